@@ -1,0 +1,63 @@
+// Facts that a message leaves unstated, read from its type and its redacted JSON.
+import { type Action, asText, cut, type Json, LIMITS, member, REDACTED, remember, wordsOf } from '@annals/record';
+
+const VERBS: [Action, string[]][] = [
+  ['create', ['created', 'added', 'post']],
+  ['read', ['read', 'viewed', 'accessed']],
+  ['update', ['updated', 'changed', 'put', 'patch']],
+  ['delete', ['deleted', 'removed', 'delete']],
+];
+const SUBJECT_WORDS = ['name', 'number', 'code', 'slug', 'email'];
+
+export const withoutVersion = (type: string): string => type.replace(/\.v\d+$/i, '');
+
+export const actionOf: (eventType: string) => Action = remember((eventType) => {
+  const verb = wordsOf(withoutVersion(eventType)).at(-1) ?? '';
+  return VERBS.find(([, verbs]) => verbs.includes(verb))?.[0] ?? 'other';
+});
+
+const upperFirst = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
+
+interface ResourceKeys {
+  /** `patientRecordId` */
+  id: string;
+  /** `patientId` */
+  firstWordId: string;
+  /** `name`, `patientRecordName`, `number`… */
+  subject: string[];
+}
+
+/** The keys under which JSON speaks of a kind of resource. */
+export const keysOf: (resource: string) => ResourceKeys = remember((resource) => {
+  const [first = '', ...rest] = resource
+    .split(/[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})/u)
+    .filter(Boolean)
+    .map((word) => word.toLowerCase());
+  const stem = first + rest.map(upperFirst).join('');
+  return {
+    id: stem ? `${stem}Id` : 'id',
+    firstWordId: first ? `${first}Id` : 'id',
+    subject: SUBJECT_WORDS.flatMap((word) => (stem ? [word, stem + upperFirst(word)] : [word])),
+  };
+});
+
+/** The value as text, unless it is none or was redacted. */
+export function plainText(value: Json | undefined): string | null {
+  const text = asText(value);
+  return text?.includes(REDACTED) ? null : text;
+}
+
+/** The first of these keys that holds text or a number. */
+export function firstText(holder: Json | undefined, keys: readonly string[]): string | null {
+  for (const key of keys) {
+    const text = plainText(member(holder, key));
+    if (text !== null) return text;
+  }
+  return null;
+}
+
+/** The entity's human name. A long one is cut: it is only a convenience, and stays whole where it was found. */
+export function subjectIn(holder: Json | undefined, resource: string | null): string | null {
+  const subject = firstText(holder, keysOf(resource ?? '').subject);
+  return subject && cut(subject, LIMITS.nameCharacters);
+}

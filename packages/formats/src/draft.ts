@@ -1,0 +1,168 @@
+// The rules that hold for every format. A decoder maps its own fields onto a draft, and `finish` does the rest.
+import {
+  type Action,
+  type ActorType,
+  type AuditRecord,
+  canonical,
+  cut,
+  type Entity,
+  type Facts,
+  type Format,
+  fanOutBytes,
+  fits,
+  type Json,
+  type JsonObject,
+  LIMITS,
+  MIB,
+  parseIp,
+  Rejected,
+  truncationMarker,
+} from '@annals/record';
+import { type Changes, netChanges } from './changes.ts';
+import { actionOf, subjectIn } from './derive.ts';
+import type { Rules } from './rules.ts';
+
+const NAMES = [
+  'eventId',
+  'eventType',
+  'tenantId',
+  'projectId',
+  'vendorId',
+  'actorId',
+  'actorEmail',
+  'source',
+  'producer',
+  'requestId',
+  'operationId',
+  'method',
+  'route',
+  'resource',
+  'resourceId',
+  'subject',
+  'dataSubjectId',
+  'recipient',
+] as const satisfies (keyof Facts)[];
+
+export interface EntityDraft {
+  id: string;
+  changes: Changes | null;
+  context: JsonObject | null | undefined;
+}
+
+type Optional<T> = { [Key in keyof T]?: T[Key] | null | undefined };
+
+export interface Draft
+  extends Optional<Pick<Facts, (typeof NAMES)[number] | 'path' | 'userAgent' | 'purpose' | 'statusCode'>> {
+  format: Format;
+  identity: (string | null)[];
+  eventId: string;
+  eventType: string;
+  occurredAt: number | null;
+  action?: Action | null | undefined;
+  actorType?: ActorType | null | undefined;
+  ip?: Json | undefined;
+  changes?: Changes | null;
+  context?: JsonObject | null | undefined;
+  /** The decoder redacts this itself, since it reads facts out of it. Everything else is redacted here. */
+  redactedPayload?: Json;
+  metadata?: JsonObject | null | undefined;
+  entities?: EntityDraft[];
+}
+
+function checkLength(field: string, text: string | null | undefined): void {
+  if (text && !fits(text, LIMITS.nameCharacters)) {
+    throw new Rejected('too_large', `${field} is longer than ${LIMITS.nameCharacters.toLocaleString('en')} characters`);
+  }
+}
+
+/** Adds to metadata without overwriting: a key that is taken gains an underscore in front. */
+export function addToMetadata(metadata: JsonObject | null | undefined, additions: [string, Json][]): JsonObject | null {
+  if (additions.length === 0) return metadata ?? null;
+  const merged = new Map(Object.entries(metadata ?? {}));
+  for (let [key, value] of additions) {
+    while (merged.has(key)) key = `_${key}`;
+    merged.set(key, value);
+  }
+  return Object.fromEntries(merged);
+}
+
+/** Entities with one id become one, in the place of the first. */
+function collapse(draft: Draft, { redactor }: Rules): Entity[] {
+  if (!draft.entities?.length) return [];
+  return Array.from(
+    Map.groupBy(draft.entities, (entity) => entity.id),
+    ([id, mentions]) => {
+      checkLength('The id of an entity', id);
+      const contexts = mentions.flatMap(({ context }) => (context ? [redactor.object(context)] : []));
+      const context =
+        contexts.length > 1 ? redactor.object(Object.fromEntries(contexts.flatMap(Object.entries))) : contexts[0];
+      const changes = mentions.flatMap((entity) => entity.changes ?? []);
+      return {
+        id,
+        subject: draft.subject ? null : subjectIn(context, draft.resource ?? null),
+        changes: netChanges(changes, redactor),
+        context: context ? canonical(context) : null,
+      };
+    },
+  );
+}
+
+export function finish(draft: Draft, rules: Rules): AuditRecord {
+  for (const field of NAMES) checkLength(field, draft[field]);
+  const { redactor } = rules;
+  const { resource = null, redactedPayload = null } = draft;
+
+  const ip = typeof draft.ip === 'string' ? parseIp(draft.ip) : null;
+  const rawIp = ip === null ? (draft.ip ?? '') : '';
+  const metadata = addToMetadata(draft.metadata, rawIp === '' ? [] : [['rawIp', rawIp]]);
+  const context = draft.context && redactor.object(draft.context);
+  const entities = collapse(draft, rules);
+
+  const payload = redactedPayload === null ? null : canonical(redactedPayload);
+  const large = payload !== null && Buffer.byteLength(payload) > rules.maxPayloadBytes;
+  const truncated = large && draft.format === 'native';
+
+  const record: AuditRecord = {
+    format: draft.format,
+    identity: draft.identity,
+    facts: {
+      eventId: draft.eventId,
+      eventType: draft.eventType,
+      action: draft.action ?? actionOf(draft.eventType),
+      occurredAt: draft.occurredAt,
+      tenantId: draft.tenantId ?? null,
+      projectId: draft.projectId ?? null,
+      vendorId: draft.vendorId ?? null,
+      actorType: draft.actorType ?? (draft.actorId ? 'user' : draft.format === 'native' ? 'system' : null),
+      actorId: draft.actorId ?? null,
+      actorEmail: draft.actorEmail ?? null,
+      source: draft.source ?? null,
+      producer: draft.producer ?? null,
+      requestId: draft.requestId ?? null,
+      operationId: draft.operationId ?? null,
+      method: draft.method ?? null,
+      route: draft.route ?? null,
+      path: draft.path ? cut(redactor.path(draft.path), LIMITS.requestCharacters) : null,
+      statusCode: draft.statusCode ?? null,
+      ip,
+      userAgent: draft.userAgent ? cut(draft.userAgent, LIMITS.requestCharacters) : null,
+      resource,
+      resourceId: draft.resourceId ?? null,
+      subject: draft.subject ?? subjectIn(context, resource) ?? subjectIn(redactedPayload, resource),
+      entityCount: Math.max(entities.length, 1),
+      dataSubjectId: draft.dataSubjectId ?? null,
+      purpose: draft.purpose ?? null,
+      recipient: draft.recipient ?? null,
+      changes: draft.changes ? netChanges([draft.changes], redactor) : null,
+      context: context ? canonical(context) : null,
+      payload: truncated ? truncationMarker(payload) : payload,
+      metadata: metadata && canonical(redactor.object(metadata)),
+    },
+    entities,
+    payloadOnce: large && !truncated && entities.length > 1,
+  };
+  if (entities.length > 1 && fanOutBytes(record) > LIMITS.fanOutBytes) {
+    throw new Rejected('too_large', `entities would make more than ${LIMITS.fanOutBytes / MIB} MiB of rows`);
+  }
+  return record;
+}

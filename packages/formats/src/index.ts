@@ -1,0 +1,3 @@
+export { isBinaryMode } from './cloudevents/binary-mode.ts';
+export * from './normalise.ts';
+export * from './rules.ts';

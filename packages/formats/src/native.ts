@@ -1,0 +1,118 @@
+import { ACTIONS, ACTOR_TYPES, type AuditRecord, isObject, type Json } from '@annals/record';
+import { z } from 'zod';
+import { type Changes, changesIn, stepsBetween } from './changes.ts';
+import { firstText, keysOf } from './derive.ts';
+import { addToMetadata, type EntityDraft, finish } from './draft.ts';
+import type { Rules } from './rules.ts';
+import {
+  anyJson,
+  anyList,
+  anyObject,
+  check,
+  checkEach,
+  checkEntityCount,
+  id,
+  must,
+  name,
+  optionalId,
+  optionalText,
+  time,
+} from './schema.ts';
+
+const STATUS_RULE = must('be an integer from 100 to 599');
+
+const entry = z.object({
+  eventId: id,
+  eventType: name,
+  occurredAt: time,
+  action: z.enum(ACTIONS).nullish(),
+  tenantId: optionalId,
+  projectId: optionalId,
+  vendorId: optionalId,
+  actorType: z.enum(ACTOR_TYPES).nullish(),
+  actorId: optionalId,
+  actorEmail: optionalText,
+  source: optionalText,
+  producer: optionalText,
+  requestId: optionalId,
+  operationId: optionalId,
+  method: optionalText,
+  route: optionalText,
+  path: optionalText,
+  statusCode: z.int(STATUS_RULE).min(100, STATUS_RULE).max(599, STATUS_RULE).nullish(),
+  ip: optionalText,
+  userAgent: optionalText,
+  resource: optionalText,
+  resourceId: optionalId,
+  subject: optionalId,
+  dataSubjectId: optionalId,
+  purpose: optionalText,
+  recipient: optionalId,
+  changes: anyJson.optional(),
+  context: anyObject.nullish(),
+  payload: anyJson.optional(),
+  metadata: anyObject.nullish(),
+  entities: anyList.nullish(),
+});
+
+const entity = z.object({ id, changes: anyJson.optional(), context: anyObject.nullish() });
+const fieldChange = z.object({ field: name, old: anyJson.optional(), new: anyJson.optional() });
+
+const rowChanges = z.strictObject(
+  {
+    from: anyObject.nullish(),
+    to: anyObject.nullish(),
+    changedFields: anyList.nullish(),
+    reason: anyJson.optional(),
+    delta: anyJson.optional(),
+  },
+  must('be an object of from, to, changedFields, reason and delta alone, or an array of {field, old, new}'),
+);
+
+/** Changes come as a row shows them, or as a list of steps. */
+function readChanges(json: Json | undefined, path: PropertyKey[]): Changes | null {
+  if (json === undefined || json === null) return null;
+  if (Array.isArray(json)) return { steps: checkEach(fieldChange, json, path) };
+  const { from, to, changedFields, reason, delta } = check(rowChanges, json, path);
+  const fields = checkEach(name, changedFields ?? [], [...path, 'changedFields']);
+  return { steps: stepsBetween(from, to), changedFields: fields, reason, delta };
+}
+
+function readEntities(entities: Json[]): EntityDraft[] {
+  checkEntityCount(entities, 'entities');
+  return checkEach(entity, entities, ['entities']).map(({ id, changes, context }, index) => ({
+    id,
+    changes: readChanges(changes, ['entities', index, 'changes']),
+    context,
+  }));
+}
+
+function resourceOf(eventType: string): string | null {
+  const [first, second] = eventType.split('.', 2);
+  return first && first !== 'http' && second !== undefined ? first : null;
+}
+
+export function readNative(json: Json, rules: Rules): AuditRecord {
+  const whole = check(anyObject, json);
+  const { changes, entities, payload: rawPayload, ...stated } = check(entry, whole);
+  const payload = rules.redactor.value(rawPayload ?? null);
+  const resource = stated.resource ?? resourceOf(stated.eventType);
+  const unknown = Object.entries(whole).filter(([key]) => !Object.hasOwn(entry.shape, key));
+
+  return finish(
+    {
+      ...stated,
+      format: 'native',
+      identity: [stated.producer, stated.eventId],
+      resource,
+      resourceId: stated.resourceId ?? firstText(payload, [keysOf(resource ?? '').id, 'id']),
+      actorId: stated.actorId ?? firstText(payload, ['actorId']),
+      vendorId: stated.vendorId ?? firstText(payload, ['vendorId']),
+      changes: readChanges(changes, ['changes']) ?? (isObject(payload) ? changesIn(payload) : null),
+      redactedPayload: payload,
+      metadata: addToMetadata(stated.metadata, unknown),
+      entities: readEntities(entities ?? []),
+    },
+    rules,
+  );
+}

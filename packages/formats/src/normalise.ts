@@ -1,0 +1,81 @@
+import type { Message } from '@annals/record';
+import {
+  type AuditRecord,
+  elementsOf,
+  type Format,
+  LIMITS,
+  MIB,
+  parseJson,
+  Rejected,
+  type Rejection,
+} from '@annals/record';
+import { readAudiCommand } from './audi/command.ts';
+import { unwrap } from './audi/unwrap.ts';
+import { fromBinaryMode, isBinaryMode } from './cloudevents/binary-mode.ts';
+import { readCloudEvent } from './cloudevents/event.ts';
+import { readEntityAudited } from './entity-audited.ts';
+import { readNative } from './native.ts';
+import type { Rules } from './rules.ts';
+
+/** Only a batch of CloudEvents can have several records, or both records and a rejection. */
+export interface Normalised {
+  records: AuditRecord[];
+  rejection: Rejection | null;
+}
+
+/** A batch with this many bad events is given up on, since each costs more than a good one. */
+const MAX_BAD_EVENTS = 1000;
+
+function rejectionOf(error: unknown): Rejection {
+  if (error instanceof Rejected) return { reason: error.reason, message: error.message };
+  // An error's own sentence may quote the message, so only its kind and the function are told.
+  const kind = error instanceof Error ? error.name : 'error';
+  const place = error instanceof Error ? /\n +at (\S+) \(/.exec(error.stack ?? '')?.[1] : undefined;
+  return { reason: 'internal_error', message: `Normalising threw a ${kind} in ${place ?? 'Annals'}, which is a bug` };
+}
+
+/** The good events of a batch are kept. The rejection speaks for the first bad one. */
+function readBatch(events: Iterable<Uint8Array>, message: Message, rules: Rules): Normalised {
+  const records: AuditRecord[] = [];
+  let first: Rejection | null = null;
+  let bad = 0;
+  for (const bytes of events) {
+    try {
+      records.push(readCloudEvent(parseJson(bytes, 'The event'), message, rules));
+    } catch (error) {
+      const { reason, message: sentence } = rejectionOf(error);
+      first ??= { reason, message: `Event ${records.length} of the batch: ${sentence}` };
+      if (++bad === MAX_BAD_EVENTS) break;
+    }
+  }
+  if (first && bad > 1) first.message += ` (${bad === MAX_BAD_EVENTS ? 'at least ' : ''}${bad} events are bad)`;
+  return { records, rejection: first };
+}
+
+function read(format: Format, message: Message, rules: Rules): AuditRecord {
+  if (format === 'cloudevents' && isBinaryMode(message)) return readCloudEvent(fromBinaryMode(message), message, rules);
+  const json = parseJson(message.body, 'The message');
+  switch (format) {
+    case 'cloudevents':
+      return readCloudEvent(json, message, rules);
+    case 'entity-audited':
+      return readEntityAudited(json, rules);
+    case 'audi':
+      return readAudiCommand(unwrap(json), rules);
+    case 'native':
+      return readNative(json, rules);
+  }
+}
+
+/** Turns a message into redacted records, or says why not. It is pure, and never throws. */
+export function normalise(format: Format, message: Message, rules: Rules): Normalised {
+  try {
+    if (message.body.length > LIMITS.messageBytes) {
+      throw new Rejected('too_large', `The message is larger than ${LIMITS.messageBytes / MIB} MiB`);
+    }
+    const batch = format === 'cloudevents' && !isBinaryMode(message) ? elementsOf(message.body) : null;
+    return batch ? readBatch(batch, message, rules) : { records: [read(format, message, rules)], rejection: null };
+  } catch (error) {
+    return { records: [], rejection: rejectionOf(error) };
+  }
+}

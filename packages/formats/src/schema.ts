@@ -1,0 +1,74 @@
+// The field types that the formats share, and the one way in which a failed check becomes a rejection.
+import { asText, ExactNumber, isObject, type Json, type JsonObject, LIMITS, parseTime, Rejected } from '@annals/record';
+import { z } from 'zod';
+
+const ARTICLES: Record<string, string> = { object: 'an object', array: 'an array', int: 'an integer' };
+
+/** A rule in words that follow a field's name. Zod's own may quote the value. */
+function ruleOf(issue: z.core.$ZodRawIssue): string {
+  if (issue.input === undefined || issue.input === null) return 'is required';
+  const oneOf = (values: unknown[]): string =>
+    `must be ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(values.map((value) => JSON.stringify(value)))}`;
+  switch (issue.code) {
+    case 'invalid_type':
+      return `must be ${ARTICLES[issue.expected] ?? `a ${issue.expected}`}`;
+    case 'invalid_value':
+      return oneOf(issue.values);
+    case 'too_small':
+      return 'must not be empty';
+    default:
+      return 'is not valid';
+  }
+}
+
+/** Says `rule` of a value that is there, and "is required" of one that isn't. */
+export const must = (rule: string): { error: (issue: { input?: unknown }) => string } => ({
+  error: ({ input }) => (input === undefined || input === null ? 'is required' : `must ${rule}`),
+});
+
+/** Returns what the schema makes of the value, or throws a rejection that names the first field at fault. */
+export function check<T>(schema: z.ZodType<T>, value: unknown, path: readonly PropertyKey[] = []): T {
+  const result = schema.safeParse(value, { error: ruleOf });
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  const field = z.core.toDotPath([...path, ...(issue?.path ?? [])]) || 'The message';
+  throw new Rejected('invalid_message', `${field} ${issue?.message}`);
+}
+
+/** Checks items one by one and stops at the first bad one, where `z.array` would report a million of them. */
+export function checkEach<T>(schema: z.ZodType<T>, items: readonly unknown[], path: readonly PropertyKey[]): T[] {
+  return items.map((item, index) => check(schema, item, [...path, index]));
+}
+
+export function checkEntityCount(entities: readonly unknown[], field: string): void {
+  if (entities.length > LIMITS.entities) {
+    throw new Rejected('too_large', `${field} has more than ${LIMITS.entities.toLocaleString('en')} items`);
+  }
+}
+
+export const isNumber = (value: unknown): value is number | ExactNumber =>
+  typeof value === 'number' || value instanceof ExactNumber;
+
+const idValue = z.custom<string | number | ExactNumber>(
+  (value) => typeof value === 'string' || isNumber(value),
+  must('be a string or a number'),
+);
+
+export const name = z.string().min(1);
+export const id = idValue
+  .refine((value) => value !== '', 'must not be empty')
+  .transform((value) => asText(value) ?? '');
+export const optionalId = idValue.nullish().transform(asText);
+export const optionalText = z.string().nullish().transform(asText);
+
+export const time = z.string(must('be an RFC 3339 time, as a string')).transform((text, context) => {
+  const milliseconds = parseTime(text);
+  if (milliseconds !== null) return milliseconds;
+  context.addIssue('must be an RFC 3339 time that exists, with a zone, such as 2026-09-10T09:30:00Z');
+  return z.NEVER;
+});
+
+// These pass the value through. Zod's own records and arrays copy it, and drop a `__proto__` key.
+export const anyJson = z.custom<Json>();
+export const anyObject = z.custom<JsonObject>(isObject, must('be an object'));
+export const anyList = z.custom<Json[]>(Array.isArray, must('be an array'));

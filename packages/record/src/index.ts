@@ -1,0 +1,16 @@
+export * from './dead-letter.ts';
+export * from './fan-out.ts';
+export * from './identity.ts';
+export * from './ip.ts';
+export * from './json/canonical.ts';
+export * from './json/parse.ts';
+export { elementsOf, trim } from './json/scan.ts';
+export * from './json/value.ts';
+export * from './limits.ts';
+export * from './record.ts';
+export type { KeyRules } from './redaction/keys.ts';
+export * from './redaction/redactor.ts';
+export * from './rejection.ts';
+export * from './remember.ts';
+export * from './text.ts';
+export * from './time.ts';

@@ -1,0 +1,18 @@
+import { isIPv4, isIPv6, SocketAddress } from 'node:net';
+
+const IN_BRACKETS = /^\[(.*)\](?::\d+)?$/;
+const IPV4_WITH_PORT = /^((?:::ffff:)?\d+\.\d+\.\d+\.\d+):\d+$/i;
+const MAPPED_IPV4 = /^::ffff:(?=\d+\.)/;
+const LONGEST_HOP = 128;
+
+/** The client's address in the one form that a filter can match, from what servers and proxies write. */
+export function parseIp(text: string): string | null {
+  if (isIPv4(text)) return text;
+  const hop = (text.split(',', 1)[0] ?? '').trim();
+  if (hop.length > LONGEST_HOP) return null;
+  const address = IN_BRACKETS.exec(hop)?.[1] ?? IPV4_WITH_PORT.exec(hop)?.[1] ?? hop;
+  if (isIPv4(address)) return address;
+  if (!isIPv6(address)) return null;
+  const withoutZone = address.replace(/%.*/, '');
+  return new SocketAddress({ address: withoutZone, family: 'ipv6' }).address.replace(MAPPED_IPV4, '');
+}

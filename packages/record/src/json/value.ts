@@ -1,0 +1,34 @@
+/** A number that a double would round, kept as it was written. */
+export class ExactNumber {
+  readonly text: string;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  toJSON(): unknown {
+    return JSON.rawJSON(this.text);
+  }
+}
+
+export type Json = null | boolean | number | string | ExactNumber | Json[] | JsonObject;
+
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber);
+}
+
+/** A member of a JSON object. Nothing inherited counts: `constructor` is a legal key like any other. */
+export function member(holder: Json | undefined, key: string): Json | undefined {
+  return isObject(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined;
+}
+
+/** A string as it is and a number as its digits. Anything else, and the empty string, is `null`. */
+export function asText(value: unknown): string | null {
+  if (typeof value === 'string') return value === '' ? null : value;
+  if (typeof value === 'number') return Number.isInteger(value) ? BigInt(value).toString() : String(value);
+  return value instanceof ExactNumber ? value.text : null;
+}

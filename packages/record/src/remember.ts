@@ -1,0 +1,18 @@
+const MAX_ENTRIES = 10_000;
+const MAX_KEY_LENGTH = 256;
+
+/** Caches a pure function of a name. Publishers choose the names, so the cache is bounded. */
+export function remember<T extends string | boolean | object | null>(
+  compute: (name: string) => T,
+): (name: string) => T {
+  const known = new Map<string, T>();
+  return (name) => {
+    const hit = known.get(name);
+    if (hit !== undefined) return hit;
+    const value = compute(name);
+    if (name.length > MAX_KEY_LENGTH) return value;
+    if (known.size >= MAX_ENTRIES) known.clear();
+    known.set(name, value);
+    return value;
+  };
+}

@@ -1,0 +1,19 @@
+const RFC_3339 = /^(\d{4})-(\d\d)-(\d\d)[Tt ](\d\d):(\d\d):(\d\d)(?:\.(\d+))?(?:[Zz]|([+-])(\d\d):?(\d\d))$/;
+
+/** Milliseconds since 1970, cut and not rounded. `null` for a time with no zone, or that never was. */
+export function parseTime(text: string): number | null {
+  const match = RFC_3339.exec(text);
+  if (!match) return null;
+  const part = (index: number): number => Number(match[index] ?? 0);
+  if (part(4) > 23 || part(5) > 59 || part(6) > 60 || part(9) > 23 || part(10) > 59) return null;
+
+  const day = new Date(0);
+  day.setUTCFullYear(part(1), part(2) - 1, part(3));
+  // A Date rolls 30 February over into March.
+  if (day.getUTCMonth() !== part(2) - 1) return null;
+
+  const fraction = Number((match[7] ?? '').slice(0, 3).padEnd(3, '0'));
+  const intoMinute = part(6) === 60 ? 59_999 : part(6) * 1000 + fraction;
+  const offset = (match[8] === '-' ? -1 : 1) * (part(9) * 60 + part(10));
+  return day.getTime() + (part(4) * 60 + part(5) - offset) * 60_000 + intoMinute;
+}
