@@ -1,0 +1,88 @@
+import { STATUS_CODES } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { type FastifyInstance, type FastifyReply, type FastifyRequest, fastify } from 'fastify';
+import type { Context } from '../context.ts';
+import { codeOf, describeError, framesOf, Outage, StartError } from '../errors.ts';
+import { PROBLEM_TYPE, Problem, sendProblem } from './problem.ts';
+
+export type Server = FastifyInstance;
+
+/** Room for a cursor and several filters on ids of the greatest length. */
+const MAX_HEADER_BYTES = 64 * 1024;
+
+function problemOf(error: unknown, request: FastifyRequest): Problem | null {
+  if (error instanceof Problem) return error;
+  if (error instanceof Outage) return new Problem(503, error.message);
+  if (codeOf(error) === 'FST_ERR_CTP_BODY_TOO_LARGE') {
+    return new Problem(413, `The body is larger than ${request.routeOptions.bodyLimit / 2 ** 20} MiB`);
+  }
+  const isCallers = error instanceof Error && 'statusCode' in error && Number(error.statusCode) < 500;
+  return isCallers ? new Problem(Number(error.statusCode), error.message) : null;
+}
+
+/** Answers a request that Node's own parser refused. */
+function refuse(error: Error, socket: Duplex): void {
+  const problem =
+    codeOf(error) === 'HPE_HEADER_OVERFLOW'
+      ? new Problem(431, `The URL and headers are larger than ${MAX_HEADER_BYTES / 1024} KiB`)
+      : new Problem(400, 'The request is not valid HTTP. In a URL, percent-encode spaces and what is not ASCII');
+  const head = `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}\r\nContent-Type: ${PROBLEM_TYPE}`;
+  if (socket.writable) socket.write(`${head}\r\nConnection: close\r\n\r\n${JSON.stringify(problem)}`);
+  socket.destroy();
+}
+
+/** The process's one HTTP server, with the routes that every role has. */
+export function createServer({ log, health, metrics }: Context): Server {
+  function answerError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
+    const problem = problemOf(error, request);
+    if (!problem) {
+      log.error(
+        { route: request.routeOptions.url, error: describeError(error), at: framesOf(error) },
+        'A route failed',
+      );
+    }
+    // Closing at once would reset a caller that is still sending, before it has read why.
+    if (problem?.status === 413) reply.removeHeader('connection');
+    sendProblem(reply, problem ?? new Problem(500, 'Annals failed. Its log says where'));
+  }
+
+  const server = fastify({
+    http: { maxHeaderSize: MAX_HEADER_BYTES },
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: MAX_HEADER_BYTES },
+    // While it stops, it answers as ever and closes each connection after that.
+    return503OnClosing: false,
+    frameworkErrors: answerError,
+    clientErrorHandler: refuse,
+  });
+  server.setErrorHandler(answerError);
+  server.setNotFoundHandler((request) => {
+    throw new Problem(404, `This process has no route ${request.method} ${request.url.split('?', 1)[0]}`);
+  });
+  server.addHook('onSend', async (_request, reply) => {
+    reply.header('x-content-type-options', 'nosniff').header('cache-control', 'no-store');
+  });
+
+  server.get('/livez', async () => ({ status: 'alive' }));
+  server.get('/readyz', async () => {
+    const { ready, checks, warnings } = await health.readiness();
+    if (ready) return { status: 'ready', checks, warnings };
+    const faults = Object.entries(checks).filter(([, state]) => state !== 'ok');
+    throw new Problem(503, faults.map(([part, state]) => `${part}: ${state}`).join('; '), { checks, warnings });
+  });
+  server.get('/metrics', async (_request, reply) => reply.type(metrics.contentType).send(await metrics.metrics()));
+  return server;
+}
+
+/** Starts listening, and returns the URL. */
+export async function listen(server: Server, { settings }: Context): Promise<string> {
+  const { ANNALS_HOST: host, ANNALS_PORT: port } = settings;
+  await server.ready();
+  try {
+    return await server.listen({ host, port });
+  } catch (error) {
+    const code = describeError(error);
+    if (code === 'EADDRINUSE') throw new StartError(`ANNALS_PORT ${port} is already in use`);
+    if (code === 'EACCES') throw new StartError(`ANNALS_PORT ${port} is not open to this user`);
+    throw new StartError(`ANNALS_HOST is no address of this machine (${code})`);
+  }
+}

@@ -1,0 +1,12 @@
+export * from './context.ts';
+export * from './errors.ts';
+export * from './health.ts';
+export * from './http/auth.ts';
+export * from './http/parameters.ts';
+export * from './http/problem.ts';
+export * from './http/server.ts';
+export * from './log.ts';
+export { databaseOf } from './settings/definitions.ts';
+export * from './settings/read.ts';
+export * from './settings/reference.ts';
+export * from './waiting.ts';

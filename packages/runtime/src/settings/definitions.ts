@@ -1,0 +1,148 @@
+// Every setting, once. `docs/settings.md` is written from this file by `npm run docs`.
+import { z } from 'zod';
+import { flag, integer, type Kind, listOf, matching, oneOf, text, token, url } from './types.ts';
+
+export interface Setting<T> {
+  kind: Kind<T>;
+  /** The default, as a user would type it. */
+  preset?: string;
+  /** What happens when there is no default and it isn't set. */
+  unset?: string;
+  meaning: string;
+}
+
+const preset = <T>(kind: Kind<T>, value: string, meaning: string): Setting<T> => ({ kind, preset: value, meaning });
+const optional = <T>(kind: Kind<T>, unset: string, meaning: string): Setting<T | undefined> => ({
+  kind,
+  unset,
+  meaning,
+});
+
+const DATABASE = /^[A-Za-z_][\w-]*$/;
+
+/** The database that a ClickHouse URL names, in its path or as `?database=`. */
+export function databaseOf(clickHouseUrl: URL): string {
+  return clickHouseUrl.searchParams.get('database') || clickHouseUrl.pathname.replace(/^\/|\/$/g, '') || 'annals';
+}
+
+const clickHouseUrl = url('http', 'https').pipe(
+  z.string().refine((value) => DATABASE.test(databaseOf(new URL(value))), {
+    error: 'must name a database of letters, digits, _ and -, or none',
+  }),
+);
+const natsServer = z
+  .string()
+  .transform((value) => (value.includes('://') ? value : `nats://${value}`))
+  .pipe(url('nats', 'tls'));
+const natsSubject = matching(/^(?:(?:[^\s.*>]+|\*)\.)*(?:[^\s.*>]+|\*|>)$/, 'NATS subjects, such as orders.>');
+const kafkaBroker = matching(/^(?:[\w.-]+|\[[\da-f:]+\]):\d{1,5}$/i, 'a list of host:port');
+const keyName = matching(/\p{L}/u, 'a list of key names');
+
+export const SECTIONS = {
+  Process: {
+    ANNALS_HOST: preset(text, '127.0.0.1', 'The address that this process listens on.'),
+    ANNALS_PORT: preset(integer(0, 65_535), '8080', 'Its port. `0` takes a free one, which the log names.'),
+    ANNALS_DATA_DIR: preset(text, '.annals', 'The folder for the embedded stores and generated secrets.'),
+    ANNALS_ADMIN_TOKEN: optional(
+      token,
+      'generated',
+      'A token with every scope. If unset, it is made once and kept in `admin-token` in the data folder.',
+    ),
+    ANNALS_LOG_LEVEL: preset(
+      oneOf('debug', 'info', 'warn', 'error', 'silent'),
+      'info',
+      '`debug`, `info`, `warn`, `error` or `silent`.',
+    ),
+    ANNALS_SHUTDOWN_SECONDS: preset(
+      integer(1, 3600),
+      '20',
+      'How long a stop may take. What is not stored by half of it goes back to its bus.',
+    ),
+  },
+  Stores: {
+    ANNALS_CLICKHOUSE_URL: optional(
+      clickHouseUrl,
+      'embedded',
+      "ClickHouse's HTTP interface, as `http://user:password@host:8123/database`. The database is `annals` unless named.",
+    ),
+    ANNALS_POSTGRES_URL: optional(
+      url('postgres', 'postgresql'),
+      'embedded',
+      'As `postgres://user:password@host:5432/database`. Annals keeps to the schema `annals`.',
+    ),
+    ANNALS_STORAGE_URL: optional(
+      url('http', 'https'),
+      'same process',
+      'Where a process without the `storage` role finds one that has it.',
+    ),
+    ANNALS_STORAGE_TOKEN: optional(
+      token,
+      'none',
+      'The secret that other roles show to `storage`. Set it on both sides: without it, storage serves only its own process.',
+    ),
+    ANNALS_RETENTION_MONTHS: preset(
+      integer(1, 600),
+      '24',
+      'How long a row is kept, from `occurredAt` to the end of that month. CloudEvents are kept at least 84 months.',
+    ),
+  },
+  Records: {
+    ANNALS_REDACT_KEYS: optional(listOf(keyName), 'none', 'More keys to redact, such as `ssn,nationalId`.'),
+    ANNALS_REDACT_EXEMPT_KEYS: optional(listOf(keyName), 'none', 'Keys never to redact, such as `pageToken`.'),
+    ANNALS_DATA_SUBJECT_PATHS: optional(
+      listOf(matching(/^[^.]+(\.[^.]+)*$/, 'dotted paths, such as member.id')),
+      'none',
+      "More places in a CloudEvent's `data` that name the person it is about, such as `member.id`.",
+    ),
+    ANNALS_MAX_PAYLOAD_BYTES: preset(
+      integer(256, 8_388_608),
+      '8192',
+      'Past this size, a `native` payload becomes a marker, and a bulk event keeps its payload on its first row only.',
+    ),
+  },
+  NATS: {
+    ANNALS_NATS_URL: optional(listOf(natsServer), 'off', 'One server or several, as `nats://host:4222`.'),
+    ANNALS_NATS_SUBJECTS: preset(
+      listOf(natsSubject),
+      'com.ghasi-ehr.>,ghasi.config-resolver.>',
+      'Every stream that holds such subjects is read from its start.',
+    ),
+    ANNALS_NATS_CONSUMER: preset(
+      matching(/^[\w-]{1,64}$/, 'up to 64 letters, digits, _ and -'),
+      'annals',
+      'How the names of the durable consumers begin. Processes with the same one share the work.',
+    ),
+    ANNALS_NATS_ACK_WAIT_SECONDS: preset(
+      integer(1, 3600),
+      '30',
+      'How long NATS waits on a process that has died before it gives its messages to another.',
+    ),
+  },
+  Kafka: {
+    ANNALS_KAFKA_BROKERS: optional(listOf(kafkaBroker), 'off', 'Bootstrap brokers, as `host:9092`.'),
+    ANNALS_KAFKA_TOPICS: preset(
+      listOf(matching(/^[\w.-]{1,249}$/, 'Kafka topic names')),
+      'EntityAudited',
+      'Each is read from its start.',
+    ),
+    ANNALS_KAFKA_GROUP: preset(text, 'annals', 'The consumer group. Processes with the same one share the work.'),
+  },
+  SQS: {
+    ANNALS_SQS_ENABLED: preset(
+      flag,
+      'false',
+      'Reads the queue `audi-audit_log_command`, and creates it if it is missing.',
+    ),
+    ANNALS_SQS_POLLERS: preset(integer(1, 256), '16', 'The most receives that a process has under way at once.'),
+    AWS_RESOURCE_PREFIX: optional(
+      matching(/^[\w-]{1,57}$/, 'up to 57 letters, digits, _ and -'),
+      'none',
+      'Makes the queue `<prefix>_audi-audit_log_command`.',
+    ),
+    AWS_ENDPOINT: optional(
+      url('http', 'https'),
+      'AWS',
+      "Another endpoint, such as an emulator's. Region and credentials come from the AWS SDK's own variables.",
+    ),
+  },
+} satisfies Record<string, Record<string, Setting<unknown>>>;

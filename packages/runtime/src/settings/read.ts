@@ -1,0 +1,36 @@
+import { StartError } from '../errors.ts';
+import { SECTIONS, type Setting } from './definitions.ts';
+
+type Section = (typeof SECTIONS)[keyof typeof SECTIONS];
+type Merged<Union> = (Union extends unknown ? (part: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+type Definitions = Merged<Section>;
+
+export type Settings = {
+  readonly [Name in keyof Definitions]: Definitions[Name] extends Setting<infer T> ? T : never;
+};
+
+const DEFINITIONS = new Map(Object.values(SECTIONS).flatMap((section) => Object.entries<Setting<unknown>>(section)));
+
+/** Read by the scripts and by clients, not by a server. */
+const OTHER_VARIABLES = ['ANNALS_CACHE_DIR', 'ANNALS_URL', 'ANNALS_TOKEN'];
+
+/** An empty variable counts as unset. Throws one line that names the first bad setting. */
+export function readSettings(env: NodeJS.ProcessEnv): Settings {
+  const entries = DEFINITIONS.entries().map(([name, { kind, preset }]) => {
+    const value = env[name]?.trim() || preset;
+    if (value === undefined) return [name, undefined];
+    const result = kind.safeParse(value);
+    if (!result.success) throw new StartError(`${name} ${result.error.issues[0]?.message}`);
+    return [name, result.data];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Variables that look like settings and aren't: most likely misspelt. */
+export function unknownSettings(env: NodeJS.ProcessEnv): string[] {
+  return Object.keys(env).filter(
+    (name) => name.startsWith('ANNALS_') && !DEFINITIONS.has(name) && !OTHER_VARIABLES.includes(name),
+  );
+}

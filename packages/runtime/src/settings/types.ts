@@ -1,0 +1,42 @@
+// The kinds of value that settings take. A rule never quotes the value, which may be a secret.
+import { z } from 'zod';
+
+export type Kind<T> = z.ZodType<T, string>;
+
+export const text: Kind<string> = z.string();
+
+export const matching = (pattern: RegExp, rule: string): Kind<string> => z.string().regex(pattern, `must be ${rule}`);
+
+export const token: Kind<string> = matching(/^[\x21-\x7e]+$/, 'printable ASCII with no spaces');
+
+export const integer = (min: number, max: number): Kind<number> =>
+  z
+    .string()
+    .refine((value) => /^\d+$/.test(value) && Number(value) >= min && Number(value) <= max, {
+      error: `must be a whole number from ${min} to ${max}`,
+    })
+    .transform(Number);
+
+export const flag: Kind<boolean> = z.stringbool({ error: 'must be true or false' });
+
+export const oneOf = <const Choice extends string>(...choices: [Choice, ...Choice[]]): Kind<Choice> =>
+  z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(choices, `must be one of ${choices.join(', ')}`));
+
+export const url = (...schemes: string[]): Kind<string> =>
+  z.string().refine(
+    (value) => {
+      const parsed = URL.parse(value);
+      return parsed !== null && schemes.includes(parsed.protocol.slice(0, -1)) && value.includes('://');
+    },
+    `must be a URL that starts with ${schemes.map((scheme) => `${scheme}://`).join(' or ')}`,
+  );
+
+/** Separated by commas. Spaces around an item, empty items and repeats don't count. */
+export const listOf = <T>(item: Kind<T>): Kind<T[]> =>
+  z
+    .string()
+    .transform((value) => [...new Set(value.split(',').map((part) => part.trim()))].filter(Boolean))
+    .pipe(z.array(item).min(1, 'must name at least one item'));
