@@ -1,0 +1,73 @@
+// ClickHouse, from the library that its makers ship for chDB, serving its own HTTP interface.
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { libchdbPath } from 'chdb/libchdb';
+import { DataType, type JsExternal, load, open } from 'ffi-rs';
+import { runStore } from './child.ts';
+import type { ClickHouseOptions } from './clickhouse.ts';
+
+/** clickhouse-local ends when its query does. */
+const SERVE_FOR_EVER =
+  'SYSTEM START LISTEN HTTP; SELECT sleep(1) FROM system.numbers SETTINGS max_block_size = 1 FORMAT Null';
+
+// Its `default` user can have no password, so the only handler is one that demands the secret headers.
+// There is no <logger>: here it would write every query, with its data, whatever level is set.
+function configuration({ port, headers }: ClickHouseOptions): string {
+  const demanded = Object.entries(headers).map(([name, value]) => `<${name}>${value}</${name}>`);
+  const rule = `<rule><headers>${demanded.join('')}</headers><handler><type>dynamic_query_handler</type></handler></rule>`;
+  return `<clickhouse>
+  <listen_host>127.0.0.1</listen_host>
+  <http_port>${port}</http_port>
+  ${demanded.length > 0 ? `<http_handlers>${rule}</http_handlers>` : ''}
+</clickhouse>
+`;
+}
+
+/** Runs clickhouse-local, and so returns only with the reason that it stopped. */
+async function run(argv: string[]): Promise<never> {
+  open({ library: 'chdb', path: libchdbPath() });
+  const result: JsExternal = await load({
+    library: 'chdb',
+    funcName: 'chdb_query_cmdline',
+    retType: DataType.External,
+    paramsType: [DataType.I32, DataType.StringArray],
+    paramsValue: [argv.length, argv],
+    runInNewThread: true,
+  });
+  throw new Error(
+    load({
+      library: 'chdb',
+      funcName: 'chdb_result_error',
+      retType: DataType.String,
+      paramsType: [DataType.External],
+      paramsValue: [result],
+    }),
+  );
+}
+
+async function answers({ port, headers }: ClickHouseOptions): Promise<void> {
+  for (;;) {
+    const request = { method: 'POST', headers, body: 'SELECT 1', signal: AbortSignal.timeout(2000) };
+    const answer = await fetch(`http://127.0.0.1:${port}`, request).then(
+      (response) => response.text(),
+      () => '',
+    );
+    if (answer === '1\n') return;
+    await sleep(20);
+  }
+}
+
+await runStore<ClickHouseOptions>({
+  async start(options) {
+    const file = join(options.folder, 'config.xml');
+    await mkdir(options.folder, { recursive: true, mode: 0o700 });
+    await writeFile(file, configuration(options), { mode: 0o600 });
+    const running = run(['clickhouse', `--path=${options.folder}`, `--config-file=${file}`, '--query', SERVE_FOR_EVER]);
+    await Promise.race([running, answers(options)]);
+    // Nothing serves once it has stopped, so end, and be started again.
+    running.catch(() => process.kill(process.pid, 'SIGKILL'));
+  },
+  // Every insert was synced to disk before it was answered.
+  async stop() {},
+});

@@ -1,0 +1,120 @@
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { percentDecode } from '@annals/record';
+import { databaseOf, Outage, within } from '@annals/runtime';
+import { type ClickHouseClient, ClickHouseLogLevel, createClient } from '@clickhouse/client';
+import { pendingMigrations, untilItWorks } from '../migration.ts';
+import { insertFaultOf, outageOf } from './faults.ts';
+import { migrations } from './migrations.ts';
+
+/** How long a connection may be silent before it counts as stalled. */
+const SILENCE_MS = 30_000;
+const PROBE_MS = 4000;
+
+export interface ClickHouseTarget {
+  url: string;
+  headers?: Record<string, string>;
+}
+
+/** The way to ClickHouse. Every call waits for the migrations, and fails with an `Outage`. */
+export class ClickHouse {
+  /** Quoted, for use in SQL. */
+  readonly database: string;
+  readonly #name: string;
+  readonly #client: ClickHouseClient;
+
+  constructor(target: ClickHouseTarget) {
+    const url = new URL(target.url);
+    this.#name = databaseOf(url);
+    this.database = `\`${this.#name}\``;
+    this.#client = createClient({
+      url: url.origin,
+      username: percentDecode(url.username) || (url.searchParams.get('user') ?? 'default'),
+      password: percentDecode(url.password) || (url.searchParams.get('password') ?? ''),
+      http_headers: target.headers ?? {},
+      application: 'annals',
+      request_timeout: SILENCE_MS,
+      // With a cap, slow reads could leave no connection for an insert.
+      max_open_connections: Number.POSITIVE_INFINITY,
+      use_multipart_params_auto: true,
+      log: { level: ClickHouseLogLevel.OFF },
+    });
+  }
+
+  /** Applies what is missing, and returns the names of those steps. */
+  readonly migrate: () => Promise<string[]> = untilItWorks(() =>
+    this.#migrate().catch((error: unknown) => Promise.reject(outageOf(error))),
+  );
+
+  async select<Row>(query: string, parameters: Record<string, unknown> = {}): Promise<Row[]> {
+    await this.migrate();
+    return this.#select<Row>(query, parameters).catch((error: unknown) => Promise.reject(outageOf(error)));
+  }
+
+  /** Resolves when the data is on disk. Fails with `RowsRefused` if the data itself is at fault. */
+  async insert(statement: string, data: Iterable<Uint8Array>): Promise<void> {
+    await this.migrate();
+    try {
+      const { stream } = await this.#client.exec({
+        query: statement,
+        values: Readable.from(data, { objectMode: false }),
+        clickhouse_settings: {
+          // Storage groups its own commits, and must know how each ended.
+          async_insert: 0,
+          wait_end_of_query: 1,
+          // A backlog can span more months than the default of 100.
+          max_partitions_per_insert_block: '0',
+        },
+      });
+      await finished(stream.resume());
+    } catch (error) {
+      throw insertFaultOf(error);
+    }
+  }
+
+  /** Fails if the probe does, or is slow. */
+  async answers(probe: Promise<unknown>): Promise<void> {
+    await within(PROBE_MS, probe, () => new Outage(`ClickHouse gave no answer in ${PROBE_MS / 1000} s`));
+  }
+
+  close(): Promise<void> {
+    return this.#client.close();
+  }
+
+  async #select<Row>(query: string, parameters: Record<string, unknown>): Promise<Row[]> {
+    const result = await this.#client.query({
+      query,
+      query_params: parameters,
+      format: 'JSONEachRow',
+      clickhouse_settings: { output_format_json_quote_64bit_integers: 0, wait_end_of_query: 1 },
+    });
+    return result.json<Row>();
+  }
+
+  async #migrate(): Promise<string[]> {
+    const run = (query: string): Promise<unknown> => this.#client.command({ query });
+    const has = async (query: string): Promise<boolean> => (await this.#select(query, { name: this.#name })).length > 0;
+    const table = `${this.database}.migrations`;
+
+    // Looking first lets a user who may not create anything work on a store that is up to date.
+    if (!(await has('SELECT 1 FROM system.databases WHERE name = {name:String}'))) {
+      await run(`CREATE DATABASE IF NOT EXISTS ${this.database}`);
+    }
+    if (!(await has("SELECT 1 FROM system.tables WHERE database = {name:String} AND name = 'migrations'"))) {
+      await run(`CREATE TABLE IF NOT EXISTS ${table} (version UInt32, name String, applied_at DateTime DEFAULT now())
+        ENGINE = ReplacingMergeTree ORDER BY version SETTINGS fsync_after_insert = 1, fsync_part_directory = 1`);
+    }
+    const [applied] = await this.#select<{ version: number }>(`SELECT max(version) AS version FROM ${table}`, {});
+    const pending = pendingMigrations('ClickHouse', migrations(this.database), applied?.version ?? 0);
+    for (const { version, name, statements } of pending) {
+      for (const statement of statements) await run(statement);
+      await this.#client.insert({
+        table,
+        values: [{ version, name }],
+        format: 'JSONEachRow',
+        clickhouse_settings: { async_insert: 0 },
+      });
+    }
+    return pending.map(({ name }) => name);
+  }
+}

@@ -1,0 +1,39 @@
+import { describeError, Outage, StartError } from '@annals/runtime';
+import { ClickHouseError } from '@clickhouse/client';
+
+/** ClickHouse refused something in the rows themselves, so the same rows would be refused again. */
+export class RowsRefused extends Error {}
+
+/**
+ * Rows are sent in binary with their types, so they can be at fault only before a constraint, or an expression
+ * that an operator added. The list is short on purpose: whatever isn't on it is an outage, and loses nothing.
+ */
+const DATA_FAULTS =
+  /^(VIOLATED_CONSTRAINT|FUNCTION_THROW_IF_VALUE_IS_NON_ZERO|TOO_LARGE_STRING_SIZE|CANNOT_PARSE_\w+)$/;
+
+const CAUSES: Record<string, string> = {
+  UNKNOWN_TABLE: 'has no table audit_events',
+  UNKNOWN_DATABASE: 'has lost its database',
+  READONLY: 'is read-only',
+  TABLE_IS_READ_ONLY: 'is read-only',
+  TABLE_IS_PERMANENTLY_READ_ONLY: 'is read-only',
+  NOT_ENOUGH_SPACE: 'is out of disk space',
+  MEMORY_LIMIT_EXCEEDED: 'is out of memory',
+  TOO_MANY_PARTS: 'is behind with its merges',
+  AUTHENTICATION_FAILED: 'refused the credentials in ANNALS_CLICKHOUSE_URL',
+  REQUIRED_PASSWORD: 'refused the credentials in ANNALS_CLICKHOUSE_URL',
+  ACCESS_DENIED: 'denied a permission',
+};
+
+/** ClickHouse's own sentences quote rows, so only the error's name is passed on. */
+export function outageOf(error: unknown): Error {
+  if (error instanceof Outage || error instanceof StartError) return error;
+  if (!(error instanceof ClickHouseError)) return new Outage(`ClickHouse can't be reached (${describeError(error)})`);
+  const name = error.type ?? `code ${error.code}`;
+  return new Outage(`ClickHouse ${CAUSES[name] ?? 'failed'} (${name})`);
+}
+
+export function insertFaultOf(error: unknown): Error {
+  const refused = error instanceof ClickHouseError && DATA_FAULTS.test(error.type ?? '');
+  return refused ? new RowsRefused(`ClickHouse refuses this message's rows (${error.type})`) : outageOf(error);
+}

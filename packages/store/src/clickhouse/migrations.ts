@@ -1,0 +1,74 @@
+import type { Migration } from '../migration.ts';
+
+/** ClickHouse has no transactions, and many processes may run these at once. So each must be safe to run twice. */
+export function migrations(database: string): Migration[] {
+  return [
+    {
+      name: 'audit events',
+      statements: [
+        `CREATE TABLE IF NOT EXISTS ${database}.audit_events (
+          -- An unknown text is '' and an unknown number 0. Neither is ever a real value, so no column is Nullable.
+          tenant_id String CODEC(ZSTD),
+          occurred_at DateTime64(3, 'UTC') CODEC(Delta, ZSTD),
+          event_id String CODEC(ZSTD),
+          -- Not UUID, which sorts by its second half.
+          id FixedString(16) CODEC(NONE),
+          fingerprint FixedString(16) CODEC(NONE),
+
+          event_type LowCardinality(String),
+          action LowCardinality(String),
+          project_id String CODEC(ZSTD),
+          vendor_id String CODEC(ZSTD),
+          actor_type LowCardinality(String),
+          actor_id String CODEC(ZSTD),
+          actor_email String CODEC(ZSTD),
+          source LowCardinality(String),
+          producer LowCardinality(String),
+          request_id String CODEC(ZSTD),
+          operation_id String CODEC(ZSTD),
+          method LowCardinality(String),
+          route String CODEC(ZSTD),
+          path String CODEC(ZSTD),
+          status_code UInt16,
+          ip String CODEC(ZSTD),
+          user_agent String CODEC(ZSTD),
+          resource LowCardinality(String),
+          resource_id String CODEC(ZSTD),
+          subject String CODEC(ZSTD),
+          entity_count UInt32,
+          data_subject_id String CODEC(ZSTD),
+          purpose String CODEC(ZSTD),
+          recipient String CODEC(ZSTD),
+          -- Canonical JSON, as text: the JSON type would round numbers and drop nulls.
+          changes String CODEC(ZSTD),
+          context String CODEC(ZSTD),
+          payload String CODEC(ZSTD),
+          metadata String CODEC(ZSTD),
+
+          received_at DateTime64(6, 'UTC') CODEC(Delta, ZSTD),
+          channel LowCardinality(String),
+          address LowCardinality(String),
+          format LowCardinality(String),
+          retention_months UInt16,
+
+          -- A merge keeps the greatest of these, which is the first receipt.
+          earliness Int64 MATERIALIZED -toUnixTimestamp64Micro(received_at) CODEC(Delta, ZSTD),
+          -- Lets a page be cut to size before its rows are read.
+          free_text_bytes UInt32
+            MATERIALIZED length(changes) + length(context) + length(payload) + length(metadata) + length(purpose),
+
+          INDEX by_id id TYPE bloom_filter(0.001) GRANULARITY 1,
+          INDEX by_event_id event_id TYPE bloom_filter GRANULARITY 1,
+          INDEX by_actor_id actor_id TYPE bloom_filter GRANULARITY 1,
+          INDEX by_resource_id resource_id TYPE bloom_filter GRANULARITY 1
+        )
+        ENGINE = ReplacingMergeTree(earliness)
+        PARTITION BY (retention_months, toYYYYMM(occurred_at))
+        -- With the fingerprint in the key, only a redelivery merges away. Other facts under one id stay.
+        ORDER BY (tenant_id, occurred_at, event_id, id, fingerprint)
+        -- ClickHouse syncs nothing unless told to, and a message is acked once its insert is answered.
+        SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1`,
+      ],
+    },
+  ];
+}

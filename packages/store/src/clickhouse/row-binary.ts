@@ -1,0 +1,67 @@
+const CHUNK_BYTES = 256 * 1024;
+/** A UTF-16 unit takes at most three bytes, so text this short has a length that fits in one. */
+const SHORT_TEXT = 42;
+
+/** Writes values in ClickHouse's RowBinary format. */
+export class RowBinary {
+  #buffer = Buffer.allocUnsafe(2 * CHUNK_BYTES);
+  #length = 0;
+
+  get hasChunk(): boolean {
+    return this.#length >= CHUNK_BYTES;
+  }
+
+  /** What was written since the last call. */
+  take(): Buffer {
+    const chunk = Buffer.from(this.#buffer.subarray(0, this.#length));
+    this.#length = 0;
+    return chunk;
+  }
+
+  varint(value: number): void {
+    this.#reserve(5);
+    let rest = value;
+    for (; rest >= 0x80; rest >>>= 7) this.#buffer[this.#length++] = (rest & 0x7f) | 0x80;
+    this.#buffer[this.#length++] = rest;
+  }
+
+  string(text: string): void {
+    if (text.length <= SHORT_TEXT) {
+      this.#reserve(1 + 3 * SHORT_TEXT);
+      const bytes = text === '' ? 0 : this.#buffer.write(text, this.#length + 1);
+      this.#buffer[this.#length] = bytes;
+      this.#length += 1 + bytes;
+      return;
+    }
+    const bytes = Buffer.byteLength(text);
+    this.varint(bytes);
+    this.#reserve(bytes);
+    this.#length += this.#buffer.write(text, this.#length);
+  }
+
+  /** A `FixedString(16)`, from its 32 hex digits. */
+  hex16(digits: string): void {
+    this.#reserve(16);
+    this.#length += this.#buffer.write(digits, this.#length, 16, 'hex');
+  }
+
+  uint16(value: number): void {
+    this.#reserve(2);
+    this.#length = this.#buffer.writeUInt16LE(value, this.#length);
+  }
+
+  uint32(value: number): void {
+    this.#reserve(4);
+    this.#length = this.#buffer.writeUInt32LE(value, this.#length);
+  }
+
+  int64(value: number): void {
+    this.#reserve(8);
+    this.#length = this.#buffer.writeBigInt64LE(BigInt(value), this.#length);
+  }
+
+  #reserve(bytes: number): void {
+    if (this.#length + bytes <= this.#buffer.length) return;
+    this.#buffer = Buffer.concat([this.#buffer.subarray(0, this.#length)], this.#length + bytes + CHUNK_BYTES);
+  }
+}

@@ -1,0 +1,20 @@
+import { fromUuid } from '@annals/record';
+import type { Postgres } from './connection.ts';
+
+/**
+ * Dates rows that have no time of their own. Of all who ask for one row, in any process, the first sets its time.
+ * A day later the row itself is the record of that, and the claim is dropped.
+ */
+export function claimArrivalTimes(postgres: Postgres, ids: readonly string[], now: Date): Promise<Map<string, number>> {
+  return postgres.transaction(async (sql) => {
+    await sql`DELETE FROM annals.arrival_times WHERE row_id IN (
+      SELECT row_id FROM annals.arrival_times WHERE arrived_at < now() - interval '1 day' FOR UPDATE SKIP LOCKED)`;
+    const claims = await sql<{ row_id: string; arrived_at: Date }[]>`
+      INSERT INTO annals.arrival_times AS known (row_id, arrived_at)
+      SELECT DISTINCT id::uuid, ${now.toISOString()}::text::timestamptz FROM string_to_table(${ids.join()}, ',') AS id
+      ORDER BY 1
+      ON CONFLICT (row_id) DO UPDATE SET arrived_at = known.arrived_at
+      RETURNING row_id, arrived_at`;
+    return new Map(claims.map((claim) => [fromUuid(claim.row_id) ?? '', claim.arrived_at.getTime()]));
+  });
+}

@@ -1,0 +1,127 @@
+import { describeError, Outage, StartError, within } from '@annals/runtime';
+import postgres from 'postgres';
+import { pendingMigrations, untilItWorks } from '../migration.ts';
+import { MIGRATIONS } from './migrations.ts';
+
+const STALLED_MS = 30_000;
+const PROBE_MS = 4000;
+/** Any number that no other user of the database would pick: "annals" in ASCII. */
+const MIGRATION_LOCK = 0x616e6e616c73;
+
+const CAUSES: Record<string, string> = {
+  '25006': 'is read-only',
+  '28000': 'refused the credentials in ANNALS_POSTGRES_URL',
+  '28P01': 'refused the credentials in ANNALS_POSTGRES_URL',
+  '3D000': 'has no database of the name in ANNALS_POSTGRES_URL',
+  '42501': 'denied a permission',
+  '42P01': 'lacks a table of the schema annals',
+  '53100': 'is out of disk space',
+  '53300': 'has no connection to spare',
+  '57P01': 'is shutting down',
+  '57P03': 'is starting or shutting down',
+};
+
+export type PostgresTarget = { url: string } | { socketFolder: string };
+export type Transaction = postgres.TransactionSql;
+
+/** Postgres' own sentences can quote values, so only the code is passed on. */
+function outageOf(error: unknown): Error {
+  if (error instanceof Outage || error instanceof StartError) return error;
+  if (!(error instanceof postgres.PostgresError))
+    return new Outage(`Postgres can't be reached (${describeError(error)})`);
+  return new Outage(`Postgres ${CAUSES[error.code] ?? 'failed'} (${error.code})`);
+}
+
+function connect(target: PostgresTarget): postgres.Sql {
+  const options = {
+    // Prepared statements would collide in PGlite's one session, and behind PgBouncer.
+    prepare: false,
+    fetch_types: false,
+    connect_timeout: 5,
+    // Callers do their own waiting between attempts.
+    backoff: () => 0,
+    onnotice: () => {},
+    connection: { application_name: 'annals' },
+  };
+  if ('url' in target) return postgres(target.url, { ...options, max: 6 });
+  // Everything is stated, or the PG* variables of the user's shell would apply.
+  const path = `${target.socketFolder}/.s.PGSQL.5432`;
+  return postgres({ ...options, path, user: 'postgres', database: 'postgres', ssl: false, max: 1 });
+}
+
+/** The way to Postgres. Every call waits for the migrations, and fails with an `Outage`. */
+export class Postgres {
+  readonly #target: PostgresTarget;
+  #sql: postgres.Sql;
+
+  constructor(target: PostgresTarget) {
+    this.#target = target;
+    this.#sql = connect(target);
+  }
+
+  /** Applies what is missing, and returns the names of those steps. */
+  readonly migrate: () => Promise<string[]> = untilItWorks(() =>
+    this.#begin(async (sql) => {
+      await sql`SELECT pg_advisory_xact_lock(${MIGRATION_LOCK}::bigint)`;
+      // Looking first lets a user who may not create anything work on a store that is up to date.
+      const [has] = await sql`SELECT to_regnamespace('annals') AS schema, to_regclass('annals.migrations') AS table`;
+      if (!has?.schema) await sql`CREATE SCHEMA IF NOT EXISTS annals`;
+      if (!has?.table) {
+        await sql`CREATE TABLE IF NOT EXISTS annals.migrations (
+          version integer PRIMARY KEY, name text NOT NULL, applied_at timestamptz NOT NULL DEFAULT now())`;
+      }
+      const [applied] = await sql`SELECT max(version) AS version FROM annals.migrations`;
+      const pending = pendingMigrations('Postgres', MIGRATIONS, applied?.version ?? 0);
+      for (const { version, name, statements } of pending) {
+        for (const statement of statements) await sql.unsafe(statement);
+        await sql`INSERT INTO annals.migrations (version, name) VALUES (${version}, ${name})`;
+      }
+      return pending.map(({ name }) => name);
+    }),
+  );
+
+  /**
+   * Everything runs in a transaction: outside one, PGlite mixes the protocol messages of its clients.
+   * It serves no one else meanwhile, so `work` must wait for nothing but its own statements.
+   */
+  async transaction<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
+    await this.migrate();
+    return this.#begin(work);
+  }
+
+  /** Fails if the probe does, or is slow. */
+  async answers(probe: (sql: Transaction) => Promise<unknown>): Promise<void> {
+    await within(
+      PROBE_MS,
+      this.transaction(probe),
+      () => new Outage(`Postgres gave no answer in ${PROBE_MS / 1000} s`),
+    );
+  }
+
+  close(): Promise<void> {
+    return this.#sql.end({ timeout: 1 });
+  }
+
+  async #begin<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
+    const pool = this.#sql;
+    try {
+      const { result } = await within(
+        STALLED_MS,
+        pool.begin(async (sql) => ({ result: await work(sql) })),
+        () => this.#abandon(pool),
+      );
+      return result;
+    } catch (error) {
+      throw outageOf(error);
+    }
+  }
+
+  /** The driver would wait on a silent connection for ever, so the pool is replaced. */
+  #abandon(pool: postgres.Sql): Outage {
+    if (this.#sql === pool) {
+      this.#sql = connect(this.#target);
+      void pool.end({ timeout: 0 });
+    }
+    return new Outage(`Postgres gave no answer in ${STALLED_MS / 1000} s`);
+  }
+}
