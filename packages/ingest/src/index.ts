@@ -1,0 +1,6 @@
+export * from './http/ingest-route.ts';
+export * from './loop/deliver.ts';
+export * from './loop/source.ts';
+export * from './remote/client.ts';
+export * from './remote/routes.ts';
+export * from './storage.ts';

@@ -1,0 +1,50 @@
+import type { Normalised } from '@annals/formats';
+import { BATCH } from '../batch-size.ts';
+import type { Arrival } from './source.ts';
+
+export interface Held<Receipt> extends Normalised {
+  arrival: Arrival<Receipt>;
+  weight: number;
+}
+
+/** The messages that have left the bus and aren't settled yet. */
+export class Hand<Receipt> {
+  readonly #all = new Set<Held<Receipt>>();
+  #waiting: Held<Receipt>[] = [];
+  #waitingWeight = 0;
+
+  add(held: Held<Receipt>): void {
+    this.#all.add(held);
+    this.#waiting.push(held);
+    this.#waitingWeight += held.weight;
+  }
+
+  get hasWaiting(): boolean {
+    return this.#waiting.length > 0;
+  }
+
+  /** Whether a whole batch is waiting, behind the one that is being stored. */
+  get isFull(): boolean {
+    return this.#waiting.length >= BATCH.messages || this.#waitingWeight >= BATCH.bytes;
+  }
+
+  /** The oldest that wait, up to one batch. They stay in hand until they are released. */
+  nextBatch(): Held<Receipt>[] {
+    let count = 0;
+    let weight = 0;
+    for (const held of this.#waiting) {
+      weight += held.weight;
+      if (++count === BATCH.messages || weight >= BATCH.bytes) break;
+    }
+    this.#waitingWeight -= weight;
+    return this.#waiting.splice(0, count);
+  }
+
+  release(batch: readonly Held<Receipt>[]): void {
+    for (const held of batch) this.#all.delete(held);
+  }
+
+  receipts(): Receipt[] {
+    return Array.from(this.#all, (held) => held.arrival.receipt);
+  }
+}

@@ -1,0 +1,33 @@
+import type { DeadLetter } from '@annals/record';
+import type { Storage } from '../storage.ts';
+import type { Held } from './hand.ts';
+import type { Source } from './source.ts';
+
+/** Runs a call to storage, as often as it takes. */
+export type Persist = <T>(call: () => Promise<T>) => Promise<T>;
+
+export interface Settled<Receipt> {
+  stored: Held<Receipt>[];
+  quarantined: DeadLetter[];
+}
+
+/** Stores what can be stored, and quarantines the rest. Once it resolves, and no sooner, the whole batch may be acked. */
+export async function settle<Receipt>(
+  batch: readonly Held<Receipt>[],
+  { channel, format }: Source<Receipt>,
+  storage: Storage,
+  persist: Persist,
+): Promise<Settled<Receipt>> {
+  const readable = batch.filter((held) => held.records.length > 0);
+  if (readable.length > 0) {
+    const deliveries = readable.map(({ arrival, records }) => ({ channel, address: arrival.address, records }));
+    const rejections = await persist(() => storage.store(deliveries));
+    for (const [index, held] of readable.entries()) held.rejection ??= rejections[index] ?? null;
+  }
+
+  const quarantined = batch.flatMap(({ arrival: { message, address, position, attempts }, rejection }) =>
+    rejection && message ? [{ channel, address, position, format, rejection, attempts, original: message }] : [],
+  );
+  if (quarantined.length > 0) await persist(() => storage.quarantine(quarantined));
+  return { stored: readable.filter((held) => !held.rejection), quarantined };
+}

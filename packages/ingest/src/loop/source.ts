@@ -1,0 +1,59 @@
+import type { AuditRecord, Channel, Format, Message } from '@annals/record';
+
+/**
+ * A bus, as the delivery loop sees it. An ingestor only moves messages: the loop decodes, batches, retries,
+ * reconnects, counts and stops. `Receipt` is whatever the bus needs in order to settle one message.
+ */
+export interface Source<Receipt> {
+  channel: Channel;
+  format: Format;
+  /** The subjects, topics or queue that it reads. */
+  address: string;
+  /** Resolves once messages can be received. If it throws, it has left nothing open and is called again. */
+  connect(): Promise<Connection<Receipt>>;
+  /** What an error of the bus's client means, in a sentence that holds no payload or secret. */
+  explain(error: unknown): string;
+  /** Told of each record once it is durable. */
+  stored?(record: AuditRecord): void;
+}
+
+export interface Connection<Receipt> {
+  /**
+   * Passes messages to the intake until its signal aborts. If it throws, the loop settles what it can and connects
+   * again after a pause. If it returns early, the loop does so at once, as after a change of topics.
+   */
+  receive(intake: Intake<Receipt>): Promise<void>;
+  /**
+   * These are stored or quarantined: never deliver them again. Calls don't overlap, and come in the order of arrival.
+   * A failure loses nothing, as the bus then delivers them again.
+   */
+  ack(receipts: Receipt[]): Promise<void>;
+  /** These are still wanted: give them to no one else. Called every `keepAliveMs`, also with none. */
+  keepAlive(receipts: Receipt[]): Promise<void>;
+  keepAliveMs: number;
+  /** These won't be stored by this process: deliver them again soon. */
+  handBack(receipts: Receipt[]): Promise<void>;
+  /** What an operator should know although the connection works, such as a topic that doesn't exist yet. */
+  warnings(): string[];
+  close(): Promise<void>;
+}
+
+export interface Arrival<Receipt> {
+  /** `null` for what carries no event, such as a tombstone. It is counted, and acked in its turn. */
+  message: Message | null;
+  /** The subject, topic or queue. */
+  address: string;
+  /** Where on that the message is. Every delivery of it has the same position. */
+  position: string;
+  /** How often the bus has delivered it. */
+  attempts: number;
+  receipt: Receipt;
+}
+
+export interface Intake<Receipt> {
+  signal: AbortSignal;
+  /** Await this before asking the bus for more. It waits while storage is down or behind, and is false on a stop. */
+  room(): Promise<boolean>;
+  /** Takes a message even without room, since it has already left the bus. */
+  accept(arrival: Arrival<Receipt>): void;
+}

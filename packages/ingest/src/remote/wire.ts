@@ -1,0 +1,50 @@
+// What other roles and storage say to each other over HTTP. Both sides check it, so that a peer of
+// another version is an outage, and its records never reach a commit that others share.
+import { type AuditRecord, CHANNELS, type DeadLetter, FACT_KINDS, FACT_NAMES, FORMATS, REASONS } from '@annals/record';
+import { z } from 'zod';
+
+export const ROUTES = {
+  store: '/internal/v1/store',
+  quarantine: '/internal/v1/quarantine',
+  check: '/internal/v1/check',
+} as const;
+
+const text = z.string().nullable();
+const BY_KIND = { text, json: text, time: z.int().nullable(), number: z.int().min(0).nullable() };
+
+const facts = z.strictObject(Object.fromEntries(FACT_NAMES.map((name) => [name, BY_KIND[FACT_KINDS[name]]])));
+const rejection = z.object({ reason: z.enum(REASONS), message: z.string() });
+
+const record = z.strictObject({
+  format: z.enum(FORMATS),
+  identity: z.array(text),
+  facts: facts as unknown as z.ZodType<AuditRecord['facts']>,
+  entities: z.array(z.strictObject({ id: z.string(), subject: text, changes: text, context: text })),
+  payloadOnce: z.boolean(),
+});
+
+export const storeRequest = z.array(z.object({ channel: z.enum(CHANNELS), address: text, records: z.array(record) }));
+export const storeAnswer = z.array(rejection.nullable());
+
+export const quarantineRequest = z.array(
+  z.object({
+    channel: z.enum(CHANNELS),
+    address: z.string(),
+    position: z.string(),
+    format: z.enum(FORMATS),
+    rejection,
+    attempts: z.int(),
+    original: z.object({
+      body: z.string().transform((base64) => Buffer.from(base64, 'base64')),
+      headers: z.record(z.string(), z.string()).optional(),
+      subject: z.string().optional(),
+      brokerTime: z.number().optional(),
+    }),
+  }),
+);
+
+export const doneAnswer = z.literal(true);
+
+export function letterToWire(letter: DeadLetter): z.input<typeof quarantineRequest>[number] {
+  return { ...letter, original: { ...letter.original, body: Buffer.from(letter.original.body).toString('base64') } };
+}

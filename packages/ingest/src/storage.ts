@@ -1,0 +1,22 @@
+import type { AuditRecord, Channel, DeadLetter, Rejection } from '@annals/record';
+
+/** The records of one message, and how it came. */
+export interface Delivery {
+  channel: Channel;
+  /** The subject, topic or queue. */
+  address: string | null;
+  records: AuditRecord[];
+}
+
+/**
+ * Storage, in this process or another. A fault in a message is a value. Whatever is thrown is an outage:
+ * some of the work may have been done, and it is safe to ask again.
+ */
+export interface Storage {
+  /** Resolves when the rows are durable, with `null` for each delivery that was stored whole, and else why not. */
+  store(deliveries: readonly Delivery[]): Promise<(Rejection | null)[]>;
+  /** Resolves when the dead letters are durable. */
+  quarantine(letters: readonly DeadLetter[]): Promise<void>;
+  /** Throws if storing or quarantining would fail now. */
+  check(): Promise<void>;
+}

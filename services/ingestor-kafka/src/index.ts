@@ -1,0 +1,39 @@
+import type { Source } from '@annals/ingest';
+import type { Settings } from '@annals/runtime';
+import { Consumer } from '@platformatic/kafka';
+import { closeForGood, KafkaReader, type Offset } from './connection.ts';
+import { explain } from './faults.ts';
+
+export function kafkaSource(settings: Settings): Source<Offset> {
+  return {
+    channel: 'kafka',
+    format: 'entity-audited',
+    address: settings.ANNALS_KAFKA_TOPICS.join(),
+    explain,
+    async connect() {
+      const consumer = new Consumer({
+        clientId: 'annals',
+        bootstrapBrokers: settings.ANNALS_KAFKA_BROKERS ?? [],
+        groupId: settings.ANNALS_KAFKA_GROUP,
+        // How long the partitions of a process that died stay unread.
+        sessionTimeout: 10_000,
+        heartbeatInterval: 1000,
+        rebalanceTimeout: 20_000,
+        maxWaitTime: 500,
+        // A fetch is unpacked whole, and may grow many times over. A larger batch still comes, alone.
+        maxBytes: 2 ** 20,
+        maxBytesPerPartition: 2 ** 18,
+        // The delivery loop does the patient retrying.
+        retries: 3,
+        retryDelay: 250,
+      });
+      consumer.on('error', () => {});
+      try {
+        return await KafkaReader.open(consumer, settings.ANNALS_KAFKA_TOPICS);
+      } catch (error) {
+        void closeForGood(consumer);
+        throw error;
+      }
+    },
+  };
+}

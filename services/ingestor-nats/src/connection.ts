@@ -1,0 +1,105 @@
+import type { Connection, Intake } from '@annals/ingest';
+import { pause, type Settings, unlessAborted } from '@annals/runtime';
+import { JetStreamApiError, type JetStreamManager } from '@nats-io/jetstream';
+import type { NatsConnection } from '@nats-io/transport-node';
+import { ensureConsumer } from './consumers.ts';
+import { discover, type Feed } from './discovery.ts';
+import { pull } from './pull.ts';
+
+const DISCOVER_EVERY_MS = 2000;
+/** What the pulls of all consumers may bring in at once. */
+const PULL_BYTES = 8 * 2 ** 20;
+/** A pull must have room for the largest payload, with its subject and reply. */
+const FRAMING_BYTES = 8192;
+
+const keyOf = ({ stream, consumer }: Feed): string => `${stream.config.name}.${consumer}`;
+
+export class NatsReader implements Connection<string> {
+  readonly keepAliveMs: number;
+  readonly #nats: NatsConnection;
+  readonly #manager: JetStreamManager;
+  readonly #settings: Settings;
+  #feeds: Feed[] = [];
+  #warnings: string[] = [];
+
+  constructor(nats: NatsConnection, manager: JetStreamManager, settings: Settings) {
+    this.#nats = nats;
+    this.#manager = manager;
+    this.#settings = settings;
+    this.keepAliveMs = (settings.ANNALS_NATS_ACK_WAIT_SECONDS * 1000) / 4;
+  }
+
+  /** Finds the streams and makes their consumers. A stream that refuses one holds up no other. */
+  async attach(): Promise<void> {
+    const { ANNALS_NATS_SUBJECTS, ANNALS_NATS_CONSUMER, ANNALS_NATS_ACK_WAIT_SECONDS } = this.#settings;
+    const { feeds, warnings } = await discover(this.#manager, ANNALS_NATS_SUBJECTS, ANNALS_NATS_CONSUMER);
+    const attached: Feed[] = [];
+    for (const feed of feeds) {
+      try {
+        await ensureConsumer(this.#manager, feed, ANNALS_NATS_ACK_WAIT_SECONDS * 1000);
+        attached.push(feed);
+      } catch (error) {
+        if (!(error instanceof JetStreamApiError)) throw error;
+        warnings.push(`Stream ${feed.stream.config.name} is not read, as it refused a consumer: ${error.message}`);
+      }
+    }
+    this.#feeds = attached;
+    this.#warnings = warnings;
+  }
+
+  async receive(intake: Intake<string>): Promise<void> {
+    const closed = new AbortController();
+    void this.#nats.closed().then((error) => closed.abort(error ?? new Error('closed')));
+    const ended = AbortSignal.any([intake.signal, closed.signal]);
+    const maxBytes = (): number =>
+      Math.max(Math.floor(PULL_BYTES / this.#feeds.length), (this.#nats.info?.max_payload ?? 0) + FRAMING_BYTES);
+    const pulls = new Map<string, { drop: AbortController; done: Promise<void> }>();
+    try {
+      while (!ended.aborted) {
+        const wanted = new Map(this.#feeds.map((feed) => [keyOf(feed), feed]));
+        for (const [key, { drop }] of pulls) if (!wanted.has(key) && pulls.delete(key)) drop.abort();
+        for (const [key, feed] of wanted) {
+          if (pulls.has(key)) continue;
+          const drop = new AbortController();
+          const done = pull(this.#nats, feed, maxBytes, intake, drop.signal).catch((error) => closed.abort(error));
+          pulls.set(key, { drop, done });
+        }
+        await pause(DISCOVER_EVERY_MS, ended);
+        if (!ended.aborted) await unlessAborted(ended, this.attach());
+      }
+      closed.signal.throwIfAborted();
+    } catch (error) {
+      if (!intake.signal.aborted) throw error;
+    } finally {
+      for (const { drop } of pulls.values()) drop.abort();
+      await Promise.all(pulls.values().map(({ done }) => done));
+    }
+  }
+
+  ack(replies: string[]): Promise<void> {
+    return this.#answer(replies, '+ACK');
+  }
+
+  keepAlive(replies: string[]): Promise<void> {
+    return this.#answer(replies, '+WPI');
+  }
+
+  handBack(replies: string[]): Promise<void> {
+    return this.#answer(replies, '-NAK');
+  }
+
+  warnings(): string[] {
+    return this.#warnings;
+  }
+
+  close(): Promise<void> {
+    return this.#nats.close();
+  }
+
+  async #answer(replies: string[], word: string): Promise<void> {
+    if (replies.length === 0) return;
+    const payload = Buffer.from(word);
+    for (const reply of replies) this.#nats.publish(reply, payload);
+    await this.#nats.flush();
+  }
+}

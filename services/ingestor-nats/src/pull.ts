@@ -1,0 +1,54 @@
+// JetStream's pull protocol, spoken directly. The client's `fetch` can limit a pull by count or by bytes but not both,
+// and its `consume` goes on pulling while storage is down.
+import type { Intake } from '@annals/ingest';
+import { pause, unlessAborted } from '@annals/runtime';
+import { createInbox, type NatsConnection, nanos } from '@nats-io/transport-node';
+import { arrivalOf } from './arrival.ts';
+import type { Feed } from './discovery.ts';
+
+const MESSAGES_A_PULL = 2500;
+const EXPIRES_MS = 1000;
+/** A pull on a consumer that is gone, or is changing leader, may get no answer at all. */
+const UNANSWERED_MS = EXPIRES_MS + 2000;
+/** The status of a pull that waited out its time. */
+const EXPIRED = 408;
+const REFUSED_PAUSE_MS = 250;
+
+/** Pulls from one consumer whenever there is room, until the intake's signal or `dropped` aborts. */
+export async function pull(
+  nats: NatsConnection,
+  { stream, consumer }: Feed,
+  maxBytes: () => number,
+  intake: Intake<string>,
+  dropped: AbortSignal,
+): Promise<void> {
+  const signal = AbortSignal.any([intake.signal, dropped]);
+  const inbox = createInbox();
+  let current = { reply: '', received: 0, ended: Promise.withResolvers<number | null>() };
+
+  const subscription = nats.subscribe(`${inbox}.*`, {
+    callback(error, message) {
+      if (error) return;
+      if (message.reply) {
+        intake.accept(arrivalOf(message, message.reply));
+        if (++current.received === MESSAGES_A_PULL) current.ended.resolve(null);
+      } else if (message.subject === current.reply) {
+        current.ended.resolve(message.headers?.code ?? null);
+      }
+    },
+  });
+
+  for (let count = 0; (await unlessAborted(signal, intake.room()).catch(() => false)) && !nats.isClosed(); count++) {
+    current = { reply: `${inbox}.${count}`, received: 0, ended: Promise.withResolvers() };
+    const request = { batch: MESSAGES_A_PULL, max_bytes: maxBytes(), expires: nanos(EXPIRES_MS) };
+    nats.publish(`$JS.API.CONSUMER.MSG.NEXT.${stream.config.name}.${consumer}`, JSON.stringify(request), {
+      reply: current.reply,
+    });
+    const timer = setTimeout(current.ended.resolve, UNANSWERED_MS, null);
+    const status = await unlessAborted(signal, current.ended.promise).catch(() => null);
+    clearTimeout(timer);
+    if (current.received === 0 && status !== null && status !== EXPIRED) await pause(REFUSED_PAUSE_MS, signal);
+  }
+  // Draining takes in what is already on its way, which would otherwise wait out its ack wait.
+  if (!nats.isClosed()) await subscription.drain().catch(() => {});
+}

@@ -1,0 +1,120 @@
+import type { Connection, Intake } from '@annals/ingest';
+import {
+  ChangeMessageVisibilityBatchCommand,
+  DeleteMessageBatchCommand,
+  ReceiveMessageCommand,
+  type SQSClient,
+} from '@aws-sdk/client-sqs';
+import { inTens } from './in-tens.ts';
+import type { Queue } from './queue.ts';
+
+/** Short, since a stop waits for it: cutting a receive off would hide its messages until their visibility ends. */
+const WAIT_SECONDS = 2;
+/** What the receives under way may bring in together, going by the size of the last. */
+const RECEIVING_BYTES = 16 * 2 ** 20;
+
+export interface Receipt {
+  handle: string;
+  renewedAt: number;
+}
+
+export class SqsReader implements Connection<Receipt> {
+  readonly keepAliveMs: number;
+  readonly #sqs: SQSClient;
+  readonly #queue: Queue;
+  readonly #maxPollers: number;
+
+  constructor(sqs: SQSClient, queue: Queue, maxPollers: number) {
+    this.#sqs = sqs;
+    this.#queue = queue;
+    this.#maxPollers = maxPollers;
+    this.keepAliveMs = (queue.visibilitySeconds * 1000) / 5;
+  }
+
+  /** A receive gives ten messages at most. So each one that gives any starts another poller, and an empty one ends its own. */
+  receive(intake: Intake<Receipt>): Promise<void> {
+    const done = Promise.withResolvers<void>();
+    const errors: unknown[] = [];
+    let pollers = 0;
+
+    const poll = async (): Promise<void> => {
+      pollers++;
+      try {
+        while ((await intake.room()) && errors.length === 0) {
+          const bytes = await this.#receiveOnce(intake);
+          const wanted = bytes === 0 ? 1 : Math.min(Math.ceil(RECEIVING_BYTES / bytes), this.#maxPollers);
+          if (pollers > wanted) break;
+          if (pollers < wanted) void poll();
+        }
+      } catch (error) {
+        errors.push(error);
+      }
+      if (--pollers > 0) return;
+      if (errors.length > 0) done.reject(errors[0]);
+      else done.resolve();
+    };
+    void poll();
+    return done.promise;
+  }
+
+  ack(receipts: Receipt[]): Promise<void> {
+    return inTens(
+      receipts.map(({ handle }) => handle),
+      (Entries) => this.#sqs.send(new DeleteMessageBatchCommand({ QueueUrl: this.#queue.url, Entries })),
+    );
+  }
+
+  async keepAlive(receipts: Receipt[]): Promise<void> {
+    const now = performance.now();
+    const due = receipts.filter(({ renewedAt }) => now - renewedAt >= this.keepAliveMs);
+    await this.#hide(due, this.#queue.visibilitySeconds);
+    for (const receipt of due) receipt.renewedAt = now;
+  }
+
+  handBack(receipts: Receipt[]): Promise<void> {
+    return this.#hide(receipts, 0);
+  }
+
+  warnings(): string[] {
+    return [];
+  }
+
+  /** The client belongs to the source, and outlasts this. */
+  async close(): Promise<void> {}
+
+  #hide(receipts: Receipt[], VisibilityTimeout: number): Promise<void> {
+    return inTens(
+      receipts.map(({ handle }) => handle),
+      (entries) => {
+        const Entries = entries.map((entry) => ({ ...entry, VisibilityTimeout }));
+        return this.#sqs.send(new ChangeMessageVisibilityBatchCommand({ QueueUrl: this.#queue.url, Entries }));
+      },
+    );
+  }
+
+  /** Returns how many bytes came. */
+  async #receiveOnce(intake: Intake<Receipt>): Promise<number> {
+    const { Messages = [] } = await this.#sqs.send(
+      new ReceiveMessageCommand({
+        QueueUrl: this.#queue.url,
+        MaxNumberOfMessages: 10,
+        WaitTimeSeconds: WAIT_SECONDS,
+        VisibilityTimeout: this.#queue.visibilitySeconds,
+        MessageSystemAttributeNames: ['ApproximateReceiveCount', 'SentTimestamp'],
+      }),
+    );
+    let bytes = 0;
+    for (const { Body = '', MessageId = '', ReceiptHandle = '', Attributes } of Messages) {
+      const body = Buffer.from(Body);
+      bytes += body.length;
+      intake.accept({
+        message: { body, brokerTime: Number(Attributes?.SentTimestamp) || undefined },
+        address: this.#queue.name,
+        position: MessageId,
+        attempts: Number(Attributes?.ApproximateReceiveCount ?? 1),
+        receipt: { handle: ReceiptHandle, renewedAt: performance.now() },
+      });
+    }
+    return bytes;
+  }
+}
