@@ -1,0 +1,93 @@
+// The one place where services meet.
+import { deliver, RemoteStorage, type Source, type Storage, serveIngest, serveStorage } from '@annals/ingest';
+import { backoff, type Context, createServer, listen, Outage, pause, StartError } from '@annals/runtime';
+import type { Stores } from '@annals/store';
+import { adminToken } from './data-folder.ts';
+import type { Role } from './roles.ts';
+
+export interface Running extends AsyncDisposable {
+  url: string;
+  /** `null` in a process that serves no route that takes it. */
+  adminToken: string | null;
+  /** Resolves once the stores are migrated, and rejects if they never can be. */
+  migrated: Promise<void>;
+}
+
+/** A bus's client is loaded only by a process that reads that bus. */
+async function sourcesOf(roles: ReadonlySet<Role>, context: Context): Promise<Source<unknown>[]> {
+  const sources: Source<unknown>[] = [];
+  if (roles.has('ingestor-nats')) sources.push((await import('@annals/ingestor-nats')).natsSource(context.settings));
+  if (roles.has('ingestor-kafka')) sources.push((await import('@annals/ingestor-kafka')).kafkaSource(context.settings));
+  if (roles.has('ingestor-sqs')) sources.push(await (await import('@annals/ingestor-sqs')).sqsSource(context));
+  return sources;
+}
+
+/** Storage in another process, unless this one is to do the storing. */
+function remoteStorage(roles: ReadonlySet<Role>, { settings, health }: Context): Storage | null {
+  const { ANNALS_STORAGE_URL: url, ANNALS_STORAGE_TOKEN: token } = settings;
+  if (roles.has('storage')) return null;
+  if (!url) {
+    // A lone ingestor would otherwise ack messages into embedded stores that no one reads.
+    if (roles.has('query') || (settings.ANNALS_CLICKHOUSE_URL && settings.ANNALS_POSTGRES_URL)) return null;
+    throw new StartError('ANNALS_STORAGE_URL must be set for an ingestor that runs without the storage role');
+  }
+  if (!token) throw new StartError('ANNALS_STORAGE_TOKEN must be set along with ANNALS_STORAGE_URL');
+  const storage = new RemoteStorage(url, token);
+  // Reads need no storage, so a query process stays ready without it.
+  if (!roles.has('query')) health.add('storage', async () => void (await storage.check()));
+  return storage;
+}
+
+async function migrateWhenUp(store: Stores[keyof Stores], { log }: Context, stop: AbortSignal): Promise<void> {
+  for (let failures = 1; !stop.aborted; failures++) {
+    try {
+      for (const migration of await store.migrate()) log.info({ migration }, 'Migrated');
+      return;
+    } catch (error) {
+      if (!(error instanceof Outage)) throw error;
+      if (failures === 1) log.warn({ cause: error.message }, 'Waiting for a store');
+      await pause(backoff(failures), stop);
+    }
+  }
+}
+
+/** Starts the roles. Disposing of the result stops them in order: the buses, then HTTP, then the stores. */
+export async function compose(roles: ReadonlySet<Role>, context: Context): Promise<Running> {
+  await using cleanUp = new AsyncDisposableStack();
+  const stopping = new AbortController();
+  const remote = remoteStorage(roles, context);
+  const sources = await sourcesOf(roles, context);
+  const token = roles.has('storage') || roles.has('query') ? await adminToken(context) : null;
+
+  const server = createServer(context);
+  let storage = remote;
+  let migrated: Promise<unknown> = Promise.resolve();
+  if (!remote || roles.has('query')) {
+    const stores = await (await import('./open-stores.ts')).openStores(context, 'serveStores', cleanUp);
+    migrated = Promise.all(Object.values(stores).map((store) => migrateWhenUp(store, context, stopping.signal)));
+    migrated.catch(() => {});
+    if (roles.has('query') && token) (await import('@annals/query')).serveQuery(server, stores, token, context);
+    storage ??= new (await import('@annals/storage')).LocalStorage(stores, context);
+  }
+  if (!storage) throw new Error('There is neither local nor remote storage');
+  const { ANNALS_STORAGE_TOKEN: storageToken } = context.settings;
+  if (roles.has('storage') && storageToken) serveStorage(server, storage, storageToken);
+  if (token) serveIngest(server, storage, token, context);
+
+  cleanUp.defer(() => stopping.abort());
+  const url = await listen(server, context);
+  cleanUp.defer(() => server.close());
+  const delivering = Promise.all(sources.map((source) => deliver(source, storage, context, stopping.signal)));
+  cleanUp.defer(async () => {
+    stopping.abort();
+    await delivering;
+  });
+
+  const running = cleanUp.move();
+  return {
+    url,
+    adminToken: token,
+    migrated: migrated.then(() => {}),
+    [Symbol.asyncDispose]: () => running.disposeAsync(),
+  };
+}

@@ -1,0 +1,31 @@
+import { randomBytes } from 'node:crypto';
+import { access, constants, link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { type Context, codeOf, describeError, type Settings, StartError } from '@annals/runtime';
+
+/** The data folder's path. It is made if it is missing, for its owner alone. */
+export async function dataFolder({ ANNALS_DATA_DIR }: Settings): Promise<string> {
+  const folder = resolve(ANNALS_DATA_DIR);
+  try {
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    await access(folder, constants.W_OK);
+  } catch (error) {
+    throw new StartError(`ANNALS_DATA_DIR must be a folder that this user can write to (${describeError(error)})`);
+  }
+  return folder;
+}
+
+export async function adminToken({ settings, log }: Context): Promise<string> {
+  if (settings.ANNALS_ADMIN_TOKEN) return settings.ANNALS_ADMIN_TOKEN;
+  const file = join(await dataFolder(settings), 'admin-token');
+  // Linking fails if the file exists, so processes that start together agree on one whole token.
+  const draft = `${file}.${process.pid}`;
+  await writeFile(draft, `annals_${randomBytes(24).toString('base64url')}\n`, { mode: 0o600, flush: true });
+  await link(draft, file).catch((error: unknown) => codeOf(error) === 'EEXIST' || Promise.reject(error));
+  await rm(draft);
+
+  const token = (await readFile(file, 'utf8')).trim();
+  if (!token) throw new StartError(`${file} is empty. Delete it to get a new token, or set ANNALS_ADMIN_TOKEN`);
+  log.info({ file }, 'The admin token is in a file');
+  return token;
+}

@@ -1,0 +1,25 @@
+import { type Settings, StartError } from '@annals/runtime';
+
+export const ROLES = ['storage', 'query', 'ingestor-nats', 'ingestor-kafka', 'ingestor-sqs'] as const;
+
+export type Role = (typeof ROLES)[number];
+
+const BUSES = [
+  ['ingestor-nats', 'ANNALS_NATS_URL'],
+  ['ingestor-kafka', 'ANNALS_KAFKA_BROKERS'],
+  ['ingestor-sqs', 'ANNALS_SQS_ENABLED'],
+] as const;
+
+/** The roles that were named, or else storage, query and each ingestor whose bus is set. */
+export function chooseRoles(named: readonly Role[], settings: Settings): Set<Role> {
+  if (named.length === 0) {
+    return new Set(['storage', 'query', ...BUSES.filter(([, setting]) => settings[setting]).map(([role]) => role)]);
+  }
+  for (const [role, setting] of BUSES) {
+    // SQS has no address to set, so naming its role is enough.
+    if (role !== 'ingestor-sqs' && named.includes(role) && !settings[setting]) {
+      throw new StartError(`${setting} must be set for the role ${role}`);
+    }
+  }
+  return new Set(named);
+}

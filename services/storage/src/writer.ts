@@ -1,0 +1,50 @@
+import { type AuditRecord, type Channel, fanOut, type Rejection } from '@annals/record';
+import { type ClickHouse, insertRows, type RowSet, RowsRefused } from '@annals/store';
+import type { Sized } from './group-commit.ts';
+
+/** A record on its way into ClickHouse. */
+export interface Entry extends Sized {
+  record: AuditRecord;
+  occurredAt: number;
+  retentionMonths: number;
+  channel: Channel;
+  address: string | null;
+  /** Set if the record turns out not to be storable. */
+  rejection: Rejection | null;
+}
+
+/** Fans entries out into rows, and inserts them. */
+export class Writer {
+  readonly #clickhouse: ClickHouse;
+  #lastReceipt = 0;
+
+  constructor(clickhouse: ClickHouse) {
+    this.#clickhouse = clickhouse;
+  }
+
+  /** If ClickHouse refuses the rows themselves, it halves the entries until those at fault stand alone. */
+  async write(entries: readonly Entry[]): Promise<void> {
+    try {
+      await insertRows(this.#clickhouse, this.#rowSets(entries));
+    } catch (error) {
+      if (!(error instanceof RowsRefused)) throw error;
+      const half = entries.length >> 1;
+      if (half > 0) {
+        await this.write(entries.slice(0, half));
+        await this.write(entries.slice(half));
+      } else {
+        for (const entry of entries) entry.rejection = { reason: 'store_rejected', message: error.message };
+      }
+    }
+  }
+
+  *#rowSets(entries: readonly Entry[]): Generator<RowSet> {
+    const now = Date.now() * 1000;
+    for (const { record, occurredAt, retentionMonths, channel, address } of entries) {
+      // No two receipts are equal, since their order decides which version of a row readers get.
+      this.#lastReceipt = Math.max(this.#lastReceipt + 1, now);
+      const rows = fanOut(record, occurredAt);
+      yield { rows, receivedAt: this.#lastReceipt, channel, address, format: record.format, retentionMonths };
+    }
+  }
+}
