@@ -390,6 +390,9 @@ importers:
       testcontainers:
         specifier: 12.2.2
         version: 12.2.2(bare-buffer@3.7.4)
+      vitest:
+        specifier: 5.1.2
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.3)(vite@8.4.6(@types/node@24.19.3)(yaml@2.9.1))
 
   services/ingestor-kafka:
     dependencies:

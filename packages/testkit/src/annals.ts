@@ -1,0 +1,140 @@
+import assert from 'node:assert/strict';
+import type { ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { type Env, spawnAnnals } from './command.ts';
+import { eventually } from './eventually.ts';
+import { bytesOf } from './messages.ts';
+
+export const TOKEN = 'test-admin-token';
+
+type Fields = Record<string, unknown>;
+
+export interface Answer {
+  status: number;
+  headers: Headers;
+  text: string;
+  /** The text as JSON, if it is sent as that. */
+  body: Fields;
+}
+
+/** An `annals serve` in a process of its own, seen as its users see it. */
+export class Annals implements AsyncDisposable {
+  url = '';
+  /** What it has logged. */
+  readonly lines: Fields[] = [];
+  readonly #child: ChildProcess;
+  readonly #exited: Promise<number | null>;
+  readonly #listening = Promise.withResolvers<void>();
+
+  /** Resolves when it listens, which is before it is ready. */
+  static async start(env: Env, ...roles: string[]): Promise<Annals> {
+    const annals = new Annals(env, roles);
+    await annals.#listening.promise;
+    return annals;
+  }
+
+  static async ready(env: Env, ...roles: string[]): Promise<Annals> {
+    const annals = await Annals.start(env, ...roles);
+    await annals.untilReady().catch((error: unknown) => annals.kill().then(() => Promise.reject(error)));
+    return annals;
+  }
+
+  private constructor(env: Env, roles: string[]) {
+    const child = spawnAnnals(['serve', ...roles], { ANNALS_PORT: '0', ANNALS_ADMIN_TOKEN: TOKEN, ...env });
+    this.#child = child;
+    createInterface({ input: child.stdout }).on('line', (text) => {
+      if (process.env.TEST_LOGS) console.log(text);
+      // A process that is killed may leave half a line.
+      const line = text.endsWith('}') ? JSON.parse(text) : { msg: text };
+      this.lines.push(line);
+      if (line.msg !== 'Annals is listening') return;
+      this.url = line.url;
+      this.#listening.resolve();
+    });
+    this.#exited = Promise.all([child.stderr.toArray(), once(child, 'close')]).then(([chunks, [code]]) => {
+      const stderr = Buffer.concat(chunks).toString();
+      if (stderr && this.url) console.error(stderr);
+      this.#listening.reject(new Error(`annals serve ended with ${code}: ${stderr}`));
+      return code;
+    });
+  }
+
+  get pid(): number {
+    return this.#child.pid ?? 0;
+  }
+
+  async request(path: string, init: RequestInit = {}): Promise<Answer> {
+    const response = await fetch(this.url + path, {
+      ...init,
+      headers: { authorization: `Bearer ${TOKEN}`, ...init.headers },
+    });
+    const { status, headers } = response;
+    const text = await response.text();
+    return { status, headers, text, body: headers.get('content-type')?.includes('json') ? JSON.parse(text) : {} };
+  }
+
+  post(path: string, body?: unknown, contentType = 'application/json'): Promise<Answer> {
+    if (body === undefined) return this.request(path, { method: 'POST' });
+    return this.request(path, { method: 'POST', body: bytesOf(body), headers: { 'content-type': contentType } });
+  }
+
+  /** Every item of a list, page after page. */
+  async list(path: string, query = ''): Promise<Fields[]> {
+    const items: Fields[] = [];
+    for (let cursor = ''; ; ) {
+      const { status, text, body } = await this.request(`${path}?limit=1000&${query}${cursor}`);
+      assert.equal(status, 200, text);
+      items.push(...(body.data as Fields[]));
+      if (!body.hasMore) return items;
+      cursor = `&cursor=${body.nextCursor}`;
+    }
+  }
+
+  events(query = ''): Promise<Fields[]> {
+    return this.list('/v1/events', query);
+  }
+
+  /** Waits until exactly this many rows match. */
+  untilEvents(count: number, query = ''): Promise<Fields[]> {
+    return eventually(async () => {
+      const events = await this.events(query);
+      assert.equal(events.length, count);
+      return events;
+    });
+  }
+
+  async untilReady(): Promise<void> {
+    await eventually(async () => {
+      const { status, text } = await this.request('/readyz');
+      assert.equal(status, 200, text);
+    });
+  }
+
+  /** Waits until `/readyz` says this. */
+  async untilUnready(cause: RegExp): Promise<void> {
+    await eventually(async () => assert.match(String((await this.request('/readyz')).body.detail), cause));
+  }
+
+  /** The sum of a metric, over the series whose labels include this text. */
+  async metric(name: string, labels = ''): Promise<number> {
+    const series = (await this.request('/metrics')).text.split('\n').filter((line) => line.split(/[{ ]/)[0] === name);
+    assert.notEqual(series.length, 0, `There is no metric ${name}`);
+    return series.reduce((sum, line) => sum + (line.includes(labels) ? Number(line.split(' ').at(-1)) : 0), 0);
+  }
+
+  /** Sends SIGTERM, and gives the exit code. */
+  stop(): Promise<number | null> {
+    this.#child.kill('SIGTERM');
+    return this.#exited;
+  }
+
+  async kill(): Promise<void> {
+    this.#child.kill('SIGKILL');
+    await this.#exited;
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.kill();
+  }
+}

@@ -1,0 +1,48 @@
+import { type JetStreamClient, type JetStreamManager, jetstreamManager } from '@nats-io/jetstream';
+import { connect, type NatsConnection, type NodeConnectionOptions } from '@nats-io/transport-node';
+import { bytesOf, cloudEvent, unique } from '../messages.ts';
+import { addressOf } from '../servers/all.ts';
+import { type Bus, chunks } from './bus.ts';
+
+export interface NatsBus extends Bus {
+  nats: NatsConnection;
+  manager: JetStreamManager;
+  jetstream: JetStreamClient;
+  /** The stream's name, and the first token of its subjects. */
+  stream: string;
+}
+
+export async function natsBus(url: string = addressOf('nats'), options: NodeConnectionOptions = {}): Promise<NatsBus> {
+  const nats = await connect({ servers: url, maxReconnectAttempts: -1, reconnectTimeWait: 100, ...options });
+  const manager = await jetstreamManager(nats);
+  const jetstream = manager.jetstream();
+  const stream = unique('s');
+  const address = `${stream}.iam.user.suspended`;
+  await manager.streams.add({ name: stream, subjects: [`${stream}.>`] });
+  return {
+    channel: 'nats',
+    nats,
+    manager,
+    jetstream,
+    stream,
+    address,
+    env: { ANNALS_NATS_URL: url, ANNALS_NATS_SUBJECTS: `${stream}.>`, ANNALS_NATS_ACK_WAIT_SECONDS: '2' },
+    message: (number) => cloudEvent({ id: `evt_${number}` }),
+    eventId: (number) => `evt_${number}`,
+    async publish(bodies) {
+      for (const chunk of chunks(bodies, 500)) {
+        await Promise.all(chunk.map((body) => jetstream.publish(address, bytesOf(body))));
+      }
+    },
+    async unsettled() {
+      const { state } = await manager.streams.info(stream);
+      const consumers = await Array.fromAsync(manager.consumers.list(stream));
+      if (consumers.length === 0) return state.messages;
+      return consumers.reduce((sum, consumer) => sum + consumer.num_pending + consumer.num_ack_pending, 0);
+    },
+    async [Symbol.asyncDispose]() {
+      await manager.streams.delete(stream).catch(() => {});
+      await nats.close();
+    },
+  };
+}

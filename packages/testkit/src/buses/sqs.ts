@@ -1,0 +1,66 @@
+import assert from 'node:assert/strict';
+import {
+  CreateQueueCommand,
+  DeleteQueueCommand,
+  GetQueueAttributesCommand,
+  SendMessageBatchCommand,
+  SQSClient,
+} from '@aws-sdk/client-sqs';
+import { audi, bytesOf, unique, uuidV7 } from '../messages.ts';
+import { addressOf } from '../servers/all.ts';
+import { AWS_ENV } from '../servers/sqs.ts';
+import { type Bus, chunks } from './bus.ts';
+
+/** A batch may be no larger than one message, so large ones go alone. */
+const SMALL_BYTES = 50_000;
+
+export interface SqsBus extends Bus {
+  sqs: SQSClient;
+  queueUrl: string;
+}
+
+export interface AwsOptions {
+  endpoint: string;
+  region: string;
+  credentials: { accessKeyId: string; secretAccessKey: string };
+}
+
+export const awsOptions = (endpoint: string = addressOf('sqs')): AwsOptions => ({
+  endpoint,
+  region: AWS_ENV.AWS_REGION,
+  credentials: { accessKeyId: AWS_ENV.AWS_ACCESS_KEY_ID, secretAccessKey: AWS_ENV.AWS_SECRET_ACCESS_KEY },
+});
+
+/** `attributes` are the queue's, such as `RedrivePolicy`. */
+export async function sqsBus(attributes: Record<string, string> = {}, endpoint = addressOf('sqs')): Promise<SqsBus> {
+  const sqs = new SQSClient({ ...awsOptions(endpoint), useQueueUrlAsEndpoint: false });
+  const prefix = unique('q');
+  const address = `${prefix}_audi-audit_log_command`;
+  const Attributes = { VisibilityTimeout: '2', ...attributes };
+  const { QueueUrl = '' } = await sqs.send(new CreateQueueCommand({ QueueName: address, Attributes }));
+  return {
+    channel: 'sqs',
+    sqs,
+    address,
+    queueUrl: QueueUrl,
+    env: { ANNALS_SQS_ENABLED: 'true', AWS_ENDPOINT: endpoint, AWS_RESOURCE_PREFIX: prefix },
+    message: (number) => audi({ auditEventId: uuidV7(number) }),
+    eventId: uuidV7,
+    async publish(bodies) {
+      const texts = bodies.map((body) => bytesOf(body).toString());
+      for (const chunk of chunks(texts, texts.every((text) => text.length < SMALL_BYTES) ? 10 : 1)) {
+        const Entries = chunk.map((MessageBody, index) => ({ Id: `${index}`, MessageBody }));
+        const { Failed = [] } = await sqs.send(new SendMessageBatchCommand({ QueueUrl, Entries }));
+        assert.deepEqual(Failed, []);
+      }
+    },
+    async unsettled() {
+      const { Attributes: now } = await sqs.send(new GetQueueAttributesCommand({ QueueUrl, AttributeNames: ['All'] }));
+      return Number(now?.ApproximateNumberOfMessages) + Number(now?.ApproximateNumberOfMessagesNotVisible);
+    },
+    async [Symbol.asyncDispose]() {
+      await sqs.send(new DeleteQueueCommand({ QueueUrl })).catch(() => {});
+      sqs.destroy();
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+import { tether } from './servers/program.ts';
+import { AWS_ENV } from './servers/sqs.ts';
+
+export type Env = Record<string, string | undefined>;
+
+export const ROOT: string = fileURLToPath(new URL('../../../', import.meta.url));
+
+export interface Finished {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** Runs `annals ARGS` with these settings and no others. */
+export function spawnAnnals(args: readonly string[], env: Env): ChildProcessWithoutNullStreams {
+  const { PATH, TMPDIR } = process.env;
+  const child = spawn(process.execPath, [`${ROOT}packages/cli/src/main.ts`, ...args], {
+    env: { PATH, TMPDIR, NODE_COMPILE_CACHE: `${ROOT}node_modules/.cache/node`, ...AWS_ENV, ...env },
+  });
+  tether(child);
+  return child;
+}
+
+export async function finish(child: ChildProcessWithoutNullStreams, input = ''): Promise<Finished> {
+  child.stdin.on('error', () => {}).end(input);
+  const [stdout, stderr, [code]] = await Promise.all([
+    child.stdout.toArray(),
+    child.stderr.toArray(),
+    once(child, 'close'),
+  ]);
+  return { code, stdout: Buffer.concat(stdout).toString(), stderr: Buffer.concat(stderr).toString() };
+}
+
+/** Runs a command to its end. */
+export function annalsCommand(args: readonly string[], env: Env = {}, input = ''): Promise<Finished> {
+  return finish(spawnAnnals(args, env), input);
+}

@@ -1,0 +1,13 @@
+import { lacks, startServers, wantedServers } from './servers/all.ts';
+
+/** Starts the servers once for all suites, but for those whose address is already set. */
+export default async function setUp(): Promise<() => PromiseLike<void>> {
+  const servers = await startServers(wantedServers().filter((name) => lacks(name)));
+  Object.assign(process.env, servers.env);
+  if (process.env.CI && servers.missing.length > 0) {
+    await servers[Symbol.asyncDispose]();
+    throw new Error(servers.missing.join('\n'));
+  }
+  for (const advice of servers.missing) console.warn(`${advice}. Its suites are skipped.`);
+  return () => servers[Symbol.asyncDispose]();
+}

@@ -1,0 +1,55 @@
+// Finds the programs that the test servers need, and installs those that are missing into a cache.
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { promisify } from 'node:util';
+import { lockWithin } from '@annals/embedded';
+
+export const run = promisify(execFile);
+
+const CACHE = process.env.ANNALS_CACHE_DIR ?? join(homedir(), '.cache', 'annals');
+
+/** A server can't be had on this machine. The sentence says how to get it. */
+export class Unavailable extends Error {}
+
+export function onPath(program: string): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return folders.map((folder) => join(folder, program)).find((path) => existsSync(path));
+}
+
+/** The cache's folder of this name, which `install` fills the first time. */
+export async function installed(name: string, install: (folder: string) => Promise<unknown>): Promise<string> {
+  const folder = join(CACHE, name);
+  const stamp = join(folder, 'complete');
+  await mkdir(CACHE, { recursive: true });
+  const release = await lockWithin(Number.POSITIVE_INFINITY, `${folder}.lock`);
+  const began = performance.now();
+  const say = (state: string): boolean => process.stderr.write(`annals: installing ${name}${state}\n`);
+  const progress = setInterval(() => say(` (${Math.round((performance.now() - began) / 1000)} s)`), 10_000);
+  try {
+    if (existsSync(stamp)) return folder;
+    say('');
+    await rm(folder, { recursive: true, force: true });
+    await install(folder);
+    await writeFile(stamp, '');
+    return folder;
+  } catch (error) {
+    if (error instanceof Unavailable) throw error;
+    throw new Unavailable(`Installing ${name} failed: ${String(error).trim().slice(-600)}`);
+  } finally {
+    clearInterval(progress);
+    release?.();
+  }
+}
+
+/** The `bin` folder of a package from conda-forge. `advice` is for a machine without micromamba. */
+export async function fromCondaForge(spec: string, advice: string): Promise<string> {
+  const folder = await installed(spec.replace('=', '-'), (prefix) => {
+    if (!onPath('micromamba')) throw new Unavailable(advice);
+    const channel = ['--override-channels', '--channel', 'conda-forge'];
+    return run('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, spec]);
+  });
+  return join(folder, 'bin');
+}

@@ -1,0 +1,105 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { delimiter, dirname, join } from 'node:path';
+import { freePort } from '@annals/embedded';
+import { fromCondaForge, installed, onPath, run } from './install.ts';
+import { type LocalServer, runProgram, scratchFolder } from './program.ts';
+
+export const KAFKA_VERSION = '4.2.0';
+const CLUSTER_ID = 'YW5uYWxzLXRlc3Qta2Fma2E';
+
+/** One node, quick to start and to form a group. */
+export const KAFKA_PROPERTIES: Record<string, string> = {
+  'node.id': '1',
+  'process.roles': 'broker,controller',
+  'controller.listener.names': 'CONTROLLER',
+  'offsets.topic.replication.factor': '1',
+  'offsets.topic.num.partitions': '1',
+  'transaction.state.log.replication.factor': '1',
+  'transaction.state.log.min.isr': '1',
+  'transaction.state.log.num.partitions': '1',
+  'group.initial.rebalance.delay.ms': '0',
+  'log.initial.task.delay.ms': '0',
+  'broker.heartbeat.interval.ms': '500',
+  'broker.session.timeout.ms': '4000',
+};
+
+const dependency = (group: string, artifact: string, version: string): string =>
+  `<dependency><groupId>${group}</groupId><artifactId>${artifact}</artifactId><version>${version}</version></dependency>`;
+
+const POM = `<project>
+  <modelVersion>4.0.0</modelVersion><groupId>annals</groupId><artifactId>kafka</artifactId><version>1</version>
+  <dependencies>
+    ${dependency('org.apache.kafka', 'kafka_2.13', KAFKA_VERSION)}
+    ${dependency('org.slf4j', 'slf4j-simple', '1.7.36')}
+  </dependencies>
+</project>`;
+
+async function findJava(): Promise<string> {
+  const version = await run('java', ['-version']).then(
+    ({ stderr }) => Number(/version "(\d+)/.exec(stderr)?.[1]),
+    () => 0,
+  );
+  const found = version >= 17 ? onPath('java') : undefined;
+  return found ?? join(await fromCondaForge('openjdk', 'Put Java 17 or later on PATH'), 'java');
+}
+
+function findKafka(java: string): Promise<string> {
+  return installed(`kafka-${KAFKA_VERSION}`, async (folder) => {
+    const maven = onPath('mvn') ?? join(await fromCondaForge('maven', 'Put Maven on PATH, to fetch Kafka with'), 'mvn');
+    await mkdir(folder);
+    await writeFile(join(folder, 'pom.xml'), POM);
+    const env = { ...process.env, PATH: `${dirname(java)}${delimiter}${process.env.PATH}` };
+    await run(maven, ['-B', '-q', 'dependency:copy-dependencies', '-DoutputDirectory=libs'], { cwd: folder, env });
+  });
+}
+
+export interface Listener {
+  name: string;
+  protocol: 'PLAINTEXT' | 'SSL' | 'SASL_PLAINTEXT' | 'SASL_SSL';
+  port: number;
+  /** Where clients are sent, such as to a proxy. */
+  advertisedPort?: number;
+}
+
+export interface KafkaOptions {
+  /** Beside the plain one at the server's address. */
+  listeners?: Listener[];
+  properties?: Record<string, string>;
+  /** More arguments for formatting the log, such as `--add-scram`. */
+  format?: string[];
+}
+
+export async function startKafka({ listeners = [], properties, format = [] }: KafkaOptions = {}): Promise<LocalServer> {
+  const java = await findJava();
+  const [home, port, controllerPort] = await Promise.all([findKafka(java), freePort(), freePort()]);
+  const all: Listener[] = [
+    { name: 'PLAINTEXT', protocol: 'PLAINTEXT', port },
+    { name: 'CONTROLLER', protocol: 'PLAINTEXT', port: controllerPort },
+    ...listeners,
+  ];
+  const folder = await scratchFolder('kafka');
+  const settings = {
+    ...KAFKA_PROPERTIES,
+    listeners: all.map((one) => `${one.name}://127.0.0.1:${one.port}`).join(),
+    'advertised.listeners': all.map((one) => `${one.name}://127.0.0.1:${one.advertisedPort ?? one.port}`).join(),
+    'listener.security.protocol.map': all.map((one) => `${one.name}:${one.protocol}`).join(),
+    'controller.quorum.voters': `1@127.0.0.1:${controllerPort}`,
+    'log.dirs': join(folder, 'data'),
+    ...properties,
+  };
+  const lines = Object.entries(settings).map(([name, value]) => `${name}=${value}\n`);
+  await writeFile(join(folder, 'server.properties'), lines.join(''));
+
+  const jvm = [
+    ...['-Xmx512m', '-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-Djava.net.preferIPv4Stack=true'],
+    ...[
+      '-Dorg.slf4j.simpleLogger.defaultLogLevel=warn',
+      '-Dorg.slf4j.simpleLogger.log.kafka.server.KafkaRaftServer=info',
+    ],
+    ...['-cp', join(home, 'libs', '*')],
+  ];
+  const formatting = ['kafka.tools.StorageTool', 'format', '-t', CLUSTER_ID, '-c', 'server.properties', ...format];
+  await run(java, [...jvm, ...formatting], { cwd: folder });
+  const args = [...jvm, 'kafka.Kafka', 'server.properties'];
+  return runProgram({ address: `127.0.0.1:${port}`, folder, command: java, args, ready: /Kafka Server started/ });
+}

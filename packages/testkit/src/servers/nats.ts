@@ -1,0 +1,28 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { freePort } from '@annals/embedded';
+import { installed, onPath, run, Unavailable } from './install.ts';
+import { type LocalServer, runProgram, scratchFolder } from './program.ts';
+
+export const NATS_VERSION = '2.15.3';
+
+async function findNats(): Promise<string> {
+  const found = onPath('nats-server');
+  if (found) return found;
+  const folder = await installed(`nats-server-${NATS_VERSION}`, (GOBIN) => {
+    if (!onPath('go')) throw new Unavailable('Put nats-server 2.9.10 or later on PATH, or Go to build it with');
+    const source = `github.com/nats-io/nats-server/v2@v${NATS_VERSION}`;
+    return run('go', ['install', source], { env: { ...process.env, GOBIN, CGO_ENABLED: '0' } });
+  });
+  return join(folder, 'nats-server');
+}
+
+/** `configuration` is more of nats-server's own, such as users or TLS. */
+export async function startNats(configuration = ''): Promise<LocalServer> {
+  const [command, port] = await Promise.all([findNats(), freePort()]);
+  const folder = await scratchFolder('nats');
+  const basics = `listen: 127.0.0.1:${port}\nmax_payload: 8MB\njetstream { store_dir: data }\n`;
+  await writeFile(join(folder, 'nats.conf'), basics + configuration);
+  const address = `nats://127.0.0.1:${port}`;
+  return runProgram({ address, folder, command, args: ['--config', 'nats.conf'], ready: /Server is ready/ });
+}

@@ -1,0 +1,42 @@
+import postgres from 'postgres';
+import { unique } from './messages.ts';
+import { addressOf } from './servers/all.ts';
+
+export interface TestStores extends AsyncDisposable {
+  env: { ANNALS_CLICKHOUSE_URL: string; ANNALS_POSTGRES_URL: string };
+  /** Runs SQL in this test's ClickHouse database. */
+  clickhouse(query: string): Promise<Record<string, unknown>[]>;
+  sql: postgres.Sql;
+}
+
+async function ask(url: string, query: string): Promise<Record<string, unknown>[]> {
+  const format = 'default_format=JSONEachRow&output_format_json_quote_64bit_integers=0';
+  const response = await fetch(`${url}&${format}`, { method: 'POST', body: query });
+  const text = await response.text();
+  if (!response.ok) throw new Error(text);
+  return text.split('\n').flatMap((line) => (line ? [JSON.parse(line)] : []));
+}
+
+/** An empty database of its own on each server. ClickHouse's is left for the migrations to make. */
+export async function freshStores(
+  clickhouseUrl: string = addressOf('clickhouse'),
+  postgresUrl: string = addressOf('postgres'),
+): Promise<TestStores> {
+  const name = unique('test_');
+  const options = { max: 1, onnotice: () => {} };
+  const admin = postgres(postgresUrl, options);
+  await admin`CREATE DATABASE ${admin(name)}`;
+  await admin.end();
+  const ANNALS_POSTGRES_URL = new URL(`/${name}`, postgresUrl).href;
+  const sql = postgres(ANNALS_POSTGRES_URL, options);
+  return {
+    env: { ANNALS_CLICKHOUSE_URL: `${clickhouseUrl}/${name}`, ANNALS_POSTGRES_URL },
+    clickhouse: (query) => ask(`${clickhouseUrl}/?database=${name}`, query),
+    sql,
+    async [Symbol.asyncDispose]() {
+      await sql.end({ timeout: 0 });
+      // Its merges would otherwise take time from the tests that follow.
+      await ask(`${clickhouseUrl}/?`, `DROP DATABASE IF EXISTS ${name} SYNC`);
+    },
+  };
+}

@@ -1,0 +1,4 @@
+import { kafkaBus } from '@annals/testkit';
+import { conformance } from '@annals/testkit/conformance';
+
+conformance('kafka', kafkaBus);

@@ -1,0 +1,24 @@
+import { defineConfig } from 'vitest/config';
+
+const LIVE = '**/*.live.test.ts';
+const IGNORED = ['**/node_modules/**', '**/.annals*/**'];
+
+export default defineConfig({
+  test: {
+    // A live test spends most of its time waiting on other processes.
+    maxWorkers: 3,
+    projects: [
+      { test: { name: 'unit', exclude: [...IGNORED, LIVE], testTimeout: 60_000 } },
+      {
+        test: {
+          name: 'live',
+          include: [LIVE],
+          exclude: IGNORED,
+          globalSetup: 'packages/testkit/src/global-setup.ts',
+          testTimeout: 180_000,
+          hookTimeout: 180_000,
+        },
+      },
+    ],
+  },
+});
