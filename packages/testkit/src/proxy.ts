@@ -9,6 +9,7 @@ export class FaultyLink implements AsyncDisposable {
   readonly port: number;
   readonly #server: Server;
   readonly #sockets = new Set<Socket>();
+  readonly #openings: Buffer[] = [];
   #state: 'open' | 'stalled' | 'cut' = 'open';
   #held: (() => void)[] = [];
   #trigger: string | null = null;
@@ -28,6 +29,7 @@ export class FaultyLink implements AsyncDisposable {
       if (this.#state === 'cut') return void client.on('error', () => {}).resetAndDestroy();
       const upstream = connect({ port: target, host: '127.0.0.1', noDelay: true });
       let triggered = false;
+      client.once('data', (chunk) => this.#openings.push(Buffer.from(chunk.slice(0, 1024))));
       client.on('data', (chunk) => {
         triggered ||= this.#trigger !== null && chunk.includes(this.#trigger);
       });
@@ -54,6 +56,11 @@ export class FaultyLink implements AsyncDisposable {
   /** Lets a request that holds this text reach the server, and then stalls. */
   stallAnswerTo(text: string): void {
     this.#trigger = text;
+  }
+
+  /** How many connections began with a request that holds this text. */
+  connectionsThatSent(text: string): number {
+    return this.#openings.filter((chunk) => chunk.includes(text)).length;
   }
 
   mend(): void {

@@ -1,0 +1,45 @@
+import { Annals, annalsCommand, FaultyLink, freshStores, lacks, native, times } from '@annals/testkit';
+import { describe, expect, test } from 'vitest';
+
+test.each([
+  [[], { ANNALS_PORT: 'eighty' }, 'ANNALS_PORT'],
+  [[], { ANNALS_DATA_DIR: import.meta.filename }, 'ANNALS_DATA_DIR'],
+  [['ingestor-nats'], {}, 'ANNALS_NATS_URL'],
+  [['ingestor-kafka'], { ANNALS_KAFKA_BROKERS: '127.0.0.1:1' }, 'ANNALS_STORAGE_URL'],
+])('serve %j with %j stops in one line that names %s', async (roles, env, name) => {
+  const { code, stderr } = await annalsCommand(['serve', ...roles], env);
+  expect(code).toBe(2);
+  expect(stderr).toMatch(new RegExp(`^annals: ${name} .*\n$`));
+});
+
+describe.skipIf(lacks('clickhouse', 'postgres'))('migrations', () => {
+  test('are safe from many processes at once', async () => {
+    await using stores = await freshStores();
+    const results = await Promise.all(times(5, () => annalsCommand(['migrate'], stores.env)));
+    expect(results.map(({ code, stderr }) => [code, stderr])).toEqual(times(5, () => [0, '']));
+    expect(results.filter(({ stdout }) => stdout.includes('Postgres: applied'))).toHaveLength(1);
+  });
+
+  test('wait for a store that is down at the start', async () => {
+    await using stores = await freshStores();
+    await using link = await FaultyLink.to(stores.env.ANNALS_CLICKHOUSE_URL);
+    link.cut();
+    await using annals = await Annals.start({ ...stores.env, ANNALS_CLICKHOUSE_URL: link.address });
+    await annals.untilUnready(/clickhouse: ClickHouse can't be reached/);
+    const refused = await annals.post('/v1/ingest/native', native());
+    expect([refused.status, refused.headers.get('retry-after')]).toEqual([503, '2']);
+    expect((await annals.request('/livez')).status).toBe(200);
+
+    link.mend();
+    await annals.untilReady();
+    expect((await annals.post('/v1/ingest/native', native())).status).toBe(200);
+  });
+
+  test('refuse a store that a newer Annals has changed', async () => {
+    await using stores = await freshStores();
+    await annalsCommand(['migrate'], stores.env);
+    await stores.sql`INSERT INTO annals.migrations (version, name) VALUES (99, 'later')`;
+    const result = await annalsCommand(['serve'], { ...stores.env, ANNALS_PORT: '0', ANNALS_ADMIN_TOKEN: 't' });
+    expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('Postgres has schema version 99') });
+  });
+});

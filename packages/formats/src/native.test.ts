@@ -1,0 +1,102 @@
+import { native } from '@annals/testkit/messages';
+import { expect, test } from 'vitest';
+import { refusalOf, rowsOf } from './rows.fixture.ts';
+
+const rowOf = (fields) => rowsOf('native', native(fields))[0];
+
+test('what is left out is derived from the type and the payload', () => {
+  const payload = { orderId: 7, id: 'x', orderNumber: 1042, actorId: 'u1', vendorId: 'v1' };
+  expect(rowOf({ payload })).toMatchObject({
+    resource: 'order',
+    resourceId: '7',
+    subject: '1042',
+    actorId: 'u1',
+    actorType: 'user',
+    vendorId: 'v1',
+    action: 'update',
+    entityCount: 1,
+  });
+  expect(rowOf({ eventType: 'http.post', entities: [] })).toMatchObject({
+    resource: null,
+    actorType: 'system',
+    action: 'create',
+  });
+});
+
+test('what is stated wins', () => {
+  const stated = { resource: 'r', resourceId: 'i', subject: 's', actorType: 'admin', action: 'other' };
+  expect(rowOf({ ...stated, payload: { id: 1, name: 'n' } })).toMatchObject(stated);
+});
+
+test.each([
+  ['a.added.v3', 'create'],
+  ['FileViewed', 'read'],
+  ['a.password_changed', 'update'],
+  ['http.delete', 'delete'],
+  ['a.unread', 'other'],
+  ['created.report', 'other'],
+])('%s is a %s', (eventType, action) => {
+  expect(rowOf({ eventType }).action).toBe(action);
+});
+
+test.each([
+  [
+    { previousStatus: 'new', status: 'paid', previousTotal: 1, newTotal: 2, total: 9, reason: 'r' },
+    {
+      from: { status: 'new', total: 1 },
+      to: { status: 'paid', total: 2 },
+      changedFields: ['status', 'total'],
+      reason: 'r',
+    },
+  ],
+  [{ changedFields: ['b', 'a'] }, { changedFields: ['a', 'b'] }],
+  [{ quantityDelta: 0 }, { delta: 0 }],
+  [{ reason: 'alone', previously: 1 }, null],
+  [
+    { key: 'smtp.password', previousValue: 'a', newValue: 'b' },
+    { from: { value: '[REDACTED]' }, to: { value: '[REDACTED]' }, changedFields: ['value'] },
+  ],
+])('the payload %j says what changed', (payload, changes) => {
+  expect(rowOf({ payload }).changes).toEqual(changes);
+});
+
+test('the subject comes from the context first, and is never a redacted value', () => {
+  expect(rowOf({ context: { email: 'c' }, payload: { name: 'p' } }).subject).toBe('c');
+  expect(rowOf({ eventType: 'card.added', payload: { cardNumber: '4111', slug: 'visa' } }).subject).toBe('visa');
+});
+
+test('an unknown field, and an ip that is none, are kept in the metadata', () => {
+  const row = rowOf({ ip: 'proxy', shard: 3, region: 'eu', metadata: { region: 'us' } });
+  expect(row.ip).toBeNull();
+  expect(row.metadata).toEqual({ rawIp: 'proxy', shard: 3, region: 'us', _region: 'eu' });
+});
+
+test('an id of any size keeps its digits, and an empty one is none', () => {
+  const text = JSON.stringify(native({ actorId: '@', tenantId: '' })).replace('"@"', '18446744073709551617');
+  expect(rowsOf('native', text)).toMatchObject([{ actorId: '18446744073709551617', tenantId: null }]);
+});
+
+test('a payload is cut off by its size in bytes after redaction', () => {
+  expect(rowOf({ payload: 'é'.repeat(4095) }).payload).toHaveLength(4095);
+  expect(rowOf({ payload: 'é'.repeat(4096) }).payload).toEqual({ _truncated: true, bytes: 8194 });
+  expect(rowOf({ payload: { token: 'x'.repeat(9000) } }).payload).toEqual({ token: '[REDACTED]' });
+});
+
+test('the user agent and path are cut between characters', () => {
+  expect(rowOf({ userAgent: '😀'.repeat(3000), path: 'p'.repeat(3000) })).toMatchObject({
+    userAgent: '😀'.repeat(2048),
+    path: 'p'.repeat(2048),
+  });
+});
+
+test.each([
+  [{ eventId: undefined }, 'invalid_message: eventId is required'],
+  [{ occurredAt: 5 }, 'invalid_message: occurredAt must be an RFC 3339 time, as a string'],
+  [{ statusCode: 99 }, 'invalid_message: statusCode must be an integer from 100 to 599'],
+  [{ statusCode: 200.5 }, 'invalid_message: statusCode must be an integer from 100 to 599'],
+  [{ entities: [{}] }, 'invalid_message: entities[0].id is required'],
+  [{ actorId: 'a'.repeat(1025) }, 'too_large: actorId is longer than 1,024 characters'],
+  [{ payload: 'x'.repeat(2 ** 23) }, 'too_large: The message is larger than 8 MiB'],
+])('a bad entry is refused by field and rule (%#)', (fields, refusal) => {
+  expect(refusalOf('native', native(fields))).toBe(refusal);
+});

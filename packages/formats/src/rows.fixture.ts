@@ -1,0 +1,36 @@
+import { FACT_KINDS, type Facts, type Format, fanOut, type Message, toUuid } from '@annals/record';
+import { normalise } from './normalise.ts';
+import { BUILT_IN_RULES, type Rules } from './rules.ts';
+
+type Envelope = Omit<Message, 'body'>;
+
+const messageOf = (body: unknown, envelope: Envelope): Message => ({
+  body: body instanceof Uint8Array ? body : Buffer.from(typeof body === 'string' ? body : JSON.stringify(body)),
+  ...envelope,
+});
+
+/** The rows that a message becomes, with their JSON parsed. */
+export function rowsOf(
+  format: Format,
+  body: unknown,
+  envelope: Envelope = {},
+  rules: Rules = BUILT_IN_RULES,
+): Record<string, unknown>[] {
+  const { records, rejection } = normalise(format, messageOf(body, envelope), rules);
+  if (rejection) throw new Error(`${rejection.reason}: ${rejection.message}`);
+  return records
+    .flatMap((record) => [...fanOut(record, record.facts.occurredAt ?? 0)])
+    .map(({ id, fingerprint, facts }) => {
+      const parsed = Object.entries(facts).map(([name, value]) => [
+        name,
+        FACT_KINDS[name as keyof Facts] === 'json' ? JSON.parse(String(value)) : value,
+      ]);
+      return { id: toUuid(id), fingerprint, ...Object.fromEntries(parsed) };
+    });
+}
+
+/** As `reason: sentence`, or `null` for a message that is accepted. */
+export function refusalOf(format: Format, body: unknown, envelope: Envelope = {}): string | null {
+  const { rejection } = normalise(format, messageOf(body, envelope), BUILT_IN_RULES);
+  return rejection && `${rejection.reason}: ${rejection.message}`;
+}

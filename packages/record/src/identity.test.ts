@@ -1,0 +1,29 @@
+import { hash } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { fingerprint, rowId, toUuid } from './identity.ts';
+import { FACT_NAMES } from './record.ts';
+
+const facts = {
+  ...Object.fromEntries(FACT_NAMES.map((name) => [name, null])),
+  eventId: 'e1',
+  tenantId: 'north',
+  occurredAt: 1000,
+  payload: '{"a":1}',
+};
+const record = { format: 'native', identity: ['shop', 'e1'], facts };
+
+// Stored rows hold these hashes, so a change to either would double every event that is delivered again.
+test('an id is a version 8 UUID from the hash of format, tenant, identity and entity', () => {
+  const hex = hash('sha256', '["native","north",["shop","e1"],"7"]');
+  const pattern = `^${hex.slice(0, 8)}-${hex.slice(8, 12)}-8${hex.slice(13, 16)}-[89ab]${hex.slice(17, 20)}-${hex.slice(20, 32)}$`;
+  expect(toUuid(rowId(record, '7'))).toMatch(new RegExp(pattern));
+});
+
+test('a fingerprint is the hash of the facts that are known, in the order of their names', () => {
+  const text = '{"eventId":"e1","occurredAt":1000,"payload":{"a":1},"tenantId":"north"}';
+  expect(fingerprint(facts)).toBe(hash('sha256', text).slice(0, 32));
+});
+
+test('no shifting of text between the parts of an identity gives the same id', () => {
+  expect(rowId({ ...record, identity: ['shope', '1'] }, null)).not.toBe(rowId(record, null));
+});

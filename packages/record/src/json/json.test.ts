@@ -1,0 +1,56 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { canonical } from './canonical.ts';
+import { parseJson } from './parse.ts';
+import { elementsOf } from './scan.ts';
+
+const again = (text) => canonical(parseJson(Buffer.from(text), 'It'));
+const nested = (depth) => `${'['.repeat(depth)}${']'.repeat(depth)}`;
+
+test.each([
+  '9007199254740993',
+  '-123456789012345678901234567890',
+  '0.12345678901234567891',
+  '1e400',
+  '[null,"null",0,"0",false]',
+  '"a\\u0000b"',
+  '{"__proto__":{"admin":true},"constructor":1}',
+])('%s survives', (text) => {
+  expect(again(text)).toBe(text);
+});
+
+test('a lone surrogate becomes U+FFFD in keys and values, and a pair or an escaped backslash stays', () => {
+  expect(JSON.parse(again('{"\\ud800":["\\udc00x","\\ud83d\\ude00","\\\\ud800"]}'))).toEqual({
+    '\ufffd': ['\ufffdx', '😀', '\\ud800'],
+  });
+});
+
+test('spacing, key order and a byte-order mark make no difference', () => {
+  expect(again('\ufeff { "b": {"d": 1.0, "c": 2},\r\n "a": [] }')).toBe('{"a":[],"b":{"c":2,"d":1}}');
+});
+
+test('64 levels are allowed, and more are too large however many', () => {
+  expect(again(nested(64))).toBe(nested(64));
+  for (const depth of [65, 100_000]) {
+    expect(() => again(nested(depth))).toThrow(expect.objectContaining({ reason: 'too_large' }));
+  }
+  expect(again(JSON.stringify(nested(100)))).toBe(JSON.stringify(nested(100)));
+});
+
+test('a rejection says where the text breaks, and quotes none of it', () => {
+  expect(() => again('{"pin":"8841" x}')).toThrow(/^It is not valid JSON: it breaks at character 15$/);
+  expect(() => parseJson(Buffer.from([0x22, 0xe9, 0x22]), 'It')).toThrow('It is not UTF-8 text');
+});
+
+test('an array is split into just the elements that a parser finds', () => {
+  fc.assert(
+    fc.property(fc.array(fc.jsonValue()), fc.nat(2), (values, indent) => {
+      const elements = elementsOf(Buffer.from(JSON.stringify(values, null, indent)));
+      expect(JSON.stringify(Array.from(elements, (bytes) => JSON.parse(`${Buffer.from(bytes)}`)))).toBe(
+        JSON.stringify(values),
+      );
+    }),
+    { seed: 1 },
+  );
+  for (const text of ['[1][2]', '[1,2', '{}', '["]']) expect(elementsOf(Buffer.from(text))).toBeNull();
+});

@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { readSettings, unknownSettings } from './read.ts';
+
+test('with nothing set, Annals keeps to loopback and reads no bus', () => {
+  expect(readSettings({ ANNALS_PORT: '' })).toMatchObject({
+    ANNALS_HOST: '127.0.0.1',
+    ANNALS_PORT: 8080,
+    ANNALS_NATS_URL: undefined,
+    ANNALS_SQS_ENABLED: false,
+    ANNALS_RETENTION_MONTHS: 24,
+  });
+});
+
+test('values are read as people type them', () => {
+  const env = { ANNALS_KAFKA_BROKERS: ' a:1, b:2 ,\r', ANNALS_SQS_ENABLED: 'TRUE', ANNALS_NATS_URL: 'nats:4222' };
+  expect(readSettings(env)).toMatchObject({
+    ANNALS_KAFKA_BROKERS: ['a:1', 'b:2'],
+    ANNALS_SQS_ENABLED: true,
+    ANNALS_NATS_URL: ['nats://nats:4222'],
+  });
+});
+
+test.each([
+  ['ANNALS_PORT', '80hunter2'],
+  ['ANNALS_RETENTION_MONTHS', '601'],
+  ['ANNALS_SQS_ENABLED', 'hunter2'],
+  ['ANNALS_POSTGRES_URL', 'mysql://me:hunter2@db'],
+  ['ANNALS_CLICKHOUSE_URL', 'http://me:hunter2@db/a`b'],
+  ['ANNALS_NATS_SUBJECTS', 'a.>.b'],
+  ['ANNALS_KAFKA_BROKERS', 'hunter2'],
+])('a bad %s is named in one line that leaves its value out', (name, value) => {
+  expect(() => readSettings({ [name]: value })).toThrow(new RegExp(`^${name} must (?!.*hunter2).*$`));
+});
+
+test('a misspelt setting is noticed', () => {
+  expect(unknownSettings({ ANNALS_PROT: '1', ANNALS_PORT: '1', HOME: '/' })).toEqual(['ANNALS_PROT']);
+});

@@ -1,0 +1,78 @@
+import { Annals, bytesOf, cloudEvent, eventually, freshStores, lacks, natsBus, unique } from '@annals/testkit';
+import { untilSettled } from '@annals/testkit/conformance';
+import { headers } from '@nats-io/transport-node';
+import { describe, expect, test } from 'vitest';
+
+describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('the NATS ingestor', () => {
+  test('reads every stream that holds its subjects, also one made later, and no other subject', async () => {
+    await using stores = await freshStores();
+    await using bus = await natsBus();
+    const root = unique('r');
+    const send = (subject, id) => bus.jetstream.publish(subject, bytesOf(cloudEvent({ id })));
+    await bus.manager.streams.add({ name: `${root}-mixed`, subjects: [`${root}.tenant.>`, `${root}-not.>`] });
+    await bus.manager.streams.add({ name: `${root}-overlap`, subjects: [`${root}-x.*.seen`] });
+    await send(`${root}.tenant.config.changed`, 'deep');
+    await send(`${root}-not.ours`, 'foreign');
+    await send(`${root}-x.a.seen`, 'overlap');
+    await send(`${root}-x.b.seen`, 'foreign');
+    await using annals = await Annals.ready({
+      ...stores.env,
+      ...bus.env,
+      ANNALS_NATS_SUBJECTS: `${root}.>,${root}-x.a.*`,
+    });
+    await annals.untilEvents(2);
+
+    await bus.manager.streams.add({ name: `${root}-late`, subjects: [`${root}.clinical.>`] });
+    await send(`${root}.clinical.lab_result.read`, 'late');
+    const rows = await annals.untilEvents(3, 'order=asc');
+    expect(rows.map((row) => [row.eventId, row.eventType])).toEqual([
+      ['deep', 'TENANT_CONFIG_CHANGED'],
+      ['late', 'LAB_RESULT_READ'],
+      ['overlap', 'USER_SUSPENDED'],
+    ]);
+  });
+
+  test('reads structured, binary and batch CloudEvents', async () => {
+    await using stores = await freshStores();
+    await using bus = await natsBus();
+    const binary = headers();
+    const attributes = { 'CE-SpecVersion': '1.0', 'Ce-Id': 'binary', 'ce-source': 'caf%C3%A9', 'ce-type': 'x' };
+    for (const [name, value] of Object.entries(attributes)) binary.set(name, value);
+    const { seq } = await bus.jetstream.publish(bus.address, '{"userId":"u1"}', { headers: binary });
+    await bus.publish([
+      cloudEvent({ id: 'structured' }),
+      [cloudEvent({ id: 'batch1' }), {}, cloudEvent({ id: 'batch2' })],
+      [],
+    ]);
+    await using annals = await Annals.start({ ...stores.env, ...bus.env });
+    await untilSettled(bus);
+
+    const rows = await annals.events();
+    expect(rows.map((row) => row.eventId)).toEqual(['binary', 'structured', 'batch2', 'batch1']);
+    const { time } = await bus.manager.streams.getMessage(bus.stream, { seq });
+    expect(rows[0]).toMatchObject({ producer: 'café', resourceId: 'u1', occurredAt: time.toISOString() });
+    expect(await stores.sql`SELECT message FROM annals.dead_letters`).toMatchObject([
+      { message: expect.stringContaining('Event 1 of the batch') },
+    ]);
+  });
+
+  test('takes a message as large as the server allows', async () => {
+    await using stores = await freshStores();
+    await using bus = await natsBus();
+    const data = 'x'.repeat(bus.nats.info.max_payload - 1000);
+    await bus.publish([cloudEvent({ data }), cloudEvent({ id: 'after' })]);
+    await using annals = await Annals.start({ ...stores.env, ...bus.env });
+    expect((await annals.untilEvents(2))[0].payload).toHaveLength(data.length);
+  });
+
+  test('leaves a work queue to its workers, and says so', async () => {
+    await using stores = await freshStores();
+    await using bus = await natsBus();
+    const name = unique('w');
+    await bus.manager.streams.add({ name, subjects: [`${name}.>`], retention: 'workqueue' });
+    await using annals = await Annals.ready({ ...stores.env, ...bus.env, ANNALS_NATS_SUBJECTS: `${name}.>` });
+
+    await eventually(() => expect(JSON.stringify(annals.lines)).toContain(`Stream ${name} is a work queue`));
+    expect((await bus.manager.streams.info(name)).state.consumer_count).toBe(0);
+  });
+});
