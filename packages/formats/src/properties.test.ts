@@ -1,6 +1,6 @@
 import { FORMATS } from '@annals/record';
 import { audi, cloudEvent, entityAudited, native, USER } from '@annals/testkit/messages';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { refusalOf, rowsOf } from './rows.fixture.ts';
 
@@ -69,10 +69,11 @@ const secret = fc.letrec((tie) => ({
 })).buried;
 
 describe.each(FORMATS)('%s', (format) => {
-  const expectNoBug = (body, envelope) =>
+  const expectNoBug = (body, envelope) => {
     expect(refusalOf(format, body, envelope) ?? '').not.toContain('internal_error');
+  };
 
-  test('throws on no bytes', () => {
+  test('throws on no bytes', async () => {
     const valid = Buffer.from(JSON.stringify(CARRYING[format]({ a: [1.5e300, 'é\u0000'] })));
     const damaged = fc
       .tuple(fc.nat(valid.length), fc.nat(3), fc.uint8Array({ maxLength: 3 }))
@@ -80,7 +81,7 @@ describe.each(FORMATS)('%s', (format) => {
     const headers = fc.option(fc.record({ 'ce-specversion': fc.constant('1.0'), 'ce-id': fc.string() }), {
       nil: undefined,
     });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.oneof(fc.uint8Array(), fc.json(), damaged), headers, (body, some) =>
         expectNoBug(body, { headers: some }),
       ),
@@ -88,8 +89,8 @@ describe.each(FORMATS)('%s', (format) => {
     );
   });
 
-  test('throws on no value in any field', () => {
-    fc.assert(
+  test('throws on no value in any field', async () => {
+    await fc.assert(
       fc.property(fc.nat(), value, (at, wrong) => {
         const message = CARRYING[format]({ a: 1 });
         const places = [...placesIn(message)];
@@ -101,8 +102,8 @@ describe.each(FORMATS)('%s', (format) => {
     );
   });
 
-  test('gives a redelivery the same ids and fingerprints, however its JSON is laid out', () => {
-    fc.assert(
+  test('gives a redelivery the same ids and fingerprints, however its JSON is laid out', async () => {
+    await fc.assert(
       fc.property(freeForm, (free) => {
         const message = CARRYING[format](free);
         const keysOf = (text, brokerTime) =>
@@ -119,8 +120,8 @@ describe.each(FORMATS)('%s', (format) => {
     );
   });
 
-  test('lets a planted secret reach no row', () => {
-    fc.assert(
+  test('lets a planted secret reach no row', async () => {
+    await fc.assert(
       fc.property(freeForm, secret, (noise, planted) => {
         const rows = JSON.stringify(
           rowsOf(format, CARRYING[format]({ ...noise, ...planted }, `/?a=1&access_token=${SECRET}`)),

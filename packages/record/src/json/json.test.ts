@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { canonical } from './canonical.ts';
 import { parseJson } from './parse.ts';
@@ -42,8 +42,8 @@ test('a rejection says where the text breaks, and quotes none of it', () => {
   expect(() => parseJson(Buffer.from([0x22, 0xe9, 0x22]), 'It')).toThrow('It is not UTF-8 text');
 });
 
-test('an array is split into just the elements that a parser finds', () => {
-  fc.assert(
+test('an array is split into just the elements that a parser finds', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.jsonValue()), fc.nat(2), (values, indent) => {
       const elements = elementsOf(Buffer.from(JSON.stringify(values, null, indent)));
       expect(JSON.stringify(Array.from(elements, (bytes) => JSON.parse(`${Buffer.from(bytes)}`)))).toBe(

@@ -14,7 +14,7 @@ export type Settings = {
 const DEFINITIONS = new Map(Object.values(SECTIONS).flatMap((section) => Object.entries<Setting<unknown>>(section)));
 
 /** Read by the scripts and by clients, not by a server. */
-const OTHER_VARIABLES = ['ANNALS_CACHE_DIR', 'ANNALS_URL', 'ANNALS_TOKEN'];
+const OTHER_VARIABLES = ['ANNALS_CACHE_DIR', 'ANNALS_DEMO_DIR', 'ANNALS_URL', 'ANNALS_TOKEN'];
 
 /** An empty variable counts as unset. Throws one line that names the first bad setting. */
 export function readSettings(env: NodeJS.ProcessEnv): Settings {

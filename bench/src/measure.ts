@@ -1,0 +1,38 @@
+import { readFile } from 'node:fs/promises';
+import { Annals, annalsCommand, type Env, removeFolder, scratchFolder } from '@annals/testkit';
+
+export const MEMORY_LIMIT_MB = 512;
+
+export interface Result {
+  lines: string[];
+  met: boolean;
+}
+
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return ((sorted[(sorted.length - 1) >> 1] ?? Number.NaN) + (sorted[sorted.length >> 1] ?? Number.NaN)) / 2;
+}
+
+/** The median and the range. */
+export function spread(values: readonly number[], digits = 0): string {
+  const show = (value: number): string => value.toLocaleString('en', { maximumFractionDigits: digits });
+  return `${show(median(values))} (${show(Math.min(...values))} to ${show(Math.max(...values))})`;
+}
+
+export async function secondsFor(work: () => Promise<unknown>): Promise<number> {
+  const began = performance.now();
+  await work();
+  return (performance.now() - began) / 1000;
+}
+
+/** The most memory that a process has held since it started, as Linux records it. */
+export async function peakMegabytes(pid: number): Promise<number> {
+  return (Number(/VmHWM:\s+(\d+)/.exec(await readFile(`/proc/${pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6;
+}
+
+/** One `annals serve` on new embedded stores. They are made beforehand, so it can store as soon as it listens. */
+export async function embeddedAnnals(env: Env, cleanUp: AsyncDisposableStack): Promise<Annals> {
+  const ANNALS_DATA_DIR = cleanUp.adopt(await scratchFolder('bench'), removeFolder);
+  await annalsCommand(['migrate'], { ANNALS_DATA_DIR });
+  return cleanUp.adopt(await Annals.start({ ...env, ANNALS_DATA_DIR }), async (annals) => void (await annals.stop()));
+}

@@ -1,0 +1,82 @@
+import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
+import { bytesOf, cloudEvent, eventually, minutesAgo, type NatsBus, natsBus, times, unique } from '@annals/testkit';
+import { AckPolicy } from '@nats-io/jetstream';
+import { embeddedAnnals, MEMORY_LIMIT_MB, median, peakMegabytes, type Result, secondsFor, spread } from './measure.ts';
+
+const EVENTS = 100_000;
+const ROUNDS = 5;
+const WANTED_RATIO = 0.1;
+const ACK_EVERY = 1000;
+const TYPES = ['clinical.patient_record.read.v1', 'iam.user.updated.v1', 'clinical.lab_result.read.v1'];
+
+const eventOf = (number: number): Buffer =>
+  bytesOf(
+    cloudEvent({
+      id: randomUUID(),
+      type: TYPES[number % TYPES.length],
+      time: minutesAgo(number / 10),
+      tenantid: `tenant_${Math.floor(Math.random() ** 3 * 50)}`,
+      actorid: `user_${number % 977}`,
+      data: {
+        patientId: `patient_${number % 20_011}`,
+        purpose: 'treatment',
+        ip: `198.51.100.${number % 250}`,
+        userAgent: 'Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0',
+        previousStatus: 'draft',
+        newStatus: 'final',
+      },
+    }),
+  );
+
+/** The baseline: a consumer that only acks, in groups. */
+async function ackOnly({ manager, jetstream, stream }: NatsBus): Promise<number> {
+  const name = unique('baseline');
+  await manager.consumers.add(stream, { durable_name: name, ack_policy: AckPolicy.All, max_ack_pending: -1 });
+  const consumer = await jetstream.consumers.get(stream, name);
+  const seconds = await secondsFor(async () => {
+    for await (const message of await consumer.consume({ max_messages: 10 * ACK_EVERY })) {
+      if (message.seq === EVENTS) return message.ackAck();
+      if (message.seq % ACK_EVERY === 0) message.ack();
+    }
+    throw new Error('The baseline ended early');
+  });
+  await consumer.delete();
+  return EVENTS / seconds;
+}
+
+/** Timed from when Annals listens to when NATS has every ack. */
+async function toRows(bus: NatsBus): Promise<{ rate: number; megabytes: number }> {
+  await using cleanUp = new AsyncDisposableStack();
+  const annals = await embeddedAnnals({ ...bus.env, ANNALS_NATS_ACK_WAIT_SECONDS: undefined }, cleanUp);
+  const seconds = await secondsFor(() => eventually(async () => assert.equal(await bus.unsettled(), 0), 600_000));
+  const megabytes = await peakMegabytes(annals.pid);
+  assert.equal((await annals.events()).length, EVENTS);
+  await annals.stop();
+  for await (const { name } of bus.manager.consumers.list(bus.stream))
+    await bus.manager.consumers.delete(bus.stream, name);
+  return { rate: EVENTS / seconds, megabytes };
+}
+
+export async function natsBacklog(url: string): Promise<Result> {
+  await using bus = await natsBus(url);
+  const events = times(EVENTS, eventOf);
+  await bus.publish(events);
+  const rounds: { baseline: number; rate: number; megabytes: number }[] = [];
+  for (let round = 1; round <= ROUNDS; round++) {
+    console.error(`NATS backlog, round ${round} of ${ROUNDS}`);
+    rounds.push({ baseline: await ackOnly(bus), ...(await toRows(bus)) });
+  }
+  const ratios = rounds.map(({ rate, baseline }) => rate / baseline);
+  const peak = Math.max(...rounds.map(({ megabytes }) => megabytes));
+  return {
+    met: median(ratios) >= WANTED_RATIO && peak < MEMORY_LIMIT_MB,
+    lines: [
+      `A NATS backlog of ${EVENTS.toLocaleString('en')} CloudEvents of ${median(events.map((event) => event.length))} bytes`,
+      `  Annals, events a second:    ${spread(rounds.map(({ rate }) => rate))}`,
+      `  Acks only, events a second: ${spread(rounds.map(({ baseline }) => baseline))}`,
+      `  Ratio:                      ${spread(ratios, 3)}, wanted ${WANTED_RATIO} or more`,
+      `  Peak memory, MB:            ${Math.round(peak)}, wanted under ${MEMORY_LIMIT_MB}`,
+    ],
+  };
+}
