@@ -14,6 +14,8 @@ export default defineConfig({
           name: 'live',
           include: [LIVE],
           exclude: IGNORED,
+          // kafkajs sets such a timer on every connection.
+          execArgv: ['--disable-warning=TimeoutNegativeWarning'],
           globalSetup: 'packages/testkit/src/global-setup.ts',
           testTimeout: 180_000,
           hookTimeout: 180_000,
