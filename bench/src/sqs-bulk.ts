@@ -10,7 +10,7 @@ function largestMessage(): Buffer {
   const entities = times(ENTITIES, (number) => ({
     id: `${number}`,
     context: { keyName: `page.${number}` },
-    changes: [{ field: 'text', old: 'Before', new: 'After' }],
+    changes: [{ field: 'text', old: 'Old', new: 'New' }],
   }));
   const withNote = (note: string): Buffer => bytesOf(audi({ entities, details: { note } }));
   return withNote('x'.repeat(MESSAGE_BYTES - withNote('').length));

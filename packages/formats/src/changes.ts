@@ -1,4 +1,4 @@
-import { canonical, type Json, type JsonObject, type JsonText, member, type Redactor } from '@annals/record';
+import { canonical, type Json, type JsonObject, type JsonText, member, type Redactor, remember } from '@annals/record';
 
 /** One field's step. A side is `undefined` where the field had no value. */
 export interface FieldChange {
@@ -23,7 +23,7 @@ export function stepsBetween(from: JsonObject | null | undefined, to: JsonObject
 
 const PREVIOUS = /^previous(\p{Lu}.*)$/su;
 /** `Status` gives `status`, `URL` gives `url`, and `IPAddress` gives `ipAddress`. */
-const lowerHead = (name: string): string => name.replace(/^\p{Lu}+(?!\p{Ll})|^./u, (head) => head.toLowerCase());
+const lowerHead = remember((name) => name.replace(/^\p{Lu}+(?!\p{Ll})|^./u, (head) => head.toLowerCase()));
 
 /** What a payload says changed, by the convention of `previousX` and `newX`. */
 export function changesIn(payload: JsonObject): Changes | null {

@@ -28,9 +28,10 @@ export const must = (rule: string): { error: (issue: { input?: unknown }) => str
 
 /** Returns what the schema makes of the value, or throws a rejection that names the first field at fault. */
 export function check<T>(schema: z.ZodType<T>, value: unknown, path: readonly PropertyKey[] = []): T {
-  const result = schema.safeParse(value, { error: ruleOf });
+  const result = schema.safeParse(value);
   if (result.success) return result.data;
-  const [issue] = result.error.issues;
+  // Asking for our own words slows every parse, so only a value that failed is parsed again with them.
+  const issue = schema.safeParse(value, { error: ruleOf }).error?.issues[0];
   const field = z.core.toDotPath([...path, ...(issue?.path ?? [])]) || 'The message';
   throw new Rejected('invalid_message', `${field} ${issue?.message}`);
 }

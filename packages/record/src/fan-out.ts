@@ -2,7 +2,7 @@ import { fingerprint, firstRowId, rowId, toUuid } from './identity.ts';
 import { canonical, type JsonText } from './json/canonical.ts';
 import { parseJson } from './json/parse.ts';
 import type { JsonObject } from './json/value.ts';
-import { type AuditRecord, FACT_NAMES, type Facts, type Row } from './record.ts';
+import type { AuditRecord, Facts, Row } from './record.ts';
 
 /** What a row takes beside its facts: id, fingerprint, receipt, and the length of each column. */
 const ROW_OVERHEAD = 128;
@@ -48,8 +48,12 @@ export function* fanOut(record: AuditRecord, occurredAt: number): Generator<Row>
 /** About how many bytes the record's rows take, worked out without making them. */
 export function fanOutBytes({ facts, entities, payloadOnce }: AuditRecord): number {
   let shared = ROW_OVERHEAD;
-  for (const name of FACT_NAMES) shared += sizeOf(facts[name]);
-  if (entities.length === 0) return shared;
+  if (entities.length === 0) {
+    // One row is nowhere near the limit, so its characters may stand in for its bytes.
+    for (const value of Object.values(facts)) if (typeof value === 'string') shared += value.length;
+    return shared;
+  }
+  for (const value of Object.values(facts)) shared += sizeOf(value);
 
   const changes = sizeOf(facts.changes);
   let total = shared * entities.length;

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { canonical } from './json/canonical.ts';
 import { type AuditRecord, FACT_KINDS, FACT_NAMES } from './record.ts';
 
 // Stored rows carry these hashes. Changing what goes into one would double every redelivered event.
@@ -32,7 +33,7 @@ export function factsText(facts: AuditRecord['facts']): string {
   let members = '';
   for (const { name, label, isJson } of SORTED_FACTS) {
     const value = facts[name];
-    if (value !== null) members += `${members && ','}${label}${isJson ? value : JSON.stringify(value)}`;
+    if (value !== null) members += `${members && ','}${label}${isJson ? value : canonical(value)}`;
   }
   return `{${members}}`;
 }

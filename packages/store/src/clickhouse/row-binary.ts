@@ -28,7 +28,7 @@ export class RowBinary {
   string(text: string): void {
     if (text.length <= SHORT_TEXT) {
       this.#reserve(1 + 3 * SHORT_TEXT);
-      const bytes = text === '' ? 0 : this.#buffer.write(text, this.#length + 1);
+      const bytes = this.#writeShort(text, this.#length + 1);
       this.#buffer[this.#length] = bytes;
       this.#length += 1 + bytes;
       return;
@@ -58,6 +58,17 @@ export class RowBinary {
   int64(value: number): void {
     this.#reserve(8);
     this.#length = this.#buffer.writeBigInt64LE(BigInt(value), this.#length);
+  }
+
+  /** Copying a little ASCII by hand costs less than the call into Node would. */
+  #writeShort(text: string, at: number): number {
+    const buffer = this.#buffer;
+    for (let index = 0; index < text.length; index++) {
+      const unit = text.charCodeAt(index);
+      if (unit > 0x7f) return buffer.write(text, at);
+      buffer[at + index] = unit;
+    }
+    return text.length;
   }
 
   #reserve(bytes: number): void {
