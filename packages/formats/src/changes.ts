@@ -1,4 +1,13 @@
-import { canonical, type Json, type JsonObject, type JsonText, member, type Redactor, remember } from '@annals/record';
+import {
+  canonical,
+  type Json,
+  type JsonObject,
+  type JsonText,
+  member,
+  type Redactor,
+  remember,
+  setMember,
+} from '@annals/record';
 
 /** One field's step. A side is `undefined` where the field had no value. */
 export interface FieldChange {
@@ -49,13 +58,22 @@ export function changesIn(payload: JsonObject): Changes | null {
 export function netChanges(sequence: readonly Changes[], redactor: Redactor): JsonText | null {
   if (sequence.length === 0) return null;
   const net = new Map<string, FieldChange>();
-  for (const step of sequence.flatMap((changes) => changes.steps)) {
-    net.set(step.field, { field: step.field, old: (net.get(step.field) ?? step).old, new: step.new });
+  const changedFields = new Set<string>();
+  for (const changes of sequence) {
+    for (const field of changes.changedFields ?? []) changedFields.add(field);
+    for (const step of changes.steps) {
+      const first = net.get(step.field);
+      net.set(step.field, first ? { ...step, old: first.old } : step);
+    }
   }
-  const side = (name: 'old' | 'new'): JsonObject =>
-    Object.fromEntries(net.values().flatMap((step) => (step[name] === undefined ? [] : [[step.field, step[name]]])));
-  const [from, to] = redactor.diff(side('old'), side('new'));
-  const changedFields = new Set([...net.keys(), ...sequence.flatMap((changes) => changes.changedFields ?? [])]);
+  const before: JsonObject = {};
+  const after: JsonObject = {};
+  for (const step of net.values()) {
+    changedFields.add(step.field);
+    if (step.old !== undefined) setMember(before, step.field, step.old);
+    if (step.new !== undefined) setMember(after, step.field, step.new);
+  }
+  const [from, to] = redactor.diff(before, after);
 
   const parts: JsonObject = {};
   if (Object.keys(from).length > 0) parts.from = from;

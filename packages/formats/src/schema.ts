@@ -26,9 +26,16 @@ export const must = (rule: string): { error: (issue: { input?: unknown }) => str
   error: ({ input }) => (input === undefined || input === null ? 'is required' : `must ${rule}`),
 });
 
+const COMPILED = new WeakMap<z.ZodType, z.ZodType>();
+
+function compiled<T>(schema: z.ZodType<T>): z.ZodType<T> {
+  if (!COMPILED.has(schema)) COMPILED.set(schema, z.compile(schema));
+  return COMPILED.get(schema) as z.ZodType<T>;
+}
+
 /** Returns what the schema makes of the value, or throws a rejection that names the first field at fault. */
 export function check<T>(schema: z.ZodType<T>, value: unknown, path: readonly PropertyKey[] = []): T {
-  const result = schema.safeParse(value);
+  const result = compiled(schema).safeParse(value);
   if (result.success) return result.data;
   // Asking for our own words slows every parse, so only a value that failed is parsed again with them.
   const issue = schema.safeParse(value, { error: ruleOf }).error?.issues[0];

@@ -23,7 +23,7 @@ function overlay(shared: JsonText | null, own: JsonText | null): JsonText | null
 
 /** One row per entity, or one row if there is none. They are made one at a time, since together they can be large. */
 export function* fanOut(record: AuditRecord, occurredAt: number): Generator<Row> {
-  const shared: Facts = { ...record.facts, occurredAt };
+  const shared = record.facts.occurredAt === occurredAt ? (record.facts as Facts) : { ...record.facts, occurredAt };
   if (record.entities.length === 0) {
     yield { id: rowId(record, null), fingerprint: fingerprint(shared), facts: shared };
     return;
@@ -50,7 +50,10 @@ export function fanOutBytes({ facts, entities, payloadOnce }: AuditRecord): numb
   let shared = ROW_OVERHEAD;
   if (entities.length === 0) {
     // One row is nowhere near the limit, so its characters may stand in for its bytes.
-    for (const value of Object.values(facts)) if (typeof value === 'string') shared += value.length;
+    for (const name in facts) {
+      const value = facts[name as keyof Facts];
+      if (typeof value === 'string') shared += value.length;
+    }
     return shared;
   }
   for (const value of Object.values(facts)) shared += sizeOf(value);

@@ -1,12 +1,11 @@
 import { hash } from 'node:crypto';
-import { canonical } from './json/canonical.ts';
 import { type AuditRecord, FACT_KINDS, FACT_NAMES } from './record.ts';
 
 // Stored rows carry these hashes. Changing what goes into one would double every redelivered event.
 
 const SORTED_FACTS = FACT_NAMES.toSorted().map((name) => ({
   name,
-  label: `"${name}":`,
+  label: `,"${name}":`,
   isJson: FACT_KINDS[name] === 'json',
 }));
 
@@ -33,9 +32,9 @@ export function factsText(facts: AuditRecord['facts']): string {
   let members = '';
   for (const { name, label, isJson } of SORTED_FACTS) {
     const value = facts[name];
-    if (value !== null) members += `${members && ','}${label}${isJson ? value : canonical(value)}`;
+    if (value !== null) members += label + (isJson ? value : JSON.stringify(value));
   }
-  return `{${members}}`;
+  return `{${members.slice(1)}}`;
 }
 
 export function fingerprint(facts: AuditRecord['facts']): string {

@@ -1,5 +1,15 @@
 import type { Message } from '@annals/record';
-import { type AuditRecord, asText, isObject, type Json, member, parseJson, Rejected } from '@annals/record';
+import {
+  type AuditRecord,
+  asText,
+  isObject,
+  type Json,
+  type JsonObject,
+  member,
+  parseJson,
+  Rejected,
+  setMember,
+} from '@annals/record';
 import { z } from 'zod';
 import { changesIn } from '../changes.ts';
 import { firstText, keysOf, plainText } from '../derive.ts';
@@ -25,6 +35,15 @@ const attributes = z.object({
 
 /** What a column holds isn't repeated in `metadata`. `type` is, since `eventType` may be the catalogue's name for it. */
 const TAKEN = new Set(['specversion', 'id', 'source', 'time', 'subject', 'tenantid', 'actorid', 'data', 'data_base64']);
+
+function metadataOf(event: JsonObject): JsonObject {
+  const metadata: JsonObject = {};
+  for (const key of Object.keys(event)) {
+    const value = event[key] ?? null;
+    if (value !== null && !TAKEN.has(key)) setMember(metadata, key, value);
+  }
+  return metadata;
+}
 
 function dataOf({ data = null, data_base64: base64, datacontenttype }: z.output<typeof attributes>): Json {
   if (typeof base64 !== 'string') return data;
@@ -70,7 +89,7 @@ export function readCloudEvent(json: Json, message: Message, rules: Rules): Audi
       userAgent: plainText(member(data, 'userAgent')),
       changes: isObject(data) ? changesIn(data) : null,
       redactedPayload: data,
-      metadata: Object.fromEntries(Object.entries(whole).filter(([key, value]) => value !== null && !TAKEN.has(key))),
+      metadata: metadataOf(whole),
     },
     rules,
   );

@@ -1,19 +1,32 @@
+import { remember } from '../remember.ts';
 import { ExactNumber, type Json } from './value.ts';
 
 /** JSON as `canonical` writes it. */
 export type JsonText = string;
 
-const PLAIN = /^[ !#-[\]-\ud7ff]*$/;
+const labelOf = remember((key) => `${JSON.stringify(key)}:`);
 
-/** As `JSON.stringify`, and faster for text that needs no escape. */
-const quote = (text: string): JsonText => (PLAIN.test(text) ? `"${text}"` : JSON.stringify(text));
+/** The engine's sort sets up half a kilobyte of state, which for a few keys costs more than sorting them. */
+function sorted(keys: string[]): string[] {
+  if (keys.length > 16) return keys.sort();
+  for (let next = 1; next < keys.length; next++) {
+    const key = keys[next] ?? '';
+    let at = next;
+    for (; at > 0 && (keys[at - 1] ?? '') > key; at--) keys[at] = keys[at - 1] ?? '';
+    keys[at] = key;
+  }
+  return keys;
+}
 
 /** One text for each value: no spaces, and keys sorted by UTF-16 code unit. Fingerprints depend on it. */
 export function canonical(value: Json): JsonText {
-  if (typeof value === 'string') return quote(value);
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   if (value instanceof ExactNumber) return value.text;
   if (Array.isArray(value)) return `[${value.map(canonical).join(',')}]`;
-  const members = Object.keys(value).sort();
-  return `{${members.map((key) => `${quote(key)}:${canonical(value[key] ?? null)}`).join(',')}}`;
+  const members = sorted(Object.keys(value));
+  for (let at = 0; at < members.length; at++) {
+    const key = members[at] ?? '';
+    members[at] = labelOf(key) + canonical(value[key] ?? null);
+  }
+  return `{${members.join(',')}}`;
 }

@@ -26,6 +26,12 @@ export function member(holder: Json | undefined, key: string): Json | undefined 
   return isObject(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined;
 }
 
+/** Sets a member, even one named `__proto__`, which an assignment would not. */
+export function setMember(holder: JsonObject, key: string, value: Json): void {
+  if (key !== '__proto__') holder[key] = value;
+  else Object.defineProperty(holder, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
 /** A string as it is and a number as its digits. Anything else, and the empty string, is `null`. */
 export function asText(value: unknown): string | null {
   if (typeof value === 'string') return value === '' ? null : value;
