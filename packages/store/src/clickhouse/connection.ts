@@ -62,6 +62,8 @@ export class ClickHouse {
           // Storage groups its own commits, and must know how each ended.
           async_insert: 0,
           wait_end_of_query: 1,
+          // Reads collapse duplicates anyway, so an insert needn't look for them.
+          optimize_on_insert: 0,
           // A backlog can span more months than the default of 100.
           max_partitions_per_insert_block: '0',
         },
