@@ -245,6 +245,12 @@ importers:
       '@annals/ingestor-sqs':
         specifier: workspace:*
         version: link:../../services/ingestor-sqs
+      '@annals/nats':
+        specifier: workspace:*
+        version: link:../nats
+      '@annals/own-events':
+        specifier: workspace:*
+        version: link:../own-events
       '@annals/query':
         specifier: workspace:*
         version: link:../../services/query
@@ -308,21 +314,62 @@ importers:
       '@annals/formats':
         specifier: workspace:*
         version: link:../formats
+      '@annals/own-events':
+        specifier: workspace:*
+        version: link:../own-events
       '@annals/record':
         specifier: workspace:*
         version: link:../record
       '@annals/runtime':
         specifier: workspace:*
         version: link:../runtime
+      '@aws-sdk/client-s3':
+        specifier: 3.1193.0
+        version: 3.1193.0
       fastify:
         specifier: 5.12.10
         version: 5.12.10
+      p-limit:
+        specifier: 7.3.3
+        version: 7.3.3
       prom-client:
         specifier: 15.1.3
         version: 15.1.3
       zod:
         specifier: 4.6.7
         version: 4.6.7
+    devDependencies:
+      '@annals/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+
+  packages/nats:
+    dependencies:
+      '@annals/own-events':
+        specifier: workspace:*
+        version: link:../own-events
+      '@annals/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@nats-io/jetstream':
+        specifier: 3.4.0
+        version: 3.4.0
+      '@nats-io/transport-node':
+        specifier: 3.4.0
+        version: 3.4.0
+    devDependencies:
+      '@annals/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+
+  packages/own-events:
+    dependencies:
+      '@annals/record':
+        specifier: workspace:*
+        version: link:../record
+      '@annals/runtime':
+        specifier: workspace:*
+        version: link:../runtime
     devDependencies:
       '@annals/testkit':
         specifier: workspace:*
@@ -347,6 +394,9 @@ importers:
 
   packages/store:
     dependencies:
+      '@annals/own-events':
+        specifier: workspace:*
+        version: link:../own-events
       '@annals/record':
         specifier: workspace:*
         version: link:../record
@@ -369,6 +419,9 @@ importers:
       '@annals/embedded':
         specifier: workspace:*
         version: link:../embedded
+      '@aws-sdk/client-s3':
+        specifier: 3.1193.0
+        version: 3.1193.0
       '@aws-sdk/client-sqs':
         specifier: 3.1193.0
         version: 3.1193.0
@@ -418,6 +471,9 @@ importers:
       '@annals/ingest':
         specifier: workspace:*
         version: link:../../packages/ingest
+      '@annals/nats':
+        specifier: workspace:*
+        version: link:../../packages/nats
       '@annals/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
@@ -450,6 +506,15 @@ importers:
 
   services/query:
     dependencies:
+      '@annals/formats':
+        specifier: workspace:*
+        version: link:../../packages/formats
+      '@annals/ingest':
+        specifier: workspace:*
+        version: link:../../packages/ingest
+      '@annals/own-events':
+        specifier: workspace:*
+        version: link:../../packages/own-events
       '@annals/record':
         specifier: workspace:*
         version: link:../../packages/record
@@ -462,6 +527,9 @@ importers:
       fastify:
         specifier: 5.12.10
         version: 5.12.10
+      prom-client:
+        specifier: 15.1.3
+        version: 15.1.3
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -472,9 +540,15 @@ importers:
 
   services/storage:
     dependencies:
+      '@annals/formats':
+        specifier: workspace:*
+        version: link:../../packages/formats
       '@annals/ingest':
         specifier: workspace:*
         version: link:../../packages/ingest
+      '@annals/own-events':
+        specifier: workspace:*
+        version: link:../../packages/own-events
       '@annals/record':
         specifier: workspace:*
         version: link:../../packages/record
@@ -487,10 +561,10 @@ importers:
       fastify:
         specifier: 5.12.10
         version: 5.12.10
+      prom-client:
+        specifier: 15.1.3
+        version: 15.1.3
     devDependencies:
-      '@annals/formats':
-        specifier: workspace:*
-        version: link:../../packages/formats
       '@annals/testkit':
         specifier: workspace:*
         version: link:../../packages/testkit
@@ -499,6 +573,10 @@ packages:
 
   '@aws-sdk/checksums@3.1003.0':
     resolution: {integrity: sha512-W8qHobioYECJiH7Z6VvkFhkvpFKvN0Uup4MMYvSdWypZvHyd2bmeRwjpI/UWPHOUbYgU6RzoW39pr5YTkloj5Q==}
+    engines: {node: '>=20.0.0'}
+
+  '@aws-sdk/client-s3@3.1193.0':
+    resolution: {integrity: sha512-20RFw8yXwo0+jFmVB9fXN1geoTc1opIfKeFRl5afZExAp7hYO8MHw4cW4F8UcQfWMD7kUXy2pXRf8qHzpqEcOg==}
     engines: {node: '>=20.0.0'}
 
   '@aws-sdk/client-s3@3.1194.0':
@@ -1913,6 +1991,10 @@ packages:
   once@1.4.0:
     resolution: {integrity: sha512-lNaJgI+2Q5URQBkccEKHTQOPaXdUxnZZElQTZY0MFUAuaEqe1E+Nyvgdz/aIyNi6Z9MzO5dv1H8n58/GELp3+w==}
 
+  p-limit@7.3.3:
+    resolution: {integrity: sha512-SKgVvDU5TNIxQ4r30U75BNLC6a+6GOEjngrk/ysM5+Zu3oJuk1SC5ApzIzY/7PjCEjoVPMWJ0zho/4QUiEB7TQ==}
+    engines: {node: '>=20'}
+
   package-json-from-dist@1.0.1:
     resolution: {integrity: sha512-UEZIS3/by4OC8vL3P2dTXRETpebLI2NiI5vIrjaD/5UtrkFX/tNbwjTSRAGC/+7CAo2pIcBaRgWmcBBHcsaCIw==}
 
@@ -2338,6 +2420,10 @@ packages:
     resolution: {integrity: sha512-GZtjxm/J/4TSxuL3FNYjCmLktBTnIw/rVmKSIyKeYAZpmJB2ig9VauCC5xsa82GNKVKDAqpOn3KVzNt0zmrU0g==}
     engines: {node: '>=12'}
 
+  yocto-queue@1.2.2:
+    resolution: {integrity: sha512-4LCcse/U2MHZ63HAJVE+v71o7yOdIe4cZ70Wpf8D/IyjDKYQLV5GD46B+hSTjJsvV5PztjvHoU580EftxjDZFQ==}
+    engines: {node: '>=12.20'}
+
   zip-stream@6.0.1:
     resolution: {integrity: sha512-zK7YHHz4ZXpW89AHXUPbQVGKI7uvkd3hzusTdotCg1UxyaVtg0zFJSTfW/Dq5f7OBBVnq6cZIaC8Ti4hb6dtCA==}
     engines: {node: '>= 14'}
@@ -2352,6 +2438,20 @@ snapshots:
       '@aws-sdk/core': 3.982.2
       '@aws-sdk/types': 3.975.2
       '@smithy/core': 3.43.3
+      '@smithy/types': 4.21.0
+      tslib: 2.9.1
+
+  '@aws-sdk/client-s3@3.1193.0':
+    dependencies:
+      '@aws-sdk/checksums': 3.1003.0
+      '@aws-sdk/core': 3.982.2
+      '@aws-sdk/credential-provider-node': 3.973.2
+      '@aws-sdk/middleware-sdk-s3': 3.972.98
+      '@aws-sdk/signature-v4-multi-region': 3.996.53
+      '@aws-sdk/types': 3.975.2
+      '@smithy/core': 3.43.3
+      '@smithy/fetch-http-handler': 5.8.1
+      '@smithy/node-http-handler': 4.14.2
       '@smithy/types': 4.21.0
       tslib: 2.9.1
 
@@ -3614,6 +3714,10 @@ snapshots:
     dependencies:
       wrappy: 1.0.2
 
+  p-limit@7.3.3:
+    dependencies:
+      yocto-queue: 1.2.2
+
   package-json-from-dist@1.0.1: {}
 
   path-key@3.1.1: {}
@@ -4076,6 +4180,8 @@ snapshots:
       string-width: 4.2.3
       y18n: 5.0.8
       yargs-parser: 21.1.1
+
+  yocto-queue@1.2.2: {}
 
   zip-stream@6.0.1:
     dependencies:

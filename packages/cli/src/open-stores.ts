@@ -1,5 +1,5 @@
 import type { Endpoints } from '@annals/embedded';
-import type { Context } from '@annals/runtime';
+import { type Context, tlsFor } from '@annals/runtime';
 import { ClickHouse, Postgres, type Stores } from '@annals/store';
 import { dataFolder } from './data-folder.ts';
 
@@ -20,8 +20,12 @@ export async function openStores(
     const started = await start(await dataFolder(settings), wanted, (sentence) => log.warn(sentence));
     embedded = cleanUp.adopt(started, () => started.close());
   }
-  const clickhouse = new ClickHouse(clickhouseUrl ? { url: clickhouseUrl } : required(embedded.clickhouse));
-  const postgres = new Postgres(postgresUrl ? { url: postgresUrl } : required(embedded.postgres));
+  const clickhouse = new ClickHouse(
+    clickhouseUrl ? { url: clickhouseUrl, tls: tlsFor('CLICKHOUSE', settings) } : required(embedded.clickhouse),
+  );
+  const postgres = new Postgres(
+    postgresUrl ? { url: postgresUrl, tls: tlsFor('POSTGRES', settings) } : required(embedded.postgres),
+  );
   cleanUp.defer(async () => void (await Promise.all([clickhouse.close(), postgres.close()])));
   return { clickhouse, postgres };
 }

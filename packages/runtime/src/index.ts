@@ -1,5 +1,6 @@
 export * from './context.ts';
 export * from './errors.ts';
+export * from './finding.ts';
 export * from './health.ts';
 export * from './http/auth.ts';
 export * from './http/parameters.ts';
@@ -9,4 +10,5 @@ export * from './log.ts';
 export { databaseOf } from './settings/definitions.ts';
 export * from './settings/read.ts';
 export * from './settings/reference.ts';
+export * from './settings/tls.ts';
 export * from './waiting.ts';

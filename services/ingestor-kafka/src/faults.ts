@@ -7,8 +7,16 @@ function rootOf(error: unknown): unknown {
   return inner === undefined ? error : rootOf(inner);
 }
 
+const CAUSES: Record<string, string> = {
+  SASL_AUTHENTICATION_FAILED: 'refused ANNALS_KAFKA_SASL_USERNAME or its password',
+  UNSUPPORTED_SASL_MECHANISM: 'does not offer ANNALS_KAFKA_SASL_MECHANISM',
+  ILLEGAL_SASL_STATE: 'takes no SASL on this port',
+  TOPIC_AUTHORIZATION_FAILED: 'denied a permission on a topic in ANNALS_KAFKA_TOPICS',
+  GROUP_AUTHORIZATION_FAILED: 'denied the permission to read as ANNALS_KAFKA_GROUP',
+};
+
 export function explain(error: unknown): string {
   const root = rootOf(error);
   const code = root instanceof Error && 'apiId' in root ? String(root.apiId) : describeError(root);
-  return `Kafka can't be read (${code})`;
+  return `Kafka ${CAUSES[code] ?? "can't be read"} (${code})`;
 }

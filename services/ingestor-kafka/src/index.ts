@@ -1,6 +1,7 @@
 import type { Source } from '@annals/ingest';
 import type { Settings } from '@annals/runtime';
 import { Consumer } from '@platformatic/kafka';
+import { clientOptions } from './client-options.ts';
 import { closeForGood, KafkaReader, type Offset } from './connection.ts';
 import { explain } from './faults.ts';
 
@@ -12,8 +13,7 @@ export function kafkaSource(settings: Settings): Source<Offset> {
     explain,
     async connect() {
       const consumer = new Consumer({
-        clientId: 'annals',
-        bootstrapBrokers: settings.ANNALS_KAFKA_BROKERS ?? [],
+        ...clientOptions(settings),
         groupId: settings.ANNALS_KAFKA_GROUP,
         // How long the partitions of a process that died stay unread.
         sessionTimeout: 10_000,
@@ -23,9 +23,6 @@ export function kafkaSource(settings: Settings): Source<Offset> {
         // A fetch is unpacked whole, and may grow many times over. A larger batch still comes, alone.
         maxBytes: 2 ** 20,
         maxBytesPerPartition: 2 ** 18,
-        // The delivery loop does the patient retrying.
-        retries: 3,
-        retryDelay: 250,
       });
       consumer.on('error', () => {});
       try {

@@ -1,7 +1,7 @@
 import type { Source } from '@annals/ingest';
-import { describeError, type Settings } from '@annals/runtime';
+import { connectNats, explainNats } from '@annals/nats';
+import type { Settings } from '@annals/runtime';
 import { jetstreamManager } from '@nats-io/jetstream';
-import { connect } from '@nats-io/transport-node';
 import { NatsReader } from './connection.ts';
 
 export function natsSource(settings: Settings): Source<string> {
@@ -9,16 +9,9 @@ export function natsSource(settings: Settings): Source<string> {
     channel: 'nats',
     format: 'cloudevents',
     address: settings.ANNALS_NATS_SUBJECTS.join(),
-    explain: (error) => `NATS can't be read (${describeError(error)})`,
+    explain: explainNats,
     async connect() {
-      // The delivery loop reconnects, without limit.
-      const nats = await connect({
-        servers: settings.ANNALS_NATS_URL ?? [],
-        name: 'annals',
-        reconnect: false,
-        timeout: 5000,
-        pingInterval: 5000,
-      });
+      const nats = await connectNats(settings);
       try {
         const reader = new NatsReader(nats, await jetstreamManager(nats), settings);
         await reader.attach();

@@ -1,6 +1,6 @@
 // Every setting, once. `docs/settings.md` is written from this file by `npm run docs`.
 import { z } from 'zod';
-import { flag, integer, type Kind, listOf, matching, oneOf, text, token, url } from './types.ts';
+import { fileWith, flag, integer, type Kind, listOf, matching, named, oneOf, text, token, url } from './types.ts';
 
 export interface Setting<T> {
   kind: Kind<T>;
@@ -38,6 +38,27 @@ const natsSubject = matching(/^(?:(?:[^\s.*>]+|\*)\.)*(?:[^\s.*>]+|\*|>)$/, 'NAT
 const kafkaBroker = matching(/^(?:[\w.-]+|\[[\da-f:]+\]):\d{1,5}$/i, 'a list of host:port');
 const keyName = matching(/\p{L}/u, 'a list of key names');
 
+const payloadStore = url('s3', 'http', 'https').pipe(
+  z.string().regex(/^s3:\/\/[\w.-]+(\/[^{}]*)?$|^https?:\/\/[^/?#{}\\]+[/?][^#]*\{id\}/, {
+    error: 'must give each store as s3://bucket, or as a URL with {id} in its path or query',
+  }),
+);
+const certificates = fileWith(/^-----BEGIN CERTIFICATE-----/m, 'a PEM certificate');
+const privateKey = fileWith(/^-----BEGIN (RSA |EC )?PRIVATE KEY-----/m, 'a PEM private key with no passphrase');
+
+export type TlsPeer = 'CLICKHOUSE' | 'POSTGRES' | 'NATS' | 'KAFKA';
+
+function tlsFiles<Peer extends TlsPeer>(
+  peer: Peer,
+  name: string,
+): Record<`ANNALS_${Peer}_TLS_${'CA' | 'CERT' | 'KEY'}_FILE`, Setting<string | undefined>> {
+  return {
+    [`ANNALS_${peer}_TLS_CA_FILE`]: optional(certificates, "Node's", `The authorities that may vouch for ${name}.`),
+    [`ANNALS_${peer}_TLS_CERT_FILE`]: optional(certificates, 'none', `A client certificate to show to ${name}.`),
+    [`ANNALS_${peer}_TLS_KEY_FILE`]: optional(privateKey, 'none', "That certificate's key."),
+  } as ReturnType<typeof tlsFiles<Peer>>;
+}
+
 export const SECTIONS = {
   Process: {
     ANNALS_HOST: preset(text, '127.0.0.1', 'The address that this process listens on.'),
@@ -65,11 +86,13 @@ export const SECTIONS = {
       'embedded',
       "ClickHouse's HTTP interface, as `http://user:password@host:8123/database`. The database is `annals` unless named.",
     ),
+    ...tlsFiles('CLICKHOUSE', 'ClickHouse, at an `https://` URL'),
     ANNALS_POSTGRES_URL: optional(
       url('postgres', 'postgresql'),
       'embedded',
-      'As `postgres://user:password@host:5432/database`. Annals keeps to the schema `annals`.',
+      'As `postgres://user:password@host:5432/database`, with `?sslmode=verify-full` for TLS. Annals keeps to the schema `annals`.',
     ),
+    ...tlsFiles('POSTGRES', 'Postgres'),
     ANNALS_STORAGE_URL: optional(
       url('http', 'https'),
       'same process',
@@ -101,7 +124,17 @@ export const SECTIONS = {
     ),
   },
   NATS: {
-    ANNALS_NATS_URL: optional(listOf(natsServer), 'off', 'One server or several, as `nats://host:4222`.'),
+    ANNALS_NATS_URL: optional(
+      listOf(natsServer),
+      'off',
+      'One server or several, as `nats://host:4222`, or `tls://` to insist on TLS. It may hold `user:password@` or `token@`.',
+    ),
+    ANNALS_NATS_CREDS_FILE: optional(
+      fileWith(/^\s*SU[A-Z2-7]{56}\s*$/m, "a NATS user's credentials or NKey seed"),
+      'none',
+      'A `.creds` file, or a file that holds only an NKey seed.',
+    ),
+    ...tlsFiles('NATS', 'NATS'),
     ANNALS_NATS_SUBJECTS: preset(
       listOf(natsSubject),
       'com.ghasi-ehr.>,ghasi.config-resolver.>',
@@ -118,6 +151,23 @@ export const SECTIONS = {
       'How long NATS waits on a process that has died before it gives its messages to another.',
     ),
   },
+  "Annals' own events": {
+    ANNALS_EVENT_PREFIX: preset(
+      matching(/^[^\s.*>]+(\.[^\s.*>]+)*$/, 'a NATS subject with no wildcard'),
+      'com.ghasi-ehr',
+      'How their subjects begin: alerts go to `<prefix>.audit.dlq.alert`.',
+    ),
+    ANNALS_EVENT_SOURCE: preset(
+      matching(/^.{1,1024}$/, 'up to 1,024 characters'),
+      'ghasi-ehr/audit-service',
+      'Their CloudEvents `source`.',
+    ),
+    ANNALS_NATS_CREATE_STREAM: preset(
+      flag,
+      'false',
+      "Makes the stream `ANNALS`, which keeps them 7 years, for the subjects that no stream takes. Streams can't overlap, so it would block a later one for `<prefix>.>`.",
+    ),
+  },
   Kafka: {
     ANNALS_KAFKA_BROKERS: optional(listOf(kafkaBroker), 'off', 'Bootstrap brokers, as `host:9092`.'),
     ANNALS_KAFKA_TOPICS: preset(
@@ -126,6 +176,15 @@ export const SECTIONS = {
       'Each is read from its start.',
     ),
     ANNALS_KAFKA_GROUP: preset(text, 'annals', 'The consumer group. Processes with the same one share the work.'),
+    ANNALS_KAFKA_TLS: preset(flag, 'false', 'Connects with TLS. Any of the three files below implies it.'),
+    ...tlsFiles('KAFKA', 'Kafka'),
+    ANNALS_KAFKA_SASL_MECHANISM: optional(
+      oneOf('plain', 'scram-sha-256', 'scram-sha-512'),
+      'none',
+      '`PLAIN`, `SCRAM-SHA-256` or `SCRAM-SHA-512`.',
+    ),
+    ANNALS_KAFKA_SASL_USERNAME: optional(text, 'none', 'The SASL user.'),
+    ANNALS_KAFKA_SASL_PASSWORD: optional(text, 'none', "That user's password."),
   },
   SQS: {
     ANNALS_SQS_ENABLED: preset(
@@ -144,5 +203,16 @@ export const SECTIONS = {
       'AWS',
       "Another endpoint, such as an emulator's. Region and credentials come from the AWS SDK's own variables.",
     ),
+    ANNALS_PAYLOAD_STORES: optional(
+      named(payloadStore),
+      'none',
+      'Where offloaded messages are, by the name in `payloadRef.store`: `s3=s3://bucket/prefix/,fss=https://fss/files/{id}`. A URL may hold `user:password@`.',
+    ),
+    ANNALS_PAYLOAD_STORE_TOKENS: optional(
+      named(token),
+      'none',
+      'A bearer token for each HTTP store that needs one: `fss=…`.',
+    ),
+    ANNALS_PAYLOAD_DEFAULT_STORE: optional(text, 'the first', 'The store of a pointer that names none.'),
   },
 } satisfies Record<string, Record<string, Setting<unknown>>>;

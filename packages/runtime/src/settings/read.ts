@@ -1,5 +1,6 @@
 import { StartError } from '../errors.ts';
 import { SECTIONS, type Setting } from './definitions.ts';
+import { checkTogether } from './together.ts';
 
 type Section = (typeof SECTIONS)[keyof typeof SECTIONS];
 type Merged<Union> = (Union extends unknown ? (part: Union) => void : never) extends (all: infer All) => void
@@ -25,7 +26,9 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
     if (!result.success) throw new StartError(`${name} ${result.error.issues[0]?.message}`);
     return [name, result.data];
   });
-  return Object.fromEntries(entries);
+  const settings: Settings = Object.fromEntries(entries);
+  checkTogether(settings);
+  return settings;
 }
 
 /** Variables that look like settings and aren't: most likely misspelt. */

@@ -1,5 +1,7 @@
 // The kinds of value that settings take. A rule never quotes the value, which may be a secret.
+import { readFileSync } from 'node:fs';
 import { z } from 'zod';
+import { describeError } from '../errors.ts';
 
 export type Kind<T> = z.ZodType<T, string>;
 
@@ -40,3 +42,25 @@ export const listOf = <T>(item: Kind<T>): Kind<T[]> =>
     .string()
     .transform((value) => [...new Set(value.split(',').map((part) => part.trim()))].filter(Boolean))
     .pipe(z.array(item).min(1, 'must name at least one item'));
+
+/** A path. The setting's value is the file's text, which must have what `pattern` looks for. */
+export const fileWith = (pattern: RegExp, what: string): Kind<string> =>
+  z
+    .string()
+    .transform((path, context) => {
+      try {
+        return new TextDecoder().decode(readFileSync(path));
+      } catch (error) {
+        context.addIssue(`must name a file that can be read (${describeError(error)})`);
+        return z.NEVER;
+      }
+    })
+    .pipe(z.string().regex(pattern, `must name a file that holds ${what}`));
+
+/** A list of `name=value`. */
+export const named = <T>(value: Kind<T>): Kind<Map<string, T>> =>
+  listOf(matching(/^[\w.-]+\s*=/, 'a list of name=value'))
+    .transform((items) => items.map((item) => item.split(/\s*=\s*(.*)/, 2)))
+    .pipe(z.array(z.tuple([z.string(), value])) as z.ZodType<[string, T][], string[][]>)
+    .refine((pairs) => new Map(pairs).size === pairs.length, 'must give each name only once')
+    .transform((pairs) => new Map(pairs));

@@ -1,7 +1,8 @@
+import { Agent } from 'node:https';
 import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { percentDecode } from '@annals/record';
-import { databaseOf, Outage, within } from '@annals/runtime';
+import { databaseOf, Outage, type Tls, within } from '@annals/runtime';
 import { type ClickHouseClient, ClickHouseLogLevel, createClient } from '@clickhouse/client';
 import { pendingMigrations, untilItWorks } from '../migration.ts';
 import { insertFaultOf, outageOf } from './faults.ts';
@@ -14,6 +15,7 @@ const PROBE_MS = 4000;
 export interface ClickHouseTarget {
   url: string;
   headers?: Record<string, string>;
+  tls?: Tls | undefined;
 }
 
 /** The way to ClickHouse. Every call waits for the migrations, and fails with an `Outage`. */
@@ -32,6 +34,7 @@ export class ClickHouse {
       username: percentDecode(url.username) || (url.searchParams.get('user') ?? 'default'),
       password: percentDecode(url.password) || (url.searchParams.get('password') ?? ''),
       http_headers: target.headers ?? {},
+      ...(target.tls && { http_agent: new Agent({ ...target.tls, keepAlive: true }) }),
       application: 'annals',
       request_timeout: SILENCE_MS,
       // With a cap, slow reads could leave no connection for an insert.

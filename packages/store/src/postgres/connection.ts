@@ -1,4 +1,4 @@
-import { describeError, Outage, StartError, within } from '@annals/runtime';
+import { describeError, Outage, StartError, type Tls, within } from '@annals/runtime';
 import postgres from 'postgres';
 import { pendingMigrations, untilItWorks } from '../migration.ts';
 import { MIGRATIONS } from './migrations.ts';
@@ -21,7 +21,7 @@ const CAUSES: Record<string, string> = {
   '57P03': 'is starting or shutting down',
 };
 
-export type PostgresTarget = { url: string } | { socketFolder: string };
+export type PostgresTarget = { url: string; tls?: Tls | undefined } | { socketFolder: string };
 export type Transaction = postgres.TransactionSql;
 
 /** Postgres' own sentences can quote values, so only the code is passed on. */
@@ -43,7 +43,7 @@ function connect(target: PostgresTarget): postgres.Sql {
     onnotice: () => {},
     connection: { application_name: 'annals' },
   };
-  if ('url' in target) return postgres(target.url, { ...options, max: 6 });
+  if ('url' in target) return postgres(target.url, { ...options, max: 6, ...(target.tls && { ssl: target.tls }) });
   // Everything is stated, or the PG* variables of the user's shell would apply.
   const path = `${target.socketFolder}/.s.PGSQL.5432`;
   return postgres({ ...options, path, user: 'postgres', database: 'postgres', ssl: false, max: 1 });

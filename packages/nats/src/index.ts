@@ -1,0 +1,2 @@
+export * from './connect.ts';
+export * from './publisher.ts';

@@ -1,0 +1,42 @@
+// The rules that span several settings.
+import { createSecureContext } from 'node:tls';
+import { describeError, StartError } from '../errors.ts';
+import type { Settings } from './read.ts';
+import { tlsFor } from './tls.ts';
+
+function allOrNone(settings: Settings, ...names: (keyof Settings)[]): void {
+  const given = names.find((name) => settings[name]);
+  const missing = names.find((name) => !settings[name]);
+  if (given && missing) throw new StartError(`${missing} must be set along with ${given}`);
+}
+
+function checkTls(settings: Settings): void {
+  for (const peer of ['CLICKHOUSE', 'POSTGRES', 'NATS', 'KAFKA'] as const) {
+    allOrNone(settings, `ANNALS_${peer}_TLS_CERT_FILE`, `ANNALS_${peer}_TLS_KEY_FILE`);
+    const tls = tlsFor(peer, settings);
+    try {
+      if (tls) createSecureContext(tls);
+    } catch (error) {
+      const rule = `must hold the key of ANNALS_${peer}_TLS_CERT_FILE, and both must be whole`;
+      throw new StartError(`ANNALS_${peer}_TLS_KEY_FILE ${rule} (${describeError(error)})`);
+    }
+  }
+  if (tlsFor('CLICKHOUSE', settings) && !/^https:/i.test(settings.ANNALS_CLICKHOUSE_URL ?? '')) {
+    throw new StartError('ANNALS_CLICKHOUSE_URL must start with https:// when a TLS file is set for it');
+  }
+}
+
+function checkStoreNames(settings: Settings): void {
+  const { ANNALS_PAYLOAD_STORES: stores, ANNALS_PAYLOAD_DEFAULT_STORE: preferred } = settings;
+  const rule = 'must name a store in ANNALS_PAYLOAD_STORES';
+  if (preferred && !stores?.has(preferred)) throw new StartError(`ANNALS_PAYLOAD_DEFAULT_STORE ${rule}`);
+  if (settings.ANNALS_PAYLOAD_STORE_TOKENS?.keys().some((name) => !stores?.has(name))) {
+    throw new StartError(`ANNALS_PAYLOAD_STORE_TOKENS ${rule} before each =`);
+  }
+}
+
+export function checkTogether(settings: Settings): void {
+  checkTls(settings);
+  checkStoreNames(settings);
+  allOrNone(settings, 'ANNALS_KAFKA_SASL_MECHANISM', 'ANNALS_KAFKA_SASL_USERNAME', 'ANNALS_KAFKA_SASL_PASSWORD');
+}
