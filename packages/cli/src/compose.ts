@@ -1,6 +1,16 @@
 // The one place where services meet.
-import { deliver, RemoteStorage, type Source, type Storage, serveIngest, serveStorage } from '@annals/ingest';
-import { backoff, type Context, createServer, listen, Outage, pause, StartError } from '@annals/runtime';
+import { setMaxListeners } from 'node:events';
+import {
+  Decoder,
+  deliver,
+  type Pipeline,
+  RemoteStorage,
+  type Source,
+  type Storage,
+  serveIngest,
+  serveStorage,
+} from '@annals/ingest';
+import { backoff, type Context, createServer, listen, measureHealth, Outage, pause, StartError } from '@annals/runtime';
 import type { Stores } from '@annals/store';
 import { adminToken } from './data-folder.ts';
 import type { Role } from './roles.ts';
@@ -12,6 +22,9 @@ export interface Running extends AsyncDisposable {
   /** Resolves once the stores are migrated, and rejects if they never can be. */
   migrated: Promise<void>;
 }
+
+/** Work that goes on until the signal aborts. */
+type Task = (stop: AbortSignal) => Promise<void>;
 
 /** A bus's client is loaded only by a process that reads that bus. */
 async function sourcesOf(roles: ReadonlySet<Role>, context: Context): Promise<Source<unknown>[]> {
@@ -54,33 +67,48 @@ async function migrateWhenUp(store: Stores[keyof Stores], { log }: Context, stop
 /** Starts the roles. Disposing of the result stops them in order: the buses, then HTTP, then the stores. */
 export async function compose(roles: ReadonlySet<Role>, context: Context): Promise<Running> {
   await using cleanUp = new AsyncDisposableStack();
+  const { settings } = context;
   const stopping = new AbortController();
+  // Every task listens to it.
+  setMaxListeners(0, stopping.signal);
   const remote = remoteStorage(roles, context);
   const sources = await sourcesOf(roles, context);
   const token = roles.has('storage') || roles.has('query') ? await adminToken(context) : null;
 
-  const server = createServer(context);
-  let storage = remote;
-  let migrated: Promise<unknown> = Promise.resolve();
-  if (!remote || roles.has('query')) {
-    const stores = await (await import('./open-stores.ts')).openStores(context, 'serveStores', cleanUp);
-    migrated = Promise.all(Object.values(stores).map((store) => migrateWhenUp(store, context, stopping.signal)));
-    migrated.catch(() => {});
-    if (roles.has('query') && token) (await import('@annals/query')).serveQuery(server, stores, token, context);
-    storage ??= new (await import('@annals/storage')).LocalStorage(stores, context);
-  }
+  const decoder = await Decoder.open(settings);
+  const publisher = settings.ANNALS_NATS_URL
+    ? cleanUp.use(new (await import('@annals/nats')).NatsPublisher(settings))
+    : null;
+
+  const hasStores = !remote || roles.has('query');
+  const stores = hasStores
+    ? await (await import('./open-stores.ts')).openStores(context, 'serveStores', cleanUp)
+    : null;
+  const migrated = Promise.all(
+    (stores ? [stores.clickhouse, stores.postgres] : []).map((store) => migrateWhenUp(store, context, stopping.signal)),
+  );
+  migrated.catch(() => {});
+  const storage = remote ?? (stores && new (await import('@annals/storage')).LocalStorage(stores, context));
   if (!storage) throw new Error('There is neither local nor remote storage');
-  const { ANNALS_STORAGE_TOKEN: storageToken } = context.settings;
-  if (roles.has('storage') && storageToken) serveStorage(server, storage, storageToken);
-  if (token) serveIngest(server, storage, token, context);
+  const pipeline: Pipeline = { storage, decoder, publisher };
+
+  const server = createServer(context);
+  const tasks: Task[] = sources.map((source) => (stop) => deliver(source, pipeline, context, stop));
+  if (roles.has('storage') && settings.ANNALS_STORAGE_TOKEN)
+    serveStorage(server, storage, settings.ANNALS_STORAGE_TOKEN);
+  if (token) tasks.push(serveIngest(server, pipeline, token, context));
+  if (token && stores && roles.has('query')) {
+    tasks.push((await import('@annals/query')).serveQuery(server, stores, pipeline, token, context));
+  }
 
   cleanUp.defer(() => stopping.abort());
   const url = await listen(server, context);
   cleanUp.defer(() => server.close());
-  const delivering = Promise.all(sources.map((source) => deliver(source, storage, context, stopping.signal)));
+  const working = Promise.all(tasks.map((task) => task(stopping.signal)));
+  void measureHealth(context.health, context.metrics, stopping.signal);
   cleanUp.defer(async () => {
     stopping.abort();
-    await delivering;
+    await working;
   });
 
   const running = cleanUp.move();

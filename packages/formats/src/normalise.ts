@@ -10,7 +10,7 @@ import {
   type Rejection,
 } from '@annals/record';
 import { readAudiCommand } from './audi/command.ts';
-import { unwrap } from './audi/unwrap.ts';
+import { Offloaded, type Pointer, unwrap } from './audi/unwrap.ts';
 import { fromBinaryMode, isBinaryMode } from './cloudevents/binary-mode.ts';
 import { readCloudEvent } from './cloudevents/event.ts';
 import { readEntityAudited } from './entity-audited.ts';
@@ -21,6 +21,8 @@ import type { Rules } from './rules.ts';
 export interface Normalised {
   records: AuditRecord[];
   rejection: Rejection | null;
+  /** Set if the message only points at the real one. The rejection stands unless the caller fetches that. */
+  pointer?: Pointer;
 }
 
 /** A batch with this many bad events is given up on, since each costs more than a good one. */
@@ -76,6 +78,10 @@ export function normalise(format: Format, message: Message, rules: Rules): Norma
     const batch = format === 'cloudevents' && !isBinaryMode(message) ? elementsOf(message.body) : null;
     return batch ? readBatch(batch, message, rules) : { records: [read(format, message, rules)], rejection: null };
   } catch (error) {
-    return { records: [], rejection: rejectionOf(error) };
+    return {
+      records: [],
+      rejection: rejectionOf(error),
+      ...(error instanceof Offloaded && { pointer: error.pointer }),
+    };
   }
 }

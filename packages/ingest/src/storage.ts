@@ -1,3 +1,4 @@
+import type { ReportAnswer, SourceReport } from '@annals/own-events';
 import type { AuditRecord, Channel, DeadLetter, Rejection } from '@annals/record';
 
 /** The records of one message, and how it came. */
@@ -17,6 +18,8 @@ export interface Storage {
   store(deliveries: readonly Delivery[]): Promise<(Rejection | null)[]>;
   /** Resolves when the dead letters are durable. */
   quarantine(letters: readonly DeadLetter[]): Promise<void>;
+  /** Takes a source's state and its alerts. It needs only Postgres, so it works while ClickHouse is down. */
+  report(report: SourceReport): Promise<ReportAnswer>;
   /** Throws if storing or quarantining would fail now. */
   check(): Promise<void>;
 }

@@ -9,14 +9,17 @@ const SEVEN_YEARS_MS = 2557 * 24 * 60 * 60 * 1000;
 /** How long that stream knows an event that is published again, as after a crash between publishing and noting it. */
 const DUPLICATE_WINDOW_MS = 60 * 60 * 1000;
 
-function nullIfNoStream(error: unknown): null {
-  if (error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamNotFound) return null;
+const GONE: number[] = [JetStreamApiCodes.StreamNotFound, JetStreamApiCodes.ConsumerNotFound];
+
+/** For the `catch` of a call about a stream or consumer that may not exist. */
+export function nullIfGone(error: unknown): null {
+  if (error instanceof JetStreamApiError && GONE.includes(error.code)) return null;
   throw error;
 }
 
 /** The name of the stream that takes a subject. */
 export function streamFor(manager: JetStreamManager, subject: string): Promise<string | null> {
-  return manager.streams.find(subject).catch(nullIfNoStream);
+  return manager.streams.find(subject).catch(nullIfGone);
 }
 
 /** Publishes Annals' own events through JetStream. It connects when it is needed, and again after any fault. */
@@ -36,11 +39,11 @@ export class NatsPublisher implements Publisher, AsyncDisposable {
     });
   }
 
-  publish({ subject, id, body }: OwnEvent, key = id): Promise<boolean> {
+  publish({ subject, id, body }: OwnEvent): Promise<boolean> {
     return this.#use(async (manager) => {
       const structured = headers();
       structured.set('Content-Type', 'application/cloudevents+json');
-      const { duplicate } = await manager.jetstream().publish(subject ?? '', body, { msgID: key, headers: structured });
+      const { duplicate } = await manager.jetstream().publish(subject ?? '', body, { msgID: id, headers: structured });
       return !duplicate;
     });
   }
@@ -54,7 +57,7 @@ export class NatsPublisher implements Publisher, AsyncDisposable {
     for (const wanted of new Set([...publishedSubjects(this.#settings), subject])) {
       if (!(await streamFor(manager, wanted))) subjects.push(wanted);
     }
-    const made = await manager.streams.info(OWN_STREAM).catch(nullIfNoStream);
+    const made = await manager.streams.info(OWN_STREAM).catch(nullIfGone);
     if (made) {
       await manager.streams.update(OWN_STREAM, {
         subjects: [...new Set([...(made.config.subjects ?? []), ...subjects])],

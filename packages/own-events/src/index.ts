@@ -1,2 +1,3 @@
 export * from './alert.ts';
 export * from './own-event.ts';
+export * from './source-report.ts';

@@ -51,6 +51,6 @@ export function ownEvent(names: EventNames, happening: Happening): OwnEvent {
 export interface Publisher {
   /** Resolves if a stream takes the subject. Without one, each attempt would reach plain subscribers again. */
   prepare(subject: string): Promise<void>;
-  /** False if the stream already had an event with this key, which is the event's id unless given. */
-  publish(event: OwnEvent, key?: string): Promise<boolean>;
+  /** False if the stream already had an event with this id. */
+  publish(event: OwnEvent): Promise<boolean>;
 }

@@ -1,10 +1,16 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { Connection, Intake } from '@annals/ingest';
+import type { Connection, Intake, Loss } from '@annals/ingest';
 import { backoff, pause, unlessAborted } from '@annals/runtime';
-import type { Consumer, Message } from '@platformatic/kafka';
-import { type Layout, layoutOf } from './topics.ts';
+import type { Consumer, MessagesStream } from '@platformatic/kafka';
+import { max, Progress, type Standing } from './progress.ts';
+import { type Layout, layoutOf, standingsOf } from './topics.ts';
 
 const WATCH_EVERY_MS = 2000;
+
+type Messages = MessagesStream<Buffer, Buffer, Buffer, Buffer>;
+
+const keyOf = ({ topic, partition }: { topic: string; partition: number }): string => `${topic}:${partition}`;
 
 /** The offset to commit once a message is settled. */
 export interface Offset {
@@ -31,9 +37,12 @@ export class KafkaReader implements Connection<Offset> {
   readonly #consumer: Consumer;
   readonly #topics: readonly string[];
   readonly #layout: Layout;
-  readonly #messages: AsyncIterable<Message> | null;
+  readonly #messages: Messages | null;
   readonly #broken = new AbortController();
   readonly #uncommitted = new Map<string, Offset>();
+  readonly #progress = new Map<string, Progress>();
+  /** How many were passed to the intake and not acked. */
+  #inHand = 0;
   #committing: Promise<void> = Promise.resolve();
 
   static async open(consumer: Consumer, topics: readonly string[]): Promise<KafkaReader> {
@@ -44,15 +53,18 @@ export class KafkaReader implements Connection<Offset> {
     const reader = new KafkaReader(consumer, topics, layout, messages);
     messages?.on('error', (error) => reader.#broken.abort(error));
     consumer.on('error', (error) => reader.#broken.abort(error));
+    for (const standing of await standingsOf(consumer, layout)) {
+      // Committing where a new partition starts lets a later process see what was dropped meanwhile.
+      const { topic, partition, start, committed } = standing;
+      reader.#progressOf(standing).committed(committed < 0n ? start : committed);
+      if (committed < 0n)
+        reader.#uncommitted.set(keyOf(standing), { topic, partition, offset: start, leaderEpoch: -1 });
+    }
+    await reader.keepAlive().catch(() => {});
     return reader;
   }
 
-  private constructor(
-    consumer: Consumer,
-    topics: readonly string[],
-    layout: Layout,
-    messages: AsyncIterable<Message> | null,
-  ) {
+  private constructor(consumer: Consumer, topics: readonly string[], layout: Layout, messages: Messages | null) {
     this.#consumer = consumer;
     this.#topics = topics;
     this.#layout = layout;
@@ -73,7 +85,8 @@ export class KafkaReader implements Connection<Offset> {
 
   /** Batches are settled in order, so the last offset of each partition ends a settled prefix. */
   ack(offsets: Offset[]): Promise<void> {
-    for (const offset of offsets) this.#uncommitted.set(`${offset.partition}:${offset.topic}`, offset);
+    this.#inHand -= offsets.length;
+    for (const offset of offsets) this.#uncommitted.set(keyOf(offset), offset);
     return this.keepAlive();
   }
 
@@ -86,6 +99,28 @@ export class KafkaReader implements Connection<Offset> {
   /** What isn't committed goes to whoever gets the partition next. */
   async handBack(): Promise<void> {}
 
+  async survey(lost: (loss: Loss) => void): Promise<number> {
+    const standings = await standingsOf(this.#consumer, this.#layout);
+    // After this, no message is half way between the stream and the intake.
+    await nextTurn();
+    const isDrained = this.#messages?.readableLength === 0 && !this.#messages.destroyed;
+    let lag = 0;
+    for (const standing of standings) {
+      const { topic, partition, start, end, committed } = standing;
+      const progress = this.#progressOf(standing);
+      progress.committed(committed);
+      lag += Number(max(end - max(committed, start), 0n));
+      if (!this.#holds(standing)) continue;
+      const loss = progress.lossAt(standing, isDrained);
+      if (loss) lost(loss);
+      if (!isDrained || this.#inHand > 0) continue;
+      // All that was fetched is settled. What is left up to there is no message: a transaction's marker, or a loss told above.
+      const offset = this.#messages?.offsetsToFetch.get(keyOf(standing)) ?? -1n;
+      if (offset > committed) this.#uncommitted.set(keyOf(standing), { topic, partition, offset, leaderEpoch: -1 });
+    }
+    return lag;
+  }
+
   warnings(): string[] {
     return this.#topics.filter((topic) => !this.#layout.has(topic)).map((topic) => `Topic ${topic} doesn't exist yet`);
   }
@@ -94,9 +129,23 @@ export class KafkaReader implements Connection<Offset> {
     return closeForGood(this.#consumer);
   }
 
+  #progressOf(place: Pick<Standing, 'topic' | 'partition'>): Progress {
+    const progress = this.#progress.get(keyOf(place)) ?? new Progress();
+    this.#progress.set(keyOf(place), progress);
+    return progress;
+  }
+
+  #holds({ topic, partition }: Pick<Standing, 'topic' | 'partition'>): boolean {
+    return (this.#consumer.assignments ?? []).some(
+      (held) => held.topic === topic && held.partitions.includes(partition),
+    );
+  }
+
   async #read(intake: Intake<Offset>): Promise<void> {
     if (!this.#messages || !(await intake.room())) return;
     for await (const { topic, partition, offset, leaderEpoch, value, timestamp } of this.#messages) {
+      this.#progressOf({ topic, partition }).received(offset);
+      this.#inHand++;
       intake.accept({
         message: value ? { body: value, brokerTime: Number(timestamp) } : null,
         address: topic,
@@ -114,9 +163,8 @@ export class KafkaReader implements Connection<Offset> {
     if (pending.length === 0) return;
     const now = await layoutOf(this.#consumer, [...this.#layout.keys()], false);
     // Another member now answers for a partition that moved, and a re-created topic has other messages at these offsets.
-    const isOurs = ({ topic, partition }: Offset): boolean =>
-      now.get(topic)?.id === this.#layout.get(topic)?.id &&
-      (this.#consumer.assignments ?? []).some((held) => held.topic === topic && held.partitions.includes(partition));
+    const isOurs = (offset: Offset): boolean =>
+      now.get(offset.topic)?.id === this.#layout.get(offset.topic)?.id && this.#holds(offset);
     const offsets = pending.map(([, offset]) => offset).filter(isOurs);
     if (offsets.length > 0) await this.#consumer.commit({ offsets });
     for (const [key, offset] of pending) if (this.#uncommitted.get(key) === offset) this.#uncommitted.delete(key);

@@ -1,9 +1,11 @@
-import type { Connection, Intake } from '@annals/ingest';
+import type { Connection, Intake, Loss } from '@annals/ingest';
+import { deniedIn, nullIfGone } from '@annals/nats';
 import { pause, type Settings, unlessAborted } from '@annals/runtime';
 import { JetStreamApiError, type JetStreamManager } from '@nats-io/jetstream';
 import type { NatsConnection } from '@nats-io/transport-node';
 import { ensureConsumer } from './consumers.ts';
 import { discover, type Feed } from './discovery.ts';
+import { surveyFeed } from './losses.ts';
 import { pull } from './pull.ts';
 
 const DISCOVER_EVERY_MS = 2000;
@@ -19,6 +21,8 @@ export class NatsReader implements Connection<string> {
   readonly #nats: NatsConnection;
   readonly #manager: JetStreamManager;
   readonly #settings: Settings;
+  /** What each feed had unsettled at the last survey. */
+  readonly #lags = new Map<string, { feed: Feed; lag: number }>();
   #feeds: Feed[] = [];
   #warnings: string[] = [];
 
@@ -50,6 +54,7 @@ export class NatsReader implements Connection<string> {
   async receive(intake: Intake<string>): Promise<void> {
     const closed = new AbortController();
     void this.#nats.closed().then((error) => closed.abort(error ?? new Error('closed')));
+    void this.#untilDenied().then((error) => error && closed.abort(error));
     const ended = AbortSignal.any([intake.signal, closed.signal]);
     const maxBytes = (): number =>
       Math.max(Math.floor(PULL_BYTES / this.#feeds.length), (this.#nats.info?.max_payload ?? 0) + FRAMING_BYTES);
@@ -88,12 +93,38 @@ export class NatsReader implements Connection<string> {
     return this.#answer(replies, '-NAK');
   }
 
+  async survey(lost: (loss: Loss) => void): Promise<number> {
+    for (const [key, { feed, lag }] of this.#lags) {
+      const { config, created } = feed.stream;
+      if (this.#feeds.some((now) => keyOf(now) === key && now.stream.created === created)) continue;
+      const isGone = (await this.#manager.streams.info(config.name).catch(nullIfGone))?.created !== created;
+      const sentence = `Stream ${config.name} was deleted with ${lag} of its messages unsettled`;
+      if (isGone && lag > 0) lost({ key: `${key} ${created}`, address: feed.filter, count: lag, sentence });
+      this.#lags.delete(key);
+    }
+    for (const feed of this.#feeds) {
+      // A stream or consumer that has just been deleted is for the next discovery to deal with.
+      const lag = await surveyFeed(this.#manager, feed, !this.#lags.has(keyOf(feed)), lost).catch(nullIfGone);
+      if (lag !== null) this.#lags.set(keyOf(feed), { feed, lag });
+    }
+    return this.#lags.values().reduce((sum, { lag }) => sum + lag, 0);
+  }
+
   warnings(): string[] {
     return this.#warnings;
   }
 
   close(): Promise<void> {
     return this.#nats.close();
+  }
+
+  /** A pull or an ack that isn't permitted gets no answer. The server only tells the connection. */
+  async #untilDenied(): Promise<Error | undefined> {
+    for await (const status of this.#nats.status()) {
+      const denied = status.type === 'error' ? deniedIn(status.error) : undefined;
+      if (denied && /^\$JS\.(ACK|API\.CONSUMER\.MSG)\.|^_INBOX\./.test(denied.subject)) return denied;
+    }
+    return undefined;
   }
 
   async #answer(replies: string[], word: string): Promise<void> {

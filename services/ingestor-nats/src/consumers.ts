@@ -8,6 +8,7 @@ import {
 } from '@nats-io/jetstream';
 import { nanos } from '@nats-io/transport-node';
 import type { Feed } from './discovery.ts';
+import { surveyFeed } from './losses.ts';
 
 /** It caps what all processes hold together, so it must leave each room for its batches. */
 const MAX_ACK_PENDING = 200_000;
@@ -24,7 +25,7 @@ export async function ensureConsumer(manager: JetStreamManager, feed: Feed, ackW
   } catch (error) {
     if (!(error instanceof JetStreamApiError && error.code === JetStreamApiCodes.ConsumerNotFound)) throw error;
   }
-  return manager.consumers.add(stream, {
+  const info = await manager.consumers.add(stream, {
     durable_name: feed.consumer,
     description: 'Annals audit log',
     filter_subject: feed.filter,
@@ -35,4 +36,7 @@ export async function ensureConsumer(manager: JetStreamManager, feed: Feed, ackW
     max_deliver: -1,
     max_ack_pending: Math.min(limits?.max_ack_pending || MAX_ACK_PENDING, MAX_ACK_PENDING),
   });
+  // Its first mark is made before anything can be dropped unnoticed.
+  await surveyFeed(manager, feed, false, () => {});
+  return info;
 }

@@ -13,7 +13,7 @@ export function intersection(a: string, b: string): string | null {
   return left.length === right.length ? common.join('.') : null;
 }
 
-const covers = (wide: string, narrow: string): boolean => intersection(wide, narrow) === narrow;
+export const covers = (wide: string, narrow: string): boolean => intersection(wide, narrow) === narrow;
 
 /** The patterns that no other one of them covers. */
 export function widest(patterns: readonly string[]): string[] {

@@ -2,6 +2,7 @@ import type { Connection, Intake } from '@annals/ingest';
 import {
   ChangeMessageVisibilityBatchCommand,
   DeleteMessageBatchCommand,
+  GetQueueAttributesCommand,
   ReceiveMessageCommand,
   type SQSClient,
 } from '@aws-sdk/client-sqs';
@@ -73,6 +74,15 @@ export class SqsReader implements Connection<Receipt> {
 
   handBack(receipts: Receipt[]): Promise<void> {
     return this.#hide(receipts, 0);
+  }
+
+  /** SQS doesn't tell when its retention drops a message. */
+  async survey(): Promise<number> {
+    const AttributeNames = ['ApproximateNumberOfMessages' as const, 'ApproximateNumberOfMessagesNotVisible' as const];
+    const { Attributes } = await this.#sqs.send(
+      new GetQueueAttributesCommand({ QueueUrl: this.#queue.url, AttributeNames }),
+    );
+    return AttributeNames.reduce((sum, name) => sum + Number(Attributes?.[name] ?? 0), 0);
   }
 
   warnings(): string[] {

@@ -1,7 +1,16 @@
 import type { Delivery, Storage } from '@annals/ingest';
+import type { ReportAnswer, SourceReport } from '@annals/own-events';
 import { type DeadLetter, fanOutBytes, type Rejection } from '@annals/record';
 import type { Context } from '@annals/runtime';
-import { checkQuarantine, checkWritable, insertDeadLetters, type Stores } from '@annals/store';
+import {
+  type Alerting,
+  checkQuarantine,
+  checkWritable,
+  insertDeadLetters,
+  recordReport,
+  type Stores,
+} from '@annals/store';
+import { alertingFor } from './alerting.ts';
 import { dating } from './dating.ts';
 import { GroupCommit } from './group-commit.ts';
 import { checkTime, retentionMonths } from './retention.ts';
@@ -12,16 +21,18 @@ import { type Entry, Writer } from './writer.ts';
 export class LocalStorage implements Storage {
   readonly #stores: Stores;
   readonly #retentionMonths: number;
+  readonly #alerting: Alerting;
   readonly #commits: GroupCommit<Entry>;
   readonly #clickhouse: StoreHealth;
   readonly #postgres: StoreHealth;
 
-  constructor(stores: Stores, { settings, health }: Context) {
+  constructor(stores: Stores, { settings, health, metrics }: Context) {
     this.#stores = stores;
     this.#retentionMonths = settings.ANNALS_RETENTION_MONTHS;
+    this.#alerting = alertingFor(settings);
     this.#clickhouse = new StoreHealth(() => checkWritable(stores.clickhouse));
     this.#postgres = new StoreHealth(() => checkQuarantine(stores.postgres));
-    const writer = new Writer(stores.clickhouse);
+    const writer = new Writer(stores.clickhouse, metrics);
     this.#commits = new GroupCommit((entries) => this.#clickhouse.observe(writer.write(entries)));
     health.add('clickhouse', () => this.#clickhouse.check());
     health.add('postgres', () => this.#postgres.check());
@@ -52,7 +63,11 @@ export class LocalStorage implements Storage {
   }
 
   quarantine(letters: readonly DeadLetter[]): Promise<void> {
-    return this.#postgres.observe(insertDeadLetters(this.#stores.postgres, letters));
+    return this.#postgres.observe(insertDeadLetters(this.#stores.postgres, letters, this.#alerting));
+  }
+
+  report(report: SourceReport): Promise<ReportAnswer> {
+    return recordReport(this.#stores.postgres, this.#alerting.names, report);
   }
 
   async check(): Promise<void> {

@@ -1,5 +1,7 @@
 import { type AuditRecord, type Channel, fanOut, type Rejection } from '@annals/record';
+import { metric } from '@annals/runtime';
 import { type ClickHouse, insertRows, type RowSet, RowsRefused } from '@annals/store';
+import { exponentialBuckets, Histogram, type Registry } from 'prom-client';
 import type { Sized } from './group-commit.ts';
 
 /** A record on its way into ClickHouse. */
@@ -16,16 +18,30 @@ export interface Entry extends Sized {
 /** Fans entries out into rows, and inserts them. */
 export class Writer {
   readonly #clickhouse: ClickHouse;
+  readonly #seconds: Histogram;
+  readonly #rows: Histogram;
   #lastReceipt = 0;
 
-  constructor(clickhouse: ClickHouse) {
+  constructor(clickhouse: ClickHouse, registry: Registry) {
     this.#clickhouse = clickhouse;
+    this.#seconds = metric(registry, Histogram, {
+      name: 'annals_insert_seconds',
+      help: 'How long an insert into ClickHouse took, whether or not it worked',
+      buckets: exponentialBuckets(0.01, 2, 12),
+    });
+    this.#rows = metric(registry, Histogram, {
+      name: 'annals_insert_rows',
+      help: 'Rows in an insert that worked',
+      buckets: exponentialBuckets(1, 4, 10),
+    });
   }
 
   /** If ClickHouse refuses the rows themselves, it halves the entries until those at fault stand alone. */
   async write(entries: readonly Entry[]): Promise<void> {
     try {
-      await insertRows(this.#clickhouse, this.#rowSets(entries));
+      const timed = this.#seconds.startTimer();
+      await insertRows(this.#clickhouse, this.#rowSets(entries)).finally(timed);
+      this.#rows.observe(entries.reduce((sum, { rows }) => sum + rows, 0));
     } catch (error) {
       if (!(error instanceof RowsRefused)) throw error;
       const half = entries.length >> 1;

@@ -1,12 +1,62 @@
-import { type Json, member, parseJson, Rejected } from '@annals/record';
+// What an audit command may travel in: an SNS notification, a compressed body, or a pointer to a store.
+import { zstdDecompressSync } from 'node:zlib';
+import { type Json, LIMITS, MIB, member, parseJson, Rejected } from '@annals/record';
+import { z } from 'zod';
+import { check } from '../schema.ts';
+
+export interface Pointer {
+  id: string;
+  /** `null` for the default store. */
+  store: string | null;
+  compressed: boolean;
+}
+
+/** Carries a pointer out of a decoder: the message itself must be fetched first. */
+export class Offloaded extends Rejected {
+  readonly pointer: Pointer;
+
+  constructor(pointer: Pointer) {
+    super('payload_unavailable', 'The message points at a payload that was not fetched');
+    this.pointer = pointer;
+  }
+}
+
+const codec = z.literal('zstd');
+const compressed = z.object({ __mqtCodec: codec, __mqtData: z.string() });
+const reference = z.object({
+  payloadRef: z.object({ id: z.string().min(1), store: z.string().min(1), codec: codec.nullish() }),
+});
+const olderReference = z.object({ offloadedPayloadPointer: z.string().min(1) });
+
+/** It stops at the limit, so a small body that would unpack to gigabytes costs no more than a large message. */
+export function unpack(bytes: Uint8Array, what: string): Buffer {
+  try {
+    return zstdDecompressSync(bytes, { maxOutputLength: LIMITS.messageBytes });
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw new Rejected('not_json', `${what} is not zstd data`);
+    throw new Rejected('too_large', `${what} unpacks to more than ${LIMITS.messageBytes / MIB} MiB`);
+  }
+}
+
+function pointerIn(json: Json): Pointer | null {
+  if (member(json, 'payloadRef')) {
+    const { id, store, codec } = check(reference, json).payloadRef;
+    return { id, store, compressed: Boolean(codec) };
+  }
+  if (!member(json, 'offloadedPayloadPointer')) return null;
+  return { id: check(olderReference, json).offloadedPayloadPointer, store: null, compressed: false };
+}
 
 /** The command inside whatever it travelled in. */
 export function unwrap(body: Json): Json {
-  const notified = member(body, 'Type') === 'Notification' ? member(body, 'Message') : undefined;
-  const json =
-    typeof notified === 'string' ? parseJson(Buffer.from(notified), 'Message, in the SNS notification,') : body;
-  if (member(json, 'payloadRef')) {
-    throw new Rejected('payload_unavailable', 'payloadRef points at a store that is not configured');
+  let json = body;
+  const notified = member(json, 'Type') === 'Notification' ? member(json, 'Message') : undefined;
+  if (typeof notified === 'string') json = parseJson(Buffer.from(notified), 'Message, in the SNS notification,');
+  if (member(json, '__mqtCodec')) {
+    const packed = Buffer.from(check(compressed, json).__mqtData, 'base64');
+    json = parseJson(unpack(packed, '__mqtData'), '__mqtData, once unpacked,');
   }
+  const pointer = pointerIn(json);
+  if (pointer) throw new Offloaded(pointer);
   return json;
 }

@@ -1,58 +1,57 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { normalise, type Rules } from '@annals/formats';
 import { FORMATS, type Format, type Message, MIB, type Rejection, trim } from '@annals/record';
 import { type Context, NO_PARAMETERS, Problem, parametersOf, requireToken, type Server } from '@annals/runtime';
-import { BATCH, weightOf } from '../batch-size.ts';
-import { rulesOf } from '../rules.ts';
-import type { Delivery, Storage } from '../storage.ts';
+import type { Pipeline } from '../loop/loop.ts';
+import { Reporter } from '../status/reporter.ts';
+import { storeMessages } from '../store-messages.ts';
 import { messagesIn } from './split.ts';
 
 const BODY_LIMIT = 32 * MIB;
 /** More than 32 MiB of valid messages can hold. It bounds the list of rejects that a body of junk would get. */
 const MAX_MESSAGES = 500_000;
-/** Other requests get a turn after this many messages. */
-const MESSAGES_A_TURN = 1000;
+const NOTHING_WAITS = { fault: null, warnings: [], lag: null, oldestUnsettledAt: null };
 
 interface Outcome {
   accepted: number;
   rejected: (Rejection & { index: number })[];
 }
 
-/** Works a batch at a time, so that a large body is never all in memory as records. */
-async function ingest(format: Format, messages: Iterable<Message>, rules: Rules, storage: Storage): Promise<Outcome> {
-  const rejections: (Rejection | null)[] = [];
-  let batch: { index: number; delivery: Delivery }[] = [];
-  let weight = 0;
-
-  async function flush(): Promise<void> {
-    const answers = await storage.store(batch.map(({ delivery }) => delivery));
-    for (const [at, { index }] of batch.entries()) rejections[index] ??= answers[at] ?? null;
-    batch = [];
-    weight = 0;
-  }
-
-  for (const message of messages) {
-    const { records, rejection } = normalise(format, message, rules);
-    const index = rejections.push(rejection) - 1;
-    if (records.length > 0) {
-      batch.push({ index, delivery: { channel: 'http', address: null, records } });
-      weight += weightOf(message, records);
-    }
-    if (batch.length >= BATCH.messages || weight >= BATCH.bytes) await flush();
-    else if (rejections.length % MESSAGES_A_TURN === 0) await nextTurn();
-  }
-  if (batch.length > 0) await flush();
-  const rejected = rejections.flatMap((rejection, index) => (rejection ? [{ index, ...rejection }] : []));
-  return { accepted: rejections.length - rejected.length, rejected };
+/** Lets a scope's routes take a body of any type, as its bytes. */
+export function takeRawBodies(scope: Server): void {
+  scope.removeAllContentTypeParsers();
+  scope.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
 }
 
-/** `POST /v1/ingest/{format}`. Rejects go back to the caller, not to quarantine. */
-export function serveIngest(server: Server, storage: Storage, adminToken: string, { settings }: Context): void {
-  const rules = rulesOf(settings);
-  server.register(async (scope) => {
-    scope.removeAllContentTypeParsers();
-    scope.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+/** `POST /v1/ingest/{format}`. Rejects go back to the caller, not to quarantine. Returns the work of reporting on it. */
+export function serveIngest(
+  server: Server,
+  pipeline: Pipeline,
+  adminToken: string,
+  context: Context,
+): (stop: AbortSignal) => Promise<void> {
+  const reporter = new Reporter('http', '/v1/ingest', () => NOTHING_WAITS, pipeline, context);
+  const { counters } = reporter;
 
+  async function ingest(format: Format, messages: Generator<Message>): Promise<Outcome> {
+    let received = 0;
+    let accepted = 0;
+    const submissions = messages.map((message) => {
+      received++;
+      counters.received();
+      return { format, message, channel: 'http' as const, address: null };
+    });
+    try {
+      const rejections = await storeMessages(submissions, pipeline.decoder, pipeline.storage);
+      const rejected = rejections.flatMap((rejection, index) => (rejection ? [{ index, ...rejection }] : []));
+      accepted = received - rejected.length;
+      return { accepted, rejected };
+    } finally {
+      counters.ended('stored', accepted);
+      counters.ended('handed_back', received - accepted);
+    }
+  }
+
+  server.register(async (scope) => {
+    takeRawBodies(scope);
     scope.post<{ Params: { format: string }; Body: Buffer | undefined }>(
       '/v1/ingest/:format',
       { onRequest: requireToken(adminToken), bodyLimit: BODY_LIMIT },
@@ -69,11 +68,12 @@ export function serveIngest(server: Server, storage: Storage, adminToken: string
           throw new Problem(413, `The body holds more than ${MAX_MESSAGES.toLocaleString('en')} messages`);
         }
 
-        const outcome = await ingest(format, messages(), rules, storage);
+        const outcome = await ingest(format, messages());
         const { accepted, rejected } = outcome;
         if (accepted + rejected.length === 0 && trim(body).length === 0) throw new Problem(400, 'The body is empty');
         return reply.code(rejected.length === 0 ? 200 : accepted > 0 ? 207 : 422).send(outcome);
       },
     );
   });
+  return (stop) => reporter.run(stop);
 }

@@ -1,9 +1,8 @@
 import { backoff, type Context, Outage, pause, repeat, unlessAborted } from '@annals/runtime';
-import { rulesOf } from '../rules.ts';
-import type { Storage } from '../storage.ts';
-import { Counters } from './counters.ts';
-import { type Loop, Shift } from './shift.ts';
-import type { Connection, Source } from './source.ts';
+import { type Reading, Reporter } from '../status/reporter.ts';
+import type { Loop, Pipeline } from './loop.ts';
+import { Shift } from './shift.ts';
+import type { Source } from './source.ts';
 import { StorageWatch } from './storage-watch.ts';
 
 /** A connection that lasted this long was sound, so the next failure starts the backoff afresh. */
@@ -16,52 +15,61 @@ const WARN_EVERY_MS = 1000;
  */
 export async function deliver<Receipt>(
   source: Source<Receipt>,
-  storage: Storage,
+  pipeline: Pipeline,
   context: Context,
   stop: AbortSignal,
 ): Promise<void> {
   const log = context.log.child({ source: source.channel });
-  const loop: Loop<Receipt> = {
-    source,
-    storage,
-    log,
-    watch: new StorageWatch(log),
-    rules: rulesOf(context.settings),
-    counters: new Counters(context.metrics, source.channel),
-    graceMs: context.settings.ANNALS_SHUTDOWN_SECONDS * 500,
-  };
-  let connection: Connection<Receipt> | null = null;
-  let fault = 'Not connected yet';
+  let shift: Shift<Receipt> | null = null;
+  let busFault = 'Not connected yet';
+  const read = (): Reading => ({
+    fault: shift ? watch.fault && `Waiting for storage: ${watch.fault}` : busFault,
+    warnings: shift?.warnings() ?? [],
+    lag: shift?.backlog.lag ?? null,
+    oldestUnsettledAt: shift?.oldestUnsettledAt ?? null,
+  });
+  const reporter = new Reporter(source.channel, source.address, read, pipeline, context);
+  const { outages } = reporter;
+  const watch: StorageWatch = new StorageWatch(log, {
+    failed: (cause) => outages.failed('storage', cause, shift?.longestWaiting),
+    works: () => outages.works('storage'),
+  });
+  const graceMs = context.settings.ANNALS_SHUTDOWN_SECONDS * 500;
+  const loop: Loop<Receipt> = { ...pipeline, source, log, watch, reporter, graceMs };
   context.health.add(source.channel, () => {
-    if (!connection) throw new Outage(fault);
-    if (loop.watch.fault) throw new Outage(`Waiting for storage: ${loop.watch.fault}`);
-    return connection.warnings();
+    const { fault, warnings } = read();
+    if (fault) throw new Outage(fault);
+    return warnings;
   });
 
   let logged: string[] = [];
   const warning = repeat(WARN_EVERY_MS, stop, async () => {
-    const warnings = connection?.warnings() ?? logged;
+    const warnings = shift?.warnings() ?? logged;
     for (const sentence of warnings) if (!logged.includes(sentence)) log.warn(sentence);
     logged = warnings;
   });
-  const probing = loop.watch.probe(storage, stop);
+  const probing = watch.probe(pipeline.storage, stop);
+  const left = new AbortController();
+  const reporting = reporter.run(left.signal);
   for (let failures = 0; !stop.aborted; ) {
     const began = performance.now();
     try {
-      connection = await unlessAborted(stop, source.connect());
+      shift = new Shift(loop, await unlessAborted(stop, source.connect()));
       log.info({ address: source.address }, 'Reading');
-      await new Shift(loop, connection).work(stop);
-      connection = null;
-      fault = 'Connecting again';
+      await shift.work(stop);
+      shift = null;
+      busFault = 'Connecting again';
     } catch (error) {
-      connection = null;
+      shift = null;
       if (stop.aborted) break;
       const cause = error instanceof Outage ? error.message : source.explain(error);
-      if (cause !== fault) log.warn({ cause }, "The bus can't be read. Trying again");
-      fault = cause;
+      if (cause !== busFault) log.warn({ cause }, "The bus can't be read. Trying again");
+      busFault = cause;
+      outages.failed('bus', cause);
       failures = performance.now() - began > SOUND_AFTER_MS ? 1 : failures + 1;
       await pause(backoff(failures), stop);
     }
   }
-  await Promise.all([probing, warning]);
+  left.abort();
+  await Promise.all([probing, warning, reporting]);
 }

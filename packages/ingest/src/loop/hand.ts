@@ -1,22 +1,39 @@
 import type { Normalised } from '@annals/formats';
-import { BATCH } from '../batch-size.ts';
+import type { Message } from '@annals/record';
+import { BATCH, weightOf } from '../batch-size.ts';
 import type { Arrival } from './source.ts';
 
 export interface Held<Receipt> extends Normalised {
   arrival: Arrival<Receipt>;
+  /** What a dead letter would keep: the arrival's, or what that pointed at. */
+  message: Message | null;
   weight: number;
 }
 
 /** The messages that have left the bus and aren't settled yet. */
 export class Hand<Receipt> {
   readonly #all = new Set<Held<Receipt>>();
-  #waiting: Held<Receipt>[] = [];
+  readonly #waiting: Held<Receipt>[] = [];
   #waitingWeight = 0;
 
-  add(held: Held<Receipt>): void {
+  /** From now on it is kept alive. */
+  take(arrival: Arrival<Receipt>): Held<Receipt> {
+    const held = { arrival, message: arrival.message, records: [], rejection: null, weight: 0 };
     this.#all.add(held);
+    return held;
+  }
+
+  /** Puts a decoded message in line for storage. */
+  queue(held: Held<Receipt>, { records, rejection }: Normalised): void {
+    held.records = records;
+    held.rejection = rejection;
+    held.weight = held.message ? weightOf(held.message, records) : 0;
     this.#waiting.push(held);
     this.#waitingWeight += held.weight;
+  }
+
+  get oldest(): Held<Receipt> | undefined {
+    return this.#all.values().next().value;
   }
 
   get hasWaiting(): boolean {

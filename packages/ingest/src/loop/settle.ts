@@ -25,7 +25,7 @@ export async function settle<Receipt>(
     for (const [index, held] of readable.entries()) held.rejection ??= rejections[index] ?? null;
   }
 
-  const quarantined = batch.flatMap(({ arrival: { message, address, position, attempts }, rejection }) =>
+  const quarantined = batch.flatMap(({ arrival: { address, position, attempts }, message, rejection }) =>
     rejection && message ? [{ channel, address, position, format, rejection, attempts, original: message }] : [],
   );
   if (quarantined.length > 0) await persist(() => storage.quarantine(quarantined));

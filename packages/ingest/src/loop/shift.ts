@@ -1,38 +1,30 @@
-import { normalise, type Rules } from '@annals/formats';
+import { setMaxListeners } from 'node:events';
+import type { Normalised } from '@annals/formats';
 import { deadLetterId } from '@annals/record';
-import { backoff, describeError, type Log, Outage, pause, repeat, unlessAborted, within } from '@annals/runtime';
-import { weightOf } from '../batch-size.ts';
-import type { Storage } from '../storage.ts';
-import type { Counters } from './counters.ts';
+import { backoff, describeError, Outage, pause, repeat, unlessAborted, within } from '@annals/runtime';
+import type { Waiting } from '../status/outages.ts';
+import { Aside } from './aside.ts';
+import { Backlog } from './backlog.ts';
 import { Hand, type Held } from './hand.ts';
+import type { Loop } from './loop.ts';
 import { type Persist, type Settled, settle } from './settle.ts';
-import type { Arrival, Connection, Source } from './source.ts';
-import type { StorageWatch } from './storage-watch.ts';
+import type { Arrival, Connection } from './source.ts';
 
 /** How long a bus gets for each of its last words: the acks, the hand-back and the close. */
 const FAREWELL_MS = 3000;
 const LOGGED_LETTERS = 10;
-
-/** What outlasts any one connection. */
-export interface Loop<Receipt> {
-  source: Source<Receipt>;
-  storage: Storage;
-  watch: StorageWatch;
-  rules: Rules;
-  counters: Counters;
-  log: Log;
-  /** How long what is in hand may take to store, once receiving has ended. */
-  graceMs: number;
-}
 
 /**
  * The work of one connection. One batch is with storage at a time, which keeps the order of arrival.
  * Meanwhile the one before it is acked and the one after it is decoded.
  */
 export class Shift<Receipt> {
+  readonly backlog = new Backlog();
   readonly #loop: Loop<Receipt>;
   readonly #connection: Connection<Receipt>;
   readonly #hand = new Hand<Receipt>();
+  readonly #undecoded: Held<Receipt>[] = [];
+  readonly #aside: Aside<Receipt>;
   /** Aborts when nothing more will be accepted. */
   readonly #received = new AbortController();
   /** Aborts when what is still in hand goes back to the bus. */
@@ -43,6 +35,9 @@ export class Shift<Receipt> {
   constructor(loop: Loop<Receipt>, connection: Connection<Receipt>) {
     this.#loop = loop;
     this.#connection = connection;
+    // Each message that waits aside listens to it.
+    setMaxListeners(0, this.#received.signal);
+    this.#aside = new Aside(loop, this.#hand, this.#received.signal);
   }
 
   /** Ends after a stop, or when the connection does, with every message acked or handed back. */
@@ -58,12 +53,13 @@ export class Shift<Receipt> {
     });
 
     const storing = this.#storeAll();
+    void this.backlog.follow(connection, this.#loop, signal);
     void repeat(connection.keepAliveMs, this.#overdue.signal, () =>
       this.#tell('keep messages alive', connection.keepAlive(this.#hand.receipts())),
     );
     try {
       const room = async (): Promise<boolean> => {
-        await watch.changes.until(() => signal.aborted || (watch.isUp && !this.#hand.isFull));
+        await watch.changes.until(() => signal.aborted || (watch.isUp && !this.#hand.isFull && !this.#aside.isFull));
         return !signal.aborted;
       };
       const receiving = connection.receive({ signal, room, accept: (arrival) => this.#accept(arrival) });
@@ -79,18 +75,46 @@ export class Shift<Receipt> {
     }
   }
 
+  warnings(): string[] {
+    return [
+      ...this.#connection.warnings(),
+      ...this.#aside.warnings(),
+      ...(this.backlog.fault ? [this.backlog.fault] : []),
+    ];
+  }
+
+  get oldestUnsettledAt(): number | null {
+    return this.#hand.oldest?.arrival.message?.brokerTime ?? this.backlog.stuckSince;
+  }
+
+  get longestWaiting(): Waiting | undefined {
+    const held = this.#hand.oldest;
+    return held && { originalSubject: held.arrival.address, originalEventId: held.records[0]?.facts.eventId ?? null };
+  }
+
   #accept(arrival: Arrival<Receipt>): void {
     // The bus will deliver it again, as it does whatever isn't acked.
     if (this.#received.signal.aborted) return;
-    const { source, rules, counters, watch } = this.#loop;
-    const { message } = arrival;
-    const { records, rejection } = message
-      ? normalise(source.format, message, rules)
-      : { records: [], rejection: null };
-    const wasIdle = !this.#hand.hasWaiting;
-    this.#hand.add({ arrival, records, rejection, weight: message ? weightOf(message, records) : 0 });
-    this.#unsettled++;
+    const { counters } = this.#loop.reporter;
     counters.received();
+    if (this.#aside.renews(arrival)) return counters.ended('handed_back', 1);
+    this.#unsettled++;
+    this.#undecoded.push(this.#hand.take(arrival));
+    this.#decode();
+  }
+
+  /** No more than a batch is decoded ahead, since a small compressed message can make large records. */
+  #decode(): void {
+    const { source, decoder, watch } = this.#loop;
+    const wasIdle = !this.#hand.hasWaiting;
+    while (!this.#hand.isFull) {
+      const held = this.#undecoded.shift();
+      if (!held) break;
+      const { message } = held;
+      const read: Normalised = message ? decoder.read(source.format, message) : { records: [], rejection: null };
+      if (message && read.pointer) void this.#aside.fetch(held, message, read.pointer);
+      else this.#hand.queue(held, read);
+    }
     if (wasIdle) watch.changes.notify();
   }
 
@@ -101,6 +125,7 @@ export class Shift<Receipt> {
         await watch.changes.until(() => this.#hand.hasWaiting || this.#received.signal.aborted);
         if (!this.#hand.hasWaiting) return;
         const batch = this.#hand.nextBatch();
+        this.#decode();
         watch.changes.notify();
         this.#account(batch, await settle(batch, source, storage, this.#persist));
         await unlessAborted(this.#overdue.signal, this.#acking);
@@ -130,7 +155,10 @@ export class Shift<Receipt> {
   };
 
   #account(batch: readonly Held<Receipt>[], { stored, quarantined }: Settled<Receipt>): void {
-    const { source, counters, log } = this.#loop;
+    const { source, log } = this.#loop;
+    const { counters } = this.#loop.reporter;
+    this.backlog.progressed();
+    counters.batched(batch.length);
     this.#unsettled -= batch.length;
     counters.ended('stored', stored.length);
     counters.ended('quarantined', quarantined.length);
@@ -153,7 +181,7 @@ export class Shift<Receipt> {
 
   async #leave(): Promise<void> {
     const briefly = (work: Promise<void>): Promise<void> => within(FAREWELL_MS, work, () => new Outage('no answer'));
-    this.#loop.counters.ended('handed_back', this.#unsettled);
+    this.#loop.reporter.counters.ended('handed_back', this.#unsettled);
     const left = this.#hand.receipts();
     await Promise.all([
       this.#tell('ack stored messages', briefly(this.#acking)),

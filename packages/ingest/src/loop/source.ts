@@ -24,8 +24,8 @@ export interface Connection<Receipt> {
    */
   receive(intake: Intake<Receipt>): Promise<void>;
   /**
-   * These are stored or quarantined: never deliver them again. Calls don't overlap, and come in the order of arrival.
-   * A failure loses nothing, as the bus then delivers them again.
+   * These are stored or quarantined: never deliver them again. Calls don't overlap, and come in the order of arrival,
+   * but for a message that had to be fetched from a payload store. A failure loses nothing, as the bus then delivers them again.
    */
   ack(receipts: Receipt[]): Promise<void>;
   /** These are still wanted: give them to no one else. Called every `keepAliveMs`, also with none. */
@@ -33,6 +33,8 @@ export interface Connection<Receipt> {
   keepAliveMs: number;
   /** These won't be stored by this process: deliver them again soon. */
   handBack(receipts: Receipt[]): Promise<void>;
+  /** Counts the messages that no process has settled, and tells of any that the bus has dropped unread. Calls don't overlap. */
+  survey(lost: (loss: Loss) => void): Promise<number>;
   /** What an operator should know although the connection works, such as a topic that doesn't exist yet. */
   warnings(): string[];
   close(): Promise<void>;
@@ -48,6 +50,14 @@ export interface Arrival<Receipt> {
   /** How often the bus has delivered it. */
   attempts: number;
   receipt: Receipt;
+}
+
+export interface Loss {
+  /** The same for every process that notices this loss. */
+  key: string;
+  address: string;
+  count: number;
+  sentence: string;
 }
 
 export interface Intake<Receipt> {

@@ -3,17 +3,25 @@ import type { Storage } from '../storage.ts';
 
 const PROBE_EVERY_MS = 1000;
 
+/** Told how each attempt went. */
+export interface Attempts {
+  failed(cause: string): void;
+  works(): void;
+}
+
 /** Knows whether storage is up, from how writes end and from a probe, so that nothing is pulled into an outage. */
 export class StorageWatch {
   /** Notified of every change. */
   readonly changes = new Wakeup();
   readonly #log: Log;
+  readonly #attempts: Attempts;
   // Kept apart, since a probe can pass where a write fails, and the reverse.
   readonly #faults: Record<'probe' | 'write', string | null> = { probe: null, write: null };
   #probed = false;
 
-  constructor(log: Log) {
+  constructor(log: Log, attempts: Attempts) {
     this.#log = log;
+    this.#attempts = attempts;
   }
 
   get fault(): string | null {
@@ -47,6 +55,8 @@ export class StorageWatch {
     if (this.fault === null && before !== null) this.#log.info('Storage is back');
     else if (this.fault !== before)
       this.#log.warn({ cause: this.fault }, 'Storage is down. Messages wait on their bus');
+    if (fault !== null) this.#attempts.failed(fault);
+    else if (this.isUp) this.#attempts.works();
     this.changes.notify();
   }
 }

@@ -1,8 +1,9 @@
+import type { ReportAnswer, SourceReport } from '@annals/own-events';
 import type { DeadLetter, Rejection } from '@annals/record';
 import { describeError, Outage } from '@annals/runtime';
 import type { z } from 'zod';
 import type { Delivery, Storage } from '../storage.ts';
-import { doneAnswer, letterToWire, ROUTES, storeAnswer } from './wire.ts';
+import { doneAnswer, letterToWire, ROUTES, reportAnswer, storeAnswer } from './wire.ts';
 
 /** Longer than storage waits for a store, so that its answer names the cause. */
 const WRITE_MS = 45_000;
@@ -33,6 +34,10 @@ export class RemoteStorage implements Storage {
 
   async quarantine(letters: readonly DeadLetter[]): Promise<void> {
     await this.#call(ROUTES.quarantine, letters.map(letterToWire), doneAnswer, WRITE_MS);
+  }
+
+  report(report: SourceReport): Promise<ReportAnswer> {
+    return this.#call(ROUTES.report, report, reportAnswer, PROBE_MS);
   }
 
   async check(): Promise<void> {

@@ -2,7 +2,7 @@ import { MIB } from '@annals/record';
 import { Problem, requireToken, type Server } from '@annals/runtime';
 import { z } from 'zod';
 import type { Storage } from '../storage.ts';
-import { quarantineRequest, ROUTES, storeRequest } from './wire.ts';
+import { quarantineRequest, ROUTES, reportRequest, storeRequest } from './wire.ts';
 
 /** A whole batch, and then the largest message that a bus allows, in base64. */
 const BODY_LIMIT = 256 * MIB;
@@ -20,5 +20,6 @@ export function serveStorage(server: Server, storage: Storage, token: string): v
 
   route(ROUTES.store, storeRequest, (deliveries) => storage.store(deliveries));
   route(ROUTES.quarantine, quarantineRequest, (letters) => storage.quarantine(letters));
+  route(ROUTES.report, reportRequest, (report) => storage.report(report));
   route(ROUTES.check, z.null(), () => storage.check());
 }

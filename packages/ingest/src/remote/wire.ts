@@ -1,11 +1,14 @@
 // What other roles and storage say to each other over HTTP. Both sides check it, so that a peer of
 // another version is an outage, and its records never reach a commit that others share.
+
+import { type Alert, DEPENDENCIES, type SourceReport } from '@annals/own-events';
 import { type AuditRecord, CHANNELS, type DeadLetter, FACT_KINDS, FACT_NAMES, FORMATS, REASONS } from '@annals/record';
 import { z } from 'zod';
 
 export const ROUTES = {
   store: '/internal/v1/store',
   quarantine: '/internal/v1/quarantine',
+  report: '/internal/v1/report',
   check: '/internal/v1/check',
 } as const;
 
@@ -42,6 +45,31 @@ export const quarantineRequest = z.array(
     }),
   }),
 );
+
+const measure = z.number().nullable();
+const alert = z.looseObject({ disposition: z.enum(['retrying', 'lost']), failedAt: z.iso.datetime() });
+
+export const reportRequest: z.ZodType<SourceReport> = z.object({
+  instance: z.string(),
+  channel: z.enum(CHANNELS),
+  address: z.string(),
+  fault: text,
+  warnings: z.array(z.string()),
+  unwell: z.array(z.enum(DEPENDENCIES)),
+  rate: z.number(),
+  lag: measure,
+  oldestUnsettledAt: measure,
+  lastEventAt: measure,
+  notices: z.array(
+    z.object({
+      alert: alert as unknown as z.ZodType<Alert>,
+      event: z.object({ id: z.string(), subject: text, body: z.string() }).nullable(),
+      published: z.boolean(),
+    }),
+  ),
+  leaving: z.boolean(),
+});
+export const reportAnswer = z.object({ epoch: z.string() });
 
 export const doneAnswer = z.literal(true);
 

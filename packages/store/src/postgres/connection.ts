@@ -90,7 +90,7 @@ export class Postgres {
   }
 
   /** Fails if the probe does, or is slow. */
-  async answers(probe: (sql: Transaction) => Promise<unknown>): Promise<void> {
+  async answers(probe: (sql: Transaction) => Promise<unknown> = (sql) => sql`SELECT 1`): Promise<void> {
     await within(
       PROBE_MS,
       this.transaction(probe),

@@ -1,42 +1,130 @@
-import { type DeadLetter, deadLetterId } from '@annals/record';
-import type { Postgres } from './connection.ts';
+// Reading dead letters, and closing them.
+import type { OwnEvent } from '@annals/own-events';
+import { type Channel, type Format, type Message, MIB, type Reason, type Rejection } from '@annals/record';
+import type postgresJs from 'postgres';
+import type { Postgres, Transaction } from './connection.ts';
+import { addOwnEvents } from './own-events.ts';
+import { jsonOf } from './text.ts';
 
-/** Postgres' text holds no NUL. */
-export const storable = (text: string): string => text.toWellFormed().replaceAll('\0', '\ufffd');
+export const LETTER_STATUSES = ['open', 'replayed', 'discarded'] as const;
 
-function columnsOf(letter: DeadLetter): Record<string, string | number> & { id: string } {
-  const { body, ...envelope } = letter.original;
-  return {
-    id: deadLetterId(letter),
-    channel: letter.channel,
-    address: storable(letter.address),
-    position: storable(letter.position),
-    format: letter.format,
-    reason: letter.rejection.reason,
-    message: storable(letter.rejection.message),
-    attempts: letter.attempts,
-    raw: Buffer.from(body.buffer, body.byteOffset, body.length).toString('base64'),
-    envelope: JSON.stringify(envelope),
-  };
+export type LetterStatus = (typeof LETTER_STATUSES)[number];
+
+/** All of a dead letter but its bytes. */
+export interface LetterSummary {
+  id: string;
+  channel: Channel;
+  address: string;
+  position: string;
+  format: Format;
+  reason: Reason;
+  message: string;
+  attempts: number;
+  failedAt: Date;
+  status: LetterStatus;
+  closedAt: Date | null;
 }
 
-/** A message that is there already only gains an attempt. */
-export async function insertDeadLetters(postgres: Postgres, letters: readonly DeadLetter[]): Promise<void> {
-  const distinct = new Map(letters.map(columnsOf).map((columns) => [columns.id, columns]));
-  await postgres.transaction(
-    (sql) => sql`
-      INSERT INTO annals.dead_letters AS known (id, channel, address, position, format, reason, message, attempts, raw, envelope)
-      SELECT id, channel, address, position, format, reason, message, attempts, decode(raw, 'base64'), envelope
-      FROM json_to_recordset(${JSON.stringify([...distinct.values()])}::text::json) AS letter(
-        id uuid, channel text, address text, position text, format text, reason text, message text, attempts integer,
-        raw text, envelope text)
-      -- In one order, so that two processes with the same letters can't deadlock.
-      ORDER BY id
-      ON CONFLICT (id) DO UPDATE SET attempts = greatest(known.attempts + 1, excluded.attempts)`,
+export interface OpenLetter extends LetterSummary {
+  original: Message;
+}
+
+export type LetterFilters = Partial<Record<'id' | 'status' | 'channel' | 'address' | 'reason', string[] | undefined>> &
+  Partial<Record<'from' | 'to', number | undefined>>;
+
+export interface LetterPage {
+  filters: LetterFilters;
+  order: 'asc' | 'desc';
+  limit: number;
+  after?: { failedAt: number; id: string } | undefined;
+}
+
+/** The bytes that one read of open letters may hold, but for the letter that crosses the line. */
+const PAGE_BYTES = 8 * MIB;
+
+type Fragment = postgresJs.PendingQuery<postgresJs.Row[]>;
+
+const timeAt = (sql: Transaction, ms: number): Fragment => sql`${new Date(ms).toISOString()}::text::timestamptz`;
+const anyOf = (sql: Transaction, values: readonly string[]): Fragment =>
+  sql`ARRAY(SELECT json_array_elements_text(${jsonOf(values)}::text::json))`;
+
+function pageOf(sql: Transaction, { filters, order, limit, after }: LetterPage): Fragment {
+  const { from, to, id, ...texts } = filters;
+  const direction = order === 'asc' ? sql`ASC` : sql`DESC`;
+  const conditions = [
+    ...Object.entries(texts).map(([name, values]) => values && sql`AND ${sql(name)} = ANY (${anyOf(sql, values)})`),
+    id && sql`AND id = ANY (${anyOf(sql, id)}::uuid[])`,
+    from !== undefined && sql`AND failed_at >= ${timeAt(sql, from)}`,
+    to !== undefined && sql`AND failed_at < ${timeAt(sql, to)}`,
+    after &&
+      sql`AND (failed_at, id) ${order === 'asc' ? sql`>` : sql`<`} (${timeAt(sql, after.failedAt)}, ${after.id}::uuid)`,
+  ];
+  return sql`
+    SELECT id, channel, address, position, format, reason, message, attempts, failed_at AS "failedAt", status,
+      closed_at AS "closedAt"
+    FROM annals.dead_letters WHERE true ${conditions.filter((condition) => !!condition)}
+    ORDER BY failed_at ${direction}, id ${direction} LIMIT ${limit}`;
+}
+
+export function listDeadLetters(postgres: Postgres, page: LetterPage): Promise<LetterSummary[]> {
+  return postgres.transaction((sql) => sql<LetterSummary[]>`${pageOf(sql, page)}`);
+}
+
+/** The oldest open letters that match, with their bytes. There may be more even if the page isn't full. */
+export async function readOpenLetters(postgres: Postgres, page: Omit<LetterPage, 'order'>): Promise<OpenLetter[]> {
+  const open: LetterPage = { ...page, order: 'asc', filters: { ...page.filters, status: ['open'] } };
+  const letters = await postgres.transaction(
+    (sql) => sql<(LetterSummary & { raw: Buffer; envelope: string; bytes_before: string })[]>`
+      SELECT * FROM (
+        SELECT page.*, raw, envelope, sum(length(raw)) OVER (ORDER BY "failedAt", id) - length(raw) AS bytes_before
+        FROM (${pageOf(sql, open)}) AS page JOIN annals.dead_letters USING (id)) AS sized
+      WHERE bytes_before < ${PAGE_BYTES} ORDER BY "failedAt", id`,
   );
+  return letters.map(({ raw, envelope, bytes_before: _, ...summary }) => ({
+    ...summary,
+    original: { ...JSON.parse(envelope), body: raw },
+  }));
 }
 
-/** An update of no rows, which fails where the table is missing or the server read-only. */
-export function checkQuarantine(postgres: Postgres): Promise<void> {
-  return postgres.answers((sql) => sql`UPDATE annals.dead_letters SET attempts = attempts WHERE false`);
+/** Closes those that are still open and deletes their bytes, in one transaction with the events that record it. */
+export function closeDeadLetters(
+  postgres: Postgres,
+  ids: readonly string[],
+  status: Exclude<LetterStatus, 'open'>,
+  eventsOf: (closed: ReadonlySet<string>) => OwnEvent[],
+): Promise<number> {
+  return postgres.transaction(async (sql) => {
+    const closed = await sql<{ id: string }[]>`
+      UPDATE annals.dead_letters SET status = ${status}, closed_at = now(), raw = NULL, envelope = NULL
+      WHERE id IN (
+        SELECT id FROM annals.dead_letters WHERE id = ANY (${anyOf(sql, ids)}::uuid[]) AND status = 'open' ORDER BY id FOR UPDATE)
+      RETURNING id`;
+    await addOwnEvents(sql, eventsOf(new Set(closed.map(({ id }) => id))));
+    return closed.length;
+  });
+}
+
+/** Counts an attempt for each. A `rejection` becomes the letter's, since a fix may have laid another fault bare. */
+export function noteFailedReplays(
+  postgres: Postgres,
+  failures: readonly { id: string; rejection: Rejection | null }[],
+  event: OwnEvent,
+): Promise<void> {
+  const rows = failures.map(({ id, rejection }) => ({ id, ...rejection }));
+  return postgres.transaction(async (sql) => {
+    await sql`
+      UPDATE annals.dead_letters AS known SET attempts = attempts + 1,
+        reason = coalesce(failure.reason, known.reason), message = coalesce(failure.message, known.message)
+      FROM json_to_recordset(${jsonOf(rows)}::text::json) AS failure(id uuid, reason text, message text)
+      WHERE known.id = failure.id AND status = 'open'`;
+    await addOwnEvents(sql, [event]);
+  });
+}
+
+export async function countOpenLetters(postgres: Postgres): Promise<Map<Reason, number>> {
+  const counts = await postgres.transaction(
+    (sql) => sql<{ reason: Reason; count: number }[]>`
+      SELECT reason, count(*)::integer FROM annals.dead_letters WHERE status = 'open' GROUP BY reason ORDER BY reason`,
+  );
+  return new Map(counts.map(({ reason, count }) => [reason, count]));
 }

@@ -2,7 +2,7 @@ import type { Migration } from '../migration.ts';
 
 export const MIGRATIONS: Migration[] = [
   {
-    name: 'dead letters and arrival times',
+    name: 'dead letters, own events and sources',
     statements: [
       `CREATE TABLE annals.dead_letters (
         id uuid PRIMARY KEY,
@@ -15,16 +15,61 @@ export const MIGRATIONS: Migration[] = [
         attempts integer NOT NULL,
         failed_at timestamptz(3) NOT NULL DEFAULT now(),
         status text NOT NULL DEFAULT 'open',
+        closed_at timestamptz(3),
         -- These two are the only place where Annals keeps what isn't redacted.
         raw bytea,
         -- The headers, subject and broker's time, as JSON. It is text because jsonb refuses NUL.
         envelope text
       )`,
+      'CREATE INDEX ON annals.dead_letters (failed_at, id)',
+      `CREATE INDEX ON annals.dead_letters (reason, failed_at, id) WHERE status = 'open'`,
       `CREATE TABLE annals.arrival_times (
         row_id uuid PRIMARY KEY,
         arrived_at timestamptz(3) NOT NULL
       )`,
       'CREATE INDEX ON annals.arrival_times (arrived_at)',
+      `CREATE TABLE annals.own_events (
+        id text PRIMARY KEY,
+        sequence bigint GENERATED ALWAYS AS IDENTITY,
+        subject text,
+        body text NOT NULL,
+        created_at timestamptz NOT NULL DEFAULT now(),
+        -- When it may next be sent there, or null once it has arrived. A lease moves this ahead.
+        storage_due timestamptz,
+        nats_due timestamptz
+      )`,
+      'CREATE INDEX ON annals.own_events (sequence) WHERE storage_due IS NOT NULL',
+      'CREATE INDEX ON annals.own_events (subject, sequence) WHERE nats_due IS NOT NULL',
+      `CREATE TABLE annals.alert_budgets (
+        disposition text PRIMARY KEY,
+        began_at timestamptz NOT NULL DEFAULT now(),
+        raised integer NOT NULL DEFAULT 0,
+        last_suppressed text
+      )`,
+      `CREATE TABLE annals.sources (
+        -- A hash of the next two. A list of subjects can be too long for an index.
+        id uuid PRIMARY KEY,
+        channel text NOT NULL,
+        address text NOT NULL,
+        epoch uuid NOT NULL DEFAULT gen_random_uuid(),
+        last_event_at timestamptz(3),
+        last_seen_at timestamptz(3) NOT NULL DEFAULT now()
+      )`,
+      `CREATE TABLE annals.readings (
+        source uuid REFERENCES annals.sources ON DELETE CASCADE,
+        instance text,
+        reading jsonb NOT NULL,
+        read_at timestamptz NOT NULL DEFAULT now(),
+        PRIMARY KEY (source, instance)
+      )`,
+      `CREATE TABLE annals.outages (
+        source uuid REFERENCES annals.sources ON DELETE CASCADE,
+        waiting_for text,
+        -- The data of the alert that began it, as JSON.
+        alert text NOT NULL,
+        ended_at timestamptz,
+        PRIMARY KEY (source, waiting_for)
+      )`,
     ],
   },
 ];

@@ -1,8 +1,7 @@
 import { fromUuid } from '@annals/record';
 import { NO_PARAMETERS, Problem, parametersOf, type Server } from '@annals/runtime';
 import { type ClickHouse, listRows, versionsOfRow } from '@annals/store';
-import { writeCursor } from './cursor.ts';
-import { pageRequestOf } from './list-request.ts';
+import { cursorAfter, pageRequestOf } from './list-request.ts';
 import { rowJson } from './row-json.ts';
 
 const JSON_TYPE = 'application/json; charset=utf-8';
@@ -12,7 +11,7 @@ export function serveEvents(server: Server, clickhouse: ClickHouse): void {
     const page = pageRequestOf(request);
     const { rows, last } = await listRows(clickhouse, page);
     const data = rows.map(({ version, revisionCount }) => rowJson(version, revisionCount));
-    const nextCursor = JSON.stringify(last && writeCursor({ order: page.order, after: last }));
+    const nextCursor = JSON.stringify(last && cursorAfter(last, page.order));
     return reply.type(JSON_TYPE).send(`{"data":[${data}],"nextCursor":${nextCursor},"hasMore":${last !== null}}`);
   });
 

@@ -1,0 +1,21 @@
+import { cut, type Format, type Json, LIMITS, type Message, member, parseJson, percentDecode } from '@annals/record';
+import { unwrap } from './audi/unwrap.ts';
+import { isBinaryMode } from './cloudevents/binary-mode.ts';
+
+function statedId(format: Format, message: Message): Json | undefined {
+  if (format === 'cloudevents' && isBinaryMode(message)) return percentDecode(message.headers?.['ce-id'] ?? '');
+  if (message.body.length > LIMITS.messageBytes) return null;
+  const json = parseJson(message.body, 'The message');
+  if (format === 'audi') return member(member(unwrap(json), 'payload'), 'auditEventId');
+  return member(json, format === 'native' ? 'eventId' : 'id');
+}
+
+/** The publisher's id for a message that may be broken in any way, if it can be made out. */
+export function eventIdIn(format: Format, message: Message): string | null {
+  try {
+    const id = statedId(format, message);
+    return typeof id === 'string' || typeof id === 'number' ? cut(String(id), LIMITS.nameCharacters) || null : null;
+  } catch {
+    return null;
+  }
+}

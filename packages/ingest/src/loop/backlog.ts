@@ -1,0 +1,42 @@
+import { pause, unlessAborted } from '@annals/runtime';
+import type { Loop } from './loop.ts';
+import type { Connection, Loss } from './source.ts';
+
+const SURVEY_EVERY_MS = 2000;
+/** A connection can open and then fail to receive. One that lasts this many surveys ends an outage of the bus. */
+const SURVEYS_TO_TRUST = 3;
+
+/** What the bus holds that isn't settled, and what it has dropped unread. */
+export class Backlog {
+  lag: number | null = null;
+  /** Since when there has been a lag with no progress. It dates what was never pulled, as in an outage. */
+  stuckSince: number | null = null;
+  fault: string | null = null;
+
+  async follow<Receipt>(connection: Connection<Receipt>, loop: Loop<Receipt>, signal: AbortSignal): Promise<void> {
+    const { source, reporter, log } = loop;
+    const lost = (loss: Loss): void => {
+      log.error({ address: loss.address, count: loss.count, cause: loss.sentence }, 'The bus dropped messages unread');
+      reporter.counters.lost(loss.count);
+      reporter.outages.lost(loss);
+    };
+    for (let surveys = 1; !signal.aborted; surveys++) {
+      try {
+        const lag = await unlessAborted(signal, connection.survey(lost));
+        this.stuckSince = lag === 0 ? null : lag < (this.lag ?? 0) ? Date.now() : (this.stuckSince ?? Date.now());
+        this.lag = lag;
+        this.fault = null;
+      } catch (error) {
+        if (signal.aborted) return;
+        this.lag = null;
+        this.fault = `Lag and losses can't be measured: ${source.explain(error)}`;
+      }
+      if (surveys === SURVEYS_TO_TRUST) reporter.outages.works('bus');
+      await pause(SURVEY_EVERY_MS, signal);
+    }
+  }
+
+  progressed(): void {
+    this.stuckSince = null;
+  }
+}

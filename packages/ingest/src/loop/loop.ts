@@ -1,0 +1,23 @@
+import type { Log } from '@annals/runtime';
+import type { Decoder } from '../decoder.ts';
+import type { Outlets, Reporter } from '../status/reporter.ts';
+import type { Storage } from '../storage.ts';
+import type { Source } from './source.ts';
+import type { StorageWatch } from './storage-watch.ts';
+
+/** What every way into storage shares within a process. */
+export interface Pipeline extends Outlets {
+  decoder: Decoder;
+}
+
+/** What outlasts any one connection. */
+export interface Loop<Receipt> {
+  source: Source<Receipt>;
+  storage: Storage;
+  decoder: Decoder;
+  watch: StorageWatch;
+  reporter: Reporter;
+  log: Log;
+  /** How long what is in hand may take to store, once receiving has ended. */
+  graceMs: number;
+}

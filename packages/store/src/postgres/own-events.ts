@@ -1,0 +1,91 @@
+// The outbox of Annals' own events. Each is written in the transaction that causes it, and relayed afterwards.
+import type { OwnEvent } from '@annals/own-events';
+import type { Postgres, Transaction } from './connection.ts';
+import { jsonOf } from './text.ts';
+
+export type Destination = 'storage' | 'nats';
+
+const DUE = { storage: 'storage_due', nats: 'nats_due' } as const;
+/** How long the events of a relay that died wait for another. */
+const LEASE_SECONDS = 15;
+
+/** An event whose id is known already is left out. */
+export async function addOwnEvents(
+  sql: Transaction,
+  events: readonly OwnEvent[],
+  { published } = { published: false },
+): Promise<void> {
+  if (events.length === 0) return;
+  await sql`
+    INSERT INTO annals.own_events (id, subject, body, storage_due, nats_due)
+    SELECT id, subject, body, now(), CASE WHEN subject IS NOT NULL AND NOT ${published}::boolean THEN now() END
+    FROM json_to_recordset(${jsonOf(events)}::text::json) AS event(id text, subject text, body text)
+    ON CONFLICT (id) DO NOTHING`;
+}
+
+/** Leases the oldest events that are due at a destination, optionally only those of one subject. */
+export function claimOwnEvents(
+  postgres: Postgres,
+  destination: Destination,
+  limit: number,
+  subject: string | null = null,
+): Promise<OwnEvent[]> {
+  return postgres.transaction((sql) => {
+    const due = sql(DUE[destination]);
+    // An ingestor may read the published copy. Storage gets a head start, so that the row's receipt says `annals`.
+    const turnHasCome = sql`AND (storage_due IS NULL OR created_at < now() - interval '2 seconds')`;
+    return sql<OwnEvent[]>`
+      WITH claimed AS (
+        UPDATE annals.own_events SET ${due} = now() + make_interval(secs => ${LEASE_SECONDS})
+        WHERE id IN (
+          SELECT id FROM annals.own_events
+          WHERE ${due} <= now() ${subject === null ? sql`` : sql`AND subject = ${subject}`}
+            ${destination === 'nats' ? turnHasCome : sql``}
+          ORDER BY sequence LIMIT ${limit} FOR UPDATE SKIP LOCKED)
+        RETURNING sequence, id, subject, body)
+      SELECT id, subject, body FROM claimed ORDER BY sequence`;
+  });
+}
+
+/** Ends a lease. What wasn't delivered is due again at once. */
+export async function releaseOwnEvents(
+  postgres: Postgres,
+  destination: Destination,
+  events: readonly OwnEvent[],
+  delivered: boolean,
+): Promise<void> {
+  if (events.length === 0) return;
+  await postgres.transaction(
+    (sql) => sql`
+      UPDATE annals.own_events SET ${sql(DUE[destination])} = ${delivered ? sql`NULL` : sql`now()`}
+      WHERE ${sql(DUE[destination])} IS NOT NULL
+        AND id IN (SELECT json_array_elements_text(${jsonOf(events.map(({ id }) => id))}::text::json))`,
+  );
+}
+
+/** How many events wait for storage, and how many for NATS on each subject. */
+export function waitingOwnEvents(postgres: Postgres): Promise<{ storage: number; nats: Map<string, number> }> {
+  return postgres.transaction(async (sql) => {
+    const counts = await sql<{ subject: string | null; count: number }[]>`
+      SELECT NULL AS subject, count(*)::integer FROM annals.own_events WHERE storage_due IS NOT NULL
+      UNION ALL SELECT subject, count(*)::integer FROM annals.own_events WHERE nats_due IS NOT NULL GROUP BY subject`;
+    return {
+      storage: counts.find(({ subject }) => subject === null)?.count ?? 0,
+      nats: new Map(counts.flatMap(({ subject, count }) => (subject === null ? [] : [[subject, count]]))),
+    };
+  });
+}
+
+/** A delivered event is kept a day, so that its id is known if it is raised again. Without NATS, being a row is enough. */
+export async function pruneOwnEvents(postgres: Postgres, hasNats: boolean): Promise<void> {
+  await postgres.transaction(
+    (sql) => sql`
+      DELETE FROM annals.own_events
+      WHERE created_at < now() - interval '1 day' AND storage_due IS NULL AND (nats_due IS NULL OR NOT ${hasNats}::boolean)`,
+  );
+}
+
+/** For what changes nothing else in Postgres, such as a read. */
+export function recordOwnEvent(postgres: Postgres, event: OwnEvent): Promise<void> {
+  return postgres.transaction((sql) => addOwnEvents(sql, [event]));
+}

@@ -1,0 +1,97 @@
+// What the fleet says of its sources, and their outages.
+import {
+  type Alert,
+  alertEvent,
+  type EventNames,
+  type Notice,
+  type ReportAnswer,
+  type SourceReport,
+} from '@annals/own-events';
+import { type Channel, hashedId } from '@annals/record';
+import { raiseAlerts } from './alert-budget.ts';
+import type { Postgres, Transaction } from './connection.ts';
+import { addOwnEvents } from './own-events.ts';
+import { jsonOf, storable } from './text.ts';
+
+/** A process that has been silent this long is taken for gone. */
+const GONE_AFTER_SECONDS = 10;
+
+type Reading = Pick<SourceReport, 'fault' | 'warnings' | 'unwell' | 'rate' | 'lag' | 'oldestUnsettledAt'>;
+
+export interface SourceState {
+  channel: Channel;
+  address: string;
+  lastEventAt: Date | null;
+  lastSeenAt: Date;
+  /** One for each process that reads it, the freshest first. */
+  readings: Reading[];
+}
+
+/** Whether the notice begins an outage. One that is under way, or was by the time it ended, is known already. */
+async function openOutage(sql: Transaction, source: string, alert: Alert & { waitingFor: string }): Promise<boolean> {
+  const opened = await sql`
+    INSERT INTO annals.outages AS known (source, waiting_for, alert) VALUES (${source}, ${alert.waitingFor}, ${JSON.stringify(alert)})
+    ON CONFLICT (source, waiting_for) DO UPDATE SET alert = excluded.alert, ended_at = NULL
+    WHERE known.ended_at < ${alert.failedAt}::text::timestamptz RETURNING 1`;
+  return opened.length > 0;
+}
+
+async function takeNotice(sql: Transaction, names: EventNames, source: string, notice: Notice): Promise<void> {
+  const { alert, event, published } = notice;
+  const isNew = alert.disposition === 'retrying' && (await openOutage(sql, source, alert));
+  if (!event) return;
+  if (published || isNew) await addOwnEvents(sql, [event], { published });
+  else if (alert.disposition === 'lost') await raiseAlerts(sql, names, 'lost', [event], (same) => same);
+}
+
+/** Ends the outages that no process of the source is still in, and says whether there were any. */
+async function endOutages(sql: Transaction, names: EventNames, source: string): Promise<boolean> {
+  const ended = await sql<{ alert: string }[]>`
+    UPDATE annals.outages SET ended_at = now()
+    WHERE source = ${source} AND ended_at IS NULL AND NOT EXISTS (
+      SELECT FROM annals.readings WHERE source = ${source} AND jsonb_exists(reading->'unwell', waiting_for))
+    RETURNING alert`;
+  await addOwnEvents(
+    sql,
+    ended.map(({ alert }) => alertEvent(names, { ...JSON.parse(alert), disposition: 'recovered' })),
+  );
+  return ended.length > 0;
+}
+
+export function recordReport(postgres: Postgres, names: EventNames, report: SourceReport): Promise<ReportAnswer> {
+  const { instance, channel, address, lastEventAt, notices, leaving, ...reading } = report;
+  return postgres.transaction(async (sql) => {
+    // This also locks the source, so its processes take turns at what follows.
+    const [{ id, epoch }] = await sql<[{ id: string; epoch: string }]>`
+      INSERT INTO annals.sources AS known (id, channel, address, last_event_at)
+      VALUES (${hashedId(`${channel} ${address}`)}, ${channel}, ${storable(address)}, to_timestamp(${lastEventAt}::float8 / 1000))
+      ON CONFLICT (id) DO UPDATE
+      SET last_event_at = greatest(known.last_event_at, excluded.last_event_at), last_seen_at = now()
+      RETURNING id, epoch`;
+    await sql`
+      DELETE FROM annals.readings WHERE source = ${id}
+        AND (instance = ${instance} OR read_at < now() - make_interval(secs => ${GONE_AFTER_SECONDS}))`;
+    for (const notice of notices) await takeNotice(sql, names, id, notice);
+    if (leaving) return { epoch };
+    await sql`INSERT INTO annals.readings (source, instance, reading) VALUES (${id}, ${instance}, ${jsonOf(reading)}::text::jsonb)`;
+    if (!(await endOutages(sql, names, id))) return { epoch };
+    const [next] = await sql<
+      [ReportAnswer]
+    >`UPDATE annals.sources SET epoch = DEFAULT WHERE id = ${id} RETURNING epoch`;
+    return next;
+  });
+}
+
+/** A source that no one reads stays listed, unless another has stood in its place on that channel for a day. */
+export function listSources(postgres: Postgres): Promise<SourceState[]> {
+  return postgres.transaction(
+    (sql) => sql<SourceState[]>`
+      SELECT channel, address, last_event_at AS "lastEventAt", last_seen_at AS "lastSeenAt", (
+        SELECT coalesce(jsonb_agg(reading ORDER BY read_at DESC), '[]') FROM annals.readings
+        WHERE source = id AND read_at >= now() - make_interval(secs => ${GONE_AFTER_SECONDS})) AS readings
+      FROM annals.sources AS listed
+      WHERE NOT EXISTS (
+        SELECT FROM annals.sources WHERE channel = listed.channel AND last_seen_at > listed.last_seen_at + interval '1 day')
+      ORDER BY channel, address`,
+  );
+}

@@ -1,0 +1,125 @@
+import { hash } from 'node:crypto';
+import { type Pipeline, storeMessages } from '@annals/ingest';
+import { type EventNames, type OwnEvent, ownEvent } from '@annals/own-events';
+import type { Message, Rejection } from '@annals/record';
+import {
+  closeDeadLetters,
+  type LetterFilters,
+  type LetterSummary,
+  listDeadLetters,
+  noteFailedReplays,
+  type OpenLetter,
+  type Postgres,
+  readOpenLetters,
+  recordOwnEvent,
+} from '@annals/store';
+
+const LETTERS_A_STEP = 1000;
+
+type Page = Omit<Parameters<typeof listDeadLetters>[1], 'order'>;
+
+/** Goes through the open letters that match, oldest first. Those that arrive meanwhile are left, so it ends. */
+async function* inSteps<Letter extends LetterSummary>(
+  postgres: Postgres,
+  filters: LetterFilters,
+  read: (page: Page) => Promise<Letter[]>,
+): AsyncGenerator<Letter[]> {
+  const open = { ...filters, status: ['open'] };
+  const [newest] = await listDeadLetters(postgres, { filters: open, order: 'desc', limit: 1 });
+  if (!newest) return;
+  const page: Page = { filters: { ...open, to: newest.failedAt.getTime() + 1 }, limit: LETTERS_A_STEP };
+  for (;;) {
+    const letters = await read(page);
+    const last = letters.at(-1);
+    if (!last) return;
+    yield letters;
+    page.after = { failedAt: last.failedAt.getTime(), id: last.id };
+  }
+}
+
+/** What one actor does with dead letters. Each deed becomes a row. */
+export class Desk {
+  readonly #postgres: Postgres;
+  readonly #pipeline: Pipeline;
+  readonly #names: EventNames;
+  readonly #actorId: string;
+
+  constructor(postgres: Postgres, pipeline: Pipeline, names: EventNames, actorId: string) {
+    this.#postgres = postgres;
+    this.#pipeline = pipeline;
+    this.#names = names;
+    this.#actorId = actorId;
+  }
+
+  /** The read is on record before anything is shown. */
+  async reveal(letter: OpenLetter): Promise<Message> {
+    await recordOwnEvent(this.#postgres, this.#eventAbout(letter, 'read', {}));
+    return letter.original;
+  }
+
+  async replay(letter: OpenLetter, correction: Message | null): Promise<Rejection | null> {
+    const [rejection = null] = await this.#replay([letter], correction);
+    return rejection;
+  }
+
+  async replayAll(filters: LetterFilters): Promise<{ replayed: number; failed: number }> {
+    const outcome = { replayed: 0, failed: 0 };
+    for await (const letters of inSteps(this.#postgres, filters, (page) => readOpenLetters(this.#postgres, page))) {
+      for (const rejection of await this.#replay(letters, null)) outcome[rejection ? 'failed' : 'replayed']++;
+    }
+    return outcome;
+  }
+
+  async discard(filters: LetterFilters, reason: string): Promise<number> {
+    const read = (page: Page): Promise<LetterSummary[]> => listDeadLetters(this.#postgres, { ...page, order: 'asc' });
+    let discarded = 0;
+    for await (const letters of inSteps(this.#postgres, filters, read)) {
+      discarded += await closeDeadLetters(
+        this.#postgres,
+        letters.map(({ id }) => id),
+        'discarded',
+        (closed) =>
+          letters.filter(({ id }) => closed.has(id)).map((letter) => this.#eventAbout(letter, 'discarded', { reason })),
+      );
+    }
+    return discarded;
+  }
+
+  /** The rows come first. After a crash the letter is still open, and replaying it again doubles nothing. */
+  async #replay(letters: readonly OpenLetter[], correction: Message | null): Promise<(Rejection | null)[]> {
+    const { decoder, storage } = this.#pipeline;
+    const submissions = letters.map((letter) => ({ ...letter, message: correction ?? letter.original }));
+    const rejections = await storeMessages(submissions, decoder, storage);
+    const how = {
+      corrected: correction !== null,
+      ...(correction && { correctionSha256: hash('sha256', correction.body) }),
+    };
+
+    const stored = letters.filter((_, at) => !rejections[at]);
+    // One that someone else closed meanwhile has been stored all the same.
+    await closeDeadLetters(
+      this.#postgres,
+      stored.map(({ id }) => id),
+      'replayed',
+      () => stored.map((letter) => this.#eventAbout(letter, 'replayed', how)),
+    );
+    const failures = letters.flatMap(({ id }, at) => {
+      const rejection = rejections[at];
+      return rejection ? [{ id, rejection: correction ? null : rejection }] : [];
+    });
+    if (failures.length > 0) {
+      const ids = failures.map(({ id }) => id);
+      const which = ids.length === 1 ? { deadLetterId: ids[0] } : { deadLetterIds: ids };
+      await noteFailedReplays(this.#postgres, failures, this.#event('replay_failed', { ...which, ...how }));
+    }
+    return rejections;
+  }
+
+  #eventAbout({ id, channel, address, position, reason }: LetterSummary, deed: string, more: object): OwnEvent {
+    return this.#event(deed, { deadLetterId: id, channel, address, position, quarantinedFor: reason, ...more });
+  }
+
+  #event(deed: string, data: object): OwnEvent {
+    return ownEvent(this.#names, { name: `audit.dead_letter.${deed}`, actorId: this.#actorId, data });
+  }
+}

@@ -1,0 +1,36 @@
+import type { Publisher } from '@annals/own-events';
+import { claimOwnEvents, type Postgres, releaseOwnEvents, waitingOwnEvents } from '@annals/store';
+
+const EVENTS_A_STEP = 100;
+
+async function relaySubject(
+  postgres: Postgres,
+  publisher: Publisher,
+  subject: string,
+  stop: AbortSignal,
+): Promise<void> {
+  await publisher.prepare(subject);
+  while (!stop.aborted) {
+    const events = await claimOwnEvents(postgres, 'nats', EVENTS_A_STEP, subject);
+    if (events.length === 0) return;
+    let published = 0;
+    try {
+      for (const event of events) {
+        await publisher.publish(event);
+        published++;
+      }
+    } finally {
+      await releaseOwnEvents(postgres, 'nats', events.slice(0, published), true);
+      await releaseOwnEvents(postgres, 'nats', events.slice(published), false);
+    }
+  }
+}
+
+/** Publishes the events that are due, in order. A subject that no stream takes holds up no other. */
+export async function relayToNats(postgres: Postgres, publisher: Publisher, stop: AbortSignal): Promise<void> {
+  const subjects = [...(await waitingOwnEvents(postgres)).nats.keys()].sort();
+  const outcomes = await Promise.allSettled(
+    subjects.map((subject) => relaySubject(postgres, publisher, subject, stop)),
+  );
+  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+}
