@@ -474,6 +474,9 @@ importers:
       '@annals/nats':
         specifier: workspace:*
         version: link:../../packages/nats
+      '@annals/own-events':
+        specifier: workspace:*
+        version: link:../../packages/own-events
       '@annals/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Argument, Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { addDlq } from './commands/dlq.ts';
 import { exitAfter } from './process.ts';
 import { ROLES, type Role } from './roles.ts';
 
@@ -31,5 +32,16 @@ program
   .summary("bring both stores' schemas up to date")
   .description("Bring both stores' schemas up to date. `serve` does so too, at its start.")
   .action(async () => (await import('./commands/migrate.ts')).migrate());
+
+addDlq(program);
+
+program
+  .command('doctor')
+  .summary('check each bus and store, and say what to fix')
+  .description(
+    "Check each bus and store in the server's settings, and say what to fix. It changes nothing, and exits with 1 if it finds a fault.",
+  )
+  .option('--json', 'one JSON object a line')
+  .action(async (options) => (await import('./commands/doctor.ts')).doctor(options));
 
 await exitAfter(() => program.parseAsync());

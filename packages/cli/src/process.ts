@@ -1,5 +1,6 @@
-import { type Context, describeError, framesOf, Outage, StartError, within } from '@annals/runtime';
+import { type Context, codeOf, describeError, framesOf, Outage, StartError, within } from '@annals/runtime';
 import type { Running } from './compose.ts';
+import { printable } from './terminal.ts';
 
 /** Resolves on the first SIGINT or SIGTERM. */
 export function stopRequested(): Promise<void> {
@@ -24,7 +25,7 @@ export async function runUntil(stop: Promise<void>, running: Running, { settings
 function fail(error: unknown): never {
   const expected = error instanceof StartError || error instanceof Outage;
   const lines = expected ? [error.message] : [`failed with ${describeError(error)}`, ...framesOf(error)];
-  process.stderr.write(`annals: ${lines.join('\n  ')}\n`);
+  process.stderr.write(`annals: ${lines.map(printable).join('\n  ')}\n`);
   process.exit(error instanceof StartError ? 2 : 1);
 }
 
@@ -32,6 +33,8 @@ function fail(error: unknown): never {
 export async function exitAfter(command: () => Promise<unknown>): Promise<never> {
   // Node's own report of an uncaught error prints its sentence and fields, which may quote a message.
   process.on('uncaughtException', fail);
+  // A reader such as `head` has had enough.
+  process.stdout.on('error', (error) => (codeOf(error) === 'EPIPE' ? process.exit() : fail(error)));
   await command().catch(fail);
-  process.exit(0);
+  process.exit();
 }

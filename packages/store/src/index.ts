@@ -7,6 +7,7 @@ export { type Filters, MATCHED_FACTS } from './clickhouse/filters.ts';
 export * from './clickhouse/insert-rows.ts';
 export * from './clickhouse/list-rows.ts';
 export { checkReadable, storedTimes, type Version, versionsOfRow } from './clickhouse/versions.ts';
+export * from './examine.ts';
 export { tellOfSuppressed } from './postgres/alert-budget.ts';
 export * from './postgres/arrival-times.ts';
 export * from './postgres/connection.ts';

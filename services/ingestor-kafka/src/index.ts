@@ -5,6 +5,8 @@ import { clientOptions } from './client-options.ts';
 import { closeForGood, KafkaReader, type Offset } from './connection.ts';
 import { explain } from './faults.ts';
 
+export * from './examine.ts';
+
 export function kafkaSource(settings: Settings): Source<Offset> {
   return {
     channel: 'kafka',

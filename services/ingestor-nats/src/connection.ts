@@ -36,7 +36,8 @@ export class NatsReader implements Connection<string> {
   /** Finds the streams and makes their consumers. A stream that refuses one holds up no other. */
   async attach(): Promise<void> {
     const { ANNALS_NATS_SUBJECTS, ANNALS_NATS_CONSUMER, ANNALS_NATS_ACK_WAIT_SECONDS } = this.#settings;
-    const { feeds, warnings } = await discover(this.#manager, ANNALS_NATS_SUBJECTS, ANNALS_NATS_CONSUMER);
+    const { feeds, faults } = await discover(this.#manager, ANNALS_NATS_SUBJECTS, ANNALS_NATS_CONSUMER);
+    const warnings = faults.map(({ what }) => what);
     const attached: Feed[] = [];
     for (const feed of feeds) {
       try {

@@ -1,5 +1,6 @@
 // Which streams hold the wanted subjects. Streams can't overlap, so Annals reads the publishers' own.
 import { hash } from 'node:crypto';
+import { type Finding, fault } from '@annals/runtime';
 import { type JetStreamManager, RetentionPolicy, type StreamConfig, type StreamInfo } from '@nats-io/jetstream';
 import { filtersFor, widest } from './subjects.ts';
 
@@ -13,7 +14,8 @@ export interface Feed {
 
 export interface Discovered {
   feeds: Feed[];
-  warnings: string[];
+  /** Why something that is wanted isn't read. */
+  faults: Finding[];
 }
 
 const isBucket = ({ name }: StreamConfig): boolean => /^(KV|OBJ)_/.test(name);
@@ -52,13 +54,16 @@ export async function discover(
   );
 
   const feeds: Feed[] = [];
-  const warnings: string[] = [];
+  const faults: Finding[] = [];
   for (const stream of streams) {
     const { config } = stream;
     const filters = widest([...direct(config), ...(await filtersForCopy(manager, config, patterns, read))]);
     if (filters.length > 0 && isWorkQueue(config)) {
-      warnings.push(
-        `Stream ${config.name} is a work queue and is not read: an ack would take a message from its workers`,
+      faults.push(
+        fault(
+          `Stream ${config.name} is a work queue and is not read: an ack would take a message from its workers`,
+          'Publish audit events to a stream with limits retention',
+        ),
       );
       continue;
     }
@@ -68,7 +73,10 @@ export async function discover(
   }
   for (const pattern of patterns) {
     const isRead = feeds.some(({ filter }) => filtersFor(pattern, [filter]).length > 0);
-    if (!isRead) warnings.push(`No stream that can be read holds ${pattern} yet`);
+    if (!isRead)
+      faults.push(
+        fault(`No stream that can be read holds ${pattern} yet`, 'Create one, or take it out of ANNALS_NATS_SUBJECTS'),
+      );
   }
-  return { feeds, warnings };
+  return { feeds, faults };
 }

@@ -4,6 +4,8 @@ import type { Settings } from '@annals/runtime';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { NatsReader } from './connection.ts';
 
+export * from './examine.ts';
+
 export function natsSource(settings: Settings): Source<string> {
   return {
     channel: 'nats',

@@ -97,7 +97,10 @@ export class Shift<Receipt> {
     if (this.#received.signal.aborted) return;
     const { counters } = this.#loop.reporter;
     counters.received();
-    if (this.#aside.renews(arrival)) return counters.ended('handed_back', 1);
+    if (this.#aside.renews(arrival)) {
+      counters.ended('handed_back', 1);
+      return;
+    }
     this.#unsettled++;
     this.#undecoded.push(this.#hand.take(arrival));
     this.#decode();

@@ -4,7 +4,7 @@ import { finished } from 'node:stream/promises';
 import { percentDecode } from '@annals/record';
 import { databaseOf, Outage, type Tls, within } from '@annals/runtime';
 import { type ClickHouseClient, ClickHouseLogLevel, createClient } from '@clickhouse/client';
-import { pendingMigrations, untilItWorks } from '../migration.ts';
+import { type Numbered, pendingMigrations, untilItWorks } from '../migration.ts';
 import { insertFaultOf, outageOf } from './faults.ts';
 import { migrations } from './migrations.ts';
 
@@ -48,6 +48,15 @@ export class ClickHouse {
   readonly migrate: () => Promise<string[]> = untilItWorks(() =>
     this.#migrate().catch((error: unknown) => Promise.reject(outageOf(error))),
   );
+
+  /** Asks without migrating. */
+  async isMigrated(): Promise<boolean> {
+    try {
+      return (await this.#exists('migrations')) && (await this.#pending()).length === 0;
+    } catch (error) {
+      throw outageOf(error);
+    }
+  }
 
   async select<Row>(query: string, parameters: Record<string, unknown> = {}): Promise<Row[]> {
     await this.migrate();
@@ -96,21 +105,33 @@ export class ClickHouse {
     return result.json<Row>();
   }
 
+  async #exists(what: 'database' | 'migrations'): Promise<boolean> {
+    const where = {
+      database: 'system.databases WHERE name = {name:String}',
+      migrations: "system.tables WHERE database = {name:String} AND name = 'migrations'",
+    };
+    return (await this.#select(`SELECT 1 FROM ${where[what]}`, { name: this.#name })).length > 0;
+  }
+
+  async #pending(): Promise<Numbered[]> {
+    const query = `SELECT max(version) AS version FROM ${this.database}.migrations`;
+    const [applied] = await this.#select<{ version: number }>(query, {});
+    return pendingMigrations('ClickHouse', migrations(this.database), applied?.version ?? 0);
+  }
+
   async #migrate(): Promise<string[]> {
     const run = (query: string): Promise<unknown> => this.#client.command({ query });
-    const has = async (query: string): Promise<boolean> => (await this.#select(query, { name: this.#name })).length > 0;
     const table = `${this.database}.migrations`;
 
     // Looking first lets a user who may not create anything work on a store that is up to date.
-    if (!(await has('SELECT 1 FROM system.databases WHERE name = {name:String}'))) {
+    if (!(await this.#exists('database'))) {
       await run(`CREATE DATABASE IF NOT EXISTS ${this.database}`);
     }
-    if (!(await has("SELECT 1 FROM system.tables WHERE database = {name:String} AND name = 'migrations'"))) {
+    if (!(await this.#exists('migrations'))) {
       await run(`CREATE TABLE IF NOT EXISTS ${table} (version UInt32, name String, applied_at DateTime DEFAULT now())
         ENGINE = ReplacingMergeTree ORDER BY version SETTINGS fsync_after_insert = 1, fsync_part_directory = 1`);
     }
-    const [applied] = await this.#select<{ version: number }>(`SELECT max(version) AS version FROM ${table}`, {});
-    const pending = pendingMigrations('ClickHouse', migrations(this.database), applied?.version ?? 0);
+    const pending = await this.#pending();
     for (const { version, name, statements } of pending) {
       for (const statement of statements) await run(statement);
       await this.#client.insert({

@@ -1,6 +1,6 @@
 import { describeError, Outage, StartError, type Tls, within } from '@annals/runtime';
 import postgres from 'postgres';
-import { pendingMigrations, untilItWorks } from '../migration.ts';
+import { type Numbered, pendingMigrations, untilItWorks } from '../migration.ts';
 import { MIGRATIONS } from './migrations.ts';
 
 const STALLED_MS = 30_000;
@@ -49,6 +49,11 @@ function connect(target: PostgresTarget): postgres.Sql {
   return postgres({ ...options, path, user: 'postgres', database: 'postgres', ssl: false, max: 1 });
 }
 
+async function pendingIn(sql: Transaction): Promise<Numbered[]> {
+  const [applied] = await sql`SELECT max(version) AS version FROM annals.migrations`;
+  return pendingMigrations('Postgres', MIGRATIONS, applied?.version ?? 0);
+}
+
 /** The way to Postgres. Every call waits for the migrations, and fails with an `Outage`. */
 export class Postgres {
   readonly #target: PostgresTarget;
@@ -70,8 +75,7 @@ export class Postgres {
         await sql`CREATE TABLE IF NOT EXISTS annals.migrations (
           version integer PRIMARY KEY, name text NOT NULL, applied_at timestamptz NOT NULL DEFAULT now())`;
       }
-      const [applied] = await sql`SELECT max(version) AS version FROM annals.migrations`;
-      const pending = pendingMigrations('Postgres', MIGRATIONS, applied?.version ?? 0);
+      const pending = await pendingIn(sql);
       for (const { version, name, statements } of pending) {
         for (const statement of statements) await sql.unsafe(statement);
         await sql`INSERT INTO annals.migrations (version, name) VALUES (${version}, ${name})`;
@@ -79,6 +83,14 @@ export class Postgres {
       return pending.map(({ name }) => name);
     }),
   );
+
+  /** Asks without migrating. */
+  isMigrated(): Promise<boolean> {
+    return this.#begin(async (sql) => {
+      const [has] = await sql`SELECT to_regclass('annals.migrations') AS table`;
+      return Boolean(has?.table) && (await pendingIn(sql)).length === 0;
+    });
+  }
 
   /**
    * Everything runs in a transaction: outside one, PGlite mixes the protocol messages of its clients.

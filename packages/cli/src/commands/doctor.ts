@@ -1,0 +1,87 @@
+import { Decoder, RemoteStorage } from '@annals/ingest';
+import {
+  type Context,
+  createContext,
+  describeError,
+  type Finding,
+  fault,
+  fine,
+  Outage,
+  readSettings,
+  risk,
+  unknownSettings,
+  within,
+} from '@annals/runtime';
+import { examineClickHouse, examinePostgres } from '@annals/store';
+import { openStores } from '../open-stores.ts';
+import { counted, printable, write } from '../terminal.ts';
+
+const PATIENCE_MS = 30_000;
+
+type Examination = () => Promise<Finding[]>;
+
+async function examineStorage(url: string, token: string | undefined): Promise<Finding[]> {
+  if (!token) return [fault('ANNALS_STORAGE_TOKEN is not set', 'Give it the value that the storage process has')];
+  await new RemoteStorage(url, token).check();
+  return [fine('Storage takes writes')];
+}
+
+async function examinationsFor(
+  context: Context,
+  cleanUp: AsyncDisposableStack,
+): Promise<Record<string, Examination | false>> {
+  const { settings } = context;
+  const { ANNALS_STORAGE_URL: storageUrl } = settings;
+  // An ingestor's settings name storage and no store.
+  const hasStores = !storageUrl || settings.ANNALS_CLICKHOUSE_URL || settings.ANNALS_POSTGRES_URL;
+  const stores = hasStores ? await openStores(context, 'borrowStores', cleanUp) : null;
+  const unsynced = risk(
+    "Postgres is embedded and doesn't sync, so a power cut can lose dead letters and alerts",
+    'Set ANNALS_POSTGRES_URL to a server of your own',
+  );
+  return {
+    Settings: async () =>
+      unknownSettings(process.env).map((name) => risk(`${name} is not a setting`, 'Check its spelling')),
+    ClickHouse: stores !== null && (() => examineClickHouse(stores.clickhouse)),
+    Postgres:
+      stores !== null &&
+      (async () => [...(await examinePostgres(stores.postgres)), ...(settings.ANNALS_POSTGRES_URL ? [] : [unsynced])]),
+    Storage: !!storageUrl && (() => examineStorage(storageUrl, settings.ANNALS_STORAGE_TOKEN)),
+    NATS: !!settings.ANNALS_NATS_URL && (async () => (await import('@annals/ingestor-nats')).examineNats(settings)),
+    Kafka:
+      !!settings.ANNALS_KAFKA_BROKERS && (async () => (await import('@annals/ingestor-kafka')).examineKafka(settings)),
+    SQS: settings.ANNALS_SQS_ENABLED && (async () => (await import('@annals/ingestor-sqs')).examineSqs(settings)),
+    'Payload stores': async () => (await Decoder.open(settings)).payloads.examine(),
+  };
+}
+
+function findingsOf(examine: Examination): Promise<Finding[]> {
+  return within(PATIENCE_MS, examine(), () => new Outage(`It gave no answer in ${PATIENCE_MS / 1000} s`)).catch(
+    (error: unknown) => [
+      fault(describeError(error), 'Check that it runs, and its address, credentials and TLS files in the settings'),
+    ],
+  );
+}
+
+function linesOf(finding: Finding): string {
+  const line = `  ${finding.level.padEnd(5)}  ${printable(finding.what)}\n`;
+  return finding.level === 'ok' ? line : `${line}         Fix: ${printable(finding.fix)}\n`;
+}
+
+export async function doctor({ json }: { json?: boolean }): Promise<void> {
+  await using cleanUp = new AsyncDisposableStack();
+  const context = createContext({ ...readSettings(process.env), ANNALS_LOG_LEVEL: 'silent' });
+  const examinations = Object.entries(await examinationsFor(context, cleanUp));
+  const parts = await Promise.all(
+    examinations.map(async ([part, examine]) => ({ part, findings: examine ? await findingsOf(examine) : [] })),
+  );
+  const all = parts.flatMap(({ part, findings }) => findings.map((finding) => ({ part, ...finding })));
+  const [faults = 0, risks = 0] = ['fault', 'risk'].map((wanted) => all.filter(({ level }) => level === wanted).length);
+
+  const report = parts.map(({ part, findings }) =>
+    findings.length > 0 ? `${part}\n${findings.map(linesOf).join('')}` : '',
+  );
+  const summary = `\n${counted(faults, 'fault')}, ${counted(risks, 'risk')}\n`;
+  await write(json ? all.map((finding) => `${JSON.stringify(finding)}\n`).join('') : report.join('') + summary);
+  if (faults > 0) process.exitCode = 1;
+}

@@ -1,0 +1,67 @@
+// What `annals doctor` asks of the stores. It changes nothing, so a store that isn't migrated is only reported.
+import { type Finding, fault, fine, risk } from '@annals/runtime';
+import type { ClickHouse } from './clickhouse/connection.ts';
+import { checkWritable } from './clickhouse/insert-rows.ts';
+import { checkReadable } from './clickhouse/versions.ts';
+import type { Postgres } from './postgres/connection.ts';
+import { countOpenLetters } from './postgres/dead-letters.ts';
+import { waitingOwnEvents } from './postgres/own-events.ts';
+import { checkQuarantine } from './postgres/quarantine.ts';
+
+const LEAST_FREE_SHARE = 0.1;
+
+const unmigrated = (store: string): Finding =>
+  risk(
+    `${store} answers, and its schema is not up to date`,
+    'Run `annals migrate`, or start `annals serve`, as a user who may create tables',
+  );
+
+const mustWork = (check: Promise<unknown>, what: string, fix: string): Promise<Finding> =>
+  check.then(
+    () => fine(what),
+    (error: Error) => fault(error.message, fix),
+  );
+
+export async function examineClickHouse(clickhouse: ClickHouse): Promise<Finding[]> {
+  if (!(await clickhouse.isMigrated())) return [unmigrated('ClickHouse')];
+  const table = `${clickhouse.database}.audit_events`;
+  // Not every user may see the disks.
+  const disks = await clickhouse
+    .select<{ name: string }>(`SELECT name FROM system.disks WHERE free_space < total_space * ${LEAST_FREE_SHARE}`)
+    .catch(() => []);
+  return [
+    await mustWork(
+      checkWritable(clickhouse),
+      'ClickHouse takes rows',
+      `Make sure that ${table} is there and writable, and grant INSERT on it`,
+    ),
+    await mustWork(
+      checkReadable(clickhouse),
+      'ClickHouse gives rows',
+      `Make sure that ${table} is there, and grant SELECT on it`,
+    ),
+    ...disks.map(({ name }) => risk(`Disk ${name} has less than a tenth free`, 'Make room: merges need it too')),
+  ];
+}
+
+export async function examinePostgres(postgres: Postgres): Promise<Finding[]> {
+  if (!(await postgres.isMigrated())) return [unmigrated('Postgres')];
+  const grant = 'Point at the primary, and grant SELECT, INSERT, UPDATE and DELETE on all tables in the schema annals';
+  const findings = [await mustWork(checkQuarantine(postgres), 'Postgres takes dead letters', grant)];
+  const lacking = await postgres.transaction(
+    (sql) => sql<{ name: string }[]>`
+      SELECT DISTINCT relname AS name FROM pg_class, unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) AS permission
+      WHERE relnamespace = 'annals'::regnamespace AND relkind = 'r' AND relname <> 'migrations'
+        AND NOT has_table_privilege(oid, permission) ORDER BY 1`,
+  );
+  if (lacking.length > 0) {
+    return [...findings, fault(`Annals lacks a permission on ${lacking.map(({ name }) => name).join(', ')}`, grant)];
+  }
+  for (const [reason, count] of await countOpenLetters(postgres)) {
+    findings.push(risk(`Open dead letters for ${reason}: ${count}`, `See \`annals dlq list --reason ${reason}\``));
+  }
+  const { storage } = await waitingOwnEvents(postgres);
+  if (storage > 0)
+    findings.push(risk(`Own events that are not rows yet: ${storage}`, 'If they stay, see that a query process runs'));
+  return findings;
+}

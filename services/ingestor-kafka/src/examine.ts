@@ -1,0 +1,81 @@
+import { type Finding, fault, fine, Outage, risk, SAFE_RETENTION_HOURS, type Settings, spanOf } from '@annals/runtime';
+import { Admin, ConfigResourceTypes, Consumer } from '@platformatic/kafka';
+import { clientOptions } from './client-options.ts';
+import { explain } from './faults.ts';
+import { layoutOf } from './topics.ts';
+
+const GRANT = "Grant Annals' user Read and Describe on the topic, and Read on the group";
+
+async function configOf(admin: Admin, topic: string): Promise<Map<string, string>> {
+  const resource = {
+    resourceType: ConfigResourceTypes.TOPIC,
+    resourceName: topic,
+    configurationKeys: ['cleanup.policy', 'retention.ms'],
+  };
+  const [described] = await admin.describeConfigs({ resources: [resource] });
+  return new Map(described?.configs.map(({ name, value }) => [name, value ?? '']));
+}
+
+async function risksOf(admin: Admin, topic: string): Promise<Finding[]> {
+  const config = await configOf(admin, topic).catch(() => null);
+  if (!config)
+    return [
+      risk(
+        `The retention of ${topic} can't be seen`,
+        'Grant DescribeConfigs on it, or check by hand that it is not compacted',
+      ),
+    ];
+  if (config.get('cleanup.policy')?.includes('compact')) {
+    return [
+      fault(
+        `Topic ${topic} is compacted, so an unread event vanishes under a later one with its key`,
+        'Set its cleanup.policy to delete',
+      ),
+    ];
+  }
+  const keptMs = Number(config.get('retention.ms'));
+  if (!(keptMs >= 0 && keptMs < SAFE_RETENTION_HOURS * 3_600_000)) return [];
+  return [
+    risk(
+      `Topic ${topic} keeps messages only ${spanOf(keptMs)}`,
+      `Raise its retention.ms to ${SAFE_RETENTION_HOURS} h or more`,
+    ),
+  ];
+}
+
+/** It fetches without joining the group, so the processes that are reading go on undisturbed. */
+async function checkRead(consumer: Consumer, topic: string): Promise<void> {
+  const { id: topicId = '', partitions: [first] = [] } =
+    (await consumer.metadata({ topics: [topic] })).topics.get(topic) ?? {};
+  const fetchOffset = (await consumer.listOffsets({ topics: [topic] })).get(topic)?.[0] ?? 0n;
+  const partition = { partition: 0, currentLeaderEpoch: -1, fetchOffset, lastFetchedEpoch: -1, partitionMaxBytes: 1 };
+  await consumer.fetch({ node: first?.leader ?? 0, maxWaitTime: 0, topics: [{ topicId, partitions: [partition] }] });
+}
+
+function denied(error: unknown): Finding[] {
+  const sentence = explain(error);
+  if (sentence.includes('_AUTHORIZATION_FAILED')) return [fault(sentence, GRANT)];
+  throw new Outage(sentence);
+}
+
+export async function examineKafka(settings: Settings): Promise<Finding[]> {
+  const { ANNALS_KAFKA_GROUP: groupId } = settings;
+  const consumer = new Consumer({ ...clientOptions(settings), groupId });
+  const admin = new Admin(clientOptions(settings));
+  for (const client of [consumer, admin]) client.on('error', () => {});
+
+  async function examineTopic(topic: string): Promise<Finding[]> {
+    const found = (await layoutOf(consumer, [topic], true)).get(topic);
+    if (!found) return [fault(`Topic ${topic} doesn't exist`, 'Create it, or correct ANNALS_KAFKA_TOPICS')];
+    await checkRead(consumer, topic);
+    return [fine(`Topic ${topic} can be read`), ...(await risksOf(admin, topic))];
+  }
+
+  try {
+    const findings: Finding[] = [];
+    for (const topic of settings.ANNALS_KAFKA_TOPICS) findings.push(...(await examineTopic(topic).catch(denied)));
+    return [...findings, ...(await consumer.findGroupCoordinator().then(() => [], denied))];
+  } finally {
+    await Promise.allSettled([consumer.close(true), admin.close()]);
+  }
+}

@@ -1,0 +1,27 @@
+import { describeError, type Settings, StartError } from '@annals/runtime';
+import { SQSClient } from '@aws-sdk/client-sqs';
+
+export async function sqsClient(settings: Settings): Promise<SQSClient> {
+  const sqs = new SQSClient({
+    endpoint: settings.AWS_ENDPOINT,
+    // An emulator's queue URLs may name another host than the one that it is reached at.
+    useQueueUrlAsEndpoint: false,
+    requestHandler: {
+      connectionTimeout: 5000,
+      requestTimeout: 15_000,
+      throwOnRequestTimeout: true,
+      httpAgent: { maxSockets: Number.POSITIVE_INFINITY },
+      httpsAgent: { maxSockets: Number.POSITIVE_INFINITY },
+    },
+  });
+  await sqs.config.region().catch(() => {
+    throw new StartError('AWS_REGION must be set to read SQS');
+  });
+  return sqs;
+}
+
+export const isDenial = (error: unknown): boolean => describeError(error).includes('AccessDenied');
+
+export function explain(error: unknown): string {
+  return `SQS ${isDenial(error) ? 'denied a permission' : "can't be read"} (${describeError(error)})`;
+}
