@@ -224,6 +224,15 @@ importers:
       '@annals/testkit':
         specifier: workspace:*
         version: link:../packages/testkit
+      '@aws-sdk/client-sqs':
+        specifier: 3.1193.0
+        version: 3.1193.0
+      '@nats-io/jwt':
+        specifier: 0.0.11
+        version: 0.0.11
+      '@nats-io/transport-node':
+        specifier: 3.4.0
+        version: 3.4.0
 
   packages/cli:
     dependencies:
@@ -419,9 +428,6 @@ importers:
       '@annals/embedded':
         specifier: workspace:*
         version: link:../embedded
-      '@aws-sdk/client-s3':
-        specifier: 3.1193.0
-        version: 3.1193.0
       '@aws-sdk/client-sqs':
         specifier: 3.1193.0
         version: 3.1193.0
@@ -506,6 +512,9 @@ importers:
       '@annals/testkit':
         specifier: workspace:*
         version: link:../../packages/testkit
+      '@aws-sdk/client-s3':
+        specifier: 3.1193.0
+        version: 3.1193.0
 
   services/query:
     dependencies:
@@ -858,6 +867,9 @@ packages:
 
   '@nats-io/jetstream@3.4.0':
     resolution: {integrity: sha512-GzHQodNJ942+R5LRb8PuZ5ugVWVWMRiufxUYLLVWkXKfwDXYN+Owo0d7L/b9O7BPyrbYD7jQWAC6+ZVuXa9Gyw==}
+
+  '@nats-io/jwt@0.0.11':
+    resolution: {integrity: sha512-olBQaTjqKgsalKKWtOA2fzQrFV2aNPKz56oadujZLrT5IsFhWw07OrYS8+XDfgh8bSAXZuMmZEZJ8QxPZwF0tw==}
 
   '@nats-io/nats-core@3.4.0':
     resolution: {integrity: sha512-QMDM86EUNm+wudlKC67HLar/KHHQUvJGLfb4jbahje3pUk3K9afeck9fwsxBZF0eUFox6T/TA6m/t+lQqf+QsQ==}
@@ -2817,6 +2829,10 @@ snapshots:
   '@nats-io/jetstream@3.4.0':
     dependencies:
       '@nats-io/nats-core': 3.4.0
+
+  '@nats-io/jwt@0.0.11':
+    dependencies:
+      '@nats-io/nkeys': 2.0.3
 
   '@nats-io/nats-core@3.4.0':
     dependencies:

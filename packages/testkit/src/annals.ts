@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
-import { type Env, spawnAnnals } from './command.ts';
+import { annalsCommand, type Env, type Finished, spawnAnnals } from './command.ts';
 import { eventually } from './eventually.ts';
 import { bytesOf } from './messages.ts';
 
@@ -97,11 +98,7 @@ export class Annals implements AsyncDisposable {
 
   /** Waits until exactly this many rows match. */
   untilEvents(count: number, query = ''): Promise<Fields[]> {
-    return eventually(async () => {
-      const events = await this.events(query);
-      assert.equal(events.length, count);
-      return events;
-    });
+    return this.#untilListed('/v1/events', count, query);
   }
 
   async untilReady(): Promise<void> {
@@ -123,6 +120,21 @@ export class Annals implements AsyncDisposable {
     return series.reduce((sum, line) => sum + (line.includes(labels) ? Number(line.split(' ').at(-1)) : 0), 0);
   }
 
+  /** The most memory that it has used, in MB. Only Linux tells. */
+  async peakMegabytes(): Promise<number> {
+    return Number(/VmHWM:\s+(\d+)/.exec(await readFile(`/proc/${this.pid}/status`, 'utf8'))?.[1]) / 1024;
+  }
+
+  /** Runs a client command against it. */
+  command(args: readonly string[], input = ''): Promise<Finished> {
+    return annalsCommand(args, { ANNALS_URL: this.url, ANNALS_TOKEN: TOKEN }, input);
+  }
+
+  /** Waits until exactly this many dead letters match. */
+  untilLetters(count: number, query = ''): Promise<Fields[]> {
+    return this.#untilListed('/v1/dead-letters', count, query);
+  }
+
   /** Sends SIGTERM, and gives the exit code. */
   stop(): Promise<number | null> {
     this.#child.kill('SIGTERM');
@@ -136,5 +148,13 @@ export class Annals implements AsyncDisposable {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.kill();
+  }
+
+  #untilListed(path: string, count: number, query: string): Promise<Fields[]> {
+    return eventually(async () => {
+      const items = await this.list(path, query);
+      assert.equal(items.length, count);
+      return items;
+    });
   }
 }

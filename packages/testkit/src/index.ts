@@ -1,9 +1,11 @@
 export { freePort } from '@annals/embedded';
+export * from './alerts.ts';
 export * from './annals.ts';
 export * from './buses/bus.ts';
 export * from './buses/kafka.ts';
 export * from './buses/nats.ts';
 export * from './buses/sqs.ts';
+export * from './certificates.ts';
 export * from './command.ts';
 export * from './eventually.ts';
 export * from './messages.ts';

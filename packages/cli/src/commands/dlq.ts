@@ -41,10 +41,10 @@ async function list({
   limit,
   json,
   ...filters
-}: Chosen & { status: string; limit: number; json?: boolean }): Promise<void> {
+}: Omit<Chosen, 'all'> & { status: string; limit: number; json?: boolean }): Promise<void> {
   const letters: Letter[] = [];
   for await (const letter of itemsOf<Letter>(PATH, {
-    ...(filters as Query),
+    ...filters,
     status: status === 'any' ? undefined : status,
   })) {
     if (letters.push(letter) > limit) break;

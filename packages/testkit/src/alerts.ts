@@ -1,0 +1,43 @@
+import assert from 'node:assert/strict';
+import type { JetStreamManager } from '@nats-io/jetstream';
+import { natsBus } from './buses/nats.ts';
+import { eventually } from './eventually.ts';
+import { times } from './messages.ts';
+import { addressOf } from './servers/all.ts';
+
+type Fields = Record<string, unknown>;
+
+export interface AlertStream extends AsyncDisposable {
+  /** The settings that have Annals publish into it. */
+  env: { ANNALS_NATS_URL: string; ANNALS_EVENT_PREFIX: string };
+  events(): Promise<Fields[]>;
+  /** The `data` of each. */
+  all(): Promise<Fields[]>;
+  /** Waits until there are exactly this many of a disposition, and gives their `data`. */
+  until(count: number, disposition: string): Promise<Fields[]>;
+}
+
+export async function eventsIn(manager: JetStreamManager, stream: string): Promise<Fields[]> {
+  const { state } = await manager.streams.info(stream);
+  const stored = await Promise.all(times(state.last_seq, (at) => manager.streams.getMessage(stream, { seq: at + 1 })));
+  return stored.flatMap((message) => message?.json<Fields>() ?? []);
+}
+
+/** A stream of a test's own for Annals' own events, as an SRE would read it. */
+export async function alertStream(url: string = addressOf('nats')): Promise<AlertStream> {
+  const bus = await natsBus(url);
+  const events = (): Promise<Fields[]> => eventsIn(bus.manager, bus.stream);
+  const all = async (): Promise<Fields[]> => (await events()).map(({ data }) => data as Fields);
+  return {
+    env: { ANNALS_NATS_URL: url, ANNALS_EVENT_PREFIX: bus.stream },
+    events,
+    all,
+    until: (count, disposition) =>
+      eventually(async () => {
+        const alerts = (await all()).filter((alert) => alert.disposition === disposition);
+        assert.equal(alerts.length, count, JSON.stringify(alerts.slice(0, 5)));
+        return alerts;
+      }),
+    [Symbol.asyncDispose]: async () => bus[Symbol.asyncDispose](),
+  };
+}

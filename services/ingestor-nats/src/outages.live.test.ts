@@ -1,0 +1,143 @@
+import {
+  Annals,
+  alertStream,
+  bytesOf,
+  eventually,
+  FaultyLink,
+  freshStores,
+  lacks,
+  natsBus,
+  startNats,
+  times,
+} from '@annals/testkit';
+import { expectEachOnce, untilSettled } from '@annals/testkit/conformance';
+import { describe, expect, test } from 'vitest';
+
+const LOST = 'annals_messages_lost_total';
+const untilLag = (annals, lag) =>
+  eventually(async () => expect(await annals.metric('annals_source_lag_messages')).toBe(lag));
+
+describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('the NATS ingestor', () => {
+  test("outlasts more failed reconnects than the client's own ten, and says so once NATS is back", async () => {
+    await using server = await startNats();
+    await using stores = await freshStores();
+    await using bus = await natsBus(server.address);
+    await using alerts = await alertStream(server.address);
+    await using annals = await Annals.ready({ ...stores.env, ...alerts.env, ...bus.env });
+    await bus.publish(times(5, bus.message));
+    await untilSettled(bus);
+
+    await server.kill();
+    await annals.untilUnready(/NATS can't be reached/);
+    const [{ receivedAt }] = await annals.untilEvents(1, 'eventType=audit.dlq.alert.v1');
+    // By default the client tries ten times, two seconds apart.
+    await eventually(() => expect(Date.now() - Date.parse(receivedAt)).toBeGreaterThan(22_000));
+    await server.start();
+    await eventually(() => bus.publish(times(10, bus.message)));
+
+    await expectEachOnce(annals, bus, 10);
+    await alerts.until(1, 'recovered');
+    expect(await alerts.all()).toMatchObject([
+      { disposition: 'retrying', waitingFor: 'bus' },
+      { disposition: 'recovered' },
+    ]);
+  });
+
+  test('reads the older messages of a subject setting that was widened', async () => {
+    await using stores = await freshStores();
+    await using bus = await natsBus();
+    await bus.publish(times(5, bus.message));
+    await bus.jetstream.publish(`${bus.stream}.narrow`, bytesOf(bus.message(5)));
+    await using narrow = await Annals.start({ ...stores.env, ...bus.env, ANNALS_NATS_SUBJECTS: `${bus.stream}.*` });
+    await narrow.untilEvents(1);
+    await narrow.stop();
+
+    await using wide = await Annals.ready({ ...stores.env, ...bus.env });
+    await expectEachOnce(wide, bus, 6);
+  });
+
+  test('makes its consumer again when someone deletes it', async () => {
+    await using stores = await freshStores();
+    await using bus = await natsBus();
+    await using annals = await Annals.ready({ ...stores.env, ...bus.env });
+    await bus.publish(times(5, bus.message));
+    await untilSettled(bus);
+    for await (const { name } of bus.manager.consumers.list(bus.stream))
+      await bus.manager.consumers.delete(bus.stream, name);
+    await bus.publish(times(10, bus.message));
+
+    await expectEachOnce(annals, bus, 10);
+    expect(await annals.metric(LOST)).toBe(0);
+  });
+
+  test.for([
+    ['all of it', '>', 'dropped at least 7 of its messages'],
+    ['a part of it', 'iam.>', 'dropped 7 of its messages while Annals was away'],
+  ])('tells once of a stream that was purged while it was stopped, reading %s', async ([, tail, sentence]) => {
+    await using stores = await freshStores();
+    await using alerts = await alertStream();
+    await using bus = await natsBus();
+    const env = { ...stores.env, ...alerts.env, ...bus.env, ANNALS_NATS_SUBJECTS: `${bus.stream}.${tail}` };
+    await (await Annals.ready(env)).stop();
+    await bus.publish(times(7, bus.message));
+    await bus.manager.streams.purge(bus.stream);
+    await bus.publish(times(2, bus.message));
+
+    await using annals = await Annals.ready(env);
+    expect(await alerts.until(1, 'lost')).toMatchObject([
+      { lostCount: 7, lastError: expect.stringContaining(sentence) },
+    ]);
+    await expectEachOnce(annals, bus, 2);
+    await annals.stop();
+    await using later = await Annals.ready(env);
+    await untilLag(later, 0);
+    expect(await later.metric(LOST)).toBe(0);
+  });
+
+  test.for([
+    ['purged', (bus) => bus.manager.streams.purge(bus.stream)],
+    ['deleted', (bus) => bus.manager.streams.delete(bus.stream)],
+  ])('tells of a stream that is %s during an outage', async ([, drop]) => {
+    await using stores = await freshStores();
+    await using link = await FaultyLink.to(stores.env.ANNALS_CLICKHOUSE_URL);
+    await using alerts = await alertStream();
+    await using bus = await natsBus();
+    link.cut();
+    await using annals = await Annals.start({
+      ...stores.env,
+      ...alerts.env,
+      ...bus.env,
+      ANNALS_CLICKHOUSE_URL: link.address,
+    });
+    await bus.publish(times(4, bus.message));
+    await untilLag(annals, 4);
+    await drop(bus);
+
+    expect(await alerts.until(1, 'lost')).toMatchObject([{ lostCount: 4, channel: 'nats' }]);
+  });
+
+  test.for([
+    ['all of it', '>'],
+    ['a part of it', 'iam.>'],
+  ])('takes no message that was read and then dropped for a loss, reading %s', async ([, tail]) => {
+    await using stores = await freshStores();
+    await using bus = await natsBus();
+    await bus.manager.streams.update(bus.stream, { max_msgs: 300 });
+    await using annals = await Annals.ready({
+      ...stores.env,
+      ...bus.env,
+      ANNALS_NATS_SUBJECTS: `${bus.stream}.${tail}`,
+    });
+    for (let round = 0; round < 30; round++) {
+      await bus.publish(times(100, (number) => bus.message(round * 100 + number)));
+      await bus.jetstream.publish(`${bus.stream}.other`, bytesOf(bus.message(0)));
+      await untilSettled(bus);
+    }
+    await bus.manager.streams.purge(bus.stream);
+    await stores.clickhouse('RENAME TABLE audit_events TO away');
+    await bus.publish([bus.message(0), bus.message(1), bus.message(2)]);
+
+    await untilLag(annals, 3);
+    expect(await annals.metric(LOST)).toBe(0);
+  });
+});
