@@ -233,6 +233,9 @@ importers:
       '@nats-io/transport-node':
         specifier: 3.4.0
         version: 3.4.0
+      kafkajs:
+        specifier: 2.2.4
+        version: 2.2.4
 
   packages/cli:
     dependencies:

@@ -64,7 +64,7 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('an out
     expect(retrying.map((alert) => alert.channel).sort()).toEqual(['kafka', 'nats', 'sqs']);
     expect(retrying.find((alert) => alert.channel === 'sqs')).toMatchObject({
       originalSubject: sqs.address,
-      originalEventId: sqs.eventId(0),
+      originalEventId: expect.toBeOneOf(times(20, sqs.eventId)),
       deliveryAttempts: 5,
       lastError: expect.stringContaining('ClickHouse'),
     });

@@ -36,7 +36,7 @@ export async function freshStores(
     async [Symbol.asyncDispose]() {
       await sql.end({ timeout: 0 });
       // Its merges would otherwise take time from the tests that follow.
-      await ask(`${clickhouseUrl}/?`, `DROP DATABASE IF EXISTS ${name} SYNC`);
+      await ask(`${clickhouseUrl}/?`, `DROP DATABASE IF EXISTS ${name} SYNC`).catch(() => {});
     },
   };
 }

@@ -23,6 +23,7 @@ export class NatsReader implements Connection<string> {
   readonly #settings: Settings;
   /** What each feed had unsettled at the last survey. */
   readonly #lags = new Map<string, { feed: Feed; lag: number }>();
+  readonly #deliveredAtAttach = new Map<string, number>();
   #feeds: Feed[] = [];
   #warnings: string[] = [];
 
@@ -41,7 +42,8 @@ export class NatsReader implements Connection<string> {
     const attached: Feed[] = [];
     for (const feed of feeds) {
       try {
-        await ensureConsumer(this.#manager, feed, ANNALS_NATS_ACK_WAIT_SECONDS * 1000);
+        const { delivered } = await ensureConsumer(this.#manager, feed, ANNALS_NATS_ACK_WAIT_SECONDS * 1000);
+        if (!this.#deliveredAtAttach.has(keyOf(feed))) this.#deliveredAtAttach.set(keyOf(feed), delivered.consumer_seq);
         attached.push(feed);
       } catch (error) {
         if (!(error instanceof JetStreamApiError)) throw error;
@@ -104,8 +106,9 @@ export class NatsReader implements Connection<string> {
       this.#lags.delete(key);
     }
     for (const feed of this.#feeds) {
+      const delivered = this.#lags.has(keyOf(feed)) ? null : (this.#deliveredAtAttach.get(keyOf(feed)) ?? null);
       // A stream or consumer that has just been deleted is for the next discovery to deal with.
-      const lag = await surveyFeed(this.#manager, feed, !this.#lags.has(keyOf(feed)), lost).catch(nullIfGone);
+      const lag = await surveyFeed(this.#manager, feed, delivered, lost).catch(nullIfGone);
       if (lag !== null) this.#lags.set(keyOf(feed), { feed, lag });
     }
     return this.#lags.values().reduce((sum, { lag }) => sum + lag, 0);

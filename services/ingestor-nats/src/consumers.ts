@@ -37,6 +37,6 @@ export async function ensureConsumer(manager: JetStreamManager, feed: Feed, ackW
     max_ack_pending: Math.min(limits?.max_ack_pending || MAX_ACK_PENDING, MAX_ACK_PENDING),
   });
   // Its first mark is made before anything can be dropped unnoticed.
-  await surveyFeed(manager, feed, false, () => {});
+  await surveyFeed(manager, feed, null, () => {});
   return info;
 }

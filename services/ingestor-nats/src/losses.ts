@@ -50,12 +50,15 @@ function missing(before: Mark, now: Mark, all: boolean): number {
 }
 
 /** Messages that came and went while nothing looked. In a stream that is read in part, they may have been anyone's. */
-function unseen(before: Mark, now: Mark, { config, state }: StreamInfo): number {
+function unseen(before: Mark, delivered: number, { config, state }: StreamInfo): number {
   if (config.retention !== RetentionPolicy.Limits || config.mirror) return 0;
-  return state.first_seq - 1 - before.sequence - Math.max(now.accounted - before.accounted, 0);
+  return state.first_seq - 1 - before.sequence - Math.max(delivered - before.accounted, 0);
 }
 
-/** Checks one consumer against its mark, moves the mark on, and returns how many messages are unsettled. */
+/**
+ * Checks one consumer against its mark, moves the mark on, and returns how many messages are unsettled.
+ * A connection's first survey says how many the consumer had delivered before this process pulled any.
+ */
 export async function surveyFeed(
   manager: JetStreamManager,
   {
@@ -65,7 +68,7 @@ export async function surveyFeed(
     consumer,
     filter,
   }: Feed,
-  wasAway: boolean,
+  deliveredAtAttach: number | null,
   lost: (loss: Loss) => void,
 ): Promise<number> {
   // Reading the stream before the consumer never overstates a loss. Nor does a mark read the other way round.
@@ -81,7 +84,7 @@ export async function surveyFeed(
     }
     const now = markOf(stream, info);
     const surely = missing(before, now, all);
-    count = Math.max(surely, wasAway && !all ? unseen(before, now, stream) : 0);
+    count = Math.max(surely, deliveredAtAttach !== null && !all ? unseen(before, deliveredAtAttach, stream) : 0);
     const sentence =
       count === surely
         ? `Stream ${name} dropped at least ${count} of its messages unread, by a purge or a limit`

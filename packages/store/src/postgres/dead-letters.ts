@@ -52,6 +52,7 @@ function pageOf(sql: Transaction, { filters, order, limit, after }: LetterPage):
   const { from, to, id, ...texts } = filters;
   const direction = order === 'asc' ? sql`ASC` : sql`DESC`;
   const conditions = [
+    sql`true`,
     ...Object.entries(texts).map(([name, values]) => values && sql`AND ${sql(name)} = ANY (${anyOf(sql, values)})`),
     id && sql`AND id = ANY (${anyOf(sql, id)}::uuid[])`,
     from !== undefined && sql`AND failed_at >= ${timeAt(sql, from)}`,
@@ -62,7 +63,7 @@ function pageOf(sql: Transaction, { filters, order, limit, after }: LetterPage):
   return sql`
     SELECT id, channel, address, position, format, reason, message, attempts, failed_at AS "failedAt", status,
       closed_at AS "closedAt"
-    FROM annals.dead_letters WHERE true ${conditions.filter((condition) => !!condition)}
+    FROM annals.dead_letters WHERE ${conditions.filter((condition) => !!condition)}
     ORDER BY failed_at ${direction}, id ${direction} LIMIT ${limit}`;
 }
 

@@ -1,0 +1,236 @@
+import { once } from 'node:events';
+import { appendFile, chmod, copyFile, readFile, writeFile } from 'node:fs/promises';
+import { connect } from 'node:net';
+import { dirname, join } from 'node:path';
+import { createServer } from 'node:tls';
+import {
+  Annals,
+  addressOf,
+  annalsCommand,
+  certificates,
+  eventsIn,
+  eventually,
+  freePort,
+  freshStores,
+  kafkaBus,
+  lacks,
+  native,
+  natsBus,
+  startKafka,
+  startNats,
+  startPostgres,
+  times,
+} from '@annals/testkit';
+import { expectEachOnce } from '@annals/testkit/conformance';
+import {
+  createAccount,
+  createOperator,
+  createUser,
+  encodeAccount,
+  encodeOperator,
+  encodeUser,
+  fmtCreds,
+} from '@nats-io/jwt';
+import { credsAuthenticator } from '@nats-io/transport-node';
+import kafkajs from 'kafkajs';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+
+let tls;
+let stranger;
+beforeAll(async () => {
+  [tls, stranger] = await Promise.all([certificates(), certificates()]);
+});
+afterAll(() => Promise.all([tls[Symbol.asyncDispose](), stranger[Symbol.asyncDispose]()]));
+
+async function expectRefused(env, cause) {
+  await using annals = await Annals.start(env);
+  await annals.untilUnready(cause);
+  expect(JSON.stringify(annals.lines)).not.toContain('s3cr');
+}
+
+/** As an editor on Windows would save it. */
+async function saved(name, text) {
+  const path = join(dirname(tls.ca), name);
+  await writeFile(path, `\ufeff${text.replaceAll('\n', '\r\n')}`);
+  return path;
+}
+
+const UNTRUSTED = /UNABLE_TO_VERIFY_LEAF_SIGNATURE|SELF_SIGNED_CERT_IN_CHAIN|CERT_SIGNATURE_FAILURE/;
+
+describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('Annals', () => {
+  test('reads and publishes on NATS with a creds file, over mutual TLS', async () => {
+    const [operator, system, account, user] = [createOperator(), createAccount(), createAccount(), createUser()];
+    const limits = {
+      conn: -1,
+      subs: -1,
+      data: -1,
+      payload: -1,
+      mem_storage: -1,
+      disk_storage: -1,
+      streams: -1,
+      consumer: -1,
+      wildcards: true,
+    };
+    await using server = await startNats(`
+      tls { cert_file: "${tls.cert}", key_file: "${tls.key}", ca_file: "${tls.ca}", verify: true }
+      operator: ${await encodeOperator('operator', operator)}
+      system_account: ${system.getPublicKey()}
+      resolver: MEMORY
+      resolver_preload: {
+        ${system.getPublicKey()}: ${await encodeAccount('system', system, {}, { signer: operator })}
+        ${account.getPublicKey()}: ${await encodeAccount('platform', account, { limits }, { signer: operator })}
+      }`);
+    const creds = fmtCreds(await encodeUser('annals', user, account), user);
+    const options = {
+      authenticator: credsAuthenticator(creds),
+      tls: { caFile: tls.ca, certFile: tls.cert, keyFile: tls.key },
+    };
+    await using bus = await natsBus(server.address, options);
+    await using stores = await freshStores();
+    const open = { ...stores.env, ...bus.env, ...tls.env('NATS'), ANNALS_NATS_CREATE_STREAM: 'true' };
+    const env = { ...open, ANNALS_NATS_CREDS_FILE: await saved('annals.creds', Buffer.from(creds).toString()) };
+    await bus.publish([...times(3, bus.message), 'bad']);
+
+    await using annals = await Annals.ready(env);
+    await expectEachOnce(annals, bus, 3);
+    await eventually(async () => expect(await eventsIn(bus.manager, 'ANNALS')).toHaveLength(1));
+    await expectRefused(open, /NATS refused the credentials/);
+    await expectRefused({ ...env, ANNALS_NATS_TLS_CA_FILE: stranger.ca }, UNTRUSTED);
+  });
+
+  test('signs in to NATS with a password, a token or an NKey, and names a permission that it lacks', async () => {
+    const key = createUser();
+    const noPulls = '{ user: idle, password: p, permissions: { publish: { deny: ["$JS.API.CONSUMER.MSG.>"] } } }';
+    await using server = await startNats(
+      `authorization { users: [{ user: annals, password: "s3cr@t/" }, { nkey: ${key.getPublicKey()} }, ${noPulls}] }`,
+    );
+    await using tokenServer = await startNats('authorization { token: s3cret }');
+    await using bus = await natsBus(server.address, { user: 'annals', pass: 's3cr@t/' });
+    await using stores = await freshStores();
+    const as = (who, { address } = server) => ({
+      ...stores.env,
+      ...bus.env,
+      ANNALS_NATS_URL: address.replace('//', `//${who}`),
+    });
+    const seed = { ...as(''), ANNALS_NATS_CREDS_FILE: await saved('annals.nk', `${Buffer.from(key.getSeed())}\n`) };
+
+    for (const env of [as('annals:s3cr%40t%2F@'), as('s3cret@', tokenServer), seed])
+      await (await Annals.ready(env)).kill();
+    await expectRefused(as('annals:s3cr@'), /NATS refused the credentials/);
+    await expectRefused(as('idle:p@'), /denied the permission to publish to \$JS.API.CONSUMER.MSG.NEXT/);
+    await expectRefused(
+      { ...stores.env, ANNALS_NATS_URL: server.address.replace('nats:', 'tls:') },
+      /NATS offers no TLS/,
+    );
+  });
+
+  test('reads Kafka with each SASL mechanism over TLS, and names an ACL that it lacks', async () => {
+    const port = await freePort();
+    const keystore = join(dirname(tls.ca), 'keystore.pem');
+    await writeFile(keystore, [await readFile(tls.key), await readFile(tls.cert)]);
+    const jaas = (kind, more = '') => `org.apache.kafka.common.security.${kind} required ${more};`;
+    await using server = await startKafka({
+      listeners: [{ name: 'SECURE', protocol: 'SASL_SSL', port }],
+      format: ['256', '512'].flatMap((bits) => ['--add-scram', `SCRAM-SHA-${bits}=[name=annals,password=s3cret]`]),
+      properties: {
+        'ssl.keystore.type': 'PEM',
+        'ssl.keystore.location': keystore,
+        'sasl.enabled.mechanisms': 'PLAIN,SCRAM-SHA-256,SCRAM-SHA-512',
+        'listener.name.secure.plain.sasl.jaas.config': jaas(
+          'plain.PlainLoginModule',
+          'user_annals="s3cret" user_idle="s3cret"',
+        ),
+        'listener.name.secure.scram-sha-256.sasl.jaas.config': jaas('scram.ScramLoginModule'),
+        'listener.name.secure.scram-sha-512.sasl.jaas.config': jaas('scram.ScramLoginModule'),
+        'authorizer.class.name': 'org.apache.kafka.metadata.authorizer.StandardAuthorizer',
+        'super.users': 'User:ANONYMOUS',
+      },
+    });
+    await using bus = await kafkaBus({}, server.address);
+    const { AclResourceTypes: on, AclOperationTypes: may, AclPermissionTypes, ResourcePatternTypes } = kafkajs;
+    const grants = [
+      ['annals', may.READ, on.TOPIC],
+      ['annals', may.READ, on.GROUP],
+      ['idle', may.DESCRIBE, on.TOPIC],
+    ];
+    const anywhere = {
+      host: '*',
+      resourceName: '*',
+      permissionType: AclPermissionTypes.ALLOW,
+      resourcePatternType: ResourcePatternTypes.LITERAL,
+    };
+    await bus.admin.createAcls({
+      acl: grants.map(([user, operation, resourceType]) => ({
+        ...anywhere,
+        principal: `User:${user}`,
+        operation,
+        resourceType,
+      })),
+    });
+    await using stores = await freshStores();
+    const env = {
+      ...{ ...stores.env, ...bus.env, ANNALS_KAFKA_BROKERS: `127.0.0.1:${port}`, ANNALS_KAFKA_TLS_CA_FILE: tls.ca },
+      ANNALS_KAFKA_SASL_MECHANISM: 'PLAIN',
+      ANNALS_KAFKA_SASL_USERNAME: 'annals',
+      ANNALS_KAFKA_SASL_PASSWORD: 's3cret',
+    };
+
+    for (const [at, mechanism] of ['PLAIN', 'SCRAM-SHA-256', 'scram-sha-512'].entries()) {
+      await bus.publish([bus.message(at)]);
+      await using annals = await Annals.ready({ ...env, ANNALS_KAFKA_SASL_MECHANISM: mechanism });
+      await expectEachOnce(annals, bus, at + 1);
+      await annals.stop();
+    }
+    await expectRefused({ ...env, ANNALS_KAFKA_SASL_PASSWORD: 's3cr' }, /Kafka refused ANNALS_KAFKA_SASL_USERNAME/);
+    await expectRefused({ ...env, ANNALS_KAFKA_TLS_CA_FILE: '', ANNALS_KAFKA_TLS: 'true' }, UNTRUSTED);
+    await expectRefused({ ...env, ANNALS_KAFKA_SASL_USERNAME: 'idle' }, /GROUP_AUTHORIZATION_FAILED/);
+    const { stdout } = await annalsCommand(['doctor'], { ...env, ANNALS_KAFKA_SASL_USERNAME: 'idle' });
+    expect(stdout.match(/\w+_AUTHORIZATION_FAILED/g)).toEqual([
+      'TOPIC_AUTHORIZATION_FAILED',
+      'GROUP_AUTHORIZATION_FAILED',
+    ]);
+  });
+
+  test('writes to both stores over mutual TLS', async () => {
+    await using postgres = await startPostgres(async (data) => {
+      for (const [from, to] of [
+        [tls.ca, 'ca.crt'],
+        [tls.cert, 'server.crt'],
+        [tls.key, 'server.key'],
+      ])
+        await copyFile(from, join(data, to));
+      await chmod(join(data, 'server.key'), 0o600);
+      await appendFile(join(data, 'postgresql.conf'), "ssl = on\nssl_ca_file = 'ca.crt'\n");
+      await writeFile(join(data, 'pg_hba.conf'), 'hostssl all all 127.0.0.1/32 trust clientcert=verify-ca\n');
+    });
+    // The embedded build of ClickHouse can't serve TLS, so it stands behind a terminator.
+    const [ca, cert, key] = await Promise.all([tls.ca, tls.cert, tls.key].map((path) => readFile(path)));
+    const front = createServer({ ca, cert, key, requestCert: true }, (client) => {
+      const back = connect(Number(new URL(addressOf('clickhouse')).port), '127.0.0.1');
+      client
+        .on('error', () => back.destroy())
+        .pipe(back.on('error', () => client.destroy()))
+        .pipe(client);
+    }).unref();
+    await once(front.listen(0, '127.0.0.1'), 'listening');
+    await using stores = await freshStores();
+    const env = {
+      ...{ ...tls.env('CLICKHOUSE'), ...tls.env('POSTGRES'), ANNALS_POSTGRES_URL: postgres.address },
+      ANNALS_CLICKHOUSE_URL: `https://127.0.0.1:${front.address().port}${new URL(stores.env.ANNALS_CLICKHOUSE_URL).pathname}`,
+    };
+
+    await using annals = await Annals.ready({
+      ...env,
+      ANNALS_POSTGRES_TLS_CA_FILE: await saved('saved.pem', ca.toString()),
+    });
+    await annals.post('/v1/ingest/native', native());
+    expect(await annals.events()).toHaveLength(1);
+    for (const peer of ['CLICKHOUSE', 'POSTGRES'])
+      await expectRefused({ ...env, [`ANNALS_${peer}_TLS_CA_FILE`]: stranger.ca }, UNTRUSTED);
+    const { code, stderr } = await annalsCommand(['serve'], { ...env, ANNALS_POSTGRES_TLS_KEY_FILE: stranger.key });
+    expect([code, stderr]).toEqual([
+      2,
+      expect.stringMatching(/^annals: ANNALS_POSTGRES_TLS_KEY_FILE must hold the key of .*\n$/),
+    ]);
+  });
+});

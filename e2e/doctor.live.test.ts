@@ -1,0 +1,155 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import {
+  alertStream,
+  annalsCommand,
+  freePort,
+  freshStores,
+  kafkaBus,
+  lacks,
+  natsBus,
+  sqsBus,
+  startNats,
+  unique,
+} from '@annals/testkit';
+import { describe, expect, test } from 'vitest';
+
+async function doctor(env) {
+  const { code, stdout } = await annalsCommand(['doctor', '--json'], env);
+  const findings = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  return {
+    code,
+    troubles: findings.filter(({ level }) => level !== 'ok').map(({ level, what }) => `${level}: ${what}`),
+  };
+}
+
+async function migratedStores() {
+  const stores = await freshStores();
+  await annalsCommand(['migrate'], stores.env);
+  return stores;
+}
+
+const naming = (...parts) => parts.map((part) => expect.stringMatching(part));
+
+describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('annals doctor', () => {
+  test('finds nothing to fix in a sound setup, and changes nothing', async () => {
+    await using stores = await freshStores();
+    await using alerts = await alertStream();
+    await using nats = await natsBus();
+    await using kafka = await kafkaBus();
+    await using sqs = await sqsBus();
+    const env = { ...stores.env, ...alerts.env, ...nats.env, ...kafka.env, ...sqs.env };
+    for (const _ of [1, 2])
+      expect((await doctor(env)).troubles).toEqual(naming(/ClickHouse.*not up to date/, /Postgres.*not up to date/));
+    await annalsCommand(['migrate'], env);
+
+    expect(await annalsCommand(['doctor'], env)).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/0 faults, 0 risks\n$/),
+    });
+    expect(await Array.fromAsync(nats.manager.consumers.list(nats.stream))).toEqual([]);
+  });
+
+  test('names each fault of a bus', async () => {
+    await using stores = await migratedStores();
+    await using nats = await natsBus();
+    await using kafka = await kafkaBus({ 'cleanup.policy': 'compact' });
+    await using brief = await kafkaBus({ 'retention.ms': '3600000' });
+    const RedrivePolicy = JSON.stringify({
+      deadLetterTargetArn: 'arn:aws:sqs:us-east-1:000000000000:other',
+      maxReceiveCount: 3,
+    });
+    await using sqs = await sqsBus({ RedrivePolicy, MessageRetentionPeriod: '600' });
+    const jobs = unique('jobs');
+    await nats.manager.streams.add({ name: jobs, subjects: [`${jobs}.>`], retention: 'workqueue' });
+    await nats.manager.streams.update(nats.stream, { max_age: 600e9 });
+
+    const { code, troubles } = await doctor({
+      ...{ ...stores.env, ...nats.env, ...kafka.env, ...sqs.env },
+      ANNALS_NATS_SUBJECTS: `${nats.stream}.>,${jobs}.>,nowhere.>`,
+      ANNALS_KAFKA_TOPICS: `${kafka.address},${brief.address},absent`,
+      ANNALS_PAYLOAD_STORES: `fss=http://127.0.0.1:${await freePort()}/{id}`,
+      ANNALS_NATS_SUBJECT: 'misspelt',
+    });
+    expect(code).toBe(1);
+    expect(troubles).toEqual(
+      naming(
+        /risk: ANNALS_NATS_SUBJECT is not a setting/,
+        /fault: Stream jobs\w+ is a work queue/,
+        /fault: No stream that can be read holds jobs/,
+        /fault: No stream that can be read holds nowhere.>/,
+        /risk: Stream \w+ keeps messages only 10 min/,
+        /fault: No stream takes com.ghasi-ehr.audit.dlq.alert/,
+        /fault: No stream takes com.ghasi-ehr.audit.export.requested/,
+        /fault: No stream takes com.ghasi-ehr.audit.export.completed/,
+        /fault: Topic \S+ is compacted/,
+        /risk: Topic \S+ keeps messages only 60 min/,
+        /fault: Topic absent doesn't exist/,
+        /risk: Queue \S+ has a redrive limit of 3/,
+        /risk: Queue \S+ keeps messages only 10 min/,
+        /fault: The payload store fss can't be read \(ECONNREFUSED\)/,
+      ),
+    );
+  });
+
+  test('names a missing permission', async () => {
+    const limited =
+      '{ user: annals, password: p, permissions: { publish: { deny: ["$JS.ACK.>", "$JS.API.CONSUMER.CREATE.>"] } } }';
+    await using server = await startNats(`authorization { users: [{ user: root, password: p }, ${limited}] }`);
+    await using nats = await natsBus(server.address, { user: 'root', pass: 'p' });
+    await using stores = await migratedStores();
+    const role = unique('reader');
+    await stores.sql.unsafe(`CREATE ROLE ${role} LOGIN; GRANT USAGE ON SCHEMA annals TO ${role};
+      GRANT ALL ON ALL TABLES IN SCHEMA annals TO ${role}; REVOKE INSERT ON annals.own_events FROM ${role}`);
+    // The emulator has no permissions, so this answers as SQS does to a role that may only look.
+    const sqs = createServer(({ headers }, response) => {
+      const isAllowed = headers['x-amz-target'].includes('.GetQueue');
+      const answer = isAllowed
+        ? { QueueUrl: 'q', Attributes: {} }
+        : { __type: 'com.amazon.coral.service#AccessDeniedException' };
+      response.writeHead(isAllowed ? 200 : 403).end(JSON.stringify(answer));
+    });
+    await once(sqs.listen(0, '127.0.0.1'), 'listening');
+
+    const { troubles } = await doctor({
+      ...{ ...stores.env, ...nats.env, ANNALS_EVENT_PREFIX: nats.stream, ANNALS_SQS_ENABLED: 'true' },
+      ANNALS_NATS_URL: server.address.replace('//', '//annals:p@'),
+      ANNALS_POSTGRES_URL: stores.env.ANNALS_POSTGRES_URL.replace('postgres@', `${role}@`),
+      AWS_ENDPOINT: `http://127.0.0.1:${sqs.address().port}`,
+    }).finally(() => sqs.close());
+    expect(troubles).toEqual(
+      naming(
+        /permission on own_events/,
+        /permission to publish to \$JS.API.CONSUMER.CREATE/,
+        /permission to publish to \$JS.ACK/,
+        /sqs:DeleteMessage/,
+        /sqs:ChangeMessageVisibility/,
+      ),
+    );
+  });
+
+  test("names each store and bus that can't be reached", async () => {
+    const nobody = `127.0.0.1:${await freePort()}`;
+    const { code, troubles } = await doctor({
+      ANNALS_CLICKHOUSE_URL: `http://${nobody}`,
+      ANNALS_POSTGRES_URL: `postgres://${nobody}/annals`,
+      ANNALS_STORAGE_URL: `http://${nobody}`,
+      ANNALS_STORAGE_TOKEN: 'inside',
+      ANNALS_NATS_URL: nobody,
+      ANNALS_KAFKA_BROKERS: nobody,
+      ANNALS_SQS_ENABLED: 'true',
+      AWS_ENDPOINT: `http://${nobody}`,
+    });
+    expect(code).toBe(1);
+    expect(troubles).toEqual(
+      naming(
+        ...['ClickHouse', 'Postgres', 'Storage', 'NATS', 'Kafka', 'SQS'].map(
+          (part) => `^fault: ${part} can't be .*ECONNREFUSED`,
+        ),
+      ),
+    );
+  });
+});
