@@ -219,6 +219,12 @@ importers:
         specifier: 3.4.0
         version: 3.4.0
 
+  chaos:
+    dependencies:
+      '@annals/testkit':
+        specifier: workspace:*
+        version: link:../packages/testkit
+
   e2e:
     devDependencies:
       '@annals/testkit':

@@ -2,6 +2,7 @@ packages:
   - packages/*
   - services/*
   - bench
+  - chaos
   - e2e
 
 # Every native part comes prebuilt, so no dependency needs its install script.

@@ -83,7 +83,7 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('Annals', () =
     const creds = fmtCreds(await encodeUser('annals', user, account), user);
     const options = {
       authenticator: credsAuthenticator(creds),
-      tls: { caFile: tls.ca, certFile: tls.cert, keyFile: tls.key },
+      tls: { caFile: tls.ca, certFile: tls.cert, keyFile: tls.key, host: '127.0.0.1' },
     };
     await using bus = await natsBus(server.address, options);
     await using stores = await freshStores();

@@ -1,4 +1,6 @@
+import { isIP } from 'node:net';
 import { unescape as decode } from 'node:querystring';
+import { type ConnectionOptions, checkServerIdentity } from 'node:tls';
 import { describeError, Outage, type Settings, tlsFor } from '@annals/runtime';
 import {
   AuthorizationError,
@@ -23,6 +25,18 @@ function credentials(creds: string | undefined, servers: readonly URL[]): NodeCo
   return password ? { user: decode(username), pass: decode(password) } : { token: decode(username) };
 }
 
+/** For a server that is named by its IP address, the client would check the certificate against `localhost`. */
+function identityCheck(servers: readonly URL[]): Pick<ConnectionOptions, 'checkServerIdentity'> {
+  const addresses = servers.map(({ hostname }) => hostname.replace(/[[\]]/g, '')).filter(isIP);
+  return {
+    checkServerIdentity(name, certificate) {
+      const names = name === 'localhost' && addresses.length > 0 ? addresses : [name];
+      const errors = names.map((one) => checkServerIdentity(one, certificate));
+      return errors.includes(undefined) ? undefined : errors[0];
+    },
+  };
+}
+
 /** The connection ends at its first fault. Callers connect again, without the client's limit on attempts. */
 export function connectNats(settings: Settings): Promise<NatsConnection> {
   const servers = (settings.ANNALS_NATS_URL ?? []).map((server) => new URL(server));
@@ -30,7 +44,7 @@ export function connectNats(settings: Settings): Promise<NatsConnection> {
   return connect({
     servers: servers.map(({ host }) => host),
     ...credentials(settings.ANNALS_NATS_CREDS_FILE, servers),
-    ...(tls && { tls }),
+    ...(tls && { tls: { ...tls, ...identityCheck(servers) } }),
     name: 'annals',
     reconnect: false,
     timeout: 5000,

@@ -44,7 +44,7 @@ const PAGE_BYTES = 8 * MIB;
 
 type Fragment = postgresJs.PendingQuery<postgresJs.Row[]>;
 
-const timeAt = (sql: Transaction, ms: number): Fragment => sql`${new Date(ms).toISOString()}::text::timestamptz`;
+const timeAt = (sql: Transaction, ms: number): Fragment => sql`to_timestamp(${ms}::float8 / 1000)`;
 const anyOf = (sql: Transaction, values: readonly string[]): Fragment =>
   sql`ARRAY(SELECT json_array_elements_text(${jsonOf(values)}::text::json))`;
 

@@ -1,0 +1,109 @@
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { eventually } from '@annals/testkit';
+import { type Evidence, judge, type Seen, type Verdict } from './checker.ts';
+import { type Fleet, startFleet } from './fleet.ts';
+import { Publisher } from './publisher.ts';
+import { type Fault, ROLES, scheduleFor } from './schedule.ts';
+
+const DRAIN_MS = 300_000;
+const IN_FLIGHT_PATIENCE_MS = 15_000;
+const PACE_MS = 50;
+
+export interface Size {
+  messages: number;
+  faults: number;
+  seed: number;
+}
+
+export interface Outcome extends Verdict {
+  confirmed: number;
+  rows: number;
+  letters: number;
+  /** How many there were of each disposition. No broker drops anything here, so a `lost` one is false. */
+  alerts: Record<string, number>;
+}
+
+async function evidenceIn({ stores, role }: Fleet): Promise<Evidence> {
+  const distinct =
+    'SELECT any(channel) AS bus, event_id FROM audit_events GROUP BY tenant_id, occurred_at, event_id, id, fingerprint';
+  const fromBuses = (rows: Seen[]): Seen[] => rows.filter(({ channel }) => channel !== 'annals');
+  return {
+    table: fromBuses(
+      (await stores.clickhouse(distinct)).map((row) => ({ channel: `${row.bus}`, name: `${row.event_id}` })),
+    ),
+    listed: fromBuses(
+      (await role('query').events()).map((row) => ({ channel: `${row.channel}`, name: `${row.eventId}` })),
+    ),
+    letters: await eventually(
+      () => stores.sql`SELECT channel, position, convert_from(raw, 'UTF8') AS name FROM annals.dead_letters`,
+    ),
+  };
+}
+
+async function alertsIn({ stores }: Fleet): Promise<Record<string, number>> {
+  const counts = await stores.sql<{ disposition: string; count: number }[]>`
+    SELECT body::json #>> '{data,disposition}' AS disposition, count(*)::integer FROM annals.own_events GROUP BY 1 ORDER BY 1`;
+  return Object.fromEntries(counts.map(({ disposition, count }) => [disposition, count]));
+}
+
+/** `onStep` is told how many faults have begun. */
+async function inflictAll(
+  fleet: Fleet,
+  faults: readonly Fault[],
+  onStep: (begun: number) => void,
+  say: (line: string) => void,
+): Promise<void> {
+  const mending = new Map<string, Promise<void>>();
+  for (const [at, fault] of faults.entries()) {
+    await mending.get(fault.target);
+    onStep(at);
+    await sleep(fault.afterMs);
+    const someInFlight = async (): Promise<number> => (await fleet.inFlight()) || Promise.reject(new Error('none'));
+    const inFlight = await eventually(someInFlight, IN_FLIGHT_PATIENCE_MS).catch(() => 0);
+    const mend = await fleet.inflict(fault);
+    const what = fault.action === 'kill' ? `kill -9 ${fault.target}` : `${fault.action} the way to ${fault.target}`;
+    say(`${at + 1}. ${what} for ${(fault.lastsMs / 1000).toFixed(1)} s, with ${inFlight} in flight`);
+    mending.set(fault.target, sleep(fault.lastsMs).then(mend));
+    if (!fault.overlaps) await Promise.all(mending.values());
+  }
+  await Promise.all(mending.values());
+}
+
+export async function runChaos({ messages, faults, seed }: Size, say: (line: string) => void): Promise<Outcome> {
+  await using cleanUp = new AsyncDisposableStack();
+  const fleet = await startFleet(cleanUp);
+  const schedule = scheduleFor(seed, faults);
+  const publishers = fleet.buses.map((bus) => new Publisher(bus));
+
+  // Each fault has its share of the messages, sent ever more slowly, so that they last however long it does.
+  let step = { begun: 0, at: performance.now() };
+  let isOver = false;
+  const shareDue = (): number => {
+    const seconds = (performance.now() - step.at) / 1000;
+    return isOver ? 1 : (step.begun + seconds / (seconds + 4)) / (faults + 1);
+  };
+  const publishing = publishers.map(async (publisher, at) => {
+    const total = Math.floor((messages + at) / publishers.length);
+    while (publisher.confirmed.length < total) {
+      await publisher.publishUpTo(Math.floor(total * shareDue()));
+      await sleep(PACE_MS);
+    }
+  });
+  const onStep = (begun: number): void => {
+    step = { begun, at: performance.now() };
+  };
+  const inflicting = inflictAll(fleet, schedule, onStep, say).finally(() => {
+    isOver = true;
+  });
+  await Promise.all([inflicting, ...publishing]);
+
+  for (const bus of fleet.buses) {
+    await eventually(async () => assert.equal(await bus.unsettled(), 0, `${bus.channel} is not drained`), DRAIN_MS);
+  }
+  for (const role of ROLES) await fleet.role(role).untilReady();
+  const confirmed = publishers.flatMap((publisher) => publisher.confirmed);
+  const evidence = await evidenceIn(fleet);
+  const counts = { confirmed: confirmed.length, rows: evidence.listed.length, letters: evidence.letters.length };
+  return { ...judge(confirmed, evidence), ...counts, alerts: await alertsIn(fleet) };
+}
