@@ -6,7 +6,7 @@ import { type Fleet, startFleet } from './fleet.ts';
 import { Publisher } from './publisher.ts';
 import { type Fault, ROLES, scheduleFor } from './schedule.ts';
 
-const DRAIN_MS = 300_000;
+const DRAIN_MS = 120_000;
 const IN_FLIGHT_PATIENCE_MS = 15_000;
 const PACE_MS = 50;
 
@@ -70,6 +70,28 @@ async function inflictAll(
   await Promise.all(mending.values());
 }
 
+/** If the fleet doesn't recover by itself, each role's last words are told. */
+async function untilDrained(fleet: Fleet, say: (line: string) => void): Promise<void> {
+  try {
+    for (const bus of fleet.buses) {
+      await eventually(async () => assert.equal(await bus.unsettled(), 0, `${bus.channel} is not drained`), DRAIN_MS);
+    }
+    for (const role of ROLES) await fleet.role(role).untilReady();
+  } catch (error) {
+    for (const name of ROLES) {
+      const role = fleet.role(name);
+      say(
+        `${name}: ${await role.request('/readyz').then(
+          ({ text }) => text,
+          () => 'no answer',
+        )}`,
+      );
+      for (const line of role.lines.filter(({ level }) => level !== 'info').slice(-5)) say(`  ${JSON.stringify(line)}`);
+    }
+    throw error;
+  }
+}
+
 export async function runChaos({ messages, faults, seed }: Size, say: (line: string) => void): Promise<Outcome> {
   await using cleanUp = new AsyncDisposableStack();
   const fleet = await startFleet(cleanUp);
@@ -98,10 +120,7 @@ export async function runChaos({ messages, faults, seed }: Size, say: (line: str
   });
   await Promise.all([inflicting, ...publishing]);
 
-  for (const bus of fleet.buses) {
-    await eventually(async () => assert.equal(await bus.unsettled(), 0, `${bus.channel} is not drained`), DRAIN_MS);
-  }
-  for (const role of ROLES) await fleet.role(role).untilReady();
+  await untilDrained(fleet, say);
   const confirmed = publishers.flatMap((publisher) => publisher.confirmed);
   const evidence = await evidenceIn(fleet);
   const counts = { confirmed: confirmed.length, rows: evidence.listed.length, letters: evidence.letters.length };

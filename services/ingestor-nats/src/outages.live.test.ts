@@ -43,6 +43,19 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('the NATS ingestor', ()
     ]);
   });
 
+  test('gives up a connection that has stalled, and goes on with a new one', async () => {
+    await using stores = await freshStores();
+    await using bus = await natsBus();
+    await using link = await FaultyLink.to(bus.env.ANNALS_NATS_URL);
+    await using annals = await Annals.ready({ ...stores.env, ...bus.env, ANNALS_NATS_URL: link.address });
+    link.stall();
+    await bus.publish(times(5, bus.message));
+    await annals.untilUnready(/NATS can't be reached/);
+    link.mend();
+
+    await expectEachOnce(annals, bus, 5);
+  });
+
   test('reads the older messages of a subject setting that was widened', async () => {
     await using stores = await freshStores();
     await using bus = await natsBus();

@@ -12,6 +12,7 @@ const EXPIRES_MS = 1000;
 const UNANSWERED_MS = EXPIRES_MS + 2000;
 /** The status of a pull that waited out its time. */
 const EXPIRED = 408;
+const DRAIN_MS = 1000;
 const REFUSED_PAUSE_MS = 250;
 
 /** Pulls from one consumer whenever there is room, until the intake's signal or `dropped` aborts. */
@@ -50,5 +51,6 @@ export async function pull(
     if (current.received === 0 && status !== null && status !== EXPIRED) await pause(REFUSED_PAUSE_MS, signal);
   }
   // Draining takes in what is already on its way, which would otherwise wait out its ack wait.
-  if (!nats.isClosed()) await subscription.drain().catch(() => {});
+  // The client never ends a drain on a connection that has stalled, not even by closing it.
+  if (!nats.isClosed()) await unlessAborted(AbortSignal.timeout(DRAIN_MS), subscription.drain()).catch(() => {});
 }

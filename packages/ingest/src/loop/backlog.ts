@@ -1,10 +1,13 @@
-import { pause, unlessAborted } from '@annals/runtime';
+import { Outage, pause, unlessAborted, within } from '@annals/runtime';
 import type { Loop } from './loop.ts';
 import type { Connection, Loss } from './source.ts';
 
 const SURVEY_EVERY_MS = 2000;
 /** A connection can open and then fail to receive. One that lasts this many surveys ends an outage of the bus. */
 const SURVEYS_TO_TRUST = 3;
+
+/** A bus's client can hang without an error. A connection that has answered no survey for this long is given up. */
+const SILENT_MS = 45_000;
 
 /** What the bus holds that isn't settled, and what it has dropped unread. */
 export class Backlog {
@@ -13,6 +16,7 @@ export class Backlog {
   stuckSince: number | null = null;
   fault: string | null = null;
 
+  /** Ends when the signal aborts, and throws if the connection has gone silent. */
   async follow<Receipt>(connection: Connection<Receipt>, loop: Loop<Receipt>, signal: AbortSignal): Promise<void> {
     const { source, reporter, log } = loop;
     const lost = (loss: Loss): void => {
@@ -20,9 +24,14 @@ export class Backlog {
       reporter.counters.lost(loss.count);
       reporter.outages.lost(loss);
     };
+    let answeredAt = performance.now();
     for (let surveys = 1; !signal.aborted; surveys++) {
       try {
-        const lag = await unlessAborted(signal, connection.survey(lost));
+        const lag = await unlessAborted(
+          signal,
+          within(SILENT_MS, connection.survey(lost), () => new Outage('no answer')),
+        );
+        answeredAt = performance.now();
         this.stuckSince = lag === 0 ? null : lag < (this.lag ?? 0) ? Date.now() : (this.stuckSince ?? Date.now());
         this.lag = lag;
         this.fault = null;
@@ -30,6 +39,7 @@ export class Backlog {
         if (signal.aborted) return;
         this.lag = null;
         this.fault = `Lag and losses can't be measured: ${source.explain(error)}`;
+        if (performance.now() - answeredAt >= SILENT_MS) throw error;
       }
       if (surveys === SURVEYS_TO_TRUST) reporter.outages.works('bus');
       await pause(SURVEY_EVERY_MS, signal);

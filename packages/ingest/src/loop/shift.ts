@@ -12,6 +12,7 @@ import type { Arrival, Connection } from './source.ts';
 
 /** How long a bus gets for each of its last words: the acks, the hand-back and the close. */
 const FAREWELL_MS = 3000;
+const ACK_MS = 60_000;
 const LOGGED_LETTERS = 10;
 
 /**
@@ -53,7 +54,7 @@ export class Shift<Receipt> {
     });
 
     const storing = this.#storeAll();
-    void this.backlog.follow(connection, this.#loop, signal);
+    const surveying = this.backlog.follow(connection, this.#loop, signal);
     void repeat(connection.keepAliveMs, this.#overdue.signal, () =>
       this.#tell('keep messages alive', connection.keepAlive(this.#hand.receipts())),
     );
@@ -63,7 +64,7 @@ export class Shift<Receipt> {
         return !signal.aborted;
       };
       const receiving = connection.receive({ signal, room, accept: (arrival) => this.#accept(arrival) });
-      await unlessAborted(this.#overdue.signal, receiving);
+      await unlessAborted(this.#overdue.signal, Promise.race([receiving, surveying.then(() => receiving)]));
     } finally {
       broken.abort();
       this.#received.abort();
@@ -179,7 +180,11 @@ export class Shift<Receipt> {
 
   async #ack(batch: readonly Held<Receipt>[]): Promise<void> {
     this.#hand.release(batch);
-    await this.#tell('ack stored messages', this.#connection.ack(batch.map((held) => held.arrival.receipt)));
+    const acking = this.#connection.ack(batch.map((held) => held.arrival.receipt));
+    await this.#tell(
+      'ack stored messages',
+      within(ACK_MS, acking, () => new Outage('no answer')),
+    );
   }
 
   async #leave(): Promise<void> {
