@@ -227,6 +227,9 @@ importers:
 
   e2e:
     devDependencies:
+      '@annals/runtime':
+        specifier: workspace:*
+        version: link:../packages/runtime
       '@annals/testkit':
         specifier: workspace:*
         version: link:../packages/testkit

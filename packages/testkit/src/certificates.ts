@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { fromCondaForge, onPath, run } from './servers/install.ts';
+import { program, run } from './servers/install.ts';
 import { removeFolder, scratchFolder } from './servers/program.ts';
 
 export interface Certificates extends AsyncDisposable {
@@ -13,7 +13,7 @@ export interface Certificates extends AsyncDisposable {
 
 /** A new authority, and a certificate from it. */
 export async function certificates(): Promise<Certificates> {
-  const openssl = onPath('openssl') ?? join(await fromCondaForge('openssl', 'Put openssl on PATH'), 'openssl');
+  const openssl = await program('openssl', 'openssl');
   const cwd = await scratchFolder('tls');
   const make = (name: string, more: string): Promise<unknown> => {
     const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=${name}`;

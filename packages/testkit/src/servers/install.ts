@@ -53,3 +53,13 @@ export async function fromCondaForge(spec: string, advice: string): Promise<stri
   });
   return join(folder, 'bin');
 }
+
+/** A program from PATH, or else from its conda-forge package. Outside CI, `skip` is told if there is no way to get it. */
+export async function program(name: string, spec: string, skip?: (why: string) => never): Promise<string> {
+  try {
+    return onPath(name) ?? join(await fromCondaForge(spec, `Put ${name} on PATH`), name);
+  } catch (error) {
+    if (error instanceof Unavailable && !process.env.CI) skip?.(error.message);
+    throw error;
+  }
+}

@@ -1,0 +1,23 @@
+# docker build -f infra/Dockerfile -t annals .
+# Debian, since the embedded ClickHouse needs glibc.
+FROM node:24-slim AS build
+WORKDIR /app
+COPY . .
+RUN npm install --global "$(node -p "require('./package.json').packageManager")"
+RUN pnpm install --frozen-lockfile --prod --filter '@annals/cli...'
+
+FROM node:24-slim
+# Node runs the TypeScript as it is, so there is nothing to compile.
+COPY --from=build /app/node_modules /app/node_modules
+COPY --from=build /app/packages /app/packages
+COPY --from=build /app/services /app/services
+RUN ln -s /app/packages/cli/src/main.ts /usr/local/bin/annals && install -d -o node -g node -m 700 /data
+ENV NODE_ENV=production ANNALS_HOST=0.0.0.0 ANNALS_PORT=8080 ANNALS_DATA_DIR=/data
+USER 1000:1000
+WORKDIR /data
+VOLUME /data
+EXPOSE 8080
+HEALTHCHECK --interval=10s --timeout=8s --start-period=30s \
+  CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.ANNALS_PORT}/readyz`).then((answer) => process.exit(answer.ok ? 0 : 1))"]
+ENTRYPOINT ["annals"]
+CMD ["serve"]

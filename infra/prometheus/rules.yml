@@ -1,0 +1,95 @@
+# Alert rules for Prometheus. They expect every process of Annals to be scraped under the job `annals`.
+groups:
+  - name: annals
+    rules:
+      - alert: AnnalsMessagesLost
+        expr: >-
+          sum by (source) (increase(annals_messages_lost_total[1h])) > 0
+          or sum by (source) (annals_messages_lost_total > 0 unless annals_messages_lost_total offset 1h) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: "The {{ $labels.source }} broker dropped messages before Annals read them"
+          description: "Find the range in the lost alert or the log, and have the publishers send it again."
+          runbook: docs/runbook.md#annalsmessageslost
+
+      - alert: AnnalsDown
+        expr: >-
+          up{job="annals"} == 0 or absent(up{job="annals"})
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: "Annals does not answer{{ with $labels.instance }} at {{ . }}{{ end }}"
+          description: "Start it. The last line of its log says why it stopped. Messages wait on their bus."
+          runbook: docs/runbook.md#annalsdown
+
+      - alert: AnnalsSourceWaiting
+        expr: >-
+          max by (source) (annals_source_up) == 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: "Nothing from {{ $labels.source }} is being stored"
+          description: "GET /v1/sources names the cause. Mend it before the bus's retention runs out."
+          runbook: docs/runbook.md#annalssourcewaiting
+
+      - alert: AnnalsStoreUnavailable
+        expr: >-
+          min by (part) (annals_ready{part=~"clickhouse|postgres|storage"}) == 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: "Annals can't use {{ $labels.part }}"
+          description: "GET /readyz names the cause. Work resumes by itself once it is mended."
+          runbook: docs/runbook.md#annalsstoreunavailable
+
+      - alert: AnnalsFallingBehind
+        expr: >-
+          max by (source) (annals_source_oldest_unsettled_seconds) > 600
+          unless max by (source) (annals_source_up) == 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "A message from {{ $labels.source }} has waited over 10 minutes"
+          description: "Check the warnings in GET /v1/sources, then add ingestors or give ClickHouse more room."
+          runbook: docs/runbook.md#annalsfallingbehind
+
+      - alert: AnnalsSourceSilent
+        expr: >-
+          sum by (source) (increase(annals_messages_received_total{source!="http"}[6h])) == 0
+          and sum by (source) (increase(annals_messages_received_total[7d])) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.source }} has sent nothing for 6 hours"
+          description: "Run annals doctor, then ask whether its publishers still publish."
+          runbook: docs/runbook.md#annalssourcesilent
+
+      - alert: AnnalsDeadLetters
+        expr: >-
+          max by (reason) (annals_dead_letters_open) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $value }} messages are quarantined as {{ $labels.reason }}"
+          description: "Run annals dlq list --reason {{ $labels.reason }}, then replay or discard them."
+          runbook: docs/runbook.md#annalsdeadletters
+
+      - alert: AnnalsOwnEventsStuck
+        expr: >-
+          max by (destination) (annals_own_events_waiting) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "Annals' own events are not reaching {{ $labels.destination }}"
+          description: "The warnings in GET /readyz of a query process name the cause."
+          runbook: docs/runbook.md#annalsowneventsstuck
+
+      - alert: AnnalsInsertsSlow
+        expr: >-
+          histogram_quantile(0.9, sum by (le) (rate(annals_insert_seconds_bucket[5m]))) > 5
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "One insert in ten takes over 5 seconds"
+          description: "Look at ClickHouse's disk, memory and merges."
+          runbook: docs/runbook.md#annalsinsertsslow
