@@ -15,11 +15,7 @@ const queries = JSON.parse(read('infra/grafana/annals.json')).panels.flatMap(({ 
 
 describe('the alert rules', () => {
   test('each pass a test in promtool, and have an entry in the runbook', async ({ skip }) => {
-    await run(await program('promtool', 'prometheus', skip), [
-      'test',
-      'rules',
-      join(ROOT, 'infra/prometheus/rules.test.yml'),
-    ]);
+    await run(await program('promtool', skip), ['test', 'rules', join(ROOT, 'infra/prometheus/rules.test.yml')]);
 
     for (const alert of alerts) {
       expect(read('infra/prometheus/rules.test.yml')).toContain(alert);
@@ -49,11 +45,7 @@ test("the dashboard's queries are valid PromQL", async ({ skip }) => {
   const recorded = queries.map((query, at) => ({ record: `panel_${at}`, expr: query.replace(/\$__\w+/g, '5m') }));
   writeFileSync(join(folder.path, 'rules.yml'), JSON.stringify({ groups: [{ name: 'dashboard', rules: recorded }] }));
 
-  const { stdout } = await run(await program('promtool', 'prometheus', skip), [
-    'check',
-    'rules',
-    join(folder.path, 'rules.yml'),
-  ]);
+  const { stdout } = await run(await program('promtool', skip), ['check', 'rules', join(folder.path, 'rules.yml')]);
   expect(stdout).toContain(`${queries.length} rules found`);
 });
 
@@ -61,7 +53,7 @@ test('docker-compose.yml needs its secrets, gives each role valid settings, and 
   skip,
 }) => {
   using folder = scratch();
-  const compose = await program('docker-compose', 'docker-compose', skip);
+  const compose = await program('docker-compose', skip);
   const options = { cwd: folder.path, env: { PATH: process.env.PATH, HOME: folder.path } };
   const config = () =>
     run(compose, ['-f', join(ROOT, 'docker-compose.yml'), '--env-file', '.env', 'config', '--format', 'json'], options);

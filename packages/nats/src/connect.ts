@@ -15,7 +15,7 @@ import {
 
 function credentials(creds: string | undefined, servers: readonly URL[]): NodeConnectionOptions {
   if (creds) {
-    const bytes = Buffer.from(`${creds.trim()}\n`);
+    const bytes = Buffer.from(`${creds.replaceAll('\r', '').trim()}\n`);
     return {
       authenticator: creds.includes('JWT-') ? credsAuthenticator(bytes) : nkeyAuthenticator(bytes.subarray(0, -1)),
     };

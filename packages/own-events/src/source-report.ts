@@ -5,10 +5,9 @@ import type { OwnEvent } from './own-event.ts';
 /** An alert that an ingestor raises: `retrying` or `lost`. */
 export interface Notice {
   alert: Alert;
-  /** `null` if another process has already published one for this outage. */
-  event: OwnEvent | null;
-  /** Whether the ingestor has published it itself, as storage couldn't take it. */
-  published: boolean;
+  event: OwnEvent;
+  /** While storage couldn't take it, this process published it, or found that its id was on NATS already. */
+  publishedBy: 'self' | 'other' | null;
 }
 
 /** What one process says of one source, every few seconds. Times are in milliseconds since 1970. */

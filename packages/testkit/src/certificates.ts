@@ -13,7 +13,7 @@ export interface Certificates extends AsyncDisposable {
 
 /** A new authority, and a certificate from it. */
 export async function certificates(): Promise<Certificates> {
-  const openssl = await program('openssl', 'openssl');
+  const openssl = await program('openssl');
   const cwd = await scratchFolder('tls');
   const make = (name: string, more: string): Promise<unknown> => {
     const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=${name}`;

@@ -63,8 +63,8 @@ export const reportRequest: z.ZodType<SourceReport> = z.object({
   notices: z.array(
     z.object({
       alert: alert as unknown as z.ZodType<Alert>,
-      event: z.object({ id: z.string(), subject: text, body: z.string() }).nullable(),
-      published: z.boolean(),
+      event: z.object({ id: z.string(), subject: text, body: z.string() }),
+      publishedBy: z.enum(['self', 'other']).nullable(),
     }),
   ),
   leaving: z.boolean(),

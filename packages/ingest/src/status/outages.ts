@@ -66,6 +66,6 @@ export class Outages {
 
   #raise(key: string, alert: Alert): void {
     const event = alertEvent(this.#names, alert, toUuid(hashedId(key)));
-    if (this.notices.length < KEPT_NOTICES) this.notices.push({ alert, event, published: false });
+    if (this.notices.length < KEPT_NOTICES) this.notices.push({ alert, event, publishedBy: null });
   }
 }

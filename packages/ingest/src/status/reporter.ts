@@ -61,10 +61,9 @@ export class Reporter {
     const { publisher } = this.#outlets;
     try {
       for (const notice of this.outages.notices) {
-        if (!publisher || notice.published || !notice.event?.subject) continue;
+        if (!publisher || notice.publishedBy || !notice.event.subject) continue;
         await publisher.prepare(notice.event.subject);
-        if (!(await publisher.publish(notice.event))) notice.event = null;
-        notice.published = true;
+        notice.publishedBy = (await publisher.publish(notice.event)) ? 'self' : 'other';
       }
     } catch (error) {
       const cause = describeError(error);

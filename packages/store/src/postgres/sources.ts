@@ -37,17 +37,22 @@ async function openOutage(sql: Transaction, source: string, alert: Alert & { wai
 }
 
 async function takeNotice(sql: Transaction, names: EventNames, source: string, notice: Notice): Promise<void> {
-  const { alert, event, published } = notice;
+  const { alert, event, publishedBy } = notice;
   const isNew = alert.disposition === 'retrying' && (await openOutage(sql, source, alert));
-  if (!event) return;
-  if (published || isNew) await addOwnEvents(sql, [event], { published });
-  else if (alert.disposition === 'lost') await raiseAlerts(sql, names, 'lost', [event], (same) => same);
+  if (isNew && (await sql`SELECT FROM annals.own_events WHERE id = ${event.id}`).length > 0) {
+    // The process hadn't heard that the outage before was over, and gave this one the same id.
+    await addOwnEvents(sql, [alertEvent(names, alert)]);
+  } else if (publishedBy === 'self' || (isNew && !publishedBy)) {
+    await addOwnEvents(sql, [event], { published: publishedBy === 'self' });
+  } else if (alert.disposition === 'lost' && !publishedBy) {
+    await raiseAlerts(sql, names, 'lost', [event], (same) => same);
+  }
 }
 
 /** Ends the outages that no process of the source is still in, and says whether there were any. */
 async function endOutages(sql: Transaction, names: EventNames, source: string): Promise<boolean> {
   const ended = await sql<{ alert: string }[]>`
-    UPDATE annals.outages SET ended_at = now()
+    UPDATE annals.outages SET ended_at = clock_timestamp()
     WHERE source = ${source} AND ended_at IS NULL AND NOT EXISTS (
       SELECT FROM annals.readings WHERE source = ${source} AND jsonb_exists(reading->'unwell', waiting_for))
     RETURNING alert`;

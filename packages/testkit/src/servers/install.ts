@@ -1,6 +1,6 @@
 // Finds the programs that the test servers need, and installs those that are missing into a cache.
 import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, globSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -54,10 +54,29 @@ export async function fromCondaForge(spec: string, advice: string): Promise<stri
   return join(folder, 'bin');
 }
 
-/** A program from PATH, or else from its conda-forge package. Outside CI, `skip` is told if there is no way to get it. */
-export async function program(name: string, spec: string, skip?: (why: string) => never): Promise<string> {
+/** The `bin` folder of a Debian package that needs no other. It is only unpacked, so this needs no root. */
+async function fromDebian(name: string, advice: string): Promise<string> {
+  const folder = await installed(`debian-${name}`, async (cwd) => {
+    if (!onPath('apt-get')) throw new Unavailable(advice);
+    await mkdir(join(cwd, 'lists', 'partial'), { recursive: true });
+    const own = [`Dir::State::Lists=${cwd}/lists`, `Dir::Cache=${cwd}/cache`].flatMap((option) => ['-o', option]);
+    for (const command of [['update'], ['download', name]]) await run('apt-get', [...own, ...command], { cwd });
+    await run('dpkg', ['--extract', ...globSync('*.deb', { cwd }), '.'], { cwd });
+  });
+  return join(folder, 'usr', 'bin');
+}
+
+const PROGRAMS = {
+  openssl: (advice: string) => fromCondaForge('openssl', advice),
+  'docker-compose': (advice: string) => fromCondaForge('docker-compose', advice),
+  // conda-forge's Prometheus comes without it.
+  promtool: (advice: string) => fromDebian('prometheus', advice),
+};
+
+/** A program from PATH, or else from the cache. Outside CI, `skip` is told if there is no way to get it. */
+export async function program(name: keyof typeof PROGRAMS, skip?: (why: string) => never): Promise<string> {
   try {
-    return onPath(name) ?? join(await fromCondaForge(spec, `Put ${name} on PATH`), name);
+    return onPath(name) ?? join(await PROGRAMS[name](`Put ${name} on PATH`), name);
   } catch (error) {
     if (error instanceof Unavailable && !process.env.CI) skip?.(error.message);
     throw error;
