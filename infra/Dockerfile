@@ -4,7 +4,7 @@ FROM node:24-slim AS build
 WORKDIR /app
 COPY . .
 RUN npm install --global "$(node -p "require('./package.json').packageManager")"
-RUN pnpm install --frozen-lockfile --prod --filter '@annals/cli...'
+RUN pnpm install --frozen-lockfile --prod --filter-prod '@annals/cli...'
 
 FROM node:24-slim
 # Node runs the TypeScript as it is, so there is nothing to compile.
