@@ -1,16 +1,27 @@
 // The one place where services meet.
 import { setMaxListeners } from 'node:events';
 import {
+  addIngestRoute,
   Decoder,
   deliver,
   type Pipeline,
   RemoteStorage,
   type Source,
   type Storage,
-  serveIngest,
   serveStorage,
 } from '@annals/ingest';
-import { backoff, type Context, createServer, listen, measureHealth, Outage, pause, StartError } from '@annals/runtime';
+import {
+  Api,
+  addOpenRoutes,
+  backoff,
+  type Context,
+  createServer,
+  listen,
+  measureHealth,
+  Outage,
+  pause,
+  StartError,
+} from '@annals/runtime';
 import type { Stores } from '@annals/store';
 import { adminToken } from './data-folder.ts';
 import type { Role } from './roles.ts';
@@ -96,10 +107,17 @@ export async function compose(roles: ReadonlySet<Role>, context: Context): Promi
   const tasks: Task[] = sources.map((source) => (stop) => deliver(source, pipeline, context, stop));
   if (roles.has('storage') && settings.ANNALS_STORAGE_TOKEN)
     serveStorage(server, storage, settings.ANNALS_STORAGE_TOKEN);
-  if (token) tasks.push(serveIngest(server, pipeline, token, context));
-  if (token && stores && roles.has('query')) {
-    tasks.push((await import('@annals/query')).serveQuery(server, stores, pipeline, token, context));
-  }
+  const api = new Api();
+  if (stores && roles.has('query'))
+    tasks.push(await (await import('@annals/query')).serveQuery(api, stores, pipeline, context));
+  if (token) tasks.push(addIngestRoute(api, pipeline, context));
+  addOpenRoutes(api, context);
+  const authenticate =
+    token && stores && (await import('@annals/access')).authenticator(token, stores.postgres, settings);
+  api.serveOn(
+    server,
+    authenticate || (() => Promise.reject(new Error('This process has no route that takes a token'))),
+  );
 
   cleanUp.defer(() => stopping.abort());
   const url = await listen(server, context);

@@ -5,13 +5,15 @@ import type { Decoder } from './decoder.ts';
 import type { Delivery, Storage } from './storage.ts';
 
 /** Other requests get a turn after this many messages. */
-const MESSAGES_A_TURN = 1000;
+export const MESSAGES_A_TURN = 1000;
 
 export interface Submission {
   format: Format;
   message: Message;
   channel: Channel;
   address: string | null;
+  /** For records that name no tenant. */
+  tenantId?: string | null;
 }
 
 /**
@@ -34,9 +36,10 @@ export async function storeMessages(
     weight = 0;
   }
 
-  for (const { format, message, channel, address } of submissions) {
+  for (const { format, message, channel, address, tenantId = null } of submissions) {
     const read = decoder.read(format, message);
     const { records, rejection } = read.pointer ? await decoder.follow(format, message, read.pointer) : read;
+    for (const { facts } of records) facts.tenantId ??= tenantId;
     const index = rejections.push(rejection) - 1;
     if (records.length > 0) {
       batch.push({ index, delivery: { channel, address, records } });

@@ -18,6 +18,8 @@ export interface OwnEvent {
 export interface Happening {
   /** The type, without its `.v1`. */
   name: string;
+  /** In place of that, for a type that has no version. */
+  type?: string;
   /** Events with one id are one event. */
   id?: string | undefined;
   time?: string;
@@ -34,7 +36,7 @@ export function ownEvent(names: EventNames, happening: Happening): OwnEvent {
   const { name, id = randomUUID(), time = new Date().toISOString(), tenantId, actorId, data } = happening;
   const event = {
     specversion: '1.0',
-    type: `${name}.v1`,
+    type: happening.type ?? `${name}.v1`,
     source: names.ANNALS_EVENT_SOURCE,
     id,
     time,

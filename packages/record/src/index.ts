@@ -1,5 +1,6 @@
 export * from './dead-letter.ts';
 export * from './fan-out.ts';
+export * from './filters.ts';
 export * from './identity.ts';
 export * from './ip.ts';
 export * from './json/canonical.ts';

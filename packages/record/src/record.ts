@@ -113,3 +113,9 @@ export interface Row {
   fingerprint: string;
   facts: Facts;
 }
+
+/** Where a row's `ip` is: an ISO country code, and names in English. */
+export type Geo = Record<'country' | 'region' | 'city', string | null>;
+
+/** What a row's `userAgent` is. */
+export type Device = Record<'type' | 'browser' | 'browserVersion' | 'os' | 'osVersion', string | null>;

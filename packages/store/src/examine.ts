@@ -2,7 +2,6 @@
 import { type Finding, fault, fine, risk } from '@annals/runtime';
 import type { ClickHouse } from './clickhouse/connection.ts';
 import { checkWritable } from './clickhouse/insert-rows.ts';
-import { checkReadable } from './clickhouse/versions.ts';
 import type { Postgres } from './postgres/connection.ts';
 import { countOpenLetters } from './postgres/dead-letters.ts';
 import { waitingOwnEvents } from './postgres/own-events.ts';
@@ -36,7 +35,7 @@ export async function examineClickHouse(clickhouse: ClickHouse): Promise<Finding
       `Make sure that ${table} is there and writable, and grant INSERT on it`,
     ),
     await mustWork(
-      checkReadable(clickhouse),
+      clickhouse.checkReadable(),
       'ClickHouse gives rows',
       `Make sure that ${table} is there, and grant SELECT on it`,
     ),

@@ -1,42 +1,41 @@
-// The parameters that every list shares.
-import { parseTime } from '@annals/record';
-import { single } from '@annals/runtime';
+// The parameters and fields that several routes share.
+import { fits, LIMITS, parseTime } from '@annals/record';
+import { choice, single, wholeNumber } from '@annals/runtime';
 import { z } from 'zod';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
-const MAX_LIMIT = 1000;
 
 export const DEFAULT_LIMIT = 50;
 
-/** Reads a parameter with a function that gives `null` for a bad value. */
-const readWith = <T>(read: (text: string) => T | null, rule: string): z.ZodType<T | undefined> =>
-  single
-    .transform((text, context) => {
-      const value = read(text);
-      if (value === null) context.addIssue(rule);
-      return value ?? z.NEVER;
-    })
-    .optional();
+/** Reads text with a function that gives `null` for a bad value. */
+export const readWith = <T>(read: (text: string) => T | null, rule: string): z.ZodType<T, string> =>
+  single.transform((text, context) => {
+    const value = read(text);
+    if (value === null) context.addIssue(rule);
+    return value ?? z.NEVER;
+  });
 
 /** A time, or a bare date in UTC, which is moved on by `intoDay`. */
-const moment = (intoDay: number): z.ZodType<number | undefined> =>
+const moment = (intoDay: number): z.ZodType<number, string> =>
   readWith((text) => {
     const day = parseTime(`${text}T00:00:00Z`);
     // A "+" typed into a URL arrives as a space.
     return day === null ? parseTime(text.replace(/ (?=\d\d:?\d\d$)/, '+')) : day + intoDay;
-  }, 'must be a date such as 2026-09-10, or a time with a zone such as 2026-09-10T09:30:00Z');
+  }, 'must be a date such as 2026-09-10, or a time with a zone such as 2026-09-10T09:30:00Z').meta({
+    anyOf: [{ format: 'date' }, { format: 'date-time' }],
+  });
 
-export const from: z.ZodType<number | undefined> = moment(0);
-export const to: z.ZodType<number | undefined> = moment(DAY_MS);
+export const from = moment(0).optional().describe('From this time on. A bare date is in UTC');
+export const to = moment(DAY_MS).optional().describe('Before this time. A bare date includes its day');
+export const order = choice(['asc', 'desc']).optional().describe('Newest first, unless asc');
+export const limit = wholeNumber(1, 1000).optional().describe(`Items on a page: ${DEFAULT_LIMIT} unless given`);
 
-export const order: z.ZodType<'asc' | 'desc' | undefined> = single
-  .pipe(z.enum(['asc', 'desc'], 'must be asc or desc'))
-  .optional();
+/** Text for Postgres. */
+export const shortText: z.ZodString = single
+  .refine((text) => fits(text, LIMITS.nameCharacters), `must be at most ${LIMITS.nameCharacters} characters`)
+  .refine((text) => text.isWellFormed() && !text.includes('\0'), 'must hold no NUL and no lone surrogate');
 
-export const limit: z.ZodType<number | undefined> = readWith(
-  (text) => (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MAX_LIMIT ? Number(text) : null),
-  `must be a whole number from 1 to ${MAX_LIMIT}`,
-);
+export const time = z.iso.datetime();
 
 export const writeCursor = (content: unknown): string => Buffer.from(JSON.stringify(content)).toString('base64url');
 
@@ -47,4 +46,23 @@ export const cursorOf = <T>(content: z.ZodType<T>): z.ZodType<T | undefined> =>
     } catch {
       return null;
     }
-  }, 'must be the nextCursor of an earlier page');
+  }, 'must be the cursor that an earlier page gave')
+    .optional()
+    .describe('Where to go on, as the page before gave it');
+
+export const pageOf = (item: z.ZodType): z.ZodObject =>
+  z.object({ data: z.array(item), nextCursor: z.string().nullable(), hasMore: z.boolean() });
+
+/** A page of a list from Postgres, which was asked for one item more than the limit. */
+export function cutPage<Item>(
+  found: readonly Item[],
+  limit: number,
+  cursorAt: (last: Item) => unknown,
+): { data: Item[]; nextCursor: string | null; hasMore: boolean } {
+  const last = found.length > limit ? found[limit - 1] : undefined;
+  return {
+    data: found.slice(0, limit),
+    nextCursor: last ? writeCursor(cursorAt(last)) : null,
+    hasMore: last !== undefined,
+  };
+}

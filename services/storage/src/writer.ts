@@ -60,7 +60,16 @@ export class Writer {
       // No two receipts are equal, since their order decides which version of a row readers get.
       this.#lastReceipt = Math.max(this.#lastReceipt + 1, now);
       const rows = fanOut(record, occurredAt);
-      yield { rows, receivedAt: this.#lastReceipt, channel, address, format: record.format, retentionMonths };
+      yield {
+        rows,
+        receivedAt: this.#lastReceipt,
+        channel,
+        address,
+        geo: null,
+        device: null,
+        format: record.format,
+        retentionMonths,
+      };
     }
   }
 }

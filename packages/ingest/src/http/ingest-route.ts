@@ -1,8 +1,11 @@
-import { FORMATS, type Format, type Message, MIB, type Rejection, trim } from '@annals/record';
-import { type Context, NO_PARAMETERS, Problem, parametersOf, requireToken, type Server } from '@annals/runtime';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { FORMATS, type Format, type Message, MIB, REASONS, trim } from '@annals/record';
+import { type Api, type Context, Problem } from '@annals/runtime';
+import { z } from 'zod';
+import type { Decoder } from '../decoder.ts';
 import type { Pipeline } from '../loop/loop.ts';
 import { Reporter } from '../status/reporter.ts';
-import { storeMessages } from '../store-messages.ts';
+import { MESSAGES_A_TURN, storeMessages } from '../store-messages.ts';
 import { messagesIn } from './split.ts';
 
 const BODY_LIMIT = 32 * MIB;
@@ -10,34 +13,48 @@ const BODY_LIMIT = 32 * MIB;
 const MAX_MESSAGES = 500_000;
 const NOTHING_WAITS = { fault: null, warnings: [], lag: null, oldestUnsettledAt: null };
 
-interface Outcome {
-  accepted: number;
-  rejected: (Rejection & { index: number })[];
+const outcome = z.object({
+  accepted: z.int(),
+  rejected: z.array(
+    z.object({ index: z.int().describe('Counts messages from 0'), reason: z.enum(REASONS), message: z.string() }),
+  ),
+});
+
+/** It looks at every message first, so that a request which is refused has stored nothing. */
+async function checkTenant(
+  format: Format,
+  messages: Iterable<Message>,
+  decoder: Decoder,
+  tenantId: string,
+): Promise<void> {
+  let index = 0;
+  for (const message of messages) {
+    const read = decoder.read(format, message);
+    if (read.pointer)
+      throw new Problem(403, `Message ${index} points into a payload store, which all tenants share`, { index });
+    if (read.records.some(({ facts }) => facts.tenantId !== null && facts.tenantId !== tenantId)) {
+      throw new Problem(403, `Message ${index} is of another tenant than this token is bound to`, { index });
+    }
+    if (++index % MESSAGES_A_TURN === 0) await nextTurn();
+  }
 }
 
-/** Lets a scope's routes take a body of any type, as its bytes. */
-export function takeRawBodies(scope: Server): void {
-  scope.removeAllContentTypeParsers();
-  scope.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
-}
-
-/** `POST /v1/ingest/{format}`. Rejects go back to the caller, not to quarantine. Returns the work of reporting on it. */
-export function serveIngest(
-  server: Server,
-  pipeline: Pipeline,
-  adminToken: string,
-  context: Context,
-): (stop: AbortSignal) => Promise<void> {
+/** Rejects go back to the caller, not to quarantine. Returns the work of reporting on the route as a source. */
+export function addIngestRoute(api: Api, pipeline: Pipeline, context: Context): (stop: AbortSignal) => Promise<void> {
   const reporter = new Reporter('http', '/v1/ingest', () => NOTHING_WAITS, pipeline, context);
   const { counters } = reporter;
 
-  async function ingest(format: Format, messages: Generator<Message>): Promise<Outcome> {
+  async function ingest(
+    format: Format,
+    messages: Generator<Message>,
+    tenantId: string | null,
+  ): Promise<z.output<typeof outcome>> {
     let received = 0;
     let accepted = 0;
     const submissions = messages.map((message) => {
       received++;
       counters.received();
-      return { format, message, channel: 'http' as const, address: null };
+      return { format, message, channel: 'http' as const, address: null, tenantId };
     });
     try {
       const rejections = await storeMessages(submissions, pipeline.decoder, pipeline.storage);
@@ -50,30 +67,40 @@ export function serveIngest(
     }
   }
 
-  server.register(async (scope) => {
-    takeRawBodies(scope);
-    scope.post<{ Params: { format: string }; Body: Buffer | undefined }>(
-      '/v1/ingest/:format',
-      { onRequest: requireToken(adminToken), bodyLimit: BODY_LIMIT },
-      async (request, reply) => {
-        const { headers, params, body = Buffer.alloc(0) } = request;
-        const format = FORMATS.find((known) => known === params.format);
-        if (!format) throw new Problem(404, `There is no such format. The formats are ${FORMATS.join(', ')}`);
-        parametersOf(request, NO_PARAMETERS);
-        if ((headers['content-encoding'] ?? 'identity') !== 'identity') {
-          throw new Problem(415, 'Send the body uncompressed, with no Content-Encoding');
-        }
-        const messages = (): Generator<Message> => messagesIn(format, headers, body);
-        if (!messages().drop(MAX_MESSAGES).next().done) {
-          throw new Problem(413, `The body holds more than ${MAX_MESSAGES.toLocaleString('en')} messages`);
-        }
+  api.add({
+    method: 'POST',
+    path: '/v1/ingest/:format',
+    needs: 'audit:write',
+    summary: 'Store messages',
+    description: 'It answers once their rows are on disk. Sending the same again is safe.',
+    subject: z.enum(FORMATS),
+    bytes: {
+      types: ['application/json', 'application/x-ndjson'],
+      limit: BODY_LIMIT,
+      description: 'One message, a JSON array, or NDJSON, up to 32 MiB',
+    },
+    answers: {
+      200: { description: 'All were stored', schema: outcome },
+      207: { description: 'Some were rejected', schema: outcome },
+      415: { description: 'The body is compressed' },
+      422: { description: 'All were rejected', schema: outcome },
+    },
+    async handle({ caller: { tenantId }, subject, bytes, request: { headers }, reply }) {
+      const format = FORMATS.find((known) => known === subject);
+      if (!format) throw new Problem(404, `There is no such format. The formats are ${FORMATS.join(', ')}`);
+      if ((headers['content-encoding'] ?? 'identity') !== 'identity') {
+        throw new Problem(415, 'Send the body uncompressed, with no Content-Encoding');
+      }
+      const messages = (): Generator<Message> => messagesIn(format, headers, bytes);
+      if (!messages().drop(MAX_MESSAGES).next().done) {
+        throw new Problem(413, `The body holds more than ${MAX_MESSAGES.toLocaleString('en')} messages`);
+      }
+      if (tenantId !== null) await checkTenant(format, messages(), pipeline.decoder, tenantId);
 
-        const outcome = await ingest(format, messages());
-        const { accepted, rejected } = outcome;
-        if (accepted + rejected.length === 0 && trim(body).length === 0) throw new Problem(400, 'The body is empty');
-        return reply.code(rejected.length === 0 ? 200 : accepted > 0 ? 207 : 422).send(outcome);
-      },
-    );
+      const { accepted, rejected } = await ingest(format, messages(), tenantId);
+      if (accepted + rejected.length === 0 && trim(bytes).length === 0) throw new Problem(400, 'The body is empty');
+      return reply.code(rejected.length === 0 ? 200 : accepted > 0 ? 207 : 422).send({ accepted, rejected });
+    },
   });
   return (stop) => reporter.run(stop);
 }

@@ -4,16 +4,19 @@ import { Problem } from './problem.ts';
 
 const digest = (token: string): Buffer => hash('sha256', token, 'buffer');
 
-function tokenOf({ headers }: FastifyRequest): string | undefined {
-  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? headers['x-api-token']?.toString();
+export function tokenOf({ headers }: FastifyRequest): string {
+  const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? headers['x-api-token']?.toString();
+  if (!token) throw new Problem(401, 'Send a token, as "Authorization: Bearer TOKEN" or "X-Api-Token: TOKEN"');
+  return token;
 }
+
+/** How long it takes says nothing of either. */
+export const isSameSecret = (given: string, expected: string): boolean =>
+  timingSafeEqual(digest(given), digest(expected));
 
 /** An `onRequest` hook that lets only this token in, before any of a body is read. */
 export function requireToken(expected: string): (request: FastifyRequest) => Promise<void> {
-  const expectedDigest = digest(expected);
   return async (request) => {
-    const token = tokenOf(request);
-    if (!token) throw new Problem(401, 'Send a token, as "Authorization: Bearer TOKEN" or "X-Api-Token: TOKEN"');
-    if (!timingSafeEqual(digest(token), expectedDigest)) throw new Problem(401, 'The token is not valid');
+    if (!isSameSecret(tokenOf(request), expected)) throw new Problem(401, 'The token is not valid');
   };
 }

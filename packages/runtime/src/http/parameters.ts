@@ -1,34 +1,72 @@
+// Reads what a caller sent. What is unknown or bad is a 400 that names it.
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Problem } from './problem.ts';
 
-/** A parameter that may be given once. */
-export const single: z.ZodString = z.string('must be given only once').min(1, 'must not be empty');
+/** Text that is given once. */
+export const single: z.ZodString = z
+  .string({
+    error: ({ input }) =>
+      input === undefined ? 'is required' : Array.isArray(input) ? 'must be given only once' : 'must be text',
+  })
+  .min(1, 'must not be empty');
 
-/** A parameter that may be repeated. */
-export const repeated: z.ZodType<string[], string | string[]> = z
-  .union([z.string(), z.array(z.string()).min(1, 'must not be empty')], 'must be text, or a list of texts')
-  .transform((values) => [values].flat())
-  .refine((values) => !values.includes(''), 'must not be empty');
+export const choice = <const Choice extends string>(choices: readonly Choice[]): z.ZodType<Choice> =>
+  z.enum(choices, `must be one of ${choices.join(', ')}`);
+
+export function wholeNumber(min: number, max: number): z.ZodType<number> {
+  const rule = `must be a whole number from ${min} to ${max}`;
+  const digitsAsNumber = (value: unknown): unknown =>
+    typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value;
+  return z.preprocess(digitsAsNumber, z.int(rule).min(min, rule).max(max, rule));
+}
+
+/** One value or several. */
+export const repeated = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
+  z.preprocess((value) => [value].flat(), z.array(item).min(1, 'must not be empty'));
 
 export const NO_PARAMETERS: z.ZodObject = z.object({});
 
-/** The query string as the schema reads it. An unknown or bad parameter is a 400 that names it. */
-export function parametersOf<Schema extends z.ZodObject>(request: FastifyRequest, schema: Schema): z.output<Schema> {
-  return fieldsOf(request.query as object, schema, 'parameter');
+/** An object that refuses a member that it doesn't know, and lists those that it does. */
+export function strict<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  const known = Object.keys(shape).join(', ');
+  return z.strictObject(shape, {
+    error: ({ code }) =>
+      code === 'unrecognized_keys'
+        ? `is unknown. ${known ? `These are known: ${known}` : 'This takes none'}`
+        : 'must be an object',
+  });
 }
 
-/** The same for any object that a caller sent. `kind` is what its members are called. */
-export function fieldsOf<Schema extends z.ZodObject>(given: object, schema: Schema, kind: string): z.output<Schema> {
-  const known = Object.keys(schema.shape);
-  const unknown = Object.keys(given).find((name) => !known.includes(name));
-  if (unknown !== undefined) {
-    const hint = known.length > 0 ? `It takes ${known.join(', ')}` : 'It takes none';
-    throw new Problem(400, `This route has no ${kind} "${unknown}". ${hint}`, { parameter: unknown });
-  }
-  const result = schema.safeParse({ ...given });
+export function fieldsOf<Schema extends z.ZodObject>(given: unknown, schema: Schema): z.output<Schema> {
+  const result = schema.safeParse(given);
   if (result.success) return result.data;
-  const [issue] = result.error.issues;
-  const parameter = String(issue?.path[0]);
-  throw new Problem(400, `${parameter} ${issue?.message}`, { parameter });
+  const { issues } = result.error;
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
+  const path = [...(issue?.path ?? []), ...(issue?.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])];
+  const parameter = path.filter((step) => typeof step === 'string').join('.');
+  throw new Problem(400, `${parameter || 'The body'} ${issue?.message}`, { parameter });
+}
+
+const STRICT = new WeakMap<z.ZodObject, z.ZodObject>();
+
+function strictly<Schema extends z.ZodObject>(schema: Schema): Schema {
+  if (!STRICT.has(schema)) STRICT.set(schema, strict(schema.shape));
+  return STRICT.get(schema) as Schema;
+}
+
+export function parametersOf<Schema extends z.ZodObject>(request: FastifyRequest, schema: Schema): z.output<Schema> {
+  return fieldsOf({ ...(request.query as object) }, strictly(schema));
+}
+
+export function jsonIn(bytes: Uint8Array): unknown {
+  try {
+    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes).trim() || '{}');
+  } catch {
+    throw new Problem(400, 'The body must be a JSON object');
+  }
+}
+
+export function bodyOf<Schema extends z.ZodObject>(bytes: Uint8Array, schema: Schema): z.output<Schema> {
+  return fieldsOf(jsonIn(bytes), strictly(schema));
 }

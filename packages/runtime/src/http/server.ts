@@ -14,7 +14,11 @@ function problemOf(error: unknown, request: FastifyRequest): Problem | null {
   if (error instanceof Problem) return error;
   if (error instanceof Outage) return new Problem(503, error.message);
   if (codeOf(error) === 'FST_ERR_CTP_BODY_TOO_LARGE') {
-    return new Problem(413, `The body is larger than ${request.routeOptions.bodyLimit / 2 ** 20} MiB`);
+    const kibibytes = request.routeOptions.bodyLimit / 1024;
+    return new Problem(
+      413,
+      `The body is larger than ${kibibytes < 1024 ? `${kibibytes} KiB` : `${kibibytes / 1024} MiB`}`,
+    );
   }
   const isCallers = error instanceof Error && 'statusCode' in error && Number(error.statusCode) < 500;
   return isCallers ? new Problem(Number(error.statusCode), error.message) : null;
@@ -31,8 +35,8 @@ function refuse(error: Error, socket: Duplex): void {
   socket.destroy();
 }
 
-/** The process's one HTTP server, with the routes that every role has. */
-export function createServer({ log, health, metrics }: Context): Server {
+/** The process's one HTTP server. */
+export function createServer({ log }: Context): Server {
   function answerError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
     const problem = problemOf(error, request);
     if (!problem) {
@@ -62,14 +66,6 @@ export function createServer({ log, health, metrics }: Context): Server {
     reply.header('x-content-type-options', 'nosniff').header('cache-control', 'no-store');
   });
 
-  server.get('/livez', async () => ({ status: 'alive' }));
-  server.get('/readyz', async () => {
-    const { ready, checks, warnings } = await health.readiness();
-    if (ready) return { status: 'ready', checks, warnings };
-    const faults = Object.entries(checks).filter(([, state]) => state !== 'ok');
-    throw new Problem(503, faults.map(([part, state]) => `${part}: ${state}`).join('; '), { checks, warnings });
-  });
-  server.get('/metrics', async (_request, reply) => reply.type(metrics.contentType).send(await metrics.metrics()));
   return server;
 }
 

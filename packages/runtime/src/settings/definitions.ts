@@ -1,5 +1,6 @@
 // Every setting, once. `docs/settings.md` is written from this file by `npm run docs`.
 import { z } from 'zod';
+import { SCOPES } from '../http/caller.ts';
 import { fileWith, flag, integer, type Kind, listOf, matching, named, oneOf, text, token, url } from './types.ts';
 
 export interface Setting<T> {
@@ -43,6 +44,10 @@ const payloadStore = url('s3', 'http', 'https').pipe(
     error: 'must give each store as s3://bucket, or as a URL with {id} in its path or query',
   }),
 );
+const scopes = z
+  .string()
+  .transform((value) => value.split(/[\s+]+/))
+  .pipe(z.array(z.enum(SCOPES, `must give each role some of ${SCOPES.join(', ')}, with spaces between`)));
 const certificates = fileWith(/^-----BEGIN CERTIFICATE-----/m, 'a PEM certificate');
 const privateKey = fileWith(/^-----BEGIN (RSA |EC )?PRIVATE KEY-----/m, 'a PEM private key with no passphrase');
 
@@ -108,6 +113,59 @@ export const SECTIONS = {
       '24',
       'How long a row is kept, from `occurredAt` to the end of that month. CloudEvents are kept at least 84 months.',
     ),
+  },
+  Access: {
+    ANNALS_JWKS_URL: optional(
+      url('http', 'https'),
+      'off',
+      'Where the keys are that sign the JWTs which Annals accepts.',
+    ),
+    ANNALS_JWT_ISSUER: optional(text, 'none', "What a JWT's `iss` must be."),
+    ANNALS_JWT_AUDIENCE: optional(text, 'none', 'What its `aud` must name.'),
+    ANNALS_JWT_ROLE_CLAIM: preset(
+      text,
+      'role',
+      "The claim that holds a user's roles. It may be a path, such as `realm_access.roles`.",
+    ),
+    ANNALS_JWT_ROLES: optional(
+      named(scopes),
+      'none',
+      'The scopes of each role: `auditor=audit:view audit:export,admin=audit:admin`.',
+    ),
+    ANNALS_JWT_TENANT_CLAIM: optional(
+      text,
+      'no tenant limit',
+      'The claim that binds a JWT to a tenant. One without it is refused.',
+    ),
+    ANNALS_JWT_UNBOUND_ROLES: optional(
+      listOf(text),
+      'none',
+      'The roles that hold in every tenant, whatever that claim says.',
+    ),
+    ANNALS_RATE_LIMIT_PER_MINUTE: optional(
+      integer(1, 100_000_000),
+      'off',
+      'How many requests one token may make of one process.',
+    ),
+  },
+  'Reads and exports': {
+    ANNALS_QUERY_SECONDS: preset(
+      integer(1, 600),
+      '30',
+      "How long one of a read's queries may run. An export's have no limit.",
+    ),
+    ANNALS_QUERY_MEGABYTES: preset(integer(64, 1_000_000), '1024', 'How much memory one may take in ClickHouse.'),
+    ANNALS_QUERY_CONCURRENCY: preset(
+      integer(1, 1000),
+      '4',
+      'How many reads a process runs at once. The others wait their turn.',
+    ),
+    ANNALS_EXPORT_URL: optional(
+      matching(/^s3:\/\/[\w.-]+(\/.*)?$/, 'an S3 address, such as s3://bucket/folder'),
+      'the data folder',
+      'Where export files go, as `s3://bucket/folder`. Set it if `query` runs on more than one machine.',
+    ),
+    ANNALS_EXPORT_HOURS: preset(integer(1, 87_600), '168', 'How long an export file is kept.'),
   },
   Records: {
     ANNALS_REDACT_KEYS: optional(listOf(keyName), 'none', 'More keys to redact, such as `ssn,nationalId`.'),

@@ -38,5 +38,6 @@ function checkStoreNames(settings: Settings): void {
 export function checkTogether(settings: Settings): void {
   checkTls(settings);
   checkStoreNames(settings);
+  allOrNone(settings, 'ANNALS_JWKS_URL', 'ANNALS_JWT_ISSUER', 'ANNALS_JWT_AUDIENCE', 'ANNALS_JWT_ROLES');
   allOrNone(settings, 'ANNALS_KAFKA_SASL_MECHANISM', 'ANNALS_KAFKA_SASL_USERNAME', 'ANNALS_KAFKA_SASL_PASSWORD');
 }

@@ -59,7 +59,7 @@ export const fileWith = (pattern: RegExp, what: string): Kind<string> =>
 
 /** A list of `name=value`. */
 export const named = <T>(value: Kind<T>): Kind<Map<string, T>> =>
-  listOf(matching(/^[\w.-]+\s*=/, 'a list of name=value'))
+  listOf(matching(/^[\p{L}\p{N}_.:/ -]+=/u, 'a list of name=value'))
     .transform((items) => items.map((item) => item.split(/\s*=\s*(.*)/, 2)))
     .pipe(z.array(z.tuple([z.string(), value])) as z.ZodType<[string, T][], string[][]>)
     .refine((pairs) => new Map(pairs).size === pairs.length, 'must give each name only once')

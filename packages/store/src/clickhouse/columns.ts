@@ -1,4 +1,4 @@
-import { FACT_NAMES, type Facts } from '@annals/record';
+import { type Device, FACT_NAMES, type Facts, type Geo } from '@annals/record';
 
 /** The column of a fact: `actorId` is in `actor_id`. */
 export const columnOf = (fact: keyof Facts): string => fact.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
@@ -7,3 +7,17 @@ export const FACT_COLUMNS: readonly { fact: keyof Facts; column: string }[] = FA
   fact,
   column: columnOf(fact),
 }));
+
+export const GEO_COLUMNS: Record<keyof Geo, string> = {
+  country: 'geo_country',
+  region: 'geo_region',
+  city: 'geo_city',
+};
+
+export const DEVICE_COLUMNS: Record<keyof Device, string> = {
+  type: 'device_type',
+  browser: 'device_browser',
+  browserVersion: 'device_browser_version',
+  os: 'device_os',
+  osVersion: 'device_os_version',
+};

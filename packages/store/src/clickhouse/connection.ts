@@ -1,15 +1,18 @@
 import { Agent } from 'node:https';
-import { Readable } from 'node:stream';
+import { addAbortSignal, Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { percentDecode } from '@annals/record';
-import { databaseOf, Outage, type Tls, within } from '@annals/runtime';
+import { databaseOf, Outage, type Tls, unlessAborted, within } from '@annals/runtime';
 import { type ClickHouseClient, ClickHouseLogLevel, createClient } from '@clickhouse/client';
 import { type Numbered, pendingMigrations, untilItWorks } from '../migration.ts';
-import { insertFaultOf, outageOf } from './faults.ts';
+import { insertFaultOf, outageOf, readFaultOf } from './faults.ts';
 import { migrations } from './migrations.ts';
 
 /** How long a connection may be silent before it counts as stalled. */
 const SILENCE_MS = 30_000;
+const READ_SILENCE_MS = 15 * 60_000;
+/** ClickHouse should stop a read at its limit and say so. This much later, Annals stops waiting for it. */
+const READ_GRACE_MS = 3000;
 const PROBE_MS = 4000;
 
 export interface ClickHouseTarget {
@@ -18,30 +21,42 @@ export interface ClickHouseTarget {
   tls?: Tls | undefined;
 }
 
+/** What one read of the log may take. */
+export interface ReadLimits {
+  /** `null` for as long as it needs. */
+  seconds: number | null;
+  megabytes: number;
+  /** Cancels it, in ClickHouse too. */
+  signal: AbortSignal;
+}
+
 /** The way to ClickHouse. Every call waits for the migrations, and fails with an `Outage`. */
 export class ClickHouse {
   /** Quoted, for use in SQL. */
   readonly database: string;
   readonly #name: string;
   readonly #client: ClickHouseClient;
+  /** Reads have connections of their own, which may be silent for longer. */
+  readonly #readClient: ClickHouseClient;
 
   constructor(target: ClickHouseTarget) {
     const url = new URL(target.url);
     this.#name = databaseOf(url);
     this.database = `\`${this.#name}\``;
-    this.#client = createClient({
+    const options = {
       url: url.origin,
       username: percentDecode(url.username) || (url.searchParams.get('user') ?? 'default'),
       password: percentDecode(url.password) || (url.searchParams.get('password') ?? ''),
       http_headers: target.headers ?? {},
       ...(target.tls && { http_agent: new Agent({ ...target.tls, keepAlive: true }) }),
       application: 'annals',
-      request_timeout: SILENCE_MS,
       // With a cap, slow reads could leave no connection for an insert.
       max_open_connections: Number.POSITIVE_INFINITY,
       use_multipart_params_auto: true,
       log: { level: ClickHouseLogLevel.OFF },
-    });
+    };
+    this.#client = createClient({ ...options, request_timeout: SILENCE_MS });
+    this.#readClient = createClient({ ...options, request_timeout: READ_SILENCE_MS });
   }
 
   /** Applies what is missing, and returns the names of those steps. */
@@ -61,6 +76,50 @@ export class ClickHouse {
   async select<Row>(query: string, parameters: Record<string, unknown> = {}): Promise<Row[]> {
     await this.migrate();
     return this.#select<Row>(query, parameters).catch((error: unknown) => Promise.reject(outageOf(error)));
+  }
+
+  /** Streams an answer. If it breaks off, this throws: it never just ends. */
+  async *read<Row>(query: string, parameters: Record<string, unknown>, limits: ReadLimits): AsyncGenerator<Row[]> {
+    const { seconds, megabytes } = limits;
+    const ended = new AbortController();
+    const late = (): void => ended.abort(new Outage('ClickHouse gave no answer in time'));
+    const deadline = seconds === null ? undefined : setTimeout(late, seconds * 1000 + READ_GRACE_MS);
+    const signal = AbortSignal.any([limits.signal, ended.signal]);
+    const spillAt = `${megabytes * 2 ** 18}`;
+    try {
+      await unlessAborted(signal, this.migrate());
+      const result = await this.#readClient.query({
+        query,
+        query_params: parameters,
+        format: 'JSONCompactEachRow',
+        abort_signal: signal,
+        clickhouse_settings: {
+          output_format_json_quote_64bit_integers: 0,
+          max_execution_time: seconds ?? 0,
+          max_memory_usage: `${megabytes * 2 ** 20}`,
+          max_bytes_before_external_sort: spillAt,
+          max_bytes_before_external_group_by: spillAt,
+          max_bytes_ratio_before_external_sort: 0,
+          max_bytes_ratio_before_external_group_by: 0,
+          // A block is sized by its rows, and a row may be megabytes.
+          max_block_size: '8192',
+          // The two together have ClickHouse cancel a query whose connection closes.
+          readonly: '2',
+          cancel_http_readonly_queries_on_client_close: 1,
+        },
+      });
+      for await (const rows of addAbortSignal(signal, result.stream<Row>()))
+        yield rows.map((row: { json(): Row }) => row.json());
+    } catch (error) {
+      throw signal.aborted ? signal.reason : readFaultOf(error);
+    } finally {
+      clearTimeout(deadline);
+    }
+  }
+
+  /** Fails if the table can't be read. */
+  checkReadable(): Promise<void> {
+    return this.answers(this.select(`SELECT id FROM ${this.database}.audit_events LIMIT 0`));
   }
 
   /** Resolves when the data is on disk. Fails with `RowsRefused` if the data itself is at fault. */
@@ -91,8 +150,8 @@ export class ClickHouse {
     await within(PROBE_MS, probe, () => new Outage(`ClickHouse gave no answer in ${PROBE_MS / 1000} s`));
   }
 
-  close(): Promise<void> {
-    return this.#client.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#client.close(), this.#readClient.close()]);
   }
 
   async #select<Row>(query: string, parameters: Record<string, unknown>): Promise<Row[]> {

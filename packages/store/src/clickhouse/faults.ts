@@ -1,4 +1,4 @@
-import { describeError, Outage, StartError } from '@annals/runtime';
+import { describeError, Outage, Problem, StartError } from '@annals/runtime';
 import { ClickHouseError } from '@clickhouse/client';
 
 /** ClickHouse refused something in the rows themselves, so the same rows would be refused again. */
@@ -36,4 +36,16 @@ export function outageOf(error: unknown): Error {
 export function insertFaultOf(error: unknown): Error {
   const refused = error instanceof ClickHouseError && DATA_FAULTS.test(error.type ?? '');
   return refused ? new RowsRefused(`ClickHouse refuses this message's rows (${error.type})`) : outageOf(error);
+}
+
+const READ_LIMITS: Record<string, string> = {
+  TIMEOUT_EXCEEDED: 'takes longer than ANNALS_QUERY_SECONDS',
+  TOO_SLOW: 'takes longer than ANNALS_QUERY_SECONDS',
+  MEMORY_LIMIT_EXCEEDED: 'needs more memory than ANNALS_QUERY_MEGABYTES, or than ClickHouse has',
+};
+
+/** A read that is past a limit would be so again, so it is no outage. */
+export function readFaultOf(error: unknown): Error {
+  const limit = error instanceof ClickHouseError && READ_LIMITS[error.type ?? ''];
+  return limit ? new Problem(422, `This read ${limit}. Narrow it, as with from and to`) : outageOf(error);
 }

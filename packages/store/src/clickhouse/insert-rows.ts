@@ -1,5 +1,5 @@
-import type { Channel, Facts, Format, Row } from '@annals/record';
-import { FACT_COLUMNS } from './columns.ts';
+import type { Channel, Device, Facts, Format, Geo, Row } from '@annals/record';
+import { DEVICE_COLUMNS, FACT_COLUMNS, GEO_COLUMNS } from './columns.ts';
 import type { ClickHouse } from './connection.ts';
 import { RowBinary } from './row-binary.ts';
 
@@ -10,6 +10,8 @@ export interface RowSet {
   receivedAt: number;
   channel: Channel;
   address: string | null;
+  geo: Geo | null;
+  device: Device | null;
   format: Format;
   retentionMonths: number;
 }
@@ -46,6 +48,20 @@ const COLUMNS: Column[] = [
   { name: 'received_at', type: "DateTime64(6, 'UTC')", write: (out, _, set) => out.int64(set.receivedAt) },
   { name: 'channel', type: LABEL, write: (out, _, set) => out.string(set.channel) },
   { name: 'address', type: LABEL, write: (out, _, set) => out.string(set.address ?? '') },
+  ...Object.entries(GEO_COLUMNS).map(
+    ([field, name]): Column => ({
+      name,
+      type: LABEL,
+      write: (out, _, { geo }) => out.string(geo?.[field as keyof Geo] ?? ''),
+    }),
+  ),
+  ...Object.entries(DEVICE_COLUMNS).map(
+    ([field, name]): Column => ({
+      name,
+      type: LABEL,
+      write: (out, _, { device }) => out.string(device?.[field as keyof Device] ?? ''),
+    }),
+  ),
   { name: 'format', type: LABEL, write: (out, _, set) => out.string(set.format) },
   { name: 'retention_months', type: 'UInt16', write: (out, _, set) => out.uint16(set.retentionMonths) },
 ];

@@ -1,4 +1,5 @@
 import type { Migration } from '../migration.ts';
+import { ROW_WORDS } from './words.ts';
 
 /** ClickHouse has no transactions, and many processes may run these at once. So each must be safe to run twice. */
 export function migrations(database: string): Migration[] {
@@ -48,6 +49,14 @@ export function migrations(database: string): Migration[] {
           received_at DateTime64(6, 'UTC') CODEC(Delta, ZSTD),
           channel LowCardinality(String),
           address LowCardinality(String),
+          geo_country LowCardinality(String),
+          geo_region LowCardinality(String),
+          geo_city LowCardinality(String),
+          device_type LowCardinality(String),
+          device_browser LowCardinality(String),
+          device_browser_version LowCardinality(String),
+          device_os LowCardinality(String),
+          device_os_version LowCardinality(String),
           format LowCardinality(String),
           retention_months UInt16,
 
@@ -60,7 +69,11 @@ export function migrations(database: string): Migration[] {
           INDEX by_id id TYPE bloom_filter(0.001) GRANULARITY 1,
           INDEX by_event_id event_id TYPE bloom_filter GRANULARITY 1,
           INDEX by_actor_id actor_id TYPE bloom_filter GRANULARITY 1,
-          INDEX by_resource_id resource_id TYPE bloom_filter GRANULARITY 1
+          INDEX by_resource_id resource_id TYPE bloom_filter GRANULARITY 1,
+          INDEX by_data_subject_id data_subject_id TYPE bloom_filter GRANULARITY 1,
+          INDEX by_operation_id operation_id TYPE bloom_filter GRANULARITY 1,
+          INDEX by_request_id request_id TYPE bloom_filter GRANULARITY 1,
+          INDEX by_words ${ROW_WORDS} TYPE text(tokenizer = splitByNonAlpha)
         )
         ENGINE = ReplacingMergeTree(earliness)
         PARTITION BY (retention_months, toYYYYMM(occurred_at))

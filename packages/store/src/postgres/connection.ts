@@ -23,6 +23,8 @@ const CAUSES: Record<string, string> = {
 
 export type PostgresTarget = { url: string; tls?: Tls | undefined } | { socketFolder: string };
 export type Transaction = postgres.TransactionSql;
+/** A piece of SQL, to be set into another. */
+export type Fragment = postgres.PendingQuery<postgres.Row[]>;
 
 /** Postgres' own sentences can quote values, so only the code is passed on. */
 function outageOf(error: unknown): Error {

@@ -1,8 +1,7 @@
 // Reading dead letters, and closing them.
 import type { OwnEvent } from '@annals/own-events';
 import { type Channel, type Format, type Message, MIB, type Reason, type Rejection } from '@annals/record';
-import type postgresJs from 'postgres';
-import type { Postgres, Transaction } from './connection.ts';
+import type { Fragment, Postgres, Transaction } from './connection.ts';
 import { addOwnEvents } from './own-events.ts';
 import { jsonOf } from './text.ts';
 
@@ -41,8 +40,6 @@ export interface LetterPage {
 
 /** The bytes that one read of open letters may hold, but for the letter that crosses the line. */
 const PAGE_BYTES = 8 * MIB;
-
-type Fragment = postgresJs.PendingQuery<postgresJs.Row[]>;
 
 const timeAt = (sql: Transaction, ms: number): Fragment => sql`to_timestamp(${ms}::float8 / 1000)`;
 const anyOf = (sql: Transaction, values: readonly string[]): Fragment =>

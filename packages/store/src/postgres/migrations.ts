@@ -72,4 +72,50 @@ export const MIGRATIONS: Migration[] = [
       )`,
     ],
   },
+  {
+    name: 'keys, exports and reads',
+    statements: [
+      `CREATE TABLE annals.api_keys (
+        id uuid PRIMARY KEY,
+        -- The SHA-256 of the token.
+        digest text NOT NULL UNIQUE,
+        name text NOT NULL,
+        scopes jsonb NOT NULL,
+        tenant_id text,
+        expires_at timestamptz(3),
+        created_at timestamptz(3) NOT NULL,
+        created_by text NOT NULL
+      )`,
+      `CREATE TABLE annals.exports (
+        id uuid PRIMARY KEY,
+        tenant_id text,
+        requested_by text NOT NULL,
+        requested_at timestamptz(3) NOT NULL,
+        filters text NOT NULL,
+        format text NOT NULL,
+        status text NOT NULL DEFAULT 'queued',
+        attempt integer NOT NULL DEFAULT 0,
+        -- When a worker may take it: the end of a lease, or of the pause after a failure.
+        due_at timestamptz NOT NULL DEFAULT now(),
+        started_at timestamptz(3),
+        progress real NOT NULL DEFAULT 0,
+        error text,
+        record_count bigint,
+        bytes bigint,
+        sha256 text,
+        completed_at timestamptz(3),
+        expires_at timestamptz(3),
+        -- Whether its file has been deleted.
+        swept boolean NOT NULL DEFAULT false
+      )`,
+      'CREATE INDEX ON annals.exports (requested_at, id)',
+      `CREATE INDEX ON annals.exports (requested_at) WHERE status IN ('queued', 'running')`,
+      'CREATE INDEX ON annals.exports (expires_at) WHERE NOT swept',
+      `CREATE TABLE annals.recent_reads (
+        -- A hash of who read what.
+        digest text PRIMARY KEY,
+        recorded_until timestamptz NOT NULL
+      )`,
+    ],
+  },
 ];

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { type Pipeline, storeMessages } from '@annals/ingest';
-import { type EventNames, type OwnEvent, ownEvent } from '@annals/own-events';
+import type { OwnEvent } from '@annals/own-events';
 import type { Message, Rejection } from '@annals/record';
 import {
   closeDeadLetters,
@@ -15,6 +15,9 @@ import {
 } from '@annals/store';
 
 const LETTERS_A_STEP = 1000;
+
+/** Makes the event that records a deed. */
+type Recording = (deed: string, data: object) => OwnEvent;
 
 type Page = Omit<Parameters<typeof listDeadLetters>[1], 'order'>;
 
@@ -41,14 +44,12 @@ async function* inSteps<Letter extends LetterSummary>(
 export class Desk {
   readonly #postgres: Postgres;
   readonly #pipeline: Pipeline;
-  readonly #names: EventNames;
-  readonly #actorId: string;
+  readonly #event: Recording;
 
-  constructor(postgres: Postgres, pipeline: Pipeline, names: EventNames, actorId: string) {
+  constructor(postgres: Postgres, pipeline: Pipeline, event: Recording) {
     this.#postgres = postgres;
     this.#pipeline = pipeline;
-    this.#names = names;
-    this.#actorId = actorId;
+    this.#event = event;
   }
 
   /** The read is on record before anything is shown. */
@@ -117,9 +118,5 @@ export class Desk {
 
   #eventAbout({ id, channel, address, position, reason }: LetterSummary, deed: string, more: object): OwnEvent {
     return this.#event(deed, { deadLetterId: id, channel, address, position, quarantinedFor: reason, ...more });
-  }
-
-  #event(deed: string, data: object): OwnEvent {
-    return ownEvent(this.#names, { name: `audit.dead_letter.${deed}`, actorId: this.#actorId, data });
   }
 }

@@ -1,19 +1,15 @@
-import { CHANNELS, fromUuid, REASONS } from '@annals/record';
-import { repeated } from '@annals/runtime';
+import { CHANNELS, REASONS } from '@annals/record';
+import { choice, repeated } from '@annals/runtime';
 import { z } from 'zod';
+import { texts } from '../filters.ts';
 import { from, to } from '../parameters.ts';
-
-export const anyOf = (choices: readonly string[]): z.ZodType<string[] | undefined> =>
-  repeated
-    .refine((values) => values.every((value) => choices.includes(value)), `must be one of ${choices.join(', ')}`)
-    .optional();
 
 /** Which dead letters a list, a replay or a discard is about. */
 export const letterFilters = z.object({
-  id: repeated.refine((ids) => ids.every(fromUuid), "must be a dead letter's id").optional(),
-  channel: anyOf(CHANNELS),
-  address: repeated.optional(),
-  reason: anyOf(REASONS),
+  id: repeated(z.guid("must be a dead letter's id")).optional(),
+  channel: repeated(choice(CHANNELS)).optional(),
+  address: texts.describe('The subject, topic or queue'),
+  reason: repeated(choice(REASONS)).optional(),
   from,
   to,
 });

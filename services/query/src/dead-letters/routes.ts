@@ -1,7 +1,7 @@
-import { type Pipeline, takeRawBodies } from '@annals/ingest';
+import type { Pipeline } from '@annals/ingest';
 import type { EventNames } from '@annals/own-events';
-import { fits, fromUuid, LIMITS } from '@annals/record';
-import { fieldsOf, NO_PARAMETERS, Problem, parametersOf, type Server, single } from '@annals/runtime';
+import { CHANNELS, FORMATS, fromUuid, LIMITS, REASONS } from '@annals/record';
+import { type Api, type Call, choice, Problem, repeated, strict } from '@annals/runtime';
 import {
   LETTER_STATUSES,
   type LetterFilters,
@@ -11,57 +11,55 @@ import {
   type Postgres,
   readOpenLetters,
 } from '@annals/store';
-import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { cursorOf, DEFAULT_LIMIT, limit, order, writeCursor } from '../parameters.ts';
+import { deedOf } from '../deeds.ts';
+import { cursorOf, cutPage, DEFAULT_LIMIT, limit, order, pageOf, shortText, time } from '../parameters.ts';
 import { corrected } from './correction.ts';
 import { Desk } from './desk.ts';
-import { anyOf, letterFilters } from './filters.ts';
+import { letterFilters } from './filters.ts';
 
-type Route = { Params: { id: string }; Body: Buffer | undefined };
+const ADMIN = { needs: 'audit:admin', unbound: true } as const;
 
-/** Who the admin token is, in the rows that record what it did. */
-const ADMIN = 'admin';
+const letter = z
+  .object({
+    id: z.uuid(),
+    channel: z.enum(CHANNELS),
+    address: z.string(),
+    position: z.string(),
+    format: z.enum(FORMATS),
+    reason: z.enum(REASONS),
+    message: z.string(),
+    attempts: z.int(),
+    failedAt: time,
+    status: z.enum(LETTER_STATUSES),
+    closedAt: time.nullable(),
+  })
+  .meta({ id: 'DeadLetter' });
+const THE_LETTER = { 200: { description: 'The dead letter', schema: z.object({ data: letter }) } };
+const CLOSED = { description: 'It was replayed or discarded, and its bytes are deleted' };
 
 const cursor = cursorOf(z.tuple([z.enum(['asc', 'desc']), z.int().min(0).max(253_402_300_799_999), z.guid()]));
-const listing = letterFilters.extend({ status: anyOf(LETTER_STATUSES), order, limit, cursor });
-const rawPart = z.object({ part: single.pipe(z.enum(['body', 'headers'], 'must be body or headers')).optional() });
-const why = z
-  .string('must say why, in text')
-  .trim()
-  .min(1, 'must say why')
-  .refine((text) => fits(text, LIMITS.nameCharacters), `must be at most ${LIMITS.nameCharacters} characters`);
-const filtersObject = z.record(z.string(), z.unknown(), 'must be an object');
+const why = shortText.regex(/\S/, 'must say why').describe('Why, for the record');
+const openFilters = letterFilters.extend({ status: repeated(choice(['open'])).optional() });
 
-function jsonBody({ body }: FastifyRequest<Route>): Record<string, unknown> {
-  try {
-    return filtersObject.parse(JSON.parse(new TextDecoder().decode(body).trim() || '{}'));
-  } catch {
-    throw new Problem(400, 'The body must be a JSON object');
-  }
+/** A filter that went unread would widen a replay, so each may be given in only one place. */
+function merged(...parts: LetterFilters[]): LetterFilters {
+  const names = parts.flatMap((part) => Object.keys(part));
+  const twice = names.find((name, at) => names.indexOf(name) !== at);
+  if (twice) throw new Problem(400, `${twice} is given twice`, { parameter: twice });
+  return Object.assign({}, ...parts);
 }
 
-/** A filter that went unread would widen a replay or a discard, so each may be given in only one place. */
-function filtersOf(request: FastifyRequest, inBody: Record<string, unknown>): LetterFilters {
-  const twice = Object.keys(inBody).find((name) => Object.hasOwn(request.query as object, name));
-  if (twice) throw new Problem(400, `${twice} is in both the URL and the body`, { parameter: twice });
-  const { status: _, ...filters } = fieldsOf(
-    { ...(request.query as object), ...inBody },
-    letterFilters.extend({ status: anyOf(['open']) }),
-    'filter',
-  );
-  return filters;
-}
-
-export function serveDeadLetters(server: Server, postgres: Postgres, pipeline: Pipeline, names: EventNames): void {
-  const desk = new Desk(postgres, pipeline, names, ADMIN);
+export function addDeadLetterRoutes(api: Api, postgres: Postgres, pipeline: Pipeline, names: EventNames): void {
+  const deskFor = (call: Call): Desk =>
+    new Desk(postgres, pipeline, (deed, data) => deedOf(call, names, { name: `audit.dead_letter.${deed}`, data }));
 
   async function summaryOf(id: string): Promise<LetterSummary> {
-    const [letter] = fromUuid(id)
+    const [found] = fromUuid(id)
       ? await listDeadLetters(postgres, { filters: { id: [id] }, order: 'asc', limit: 1 })
       : [];
-    if (!letter) throw new Problem(404, 'No dead letter has this id');
-    return letter;
+    if (!found) throw new Problem(404, 'No dead letter has this id');
+    return found;
   }
 
   async function refuseClosed(id: string, status: number): Promise<never> {
@@ -69,71 +67,107 @@ export function serveDeadLetters(server: Server, postgres: Postgres, pipeline: P
   }
 
   async function openLetter(id: string, statusIfClosed: number): Promise<OpenLetter> {
-    const [letter] = fromUuid(id) ? await readOpenLetters(postgres, { filters: { id: [id] }, limit: 1 }) : [];
-    return letter ?? refuseClosed(id, statusIfClosed);
+    const [found] = fromUuid(id) ? await readOpenLetters(postgres, { filters: { id: [id] }, limit: 1 }) : [];
+    return found ?? refuseClosed(id, statusIfClosed);
   }
 
-  server.register(async (scope) => {
-    takeRawBodies(scope);
-
-    scope.get('/v1/dead-letters', async (request) => {
-      const { order: wanted, limit = DEFAULT_LIMIT, cursor, ...filters } = parametersOf(request, listing);
+  api.add({
+    ...ADMIN,
+    method: 'GET',
+    path: '/v1/dead-letters',
+    summary: 'List dead letters',
+    query: letterFilters.extend({ status: repeated(choice(LETTER_STATUSES)).optional(), order, limit, cursor }),
+    answers: { 200: { description: 'A page', schema: pageOf(letter) } },
+    async handle({ query: { order: wanted, limit = DEFAULT_LIMIT, cursor, ...filters } }) {
       const order = cursor?.[0] ?? wanted ?? 'desc';
       const after = cursor && { failedAt: cursor[1], id: cursor[2] };
       const found = await listDeadLetters(postgres, { filters, order, limit: limit + 1, after });
-      const last = found.length > limit ? found[limit - 1] : undefined;
-      const nextCursor = last ? writeCursor([order, last.failedAt.getTime(), last.id]) : null;
-      return { data: found.slice(0, limit), nextCursor, hasMore: nextCursor !== null };
-    });
+      return cutPage(found, limit, ({ failedAt, id }) => [order, failedAt.getTime(), id]);
+    },
+  });
 
-    scope.get<Route>('/v1/dead-letters/:id', async (request) => {
-      parametersOf(request, NO_PARAMETERS);
-      return { data: await summaryOf(request.params.id) };
-    });
+  api.add({
+    ...ADMIN,
+    method: 'GET',
+    path: '/v1/dead-letters/:id',
+    summary: 'See why a message was quarantined',
+    answers: THE_LETTER,
+    handle: async ({ subject }) => ({ data: await summaryOf(subject) }),
+  });
 
-    scope.get<Route>('/v1/dead-letters/:id/raw', { exposeHeadRoute: false }, async (request, reply) => {
-      const { part } = parametersOf(request, rawPart);
-      const letter = await openLetter(request.params.id, 410);
-      const { body, headers = {} } = await desk.reveal(letter);
-      if (part === 'headers') return { data: headers };
-      return reply
+  api.add({
+    ...ADMIN,
+    method: 'GET',
+    path: '/v1/dead-letters/:id/raw',
+    summary: "Read a dead letter's bytes, unredacted",
+    description: 'The read is recorded.',
+    query: z.object({ part: choice(['body', 'headers']).optional().describe('Its body, unless headers') }),
+    answers: {
+      200: { description: 'Its bytes, or its NATS headers', types: ['application/octet-stream', 'application/json'] },
+      410: CLOSED,
+    },
+    async handle(call) {
+      const open = await openLetter(call.subject, 410);
+      const { body, headers = {} } = await deskFor(call).reveal(open);
+      if (call.query.part === 'headers') return { data: headers };
+      return call.reply
         .type('application/octet-stream')
-        .header('content-disposition', `attachment; filename="${letter.id}.bin"`)
+        .header('content-disposition', `attachment; filename="${open.id}.bin"`)
         .send(body);
-    });
+    },
+  });
 
-    scope.post<Route>('/v1/dead-letters/:id/replay', { bodyLimit: LIMITS.messageBytes }, async (request) => {
-      parametersOf(request, NO_PARAMETERS);
-      const letter = await openLetter(request.params.id, 409);
-      const rejection = await desk.replay(
-        letter,
-        corrected(letter.original, request.body ?? Buffer.alloc(0), request.headers),
-      );
+  api.add({
+    ...ADMIN,
+    method: 'POST',
+    path: '/v1/dead-letters/:id/replay',
+    summary: 'Store a dead letter, as it is or corrected',
+    bytes: { types: ['application/json'], limit: LIMITS.messageBytes, description: 'The corrected message, if any' },
+    answers: { ...THE_LETTER, 409: CLOSED, 422: { description: 'It failed again, and stays open' } },
+    async handle(call) {
+      const open = await openLetter(call.subject, 409);
+      const rejection = await deskFor(call).replay(open, corrected(open.original, call.bytes, call.request.headers));
       if (rejection) throw new Problem(422, rejection.message, { reason: rejection.reason });
-      return { data: await summaryOf(letter.id) };
-    });
+      return { data: await summaryOf(open.id) };
+    },
+  });
 
-    scope.post<Route>('/v1/dead-letters/:id/discard', async (request) => {
-      parametersOf(request, NO_PARAMETERS);
-      const { reason } = fieldsOf(jsonBody(request), z.object({ reason: why }), 'field');
-      const { id } = await summaryOf(request.params.id);
-      if ((await desk.discard({ id: [id] }, reason)) === 0) await refuseClosed(id, 409);
+  api.add({
+    ...ADMIN,
+    method: 'POST',
+    path: '/v1/dead-letters/:id/discard',
+    summary: 'Give a dead letter up for good',
+    body: z.object({ reason: why }),
+    answers: { ...THE_LETTER, 409: CLOSED },
+    async handle(call) {
+      const { id } = await summaryOf(call.subject);
+      if ((await deskFor(call).discard({ id: [id] }, call.body.reason)) === 0) await refuseClosed(id, 409);
       return { data: await summaryOf(id) };
-    });
+    },
+  });
 
-    scope.post<Route>('/v1/dead-letters/replay', async (request) => {
-      const body = jsonBody(request);
-      const given = 'filters' in body ? fieldsOf(body, z.object({ filters: filtersObject }), 'field').filters : body;
-      return desk.replayAll(filtersOf(request, given));
-    });
+  api.add({
+    ...ADMIN,
+    method: 'POST',
+    path: '/v1/dead-letters/replay',
+    summary: 'Replay every open dead letter that matches',
+    description: 'A filter may stand in the URL, in the body, or under its filters.',
+    query: openFilters,
+    body: openFilters.extend({ filters: strict(openFilters.shape).optional() }),
+    answers: { 200: { description: 'Each has been tried', schema: z.object({ replayed: z.int(), failed: z.int() }) } },
+    async handle(call) {
+      const { filters = {}, ...bare } = call.body;
+      return deskFor(call).replayAll(merged(call.query, bare, filters));
+    },
+  });
 
-    scope.post<Route>('/v1/dead-letters/discard', async (request) => {
-      const { reason, filters } = fieldsOf(
-        jsonBody(request),
-        z.object({ reason: why, filters: filtersObject }),
-        'field',
-      );
-      return { discarded: await desk.discard(filtersOf(request, filters), reason) };
-    });
+  api.add({
+    ...ADMIN,
+    method: 'POST',
+    path: '/v1/dead-letters/discard',
+    summary: 'Discard every open dead letter that matches',
+    body: z.object({ reason: why, filters: strict(openFilters.shape) }),
+    answers: { 200: { description: 'They are discarded', schema: z.object({ discarded: z.int() }) } },
+    handle: async (call) => ({ discarded: await deskFor(call).discard(call.body.filters, call.body.reason) }),
   });
 }

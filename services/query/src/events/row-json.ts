@@ -1,14 +1,27 @@
 import { FACT_KINDS, FACT_NAMES, toUuid } from '@annals/record';
 import type { Version } from '@annals/store';
 
-const iso = (milliseconds: number): string => new Date(milliseconds).toISOString();
+export const JSON_TYPE = 'application/json; charset=utf-8';
+
+const MEMBERS = FACT_NAMES.map((name) => ({ name, label: `,"${name}":`, kind: FACT_KINDS[name] }));
+
+export const iso = (milliseconds: number): string => new Date(milliseconds).toISOString();
 
 /** A row as readers get it. Its JSON fields are spliced in as they were stored, so that no number is rounded. */
-export function rowJson({ id, facts, receivedAt, channel, address }: Version, revisionCount: number): string {
-  const members = FACT_NAMES.map((name) => {
-    const value = name === 'occurredAt' ? iso(facts.occurredAt) : facts[name];
-    return `"${name}":${FACT_KINDS[name] === 'json' ? value : JSON.stringify(value)}`;
-  });
-  const receipt = { receivedAt: iso(receivedAt), channel, address, revisionCount, geo: null, device: null };
-  return `{"id":"${toUuid(id)}",${members.join(',')},${JSON.stringify(receipt).slice(1)}`;
+export function rowJson(
+  { id, facts, receivedAt, channel, address, geo, device }: Version,
+  revisionCount: number,
+): string {
+  let json = `{"id":"${toUuid(id)}"`;
+  for (const { name, label, kind } of MEMBERS) {
+    const value = facts[name];
+    json +=
+      label +
+      (kind === 'time'
+        ? `"${iso(facts.occurredAt)}"`
+        : kind === 'text' && value !== null
+          ? JSON.stringify(value)
+          : value);
+  }
+  return `${json},${JSON.stringify({ receivedAt: iso(receivedAt), channel, address, revisionCount, geo, device }).slice(1)}`;
 }

@@ -1,0 +1,17 @@
+export const SCOPES = ['audit:write', 'audit:view', 'audit:export', 'audit:admin'] as const;
+
+export type Scope = (typeof SCOPES)[number];
+
+/** Whoever sent a valid token. */
+export interface Caller {
+  kind: 'admin' | 'key' | 'jwt';
+  /** The actor of the rows that record what they did: `admin`, a key's id, or a JWT's subject. */
+  id: string;
+  name: string | null;
+  scopes: readonly Scope[];
+  /** The only tenant that they may read and write, or `null` for all. */
+  tenantId: string | null;
+}
+
+/** Throws a `Problem` if the token may not be used now. */
+export type Authenticate = (token: string) => Promise<Caller>;

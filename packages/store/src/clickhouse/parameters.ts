@@ -1,0 +1,39 @@
+/** The range of DateTime64. A time beyond it would wrap around. */
+const EARLIEST = Date.UTC(1900, 0);
+const LATEST = Date.UTC(2262, 0);
+
+/** The values of one query. Each method binds a value and gives the SQL that stands for it. */
+export class Parameters {
+  readonly values: Record<string, unknown> = {};
+  #count = 0;
+
+  bind(type: string, value: unknown): string {
+    const name = `p${this.#count++}`;
+    this.values[name] = value;
+    return `{${name}:${type}}`;
+  }
+
+  text(value: string): string {
+    return this.bind('String', value.toWellFormed());
+  }
+
+  texts(values: readonly string[]): string {
+    return this.bind(
+      'Array(String)',
+      values.map((value) => value.toWellFormed()),
+    );
+  }
+
+  time(milliseconds: number): string {
+    return `fromUnixTimestamp64Milli(${this.bind('Int64', Math.min(Math.max(milliseconds, EARLIEST), LATEST))}, 'UTC')`;
+  }
+
+  id(hex: string): string {
+    return `toFixedString(unhex(${this.bind('String', hex)}), 16)`;
+  }
+
+  /** A set for `id IN`. */
+  ids(hexes: readonly string[]): string {
+    return `(SELECT toFixedString(unhex(arrayJoin(${this.bind('Array(String)', hexes)})), 16))`;
+  }
+}

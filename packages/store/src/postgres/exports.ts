@@ -1,0 +1,151 @@
+// Export jobs. A worker leases one, and its attempt's number fences off any earlier worker that still runs.
+import type { OwnEvent } from '@annals/own-events';
+import type { Fragment, Postgres, Transaction } from './connection.ts';
+import { addOwnEvents } from './own-events.ts';
+
+export const EXPORT_FORMATS = ['ndjson', 'csv', 'ocsf'] as const;
+export const EXPORT_STATUSES = ['queued', 'running', 'completed', 'failed'] as const;
+const EXPORT_LEASE_SECONDS = 10;
+
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+export interface ExportRequest {
+  id: string;
+  /** The tenant that the requester's token was bound to. */
+  tenantId: string | null;
+  requestedBy: string;
+  requestedAt: Date;
+  /** As they were given, in JSON. */
+  filters: string;
+  format: ExportFormat;
+}
+
+export interface ExportResult {
+  recordCount: number;
+  bytes: number;
+  sha256: string;
+  completedAt: Date;
+  expiresAt: Date;
+}
+
+export type ExportJob = ExportRequest & { [Field in keyof ExportResult]: ExportResult[Field] | null } & {
+  status: (typeof EXPORT_STATUSES)[number];
+  attempt: number;
+  startedAt: Date | null;
+  /** The share that the running attempt has written, from 0 to 1. */
+  progress: number;
+  error: string | null;
+};
+
+const columns = (sql: Transaction): Fragment => sql`
+  id, tenant_id AS "tenantId", requested_by AS "requestedBy", requested_at AS "requestedAt", filters, format, status, attempt,
+  started_at AS "startedAt", progress, error, record_count::float8 AS "recordCount", bytes::float8, sha256,
+  completed_at AS "completedAt", expires_at AS "expiresAt"`;
+
+const isHeldBy = (sql: Transaction, { id, attempt }: ExportJob): Fragment =>
+  sql`id = ${id} AND attempt = ${attempt} AND status = 'running'`;
+const fromNow = (sql: Transaction, seconds: number): Fragment => sql`now() + make_interval(secs => ${seconds})`;
+
+export function addExport(postgres: Postgres, request: ExportRequest, event: OwnEvent): Promise<ExportJob> {
+  const { id, tenantId, requestedBy, requestedAt, filters, format } = request;
+  return postgres.transaction(async (sql) => {
+    const [job] = await sql<[ExportJob]>`
+      INSERT INTO annals.exports (id, tenant_id, requested_by, requested_at, filters, format)
+      VALUES (${id}, ${tenantId}, ${requestedBy}, ${requestedAt.toISOString()}::text::timestamptz, ${filters}, ${format})
+      RETURNING ${columns(sql)}`;
+    await addOwnEvents(sql, [event]);
+    return job;
+  });
+}
+
+export interface ExportsWanted {
+  /** Only those that this tenant's tokens asked for, unless it is `null`. */
+  tenantId: string | null;
+  id?: string;
+  /** The id of the last one on the page before. */
+  after?: string | undefined;
+  limit: number;
+}
+
+/** Newest first. */
+export function listExports(postgres: Postgres, { tenantId, id, after, limit }: ExportsWanted): Promise<ExportJob[]> {
+  return postgres.transaction(
+    (sql) => sql<ExportJob[]>`
+      SELECT ${columns(sql)} FROM annals.exports
+      WHERE ${tenantId === null ? sql`true` : sql`tenant_id = ${tenantId}`} ${id ? sql`AND id = ${id}` : sql``}
+        ${after ? sql`AND (requested_at, id) < (SELECT requested_at, id FROM annals.exports WHERE id = ${after})` : sql``}
+      ORDER BY requested_at DESC, id DESC LIMIT ${limit}`,
+  );
+}
+
+/** The oldest job that waits, or whose worker has gone. */
+export async function claimExport(postgres: Postgres): Promise<ExportJob | undefined> {
+  const [job] = await postgres.transaction(
+    (sql) => sql<ExportJob[]>`
+      UPDATE annals.exports
+      SET status = 'running', attempt = attempt + 1, started_at = now(), progress = 0, due_at = ${fromNow(sql, EXPORT_LEASE_SECONDS)}
+      WHERE id = (
+        SELECT id FROM annals.exports WHERE status IN ('queued', 'running') AND due_at <= now()
+        ORDER BY requested_at LIMIT 1 FOR UPDATE SKIP LOCKED)
+      RETURNING ${columns(sql)}`,
+  );
+  return job;
+}
+
+/** False if the job is another worker's by now. */
+export async function renewExport(postgres: Postgres, job: ExportJob, progress: number): Promise<boolean> {
+  const held = await postgres.transaction(
+    (sql) => sql`
+      UPDATE annals.exports SET due_at = ${fromNow(sql, EXPORT_LEASE_SECONDS)}, progress = ${progress}
+      WHERE ${isHeldBy(sql, job)} RETURNING 1`,
+  );
+  return held.length > 0;
+}
+
+/** False if the job is another worker's by now, and then no event is written. */
+export function completeExport(
+  postgres: Postgres,
+  job: ExportJob,
+  result: ExportResult,
+  event: OwnEvent,
+): Promise<boolean> {
+  const { recordCount, bytes, sha256, completedAt, expiresAt } = result;
+  return postgres.transaction(async (sql) => {
+    const held = await sql`
+      UPDATE annals.exports SET status = 'completed', progress = 1, error = NULL, record_count = ${recordCount}, bytes = ${bytes},
+        sha256 = ${sha256}, completed_at = ${completedAt.toISOString()}::text::timestamptz,
+        expires_at = ${expiresAt.toISOString()}::text::timestamptz
+      WHERE ${isHeldBy(sql, job)} RETURNING 1`;
+    if (held.length > 0) await addOwnEvents(sql, [event]);
+    return held.length > 0;
+  });
+}
+
+/** Ends an attempt that didn't finish. With no `retryInSeconds`, the job has failed for good. */
+export async function releaseExport(
+  postgres: Postgres,
+  job: ExportJob,
+  error: string | null,
+  retryInSeconds: number | null,
+): Promise<void> {
+  await postgres.transaction(
+    (sql) => sql`
+      UPDATE annals.exports SET error = ${error}, progress = 0,
+        ${retryInSeconds === null ? sql`status = 'failed', expires_at = now()` : sql`status = 'queued', due_at = ${fromNow(sql, retryInSeconds)}`}
+      WHERE ${isHeldBy(sql, job)}`,
+  );
+}
+
+/** Those whose time is up and whose files may still be there. */
+export function expiredExports(postgres: Postgres): Promise<ExportJob[]> {
+  return postgres.transaction(
+    (sql) =>
+      sql<
+        ExportJob[]
+      >`SELECT ${columns(sql)} FROM annals.exports WHERE expires_at <= now() AND NOT swept ORDER BY expires_at LIMIT 1000`,
+  );
+}
+
+export async function markExportSwept(postgres: Postgres, id: string): Promise<void> {
+  await postgres.transaction((sql) => sql`UPDATE annals.exports SET swept = true WHERE id = ${id}`);
+}

@@ -1,0 +1,50 @@
+import type { OwnEvent } from '@annals/own-events';
+import type { Scope } from '@annals/runtime';
+import type { Fragment, Postgres, Transaction } from './connection.ts';
+import { addOwnEvents } from './own-events.ts';
+import { jsonOf } from './text.ts';
+
+export interface ApiKey {
+  id: string;
+  name: string;
+  scopes: Scope[];
+  tenantId: string | null;
+  expiresAt: Date | null;
+  createdAt: Date;
+  createdBy: string;
+}
+
+const columns = (sql: Transaction): Fragment =>
+  sql`id, name, scopes, tenant_id AS "tenantId", expires_at AS "expiresAt", created_at AS "createdAt", created_by AS "createdBy"`;
+
+export function addKey(postgres: Postgres, key: ApiKey, digest: string, event: OwnEvent): Promise<void> {
+  return postgres.transaction(async (sql) => {
+    await sql`
+      INSERT INTO annals.api_keys (id, digest, name, scopes, tenant_id, expires_at, created_at, created_by)
+      VALUES (${key.id}, ${digest}, ${key.name}, ${jsonOf(key.scopes)}::text::jsonb, ${key.tenantId},
+        to_timestamp(${key.expiresAt?.getTime() ?? null}::float8 / 1000), to_timestamp(${key.createdAt.getTime()}::float8 / 1000), ${key.createdBy})`;
+    await addOwnEvents(sql, [event]);
+  });
+}
+
+export async function findKey(postgres: Postgres, digest: string): Promise<ApiKey | undefined> {
+  const [key] = await postgres.transaction(
+    (sql) => sql<ApiKey[]>`SELECT ${columns(sql)} FROM annals.api_keys WHERE digest = ${digest}`,
+  );
+  return key;
+}
+
+export function listKeys(postgres: Postgres): Promise<ApiKey[]> {
+  return postgres.transaction(
+    (sql) => sql<ApiKey[]>`SELECT ${columns(sql)} FROM annals.api_keys ORDER BY created_at DESC, id`,
+  );
+}
+
+/** False if there is no such key. Its history stays in the log. */
+export function revokeKey(postgres: Postgres, id: string, eventOf: (key: ApiKey) => OwnEvent): Promise<boolean> {
+  return postgres.transaction(async (sql) => {
+    const revoked = await sql<ApiKey[]>`DELETE FROM annals.api_keys WHERE id = ${id} RETURNING ${columns(sql)}`;
+    await addOwnEvents(sql, revoked.map(eventOf));
+    return revoked.length > 0;
+  });
+}

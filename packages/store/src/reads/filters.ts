@@ -1,0 +1,53 @@
+import { type Filters, MATCHED_FACTS, READ_EVENT_TYPE } from '@annals/record';
+import { columnOf } from '../clickhouse/columns.ts';
+import type { Parameters } from '../clickhouse/parameters.ts';
+import { ROW_WORDS, wordsIn } from '../clickhouse/words.ts';
+
+/** Canonical JSON puts this key first. Cutting it out spares parsing the rest, which ClickHouse fails at for a huge number. */
+const CHANGED_FIELDS = String.raw`JSONExtract(extract(changes, '^\\{"changedFields":(\\[(?:"(?:[^"\\\\]|\\\\.)*",?)*\\])'), 'Array(String)')`;
+
+/** Filters as SQL, sorted by what they can tell apart. */
+export interface Clauses {
+  /** These hold for all versions of a row, or for none. */
+  ofRow: string[];
+  /** These may hold for one version and not another. */
+  ofVersion: string[];
+  /** Whether any is about the receipt, in which even the copies of one version differ until they are merged. */
+  needsFirstReceipt: boolean;
+}
+
+export function clausesOf(filters: Filters, bound: Parameters): Clauses {
+  const { from, to, eventType, statusCode, changedField, q, channel, country, exceptExport } = filters;
+  const ofRow: string[] = [];
+  const ofVersion: string[] = [];
+  if (from !== undefined) ofRow.push(`occurred_at >= ${bound.time(from)}`);
+  if (to !== undefined) ofRow.push(`occurred_at < ${bound.time(to)}`);
+  // A publisher's event that only has the same name is never hidden.
+  if (!eventType?.includes(READ_EVENT_TYPE))
+    ofRow.push(`NOT (event_type = '${READ_EVENT_TYPE}' AND channel = 'annals')`);
+  if (exceptExport) ofRow.push(`NOT (event_type = 'BULK_EXPORT' AND resource_id = ${bound.text(exceptExport)})`);
+
+  for (const fact of MATCHED_FACTS) {
+    const values = filters[fact];
+    if (!values) continue;
+    const prefixes = fact === 'eventType' ? values.filter((value) => value.endsWith('*')) : [];
+    const alternatives = [
+      `${columnOf(fact)} IN ${bound.texts(values)}`,
+      ...(prefixes.length > 0
+        ? [
+            `arrayExists(prefix -> startsWith(event_type, prefix), ${bound.texts(prefixes.map((prefix) => prefix.slice(0, -1)))})`,
+          ]
+        : []),
+    ];
+    (fact === 'tenantId' || fact === 'eventId' ? ofRow : ofVersion).push(alternatives.join(' OR '));
+  }
+  if (statusCode) ofVersion.push(`status_code IN ${bound.bind('Array(UInt16)', statusCode)}`);
+  if (changedField) ofVersion.push(`hasAny(${CHANGED_FIELDS}, ${bound.texts(changedField)})`);
+  if (q)
+    ofVersion.push(
+      q.map((words) => `hasAllTokens(${ROW_WORDS}, ${wordsIn(bound.text(JSON.stringify(words)))})`).join(' OR '),
+    );
+  if (channel) ofVersion.push(`channel IN ${bound.texts(channel)}`);
+  if (country) ofVersion.push(`geo_country IN ${bound.texts(country)}`);
+  return { ofRow, ofVersion, needsFirstReceipt: Boolean(channel || country) };
+}

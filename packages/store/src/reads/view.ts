@@ -1,0 +1,64 @@
+import type { Filters } from '@annals/record';
+import { Problem } from '@annals/runtime';
+import type { ClickHouse, ReadLimits } from '../clickhouse/connection.ts';
+import type { Parameters } from '../clickhouse/parameters.ts';
+import { clausesOf } from './filters.ts';
+
+/** Refuses filters that name a tenant other than the one that a reader is limited to. */
+export function checkTenant({ tenantId: wanted }: Filters, tenantId: string | null): void {
+  if (tenantId !== null && wanted?.some((one) => one !== tenantId)) {
+    throw new Problem(403, 'This token is bound to another tenant', { parameter: 'tenantId' });
+  }
+}
+
+/**
+ * The log as one reader may see it. Reads have no other way to ClickHouse, and learn the table's name only
+ * from `#from`, which is where the tenant limit is applied.
+ */
+export class View {
+  readonly #clickhouse: ClickHouse;
+  readonly #tenantId: string | null;
+  readonly #limits: ReadLimits;
+
+  constructor(clickhouse: ClickHouse, tenantId: string | null, limits: ReadLimits) {
+    this.#clickhouse = clickhouse;
+    this.#tenantId = tenantId;
+    this.#limits = limits;
+  }
+
+  /** `FROM … WHERE …` for what meets these clauses, whatever its type. */
+  where(bound: Parameters, clauses: readonly string[]): string {
+    return this.#from(bound, clauses, false);
+  }
+
+  /** `FROM … WHERE …` for the versions that pass the filters. One may be there several times. */
+  matching(bound: Parameters, filters: Filters, more: readonly string[] = []): string {
+    checkTenant(filters, this.#tenantId);
+    const { ofRow, ofVersion, needsFirstReceipt } = clausesOf(filters, bound);
+    return this.#from(bound, [...ofRow, ...ofVersion, ...more], needsFirstReceipt);
+  }
+
+  /** `FROM … WHERE …` for every version of the rows of which any passes. With `merged`, each is there once. */
+  versionsOfMatching(bound: Parameters, filters: Filters, merged: boolean): string {
+    checkTenant(filters, this.#tenantId);
+    const { ofRow, ofVersion } = clausesOf(filters, bound);
+    const key = 'tenant_id, occurred_at, id';
+    const chosen = ofVersion.length > 0 ? [`(${key}) IN (SELECT ${key} ${this.matching(bound, filters)})`] : [];
+    return this.#from(bound, [...ofRow, ...chosen], merged);
+  }
+
+  /** The answer's rows, each as the list of its columns, as many at a time as have arrived. */
+  stream<Row>(query: string, bound: Parameters): AsyncGenerator<Row[]> {
+    return this.#clickhouse.read<Row>(query, bound.values, this.#limits);
+  }
+
+  async select<Row>(query: string, bound: Parameters): Promise<Row[]> {
+    return (await Array.fromAsync(this.stream<Row>(query, bound))).flat(1) as Row[];
+  }
+
+  #from(bound: Parameters, clauses: readonly string[], merged: boolean): string {
+    const limit = this.#tenantId === null ? 'true' : `tenant_id = ${bound.text(this.#tenantId)}`;
+    const all = [limit, ...clauses].map((clause) => `(${clause})`).join(' AND ');
+    return `FROM ${this.#clickhouse.database}.audit_events ${merged ? 'FINAL' : ''} WHERE ${all}`;
+  }
+}

@@ -1,0 +1,25 @@
+import { ACTIONS, ACTOR_TYPES, CHANNELS, FACT_KINDS, FACT_NAMES } from '@annals/record';
+import { z } from 'zod';
+import { time } from '../parameters.ts';
+
+const text = z.string().nullable();
+const BY_KIND = { text, time, number: z.int().nullable(), json: z.unknown() };
+
+/** For the OpenAPI document. */
+export const row: z.ZodType = z
+  .object({
+    id: z.uuid(),
+    ...Object.fromEntries(FACT_NAMES.map((name) => [name, BY_KIND[FACT_KINDS[name]]])),
+    eventId: z.string(),
+    eventType: z.string(),
+    action: z.enum(ACTIONS),
+    actorType: z.enum(ACTOR_TYPES).nullable(),
+    entityCount: z.int(),
+    receivedAt: time,
+    channel: z.enum(CHANNELS),
+    address: text,
+    revisionCount: z.int(),
+    geo: z.object({ country: text, region: text, city: text }).nullable(),
+    device: z.object({ type: text, browser: text, browserVersion: text, os: text, osVersion: text }).nullable(),
+  })
+  .meta({ id: 'Row' });

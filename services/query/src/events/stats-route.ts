@@ -1,0 +1,50 @@
+import { type Api, choice, wholeNumber } from '@annals/runtime';
+import { COUNTED_FIELDS, INTERVALS, statsOf } from '@annals/store';
+import { z } from 'zod';
+import { filterFields, filtersOf } from '../filters.ts';
+import { readWith, time } from '../parameters.ts';
+import type { ReadingRoom } from '../reading-room.ts';
+import { PAST_LIMITS, READ } from './routes.ts';
+
+const DEFAULT_TOP = 10;
+
+/** Its name as the time zone database spells it. ClickHouse takes no bare offset. */
+function zoneNamed(timeZone: string): string | null {
+  try {
+    return /^[a-z]/i.test(timeZone) ? new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone : null;
+  } catch {
+    return null;
+  }
+}
+
+const tally = { count: z.int(), distinct: z.int().nullable() };
+const series = z.array(z.object({ time, ...tally })).describe('Each interval that has rows, by its start');
+const stats = z.object({
+  total: z.int(),
+  distinct: tally.distinct,
+  series,
+  top: z.array(z.object({ value: z.union([z.string(), z.int(), z.null()]), ...tally, series })),
+});
+
+export function addStatsRoute(api: Api, room: ReadingRoom): void {
+  api.add({
+    ...READ,
+    path: '/v1/stats',
+    summary: 'Count rows over time, and by the values of a field',
+    query: filterFields.extend({
+      interval: choice(INTERVALS).optional().describe('A day unless given. Weeks begin on Monday'),
+      timeZone: readWith(zoneNamed, 'must be a name such as Europe/Berlin')
+        .optional()
+        .describe('Where intervals begin: UTC unless given'),
+      by: choice(COUNTED_FIELDS).optional().describe('The field whose most frequent values are wanted'),
+      limit: wholeNumber(1, 1000).optional().describe(`How many of those: ${DEFAULT_TOP} unless given`),
+      distinct: choice(COUNTED_FIELDS).optional().describe('The field whose different values are counted'),
+    }),
+    answers: { 200: { description: 'Exact counts', schema: stats }, ...PAST_LIMITS },
+    async handle(call) {
+      const { interval = 'day', timeZone = 'UTC', by, limit = DEFAULT_TOP, distinct, ...fields } = call.query;
+      const filters = filtersOf(fields);
+      return room.read(call, filters, (view) => statsOf(view, { filters, interval, timeZone, by, limit, distinct }));
+    },
+  });
+}

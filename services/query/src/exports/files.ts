@@ -1,0 +1,44 @@
+import { createWriteStream } from 'node:fs';
+import { mkdir, open, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import type { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { codeOf, type Settings } from '@annals/runtime';
+import type { ExportJob } from '@annals/store';
+import { LAYOUTS } from './formats.ts';
+
+/** Where export files are kept. */
+export interface Files {
+  /** Resolves once the whole file is durable. `expectedBytes` is a guess. */
+  write(name: string, content: Readable, expectedBytes: number): Promise<void>;
+  /** `null` if it isn't there. */
+  read(name: string): Promise<Readable | null>;
+  remove(name: string): Promise<void>;
+}
+
+/** Each attempt has a file of its own, so a worker that has lost its lease can't spoil another's. */
+export function fileNameOf({ id, format }: ExportJob, attempt: number): string {
+  return `${id}.${attempt}.${LAYOUTS[format].extension}`;
+}
+
+function folderFiles(folder: string): Files {
+  return {
+    async write(name, content) {
+      await mkdir(folder, { recursive: true, mode: 0o700 });
+      await pipeline(content, createWriteStream(join(folder, name), { mode: 0o600, flush: true }));
+      await using entries = await open(folder);
+      await entries.sync();
+    },
+    read: (name) =>
+      open(join(folder, name)).then(
+        (file) => file.createReadStream(),
+        (error: unknown) => (codeOf(error) === 'ENOENT' ? null : Promise.reject(error)),
+      ),
+    remove: (name) => rm(join(folder, name), { force: true }),
+  };
+}
+
+export async function openFiles(settings: Settings): Promise<Files> {
+  const { ANNALS_EXPORT_URL: url, ANNALS_DATA_DIR: data } = settings;
+  return url ? (await import('./s3-files.ts')).s3Files(url, settings) : folderFiles(resolve(data, 'exports'));
+}

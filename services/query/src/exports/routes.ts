@@ -1,0 +1,185 @@
+import { randomUUID } from 'node:crypto';
+import { fits, fromUuid, LIMITS } from '@annals/record';
+import { type Api, type Call, choice, describeError, jsonIn, Outage, Problem, strict } from '@annals/runtime';
+import { addExport, checkTenant, EXPORT_FORMATS, EXPORT_STATUSES, type ExportJob, listExports } from '@annals/store';
+import { z } from 'zod';
+import { filterFields, filtersOf } from '../filters.ts';
+import { cursorOf, cutPage, DEFAULT_LIMIT, limit, pageOf, time } from '../parameters.ts';
+import { requestedEvent, tenantOf } from './events.ts';
+import { fileNameOf } from './files.ts';
+import { LAYOUTS } from './formats.ts';
+import type { Exporting } from './workers.ts';
+
+const EXPORT = { needs: 'audit:export' } as const;
+const NOT_COMPLETED = { 409: { description: 'It is not completed' } };
+
+const asked = {
+  format: z.enum(EXPORT_FORMATS),
+  filters: z.record(z.string(), z.unknown()),
+  tenantId: z.string().nullable().describe('The one tenant that it is limited to'),
+  requestedBy: z.string(),
+  requestedAt: time,
+};
+const summary = z
+  .object({
+    id: z.uuid(),
+    status: z.enum(EXPORT_STATUSES),
+    ...asked,
+    progress: z.number().describe('From 0 to 1'),
+    error: z.string().nullable().describe('Why the last attempt failed'),
+    recordCount: z.int().nullable(),
+    bytes: z.int().nullable(),
+    completedAt: time.nullable(),
+    expiresAt: time.nullable().describe('When its file is deleted'),
+  })
+  .meta({ id: 'Export' });
+const manifest = z.object({
+  exportId: z.uuid(),
+  ...asked,
+  startedAt: time.describe('It holds every matching row that was stored by then'),
+  completedAt: time,
+  recordCount: z.int(),
+  fileName: z.string(),
+  bytes: z.int(),
+  sha256: z.string().describe('Of the file, in lower-case hex'),
+});
+
+function requestOf(job: ExportJob): object {
+  const { format, filters, requestedBy, requestedAt } = job;
+  return { format, filters: JSON.parse(filters), tenantId: tenantOf(job), requestedBy, requestedAt };
+}
+
+function summaryOf(job: ExportJob): object {
+  const { id, status, progress, error, recordCount, bytes, completedAt, expiresAt } = job;
+  return { id, status, ...requestOf(job), progress, error, recordCount, bytes, completedAt, expiresAt };
+}
+
+const downloadNameOf = ({ id, format }: ExportJob): string => `annals-${id}.${LAYOUTS[format].extension}`;
+
+export function addExportRoutes(api: Api, { postgres, room, files, context }: Exporting): void {
+  async function jobAskedFor({ subject: id, caller: { tenantId } }: Call): Promise<ExportJob> {
+    const [job] = fromUuid(id) ? await listExports(postgres, { tenantId, id, limit: 1 }) : [];
+    if (!job) throw new Problem(404, 'No export has this id');
+    return job;
+  }
+
+  async function completedJob(call: Call): Promise<ExportJob> {
+    const job = await jobAskedFor(call);
+    if (job.status !== 'completed')
+      throw new Problem(409, `This export ${job.status === 'failed' ? 'has' : 'is'} ${job.status}`);
+    return job;
+  }
+
+  api.add({
+    ...EXPORT,
+    method: 'POST',
+    path: '/v1/exports',
+    summary: 'Begin an export',
+    description: 'It has no limit on rows or dates.',
+    body: z.object({
+      filters: strict(filterFields.shape).optional().describe('Those of /v1/events. Each may be one value or a list'),
+      format: choice(EXPORT_FORMATS).optional().describe('ndjson unless given'),
+    }),
+    answers: { 202: { description: 'It is queued', schema: summary } },
+    async handle(call) {
+      const { caller, body, bytes, reply } = call;
+      const filters = filtersOf(body.filters ?? {});
+      checkTenant(filters, caller.tenantId);
+      if (filters.tenantId?.some((tenantId) => !fits(tenantId, LIMITS.nameCharacters))) {
+        throw new Problem(400, `filters.tenantId must be at most ${LIMITS.nameCharacters} characters`);
+      }
+      const given = JSON.stringify((jsonIn(bytes) as { filters?: object }).filters ?? {});
+      const request = {
+        id: randomUUID(),
+        tenantId: caller.tenantId,
+        requestedBy: caller.id,
+        requestedAt: new Date(),
+        filters: given,
+        format: body.format ?? 'ndjson',
+      };
+      const job = await addExport(postgres, request, requestedEvent(context.settings, request));
+      return reply.code(202).header('location', `/v1/exports/${job.id}`).send(summaryOf(job));
+    },
+  });
+
+  api.add({
+    ...EXPORT,
+    method: 'GET',
+    path: '/v1/exports',
+    summary: 'List exports, newest first',
+    description: "A token that is bound to a tenant sees those that its tenant's tokens began.",
+    query: z.object({ limit, cursor: cursorOf(z.guid()) }),
+    answers: { 200: { description: 'A page', schema: pageOf(summary) } },
+    async handle({ caller: { tenantId }, query: { limit = DEFAULT_LIMIT, cursor } }) {
+      const page = cutPage(
+        await listExports(postgres, { tenantId, after: cursor, limit: limit + 1 }),
+        limit,
+        ({ id }) => id,
+      );
+      return { ...page, data: page.data.map(summaryOf) };
+    },
+  });
+
+  api.add({
+    ...EXPORT,
+    method: 'GET',
+    path: '/v1/exports/:id',
+    summary: 'See how far an export is',
+    answers: { 200: { description: 'The export', schema: summary } },
+    handle: async (call) => summaryOf(await jobAskedFor(call)),
+  });
+
+  api.add({
+    ...EXPORT,
+    method: 'GET',
+    path: '/v1/exports/:id/manifest',
+    summary: "Get what shows an export's file to be whole",
+    answers: { 200: { description: 'The manifest, which outlasts the file', schema: manifest }, ...NOT_COMPLETED },
+    async handle(call) {
+      const job = await completedJob(call);
+      const { id: exportId, startedAt, completedAt, recordCount, bytes, sha256 } = job;
+      return {
+        exportId,
+        ...requestOf(job),
+        startedAt,
+        completedAt,
+        recordCount,
+        fileName: downloadNameOf(job),
+        bytes,
+        sha256,
+      };
+    },
+  });
+
+  api.add({
+    ...EXPORT,
+    method: 'GET',
+    path: '/v1/exports/:id/download',
+    summary: "Get an export's file",
+    answers: {
+      200: { description: 'The file', types: ['application/x-ndjson', 'text/csv'] },
+      ...NOT_COMPLETED,
+      410: { description: 'It has expired' },
+    },
+    async handle(call) {
+      const job = await completedJob(call);
+      if (job.expiresAt && job.expiresAt <= new Date())
+        throw new Problem(410, 'This export has expired. Begin another');
+      await room.record(call, tenantOf(job));
+      const content = await files.read(fileNameOf(job, job.attempt)).catch((error: unknown) => {
+        throw new Outage(`The export's file can't be read (${describeError(error)})`);
+      });
+      if (!content)
+        throw new Outage(
+          "The export's file isn't there. Query processes must share a data folder, or ANNALS_EXPORT_URL",
+        );
+      return call.reply
+        .type(LAYOUTS[job.format].mediaType)
+        .headers({
+          'content-length': job.bytes ?? 0,
+          'content-disposition': `attachment; filename="${downloadNameOf(job)}"`,
+        })
+        .send(content);
+    },
+  });
+}

@@ -1,0 +1,109 @@
+import { type Context, describeError, Outage, Problem, repeat, unlessAborted } from '@annals/runtime';
+import {
+  claimExport,
+  completeExport,
+  type ExportJob,
+  expiredExports,
+  markExportSwept,
+  type Postgres,
+  releaseExport,
+  renewExport,
+} from '@annals/store';
+import type { ReadingRoom } from '../reading-room.ts';
+import { writeExport } from './attempt.ts';
+import { completedEvent } from './events.ts';
+import { type Files, fileNameOf } from './files.ts';
+
+/** Two, so that one long export doesn't hold up all the short ones. */
+const WORKERS = 2;
+const CLAIM_EVERY_MS = 500;
+const RENEW_EVERY_MS = 1000;
+const SWEEP_EVERY_MS = 5000;
+/** The pause between them doubles from a second, so they span about 17 minutes. */
+const MOST_ATTEMPTS = 11;
+const HOUR_MS = 3_600_000;
+
+export interface Exporting {
+  postgres: Postgres;
+  room: ReadingRoom;
+  files: Files;
+  context: Context;
+}
+
+async function removeAttempts(files: Files, job: ExportJob, upTo: number): Promise<void> {
+  for (let attempt = 1; attempt <= upTo; attempt++) await files.remove(fileNameOf(job, attempt));
+}
+
+function causeOf(error: unknown): string {
+  if (error instanceof Outage || error instanceof Problem) return error.message;
+  return `The file can't be written (${describeError(error)})`;
+}
+
+async function runJob(job: ExportJob, { postgres, room, files, context }: Exporting, stop: AbortSignal): Promise<void> {
+  const { settings } = context;
+  const log = context.log.child({ exportId: job.id, attempt: job.attempt });
+  const ended = new AbortController();
+  const signal = AbortSignal.any([stop, ended.signal]);
+  let progress = 0;
+  void repeat(RENEW_EVERY_MS, signal, async () => {
+    if (!(await renewExport(postgres, job, progress).catch(() => true)))
+      ended.abort(new Outage('Another process took it over'));
+  });
+
+  let written: Awaited<ReturnType<typeof writeExport>>;
+  try {
+    if (job.attempt > MOST_ATTEMPTS) throw new Outage(job.error ?? 'Each process that began it has died');
+    await removeAttempts(files, job, job.attempt - 1);
+    const writing = writeExport(job, room.viewFor(job.tenantId, signal), files, (share) => {
+      progress = share;
+    });
+    written = await unlessAborted(signal, writing);
+  } catch (error) {
+    ended.abort();
+    if (stop.aborted) return releaseExport(postgres, job, null, 0);
+    const retryInSeconds = job.attempt < MOST_ATTEMPTS ? 2 ** (job.attempt - 1) : null;
+    log.warn({ cause: causeOf(error), retryInSeconds }, 'An export failed');
+    await releaseExport(postgres, job, causeOf(error), retryInSeconds);
+    return files.remove(fileNameOf(job, job.attempt));
+  }
+
+  ended.abort();
+  const completedAt = new Date();
+  const result = {
+    ...written,
+    completedAt,
+    expiresAt: new Date(completedAt.getTime() + settings.ANNALS_EXPORT_HOURS * HOUR_MS),
+  };
+  // If this throws, it may have been committed all the same, so the file stays.
+  if (await completeExport(postgres, job, result, completedEvent(settings, job, result))) {
+    log.info({ recordCount: result.recordCount }, 'Completed an export');
+  } else {
+    await files.remove(fileNameOf(job, job.attempt));
+  }
+}
+
+async function sweep({ postgres, files }: Exporting): Promise<void> {
+  for (const job of await expiredExports(postgres)) {
+    await removeAttempts(files, job, job.attempt);
+    await markExportSwept(postgres, job.id);
+  }
+}
+
+/** Runs exports, and deletes the files of those that have expired, until `stop` aborts. A lease that runs out mends any failure here. */
+export async function runExports(exporting: Exporting, stop: AbortSignal): Promise<void> {
+  async function work(): Promise<void> {
+    while (!stop.aborted) {
+      const job = await unlessAborted(stop, claimExport(exporting.postgres));
+      if (!job) return;
+      await runJob(job, exporting, stop);
+    }
+  }
+  let told = '';
+  void repeat(SWEEP_EVERY_MS, stop, async () => {
+    const cause = await sweep(exporting).then(() => '', describeError);
+    if (cause && cause !== told && !stop.aborted)
+      exporting.context.log.warn({ cause }, "Expired exports can't be deleted yet");
+    told = cause;
+  });
+  await Promise.all(Array.from({ length: WORKERS }, () => repeat(CLAIM_EVERY_MS, stop, () => work().catch(() => {}))));
+}

@@ -1,0 +1,66 @@
+import type { Api } from '@annals/runtime';
+import { listRows } from '@annals/store';
+import { z } from 'zod';
+import { cursorAfter, rowCursor } from '../events/cursor.ts';
+import { PAST_LIMITS, READ } from '../events/routes.ts';
+import { JSON_TYPE } from '../events/row-json.ts';
+import { texts } from '../filters.ts';
+import { DEFAULT_LIMIT, from, limit, to } from '../parameters.ts';
+import type { ReadingRoom } from '../reading-room.ts';
+import { ocsfEvent } from './event.ts';
+
+const event = z.looseObject({
+  class_uid: z.int(),
+  activity_id: z.int(),
+  time: z.int().describe('Milliseconds since 1970'),
+  metadata: z.looseObject({ uid: z.uuid(), event_code: z.string(), correlation_uid: z.string().optional() }),
+});
+
+export function addOcsfRoute(api: Api, room: ReadingRoom): void {
+  api.add({
+    ...READ,
+    path: '/v1/audit-logs',
+    summary: 'List rows as OCSF 1.8.0 events, newest first',
+    query: z.object({
+      team_id: texts.describe("The row's tenantId"),
+      project_id: texts,
+      user_id: texts.describe("The row's actorId"),
+      event_type: texts,
+      operation_id: texts,
+      entity_type: texts.describe("The row's resource"),
+      entity_id: texts.describe("The row's resourceId"),
+      date_from: from,
+      date_to: to,
+      limit,
+      cursor: rowCursor,
+    }),
+    answers: {
+      200: {
+        description: 'A page',
+        schema: z.object({ data: z.array(event), next_cursor: z.string().nullable(), has_more: z.boolean() }),
+      },
+      ...PAST_LIMITS,
+    },
+    async handle(call) {
+      const { query } = call;
+      const filters = {
+        tenantId: query.team_id,
+        projectId: query.project_id,
+        actorId: query.user_id,
+        eventType: query.event_type,
+        operationId: query.operation_id,
+        resource: query.entity_type,
+        resourceId: query.entity_id,
+        from: query.date_from,
+        to: query.date_to,
+      };
+      const page = { filters, order: 'desc' as const, limit: query.limit ?? DEFAULT_LIMIT, after: query.cursor?.after };
+      const { rows, last } = await room.read(call, filters, (view) =>
+        listRows(view, page, (version, revisionCount) => JSON.stringify(ocsfEvent(version, revisionCount))),
+      );
+      return call.reply
+        .type(JSON_TYPE)
+        .send(`{"data":[${rows}],"next_cursor":${cursorAfter(last, 'desc')},"has_more":${last !== null}}`);
+    },
+  });
+}
