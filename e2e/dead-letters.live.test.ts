@@ -98,6 +98,25 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('a dead letter
     expect(JSON.stringify([await annals.events(), annals.lines])).not.toContain('hunter2');
   });
 
+  test("is replayed under its ingestor's redaction, and never as nothing", async () => {
+    await using stores = await freshStores();
+    await using bus = await natsBus();
+    await using _ingestor = await Annals.ready(
+      { ...stores.env, ...bus.env, ANNALS_REDACT_KEYS: 'ssn' },
+      'ingestor-nats',
+    );
+    await using query = await Annals.ready({ ...stores.env, ANNALS_REDACT_KEYS: 'iban' }, 'query');
+    await bus.publish(['junk']);
+    const [{ id }] = await query.untilLetters(1);
+
+    expect((await query.post(`${PATH}/${id}/replay`, [])).body).toMatchObject({
+      status: 422,
+      detail: 'The message holds no event',
+    });
+    await query.post(`${PATH}/${id}/replay`, cloudEvent({ data: { ssn: '123', iban: 'SE45' } }));
+    expect(await query.events(USERS)).toMatchObject([{ payload: { ssn: '[REDACTED]', iban: '[REDACTED]' } }]);
+  });
+
   test('in binary mode keeps its headers and its time, and either can be corrected', async () => {
     await using all = await scene();
     const { bus, annals } = all;

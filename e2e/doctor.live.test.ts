@@ -1,5 +1,8 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import {
   alertStream,
   annalsCommand,
@@ -51,6 +54,13 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('annals
       stdout: expect.stringMatching(/0 faults, 0 risks\n$/),
     });
     expect(await Array.fromAsync(nats.manager.consumers.list(nats.stream))).toEqual([]);
+  });
+
+  test('makes no embedded store where there is none', async () => {
+    const ANNALS_DATA_DIR = join(tmpdir(), unique('annals-test-absent-'));
+
+    expect((await doctor({ ANNALS_DATA_DIR })).troubles).toEqual(naming(/holds no embedded store/));
+    expect(existsSync(ANNALS_DATA_DIR)).toBe(false);
   });
 
   test('names each fault of a bus', async () => {

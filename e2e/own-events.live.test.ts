@@ -59,7 +59,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("Annals' own eve
     await annals.untilLetters(3);
     await untilSettled(bus);
 
-    expect(await stores.sql`SELECT 1 FROM annals.own_events`).toHaveLength(1);
+    expect(await stores.sql`SELECT 1 FROM annals.own_events WHERE subject IS NOT NULL`).toHaveLength(1);
   });
 
   test('waits while no stream takes it, and ANNALS_NATS_CREATE_STREAM makes one for seven years', async () => {

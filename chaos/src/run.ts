@@ -43,7 +43,8 @@ async function evidenceIn({ stores, role }: Fleet): Promise<Evidence> {
 
 async function alertsIn({ stores }: Fleet): Promise<Record<string, number>> {
   const counts = await stores.sql<{ disposition: string; count: number }[]>`
-    SELECT body::json #>> '{data,disposition}' AS disposition, count(*)::integer FROM annals.own_events GROUP BY 1 ORDER BY 1`;
+    SELECT body::json #>> '{data,disposition}' AS disposition, count(*)::integer FROM annals.own_events
+    WHERE subject LIKE '%.alert' GROUP BY 1 ORDER BY 1`;
   return Object.fromEntries(counts.map(({ disposition, count }) => [disposition, count]));
 }
 

@@ -1,11 +1,15 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Normalised } from '@annals/formats';
 import type { Channel, Format, Message, Rejection } from '@annals/record';
+import { describeError } from '@annals/runtime';
 import { BATCH, weightOf } from './batch-size.ts';
 import type { Decoder } from './decoder.ts';
 import type { Delivery, Storage } from './storage.ts';
 
 /** Other requests get a turn after this many messages. */
 export const MESSAGES_A_TURN = 1000;
+
+const NO_EVENT: Rejection = { reason: 'invalid_message', message: 'The message holds no event' };
 
 export interface Submission {
   format: Format;
@@ -14,6 +18,10 @@ export interface Submission {
   address: string | null;
   /** For records that name no tenant. */
   tenantId?: string | null;
+  /** In place of the process's own. */
+  decoder?: Decoder;
+  /** If its payload store is down, it alone is rejected. Otherwise that outage is thrown. */
+  failsAlone?: boolean;
 }
 
 /**
@@ -22,7 +30,7 @@ export interface Submission {
  */
 export async function storeMessages(
   submissions: Iterable<Submission>,
-  decoder: Decoder,
+  usual: Decoder,
   storage: Storage,
 ): Promise<(Rejection | null)[]> {
   const rejections: (Rejection | null)[] = [];
@@ -36,9 +44,17 @@ export async function storeMessages(
     weight = 0;
   }
 
-  for (const { format, message, channel, address, tenantId = null } of submissions) {
-    const read = decoder.read(format, message);
-    const { records, rejection } = read.pointer ? await decoder.follow(format, message, read.pointer) : read;
+  for (const submission of submissions) {
+    const { format, message, channel, address, tenantId = null, decoder = usual, failsAlone } = submission;
+    let read = decoder.read(format, message);
+    if (read.pointer) {
+      read = await decoder.follow(format, message, read.pointer).catch((error: unknown): Normalised => {
+        if (!failsAlone) throw error;
+        return { records: [], rejection: { reason: 'payload_unavailable', message: describeError(error) } };
+      });
+    }
+    const { records } = read;
+    const rejection = read.rejection ?? (records.length === 0 ? NO_EVENT : null);
     for (const { facts } of records) facts.tenantId ??= tenantId;
     const index = rejections.push(rejection) - 1;
     if (records.length > 0) {

@@ -26,9 +26,13 @@ export interface DeadLetter {
   /** How often the bus has delivered it. */
   attempts: number;
   original: Message;
+  /** The ingestor's settings for redaction and the like, as JSON, so that a replay elsewhere follows them. */
+  rules?: string | undefined;
 }
 
-/** The same for every delivery of a message. The bytes count because a re-created topic uses its positions again. */
+/** The same for every delivery of a message. All of it counts, because a re-created stream or topic uses its positions again. */
 export function deadLetterId({ channel, address, position, original }: DeadLetter): string {
-  return toUuid(hashedId(JSON.stringify([channel, address, position, hash('sha256', original.body)])));
+  const { body, headers = {}, brokerTime } = original;
+  const fields = Object.entries(headers).sort();
+  return toUuid(hashedId(JSON.stringify([channel, address, position, hash('sha256', body), fields, brokerTime])));
 }

@@ -1,8 +1,23 @@
 import type { Arrival } from '@annals/ingest';
 import type { Msg } from '@nats-io/transport-node';
 
-function headersOf({ headers }: Msg): Record<string, string> | undefined {
-  return headers && Object.fromEntries(headers.keys().map((name) => [name.toLowerCase(), headers.get(name)]));
+/** What the client keeps of a message as it came. */
+interface Undecoded {
+  _msg: { hdr: number };
+  _rdata: Uint8Array;
+}
+
+/** The client's own `headers` throws at a name that the server accepts, such as one with a space, and so ends the connection. */
+function headersOf(message: Msg): Record<string, string> | undefined {
+  const { _msg: frame, _rdata: bytes } = message as unknown as Undecoded;
+  if (frame.hdr < 0) return undefined;
+  const lines = Buffer.from(bytes.buffer, bytes.byteOffset, frame.hdr).toString().split('\r\n').slice(1);
+  const fields = lines.flatMap((line): [string, string][] => {
+    const colon = line.indexOf(':');
+    return colon > 0 ? [[line.slice(0, colon).toLowerCase(), line.slice(colon + 1).trim()]] : [];
+  });
+  // Of a name that is repeated, the first value counts.
+  return Object.fromEntries(fields.reverse());
 }
 
 /**

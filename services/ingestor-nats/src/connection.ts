@@ -1,12 +1,12 @@
 import type { Connection, Intake, Loss } from '@annals/ingest';
-import { deniedIn, nullIfGone } from '@annals/nats';
+import { deniedIn } from '@annals/nats';
 import { pause, type Settings, unlessAborted } from '@annals/runtime';
 import { JetStreamApiError, type JetStreamManager } from '@nats-io/jetstream';
 import type { NatsConnection } from '@nats-io/transport-node';
 import { ensureConsumer } from './consumers.ts';
-import { discover, type Feed } from './discovery.ts';
-import { surveyFeed } from './losses.ts';
+import { discover, type Feed, keyOf } from './discovery.ts';
 import { pull } from './pull.ts';
+import { Surveyor } from './surveyor.ts';
 
 const DISCOVER_EVERY_MS = 2000;
 /** What the pulls of all consumers may bring in at once. */
@@ -14,16 +14,13 @@ const PULL_BYTES = 8 * 2 ** 20;
 /** A pull must have room for the largest payload, with its subject and reply. */
 const FRAMING_BYTES = 8192;
 
-const keyOf = ({ stream, consumer }: Feed): string => `${stream.config.name}.${consumer}`;
-
 export class NatsReader implements Connection<string> {
   readonly keepAliveMs: number;
   readonly #nats: NatsConnection;
   readonly #manager: JetStreamManager;
   readonly #settings: Settings;
-  /** What each feed had unsettled at the last survey. */
-  readonly #lags = new Map<string, { feed: Feed; lag: number }>();
-  readonly #deliveredAtAttach = new Map<string, number>();
+  readonly #surveyor: Surveyor;
+  #refusal: string | null = null;
   #feeds: Feed[] = [];
   #warnings: string[] = [];
 
@@ -31,6 +28,7 @@ export class NatsReader implements Connection<string> {
     this.#nats = nats;
     this.#manager = manager;
     this.#settings = settings;
+    this.#surveyor = new Surveyor(manager);
     this.keepAliveMs = (settings.ANNALS_NATS_ACK_WAIT_SECONDS * 1000) / 4;
   }
 
@@ -38,20 +36,21 @@ export class NatsReader implements Connection<string> {
   async attach(): Promise<void> {
     const { ANNALS_NATS_SUBJECTS, ANNALS_NATS_CONSUMER, ANNALS_NATS_ACK_WAIT_SECONDS } = this.#settings;
     const { feeds, faults } = await discover(this.#manager, ANNALS_NATS_SUBJECTS, ANNALS_NATS_CONSUMER);
-    const warnings = faults.map(({ what }) => what);
+    let refusal: string | null = null;
     const attached: Feed[] = [];
     for (const feed of feeds) {
       try {
         const { delivered } = await ensureConsumer(this.#manager, feed, ANNALS_NATS_ACK_WAIT_SECONDS * 1000);
-        if (!this.#deliveredAtAttach.has(keyOf(feed))) this.#deliveredAtAttach.set(keyOf(feed), delivered.consumer_seq);
+        this.#surveyor.attached(feed, delivered.consumer_seq);
         attached.push(feed);
       } catch (error) {
         if (!(error instanceof JetStreamApiError)) throw error;
-        warnings.push(`Stream ${feed.stream.config.name} is not read, as it refused a consumer: ${error.message}`);
+        refusal ??= `Stream ${feed.stream.config.name} is not read, as it refused a consumer: ${error.message}`;
       }
     }
     this.#feeds = attached;
-    this.#warnings = warnings;
+    this.#refusal = refusal;
+    this.#warnings = faults.map(({ what }) => what);
   }
 
   async receive(intake: Intake<string>): Promise<void> {
@@ -69,7 +68,9 @@ export class NatsReader implements Connection<string> {
         for (const [key, feed] of wanted) {
           if (pulls.has(key)) continue;
           const drop = new AbortController();
-          const done = pull(this.#nats, feed, maxBytes, intake, drop.signal).catch((error) => closed.abort(error));
+          const done = pull(this.#nats, feed, maxBytes, this.#surveyor.counting(feed, intake), drop.signal).catch(
+            (error) => closed.abort(error),
+          );
           pulls.set(key, { drop, done });
         }
         await pause(DISCOVER_EVERY_MS, ended);
@@ -96,22 +97,12 @@ export class NatsReader implements Connection<string> {
     return this.#answer(replies, '-NAK');
   }
 
-  async survey(lost: (loss: Loss) => void): Promise<number> {
-    for (const [key, { feed, lag }] of this.#lags) {
-      const { config, created } = feed.stream;
-      if (this.#feeds.some((now) => keyOf(now) === key && now.stream.created === created)) continue;
-      const isGone = (await this.#manager.streams.info(config.name).catch(nullIfGone))?.created !== created;
-      const sentence = `Stream ${config.name} was deleted with ${lag} of its messages unsettled`;
-      if (isGone && lag > 0) lost({ key: `${key} ${created}`, address: feed.filter, count: lag, sentence });
-      this.#lags.delete(key);
-    }
-    for (const feed of this.#feeds) {
-      const delivered = this.#lags.has(keyOf(feed)) ? null : (this.#deliveredAtAttach.get(keyOf(feed)) ?? null);
-      // A stream or consumer that has just been deleted is for the next discovery to deal with.
-      const lag = await surveyFeed(this.#manager, feed, delivered, lost).catch(nullIfGone);
-      if (lag !== null) this.#lags.set(keyOf(feed), { feed, lag });
-    }
-    return this.#lags.values().reduce((sum, { lag }) => sum + lag, 0);
+  survey(lost: (loss: Loss) => void): Promise<number> {
+    return this.#surveyor.survey(this.#feeds, lost);
+  }
+
+  fault(): string | null {
+    return this.#refusal;
   }
 
   warnings(): string[] {

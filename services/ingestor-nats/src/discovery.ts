@@ -12,6 +12,8 @@ export interface Feed {
   consumer: string;
 }
 
+export const keyOf = ({ stream, consumer }: Feed): string => `${stream.config.name}.${consumer}`;
+
 export interface Discovered {
   feeds: Feed[];
   /** Why something that is wanted isn't read. */

@@ -1,4 +1,4 @@
-import { connectNats, deniedIn, explainNats, streamFor } from '@annals/nats';
+import { connectNats, deniedIn, explainNats, nullIfGone, streamFor } from '@annals/nats';
 import { publishedSubjects } from '@annals/own-events';
 import { type Finding, fault, fine, Outage, risk, SAFE_RETENTION_HOURS, type Settings, spanOf } from '@annals/runtime';
 import {
@@ -54,6 +54,12 @@ async function deniedFor(nats: NatsConnection, { stream, consumer, filter }: Fee
   return errors.flatMap((error) => (error instanceof Error ? [fault(explainNats(error), GRANT)] : []));
 }
 
+async function roomFor(manager: JetStreamManager, { stream: { config, state }, consumer }: Feed): Promise<Finding[]> {
+  const isFull = config.max_consumers > 0 && state.consumer_count >= config.max_consumers;
+  if (!isFull || (await manager.consumers.info(config.name, consumer).catch(nullIfGone))) return [];
+  return [fault(`Stream ${config.name} has no room for Annals' consumer`, 'Raise its max_consumers')];
+}
+
 async function examineOwnSubjects(manager: JetStreamManager, settings: Settings): Promise<Finding[]> {
   const findings = publishedSubjects(settings).map(async (subject) => {
     const stream = await streamFor(manager, subject);
@@ -76,6 +82,7 @@ async function examine(nats: NatsConnection, settings: Settings): Promise<Findin
     ...faults,
     ...[...streams.values()].flatMap(risksOf),
     ...(await Promise.all(feeds.map((feed) => deniedFor(nats, feed)))).flat(),
+    ...(await Promise.all(feeds.map((feed) => roomFor(manager, feed)))).flat(),
     ...(await examineOwnSubjects(manager, settings)),
   ];
 }

@@ -55,22 +55,29 @@ function unseen(before: Mark, delivered: number, { config, state }: StreamInfo):
   return state.first_seq - 1 - before.sequence - Math.max(delivered - before.accounted, 0);
 }
 
+/** What was waiting at the mark, has left the stream since, and was never delivered. New arrivals can't hide these. */
+function overtaken(before: Mark, { state }: StreamInfo, { delivered }: ConsumerInfo): number {
+  return state.first_seq > before.sequence ? before.accounted - delivered.consumer_seq : 0;
+}
+
+/** A mark stays until it would hide a loss or, in a stream that is read in part, until what waited then has been delivered. */
+function isOutdated(before: Mark, now: Mark, { delivered }: ConsumerInfo, all: boolean): boolean {
+  if (all) return now.sequence - now.accounted < before.sequence - before.accounted;
+  return delivered.consumer_seq >= before.accounted && describeConsumer(now) !== describeConsumer(before);
+}
+
 /**
- * Checks one consumer against its mark, moves the mark on, and returns how many messages are unsettled.
- * A connection's first survey says how many the consumer had delivered before this process pulled any.
+ * Checks one consumer against its mark, and moves the mark on. A connection's first survey says how many the
+ * consumer had delivered before this process pulled any.
  */
 export async function surveyFeed(
   manager: JetStreamManager,
-  {
-    stream: {
-      config: { name },
-    },
-    consumer,
-    filter,
-  }: Feed,
+  feed: Feed,
   deliveredAtAttach: number | null,
   lost: (loss: Loss) => void,
-): Promise<number> {
+): Promise<ConsumerInfo> {
+  const { consumer, filter } = feed;
+  const { name } = feed.stream.config;
   // Reading the stream before the consumer never overstates a loss. Nor does a mark read the other way round.
   const stream = await manager.streams.info(name);
   let info = await manager.consumers.info(name, consumer);
@@ -78,30 +85,26 @@ export async function surveyFeed(
   const before = markIn(info);
   let count = 0;
   if (before) {
-    if (missing(before, markOf(stream, info), all) > 0) {
+    const surelyLost = (): number =>
+      Math.max(missing(before, markOf(stream, info), all), all ? 0 : overtaken(before, stream, info), 0);
+    if (surelyLost() > 0) {
       await pause(CATCH_UP_MS);
       info = await manager.consumers.info(name, consumer);
     }
-    const now = markOf(stream, info);
-    const surely = missing(before, now, all);
-    count = Math.max(surely, deliveredAtAttach !== null && !all ? unseen(before, deliveredAtAttach, stream) : 0);
+    const isStalled = info.num_pending > 0 && info.delivered.consumer_seq <= before.accounted;
+    const delivered = deliveredAtAttach ?? (isStalled ? info.delivered.consumer_seq : null);
+    count = surelyLost() + (delivered === null || all ? 0 : Math.max(unseen(before, delivered, stream), 0));
     const sentence =
-      count === surely
+      count === surelyLost()
         ? `Stream ${name} dropped at least ${count} of its messages unread, by a purge or a limit`
-        : `Stream ${name} dropped ${count} of its messages while Annals was away, and any may have been for ${filter}`;
-    if (count > 0)
-      lost({
-        key: `${name} ${consumer} ${info.created} ${describeConsumer(before)}`,
-        address: filter,
-        count,
-        sentence,
-      });
+        : `Stream ${name} dropped ${count} of its messages while Annals wasn't reading, and any may have been for ${filter}`;
+    const key = `${name} ${consumer} ${info.created} ${describeConsumer(before)}`;
+    if (count > 0) lost({ key, address: filter, count, sentence });
   }
 
   const mark = markOf(await manager.streams.info(name), info);
-  const slack = ({ sequence, accounted }: Mark): number => sequence - accounted;
-  const hasMoved = before && (all ? slack(mark) < slack(before) : describeConsumer(mark) !== describeConsumer(before));
-  if (!before || count > 0 || hasMoved)
+  if (!before || count > 0 || isOutdated(before, mark, info, all)) {
     await manager.consumers.update(name, consumer, { description: describeConsumer(mark) });
-  return info.num_pending + info.num_ack_pending;
+  }
+  return info;
 }

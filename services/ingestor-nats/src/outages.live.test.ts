@@ -1,6 +1,7 @@
 import {
   Annals,
   alertStream,
+  annalsCommand,
   bytesOf,
   eventually,
   FaultyLink,
@@ -56,6 +57,84 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('the NATS ingestor', ()
     await expectEachOnce(annals, bus, 5);
   });
 
+  test('tells of a limit that overtakes a stream which it reads in part, during an outage', async () => {
+    await using stores = await freshStores();
+    await using alerts = await alertStream();
+    await using bus = await natsBus();
+    await bus.manager.streams.update(bus.stream, { max_msgs: 10 });
+    await using annals = await Annals.ready({
+      ...stores.env,
+      ...alerts.env,
+      ...bus.env,
+      ANNALS_NATS_SUBJECTS: `${bus.stream}.iam.>`,
+    });
+    await stores.clickhouse('RENAME TABLE audit_events TO away');
+    await alerts.until(1, 'retrying');
+    await bus.publish(times(10, bus.message));
+    await untilLag(annals, 10);
+    await bus.publish(times(100, (number) => bus.message(10 + number)));
+
+    await eventually(async () => expect(await annals.metric(LOST)).toBe(100));
+  });
+
+  test('takes a stream that is deleted once it was read for no loss', async () => {
+    await using stores = await freshStores();
+    await using bus = await natsBus();
+    await using annals = await Annals.ready({ ...stores.env, ...bus.env });
+    await stores.clickhouse('RENAME TABLE audit_events TO away');
+    await bus.publish(times(20, bus.message));
+    await untilLag(annals, 20);
+    await stores.clickhouse('RENAME TABLE away TO audit_events');
+    await untilSettled(bus);
+    await bus.manager.streams.delete(bus.stream);
+
+    await untilLag(annals, 0);
+    expect(await annals.metric(LOST)).toBe(0);
+  });
+
+  test('counts a stream that refuses its consumer as an outage, as does the doctor', async () => {
+    await using stores = await freshStores();
+    await using alerts = await alertStream();
+    await using bus = await natsBus();
+    await bus.manager.streams.delete(bus.stream);
+    await bus.manager.streams.add({ name: bus.stream, subjects: [`${bus.stream}.>`], max_consumers: 1 });
+    await bus.manager.consumers.add(bus.stream, { durable_name: 'other', ack_policy: 'explicit' });
+    await bus.publish([bus.message(0)]);
+    const env = { ...stores.env, ...alerts.env, ...bus.env };
+    await using annals = await Annals.start(env);
+    await annals.untilUnready(/refused a consumer/);
+    expect((await annalsCommand(['doctor'], env)).stdout).toContain("no room for Annals' consumer");
+    await alerts.until(1, 'retrying');
+
+    await bus.manager.consumers.delete(bus.stream, 'other');
+    await expectEachOnce(annals, bus, 1);
+    await alerts.until(1, 'recovered');
+  });
+
+  test("is stalled by no header's name, and keeps apart two letters that differ only in theirs", async () => {
+    await using stores = await freshStores();
+    await using bus = await natsBus();
+    await using core = await Annals.ready({ ...stores.env, ANNALS_STORAGE_TOKEN: 'inside' }, 'storage', 'query');
+    await using _ingestor = await Annals.ready(
+      { ...bus.env, ANNALS_STORAGE_URL: core.url, ANNALS_STORAGE_TOKEN: 'inside' },
+      'ingestor-nats',
+    );
+    // The client refuses to send such names, and other clients don't.
+    const raw = (...lines) => ({ encode: () => Buffer.from(['NATS/1.0', ...lines, '', ''].join('\r\n')) });
+    bus.nats.publish(bus.address, 'junk', { headers: raw('__proto__: first') });
+    bus.nats.publish(bus.address, bytesOf(bus.message(0)), { headers: raw('Trace Id: abc', 'no colon') });
+    await core.untilEvents(1, 'channel=nats');
+    await core.untilLetters(1);
+
+    await bus.manager.streams.delete(bus.stream);
+    await bus.manager.streams.add({ name: bus.stream, subjects: [`${bus.stream}.>`] });
+    bus.nats.publish(bus.address, 'junk', { headers: raw('__proto__: second') });
+    const [{ id }] = await core.untilLetters(2);
+    expect((await core.request(`/v1/dead-letters/${id}/raw?part=headers`)).text).toBe(
+      '{"data":{"__proto__":"second"}}',
+    );
+  });
+
   test('reads the older messages of a subject setting that was widened', async () => {
     await using stores = await freshStores();
     await using bus = await natsBus();
@@ -85,7 +164,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('the NATS ingestor', ()
 
   test.for([
     ['all of it', '>', 'dropped at least 7 of its messages'],
-    ['a part of it', 'iam.>', 'dropped 7 of its messages while Annals was away'],
+    ['a part of it', 'iam.>', "dropped 7 of its messages while Annals wasn't reading"],
   ])('tells once of a stream that was purged while it was stopped, reading %s', async ([, tail, sentence]) => {
     await using stores = await freshStores();
     await using alerts = await alertStream();

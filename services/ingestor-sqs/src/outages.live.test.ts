@@ -89,6 +89,25 @@ describe.skipIf(lacks('sqs', 'clickhouse', 'postgres'))('the SQS ingestor', () =
     expect(await annals.metric('annals_messages_received_total')).toBe(received);
   });
 
+  test('is not ready while every delete fails', async () => {
+    await using stores = await freshStores();
+    await using bus = await sqsBus();
+    const quirks = {
+      DeleteMessageBatch: ({ Entries }) => ({
+        Successful: [],
+        Failed: Entries.map(({ Id }) => ({ Id, Code: 'AccessDenied', SenderFault: true })),
+      }),
+    };
+    using sqs = await withQuirks(quirks);
+    await bus.publish(times(3, bus.message));
+    await using annals = await Annals.start({ ...stores.env, ...bus.env, ...sqs.env });
+    await annals.untilUnready(/can't be acked: .*AccessDenied/);
+
+    delete quirks.DeleteMessageBatch;
+    await expectEachOnce(annals, bus, 3);
+    await annals.untilReady();
+  });
+
   test('makes its queue again when someone deletes it', async () => {
     await using stores = await freshStores();
     await using bus = await sqsBus();

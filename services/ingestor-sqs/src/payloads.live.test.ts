@@ -110,8 +110,37 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))('an SQS message'
     ]);
     expect(fss.requests.map(({ url }) => url).sort()).toEqual(['/files/again', '/files/late', '/files/moved']);
     files.late = bus.message(0);
+    files.moved = (response) => response.writeHead(503).end();
     expect((await annals.post('/v1/dead-letters/replay')).body).toEqual({ replayed: 1, failed: 8 });
     await expectEachOnce(annals, bus, 1);
+  });
+
+  test('that waits for its payload through a restart makes one outage, and one whose id is refused waits not at all', async () => {
+    await using stores = await freshStores();
+    await using alerts = await alertStream();
+    await using bus = await sqsBus();
+    const files = {
+      down: (response) => response.writeHead(503).end(),
+      odd: (response) => response.writeHead(400).end(),
+    };
+    using fss = await fileService(files);
+    const env = { ...stores.env, ...alerts.env, ...bus.env, ANNALS_PAYLOAD_STORES: `fss=${fss.template}` };
+    await bus.publish([pointer('fss', 'down'), pointer('fss', 'odd')]);
+    await using first = await Annals.ready(env);
+    await alerts.until(1, 'retrying');
+    await first.stop();
+    const asked = fss.requests.length;
+    await using second = await Annals.ready(env);
+    await eventually(() => expect(fss.requests.length).toBeGreaterThan(asked + 6));
+
+    files.down = bus.message(0);
+    await expectEachOnce(second, bus, 1);
+    await alerts.until(1, 'recovered');
+    expect((await alerts.all()).map(({ disposition }) => disposition).sort()).toEqual([
+      'quarantined',
+      'recovered',
+      'retrying',
+    ]);
   });
 
   test('waits alone while its payload is out of reach', async () => {

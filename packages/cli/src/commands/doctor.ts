@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { Decoder, RemoteStorage } from '@annals/ingest';
 import {
   type Context,
@@ -34,7 +36,11 @@ async function examinationsFor(
   const { ANNALS_STORAGE_URL: storageUrl } = settings;
   // An ingestor's settings name storage and no store.
   const hasStores = !storageUrl || settings.ANNALS_CLICKHOUSE_URL || settings.ANNALS_POSTGRES_URL;
-  const stores = hasStores ? await openStores(context, 'borrowStores', cleanUp) : null;
+  const embedded = [!settings.ANNALS_CLICKHOUSE_URL && 'clickhouse', !settings.ANNALS_POSTGRES_URL && 'postgres'];
+  const folder = resolve(settings.ANNALS_DATA_DIR);
+  // Opening an embedded store would create it.
+  const isNew = hasStores && embedded.some((store) => store && !existsSync(join(folder, store)));
+  const stores = hasStores && !isNew ? await openStores(context, 'borrowStores', cleanUp) : null;
   const unsynced = risk(
     "Postgres is embedded and doesn't sync, so a power cut can lose dead letters and alerts",
     'Set ANNALS_POSTGRES_URL to a server of your own',
@@ -42,6 +48,9 @@ async function examinationsFor(
   return {
     Settings: async () =>
       unknownSettings(process.env).map((name) => risk(`${name} is not a setting`, 'Check its spelling')),
+    Stores:
+      !!isNew &&
+      (async () => [risk(`${folder} holds no embedded store yet`, 'Check ANNALS_DATA_DIR, or start `annals serve`')]),
     ClickHouse: stores !== null && (() => examineClickHouse(stores.clickhouse)),
     Postgres:
       stores !== null &&

@@ -28,6 +28,10 @@ export class Aside<Receipt> {
     return this.#byPosition.size >= MOST_ASIDE;
   }
 
+  get isWell(): boolean {
+    return this.#failing.size === 0;
+  }
+
   warnings(): string[] {
     return Array.from(new Set(this.#failing.values()), (cause) => `Offloaded messages are waiting: ${cause}`);
   }
@@ -57,12 +61,13 @@ export class Aside<Receipt> {
         break;
       } catch (error) {
         this.#failing.set(held, describeError(error));
-        reporter.outages.failed('payloads', describeError(error));
+        reporter.outages.failed('payloads', `${describeError(error)}, for the message ${held.arrival.position}`);
         await pause(backoff(failures) * Math.ceil(this.#failing.size / RETRIED_AT_FULL_PACE), this.#ended);
       }
     }
     this.#byPosition.delete(held.arrival.position);
-    if (this.#failing.delete(held) && this.#failing.size === 0) reporter.outages.works('payloads');
+    this.#failing.delete(held);
+    if (this.isWell && !this.#ended.aborted) reporter.outages.works('payloads');
     watch.changes.notify();
   }
 }

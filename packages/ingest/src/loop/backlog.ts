@@ -3,9 +3,6 @@ import type { Loop } from './loop.ts';
 import type { Connection, Loss } from './source.ts';
 
 const SURVEY_EVERY_MS = 2000;
-/** A connection can open and then fail to receive. One that lasts this many surveys ends an outage of the bus. */
-const SURVEYS_TO_TRUST = 3;
-
 /** A bus's client can hang without an error. A connection that has answered no survey for this long is given up. */
 const SILENT_MS = 45_000;
 
@@ -17,7 +14,12 @@ export class Backlog {
   fault: string | null = null;
 
   /** Ends when the signal aborts, and throws if the connection has gone silent. */
-  async follow<Receipt>(connection: Connection<Receipt>, loop: Loop<Receipt>, signal: AbortSignal): Promise<void> {
+  async follow<Receipt>(
+    connection: Connection<Receipt>,
+    loop: Loop<Receipt>,
+    signal: AbortSignal,
+    afterEach: (surveys: number) => void,
+  ): Promise<void> {
     const { source, reporter, log } = loop;
     const lost = (loss: Loss): void => {
       log.error({ address: loss.address, count: loss.count, cause: loss.sentence }, 'The bus dropped messages unread');
@@ -41,7 +43,7 @@ export class Backlog {
         this.fault = `Lag and losses can't be measured: ${source.explain(error)}`;
         if (performance.now() - answeredAt >= SILENT_MS) throw error;
       }
-      if (surveys === SURVEYS_TO_TRUST) reporter.outages.works('bus');
+      afterEach(surveys);
       await pause(SURVEY_EVERY_MS, signal);
     }
   }

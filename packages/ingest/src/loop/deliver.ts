@@ -23,7 +23,7 @@ export async function deliver<Receipt>(
   let shift: Shift<Receipt> | null = null;
   let busFault = 'Not connected yet';
   const read = (): Reading => ({
-    fault: shift ? watch.fault && `Waiting for storage: ${watch.fault}` : busFault,
+    fault: shift ? (watch.fault ? `Waiting for storage: ${watch.fault}` : shift.fault) : busFault,
     warnings: shift?.warnings() ?? [],
     lag: shift?.backlog.lag ?? null,
     oldestUnsettledAt: shift?.oldestUnsettledAt ?? null,

@@ -1,7 +1,6 @@
 import type { DeadLetter } from '@annals/record';
-import type { Storage } from '../storage.ts';
 import type { Held } from './hand.ts';
-import type { Source } from './source.ts';
+import type { Loop } from './loop.ts';
 
 /** Runs a call to storage, as often as it takes. */
 export type Persist = <T>(call: () => Promise<T>) => Promise<T>;
@@ -14,8 +13,7 @@ export interface Settled<Receipt> {
 /** Stores what can be stored, and quarantines the rest. Once it resolves, and no sooner, the whole batch may be acked. */
 export async function settle<Receipt>(
   batch: readonly Held<Receipt>[],
-  { channel, format }: Source<Receipt>,
-  storage: Storage,
+  { source: { channel, format }, storage, decoder }: Loop<Receipt>,
   persist: Persist,
 ): Promise<Settled<Receipt>> {
   const readable = batch.filter((held) => held.records.length > 0);
@@ -26,7 +24,9 @@ export async function settle<Receipt>(
   }
 
   const quarantined = batch.flatMap(({ arrival: { address, position, attempts }, message, rejection }) =>
-    rejection && message ? [{ channel, address, position, format, rejection, attempts, original: message }] : [],
+    rejection && message
+      ? [{ channel, address, position, format, rejection, attempts, original: message, rules: decoder.rulesJson }]
+      : [],
   );
   if (quarantined.length > 0) await persist(() => storage.quarantine(quarantined));
   return { stored: readable.filter((held) => !held.rejection), quarantined };

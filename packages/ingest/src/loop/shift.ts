@@ -1,8 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import type { Normalised } from '@annals/formats';
 import { deadLetterId } from '@annals/record';
-import { backoff, describeError, Outage, pause, repeat, unlessAborted, within } from '@annals/runtime';
+import { backoff, Outage, pause, repeat, unlessAborted, within } from '@annals/runtime';
 import type { Waiting } from '../status/outages.ts';
+import { Acking } from './acking.ts';
 import { Aside } from './aside.ts';
 import { Backlog } from './backlog.ts';
 import { Hand, type Held } from './hand.ts';
@@ -13,6 +14,10 @@ import type { Arrival, Connection } from './source.ts';
 /** How long a bus gets for each of its last words: the acks, the hand-back and the close. */
 const FAREWELL_MS = 3000;
 const ACK_MS = 60_000;
+/** A connection can open and then fail to receive. One that lasts this many surveys ends an outage of the bus. */
+const SURVEYS_TO_TRUST = 3;
+/** By then, what an earlier process held has been delivered again. */
+const SURVEYS_TO_SEE_ALL = 40;
 const LOGGED_LETTERS = 10;
 
 /**
@@ -24,6 +29,7 @@ export class Shift<Receipt> {
   readonly #loop: Loop<Receipt>;
   readonly #connection: Connection<Receipt>;
   readonly #hand = new Hand<Receipt>();
+  readonly #acks = new Acking();
   readonly #undecoded: Held<Receipt>[] = [];
   readonly #aside: Aside<Receipt>;
   /** Aborts when nothing more will be accepted. */
@@ -54,7 +60,7 @@ export class Shift<Receipt> {
     });
 
     const storing = this.#storeAll();
-    const surveying = this.backlog.follow(connection, this.#loop, signal);
+    const surveying = this.backlog.follow(connection, this.#loop, signal, (surveys) => this.#takeStock(surveys));
     void repeat(connection.keepAliveMs, this.#overdue.signal, () =>
       this.#tell('keep messages alive', connection.keepAlive(this.#hand.receipts())),
     );
@@ -76,6 +82,11 @@ export class Shift<Receipt> {
     }
   }
 
+  /** What is wrong with the bus, although the connection is open. */
+  get fault(): string | null {
+    return this.#connection.fault?.() ?? this.#acks.fault;
+  }
+
   warnings(): string[] {
     return [
       ...this.#connection.warnings(),
@@ -91,6 +102,15 @@ export class Shift<Receipt> {
   get longestWaiting(): Waiting | undefined {
     const held = this.#hand.oldest;
     return held && { originalSubject: held.arrival.address, originalEventId: held.records[0]?.facts.eventId ?? null };
+  }
+
+  #takeStock(surveys: number): void {
+    const { outages } = this.#loop.reporter;
+    const isDrained = this.backlog.lag === 0;
+    if (isDrained) this.#acks.works();
+    if (this.fault) outages.failed('bus', this.fault);
+    else if (surveys >= SURVEYS_TO_TRUST) outages.works('bus');
+    if (this.#aside.isWell && (isDrained || surveys >= SURVEYS_TO_SEE_ALL)) outages.works('payloads');
   }
 
   #accept(arrival: Arrival<Receipt>): void {
@@ -123,7 +143,7 @@ export class Shift<Receipt> {
   }
 
   async #storeAll(): Promise<void> {
-    const { source, storage, watch } = this.#loop;
+    const { watch } = this.#loop;
     try {
       for (;;) {
         await watch.changes.until(() => this.#hand.hasWaiting || this.#received.signal.aborted);
@@ -131,7 +151,7 @@ export class Shift<Receipt> {
         const batch = this.#hand.nextBatch();
         this.#decode();
         watch.changes.notify();
-        this.#account(batch, await settle(batch, source, storage, this.#persist));
+        this.#account(batch, await settle(batch, this.#loop, this.#persist));
         await unlessAborted(this.#overdue.signal, this.#acking);
         this.#acking = this.#ack(batch);
       }
@@ -183,7 +203,7 @@ export class Shift<Receipt> {
     const acking = this.#connection.ack(batch.map((held) => held.arrival.receipt));
     await this.#tell(
       'ack stored messages',
-      within(ACK_MS, acking, () => new Outage('no answer')),
+      within(ACK_MS, acking, () => new Outage('no answer')).then(() => this.#acks.works()),
     );
   }
 
@@ -200,6 +220,10 @@ export class Shift<Receipt> {
 
   /** The worst that comes of a failure here is a redelivery, which makes no new row. */
   async #tell(what: string, work: Promise<void>): Promise<void> {
-    await work.catch((error: unknown) => this.#loop.log.warn({ cause: describeError(error) }, `Couldn't ${what}`));
+    await work.catch((error: unknown) => {
+      const cause = error instanceof Outage ? error.message : this.#loop.source.explain(error);
+      this.#acks.failed(cause);
+      this.#loop.log.warn({ cause }, `Couldn't ${what}`);
+    });
   }
 }

@@ -35,6 +35,8 @@ export interface Connection<Receipt> {
   handBack(receipts: Receipt[]): Promise<void>;
   /** Counts the messages that no process has settled, and tells of any that the bus has dropped unread. Calls don't overlap. */
   survey(lost: (loss: Loss) => void): Promise<number>;
+  /** Why a part of what is wanted can't be read, although the rest is. It counts as an outage. */
+  fault?(): string | null;
   /** What an operator should know although the connection works, such as a topic that doesn't exist yet. */
   warnings(): string[];
   close(): Promise<void>;

@@ -3,6 +3,8 @@ import { Outage } from '@annals/runtime';
 import { type PayloadStore, unavailable } from './store.ts';
 
 const MISSING = [404, 410];
+/** These are about the id, and would be given again. */
+const REFUSED = [400, 414, 422];
 
 export function httpStore(template: string, token: string | undefined): PayloadStore {
   const { username, password } = new URL(template);
@@ -19,6 +21,7 @@ export function httpStore(template: string, token: string | undefined): PayloadS
       if (status === 200 && body) return body;
       await body?.cancel();
       if (MISSING.includes(status)) throw unavailable("doesn't exist");
+      if (REFUSED.includes(status)) throw unavailable(`has an id that its store refuses with ${status}`);
       if (status >= 300 && status < 400) throw unavailable('is behind a redirect, which Annals never follows');
       throw new Outage(`it answered ${status}`);
     },

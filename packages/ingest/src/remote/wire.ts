@@ -37,9 +37,14 @@ export const quarantineRequest = z.array(
     format: z.enum(FORMATS),
     rejection,
     attempts: z.int(),
+    rules: z.string().optional(),
     original: z.object({
       body: z.string().transform((base64) => Buffer.from(base64, 'base64')),
-      headers: z.record(z.string(), z.string()).optional(),
+      // As pairs, since a publisher may name a header __proto__.
+      headers: z
+        .array(z.tuple([z.string(), z.string()]))
+        .transform((pairs) => Object.fromEntries(pairs))
+        .optional(),
       subject: z.string().optional(),
       brokerTime: z.number().optional(),
     }),
@@ -74,5 +79,9 @@ export const reportAnswer = z.object({ epoch: z.string() });
 export const doneAnswer = z.literal(true);
 
 export function letterToWire(letter: DeadLetter): z.input<typeof quarantineRequest>[number] {
-  return { ...letter, original: { ...letter.original, body: Buffer.from(letter.original.body).toString('base64') } };
+  const { body, headers, ...rest } = letter.original;
+  return {
+    ...letter,
+    original: { ...rest, body: Buffer.from(body).toString('base64'), headers: headers && Object.entries(headers) },
+  };
 }

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { type Alert, alertEvent, type Dependency, type EventNames, type Notice } from '@annals/own-events';
 import { type Channel, hashedId, toUuid } from '@annals/record';
 import type { Loss } from '../loop/source.ts';
@@ -13,8 +12,8 @@ export type Waiting = Pick<Alert, 'originalSubject' | 'originalEventId'>;
 /** Counts a source's failed attempts, and holds the alerts that follow until someone has taken them. */
 export class Outages {
   notices: Notice[] = [];
-  /** Storage's word for the time since the source's last outage. Until it has said one, ids are this process's own. */
-  epoch: string = randomUUID();
+  /** Storage's word for the time since the source's last outage. */
+  epoch: string | null = null;
   readonly #names: EventNames;
   readonly #channel: Channel;
   readonly #address: string;
@@ -36,7 +35,9 @@ export class Outages {
     const attempts = (this.#failures.get(waitingFor) ?? 0) + 1;
     this.#failures.set(waitingFor, attempts);
     if (attempts !== ATTEMPTS_BEFORE_ALERT) return;
-    this.#raise(`${this.epoch} ${waitingFor}`, {
+    // Processes that started during the outage have heard no epoch. Those that started together still agree.
+    const epoch = this.epoch ?? `${this.#channel} ${this.#address} ${Math.floor(Date.now() / 60_000)}`;
+    this.#raise(`${epoch} ${waitingFor}`, {
       ...(waiting ?? { originalSubject: this.#address, originalEventId: null }),
       deliveryAttempts: attempts,
       lastError: cause,

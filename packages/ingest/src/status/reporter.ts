@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Publisher, SourceReport } from '@annals/own-events';
+import { DEPENDENCIES, type Notice, type Publisher, type SourceReport } from '@annals/own-events';
 import type { Channel } from '@annals/record';
 import { type Context, describeError, type Log, Outage, repeat, unlessAborted, within } from '@annals/runtime';
 import type { Storage } from '../storage.ts';
@@ -28,11 +28,12 @@ export class Reporter {
   readonly #outlets: Outlets;
   readonly #read: () => Reading;
   readonly #log: Log;
+  readonly #tried = new WeakSet<Notice>();
   #unpublished = '';
 
   constructor(channel: Channel, address: string, read: () => Reading, outlets: Outlets, context: Context) {
     this.counters = new Counters(context.metrics, channel);
-    this.outages = new Outages(context.settings, channel, address, channel === 'http' ? [] : ['storage', 'bus']);
+    this.outages = new Outages(context.settings, channel, address, channel === 'http' ? [] : DEPENDENCIES);
     this.#identity = { instance: randomUUID(), channel, address };
     this.#outlets = outlets;
     this.#read = read;
@@ -63,7 +64,10 @@ export class Reporter {
       for (const notice of this.outages.notices) {
         if (!publisher || notice.publishedBy || !notice.event.subject) continue;
         await publisher.prepare(notice.event.subject);
-        notice.publishedBy = (await publisher.publish(notice.event)) ? 'self' : 'other';
+        // An attempt that got no answer may have arrived, and is then the duplicate that the next one finds.
+        const wasTried = this.#tried.has(notice);
+        this.#tried.add(notice);
+        notice.publishedBy = (await publisher.publish(notice.event)) || wasTried ? 'self' : 'other';
       }
     } catch (error) {
       const cause = describeError(error);

@@ -26,6 +26,7 @@ export interface LetterSummary {
 
 export interface OpenLetter extends LetterSummary {
   original: Message;
+  rules: string;
 }
 
 export type LetterFilters = Partial<Record<'id' | 'status' | 'channel' | 'address' | 'reason', string[] | undefined>> &
@@ -72,9 +73,9 @@ export function listDeadLetters(postgres: Postgres, page: LetterPage): Promise<L
 export async function readOpenLetters(postgres: Postgres, page: Omit<LetterPage, 'order'>): Promise<OpenLetter[]> {
   const open: LetterPage = { ...page, order: 'asc', filters: { ...page.filters, status: ['open'] } };
   const letters = await postgres.transaction(
-    (sql) => sql<(LetterSummary & { raw: Buffer; envelope: string; bytes_before: string })[]>`
+    (sql) => sql<(LetterSummary & { rules: string; raw: Buffer; envelope: string; bytes_before: string })[]>`
       SELECT * FROM (
-        SELECT page.*, raw, envelope, sum(length(raw)) OVER (ORDER BY "failedAt", id) - length(raw) AS bytes_before
+        SELECT page.*, rules, raw, envelope, sum(length(raw)) OVER (ORDER BY "failedAt", id) - length(raw) AS bytes_before
         FROM (${pageOf(sql, open)}) AS page JOIN annals.dead_letters USING (id)) AS sized
       WHERE bytes_before < ${PAGE_BYTES} ORDER BY "failedAt", id`,
   );

@@ -16,6 +16,8 @@ export const MIGRATIONS: Migration[] = [
         failed_at timestamptz(3) NOT NULL DEFAULT now(),
         status text NOT NULL DEFAULT 'open',
         closed_at timestamptz(3),
+        -- The settings that its ingestor decodes by, as JSON.
+        rules text NOT NULL,
         -- These two are the only place where Annals keeps what isn't redacted.
         raw bytea,
         -- The headers, subject and broker's time, as JSON. It is text because jsonb refuses NUL.

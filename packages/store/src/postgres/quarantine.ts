@@ -15,6 +15,7 @@ function columnsOf(letter: DeadLetter): Record<string, string | number> {
     message: storable(letter.rejection.message),
     attempts: letter.attempts,
     raw: Buffer.from(body.buffer, body.byteOffset, body.length).toString('base64'),
+    rules: letter.rules ?? '{}',
     envelope: JSON.stringify(envelope),
   };
 }
@@ -36,11 +37,11 @@ export async function insertDeadLetters(
   const rows = JSON.stringify(Array.from(distinct, ([id, letter]) => ({ id, ...columnsOf(letter) })));
   await postgres.transaction(async (sql) => {
     const written = await sql<{ id: string; is_new: boolean }[]>`
-      INSERT INTO annals.dead_letters AS known (id, channel, address, position, format, reason, message, attempts, raw, envelope)
-      SELECT id, channel, address, position, format, reason, message, attempts, decode(raw, 'base64'), envelope
+      INSERT INTO annals.dead_letters AS known (id, channel, address, position, format, reason, message, attempts, rules, raw, envelope)
+      SELECT id, channel, address, position, format, reason, message, attempts, rules, decode(raw, 'base64'), envelope
       FROM json_to_recordset(${rows}::text::json) AS letter(
         id uuid, channel text, address text, position text, format text, reason text, message text, attempts integer,
-        raw text, envelope text)
+        rules text, raw text, envelope text)
       -- In one order, so that two processes with the same letters can't deadlock.
       ORDER BY id
       ON CONFLICT (id) DO UPDATE SET attempts = greatest(known.attempts + 1, excluded.attempts)

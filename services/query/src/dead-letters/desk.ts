@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { type Pipeline, storeMessages } from '@annals/ingest';
 import type { OwnEvent } from '@annals/own-events';
-import type { Message, Rejection } from '@annals/record';
+import { type Message, type Rejection, remember } from '@annals/record';
 import {
   closeDeadLetters,
   type LetterFilters,
@@ -89,7 +89,13 @@ export class Desk {
   /** The rows come first. After a crash the letter is still open, and replaying it again doubles nothing. */
   async #replay(letters: readonly OpenLetter[], correction: Message | null): Promise<(Rejection | null)[]> {
     const { decoder, storage } = this.#pipeline;
-    const submissions = letters.map((letter) => ({ ...letter, message: correction ?? letter.original }));
+    const decoderFor = remember((rules) => decoder.following(rules));
+    const submissions = letters.map((letter) => ({
+      ...letter,
+      message: correction ?? letter.original,
+      decoder: decoderFor(letter.rules),
+      failsAlone: true,
+    }));
     const rejections = await storeMessages(submissions, decoder, storage);
     const how = {
       corrected: correction !== null,
