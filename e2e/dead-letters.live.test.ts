@@ -200,7 +200,7 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('a dead letter
       [400, annals.request(`${PATH}?cursor=x`)],
       [400, annals.post(`${PATH}/replay`, { reasn: 'not_json' })],
       [400, annals.post(`${PATH}/replay`, { filters: { id: [] } })],
-      [400, annals.post(`${PATH}/replay`, { filters: {}, channel: 'sqs' })],
+      [400, annals.post(`${PATH}/replay`, { filters: { channel: 'nats' }, channel: 'sqs' })],
       [400, annals.post(`${PATH}/replay?channel=nats`, { channel: 'sqs' })],
       [400, annals.post(`${PATH}/discard`, { reason: 'no filters' })],
       [200, annals.request(`${PATH}?address=%00'&from=0000-01-01&to=9999-12-31`)],

@@ -1,16 +1,43 @@
 // How the client commands reach a running Annals.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { describeError, Outage, StartError } from '@annals/runtime';
+import { LIMITS, parseIfJson } from '@annals/record';
+import { backoff, describeError, Outage, pause, StartError } from '@annals/runtime';
+import { printable } from './terminal.ts';
 
 const LOCAL_URL = 'http://127.0.0.1:8080';
+const PAGE_ITEMS = 1000;
+const PATIENCE_MS = 5 * 60_000;
 
 export type Query = Record<string, string | readonly string[] | undefined>;
 
 interface Page<Item> {
   data: Item[];
   nextCursor: string | null;
+  hasMore: boolean;
 }
+
+interface Problem {
+  detail?: string;
+  reason?: string;
+  /** Which of the messages that were sent it is about. */
+  index?: number;
+}
+
+/** The server won't do this, however often it is asked. */
+export class Refusal extends StartError {
+  index: number | undefined;
+}
+
+class Busy extends Outage {
+  seconds = 0;
+}
+
+let hasAnswered = false;
+
+/** An id stays one segment of the path. */
+export const pathOf = (collection: string, id: string): string =>
+  `${collection}/${encodeURIComponent(id.trim().replace(/^\.*$/, '-'))}`;
 
 const variable = (name: string): string | undefined => process.env[name]?.trim() || undefined;
 
@@ -38,26 +65,64 @@ export async function call(path: string, query: Query = {}, init: RequestInit = 
   const response = await fetch(url, { ...init, headers, redirect: 'error' }).catch((error: unknown) => {
     throw new Outage(`Annals can't be reached at ${url.origin} (${describeError(error)}). Set ANNALS_URL`);
   });
+  hasAnswered = true;
   if (response.ok) return response;
-  const { detail, reason } = (await response.json().catch(() => ({}))) as { detail?: string; reason?: string };
+  // Ingest answers 422 with its list of rejects, which is no problem.
+  if (response.status === 422 && response.headers.get('content-type')?.startsWith('application/json')) return response;
+  const { detail, reason, index } = (await response.json().catch(() => ({}))) as Problem;
   const sentence = `${reason ? `${reason}: ` : ''}${detail ?? `${url.origin} answered ${response.status}`}`;
-  throw response.status < 500 ? new StartError(sentence) : new Outage(sentence);
+  if (response.status < 500 && response.status !== 429) throw Object.assign(new Refusal(sentence), { index });
+  throw Object.assign(new Busy(sentence), { seconds: Number(response.headers.get('retry-after')) || 0 });
+}
+
+/** Numbers keep their digits. */
+export async function jsonOf<Answer>(response: Response): Promise<Answer> {
+  const bytes = await response.bytes().catch((error: unknown) => {
+    throw new Outage(`The answer broke off (${describeError(error)})`);
+  });
+  const answer = parseIfJson(bytes, 'The answer', 2 * LIMITS.depth);
+  if (answer === undefined) throw new StartError(`${new URL(response.url).origin} is not Annals. Set ANNALS_URL`);
+  return answer as Answer;
 }
 
 export async function get<Answer>(path: string, query: Query = {}): Promise<Answer> {
-  return (await (await call(path, query)).json()) as Answer;
+  return jsonOf(await call(path, query));
 }
 
 export async function post<Answer>(path: string, body: unknown): Promise<Answer> {
   const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
-  return (await (await call(path, {}, init)).json()) as Answer;
+  return jsonOf(await call(path, {}, init));
 }
 
-/** Every item of a list. A page is fetched only when it is needed. */
-export async function* itemsOf<Item>(path: string, query: Query): AsyncGenerator<Item> {
-  for (let cursor: string | null | undefined; cursor !== null; ) {
-    const page: Page<Item> = await get(path, { ...query, limit: '1000', cursor });
-    yield* page.data;
+/** Repeats work that is safe to repeat through a rate limit or an outage. A server that has never answered isn't waited for. */
+export async function patiently<T>(work: () => Promise<T>, notes?: { say(line: string): void }): Promise<T> {
+  const deadline = performance.now() + PATIENCE_MS;
+  for (let failures = 1; ; failures++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof Outage) || !hasAnswered || performance.now() > deadline) throw error;
+      const line = `Waiting, for ${PATIENCE_MS / 60_000} minutes at most: ${printable(error.message)}`;
+      if (failures === 1) notes ? notes.say(line) : console.error(line);
+      await pause(Math.max(backoff(failures), error instanceof Busy ? error.seconds * 1000 : 0));
+    }
+  }
+}
+
+/** The pages of a list, up to `most` items. Each is fetched only when it is needed. */
+export async function* pagesOf<Item>(
+  path: string,
+  query: Query,
+  most = Number.POSITIVE_INFINITY,
+): AsyncGenerator<Page<Item>> {
+  let left = most;
+  for (let cursor: string | null | undefined; cursor !== null && left > 0; ) {
+    const asked = { ...query, limit: String(Math.min(left, PAGE_ITEMS)), cursor };
+    const next = (): Promise<Page<Item>> => get(path, asked);
+    // Nothing is gained by waiting before the first page.
+    const page: Page<Item> = await (cursor ? patiently(next) : next());
+    yield page;
+    left -= page.data.length;
     cursor = page.nextCursor;
   }
 }

@@ -2,12 +2,26 @@
 import { Argument, Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addDlq } from './commands/dlq.ts';
+import { addExport } from './commands/export.ts';
+import { addImport } from './commands/import.ts';
+import { addKeys } from './commands/keys.ts';
+import { addSearch } from './commands/search.ts';
 import { exitAfter } from './process.ts';
 import { ROLES, type Role } from './roles.ts';
 
 const program = new Command('annals')
   .description('A self-hosted audit log. Its settings are environment variables: see docs/settings.md.')
   .version(manifest.version)
+  .commandsGroup("With the server's settings:")
+  .addHelpText(
+    'after',
+    `
+Exit codes:
+  0  it worked
+  1  something failed that may work later
+  2  an argument, a setting or the token must change
+  3  import rejected some messages, and stored the rest`,
+  )
   .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : 2));
 
 program
@@ -33,8 +47,6 @@ program
   .description("Bring both stores' schemas up to date. `serve` does so too, at its start.")
   .action(async () => (await import('./commands/migrate.ts')).migrate());
 
-addDlq(program);
-
 program
   .command('doctor')
   .summary('check each bus and store, and say what to fix')
@@ -43,5 +55,9 @@ program
   )
   .option('--json', 'one JSON object a line')
   .action(async (options) => (await import('./commands/doctor.ts')).doctor(options));
+
+program.commandsGroup('As a client of ANNALS_URL, with ANNALS_TOKEN:');
+for (const add of [addSearch, addExport, addImport, addKeys, addDlq]) add(program);
+program.commandsGroup('Help:').helpCommand(true);
 
 await exitAfter(() => program.parseAsync());

@@ -36,5 +36,7 @@ export async function exitAfter(command: () => Promise<unknown>): Promise<never>
   // A reader such as `head` has had enough.
   process.stdout.on('error', (error) => (codeOf(error) === 'EPIPE' ? process.exit() : fail(error)));
   await command().catch(fail);
+  // A pipe that is read slowly may still be owed lines.
+  await new Promise((resolve) => process.stderr.write('', resolve));
   process.exit();
 }

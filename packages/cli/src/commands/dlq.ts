@@ -2,7 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { describeError, StartError } from '@annals/runtime';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { call, get, itemsOf, post, type Query } from '../api.ts';
+import { call, get, pagesOf, pathOf, post, type Query } from '../api.ts';
+import { count, gather } from '../options.ts';
 import { columns, counted, printable, write } from '../terminal.ts';
 
 const PATH = '/v1/dead-letters';
@@ -11,13 +12,7 @@ const LISTED = ['id', 'failedAt', 'status', 'channel', 'address', 'reason', 'mes
 type Letter = Record<string, unknown>;
 type Chosen = { all?: boolean } & Record<'reason' | 'channel' | 'address' | 'from' | 'to', Query[string]>;
 
-const pathOf = (id: string, action = ''): string => `${PATH}/${encodeURIComponent(id.trim() || '-')}${action}`;
-const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-function count(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1.');
-  return Number(text);
-}
+const letterAt = (id: string, action = ''): string => pathOf(PATH, id) + action;
 
 function withFilters(command: Command): Command {
   return command
@@ -42,28 +37,23 @@ async function list({
   json,
   ...filters
 }: Omit<Chosen, 'all'> & { status: string; limit: number; json?: boolean }): Promise<void> {
-  const letters: Letter[] = [];
-  for await (const letter of itemsOf<Letter>(PATH, {
-    ...filters,
-    status: status === 'any' ? undefined : status,
-  })) {
-    if (letters.push(letter) > limit) break;
-  }
-  const shown = letters.slice(0, limit);
+  const query = { ...filters, status: status === 'any' ? undefined : status };
+  const pages = await Array.fromAsync(pagesOf<Letter>(PATH, query, limit));
+  const shown = pages.flatMap(({ data }) => data);
   if (json) await write(shown.map((letter) => `${JSON.stringify(letter)}\n`).join(''));
   else if (shown.length === 0) await write('No dead letters match.\n');
   else await write(columns([LISTED, ...shown.map((letter) => LISTED.map((field) => letter[field]))]));
-  if (letters.length > limit) console.error('There are more. Raise --limit, or filter.');
+  if (pages.at(-1)?.hasMore) console.error('There are more. Raise --limit, or filter.');
 }
 
 async function show(id: string, { json }: { json?: boolean }): Promise<void> {
-  const { data } = await get<{ data: Letter }>(pathOf(id));
+  const { data } = await get<{ data: Letter }>(letterAt(id));
   await write(json ? `${JSON.stringify(data)}\n` : columns(Object.entries(data).filter(([, value]) => value !== null)));
 }
 
 async function raw(id: string, { headers }: { headers?: boolean }): Promise<void> {
   const bytes = Buffer.from(
-    await (await call(pathOf(id, '/raw'), { part: headers ? 'headers' : 'body' })).arrayBuffer(),
+    await (await call(letterAt(id, '/raw'), { part: headers ? 'headers' : 'body' })).arrayBuffer(),
   );
   await write(process.stdout.isTTY ? `${bytes.toString().split(/\r?\n/).map(printable).join('\n')}\n` : bytes);
 }
@@ -91,7 +81,7 @@ async function replay(
   const filters = checkChoice(id, chosen);
   if (id !== undefined) {
     await call(
-      pathOf(id, '/replay'),
+      letterAt(id, '/replay'),
       {},
       { method: 'POST', headers: set, body: file ? await readCorrection(file) : undefined },
     );
@@ -109,7 +99,7 @@ async function discard(
 ): Promise<void> {
   const filters = checkChoice(id, chosen);
   const { discarded = 1 } = await post<{ discarded?: number }>(
-    id === undefined ? `${PATH}/discard` : pathOf(id, '/discard'),
+    id === undefined ? `${PATH}/discard` : letterAt(id, '/discard'),
     id === undefined ? { reason, filters } : { reason },
   );
   await write(`Discarded ${counted(discarded, 'dead letter')}.\n`);

@@ -1,0 +1,129 @@
+import { createHash } from 'node:crypto';
+import { createWriteStream } from 'node:fs';
+import { rename, rm, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { describeError, Outage, pause, StartError } from '@annals/runtime';
+import { type Command, Option } from 'commander';
+import { call, get, pathOf, patiently, post } from '../api.ts';
+import { type FilterFlags, rowFiltersOf, withRowFilters } from '../options.ts';
+import { Progress } from '../progress.ts';
+import { counted, write } from '../terminal.ts';
+
+const PATH = '/v1/exports';
+const LOOK_EVERY_MS = 500;
+
+interface Job {
+  id: string;
+  status: string;
+  progress: number;
+  error: string | null;
+}
+
+interface Manifest {
+  recordCount: number;
+  fileName: string;
+  bytes: number;
+  sha256: string;
+}
+
+async function untilCompleted(path: string, bar: Progress): Promise<void> {
+  for (let told: string | null = null; ; await pause(LOOK_EVERY_MS)) {
+    const { status, progress, error } = await patiently(() => get<Job>(path), bar);
+    if (status === 'completed') return;
+    if (status === 'failed') throw new Outage(`The export failed: ${error}`);
+    if (error && error !== told) bar.say(`An attempt failed, and the server will try again: ${error}`);
+    told = error;
+    bar.show(progress, status === 'queued' ? 'Queued' : 'Exporting');
+  }
+}
+
+/** Gives the SHA-256 of what it wrote. */
+async function download(path: string, manifest: Manifest, file: string, bar: Progress): Promise<string> {
+  const { body } = await call(`${path}/download`);
+  const digest = createHash('sha256');
+  async function* hashed(): AsyncGenerator<Uint8Array> {
+    let bytes = 0;
+    try {
+      for await (const chunk of body ?? []) {
+        digest.update(chunk);
+        bytes += chunk.length;
+        bar.show(bytes / manifest.bytes, 'Downloading');
+        yield chunk;
+      }
+    } catch (error) {
+      throw new Outage(`The download broke off (${describeError(error)})`);
+    }
+  }
+  await pipeline(hashed, createWriteStream(file, { mode: 0o600, flush: true })).catch((error: unknown) => {
+    throw error instanceof Outage ? error : new StartError(`${file} can't be written (${describeError(error)})`);
+  });
+  return digest.digest('hex');
+}
+
+/** The file gets its name only once it has the manifest's hash. */
+async function save(path: string, manifest: Manifest, file: string, bar: Progress): Promise<void> {
+  const partial = `${file}.partial`;
+  try {
+    if ((await patiently(() => download(path, manifest, partial, bar), bar)) !== manifest.sha256) {
+      throw new Outage("The file doesn't have the SHA-256 in its manifest, so it was not kept");
+    }
+    await writeFile(`${file}.manifest.json`, `${JSON.stringify(manifest, null, 2)}\n`, { mode: 0o600 });
+    await rename(partial, file);
+  } finally {
+    await rm(partial, { force: true });
+  }
+}
+
+const isFolder = (path: string): Promise<boolean> =>
+  stat(path).then(
+    (found) => found.isDirectory(),
+    () => false,
+  );
+
+async function exportRows(words: string[], options: { format?: string; output: string; id?: string }): Promise<void> {
+  const { format, output, id: earlier, ...flags } = options;
+  const filters = rowFiltersOf(words, flags as FilterFlags);
+  if (earlier !== undefined && (format || Object.keys(filters).length > 0)) {
+    throw new StartError('--id fetches an export as it was asked for, so it takes no filter and no --format');
+  }
+  const intoFolder = await isFolder(output);
+  if (!intoFolder && (output.endsWith('/') || !(await isFolder(dirname(output))))) {
+    throw new StartError(`There is no folder for ${output}`);
+  }
+  const implied = output.toLowerCase().endsWith('.csv') ? 'csv' : 'ndjson';
+  const id = earlier ?? (await post<Job>(PATH, { filters, format: format ?? implied })).id;
+  if (!earlier) console.error(`If this is cut off, go on with: annals export --id ${id}`);
+
+  const path = pathOf(PATH, id);
+  using bar = new Progress('Queued');
+  await untilCompleted(path, bar);
+  const manifest = await patiently(() => get<Manifest>(`${path}/manifest`), bar);
+  const file = intoFolder ? join(output, basename(manifest.fileName)) : output;
+  await save(path, manifest, file, bar);
+  bar.end();
+  await write(
+    `${counted(manifest.recordCount, 'row')} in ${file}\nIts SHA-256 matches the manifest: ${manifest.sha256}\n`,
+  );
+}
+
+export function addExport(program: Command): void {
+  withRowFilters(program.command('export'))
+    .summary('save the rows that match, with a manifest')
+    .description(
+      'Export the rows that match, wait, download the file, and check its SHA-256. FILE.manifest.json goes beside it.',
+    )
+    .addOption(
+      new Option('--format <format>', 'by default csv for a .csv file, else ndjson').choices(['ndjson', 'csv', 'ocsf']),
+    )
+    .option('-o, --output <path>', 'a file, or a folder to put it in', '.')
+    .option('--id <id>', 'fetch an export that was begun earlier')
+    .addHelpText(
+      'after',
+      `
+Examples:
+  annals export --data-subject-id patient_7 --from 2026-03-01 --to 2026-03-31 -o march.csv
+  annals export --tenant-id north --since 30d --format ocsf`,
+    )
+    .action(exportRows);
+}

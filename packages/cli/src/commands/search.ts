@@ -1,0 +1,62 @@
+import { cut } from '@annals/record';
+import { type Command, Option } from 'commander';
+import { pagesOf } from '../api.ts';
+import { count, type FilterFlags, rowFiltersOf, withRowFilters } from '../options.ts';
+import { columns, write } from '../terminal.ts';
+
+const TABLE_ROWS = 50;
+const CELL_CHARACTERS = 40;
+
+type Row = Record<string, string | null>;
+type Flags = { limit?: number; order: string; json?: boolean; table?: boolean };
+
+const SHOWN: Record<string, (row: Row) => string | null | undefined> = {
+  occurredAt: (row) => row.occurredAt,
+  tenantId: (row) => row.tenantId,
+  actor: (row) => row.actorEmail ?? row.actorId ?? row.actorType,
+  eventType: (row) => row.eventType,
+  resource: (row) => row.resource,
+  resourceId: (row) => row.resourceId,
+  subject: (row) => row.subject,
+};
+
+function cellsOf(row: Row): string[] {
+  return Object.values(SHOWN).map((field) => {
+    const text = field(row) ?? '-';
+    return cut(text, CELL_CHARACTERS) === text ? text : `${cut(text, CELL_CHARACTERS - 1)}…`;
+  });
+}
+
+async function search(words: string[], options: Flags): Promise<void> {
+  const { limit, order, json, table = process.stdout.isTTY && !json, ...flags } = options;
+  const query = { ...rowFiltersOf(words, flags as FilterFlags), order };
+  const lines: string[][] = [];
+  let isCutShort = false;
+  for await (const { data, hasMore } of pagesOf<Row>('/v1/events', query, limit ?? (table ? TABLE_ROWS : undefined))) {
+    if (table) lines.push(...data.map(cellsOf));
+    else await write(data.map((row) => `${JSON.stringify(row)}\n`).join(''));
+    isCutShort = hasMore;
+  }
+  if (!table) return;
+  await write(lines.length === 0 ? 'No rows match.\n' : columns([Object.keys(SHOWN), ...lines]));
+  if (isCutShort) console.error('There are more. Raise --limit, or filter.');
+}
+
+export function addSearch(program: Command): void {
+  withRowFilters(program.command('search'))
+    .summary('list the rows that match')
+    .description('List the rows that match: a table on a terminal, and whole rows as NDJSON in a pipe.')
+    .option('--limit <count>', `how many at most (default: ${TABLE_ROWS} in a table, else all)`, count)
+    .addOption(new Option('--order <order>', 'by time').choices(['desc', 'asc']).default('desc'))
+    .option('--json', 'NDJSON, even on a terminal')
+    .addOption(new Option('--table', 'a table, even in a pipe').conflicts('json'))
+    .addHelpText(
+      'after',
+      `
+Examples:
+  annals search --since 7d --actor-id admin_3
+  annals search müller --event-type 'patient.*' --from 2026-03-01 --to 2026-03-31
+  annals search --resource key --resource-id 991 --order asc | jq .changes`,
+    )
+    .action(search);
+}

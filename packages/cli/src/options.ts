@@ -1,0 +1,54 @@
+// The flags that several commands share.
+import { LIST_FILTERS, wordsOf } from '@annals/record';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Query } from './api.ts';
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+const HINTS: Record<string, string> = {
+  eventType: 'a type, or a prefix such as "keys.*"',
+  action: 'create, read, update, delete or other',
+  resource: 'the kind of entity, such as patient_record',
+  dataSubjectId: 'the person whom it is about',
+  channel: 'how it arrived, such as kafka',
+  country: 'an ISO code, such as SE',
+  changedField: 'a field that it changed',
+};
+
+export type FilterFlags = Query & { since?: string };
+
+export const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function count(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1.');
+  return Number(text);
+}
+
+/** The time that lies a span such as `7d` ahead or back, or `null` if the text is no span. */
+export function fromNow(span: string, direction: 1 | -1): string | null {
+  const [, amount, unit = ''] = /^(\d{1,4}) ?([smhdw])$/.exec(span.trim()) ?? [];
+  return amount ? new Date(Date.now() + direction * Number(amount) * (UNIT_MS[unit] ?? 0)).toISOString() : null;
+}
+
+function ago(span: string): string {
+  const time = fromNow(span, -1);
+  if (!time) throw new InvalidArgumentError('It must be a span such as 30m, 12h, 7d or 2w. For a date, use --from.');
+  return time;
+}
+
+/** Gives a command the filters of `/v1/events`, with its arguments as `q`. */
+export function withRowFilters(command: Command): Command {
+  command
+    .argument('[words...]', 'all of these, in the subject, changes, context or payload')
+    .optionsGroup('Filters (repeat one for any of several values):')
+    .addOption(new Option('--since <span>', 'in the last 30m, 12h, 7d or 2w').argParser(ago).conflicts('from'))
+    .option('--from <time>', 'at or after this date or time')
+    .option('--to <time>', 'before this time, or on this date at the latest');
+  for (const name of LIST_FILTERS.filter((filter) => filter !== 'q')) {
+    command.option(`--${wordsOf(name).join('-')} <value>`, HINTS[name] ?? '', gather);
+  }
+  return command.optionsGroup('Options:');
+}
+
+export function rowFiltersOf(words: readonly string[], { since, ...flags }: FilterFlags): Query {
+  return { ...flags, ...(since && { from: since }), ...(words.length > 0 && { q: words.join(' ') }) };
+}
