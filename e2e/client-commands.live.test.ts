@@ -125,7 +125,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the client commands', () => {
       stderr: expect.stringContaining('The message on line 3 is of another tenant'),
     });
     expect(await runAs(token, 'export')).toMatchObject({ code: 2, stderr: expect.stringContaining('audit:export') });
-    expect(await runAs(token, 'search')).toMatchObject({ code: 0, stdout: '' });
+    expect(await runAs(token, 'search --resource order')).toMatchObject({ code: 0, stdout: '' });
     expect((await run(`keys revoke ${key.id}`)).code).toBe(0);
     await eventually(async () => expect((await runAs(token, 'search')).code).toBe(2));
   });

@@ -2,10 +2,13 @@ import assert from 'node:assert/strict';
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { annalsCommand, type Env, type Finished, spawnAnnals } from './command.ts';
 import { eventually } from './eventually.ts';
-import { bytesOf } from './messages.ts';
+import { bytesOf, unique } from './messages.ts';
+import { removeFolder } from './servers/program.ts';
 
 export const TOKEN = 'test-admin-token';
 
@@ -17,6 +20,12 @@ export interface Answer {
   text: string;
   /** The text as JSON, if it is sent as that. */
   body: Fields;
+}
+
+export interface Exported {
+  job: Fields;
+  file: Buffer;
+  lines: string[];
 }
 
 /** An `annals serve` in a process of its own, seen as its users see it. */
@@ -42,7 +51,10 @@ export class Annals implements AsyncDisposable {
   }
 
   private constructor(env: Env, roles: string[]) {
-    const child = spawnAnnals(['serve', ...roles], { ANNALS_PORT: '0', ANNALS_ADMIN_TOKEN: TOKEN, ...env });
+    // Its exports must not go into the checkout.
+    const scratch = join(tmpdir(), unique('annals-data-'));
+    const defaults = { ANNALS_PORT: '0', ANNALS_ADMIN_TOKEN: TOKEN, ANNALS_DATA_DIR: scratch };
+    const child = spawnAnnals(['serve', ...roles], { ...defaults, ...env });
     this.#child = child;
     createInterface({ input: child.stdout }).on('line', (text) => {
       if (process.env.TEST_LOGS) console.log(text);
@@ -53,7 +65,8 @@ export class Annals implements AsyncDisposable {
       this.url = line.url;
       this.#listening.resolve();
     });
-    this.#exited = Promise.all([child.stderr.toArray(), once(child, 'close')]).then(([chunks, [code]]) => {
+    this.#exited = Promise.all([child.stderr.toArray(), once(child, 'close')]).then(async ([chunks, [code]]) => {
+      await removeFolder(scratch);
       const stderr = Buffer.concat(chunks).toString();
       if (stderr && this.url) console.error(stderr);
       this.#listening.reject(new Error(`annals serve ended with ${code}: ${stderr}`));
@@ -72,7 +85,7 @@ export class Annals implements AsyncDisposable {
     });
     const { status, headers } = response;
     const text = await response.text();
-    return { status, headers, text, body: headers.get('content-type')?.includes('json') ? JSON.parse(text) : {} };
+    return { status, headers, text, body: /[/+]json/.test(headers.get('content-type') ?? '') ? JSON.parse(text) : {} };
   }
 
   post(path: string, body?: unknown, contentType = 'application/json'): Promise<Answer> {
@@ -99,6 +112,25 @@ export class Annals implements AsyncDisposable {
   /** Waits until exactly this many rows match. */
   untilEvents(count: number, query = ''): Promise<Fields[]> {
     return this.#untilListed('/v1/events', count, query);
+  }
+
+  /** Waits until an export is completed, and downloads it. */
+  async download(id: string): Promise<Exported> {
+    const job = await eventually(async () => {
+      const { body, text } = await this.request(`/v1/exports/${id}`);
+      assert.equal(body.status, 'completed', text);
+      return body;
+    });
+    const response = await fetch(`${this.url}/v1/exports/${id}/download`, { headers: { 'x-api-token': TOKEN } });
+    assert.equal(response.status, 200);
+    const file = Buffer.from(await response.arrayBuffer());
+    return { job, file, lines: file.toString().split('\n').slice(0, -1) };
+  }
+
+  async exported(filters: Fields, format = 'ndjson'): Promise<Exported> {
+    const { status, text, body } = await this.post('/v1/exports', { filters, format });
+    assert.equal(status, 202, text);
+    return this.download(String(body.id));
   }
 
   async untilReady(): Promise<void> {

@@ -1,0 +1,75 @@
+import { Annals, freshStores, lacks } from '@annals/testkit';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { essenceOf, matching, nameOf, question, requests, rowsOf, statsOf } from './model.fixture.ts';
+
+const queryOf = (parameters) =>
+  new URLSearchParams(
+    Object.entries(parameters).flatMap(([name, values]) => [values ?? []].flat().map((value) => [name, value])),
+  );
+const seen = (row) => ({ id: row.id, revisionCount: row.revisionCount, ...essenceOf(row) });
+const listed = ({ id, versions }) => ({ id, revisionCount: versions.length - 1, ...versions[0] });
+
+async function checkAnswers(annals, rows, { filters, order, limit, offset }) {
+  const get = async (path, more) => (await annals.request(`${path}?${queryOf({ ...filters, ...more })}`)).body;
+  const oldestFirst = matching(rows, filters);
+  const expected = (order === 'asc' ? oldestFirst : oldestFirst.toReversed()).map(listed);
+
+  for (let at = 0, cursor; cursor !== null; at += limit) {
+    const page = await get('/v1/events', { order, limit, cursor });
+    expect([page.data.map(seen), page.hasMore]).toEqual([expected.slice(at, at + limit), at + limit < expected.length]);
+    cursor = page.nextCursor;
+  }
+  const { data, metadata } = await get('/admin/audit', { order, limit, offset });
+  expect(data.map(seen)).toEqual(expected.slice(offset, offset + limit));
+  expect(metadata).toEqual({ total: expected.length, limit, offset, hasMore: offset + limit < expected.length });
+  expect(await get('/v1/stats', { by: 'actorId', distinct: 'dataSubjectId' })).toEqual(statsOf(oldestFirst));
+  expect((await get('/v1/stats')).total).toBe(expected.length);
+
+  const { job, lines } = await annals.exported(filters);
+  expect(job.recordCount).toBe(expected.length);
+  const exported = lines.map((line) => JSON.parse(line));
+  expect(exported.map((row) => ({ id: row.id, versions: [row, ...(row.revisions ?? [])].map(essenceOf) }))).toEqual(
+    oldestFirst,
+  );
+}
+
+async function checkGets(annals, rows) {
+  for (const [id, times] of Map.groupBy(rows.toReversed(), (row) => row.id)) {
+    const { data, revisions } = (await annals.request(`/v1/events/${id}`)).body;
+    expect([data, ...revisions].map(essenceOf)).toEqual(times.flatMap(({ versions }) => versions));
+  }
+}
+
+test.skipIf(lacks('clickhouse', 'postgres'))('every read agrees with a model, before and after a merge', async () => {
+  await using stores = await freshStores();
+  await using annals = await Annals.ready(stores.env);
+  const storedCount = async () => (await stores.clickhouse(`SELECT 1 FROM audit_events WHERE channel = 'http'`)).length;
+
+  const property = fc.asyncProperty(
+    requests,
+    fc.array(question, { minLength: 12, maxLength: 12 }),
+    async (sent, questions) => {
+      await stores.clickhouse('TRUNCATE TABLE audit_events');
+      await stores.clickhouse('SYSTEM STOP MERGES audit_events');
+      for (const entries of [...sent, sent[0]])
+        expect((await annals.post('/v1/ingest/native', entries)).status).toBe(200);
+      const stored = await stores.clickhouse(
+        'SELECT tenant_id AS tenantId, event_id AS eventId, resource_id AS resourceId, UUIDNumToString(id) AS uuid FROM audit_events',
+      );
+      const rows = rowsOf(sent, new Map(stored.map((row) => [nameOf(row), row.uuid])));
+      const versionCount = rows.flatMap(({ versions }) => versions).length;
+      const checkAll = () =>
+        Promise.all([checkGets(annals, rows), ...questions.map((one) => checkAnswers(annals, rows, one))]);
+
+      expect(await storedCount()).toBeGreaterThan(versionCount);
+      expect(versionCount).toBeGreaterThan(rows.length);
+      await checkAll();
+      await stores.clickhouse('SYSTEM START MERGES audit_events');
+      await stores.clickhouse('OPTIMIZE TABLE audit_events FINAL');
+      expect(await storedCount()).toBe(versionCount);
+      await checkAll();
+    },
+  );
+  await fc.assert(property, { seed: Number(process.env.TEST_SEED ?? 4), numRuns: 4, endOnFailure: true });
+});
