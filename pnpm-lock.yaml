@@ -616,6 +616,9 @@ importers:
       csv-parse:
         specifier: 7.0.3
         version: 7.0.3
+      fast-check:
+        specifier: 5.0.1
+        version: 5.0.1
 
   services/storage:
     dependencies:

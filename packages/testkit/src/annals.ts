@@ -93,6 +93,13 @@ export class Annals implements AsyncDisposable {
     return this.request(path, { method: 'POST', body: bytesOf(body), headers: { 'content-type': contentType } });
   }
 
+  /** Makes an API key, and gives the header that sends it. */
+  async key(fields: Fields): Promise<{ id: string; headers: { authorization: string } }> {
+    const { status, text, body } = await this.post('/v1/keys', { name: 'A test', ...fields });
+    assert.equal(status, 201, text);
+    return { id: String(body.id), headers: { authorization: `Bearer ${body.token}` } };
+  }
+
   /** Every item of a list, page after page. */
   async list(path: string, query = ''): Promise<Fields[]> {
     const items: Fields[] = [];

@@ -13,6 +13,7 @@ export class FaultyLink implements AsyncDisposable {
   #state: 'open' | 'stalled' | 'cut' = 'open';
   #held: (() => void)[] = [];
   #trigger: string | null = null;
+  #mostBytes = Number.POSITIVE_INFINITY;
 
   static async to(address: string): Promise<FaultyLink> {
     const link = new FaultyLink(address, await freePort());
@@ -34,7 +35,7 @@ export class FaultyLink implements AsyncDisposable {
         triggered ||= this.#trigger !== null && chunk.includes(this.#trigger);
       });
       upstream.on('data', () => {
-        if (triggered && this.#trigger !== null) this.stall();
+        if ((triggered && this.#trigger !== null) || upstream.bytesRead > this.#mostBytes) this.stall();
       });
       this.#carry(client, upstream);
       this.#carry(upstream, client);
@@ -58,6 +59,11 @@ export class FaultyLink implements AsyncDisposable {
     this.#trigger = text;
   }
 
+  /** Stalls once the server has sent this much on one connection. */
+  stallAnswerPast(bytes: number): void {
+    this.#mostBytes = bytes;
+  }
+
   /** How many connections began with a request that holds this text. */
   connectionsThatSent(text: string): number {
     return this.#openings.filter((chunk) => chunk.includes(text)).length;
@@ -65,6 +71,7 @@ export class FaultyLink implements AsyncDisposable {
 
   mend(): void {
     this.#trigger = null;
+    this.#mostBytes = Number.POSITIVE_INFINITY;
     this.#state = 'open';
     for (const pass of this.#held.splice(0)) pass();
   }

@@ -1,0 +1,116 @@
+// Who may call what. A new route fails this test until it has a line in EXPECTED.
+import { Annals, freshStores, lacks, native, natsBus } from '@annals/testkit';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+
+const SCOPES = ['audit:write', 'audit:view', 'audit:export', 'audit:admin'];
+/** It is in all that belongs to the tenant `north`. */
+const MARK = 'north';
+const OPEN = [null, 200, 200];
+
+/** The scope that it needs, the status with that scope, the status for an admin key of another tenant, and a body. */
+const EXPECTED = {
+  'GET /livez': OPEN,
+  'GET /readyz': OPEN,
+  'GET /metrics': OPEN,
+  'GET /openapi.json': OPEN,
+  'GET /docs': OPEN,
+  'GET /v1/me': ['any', 200, 200],
+  'POST /v1/ingest/{format}': ['audit:write', 200, 403, native({ tenantId: MARK })],
+  'GET /v1/events': ['audit:view', 200, 200],
+  'GET /v1/events/{id}': ['audit:view', 200, 404],
+  'GET /admin/audit': ['audit:view', 200, 200],
+  'GET /admin/audit/{id}': ['audit:view', 200, 404],
+  'GET /v1/stats': ['audit:view', 200, 200],
+  'GET /v1/audit-logs': ['audit:view', 200, 200],
+  'GET /v1/sources': ['audit:view', 200, 403],
+  'POST /v1/exports': ['audit:export', 202, 403, { filters: { tenantId: MARK } }],
+  'GET /v1/exports': ['audit:export', 200, 200],
+  'GET /v1/exports/{id}': ['audit:export', 200, 404],
+  'GET /v1/exports/{id}/manifest': ['audit:export', 200, 404],
+  'GET /v1/exports/{id}/download': ['audit:export', 200, 404],
+  'POST /v1/keys': ['audit:admin', 201, 403, { name: 'Another', scopes: ['audit:view'] }],
+  'GET /v1/keys': ['audit:admin', 200, 403],
+  'DELETE /v1/keys/{id}': ['audit:admin', 204, 403],
+  'GET /v1/dead-letters': ['audit:admin', 200, 403],
+  'GET /v1/dead-letters/{id}': ['audit:admin', 200, 403],
+  'GET /v1/dead-letters/{id}/raw': ['audit:admin', 200, 403],
+  'POST /v1/dead-letters/{id}/replay': ['audit:admin', 422, 403],
+  'POST /v1/dead-letters/replay': ['audit:admin', 200, 403, { filters: {} }],
+  'POST /v1/dead-letters/{id}/discard': ['audit:admin', 200, 403, { reason: 'Junk' }],
+  'POST /v1/dead-letters/discard': ['audit:admin', 200, 403, { filters: {}, reason: 'Junk' }],
+};
+
+describe.skipIf(lacks('clickhouse', 'postgres', 'nats'))('every route', () => {
+  const cleanUp = new AsyncDisposableStack();
+  const keys = {};
+  let annals;
+  let ids;
+  let operations;
+  beforeAll(async () => {
+    const stores = cleanUp.use(await freshStores());
+    const bus = cleanUp.use(await natsBus());
+    annals = cleanUp.use(await Annals.ready({ ...stores.env, ...bus.env }));
+    await bus.publish(['junk']);
+    await annals.post('/v1/ingest/native', native({ tenantId: MARK }));
+    for (const scope of SCOPES) keys[scope] = await annals.key({ scopes: [scope] });
+    keys.stranger = await annals.key({ scopes: ['audit:admin'], tenantId: 'south' });
+    const own = await annals.key({ scopes: ['audit:export'], tenantId: MARK });
+    const { body: job } = await annals.request('/v1/exports', { method: 'POST', body: '{}', headers: own.headers });
+    await annals.download(job.id);
+    const [[row], [letter]] = await Promise.all([annals.events('resource=order'), annals.untilLetters(1)]);
+    ids = { events: row.id, audit: row.id, exports: job.id, keys: own.id, 'dead-letters': letter.id, ingest: 'native' };
+    const { paths } = (await annals.request('/openapi.json')).body;
+    operations = new Map(
+      Object.entries(paths).flatMap(([path, methods]) =>
+        Object.entries(methods).map(([method, operation]) => [`${method.toUpperCase()} ${path}`, operation]),
+      ),
+    );
+  });
+  afterAll(() => cleanUp.disposeAsync());
+
+  async function ask(route, headers, query = route === 'GET /v1/stats' ? '?by=tenantId' : '') {
+    const [method, template] = route.split(' ');
+    const path = template.replace(/([^/]+)\/\{\w+\}/, (_, collection) => `${collection}/${ids[collection]}`);
+    const response = await fetch(annals.url + path + query, {
+      method,
+      headers,
+      body: JSON.stringify(EXPECTED[route][3]),
+    });
+    return { status: response.status, text: await response.text() };
+  }
+
+  test('in the OpenAPI document has an expectation', () => {
+    expect([...operations.keys()].sort()).toEqual(Object.keys(EXPECTED).sort());
+  });
+
+  test.each(Object.entries(EXPECTED))('%s', async (route, [needs, allowed, toStranger]) => {
+    const stranger = await ask(route, keys.stranger.headers);
+    expect(stranger.status).toBe(toStranger);
+    expect(stranger.text).not.toContain(MARK);
+    expect((await ask(route, {})).status).toBe(needs ? 401 : 200);
+    expect((await ask(route, { authorization: `Bearer annals_key_${'x'.repeat(43)}` })).status).toBe(needs ? 401 : 200);
+    for (const scope of SCOPES) {
+      const may = [null, 'any', scope].includes(needs) || scope === 'audit:admin';
+      expect((await ask(route, keys[scope].headers)).status, scope).toBe(may ? allowed : 403);
+    }
+    expect(Object.keys(operations.get(route).responses)).toContain(String(allowed));
+  });
+
+  test.each(['/v1/events?tenantId', '/admin/audit?tenantId', '/v1/stats?tenantId', '/v1/audit-logs?team_id'])(
+    '%s is refused for another tenant, also beside its own',
+    async (start) => {
+      const [path, name] = start.split('?');
+      const status = async (query) => (await ask(`GET ${path}`, keys.stranger.headers, query)).status;
+      expect([await status(`?${name}=north`), await status(`?${name}=south&${name}=north`)]).toEqual([403, 403]);
+      expect(await status(`?${name}=south`)).toBe(200);
+      expect((await ask(`GET ${path}`, keys['audit:view'].headers)).text).toContain(MARK);
+    },
+  );
+
+  test('is on the docs page, which loads nothing', async () => {
+    const { text, headers } = await annals.request('/docs');
+    for (const route of operations.keys()) expect(text).toContain(route.split(' ')[1]);
+    expect(headers.get('content-security-policy')).toContain("default-src 'none'");
+    expect(text).not.toMatch(/<script|<link|\bsrc=/);
+  });
+});

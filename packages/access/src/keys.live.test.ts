@@ -1,0 +1,88 @@
+import { Annals, eventually, freshStores, lacks, native } from '@annals/testkit';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+
+describe.skipIf(lacks('clickhouse', 'postgres'))('API keys', () => {
+  const cleanUp = new AsyncDisposableStack();
+  let stores;
+  let annals;
+  let limited;
+  beforeAll(async () => {
+    stores = cleanUp.use(await freshStores());
+    annals = cleanUp.use(await Annals.ready(stores.env));
+    limited = cleanUp.use(await Annals.ready({ ...stores.env, ANNALS_RATE_LIMIT_PER_MINUTE: '300' }));
+  });
+  afterAll(() => cleanUp.disposeAsync());
+
+  const me = (server, { headers }) => server.request('/v1/me', { headers });
+
+  test('a key works in every process until it is revoked, is stored only as a hash, and both changes are rows', async () => {
+    const key = await annals.key({ name: 'Audit', scopes: ['audit:view'], tenantId: 'north' });
+    expect((await me(limited, key)).body).toEqual({
+      kind: 'key',
+      id: key.id,
+      name: 'Audit',
+      scopes: ['audit:view'],
+      tenantId: 'north',
+    });
+    expect((await annals.request(`/v1/keys/${key.id}`, { method: 'DELETE' })).status).toBe(204);
+    await eventually(async () => expect((await me(limited, key)).status).toBe(401));
+
+    const rows = await annals.untilEvents(2, `resourceId=${key.id}&order=asc`);
+    expect(rows).toMatchObject(
+      ['created', 'revoked'].map((deed) => ({
+        eventType: `audit.api_key.${deed}.v1`,
+        actorId: 'admin',
+        tenantId: 'north',
+      })),
+    );
+    const kept = await stores.sql`SELECT * FROM annals.api_keys`;
+    expect(kept).toHaveLength(1);
+    expect(JSON.stringify([kept, rows, annals.lines, limited.lines])).not.toContain(
+      key.headers.authorization.slice(-43),
+    );
+  });
+
+  test('a key stops working when it expires', async () => {
+    const key = await annals.key({ scopes: ['audit:view'], expiresAt: new Date(Date.now() + 60_000) });
+    expect((await me(annals, key)).status).toBe(200);
+    await stores.sql`UPDATE annals.api_keys SET expires_at = now() WHERE id = ${key.id}`;
+    await eventually(async () => expect((await me(annals, key)).body.detail).toBe('The key has expired'));
+  });
+
+  test.each([
+    { scopes: [] },
+    { scopes: ['audit:read'] },
+    { expiresAt: '2020-01-01' },
+    { tenantId: '' },
+    { tenant: 'north' },
+  ])('no key is made with %j', async (fields) => {
+    const { body } = await annals.post('/v1/keys', { name: 'Odd', scopes: ['audit:view'], ...fields });
+    expect(body).toMatchObject({ status: 400, detail: expect.stringContaining(Object.keys(fields)[0]) });
+  });
+
+  test("a bound key's messages take its tenant, and one of another tenant stops them all", async () => {
+    const { headers } = await annals.key({ scopes: ['audit:write', 'audit:export'], tenantId: 'own' });
+    const post = (path, body) => annals.request(path, { method: 'POST', headers, body: JSON.stringify(body) });
+    await annals.post('/v1/ingest/native', native({ tenantId: 'other' }));
+    expect(
+      (await post('/v1/ingest/native', [native({ eventId: 'refused' }), native({ tenantId: 'other' })])).status,
+    ).toBe(403);
+    for (const entry of [native(), native({ tenantId: 'own' })])
+      expect((await post('/v1/ingest/native', entry)).status).toBe(200);
+    const rows = await annals.events('resource=order');
+    expect(rows.map((row) => `${row.tenantId} ${row.revisionCount}`).sort()).toEqual(['other 0', 'own 0']);
+
+    const { lines } = await annals.download((await post('/v1/exports', { filters: { resource: 'order' } })).body.id);
+    expect(lines.map((line) => JSON.parse(line).tenantId)).toEqual(['own']);
+  });
+
+  test('past the rate limit, only that token is told to wait', async () => {
+    const [busy, calm] = [await annals.key({ scopes: ['audit:view'] }), await annals.key({ scopes: ['audit:view'] })];
+    const burst = (server) => Promise.all(Array.from({ length: 301 }, () => me(server, busy)));
+    const refused = (await burst(limited)).filter(({ status }) => status !== 200);
+    expect(refused).toMatchObject([{ status: 429 }]);
+    expect(Number(refused[0].headers.get('retry-after'))).toSatisfy((seconds) => seconds >= 1 && seconds <= 60);
+    expect((await me(limited, calm)).status).toBe(200);
+    expect((await burst(annals)).filter(({ status }) => status !== 200)).toEqual([]);
+  });
+});

@@ -1,0 +1,94 @@
+import { Annals, eventually, FaultyLink, freshStores, lacks, minutesAgo, native, times, unique } from '@annals/testkit';
+import { describe, expect, test } from 'vitest';
+
+const READS = 'eventType=AUDIT_LOG_READ';
+
+const SLOW = 'sleepEachRow(2)';
+
+/** Stores a row in each of 20 months, and has ClickHouse do this work for each that a list reads. */
+async function burden(annals, stores, work) {
+  await annals.post(
+    '/v1/ingest/native',
+    times(20, (month) => native({ occurredAt: minutesAgo(month * 31 * 24 * 60) })),
+  );
+  await stores.clickhouse('ALTER TABLE audit_events DROP COLUMN free_text_bytes');
+  await stores.clickhouse(`ALTER TABLE audit_events ADD COLUMN free_text_bytes UInt32 ALIAS ${work}`);
+}
+
+describe.skipIf(lacks('clickhouse', 'postgres'))('a read', () => {
+  test('is recorded once however often it is repeated, and is listed only when asked for', async () => {
+    await using stores = await freshStores();
+    await using annals = await Annals.ready(stores.env);
+    await using other = await Annals.ready(stores.env);
+    const { id, headers } = await annals.key({ scopes: ['audit:view'], tenantId: 'north' });
+    for (const server of [annals, annals, other]) await server.request('/v1/events?dataSubjectId=p1', { headers });
+    await annals.request('/v1/stats?dataSubjectId=p2', { headers });
+
+    expect(await annals.untilEvents(2, `${READS}&actorId=${id}&order=asc`)).toMatchObject([
+      {
+        tenantId: 'north',
+        action: 'read',
+        ip: '127.0.0.1',
+        payload: { route: '/v1/events', parameters: { dataSubjectId: 'p1' } },
+      },
+      { payload: { route: '/v1/stats' } },
+    ]);
+    expect(await annals.events(`actorId=${id}`)).toEqual([]);
+    expect((await annals.request(`/v1/stats?actorId=${id}`)).body.total).toBe(0);
+    expect((await annals.exported({ actorId: id })).lines).toEqual([]);
+
+    await stores.sql`UPDATE annals.recent_reads SET recorded_until = recorded_until - interval '1 hour'`;
+    await using later = await Annals.ready(stores.env);
+    await later.request('/v1/events?dataSubjectId=p1', { headers });
+    await annals.untilEvents(3, `${READS}&actorId=${id}`);
+  });
+
+  test("shows nothing if it can't be recorded", async () => {
+    await using stores = await freshStores();
+    await using link = await FaultyLink.to(stores.env.ANNALS_POSTGRES_URL);
+    await using annals = await Annals.ready({ ...stores.env, ANNALS_POSTGRES_URL: link.address });
+    link.cut();
+    expect((await annals.request('/v1/events')).body).toMatchObject({
+      status: 503,
+      detail: expect.stringContaining('Postgres'),
+    });
+  });
+
+  test.each([
+    ['ANNALS_QUERY_SECONDS', '1', SLOW],
+    ['ANNALS_QUERY_MEGABYTES', '64', 'arraySum(range(50000000 + status_code))'],
+  ])('is stopped at %s', async (limit, value, work) => {
+    await using stores = await freshStores();
+    await using annals = await Annals.ready({ ...stores.env, [limit]: value });
+    await burden(annals, stores, work);
+    expect((await annals.request('/v1/events')).body).toMatchObject({
+      status: 422,
+      detail: expect.stringContaining(limit),
+    });
+  });
+
+  test('waits its turn while ingestion goes on, and is cancelled when its caller leaves', async () => {
+    await using stores = await freshStores();
+    await using annals = await Annals.ready({ ...stores.env, ANNALS_QUERY_CONCURRENCY: '2' });
+    await burden(annals, stores, SLOW);
+    const mark = unique('slow');
+    const running = (more = '') =>
+      stores.clickhouse(
+        `SELECT 1 FROM system.processes WHERE query LIKE '%${mark}%' AND query NOT LIKE '%system.%' ${more}`,
+      );
+    const leaving = new AbortController();
+    const reads = times(6, (at) =>
+      annals
+        .request(`/v1/events?eventId=evt_1&eventId=${mark}${at}`, { signal: leaving.signal })
+        .catch((error) => error.name),
+    );
+    await eventually(async () => expect(await stores.sql`SELECT 1 FROM annals.recent_reads`).toHaveLength(6));
+    expect((await annals.post('/v1/ingest/native', native({ eventId: 'meanwhile' }))).status).toBe(200);
+    await eventually(async () => expect(await running()).toHaveLength(2));
+
+    leaving.abort();
+    expect(await Promise.all(reads)).toEqual(Array(6).fill('AbortError'));
+    await eventually(async () => expect(await running('AND NOT is_cancelled')).toEqual([]), 10_000);
+    expect(annals.lines.filter(({ level }) => level === 'error')).toEqual([]);
+  });
+});
