@@ -24,6 +24,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('API keys', () => {
       scopes: ['audit:view'],
       tenantId: 'north',
     });
+    const kept = await stores.sql`SELECT * FROM annals.api_keys`;
     expect((await annals.request(`/v1/keys/${key.id}`, { method: 'DELETE' })).status).toBe(204);
     await eventually(async () => expect((await me(limited, key)).status).toBe(401));
 
@@ -35,7 +36,6 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('API keys', () => {
         tenantId: 'north',
       })),
     );
-    const kept = await stores.sql`SELECT * FROM annals.api_keys`;
     expect(kept).toHaveLength(1);
     expect(JSON.stringify([kept, rows, annals.lines, limited.lines])).not.toContain(
       key.headers.authorization.slice(-43),

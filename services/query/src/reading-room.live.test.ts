@@ -1,16 +1,14 @@
-import { Annals, eventually, FaultyLink, freshStores, lacks, minutesAgo, native, times, unique } from '@annals/testkit';
+import { Annals, eventually, FaultyLink, freshStores, lacks, native, times, unique } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
 
 const READS = 'eventType=AUDIT_LOG_READ';
 
-const SLOW = 'sleepEachRow(2)';
+/** Nearly a minute. ClickHouse refuses one sleep of over 3 seconds. */
+const SLOW = times(20, (at) => `sleepEachRow(2.${70 + at})`).join(' + ');
 
-/** Stores a row in each of 20 months, and has ClickHouse do this work for each that a list reads. */
+/** Stores a row, and has ClickHouse do this work whenever a list reads it. */
 async function burden(annals, stores, work) {
-  await annals.post(
-    '/v1/ingest/native',
-    times(20, (month) => native({ occurredAt: minutesAgo(month * 31 * 24 * 60) })),
-  );
+  await annals.post('/v1/ingest/native', native());
   await stores.clickhouse('ALTER TABLE audit_events DROP COLUMN free_text_bytes');
   await stores.clickhouse(`ALTER TABLE audit_events ADD COLUMN free_text_bytes UInt32 ALIAS ${work}`);
 }
@@ -56,12 +54,12 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a read', () => {
 
   test.each([
     ['ANNALS_QUERY_SECONDS', '1', SLOW],
-    ['ANNALS_QUERY_MEGABYTES', '64', 'arraySum(range(50000000 + status_code))'],
+    ['ANNALS_QUERY_MEGABYTES', '64', 'arraySum(range(30000000 + status_code))'],
   ])('is stopped at %s', async (limit, value, work) => {
     await using stores = await freshStores();
     await using annals = await Annals.ready({ ...stores.env, [limit]: value });
     await burden(annals, stores, work);
-    expect((await annals.request('/v1/events')).body).toMatchObject({
+    expect((await annals.request('/v1/events?eventId=evt_1')).body).toMatchObject({
       status: 422,
       detail: expect.stringContaining(limit),
     });
