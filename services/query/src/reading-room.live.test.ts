@@ -33,6 +33,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a read', () => {
     ]);
     expect(await annals.events(`actorId=${id}`)).toEqual([]);
     expect((await annals.request(`/v1/stats?actorId=${id}`)).body.total).toBe(0);
+    await other.kill();
     expect((await annals.exported({ actorId: id })).lines).toEqual([]);
 
     await stores.sql`UPDATE annals.recent_reads SET recorded_until = recorded_until - interval '1 hour'`;

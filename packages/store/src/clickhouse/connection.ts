@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Agent } from 'node:https';
 import { addAbortSignal, Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
@@ -85,11 +86,13 @@ export class ClickHouse {
     const late = (): void => ended.abort(new Outage('ClickHouse gave no answer in time'));
     const deadline = seconds === null ? undefined : setTimeout(late, seconds * 1000 + READ_GRACE_MS);
     const signal = AbortSignal.any([limits.signal, ended.signal]);
+    const queryId = randomUUID();
     const spillAt = `${megabytes * 2 ** 18}`;
     try {
       await unlessAborted(signal, this.migrate());
-      const result = await this.#readClient.query({
+      const answer = this.#readClient.query({
         query,
+        query_id: queryId,
         query_params: parameters,
         format: 'JSONCompactEachRow',
         abort_signal: signal,
@@ -108,10 +111,14 @@ export class ClickHouse {
           cancel_http_readonly_queries_on_client_close: 1,
         },
       });
-      for await (const rows of addAbortSignal(signal, result.stream<Row>()))
+      // The client misses a signal that aborts before it has sent the request.
+      const stream = answer.then((result) => addAbortSignal(signal, result.stream<Row>()).on('error', () => {}));
+      for await (const rows of await unlessAborted(signal, stream))
         yield rows.map((row: { json(): Row }) => row.json());
     } catch (error) {
-      throw signal.aborted ? signal.reason : readFaultOf(error);
+      if (!signal.aborted) throw readFaultOf(error);
+      this.#cancel(queryId);
+      throw signal.reason;
     } finally {
       clearTimeout(deadline);
     }
@@ -152,6 +159,15 @@ export class ClickHouse {
 
   async close(): Promise<void> {
     await Promise.all([this.#client.close(), this.#readClient.close()]);
+  }
+
+  /** ClickHouse notices a closed connection only while it reads rows, and not while it sorts or counts them. */
+  #cancel(queryId: string): void {
+    const query = 'KILL QUERY WHERE query_id = {queryId:String} ASYNC';
+    const kill = (): void => void this.#client.command({ query, query_params: { queryId } }).catch(() => {});
+    kill();
+    // The first may have overtaken the read itself.
+    setTimeout(kill, 1000).unref();
   }
 
   async #select<Row>(query: string, parameters: Record<string, unknown>): Promise<Row[]> {
