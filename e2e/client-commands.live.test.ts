@@ -138,6 +138,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the client commands', () => {
     ['import csv', 'Allowed choices are'],
     ['import native /no/such/file', "can't be read (ENOENT)"],
     ['import native', 'stdin is not UTF-8 text', '{\0"\0a\0"\0'],
+    ['import native', 'stdin is empty'],
     ['keys create a --scope audit:read', 'audit:view'],
     ['keys revoke ..', 'No key has this id'],
   ])('annals %s exits with 2, and says why', async (line, cause, input) => {

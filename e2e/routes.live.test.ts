@@ -107,6 +107,11 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats'))('every route', () => {
     },
   );
 
+  test('says which methods it takes', async () => {
+    const { status, headers } = await annals.request('/v1/keys', { method: 'PUT' });
+    expect([status, headers.get('allow')]).toEqual([405, 'GET, POST']);
+  });
+
   test('is on the docs page, which loads nothing', async () => {
     const { text, headers } = await annals.request('/docs');
     for (const route of operations.keys()) expect(text).toContain(route.split(' ')[1]);

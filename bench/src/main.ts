@@ -1,13 +1,21 @@
-// `pnpm bench`. It exits with 1 if a measure misses what is wanted of it.
+// `pnpm bench [MEASURE…]`. It exits with 1 if a measure misses what is wanted of it.
 import { availableParallelism, cpus } from 'node:os';
-import { startNats, startSqs } from '@annals/testkit';
+import { largeExport } from './large-export.ts';
+import type { Result } from './measure.ts';
 import { natsBacklog } from './nats-backlog.ts';
 import { sqsBulk } from './sqs-bulk.ts';
 
+const MEASURES: Record<string, () => Promise<Result>> = { nats: natsBacklog, sqs: sqsBulk, export: largeExport };
+
+const wanted = process.argv.slice(2);
+if (wanted.some((name) => !(name in MEASURES))) {
+  console.error(`The measures are ${Object.keys(MEASURES).join(', ')}`);
+  process.exit(2);
+}
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
-for (const [start, measure] of [[startNats, natsBacklog] as const, [startSqs, sqsBulk] as const]) {
-  await using server = await start();
-  const { lines, met } = await measure(server.address);
+for (const [name, measure] of Object.entries(MEASURES)) {
+  if (wanted.length > 0 && !wanted.includes(name)) continue;
+  const { lines, met } = await measure();
   console.log(`\n${lines.join('\n')}\n  ${met ? 'Met' : 'MISSED'}`);
   if (!met) process.exitCode = 1;
 }

@@ -1,33 +1,13 @@
 import assert from 'node:assert/strict';
-import { randomUUID } from 'node:crypto';
-import { bytesOf, cloudEvent, eventually, minutesAgo, type NatsBus, natsBus, times, unique } from '@annals/testkit';
+import { eventually, type NatsBus, natsBus, startNats, times, unique } from '@annals/testkit';
 import { AckPolicy } from '@nats-io/jetstream';
+import { eventOf } from './events.ts';
 import { embeddedAnnals, MEMORY_LIMIT_MB, median, peakMegabytes, type Result, secondsFor, spread } from './measure.ts';
 
 const EVENTS = 100_000;
 const ROUNDS = 5;
 const WANTED_RATIO = 0.1;
 const ACK_EVERY = 1000;
-const TYPES = ['clinical.patient_record.read.v1', 'iam.user.updated.v1', 'clinical.lab_result.read.v1'];
-
-const eventOf = (number: number): Buffer =>
-  bytesOf(
-    cloudEvent({
-      id: randomUUID(),
-      type: TYPES[number % TYPES.length],
-      time: minutesAgo(number / 10),
-      tenantid: `tenant_${Math.floor(Math.random() ** 3 * 50)}`,
-      actorid: `user_${number % 977}`,
-      data: {
-        patientId: `patient_${number % 20_011}`,
-        purpose: 'treatment',
-        ip: `198.51.100.${number % 250}`,
-        userAgent: 'Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0',
-        previousStatus: 'draft',
-        newStatus: 'final',
-      },
-    }),
-  );
 
 /** The baseline: a consumer that only acks, in groups. */
 async function ackOnly({ manager, jetstream, stream }: NatsBus): Promise<number> {
@@ -58,8 +38,9 @@ async function toRows(bus: NatsBus): Promise<{ rate: number; megabytes: number }
   return { rate: EVENTS / seconds, megabytes };
 }
 
-export async function natsBacklog(url: string): Promise<Result> {
-  await using bus = await natsBus(url);
+export async function natsBacklog(): Promise<Result> {
+  await using server = await startNats();
+  await using bus = await natsBus(server.address);
   const events = times(EVENTS, eventOf);
   await bus.publish(events);
   const rounds: { baseline: number; rate: number; megabytes: number }[] = [];

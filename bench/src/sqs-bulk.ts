@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { audi, bytesOf, eventually, sqsBus, times } from '@annals/testkit';
+import { audi, bytesOf, eventually, sqsBus, startSqs, times } from '@annals/testkit';
 import { embeddedAnnals, MEMORY_LIMIT_MB, peakMegabytes, type Result, secondsFor } from './measure.ts';
 
 const ENTITIES = 10_000;
@@ -16,9 +16,10 @@ function largestMessage(): Buffer {
   return withNote('x'.repeat(MESSAGE_BYTES - withNote('').length));
 }
 
-export async function sqsBulk(endpoint: string): Promise<Result> {
+export async function sqsBulk(): Promise<Result> {
+  await using server = await startSqs();
   await using cleanUp = new AsyncDisposableStack();
-  const bus = cleanUp.use(await sqsBus({ VisibilityTimeout: '30' }, endpoint));
+  const bus = cleanUp.use(await sqsBus({ VisibilityTimeout: '30' }, server.address));
   const annals = await embeddedAnnals(bus.env, cleanUp);
   await annals.untilReady();
   const message = largestMessage();

@@ -41,6 +41,8 @@ async function* batchesOf(file: string, name: string): AsyncGenerator<Batch> {
     yield { found, read };
     [found, sent] = [[], read];
   }
+  // An empty file is more likely a failed download than an empty log.
+  if (read === 0) throw new StartError(`${name} is empty`);
   yield { found: [...found, ...splitter.end()], read };
 }
 

@@ -9,6 +9,7 @@ export type Server = FastifyInstance;
 
 /** Room for a cursor and several filters on ids of the greatest length. */
 const MAX_HEADER_BYTES = 64 * 1024;
+const METHODS = ['GET', 'POST', 'PUT', 'DELETE'];
 
 function problemOf(error: unknown, request: FastifyRequest): Problem | null {
   if (error instanceof Problem) return error;
@@ -59,8 +60,12 @@ export function createServer({ log }: Context): Server {
     clientErrorHandler: refuse,
   });
   server.setErrorHandler(answerError);
-  server.setNotFoundHandler((request) => {
-    throw new Problem(404, `This process has no route ${request.method} ${request.url.split('?', 1)[0]}`);
+  server.setNotFoundHandler((request, reply) => {
+    const [url = ''] = request.url.split('?', 1);
+    const allowed = METHODS.filter((method) => server.findRoute({ method, url })).join(', ');
+    if (!allowed) throw new Problem(404, `This process has no route ${request.method} ${url}`);
+    reply.header('allow', allowed);
+    throw new Problem(405, `${url} takes ${allowed}`);
   });
   server.addHook('onSend', async (_request, reply) => {
     reply.header('x-content-type-options', 'nosniff').header('cache-control', 'no-store');
