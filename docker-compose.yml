@@ -42,6 +42,7 @@ services:
     environment:
       <<: [*shared, *stores]
     ports: ["127.0.0.1:8080:8080"]
+    volumes: ["exports:/data"]
     depends_on: { storage: *healthy }
 
   ingestor-nats:
@@ -147,6 +148,7 @@ services:
       test: [CMD, node, -e, "fetch('http://127.0.0.1:4566/health').then((answer) => process.exit(answer.ok ? 0 : 1))"]
 
 volumes:
+  exports:
   clickhouse:
   postgres:
   nats:

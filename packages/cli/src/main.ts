@@ -1,4 +1,5 @@
-#!/usr/bin/env node
+#!/usr/bin/env -S node --max-semi-space-size=16
+// Without that flag, which V8 reads only at its start, any steady work holds 85 MB more.
 import { Argument, Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addDlq } from './commands/dlq.ts';

@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { tether } from './servers/program.ts';
 import { AWS_ENV } from './servers/sqs.ts';
@@ -16,8 +17,9 @@ export interface Finished {
 
 /** Runs `annals ARGS` with these settings and no others. */
 export function spawnAnnals(args: readonly string[], env: Env): ChildProcessWithoutNullStreams {
-  const { PATH, TMPDIR } = process.env;
-  const child = spawn(process.execPath, [`${ROOT}packages/cli/src/main.ts`, ...args], {
+  const { TMPDIR } = process.env;
+  const PATH = `${dirname(process.execPath)}:${process.env.PATH}`;
+  const child = spawn(`${ROOT}packages/cli/src/main.ts`, args, {
     env: { PATH, TMPDIR, NODE_COMPILE_CACHE: `${ROOT}node_modules/.cache/node`, ...AWS_ENV, ...env },
   });
   tether(child);

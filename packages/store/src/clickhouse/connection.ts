@@ -106,6 +106,8 @@ export class ClickHouse {
           max_bytes_ratio_before_external_group_by: 0,
           // A block is sized by its rows, and a row may be megabytes.
           max_block_size: '8192',
+          // A query and its subqueries must see the same rows, or a revision that arrives meanwhile counts twice.
+          enable_shared_storage_snapshot_in_query: 1,
           // The two together have ClickHouse cancel a query whose connection closes.
           readonly: '2',
           cancel_http_readonly_queries_on_client_close: 1,

@@ -41,6 +41,6 @@ export async function periodsOf(view: View, filters: Filters): Promise<Period[]>
 export async function* allRows(view: View, filters: Filters, periods: readonly Period[]): AsyncGenerator<Versions[]> {
   for (const { from, to } of periods) {
     const bound = new Parameters();
-    yield* rowsIn(view, bound, view.versionsOfMatching(bound, { ...filters, from, to }, false), 'asc');
+    yield* rowsIn(view, bound, view.versionsOfMatching(bound, { ...filters, from, to }), 'asc');
   }
 }

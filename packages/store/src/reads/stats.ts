@@ -38,16 +38,14 @@ export interface Stats {
 }
 
 /** The field as text, which is empty if it is unknown. */
-function currentValue(field: Field | undefined): string {
+function textOf(field: Field | undefined): string {
   if (!field) return "''";
   const special = {
     statusCode: "if(status_code = 0, '', toString(status_code))",
     channel: 'channel',
     country: 'geo_country',
   };
-  const column =
-    field in special ? special[field as keyof typeof special] : columnOf(field as (typeof MATCHED_FACTS)[number]);
-  return `argMax(${column}, (received_at, fingerprint))`;
+  return field in special ? special[field as keyof typeof special] : columnOf(field as (typeof MATCHED_FACTS)[number]);
 }
 
 export async function statsOf(view: View, request: StatsRequest): Promise<Stats> {
@@ -56,8 +54,8 @@ export async function statsOf(view: View, request: StatsRequest): Promise<Stats>
   const zone = bound.text(timeZone);
   const start = `toUnixTimestamp(toDateTime(dateTrunc(${bound.text(interval)}, occurred_at, ${zone}), ${zone}))`;
   const rowsBy = (field: Field | undefined): string => `(
-    SELECT ${start} AS start, ${currentValue(field)} AS value, ${currentValue(distinct)} AS other
-    ${view.versionsOfMatching(bound, filters, Boolean(field ?? distinct))} GROUP BY id, occurred_at)`;
+    SELECT ${start} AS start, ${textOf(field)} AS value, ${textOf(distinct)} AS other
+    ${(field ?? distinct) ? view.currentOfMatching(bound, filters) : `${view.matching(bound, filters)} GROUP BY id, occurred_at`})`;
   const measures = "count() AS rows, uniqExactIf(other, other != '')";
   const tally = (count: number, different: number): Tally => ({ count, distinct: distinct ? different : null });
 

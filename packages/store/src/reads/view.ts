@@ -38,13 +38,20 @@ export class View {
     return this.#from(bound, [...ofRow, ...ofVersion, ...more], needsFirstReceipt);
   }
 
-  /** `FROM … WHERE …` for every version of the rows of which any passes. With `merged`, each is there once. */
-  versionsOfMatching(bound: Parameters, filters: Filters, merged: boolean): string {
-    checkTenant(filters, this.#tenantId);
-    const { ofRow, ofVersion } = clausesOf(filters, bound);
-    const key = 'tenant_id, occurred_at, id';
-    const chosen = ofVersion.length > 0 ? [`(${key}) IN (SELECT ${key} ${this.matching(bound, filters)})`] : [];
-    return this.#from(bound, [...ofRow, ...chosen], merged);
+  /** `FROM … WHERE …` for every version of the rows of which any passes. One may be there several times. */
+  versionsOfMatching(bound: Parameters, filters: Filters): string {
+    return this.#from(bound, this.#rowsThatPass(bound, filters), false);
+  }
+
+  /** `FROM … WHERE …` for each of those rows once, as the version that readers get. */
+  currentOfMatching(bound: Parameters, filters: Filters): string {
+    const { ofRow } = clausesOf(filters, bound);
+    // Few rows have revisions, and finding those is several times faster than choosing a version for every row.
+    const repeated = `SELECT id ${this.where(bound, this.#rowsThatPass(bound, filters, 'id'))} GROUP BY id HAVING count() > 1`;
+    const version = 'id, occurred_at, fingerprint';
+    const superseded = `SELECT ${version} ${this.where(bound, [`id IN (${repeated})`, ...ofRow])} GROUP BY ${version}
+      ORDER BY min(received_at) DESC, fingerprint DESC LIMIT ${2 ** 32} OFFSET 1 BY id, occurred_at`;
+    return this.#from(bound, [...this.#rowsThatPass(bound, filters), `(${version}) NOT IN (${superseded})`], true);
   }
 
   /** The answer's rows, each as the list of its columns, as many at a time as have arrived. */
@@ -54,6 +61,12 @@ export class View {
 
   async select<Row>(query: string, bound: Parameters): Promise<Row[]> {
     return (await Array.fromAsync(this.stream<Row>(query, bound))).flat(1) as Row[];
+  }
+
+  #rowsThatPass(bound: Parameters, filters: Filters, key = 'tenant_id, occurred_at, id'): string[] {
+    checkTenant(filters, this.#tenantId);
+    const { ofRow, ofVersion } = clausesOf(filters, bound);
+    return ofVersion.length > 0 ? [...ofRow, `(${key}) IN (SELECT ${key} ${this.matching(bound, filters)})`] : ofRow;
   }
 
   #from(bound: Parameters, clauses: readonly string[], merged: boolean): string {
