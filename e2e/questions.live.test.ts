@@ -20,7 +20,7 @@ const happened = (type, actorid, data) => cloudEvent({ id: crypto.randomUUID(), 
 
 test.skipIf(lacks('clickhouse', 'postgres'))(
   'each command in the page of compliance questions gives its answer',
-  async () => {
+  async ({ skip }) => {
     await using cleanUp = new AsyncDisposableStack();
     const annals = cleanUp.use(await Annals.ready(cleanUp.use(await freshStores()).env));
     const cwd = cleanUp.adopt(await scratchFolder('questions'), removeFolder);
@@ -34,7 +34,7 @@ test.skipIf(lacks('clickhouse', 'postgres'))(
 
     const page = await readFile(`${ROOT}docs/questions.md`, 'utf8');
     const env = { ...process.env, ANNALS_URL: annals.url, ANNALS_TOKEN: TOKEN };
-    const prelude = `annals() { "${ROOT}packages/cli/src/main.ts" "$@"; }; jq() { "${await program('jq', 'jq')}" "$@"; }`;
+    const prelude = `annals() { "${ROOT}packages/cli/src/main.ts" "$@"; }; jq() { "${await program('jq', skip)}" "$@"; }`;
     const answers = [];
     for (const [, script] of page.matchAll(/```sh\n(.*?)```/gs)) {
       answers.push(

@@ -67,6 +67,7 @@ async function fromDebian(name: string, advice: string): Promise<string> {
 }
 
 const PROGRAMS = {
+  jq: (advice: string) => fromCondaForge('jq', advice),
   openssl: (advice: string) => fromCondaForge('openssl', advice),
   'docker-compose': (advice: string) => fromCondaForge('docker-compose', advice),
   // conda-forge's Prometheus comes without it.
