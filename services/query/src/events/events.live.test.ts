@@ -37,7 +37,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('reading events', () => {
     const { body } = await annals.request(`/v1/events/${row.id}`);
     expect(body).toMatchObject({ data: row, revisions: [{ actorId: 'first' }] });
 
-    const stored = () => stores.clickhouse("SELECT 1 FROM audit_events WHERE tenant_id = 'once'");
+    const stored = () => stores.clickhouse("SELECT 1 FROM audit_events WHERE tenant_id = 'once' AND channel = 'http'");
     expect(await stored()).toHaveLength(5);
     await merge();
     expect(await stored()).toHaveLength(2);
