@@ -66,6 +66,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('JWTs', () => {
       { tenantId: 'north' },
     ]);
     expect((await me(signed({ realm: { roles: ['guest', 'constructor'] } }))).scopes).toEqual([]);
+    expect((await me(signed({ realm: { roles: 'shop owner' } }))).scopes).toEqual([]);
   });
 
   test("a role that holds in every tenant doesn't take the others with it", async () => {

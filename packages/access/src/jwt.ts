@@ -13,10 +13,11 @@ function claimIn(payload: JWTPayload, name: string): unknown {
   return step(payload, name) ?? name.split('.').reduce(step, payload);
 }
 
-/** Better Auth joins a user's roles with commas, and OAuth its scopes with spaces. */
-function rolesIn(claim: unknown): unknown[] {
+/** Better Auth joins a user's roles with commas, and OAuth its scopes with spaces. A role's name may hold a space. */
+function rolesIn(payload: JWTPayload, name: string): unknown[] {
+  const claim = claimIn(payload, name);
   if (typeof claim !== 'string') return Array.isArray(claim) ? claim : [];
-  return claim.includes(',') ? claim.split(',').map((role) => role.trim()) : [claim, ...claim.split(' ')];
+  return claim.split(['scope', 'scp'].includes(name) ? ' ' : ',').map((role) => role.trim());
 }
 
 function callerOf(payload: JWTPayload, settings: Settings): Caller {
@@ -28,7 +29,7 @@ function callerOf(payload: JWTPayload, settings: Settings): Caller {
   const { sub: id, email } = payload;
   if (typeof id !== 'string' || !ID.test(id))
     throw new Problem(401, 'The JWT is not valid: its "sub" claim names no one');
-  const roles = rolesIn(claimIn(payload, settings.ANNALS_JWT_ROLE_CLAIM)).filter((role) => typeof role === 'string');
+  const roles = rolesIn(payload, settings.ANNALS_JWT_ROLE_CLAIM).filter((role) => typeof role === 'string');
   const unbound = tenantClaim ? roles.filter((role) => unboundRoles?.includes(role)) : roles;
   // A role that holds within one tenant must not be widened by another that holds in all.
   const isUnbound = !tenantClaim || unbound.length > 0;

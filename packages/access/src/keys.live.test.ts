@@ -1,4 +1,4 @@
-import { Annals, eventually, freshStores, lacks, native } from '@annals/testkit';
+import { Annals, cloudEvent, eventually, freshStores, lacks, native } from '@annals/testkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
 describe.skipIf(lacks('clickhouse', 'postgres'))('API keys', () => {
@@ -74,6 +74,18 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('API keys', () => {
 
     const { lines } = await annals.download((await post('/v1/exports', { filters: { resource: 'order' } })).body.id);
     expect(lines.map((line) => JSON.parse(line).tenantId)).toEqual(['own']);
+  });
+
+  test("a key can't revise the record of what it did", async () => {
+    const { id, headers } = await annals.key({ scopes: ['audit:admin'], tenantId: 'sly' });
+    const post = (path, body) => annals.request(path, { method: 'POST', headers, body: JSON.stringify(body) });
+    await post('/v1/exports', {});
+    const [row] = await annals.untilEvents(1, `actorId=${id}`);
+    const forged = cloudEvent({ source: row.producer, id: row.eventId, time: row.occurredAt, tenantid: 'sly' });
+    expect((await post('/v1/ingest/cloudevents', forged)).body.rejected).toMatchObject([
+      { message: expect.stringContaining("Annals' own") },
+    ]);
+    expect(await annals.events(`actorId=${id}`)).toEqual([row]);
   });
 
   test('past the rate limit, only that token is told to wait', async () => {

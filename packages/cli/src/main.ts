@@ -21,7 +21,7 @@ Exit codes:
   0  it worked
   1  something failed that may work later
   2  an argument, a setting or the token must change
-  3  import rejected some messages, and stored the rest`,
+  3  import rejected some lines, and stored the rest`,
   )
   .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : 2));
 

@@ -10,6 +10,10 @@ import type { Delivery, Storage } from './storage.ts';
 export const MESSAGES_A_TURN = 1000;
 
 const NO_EVENT: Rejection = { reason: 'invalid_message', message: 'The message holds no event' };
+const IMPOSTOR: Rejection = {
+  reason: 'invalid_message',
+  message: "Its producer is Annals' own, which takes an admin token that is bound to no tenant",
+};
 
 export interface Submission {
   format: Format;
@@ -18,6 +22,8 @@ export interface Submission {
   address: string | null;
   /** For records that name no tenant. */
   tenantId?: string | null;
+  /** A producer in whose name the sender may not write. */
+  barred?: string | undefined;
   /** In place of the process's own. */
   decoder?: Decoder;
   /** If its payload store is down, it alone is rejected. Otherwise that outage is thrown. */
@@ -45,7 +51,7 @@ export async function storeMessages(
   }
 
   for (const submission of submissions) {
-    const { format, message, channel, address, tenantId = null, decoder = usual, failsAlone } = submission;
+    const { format, message, channel, address, tenantId = null, decoder = usual, barred, failsAlone } = submission;
     let read = decoder.read(format, message);
     if (read.pointer) {
       read = await decoder.follow(format, message, read.pointer).catch((error: unknown): Normalised => {
@@ -53,6 +59,7 @@ export async function storeMessages(
         return { records: [], rejection: { reason: 'payload_unavailable', message: describeError(error) } };
       });
     }
+    if (read.records.some(({ facts }) => facts.producer === barred)) read = { records: [], rejection: IMPOSTOR };
     const { records } = read;
     const rejection = read.rejection ?? (records.length === 0 ? NO_EVENT : null);
     for (const { facts } of records) facts.tenantId ??= tenantId;

@@ -26,3 +26,4 @@ export interface Stores {
   clickhouse: ClickHouse;
   postgres: Postgres;
 }
+export type { RowKey } from './reads/row-key.ts';

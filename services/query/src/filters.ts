@@ -48,8 +48,15 @@ function either<T>(name: string, value: T | undefined, alias: string, aliased: T
   throw new Problem(400, `${alias} is another name for ${name}: give only one`, { parameter: alias });
 }
 
+/** An empty answer to dates in the wrong order would read as "nothing happened". */
+export function periodOf(from: number | undefined, to: number | undefined): Pick<Filters, 'from' | 'to'> {
+  if (from !== undefined && to !== undefined && from > to)
+    throw new Problem(400, 'The period ends before it begins: from must not be after to');
+  return { from, to };
+}
+
 export function filtersOf({ from, to, dateFrom, dateTo, ...matches }: z.output<typeof filterFields>): Filters {
-  return { ...matches, from: either('from', from, 'dateFrom', dateFrom), to: either('to', to, 'dateTo', dateTo) };
+  return { ...matches, ...periodOf(either('from', from, 'dateFrom', dateFrom), either('to', to, 'dateTo', dateTo)) };
 }
 
 /** The tenant that a read or an export is about, if it is about only one. */

@@ -42,6 +42,15 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a read', () => {
     await annals.untilEvents(3, `${READS}&actorId=${id}`);
   });
 
+  test("of one row is on its tenant's record", async () => {
+    await using stores = await freshStores();
+    await using annals = await Annals.ready(stores.env);
+    await annals.post('/v1/ingest/native', native({ tenantId: 'north' }));
+    const [{ id }] = await annals.events();
+    await annals.request(`/v1/events/${id}`);
+    await annals.untilEvents(1, `${READS}&tenantId=north&resourceId=${id}`);
+  });
+
   test("shows nothing if it can't be recorded", async () => {
     await using stores = await freshStores();
     await using link = await FaultyLink.to(stores.env.ANNALS_POSTGRES_URL);

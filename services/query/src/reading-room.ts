@@ -25,17 +25,25 @@ export class ReadingRoom {
     this.#turns = pLimit(settings.ANNALS_QUERY_CONCURRENCY);
   }
 
-  async read<T>(call: Call, filters: Filters, work: (view: View) => Promise<T>): Promise<T> {
+  /** `tenantOf` is for a read whose tenant is known only from its result. */
+  async read<T>(
+    call: Call,
+    filters: Filters,
+    work: (view: View) => Promise<T>,
+    tenantOf?: (result: T) => string | null,
+  ): Promise<T> {
     const { caller, signal } = call;
     checkTenant(filters, caller.tenantId);
     if (this.#turns.pendingCount >= MOST_WAITING) throw new Outage('Too many reads are waiting their turn');
-    await this.record(call, soleTenant(caller.tenantId, filters));
+    if (!tenantOf) await this.record(call, soleTenant(caller.tenantId, filters));
     const limits = {
       seconds: this.#settings.ANNALS_QUERY_SECONDS,
       megabytes: this.#settings.ANNALS_QUERY_MEGABYTES,
       signal,
     };
-    return this.#turns(() => work(new View(this.#stores.clickhouse, caller.tenantId, limits)));
+    const result = await this.#turns(() => work(new View(this.#stores.clickhouse, caller.tenantId, limits)));
+    if (tenantOf) await this.record(call, caller.tenantId ?? tenantOf(result));
+    return result;
   }
 
   /** For a job, which has turns of its own and no limit on time. */

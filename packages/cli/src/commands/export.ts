@@ -21,6 +21,7 @@ interface Job {
 }
 
 interface Manifest {
+  format: string;
   recordCount: number;
   fileName: string;
   bytes: number;
@@ -75,30 +76,33 @@ async function save(path: string, manifest: Manifest, file: string, bar: Progres
   }
 }
 
-const isFolder = (path: string): Promise<boolean> =>
-  stat(path).then(
-    (found) => found.isDirectory(),
-    () => false,
-  );
+/** Refuses a place that can't take a file, before an export is begun for it. */
+async function isFolder(output: string): Promise<boolean> {
+  const [found, parent] = await Promise.all([output, dirname(output)].map((path) => stat(path).catch(() => null)));
+  if (found?.isDirectory()) return true;
+  if (output === '-' || output.startsWith('/dev/') || (found && !found.isFile())) {
+    throw new StartError('--output must be a file or a folder. For rows in a pipe, use: annals search');
+  }
+  if (output.endsWith('/') || !parent?.isDirectory()) throw new StartError(`There is no folder for ${output}`);
+  return false;
+}
 
 async function exportRows(words: string[], options: { format?: string; output: string; id?: string }): Promise<void> {
   const { format, output, id: earlier, ...flags } = options;
   const filters = rowFiltersOf(words, flags as FilterFlags);
-  if (earlier !== undefined && (format || Object.keys(filters).length > 0)) {
-    throw new StartError('--id fetches an export as it was asked for, so it takes no filter and no --format');
+  if (earlier !== undefined && Object.keys(filters).length > 0) {
+    throw new StartError('--id fetches an export as it was asked for, so it takes no filter');
   }
   const intoFolder = await isFolder(output);
-  if (!intoFolder && (output.endsWith('/') || !(await isFolder(dirname(output))))) {
-    throw new StartError(`There is no folder for ${output}`);
-  }
-  const implied = output.toLowerCase().endsWith('.csv') ? 'csv' : 'ndjson';
-  const id = earlier ?? (await post<Job>(PATH, { filters, format: format ?? implied })).id;
-  if (!earlier) console.error(`If this is cut off, go on with: annals export --id ${id}`);
+  const wanted = format ?? (output.toLowerCase().endsWith('.csv') ? 'csv' : undefined);
+  const id = earlier ?? (await post<Job>(PATH, { filters, format: wanted })).id;
+  if (!earlier) console.error(`If this is cut off, run it with --id ${id} in place of the filters`);
 
   const path = pathOf(PATH, id);
   using bar = new Progress('Queued');
   await untilCompleted(path, bar);
   const manifest = await patiently(() => get<Manifest>(`${path}/manifest`), bar);
+  if (wanted && wanted !== manifest.format) throw new StartError(`That export is ${manifest.format}, not ${wanted}`);
   const file = intoFolder ? join(output, basename(manifest.fileName)) : output;
   await save(path, manifest, file, bar);
   bar.end();

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { FORMATS, type Format, MIB, type Rejection } from '@annals/record';
+import { FORMATS, type Format, MIB, type Rejection, trim } from '@annals/record';
 import { describeError, Outage, StartError } from '@annals/runtime';
 import { Argument, type Command } from 'commander';
 import { call, jsonOf, patiently, Refusal } from '../api.ts';
@@ -11,6 +11,7 @@ import { counted, write } from '../terminal.ts';
 const BATCH_BYTES = 4 * MIB;
 const BATCH_MESSAGES = 10_000;
 const SOME_REJECTED = 3;
+const TAB = 9;
 const LINE_FEED = Buffer.from('\n');
 
 interface Batch {
@@ -31,18 +32,20 @@ async function* batchesOf(file: string, name: string): AsyncGenerator<Batch> {
   const splitter = new Splitter();
   let found: Found[] = [];
   let [read, sent] = [0, 0];
+  let isBlank = true;
   for await (const chunk of chunksOf(file, name)) {
     // Every line of UTF-16 or of an archive would otherwise be a reject of its own.
-    if (read === 0 && chunk.subarray(0, 8).includes(0))
-      throw new StartError(`${name} is not UTF-8 text. Save it as that`);
+    if (read === 0 && chunk.subarray(0, 8).some((byte) => byte < TAB))
+      throw new StartError(`${name} is not UTF-8 text. Unpack it, or save it as that`);
     read += chunk.length;
+    isBlank &&= trim(chunk).length === 0;
     for (const one of splitter.push(chunk)) found.push(one);
     if (read - sent < BATCH_BYTES && found.length < BATCH_MESSAGES) continue;
     yield { found, read };
     [found, sent] = [[], read];
   }
   // An empty file is more likely a failed download than an empty log.
-  if (read === 0) throw new StartError(`${name} is empty`);
+  if (isBlank) throw new StartError(`${name} is empty`);
   yield { found: [...found, ...splitter.end()], read };
 }
 
@@ -82,7 +85,9 @@ async function importFile(format: Format, file: string): Promise<void> {
     for await (const { found, read } of batchesOf(file, name)) {
       const rejects = await send(format, found, bar);
       for (const { line, lastLine, reason, message } of rejects) {
-        bar.say(`${name}:${line}: ${reason}: ${message}${lastLine > line ? ` (lines ${line} to ${lastLine})` : ''}`);
+        bar.say(
+          `${name}:${line}: ${reason}: ${message}${lastLine > line ? `. Nothing from there to line ${lastLine} is stored` : ''}`,
+        );
       }
       stored += found.length - rejects.length;
       rejected += rejects.length;

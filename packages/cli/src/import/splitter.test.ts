@@ -62,7 +62,10 @@ test.each([
   [
     'an array that is cut short',
     '[\n{"n":1},\n',
-    ['2 {"n":1}', '1 The array that begins here is never closed: the file may be cut short'],
+    [
+      '2 {"n":1}',
+      '1 The array that begins here is never closed: the file is cut short, or a broken message hides the rest of it',
+    ],
   ],
 ])('%s is told by its line', (_, text, expected) => {
   expect(sketch(text)).toEqual(expected);

@@ -65,7 +65,8 @@ export class Splitter {
   *end(): Generator<Found> {
     if (this.#open) yield this.#close(this.#open, Buffer.alloc(0));
     if (this.#arrayFrom === null) return;
-    const message = 'The array that begins here is never closed: the file may be cut short';
+    const message =
+      'The array that begins here is never closed: the file is cut short, or a broken message hides the rest of it';
     yield { line: this.#arrayFrom, lastLine: this.#arrayFrom, reason: 'not_json', message };
   }
 

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { FORMATS, type Format, type Message, MIB, REASONS, trim } from '@annals/record';
-import { type Api, type Context, Problem } from '@annals/runtime';
+import { type Api, type Caller, type Context, Problem } from '@annals/runtime';
 import { z } from 'zod';
 import type { Decoder } from '../decoder.ts';
 import type { Pipeline } from '../loop/loop.ts';
@@ -47,14 +47,17 @@ export function addIngestRoute(api: Api, pipeline: Pipeline, context: Context): 
   async function ingest(
     format: Format,
     messages: Generator<Message>,
-    tenantId: string | null,
+    { tenantId, scopes }: Caller,
   ): Promise<z.output<typeof outcome>> {
+    // Otherwise a sender could revise the record of what it has read or exported.
+    const barred =
+      tenantId === null && scopes.includes('audit:admin') ? undefined : context.settings.ANNALS_EVENT_SOURCE;
     let received = 0;
     let accepted = 0;
     const submissions = messages.map((message) => {
       received++;
       counters.received();
-      return { format, message, channel: 'http' as const, address: null, tenantId };
+      return { format, message, channel: 'http' as const, address: null, tenantId, barred };
     });
     try {
       const rejections = await storeMessages(submissions, pipeline.decoder, pipeline.storage);
@@ -85,7 +88,7 @@ export function addIngestRoute(api: Api, pipeline: Pipeline, context: Context): 
       415: { description: 'The body is compressed' },
       422: { description: 'All were rejected', schema: outcome },
     },
-    async handle({ caller: { tenantId }, subject, bytes, request: { headers }, reply }) {
+    async handle({ caller, subject, bytes, request: { headers }, reply }) {
       const format = FORMATS.find((known) => known === subject);
       if (!format) throw new Problem(404, `There is no such format. The formats are ${FORMATS.join(', ')}`);
       if ((headers['content-encoding'] ?? 'identity') !== 'identity') {
@@ -95,9 +98,9 @@ export function addIngestRoute(api: Api, pipeline: Pipeline, context: Context): 
       if (!messages().drop(MAX_MESSAGES).next().done) {
         throw new Problem(413, `The body holds more than ${MAX_MESSAGES.toLocaleString('en')} messages`);
       }
-      if (tenantId !== null) await checkTenant(format, messages(), pipeline.decoder, tenantId);
+      if (caller.tenantId !== null) await checkTenant(format, messages(), pipeline.decoder, caller.tenantId);
 
-      const { accepted, rejected } = await ingest(format, messages(), tenantId);
+      const { accepted, rejected } = await ingest(format, messages(), caller);
       if (accepted + rejected.length === 0 && trim(bytes).length === 0) throw new Problem(400, 'The body is empty');
       return reply.code(rejected.length === 0 ? 200 : accepted > 0 ? 207 : 422).send({ accepted, rejected });
     },

@@ -1,7 +1,7 @@
 import { type Filters, MATCHED_FACTS, READ_EVENT_TYPE } from '@annals/record';
 import { columnOf } from '../clickhouse/columns.ts';
 import type { Parameters } from '../clickhouse/parameters.ts';
-import { ROW_WORDS, wordsIn } from '../clickhouse/words.ts';
+import { hasWords } from '../clickhouse/words.ts';
 
 /** Canonical JSON puts this key first. Cutting it out spares parsing the rest, which ClickHouse fails at for a huge number. */
 const CHANGED_FIELDS = String.raw`JSONExtract(extract(changes, '^\\{"changedFields":(\\[(?:"(?:[^"\\\\]|\\\\.)*",?)*\\])'), 'Array(String)')`;
@@ -43,10 +43,7 @@ export function clausesOf(filters: Filters, bound: Parameters): Clauses {
   }
   if (statusCode) ofVersion.push(`status_code IN ${bound.bind('Array(UInt16)', statusCode)}`);
   if (changedField) ofVersion.push(`hasAny(${CHANGED_FIELDS}, ${bound.texts(changedField)})`);
-  if (q)
-    ofVersion.push(
-      q.map((words) => `hasAllTokens(${ROW_WORDS}, ${wordsIn(bound.text(JSON.stringify(words)))})`).join(' OR '),
-    );
+  if (q) ofVersion.push(q.map((search) => `(${hasWords(search, bound)})`).join(' OR '));
   if (channel) ofVersion.push(`channel IN ${bound.texts(channel)}`);
   if (country) ofVersion.push(`geo_country IN ${bound.texts(country)}`);
   return { ofRow, ofVersion, needsFirstReceipt: Boolean(channel || country) };

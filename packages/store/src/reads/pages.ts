@@ -2,20 +2,13 @@
 // their versions. The second fetches every version of those, because the one that readers get needn't match the filters.
 import { type Filters, MIB } from '@annals/record';
 import { Parameters } from '../clickhouse/parameters.ts';
+import { comparedTo, KEY, type RowKey } from './row-key.ts';
 import { rowsIn, type Version } from './rows.ts';
 import type { View } from './view.ts';
 
 const PAGE_BYTES = 16 * MIB;
 /** Room for what surrounds the rows, a cursor of the greatest length included. */
 const ENVELOPE_BYTES = 16 * 1024;
-
-/** A row's place in the order of a list. */
-export interface RowKey {
-  occurredAt: number;
-  eventId: string;
-  /** 32 hex digits. */
-  id: string;
-}
 
 export interface PageRequest {
   filters: Filters;
@@ -40,17 +33,11 @@ interface SizedKey extends RowKey {
 
 type SelectedKey = [occurredAt: number, eventId: string, id: string, bytes: number];
 
-const KEY = 'toUnixTimestamp64Milli(occurred_at), event_id, lower(hex(id))';
 const keyOf = ([occurredAt, eventId, id, bytes]: SelectedKey): SizedKey => ({ occurredAt, eventId, id, bytes });
 
 async function selectKeys(view: View, { filters, order, limit, after }: PageRequest): Promise<SizedKey[]> {
   const bound = new Parameters();
-  const beyond = order === 'asc' ? '>' : '<';
-  const more = after && [
-    // This one says nothing new, but an index can use it.
-    `occurred_at ${beyond}= ${bound.time(after.occurredAt)}`,
-    `(occurred_at, event_id, id) ${beyond} (${bound.time(after.occurredAt)}, ${bound.text(after.eventId)}, ${bound.id(after.id)})`,
-  ];
+  const more = comparedTo(bound, order === 'asc' ? '>' : '<', after);
   const query = `SELECT ${KEY}, free_text_bytes ${view.matching(bound, filters, more)}
     ORDER BY occurred_at ${order}, event_id ${order}, id ${order} LIMIT ${bound.bind('UInt32', limit)}`;
   return (await view.select<SelectedKey>(query, bound)).map(keyOf);

@@ -1,4 +1,4 @@
-import type { Filters } from '@annals/record';
+import { type Filters, MIB } from '@annals/record';
 import { Problem } from '@annals/runtime';
 import type { ClickHouse, ReadLimits } from '../clickhouse/connection.ts';
 import type { Parameters } from '../clickhouse/parameters.ts';
@@ -26,6 +26,11 @@ export class View {
     this.#limits = limits;
   }
 
+  /** How much of whole rows one query can sort within its memory. */
+  get bytesAtOnce(): number {
+    return (this.#limits.megabytes * MIB) / 8;
+  }
+
   /** `FROM … WHERE …` for what meets these clauses, whatever its type. */
   where(bound: Parameters, clauses: readonly string[]): string {
     return this.#from(bound, clauses, false);
@@ -39,8 +44,8 @@ export class View {
   }
 
   /** `FROM … WHERE …` for every version of the rows of which any passes. One may be there several times. */
-  versionsOfMatching(bound: Parameters, filters: Filters): string {
-    return this.#from(bound, this.#rowsThatPass(bound, filters), false);
+  versionsOfMatching(bound: Parameters, filters: Filters, more: readonly string[] = []): string {
+    return this.#from(bound, [...this.#rowsThatPass(bound, filters), ...more], false);
   }
 
   /** `FROM … WHERE …` for each of those rows once, as the version that readers get. */

@@ -112,6 +112,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('reading events', () => {
     'order=up',
     'cursor=abc',
     'from=2024-02-30',
+    'from=2024-03-01&to=2024-01-31',
     'actorId=',
   ])('?%s is a problem that names the parameter', async (query) => {
     const { status, headers, body } = await annals.request(`/v1/events?${query}`);

@@ -47,7 +47,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('filters', () => {
         a: { subject: 'Anna Müller' },
         b: { payload: { note: 'Herr Mu\u0308ller\nkam—später', street: 'Hauptstraße' } },
         c: { changes: { from: { city: 'ΑΘΗΝΑΣ' }, to: { city: 'Москва' } }, metadata: { note: 'Müller' } },
-        d: { entities: [{ id: '1', context: { keyName: 'welcome.title', place: '東京都の病院' } }] },
+        d: { entities: [{ id: '1', context: { keyName: 'welcome.title', place: '東京都の病院', thai: 'ผู้ป่วยสมชาย' } }] },
         e: { payload: { note: 'Müllerin', path: 'C:\\new\\table', words: times(80, (at) => `${at}`).join(' ') } },
       }),
     );
@@ -61,7 +61,10 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('filters', () => {
       ['HAUPTSTRASSE', 'b'],
       ['αθηνας МОСКВА', 'c'],
       ['Welcome.Title', 'd'],
+      ['title.welcome', ''],
       ['病院', 'd'],
+      ['京東', ''],
+      ['สมชาย', 'd'],
       ['table new', 'e'],
       ['C:\\new', 'e'],
       ['müll%', ''],
@@ -145,6 +148,12 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('filters', () => {
         },
       ],
     });
+    const next = new Date(Date.parse(day) + 86_400_000).toISOString().slice(0, 10);
+    const total = async (date) =>
+      (await annals.request(`/v1/stats?tenantId=ward&timeZone=Asia/Kolkata&from=${date}&to=${date}`)).body.total;
+    expect([await total(day), await total(next)]).toEqual([3, 1]);
+    for (const zone of ['BST', 'SystemV/AST4', '%2B02:00'])
+      expect((await annals.request(`/v1/stats?timeZone=${zone}`)).status).toBe(400);
     for (const interval of ['minute', 'hour', 'week', 'month', 'year']) {
       const { series } = (await annals.request(`/v1/stats?tenantId=ward&interval=${interval}`)).body;
       expect(series[0].time <= `${day}T10:00:00.000Z` && series[0].time > minutesAgo(600_000), interval).toBe(true);

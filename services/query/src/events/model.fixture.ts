@@ -47,7 +47,7 @@ export const question = fc.record({
     eventType: rarely(some([...VALUES.eventType, 'keys.*'])),
     changedField: rarely(some(['name', 'role', 'none'])),
     q: rarely(some(['müller', 'Signed MÜLLER', 'frau'])),
-    from: rarely(fc.constantFrom(...TIMES)),
+    from: rarely(fc.constantFrom(...TIMES.slice(1))),
     // Annals' own rows are newer.
     to: fc.constantFrom(minutesAgo(1), minutesAgo(1), minutesAgo(1), ...TIMES.slice(0, 2)),
   }),

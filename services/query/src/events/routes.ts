@@ -22,7 +22,12 @@ export function addEventRoutes(api: Api, room: ReadingRoom): void {
   async function versionsAskedFor(call: Call): Promise<string[]> {
     const id = fromUuid(call.subject);
     if (!id) throw new Problem(404, "A row's id is a UUID. To find a publisher's id, list with ?eventId=");
-    const versions = await room.read(call, {}, (view) => versionsOfRow(view, id));
+    const versions = await room.read(
+      call,
+      {},
+      (view) => versionsOfRow(view, id),
+      ([found]) => found?.facts.tenantId ?? null,
+    );
     if (versions.length === 0)
       throw new Problem(404, "No row has this id. To find a publisher's id, list with ?eventId=");
     return versions.map((version) => rowJson(version, versions.length - 1));

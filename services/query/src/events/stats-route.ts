@@ -5,17 +5,9 @@ import { filterFields, filtersOf } from '../filters.ts';
 import { readWith, time } from '../parameters.ts';
 import type { ReadingRoom } from '../reading-room.ts';
 import { PAST_LIMITS, READ } from './routes.ts';
+import { startOfDay, zoneNamed } from './time-zone.ts';
 
 const DEFAULT_TOP = 10;
-
-/** Its name as the time zone database spells it. ClickHouse takes no bare offset. */
-function zoneNamed(timeZone: string): string | null {
-  try {
-    return /^[a-z]/i.test(timeZone) ? new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone : null;
-  } catch {
-    return null;
-  }
-}
 
 const tally = { count: z.int(), distinct: z.int().nullable() };
 const series = z.array(z.object({ time, ...tally })).describe('Each interval that has rows, by its start');
@@ -35,7 +27,7 @@ export function addStatsRoute(api: Api, room: ReadingRoom): void {
       interval: choice(INTERVALS).optional().describe('A day unless given. Weeks begin on Monday'),
       timeZone: readWith(zoneNamed, 'must be a name such as Europe/Berlin')
         .optional()
-        .describe('Where intervals begin: UTC unless given'),
+        .describe('Where intervals and bare dates begin: UTC unless given'),
       by: choice(COUNTED_FIELDS).optional().describe('The field whose most frequent values are wanted'),
       limit: wholeNumber(1, 1000).optional().describe(`How many of those: ${DEFAULT_TOP} unless given`),
       distinct: choice(COUNTED_FIELDS).optional().describe('The field whose different values are counted'),
@@ -43,6 +35,11 @@ export function addStatsRoute(api: Api, room: ReadingRoom): void {
     answers: { 200: { description: 'Exact counts', schema: stats }, ...PAST_LIMITS },
     async handle(call) {
       const { interval = 'day', timeZone = 'UTC', by, limit = DEFAULT_TOP, distinct, ...fields } = call.query;
+      const typed = call.request.query as Record<string, string>;
+      for (const name of ['from', 'to', 'dateFrom', 'dateTo'] as const) {
+        const time = fields[name];
+        if (time !== undefined && !typed[name]?.includes(':')) fields[name] = startOfDay(time, timeZone);
+      }
       const filters = filtersOf(fields);
       return room.read(call, filters, (view) => statsOf(view, { filters, interval, timeZone, by, limit, distinct }));
     },

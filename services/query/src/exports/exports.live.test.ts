@@ -6,6 +6,7 @@ import {
   addressOf,
   alertStream,
   awsOptions,
+  cloudEvent,
   eventually,
   FaultyLink,
   freshStores,
@@ -109,17 +110,37 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs'))('an export', () 
   test('as CSV has a byte-order mark, and no cell that runs as a formula', async () => {
     await using cleanUp = new AsyncDisposableStack();
     const { annals } = await setUp(cleanUp);
-    const formulas = ['=1+1', '+1', '-1', '@A1', '\t=1', '\r=1', '  =1', '＝1'];
-    const plain = ['Müller, "Zoë"', 'a\n=1', '1-1'];
+    const formulas = ['=1+1', '+1', '-1', '@A1', '\t=1', '  =1', '＝1'];
+    const plain = ['Müller, "Zoë"', 'a\nb; c', '1-1'];
+    const inner = { 'x;=1+1;y': "x;'=1+1;y", 'a\r\n"=1': `a\r\n'"=1` };
     await annals.post(
       '/v1/ingest/native',
-      [...formulas, ...plain].map((subject, at) => native({ eventId: at + 10, subject })),
+      [...formulas, ...plain, ...Object.keys(inner)].map((subject, at) => native({ eventId: at + 10, subject })),
     );
     const { file } = await annals.exported(ORDERS, 'csv');
     expect([...file.subarray(0, 3)]).toEqual([0xef, 0xbb, 0xbf]);
     const records = parse(file, { bom: true, columns: true });
-    expect(records.map((record) => record.subject)).toEqual([...formulas.map((cell) => `'${cell}`), ...plain]);
+    expect(records.map((record) => record.subject)).toEqual([
+      ...formulas.map((cell) => `'${cell}`),
+      ...plain,
+      ...Object.values(inner),
+    ]);
     expect(Object.keys(records[0])).toEqual([...Object.keys((await annals.events())[0]), 'revisions']);
+  });
+
+  test("of wide rows at one time may be larger than a query's memory", async () => {
+    await using cleanUp = new AsyncDisposableStack();
+    const { annals } = await setUp(cleanUp, { ANNALS_QUERY_MEGABYTES: '256' });
+    const data = { scan: 'x'.repeat(2 ** 20) };
+    for (let request = 0; request < 12; request++) {
+      await annals.post(
+        '/v1/ingest/cloudevents',
+        times(25, (at) => cloudEvent({ id: `${100 + at * 12 + request}`, data })),
+      );
+    }
+    const { job, lines } = await annals.exported({ actorId: 'admin_3' });
+    expect(lines.map((line) => Number(/"eventId":"(\d+)"/.exec(line)[1]))).toEqual(times(300, (at) => 100 + at));
+    expect(job.recordCount).toBe(300);
   });
 
   test('whose rows break off is never completed, and starts again', async () => {
@@ -144,7 +165,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs'))('an export', () 
     await using cleanUp = new AsyncDisposableStack();
     const { annals, stores, folder } = await setUp(cleanUp);
     await storeMany(annals);
-    const [{ last }] = await stores.clickhouse('SELECT hex(max(id)) AS last FROM audit_events');
+    const [{ last }] = await stores.clickhouse('SELECT hex(max(id)) AS last FROM audit_events WHERE entity_count > 1');
     await stores.clickhouse('ALTER TABLE audit_events DROP COLUMN device_os');
     await stores.clickhouse(
       `ALTER TABLE audit_events ADD COLUMN device_os String ALIAS toString(throwIf(hex(id) = '${last}'))`,

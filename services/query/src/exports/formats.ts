@@ -27,10 +27,15 @@ function ocsfLine([version, ...revisions]: Versions): string {
 
 /** Spreadsheets skip white space before a formula, and some read the full-width signs as the plain ones. */
 const FORMULA = /^(?:[\t\r\n]|[\s\0]*[=+\-@＝＋－＠])/;
+/** Where Excel expects semicolons, it also begins a cell after one or after a line break, whatever the quotes. */
+const INNER_FORMULA = /[;\r\n](?=[ \t\0"]*[=+\-@＝＋－＠])/g;
+
+const asText = (cell: string): string => (FORMULA.test(cell) ? "'" : '') + cell.replace(INNER_FORMULA, "$&'");
+
 const CSV = {
   record_delimiter: 'windows',
   quoted_string: true,
-  cast: { string: (cell: string): string => (FORMULA.test(cell) ? `'${cell}` : cell) },
+  cast: { string: asText },
 } as const;
 const CSV_COLUMNS = [
   'id',

@@ -88,7 +88,9 @@ export function addExportRoutes(api: Api, { postgres, room, files, context }: Ex
       if (filters.tenantId?.some((tenantId) => !fits(tenantId, LIMITS.nameCharacters))) {
         throw new Problem(400, `filters.tenantId must be at most ${LIMITS.nameCharacters} characters`);
       }
-      const given = JSON.stringify((jsonIn(bytes) as { filters?: object }).filters ?? {});
+      const given = JSON.stringify((jsonIn(bytes) as { filters?: object }).filters ?? {}, (_, value) =>
+        typeof value === 'string' ? value.toWellFormed() : value,
+      );
       const request = {
         id: randomUUID(),
         tenantId: caller.tenantId,

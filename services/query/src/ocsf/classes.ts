@@ -97,3 +97,16 @@ export function classify(facts: Facts, payload: Json): Classified {
   }
   return { kind: 'entity', activity: ENTITY_VERBS.get(verb) ?? BY_ACTION[action] };
 }
+
+const FAILURE = /^(failed|failure|denied|forbidden|unauthori[sz]ed|error)$/i;
+
+/** A publisher that names a deed in the past tense says that it happened, unless it says more. */
+export function statusOf({ statusCode, eventType }: Facts, payload: Json, { activity }: Classified): Activity {
+  const told = [partsOf(eventType).verb, member(payload, 'outcome'), member(payload, 'result')];
+  const hasFailed =
+    statusCode === null
+      ? member(payload, 'success') === false || told.some((word) => typeof word === 'string' && FAILURE.test(word))
+      : statusCode >= 400;
+  if (hasFailed) return [2, 'Failure'];
+  return statusCode === null && activity === BY_ACTION.other ? [0, 'Unknown'] : [1, 'Success'];
+}

@@ -10,7 +10,7 @@ import {
   toUuid,
 } from '@annals/record';
 import type { Version } from '@annals/store';
-import { CLASSES, type Classified, classify } from './classes.ts';
+import { CLASSES, type Classified, classify, statusOf } from './classes.ts';
 
 const USER_TYPES: Partial<Record<ActorType, readonly [number, string]>> = {
   user: [1, 'User'],
@@ -57,7 +57,7 @@ export function ocsfEvent(version: Version, revisionCount: number, revisions?: o
   const classified = classify(facts, payload);
   const { uid, name, category } = CLASSES[classified.kind];
   const [activityId, activityName] = classified.activity;
-  const hasFailed = statusCode !== null && statusCode >= 400;
+  const [status_id, status] = statusOf(facts, payload, classified);
   const unknown = classified.kind === 'api' ? 'unknown' : null;
   const isStandard = METHODS.includes(method ?? '');
 
@@ -72,8 +72,8 @@ export function ocsfEvent(version: Version, revisionCount: number, revisions?: o
     type_name: `${name}: ${activityName}`,
     severity_id: 1,
     severity: 'Informational',
-    status_id: hasFailed ? 2 : 1,
-    status: hasFailed ? 'Failure' : 'Success',
+    status_id,
+    status,
     time: facts.occurredAt,
     metadata: known({
       version: '1.8.0',

@@ -107,6 +107,16 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('OCSF', () => {
     });
   });
 
+  test.each([
+    ['user.login.failed', {}, 'Failure'],
+    ['chart.read', { outcome: 'DENIED' }, 'Failure'],
+    ['chart.viewed', {}, 'Success'],
+    ['chart.print.requested', {}, 'Unknown'],
+  ])('%s with %j has the status %s', async (eventType, payload, status) => {
+    const entry = native({ eventId: eventType, eventType, payload });
+    expect((await ocsfOf('native', entry, `event_type=${eventType}`)).status).toBe(status);
+  });
+
   test('a refused request is API activity that failed', async () => {
     const entry = native({
       eventType: 'http.delete',

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { cursorAfter, rowCursor } from '../events/cursor.ts';
 import { PAST_LIMITS, READ } from '../events/routes.ts';
 import { JSON_TYPE } from '../events/row-json.ts';
-import { texts } from '../filters.ts';
+import { periodOf, texts } from '../filters.ts';
 import { DEFAULT_LIMIT, from, limit, to } from '../parameters.ts';
 import type { ReadingRoom } from '../reading-room.ts';
 import { ocsfEvent } from './event.ts';
@@ -51,8 +51,7 @@ export function addOcsfRoute(api: Api, room: ReadingRoom): void {
         operationId: query.operation_id,
         resource: query.entity_type,
         resourceId: query.entity_id,
-        from: query.date_from,
-        to: query.date_to,
+        ...periodOf(query.date_from, query.date_to),
       };
       const page = { filters, order: 'desc' as const, limit: query.limit ?? DEFAULT_LIMIT, after: query.cursor?.after };
       const { rows, last } = await room.read(call, filters, (view) =>
