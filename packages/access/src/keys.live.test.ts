@@ -1,4 +1,13 @@
-import { Annals, cloudEvent, eventually, freshStores, lacks, native } from '@annals/testkit';
+import {
+  Annals,
+  cloudEvent,
+  eventually,
+  freshStores,
+  lacks,
+  native,
+  removeFolder,
+  scratchFolder,
+} from '@annals/testkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
 describe.skipIf(lacks('clickhouse', 'postgres'))('API keys', () => {
@@ -8,8 +17,9 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('API keys', () => {
   let limited;
   beforeAll(async () => {
     stores = cleanUp.use(await freshStores());
-    annals = cleanUp.use(await Annals.ready(stores.env));
-    limited = cleanUp.use(await Annals.ready({ ...stores.env, ANNALS_RATE_LIMIT_PER_MINUTE: '300' }));
+    const env = { ...stores.env, ANNALS_DATA_DIR: cleanUp.adopt(await scratchFolder('keys'), removeFolder) };
+    annals = cleanUp.use(await Annals.ready(env));
+    limited = cleanUp.use(await Annals.ready({ ...env, ANNALS_RATE_LIMIT_PER_MINUTE: '300' }));
   });
   afterAll(() => cleanUp.disposeAsync());
 

@@ -6,8 +6,8 @@ import { rowsIn, type Versions } from './rows.ts';
 import type { View } from './view.ts';
 
 const HOUR_MS = 3_600_000;
-/** About what a row takes. */
-const ROW_BYTES = 'free_text_bytes + 600';
+/** About what a row takes. Without the cast, ClickHouse 26.7 rewrites a running sum of it into a query that fails. */
+const ROW_BYTES = 'toInt64(free_text_bytes + 600)';
 
 export interface Period {
   from: number;

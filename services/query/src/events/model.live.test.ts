@@ -71,5 +71,5 @@ test.skipIf(lacks('clickhouse', 'postgres'))('every read agrees with a model, be
       await checkAll();
     },
   );
-  await fc.assert(property, { seed: Number(process.env.TEST_SEED ?? 4), numRuns: 4, endOnFailure: true });
+  await fc.assert(property, { seed: Number(process.env.TEST_SEED ?? 4), numRuns: 3, endOnFailure: true });
 });

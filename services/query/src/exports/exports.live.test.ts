@@ -131,11 +131,11 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs'))('an export', () 
   test("of wide rows at one time may be larger than a query's memory", async () => {
     await using cleanUp = new AsyncDisposableStack();
     const { annals } = await setUp(cleanUp, { ANNALS_QUERY_MEGABYTES: '256' });
-    const data = { scan: 'x'.repeat(2 ** 20) };
+    const scan = 'x'.repeat(2 ** 20);
     for (let request = 0; request < 12; request++) {
       await annals.post(
         '/v1/ingest/cloudevents',
-        times(25, (at) => cloudEvent({ id: `${100 + at * 12 + request}`, data })),
+        times(25, (at) => cloudEvent({ id: `${100 + at * 12 + request}`, scan })),
       );
     }
     const { job, lines } = await annals.exported({ actorId: 'admin_3' });
