@@ -90,12 +90,13 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('API keys', () => {
     const { id, headers } = await annals.key({ scopes: ['audit:admin'], tenantId: 'sly' });
     const post = (path, body) => annals.request(path, { method: 'POST', headers, body: JSON.stringify(body) });
     await post('/v1/exports', {});
-    const [row] = await annals.untilEvents(1, `actorId=${id}`);
+    const request = `actorId=${id}&eventType=BULK_EXPORT`;
+    const [row] = await annals.untilEvents(1, request);
     const forged = cloudEvent({ source: row.producer, id: row.eventId, time: row.occurredAt, tenantid: 'sly' });
     expect((await post('/v1/ingest/cloudevents', forged)).body.rejected).toMatchObject([
       { message: expect.stringContaining("Annals' own") },
     ]);
-    expect(await annals.events(`actorId=${id}`)).toEqual([row]);
+    expect(await annals.events(request)).toEqual([row]);
   });
 
   test('past the rate limit, only that token is told to wait', async () => {
