@@ -47,7 +47,9 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('the NATS ingestor', ()
     await using annals = await Annals.start({ ...stores.env, ...bus.env });
     await untilSettled(bus);
 
-    const rows = await annals.events();
+    const all = await annals.untilEvents(5);
+    expect(all.filter((row) => row.channel !== 'nats')).toMatchObject([{ payload: { disposition: 'quarantined' } }]);
+    const rows = all.filter((row) => row.channel === 'nats');
     expect(rows.map((row) => row.eventId)).toEqual(['binary', 'structured', 'batch2', 'batch1']);
     const { time } = await bus.manager.streams.getMessage(bus.stream, { seq });
     expect(rows[0]).toMatchObject({ producer: 'café', resourceId: 'u1', occurredAt: time.toISOString() });
