@@ -2,12 +2,16 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { PGlite } from '@electric-sql/pglite';
 import { PGLiteSocketServer } from '@electric-sql/pglite-socket';
 import { runStore } from './child.ts';
 import type { PostgresOptions } from './postgres.ts';
 
 const MAX_CONNECTIONS = 32;
+
+// Optimising PGlite's WebAssembly takes a core from ingestion after each start, and 50 MB, for queries hardly faster.
+setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
 
 /** Made aside and then moved, since a cluster that was killed half made never opens. */
 async function create(folder: string): Promise<void> {
