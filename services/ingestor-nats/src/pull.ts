@@ -1,12 +1,13 @@
 // JetStream's pull protocol, spoken directly. The client's `fetch` can limit a pull by count or by bytes but not both,
 // and its `consume` goes on pulling while storage is down.
-import type { Intake } from '@annals/ingest';
+import { BATCH, type Intake } from '@annals/ingest';
 import { pause, unlessAborted } from '@annals/runtime';
 import { createInbox, type NatsConnection, nanos } from '@nats-io/transport-node';
 import { arrivalOf } from './arrival.ts';
 import type { Feed } from './discovery.ts';
 
-const MESSAGES_A_PULL = 2500;
+/** A smaller pull makes a smaller insert, and each insert syncs dozens of files. */
+const MESSAGES_A_PULL = BATCH.messages;
 const EXPIRES_MS = 1000;
 /** A pull on a consumer that is gone, or is changing leader, may get no answer at all. */
 const UNANSWERED_MS = EXPIRES_MS + 2000;
