@@ -13,6 +13,8 @@ export function write(bytes: string | Uint8Array): Promise<void> {
   return promisify<void>((done) => process.stdout.write(bytes, done))();
 }
 
+export const ndjson = (items: readonly unknown[]): string => items.map((item) => `${JSON.stringify(item)}\n`).join('');
+
 export function columns(rows: readonly (readonly unknown[])[]): string {
   const cells = rows.map((row) => row.map(printable));
   const widths = (cells[0] ?? []).map((_, at) =>

@@ -5,7 +5,7 @@ export * from './identity.ts';
 export * from './ip.ts';
 export * from './json/canonical.ts';
 export * from './json/parse.ts';
-export { elementsOf, trim } from './json/scan.ts';
+export { BYTE_ORDER_MARK, elementsOf, isSpace, trim } from './json/scan.ts';
 export * from './json/value.ts';
 export * from './limits.ts';
 export * from './record.ts';

@@ -18,6 +18,7 @@ export * from './postgres/reads.ts';
 export * from './postgres/sources.ts';
 export * from './reads/all-rows.ts';
 export * from './reads/pages.ts';
+export type { RowKey } from './reads/row-key.ts';
 export { type Version, type Versions, versionsOfRow } from './reads/rows.ts';
 export * from './reads/stats.ts';
 export * from './reads/view.ts';
@@ -26,4 +27,3 @@ export interface Stores {
   clickhouse: ClickHouse;
   postgres: Postgres;
 }
-export type { RowKey } from './reads/row-key.ts';

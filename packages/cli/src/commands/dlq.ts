@@ -4,7 +4,7 @@ import { describeError, StartError } from '@annals/runtime';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { call, get, pagesOf, pathOf, post, type Query } from '../api.ts';
 import { count, gather } from '../options.ts';
-import { columns, counted, printable, write } from '../terminal.ts';
+import { columns, counted, ndjson, printable, write } from '../terminal.ts';
 
 const PATH = '/v1/dead-letters';
 const LISTED = ['id', 'failedAt', 'status', 'channel', 'address', 'reason', 'message'];
@@ -40,7 +40,7 @@ async function list({
   const query = { ...filters, status: status === 'any' ? undefined : status };
   const pages = await Array.fromAsync(pagesOf<Letter>(PATH, query, limit));
   const shown = pages.flatMap(({ data }) => data);
-  if (json) await write(shown.map((letter) => `${JSON.stringify(letter)}\n`).join(''));
+  if (json) await write(ndjson(shown));
   else if (shown.length === 0) await write('No dead letters match.\n');
   else await write(columns([LISTED, ...shown.map((letter) => LISTED.map((field) => letter[field]))]));
   if (pages.at(-1)?.hasMore) console.error('There are more. Raise --limit, or filter.');

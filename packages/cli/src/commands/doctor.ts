@@ -16,7 +16,7 @@ import {
 } from '@annals/runtime';
 import { examineClickHouse, examinePostgres } from '@annals/store';
 import { openStores } from '../open-stores.ts';
-import { counted, printable, write } from '../terminal.ts';
+import { counted, ndjson, printable, write } from '../terminal.ts';
 
 const PATIENCE_MS = 30_000;
 
@@ -91,6 +91,6 @@ export async function doctor({ json }: { json?: boolean }): Promise<void> {
     findings.length > 0 ? `${part}\n${findings.map(linesOf).join('')}` : '',
   );
   const summary = `\n${counted(faults, 'fault')}, ${counted(risks, 'risk')}\n`;
-  await write(json ? all.map((finding) => `${JSON.stringify(finding)}\n`).join('') : report.join('') + summary);
+  await write(json ? ndjson(all) : report.join('') + summary);
   if (faults > 0) process.exitCode = 1;
 }

@@ -2,7 +2,7 @@ import { SCOPES } from '@annals/runtime';
 import type { Command } from 'commander';
 import { call, get, pathOf, post } from '../api.ts';
 import { fromNow } from '../options.ts';
-import { columns, write } from '../terminal.ts';
+import { columns, ndjson, write } from '../terminal.ts';
 
 const PATH = '/v1/keys';
 const LISTED = ['id', 'name', 'scopes', 'tenantId', 'expiresAt', 'createdAt'];
@@ -13,7 +13,7 @@ const gatherScopes = (text: string, earlier: string[] = []): string[] => [...ear
 
 async function list({ json }: { json?: boolean }): Promise<void> {
   const { data } = await get<{ data: Key[] }>(PATH);
-  if (json) await write(data.map((key) => `${JSON.stringify(key)}\n`).join(''));
+  if (json) await write(ndjson(data));
   else if (data.length === 0) await write('There are no keys.\n');
   else await write(columns([LISTED, ...data.map((key) => LISTED.map((field) => key[field] ?? '-'))]));
 }

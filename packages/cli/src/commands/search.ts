@@ -1,8 +1,8 @@
-import { cut } from '@annals/record';
+import { cut, fits } from '@annals/record';
 import { type Command, Option } from 'commander';
 import { pagesOf } from '../api.ts';
 import { count, type FilterFlags, rowFiltersOf, withRowFilters } from '../options.ts';
-import { columns, write } from '../terminal.ts';
+import { columns, ndjson, write } from '../terminal.ts';
 
 const TABLE_ROWS = 50;
 const CELL_CHARACTERS = 40;
@@ -23,7 +23,7 @@ const SHOWN: Record<string, (row: Row) => string | null | undefined> = {
 function cellsOf(row: Row): string[] {
   return Object.values(SHOWN).map((field) => {
     const text = field(row) ?? '-';
-    return cut(text, CELL_CHARACTERS) === text ? text : `${cut(text, CELL_CHARACTERS - 1)}…`;
+    return fits(text, CELL_CHARACTERS) ? text : `${cut(text, CELL_CHARACTERS - 1)}…`;
   });
 }
 
@@ -34,7 +34,7 @@ async function search(words: string[], options: Flags): Promise<void> {
   let isCutShort = false;
   for await (const { data, hasMore } of pagesOf<Row>('/v1/events', query, limit ?? (table ? TABLE_ROWS : undefined))) {
     if (table) lines.push(...data.map(cellsOf));
-    else await write(data.map((row) => `${JSON.stringify(row)}\n`).join(''));
+    else await write(ndjson(data));
     isCutShort = hasMore;
   }
   if (!table) return;

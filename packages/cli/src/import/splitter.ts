@@ -1,10 +1,9 @@
 // Finds the messages in a file of any size without parsing them, so that a broken one spoils no other. The file may
 // hold JSON arrays, NDJSON, or indented objects one after another.
-import { LIMITS, MIB, type Rejection } from '@annals/record';
+import { BYTE_ORDER_MARK, isSpace, LIMITS, MIB, type Rejection } from '@annals/record';
 
-const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT, SPACE, TAB, CR, LF] =
-  Buffer.from('"\\,:[]{} \t\r\n');
-const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT, CR, LF] =
+  Buffer.from('"\\,:[]{}\r\n');
 const BEFORE_A_VALUE = [OPEN_ARRAY, COMMA, COLON];
 
 /** Where a message begins and ends, counted from 1. */
@@ -126,8 +125,6 @@ export class Splitter {
     return { line, lastLine, reason: 'not_json', message: `A string on line ${brokenOn} is not closed` };
   }
 }
-
-const isSpace = (byte: number): boolean => byte === SPACE || byte === LF || byte === CR || byte === TAB;
 
 function keep(open: Open, piece: Buffer): void {
   open.size += piece.length;

@@ -1,7 +1,7 @@
 // What has to be known about JSON before it is parsed. Its punctuation is ASCII, so UTF-8 is scanned as bytes.
 
 const [QUOTE, BACKSLASH, COMMA, DOT, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,.[]{}');
-const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+export const BYTE_ORDER_MARK: Buffer = Buffer.from('\ufeff');
 
 /** A double holds any number of up to this many digits. */
 export const SAFE_DIGITS = 15;
@@ -38,7 +38,8 @@ export function shapeOf(bytes: Uint8Array): Shape {
   return shape;
 }
 
-const isSpace = (byte: number | undefined): boolean => byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;
+export const isSpace = (byte: number | undefined): boolean =>
+  byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;
 
 /** The bytes without a byte-order mark and the white space around them. */
 export function trim(bytes: Uint8Array): Uint8Array {
