@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { Annals, annalsCommand, eventually, removeFolder, scratchFolder, TOKEN, times } from '@annals/testkit';
+import { Annals, eventually, removeFolder, scratchFolder, times } from '@annals/testkit';
 import { eventOf } from './events.ts';
-import { peakMegabytes, type Result, secondsFor } from './measure.ts';
+import { type Result, secondsFor } from './measure.ts';
 
 const ROWS = 1_000_000;
 const A_REQUEST = 20_000;
@@ -24,15 +24,11 @@ async function exportAs(format: string, ANNALS_DATA_DIR: string): Promise<{ line
   const seconds = await secondsFor(() =>
     eventually(async () => assert.equal((await job()).status, 'completed'), 600_000),
   );
-  const client = { ANNALS_URL: annals.url, ANNALS_TOKEN: TOKEN };
-  const { code, stderr } = await annalsCommand(
-    ['export', '--id', `${id}`, '--output', `${ANNALS_DATA_DIR}/saved`],
-    client,
-  );
+  const { code, stderr } = await annals.command(['export', '--id', `${id}`, '--output', `${ANNALS_DATA_DIR}/saved`]);
   assert.equal(code, 0, stderr);
   const { recordCount, bytes } = await job();
   assert.equal(recordCount, ROWS);
-  const peak = await peakMegabytes(annals.pid);
+  const peak = await annals.peakMegabytes();
   await annals.stop();
   const figures = `${seconds.toFixed(0)} s, a file of ${Math.round(Number(bytes) / 1e6)} MB, peak memory ${Math.round(peak)} MB`;
   return { line: `  ${`${format}:`.padEnd(28)}${figures}`, peak };

@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { Annals, annalsCommand, type Env, removeFolder, scratchFolder } from '@annals/testkit';
 
 export const MEMORY_LIMIT_MB = 512;
@@ -23,11 +22,6 @@ export async function secondsFor(work: () => Promise<unknown>): Promise<number> 
   const began = performance.now();
   await work();
   return (performance.now() - began) / 1000;
-}
-
-/** The most memory that a process has held since it started, as Linux records it. */
-export async function peakMegabytes(pid: number): Promise<number> {
-  return (Number(/VmHWM:\s+(\d+)/.exec(await readFile(`/proc/${pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6;
 }
 
 /** One `annals serve` on new embedded stores. They are made beforehand, so it can store as soon as it listens. */

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { eventually, type NatsBus, natsBus, startNats, times, unique } from '@annals/testkit';
 import { AckPolicy } from '@nats-io/jetstream';
 import { eventOf } from './events.ts';
-import { embeddedAnnals, MEMORY_LIMIT_MB, median, peakMegabytes, type Result, secondsFor, spread } from './measure.ts';
+import { embeddedAnnals, MEMORY_LIMIT_MB, median, type Result, secondsFor, spread } from './measure.ts';
 
 const EVENTS = 100_000;
 const ROUNDS = 5;
@@ -30,7 +30,7 @@ async function toRows(bus: NatsBus): Promise<{ rate: number; megabytes: number }
   await using cleanUp = new AsyncDisposableStack();
   const annals = await embeddedAnnals({ ...bus.env, ANNALS_NATS_ACK_WAIT_SECONDS: undefined }, cleanUp);
   const seconds = await secondsFor(() => eventually(async () => assert.equal(await bus.unsettled(), 0), 600_000));
-  const megabytes = await peakMegabytes(annals.pid);
+  const megabytes = await annals.peakMegabytes();
   assert.equal((await annals.events()).length, EVENTS);
   await annals.stop();
   for await (const { name } of bus.manager.consumers.list(bus.stream))

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { audi, bytesOf, eventually, sqsBus, startSqs, times } from '@annals/testkit';
-import { embeddedAnnals, MEMORY_LIMIT_MB, peakMegabytes, type Result, secondsFor } from './measure.ts';
+import { embeddedAnnals, MEMORY_LIMIT_MB, type Result, secondsFor } from './measure.ts';
 
 const ENTITIES = 10_000;
 const MESSAGE_BYTES = 2 ** 20;
@@ -27,7 +27,7 @@ export async function sqsBulk(): Promise<Result> {
     await bus.publish([message]);
     await eventually(async () => assert.equal(await bus.unsettled(), 0));
   });
-  const peak = await peakMegabytes(annals.pid);
+  const peak = await annals.peakMegabytes();
   assert.equal((await annals.events()).length, ENTITIES);
   return {
     met: peak < MEMORY_LIMIT_MB,

@@ -161,7 +161,7 @@ export class Annals implements AsyncDisposable {
 
   /** The most memory that it has used, in MB. Only Linux tells. */
   async peakMegabytes(): Promise<number> {
-    return Number(/VmHWM:\s+(\d+)/.exec(await readFile(`/proc/${this.pid}/status`, 'utf8'))?.[1]) / 1024;
+    return (Number(/VmHWM:\s+(\d+)/.exec(await readFile(`/proc/${this.pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6;
   }
 
   /** Runs a client command against it. */
