@@ -1,6 +1,7 @@
 packages:
   - packages/*
   - services/*
+  - examples/*
   - bench
   - chaos
   - e2e

@@ -7,6 +7,7 @@ import {
   kafkaBus,
   type LocalServer,
   natsBus,
+  outboxBus,
   sqsBus,
   startClickHouse,
   startKafka,
@@ -41,12 +42,15 @@ export async function startFleet(cleanUp: AsyncDisposableStack): Promise<Fleet> 
     sqs: await kept(startSqs()),
     clickhouse: await kept(startClickHouse()),
     postgres: await kept(startPostgres()),
+    outbox: await kept(startPostgres()),
   };
   const stores = await kept(freshStores(servers.clickhouse.address, servers.postgres.address));
+  const outbox = await kept(outboxBus(servers.outbox.address));
   const buses = [
     await kept(natsBus(servers.nats.address)),
     await kept(kafkaBus({}, servers.kafka.address)),
     await kept(sqsBus({}, servers.sqs.address)),
+    outbox,
   ];
   const links: Record<(typeof LINKS)[number], FaultyLink> = {
     storage: await kept(FaultyLink.to(`http://127.0.0.1:${storagePort}`)),
@@ -55,6 +59,7 @@ export async function startFleet(cleanUp: AsyncDisposableStack): Promise<Fleet> 
     nats: await kept(FaultyLink.to(servers.nats.address)),
     kafka: toKafka,
     sqs: await kept(FaultyLink.to(servers.sqs.address)),
+    outbox: await kept(FaultyLink.to(outbox.url)),
   };
   const env = {
     ...Object.assign({}, ...buses.map((bus) => bus.env)),
@@ -66,6 +71,9 @@ export async function startFleet(cleanUp: AsyncDisposableStack): Promise<Fleet> 
     ANNALS_NATS_CREATE_STREAM: 'true',
     ANNALS_KAFKA_BROKERS: links.kafka.address,
     AWS_ENDPOINT: links.sqs.address,
+    ANNALS_OUTBOX_URL: links.outbox.address,
+    // Short enough for claims to run out in the longer faults.
+    ANNALS_OUTBOX_CLAIM_SECONDS: '3',
   };
 
   const running = {} as Record<Role, Annals>;

@@ -1,9 +1,16 @@
 import { hash } from 'node:crypto';
 
-export const ROLES = ['storage', 'query', 'ingestor-nats', 'ingestor-kafka', 'ingestor-sqs'] as const;
+export const ROLES = [
+  'storage',
+  'query',
+  'ingestor-nats',
+  'ingestor-kafka',
+  'ingestor-sqs',
+  'ingestor-outbox',
+] as const;
 /** The SQS emulator keeps its queues in memory, so killing it would lose them for any reader. */
-export const KILLED = [...ROLES, 'clickhouse', 'postgres', 'nats', 'kafka'] as const;
-export const LINKS = ['storage', 'clickhouse', 'postgres', 'nats', 'kafka', 'sqs'] as const;
+export const KILLED = [...ROLES, 'clickhouse', 'postgres', 'nats', 'kafka', 'outbox'] as const;
+export const LINKS = ['storage', 'clickhouse', 'postgres', 'nats', 'kafka', 'sqs', 'outbox'] as const;
 
 type Kind =
   { action: 'kill'; target: (typeof KILLED)[number] } | { action: 'cut' | 'stall'; target: (typeof LINKS)[number] };

@@ -43,6 +43,8 @@ async function sourcesOf(roles: ReadonlySet<Role>, context: Context): Promise<So
   if (roles.has('ingestor-nats')) sources.push((await import('@annals/ingestor-nats')).natsSource(context.settings));
   if (roles.has('ingestor-kafka')) sources.push((await import('@annals/ingestor-kafka')).kafkaSource(context.settings));
   if (roles.has('ingestor-sqs')) sources.push(await (await import('@annals/ingestor-sqs')).sqsSource(context));
+  if (roles.has('ingestor-outbox'))
+    sources.push((await import('@annals/ingestor-outbox')).outboxSource(context.settings));
   return sources;
 }
 

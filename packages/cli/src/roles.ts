@@ -1,6 +1,13 @@
 import { type Settings, StartError } from '@annals/runtime';
 
-export const ROLES = ['storage', 'query', 'ingestor-nats', 'ingestor-kafka', 'ingestor-sqs'] as const;
+export const ROLES = [
+  'storage',
+  'query',
+  'ingestor-nats',
+  'ingestor-kafka',
+  'ingestor-sqs',
+  'ingestor-outbox',
+] as const;
 
 export type Role = (typeof ROLES)[number];
 
@@ -8,6 +15,7 @@ const BUSES = [
   ['ingestor-nats', 'ANNALS_NATS_URL'],
   ['ingestor-kafka', 'ANNALS_KAFKA_BROKERS'],
   ['ingestor-sqs', 'ANNALS_SQS_ENABLED'],
+  ['ingestor-outbox', 'ANNALS_OUTBOX_URL'],
 ] as const;
 
 /** The roles that were named, or else storage, query and each ingestor whose bus is set. */

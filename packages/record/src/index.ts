@@ -8,6 +8,7 @@ export * from './json/parse.ts';
 export { BYTE_ORDER_MARK, elementsOf, isSpace, trim } from './json/scan.ts';
 export * from './json/value.ts';
 export * from './limits.ts';
+export * from './outbox.ts';
 export * from './record.ts';
 export type { KeyRules } from './redaction/keys.ts';
 export * from './redaction/redactor.ts';

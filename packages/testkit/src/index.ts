@@ -4,6 +4,7 @@ export * from './annals.ts';
 export * from './buses/bus.ts';
 export * from './buses/kafka.ts';
 export * from './buses/nats.ts';
+export * from './buses/outbox.ts';
 export * from './buses/sqs.ts';
 export * from './certificates.ts';
 export * from './command.ts';

@@ -17,18 +17,25 @@ async function ask(url: string, query: string): Promise<Record<string, unknown>[
   return text.split('\n').flatMap((line) => (line ? [JSON.parse(line)] : []));
 }
 
+export async function freshDatabase(
+  server: string,
+  connections = 1,
+): Promise<{ name: string; url: string; sql: postgres.Sql }> {
+  const name = unique('test_');
+  const options = { max: connections, onnotice: () => {} };
+  const admin = postgres(server, options);
+  await admin`CREATE DATABASE ${admin(name)}`;
+  await admin.end();
+  const url = new URL(`/${name}`, server).href;
+  return { name, url, sql: postgres(url, options) };
+}
+
 /** An empty database of its own on each server. ClickHouse's is left for the migrations to make. */
 export async function freshStores(
   clickhouseUrl: string = addressOf('clickhouse'),
   postgresUrl: string = addressOf('postgres'),
 ): Promise<TestStores> {
-  const name = unique('test_');
-  const options = { max: 1, onnotice: () => {} };
-  const admin = postgres(postgresUrl, options);
-  await admin`CREATE DATABASE ${admin(name)}`;
-  await admin.end();
-  const ANNALS_POSTGRES_URL = new URL(`/${name}`, postgresUrl).href;
-  const sql = postgres(ANNALS_POSTGRES_URL, options);
+  const { name, url: ANNALS_POSTGRES_URL, sql } = await freshDatabase(postgresUrl);
   return {
     env: { ANNALS_CLICKHOUSE_URL: `${clickhouseUrl}/${name}`, ANNALS_POSTGRES_URL },
     clickhouse: (query) => ask(`${clickhouseUrl}/?database=${name}`, query),

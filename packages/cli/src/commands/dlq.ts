@@ -17,7 +17,7 @@ const letterAt = (id: string, action = ''): string => pathOf(PATH, id) + action;
 function withFilters(command: Command): Command {
   return command
     .option('--reason <reason>', 'such as not_json; may be repeated', gather)
-    .option('--channel <channel>', 'nats, kafka or sqs; may be repeated', gather)
+    .option('--channel <channel>', 'nats, kafka, sqs or outbox; may be repeated', gather)
     .option('--address <address>', 'the subject, topic or queue; may be repeated', gather)
     .option('--from <time>', 'failed at or after this date or time')
     .option('--to <time>', 'failed before this time, or on this date at the latest');

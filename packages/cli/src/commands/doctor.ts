@@ -60,6 +60,8 @@ async function examinationsFor(
     Kafka:
       !!settings.ANNALS_KAFKA_BROKERS && (async () => (await import('@annals/ingestor-kafka')).examineKafka(settings)),
     SQS: settings.ANNALS_SQS_ENABLED && (async () => (await import('@annals/ingestor-sqs')).examineSqs(settings)),
+    Outbox:
+      !!settings.ANNALS_OUTBOX_URL && (async () => (await import('@annals/ingestor-outbox')).examineOutbox(settings)),
     'Payload stores': async () => (await Decoder.open(settings)).payloads.examine(),
   };
 }

@@ -51,7 +51,9 @@ const scopes = z
 const certificates = fileWith(/^-----BEGIN CERTIFICATE-----/m, 'a PEM certificate');
 const privateKey = fileWith(/^-----BEGIN (RSA |EC )?PRIVATE KEY-----/m, 'a PEM private key with no passphrase');
 
-export type TlsPeer = 'CLICKHOUSE' | 'POSTGRES' | 'NATS' | 'KAFKA';
+export const TLS_PEERS = ['CLICKHOUSE', 'POSTGRES', 'NATS', 'KAFKA', 'OUTBOX'] as const;
+
+export type TlsPeer = (typeof TLS_PEERS)[number];
 
 function tlsFiles<Peer extends TlsPeer>(
   peer: Peer,
@@ -180,6 +182,11 @@ export const SECTIONS = {
       '8192',
       'Past this size, a `native` payload becomes a marker, and a bulk event keeps its payload on its first row only.',
     ),
+    GEOIP_DB_PATH: optional(
+      text,
+      'off',
+      'A MaxMind City database (`.mmdb`), from which storage gives each row its `geo`. A replaced file is picked up.',
+    ),
   },
   NATS: {
     ANNALS_NATS_URL: optional(
@@ -272,5 +279,23 @@ export const SECTIONS = {
       'A bearer token for each HTTP store that needs one: `fss=…`.',
     ),
     ANNALS_PAYLOAD_DEFAULT_STORE: optional(text, 'the first', 'The store of a pointer that names none.'),
+  },
+  Outbox: {
+    ANNALS_OUTBOX_URL: optional(
+      url('postgres', 'postgresql'),
+      'off',
+      "A publisher's Postgres, whose table `audit_outbox` is drained. Add `?search_path=app` if that is in another schema.",
+    ),
+    ...tlsFiles('OUTBOX', 'that Postgres'),
+    ANNALS_OUTBOX_POLL_MS: preset(
+      integer(10, 600_000),
+      '2000',
+      'How long a process that has caught up waits before it looks again.',
+    ),
+    ANNALS_OUTBOX_CLAIM_SECONDS: preset(
+      integer(1, 3600),
+      '30',
+      'The longest that Annals keeps a transaction open there. A process that freezes loses its entries after twice that.',
+    ),
   },
 } satisfies Record<string, Record<string, Setting<unknown>>>;

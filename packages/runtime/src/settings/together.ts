@@ -1,6 +1,7 @@
 // The rules that span several settings.
 import { createSecureContext } from 'node:tls';
 import { describeError, StartError } from '../errors.ts';
+import { TLS_PEERS } from './definitions.ts';
 import type { Settings } from './read.ts';
 import { tlsFor } from './tls.ts';
 
@@ -11,7 +12,7 @@ function allOrNone(settings: Settings, ...names: (keyof Settings)[]): void {
 }
 
 function checkTls(settings: Settings): void {
-  for (const peer of ['CLICKHOUSE', 'POSTGRES', 'NATS', 'KAFKA'] as const) {
+  for (const peer of TLS_PEERS) {
     allOrNone(settings, `ANNALS_${peer}_TLS_CERT_FILE`, `ANNALS_${peer}_TLS_KEY_FILE`);
     const tls = tlsFor(peer, settings);
     try {

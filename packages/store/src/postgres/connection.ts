@@ -1,6 +1,7 @@
-import { describeError, Outage, StartError, type Tls, within } from '@annals/runtime';
+import { Outage, type Tls, within } from '@annals/runtime';
 import postgres from 'postgres';
 import { type Numbered, pendingMigrations, untilItWorks } from '../migration.ts';
+import { DRIVER_OPTIONS, outagesOf } from './driver.ts';
 import { MIGRATIONS } from './migrations.ts';
 
 const STALLED_MS = 30_000;
@@ -8,47 +9,19 @@ const PROBE_MS = 4000;
 /** Any number that no other user of the database would pick: "annals" in ASCII. */
 const MIGRATION_LOCK = 0x616e6e616c73;
 
-const CAUSES: Record<string, string> = {
-  '25006': 'is read-only',
-  '28000': 'refused the credentials in ANNALS_POSTGRES_URL',
-  '28P01': 'refused the credentials in ANNALS_POSTGRES_URL',
-  '3D000': 'has no database of the name in ANNALS_POSTGRES_URL',
-  '42501': 'denied a permission',
-  '42P01': 'lacks a table of the schema annals',
-  '53100': 'is out of disk space',
-  '53300': 'has no connection to spare',
-  '57P01': 'is shutting down',
-  '57P03': 'is starting or shutting down',
-};
-
 export type PostgresTarget = { url: string; tls?: Tls | undefined } | { socketFolder: string };
 export type Transaction = postgres.TransactionSql;
 /** A piece of SQL, to be set into another. */
 export type Fragment = postgres.PendingQuery<postgres.Row[]>;
 
-/** Postgres' own sentences can quote values, so only the code is passed on. */
-function outageOf(error: unknown): Error {
-  if (error instanceof Outage || error instanceof StartError) return error;
-  if (!(error instanceof postgres.PostgresError))
-    return new Outage(`Postgres can't be reached (${describeError(error)})`);
-  return new Outage(`Postgres ${CAUSES[error.code] ?? 'failed'} (${error.code})`);
-}
+const outageOf = outagesOf('Postgres', 'ANNALS_POSTGRES_URL', { '42P01': 'lacks a table of the schema annals' });
 
 function connect(target: PostgresTarget): postgres.Sql {
-  const options = {
-    // Prepared statements would collide in PGlite's one session, and behind PgBouncer.
-    prepare: false,
-    fetch_types: false,
-    connect_timeout: 5,
-    // Callers do their own waiting between attempts.
-    backoff: () => 0,
-    onnotice: () => {},
-    connection: { application_name: 'annals' },
-  };
-  if ('url' in target) return postgres(target.url, { ...options, max: 6, ...(target.tls && { ssl: target.tls }) });
+  if ('url' in target)
+    return postgres(target.url, { ...DRIVER_OPTIONS, max: 6, ...(target.tls && { ssl: target.tls }) });
   // Everything is stated, or the PG* variables of the user's shell would apply.
   const path = `${target.socketFolder}/.s.PGSQL.5432`;
-  return postgres({ ...options, path, user: 'postgres', database: 'postgres', ssl: false, max: 1 });
+  return postgres({ ...DRIVER_OPTIONS, path, user: 'postgres', database: 'postgres', ssl: false, max: 1 });
 }
 
 async function pendingIn(sql: Transaction): Promise<Numbered[]> {

@@ -1,6 +1,6 @@
-/** A stream, topic or queue of a test's own, reached with the bus's ordinary client. */
+/** A stream, topic, queue or table of a test's own, reached with the bus's ordinary client. */
 export interface Bus extends AsyncDisposable {
-  channel: 'nats' | 'kafka' | 'sqs';
+  channel: 'nats' | 'kafka' | 'sqs' | 'outbox';
   /** The settings that have Annals read it. */
   env: Record<string, string>;
   /** The subject, topic or queue. */

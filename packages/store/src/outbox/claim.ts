@@ -1,0 +1,102 @@
+import type postgres from 'postgres';
+
+export interface Locked {
+  id: string;
+  bytes: number;
+}
+
+export interface OutboxEntry {
+  id: string;
+  /** Seconds since 1970. */
+  createdAt: number;
+  text: string;
+}
+
+type Known = Pick<OutboxEntry, 'id' | 'createdAt'>;
+
+interface Limits {
+  entries: number;
+  entryBytes: number;
+  seconds: number;
+}
+
+const listOf = (values: readonly (string | number)[]): string => `{${values.join(',')}}`;
+const idsOf = (entries: readonly { id: string }[]): string => listOf(entries.map(({ id }) => id));
+
+/**
+ * Entries that one open transaction has locked. It ends by itself when its time is up, since a transaction that lasted
+ * through an outage would stop vacuum in the publisher's whole database.
+ */
+export class Claim {
+  /** Oldest first. */
+  locked: readonly Locked[] = [];
+  readonly #pool: postgres.Sql;
+  readonly #sql: postgres.ReservedSql;
+  readonly #timer: NodeJS.Timeout;
+  #steps: Promise<unknown> = Promise.resolve();
+  #ending: Promise<void> | null = null;
+
+  static async open(pool: postgres.Sql, { entries, entryBytes, seconds }: Limits): Promise<Claim> {
+    const claim = new Claim(pool, await pool.reserve(), seconds);
+    // With these, Postgres frees the entries of a process that has frozen or been cut off.
+    await claim.#run(`BEGIN ISOLATION LEVEL READ COMMITTED;
+      SET LOCAL idle_in_transaction_session_timeout = ${seconds * 2000}; SET LOCAL tcp_user_timeout = ${seconds * 2000}`);
+    claim.locked = await claim.#run<Locked>(`
+      SELECT id::bigint, coalesce(octet_length(entry::text), 0) AS bytes FROM audit_outbox
+      WHERE coalesce(octet_length(entry::text), 0) <= ${entryBytes}
+      ORDER BY audit_outbox.id LIMIT ${entries} FOR UPDATE SKIP LOCKED`);
+    return claim;
+  }
+
+  private constructor(pool: postgres.Sql, sql: postgres.ReservedSql, seconds: number) {
+    this.#pool = pool;
+    this.#sql = sql;
+    this.#timer = setTimeout(() => this.end().catch(() => {}), seconds * 1000).unref();
+  }
+
+  get isOpen(): boolean {
+    return this.#ending === null;
+  }
+
+  /** Gives nothing once the claim has ended. */
+  async read(some: readonly Locked[]): Promise<OutboxEntry[]> {
+    if (!this.isOpen) return [];
+    return this.#run<OutboxEntry>(`
+      SELECT id::bigint, date_part('epoch', created_at) AS "createdAt", coalesce(entry::text, '') AS text
+      FROM audit_outbox WHERE id = ANY('${idsOf(some)}'::bigint[]) ORDER BY 1`);
+  }
+
+  /** While the claim is open, they are gone when it ends. */
+  async remove(entries: readonly Known[]): Promise<void> {
+    const ids = idsOf(entries);
+    if (this.isOpen) {
+      await this.#run(`DELETE FROM audit_outbox WHERE id = ANY('${ids}'::bigint[])`);
+      return;
+    }
+    // Another process may have them by now. And after a failover or a TRUNCATE, an id may be another entry's.
+    await this.#pool`
+      DELETE FROM audit_outbox WHERE id = ANY(ARRAY(
+        SELECT id FROM audit_outbox WHERE (id, date_part('epoch', created_at)) IN (SELECT * FROM unnest(
+          ${ids}::text::bigint[], ${listOf(entries.map(({ createdAt }) => createdAt))}::text::float8[]))
+        FOR UPDATE SKIP LOCKED))`;
+  }
+
+  /** Commits what was removed, and frees the rest. */
+  end(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#ending ??= this.#steps
+      .then(async () => void (await this.#sql.unsafe('COMMIT')))
+      .finally(() => this.#sql.release());
+    return this.#ending;
+  }
+
+  /**
+   * One statement at a time, so that none comes after the commit. One that fails has aborted the transaction.
+   * Their numbers are written in: with parameters a statement is several messages, and between those no timeout runs.
+   */
+  #run<Row extends object>(statement: string): Promise<Row[]> {
+    const result = this.#steps.then(() => this.#sql.unsafe<Row[]>(statement));
+    this.#steps = result.catch(() => void this.end().catch(() => {}));
+    return result;
+  }
+}

@@ -1,0 +1,127 @@
+import { BATCH, type Connection, type Intake } from '@annals/ingest';
+import { MIB, OUTBOX_TABLE } from '@annals/record';
+import { pause, type Settings, Wakeup } from '@annals/runtime';
+import type { Claim, Locked, Outbox } from '@annals/store/outbox';
+import { immovable } from './faults.ts';
+
+/** One is being deleted, one stored and one decoded. */
+export const MOST_CLAIMS = 3;
+/** The most that is fetched at once, but for the entry that crosses the line. */
+const FETCH_BYTES = 8 * MIB;
+
+export interface Receipt {
+  claim: Claim;
+  id: string;
+  createdAt: number;
+}
+
+function* fetchesOf(locked: readonly Locked[]): Generator<readonly Locked[]> {
+  let start = 0;
+  let total = 0;
+  for (const [at, { bytes }] of locked.entries()) {
+    total += bytes;
+    if (total < FETCH_BYTES && at < locked.length - 1) continue;
+    yield locked.slice(start, at + 1);
+    start = at + 1;
+    total = 0;
+  }
+}
+
+export class OutboxReader implements Connection<Receipt> {
+  /** A claim's locks keep its entries, and need no renewing. */
+  readonly keepAliveMs = 60_000;
+  readonly #outbox: Outbox;
+  readonly #settings: Settings;
+  readonly #warnings: string[];
+  /** For each claim, its entries that aren't settled, and one more while it is being read. */
+  readonly #owed = new Map<Claim, number>();
+  readonly #settled = new Wakeup();
+  #immovable: string | null = null;
+
+  constructor(outbox: Outbox, settings: Settings, warnings: string[]) {
+    this.#outbox = outbox;
+    this.#settings = settings;
+    this.#warnings = warnings;
+  }
+
+  async receive(intake: Intake<Receipt>): Promise<void> {
+    const { ANNALS_OUTBOX_POLL_MS: pollMs, ANNALS_OUTBOX_CLAIM_SECONDS: seconds } = this.#settings;
+    intake.signal.addEventListener('abort', () => this.#settled.notify());
+    // The entries of a claim that ran out are still in hand, and would only be taken again.
+    const mayClaim = (): boolean => this.#owed.size < MOST_CLAIMS && this.#owed.keys().every(({ isOpen }) => isOpen);
+    while (await intake.room()) {
+      await this.#settled.until(() => mayClaim() || intake.signal.aborted);
+      if (intake.signal.aborted) return;
+      const claim = await this.#outbox.claim(BATCH.messages, seconds);
+      const taken = await this.#read(claim, intake);
+      if (taken === claim.locked.length && taken < BATCH.messages) await pause(pollMs, intake.signal);
+    }
+  }
+
+  async ack(receipts: Receipt[]): Promise<void> {
+    const removals = Array.from(
+      Map.groupBy(receipts, ({ claim }) => claim),
+      ([claim, entries]) => claim.remove(entries).finally(() => this.#owe(claim, -entries.length)),
+    );
+    await Promise.all(removals);
+  }
+
+  async keepAlive(): Promise<void> {}
+
+  async handBack(receipts: Receipt[]): Promise<void> {
+    await Promise.all(Array.from(new Set(receipts.map(({ claim }) => claim)), (claim) => claim.end()));
+  }
+
+  /** Nothing leaves the table but by a delete, and whose that was can't be told. */
+  async survey(): Promise<number> {
+    const { entries, immovable } = await this.#outbox.census();
+    this.#immovable = immovable;
+    return entries;
+  }
+
+  warnings(): string[] {
+    return this.#immovable === null ? this.#warnings : [...this.#warnings, immovable(this.#immovable).what];
+  }
+
+  close(): Promise<void> {
+    return this.#outbox[Symbol.asyncDispose]();
+  }
+
+  /** Returns how many entries it passed on. */
+  async #read(claim: Claim, intake: Intake<Receipt>): Promise<number> {
+    let taken = 0;
+    await this.#owe(claim, 1);
+    try {
+      for (const some of fetchesOf(claim.locked)) {
+        if (!(await intake.room())) break;
+        const entries = await claim.read(some);
+        taken += entries.length;
+        await this.#owe(claim, entries.length);
+        for (const { id, createdAt, text } of entries) {
+          const brokerTime = Number.isFinite(createdAt) ? Math.floor(createdAt * 1000) : undefined;
+          const message = { body: Buffer.from(text), brokerTime };
+          intake.accept({
+            message,
+            address: OUTBOX_TABLE,
+            position: id,
+            attempts: 1,
+            receipt: { claim, id, createdAt },
+          });
+        }
+      }
+    } finally {
+      await this.#owe(claim, -1);
+    }
+    return taken;
+  }
+
+  /** A claim ends when nothing is owed on it. */
+  async #owe(claim: Claim, more: number): Promise<void> {
+    const owed = (this.#owed.get(claim) ?? 0) + more;
+    if (owed > 0) return void this.#owed.set(claim, owed);
+    await claim.end().finally(() => {
+      this.#owed.delete(claim);
+      this.#settled.notify();
+    });
+  }
+}
