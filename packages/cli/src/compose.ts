@@ -84,7 +84,11 @@ export async function compose(roles: ReadonlySet<Role>, context: Context): Promi
   const stopping = new AbortController();
   // Every task listens to it.
   setMaxListeners(0, stopping.signal);
+  // Also for a start that fails before the server is there.
+  cleanUp.defer(() => stopping.abort());
   const remote = remoteStorage(roles, context);
+  const local = remote ? null : await import('@annals/storage');
+  const enrich = await local?.openEnrichment(context, stopping.signal);
   const sources = await sourcesOf(roles, context);
   const token = roles.has('storage') || roles.has('query') ? await adminToken(context) : null;
 
@@ -101,7 +105,7 @@ export async function compose(roles: ReadonlySet<Role>, context: Context): Promi
     (stores ? [stores.clickhouse, stores.postgres] : []).map((store) => migrateWhenUp(store, context, stopping.signal)),
   );
   migrated.catch(() => {});
-  const storage = remote ?? (stores && new (await import('@annals/storage')).LocalStorage(stores, context));
+  const storage = remote ?? (stores && local && enrich && new local.LocalStorage(stores, enrich, context));
   if (!storage) throw new Error('There is neither local nor remote storage');
   const pipeline: Pipeline = { storage, decoder, publisher };
 

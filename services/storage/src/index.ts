@@ -1,1 +1,2 @@
+export * from './enrichment/enrich.ts';
 export * from './local-storage.ts';

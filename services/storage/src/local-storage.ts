@@ -12,6 +12,7 @@ import {
 } from '@annals/store';
 import { alertingFor } from './alerting.ts';
 import { dating } from './dating.ts';
+import type { Enrich } from './enrichment/enrich.ts';
 import { GroupCommit } from './group-commit.ts';
 import { checkTime, retentionMonths } from './retention.ts';
 import { StoreHealth } from './store-health.ts';
@@ -26,13 +27,13 @@ export class LocalStorage implements Storage {
   readonly #clickhouse: StoreHealth;
   readonly #postgres: StoreHealth;
 
-  constructor(stores: Stores, { settings, health, metrics }: Context) {
+  constructor(stores: Stores, enrich: Enrich, { settings, health, metrics }: Context) {
     this.#stores = stores;
     this.#retentionMonths = settings.ANNALS_RETENTION_MONTHS;
     this.#alerting = alertingFor(settings);
     this.#clickhouse = new StoreHealth(() => checkWritable(stores.clickhouse));
     this.#postgres = new StoreHealth(() => checkQuarantine(stores.postgres));
-    const writer = new Writer(stores.clickhouse, metrics);
+    const writer = new Writer(stores.clickhouse, enrich, metrics);
     this.#commits = new GroupCommit((entries) => this.#clickhouse.observe(writer.write(entries)));
     health.add('clickhouse', () => this.#clickhouse.check());
     health.add('postgres', () => this.#postgres.check());

@@ -2,6 +2,7 @@ import { type AuditRecord, type Channel, fanOut, type Rejection } from '@annals/
 import { metric } from '@annals/runtime';
 import { type ClickHouse, insertRows, type RowSet, RowsRefused } from '@annals/store';
 import { exponentialBuckets, Histogram, type Registry } from 'prom-client';
+import type { Enrich } from './enrichment/enrich.ts';
 import type { Sized } from './group-commit.ts';
 
 /** A record on its way into ClickHouse. */
@@ -15,14 +16,16 @@ export interface Entry extends Sized {
   rejection: Rejection | null;
 }
 
-/** Fans entries out into rows, and inserts them. */
+/** Enriches entries, fans them out into rows, and inserts them. */
 export class Writer {
   readonly #clickhouse: ClickHouse;
+  readonly #enrich: Enrich;
   readonly #seconds: Histogram;
   readonly #rows: Histogram;
   #lastReceipt = 0;
 
-  constructor(clickhouse: ClickHouse, registry: Registry) {
+  constructor(clickhouse: ClickHouse, enrich: Enrich, registry: Registry) {
+    this.#enrich = enrich;
     this.#clickhouse = clickhouse;
     this.#seconds = metric(registry, Histogram, {
       name: 'annals_insert_seconds',
@@ -60,13 +63,14 @@ export class Writer {
       // No two receipts are equal, since their order decides which version of a row readers get.
       this.#lastReceipt = Math.max(this.#lastReceipt + 1, now);
       const rows = fanOut(record, occurredAt);
+      const { geo, device } = this.#enrich(record.facts);
       yield {
         rows,
         receivedAt: this.#lastReceipt,
         channel,
         address,
-        geo: null,
-        device: null,
+        geo,
+        device,
         format: record.format,
         retentionMonths,
       };

@@ -1,0 +1,63 @@
+import { isIP } from 'node:net';
+import { asText, type Geo } from '@annals/record';
+import { codeOf } from '@annals/runtime';
+import { LRUCache } from 'lru-cache';
+import maxmind, { type CityResponse, type Reader } from 'maxmind';
+
+const CACHED_ADDRESSES = 50_000;
+/** A decoded record has every name in eight languages. */
+const CACHED_RECORDS = 2000;
+/** An Enterprise database holds all that a City one does. */
+const HAS_CITIES = /City|Enterprise/i;
+
+/** Its sentence follows the name of the setting. */
+export class NoAtlas extends Error {}
+
+/** One edition of a City database, read whole into memory. */
+export class Atlas {
+  readonly #reader: Reader<CityResponse>;
+  readonly #known = new LRUCache<string, { geo: Geo | null }>({
+    max: CACHED_ADDRESSES,
+    memoMethod: (ip) => ({ geo: this.#lookUp(ip) }),
+  });
+
+  static async open(path: string): Promise<Atlas> {
+    const reader = await maxmind.open<CityResponse>(path, { cache: { max: CACHED_RECORDS } }).catch((error) => {
+      const code = codeOf(error);
+      throw new NoAtlas(
+        code && !code.startsWith('ERR_')
+          ? `must name a file that can be read (${code})`
+          : 'must name a MaxMind database: a whole .mmdb file, out of its archive',
+      );
+    });
+    const { databaseType } = reader.metadata;
+    if (HAS_CITIES.test(databaseType)) return new Atlas(reader);
+    throw new NoAtlas(`must name a City database, and this is ${JSON.stringify(databaseType)}`);
+  }
+
+  private constructor(reader: Reader<CityResponse>) {
+    this.#reader = reader;
+  }
+
+  of(ip: string): Geo | null {
+    return this.#known.memo(ip).geo;
+  }
+
+  #lookUp(ip: string): Geo | null {
+    const version = isIP(ip);
+    // A database of IPv4 alone would answer for the first 32 bits of an IPv6 address.
+    if (version === 0 || version > this.#reader.metadata.ipVersion) return null;
+    try {
+      const found = this.#reader.get(ip);
+      const geo = {
+        country: asText(found?.country?.iso_code),
+        region: asText(found?.subdivisions?.[0]?.names?.en),
+        city: asText(found?.city?.names?.en),
+      };
+      return Object.values(geo).some(Boolean) ? geo : null;
+    } catch {
+      // A damaged record must not hold up the row.
+      return null;
+    }
+  }
+}

@@ -1,0 +1,24 @@
+import type { Device, Facts, Geo } from '@annals/record';
+import { type Context, type Finding, fault, fine } from '@annals/runtime';
+import { Atlas, type NoAtlas } from './atlas.ts';
+import { Devices } from './devices.ts';
+import { Places } from './places.ts';
+
+/** What storage adds to a row's receipt. It never throws. */
+export type Enrich = (facts: Pick<Facts, 'ip' | 'userAgent'>) => { geo: Geo | null; device: Device | null };
+
+export async function openEnrichment(context: Context, stop: AbortSignal): Promise<Enrich> {
+  const path = context.settings.GEOIP_DB_PATH;
+  const places = path ? await Places.open(path, context, stop) : null;
+  const devices = new Devices();
+  return ({ ip, userAgent }) => ({ geo: places?.of(ip) ?? null, device: devices.of(userAgent) });
+}
+
+export function examineGeoIp(path: string): Promise<Finding[]> {
+  return Atlas.open(path).then(
+    () => [fine('GEOIP_DB_PATH names a City database')],
+    (error: NoAtlas) => [
+      fault(`GEOIP_DB_PATH ${error.message}`, 'Point it at GeoLite2-City.mmdb or its like, or unset it'),
+    ],
+  );
+}
