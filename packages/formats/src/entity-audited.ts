@@ -5,7 +5,7 @@ import { type Draft, finish } from './draft.ts';
 import { BUILT_IN_RULES, type Rules } from './rules.ts';
 import { anyObject, check, id, name, optionalId, optionalText, time } from './schema.ts';
 
-const VERBS = { INSERT: 'created', UPDATE: 'updated', DELETE: 'deleted' } as const;
+export const ENTITY_VERBS = { INSERT: 'created', UPDATE: 'updated', DELETE: 'deleted' } as const;
 
 const auditData = z.object({
   entityName: name,
@@ -31,7 +31,7 @@ export function readEntityAudited(json: Json, rules: Rules): AuditRecord {
     format: 'entity-audited',
     identity: [eventId],
     eventId,
-    eventType: `${data.entityName}.${VERBS[data.operation]}`,
+    eventType: `${data.entityName}.${ENTITY_VERBS[data.operation]}`,
     occurredAt: data.timestamp,
     actorId: data.userId,
     ip: data.ip,

@@ -1,5 +1,8 @@
 export { type Pointer, unpack } from './audi/unwrap.ts';
 export { isBinaryMode } from './cloudevents/binary-mode.ts';
+export { ENTITY_VERBS } from './entity-audited.ts';
 export * from './event-id.ts';
+export { readNative } from './native.ts';
 export * from './normalise.ts';
 export * from './rules.ts';
+export { check } from './schema.ts';

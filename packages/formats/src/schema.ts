@@ -69,10 +69,14 @@ export const id = idValue
 export const optionalId = idValue.nullish().transform(asText);
 export const optionalText = z.string().nullish().transform(asText);
 
-export const time = z.string(must('be an RFC 3339 time, as a string')).transform((text, context) => {
+const TIME_RULE = 'must be an RFC 3339 time that exists, with a zone, such as 2026-09-10T09:30:00Z';
+const anyTimeText = z.string(must('be an RFC 3339 time, as a string'));
+
+export const timeText = anyTimeText.refine((text) => parseTime(text) !== null, TIME_RULE);
+export const time = anyTimeText.transform((text, context) => {
   const milliseconds = parseTime(text);
   if (milliseconds !== null) return milliseconds;
-  context.addIssue('must be an RFC 3339 time that exists, with a zone, such as 2026-09-10T09:30:00Z');
+  context.addIssue(TIME_RULE);
   return z.NEVER;
 });
 

@@ -1,3 +1,4 @@
+import { queueName } from '@annals/formats/audi';
 import { type Finding, fault, fine, Outage, risk, SAFE_RETENTION_HOURS, type Settings, spanOf } from '@annals/runtime';
 import {
   ChangeMessageVisibilityCommand,
@@ -8,7 +9,6 @@ import {
   type SQSClient,
 } from '@aws-sdk/client-sqs';
 import { explain, isDenial, sqsClient } from './client.ts';
-import { queueName } from './queue.ts';
 
 /** Each restart or crash with a message in hand uses up one receive. */
 const SAFE_RECEIVES = 10;
@@ -34,7 +34,7 @@ async function lackedOn(sqs: SQSClient, QueueUrl: string): Promise<Finding[]> {
 
 export async function examineSqs(settings: Settings): Promise<Finding[]> {
   const sqs = await sqsClient(settings);
-  const name = queueName(settings);
+  const name = queueName(settings.AWS_RESOURCE_PREFIX);
   let action = 'GetQueueUrl';
   try {
     const { QueueUrl = '' } = await sqs.send(new GetQueueUrlCommand({ QueueName: name }));

@@ -1,14 +1,15 @@
+import { queueName } from '@annals/formats/audi';
 import type { Source } from '@annals/ingest';
 import type { Context } from '@annals/runtime';
 import { explain, sqsClient } from './client.ts';
 import { type Receipt, SqsReader } from './connection.ts';
-import { openQueue, queueName } from './queue.ts';
+import { openQueue } from './queue.ts';
 
 export * from './examine.ts';
 
 export async function sqsSource({ settings, log }: Context): Promise<Source<Receipt>> {
   const sqs = await sqsClient(settings);
-  const name = queueName(settings);
+  const name = queueName(settings.AWS_RESOURCE_PREFIX);
   return {
     channel: 'sqs',
     format: 'audi',

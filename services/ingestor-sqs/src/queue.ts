@@ -1,4 +1,3 @@
-import type { Settings } from '@annals/runtime';
 import {
   CreateQueueCommand,
   GetQueueAttributesCommand,
@@ -7,7 +6,6 @@ import {
   type SQSClient,
 } from '@aws-sdk/client-sqs';
 
-const NAME = 'audi-audit_log_command';
 /** The most that SQS allows, and so the longest outage that loses nothing. */
 const RETENTION_SECONDS = 14 * 24 * 60 * 60;
 /** Shorter can't be renewed in time. Longer only delays what a dead process held. */
@@ -17,10 +15,6 @@ export interface Queue {
   name: string;
   url: string;
   visibilitySeconds: number;
-}
-
-export function queueName({ AWS_RESOURCE_PREFIX: prefix }: Settings): string {
-  return prefix ? `${prefix}_${NAME}` : NAME;
 }
 
 /** A queue that exists is used as it is, and needs no permission to create one. */

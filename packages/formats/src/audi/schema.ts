@@ -1,62 +1,100 @@
+// The one statement of the `audit_log.event` contract, for the decoder and for the publisher in `@annals/client`.
+// It changes no value, so what it parses can be sent on.
 import { fits } from '@annals/record';
 import { z } from 'zod';
-import { anyList, anyObject, isNumber, must, name, optionalText, time } from '../schema.ts';
+import { anyList, anyObject, isNumber, must, name, timeText } from '../schema.ts';
 
+export const QUEUE_NAME = 'audi-audit_log_command';
+export const MESSAGE_TYPE = 'audit_log.event';
+export const GROUPS = ['project', 'team', 'user'] as const;
 export const WELL_KNOWN_ACTORS = {
   SYSTEM: '11111111-1111-4111-8111-111111111111',
   AI: '22222222-2222-4222-8222-222222222222',
 } as const;
 
+export const queueName = (prefix: string | undefined): string => (prefix ? `${prefix}_${QUEUE_NAME}` : QUEUE_NAME);
+
 const uuid = z.guid(must('be a UUID'));
 const uuidV7 = z.uuidv7(must('be a UUID v7'));
+const text = z.string().nullish();
 
 const scalar = z
   .custom<string | number | boolean>(
     (value) => typeof value === 'string' || typeof value === 'boolean' || isNumber(value),
     must('be a string, a number or a boolean'),
   )
-  .nullish()
-  .transform((value) => value ?? undefined);
+  .nullish();
 
 export const fieldChange = z.object({ field: name, old: scalar, new: scalar });
 
+/** The items of its list are checked one by one, as are those of `bulk`. */
 export const entity = z.object({
   id: z.string().refine((id) => id !== '' && fits(id, 36), 'must be 1 to 36 characters long'),
   changes: anyList.nullish(),
   context: anyObject.nullish(),
 });
 
+const NO_ENTITIES = 'must have at least one item';
+
 /** What version 2 added to the payload. */
 export const bulk = z.object({
   entityType: z
     .string()
     .regex(/^(?=.{1,64}$)[a-z][a-z0-9]*(?:_[a-z0-9]+)*$/, 'must be a snake_case slug of at most 64 characters'),
-  entities: anyList.refine((entities) => entities.length > 0, 'must have at least one item'),
+  entities: anyList.refine((entities) => entities.length > 0, NO_ENTITIES),
 });
 
-const web = z.object({ remoteAddress: optionalText, userAgent: optionalText, url: optionalText });
+const fields = z.object({
+  auditEventId: uuidV7,
+  operationId: uuidV7.nullish(),
+  event: z.object({ group: z.enum(GROUPS), type: name, schemaVersion: z.int(must('be an integer')) }),
+  occurredAt: timeText,
+  team: z.object({ uuid }).nullish(),
+  project: z.object({ uuid, branch: z.object({ uuid, name: z.string() }).nullish() }).nullish(),
+  initiator: z.object({
+    type: z.enum(['USER', 'SYSTEM', 'AI']),
+    uuid,
+    metadata: z.object({ web: z.object({ remoteAddress: text, userAgent: text, url: text }).nullish() }).nullish(),
+  }),
+  details: anyObject.nullish(),
+});
+
+export type Payload = z.output<typeof fields>;
+
+function checkAcrossFields({ event: { group }, team, project, initiator }: Payload, context: z.RefinementCtx): void {
+  const refuse = (path: string[], message: string): void => context.addIssue({ code: 'custom', path, message });
+  const scopes = [
+    ['team', team, group !== 'user'],
+    ['project', project, group === 'project'],
+  ] as const;
+  for (const [field, value, required] of scopes) {
+    if (Boolean(value) === required) continue;
+    refuse([field], `${required ? 'is required' : 'must be null'} when payload.event.group is "${group}"`);
+  }
+  const { type } = initiator;
+  if (type === 'USER' || initiator.uuid === WELL_KNOWN_ACTORS[type]) return;
+  refuse(['initiator', 'uuid'], `must be ${WELL_KNOWN_ACTORS[type]} when payload.initiator.type is "${type}"`);
+}
+
+/** All of a version 1 payload, and what version 2 shares with it. */
+export const basePayload = fields.superRefine(checkAcrossFields);
+
+/** A version 2 payload in one piece. It reports every bad item, which on a bus would cost too much. */
+export const wholePayload = basePayload.safeExtend({
+  entityType: bulk.shape.entityType,
+  entities: z.array(entity.extend({ changes: z.array(fieldChange).nullish() })).min(1, NO_ENTITIES),
+});
 
 export const command = z.object({
-  type: z.literal('audit_log.event'),
-  metadata: z.object({ schemaVersion: z.enum(['1', '2']), producedBy: optionalText, originatedFrom: optionalText }),
-  payload: z.object({
-    auditEventId: uuidV7,
-    operationId: uuidV7.nullish(),
-    event: z.object({
-      group: z.enum(['project', 'team', 'user']),
-      type: name,
-      schemaVersion: z.int(must('be an integer')),
-    }),
-    occurredAt: time,
-    team: z.object({ uuid }).nullish(),
-    project: z.object({ uuid, branch: z.object({ uuid, name: z.string() }).nullish() }).nullish(),
-    initiator: z.object({
-      type: z.enum(['USER', 'SYSTEM', 'AI']),
-      uuid,
-      metadata: z.object({ web: web.nullish() }).nullish(),
-    }),
-    details: anyObject.nullish(),
-  }),
+  type: z.literal(MESSAGE_TYPE),
+  metadata: z.object({ schemaVersion: z.enum(['1', '2']), producedBy: text, originatedFrom: text }),
+  payload: basePayload,
 });
 
-export type Payload = z.output<typeof command>['payload'];
+/** Version 1 names no entities, so it is about the narrowest thing that it is scoped to. */
+export function scopeOf({ event, project, team, initiator }: Payload): {
+  entityType: string;
+  entities: { id: string }[];
+} {
+  return { entityType: event.group, entities: [{ id: (project ?? team ?? initiator).uuid }] };
+}
