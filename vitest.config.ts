@@ -10,6 +10,8 @@ export default defineConfig({
     projects: [
       { test: { name: 'unit', exclude: [...IGNORED, LIVE], testTimeout: 60_000 } },
       {
+        // Tests of the publisher kit use NestJS and TypeORM as their users do.
+        oxc: { decorator: { legacy: true } },
         test: {
           name: 'live',
           include: [LIVE],

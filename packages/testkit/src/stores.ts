@@ -18,7 +18,7 @@ async function ask(url: string, query: string): Promise<Record<string, unknown>[
 }
 
 export async function freshDatabase(
-  server: string,
+  server: string = addressOf('postgres'),
   connections = 1,
 ): Promise<{ name: string; url: string; sql: postgres.Sql }> {
   const name = unique('test_');
