@@ -209,6 +209,9 @@ importers:
 
   bench:
     dependencies:
+      '@annals/client':
+        specifier: workspace:*
+        version: link:../packages/client
       '@annals/testkit':
         specifier: workspace:*
         version: link:../packages/testkit
@@ -218,6 +221,15 @@ importers:
       '@nats-io/transport-node':
         specifier: 3.4.0
         version: 3.4.0
+      eventemitter2:
+        specifier: 6.4.9
+        version: 6.4.9
+      fastify:
+        specifier: 5.12.10
+        version: 5.12.10
+      postgres:
+        specifier: 4.3.0
+        version: 4.3.0
 
   chaos:
     dependencies:
@@ -356,6 +368,9 @@ importers:
       '@annals/record':
         specifier: workspace:*
         version: link:../record
+      fastify-plugin:
+        specifier: 6.0.1
+        version: 6.0.1
       proxy-addr:
         specifier: 2.0.8
         version: 2.0.8
@@ -653,6 +668,9 @@ importers:
 
   services/ingestor-sqs:
     dependencies:
+      '@annals/formats':
+        specifier: workspace:*
+        version: link:../../packages/formats
       '@annals/ingest':
         specifier: workspace:*
         version: link:../../packages/ingest

@@ -1,11 +1,19 @@
 // `pnpm bench [MEASURE…]`. It exits with 1 if a measure misses what is wanted of it.
 import { availableParallelism, cpus } from 'node:os';
+import { captureCost } from './capture-cost.ts';
 import { largeExport } from './large-export.ts';
 import type { Result } from './measure.ts';
 import { natsBacklog } from './nats-backlog.ts';
+import { outboxBacklog } from './outbox-backlog.ts';
 import { sqsBulk } from './sqs-bulk.ts';
 
-const MEASURES: Record<string, () => Promise<Result>> = { nats: natsBacklog, sqs: sqsBulk, export: largeExport };
+const MEASURES: Record<string, () => Promise<Result>> = {
+  nats: natsBacklog,
+  outbox: outboxBacklog,
+  capture: captureCost,
+  sqs: sqsBulk,
+  export: largeExport,
+};
 
 const wanted = process.argv.slice(2);
 if (wanted.some((name) => !(name in MEASURES))) {
@@ -16,6 +24,7 @@ console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${proc
 for (const [name, measure] of Object.entries(MEASURES)) {
   if (wanted.length > 0 && !wanted.includes(name)) continue;
   const { lines, met } = await measure();
-  console.log(`\n${lines.join('\n')}\n  ${met ? 'Met' : 'MISSED'}`);
-  if (!met) process.exitCode = 1;
+  console.log(`\n${lines.join('\n')}`);
+  if (met !== null) console.log(`  ${met ? 'Met' : 'MISSED'}`);
+  if (met === false) process.exitCode = 1;
 }

@@ -1,10 +1,12 @@
-import { Annals, annalsCommand, type Env, removeFolder, scratchFolder } from '@annals/testkit';
+import assert from 'node:assert/strict';
+import { Annals, annalsCommand, type Bus, type Env, eventually, removeFolder, scratchFolder } from '@annals/testkit';
 
 export const MEMORY_LIMIT_MB = 512;
 
 export interface Result {
   lines: string[];
-  met: boolean;
+  /** `null` for a measure of which nothing is demanded. */
+  met: boolean | null;
 }
 
 export function median(values: readonly number[]): number {
@@ -29,4 +31,20 @@ export async function embeddedAnnals(env: Env, cleanUp: AsyncDisposableStack): P
   const ANNALS_DATA_DIR = cleanUp.adopt(await scratchFolder('bench'), removeFolder);
   await annalsCommand(['migrate'], { ANNALS_DATA_DIR });
   return cleanUp.adopt(await Annals.start({ ...env, ANNALS_DATA_DIR }), async (annals) => void (await annals.stop()));
+}
+
+export interface Drain {
+  /** Events a second. */
+  rate: number;
+  megabytes: number;
+}
+
+/** Timed from when Annals listens to when the bus has nothing left. The rows are then counted. */
+export async function drained(bus: Bus, events: number, env: Env): Promise<Drain> {
+  await using cleanUp = new AsyncDisposableStack();
+  const annals = await embeddedAnnals({ ...bus.env, ...env }, cleanUp);
+  const seconds = await secondsFor(() => eventually(async () => assert.equal(await bus.unsettled(), 0), 600_000));
+  const megabytes = await annals.peakMegabytes();
+  assert.equal((await annals.request('/v1/stats')).body.total, events);
+  return { rate: events / seconds, megabytes };
 }

@@ -1,8 +1,7 @@
-import assert from 'node:assert/strict';
-import { eventually, type NatsBus, natsBus, startNats, times, unique } from '@annals/testkit';
+import { type NatsBus, natsBus, startNats, times, unique } from '@annals/testkit';
 import { AckPolicy } from '@nats-io/jetstream';
 import { eventOf } from './events.ts';
-import { embeddedAnnals, MEMORY_LIMIT_MB, median, type Result, secondsFor, spread } from './measure.ts';
+import { type Drain, drained, MEMORY_LIMIT_MB, median, type Result, secondsFor, spread } from './measure.ts';
 
 const EVENTS = 100_000;
 const ROUNDS = 5;
@@ -25,17 +24,12 @@ async function ackOnly({ manager, jetstream, stream }: NatsBus): Promise<number>
   return EVENTS / seconds;
 }
 
-/** Timed from when Annals listens to when NATS has every ack. */
-async function toRows(bus: NatsBus): Promise<{ rate: number; megabytes: number }> {
-  await using cleanUp = new AsyncDisposableStack();
-  const annals = await embeddedAnnals({ ...bus.env, ANNALS_NATS_ACK_WAIT_SECONDS: undefined }, cleanUp);
-  const seconds = await secondsFor(() => eventually(async () => assert.equal(await bus.unsettled(), 0), 600_000));
-  const megabytes = await annals.peakMegabytes();
-  assert.equal((await annals.events()).length, EVENTS);
-  await annals.stop();
+/** It leaves the stream unread, for the next round. */
+export async function natsToRows(bus: NatsBus, events: number): Promise<Drain> {
+  const drain = await drained(bus, events, { ANNALS_NATS_ACK_WAIT_SECONDS: undefined });
   for await (const { name } of bus.manager.consumers.list(bus.stream))
     await bus.manager.consumers.delete(bus.stream, name);
-  return { rate: EVENTS / seconds, megabytes };
+  return drain;
 }
 
 export async function natsBacklog(): Promise<Result> {
@@ -46,7 +40,7 @@ export async function natsBacklog(): Promise<Result> {
   const rounds: { baseline: number; rate: number; megabytes: number }[] = [];
   for (let round = 1; round <= ROUNDS; round++) {
     console.error(`NATS backlog, round ${round} of ${ROUNDS}`);
-    rounds.push({ baseline: await ackOnly(bus), ...(await toRows(bus)) });
+    rounds.push({ baseline: await ackOnly(bus), ...(await natsToRows(bus, EVENTS)) });
   }
   const ratios = rounds.map(({ rate, baseline }) => rate / baseline);
   const peak = Math.max(...rounds.map(({ megabytes }) => megabytes));

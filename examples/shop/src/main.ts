@@ -1,0 +1,17 @@
+import postgres from 'postgres';
+import { createSchema } from './schema.ts';
+import { createShop } from './shop.ts';
+
+const { SHOP_DATABASE_URL, SHOP_PORT = '3000' } = process.env;
+if (!SHOP_DATABASE_URL) {
+  console.error('SHOP_DATABASE_URL must name a Postgres database');
+  process.exit(2);
+}
+
+const sql = postgres(SHOP_DATABASE_URL, { onnotice: () => {} });
+await createSchema(sql);
+const shop = await createShop(sql);
+console.log(`The shop is at ${await shop.listen({ host: '127.0.0.1', port: Number(SHOP_PORT) })}`);
+
+// The shop closes first, since it waits for its captures.
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => shop.close().then(() => sql.end()));

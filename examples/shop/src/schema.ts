@@ -1,0 +1,17 @@
+import { CREATE_OUTBOX_SQL } from '@annals/client';
+import type postgres from 'postgres';
+
+/** Makes the tables in a database that lacks them, with one discount, and a session for an admin and a customer. */
+export async function createSchema(sql: postgres.Sql): Promise<void> {
+  await sql.unsafe(CREATE_OUTBOX_SQL.replace('CREATE TABLE', 'CREATE TABLE IF NOT EXISTS'));
+  await sql.unsafe(`
+    CREATE TABLE IF NOT EXISTS sessions (token text PRIMARY KEY, id text NOT NULL, email text NOT NULL, role text NOT NULL);
+    CREATE TABLE IF NOT EXISTS discounts (id integer PRIMARY KEY, name text NOT NULL, value integer NOT NULL);
+    CREATE TABLE IF NOT EXISTS settings (key text PRIMARY KEY, value text NOT NULL);
+    CREATE TABLE IF NOT EXISTS orders (id serial PRIMARY KEY, customer_id text NOT NULL, item text NOT NULL);
+    INSERT INTO discounts VALUES (1, 'Winter sale', 1000) ON CONFLICT DO NOTHING;
+    INSERT INTO sessions VALUES
+      ('demo-admin', 'admin-1', 'admin-1@example.com', 'admin'),
+      ('demo-customer', 'customer-1', 'customer-1@example.com', 'customer')
+    ON CONFLICT DO NOTHING`);
+}
