@@ -75,6 +75,16 @@ services:
       AWS_EC2_METADATA_DISABLED: "true"
     depends_on: { storage: *healthy, sqs: *healthy }
 
+  # The outbox is in a publisher's database, which this file doesn't have.
+  ingestor-outbox:
+    <<: *annals
+    profiles: [outbox]
+    command: [serve, ingestor-outbox]
+    environment:
+      <<: *shared
+      ANNALS_OUTBOX_URL: ${ANNALS_OUTBOX_URL:-}
+    depends_on: { storage: *healthy }
+
   clickhouse:
     image: clickhouse/clickhouse-server:26.7
     restart: unless-stopped

@@ -239,6 +239,9 @@ importers:
 
   e2e:
     devDependencies:
+      '@annals/record':
+        specifier: workspace:*
+        version: link:../packages/record
       '@annals/runtime':
         specifier: workspace:*
         version: link:../packages/runtime
@@ -257,6 +260,9 @@ importers:
       kafkajs:
         specifier: 2.2.4
         version: 2.2.4
+      postgres:
+        specifier: 4.3.0
+        version: 4.3.0
 
   examples/shop:
     dependencies:

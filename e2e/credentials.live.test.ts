@@ -3,6 +3,7 @@ import { appendFile, chmod, copyFile, readFile, writeFile } from 'node:fs/promis
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
 import { createServer } from 'node:tls';
+import { CREATE_OUTBOX_SQL } from '@annals/record';
 import {
   Annals,
   addressOf,
@@ -33,6 +34,7 @@ import {
 } from '@nats-io/jwt';
 import { credsAuthenticator } from '@nats-io/transport-node';
 import kafkajs from 'kafkajs';
+import postgresClient from 'postgres';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
 let tls;
@@ -191,7 +193,7 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('Annals', () =
     ]);
   });
 
-  test('writes to both stores over mutual TLS', async () => {
+  test('writes to both stores and drains an outbox over mutual TLS', async () => {
     await using postgres = await startPostgres(async (data) => {
       for (const [from, to] of [
         [tls.ca, 'ca.crt'],
@@ -214,8 +216,11 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('Annals', () =
     }).unref();
     await once(front.listen(0, '127.0.0.1'), 'listening');
     await using stores = await freshStores();
+    const publisher = postgresClient(postgres.address, { ssl: { ca, cert, key } });
+    await publisher.unsafe(CREATE_OUTBOX_SQL);
     const env = {
       ...{ ...tls.env('CLICKHOUSE'), ...tls.env('POSTGRES'), ANNALS_POSTGRES_URL: postgres.address },
+      ...{ ...tls.env('OUTBOX'), ANNALS_OUTBOX_URL: postgres.address },
       ANNALS_CLICKHOUSE_URL: `https://127.0.0.1:${front.address().port}${new URL(stores.env.ANNALS_CLICKHOUSE_URL).pathname}`,
     };
 
@@ -223,9 +228,10 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('Annals', () =
       ...env,
       ANNALS_POSTGRES_TLS_CA_FILE: await saved('saved.pem', ca.toString()),
     });
-    await annals.post('/v1/ingest/native', native());
-    expect(await annals.events()).toHaveLength(1);
-    for (const peer of ['CLICKHOUSE', 'POSTGRES'])
+    await publisher`INSERT INTO audit_outbox (entry) VALUES (${JSON.stringify(native())})`;
+    await publisher.end();
+    expect(await annals.untilEvents(1)).toMatchObject([{ channel: 'outbox' }]);
+    for (const peer of ['CLICKHOUSE', 'POSTGRES', 'OUTBOX'])
       await expectRefused({ ...env, [`ANNALS_${peer}_TLS_CA_FILE`]: stranger.ca }, UNTRUSTED);
     const { code, stderr } = await annalsCommand(['serve'], { ...env, ANNALS_POSTGRES_TLS_KEY_FILE: stranger.key });
     expect([code, stderr]).toEqual([

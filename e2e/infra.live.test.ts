@@ -56,7 +56,21 @@ test('docker-compose.yml needs its secrets, gives each role valid settings, and 
   const compose = await program('docker-compose', skip);
   const options = { cwd: folder.path, env: { PATH: process.env.PATH, HOME: folder.path } };
   const config = () =>
-    run(compose, ['-f', join(ROOT, 'docker-compose.yml'), '--env-file', '.env', 'config', '--format', 'json'], options);
+    run(
+      compose,
+      [
+        '-f',
+        join(ROOT, 'docker-compose.yml'),
+        '--env-file',
+        '.env',
+        '--profile',
+        'outbox',
+        'config',
+        '--format',
+        'json',
+      ],
+      options,
+    );
   writeFileSync(join(folder.path, '.env'), 'POSTGRES_PASSWORD=mine');
   await expect(config()).rejects.toThrow(/required variable/);
   await run(join(ROOT, 'scripts/make-secrets'), [], options);
@@ -72,6 +86,7 @@ test('docker-compose.yml needs its secrets, gives each role valid settings, and 
     'ingestor-nats': undefined,
     'ingestor-kafka': undefined,
     'ingestor-sqs': undefined,
+    'ingestor-outbox': undefined,
   });
   expect(new Set(services.flatMap(({ ports = [] }) => ports.map((port) => port.host_ip)))).toEqual(
     new Set(['127.0.0.1']),

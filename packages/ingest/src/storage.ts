@@ -4,7 +4,7 @@ import type { AuditRecord, Channel, DeadLetter, Rejection } from '@annals/record
 /** The records of one message, and how it came. */
 export interface Delivery {
   channel: Channel;
-  /** The subject, topic or queue. */
+  /** The subject, topic, queue or table. */
   address: string | null;
   records: AuditRecord[];
 }

@@ -17,7 +17,7 @@ export interface Message {
 /** A message that can't be stored, with all that is needed to normalise it again. */
 export interface DeadLetter {
   channel: Channel;
-  /** The subject, topic or queue. */
+  /** The subject, topic, queue or table. */
   address: string;
   /** Where on that the message was, in the bus's own terms. */
   position: string;

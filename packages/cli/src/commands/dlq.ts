@@ -18,7 +18,7 @@ function withFilters(command: Command): Command {
   return command
     .option('--reason <reason>', 'such as not_json; may be repeated', gather)
     .option('--channel <channel>', 'nats, kafka, sqs or outbox; may be repeated', gather)
-    .option('--address <address>', 'the subject, topic or queue; may be repeated', gather)
+    .option('--address <address>', 'the subject, topic, queue or table; may be repeated', gather)
     .option('--from <time>', 'failed at or after this date or time')
     .option('--to <time>', 'failed before this time, or on this date at the latest');
 }

@@ -7,7 +7,7 @@ import type { AuditRecord, Channel, Format, Message } from '@annals/record';
 export interface Source<Receipt> {
   channel: Channel;
   format: Format;
-  /** The subjects, topics or queue that it reads. */
+  /** The subjects, topics, queue or table that it reads. */
   address: string;
   /** Resolves once messages can be received. If it throws, it has left nothing open and is called again. */
   connect(): Promise<Connection<Receipt>>;
@@ -45,7 +45,7 @@ export interface Connection<Receipt> {
 export interface Arrival<Receipt> {
   /** `null` for what carries no event, such as a tombstone. It is counted, and acked in its turn. */
   message: Message | null;
-  /** The subject, topic or queue. */
+  /** The subject, topic, queue or table. */
   address: string;
   /** Where on that the message is. Every delivery of it has the same position. */
   position: string;

@@ -3,7 +3,7 @@ export interface Bus extends AsyncDisposable {
   channel: 'nats' | 'kafka' | 'sqs' | 'outbox';
   /** The settings that have Annals read it. */
   env: Record<string, string>;
-  /** The subject, topic or queue. */
+  /** The subject, topic, queue or table. */
   address: string;
   /** A valid message. The same number gives the same event. */
   message(number: number): unknown;

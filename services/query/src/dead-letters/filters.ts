@@ -8,7 +8,7 @@ import { from, to } from '../parameters.ts';
 export const letterFilters = z.object({
   id: repeated(z.guid("must be a dead letter's id")).optional(),
   channel: repeated(choice(CHANNELS)).optional(),
-  address: texts.describe('The subject, topic or queue'),
+  address: texts.describe('The subject, topic, queue or table'),
   reason: repeated(choice(REASONS)).optional(),
   from,
   to,
