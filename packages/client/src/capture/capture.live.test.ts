@@ -1,8 +1,10 @@
 import { once } from 'node:events';
+import { PassThrough } from 'node:stream';
 import { setImmediate as turn } from 'node:timers/promises';
 import { eventually, lacks, outboxBus, times } from '@annals/testkit';
 import Fastify from 'fastify';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { auditContext } from '../context.ts';
 import { withinTransaction } from '../outbox/transaction.ts';
 import { fastifyAudit } from './fastify.ts';
 import { HOSTS } from './hosts.fixture.ts';
@@ -139,11 +141,12 @@ describe.skipIf(lacks('postgres'))('capture', () => {
     });
 
     test('requests that share a callback never swap actors', async () => {
-      await using app = await host(async ({ body }, events) => {
+      await using app = await host(async ({ query }, events) => {
         await bus.sql`SELECT 1`;
-        events.emit('thing.updated', body);
+        events.emit('thing.updated', query);
       });
-      await Promise.all(times(60, (at) => app.send('POST', '/plain', { user: `u-${at}`, body: { by: `u-${at}` } })));
+      const headers = { 'x-together': '10' };
+      await Promise.all(times(60, (at) => app.send('POST', `/plain?by=u-${at}`, { user: `u-${at}`, headers })));
 
       const entries = await bus.entries();
       expect(entries.map(({ actorId }) => actorId)).toEqual(entries.map(({ payload }) => payload.by));
@@ -225,6 +228,8 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       await using app = await plain({}, (early) =>
         early.addHook('onRequest', async ({ url }, reply) => (url === '/early' ? reply.code(401).send() : undefined)),
       );
+      const sent = [];
+      app.addHook('onSend', async ({ url }) => void sent.push(url));
       app.post('/sends', async (_, reply) => void reply.code(201).send({ made: true }));
       app.post('/hijacks', (_, reply) => void reply.hijack().raw.writeHead(202).end());
       const url = await app.listen({ host: '127.0.0.1', port: 0 });
@@ -234,6 +239,22 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       await eventually(async () =>
         expect((await bus.entries()).map((entry) => entry.statusCode)).toEqual([201, 401, 202]),
       );
+      expect(sent).toEqual(['/sends', '/early']);
+    });
+
+    test("reaches a listener on the request's own stream", async () => {
+      await using app = await plain({ actor: () => ({ id: 'a-1' }) });
+      const upload = new PassThrough();
+      app.addContentTypeParser('*', (_request, _stream, done) => done(null));
+      app.post('/upload', ({ raw }, reply) => {
+        raw.on('end', () => reply.send({ by: auditContext().actor?.id })).resume();
+        upload.end('the rest');
+      });
+      upload.write('the start');
+      const url = await app.listen({ host: '127.0.0.1', port: 0 });
+      const answer = await fetch(`${url}/upload`, { method: 'POST', body: upload, duplex: 'half' });
+
+      expect(await answer.json()).toEqual({ by: 'a-1' });
     });
 
     test('records a handler that ends without a word after a hang-up', async () => {

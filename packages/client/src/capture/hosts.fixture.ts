@@ -11,35 +11,32 @@ import { AuditModule } from './nestjs.ts';
 
 const ROUTES = ['/admin/things/:id', '/store/reset/:token', '/admin/audit/export', '/plain'];
 
-/** Goes on from a callback that other requests share, as a session store on a pool does. */
-function sessionStore() {
+/** Lets `x-together` requests go on from the callback of the last, as a session store on a shared pool may. */
+function sharedCallback() {
   const waiting = [];
-  return (request, done) => {
-    const answer = () => {
-      const id = request.headers['x-user'];
-      if (id) request.user = { id, email: `${id}@example.com` };
-      done(id !== 'outsider');
-    };
-    if (waiting.push(answer) > 1) return;
-    setImmediate(() => {
-      for (const next of waiting.splice(0)) next();
-    });
+  return ({ headers }, _response, done) => {
+    if (waiting.push(done) < Number(headers['x-together'] ?? 1)) return;
+    for (const next of waiting.splice(0)) next();
   };
+}
+
+/** Says whether they may go on. */
+function signIn(request) {
+  const id = request.headers['x-user'];
+  if (id) request.user = { id, email: `${id}@example.com` };
+  return id !== 'outsider';
 }
 
 async function onFastify(options, act) {
   const app = Fastify({ forceCloseConnections: true });
   const events = new EventEmitter2();
-  const signIn = sessionStore();
   await app.register(fastifyAudit, { ...options, events });
-  const preHandler = (request, reply, done) => signIn(request, (may) => (may ? done() : reply.code(403).send()));
+  const preHandler = [(request, reply, done) => (signIn(request) ? done() : reply.code(403).send()), sharedCallback()];
   for (const route of ROUTES) app.all(route, { preHandler }, (request) => act(request, events));
   return { url: await app.listen({ host: '127.0.0.1', port: 0 }), events, close: () => app.close() };
 }
 
 async function onNest(adapter, options, act) {
-  const signIn = sessionStore();
-
   @Controller()
   class Things {
     @All(ROUTES)
@@ -51,7 +48,7 @@ async function onNest(adapter, options, act) {
     }
   }
 
-  const canActivate = (context) => new Promise((resolve) => signIn(context.switchToHttp().getRequest(), resolve));
+  const canActivate = (context) => signIn(context.switchToHttp().getRequest());
 
   @Module({
     imports: [EventEmitterModule.forRoot(), AuditModule.forRoot(options)],
@@ -65,6 +62,7 @@ async function onNest(adapter, options, act) {
     abortOnError: false,
     forceCloseConnections: true,
   });
+  app.use(sharedCallback());
   await app.listen(0, '127.0.0.1');
   return { url: await app.getUrl(), events: app.get(EventEmitter2), close: () => app.close() };
 }
