@@ -20,11 +20,12 @@ async function ask(url: string, query: string): Promise<Record<string, unknown>[
 export async function freshDatabase(
   server: string = addressOf('postgres'),
   connections = 1,
+  creation = '',
 ): Promise<{ name: string; url: string; sql: postgres.Sql }> {
   const name = unique('test_');
   const options = { max: connections, onnotice: () => {} };
   const admin = postgres(server, options);
-  await admin`CREATE DATABASE ${admin(name)}`;
+  await admin.unsafe(`CREATE DATABASE ${name} ${creation}`);
   await admin.end();
   const url = new URL(`/${name}`, server).href;
   return { name, url, sql: postgres(url, options) };

@@ -97,9 +97,9 @@ export class OutboxReader implements Connection<Receipt> {
         const entries = await claim.read(some);
         taken += entries.length;
         await this.#owe(claim, entries.length);
-        for (const { id, createdAt, text } of entries) {
+        for (const { id, createdAt, body } of entries) {
           const brokerTime = Number.isFinite(createdAt) ? Math.floor(createdAt * 1000) : undefined;
-          const message = { body: Buffer.from(text), brokerTime };
+          const message = { body, brokerTime };
           intake.accept({
             message,
             address: OUTBOX_TABLE,

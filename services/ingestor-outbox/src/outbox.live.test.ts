@@ -125,6 +125,19 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
     expect(await doctorOn(env)).toMatchObject({ code: 1, findings: [{ what: stays }] });
   });
 
+  test("in a database that checks no encoding isn't held up by an entry that is not UTF-8", async () => {
+    await using stores = await freshStores();
+    await using bus = await outboxBus(undefined, "ENCODING 'SQL_ASCII' TEMPLATE template0");
+    await bus.sql`INSERT INTO audit_outbox (entry) VALUES (convert_from('\\x22e922', 'SQL_ASCII'))`;
+    await bus.publish([bus.message(0)]);
+    await using annals = await Annals.start({ ...stores.env, ...bus.env });
+
+    await expectEachOnce(annals, bus, 1);
+    expect([...(await stores.sql`SELECT reason, raw FROM annals.dead_letters`)]).toEqual([
+      { reason: 'not_json', raw: Buffer.from('22e922', 'hex') },
+    ]);
+  });
+
   test("has no transaction open on it through an outage, and no other entry is deleted in a stored one's place", async () => {
     await using stores = await freshStores();
     await using bus = await outboxBus();

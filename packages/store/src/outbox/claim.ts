@@ -9,7 +9,7 @@ export interface OutboxEntry {
   id: string;
   /** Seconds since 1970. */
   createdAt: number;
-  text: string;
+  body: Buffer;
 }
 
 type Known = Pick<OutboxEntry, 'id' | 'createdAt'>;
@@ -62,7 +62,9 @@ export class Claim {
   async read(some: readonly Locked[]): Promise<OutboxEntry[]> {
     if (!this.isOpen) return [];
     return this.#run<OutboxEntry>(`
-      SELECT id::bigint, date_part('epoch', created_at) AS "createdAt", coalesce(entry::text, '') AS text
+      SELECT id::bigint, date_part('epoch', created_at) AS "createdAt",
+        -- SQL_ASCII keeps any bytes, and as text one entry that isn't UTF-8 would fail them all.
+        convert_to(coalesce(entry::text, ''), CASE getdatabaseencoding() WHEN 'SQL_ASCII' THEN 'SQL_ASCII' ELSE 'UTF8' END) AS body
       FROM audit_outbox WHERE id = ANY('${idsOf(some)}'::bigint[]) ORDER BY 1`);
   }
 

@@ -13,8 +13,9 @@ export interface OutboxBus extends Bus {
   entries(): Promise<Record<string, unknown>[]>;
 }
 
-export async function outboxBus(server: string = addressOf('postgres')): Promise<OutboxBus> {
-  const { url, sql } = await freshDatabase(server, 4);
+/** `options` are those of `CREATE DATABASE`. */
+export async function outboxBus(server: string = addressOf('postgres'), options = ''): Promise<OutboxBus> {
+  const { url, sql } = await freshDatabase(server, 4, options);
   await sql.unsafe(CREATE_OUTBOX_SQL);
   const eventId = (number: number): string => `entry_${number}`;
   return {
