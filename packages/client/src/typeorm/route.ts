@@ -5,10 +5,11 @@ import type { RowChange } from './row-change.ts';
 export interface Route {
   /** It is called in the context of whoever made the change. */
   messageOf(change: RowChange): Message;
-  send(messages: Message[], runner: QueryRunner): Promise<void>;
+  send(messages: Message[], runner: QueryRunner): Promise<void> | void;
+  flush?(): Promise<void>;
   /** Each of these is called for a savepoint too. */
   began?(runner: QueryRunner): void;
-  ended?(runner: QueryRunner, isKept: boolean): Promise<void>;
+  ended?(runner: QueryRunner, isKept: boolean): void;
 }
 
 export interface Message {

@@ -1,12 +1,14 @@
-import { asText, canonical, type JsonObject, type Redactor } from '@annals/record';
+import { asText, canonical, cut, type Json, type JsonObject, LIMITS, type Redactor, Rejected } from '@annals/record';
 import type { EntityMetadata, ObjectLiteral } from 'typeorm';
-import { toJson } from '../to-json.ts';
-import type { Column, Plan } from './auditable.ts';
+import { type SizeLimit, toJson } from '../to-json.ts';
+import { type Column, type Plan, planFor } from './auditable.ts';
 
 /** The id of the rows that a statement changed without TypeORM knowing which. */
 export const UNKNOWN_ROWS = '*';
 const MASK = '***';
 const EXACT_TYPES = ['numeric', 'decimal', 'bigint', 'int8'];
+/** Both sides of a change to it fit in the megabyte that Kafka takes by default. */
+const VALUE_LIMIT: SizeLimit = { bytes: 256 * 1024, sentence: 'It is longer than 256 KiB' };
 const BY_SQL = '(computed in SQL)';
 
 export interface RowChange {
@@ -31,54 +33,86 @@ export interface Write {
   touched?: readonly Column[];
 }
 
-function valuesOf(entity: ObjectLiteral | undefined, columns: readonly Column[]): JsonObject | null {
-  const pairs = columns.map((column) => {
-    const value: unknown = entity && column.getEntityValue(entity);
-    return [column.propertyPath, typeof value === 'function' ? BY_SQL : value];
-  });
-  return entity ? (toJson(Object.fromEntries(pairs)) as JsonObject) : null;
+/** As the database holds it, so that what a transformer encrypts stays encrypted. */
+function storedValue(entity: ObjectLiteral, column: Column): unknown {
+  const value: unknown = column.getEntityValue(entity);
+  if (typeof value === 'function') return BY_SQL;
+  return value === undefined ? value : column.getEntityValue(entity, true);
 }
 
-/** A key of several columns is their JSON. */
-function idOf({ metadata: { primaryColumns }, keyed }: Write): string {
-  const key = valuesOf(keyed, primaryColumns) ?? {};
-  const [first, ...others] = Object.values(key).filter((part) => part !== BY_SQL);
-  if (first === undefined || others.length + 1 < primaryColumns.length) return UNKNOWN_ROWS;
-  return (others.length === 0 && asText(first)) || canonical(key);
+/** No value may make a message that Annals refuses, since that would fail the host's write. */
+function jsonOf(value: unknown, redactor: Redactor): Json {
+  try {
+    // It is tried as deep as it will lie in its message.
+    const nested = toJson([[[value]]], VALUE_LIMIT) as [[[Json]]];
+    redactor.value(nested);
+    return nested[0][0][0];
+  } catch (error) {
+    if (error instanceof Rejected) return { _omitted: error.message };
+    throw error;
+  }
+}
+
+function valuesOf(entity: ObjectLiteral | undefined, columns: readonly Column[], redactor: Redactor): JsonObject {
+  const pairs = columns.map((column) => [column.propertyPath, entity && storedValue(entity, column)] as const);
+  return Object.fromEntries(
+    pairs.flatMap(([name, value]) => (value === undefined ? [] : [[name, jsonOf(value, redactor)]])),
+  );
+}
+
+/** A key of several columns is their JSON. A secret one, as in a table of sessions, is masked. */
+function idOf({ metadata: { primaryColumns }, keyed }: Write, { sensitive }: Plan, redactor: Redactor): string {
+  const key: JsonObject = {};
+  for (const column of primaryColumns) {
+    const name = column.propertyPath;
+    const value = keyed && storedValue(keyed, column);
+    if (value === undefined || value === BY_SQL) return UNKNOWN_ROWS;
+    const part = value instanceof Uint8Array ? Buffer.from(value).toString('hex') : toJson(value);
+    key[name] = sensitive.has(name) || redactor.isSensitive(name) ? MASK : part;
+  }
+  const [first, ...others] = Object.values(key);
+  return cut((others.length === 0 && asText(first)) || canonical(key), LIMITS.nameCharacters);
 }
 
 /** Postgres gives a numeric back as `'40.00'`, which TypeORM takes to differ from the `40` that it was saved as. */
-function differs(column: Column, { before, after }: Write): boolean {
-  const [was, is] = [before, after].map((entity) => {
-    const value = valuesOf(entity, [column])?.[column.propertyPath];
-    const digits = EXACT_TYPES.includes(`${column.type}`) ? asText(value) : null;
-    return digits?.replace(/(\.\d*[1-9])0+$|\.0+$/, '$1') ?? (value === undefined ? value : canonical(value));
-  });
-  return was === undefined || was !== is;
+function isSameNumber(column: Column, { before, after }: Write): boolean {
+  if (!before || !after || !EXACT_TYPES.includes(`${column.type}`)) return false;
+  const [was, is] = [before, after].map((entity) =>
+    asText(storedValue(entity, column))?.replace(/(\.\d*[1-9])0+$|\.0+$/, '$1'),
+  );
+  return was !== undefined && was === is;
 }
 
-function masked(values: JsonObject, { sensitive }: Plan): JsonObject {
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, sensitive.has(name) ? MASK : value]));
+/** In a table of settings, the `key` says whether the `value` is a secret. One that isn't known is taken to say so. */
+function namesOf({ metadata, before, after }: Write, redactor: Redactor): JsonObject {
+  const naming = metadata.columns.filter(({ propertyPath }) => propertyPath === 'key' || propertyPath === 'field');
+  const unknown = Object.fromEntries(naming.map(({ propertyPath }) => [propertyPath, 'secret']));
+  return { ...unknown, ...valuesOf(before, naming, redactor), ...valuesOf(after, naming, redactor) };
 }
 
-/** `null` for an update that changed nothing which is audited. */
-export function changeOf(write: Write, plan: Plan, redactor: Redactor): RowChange | null {
+/** `null` for an entity that isn't audited, or an update that changed nothing which is. */
+export function changeOf(write: Write, redactor: Redactor): RowChange | null {
   const { metadata, operation, touched } = write;
-  const columns = plan.columns.filter((column) => !touched || (touched.includes(column) && differs(column, write)));
-  const before = write.before ? { ...valuesOf(write.held, columns), ...valuesOf(write.before, columns) } : null;
-  const after = valuesOf(write.after, columns);
-  if (operation === 'UPDATE' && after && Object.keys(after).length === 0) return null;
-  // In a table of settings, the unchanged `key` is what says that the changed `value` is a secret.
-  const naming = plan.columns.filter(({ propertyPath }) => propertyPath === 'key' || propertyPath === 'field');
-  const names = { ...valuesOf(write.before, naming), ...valuesOf(write.after, naming) };
-  const safe = redactor.diff({ ...names, ...before }, { ...names, ...after });
-  const shown = (values: JsonObject | null, side: JsonObject): JsonObject | null =>
-    values && masked(Object.fromEntries(Object.keys(values).map((name) => [name, side[name] ?? null])), plan);
+  const plan = planFor(metadata);
+  if (!plan) return null;
+  const isChanged = (column: Column): boolean =>
+    column.isUpdate && (touched?.includes(column) ?? true) && !isSameNumber(column, write);
+  const columns = operation === 'UPDATE' ? plan.columns.filter(isChanged) : plan.columns;
+  const before = { ...valuesOf(write.held, columns, redactor), ...valuesOf(write.before, columns, redactor) };
+  const after = valuesOf(write.after, columns, redactor);
+  if (operation === 'UPDATE' && write.after && Object.keys(after).length === 0) return null;
+
+  const names = namesOf(write, redactor);
+  const [from, to] = redactor.diff({ ...names, ...before }, { ...names, ...after });
+  const shown = (values: JsonObject, safe: JsonObject): JsonObject =>
+    Object.fromEntries(
+      Object.keys(values).map((name) => [name, plan.sensitive.has(name) ? MASK : (safe[name] ?? null)]),
+    );
   return {
     entityName: metadata.tableName,
-    entityId: idOf(write),
+    entityId: idOf(write, plan, redactor),
     operation,
-    oldValues: shown(before, safe[0]),
-    newValues: shown(after, safe[1]),
+    oldValues: write.before ? shown(before, from) : null,
+    newValues: write.after ? shown(after, to) : null,
   };
 }

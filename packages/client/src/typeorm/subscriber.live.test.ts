@@ -9,12 +9,13 @@ import {
   DeleteDateColumn,
   Entity,
   ManyToOne,
+  OneToMany,
   PrimaryColumn,
   PrimaryGeneratedColumn,
   UpdateDateColumn,
 } from 'typeorm';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { AuditModule, AuditOutboxRepository } from '../capture/nestjs.ts';
+import { Audit, AuditModule, AuditOutboxRepository } from '../capture/nestjs.ts';
 import { withAuditContext } from '../context.ts';
 import { Auditable, AuditSubscriber } from './index.ts';
 
@@ -44,7 +45,39 @@ class Setting {
   @Column('text') value;
 }
 
-async function open(url, entities = [School, Employee, Setting]) {
+const reversed = (text) => text && [...text].reverse().join('');
+
+@Auditable()
+@Entity('documents')
+class Document {
+  @PrimaryColumn('bytea') id;
+  @Column('bytea', { nullable: true }) digest;
+  @Column('text', { nullable: true, transformer: { to: reversed, from: reversed } }) sealed;
+  @Column('text', { nullable: true, update: false }) origin;
+  @Column('jsonb', { nullable: true }) body;
+}
+
+@Auditable()
+@Entity('sessions')
+class Session {
+  @PrimaryColumn('text') token;
+}
+
+@Entity('teams')
+class Team {
+  @PrimaryColumn('int') id;
+  @OneToMany(() => Member, 'team', { cascade: true }) members;
+}
+
+@Auditable()
+@Entity('members')
+class Member {
+  @PrimaryGeneratedColumn() id;
+  @Column('text', { unique: true }) name;
+  @ManyToOne(() => Team, 'members', { orphanedRowAction: 'delete' }) team;
+}
+
+async function open(url, entities = [School, Employee, Setting, Document, Session, Team, Member]) {
   const source = await new DataSource({ type: 'postgres', url, entities, synchronize: true }).initialize();
   return Object.assign(source, { [Symbol.asyncDispose]: () => source.destroy() });
 }
@@ -57,6 +90,7 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres')).each(['outbox', 'kafka
     let source;
     let bus;
     let employees;
+    let subscriber;
     let users = 0;
 
     beforeAll(async () => {
@@ -65,7 +99,7 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres')).each(['outbox', 'kafka
       bus = route === 'kafka' ? cleanUp.use(await kafkaBus()) : database;
       annals = cleanUp.use(await Annals.ready({ ...stores.env, ...bus.env }));
       source = cleanUp.use(await open(database.url));
-      AuditSubscriber.attach(source, {
+      subscriber = AuditSubscriber.attach(source, {
         producer: 'one',
         ...(route === 'kafka' && { kafka: bus.producer, topic: bus.address }),
       });
@@ -78,6 +112,7 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres')).each(['outbox', 'kafka
     async function rowsOf(work) {
       const id = ++users;
       await withAuditContext({ actor: { id }, ip: '192.0.2.14' }, work);
+      await subscriber.flush();
       await untilSettled(bus);
       return annals.events(`actorId=${id}&order=asc`);
     }
@@ -181,7 +216,53 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres')).each(['outbox', 'kafka
         to: { value: '[REDACTED]' },
         changedFields: ['value'],
       });
-      expect(JSON.stringify(rows)).not.toContain('hunter');
+      const later = await rowsOf(async () => {
+        await settings.update({ key: setting.key }, { value: 'hunter4' });
+        await source.manager.save(Session, { token: 'hunter5' });
+      });
+      expect(later.map((row) => row.resourceId)).toEqual(['*', '***']);
+      expect(JSON.stringify([rows, later])).not.toContain('hunter');
+    });
+
+    test('shows values as the database has them, and no value fails a write', async () => {
+      const id = Buffer.from([1, 255]);
+      const save = (fields) => source.manager.save(Document, { id, ...fields });
+      const deep = '['.repeat(70) + ']'.repeat(70);
+      const rows = await rowsOf(async () => {
+        await save({ digest: Buffer.from('aa'), sealed: 'abc', origin: 'scan' });
+        await save({ digest: Buffer.from('bb') });
+        await save({ origin: 'never written' });
+        for (const body of [['x'.repeat(9_000_000)], JSON.parse(deep), { text: deep }]) await save({ body });
+      });
+
+      const omitted = { changes: { to: { body: { _omitted: expect.any(String) } } } };
+      expect(rows).toMatchObject([
+        { resourceId: '01ff', changes: { to: { sealed: 'cba', digest: { _binary: true, bytes: 2 } } } },
+        { changes: { changedFields: ['digest'] } },
+        ...[omitted, omitted, omitted],
+      ]);
+    });
+
+    test("names a row that is changed through its parent's list, and no row that an insert skipped", async () => {
+      const { manager } = source;
+      const { members } = await manager.save(Team, { id: 1, members: [{ name: 'a' }] });
+      const rows = await rowsOf(async () => {
+        await manager.save(Team, { id: 2, members });
+        await manager
+          .createQueryBuilder()
+          .insert()
+          .into(Member)
+          .values([{ name: 'a' }, { name: 'b' }])
+          .orIgnore()
+          .execute();
+        await manager.save(Team, { id: 2, members: [] });
+      });
+
+      expect(rows).toMatchObject([
+        { eventType: 'members.updated', resourceId: String(members[0].id) },
+        { eventType: 'members.created', resourceId: '*', changes: null },
+        { eventType: 'members.deleted', resourceId: String(members[0].id) },
+      ]);
     });
 
     test('gives each entity of a large save its row', async () => {
@@ -204,20 +285,37 @@ describe.skipIf(lacks('kafka', 'postgres'))('AuditSubscriber', () => {
         return bus.producer.send(record);
       },
     };
-    AuditSubscriber.attach(source, {
+    const subscriber = AuditSubscriber.attach(source, {
       kafka,
       topic: bus.address,
       onError: (_, message) => failed.push(JSON.parse(message)),
     });
     await source.manager.save(Employee, { title: 'Teacher' });
+    await subscriber.flush();
     await bus.producer.disconnect();
     await source.manager.save(Employee, { title: 'Cook' });
+    await subscriber.flush();
 
     expect(sent.map(({ key }) => key)).toEqual(['1', '2']);
     expect(failed).toMatchObject([
       { id: expect.any(String), data: { entityId: '2', operation: 'INSERT', userId: null } },
     ]);
     expect(await source.manager.count(Employee)).toBe(2);
+  });
+
+  test("doesn't keep a write waiting for Kafka", async () => {
+    await using database = await outboxBus();
+    await using bus = await kafkaBus();
+    await using source = await open(database.url);
+    const back = Promise.withResolvers();
+    const kafka = { send: (record) => back.promise.then(() => bus.producer.send(record)) };
+    const subscriber = AuditSubscriber.attach(source, { kafka, topic: bus.address, timeoutMs: 600_000 });
+    for (const title of ['Teacher', 'Cook', 'Head']) await source.manager.save(Employee, { title });
+
+    expect(await bus.unsettled()).toBe(0);
+    back.resolve();
+    await subscriber.flush();
+    expect(await bus.unsettled()).toBe(3);
   });
 
   test('fails a write that the outbox would miss, and refuses a misspelt field or a second of its kind', async () => {
@@ -269,6 +367,7 @@ describe.skipIf(lacks('kafka', 'postgres'))('AuditSubscriber', () => {
     });
     await app.listen(0, '127.0.0.1');
     await fetch(`${await app.getUrl()}/employees`, { method: 'POST', body: new URLSearchParams({ title: 'Cook' }) });
+    await app.get(Audit).flush();
 
     expect(await database.entries()).toMatchObject(
       ['employees.created', 'contract.signed', 'http.post'].map((eventType) => ({

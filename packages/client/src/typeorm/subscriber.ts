@@ -11,7 +11,7 @@ import type {
 } from 'typeorm';
 import { type OutboxOptions, rulesOf } from '../outbox/repository.ts';
 import { planFor } from './auditable.ts';
-import type { Message, Route } from './route.ts';
+import type { Route } from './route.ts';
 import { changeOf, type Write } from './row-change.ts';
 import { type KafkaOptions, toKafka } from './to-kafka.ts';
 import { toOutbox } from './to-outbox.ts';
@@ -27,6 +27,8 @@ interface OnRunner {
 interface Outcome {
   command?: string;
   rowCount?: number | null;
+  /** Whether it is an insert that may have left some of its rows out. */
+  maySkip?: boolean;
 }
 
 /** Records the changes to every `@Auditable()` entity. */
@@ -34,7 +36,7 @@ export class AuditSubscriber implements EntitySubscriberInterface<ObjectLiteral>
   readonly #route: Route;
   readonly #redactor: Redactor;
   readonly #lastOutcome = new WeakMap<QueryRunner, Outcome>();
-  readonly #gathering = new WeakMap<QueryRunner, { messages: Message[]; sent: Promise<void> }>();
+  readonly #gathering = new WeakMap<QueryRunner, { writes: Write[]; sent: Promise<void> }>();
 
   /** Call it once the data source is initialised: initialising replaces its subscribers. */
   static attach(dataSource: DataSource, options: AuditSubscriberOptions = {}): AuditSubscriber {
@@ -53,22 +55,29 @@ export class AuditSubscriber implements EntitySubscriberInterface<ObjectLiteral>
     this.#redactor = rulesOf(options).redactor;
   }
 
-  async afterInsert({ queryRunner, metadata, entity }: InsertEvent<ObjectLiteral>): Promise<void> {
-    if (this.#touchedNothing(queryRunner, 'INSERT')) return;
-    await this.#record(queryRunner, { metadata, operation: 'INSERT', keyed: entity, after: entity });
+  /** Resolves once Kafka has every committed change, or its failure has been reported. Await it before disconnecting. */
+  async flush(): Promise<void> {
+    await this.#route.flush?.();
+  }
+
+  afterInsert({ queryRunner, metadata, entity }: InsertEvent<ObjectLiteral>): Promise<void> {
+    return this.#record(queryRunner, { metadata, operation: 'INSERT', keyed: entity, after: entity });
   }
 
   async afterUpdate(event: UpdateEvent<ObjectLiteral>): Promise<void> {
     const { queryRunner, metadata, entity: after, databaseEntity: before } = event;
     if (!before && after && this.#touchedNothing(queryRunner, 'UPDATE')) return;
     const touched = before && [...event.updatedColumns, ...event.updatedRelations.flatMap((one) => one.joinColumns)];
-    await this.#record(queryRunner, { metadata, operation: 'UPDATE', keyed: before, before, after, touched });
+    // With no column named, the row was moved through its parent's list, and TypeORM doesn't say where to.
+    const values = touched?.length === 0 ? {} : { before, after, touched };
+    await this.#record(queryRunner, { metadata, operation: 'UPDATE', keyed: before, ...values });
   }
 
   async afterRemove(event: RemoveEvent<ObjectLiteral>): Promise<void> {
-    const { queryRunner, metadata, entity: held, databaseEntity: before } = event;
-    if (!before && this.#touchedNothing(queryRunner, 'DELETE')) return;
-    await this.#record(queryRunner, { metadata, operation: 'DELETE', keyed: before, before, held });
+    const { queryRunner, metadata, entityId, entity: held, databaseEntity: before } = event;
+    const keyed = before ?? (entityId === undefined ? undefined : metadata.ensureEntityIdMap(entityId));
+    if (!keyed && this.#touchedNothing(queryRunner, 'DELETE')) return;
+    await this.#record(queryRunner, { metadata, operation: 'DELETE', keyed, before, held });
   }
 
   afterSoftRemove(event: RemoveEvent<ObjectLiteral>): Promise<void> {
@@ -79,9 +88,13 @@ export class AuditSubscriber implements EntitySubscriberInterface<ObjectLiteral>
     return this.#recordDeleteDate(event, null);
   }
 
-  afterQuery({ queryRunner, rawResults }: AfterQueryEvent): void {
+  afterQuery({ queryRunner, query, rawResults }: AfterQueryEvent): void {
     const { command, rowCount }: Outcome = rawResults ?? {};
-    this.#lastOutcome.set(queryRunner, { command, rowCount });
+    this.#lastOutcome.set(queryRunner, {
+      command,
+      rowCount,
+      maySkip: command === 'INSERT' && query.includes(' ON CONFLICT '),
+    });
   }
 
   afterTransactionStart({ queryRunner }: OnRunner): void {
@@ -89,12 +102,12 @@ export class AuditSubscriber implements EntitySubscriberInterface<ObjectLiteral>
   }
 
   /** After an error that the host caught, Postgres answers COMMIT with ROLLBACK, and TypeORM doesn't notice. */
-  async afterTransactionCommit({ queryRunner }: OnRunner): Promise<void> {
-    await this.#route.ended?.(queryRunner, this.#lastOutcome.get(queryRunner)?.command !== 'ROLLBACK');
+  afterTransactionCommit({ queryRunner }: OnRunner): void {
+    this.#route.ended?.(queryRunner, this.#lastOutcome.get(queryRunner)?.command !== 'ROLLBACK');
   }
 
-  async afterTransactionRollback({ queryRunner }: OnRunner): Promise<void> {
-    await this.#route.ended?.(queryRunner, false);
+  afterTransactionRollback({ queryRunner }: OnRunner): void {
+    this.#route.ended?.(queryRunner, false);
   }
 
   /** The row stays, so it is an update of that one column. */
@@ -106,7 +119,7 @@ export class AuditSubscriber implements EntitySubscriberInterface<ObjectLiteral>
     await this.#record(queryRunner, { metadata, operation: 'UPDATE', keyed: before, before, after, touched: [column] });
   }
 
-  /** TypeORM tells of a statement even if it matched no row, or met a conflict and did nothing. */
+  /** TypeORM tells of a statement even if it matched no row. */
   #touchedNothing(runner: QueryRunner, command: string): boolean {
     const outcome = this.#lastOutcome.get(runner);
     return outcome?.command === command && outcome.rowCount === 0;
@@ -114,21 +127,29 @@ export class AuditSubscriber implements EntitySubscriberInterface<ObjectLiteral>
 
   /** TypeORM tells of all the entities of one save at once, and they go on together. */
   async #record(runner: QueryRunner, write: Write): Promise<void> {
-    const plan = planFor(write.metadata);
-    const change = plan && changeOf(write, plan, this.#redactor);
-    if (!change) return;
-    const message = this.#route.messageOf(change);
+    if (!planFor(write.metadata)) return;
     let gathering = this.#gathering.get(runner);
     if (!gathering) {
-      const messages: Message[] = [];
-      const sent = Promise.resolve().then(() => {
-        this.#gathering.delete(runner);
-        return this.#route.send(messages, runner);
-      });
-      gathering = { messages, sent };
+      const writes: Write[] = [];
+      gathering = { writes, sent: Promise.resolve().then(() => this.#send(runner, writes)) };
       this.#gathering.set(runner, gathering);
     }
-    gathering.messages.push(message);
+    gathering.writes.push(write);
     await gathering.sent;
+  }
+
+  async #send(runner: QueryRunner, told: Write[]): Promise<void> {
+    this.#gathering.delete(runner);
+    const { maySkip, rowCount } = this.#lastOutcome.get(runner) ?? {};
+    const written = rowCount ?? 0;
+    // TypeORM then tells of every row, and gives the new ids to the first ones, whichever were written.
+    const isUnsure = maySkip && written < told.length && told.every(({ operation }) => operation === 'INSERT');
+    const writes = isUnsure
+      ? told
+          .slice(0, Math.min(written, 1))
+          .map(({ metadata, operation }) => ({ metadata, operation, keyed: undefined }))
+      : told;
+    const changes = writes.flatMap((write) => changeOf(write, this.#redactor) ?? []);
+    await this.#route.send(changes.map(this.#route.messageOf), runner);
   }
 }

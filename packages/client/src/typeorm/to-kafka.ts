@@ -23,41 +23,42 @@ export interface KafkaOptions extends WatchOptions {
   producer?: string | undefined;
 }
 
-function* sendsOf(messages: readonly Message[]): Generator<Message[]> {
-  let send: Message[] = [];
-  let bytes = 0;
-  for (const message of messages) {
-    const size = Buffer.byteLength(message.value);
-    if (send.length > 0 && bytes + size > SEND_BYTES) {
-      yield send;
-      send = [];
-      bytes = 0;
+/** Sends one batch at a time, which keeps the order. What comes meanwhile forms the next. */
+function senderTo(kafka: KafkaProducer, topic: string): (message: Message) => Promise<unknown> {
+  let last: { messages: Message[]; room: number; sent: Promise<unknown> } = {
+    messages: [],
+    room: 0,
+    sent: Promise.resolve(),
+  };
+  return (message) => {
+    const bytes = Buffer.byteLength(message.value);
+    if (bytes > last.room) {
+      const send = (): Promise<unknown> => {
+        batch.room = 0;
+        return kafka.send({ topic, acks: -1, messages: batch.messages });
+      };
+      const batch: typeof last = { messages: [], room: SEND_BYTES, sent: last.sent.then(send, send) };
+      last = batch;
     }
-    send.push(message);
-    bytes += size;
-  }
-  if (send.length > 0) yield send;
+    last.messages.push(message);
+    last.room -= bytes;
+    return last.sent;
+  };
 }
 
 /** Holds each message until its outermost transaction has committed. By then a failure can only be reported. */
 export function toKafka(options: KafkaOptions): Route {
   const { kafka, topic = EVENT, producer } = options;
   const watch = new Watch(options);
+  const publish = senderTo(kafka, topic);
   /** For each connection, what its transaction and each of its savepoints hold. */
   const held = new WeakMap<QueryRunner, Message[][][]>();
 
-  async function send(messages: Message[], runner: QueryRunner): Promise<void> {
+  /** It doesn't wait for Kafka, whose outage would then use up the host's connections. */
+  function send(messages: Message[], runner: QueryRunner): void {
     const innermost = held.get(runner)?.at(-1);
-    if (innermost) return void innermost.push(messages);
-    // Each send waits for the one before, which keeps the order, and all are timed from now.
-    let turn: Promise<unknown> = Promise.resolve();
-    const writes = Array.from(sendsOf(messages), (some) => {
-      const sending = turn.then(() => kafka.send({ topic, acks: -1, messages: some }));
-      turn = sending.catch(() => {});
-      const values = some.map(({ value }) => value);
-      return watch.write(EVENT, values, () => sending);
-    });
-    await Promise.all(writes);
+    if (innermost) innermost.push(messages);
+    else for (const message of messages) void watch.write(EVENT, message.value, () => publish(message));
   }
 
   return {
@@ -71,9 +72,10 @@ export function toKafka(options: KafkaOptions): Route {
     },
     send,
     began: (runner) => void held.set(runner, [...(held.get(runner) ?? []), []]),
-    async ended(runner, isKept) {
+    flush: () => watch.flush(),
+    ended(runner, isKept) {
       const messages = held.get(runner)?.pop()?.flat() ?? [];
-      if (isKept) await send(messages, runner);
+      if (isKept) send(messages, runner);
     },
   };
 }

@@ -15,10 +15,11 @@ const NESTED_URLS = 3;
 
 /** Puts `[REDACTED]` in place of secrets. What holds none is returned as it came, not copied. */
 export class Redactor {
-  readonly #isSensitive: (key: string) => boolean;
+  /** Whether the value of a key of this name is a secret. */
+  readonly isSensitive: (key: string) => boolean;
 
   constructor(rules: KeyRules = { add: [], exempt: [] }) {
-    this.#isSensitive = sensitiveKeys(rules);
+    this.isSensitive = sensitiveKeys(rules);
   }
 
   value(value: Json, depth = 0): Json {
@@ -44,7 +45,7 @@ export class Redactor {
     const start = path.search(/[?#]/);
     if (start < 0) return path;
     const query = path.slice(start).replace(PARAMETER, (whole, separator: string, key: string, value: string) => {
-      if (this.#isSensitive(percentDecode(key))) return `${separator}${key}=${REDACTED}`;
+      if (this.isSensitive(percentDecode(key))) return `${separator}${key}=${REDACTED}`;
       const plain = percentDecode(value.replaceAll('+', ' '));
       let safe = this.#string(plain, 0);
       if (nesting < NESTED_URLS) safe = this.path(safe, nesting + 1);
@@ -56,9 +57,7 @@ export class Redactor {
   #namesSecret(object: JsonObject): boolean {
     const key = member(object, 'key');
     const field = member(object, 'field');
-    return (
-      (typeof key === 'string' && this.#isSensitive(key)) || (typeof field === 'string' && this.#isSensitive(field))
-    );
+    return (typeof key === 'string' && this.isSensitive(key)) || (typeof field === 'string' && this.isSensitive(field));
   }
 
   #object(object: JsonObject, depth: number, namesSecret: boolean): JsonObject {
@@ -66,7 +65,7 @@ export class Redactor {
     for (const key of Object.keys(object)) {
       const value = object[key] ?? null;
       if (value === null || typeof value === 'boolean') continue;
-      const secret = this.#isSensitive(key) || (namesSecret && NAMED_BY_NEIGHBOUR.has(key));
+      const secret = this.isSensitive(key) || (namesSecret && NAMED_BY_NEIGHBOUR.has(key));
       const safe = secret ? REDACTED : this.value(value, depth + 1);
       if (safe === value) continue;
       // The copy has every key as its own, so assigning is safe even for `__proto__`.
