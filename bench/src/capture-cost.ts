@@ -5,7 +5,7 @@ import emitters from 'eventemitter2';
 import Fastify from 'fastify';
 import type postgres from 'postgres';
 import { entryOf, USER_AGENT } from './events.ts';
-import { median, type Result, secondsFor, spread } from './measure.ts';
+import { median, type Result, spread } from './measure.ts';
 
 const REQUESTS = 2000;
 const ROUNDS = 5;
@@ -17,13 +17,21 @@ const WAYS = {
 
 type Way = 'none' | keyof typeof WAYS;
 
-/** The same route each way. It gives what sends one request. */
-async function serve(way: Way, sql: postgres.Sql, cleanUp: AsyncDisposableStack): Promise<() => Promise<unknown>> {
+interface Timing {
+  /** Milliseconds until the answer had come. */
+  answered: number;
+  /** And until its entry was in the outbox. */
+  written: number;
+}
+
+/** The same route each way. It gives what times one request. */
+async function serve(way: Way, sql: postgres.Sql, cleanUp: AsyncDisposableStack): Promise<() => Promise<Timing>> {
   const app = cleanUp.use(Fastify());
   const events = new emitters.EventEmitter2();
   const entry = entryOf(0).toString();
   const actor = { id: 'admin-1', email: 'admin-1@example.com' };
-  if (way === 'event' || way === 'http') await app.register(fastifyAudit, { outbox: sql, events, actor: () => actor });
+  const captures = way === 'event' || way === 'http';
+  if (captures) await app.register(fastifyAudit, { outbox: sql, events, actor: () => actor });
   app.patch('/admin/discounts/:id', async () => {
     if (way === 'bare') await sql`INSERT INTO audit_outbox (entry) VALUES (${entry})`;
     if (way === 'event') events.emit('discount.updated', { id: 1, name: 'Sale', previousValue: 1000, newValue: 1500 });
@@ -31,7 +39,13 @@ async function serve(way: Way, sql: postgres.Sql, cleanUp: AsyncDisposableStack)
   });
   const url = `${await app.listen({ host: '127.0.0.1', port: 0 })}/admin/discounts/1`;
   const headers = { 'content-type': 'application/json', 'user-agent': USER_AGENT };
-  return async () => (await fetch(url, { method: 'PATCH', headers, body: '{"value":1500}' })).text();
+  return async () => {
+    const began = performance.now();
+    await (await fetch(url, { method: 'PATCH', headers, body: '{"value":1500}' })).text();
+    const answered = performance.now() - began;
+    if (captures) await app.audit.flush();
+    return { answered, written: performance.now() - began };
+  };
 }
 
 export async function captureCost(): Promise<Result> {
@@ -44,29 +58,34 @@ export async function captureCost(): Promise<Result> {
     })),
   );
 
-  const rounds: Record<Way, number>[] = [];
-  // The first round only warms up.
+  const rounds: Record<Way, Timing[]>[] = [];
   for (let round = 0; round <= ROUNDS; round++) {
-    const taken: Record<Way, number[]> = { none: [], bare: [], event: [], http: [] };
+    const taken: Record<Way, Timing[]> = { none: [], bare: [], event: [], http: [] };
     for (let request = 0; request < REQUESTS; request++) {
-      for (const { way, send } of ways) taken[way].push((await secondsFor(send)) * 1000);
+      for (const { way, send } of ways) taken[way].push(await send());
     }
     assert.equal(await outbox.unsettled(), 3 * REQUESTS);
     await outbox.sql`TRUNCATE audit_outbox`;
-    const { none, bare, event, http } = taken;
-    if (round > 0) rounds.push({ none: median(none), bare: median(bare), event: median(event), http: median(http) });
+    // The first round only warms up.
+    if (round > 0) rounds.push(taken);
   }
-  const lineOf = (way: keyof typeof WAYS): string => {
-    const added = rounds.map((round) => round[way] - round.none);
-    const ratios = rounds.map((round) => (round[way] - round.none) / (round.bare - round.none));
-    return `  ${`${WAYS[way]} adds, ms:`.padEnd(36)} ${spread(added, 2)}${way === 'bare' ? '' : `, in inserts: ${spread(ratios, 2)}`}`;
-  };
-  const alone = spread(
-    rounds.map(({ none }) => none),
-    2,
-  );
+  const usual = (timings: Timing[], until: keyof Timing): number => median(timings.map((timing) => timing[until]));
+  const added = (way: Way, until: keyof Timing): string =>
+    spread(
+      rounds.map((round) => usual(round[way], until) - usual(round.none, until)),
+      2,
+    );
   return {
     met: null,
-    lines: [`A Fastify request that takes ${alone} ms with no audit`, lineOf('bare'), lineOf('event'), lineOf('http')],
+    lines: [
+      `What is added, in ms, to a Fastify request of ${spread(
+        rounds.map(({ none }) => usual(none, 'answered')),
+        2,
+      )}`,
+      ...Object.entries(WAYS).map(
+        ([way, name]) =>
+          `  ${`${name}:`.padEnd(27)} ${added(way as Way, 'answered')} until answered, ${added(way as Way, 'written')} until written`,
+      ),
+    ],
   };
 }

@@ -14,6 +14,7 @@ import {
 } from '@annals/testkit';
 import { cityDatabase } from '@annals/testkit/geoip';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { createSchema } from './schema.ts';
 
 const TARTU = { country: 'EE', region: 'Tartu', city: 'Tartu' };
 const FIREFOX = 'Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0';
@@ -22,23 +23,15 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the shop', () => {
   const cleanUp = new AsyncDisposableStack();
   let annals;
   let sql;
-  let url;
+  let databaseUrl;
   let calls = 0;
 
   beforeAll(async () => {
     const stores = cleanUp.use(await freshStores());
     const database = await freshDatabase();
     sql = cleanUp.adopt(database.sql, (open) => open.end());
-    const env = { SHOP_DATABASE_URL: database.url, SHOP_PORT: '0' };
-    const shop = spawn(process.execPath, [join(import.meta.dirname, 'main.ts')], {
-      env,
-      stdio: ['ignore', 'pipe', 'inherit'],
-    });
-    cleanUp.defer(async () => {
-      shop.kill();
-      expect(await once(shop, 'exit')).toEqual([0, null]);
-    });
-    url = /http\S+/.exec(await once(shop.stdout, 'data'))[0];
+    await createSchema(sql);
+    databaseUrl = database.url;
     const GEOIP_DB_PATH = join(cleanUp.adopt(await scratchFolder('geoip'), removeFolder), 'city.mmdb');
     await writeFile(GEOIP_DB_PATH, cityDatabase({ '198.51.100.0/24': TARTU }));
     const outbox = { ANNALS_OUTBOX_URL: database.url, ANNALS_OUTBOX_POLL_MS: '100' };
@@ -46,8 +39,15 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the shop', () => {
   });
   afterAll(() => cleanUp.disposeAsync());
 
-  /** Every row of what `work` sends, which is told from other rows by its address. */
+  /** Runs the shop for as long as `work` sends to it, and gives every row from that address. */
   async function rowsOf(work) {
+    const env = { SHOP_DATABASE_URL: databaseUrl, SHOP_PORT: '0' };
+    const shop = spawn(process.execPath, [join(import.meta.dirname, 'main.ts')], {
+      env,
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
+    cleanUp.defer(() => shop.kill('SIGKILL'));
+    const [url] = /http\S+/.exec(await once(shop.stdout, 'data'));
     const ip = `198.51.100.${++calls}`;
     await work(async (token, method, path, body) => {
       const headers = {
@@ -58,6 +58,8 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the shop', () => {
       };
       return (await fetch(url + path, { method, headers, body: JSON.stringify(body) })).status;
     });
+    shop.kill();
+    expect(await once(shop, 'exit')).toEqual([0, null]);
     await eventually(async () => expect(await sql`SELECT FROM audit_outbox`).toHaveLength(0));
     return annals.events(`ip=${ip}&order=asc`);
   }

@@ -1,4 +1,4 @@
-const DEFAULT_WAIT_MS = 5000;
+const DEFAULT_TIMEOUT_MS = 5000;
 
 export interface WatchOptions {
   /**
@@ -6,8 +6,8 @@ export interface WatchOptions {
    * again makes no second row. Unless this is set, the error's sentence goes to stderr.
    */
   onError?: ((error: Error, message: string | undefined) => unknown) | undefined;
-  /** How long a caller is kept waiting for a write. One that takes longer goes on, and is reported. 5,000 unless set. */
-  waitMs?: number | undefined;
+  /** A write that takes longer is reported, and goes on. 5,000 unless set. */
+  timeoutMs?: number | undefined;
 }
 
 export const sentenceOf = (error: unknown): string =>
@@ -15,24 +15,27 @@ export const sentenceOf = (error: unknown): string =>
 
 /** Sees to it that a write which no caller can be failed for either works or is reported. */
 export class Watch {
-  readonly waitMs: number;
+  readonly timeoutMs: number;
   readonly #onError: WatchOptions['onError'];
   readonly #pending = new Set<Promise<unknown>>();
 
-  constructor({ onError, waitMs = DEFAULT_WAIT_MS }: WatchOptions) {
+  constructor({ onError, timeoutMs = DEFAULT_TIMEOUT_MS }: WatchOptions) {
     this.#onError = onError;
-    this.waitMs = waitMs;
+    this.timeoutMs = timeoutMs;
   }
 
   /** Resolves to whether it worked in time, and never rejects. */
-  write(what: string, messages: readonly string[], work: () => Promise<unknown>): Promise<boolean> {
+  write(what: string, message: string, work: () => Promise<unknown>): Promise<boolean> {
     const outcome = Promise.withResolvers<unknown>();
-    const timer = setTimeout(() => outcome.reject(new Error(`it wasn't confirmed in ${this.waitMs} ms`)), this.waitMs);
+    const timer = setTimeout(
+      () => outcome.reject(new Error(`it wasn't confirmed in ${this.timeoutMs} ms`)),
+      this.timeoutMs,
+    );
     Promise.try(work).then(outcome.resolve, outcome.reject);
     const worked = outcome.promise.then(
       () => true,
       (cause: unknown) => {
-        for (const message of messages) this.report(what, cause, message);
+        this.report(what, cause, message);
         return false;
       },
     );

@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { createReadStream } from 'node:fs';
+import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { setImmediate as turn } from 'node:timers/promises';
 import { eventually, lacks, outboxBus, times } from '@annals/testkit';
@@ -22,10 +24,10 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       await bus.sql`TRUNCATE audit_outbox`;
       const errors = [];
       const onError = (error, entry) => errors.push({ message: error.message, entry: entry && JSON.parse(entry) });
-      const { url, events, close } = await HOSTS[framework](
+      const { url, events, audit, close } = await HOSTS[framework](
         { outbox: bus.sql, producer: 'shop', onError, ...options },
-        async (request, emitter) => {
-          await act(request, emitter);
+        async (...given) => {
+          await act(...given);
           return { ok: true };
         },
       );
@@ -39,12 +41,14 @@ describe.skipIf(lacks('postgres'))('capture', () => {
             ...headers,
           },
         });
-        return { status: response.status, text: await response.text() };
+        const text = await response.text();
+        await audit.flush();
+        return { status: response.status, text };
       }
       return { send, events, errors, [Symbol.asyncDispose]: close };
     }
 
-    test("a domain event is the request's one entry, and is in the outbox before the answer", async () => {
+    test("a domain event is the request's one entry", async () => {
       await using app = await host(async (_, events) => {
         await turn();
         events.emit('thing.updated', { id: 7, password: 'hunter2' });
@@ -169,6 +173,44 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       ]);
     });
 
+    test('a handler that signs out, changes its body, or throws after answering changes neither row nor answer', async () => {
+      await using app = await host((request, _, response) => {
+        request.user = undefined;
+        request.body.id = 1;
+        response.status(201).send('made');
+        throw new Error('too late');
+      });
+
+      expect(await app.send('POST', '/plain', { body: { name: 'x' } })).toEqual({ status: 201, text: 'made' });
+      const entries = await bus.entries();
+      expect(entries).toMatchObject([{ actorId: 'a-1', statusCode: 201 }]);
+      expect(entries[0].payload).toEqual({ body: { name: 'x' } });
+    });
+
+    // Only Nest has one.
+    if (framework !== 'Fastify')
+      test('patterns need no global prefix', async () => {
+        await using app = await host(undefined, { prefix: 'api' });
+        for (const path of ['/admin/things/7', '/admin/audit/export', '/nowhere'])
+          await app.send('POST', `/api${path}`);
+
+        expect((await bus.entries()).map(({ source, route }) => [source, route])).toEqual([
+          ['admin-portal', '/api/admin/things/:id'],
+          ['api', undefined],
+        ]);
+      });
+
+    test('a request that the closing server cuts off is recorded by the time it has closed', async () => {
+      const begun = Promise.withResolvers();
+      {
+        await using app = await host(() => new Promise(begun.resolve), { timeoutMs: 500 });
+        app.send('DELETE', '/admin/things/7').catch(() => {});
+        await begun.promise;
+      }
+
+      expect(await bus.entries()).toMatchObject([{ eventType: 'http.delete', actorId: 'a-1' }]);
+    });
+
     test('a client that hangs up is recorded all the same', async () => {
       const hangUp = new AbortController();
       await using app = await host(async (request) => {
@@ -183,7 +225,7 @@ describe.skipIf(lacks('postgres'))('capture', () => {
     });
 
     test('a capture that fails or hangs is reported with its entry, and the request is answered', async () => {
-      await using app = await host((_, events) => events.emit('thing.updated', { pin: 1 }), { waitMs: 200 });
+      await using app = await host((_, events) => events.emit('thing.updated', { pin: 1 }), { timeoutMs: 200 });
       await bus.sql.begin(async (tx) => {
         await tx`LOCK audit_outbox`;
         expect(await app.send('POST', '/plain')).toMatchObject({ status: 200 });
@@ -228,8 +270,6 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       await using app = await plain({}, (early) =>
         early.addHook('onRequest', async ({ url }, reply) => (url === '/early' ? reply.code(401).send() : undefined)),
       );
-      const sent = [];
-      app.addHook('onSend', async ({ url }) => void sent.push(url));
       app.post('/sends', async (_, reply) => void reply.code(201).send({ made: true }));
       app.post('/hijacks', (_, reply) => void reply.hijack().raw.writeHead(202).end());
       const url = await app.listen({ host: '127.0.0.1', port: 0 });
@@ -237,9 +277,24 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       expect(await (await fetch(`${url}/sends`, { method: 'POST' })).json()).toEqual({ made: true });
       for (const path of ['/early', '/hijacks']) await fetch(url + path, { method: 'POST' });
       await eventually(async () =>
-        expect((await bus.entries()).map((entry) => entry.statusCode)).toEqual([201, 401, 202]),
+        expect((await bus.entries()).map((entry) => entry.statusCode).sort()).toEqual([201, 202, 401]),
       );
-      expect(sent).toEqual(['/sends', '/early']);
+    });
+
+    test('leaves a refusal a refusal, and a failing stream a 500', async () => {
+      await using app = await plain();
+      const ran = [];
+      const onRequest = async (_, reply) => void reply.code(401).send();
+      app.post('/guarded', { onRequest }, async () => ran.push('guarded'));
+      app.post('/report', async (_, reply) => reply.send(createReadStream(join(import.meta.dirname, 'missing'))));
+      const url = await app.listen({ host: '127.0.0.1', port: 0 });
+      for (const path of ['/guarded', '/report']) {
+        await (await fetch(url + path, { method: 'POST' })).text();
+        await app.audit.flush();
+      }
+
+      expect(ran).toEqual([]);
+      expect((await bus.entries()).map((entry) => entry.statusCode)).toEqual([401, 500]);
     });
 
     test("reaches a listener on the request's own stream", async () => {
@@ -259,7 +314,7 @@ describe.skipIf(lacks('postgres'))('capture', () => {
 
     test('records a handler that ends without a word after a hang-up', async () => {
       const hangUp = new AbortController();
-      await using app = await plain({ waitMs: 200, onError: () => {} });
+      await using app = await plain({ timeoutMs: 200, onError: () => {} });
       app.post('/quiet', async ({ socket }) => {
         hangUp.abort();
         await once(socket, 'close');
@@ -283,6 +338,7 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       });
       app.post('/', async () => ({}));
       await app.inject({ method: 'POST', url: '/', headers: { 'x-request-id': 'r'.repeat(2000) } });
+      await app.audit.flush();
 
       expect(await bus.entries()).toMatchObject([{ actorType: 'anonymous', requestId: 'r'.repeat(1024) }]);
       expect(stderr).toHaveBeenCalledWith("@annals/client: Couldn't record the actor: no session");

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { AuditOutboxRepository } from '../outbox/repository.ts';
+import { AuditOutboxRepository, type OutboxOptions } from '../outbox/repository.ts';
 import { currentScope } from '../scope.ts';
 import { Watch } from '../watch.ts';
 import { type Emitter, entryOfEvent, listen } from './domain-events.ts';
@@ -10,9 +10,20 @@ import { Visit } from './visit.ts';
 
 const DEFAULT_BODY_BYTES = 8192;
 
+/** What a host is given: `append` with its own options, and the means to wait for capture. */
+export class Audit extends AuditOutboxRepository {
+  /** Resolves once all that has been captured so far is in the outbox, or has been reported. */
+  readonly flush: () => Promise<void>;
+
+  constructor(options: OutboxOptions, watch: Watch) {
+    super(options);
+    this.flush = () => watch.flush();
+  }
+}
+
 /** The core that each framework's hooks call. */
 export class Capture<Request extends HostRequest> {
-  readonly repository: AuditOutboxRepository;
+  readonly audit: Audit;
   readonly #watch: Watch;
   readonly #reader: RequestReader<Request>;
   readonly #ofEvents: Recorder | null;
@@ -20,15 +31,18 @@ export class Capture<Request extends HostRequest> {
   readonly #ignoredEvents: readonly string[];
   readonly #mirrored = new Map<Emitter, () => void>();
   readonly #visits = new WeakMap<Request, Visit>();
+  /** What ends each audited request that is still being answered. */
+  readonly #open = new Set<() => void>();
 
-  constructor(options: CaptureOptions<Request>) {
+  /** `prefix` gives what the host puts before every route, which patterns may leave out. */
+  constructor(options: CaptureOptions<Request>, prefix: () => string = () => '') {
     const { outbox, maxBodyBytes: maxPayloadBytes = DEFAULT_BODY_BYTES } = options;
     const recorder = (repository: AuditOutboxRepository): Recorder | null =>
       outbox === false ? null : new Recorder(outbox, repository, this.#watch);
-    this.repository = new AuditOutboxRepository(options);
     this.#watch = new Watch(options);
-    this.#reader = new RequestReader(options, this.#watch);
-    this.#ofEvents = recorder(this.repository);
+    this.audit = new Audit(options, this.#watch);
+    this.#reader = new RequestReader(options, prefix, this.#watch);
+    this.#ofEvents = recorder(this.audit);
     this.#ofRequests = recorder(new AuditOutboxRepository({ ...options, maxPayloadBytes }));
     this.#ignoredEvents = options.ignoreEvents ?? IGNORED_EVENTS;
     if (options.events) this.mirror(options.events);
@@ -55,9 +69,17 @@ export class Capture<Request extends HostRequest> {
 
   /** Call it before anything else sees the request. */
   begin(request: Request, raw: IncomingMessage, response: ServerResponse, route: Exchange<Request>['route']): Visit {
-    const visit = new Visit(this.#reader.read({ request, raw, route }), this.#ofRequests, this.#watch);
-    visit.follow(raw, response);
+    const reading = this.#reader.read({ request, raw, route });
+    const visit = new Visit(reading, raw);
     this.#visits.set(request, visit);
+    const recorder = this.#ofRequests;
+    if (recorder && reading.isAudited) {
+      const end = (): void => {
+        if (this.#open.delete(end)) void this.#watch.track(visit.record(response, recorder, this.#watch.timeoutMs));
+      };
+      this.#open.add(end);
+      response.once('finish', end).once('close', end);
+    }
     return visit;
   }
 
@@ -65,13 +87,14 @@ export class Capture<Request extends HostRequest> {
     return this.#visits.get(request);
   }
 
-  /** Resolves once every capture has been written or reported. */
-  flush(): Promise<void> {
+  /** Flushes, for a server that has closed: it may have cut requests off without their having heard. */
+  drain(): Promise<void> {
+    for (const end of this.#open) end();
     return this.#watch.flush();
   }
 
   async close(): Promise<void> {
-    await this.flush();
+    await this.drain();
     for (const stop of this.#mirrored.values()) stop();
     this.#mirrored.clear();
   }

@@ -11,21 +11,11 @@ type Middleware = (request: ExpressRequest, response: ServerResponse, next: () =
 
 export function expressMiddleware(capture: Capture<ExpressRequest>): Middleware {
   return (request, response, next) => {
-    const route = (): string | undefined => request.route && `${request.baseUrl ?? ''}${request.route.path}`;
-    const visit = capture.begin(request, request, response, route);
-    // Express has no hook before an answer, so the answer's end waits instead.
-    const end = response.end.bind(response);
-    response.end = (...values: unknown[]): ServerResponse => {
-      const send = (): ServerResponse => Reflect.apply(end, response, values);
-      if (!visit.isOwing) return send();
-      // From here on the host must see the answer as given, or an error handler would give another.
-      if (!response.headersSent) response.writeHead(response.statusCode);
-      visit
-        .finish(response.statusCode)
-        .then(send)
-        .catch((error: Error) => response.destroy(error));
-      return response;
+    const route = (): string | undefined => {
+      const pattern = request.route && `${request.baseUrl ?? ''}${request.route.path}`;
+      // Nest answers for an unknown path from a route of its own.
+      return response.statusCode === 404 && pattern?.endsWith('*path') ? undefined : pattern;
     };
-    visit.run(next);
+    capture.begin(request, request, response, route).run(next);
   };
 }

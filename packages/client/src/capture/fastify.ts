@@ -1,7 +1,6 @@
 import type { FastifyInstance, FastifyPluginAsync, FastifyRequest } from 'fastify';
 import plugin from 'fastify-plugin';
-import type { AuditOutboxRepository } from '../outbox/repository.ts';
-import { Capture } from './capture.ts';
+import { type Audit, Capture } from './capture.ts';
 import { addFastifyHooks } from './fastify-hooks.ts';
 import type { CaptureOptions } from './options.ts';
 
@@ -11,8 +10,7 @@ export type FastifyAuditOptions = CaptureOptions<FastifyRequest>;
 
 declare module 'fastify' {
   interface FastifyInstance {
-    /** Appends with the plugin's producer and redaction rules. */
-    audit: AuditOutboxRepository;
+    audit: Audit;
   }
 }
 
@@ -21,7 +19,7 @@ export const fastifyAudit: FastifyPluginAsync<FastifyAuditOptions> = plugin(
   async (app: FastifyInstance, options: FastifyAuditOptions) => {
     const capture = new Capture(options);
     addFastifyHooks(app, capture);
-    app.decorate('audit', capture.repository);
+    app.decorate('audit', capture.audit);
     app.addHook('onClose', () => capture.close());
   },
   { name: '@annals/client' },

@@ -1,13 +1,13 @@
 // One small application on each framework. The test gives the handler.
 import 'reflect-metadata';
-import { All, Controller, HttpCode, HttpException, Module, Req } from '@nestjs/common';
+import { All, Controller, HttpCode, HttpException, Module, Req, Res } from '@nestjs/common';
 import { APP_GUARD, NestFactory } from '@nestjs/core';
 import { EventEmitter2, EventEmitterModule } from '@nestjs/event-emitter';
 import { ExpressAdapter } from '@nestjs/platform-express';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import Fastify from 'fastify';
 import { fastifyAudit } from './fastify.ts';
-import { AuditModule } from './nestjs.ts';
+import { Audit, AuditModule } from './nestjs.ts';
 
 const ROUTES = ['/admin/things/:id', '/store/reset/:token', '/admin/audit/export', '/plain'];
 
@@ -32,17 +32,17 @@ async function onFastify(options, act) {
   const events = new EventEmitter2();
   await app.register(fastifyAudit, { ...options, events });
   const preHandler = [(request, reply, done) => (signIn(request) ? done() : reply.code(403).send()), sharedCallback()];
-  for (const route of ROUTES) app.all(route, { preHandler }, (request) => act(request, events));
-  return { url: await app.listen({ host: '127.0.0.1', port: 0 }), events, close: () => app.close() };
+  for (const route of ROUTES) app.all(route, { preHandler }, (request, reply) => act(request, events, reply));
+  return { url: await app.listen({ host: '127.0.0.1', port: 0 }), events, audit: app.audit, close: () => app.close() };
 }
 
-async function onNest(adapter, options, act) {
+async function onNest(adapter, { prefix = '', ...options }, act) {
   @Controller()
   class Things {
     @All(ROUTES)
     @HttpCode(200)
-    handle(@Req() request) {
-      return act(request, app.get(EventEmitter2)).catch((error) => {
+    handle(@Req() request, @Res({ passthrough: true }) response) {
+      return act(request, app.get(EventEmitter2), response).catch((error) => {
         throw new HttpException(error.message, 500);
       });
     }
@@ -62,9 +62,9 @@ async function onNest(adapter, options, act) {
     abortOnError: false,
     forceCloseConnections: true,
   });
-  app.use(sharedCallback());
+  app.use(sharedCallback()).setGlobalPrefix(prefix);
   await app.listen(0, '127.0.0.1');
-  return { url: await app.getUrl(), events: app.get(EventEmitter2), close: () => app.close() };
+  return { url: await app.getUrl(), events: app.get(EventEmitter2), audit: app.get(Audit), close: () => app.close() };
 }
 
 export const HOSTS = {

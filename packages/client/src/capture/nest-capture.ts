@@ -1,5 +1,5 @@
 import type { OnApplicationShutdown, OnModuleInit } from '@nestjs/common';
-import type { HttpAdapterHost, ModulesContainer } from '@nestjs/core';
+import type { ApplicationConfig, HttpAdapterHost, ModulesContainer } from '@nestjs/core';
 import { type Database, runnerOf } from '../outbox/database.ts';
 import { Capture } from './capture.ts';
 import type { Emitter } from './domain-events.ts';
@@ -11,7 +11,7 @@ import type { HostRequest } from './request-reader.ts';
 /** Unless they are set, `events` and `outbox` are the application's own EventEmitter2 and TypeORM `DataSource`. */
 export type AuditModuleOptions<Request = HostRequest> = Partial<CaptureOptions<Request>>;
 
-const isEmitter = (provider: object): provider is Emitter => 'onAny' in provider && 'listenersAny' in provider;
+const isEmitter = (provider: object): provider is Emitter => 'onAny' in provider && 'emitAsync' in provider;
 const isDataSource = (provider: object): provider is Database =>
   '@instanceof' in provider && provider['@instanceof'] === Symbol.for('DataSource');
 
@@ -22,17 +22,27 @@ export class NestCapture implements OnModuleInit, OnApplicationShutdown {
   readonly #modules: ModulesContainer;
   #found: Database | undefined;
 
-  constructor(options: AuditModuleOptions, host: HttpAdapterHost, modules: ModulesContainer) {
+  constructor(
+    options: AuditModuleOptions,
+    host: HttpAdapterHost,
+    modules: ModulesContainer,
+    config: ApplicationConfig,
+  ) {
     this.#options = options;
     this.#modules = modules;
     const found: Database = (statement, parameters) => runnerOf(this.#dataSource())(statement, parameters);
-    const capture = new Capture({ ...options, outbox: options.outbox ?? found });
+    const prefix = (): string => `/${config.getGlobalPrefix()}`.replace(/^\/+/, '/').replace(/\/$/, '');
+    const capture = new Capture({ ...options, outbox: options.outbox ?? found }, prefix);
     this.capture = capture;
     // An interceptor would miss all that a guard or the body parser refuses, so this goes in before them.
     host.init$.subscribe(() => {
       const adapter = host.httpAdapter;
-      if (adapter?.getType() === 'fastify') addFastifyHooks(adapter.getInstance(), capture as Capture<never>);
-      else adapter?.use(expressMiddleware(capture as Capture<never>));
+      if (!adapter) return;
+      if (adapter.getType() === 'fastify') addFastifyHooks(adapter.getInstance(), capture as Capture<never>);
+      else adapter.use(expressMiddleware(capture as Capture<never>));
+      // Nest has no hook between the last request and the closing of pools.
+      const close = adapter.close.bind(adapter);
+      adapter.close = () => Promise.resolve(close()).finally(() => capture.drain());
     });
   }
 
@@ -43,7 +53,7 @@ export class NestCapture implements OnModuleInit, OnApplicationShutdown {
 
   /** Pools close in `onApplicationShutdown`, in no order that can be relied on. */
   beforeApplicationShutdown(): Promise<void> {
-    return this.capture.flush();
+    return this.capture.audit.flush();
   }
 
   onApplicationShutdown(): Promise<void> {

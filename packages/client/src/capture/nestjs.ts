@@ -1,11 +1,12 @@
 import type { DynamicModule, FactoryProvider, ModuleMetadata, NestInterceptor } from '@nestjs/common';
-import { APP_INTERCEPTOR, HttpAdapterHost, ModulesContainer } from '@nestjs/core';
+import { APP_INTERCEPTOR, ApplicationConfig, HttpAdapterHost, ModulesContainer } from '@nestjs/core';
 import { AuditOutboxRepository } from '../outbox/repository.ts';
+import { Audit } from './capture.ts';
 import { type AuditModuleOptions, NestCapture } from './nest-capture.ts';
 import type { HostRequest } from './request-reader.ts';
 
 export { DEFAULT_CHANNELS, IGNORED_EVENTS, IGNORED_PATHS, type OriginChannel } from './options.ts';
-export { type AuditModuleOptions, AuditOutboxRepository };
+export { Audit, type AuditModuleOptions, AuditOutboxRepository };
 
 export interface AuditModuleAsyncOptions<Request = HostRequest>
   extends Pick<ModuleMetadata, 'imports'>,
@@ -18,12 +19,12 @@ function interceptorOf({ capture }: NestCapture): NestInterceptor {
   return {
     intercept(context, next) {
       const visit = context.getType() === 'http' ? capture.visitOf(context.switchToHttp().getRequest()) : undefined;
-      return visit ? visit.run(() => next.handle()) : next.handle();
+      return visit ? visit.runHandler(() => next.handle()) : next.handle();
     },
   };
 }
 
-/** What `fastifyAudit` does, for a Nest application on Express or Fastify. It provides `AuditOutboxRepository` everywhere. */
+/** What `fastifyAudit` does, for a Nest application on Express or Fastify. */
 // biome-ignore lint/complexity/noStaticOnlyClass: Nest knows a module by its class.
 export class AuditModule {
   static forRoot<Request = HostRequest>(options: AuditModuleOptions<Request> = {}): DynamicModule {
@@ -39,17 +40,14 @@ export class AuditModule {
         { provide: OPTIONS, ...factory },
         {
           provide: NestCapture,
-          inject: [OPTIONS, HttpAdapterHost, ModulesContainer],
+          inject: [OPTIONS, HttpAdapterHost, ModulesContainer, ApplicationConfig],
           useFactory: (...needs: ConstructorParameters<typeof NestCapture>) => new NestCapture(...needs),
         },
-        {
-          provide: AuditOutboxRepository,
-          inject: [NestCapture],
-          useFactory: ({ capture }: NestCapture) => capture.repository,
-        },
+        { provide: Audit, inject: [NestCapture], useFactory: ({ capture }: NestCapture) => capture.audit },
+        { provide: AuditOutboxRepository, useExisting: Audit },
         { provide: APP_INTERCEPTOR, inject: [NestCapture], useFactory: interceptorOf },
       ],
-      exports: [AuditOutboxRepository],
+      exports: [Audit, AuditOutboxRepository],
     };
   }
 }

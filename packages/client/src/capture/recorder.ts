@@ -38,7 +38,7 @@ export class Recorder {
   async write(captured: Captured): Promise<boolean> {
     const text = this.serialise(captured);
     if (text === null) return false;
-    return this.#watch.write(captured.essentials.eventType, [text], () => insertEntries(this.#database, [text]));
+    return this.#watch.write(captured.essentials.eventType, text, () => insertEntries(this.#database, [text]));
   }
 
   /** No one may escape the log by sending what it refuses. */

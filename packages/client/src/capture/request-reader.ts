@@ -4,6 +4,7 @@ import proxyAddress from 'proxy-addr';
 import { v7 } from 'uuid';
 import { rulesOf } from '../outbox/repository.ts';
 import type { Actor, AuditContext } from '../scope.ts';
+import { toJson } from '../to-json.ts';
 import type { Watch } from '../watch.ts';
 import { actorTypeOf } from './domain-events.ts';
 import { type CaptureOptions, DEFAULT_CHANNELS, IGNORED_PATHS, matches, type OriginChannel } from './options.ts';
@@ -32,6 +33,8 @@ export interface Reading {
   /** Someone who was refused isn't an admin for having knocked at `/admin`. */
   context(wasRefused?: boolean): AuditContext;
   payload(): unknown;
+  /** Keeps the actor and the body as they are now, since a handler may sign out, or save and so change its body. */
+  freeze(): void;
 }
 
 function userOf({ user }: HostRequest): Actor | null {
@@ -48,14 +51,25 @@ function payloadOf(body: unknown): unknown {
   return { body: isParsed ? body : { _omitted: "It isn't a JSON object or a form" } };
 }
 
+/** A body that can't be copied is read again for its row, which then says why. */
+function copyOf(payload: unknown): unknown {
+  try {
+    return toJson(payload);
+  } catch {
+    return undefined;
+  }
+}
+
 export class RequestReader<Request extends HostRequest> {
   readonly #options: CaptureOptions<Request>;
+  readonly #prefix: () => string;
   readonly #watch: Watch;
   readonly #redactor: Redactor;
   readonly #isTrusted: (address: string, hop: number) => boolean;
   readonly #channels: [string, OriginChannel][];
 
-  constructor(options: CaptureOptions<Request>, watch: Watch) {
+  constructor(options: CaptureOptions<Request>, prefix: () => string, watch: Watch) {
+    this.#prefix = prefix;
     this.#options = options;
     this.#watch = watch;
     this.#redactor = rulesOf(options).redactor;
@@ -69,15 +83,30 @@ export class RequestReader<Request extends HostRequest> {
     const { method = '', url = '' } = raw;
     const [pathname = ''] = url.split(/[?#]/, 1);
     const ip = raw.socket.remoteAddress && proxyAddress(raw, this.#isTrusted);
+    const isAudited = MUTATIONS.includes(method) && !this.#isIgnored(pathname);
+    const currentActor = (): Actor | undefined => {
+      const actor = this.#ask('the actor', () => actorOf(request));
+      // Read by name, since they may be getters.
+      return actor
+        ? { id: actor.id, type: actor.type, email: actor.email, tenantId: actor.tenantId, vendorId: actor.vendorId }
+        : undefined;
+    };
     let requestId: string | undefined;
+    let frozen: { actor: Actor | undefined; payload: unknown } | undefined;
 
     return {
-      isAudited: MUTATIONS.includes(method) && !this.#isIgnored(pathname),
-      payload: () => payloadOf(request.body),
+      isAudited,
+      freeze: () => {
+        if (!isAudited) return;
+        frozen ??= { actor: undefined, payload: copyOf(payloadOf(request.body)) };
+        // Nest's guards run inside Fastify's handler, so this comes twice.
+        frozen.actor ??= currentActor();
+      },
+      payload: () => frozen?.payload ?? payloadOf(request.body),
       context: (wasRefused) => {
         const route = routeOf();
-        const channel = this.#channels.find(([pattern]) => matches(pattern, route ?? pathname))?.[1] ?? API;
-        const actor = this.#ask('the actor', () => actorOf(request));
+        const channel = this.#channels.find(([pattern]) => this.#matches(pattern, route ?? pathname))?.[1] ?? API;
+        const actor = frozen?.actor ?? currentActor();
         requestId ??= cut(
           `${this.#ask('the request id', () => requestIdOf?.(request)) || v7()}`,
           LIMITS.nameCharacters,
@@ -93,17 +122,22 @@ export class RequestReader<Request extends HostRequest> {
     };
   }
 
+  #matches(pattern: string, path: string): boolean {
+    return matches(pattern, path) || matches(this.#prefix() + pattern, path);
+  }
+
   /** What lies behind a wildcard may resolve `..` itself, so both readings of the path must be on the list. */
   #isIgnored(pathname: string): boolean {
     const patterns = this.#options.ignorePaths ?? IGNORED_PATHS;
-    const isListed = (path = ''): boolean => patterns.some((pattern) => matches(pattern, path));
+    const isListed = (path = ''): boolean => patterns.some((pattern) => this.#matches(pattern, path));
     return isListed(pathname) && isListed(URL.parse(pathname, 'http://host')?.pathname);
   }
 
   /** Annals can't know that the last part of `/reset/abc` is the route's `:token`. */
   #withoutSecrets(pathname: string, params: unknown): string {
-    const isSecret = (name: string): boolean => this.#redactor.object({ [name]: '' })[name] === REDACTED;
-    const secrets = Object.entries(params ?? {}).flatMap(([name, value]) => (isSecret(name) && value) || []);
+    const secrets = Object.entries(params ?? {}).flatMap(
+      ([name, value]) => (this.#redactor.isSensitive(name) && value) || [],
+    );
     if (secrets.length === 0) return pathname;
     const parts = secrets.flatMap((secret) => `${secret}`.split('/')).filter(Boolean);
     return pathname.replace(/[^/]+/g, (segment) =>
