@@ -54,8 +54,10 @@ export class Watch {
     return work.finally(() => this.#pending.delete(work));
   }
 
-  /** Resolves when every write has worked or been reported. */
+  /** Resolves when each write so far has worked or been reported, however many more keep coming. */
   async flush(): Promise<void> {
-    while (this.#pending.size > 0) await Promise.all(this.#pending);
+    await Promise.all(this.#pending);
+    // The reports of those that failed.
+    await Promise.all(this.#pending);
   }
 }

@@ -13,7 +13,7 @@ const LOOK_EVERY_MS = 50;
 export class Visit implements Journal {
   readonly #reading: Reading;
   readonly #scope: Scope;
-  readonly #writes: Promise<boolean>[] = [];
+  #hasWritten = Promise.resolve(false);
   #hasWrittenInTransaction = false;
 
   constructor(reading: Reading, request: IncomingMessage) {
@@ -34,7 +34,7 @@ export class Visit implements Journal {
   }
 
   written(write: Promise<boolean>): void {
-    this.#writes.push(write);
+    this.#hasWritten = this.#hasWritten.then((before) => before || write);
   }
 
   writtenInTransaction(): void {
@@ -51,7 +51,7 @@ export class Visit implements Journal {
     const statusCode = hasAnswered() && response.statusCode < 600 ? response.statusCode : undefined;
     // A request that failed may have rolled its transaction back.
     const isCommitted = this.#hasWrittenInTransaction && statusCode !== undefined && statusCode < 400;
-    if (isCommitted || (await Promise.all(this.#writes)).includes(true)) return;
+    if (isCommitted || (await this.#hasWritten)) return;
     const context = this.#reading.context(statusCode === 401 || statusCode === 403);
     await recorder.write({
       essentials: { eventType: `http.${context.method?.toLowerCase()}`, statusCode },
