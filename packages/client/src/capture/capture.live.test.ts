@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { setImmediate as turn } from 'node:timers/promises';
 import { eventually, lacks, outboxBus, times } from '@annals/testkit';
+import emitters from 'eventemitter2';
 import Fastify from 'fastify';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { auditContext } from '../context.ts';
@@ -279,6 +280,38 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       await eventually(async () =>
         expect((await bus.entries()).map((entry) => entry.statusCode).sort()).toEqual([201, 202, 401]),
       );
+    });
+
+    test("takes the host's own channels and ignore lists in place of the defaults", async () => {
+      const events = new emitters.EventEmitter2();
+      const lists = {
+        ignorePaths: ['/ping/*'],
+        ignoreEvents: ['cache.*'],
+        channels: { '/desk/*': { source: 'desk' } },
+      };
+      await using app = await plain({ events, ...lists });
+      app.post('/*', async ({ url }) => events.emit(url === '/desk' ? 'search.performed' : 'cache.cleared'));
+      for (const url of ['/ping/1', '/desk', '/health']) {
+        await app.inject({ method: 'POST', url });
+        await app.audit.flush();
+      }
+
+      expect(await bus.entries()).toMatchObject([
+        { eventType: 'search.performed', source: 'desk' },
+        { eventType: 'http.post', path: '/health', source: 'api' },
+      ]);
+    });
+
+    test('gives a context and writes nothing when it has no outbox', async () => {
+      const onError = vi.fn();
+      await using app = await plain({ outbox: false, onError, actor: () => ({ id: 'a-1' }) });
+      app.post('/', async () => auditContext());
+      const answer = await app.inject({ method: 'POST', url: '/' });
+      await app.audit.flush();
+
+      expect(answer.json()).toMatchObject({ actor: { id: 'a-1' }, ip: '127.0.0.1' });
+      expect(onError).not.toHaveBeenCalled();
+      expect(await bus.entries()).toEqual([]);
     });
 
     test('leaves a refusal a refusal, and a failing stream a 500', async () => {

@@ -105,7 +105,7 @@ export class RequestReader<Request extends HostRequest> {
       payload: () => frozen?.payload ?? payloadOf(request.body),
       context: (wasRefused) => {
         const route = routeOf();
-        const channel = this.#channels.find(([pattern]) => this.#matches(pattern, route ?? pathname))?.[1] ?? API;
+        const channel = this.#channelOf(route) ?? this.#channelOf(pathname) ?? API;
         const actor = frozen?.actor ?? currentActor();
         requestId ??= cut(
           `${this.#ask('the request id', () => requestIdOf?.(request)) || v7()}`,
@@ -120,6 +120,10 @@ export class RequestReader<Request extends HostRequest> {
         };
       },
     };
+  }
+
+  #channelOf(path: string | undefined): OriginChannel | undefined {
+    return path === undefined ? undefined : this.#channels.find(([pattern]) => this.#matches(pattern, path))?.[1];
   }
 
   #matches(pattern: string, path: string): boolean {
