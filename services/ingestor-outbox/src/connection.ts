@@ -12,7 +12,7 @@ const FETCH_BYTES = 8 * MIB;
 export interface Receipt {
   claim: Claim;
   id: string;
-  createdAt: number;
+  body: Buffer;
 }
 
 function* fetchesOf(locked: readonly Locked[]): Generator<readonly Locked[]> {
@@ -105,7 +105,7 @@ export class OutboxReader implements Connection<Receipt> {
             address: OUTBOX_TABLE,
             position: id,
             attempts: 1,
-            receipt: { claim, id, createdAt },
+            receipt: { claim, id, body },
           });
         }
       }

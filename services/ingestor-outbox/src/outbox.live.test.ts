@@ -148,8 +148,8 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
     await bus.publish(times(3, bus.message));
     await eventually(async () => expect(await annals.metric(RECEIVED)).toBe(3));
     await eventually(async () => expect(await openTransactions(bus)).toBe(0));
-    // As after a failover to a replica that was behind.
-    await bus.sql`UPDATE audit_outbox SET entry = ${JSON.stringify(bus.message(3))}, created_at = now() WHERE id = 1`;
+    // As after a correction by hand, or a failover to a replica that was behind.
+    await bus.sql`UPDATE audit_outbox SET entry = ${JSON.stringify(bus.message(3))} WHERE id = 1`;
 
     link.mend();
     await expectEachOnce(annals, bus, 4);

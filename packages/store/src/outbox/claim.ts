@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type postgres from 'postgres';
 
 export interface Locked {
@@ -12,7 +13,7 @@ export interface OutboxEntry {
   body: Buffer;
 }
 
-type Known = Pick<OutboxEntry, 'id' | 'createdAt'>;
+type Known = Pick<OutboxEntry, 'id' | 'body'>;
 
 interface Limits {
   entries: number;
@@ -20,7 +21,10 @@ interface Limits {
   seconds: number;
 }
 
-const listOf = (values: readonly (string | number)[]): string => `{${values.join(',')}}`;
+/** SQL_ASCII keeps any bytes, and as text one entry that isn't UTF-8 would fail them all. */
+const BODY = `convert_to(coalesce(entry::text, ''), CASE getdatabaseencoding() WHEN 'SQL_ASCII' THEN 'SQL_ASCII' ELSE 'UTF8' END)`;
+
+const listOf = (values: readonly string[]): string => `{${values.join(',')}}`;
 const idsOf = (entries: readonly { id: string }[]): string => listOf(entries.map(({ id }) => id));
 
 /**
@@ -62,9 +66,7 @@ export class Claim {
   async read(some: readonly Locked[]): Promise<OutboxEntry[]> {
     if (!this.isOpen) return [];
     return this.#run<OutboxEntry>(`
-      SELECT id::bigint, date_part('epoch', created_at) AS "createdAt",
-        -- SQL_ASCII keeps any bytes, and as text one entry that isn't UTF-8 would fail them all.
-        convert_to(coalesce(entry::text, ''), CASE getdatabaseencoding() WHEN 'SQL_ASCII' THEN 'SQL_ASCII' ELSE 'UTF8' END) AS body
+      SELECT id::bigint, date_part('epoch', created_at) AS "createdAt", ${BODY} AS body
       FROM audit_outbox WHERE id = ANY('${idsOf(some)}'::bigint[]) ORDER BY 1`);
   }
 
@@ -75,12 +77,15 @@ export class Claim {
       await this.#run(`DELETE FROM audit_outbox WHERE id = ANY('${ids}'::bigint[])`);
       return;
     }
-    // Another process may have them by now. And after a failover or a TRUNCATE, an id may be another entry's.
-    await this.#pool`
-      DELETE FROM audit_outbox WHERE id = ANY(ARRAY(
-        SELECT id FROM audit_outbox WHERE (id, date_part('epoch', created_at)) IN (SELECT * FROM unnest(
-          ${ids}::text::bigint[], ${listOf(entries.map(({ createdAt }) => createdAt))}::text::float8[]))
-        FOR UPDATE SKIP LOCKED))`;
+    // Another process may have them by now. And after a failover or an UPDATE, an id may hold what was never stored.
+    const digests = listOf(entries.map(({ body }) => hash('sha256', body)));
+    await this.#pool.unsafe(
+      `DELETE FROM audit_outbox WHERE id = ANY(ARRAY(
+        SELECT id FROM audit_outbox WHERE id = ANY($1::text::bigint[])
+          AND (id, encode(sha256(${BODY}), 'hex')) IN (SELECT * FROM unnest($1::text::bigint[], $2::text::text[]))
+        FOR UPDATE SKIP LOCKED))`,
+      [ids, digests],
+    );
   }
 
   /** Commits what was removed, and frees the rest. */
