@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { asText, type Geo } from '@annals/record';
-import { codeOf } from '@annals/runtime';
+import { codeOf, StartError } from '@annals/runtime';
 import { LRUCache } from 'lru-cache';
 import maxmind, { type CityResponse, type Reader } from 'maxmind';
 
@@ -10,8 +10,7 @@ const CACHED_RECORDS = 2000;
 /** An Enterprise database holds all that a City one does. */
 const HAS_CITIES = /City|Enterprise/i;
 
-/** Its sentence follows the name of the setting. */
-export class NoAtlas extends Error {}
+const refusal = (rule: string): StartError => new StartError(`GEOIP_DB_PATH ${rule}`);
 
 /** One edition of a City database, read whole into memory. */
 export class Atlas {
@@ -24,7 +23,7 @@ export class Atlas {
   static async open(path: string): Promise<Atlas> {
     const reader = await maxmind.open<CityResponse>(path, { cache: { max: CACHED_RECORDS } }).catch((error) => {
       const code = codeOf(error);
-      throw new NoAtlas(
+      throw refusal(
         code && !code.startsWith('ERR_')
           ? `must name a file that can be read (${code})`
           : 'must name a MaxMind database: a whole .mmdb file, out of its archive',
@@ -32,7 +31,7 @@ export class Atlas {
     });
     const { databaseType } = reader.metadata;
     if (HAS_CITIES.test(databaseType)) return new Atlas(reader);
-    throw new NoAtlas(`must name a City database, and this is ${JSON.stringify(databaseType)}`);
+    throw refusal(`must name a City database, and this is ${JSON.stringify(databaseType)}`);
   }
 
   private constructor(reader: Reader<CityResponse>) {

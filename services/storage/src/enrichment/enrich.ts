@@ -1,6 +1,6 @@
 import type { Device, Facts, Geo } from '@annals/record';
-import { type Context, type Finding, fault, fine } from '@annals/runtime';
-import { Atlas, type NoAtlas } from './atlas.ts';
+import { type Context, describeError, type Finding, fault, fine } from '@annals/runtime';
+import { Atlas } from './atlas.ts';
 import { Devices } from './devices.ts';
 import { Places } from './places.ts';
 
@@ -17,8 +17,6 @@ export async function openEnrichment(context: Context, stop: AbortSignal): Promi
 export function examineGeoIp(path: string): Promise<Finding[]> {
   return Atlas.open(path).then(
     () => [fine('GEOIP_DB_PATH names a City database')],
-    (error: NoAtlas) => [
-      fault(`GEOIP_DB_PATH ${error.message}`, 'Point it at GeoLite2-City.mmdb or its like, or unset it'),
-    ],
+    (error: unknown) => [fault(describeError(error), 'Point it at GeoLite2-City.mmdb or its like, or unset it')],
   );
 }

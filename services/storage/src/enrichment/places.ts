@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import type { Geo } from '@annals/record';
-import { type Context, type Log, repeat, StartError } from '@annals/runtime';
-import { Atlas, NoAtlas } from './atlas.ts';
+import { type Context, describeError, type Log, repeat } from '@annals/runtime';
+import { Atlas } from './atlas.ts';
 
 const LOOK_EVERY_MS = 1000;
 
@@ -23,10 +23,7 @@ export class Places {
   /** Watches the file until `stop` aborts. */
   static async open(path: string, { log, health }: Context, stop: AbortSignal): Promise<Places> {
     const edition = await editionOf(path);
-    const atlas = await Atlas.open(path).catch((error: unknown) => {
-      throw error instanceof NoAtlas ? new StartError(`GEOIP_DB_PATH ${error.message}`) : error;
-    });
-    const places = new Places(path, log, atlas, edition);
+    const places = new Places(path, log, await Atlas.open(path), edition);
     health.add('geoip', () => places.#warnings);
     void repeat(LOOK_EVERY_MS, stop, () => places.#renew());
     return places;
@@ -53,7 +50,7 @@ export class Places {
       this.#warnings = [];
       this.#log.info('Read a new GeoIP database');
     } catch (error) {
-      const warning = `GEOIP_DB_PATH ${(error as NoAtlas).message}. The database read before is still in use`;
+      const warning = `${describeError(error)}. The database read before is still in use`;
       if (!this.#warnings.includes(warning)) this.#log.warn(warning);
       this.#warnings = [warning];
     }
