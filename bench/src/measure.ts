@@ -48,3 +48,25 @@ export async function drained(bus: Bus, events: number, env: Env): Promise<Drain
   assert.equal((await annals.request('/v1/stats')).body.total, events);
   return { rate: events / seconds, megabytes };
 }
+
+export interface Round extends Drain {
+  /** The baseline's events a second. */
+  baseline: number;
+}
+
+/** Annals beside its baseline. `names` are theirs, in that order. */
+export function comparison(title: string, names: [string, string], rounds: readonly Round[], wanted: number): Result {
+  const ratios = rounds.map(({ rate, baseline }) => rate / baseline);
+  const peak = Math.max(...rounds.map(({ megabytes }) => megabytes));
+  const line = (label: string, figures: string): string => `  ${`${label}:`.padEnd(28)}${figures}`;
+  return {
+    met: median(ratios) >= wanted && peak < MEMORY_LIMIT_MB,
+    lines: [
+      title,
+      line(`${names[0]}, events a second`, spread(rounds.map(({ rate }) => rate))),
+      line(`${names[1]}, events a second`, spread(rounds.map(({ baseline }) => baseline))),
+      line('Ratio', `${spread(ratios, 3)}, wanted ${wanted} or more`),
+      line('Peak memory, MB', `${Math.round(peak)}, wanted under ${MEMORY_LIMIT_MB}`),
+    ],
+  };
+}

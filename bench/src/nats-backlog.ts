@@ -1,7 +1,7 @@
 import { type NatsBus, natsBus, startNats, times, unique } from '@annals/testkit';
 import { AckPolicy } from '@nats-io/jetstream';
 import { eventOf } from './events.ts';
-import { type Drain, drained, MEMORY_LIMIT_MB, median, type Result, secondsFor, spread } from './measure.ts';
+import { comparison, type Drain, drained, median, type Result, type Round, secondsFor } from './measure.ts';
 
 const EVENTS = 100_000;
 const ROUNDS = 5;
@@ -37,21 +37,11 @@ export async function natsBacklog(): Promise<Result> {
   await using bus = await natsBus(server.address);
   const events = times(EVENTS, eventOf);
   await bus.publish(events);
-  const rounds: { baseline: number; rate: number; megabytes: number }[] = [];
+  const rounds: Round[] = [];
   for (let round = 1; round <= ROUNDS; round++) {
     console.error(`NATS backlog, round ${round} of ${ROUNDS}`);
     rounds.push({ baseline: await ackOnly(bus), ...(await natsToRows(bus, EVENTS)) });
   }
-  const ratios = rounds.map(({ rate, baseline }) => rate / baseline);
-  const peak = Math.max(...rounds.map(({ megabytes }) => megabytes));
-  return {
-    met: median(ratios) >= WANTED_RATIO && peak < MEMORY_LIMIT_MB,
-    lines: [
-      `A NATS backlog of ${EVENTS.toLocaleString('en')} CloudEvents of ${median(events.map((event) => event.length))} bytes`,
-      `  Annals, events a second:    ${spread(rounds.map(({ rate }) => rate))}`,
-      `  Acks only, events a second: ${spread(rounds.map(({ baseline }) => baseline))}`,
-      `  Ratio:                      ${spread(ratios, 3)}, wanted ${WANTED_RATIO} or more`,
-      `  Peak memory, MB:            ${Math.round(peak)}, wanted under ${MEMORY_LIMIT_MB}`,
-    ],
-  };
+  const title = `A NATS backlog of ${EVENTS.toLocaleString('en')} CloudEvents of ${median(events.map((event) => event.length))} bytes`;
+  return comparison(title, ['Annals', 'Acks only'], rounds, WANTED_RATIO);
 }

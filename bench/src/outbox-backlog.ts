@@ -1,6 +1,6 @@
 import { chunks, natsBus, outboxBus, startNats, startPostgres, times } from '@annals/testkit';
 import { entryOf, eventOf } from './events.ts';
-import { drained, MEMORY_LIMIT_MB, median, type Result, spread } from './measure.ts';
+import { comparison, drained, median, type Result, type Round } from './measure.ts';
 import { natsToRows } from './nats-backlog.ts';
 
 const EVENTS = 100_000;
@@ -14,7 +14,7 @@ export async function outboxBacklog(): Promise<Result> {
   await nats.publish(times(EVENTS, eventOf));
   const entries = times(EVENTS, entryOf);
 
-  const rounds: { baseline: number; rate: number; megabytes: number }[] = [];
+  const rounds: Round[] = [];
   for (let round = 1; round <= ROUNDS; round++) {
     console.error(`Outbox backlog, round ${round} of ${ROUNDS}`);
     const { rate: baseline } = await natsToRows(nats, EVENTS);
@@ -22,16 +22,6 @@ export async function outboxBacklog(): Promise<Result> {
     for (const some of chunks(entries, 10_000)) await outbox.publish(some);
     rounds.push({ baseline, ...(await drained(outbox, EVENTS, { ANNALS_OUTBOX_POLL_MS: undefined })) });
   }
-  const ratios = rounds.map(({ rate, baseline }) => rate / baseline);
-  const peak = Math.max(...rounds.map(({ megabytes }) => megabytes));
-  return {
-    met: median(ratios) >= WANTED_RATIO && peak < MEMORY_LIMIT_MB,
-    lines: [
-      `An outbox backlog of ${EVENTS.toLocaleString('en')} entries of ${median(entries.map((entry) => entry.length))} bytes`,
-      `  Outbox, events a second: ${spread(rounds.map(({ rate }) => rate))}`,
-      `  NATS, events a second:   ${spread(rounds.map(({ baseline }) => baseline))}`,
-      `  Ratio:                   ${spread(ratios, 2)}, wanted ${WANTED_RATIO} or more`,
-      `  Peak memory, MB:         ${Math.round(peak)}, wanted under ${MEMORY_LIMIT_MB}`,
-    ],
-  };
+  const title = `An outbox backlog of ${EVENTS.toLocaleString('en')} entries of ${median(entries.map((entry) => entry.length))} bytes`;
+  return comparison(title, ['Outbox', 'NATS'], rounds, WANTED_RATIO);
 }
