@@ -310,6 +310,9 @@ importers:
       '@annals/access':
         specifier: workspace:*
         version: link:../access
+      '@annals/custody':
+        specifier: workspace:*
+        version: link:../custody
       '@annals/embedded':
         specifier: workspace:*
         version: link:../embedded
@@ -331,6 +334,9 @@ importers:
       '@annals/ingestor-sqs':
         specifier: workspace:*
         version: link:../../services/ingestor-sqs
+      '@annals/ledger':
+        specifier: workspace:*
+        version: link:../ledger
       '@annals/nats':
         specifier: workspace:*
         version: link:../nats
@@ -436,6 +442,31 @@ importers:
         specifier: 1.1.4
         version: 1.1.4(pg@8.23.1)
 
+  packages/custody:
+    dependencies:
+      '@annals/ledger':
+        specifier: workspace:*
+        version: link:../ledger
+      '@annals/own-events':
+        specifier: workspace:*
+        version: link:../own-events
+      '@annals/record':
+        specifier: workspace:*
+        version: link:../record
+      '@annals/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@annals/store':
+        specifier: workspace:*
+        version: link:../store
+      lru-cache:
+        specifier: 11.6.6
+        version: 11.6.6
+    devDependencies:
+      '@annals/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+
   packages/embedded:
     dependencies:
       '@annals/runtime':
@@ -505,6 +536,22 @@ importers:
         specifier: workspace:*
         version: link:../testkit
 
+  packages/ledger:
+    dependencies:
+      '@annals/record':
+        specifier: workspace:*
+        version: link:../record
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@annals/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+      fast-check:
+        specifier: 5.0.1
+        version: 5.0.1
+
   packages/nats:
     dependencies:
       '@annals/own-events':
@@ -556,6 +603,9 @@ importers:
 
   packages/store:
     dependencies:
+      '@annals/ledger':
+        specifier: workspace:*
+        version: link:../ledger
       '@annals/own-events':
         specifier: workspace:*
         version: link:../own-events
@@ -699,12 +749,18 @@ importers:
       '@annals/access':
         specifier: workspace:*
         version: link:../../packages/access
+      '@annals/custody':
+        specifier: workspace:*
+        version: link:../../packages/custody
       '@annals/formats':
         specifier: workspace:*
         version: link:../../packages/formats
       '@annals/ingest':
         specifier: workspace:*
         version: link:../../packages/ingest
+      '@annals/ledger':
+        specifier: workspace:*
+        version: link:../../packages/ledger
       '@annals/own-events':
         specifier: workspace:*
         version: link:../../packages/own-events
@@ -757,12 +813,18 @@ importers:
 
   services/storage:
     dependencies:
+      '@annals/custody':
+        specifier: workspace:*
+        version: link:../../packages/custody
       '@annals/formats':
         specifier: workspace:*
         version: link:../../packages/formats
       '@annals/ingest':
         specifier: workspace:*
         version: link:../../packages/ingest
+      '@annals/ledger':
+        specifier: workspace:*
+        version: link:../../packages/ledger
       '@annals/own-events':
         specifier: workspace:*
         version: link:../../packages/own-events

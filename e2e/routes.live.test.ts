@@ -28,6 +28,22 @@ const EXPECTED = {
   'GET /v1/exports/{id}': ['audit:export', 200, 404],
   'GET /v1/exports/{id}/manifest': ['audit:export', 200, 404],
   'GET /v1/exports/{id}/download': ['audit:export', 200, 404],
+  'GET /v1/feed': ['audit:view', 200, 200],
+  'GET /v1/events/{id}/proof': ['audit:view', 200, 404],
+  'GET /v1/ledger': ['audit:view', 200, 200],
+  'GET /v1/ledger/checkpoint': ['audit:view', 200, 200],
+  'GET /v1/ledger/consistency': ['audit:view', 200, 200],
+  'POST /v1/holds': ['audit:admin', 201, 403, { filters: { tenantId: MARK }, reason: 'A case' }],
+  'GET /v1/holds': ['audit:admin', 200, 200],
+  'GET /v1/holds/{id}': ['audit:admin', 200, 404],
+  'DELETE /v1/holds/{id}': ['audit:admin', 200, 404],
+  'GET /v1/retention': ['audit:admin', 200, 403],
+  'POST /v1/retention/runs': ['audit:admin', 202, 403],
+  'GET /v1/retention/runs': ['audit:admin', 200, 403],
+  'GET /v1/retention/runs/{id}': ['audit:admin', 200, 403],
+  'POST /v1/erasures': ['audit:admin', 200, 403, { person: 'nobody', dryRun: true }],
+  'GET /v1/erasures': ['audit:admin', 200, 403],
+  'GET /v1/erasures/{id}': ['audit:admin', 200, 403],
   'POST /v1/keys': ['audit:admin', 201, 403, { name: 'Another', scopes: ['audit:view'] }],
   'GET /v1/keys': ['audit:admin', 200, 403],
   'DELETE /v1/keys/{id}': ['audit:admin', 204, 403],
@@ -39,6 +55,7 @@ const EXPECTED = {
   'POST /v1/dead-letters/{id}/discard': ['audit:admin', 200, 403, { reason: 'Junk' }],
   'POST /v1/dead-letters/discard': ['audit:admin', 200, 403, { filters: {}, reason: 'Junk' }],
 };
+const QUERIES = { 'GET /v1/stats': '?by=tenantId', 'GET /v1/ledger/consistency': '?from=1' };
 
 describe.skipIf(lacks('clickhouse', 'postgres', 'nats'))('every route', () => {
   const cleanUp = new AsyncDisposableStack();
@@ -49,7 +66,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats'))('every route', () => {
   beforeAll(async () => {
     const stores = cleanUp.use(await freshStores());
     const bus = cleanUp.use(await natsBus());
-    annals = cleanUp.use(await Annals.ready({ ...stores.env, ...bus.env }));
+    annals = cleanUp.use(await Annals.ready({ ...stores.env, ...bus.env, ANNALS_ERASURE_ENABLED: 'true' }));
     await bus.publish(['junk']);
     await annals.post('/v1/ingest/native', native({ tenantId: MARK }));
     for (const scope of SCOPES) keys[scope] = await annals.key({ scopes: [scope] });
@@ -59,6 +76,10 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats'))('every route', () => {
     await annals.download(job.id);
     const [[row], [letter]] = await Promise.all([annals.events('resource=order'), annals.untilLetters(1)]);
     ids = { events: row.id, audit: row.id, exports: job.id, keys: own.id, 'dead-letters': letter.id, ingest: 'native' };
+    ids.holds = (await annals.post('/v1/holds', { filters: { tenantId: MARK }, reason: 'A case' })).body.id;
+    ids.runs = (await annals.post('/v1/retention/runs')).body.id;
+    ids.erasures = (await annals.post('/v1/erasures', { person: 'nobody' })).body.id;
+    expect((await annals.request(`/v1/events/${row.id}/proof`)).status).toBe(200);
     const { paths } = (await annals.request('/openapi.json')).body;
     operations = new Map(
       Object.entries(paths).flatMap(([path, methods]) =>
@@ -68,7 +89,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats'))('every route', () => {
   });
   afterAll(() => cleanUp.disposeAsync());
 
-  async function ask(route, headers, query = route === 'GET /v1/stats' ? '?by=tenantId' : '') {
+  async function ask(route, headers, query = QUERIES[route] ?? '') {
     const [method, template] = route.split(' ');
     const path = template.replace(/([^/]+)\/\{\w+\}/, (_, collection) => `${collection}/${ids[collection]}`);
     const response = await fetch(annals.url + path + query, {
@@ -96,16 +117,19 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats'))('every route', () => {
     expect(Object.keys(operations.get(route).responses)).toContain(String(allowed));
   });
 
-  test.each(['/v1/events?tenantId', '/admin/audit?tenantId', '/v1/stats?tenantId', '/v1/audit-logs?team_id'])(
-    '%s is refused for another tenant, also beside its own',
-    async (start) => {
-      const [path, name] = start.split('?');
-      const status = async (query) => (await ask(`GET ${path}`, keys.stranger.headers, query)).status;
-      expect([await status(`?${name}=north`), await status(`?${name}=south&${name}=north`)]).toEqual([403, 403]);
-      expect(await status(`?${name}=south`)).toBe(200);
-      expect((await ask(`GET ${path}`, keys['audit:view'].headers)).text).toContain(MARK);
-    },
-  );
+  test.each([
+    '/v1/events?tenantId',
+    '/admin/audit?tenantId',
+    '/v1/stats?tenantId',
+    '/v1/feed?tenantId',
+    '/v1/audit-logs?team_id',
+  ])('%s is refused for another tenant, also beside its own', async (start) => {
+    const [path, name] = start.split('?');
+    const status = async (query) => (await ask(`GET ${path}`, keys.stranger.headers, query)).status;
+    expect([await status(`?${name}=north`), await status(`?${name}=south&${name}=north`)]).toEqual([403, 403]);
+    expect(await status(`?${name}=south`)).toBe(200);
+    expect((await ask(`GET ${path}`, keys['audit:view'].headers)).text).toContain(MARK);
+  });
 
   test('says which methods it takes', async () => {
     const { status, headers } = await annals.request('/v1/keys', { method: 'PUT' });

@@ -89,8 +89,8 @@ export async function get<Answer>(path: string, query: Query = {}): Promise<Answ
   return jsonOf(await call(path, query));
 }
 
-export async function post<Answer>(path: string, body: unknown): Promise<Answer> {
-  const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+export async function post<Answer>(path: string, body: unknown, method = 'POST'): Promise<Answer> {
+  const init = { method, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
   return jsonOf(await call(path, {}, init));
 }
 

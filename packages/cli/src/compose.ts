@@ -105,7 +105,8 @@ export async function compose(roles: ReadonlySet<Role>, context: Context): Promi
     (stores ? [stores.clickhouse, stores.postgres] : []).map((store) => migrateWhenUp(store, context, stopping.signal)),
   );
   migrated.catch(() => {});
-  const storage = remote ?? (stores && local && enrich && new local.LocalStorage(stores, enrich, context));
+  const ledger = stores && (await (await import('./open-ledger.ts')).openLedger(stores, context, { makesKey: true }));
+  const storage = remote ?? (ledger && local && enrich && new local.LocalStorage(ledger, enrich, context));
   if (!storage) throw new Error('There is neither local nor remote storage');
   const pipeline: Pipeline = { storage, decoder, publisher };
 
@@ -114,8 +115,8 @@ export async function compose(roles: ReadonlySet<Role>, context: Context): Promi
   if (roles.has('storage') && settings.ANNALS_STORAGE_TOKEN)
     serveStorage(server, storage, settings.ANNALS_STORAGE_TOKEN);
   const api = new Api();
-  if (stores && roles.has('query'))
-    tasks.push(await (await import('@annals/query')).serveQuery(api, stores, pipeline, context));
+  if (ledger && roles.has('query'))
+    tasks.push(await (await import('@annals/query')).serveQuery(api, ledger, pipeline, context));
   if (token) tasks.push(addIngestRoute(api, pipeline, context));
   addOpenRoutes(api, context);
   const authenticate =
@@ -125,6 +126,15 @@ export async function compose(roles: ReadonlySet<Role>, context: Context): Promi
     authenticate || (() => Promise.reject(new Error('This process has no route that takes a token'))),
   );
 
+  if (ledger && local) {
+    // It outlasts the other tasks, so that what they stored last is sealed.
+    const written = new AbortController();
+    const sealing = local.keepSealing(ledger, context, written.signal);
+    cleanUp.defer(async () => {
+      written.abort();
+      await sealing;
+    });
+  }
   cleanUp.defer(() => stopping.abort());
   const url = await listen(server, context);
   cleanUp.defer(() => server.close());

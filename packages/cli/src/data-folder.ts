@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { access, constants, link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { access, constants, link, mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import { type Context, codeOf, describeError, type Settings, StartError } from '@annals/runtime';
 
 /** The data folder's path. It is made if it is missing, for its owner alone. */
@@ -15,15 +15,27 @@ export async function dataFolder({ ANNALS_DATA_DIR }: Settings): Promise<string>
   return folder;
 }
 
-export async function adminToken({ settings, log }: Context): Promise<string> {
-  if (settings.ANNALS_ADMIN_TOKEN) return settings.ANNALS_ADMIN_TOKEN;
-  const file = join(await dataFolder(settings), 'admin-token');
-  // Linking fails if the file exists, so processes that start together agree on one whole token.
+/** Writes a secret into a file of the data folder, unless that is there. Returns the file's path. */
+export async function secretFile(settings: Settings, name: string, secret: string): Promise<string> {
+  const file = join(await dataFolder(settings), name);
+  // Linking fails if the file exists, so processes that start together agree on one whole secret.
   const draft = `${file}.${process.pid}`;
-  await writeFile(draft, `annals_${randomBytes(24).toString('base64url')}\n`, { mode: 0o600, flush: true });
+  await writeFile(draft, `${secret}\n`, { mode: 0o600, flush: true });
   await link(draft, file).catch((error: unknown) => codeOf(error) === 'EEXIST' || Promise.reject(error));
   await rm(draft);
+  await syncFolderOf(file);
+  return file;
+}
 
+/** A file's name is on disk only once its folder is. */
+export async function syncFolderOf(file: string): Promise<void> {
+  await using entries = await open(dirname(file));
+  await entries.sync();
+}
+
+export async function adminToken({ settings, log }: Context): Promise<string> {
+  if (settings.ANNALS_ADMIN_TOKEN) return settings.ANNALS_ADMIN_TOKEN;
+  const file = await secretFile(settings, 'admin-token', `annals_${randomBytes(24).toString('base64url')}`);
   const token = (await readFile(file, 'utf8')).trim();
   if (!token) throw new StartError(`${file} is empty. Delete it to get a new token, or set ANNALS_ADMIN_TOKEN`);
   log.info({ file }, 'The admin token is in a file');

@@ -3,10 +3,14 @@
 import { Argument, Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addDlq } from './commands/dlq.ts';
+import { addErase } from './commands/erase.ts';
 import { addExport } from './commands/export.ts';
+import { addHold } from './commands/hold.ts';
 import { addImport } from './commands/import.ts';
 import { addKeys } from './commands/keys.ts';
+import { addRetention } from './commands/retention.ts';
 import { addSearch } from './commands/search.ts';
+import { countFromZero, gather } from './options.ts';
 import { exitAfter } from './process.ts';
 import { ROLES, type Role } from './roles.ts';
 
@@ -19,7 +23,7 @@ const program = new Command('annals')
     `
 Exit codes:
   0  it worked
-  1  something failed that may work later
+  1  something failed that may work later, or verify or doctor found a fault
   2  an argument, a setting or the token must change
   3  import rejected some lines, and stored the rest`,
   )
@@ -57,8 +61,53 @@ program
   .option('--json', 'one JSON object a line')
   .action(async (options) => (await import('./commands/doctor.ts')).doctor(options));
 
+program
+  .command('verify')
+  .summary('check the log, or a proof or an export')
+  .description(
+    'Check every row against the ledger, and name each that is not as it was stored. With a file, check only that, offline: this needs no setting.',
+  )
+  .argument('[file...]', "a row's proof, an export or its manifest, or an erasure's receipt")
+  .option('--key <key>', "for a file: the log's public key, or a file that holds it; may be repeated", gather)
+  .option('--manifest <file>', "an export's manifest, if that isn't FILE.manifest.json")
+  .option('--from <time>', 'only rows that occurred at or after this date or time')
+  .option('--to <time>', 'only rows before this time, or on this date at the latest')
+  .option('--checkpoint <file>', 'a checkpoint that the log must extend; may be repeated', gather)
+  .option('--json', 'one JSON object a line')
+  .addHelpText(
+    'after',
+    `
+Examples:
+  annals verify --from 2026-03-01 --to 2026-03-31 --checkpoint last-audit.txt
+  annals verify --key public-key.txt march.csv proof.json`,
+  )
+  .action(async (files: string[], options) =>
+    files.length > 0
+      ? (await import('./verify/files.ts')).verifyFiles(files, options)
+      : (await import('./verify/log.ts')).verifyLog(options),
+  );
+
+const ledger = program
+  .command('ledger')
+  .description("print the ledger's keys, rotate its key, or go on after a rollback");
+ledger
+  .command('key')
+  .description('print each public key that has signed, the current one last')
+  .action(async () => (await import('./commands/ledger.ts')).printKeys());
+ledger
+  .command('rotate')
+  .description('sign with the first key of ANNALS_LEDGER_KEY from now on, or else with a new one in the data folder')
+  .action(async () => (await import('./commands/ledger.ts')).rotateKey());
+ledger
+  .command('restart')
+  .description('go on under a new origin, from what the stores have now. Without --confirm, it says what it would do')
+  .requiredOption('--reason <text>', 'what happened; it is kept in the log')
+  .option('--confirm <rows>', 'the number of rows that it said it would adopt', countFromZero)
+  .option('--lost-key', "the log's key is gone: take the ledger on trust, and sign with this process's")
+  .action(async (options) => (await import('./commands/ledger.ts')).restartLog(options));
+
 program.commandsGroup('As a client of ANNALS_URL, with ANNALS_TOKEN:');
-for (const add of [addSearch, addExport, addImport, addKeys, addDlq]) add(program);
+for (const add of [addSearch, addExport, addImport, addKeys, addDlq, addHold, addRetention, addErase]) add(program);
 program.commandsGroup('Help:').helpCommand(true);
 
 await exitAfter(() => program.parseAsync());

@@ -23,6 +23,11 @@ export function count(text: string): number {
   return Number(text);
 }
 
+export function countFromZero(text: string): number {
+  if (!/^(\d+|\d{1,3}(,\d{3})+)$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text.replaceAll(',', ''));
+}
+
 /** The time that lies a span such as `7d` ahead or back, or `null` if the text is no span. */
 export function fromNow(span: string, direction: 1 | -1): string | null {
   const [, amount, unit = ''] = /^(\d{1,4}) ?([smhdw])$/.exec(span.trim()) ?? [];

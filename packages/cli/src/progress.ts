@@ -20,7 +20,13 @@ export class Progress implements Disposable {
 
   /** Prints a line above the bar. */
   say(line: string): void {
-    process.stderr.write(`${process.stderr.isTTY ? '\r\x1b[K' : ''}${printable(line)}\n`);
+    this.clear();
+    process.stderr.write(`${printable(line)}\n`);
+  }
+
+  /** Makes room for other output, until it is next drawn. */
+  clear(): void {
+    if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
   }
 
   end(): void {

@@ -1,4 +1,4 @@
-export { type Pointer, unpack } from './audi/unwrap.ts';
+export { type Pointer, unpack, unwrap } from './audi/unwrap.ts';
 export { isBinaryMode } from './cloudevents/binary-mode.ts';
 export { ENTITY_VERBS } from './entity-audited.ts';
 export * from './event-id.ts';

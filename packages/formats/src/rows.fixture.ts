@@ -1,4 +1,13 @@
-import { FACT_KINDS, type Facts, type Format, fanOut, type Message, toUuid } from '@annals/record';
+import {
+  FACT_KINDS,
+  type Facts,
+  type Format,
+  fanOut,
+  hashOfFacts,
+  type Message,
+  rowIdsOf,
+  toUuid,
+} from '@annals/record';
 import { normalise } from './normalise.ts';
 import { BUILT_IN_RULES, type Rules } from './rules.ts';
 
@@ -19,13 +28,16 @@ export function rowsOf(
   const { records, rejection } = normalise(format, messageOf(body, envelope), rules);
   if (rejection) throw new Error(`${rejection.reason}: ${rejection.message}`);
   return records
-    .flatMap((record) => [...fanOut(record, record.facts.occurredAt ?? 0)])
-    .map(({ id, fingerprint, facts }) => {
+    .flatMap((record) => {
+      const ids = rowIdsOf(record);
+      return Array.from(fanOut(record, record.facts.occurredAt ?? 0), (facts, at) => ({ id: ids[at] ?? '', facts }));
+    })
+    .map(({ id, facts }) => {
       const parsed = Object.entries(facts).map(([name, value]) => [
         name,
         FACT_KINDS[name as keyof Facts] === 'json' ? JSON.parse(String(value)) : value,
       ]);
-      return { id: toUuid(id), fingerprint, ...Object.fromEntries(parsed) };
+      return { id: toUuid(id), fingerprint: hashOfFacts(facts), ...Object.fromEntries(parsed) };
     });
 }
 

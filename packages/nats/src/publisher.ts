@@ -1,4 +1,5 @@
-import { type OwnEvent, type Publisher, publishedSubjects } from '@annals/own-events';
+import { hash } from 'node:crypto';
+import { CHECKPOINT_SUBJECT, type OwnEvent, type Publisher, publishedSubjects } from '@annals/own-events';
 import { Outage, type Settings } from '@annals/runtime';
 import { JetStreamApiCodes, JetStreamApiError, type JetStreamManager, jetstreamManager } from '@nats-io/jetstream';
 import { headers, type NatsConnection, nanos } from '@nats-io/transport-node';
@@ -48,13 +49,23 @@ export class NatsPublisher implements Publisher, AsyncDisposable {
     });
   }
 
+  announce(checkpoint: string): Promise<void> {
+    return this.#use(async (_, nats) => {
+      // A stream keeps one copy, however many processes announce it.
+      const identified = headers();
+      identified.set('Nats-Msg-Id', hash('sha256', checkpoint));
+      nats.publish(CHECKPOINT_SUBJECT, checkpoint, { headers: identified });
+      await nats.flush();
+    });
+  }
+
   async [Symbol.asyncDispose](): Promise<void> {
     void this.#connecting?.then((nats) => nats.close()).catch(() => {});
   }
 
   async #createStream(manager: JetStreamManager, subject: string): Promise<void> {
     const subjects: string[] = [];
-    for (const wanted of new Set([...publishedSubjects(this.#settings), subject])) {
+    for (const wanted of new Set([...publishedSubjects(this.#settings), CHECKPOINT_SUBJECT, subject])) {
       if (!(await streamFor(manager, wanted))) subjects.push(wanted);
     }
     const made = await manager.streams.info(OWN_STREAM).catch(nullIfGone);
@@ -68,10 +79,11 @@ export class NatsPublisher implements Publisher, AsyncDisposable {
     }
   }
 
-  async #use<T>(work: (manager: JetStreamManager) => Promise<T>): Promise<T> {
+  async #use<T>(work: (manager: JetStreamManager, nats: NatsConnection) => Promise<T>): Promise<T> {
     try {
       this.#connecting ??= this.#connect();
-      return await work(await jetstreamManager(await this.#connecting, { checkAPI: false }));
+      const nats = await this.#connecting;
+      return await work(await jetstreamManager(nats, { checkAPI: false }), nats);
     } catch (error) {
       throw new Outage(error instanceof JetStreamApiError ? `JetStream refused: ${error.message}` : explainNats(error));
     }

@@ -4,6 +4,9 @@ import type { Settings } from '@annals/runtime';
 /** The events that go to NATS. Every other is only a row. */
 const PUBLISHED = ['audit.dlq.alert', 'audit.export.requested', 'audit.export.completed'] as const;
 
+/** Checkpoints go here as signed notes. They are no events, and make no rows. */
+export const CHECKPOINT_SUBJECT = 'annals.checkpoint';
+
 export type EventNames = Pick<Settings, 'ANNALS_EVENT_PREFIX' | 'ANNALS_EVENT_SOURCE'>;
 
 /** Written out once, where it happens, so that every copy of it makes the same row. */
@@ -55,4 +58,6 @@ export interface Publisher {
   prepare(subject: string): Promise<void>;
   /** False if the stream already had an event with this id. */
   publish(event: OwnEvent): Promise<boolean>;
+  /** To whoever listens, and to a stream if one takes the subject. The next checkpoint makes up for one that is missed. */
+  announce(checkpoint: string): Promise<void>;
 }

@@ -1,8 +1,8 @@
-import { fingerprint, firstRowId, rowId, toUuid } from './identity.ts';
+import { firstRowId, rowId, toUuid } from './identity.ts';
 import { canonical, type JsonText } from './json/canonical.ts';
 import { parseJson } from './json/parse.ts';
 import type { JsonObject } from './json/value.ts';
-import type { AuditRecord, Facts, Row } from './record.ts';
+import type { AuditRecord, Facts } from './record.ts';
 
 /** What a row takes beside its facts: id, fingerprint, receipt, and the length of each column. */
 const ROW_OVERHEAD = 128;
@@ -21,11 +21,16 @@ function overlay(shared: JsonText | null, own: JsonText | null): JsonText | null
   return canonical({ ...parse(shared), ...parse(own) });
 }
 
-/** One row per entity, or one row if there is none. They are made one at a time, since together they can be large. */
-export function* fanOut(record: AuditRecord, occurredAt: number): Generator<Row> {
+/** The ids of a record's rows, as 32 hex digits: one per entity, or one if there is none. */
+export function rowIdsOf(record: AuditRecord): string[] {
+  return record.entities.length === 0 ? [rowId(record, null)] : record.entities.map(({ id }) => rowId(record, id));
+}
+
+/** The facts of those rows. They are made one at a time, since together they can be large. */
+export function* fanOut(record: AuditRecord, occurredAt: number): Generator<Facts> {
   const shared = record.facts.occurredAt === occurredAt ? (record.facts as Facts) : { ...record.facts, occurredAt };
   if (record.entities.length === 0) {
-    yield { id: rowId(record, null), fingerprint: fingerprint(shared), facts: shared };
+    yield shared;
     return;
   }
   const laterPayload =
@@ -33,7 +38,7 @@ export function* fanOut(record: AuditRecord, occurredAt: number): Generator<Row>
       ? truncationMarker(shared.payload, firstRowId(record))
       : shared.payload;
   for (const [index, entity] of record.entities.entries()) {
-    const facts: Facts = {
+    yield {
       ...shared,
       resourceId: entity.id,
       subject: entity.subject ?? shared.subject,
@@ -41,7 +46,6 @@ export function* fanOut(record: AuditRecord, occurredAt: number): Generator<Row>
       context: overlay(shared.context, entity.context),
       payload: index === 0 ? shared.payload : laterPayload,
     };
-    yield { id: rowId(record, entity.id), fingerprint: fingerprint(facts), facts };
   }
 }
 

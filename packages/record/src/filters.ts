@@ -39,3 +39,7 @@ export type Filters = {
   /** Leaves out the row that records this export's request, which would otherwise be in it or not by chance. */
   exceptExport?: string;
 };
+
+/** `wanted` is a type, or a prefix such as `keys.*`. */
+export const matchesType = (wanted: string, eventType: string): boolean =>
+  wanted.endsWith('*') ? eventType.startsWith(wanted.slice(0, -1)) : eventType === wanted;

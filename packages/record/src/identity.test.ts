@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { fingerprint, rowId, toUuid } from './identity.ts';
+import { fingerprintOf, hashOfFacts, rowId, toUuid } from './identity.ts';
 import { FACT_NAMES } from './record.ts';
 
 const facts = {
@@ -21,7 +21,7 @@ test('an id is a version 8 UUID from the hash of format, tenant, identity and en
 
 test('a fingerprint is the hash of the facts that are known, in the order of their names', () => {
   const text = '{"eventId":"e1","occurredAt":1000,"payload":{"a":1},"tenantId":"north"}';
-  expect(fingerprint(facts)).toBe(hash('sha256', text).slice(0, 32));
+  expect(fingerprintOf(hashOfFacts(facts))).toBe(hash('sha256', text).slice(0, 32));
 });
 
 test('no shifting of text between the parts of an identity gives the same id', () => {

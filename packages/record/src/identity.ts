@@ -9,13 +9,11 @@ const SORTED_FACTS = FACT_NAMES.toSorted().map((name) => ({
   isJson: FACT_KINDS[name] === 'json',
 }));
 
-const digest = (text: string): string => hash('sha256', text).slice(0, 32);
-
 /** The first 16 bytes of a SHA-256, marked as a version 8 UUID, in hex. */
 export function hashedId(text: string): string {
-  const hex = digest(text);
+  const hex = hash('sha256', text);
   const variant = '89ab'[Number.parseInt(hex.charAt(16), 16) % 4];
-  return `${hex.slice(0, 12)}8${hex.slice(13, 16)}${variant}${hex.slice(17)}`;
+  return `${hex.slice(0, 12)}8${hex.slice(13, 16)}${variant}${hex.slice(17, 32)}`;
 }
 
 export function rowId(record: AuditRecord, entityId: string | null): string {
@@ -37,9 +35,11 @@ export function factsText(facts: AuditRecord['facts']): string {
   return `{${members.slice(1)}}`;
 }
 
-export function fingerprint(facts: AuditRecord['facts']): string {
-  return digest(factsText(facts));
-}
+/** 64 hex digits. Versions of a row differ in it; deliveries of a version don't. */
+export const hashOfFacts = (facts: AuditRecord['facts']): string => hash('sha256', factsText(facts));
+
+/** What the table's key has of that hash. */
+export const fingerprintOf = (factsHash: string): string => factsHash.slice(0, 32);
 
 export function toUuid(hex: string): string {
   return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;

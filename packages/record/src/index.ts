@@ -14,5 +14,6 @@ export type { KeyRules } from './redaction/keys.ts';
 export * from './redaction/redactor.ts';
 export * from './rejection.ts';
 export * from './remember.ts';
+export * from './retention.ts';
 export * from './text.ts';
 export * from './time.ts';

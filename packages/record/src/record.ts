@@ -105,15 +105,6 @@ export interface AuditRecord {
   payloadOnce: boolean;
 }
 
-/** One version of one row. */
-export interface Row {
-  /** 32 hex digits. */
-  id: string;
-  /** 32 hex digits. Versions of a row differ in it; deliveries of a version don't. */
-  fingerprint: string;
-  facts: Facts;
-}
-
 /** Where a row's `ip` is: an ISO country code, and names in English. */
 export type Geo = Record<'country' | 'region' | 'city', string | null>;
 

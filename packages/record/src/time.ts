@@ -17,3 +17,14 @@ export function parseTime(text: string): number | null {
   const offset = (match[8] === '-' ? -1 : 1) * (part(9) * 60 + part(10));
   return day.getTime() + (part(4) * 60 + part(5) - offset) * 60_000 + intoMinute;
 }
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+export const BOUND_RULE = 'must be a date such as 2026-09-10, or a time with a zone such as 2026-09-10T09:30:00Z';
+
+/** One end of a period: a time, or a bare date in UTC, which as `to` includes its day. */
+export function parseBound(text: string, end: 'from' | 'to'): number | null {
+  const day = parseTime(`${text}T00:00:00Z`);
+  // A "+" typed into a URL arrives as a space.
+  return day === null ? parseTime(text.replace(/ (?=\d\d:?\d\d$)/, '+')) : day + (end === 'to' ? DAY_MS : 0);
+}

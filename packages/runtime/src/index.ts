@@ -12,6 +12,7 @@ export * from './http/route.ts';
 export * from './http/server.ts';
 export * from './log.ts';
 export { databaseOf } from './settings/definitions.ts';
+export { ledgerSecrets, retentionRule } from './settings/ledger.ts';
 export * from './settings/read.ts';
 export * from './settings/reference.ts';
 export * from './settings/tls.ts';

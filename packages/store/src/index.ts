@@ -6,6 +6,7 @@ export { RowsRefused } from './clickhouse/faults.ts';
 export * from './clickhouse/insert-rows.ts';
 export * from './clickhouse/stored-times.ts';
 export * from './examine.ts';
+export * from './ledger/index.ts';
 export { tellOfSuppressed } from './postgres/alert-budget.ts';
 export * from './postgres/arrival-times.ts';
 export * from './postgres/connection.ts';

@@ -15,12 +15,15 @@ export interface Finished {
   stderr: string;
 }
 
+/** Processes that share stores must share this, and in a test each has a data folder of its own. */
+export const ANNALS_LEDGER_KEY: string = '7e57'.repeat(16);
+
 /** Runs `annals ARGS` with these settings and no others. */
 export function spawnAnnals(args: readonly string[], env: Env): ChildProcessWithoutNullStreams {
   const { TMPDIR } = process.env;
   const PATH = `${dirname(process.execPath)}:${process.env.PATH}`;
   const child = spawn(`${ROOT}packages/cli/src/main.ts`, args, {
-    env: { PATH, TMPDIR, NODE_COMPILE_CACHE: `${ROOT}node_modules/.cache/node`, ...AWS_ENV, ...env },
+    env: { PATH, TMPDIR, NODE_COMPILE_CACHE: `${ROOT}node_modules/.cache/node`, ANNALS_LEDGER_KEY, ...AWS_ENV, ...env },
   });
   tether(child);
   return child;

@@ -1,4 +1,5 @@
 import type { Arrival } from '@annals/ingest';
+import { CHECKPOINT_SUBJECT } from '@annals/own-events';
 import type { Msg } from '@nats-io/transport-node';
 
 /** What the client keeps of a message as it came. */
@@ -28,8 +29,10 @@ export function arrivalOf(message: Msg, reply: string): Arrival<string> {
   const tokens = reply.split('.');
   const [stream, , deliveries, sequence, , nanoseconds = ''] = tokens.slice(tokens.length === 9 ? 2 : 4);
   const { subject } = message;
+  const brokerTime = Number(nanoseconds.slice(0, -6));
   return {
-    message: { body: message.data, headers: headersOf(message), subject, brokerTime: Number(nanoseconds.slice(0, -6)) },
+    message:
+      subject === CHECKPOINT_SUBJECT ? null : { body: message.data, headers: headersOf(message), subject, brokerTime },
     address: subject,
     position: `${stream}:${sequence}`,
     attempts: Number(deliveries),

@@ -1,6 +1,7 @@
 // The one filter model of lists, counts and exports.
-import { ACTIONS, ACTOR_TYPES, CHANNELS, type Filters, MATCHED_FACTS, parseIp } from '@annals/record';
-import { choice, Problem, repeated, single, wholeNumber } from '@annals/runtime';
+import { ACTIONS, ACTOR_TYPES, CHANNELS, type Filters, fits, LIMITS, MATCHED_FACTS, parseIp } from '@annals/record';
+import { type Call, choice, jsonIn, Problem, repeated, single, strict, wholeNumber } from '@annals/runtime';
+import { checkTenant } from '@annals/store';
 import { z } from 'zod';
 import { from, readWith, to } from './parameters.ts';
 
@@ -62,4 +63,24 @@ export function filtersOf({ from, to, dateFrom, dateTo, ...matches }: z.output<t
 /** The tenant that a read or an export is about, if it is about only one. */
 export function soleTenant(boundTo: string | null, { tenantId: named = [] }: Filters): string | null {
   return boundTo ?? (new Set(named).size === 1 ? (named[0] ?? null) : null);
+}
+
+export const filtersInBody = strict(filterFields.shape).describe(
+  'Those of /v1/events. Each may be one value or a list',
+);
+
+/** The `filters` of a request's body, for something that keeps them: as they are read, and in JSON as they were given. */
+export function storedFilters(
+  { caller, bytes }: Call,
+  fields: z.output<typeof filterFields> = {},
+): { filters: Filters; given: string } {
+  const filters = filtersOf(fields);
+  checkTenant(filters, caller.tenantId);
+  if (filters.tenantId?.some((tenantId) => !fits(tenantId, LIMITS.nameCharacters))) {
+    throw new Problem(400, `filters.tenantId must be at most ${LIMITS.nameCharacters} characters`);
+  }
+  const given = JSON.stringify((jsonIn(bytes) as { filters?: object }).filters ?? {}, (_, value) =>
+    typeof value === 'string' ? value.toWellFormed() : value,
+  );
+  return { filters, given };
 }

@@ -1,6 +1,7 @@
+import type { Ledger } from '@annals/custody';
 import type { Pipeline } from '@annals/ingest';
 import { type Api, type Context, repeat } from '@annals/runtime';
-import { pruneReads, type Stores } from '@annals/store';
+import { pruneReads } from '@annals/store';
 import { measureBacklogs } from './backlog-metrics.ts';
 import { addDeadLetterRoutes } from './dead-letters/routes.ts';
 import { addEventRoutes } from './events/routes.ts';
@@ -9,9 +10,17 @@ import { openFiles } from './exports/files.ts';
 import { addExportRoutes } from './exports/routes.ts';
 import { runExports } from './exports/workers.ts';
 import { addKeyRoutes } from './keys.ts';
+import { announceCheckpoints } from './ledger/announcer.ts';
+import { addFeedRoute } from './ledger/feed-route.ts';
+import { patrol } from './ledger/patrol.ts';
+import { addLedgerRoutes } from './ledger/routes.ts';
 import { addOcsfRoute } from './ocsf/route.ts';
 import { ReadingRoom } from './reading-room.ts';
 import { relay } from './relay/relay.ts';
+import { addErasureRoutes } from './removals/erasure-routes.ts';
+import { addHoldRoutes } from './removals/holds.ts';
+import { addRetentionRoutes } from './removals/retention.ts';
+import { runRemovals } from './removals/worker.ts';
 import { addSourcesRoute } from './sources.ts';
 
 const PRUNE_EVERY_MS = 10 * 60_000;
@@ -19,28 +28,46 @@ const PRUNE_EVERY_MS = 10 * 60_000;
 /** Adds the routes, and returns the work that goes on beside them until its signal aborts. */
 export async function serveQuery(
   api: Api,
-  stores: Stores,
+  ledger: Ledger,
   pipeline: Pipeline,
   context: Context,
 ): Promise<(stop: AbortSignal) => Promise<void>> {
+  const { stores } = ledger;
   const { clickhouse, postgres } = stores;
   const { health, settings } = context;
   health.add('clickhouse', async () => void (await clickhouse.checkReadable()), { unlessPresent: true });
-  health.add('postgres', async () => void (await postgres.answers()), { unlessPresent: true });
+  health.add('postgres', async () => void (await postgres.answers().then(() => ledger.current())), {
+    unlessPresent: true,
+  });
 
   const room = new ReadingRoom(stores, settings);
-  const exporting = { postgres, room, files: await openFiles(settings), context };
+  const files = await openFiles(settings);
+  const exporting = { postgres, ledger, room, files, context };
+  const removing = { ledger, files, decoder: pipeline.decoder, context };
+  const stopping = new AbortController();
   addEventRoutes(api, room);
   addStatsRoute(api, room);
   addOcsfRoute(api, room);
   addExportRoutes(api, exporting);
+  addFeedRoute(api, ledger, room, stopping.signal);
+  addLedgerRoutes(api, ledger, room);
+  addHoldRoutes(api, ledger);
+  addRetentionRoutes(api, ledger);
+  addErasureRoutes(api, removing);
   addKeyRoutes(api, postgres, settings);
   addDeadLetterRoutes(api, postgres, pipeline, settings);
   addSourcesRoute(api, postgres);
 
   return async (stop) => {
+    stop.addEventListener('abort', () => stopping.abort());
+    if (pipeline.publisher) void announceCheckpoints(ledger, pipeline.publisher, stop);
+    void patrol(ledger, context, stop);
     void measureBacklogs(postgres, context, stop);
     void repeat(PRUNE_EVERY_MS, stop, () => pruneReads(postgres).catch(() => {}));
-    await Promise.all([relay(postgres, pipeline, context, stop), runExports(exporting, stop)]);
+    await Promise.all([
+      relay(postgres, pipeline, context, stop),
+      runExports(exporting, stop),
+      runRemovals(removing, stop),
+    ]);
   };
 }

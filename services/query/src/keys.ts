@@ -6,9 +6,8 @@ import { type Api, type Call, choice, Problem, SCOPES } from '@annals/runtime';
 import { type ApiKey, addKey, listKeys, type Postgres, revokeKey } from '@annals/store';
 import { z } from 'zod';
 import { deedOf } from './deeds.ts';
-import { shortText, time, to } from './parameters.ts';
+import { ADMIN, shortText, time, to } from './parameters.ts';
 
-const ADMIN = { needs: 'audit:admin', unbound: true } as const;
 const LAST_TIME = Date.UTC(9999, 0);
 
 const scopes = z.array(choice(SCOPES), 'must be a list').min(1, 'must not be empty');

@@ -1,10 +1,9 @@
 // The parameters and fields that several routes share.
-import { fits, LIMITS, parseTime } from '@annals/record';
+import { BOUND_RULE, fits, LIMITS, parseBound } from '@annals/record';
 import { choice, single, wholeNumber } from '@annals/runtime';
 import { z } from 'zod';
 
-const DAY_MS = 24 * 60 * 60 * 1000;
-
+export const ADMIN = { needs: 'audit:admin', unbound: true } as const;
 export const DEFAULT_LIMIT = 50;
 
 /** Reads text with a function that gives `null` for a bad value. */
@@ -15,18 +14,11 @@ export const readWith = <T>(read: (text: string) => T | null, rule: string): z.Z
     return value ?? z.NEVER;
   });
 
-/** A time, or a bare date in UTC, which is moved on by `intoDay`. */
-const moment = (intoDay: number): z.ZodType<number, string> =>
-  readWith((text) => {
-    const day = parseTime(`${text}T00:00:00Z`);
-    // A "+" typed into a URL arrives as a space.
-    return day === null ? parseTime(text.replace(/ (?=\d\d:?\d\d$)/, '+')) : day + intoDay;
-  }, 'must be a date such as 2026-09-10, or a time with a zone such as 2026-09-10T09:30:00Z').meta({
-    anyOf: [{ format: 'date' }, { format: 'date-time' }],
-  });
+const moment = (end: 'from' | 'to'): z.ZodType<number, string> =>
+  readWith((text) => parseBound(text, end), BOUND_RULE).meta({ anyOf: [{ format: 'date' }, { format: 'date-time' }] });
 
-export const from = moment(0).optional().describe('From this time on. A bare date is in UTC');
-export const to = moment(DAY_MS).optional().describe('Before this time. A bare date includes its day');
+export const from = moment('from').optional().describe('From this time on. A bare date is in UTC');
+export const to = moment('to').optional().describe('Before this time. A bare date includes its day');
 export const order = choice(['asc', 'desc']).optional().describe('Newest first, unless asc');
 export const limit = wholeNumber(1, 1000).optional().describe(`Items on a page: ${DEFAULT_LIMIT} unless given`);
 

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { canonical, type Filters, fits, type JsonObject, LIMITS, READ_EVENT_TYPE } from '@annals/record';
 import { type Call, Outage, type Settings } from '@annals/runtime';
-import { checkTenant, recordRead, type Stores, View } from '@annals/store';
+import { checkTenant, LedgerView, recordRead, type Stores, View } from '@annals/store';
 import { LRUCache } from 'lru-cache';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { deedOf } from './deeds.ts';
@@ -9,7 +9,7 @@ import { soleTenant } from './filters.ts';
 
 const MOST_WAITING = 200;
 /** These choose a page of a read, and don't make it another read. */
-const PAGING = ['cursor', 'limit', 'offset', 'order'];
+const PAGING = ['cursor', 'limit', 'offset', 'order', 'start', 'wait'];
 
 /** The one way from a route to the log. Each read is on record, limited to its caller's tenant, and waits its turn. */
 export class ReadingRoom {
@@ -25,11 +25,11 @@ export class ReadingRoom {
     this.#turns = pLimit(settings.ANNALS_QUERY_CONCURRENCY);
   }
 
-  /** `tenantOf` is for a read whose tenant is known only from its result. */
+  /** `all` is for leaves and hashes, which have no tenant. `tenantOf` is for a read whose tenant is known only from its result. */
   async read<T>(
     call: Call,
     filters: Filters,
-    work: (view: View) => Promise<T>,
+    work: (view: View, all: LedgerView) => Promise<T>,
     tenantOf?: (result: T) => string | null,
   ): Promise<T> {
     const { caller, signal } = call;
@@ -41,7 +41,10 @@ export class ReadingRoom {
       megabytes: this.#settings.ANNALS_QUERY_MEGABYTES,
       signal,
     };
-    const result = await this.#turns(() => work(new View(this.#stores.clickhouse, caller.tenantId, limits)));
+    const { clickhouse } = this.#stores;
+    const result = await this.#turns(() =>
+      work(new View(clickhouse, caller.tenantId, limits), new LedgerView(clickhouse, limits)),
+    );
     if (tenantOf) await this.record(call, caller.tenantId ?? tenantOf(result));
     return result;
   }

@@ -1,2 +1,3 @@
 export * from './enrichment/enrich.ts';
 export * from './local-storage.ts';
+export * from './sealing.ts';

@@ -11,13 +11,14 @@ export class StoreHealth {
     this.#probe = probe;
   }
 
-  async observe<T>(write: Promise<T>): Promise<T> {
+  /** `isOwn` tells this store's faults from the other ways in which the write may fail. */
+  async observe<T>(write: Promise<T>, isOwn: (error: unknown) => boolean = () => true): Promise<T> {
     try {
       const result = await write;
       this.#failure = null;
       return result;
     } catch (error) {
-      this.#failure = { error, at: performance.now() };
+      if (isOwn(error)) this.#failure = { error, at: performance.now() };
       throw error;
     }
   }

@@ -1,9 +1,18 @@
-import { type AuditRecord, type Channel, fanOut, type Rejection } from '@annals/record';
+import { randomBytes } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type ErasedRows, type Footing, type Ledger, newId, writeBatch } from '@annals/custody';
+import { hashOfReceipt, type Receipt } from '@annals/ledger';
+import { type AuditRecord, type Channel, fanOut, hashOfFacts, type Rejection, rowIdsOf } from '@annals/record';
 import { metric } from '@annals/runtime';
-import { type ClickHouse, insertRows, type RowSet, RowsRefused } from '@annals/store';
-import { exponentialBuckets, Histogram, type Registry } from 'prom-client';
+import { insertLeaves, insertRows, type NewRow, RowsRefused, type SeatedLeaf } from '@annals/store';
+import { Counter, exponentialBuckets, Histogram, type Registry } from 'prom-client';
+import { refuseSweptMonth } from './admission.ts';
 import type { Enrich } from './enrichment/enrich.ts';
 import type { Sized } from './group-commit.ts';
+import type { StoreHealth } from './store-health.ts';
+
+/** Other work gets a turn after this many rows have been hashed. It is also how many salts are drawn at once. */
+const ROWS_A_TURN = 2048;
 
 /** A record on its way into ClickHouse. */
 export interface Entry extends Sized {
@@ -16,20 +25,46 @@ export interface Entry extends Sized {
   rejection: Rejection | null;
 }
 
-/** Enriches entries, fans them out into rows, and inserts them. */
+export type Healths = Record<'clickhouse' | 'postgres', StoreHealth>;
+
+interface Draft {
+  id: string;
+  leaves: SeatedLeaf[];
+  /** For each entry, the leaf of each of its rows, or `null` for one that has been erased. */
+  records: { entry: Entry; receipt: Receipt; leaves: (SeatedLeaf | null)[] }[];
+  erased: number;
+}
+
+/** The facts are made again, since a bulk event's can be too large to keep. */
+function* rowsOf({ records }: Draft): Generator<NewRow> {
+  for (const { entry, receipt, leaves } of records) {
+    let at = 0;
+    for (const facts of fanOut(entry.record, entry.occurredAt)) {
+      const leaf = leaves[at++];
+      if (leaf) yield { leaf, facts, receipt };
+    }
+  }
+}
+
+/** Enriches entries, fans them out into rows, and stores those as a batch of the ledger. */
 export class Writer {
-  readonly #clickhouse: ClickHouse;
+  readonly #ledger: Ledger;
+  readonly #erased: ErasedRows;
   readonly #enrich: Enrich;
+  readonly #healths: Healths;
   readonly #seconds: Histogram;
   readonly #rows: Histogram;
+  readonly #barred: Counter;
   #lastReceipt = 0;
 
-  constructor(clickhouse: ClickHouse, enrich: Enrich, registry: Registry) {
+  constructor(ledger: Ledger, erased: ErasedRows, enrich: Enrich, healths: Healths, registry: Registry) {
+    this.#ledger = ledger;
+    this.#erased = erased;
     this.#enrich = enrich;
-    this.#clickhouse = clickhouse;
+    this.#healths = healths;
     this.#seconds = metric(registry, Histogram, {
       name: 'annals_insert_seconds',
-      help: 'How long an insert into ClickHouse took, whether or not it worked',
+      help: 'How long a batch took to register and insert, whether or not it worked',
       buckets: exponentialBuckets(0.01, 2, 12),
     });
     this.#rows = metric(registry, Histogram, {
@@ -37,14 +72,19 @@ export class Writer {
       help: 'Rows in an insert that worked',
       buckets: exponentialBuckets(1, 4, 10),
     });
+    this.#barred = metric(registry, Counter, {
+      name: 'annals_rows_barred_total',
+      help: 'Rows that arrived again after they had been erased, and were not stored',
+    });
   }
 
   /** If ClickHouse refuses the rows themselves, it halves the entries until those at fault stand alone. */
   async write(entries: readonly Entry[]): Promise<void> {
     try {
-      const timed = this.#seconds.startTimer();
-      await insertRows(this.#clickhouse, this.#rowSets(entries)).finally(timed);
-      this.#rows.observe(entries.reduce((sum, { rows }) => sum + rows, 0));
+      for (let footing = await this.#ledger.known(); !(await this.#attempt(footing, entries)); ) {
+        footing = await this.#ledger.current();
+        refuseSweptMonth(footing, entries);
+      }
     } catch (error) {
       if (!(error instanceof RowsRefused)) throw error;
       const half = entries.length >> 1;
@@ -57,23 +97,78 @@ export class Writer {
     }
   }
 
-  *#rowSets(entries: readonly Entry[]): Generator<RowSet> {
+  /** False if the footing was out of date, and then nothing is written. */
+  async #attempt(footing: Footing, entries: readonly Entry[]): Promise<boolean> {
+    const { clickhouse, postgres } = this.#ledger.stores;
+    const draft = await this.#draft(footing, entries);
+    if (draft.leaves.length > 0) {
+      let insertError: unknown;
+      const observed = (insert: Promise<void>): Promise<void> =>
+        this.#healths.clickhouse
+          .observe(insert, (error) => !(error instanceof RowsRefused))
+          .catch((error: unknown) => {
+            insertError = error;
+            throw error;
+          });
+      const timed = this.#seconds.startTimer();
+      const writing = writeBatch(postgres, footing, draft.id, draft.leaves, [
+        () => observed(insertLeaves(clickhouse, draft.leaves)),
+        () => observed(insertRows(clickhouse, rowsOf(draft))),
+      ]);
+      if (!(await this.#healths.postgres.observe(writing, (error) => error !== insertError).finally(timed)))
+        return false;
+      this.#rows.observe(draft.leaves.length);
+    }
+    this.#barred.inc(draft.erased);
+    return true;
+  }
+
+  async #draft(footing: Footing, entries: readonly Entry[]): Promise<Draft> {
+    const isErased = await this.#erased.asOf(footing);
+    const draft: Draft = { id: newId(), leaves: [], records: [], erased: 0 };
     const now = Date.now() * 1000;
-    for (const { record, occurredAt, retentionMonths, channel, address } of entries) {
+    let salts = '';
+    for (const entry of entries) {
+      const { record, occurredAt, retentionMonths, channel, address } = entry;
       // No two receipts are equal, since their order decides which version of a row readers get.
       this.#lastReceipt = Math.max(this.#lastReceipt + 1, now);
-      const rows = fanOut(record, occurredAt);
+      const receivedAt = this.#lastReceipt;
       const { geo, device } = this.#enrich(record.facts);
-      yield {
-        rows,
-        receivedAt: this.#lastReceipt,
-        channel,
-        address,
-        geo,
-        device,
-        format: record.format,
-        retentionMonths,
-      };
+      const receipt = { format: record.format, channel, address, geo, device };
+      const receiptHash = hashOfReceipt(receipt);
+      const ids = rowIdsOf(record);
+      const leaves: (SeatedLeaf | null)[] = [];
+      for (const facts of fanOut(record, occurredAt)) {
+        const id = ids[leaves.length] ?? '';
+        if (isErased?.(id)) {
+          leaves.push(null);
+          draft.erased++;
+          continue;
+        }
+        const position = draft.leaves.length;
+        const turn = position % ROWS_A_TURN;
+        if (turn === 0) {
+          if (position > 0) await nextTurn();
+          salts = randomBytes(16 * ROWS_A_TURN).toString('hex');
+        }
+        const salt = salts.slice(32 * turn, 32 * turn + 32);
+        const factsHash = hashOfFacts(facts);
+        const leaf = {
+          batch: draft.id,
+          position,
+          salt,
+          id,
+          occurredAt,
+          factsHash,
+          retentionMonths,
+          receivedAt,
+          receiptHash,
+        };
+        leaves.push(leaf);
+        draft.leaves.push(leaf);
+      }
+      draft.records.push({ entry, receipt, leaves });
     }
+    return draft;
   }
 }

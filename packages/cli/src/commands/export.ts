@@ -3,22 +3,15 @@ import { createWriteStream } from 'node:fs';
 import { rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { describeError, Outage, pause, StartError } from '@annals/runtime';
+import { describeError, Outage, StartError } from '@annals/runtime';
 import { type Command, Option } from 'commander';
 import { call, get, pathOf, patiently, post } from '../api.ts';
+import { type Job, untilCompleted } from '../jobs.ts';
 import { type FilterFlags, rowFiltersOf, withRowFilters } from '../options.ts';
 import { Progress } from '../progress.ts';
 import { counted, write } from '../terminal.ts';
 
 const PATH = '/v1/exports';
-const LOOK_EVERY_MS = 500;
-
-interface Job {
-  id: string;
-  status: string;
-  progress: number;
-  error: string | null;
-}
 
 interface Manifest {
   format: string;
@@ -26,17 +19,6 @@ interface Manifest {
   fileName: string;
   bytes: number;
   sha256: string;
-}
-
-async function untilCompleted(path: string, bar: Progress): Promise<void> {
-  for (let told: string | null = null; ; await pause(LOOK_EVERY_MS)) {
-    const { status, progress, error } = await patiently(() => get<Job>(path), bar);
-    if (status === 'completed') return;
-    if (status === 'failed') throw new Outage(`The export failed: ${error}`);
-    if (error && error !== told) bar.say(`An attempt failed, and the server will try again: ${error}`);
-    told = error;
-    bar.show(progress, status === 'queued' ? 'Queued' : 'Exporting');
-  }
 }
 
 /** Gives the SHA-256 of what it wrote. */
@@ -100,7 +82,7 @@ async function exportRows(words: string[], options: { format?: string; output: s
 
   const path = pathOf(PATH, id);
   using bar = new Progress('Queued');
-  await untilCompleted(path, bar);
+  await untilCompleted(path, 'Exporting', bar);
   const manifest = await patiently(() => get<Manifest>(`${path}/manifest`), bar);
   if (wanted && wanted !== manifest.format) throw new StartError(`That export is ${manifest.format}, not ${wanted}`);
   const file = intoFolder ? join(output, basename(manifest.fileName)) : output;

@@ -43,7 +43,7 @@ export interface Connection<Receipt> {
 }
 
 export interface Arrival<Receipt> {
-  /** `null` for what carries no event, such as a tombstone. It is counted, and acked in its turn. */
+  /** `null` for what carries no event, such as a tombstone or a checkpoint. It is counted, and acked in its turn. */
   message: Message | null;
   /** The subject, topic, queue or table. */
   address: string;

@@ -1,23 +1,22 @@
 // Every setting, once. `docs/settings.md` is written from this file by `npm run docs`.
 import { z } from 'zod';
 import { SCOPES } from '../http/caller.ts';
-import { fileWith, flag, integer, type Kind, listOf, matching, named, oneOf, text, token, url } from './types.ts';
-
-export interface Setting<T> {
-  kind: Kind<T>;
-  /** The default, as a user would type it. */
-  preset?: string;
-  /** What happens when there is no default and it isn't set. */
-  unset?: string;
-  meaning: string;
-}
-
-const preset = <T>(kind: Kind<T>, value: string, meaning: string): Setting<T> => ({ kind, preset: value, meaning });
-const optional = <T>(kind: Kind<T>, unset: string, meaning: string): Setting<T | undefined> => ({
-  kind,
-  unset,
-  meaning,
-});
+import { LEDGER_SETTINGS } from './ledger.ts';
+import {
+  fileWith,
+  flag,
+  integer,
+  listOf,
+  matching,
+  named,
+  oneOf,
+  optional,
+  preset,
+  type Setting,
+  text,
+  token,
+  url,
+} from './types.ts';
 
 const DATABASE = /^[A-Za-z_][\w-]*$/;
 
@@ -70,7 +69,11 @@ export const SECTIONS = {
   Process: {
     ANNALS_HOST: preset(text, '127.0.0.1', 'The address that this process listens on.'),
     ANNALS_PORT: preset(integer(0, 65_535), '8080', 'Its port. `0` takes a free one, which the log names.'),
-    ANNALS_DATA_DIR: preset(text, '.annals', 'The folder for the embedded stores and generated secrets.'),
+    ANNALS_DATA_DIR: preset(
+      text,
+      '.annals',
+      'The folder for the embedded stores, generated secrets, export files and the last checkpoint.',
+    ),
     ANNALS_ADMIN_TOKEN: optional(
       token,
       'generated',
@@ -110,12 +113,8 @@ export const SECTIONS = {
       'none',
       'The secret that other roles show to `storage`. Set it on both sides: without it, storage serves only its own process.',
     ),
-    ANNALS_RETENTION_MONTHS: preset(
-      integer(1, 600),
-      '24',
-      'How long a row is kept, from `occurredAt` to the end of that month. CloudEvents are kept at least 84 months.',
-    ),
   },
+  'Ledger, retention and erasure': LEDGER_SETTINGS,
   Access: {
     ANNALS_JWKS_URL: optional(
       url('http', 'https'),

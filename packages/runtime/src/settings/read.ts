@@ -1,6 +1,7 @@
 import { StartError } from '../errors.ts';
-import { SECTIONS, type Setting } from './definitions.ts';
+import { SECTIONS } from './definitions.ts';
 import { checkTogether } from './together.ts';
+import type { Setting } from './types.ts';
 
 type Section = (typeof SECTIONS)[keyof typeof SECTIONS];
 type Merged<Union> = (Union extends unknown ? (part: Union) => void : never) extends (all: infer All) => void

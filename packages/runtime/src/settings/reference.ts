@@ -1,4 +1,5 @@
-import { SECTIONS, type Setting } from './definitions.ts';
+import { SECTIONS } from './definitions.ts';
+import type { Setting } from './types.ts';
 
 const INTRODUCTION = `# Settings
 

@@ -5,6 +5,26 @@ import { describeError } from '../errors.ts';
 
 export type Kind<T> = z.ZodType<T, string>;
 
+export interface Setting<T> {
+  kind: Kind<T>;
+  /** The default, as a user would type it. */
+  preset?: string;
+  /** What happens when there is no default and it isn't set. */
+  unset?: string;
+  meaning: string;
+}
+
+export const preset = <T>(kind: Kind<T>, value: string, meaning: string): Setting<T> => ({
+  kind,
+  preset: value,
+  meaning,
+});
+export const optional = <T>(kind: Kind<T>, unset: string, meaning: string): Setting<T | undefined> => ({
+  kind,
+  unset,
+  meaning,
+});
+
 export const text: Kind<string> = z.string();
 
 export const matching = (pattern: RegExp, rule: string): Kind<string> => z.string().regex(pattern, `must be ${rule}`);

@@ -29,21 +29,23 @@ export interface ReadLimits {
   megabytes: number;
   /** Cancels it, in ClickHouse too. */
   signal: AbortSignal;
+  /** Keeps it out of `system.query_log`, for a read that names someone who is to be erased. */
+  unlogged?: boolean;
 }
 
 /** The way to ClickHouse. Every call waits for the migrations, and fails with an `Outage`. */
 export class ClickHouse {
   /** Quoted, for use in SQL. */
   readonly database: string;
-  readonly #name: string;
+  readonly name: string;
   readonly #client: ClickHouseClient;
   /** Reads have connections of their own, which may be silent for longer. */
   readonly #readClient: ClickHouseClient;
 
   constructor(target: ClickHouseTarget) {
     const url = new URL(target.url);
-    this.#name = databaseOf(url);
-    this.database = `\`${this.#name}\``;
+    this.name = databaseOf(url);
+    this.database = `\`${this.name}\``;
     const options = {
       url: url.origin,
       username: percentDecode(url.username) || (url.searchParams.get('user') ?? 'default'),
@@ -108,6 +110,7 @@ export class ClickHouse {
           max_block_size: '8192',
           // A query and its subqueries must see the same rows, or a revision that arrives meanwhile counts twice.
           enable_shared_storage_snapshot_in_query: 1,
+          ...(limits.unlogged && { log_queries: 0 }),
           // The two together have ClickHouse cancel a query whose connection closes.
           readonly: '2',
           cancel_http_readonly_queries_on_client_close: 1,
@@ -154,6 +157,18 @@ export class ClickHouse {
     }
   }
 
+  /** Runs a statement that changes a table, and resolves once every part has been rewritten. */
+  async alter(query: string, parameters: Record<string, unknown>, signal: AbortSignal): Promise<void> {
+    await this.migrate();
+    const clickhouse_settings = { mutations_sync: '2' };
+    await unlessAborted(
+      signal,
+      this.#readClient
+        .command({ query, query_params: parameters, clickhouse_settings, abort_signal: signal })
+        .catch((error: unknown) => Promise.reject(outageOf(error))),
+    );
+  }
+
   /** Fails if the probe does, or is slow. */
   async answers(probe: Promise<unknown>): Promise<void> {
     await within(PROBE_MS, probe, () => new Outage(`ClickHouse gave no answer in ${PROBE_MS / 1000} s`));
@@ -187,7 +202,7 @@ export class ClickHouse {
       database: 'system.databases WHERE name = {name:String}',
       migrations: "system.tables WHERE database = {name:String} AND name = 'migrations'",
     };
-    return (await this.#select(`SELECT 1 FROM ${where[what]}`, { name: this.#name })).length > 0;
+    return (await this.#select(`SELECT 1 FROM ${where[what]}`, { name: this.name })).length > 0;
   }
 
   async #pending(): Promise<Numbered[]> {

@@ -11,8 +11,10 @@ export class RowsRefused extends Error {}
 const DATA_FAULTS =
   /^(VIOLATED_CONSTRAINT|FUNCTION_THROW_IF_VALUE_IS_NON_ZERO|TOO_LARGE_STRING_SIZE|CANNOT_PARSE_\w+)$/;
 
+const TABLE = /\b(audit_events|leaves|stubs|marks|tree_heads)\b/;
+
 const CAUSES: Record<string, string> = {
-  UNKNOWN_TABLE: 'has no table audit_events',
+  UNKNOWN_TABLE: 'lacks a table',
   UNKNOWN_DATABASE: 'has lost its database',
   READONLY: 'is read-only',
   TABLE_IS_READ_ONLY: 'is read-only',
@@ -30,7 +32,8 @@ export function outageOf(error: unknown): Error {
   if (error instanceof Outage || error instanceof StartError) return error;
   if (!(error instanceof ClickHouseError)) return new Outage(`ClickHouse can't be reached (${describeError(error)})`);
   const name = error.type ?? `code ${error.code}`;
-  return new Outage(`ClickHouse ${CAUSES[name] ?? 'failed'} (${name})`);
+  const missing = name === 'UNKNOWN_TABLE' && TABLE.exec(error.message)?.[0];
+  return new Outage(`ClickHouse ${missing ? `has no table ${missing}` : (CAUSES[name] ?? 'failed')} (${name})`);
 }
 
 export function insertFaultOf(error: unknown): Error {

@@ -1,6 +1,16 @@
 import type { Migration } from '../migration.ts';
 import { ROW_WORDS } from './words.ts';
 
+export const FREE_TEXT_BYTES =
+  'length(changes) + length(context) + length(payload) + length(metadata) + length(purpose)';
+
+/**
+ * ClickHouse syncs nothing unless told to, and a message is acked once its insert is answered. With merges synced too,
+ * a replaced part is of no use, and an erasure needn't wait the usual eight minutes for its files to go.
+ */
+const DURABLE = `SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
+  old_parts_lifetime = 1, cleanup_delay_period = 1, max_cleanup_delay_period = 2, cleanup_delay_period_random_add = 0`;
+
 /** ClickHouse has no transactions, and many processes may run these at once. So each must be safe to run twice. */
 export function migrations(database: string): Migration[] {
   return [
@@ -63,8 +73,7 @@ export function migrations(database: string): Migration[] {
           -- A merge keeps the greatest of these, which is the first receipt.
           earliness Int64 MATERIALIZED -toUnixTimestamp64Micro(received_at) CODEC(Delta, ZSTD),
           -- Lets a page be cut to size before its rows are read.
-          free_text_bytes UInt32
-            MATERIALIZED length(changes) + length(context) + length(payload) + length(metadata) + length(purpose),
+          free_text_bytes UInt32 MATERIALIZED ${FREE_TEXT_BYTES},
 
           INDEX by_id id TYPE bloom_filter(0.001) GRANULARITY 1,
           INDEX by_event_id event_id TYPE bloom_filter GRANULARITY 1,
@@ -73,14 +82,62 @@ export function migrations(database: string): Migration[] {
           INDEX by_data_subject_id data_subject_id TYPE bloom_filter GRANULARITY 1,
           INDEX by_operation_id operation_id TYPE bloom_filter GRANULARITY 1,
           INDEX by_request_id request_id TYPE bloom_filter GRANULARITY 1,
+          INDEX by_received_at received_at TYPE minmax GRANULARITY 1,
           INDEX by_words ${ROW_WORDS} TYPE text(tokenizer = splitByNonAlpha)
         )
         ENGINE = ReplacingMergeTree(earliness)
         PARTITION BY (retention_months, toYYYYMM(occurred_at))
         -- With the fingerprint in the key, only a redelivery merges away. Other facts under one id stay.
         ORDER BY (tenant_id, occurred_at, event_id, id, fingerprint)
-        -- ClickHouse syncs nothing unless told to, and a message is acked once its insert is answered.
-        SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1`,
+        ${DURABLE}`,
+      ],
+    },
+    {
+      name: 'ledger',
+      statements: [
+        `CREATE TABLE IF NOT EXISTS ${database}.leaves (
+          -- Its id begins with the time, so this table is in the order of arrival.
+          batch FixedString(16) CODEC(ZSTD),
+          position UInt32 CODEC(Delta, ZSTD),
+          salt FixedString(16) CODEC(NONE),
+          id FixedString(16) CODEC(NONE),
+          occurred_at DateTime64(3, 'UTC') CODEC(Delta, ZSTD),
+          facts_hash FixedString(32) CODEC(NONE),
+          retention_months UInt16 CODEC(ZSTD),
+          received_at DateTime64(6, 'UTC') CODEC(Delta, ZSTD),
+          receipt_hash FixedString(32) CODEC(ZSTD),
+
+          INDEX by_occurred_at occurred_at TYPE minmax GRANULARITY 1,
+          INDEX by_received_at received_at TYPE minmax GRANULARITY 1
+        )
+        ENGINE = MergeTree PARTITION BY toYYYYMM(received_at) ORDER BY (batch, position) ${DURABLE}`,
+        // What stays of a leaf whose row was removed: enough to rebuild its batch's tree, and nothing to guess from.
+        `CREATE TABLE IF NOT EXISTS ${database}.stubs (
+          batch FixedString(16) CODEC(ZSTD),
+          position UInt32 CODEC(Delta, ZSTD),
+          hash FixedString(32) CODEC(NONE),
+          removal FixedString(16) CODEC(ZSTD),
+          -- A removal's digest goes by step, and then by place.
+          step UInt32 CODEC(ZSTD),
+
+          INDEX by_removal removal TYPE bloom_filter GRANULARITY 1
+        )
+        ENGINE = MergeTree ORDER BY (batch, position) ${DURABLE}`,
+        // The rows that a removal under way takes, or spares. A statement that listed them would stay on ClickHouse's disk.
+        `CREATE TABLE IF NOT EXISTS ${database}.marks (
+          sweep String,
+          id FixedString(16) CODEC(NONE),
+          occurred_at DateTime64(3, 'UTC')
+        )
+        ENGINE = MergeTree PARTITION BY sweep ORDER BY tuple() ${DURABLE}`,
+        // The last tree that each process meant to sign, for when Postgres forgets.
+        `CREATE TABLE IF NOT EXISTS ${database}.tree_heads (
+          origin String,
+          sealer String,
+          size UInt64,
+          root String
+        )
+        ENGINE = ReplacingMergeTree(size) ORDER BY (origin, sealer) ${DURABLE}`,
       ],
     },
   ];

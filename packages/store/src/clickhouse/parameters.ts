@@ -28,6 +28,10 @@ export class Parameters {
     return `fromUnixTimestamp64Milli(${this.bind('Int64', Math.min(Math.max(milliseconds, EARLIEST), LATEST))}, 'UTC')`;
   }
 
+  microseconds(microseconds: number): string {
+    return `fromUnixTimestamp64Micro(${this.bind('Int64', microseconds)}, 'UTC')`;
+  }
+
   id(hex: string): string {
     return `toFixedString(unhex(${this.bind('String', hex)}), 16)`;
   }

@@ -39,10 +39,10 @@ export class RowBinary {
     this.#length += this.#buffer.write(text, this.#length);
   }
 
-  /** A `FixedString(16)`, from its 32 hex digits. */
-  hex16(digits: string): void {
-    this.#reserve(16);
-    this.#length += this.#buffer.write(digits, this.#length, 16, 'hex');
+  /** A `FixedString` of this many bytes, from the first of these hex digits. */
+  hex(digits: string, bytes: number): void {
+    this.#reserve(bytes);
+    this.#length += this.#buffer.write(digits, this.#length, bytes, 'hex');
   }
 
   uint16(value: number): void {

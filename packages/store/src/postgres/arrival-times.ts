@@ -18,3 +18,9 @@ export function claimArrivalTimes(postgres: Postgres, ids: readonly string[], no
     return new Map(claims.map((claim) => [fromUuid(claim.row_id) ?? '', claim.arrived_at.getTime()]));
   });
 }
+
+export async function forgetArrivalTimes(postgres: Postgres, ids: readonly string[]): Promise<void> {
+  await postgres.transaction(
+    (sql) => sql`DELETE FROM annals.arrival_times WHERE row_id = ANY (string_to_array(${ids.join()}, ',')::uuid[])`,
+  );
+}

@@ -76,6 +76,15 @@ export class Postgres {
     return this.#begin(work);
   }
 
+  /** For work that takes a lock which others need. If this process freezes or is cut off, the server frees it. */
+  locking<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
+    return this.transaction(async (sql) => {
+      // PGlite's one session is everyone's, so it must never be ended.
+      if ('url' in this.#target) await sql`SET LOCAL idle_in_transaction_session_timeout = '10s'`;
+      return work(sql);
+    });
+  }
+
   /** Fails if the probe does, or is slow. */
   async answers(probe: (sql: Transaction) => Promise<unknown> = (sql) => sql`SELECT 1`): Promise<void> {
     await within(

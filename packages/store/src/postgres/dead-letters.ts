@@ -5,7 +5,7 @@ import type { Fragment, Postgres, Transaction } from './connection.ts';
 import { addOwnEvents } from './own-events.ts';
 import { jsonOf } from './text.ts';
 
-export const LETTER_STATUSES = ['open', 'replayed', 'discarded'] as const;
+export const LETTER_STATUSES = ['open', 'replayed', 'discarded', 'erased'] as const;
 
 export type LetterStatus = (typeof LETTER_STATUSES)[number];
 
@@ -89,7 +89,7 @@ export async function readOpenLetters(postgres: Postgres, page: Omit<LetterPage,
 export function closeDeadLetters(
   postgres: Postgres,
   ids: readonly string[],
-  status: Exclude<LetterStatus, 'open'>,
+  status: 'replayed' | 'discarded',
   eventsOf: (closed: ReadonlySet<string>) => OwnEvent[],
 ): Promise<number> {
   return postgres.transaction(async (sql) => {
@@ -118,6 +118,16 @@ export function noteFailedReplays(
       WHERE known.id = failure.id AND status = 'open'`;
     await addOwnEvents(sql, [event]);
   });
+}
+
+/** Leaves only what tells a redelivery that the letter is known. */
+export async function eraseDeadLetters(postgres: Postgres, ids: readonly string[]): Promise<void> {
+  await postgres.transaction(
+    (sql) => sql`
+      UPDATE annals.dead_letters SET status = CASE WHEN status = 'open' THEN 'erased' ELSE status END,
+        closed_at = coalesce(closed_at, now()), raw = NULL, envelope = NULL, address = '', position = '', message = ''
+      WHERE id = ANY (${anyOf(sql, ids)}::uuid[])`,
+  );
 }
 
 export async function countOpenLetters(postgres: Postgres): Promise<Map<Reason, number>> {

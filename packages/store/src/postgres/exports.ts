@@ -24,6 +24,10 @@ export interface ExportResult {
   recordCount: number;
   bytes: number;
   sha256: string;
+  /** The ledger's, as it completed. */
+  checkpoint: string | null;
+  /** Of its manifest. */
+  signature: string;
   completedAt: Date;
   expiresAt: Date;
 }
@@ -35,11 +39,16 @@ export type ExportJob = ExportRequest & { [Field in keyof ExportResult]: ExportR
   /** The share that the running attempt has written, from 0 to 1. */
   progress: number;
   error: string | null;
+  /** The erasure that took its file. */
+  erasedBy: string | null;
+  /** Whether its file has been deleted. */
+  swept: boolean;
 };
 
 const columns = (sql: Transaction): Fragment => sql`
   id, tenant_id AS "tenantId", requested_by AS "requestedBy", requested_at AS "requestedAt", filters, format, status, attempt,
   started_at AS "startedAt", progress, error, record_count::float8 AS "recordCount", bytes::float8, sha256,
+  checkpoint, signature, erased_by AS "erasedBy", swept,
   completed_at AS "completedAt", expires_at AS "expiresAt"`;
 
 const isHeldBy = (sql: Transaction, { id, attempt }: ExportJob): Fragment =>
@@ -78,7 +87,7 @@ export function listExports(postgres: Postgres, { tenantId, id, after, limit }: 
   );
 }
 
-/** The oldest job that waits, or whose worker has gone. */
+/** The oldest job that waits, or whose worker has gone. None begins while rows are being erased. */
 export async function claimExport(postgres: Postgres): Promise<ExportJob | undefined> {
   const [job] = await postgres.transaction(
     (sql) => sql<ExportJob[]>`
@@ -87,6 +96,7 @@ export async function claimExport(postgres: Postgres): Promise<ExportJob | undef
       WHERE id = (
         SELECT id FROM annals.exports WHERE status IN ('queued', 'running') AND due_at <= now()
         ORDER BY requested_at LIMIT 1 FOR UPDATE SKIP LOCKED)
+        AND NOT EXISTS (SELECT FROM annals.ledger WHERE sweep IS NOT NULL AND sweep_month IS NULL)
       RETURNING ${columns(sql)}`,
   );
   return job;
@@ -109,11 +119,12 @@ export function completeExport(
   result: ExportResult,
   event: OwnEvent,
 ): Promise<boolean> {
-  const { recordCount, bytes, sha256, completedAt, expiresAt } = result;
+  const { recordCount, bytes, sha256, checkpoint, signature, completedAt, expiresAt } = result;
   return postgres.transaction(async (sql) => {
     const held = await sql`
       UPDATE annals.exports SET status = 'completed', progress = 1, error = NULL, record_count = ${recordCount}, bytes = ${bytes},
-        sha256 = ${sha256}, completed_at = ${completedAt.toISOString()}::text::timestamptz,
+        sha256 = ${sha256}, checkpoint = ${checkpoint}, signature = ${signature},
+        completed_at = ${completedAt.toISOString()}::text::timestamptz,
         expires_at = ${expiresAt.toISOString()}::text::timestamptz
       WHERE ${isHeldBy(sql, job)} RETURNING 1`;
     if (held.length > 0) await addOwnEvents(sql, [event]);
@@ -148,4 +159,25 @@ export function expiredExports(postgres: Postgres): Promise<ExportJob[]> {
 
 export async function markExportSwept(postgres: Postgres, id: string): Promise<void> {
   await postgres.transaction((sql) => sql`UPDATE annals.exports SET swept = true WHERE id = ${id}`);
+}
+
+/**
+ * Takes an export back for an erasure: a finished one expires, and any other begins again. With `filters`, those of a
+ * finished one are replaced, which its signature can't survive. Returns the last attempt that may have left a file.
+ */
+export async function withdrawExport(
+  postgres: Postgres,
+  id: string,
+  erasure: string,
+  filters: string | null,
+): Promise<number> {
+  const [found] = await postgres.transaction(async (sql) => {
+    await sql`UPDATE annals.exports SET status = 'queued', progress = 0, due_at = now() WHERE id = ${id} AND status = 'running'`;
+    await sql`
+      UPDATE annals.exports SET erased_by = ${erasure}, expires_at = least(expires_at, now()),
+        filters = coalesce(${filters}::text, filters), signature = CASE WHEN ${filters}::text IS NULL THEN signature END
+      WHERE id = ${id} AND status IN ('completed', 'failed')`;
+    return sql`SELECT attempt FROM annals.exports WHERE id = ${id}`;
+  });
+  return found?.attempt ?? 0;
 }

@@ -105,6 +105,12 @@ export const MIGRATIONS: Migration[] = [
         record_count bigint,
         bytes bigint,
         sha256 text,
+        -- Of its manifest. An erasure that changes the filters takes it away.
+        signature text,
+        -- The ledger's, as it completed.
+        checkpoint text,
+        -- The erasure that took its file.
+        erased_by uuid,
         completed_at timestamptz(3),
         expires_at timestamptz(3),
         -- Whether its file has been deleted.
@@ -118,6 +124,60 @@ export const MIGRATIONS: Migration[] = [
         digest text PRIMARY KEY,
         recorded_until timestamptz NOT NULL
       )`,
+    ],
+  },
+  {
+    name: 'ledger',
+    statements: [
+      // Its one row is also the lock that puts decrees in order with each other, and with batches.
+      `CREATE TABLE annals.ledger (
+        is_only boolean PRIMARY KEY DEFAULT true CHECK (is_only),
+        -- The hash of the last decree.
+        tip text,
+        checkpoint text,
+        -- The removal that is under way, and for an expiry its month, which takes no rows meanwhile.
+        sweep text,
+        sweep_month integer
+      )`,
+      'INSERT INTO annals.ledger DEFAULT VALUES',
+      `CREATE TABLE annals.ledger_entries (
+        id uuid PRIMARY KEY,
+        turn bigint GENERATED ALWAYS AS IDENTITY,
+        -- Its place in the tree.
+        number bigint UNIQUE,
+        -- When a pending batch counts as abandoned, unless its writer moves this ahead.
+        due_at timestamptz NOT NULL DEFAULT now(),
+        -- A batch's own, or else decree. What no key vouches for becomes refused.
+        state text NOT NULL,
+        text text NOT NULL,
+        mac bytea NOT NULL,
+        -- The roots of the full subtrees that end in it, smallest first.
+        subtrees bytea,
+        -- An erasure's keyed row ids.
+        list bytea
+      )`,
+      `CREATE INDEX ON annals.ledger_entries (turn) WHERE number IS NULL`,
+      `CREATE INDEX ON annals.ledger_entries (turn) WHERE state = 'decree'`,
+      `CREATE INDEX ON annals.ledger_entries (due_at) WHERE state = 'abandoned'`,
+      // Runs of retention, and erasures. They go one at a time.
+      `CREATE TABLE annals.removal_jobs (
+        id uuid PRIMARY KEY,
+        kind text NOT NULL,
+        requested_by text,
+        requested_at timestamptz(3) NOT NULL,
+        -- Whom to erase, encrypted, until that is done.
+        request text,
+        status text NOT NULL DEFAULT 'queued',
+        attempt integer NOT NULL DEFAULT 0,
+        -- When a worker may take it: the end of a lease, or of the pause after a failure.
+        due_at timestamptz NOT NULL DEFAULT now(),
+        error text,
+        -- What it has done so far, and at last its result, as JSON.
+        outcome text,
+        completed_at timestamptz(3)
+      )`,
+      'CREATE INDEX ON annals.removal_jobs (kind, requested_at, id)',
+      `CREATE INDEX ON annals.removal_jobs (requested_at) WHERE status IN ('queued', 'running')`,
     ],
   },
 ];

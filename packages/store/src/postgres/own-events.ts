@@ -89,3 +89,13 @@ export async function pruneOwnEvents(postgres: Postgres, hasNats: boolean): Prom
 export function recordOwnEvent(postgres: Postgres, event: OwnEvent): Promise<void> {
   return postgres.transaction((sql) => addOwnEvents(sql, [event]));
 }
+
+/** Drops the events that hold one of these texts, but for those that have yet to become rows or to be published. */
+export async function forgetOwnEvents(postgres: Postgres, texts: readonly string[], hasNats: boolean): Promise<void> {
+  await postgres.transaction(
+    (sql) => sql`
+      DELETE FROM annals.own_events
+      WHERE storage_due IS NULL AND (nats_due IS NULL OR NOT ${hasNats}::boolean)
+        AND EXISTS (SELECT FROM json_array_elements_text(${jsonOf(texts)}::text::json) AS text WHERE strpos(body, text) > 0)`,
+  );
+}

@@ -16,30 +16,30 @@ export interface Clauses {
   needsFirstReceipt: boolean;
 }
 
-export function clausesOf(filters: Filters, bound: Parameters): Clauses {
+/** SQL for whether a row's type is one of these, each a type or a prefix such as `keys.*`. */
+export function hasType(wanted: readonly string[], bound: Parameters): string {
+  const prefixes = wanted.filter((type) => type.endsWith('*')).map((prefix) => prefix.slice(0, -1));
+  const exactly = `event_type IN ${bound.texts(wanted)}`;
+  if (prefixes.length === 0) return exactly;
+  return `${exactly} OR arrayExists(prefix -> startsWith(event_type, prefix), ${bound.texts(prefixes)})`;
+}
+
+export function clausesOf(filters: Filters, bound: Parameters, { hidesReads } = { hidesReads: true }): Clauses {
   const { from, to, eventType, statusCode, changedField, q, channel, country, exceptExport } = filters;
   const ofRow: string[] = [];
   const ofVersion: string[] = [];
   if (from !== undefined) ofRow.push(`occurred_at >= ${bound.time(from)}`);
   if (to !== undefined) ofRow.push(`occurred_at < ${bound.time(to)}`);
   // A publisher's event that only has the same name is never hidden.
-  if (!eventType?.includes(READ_EVENT_TYPE))
+  if (hidesReads && !eventType?.includes(READ_EVENT_TYPE))
     ofRow.push(`NOT (event_type = '${READ_EVENT_TYPE}' AND channel = 'annals')`);
   if (exceptExport) ofRow.push(`NOT (event_type = 'BULK_EXPORT' AND resource_id = ${bound.text(exceptExport)})`);
 
   for (const fact of MATCHED_FACTS) {
     const values = filters[fact];
     if (!values) continue;
-    const prefixes = fact === 'eventType' ? values.filter((value) => value.endsWith('*')) : [];
-    const alternatives = [
-      `${columnOf(fact)} IN ${bound.texts(values)}`,
-      ...(prefixes.length > 0
-        ? [
-            `arrayExists(prefix -> startsWith(event_type, prefix), ${bound.texts(prefixes.map((prefix) => prefix.slice(0, -1)))})`,
-          ]
-        : []),
-    ];
-    (fact === 'tenantId' || fact === 'eventId' ? ofRow : ofVersion).push(alternatives.join(' OR '));
+    const clause = fact === 'eventType' ? hasType(values, bound) : `${columnOf(fact)} IN ${bound.texts(values)}`;
+    (fact === 'tenantId' || fact === 'eventId' ? ofRow : ofVersion).push(clause);
   }
   if (statusCode) ofVersion.push(`status_code IN ${bound.bind('Array(UInt16)', statusCode)}`);
   if (changedField) ofVersion.push(`hasAny(${CHANGED_FIELDS}, ${bound.texts(changedField)})`);

@@ -8,6 +8,7 @@ import type { View } from './view.ts';
 export interface Version {
   /** 32 hex digits. */
   id: string;
+  fingerprint: string;
   facts: Facts;
   /** Milliseconds since 1970. */
   receivedAt: number;
@@ -20,7 +21,7 @@ export interface Version {
 /** The version that readers get, and then its revisions, newest first. */
 export type Versions = [Version, ...Version[]];
 
-type Stored = [
+export type Stored = [
   id: string,
   fingerprint: string,
   receivedAt: number,
@@ -29,8 +30,8 @@ type Stored = [
   ...rest: (string | number)[],
 ];
 
-const SELECTED = [
-  ...['lower(hex(id))', 'hex(fingerprint)', 'toUnixTimestamp64Milli(received_at)', 'channel', 'address'],
+export const SELECTED: string = [
+  ...['lower(hex(id))', 'lower(hex(fingerprint))', 'toUnixTimestamp64Milli(received_at)', 'channel', 'address'],
   ...FACT_COLUMNS.map(({ fact, column }) => (fact === 'occurredAt' ? `toUnixTimestamp64Milli(${column})` : column)),
   ...Object.values(GEO_COLUMNS),
   ...Object.values(DEVICE_COLUMNS),
@@ -52,13 +53,13 @@ function fieldsAt<Fields>(stored: Stored, start: number, names: readonly string[
   return isKnown ? (fields as Fields) : null;
 }
 
-function versionOf(stored: Stored): Version {
-  const [id, , receivedAt, channel, address] = stored;
+export function versionOf(stored: Stored): Version {
+  const [id, fingerprint, receivedAt, channel, address] = stored;
   const facts = fieldsAt<Facts>(stored, FACTS_AT, FACT_NAMES) as Facts;
   facts.occurredAt = Number(stored[TIME_AT]);
   const geo = fieldsAt<Geo>(stored, GEO_AT, GEO_FIELDS);
   const device = fieldsAt<Device>(stored, GEO_AT + GEO_FIELDS.length, DEVICE_FIELDS);
-  return { id, facts, receivedAt, channel, address: address || null, geo, device };
+  return { id, fingerprint, facts, receivedAt, channel, address: address || null, geo, device };
 }
 
 /**

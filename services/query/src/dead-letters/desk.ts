@@ -21,13 +21,13 @@ type Recording = (deed: string, data: object) => OwnEvent;
 
 type Page = Omit<Parameters<typeof listDeadLetters>[1], 'order'>;
 
-/** Goes through the open letters that match, oldest first. Those that arrive meanwhile are left, so it ends. */
-async function* inSteps<Letter extends LetterSummary>(
+/** Goes through the letters that match, which are the open ones unless `status` is given, oldest first. Those that arrive meanwhile are left, so it ends. */
+export async function* inSteps<Letter extends LetterSummary>(
   postgres: Postgres,
   filters: LetterFilters,
   read: (page: Page) => Promise<Letter[]>,
 ): AsyncGenerator<Letter[]> {
-  const open = { ...filters, status: ['open'] };
+  const open = { ...filters, status: filters.status ?? ['open'] };
   const [newest] = await listDeadLetters(postgres, { filters: open, order: 'desc', limit: 1 });
   if (!newest) return;
   const page: Page = { filters: { ...open, to: newest.failedAt.getTime() + 1 }, limit: LETTERS_A_STEP };

@@ -1,6 +1,6 @@
 import { fromUuid } from '@annals/record';
 import { type Api, type Call, Problem, wholeNumber } from '@annals/runtime';
-import { countRows, keyAt, listRows, versionsOfRow } from '@annals/store';
+import { countRows, keyAt, type LedgerView, listRows, type Version, versionsOfRow } from '@annals/store';
 import { z } from 'zod';
 import { filterFields, filtersOf } from '../filters.ts';
 import { DEFAULT_LIMIT, limit, order, pageOf } from '../parameters.ts';
@@ -17,21 +17,31 @@ const offsetPage = z.object({
   metadata: z.object({ total: z.int(), limit: z.int(), offset: z.int(), hasMore: z.boolean() }),
 });
 
+/** Reads the versions of the row that the path names, the one that readers get first, and makes something of them. */
+export async function withRowAskedFor<T>(
+  room: ReadingRoom,
+  call: Call,
+  work: (versions: Version[], all: LedgerView) => T | Promise<T>,
+): Promise<T> {
+  const id = fromUuid(call.subject);
+  if (!id) throw new Problem(404, "A row's id is a UUID. To find a publisher's id, list with ?eventId=");
+  const found = await room.read(
+    call,
+    {},
+    async (view, all) => {
+      const versions = await versionsOfRow(view, id);
+      return versions[0] && { tenantId: versions[0].facts.tenantId, made: await work(versions, all) };
+    },
+    (result) => result?.tenantId ?? null,
+  );
+  if (!found) throw new Problem(404, "No row has this id. To find a publisher's id, list with ?eventId=");
+  return found.made;
+}
+
 export function addEventRoutes(api: Api, room: ReadingRoom): void {
-  /** Each as JSON, the one that readers get first. */
-  async function versionsAskedFor(call: Call): Promise<string[]> {
-    const id = fromUuid(call.subject);
-    if (!id) throw new Problem(404, "A row's id is a UUID. To find a publisher's id, list with ?eventId=");
-    const versions = await room.read(
-      call,
-      {},
-      (view) => versionsOfRow(view, id),
-      ([found]) => found?.facts.tenantId ?? null,
-    );
-    if (versions.length === 0)
-      throw new Problem(404, "No row has this id. To find a publisher's id, list with ?eventId=");
-    return versions.map((version) => rowJson(version, versions.length - 1));
-  }
+  /** Each as JSON. */
+  const versionsAskedFor = (call: Call): Promise<string[]> =>
+    withRowAskedFor(room, call, (versions) => versions.map((version) => rowJson(version, versions.length - 1)));
 
   api.add({
     ...READ,

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
+import type { Filters } from '@annals/record';
 import { fieldsOf } from '@annals/runtime';
 import { allRows, type ExportJob, type ExportResult, periodsOf, type View } from '@annals/store';
 import { filterFields, filtersOf } from '../filters.ts';
@@ -8,6 +9,10 @@ import { LAYOUTS } from './formats.ts';
 
 export type Written = Pick<ExportResult, 'recordCount' | 'bytes' | 'sha256'>;
 
+export function filtersOfExport({ id, filters }: ExportJob): Filters {
+  return { ...filtersOf(fieldsOf(JSON.parse(filters), filterFields)), exceptExport: id };
+}
+
 /** Writes an export's file from its start. It resolves only if every row has reached the file. */
 export async function writeExport(
   job: ExportJob,
@@ -15,7 +20,7 @@ export async function writeExport(
   files: Files,
   onProgress: (share: number) => void,
 ): Promise<Written> {
-  const filters = { ...filtersOf(fieldsOf(JSON.parse(job.filters), filterFields)), exceptExport: job.id };
+  const filters = filtersOfExport(job);
   const periods = await periodsOf(view, filters);
   const expected = (measure: 'rows' | 'bytes'): number => periods.reduce((sum, period) => sum + period[measure], 0);
   const expectedRows = expected('rows');

@@ -21,6 +21,10 @@ export function fileNameOf({ id, format }: ExportJob, attempt: number): string {
   return `${id}.${attempt}.${LAYOUTS[format].extension}`;
 }
 
+export async function removeAttempts(files: Files, job: ExportJob, upTo: number): Promise<void> {
+  for (let attempt = 1; attempt <= upTo; attempt++) await files.remove(fileNameOf(job, attempt));
+}
+
 function folderFiles(folder: string): Files {
   return {
     async write(name, content) {

@@ -1,25 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import { fits, fromUuid, LIMITS } from '@annals/record';
-import { type Api, type Call, choice, describeError, jsonIn, Outage, Problem, strict } from '@annals/runtime';
-import { addExport, checkTenant, EXPORT_FORMATS, EXPORT_STATUSES, type ExportJob, listExports } from '@annals/store';
+import { fromUuid } from '@annals/record';
+import { type Api, type Call, choice, describeError, Outage, Problem } from '@annals/runtime';
+import { addExport, EXPORT_FORMATS, EXPORT_STATUSES, type ExportJob, listExports } from '@annals/store';
 import { z } from 'zod';
-import { filterFields, filtersOf } from '../filters.ts';
+import { filtersInBody, storedFilters } from '../filters.ts';
 import { cursorOf, cutPage, DEFAULT_LIMIT, limit, pageOf, time } from '../parameters.ts';
 import { requestedEvent, tenantOf } from './events.ts';
 import { fileNameOf } from './files.ts';
 import { LAYOUTS } from './formats.ts';
+import { asked, downloadNameOf, manifest, manifestOf, requestOf } from './manifest.ts';
 import type { Exporting } from './workers.ts';
 
 const EXPORT = { needs: 'audit:export' } as const;
 const NOT_COMPLETED = { 409: { description: 'It is not completed' } };
 
-const asked = {
-  format: z.enum(EXPORT_FORMATS),
-  filters: z.record(z.string(), z.unknown()),
-  tenantId: z.string().nullable().describe('The one tenant that it is limited to'),
-  requestedBy: z.string(),
-  requestedAt: time,
-};
 const summary = z
   .object({
     id: z.uuid(),
@@ -33,28 +27,11 @@ const summary = z
     expiresAt: time.nullable().describe('When its file is deleted'),
   })
   .meta({ id: 'Export' });
-const manifest = z.object({
-  exportId: z.uuid(),
-  ...asked,
-  startedAt: time.describe('It holds every matching row that was stored by then'),
-  completedAt: time,
-  recordCount: z.int(),
-  fileName: z.string(),
-  bytes: z.int(),
-  sha256: z.string().describe('Of the file, in lower-case hex'),
-});
-
-function requestOf(job: ExportJob): object {
-  const { format, filters, requestedBy, requestedAt } = job;
-  return { format, filters: JSON.parse(filters), tenantId: tenantOf(job), requestedBy, requestedAt };
-}
 
 function summaryOf(job: ExportJob): object {
   const { id, status, progress, error, recordCount, bytes, completedAt, expiresAt } = job;
   return { id, status, ...requestOf(job), progress, error, recordCount, bytes, completedAt, expiresAt };
 }
-
-const downloadNameOf = ({ id, format }: ExportJob): string => `annals-${id}.${LAYOUTS[format].extension}`;
 
 export function addExportRoutes(api: Api, { postgres, room, files, context }: Exporting): void {
   async function jobAskedFor({ subject: id, caller: { tenantId } }: Call): Promise<ExportJob> {
@@ -77,20 +54,13 @@ export function addExportRoutes(api: Api, { postgres, room, files, context }: Ex
     summary: 'Begin an export',
     description: 'It has no limit on rows or dates.',
     body: z.object({
-      filters: strict(filterFields.shape).optional().describe('Those of /v1/events. Each may be one value or a list'),
+      filters: filtersInBody.optional(),
       format: choice(EXPORT_FORMATS).optional().describe('ndjson unless given'),
     }),
     answers: { 202: { description: 'It is queued', schema: summary } },
     async handle(call) {
-      const { caller, body, bytes, reply } = call;
-      const filters = filtersOf(body.filters ?? {});
-      checkTenant(filters, caller.tenantId);
-      if (filters.tenantId?.some((tenantId) => !fits(tenantId, LIMITS.nameCharacters))) {
-        throw new Problem(400, `filters.tenantId must be at most ${LIMITS.nameCharacters} characters`);
-      }
-      const given = JSON.stringify((jsonIn(bytes) as { filters?: object }).filters ?? {}, (_, value) =>
-        typeof value === 'string' ? value.toWellFormed() : value,
-      );
+      const { caller, body, reply } = call;
+      const { given } = storedFilters(call, body.filters);
       const request = {
         id: randomUUID(),
         tenantId: caller.tenantId,
@@ -135,21 +105,16 @@ export function addExportRoutes(api: Api, { postgres, room, files, context }: Ex
     ...EXPORT,
     method: 'GET',
     path: '/v1/exports/:id/manifest',
-    summary: "Get what shows an export's file to be whole",
-    answers: { 200: { description: 'The manifest, which outlasts the file', schema: manifest }, ...NOT_COMPLETED },
+    summary: "Get the signed manifest of an export's file",
+    answers: {
+      200: { description: 'The manifest, which outlasts the file', schema: manifest },
+      ...NOT_COMPLETED,
+      410: { description: 'Its filters named someone who has been erased' },
+    },
     async handle(call) {
       const job = await completedJob(call);
-      const { id: exportId, startedAt, completedAt, recordCount, bytes, sha256 } = job;
-      return {
-        exportId,
-        ...requestOf(job),
-        startedAt,
-        completedAt,
-        recordCount,
-        fileName: downloadNameOf(job),
-        bytes,
-        sha256,
-      };
+      if (!job.signature) throw new Problem(410, 'Its manifest named someone who has been erased');
+      return { ...manifestOf(job), signature: job.signature };
     },
   });
 
@@ -161,10 +126,11 @@ export function addExportRoutes(api: Api, { postgres, room, files, context }: Ex
     answers: {
       200: { description: 'The file', types: ['application/x-ndjson', 'text/csv'] },
       ...NOT_COMPLETED,
-      410: { description: 'It has expired' },
+      410: { description: 'It has expired, or an erasure took it' },
     },
     async handle(call) {
       const job = await completedJob(call);
+      if (job.erasedBy) throw new Problem(410, 'This export held someone who has been erased. Begin another');
       if (job.expiresAt && job.expiresAt <= new Date())
         throw new Problem(410, 'This export has expired. Begin another');
       await room.record(call, tenantOf(job));

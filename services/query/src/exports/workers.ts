@@ -1,3 +1,5 @@
+import type { Footing, Ledger } from '@annals/custody';
+import { attest } from '@annals/ledger';
 import { type Context, describeError, Outage, Problem, repeat, unlessAborted } from '@annals/runtime';
 import {
   claimExport,
@@ -12,7 +14,8 @@ import {
 import type { ReadingRoom } from '../reading-room.ts';
 import { writeExport } from './attempt.ts';
 import { completedEvent } from './events.ts';
-import { type Files, fileNameOf } from './files.ts';
+import { type Files, fileNameOf, removeAttempts } from './files.ts';
+import { manifestOf } from './manifest.ts';
 
 /** Two, so that one long export doesn't hold up all the short ones. */
 const WORKERS = 2;
@@ -25,13 +28,10 @@ const HOUR_MS = 3_600_000;
 
 export interface Exporting {
   postgres: Postgres;
+  ledger: Ledger;
   room: ReadingRoom;
   files: Files;
   context: Context;
-}
-
-async function removeAttempts(files: Files, job: ExportJob, upTo: number): Promise<void> {
-  for (let attempt = 1; attempt <= upTo; attempt++) await files.remove(fileNameOf(job, attempt));
 }
 
 function causeOf(error: unknown): string {
@@ -39,7 +39,11 @@ function causeOf(error: unknown): string {
   return `The file can't be written (${describeError(error)})`;
 }
 
-async function runJob(job: ExportJob, { postgres, room, files, context }: Exporting, stop: AbortSignal): Promise<void> {
+async function runJob(
+  job: ExportJob,
+  { postgres, ledger, room, files, context }: Exporting,
+  stop: AbortSignal,
+): Promise<void> {
   const { settings } = context;
   const log = context.log.child({ exportId: job.id, attempt: job.attempt });
   const ended = new AbortController();
@@ -51,6 +55,7 @@ async function runJob(job: ExportJob, { postgres, room, files, context }: Export
   });
 
   let written: Awaited<ReturnType<typeof writeExport>>;
+  let footing: Footing;
   try {
     if (job.attempt > MOST_ATTEMPTS) throw new Outage(job.error ?? 'Each process that began it has died');
     await removeAttempts(files, job, job.attempt - 1);
@@ -58,6 +63,7 @@ async function runJob(job: ExportJob, { postgres, room, files, context }: Export
       progress = share;
     });
     written = await unlessAborted(signal, writing);
+    footing = await ledger.current();
   } catch (error) {
     ended.abort();
     if (stop.aborted) return releaseExport(postgres, job, null, 0);
@@ -69,9 +75,16 @@ async function runJob(job: ExportJob, { postgres, room, files, context }: Export
 
   ended.abort();
   const completedAt = new Date();
+  const made = { ...written, completedAt, checkpoint: footing.head.checkpoint };
+  const { signature } = attest(
+    'export manifest',
+    manifestOf({ ...job, ...made }),
+    footing.standing.origin,
+    footing.key,
+  );
   const result = {
-    ...written,
-    completedAt,
+    ...made,
+    signature,
     expiresAt: new Date(completedAt.getTime() + settings.ANNALS_EXPORT_HOURS * HOUR_MS),
   };
   // If this throws, it may have been committed all the same, so the file stays.

@@ -9,7 +9,7 @@ import { DEFAULT_LIMIT, from, limit, to } from '../parameters.ts';
 import type { ReadingRoom } from '../reading-room.ts';
 import { ocsfEvent } from './event.ts';
 
-const event = z.looseObject({
+export const event = z.looseObject({
   class_uid: z.int(),
   activity_id: z.int(),
   time: z.int().describe('Milliseconds since 1970'),

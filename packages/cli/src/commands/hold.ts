@@ -1,0 +1,82 @@
+import { StartError } from '@annals/runtime';
+import type { Command } from 'commander';
+import { get, pathOf, post } from '../api.ts';
+import { type FilterFlags, rowFiltersOf, withRowFilters } from '../options.ts';
+import { columns, counted, ndjson, write } from '../terminal.ts';
+
+const PATH = '/v1/holds';
+
+interface Hold {
+  id: string;
+  status: string;
+  filters: object;
+  reason: string;
+  placedBy: string;
+  placedAt: string;
+  alreadyRemoved: { cause: string; month: string; rows: number | null }[];
+}
+
+async function list({ all, json }: { all?: boolean; json?: boolean }): Promise<void> {
+  const { data } = await get<{ data: Hold[] }>(PATH, { status: all ? undefined : 'active' });
+  const cells = data.map((one) => [
+    one.id,
+    one.status,
+    one.placedAt,
+    one.placedBy,
+    one.reason,
+    JSON.stringify(one.filters),
+  ]);
+  if (json) await write(ndjson(data));
+  else if (data.length === 0) await write(`There are no ${all ? '' : 'active '}holds.\n`);
+  else await write(columns([['id', 'status', 'placedAt', 'placedBy', 'reason', 'filters'], ...cells]));
+}
+
+async function place(
+  words: string[],
+  options: { reason: string; everything?: boolean; json?: boolean },
+): Promise<void> {
+  const { reason, everything = false, json, ...flags } = options;
+  const filters = rowFiltersOf(words, flags as FilterFlags);
+  if (everything === Object.keys(filters).length > 0) throw new StartError('Give either a filter or --everything');
+  const hold = await post<Hold>(PATH, { filters, reason });
+  if (json) return write(ndjson([hold]));
+  for (const { cause, month, rows } of hold.alreadyRemoved) {
+    const what = rows === null ? 'Rows' : counted(rows, 'row');
+    console.error(
+      `${what} ${cause === 'expiry' ? `of ${month} had already expired` : `had already been erased in ${month}`}.`,
+    );
+  }
+  await write(`${hold.id}\n`);
+}
+
+async function release(id: string, { reason }: { reason?: string }): Promise<void> {
+  await post(pathOf(PATH, id), { reason }, 'DELETE');
+  await write('Released.\n');
+}
+
+export function addHold(program: Command): void {
+  const hold = program
+    .command('hold')
+    .summary('list, place and release legal holds')
+    .description('A hold keeps the rows that match from expiry and erasure, also those that arrive later.')
+    .addHelpText(
+      'after',
+      `
+Examples:
+  annals hold place --data-subject-id patient_7 --reason 'Case 2026-114'
+  annals hold release ID --reason 'Settled'`,
+    );
+  hold
+    .command('list', { isDefault: true })
+    .description('list those that are active')
+    .option('--all', 'the released ones too')
+    .option('--json', 'one JSON object a line')
+    .action(list);
+  withRowFilters(hold.command('place'))
+    .description('place one, and print its id')
+    .requiredOption('--reason <text>', 'the case, or why')
+    .option('--everything', 'hold every row')
+    .option('--json', 'print the whole hold as JSON')
+    .action(place);
+  hold.command('release <id>').description('end one').option('--reason <text>', 'why').action(release);
+}

@@ -1,0 +1,53 @@
+import { planRestart, restart, rotate, WRONG_KEY } from '@annals/custody';
+import { fits, LIMITS } from '@annals/record';
+import { StartError } from '@annals/runtime';
+import { addKeyToFile, borrowLedger } from '../open-ledger.ts';
+import { counted, write } from '../terminal.ts';
+
+export async function printKeys(): Promise<void> {
+  await using cleanUp = new AsyncDisposableStack();
+  const { standing } = await (await borrowLedger(cleanUp)).current();
+  await write(standing.keys.map(({ verifierKey }) => `${verifierKey}\n`).join(''));
+}
+
+export async function rotateKey(): Promise<void> {
+  await using cleanUp = new AsyncDisposableStack();
+  const ledger = await borrowLedger(cleanUp);
+  await ledger.current();
+  if (!ledger.settings.ANNALS_LEDGER_KEY) await addKeyToFile(ledger.settings);
+  const [next] = await ledger.keyring();
+  if (!next) throw new StartError(WRONG_KEY);
+  const publicKey = await rotate(ledger, next);
+  console.error('The ledger is signed with a new key. Back its secret up, and give auditors this:');
+  await write(`${publicKey}\n`);
+}
+
+export async function restartLog({
+  reason,
+  confirm,
+  lostKey = false,
+}: {
+  reason: string;
+  confirm?: number;
+  lostKey?: boolean;
+}): Promise<void> {
+  if (!reason.trim() || !fits(reason, LIMITS.nameCharacters))
+    throw new StartError(`--reason must be 1 to ${LIMITS.nameCharacters} characters`);
+  await using cleanUp = new AsyncDisposableStack();
+  const ledger = await borrowLedger(cleanUp, lostKey);
+  const plan = await planRestart(ledger, lostKey, new AbortController().signal);
+  const rows = plan.adoptions.reduce((sum, { leaves }) => sum + leaves, 0);
+  if (confirm !== rows) {
+    const lines = [
+      `This would end ${plan.standing.origin}, and go on under a new origin.`,
+      `It would adopt ${counted(rows, 'row')} that ClickHouse has and the ledger doesn't, although nothing shows that Annals stored those.`,
+      'Holds and erasures that the stores have lost must be made again.',
+      ...(plan.key ? [] : ['Without the old key, a row that was erased can be stored again.']),
+    ];
+    await write(`${lines.join('\n')}\n`);
+    throw new StartError(`Nothing was changed. To go on, add --confirm ${rows}`);
+  }
+  const publicKey = await restart(ledger, plan, reason);
+  console.error('The log goes on under a new origin. Give auditors its key:');
+  await write(`${publicKey}\n`);
+}

@@ -1,0 +1,95 @@
+// Checks proofs, exports and receipts with a public key, and nothing else.
+import { createHash } from 'node:crypto';
+import { createReadStream, existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { isVerifierKey, openAttestation, openProof, rowProof, Unproven } from '@annals/ledger';
+import { describeError, StartError } from '@annals/runtime';
+import { counted, ndjson, printable, write } from '../terminal.ts';
+import { textIn, type VerifyOptions } from './saved.ts';
+
+const MANIFEST = '.manifest.json';
+const KEY = /[^\s+"']+\+[0-9a-f]{8}\+[A-Za-z0-9+/]{44}/g;
+
+type Signed = Record<string, unknown> & { signature: string };
+
+async function keysIn(given: string): Promise<string[]> {
+  const keys = given.match(KEY) ?? (await textIn(given)).match(KEY) ?? [];
+  if (keys.length === 0 || !keys.every(isVerifierKey))
+    throw new StartError('--key must be a whole public key as `annals ledger key` prints it, or a file that holds one');
+  return keys;
+}
+
+async function documentIn(file: string): Promise<Record<string, unknown>> {
+  const text = await textIn(file);
+  try {
+    const document = JSON.parse(text);
+    // The answer of /v1/erasures/{id} has the receipt inside it.
+    const inner = document.receipt ?? document;
+    if (typeof inner.signature === 'string' || 'versions' in inner) return inner;
+  } catch {}
+  throw new StartError(
+    `${file} is no proof, manifest or receipt. If it is an export, name its manifest with --manifest`,
+  );
+}
+
+function checkProof(document: object, keys: readonly string[]): string {
+  const { data: proof, error } = rowProof.safeParse(document);
+  if (!proof) throw new Unproven(`It is not a whole proof: see ${error.issues[0]?.path.join('.') || 'its fields'}`);
+  const { origin, size } = openProof(proof, keys);
+  const revisions = proof.versions.length > 1 ? `, with ${counted(proof.versions.length - 1, 'revision')},` : '';
+  return `Row ${proof.id}${revisions} is in ${origin} at size ${size}. Its facts are ${proof.versions[0]?.facts}`;
+}
+
+async function checkExport(file: string, manifest: Signed): Promise<string> {
+  const digest = createHash('sha256');
+  await pipeline(createReadStream(file), digest).catch((error: unknown) => {
+    throw new StartError(
+      `${file} can't be read (${describeError(error)}). Name the export, and its manifest with --manifest`,
+    );
+  });
+  if (digest.digest('hex') !== manifest.sha256)
+    throw new Unproven(
+      `${file} is not the file that was exported. Saving it from a spreadsheet or an editor changes it too`,
+    );
+  return `It is export ${manifest.exportId} as Annals wrote it at ${manifest.completedAt}, with ${counted(Number(manifest.recordCount), 'row')}`;
+}
+
+/** A sentence that says what the file is shown to be. */
+async function check(file: string, manifest: string | undefined, keys: readonly string[]): Promise<string> {
+  const beside = manifest ?? (existsSync(file + MANIFEST) ? file + MANIFEST : null);
+  const document = await documentIn(beside ?? file);
+  if (!beside && 'versions' in document) return checkProof(document, keys);
+  const signed = { ...document, signature: String(document.signature) } as Signed;
+  if (openAttestation(signed, keys) === 'erasure receipt') {
+    if (beside) throw new StartError(`${beside} is an erasure's receipt, not a manifest`);
+    return `It is the receipt of erasure ${signed.erasureId}, which ended at ${signed.completedAt}`;
+  }
+  const named = file.endsWith(MANIFEST)
+    ? file.slice(0, -MANIFEST.length)
+    : join(dirname(file), basename(String(signed.fileName)));
+  return checkExport(beside ? file : named, signed);
+}
+
+export async function verifyFiles(
+  files: readonly string[],
+  { key = [], manifest, json, ...others }: VerifyOptions,
+): Promise<void> {
+  const [other] = Object.keys(others);
+  if (other) throw new StartError(`--${other} is for checking the log, so it takes no file`);
+  if (key.length === 0)
+    throw new StartError("--key must give the log's public key, which `annals ledger key` and /v1/ledger tell");
+  if (manifest && files.length > 1) throw new StartError('--manifest goes with one export');
+  const keys = (await Promise.all(key.map(keysIn))).flat();
+  for (const file of files) {
+    const result = await check(file, manifest, keys).then(
+      (sentence) => ({ file, holds: true, sentence }),
+      (error: unknown) =>
+        error instanceof Unproven ? { file, holds: false, sentence: error.message } : Promise.reject(error),
+    );
+    await write(
+      json ? ndjson([result]) : `${result.holds ? 'ok    ' : 'FAILED'}  ${printable(`${file}: ${result.sentence}`)}\n`,
+    );
+    if (!result.holds) process.exitCode = 1;
+  }
+}

@@ -1,0 +1,78 @@
+import { planVerification } from '@annals/custody';
+import { readCheckpoint } from '@annals/ledger';
+import { BOUND_RULE, parseBound } from '@annals/record';
+import { StartError } from '@annals/runtime';
+import { borrowLedger } from '../open-ledger.ts';
+import { Progress } from '../progress.ts';
+import { counted, ndjson, printable, write } from '../terminal.ts';
+import { asSigned, textIn, type VerifyOptions } from './saved.ts';
+
+function boundOf(text: string | undefined, end: 'from' | 'to'): number | undefined {
+  const time = text === undefined ? undefined : parseBound(text.trim(), end);
+  if (time === null) throw new StartError(`--${end} ${BOUND_RULE}`);
+  return time;
+}
+
+async function checkpointIn(file: string): Promise<string> {
+  const note = asSigned(await textIn(file));
+  try {
+    readCheckpoint(note);
+  } catch {
+    throw new StartError(`${file} is not a checkpoint. Save one from /v1/ledger/checkpoint as it comes`);
+  }
+  return note;
+}
+
+export async function verifyLog({ key, manifest, checkpoint = [], json, ...ends }: VerifyOptions): Promise<void> {
+  if (key || manifest) throw new StartError('--key and --manifest are for checking a file. Name one');
+  const [from, to] = [boundOf(ends.from, 'from'), boundOf(ends.to, 'to')];
+  if (from !== undefined && to !== undefined && from >= to) throw new StartError('--from must be before --to');
+  const saved = await Promise.all(checkpoint.map(checkpointIn));
+
+  await using cleanUp = new AsyncDisposableStack();
+  const ledger = await borrowLedger(cleanUp);
+  using bar = new Progress('Reading the ledger');
+  const { steps, tree, earlierOrigins, expired, erased } = await planVerification(
+    ledger,
+    { from, to },
+    saved,
+    new AbortController().signal,
+  );
+  let [done, intact, findings] = [0, 0, 0];
+  for (const step of steps) {
+    for await (const { found, ...progress } of step()) {
+      [done, intact, findings] = [done + progress.share, intact + progress.intact, findings + found.length];
+      if (found.length > 0) {
+        bar.clear();
+        await write(
+          json
+            ? ndjson(found)
+            : found.map(({ kind, sentence }) => `${kind.padEnd(10)} ${printable(sentence)}\n`).join(''),
+        );
+      }
+      bar.show(Math.min(done, 1), `${counted(intact, 'row')}, ${counted(findings, 'finding')}`);
+    }
+  }
+  bar.end();
+
+  const summary = {
+    kind: 'summary',
+    findings,
+    intact,
+    expired,
+    erased,
+    origin: tree?.origin ?? null,
+    size: tree?.size ?? 0,
+    earlierOrigins,
+  };
+  const lines = [
+    ...(findings > 0 ? [''] : []),
+    `${counted(intact, 'row')} intact, ${expired.toLocaleString('en')} expired, ${erased.toLocaleString('en')} erased`,
+    tree ? `The signed tree of ${printable(tree.origin)} has size ${tree.size}` : 'There is no signed tree',
+    ...earlierOrigins.map((origin) => `It was restarted from ${printable(origin)}`),
+    ...(findings === 0 ? checkpoint.map((file) => `It extends ${printable(file)}`) : []),
+    findings === 0 ? 'No finding' : counted(findings, 'finding'),
+  ];
+  await write(json ? ndjson([summary]) : `${lines.join('\n')}\n`);
+  if (findings > 0) process.exitCode = 1;
+}

@@ -1,0 +1,31 @@
+// Reads the small files that an auditor has saved.
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { MIB } from '@annals/record';
+import { describeError, StartError } from '@annals/runtime';
+
+const MOST_MEBIBYTES = 128;
+
+export interface VerifyOptions {
+  key?: string[];
+  manifest?: string;
+  from?: string;
+  to?: string;
+  checkpoint?: string[];
+  json?: boolean;
+}
+
+export async function textIn(file: string): Promise<string> {
+  const bytes = await buffer(createReadStream(file, { end: MOST_MEBIBYTES * MIB })).catch((error: unknown) => {
+    throw new StartError(`${file} can't be read (${describeError(error)})`);
+  });
+  if (bytes.length > MOST_MEBIBYTES * MIB) throw new StartError(`${file} is larger than ${MOST_MEBIBYTES} MiB`);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new StartError(`${file} is not in UTF-8. Save it again as that`);
+  }
+}
+
+/** A note as it was signed, whatever an editor or a shell has done to the ends of its lines. */
+export const asSigned = (text: string): string => `${text.trim().replace(/[ \t]*(?:\r\n?|\n)/g, '\n')}\n`;

@@ -1,0 +1,53 @@
+// The proof that a row is in the log: from its facts to a leaf, to its batch, to a signed checkpoint.
+import { hash } from 'node:crypto';
+import { fromUuid } from '@annals/record';
+import { z } from 'zod';
+import { type Checkpoint, openCheckpoint } from './checkpoint.ts';
+import { readEntry } from './entry.ts';
+import { hashOfLeaf } from './leaf.ts';
+import { hashLeaf, rootFromPath } from './merkle.ts';
+import { Unproven } from './unproven.ts';
+
+const path = z.array(z.string().regex(/^[0-9a-f]{64}$/)).describe('Hashes in hex, from the leaf upwards');
+const count = z.int().min(0);
+
+const versionProof = z.strictObject({
+  facts: z.string().describe('The JSON text that is hashed'),
+  occurredAt: z.int().describe('Milliseconds since 1970'),
+  retentionMonths: count,
+  receivedAt: z.int().describe('Microseconds since 1970'),
+  receipt: z.string().describe('The JSON text that is hashed'),
+  salt: z.string().regex(/^[0-9a-f]{32}$/),
+  leafIndex: count,
+  leafPath: path,
+  entry: z.string().describe("The JSON text of the row's batch"),
+  entryIndex: count,
+  entryPath: path,
+});
+
+export const rowProof = z.strictObject({
+  format: z.literal('annals row proof v1'),
+  id: z.guid(),
+  versions: z.array(versionProof).min(1).describe('The one that readers get, and then its revisions'),
+  checkpoint: z.string().describe('A signed note'),
+});
+
+export type RowProof = z.infer<typeof rowProof>;
+export type VersionProof = z.infer<typeof versionProof>;
+
+/** The checkpoint that every version is shown to be in. */
+export function openProof(proof: RowProof, verifierKeys: readonly string[]): Checkpoint {
+  const checkpoint = openCheckpoint(proof.checkpoint, verifierKeys);
+  for (const version of proof.versions) {
+    const { facts, receipt, entry, entryIndex, entryPath, leafIndex, leafPath } = version;
+    const batch = readEntry(entry);
+    const isSealed = rootFromPath(hashLeaf(entry), entryIndex, checkpoint.size, entryPath) === checkpoint.root;
+    if (!isSealed || batch?.kind !== 'batch') throw new Unproven("The row's batch is not in the checkpoint's tree");
+    const hashes = { factsHash: hash('sha256', facts), receiptHash: hash('sha256', receipt) };
+    const leaf = hashOfLeaf({ ...version, ...hashes, id: fromUuid(proof.id) ?? '' });
+    if (rootFromPath(leaf, leafIndex, batch.leaves, leafPath) !== batch.root) {
+      throw new Unproven('The row is not the one that its batch holds');
+    }
+  }
+  return checkpoint;
+}

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { strict } from '../http/parameters.ts';
+import { flag, integer, listOf, matching, optional, preset } from './types.ts';
+
+const MOST_MONTHS = 600;
+const MOST_RULES = 200;
+const MONTHS_RULE = `must be a whole number from 1 to ${MOST_MONTHS}`;
+
+const name = z.string('must be text').min(1, 'must not be empty');
+
+export const retentionRule = strict({
+  tenantId: name.optional(),
+  eventType: name.regex(/^[^*]*\*?$/, 'may have a * only at its end').optional(),
+  months: z.int(MONTHS_RULE).min(1, MONTHS_RULE).max(MOST_MONTHS, MONTHS_RULE).optional(),
+  erasable: z.boolean('must be true or false').optional(),
+}).refine(({ months, erasable }) => months !== undefined || erasable !== undefined, 'must state months or erasable');
+
+const rules = z.string().transform((text, context) => {
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch {}
+  const list = z.array(retentionRule, 'must be a JSON list, such as [{"tenantId":"north","months":120}]');
+  const result = list.max(MOST_RULES, `may have ${MOST_RULES} rules at most`).safeParse(json);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  const [at, field = issue?.code === 'unrecognized_keys' ? issue.keys[0] : 'it'] = issue?.path ?? [];
+  context.addIssue(
+    at === undefined
+      ? `${issue?.message}`
+      : `has a fault in rule ${Number(at) + 1}: ${String(field)} ${issue?.message}`,
+  );
+  return z.NEVER;
+});
+
+export const ledgerSecrets = listOf(
+  matching(/^[0-9a-f]{64}$/i, '64 hex digits for each key, as `openssl rand -hex 32` gives'),
+);
+
+export const LEDGER_SETTINGS = {
+  ANNALS_LEDGER_KEY: optional(
+    ledgerSecrets,
+    'generated',
+    'The secret that [signs the ledger](ledger.md#keys), the same for every process that reaches the stores. If unset, it is made once and kept in `ledger-key` in the data folder. To rotate, put a new one first.',
+  ),
+  ANNALS_VERIFY_SECONDS: preset(
+    integer(0, 31_536_000),
+    '600',
+    'The pause before each round of verifying in the background. `0` turns that off.',
+  ),
+  ANNALS_RETENTION_MONTHS: preset(
+    integer(1, MOST_MONTHS),
+    '24',
+    'How long a row is kept, from `occurredAt` to the end of that month. CloudEvents are kept at least 84 months.',
+  ),
+  ANNALS_RETENTION_RULES: optional(
+    rules,
+    'none',
+    '[Rules](retention.md#rules) by tenant and event type, as JSON: `[{"tenantId":"north","eventType":"invoice.*","months":120,"erasable":false}]`.',
+  ),
+  ANNALS_ERASURE_ENABLED: preset(flag, 'false', 'Lets an admin [erase a person](retention.md#erasure).'),
+};

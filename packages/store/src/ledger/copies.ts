@@ -1,0 +1,121 @@
+// Reads what is stored of rows, copy by copy, for the ledger to check.
+import type { Period, Receipt } from '@annals/ledger';
+import type { Facts, Format } from '@annals/record';
+import { FREE_TEXT_BYTES } from '../clickhouse/migrations.ts';
+import { Parameters } from '../clickhouse/parameters.ts';
+import { SELECTED, type Stored, versionOf } from '../reads/rows.ts';
+import type { Among } from './leaves.ts';
+import type { LedgerView } from './ledger-view.ts';
+
+/** The most rows, or leaves, that are held in memory to be compared. */
+export const STRETCH_SIZE = 40_000;
+const MINUTE_MS = 60_000;
+
+/** One delivery of one version of a row. A merge keeps only the first of a version's copies. */
+export interface Copy {
+  id: string;
+  fingerprint: string;
+  facts: Facts;
+  receipt: Receipt;
+  /** Microseconds since 1970. */
+  receivedAt: number;
+  retentionMonths: number;
+  /** Whether the columns that merges and pages go by follow from the others. */
+  isDerivedRight: boolean;
+  /** The answer to each question that was asked. */
+  answers: boolean[];
+}
+
+export async function* copiesAmong(
+  view: LedgerView,
+  among: Among,
+  questions: readonly Among[] = [],
+): AsyncGenerator<Copy[]> {
+  const bound = new Parameters();
+  const query = `SELECT ${SELECTED}, [${questions.map((ask) => `toBool(${ask(view, bound)})`)}], format, retention_months,
+      toUnixTimestamp64Micro(received_at),
+      earliness = -toUnixTimestamp64Micro(received_at) AND free_text_bytes = ${FREE_TEXT_BYTES}
+    FROM ${view.rows} WHERE ${among(view, bound)}`;
+  for await (const found of view.stream<Stored>(query, bound)) {
+    yield found.map((stored) => {
+      const { id, fingerprint, facts, channel, address, geo, device } = versionOf(stored);
+      const rest = stored.slice(-5) as unknown as [boolean[], Format, number, number, number];
+      const [answers, format, retentionMonths, receivedAt, isRight] = rest;
+      const receipt = { format, channel, address, geo, device };
+      const isDerivedRight = isRight === 1;
+      return { id, fingerprint, facts, receipt, receivedAt, retentionMonths, isDerivedRight, answers };
+    });
+  }
+}
+
+export const inPeriod =
+  ({ from, to }: Partial<Period>): Among =>
+  (_, bound) =>
+    `${from === undefined ? 'true' : `occurred_at >= ${bound.time(from)}`} AND ${to === undefined ? 'true' : `occurred_at < ${bound.time(to)}`}`;
+
+export const both =
+  (one: Among, other: Among): Among =>
+  (view, bound) =>
+    `(${one(view, bound)}) AND (${other(view, bound)})`;
+
+export interface RowPlace {
+  id: string;
+  occurredAt: number;
+}
+
+/** Every copy of these rows, and perhaps of another under one of their ids. It takes 3,000 rows at most. */
+export const ofRows =
+  (rows: readonly RowPlace[]) =>
+  (_: unknown, bound: Parameters): string => {
+    const times = bound.bind('Array(Int64)', [...new Set(rows.map(({ occurredAt }) => occurredAt))]);
+    return `id IN ${bound.ids(rows.map(({ id }) => id))}
+      AND occurred_at IN (SELECT fromUnixTimestamp64Milli(arrayJoin(${times}), 'UTC'))`;
+  };
+
+/** Cuts about `size` rows into parts that fit in memory. Ids are hashes, so the parts come out even. */
+export function slicesOf(among: Among, size: number): Among[] {
+  const slices = Math.ceil(size / STRETCH_SIZE);
+  if (slices <= 1) return [among];
+  return Array.from({ length: slices }, (_, slice) =>
+    both(among, () => `reinterpretAsUInt32(id) % ${slices} = ${slice}`),
+  );
+}
+
+export interface Stretch {
+  among: Among;
+  /** About how many rows it has. */
+  size: number;
+}
+
+/** Stretches that between them hold every row and leaf of a period, also those that arrive after this. */
+export async function stretchesOf(view: LedgerView, period: Partial<Period>): Promise<Stretch[]> {
+  const bound = new Parameters();
+  const minutesIn = (table: string): string =>
+    `SELECT toInt64(floor(toUnixTimestamp64Milli(occurred_at) / ${MINUTE_MS})) AS minute, count() AS size
+     FROM ${table} WHERE ${inPeriod(period)(view, bound)} GROUP BY minute`;
+  const query = `SELECT minute, max(size) FROM (${minutesIn(view.rows)} UNION ALL ${minutesIn(view.leaves)})
+    GROUP BY minute ORDER BY minute`;
+  const stretches: Stretch[] = [];
+  let [from, size] = [period.from, 0];
+  function cut(to: number | undefined): void {
+    const slices = slicesOf(inPeriod({ from, to }), size);
+    for (const among of slices) stretches.push({ among, size: size / slices.length });
+    [from, size] = [to, 0];
+  }
+  for await (const minutes of view.stream<[number, number]>(query, bound)) {
+    for (const [minute, more] of minutes) {
+      if (size > 0 && size + more > STRETCH_SIZE) cut(minute * MINUTE_MS);
+      size += more;
+    }
+  }
+  cut(period.to);
+  return stretches;
+}
+
+/** The ids of the rows and leaves that were received in this period. */
+export async function idsReceivedIn(view: LedgerView, { from, to }: Period): Promise<string[]> {
+  const bound = new Parameters();
+  const idsIn = (table: string): string =>
+    `SELECT lower(hex(id)) FROM ${table} WHERE received_at >= ${bound.time(from)} AND received_at < ${bound.time(to)}`;
+  return (await view.select<[string]>(`${idsIn(view.rows)} UNION DISTINCT ${idsIn(view.leaves)}`, bound)).flat();
+}

@@ -1,0 +1,90 @@
+import type { Hash } from '@annals/ledger';
+import type { OwnEvent } from '@annals/own-events';
+import type { Postgres, Transaction } from '../postgres/connection.ts';
+import { addOwnEvents } from '../postgres/own-events.ts';
+import {
+  beyond,
+  type Head,
+  headColumns,
+  NO_HEAD,
+  type StoredEntry,
+  selectEntries,
+  subtreesOf,
+  type Vouched,
+} from './entries.ts';
+
+export type NewEntry = Vouched & Pick<StoredEntry, 'state'> & { list?: Buffer | undefined };
+
+/** The ledger while no one else can add to it. Whoever has it must wait for nothing but its methods, and throw nothing. */
+export class LockedLedger {
+  readonly head: Head;
+  /** False if its row has been deleted. */
+  readonly exists: boolean;
+  readonly #sql: Transaction;
+
+  static hold<T>(postgres: Postgres, work: (ledger: LockedLedger) => Promise<T>): Promise<T> {
+    return postgres.locking(async (sql) => {
+      const [head] = await sql<Head[]>`SELECT ${headColumns(sql)} FROM annals.ledger FOR UPDATE`;
+      return work(new LockedLedger(sql, head));
+    });
+  }
+
+  private constructor(sql: Transaction, head: Head | undefined) {
+    this.#sql = sql;
+    this.head = head ?? { ...NO_HEAD };
+    this.exists = head !== undefined;
+  }
+
+  async change(changes: Partial<Head>): Promise<void> {
+    const { tip, checkpoint, sweep, sweepMonth } = Object.assign(this.head, changes);
+    await this.#sql`
+      UPDATE annals.ledger SET tip = ${tip}, checkpoint = ${checkpoint}, sweep = ${sweep}, sweep_month = ${sweepMonth}`;
+  }
+
+  async add({ id, state, text, mac, list }: NewEntry): Promise<void> {
+    await this.#sql`
+      INSERT INTO annals.ledger_entries (id, state, text, mac, list)
+      VALUES (${id}, ${state}, ${text}, decode(${mac}, 'hex'), decode(${list?.toString('hex') ?? null}, 'hex'))`;
+  }
+
+  record(events: readonly OwnEvent[]): Promise<void> {
+    return addOwnEvents(this.#sql, events);
+  }
+
+  /** What `new Frontier` takes for a tree of this size, or `null` if some of it is missing. */
+  async edgeAt(size: number): Promise<Hash[] | null> {
+    return (await subtreesOf(this.#sql, [[0, size]]))?.[0] ?? null;
+  }
+
+  numberedFrom(size: number): Promise<StoredEntry[]> {
+    return selectEntries(this.#sql, this.#sql`WHERE entry.number >= ${size} ORDER BY entry.number`);
+  }
+
+  /** Entries that have no number and are ready for one: a pending batch is so once its lease has run out. */
+  ready(limit: number): Promise<StoredEntry[]> {
+    return selectEntries(
+      this.#sql,
+      this.#sql`WHERE entry.number IS NULL AND state <> 'refused' AND (state <> 'pending' OR due_at <= now())
+        ORDER BY entry.turn LIMIT ${limit} FOR UPDATE SKIP LOCKED`,
+    );
+  }
+
+  /** All that a tree of this size doesn't cover. Their writers wait until this ends. */
+  allBeyond(size: number): Promise<StoredEntry[]> {
+    return selectEntries(this.#sql, this.#sql`WHERE ${beyond(this.#sql, size)} ORDER BY entry.turn FOR UPDATE`);
+  }
+
+  async rewrite(entries: readonly StoredEntry[]): Promise<void> {
+    await this.#sql`
+      UPDATE annals.ledger_entries AS entry
+      SET number = new.number, state = new.state, text = new.text, mac = decode(new.mac, 'hex'),
+        subtrees = decode(new.subtrees, 'hex'), due_at = least(due_at, now())
+      FROM json_to_recordset(${JSON.stringify(entries)}::text::json)
+        AS new(id uuid, number bigint, state text, text text, mac text, subtrees text)
+      WHERE entry.id = new.id`;
+  }
+
+  async remove(ids: readonly string[]): Promise<void> {
+    await this.#sql`DELETE FROM annals.ledger_entries WHERE id = ANY (string_to_array(${ids.join()}, ',')::uuid[])`;
+  }
+}

@@ -1,0 +1,85 @@
+// Deletes what a sealed removal covers. Every step is safe to repeat, and to run late.
+import type { SweepPlan } from '@annals/ledger';
+import { pause } from '@annals/runtime';
+import { Parameters } from '../clickhouse/parameters.ts';
+import { hexColumn, inserter, MILLISECONDS } from '../clickhouse/table.ts';
+import { inMonth } from './counts.ts';
+import type { Among } from './leaves.ts';
+import type { LedgerView } from './ledger-view.ts';
+
+const LOOK_EVERY_MS = 200;
+
+export interface Mark {
+  sweep: string;
+  id: string;
+  occurredAt: number;
+}
+
+export const insertMarks = inserter<Mark>('marks', [
+  { name: 'sweep', type: 'String', write: (out, { sweep }) => out.string(sweep) },
+  hexColumn('id', 16, ({ id }) => id),
+  { name: 'occurred_at', type: MILLISECONDS, write: (out, { occurredAt }) => out.int64(occurredAt) },
+]);
+
+const marksOf = (sweep: string, view: LedgerView, bound: Parameters): string =>
+  `FROM ${view.marks} WHERE sweep = ${bound.text(sweep)}`;
+
+export const markedBy =
+  (sweep: string): Among =>
+  (view, bound) =>
+    `id IN (SELECT id ${marksOf(sweep, view, bound)})`;
+
+export async function markedIds(view: LedgerView, sweep: string): Promise<string[]> {
+  const bound = new Parameters();
+  return (await view.select<[string]>(`SELECT lower(hex(id)) ${marksOf(sweep, view, bound)}`, bound)).flat();
+}
+
+/**
+ * `ALTER … DELETE` rewrites the parts, where a lightweight delete would leave the bytes. `DROP PARTITION` takes no
+ * condition, so one that a frozen process sent late could take rows that had arrived since.
+ */
+export async function deleteSwept(view: LedgerView, sweep: string, plan: SweepPlan): Promise<void> {
+  const { marked, marks, within } = plan;
+  for (const table of [view.rows, view.leaves]) {
+    const bound = new Parameters();
+    const source = marksOf(sweep, view, bound);
+    const conditions = within
+      ? [
+          inMonth(within.month)(view, bound),
+          `retention_months IN (${within.classes.map(Number)})`,
+          `received_at <= ${bound.microseconds(within.receivedBy)}`,
+          `(id, occurred_at) ${marked === 'stay' ? 'NOT IN' : 'IN'} (SELECT id, occurred_at ${source})`,
+        ]
+      : [markedBy(sweep)(view, bound)];
+    // Without all of its marks, a sweep would take what it is to spare.
+    conditions.push(`(SELECT count() ${source}) = ${Number(marks)}`);
+    await view.alter(`ALTER TABLE ${table} DELETE WHERE ${conditions.join(' AND ')}`, bound);
+  }
+}
+
+export async function sweepsWithMarks(view: LedgerView): Promise<string[]> {
+  return (await view.select<[string]>(`SELECT DISTINCT sweep FROM ${view.marks}`, new Parameters())).flat();
+}
+
+export async function dropMarks(view: LedgerView, sweep: string): Promise<void> {
+  const bound = new Parameters();
+  await view.alter(`ALTER TABLE ${view.marks} DROP PARTITION ${bound.text(sweep)}`, bound);
+}
+
+/** For a removal that was given up before it was decreed. */
+export async function dropStubs(view: LedgerView, sweep: string): Promise<void> {
+  const bound = new Parameters();
+  await view.alter(`ALTER TABLE ${view.stubs} DELETE WHERE removal = ${bound.id(sweep)}`, bound);
+}
+
+/** Resolves once the parts that have been replaced so far are off the disk. */
+export async function untilOldPartsAreGone(view: LedgerView): Promise<void> {
+  async function oldParts(): Promise<Set<string>> {
+    const bound = new Parameters();
+    const query = `SELECT concat(table, ' ', name) FROM system.parts
+      WHERE database = ${bound.text(view.clickhouse.name)} AND _state NOT IN ('Active', 'PreActive', 'Temporary')`;
+    return new Set((await view.select<[string]>(query, bound)).flat());
+  }
+  for (let left = await oldParts(); left.size > 0; left = left.intersection(await oldParts()))
+    await pause(LOOK_EVERY_MS, view.signal);
+}

@@ -1,0 +1,79 @@
+import { type FeedPlace, feedPlace, type Ledger, readFeed } from '@annals/custody';
+import { type Api, choice, Problem, pause, wholeNumber } from '@annals/runtime';
+import { checkTenant, type Render } from '@annals/store';
+import { z } from 'zod';
+import { PAST_LIMITS, READ } from '../events/routes.ts';
+import { JSON_TYPE, rowJson } from '../events/row-json.ts';
+import { row } from '../events/row-schema.ts';
+import { filterFields, filtersOf } from '../filters.ts';
+import { ocsfEvent } from '../ocsf/event.ts';
+import { event } from '../ocsf/route.ts';
+import { cursorOf, DEFAULT_LIMIT, limit, writeCursor } from '../parameters.ts';
+import type { ReadingRoom } from '../reading-room.ts';
+
+const MOST_WAIT_SECONDS = 60;
+const LOOK_EVERY_MS = 250;
+/** How long a request goes on through rows that aren't its own, before it answers with how far it has come. */
+const SKIPPING_MS = 2000;
+
+const RENDERS: Record<'row' | 'ocsf', Render> = {
+  row: rowJson,
+  ocsf: (version, revisionCount) => JSON.stringify(ocsfEvent(version, revisionCount)),
+};
+
+const cursor = cursorOf(
+  z
+    .tuple([z.string(), z.int().min(0), z.uint32()])
+    .transform(([origin, entry, position]) => ({ origin, entry, position })),
+);
+const cursorAt = ({ origin, entry, position }: FeedPlace): string => writeCursor([origin, entry, position]);
+
+/** `stop` ends the requests that are waiting. */
+export function addFeedRoute(api: Api, ledger: Ledger, room: ReadingRoom, stop: AbortSignal): void {
+  api.add({
+    ...READ,
+    path: '/v1/feed',
+    summary: 'Follow rows in the order that they arrived',
+    description: 'Each version of a row comes at least once, however late its event was.',
+    query: filterFields.extend({
+      cursor,
+      start: choice(['beginning', 'now'])
+        .optional()
+        .describe('Where to begin without a cursor: the beginning unless given'),
+      limit,
+      wait: wholeNumber(0, MOST_WAIT_SECONDS).optional().describe('Seconds to wait for a row, if there is none yet'),
+      format: choice(['row', 'ocsf']).optional().describe('row unless given'),
+    }),
+    answers: {
+      200: {
+        description: 'A page. It may be empty although there is more',
+        schema: z.object({ data: z.array(z.union([row, event])), nextCursor: z.string(), hasMore: z.boolean() }),
+      },
+      ...PAST_LIMITS,
+    },
+    async handle(call) {
+      const { cursor, start = 'beginning', limit = DEFAULT_LIMIT, wait = 0, format = 'row', ...fields } = call.query;
+      const request = { filters: filtersOf(fields), limit, render: RENDERS[format] };
+      checkTenant(request.filters, call.caller.tenantId);
+      const signal = AbortSignal.any([call.signal, stop]);
+      const began = performance.now();
+      const isWithin = (milliseconds: number): boolean => !signal.aborted && performance.now() - began < milliseconds;
+
+      for (let place = cursor ?? (await feedPlace(ledger, start)); ; ) {
+        const { rows, next, hasMore, pastGap } = await room.read(call, request.filters, (view, all) =>
+          readFeed(ledger, all, view, { ...request, place }),
+        );
+        if (pastGap && rows.length === 0) {
+          const detail = 'The next row is missing, and no removal explains it. Run `annals verify`';
+          throw new Problem(503, detail, { cursorPastGap: cursorAt(pastGap), retryAfter: 60 });
+        }
+        if (rows.length > 0 || !isWithin(Math.max(wait * 1000, hasMore ? SKIPPING_MS : 0)))
+          return call.reply
+            .type(JSON_TYPE)
+            .send(`{"data":[${rows}],"nextCursor":"${cursorAt(next)}","hasMore":${hasMore}}`);
+        if (!hasMore) await pause(LOOK_EVERY_MS, signal);
+        place = next;
+      }
+    },
+  });
+}

@@ -1,0 +1,113 @@
+import { type Ledger, NotSealed, prove, signedTree } from '@annals/custody';
+import { consistencySpans, rowProof } from '@annals/ledger';
+import { type Api, Outage, Problem, pause, wholeNumber } from '@annals/runtime';
+import { readBacklog, readPath } from '@annals/store';
+import { z } from 'zod';
+import { PAST_LIMITS, READ, withRowAskedFor } from '../events/routes.ts';
+import { time } from '../parameters.ts';
+import type { ReadingRoom } from '../reading-room.ts';
+
+const SEAL_PATIENCE_MS = 5000;
+const LOOK_EVERY_MS = 250;
+
+const size = wholeNumber(1, Number.MAX_SAFE_INTEGER);
+const state = z.object({
+  origin: z.string(),
+  size: z.int().describe('Entries in the signed tree: batches of rows, and decrees'),
+  checkpoint: z.string().nullable(),
+  unsealedSeconds: z.number().describe('How long the oldest entry has been ready to be sealed'),
+  publicKey: z.string().describe('The one that signs now'),
+  publicKeys: z.array(z.object({ key: z.string(), since: time })).describe('Each that has signed, oldest first'),
+  restarts: z.array(z.object({ origin: z.string(), at: time, keptEntries: z.int(), reason: z.string() })),
+});
+
+/** What was just stored is sealed within seconds, so that is waited for. */
+async function onceSealed<T>(signal: AbortSignal, attempt: () => Promise<T>): Promise<T> {
+  for (const deadline = performance.now() + SEAL_PATIENCE_MS; ; await pause(LOOK_EVERY_MS, signal)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof NotSealed) || signal.aborted || performance.now() > deadline) throw error;
+    }
+  }
+}
+
+export function addLedgerRoutes(api: Api, ledger: Ledger, room: ReadingRoom): void {
+  const { postgres } = ledger.stores;
+
+  api.add({
+    ...READ,
+    path: '/v1/ledger',
+    summary: "See the ledger's state and its public keys",
+    answers: { 200: { description: 'The state', schema: state } },
+    async handle() {
+      const footing = await ledger.current();
+      const { standing, head } = footing;
+      return {
+        origin: standing.origin,
+        size: signedTree(footing)?.size ?? 0,
+        checkpoint: head.checkpoint,
+        unsealedSeconds: (await readBacklog(postgres)).waitingSeconds ?? 0,
+        publicKey: standing.verifierKey,
+        publicKeys: standing.keys.map(({ verifierKey, since }) => ({ key: verifierKey, since: new Date(since) })),
+        restarts: standing.origins
+          .slice(1)
+          .map(({ origin, at, kept, reason }) => ({ origin, at: new Date(at), keptEntries: kept, reason })),
+      };
+    },
+  });
+
+  api.add({
+    ...READ,
+    path: '/v1/ledger/checkpoint',
+    summary: 'Get the latest signed checkpoint',
+    answers: { 200: { description: 'A C2SP checkpoint', types: ['text/plain'] } },
+    handle: ({ signal, reply }) =>
+      onceSealed(signal, async () => {
+        const footing = await ledger.current();
+        if (!signedTree(footing)) throw new NotSealed('Nothing has been sealed yet');
+        return reply.type('text/plain; charset=utf-8').send(footing.head.checkpoint);
+      }),
+  });
+
+  api.add({
+    ...READ,
+    path: '/v1/ledger/consistency',
+    summary: 'Get the proof that a later checkpoint extends an earlier one',
+    query: z.object({
+      from: size.describe("The earlier checkpoint's size"),
+      to: size.optional().describe("The later one's: the latest unless given"),
+    }),
+    answers: {
+      200: {
+        description: 'An RFC 6962 consistency proof',
+        schema: z.object({ from: z.int(), to: z.int(), path: z.array(z.string()).describe('Hashes in hex') }),
+      },
+    },
+    async handle({ query }) {
+      const latest = signedTree(await ledger.current())?.size ?? 0;
+      const { from, to = latest } = query;
+      if (from > to || to > latest) {
+        const parameter = to > latest ? 'to' : 'from';
+        throw new Problem(400, `${parameter} must be at most ${Math.min(to, latest)}`, { parameter });
+      }
+      const path = await readPath(postgres, consistencySpans(from, to));
+      if (!path) throw new Outage('An entry of the ledger is missing. Run `annals verify`');
+      return { from, to, path };
+    },
+  });
+
+  api.add({
+    ...READ,
+    path: '/v1/events/:id/proof',
+    summary: 'Get the proof that a row is in the log, unchanged',
+    description: "It holds the row's facts, and checks offline with `annals verify` and the public key.",
+    answers: {
+      200: { description: 'The proof', schema: rowProof },
+      409: { description: "The row doesn't match the ledger" },
+      ...PAST_LIMITS,
+    },
+    handle: (call) =>
+      onceSealed(call.signal, () => withRowAskedFor(room, call, (versions, all) => prove(ledger, all, versions))),
+  });
+}

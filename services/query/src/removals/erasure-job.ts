@@ -1,0 +1,93 @@
+import { erase, erasureKeyOf, type Footing, type Sweeper, sweepStragglers } from '@annals/custody';
+import type { Decoder } from '@annals/ingest';
+import { attest, decrypt, encrypt } from '@annals/ledger';
+import { Outage } from '@annals/runtime';
+import {
+  countRowsOf,
+  eraseDeadLetters,
+  forgetOwnEvents,
+  noteJobOutcome,
+  type Person,
+  type RemovalJob,
+  untilOldPartsAreGone,
+} from '@annals/store';
+import type { Files } from '../exports/files.ts';
+import { exportsOf, withdrawExports } from './exports.ts';
+import { blankClosedLetters, lettersOf } from './letters.ts';
+
+export interface ErasureRequest {
+  id: string;
+  person: Person;
+  reason: string | null;
+  requestedBy: string;
+  requestedAt: string;
+}
+
+/** No retry can mend this. */
+export class Unrunnable extends Error {}
+
+/** Postgres, its log and its backups never have the person in the clear, and no one without the key can write a request. */
+export const sealRequest = (footing: Footing, request: ErasureRequest): string =>
+  encrypt(erasureKeyOf(footing), Buffer.from(JSON.stringify(request)));
+
+/** Does whatever an earlier attempt left undone, and returns the signed receipt. */
+export async function runErasure(sweeper: Sweeper, job: RemovalJob, files: Files, decoder: Decoder): Promise<object> {
+  const { ledger, signal } = sweeper;
+  const { postgres } = ledger.stores;
+  const begun = await ledger.current();
+  const request: Partial<ErasureRequest> = JSON.parse(String(decrypt(erasureKeyOf(begun), job.request ?? '') ?? '{}'));
+  const { person, reason, requestedBy, requestedAt } = request;
+  if (request.id !== job.id || !person) throw new Unrunnable("This request wasn't written with the log's key");
+
+  const done: { exports: string[]; deadLetters: string[]; unverified: number } = JSON.parse(job.outcome ?? 'null') ?? {
+    exports: [],
+    deadLetters: [],
+    unverified: 0,
+  };
+  async function note(list: 'exports' | 'deadLetters', ids: readonly string[]): Promise<void> {
+    done[list] = [...new Set([...done[list], ...ids])];
+    if (!(await noteJobOutcome(postgres, job, done))) throw new Outage('Another process took it over');
+  }
+
+  if (!begun.standing.endedJobs.has(job.id)) {
+    done.unverified = await erase(sweeper, person, async (rules) =>
+      note('exports', await exportsOf(ledger, files, person, rules, signal)),
+    );
+    await sweepStragglers(sweeper);
+  }
+  const { standing } = await ledger.current();
+  const rules = ledger.rulesIn(standing);
+  const rows = standing.erasures.reduce((sum, one) => sum + (one.job === job.id ? one.rows : 0), 0);
+  // A hold that won after the exports were listed leaves them as they are.
+  if (rows === 0) done.exports = await exportsOf(ledger, files, person, rules, signal);
+  await withdrawExports(ledger, files, done.exports, person, job.id);
+
+  const letters = await lettersOf(postgres, decoder, person, rules);
+  await note('deadLetters', letters.erasable);
+  await eraseDeadLetters(postgres, letters.erasable);
+  await blankClosedLetters(postgres, person);
+  await forgetOwnEvents(
+    postgres,
+    person.ids.map((id) => JSON.stringify(id)),
+    Boolean(ledger.settings.ANNALS_NATS_URL),
+  );
+  await untilOldPartsAreGone(ledger.view(signal));
+
+  await ledger.decree((now) =>
+    now.standing.endedJobs.has(job.id) ? null : { deed: { kind: 'receipt', job: job.id } },
+  );
+  const { held, retained } = await countRowsOf(ledger.view(signal), person, rules);
+  const ended = await ledger.current();
+  const receipt = {
+    erasureId: job.id,
+    tenantId: person.tenantId,
+    reason,
+    requestedBy,
+    requestedAt,
+    completedAt: new Date(),
+    rows: { erased: rows, held, retained, unverified: done.unverified },
+    deadLetters: { erased: done.deadLetters.length, kept: letters.kept },
+    exports: done.exports,
+  };
+  return attest('erasure receipt', receipt, ended.standing.origin, ended.key);
+}

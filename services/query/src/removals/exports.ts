@@ -1,0 +1,78 @@
+// Which exports have held a person, and taking those back.
+import type { Readable } from 'node:stream';
+import { type Ledger, overlaps } from '@annals/custody';
+import { type ExportJob, listExports, type Person, type Rules, selectErasable, withdrawExport } from '@annals/store';
+import { filtersOfExport } from '../exports/attempt.ts';
+import { type Files, fileNameOf, removeAttempts } from '../exports/files.ts';
+
+const EXPORTS_A_PAGE = 1000;
+const ERASED = '[ERASED]';
+
+async function holdsAny(file: Readable | null, texts: readonly string[]): Promise<boolean> {
+  const wanted = texts.map((text) => Buffer.from(text));
+  const overlap = Math.max(...wanted.map(({ length }) => length));
+  let window = Buffer.alloc(0);
+  for await (const chunk of file ?? []) {
+    window = Buffer.concat([window.subarray(-overlap), chunk]);
+    if (wanted.some((bytes) => window.includes(bytes))) return true;
+  }
+  return false;
+}
+
+/** The ids of the exports that were given a row of the person which is to go, also those whose files have expired. */
+export async function exportsOf(
+  ledger: Ledger,
+  files: Files,
+  person: Person,
+  rules: Rules,
+  signal: AbortSignal,
+): Promise<string[]> {
+  const expiries = [...(await ledger.current()).standing.removals.values()].filter(({ cause }) => cause === 'expiry');
+  const found: string[] = [];
+  for (let after: string | undefined, isLast = false; !isLast; ) {
+    const page = await listExports(ledger.stores.postgres, { tenantId: null, after, limit: EXPORTS_A_PAGE });
+    [after, isLast] = [page.at(-1)?.id, page.length < EXPORTS_A_PAGE];
+    const begun = page.filter(({ attempt }) => attempt > 0);
+    const selections = begun.map((job) => ({
+      filters: { ...filtersOfExport(job), ...(job.tenantId !== null && { tenantId: [job.tenantId] }) },
+      until: job.completedAt?.getTime() ?? null,
+    }));
+    const answers = await selectErasable(ledger.view(signal), person, rules, selections);
+
+    // Rows that have expired since can be found only in the file.
+    async function hadExpiredRow(job: ExportJob): Promise<boolean> {
+      const isOfTenant = person.tenantId === null || (job.tenantId ?? person.tenantId) === person.tenantId;
+      const isOlder = expiries.some((one) => one.at > job.requestedAt.getTime() && overlaps(one, filtersOfExport(job)));
+      if (job.status !== 'completed' || job.swept || !isOfTenant || !isOlder) return false;
+      return holdsAny(
+        await files.read(fileNameOf(job, job.attempt)),
+        person.ids.map((id) => JSON.stringify(id)),
+      );
+    }
+    for (const [at, job] of begun.entries()) if (answers[at] || (await hadExpiredRow(job))) found.push(job.id);
+  }
+  return found;
+}
+
+/** Deletes their files, and takes the person out of their filters. One that hadn't finished begins again. */
+export async function withdrawExports(
+  ledger: Ledger,
+  files: Files,
+  ids: readonly string[],
+  person: Person,
+  erasure: string,
+): Promise<void> {
+  const { postgres } = ledger.stores;
+  for (const id of ids) {
+    for (const job of await listExports(postgres, { tenantId: null, id, limit: 1 })) {
+      const filters = JSON.stringify(JSON.parse(job.filters), (name, value) =>
+        name !== 'tenantId' && person.ids.includes(value) ? ERASED : value,
+      );
+      await removeAttempts(
+        files,
+        job,
+        await withdrawExport(postgres, id, erasure, filters === job.filters ? null : filters),
+      );
+    }
+  }
+}

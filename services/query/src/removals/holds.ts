@@ -1,0 +1,179 @@
+import { type HoldState, type Ledger, newId, overlaps, type Standing } from '@annals/custody';
+import type { Period } from '@annals/ledger';
+import { fromUuid, monthOf, nameOfMonth, toUuid } from '@annals/record';
+import { type Api, type Call, choice, Problem, repeated } from '@annals/runtime';
+import { z } from 'zod';
+import { deedOf } from '../deeds.ts';
+import { filtersInBody, soleTenant, storedFilters } from '../filters.ts';
+import { shortText, time } from '../parameters.ts';
+
+const HOLDS = { needs: 'audit:admin' } as const;
+const STATUSES = ['active', 'released'] as const;
+/** Each active hold is a part of every query of retention and erasure. */
+const MOST_ACTIVE = 1000;
+
+const hold = z
+  .object({
+    id: z.uuid(),
+    status: z.enum(STATUSES),
+    filters: z.record(z.string(), z.unknown()),
+    tenantId: z.string().nullable().describe('The one tenant that it is limited to'),
+    reason: z.string(),
+    placedBy: z.string(),
+    placedAt: time,
+    releasedBy: z.string().nullable(),
+    releasedAt: time.nullable(),
+    releaseReason: z.string().nullable(),
+    alreadyRemoved: z
+      .array(z.object({ cause: z.enum(['expiry', 'erasure']), month: z.string(), rows: z.int().nullable() }))
+      .describe(
+        'What had gone from its period before it was placed. Which of those rows it would have covered is not known',
+      ),
+  })
+  .meta({ id: 'Hold' });
+
+/** By cause and month: for an expiry the rows' month, and for an erasure the one in which it was done. */
+function removedBefore({ placed }: HoldState, { links, removals }: Standing, seesCounts: boolean): object[] {
+  const sums = new Map<string, { cause: string; month: string; rows: number }>();
+  function count(cause: string, time: number, rows: number, period: Period | undefined): void {
+    const month = nameOfMonth(monthOf(time));
+    if (!period || overlaps(period, placed.filters))
+      sums.set(cause + month, { cause, month, rows: rows + (sums.get(cause + month)?.rows ?? 0) });
+  }
+  for (const { decree } of links.values()) {
+    if (decree.id === placed.id) break;
+    if (decree.kind === 'removal' && decree.cause === 'expiry') count('expiry', decree.from, decree.rows, decree);
+    // An erasure can't be stopped once its rows are listed, which is before its removal is decreed.
+    if (decree.kind === 'erasure') count('erasure', decree.at, decree.rows, removals.get(decree.sweep));
+  }
+  return [...sums.values()].map((sum) => (seesCounts ? sum : { ...sum, rows: null }));
+}
+
+function summaryOf(state: HoldState, standing: Standing, { caller }: Call): object {
+  const { placed, released } = state;
+  return {
+    id: toUuid(placed.id),
+    status: released ? 'released' : 'active',
+    filters: placed.given,
+    tenantId: soleTenant(placed.tenantId, placed.filters),
+    reason: placed.reason,
+    placedBy: placed.by,
+    placedAt: new Date(placed.at),
+    releasedBy: released?.by ?? null,
+    releasedAt: released && new Date(released.at),
+    releaseReason: released?.reason ?? null,
+    // The counts are of all tenants.
+    alreadyRemoved: removedBefore(state, standing, caller.tenantId === null),
+  };
+}
+
+/** A tenant's admin has no sight of a hold that was placed from above, which may be about them. */
+const isVisible = ({ placed }: HoldState, { caller }: Call): boolean =>
+  caller.tenantId === null || caller.tenantId === placed.tenantId;
+
+function holdIn(standing: Standing, id: string | null, call: Call): HoldState {
+  const state = standing.holds.get(id ?? '');
+  if (!state || !isVisible(state, call)) throw new Problem(404, 'No hold has this id');
+  return state;
+}
+
+export function addHoldRoutes(api: Api, ledger: Ledger): void {
+  async function answerWith(id: string | null, call: Call): Promise<object> {
+    const { standing } = await ledger.current();
+    return summaryOf(holdIn(standing, id, call), standing, call);
+  }
+
+  api.add({
+    ...HOLDS,
+    method: 'POST',
+    path: '/v1/holds',
+    summary: 'Place a legal hold',
+    description: 'No row that passes its filters expires or is erased until it is released, whenever that row arrives.',
+    body: z.object({ filters: filtersInBody, reason: shortText.describe('The case, or why') }),
+    answers: {
+      201: { description: 'It is in force', schema: hold },
+      409: { description: `There are ${MOST_ACTIVE} active holds already` },
+    },
+    async handle(call) {
+      const { caller, body } = call;
+      const { tenantId } = caller;
+      const stored = storedFilters(call, body.filters);
+      const filters = tenantId === null ? stored.filters : { ...stored.filters, tenantId: [tenantId] };
+      const [id, given] = [newId(), JSON.parse(stored.given)];
+      const event = deedOf(call, ledger.settings, {
+        name: 'audit.hold.placed',
+        tenantId,
+        data: { holdId: toUuid(id), filters: given, reason: body.reason },
+      });
+      await ledger.decree(({ standing }) => {
+        if (standing.activeHolds.length >= MOST_ACTIVE)
+          throw new Problem(
+            409,
+            `There are ${MOST_ACTIVE} active holds already. One hold's filter can list many values`,
+          );
+        return {
+          id,
+          deed: { kind: 'hold', filters, given, tenantId, reason: body.reason, by: caller.id },
+          events: [event],
+        };
+      });
+      return call.reply
+        .code(201)
+        .header('location', `/v1/holds/${toUuid(id)}`)
+        .send(await answerWith(id, call));
+    },
+  });
+
+  api.add({
+    ...HOLDS,
+    method: 'GET',
+    path: '/v1/holds',
+    summary: 'List the holds, newest first',
+    description: "A token that is bound to a tenant sees those that its tenant's tokens placed.",
+    query: z.object({ status: repeated(choice(STATUSES)).optional() }),
+    answers: { 200: { description: 'All of them', schema: z.object({ data: z.array(hold) }) } },
+    async handle(call) {
+      const { standing } = await ledger.current();
+      const wanted = [...standing.holds.values()].filter(
+        (state) =>
+          isVisible(state, call) && (call.query.status ?? STATUSES).includes(state.released ? 'released' : 'active'),
+      );
+      return { data: wanted.reverse().map((state) => summaryOf(state, standing, call)) };
+    },
+  });
+
+  api.add({
+    ...HOLDS,
+    method: 'GET',
+    path: '/v1/holds/:id',
+    summary: 'Get a hold',
+    answers: { 200: { description: 'The hold', schema: hold } },
+    handle: (call) => answerWith(fromUuid(call.subject), call),
+  });
+
+  api.add({
+    ...HOLDS,
+    method: 'DELETE',
+    path: '/v1/holds/:id',
+    summary: 'Release a hold',
+    description: 'It stays on record. What it alone kept goes in the next run of retention.',
+    body: z.object({ reason: shortText.optional() }),
+    answers: { 200: { description: 'It is released, now or earlier', schema: hold } },
+    async handle(call) {
+      const id = fromUuid(call.subject);
+      const { reason = null } = call.body;
+      await ledger.decree(({ standing }) => {
+        const { placed, released } = holdIn(standing, id, call);
+        if (released) return null;
+        const happening = {
+          name: 'audit.hold.released',
+          tenantId: placed.tenantId,
+          data: { holdId: toUuid(placed.id), reason },
+        };
+        const events = [deedOf(call, ledger.settings, happening)];
+        return { deed: { kind: 'release', hold: placed.id, reason, by: call.caller.id }, events };
+      });
+      return answerWith(id, call);
+    },
+  });
+}

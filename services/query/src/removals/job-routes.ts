@@ -1,0 +1,63 @@
+// Runs of retention and erasures are both jobs, and are listed and followed alike.
+import { fromUuid } from '@annals/record';
+import { type Api, Problem } from '@annals/runtime';
+import { JOB_STATUSES, listJobs, type Postgres, type RemovalJob } from '@annals/store';
+import { z } from 'zod';
+import { ADMIN, cursorOf, cutPage, DEFAULT_LIMIT, limit, pageOf, time } from '../parameters.ts';
+
+export interface JobKind {
+  kind: RemovalJob['kind'];
+  path: string;
+  noun: string;
+  /** The field that holds its outcome. */
+  field: string;
+  outcome: z.ZodType;
+}
+
+export const jobSchema = ({ field, outcome }: JobKind): z.ZodObject =>
+  z.object({
+    id: z.uuid(),
+    status: z.enum(JOB_STATUSES),
+    requestedBy: z.string().nullable(),
+    requestedAt: time,
+    completedAt: time.nullable(),
+    error: z.string().nullable().describe('Why the last attempt failed. It is tried again unless its status is failed'),
+    [field]: outcome.nullable().describe('Once it is completed'),
+  });
+
+function summaryOf(job: RemovalJob, { field }: JobKind): object {
+  const { id, status, requestedBy, requestedAt, completedAt, error, outcome } = job;
+  const result = status === 'completed' ? JSON.parse(outcome ?? 'null') : null;
+  return { id, status, requestedBy, requestedAt, completedAt, error, [field]: result };
+}
+
+export async function jobWithId(postgres: Postgres, jobs: JobKind, id: string): Promise<object> {
+  const [job] = fromUuid(id) ? await listJobs(postgres, { kind: jobs.kind, id, limit: 1 }) : [];
+  if (!job) throw new Problem(404, `No ${jobs.noun} has this id`);
+  return summaryOf(job, jobs);
+}
+
+export function addJobRoutes(api: Api, postgres: Postgres, jobs: JobKind): void {
+  const { kind, path, noun } = jobs;
+  api.add({
+    ...ADMIN,
+    method: 'GET',
+    path,
+    summary: `List each ${noun}, newest first`,
+    query: z.object({ limit, cursor: cursorOf(z.guid()) }),
+    answers: { 200: { description: 'A page', schema: pageOf(jobSchema(jobs)) } },
+    async handle({ query: { limit = DEFAULT_LIMIT, cursor } }) {
+      const page = cutPage(await listJobs(postgres, { kind, after: cursor, limit: limit + 1 }), limit, ({ id }) => id);
+      return { ...page, data: page.data.map((job) => summaryOf(job, jobs)) };
+    },
+  });
+
+  api.add({
+    ...ADMIN,
+    method: 'GET',
+    path: `${path}/:id`,
+    summary: `See how far one ${noun} is`,
+    answers: { 200: { description: `The ${noun}`, schema: jobSchema(jobs) } },
+    handle: ({ subject }) => jobWithId(postgres, jobs, subject),
+  });
+}

@@ -1,0 +1,116 @@
+// Which dead letters are a person's. Most are there because they can't be read, so this goes by their text.
+import { covers } from '@annals/custody';
+import { unwrap } from '@annals/formats';
+import type { Decoder } from '@annals/ingest';
+import { canonical, type Facts, type Filters, fanOut, parseJson, percentDecode } from '@annals/record';
+import {
+  eraseDeadLetters,
+  LETTER_STATUSES,
+  listDeadLetters,
+  type OpenLetter,
+  type Person,
+  type Postgres,
+  type Rules,
+  readOpenLetters,
+} from '@annals/store';
+import { inSteps } from '../dead-letters/desk.ts';
+
+/** A shorter id, such as `18`, may stand in any text by chance. It counts only as a whole value. */
+const DISTINCT_LENGTH = 8;
+/** The filters whose values would stand in a message as they are. */
+const LITERAL = ['tenantId', 'projectId', 'vendorId', 'actorId', 'actorEmail', 'dataSubjectId', 'resourceId'] as const;
+
+export interface Letters {
+  erasable: string[];
+  /** Those that a hold or a rule may cover. */
+  kept: number;
+}
+
+export function mentions(text: string, id: string): boolean {
+  const escaped = [id, JSON.stringify(id).slice(1, -1)].map(RegExp.escape).join('|');
+  const pattern =
+    id.length >= DISTINCT_LENGTH
+      ? `(?<![\\p{L}\\p{N}])(?:${escaped})(?![\\p{L}\\p{N}])`
+      : `"(?:${escaped})\\\\*"|":\\s*(?:${escaped})\\s*(?:[,}]|$)`;
+  return new RegExp(pattern, id.includes('@') ? 'iu' : 'u').test(text);
+}
+
+/** Its bytes and headers, with what is escaped, compressed or in base64 as plain text too. */
+function textOf({ original: { body, headers = {}, subject = '' } }: OpenLetter): string {
+  const texts = [Buffer.from(body).toString(), subject, JSON.stringify(Object.values(headers).map(percentDecode))];
+  try {
+    texts.push(canonical(unwrap(parseJson(body, 'The message'))));
+  } catch {}
+  for (const [, encoded = ''] of texts[0]?.matchAll(/"data_base64"\s*:\s*"([^"]*)/g) ?? [])
+    texts.push(Buffer.from(encoded, 'base64').toString());
+  return texts.join('\n');
+}
+
+function isNamedIn(facts: Facts, { ids, tenantId }: Person): boolean {
+  const isTheirs = (id: string): boolean =>
+    id === facts.actorId || id === facts.dataSubjectId || id.toLowerCase() === facts.actorEmail?.toLowerCase();
+  return (tenantId === null || tenantId === facts.tenantId) && ids.some(isTheirs);
+}
+
+function fateOf(
+  letter: OpenLetter,
+  decoder: Decoder,
+  person: Person,
+  keepers: readonly Filters[],
+): 'erasable' | 'kept' | null {
+  const text = textOf(letter);
+  if (!person.ids.some((id) => mentions(text, id))) return null;
+  const { records, rejection } = decoder.following(letter.rules).read(letter.format, letter.original);
+  if (!rejection && records.length > 0) {
+    const anyRow = (test: (facts: Facts) => boolean): boolean =>
+      records.some((record) => fanOut(record, record.facts.occurredAt ?? letter.failedAt.getTime()).some(test));
+    if (!anyRow((facts) => isNamedIn(facts, person))) return null;
+    const receipt = { channel: letter.channel, geo: null };
+    const isKept = anyRow((facts) => keepers.some((one) => covers({ ...one, country: undefined }, facts, receipt)));
+    return isKept ? 'kept' : 'erasable';
+  }
+  if (person.tenantId !== null && !mentions(text, person.tenantId)) return null;
+  const mayCover = (one: Filters): boolean =>
+    LITERAL.every((name) => one[name]?.some((value) => mentions(text, value)) ?? true);
+  return keepers.some(mayCover) ? 'kept' : 'erasable';
+}
+
+export async function lettersOf(
+  postgres: Postgres,
+  decoder: Decoder,
+  person: Person,
+  { holds, policies }: Rules,
+): Promise<Letters> {
+  const retaining = policies.flatMap(({ rules }) => rules).filter(({ erasable }) => erasable === false);
+  const keepers = [
+    ...holds,
+    ...retaining.map(({ tenantId, eventType }) => ({
+      ...(tenantId && { tenantId: [tenantId] }),
+      ...(eventType && { eventType: [eventType] }),
+    })),
+  ];
+  const found: Letters = { erasable: [], kept: 0 };
+  for await (const letters of inSteps(postgres, {}, (page) => readOpenLetters(postgres, page))) {
+    for (const letter of letters) {
+      const fate = fateOf(letter, decoder, person, keepers);
+      if (fate === 'erasable') found.erasable.push(letter.id);
+      if (fate === 'kept') found.kept++;
+    }
+  }
+  return found;
+}
+
+/** A closed letter has no bytes, but its subject or its sentence may name the person. */
+export async function blankClosedLetters(postgres: Postgres, { ids }: Person): Promise<void> {
+  const closed = { status: LETTER_STATUSES.filter((status) => status !== 'open') };
+  for await (const letters of inSteps(postgres, closed, (page) =>
+    listDeadLetters(postgres, { ...page, order: 'asc' }),
+  )) {
+    const theirs = letters.filter(({ address, message }) => ids.some((id) => mentions(`${address} ${message}`, id)));
+    if (theirs.length > 0)
+      await eraseDeadLetters(
+        postgres,
+        theirs.map(({ id }) => id),
+      );
+  }
+}

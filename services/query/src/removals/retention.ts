@@ -1,0 +1,149 @@
+import { randomUUID } from 'node:crypto';
+import { expire, type Ledger, type Standing, type Sweeper, sweepStragglers } from '@annals/custody';
+import { keepsAllOf, monthOf, nameOfMonth, type Policy } from '@annals/record';
+import { type Api, Problem, retentionRule, wholeNumber } from '@annals/runtime';
+import { addJob, dueMonths } from '@annals/store';
+import { z } from 'zod';
+import { deedOf } from '../deeds.ts';
+import { ADMIN } from '../parameters.ts';
+import { addJobRoutes, type JobKind, jobSchema, jobWithId } from './job-routes.ts';
+
+const policy = z.object({ months: z.int(), rules: z.array(retentionRule) });
+const counts = { rows: z.int(), held: z.int().describe('Rows that would go but for a hold') };
+const due = z.object({ ...counts, months: z.array(z.object({ month: z.string(), ...counts })) });
+
+const RUNS: JobKind = {
+  kind: 'retention',
+  path: '/v1/retention/runs',
+  noun: 'run of retention',
+  field: 'result',
+  outcome: z.object({
+    rows: z.int().describe('Rows that it removed'),
+    held: counts.held,
+    unverified: z.int().describe("Rows that it left because they don't match the ledger"),
+  }),
+};
+
+/** Whether the settings keep some row for less long than what is in force does. */
+export const awaitsConfirmation = (ledger: Ledger, standing: Standing): boolean =>
+  !ledger.policiesIn(standing).every((inForce) => keepsAllOf(ledger.configured, inForce));
+
+async function dueUnder(
+  ledger: Ledger,
+  standing: Standing,
+  policies: readonly Policy[],
+  signal: AbortSignal,
+): Promise<z.infer<typeof due>> {
+  const months = await dueMonths(ledger.view(signal), { ...ledger.rulesIn(standing), policies }, monthOf(Date.now()));
+  return {
+    rows: months.reduce((sum, { rows }) => sum + rows, 0),
+    held: months.reduce((sum, { held }) => sum + held, 0),
+    months: months.map((one) => ({ ...one, month: nameOfMonth(one.month) })),
+  };
+}
+
+export async function runRetention(sweeper: Sweeper): Promise<object> {
+  const { ledger, job, signal } = sweeper;
+  await sweepStragglers(sweeper);
+  const thisMonth = monthOf(Date.now());
+  const dueNow = async (): ReturnType<typeof dueMonths> =>
+    dueMonths(ledger.view(signal), ledger.rulesIn((await ledger.current()).standing), thisMonth);
+  let months = await dueNow();
+  let unverified = 0;
+  if (months.some(({ rows }) => rows > 0)) {
+    for (const { month, rows } of months) if (rows > 0) unverified += await expire(sweeper, month, thisMonth);
+    months = await dueNow();
+  }
+  // An earlier attempt may have removed some.
+  const removals = [...(await ledger.current()).standing.removals.values()].filter((removal) => removal.job === job);
+  return {
+    rows: removals.reduce((sum, { rows }) => sum + rows, 0),
+    held: months.reduce((sum, { held }) => sum + held, 0),
+    unverified,
+  };
+}
+
+export function addRetentionRoutes(api: Api, ledger: Ledger): void {
+  const { postgres } = ledger.stores;
+
+  api.add({
+    ...ADMIN,
+    method: 'GET',
+    path: '/v1/retention',
+    summary: 'See the retention rules, and what a run would remove',
+    answers: {
+      200: {
+        description: 'A dry run',
+        schema: z.object({
+          configured: policy.describe("What this process's settings say"),
+          inForce: z.array(policy).describe('A row is kept for as long as any of these says'),
+          due,
+          ifConfirmed: due.nullable().describe('Unless it is null, the settings are shorter, and would remove this'),
+        }),
+      },
+    },
+    async handle({ signal }) {
+      const { standing } = await ledger.current();
+      const { configured } = ledger;
+      const inForce = ledger.policiesIn(standing);
+      return {
+        configured,
+        inForce,
+        due: await dueUnder(ledger, standing, inForce, signal),
+        ifConfirmed: awaitsConfirmation(ledger, standing)
+          ? await dueUnder(ledger, standing, [configured], signal)
+          : null,
+      };
+    },
+  });
+
+  api.add({
+    ...ADMIN,
+    method: 'POST',
+    path: RUNS.path,
+    summary: 'Run retention now',
+    description: 'It also runs once a day.',
+    body: z.object({
+      confirm: wholeNumber(0, Number.MAX_SAFE_INTEGER)
+        .optional()
+        .describe(
+          "Puts this process's shorter settings in force first. It must be the number of rows that they remove",
+        ),
+    }),
+    answers: {
+      202: { description: 'It is queued', schema: jobSchema(RUNS) },
+      409: { description: 'That is not the number of rows' },
+    },
+    async handle(call) {
+      const { confirm } = call.body;
+      if (confirm !== undefined) {
+        const { configured } = ledger;
+        const counted = (await ledger.current()).standing;
+        const { rows } = await dueUnder(ledger, counted, [configured], call.signal);
+        if (rows !== confirm)
+          throw new Problem(409, `These settings would remove ${rows} rows, not ${confirm}`, { rows });
+        const data = { ...configured, rowCount: rows };
+        const events = [deedOf(call, ledger.settings, { name: 'audit.retention.shortened', data })];
+        await ledger.decree(({ standing }) =>
+          awaitsConfirmation(ledger, standing)
+            ? { deed: { kind: 'retention', policies: [configured], by: call.caller.id }, events }
+            : null,
+        );
+      }
+      const id = randomUUID();
+      await addJob(postgres, {
+        id,
+        kind: 'retention',
+        requestedBy: call.caller.id,
+        requestedAt: new Date(),
+        request: null,
+      });
+      return call.reply
+        .code(202)
+        .header('location', `${RUNS.path}/${id}`)
+        .send(await jobWithId(postgres, RUNS, id));
+    },
+  });
+
+  addJobRoutes(api, postgres, RUNS);
+}

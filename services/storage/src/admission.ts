@@ -1,0 +1,103 @@
+// Which records may be stored, and for how long.
+import { covers, type ErasedRows, type Footing, type Ledger } from '@annals/custody';
+import type { Delivery } from '@annals/ingest';
+import {
+  type AuditRecord,
+  fanOut,
+  fanOutBytes,
+  isExpired,
+  monthOf,
+  nameOfMonth,
+  type Rejection,
+  retentionMonths,
+  rowIdsOf,
+} from '@annals/record';
+import { Outage } from '@annals/runtime';
+import { dating } from './dating.ts';
+import type { Enrich } from './enrichment/enrich.ts';
+import type { Entry } from './writer.ts';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+/** ClickHouse has no earlier time. */
+const EARLIEST = Date.UTC(1900, 0);
+
+const outOfRange = (rule: string): Rejection => ({ reason: 'time_out_of_range', message: `occurredAt ${rule}` });
+
+/** Throws if one of the entries is of the month that is being expired. It is stored once that has ended. */
+export function refuseSweptMonth({ head: { sweepMonth } }: Footing, entries: readonly Entry[]): void {
+  if (sweepMonth !== null && entries.some(({ occurredAt }) => monthOf(occurredAt) === sweepMonth))
+    throw new Outage(`Rows of ${nameOfMonth(sweepMonth)} wait while retention runs on that month`);
+}
+
+export class Admission {
+  readonly #ledger: Ledger;
+  readonly #erased: ErasedRows;
+  readonly #enrich: Enrich;
+
+  constructor(ledger: Ledger, erased: ErasedRows, enrich: Enrich) {
+    this.#ledger = ledger;
+    this.#erased = erased;
+    this.#enrich = enrich;
+  }
+
+  /** An entry for each record, with a rejection if its time is surely wrong, or if its rows would vanish once stored. */
+  async entriesOf(deliveries: readonly Delivery[]): Promise<Entry[][]> {
+    await this.#ledger.propose();
+    const known = await this.#ledger.known();
+    const entries = await this.#under(known, deliveries);
+    // A hold or an erasure of a moment ago may change a rejection, and a sweep may have ended.
+    const isSettled =
+      known.head.sweepMonth === null && !entries.some((some) => some.some(({ rejection }) => rejection));
+    if (isSettled) return entries;
+    const footing = await this.#ledger.current();
+    const current = footing.standing === known.standing ? entries : await this.#under(footing, deliveries);
+    refuseSweptMonth(
+      footing,
+      current.flat().filter(({ rejection }) => !rejection),
+    );
+    return current;
+  }
+
+  async #under(footing: Footing, deliveries: readonly Delivery[]): Promise<Entry[][]> {
+    const now = new Date();
+    const thisMonth = monthOf(now.getTime());
+    const { policies, holds } = this.#ledger.rulesIn(footing.standing);
+    const isErased = await this.#erased.asOf(footing);
+    // The writer drops such a record. It must leave no dead letter either, and no note of its arrival.
+    const isAllErased = (record: AuditRecord): boolean => isErased !== null && rowIdsOf(record).every(isErased);
+    const undated = deliveries.flatMap(({ records }) => records.filter((record) => record.facts.occurredAt === null));
+    const timeOf = await dating(
+      this.#ledger.stores,
+      undated.filter((record) => !isAllErased(record)),
+      now,
+    );
+
+    const rejectionOf = ({ record, occurredAt, retentionMonths: months, channel }: Entry): Rejection | null => {
+      if (occurredAt > now.getTime() + DAY_MS) return outOfRange('is more than 24 hours ahead');
+      if (!isExpired(occurredAt, months, thisMonth) || isAllErased(record)) return null;
+      const receipt = { channel, geo: this.#enrich(record.facts).geo };
+      const isHeld =
+        holds.length > 0 &&
+        fanOut(record, occurredAt).some((facts) => holds.some((hold) => covers(hold, facts, receipt)));
+      if (!isHeld) return outOfRange(`is already past its retention of ${months} months`);
+      return occurredAt < EARLIEST ? outOfRange('is before 1900') : null;
+    };
+
+    return deliveries.map(({ channel, address, records }) =>
+      records.map((record) => {
+        const entry: Entry = {
+          record,
+          occurredAt: timeOf(record),
+          retentionMonths: retentionMonths(policies, record.format, record.facts),
+          channel,
+          address,
+          rows: record.facts.entityCount,
+          bytes: fanOutBytes(record),
+          rejection: null,
+        };
+        entry.rejection = rejectionOf(entry);
+        return entry;
+      }),
+    );
+  }
+}
