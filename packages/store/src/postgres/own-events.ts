@@ -33,7 +33,11 @@ export function claimOwnEvents(
   return postgres.transaction((sql) => {
     const due = sql(DUE[destination]);
     // An ingestor may read the published copy. Storage gets a head start, so that the row's receipt says `annals`.
-    const turnHasCome = sql`AND (storage_due IS NULL OR created_at < now() - interval '2 seconds')`;
+    // Events keep their order across subjects too, but one that can't be published holds the others up only briefly.
+    const turnHasCome = sql`AND (storage_due IS NULL OR created_at < now() - interval '2 seconds')
+      AND coalesce(sequence < (
+        SELECT min(sequence) FROM annals.own_events
+        WHERE nats_due IS NOT NULL AND subject <> ${subject} AND created_at > now() - interval '5 seconds'), true)`;
     return sql<OwnEvent[]>`
       WITH claimed AS (
         UPDATE annals.own_events SET ${due} = now() + make_interval(secs => ${LEASE_SECONDS})

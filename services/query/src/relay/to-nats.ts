@@ -26,7 +26,7 @@ async function relaySubject(
   }
 }
 
-/** Publishes the events that are due, in order. A subject that no stream takes holds up no other. */
+/** Publishes the events that are due, in order. A subject that no stream takes holds up no other for long. */
 export async function relayToNats(postgres: Postgres, publisher: Publisher, stop: AbortSignal): Promise<void> {
   const subjects = [...(await waitingOwnEvents(postgres)).nats.keys()].sort();
   const outcomes = await Promise.allSettled(
