@@ -239,12 +239,21 @@ importers:
 
   e2e:
     devDependencies:
+      '@annals/custody':
+        specifier: workspace:*
+        version: link:../packages/custody
+      '@annals/ledger':
+        specifier: workspace:*
+        version: link:../packages/ledger
       '@annals/record':
         specifier: workspace:*
         version: link:../packages/record
       '@annals/runtime':
         specifier: workspace:*
         version: link:../packages/runtime
+      '@annals/store':
+        specifier: workspace:*
+        version: link:../packages/store
       '@annals/testkit':
         specifier: workspace:*
         version: link:../packages/testkit
@@ -548,9 +557,6 @@ importers:
       '@annals/testkit':
         specifier: workspace:*
         version: link:../testkit
-      fast-check:
-        specifier: 5.0.1
-        version: 5.0.1
 
   packages/nats:
     dependencies:

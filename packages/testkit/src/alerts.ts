@@ -20,7 +20,9 @@ export interface AlertStream extends AsyncDisposable {
 export async function eventsIn(manager: JetStreamManager, stream: string): Promise<Fields[]> {
   const { state } = await manager.streams.info(stream);
   const stored = await Promise.all(times(state.last_seq, (at) => manager.streams.getMessage(stream, { seq: at + 1 })));
-  return stored.flatMap((message) => (message ? [message.json<Fields>()] : []));
+  return stored.flatMap((message) =>
+    message && message.subject !== 'annals.checkpoint' ? [message.json<Fields>()] : [],
+  );
 }
 
 /** A stream of a test's own for Annals' own events, as an SRE would read it. */

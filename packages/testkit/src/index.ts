@@ -13,7 +13,7 @@ export * from './messages.ts';
 export * from './proxy.ts';
 export * from './servers/all.ts';
 export * from './servers/clickhouse.ts';
-export { program, run } from './servers/install.ts';
+export { goProgram, program, run } from './servers/install.ts';
 export * from './servers/kafka.ts';
 export * from './servers/nats.ts';
 export * from './servers/postgres.ts';

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { connect, createServer, type Server, type Socket } from 'node:net';
+import { unescape as decodeUrl } from 'node:querystring';
 import { freePort } from '@annals/embedded';
 
 /** Stands between a client and a local server, so that a test can cut or stall the way. */
@@ -13,6 +14,7 @@ export class FaultyLink implements AsyncDisposable {
   #state: 'open' | 'stalled' | 'cut' = 'open';
   #held: (() => void)[] = [];
   #trigger: string | null = null;
+  #awaited: { text: string; stalls: boolean; resolve(): void } | null = null;
   #mostBytes = Number.POSITIVE_INFINITY;
 
   static async to(address: string): Promise<FaultyLink> {
@@ -32,6 +34,7 @@ export class FaultyLink implements AsyncDisposable {
       let triggered = false;
       client.once('data', (chunk) => this.#openings.push(Buffer.from(chunk.slice(0, 1024))));
       client.on('data', (chunk) => {
+        this.#notice(String(chunk));
         triggered ||= this.#trigger !== null && chunk.includes(this.#trigger);
       });
       upstream.on('data', () => {
@@ -52,6 +55,20 @@ export class FaultyLink implements AsyncDisposable {
   /** Keeps connections open, and lets nothing through. */
   stall(): void {
     this.#state = 'stalled';
+  }
+
+  /** Resolves when a request that holds this text, also in its URL, is on its way. */
+  passing(text: string): Promise<void> {
+    return new Promise((resolve) => {
+      this.#awaited = { text, stalls: false, resolve };
+    });
+  }
+
+  /** The same, but it stalls before that request reaches the server. */
+  stallAt(text: string): Promise<void> {
+    return new Promise((resolve) => {
+      this.#awaited = { text, stalls: true, resolve };
+    });
   }
 
   /** Lets a request that holds this text reach the server, and then stalls. */
@@ -79,6 +96,14 @@ export class FaultyLink implements AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     this.cut();
     await once(this.#server.close(), 'close');
+  }
+
+  #notice(request: string): void {
+    const awaited = this.#awaited;
+    if (!awaited || !decodeUrl(request.replaceAll('+', ' ')).includes(awaited.text)) return;
+    this.#awaited = null;
+    if (awaited.stalls) this.stall();
+    awaited.resolve();
   }
 
   #carry(from: Socket, to: Socket): void {

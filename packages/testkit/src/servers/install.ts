@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { existsSync, globSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { lockWithin } from '@annals/embedded';
 
@@ -67,6 +67,7 @@ async function fromDebian(name: string, advice: string): Promise<string> {
 }
 
 const PROGRAMS = {
+  go: (advice: string) => fromCondaForge('go-nocgo', advice),
   jq: (advice: string) => fromCondaForge('jq', advice),
   openssl: (advice: string) => fromCondaForge('openssl', advice),
   'docker-compose': (advice: string) => fromCondaForge('docker-compose', advice),
@@ -82,4 +83,12 @@ export async function program(name: keyof typeof PROGRAMS, skip?: (why: string) 
     if (error instanceof Unavailable && !process.env.CI) skip?.(error.message);
     throw error;
   }
+}
+
+/** The program that a Go module builds to. Go's own cache makes that quick after the first time. */
+export async function goProgram(module: string, skip?: (why: string) => never): Promise<string> {
+  const built = join(CACHE, `go-${basename(module)}`);
+  const env = { ...process.env, CGO_ENABLED: '0' };
+  await run(await program('go', skip), ['build', '-buildvcs=false', '-o', built, '.'], { cwd: module, env });
+  return built;
 }

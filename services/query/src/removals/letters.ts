@@ -2,7 +2,7 @@
 import { covers } from '@annals/custody';
 import { unwrap } from '@annals/formats';
 import type { Decoder } from '@annals/ingest';
-import { canonical, type Facts, type Filters, fanOut, parseJson, percentDecode } from '@annals/record';
+import { canonical, type Facts, type Filters, fanOut, parseJson, percentDecode, wordsOf } from '@annals/record';
 import {
   eraseDeadLetters,
   LETTER_STATUSES,
@@ -70,7 +70,10 @@ function fateOf(
     return isKept ? 'kept' : 'erasable';
   }
   if (person.tenantId !== null && !mentions(text, person.tenantId)) return null;
+  // A type may be derived, but its first word is one that the message has.
+  const mayBeOfType = (type: string): boolean => text.toLowerCase().includes(wordsOf(type)[0] ?? '');
   const mayCover = (one: Filters): boolean =>
+    (one.eventType?.some(mayBeOfType) ?? true) &&
     LITERAL.every((name) => one[name]?.some((value) => mentions(text, value)) ?? true);
   return keepers.some(mayCover) ? 'kept' : 'erasable';
 }

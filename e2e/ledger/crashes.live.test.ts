@@ -1,0 +1,184 @@
+// Annals is killed just before each statement of a write, a seal, an expiry and an erasure, and started again.
+import { eventually, FaultyLink, lacks, times } from '@annals/testkit';
+import { describe, expect, test } from 'vitest';
+import { completed, event, eventIds, freshLog, monthsAgo, store } from './log.fixture.ts';
+
+const WRITE = [
+  ['postgres', 'INSERT INTO annals.ledger_entries (id, state, due_at'],
+  ['clickhouse', '.leaves (batch'],
+  ['clickhouse', '.audit_events (id'],
+  ['postgres', 'SET state = $1, due_at = now()'],
+];
+const SEAL = [
+  ['postgres', 'SET number = new.number'],
+  ['clickhouse', '.tree_heads (origin'],
+  ['clickhouse', 'SELECT DISTINCT origin'],
+  ['postgres', 'UPDATE annals.ledger SET tip'],
+];
+const MARKING = [['clickhouse', '.marks (sweep']];
+const SWEEPING = [
+  ['clickhouse', '.stubs (batch'],
+  ['postgres', '{"kind":"removal"'],
+  ['clickhouse', '.audit_events DELETE'],
+  ['clickhouse', '.leaves DELETE'],
+];
+const EXPIRY = [...MARKING, ...SWEEPING, ['clickhouse', 'DROP PARTITION']];
+const ERASURE = [
+  ...MARKING,
+  ['postgres', '{"kind":"erasure"'],
+  ...SWEEPING,
+  ['postgres', 'arrival_times WHERE row_id = ANY'],
+  ['clickhouse', 'DROP PARTITION'],
+  ['postgres', 'SET erased_by'],
+  ['postgres', '{"kind":"receipt"'],
+  ['postgres', "status = 'completed', error = NULL, request"],
+];
+
+async function mortalLog(settings) {
+  const cleanUp = new AsyncDisposableStack();
+  const log = cleanUp.use(await freshLog(settings));
+  const links = {
+    postgres: cleanUp.use(await FaultyLink.to(log.env.ANNALS_POSTGRES_URL)),
+    clickhouse: cleanUp.use(await FaultyLink.to(log.env.ANNALS_CLICKHOUSE_URL)),
+  };
+  const linked = { ANNALS_POSTGRES_URL: links.postgres.address, ANNALS_CLICKHOUSE_URL: links.clickhouse.address };
+  return {
+    ...log,
+    linked,
+    /** Resolves once a request that holds the step's text is held back. `after` must have passed first. */
+    async reached([store, text], after) {
+      if (after) await links[after[0]].passing(after[1]);
+      await links[store].stallAt(text);
+    },
+    async kill(annals) {
+      await annals.kill();
+      for (const link of Object.values(links)) link.cut();
+      for (const link of Object.values(links)) link.mend();
+      expect(await log.findings()).toEqual([]);
+      // As if the dead process's leases had run out.
+      await log.sql`UPDATE annals.ledger_entries SET due_at = now() WHERE state = 'pending'`;
+      await log.sql`UPDATE annals.removal_jobs SET due_at = now()`;
+    },
+    [Symbol.asyncDispose]: () => cleanUp.disposeAsync(),
+  };
+}
+
+/** Has each process that takes the job up die one step further on. */
+async function killAtEach(steps, log, begin) {
+  let answer;
+  for (const step of steps) {
+    const reached = log.reached(step);
+    const annals = await log.start(log.linked);
+    answer ??= await begin(annals);
+    await reached;
+    await log.kill(annals);
+  }
+  return answer;
+}
+
+describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the log verifies after a kill at each step', () => {
+  test('of a write and a seal, and what is sent again is stored once', async () => {
+    await using log = await mortalLog();
+    const signed = new Set();
+    for (const [at, step] of [...WRITE, ...SEAL].entries()) {
+      const annals = await log.serve(log.linked, 'storage');
+      signed.add(await log.untilAtRest());
+      const reached = log.reached(step, [...WRITE, ...SEAL][at - 1]);
+      const sending = annals.post('/v1/ingest/native', [event(`e${at}`)]).catch(() => null);
+      await reached;
+      await log.kill(annals);
+      const [{ leaves, rows }] = await log.clickhouse(
+        `SELECT (SELECT count() FROM leaves) AS leaves, (SELECT count() FROM audit_events) AS rows`,
+      );
+      expect([leaves, rows, (await sending)?.status]).toEqual([
+        Math.max(at - 1, 0),
+        Math.max(at - 2, 0),
+        at < WRITE.length ? undefined : 200,
+      ]);
+    }
+
+    const annals = await log.serve(log.linked);
+    await store(
+      annals,
+      times(WRITE.length, (at) => event(`e${at}`)),
+    );
+    await log.untilAtRest();
+    expect(await eventIds(annals)).toEqual(times(8, (at) => `e${at}`));
+    expect(new Set((await annals.request('/v1/feed?channel=http')).body.data.map(({ eventId }) => eventId)).size).toBe(
+      8,
+    );
+    for (const { id } of await annals.events('channel=http'))
+      expect((await annals.request(`/v1/events/${id}/proof`)).status).toBe(200);
+    expect(await log.findings()).toEqual([]);
+    expect(new Set(signed.values().map((note) => note.split('\n')[1])).size).toBe(signed.size);
+  });
+
+  test('of an expiry, which then ends', async () => {
+    await using log = await mortalLog();
+    const first = await log.serve(log.linked);
+    await store(first, [
+      ...times(4, (at) => event(`old${at}`, { occurredAt: monthsAgo(9), actorId: `a${at}` })),
+      event('new'),
+    ]);
+    await first.post('/v1/holds', { filters: { actorId: 'a2' }, reason: 'A case' });
+    await log.untilAtRest();
+    await first.stop();
+
+    log.linked.ANNALS_RETENTION_MONTHS = '6';
+    const answer = await killAtEach(EXPIRY, log, (annals) => annals.post('/v1/retention/runs', { confirm: 3 }));
+    const annals = await log.serve(log.linked);
+    expect((await completed(annals, answer)).result).toEqual({ rows: 3, held: 1, unverified: 0 });
+    expect(await eventIds(annals)).toEqual(['new', 'old2']);
+    expect(await log.findings()).toEqual([]);
+    expect(
+      await log.clickhouse('SELECT (SELECT count() FROM stubs) AS stubs, (SELECT count() FROM marks) AS marks'),
+    ).toEqual([{ stubs: 3, marks: 0 }]);
+  });
+
+  test('of an erasure, which then ends with one receipt', async () => {
+    await using log = await mortalLog();
+    const first = await log.serve(log.linked);
+    await store(
+      first,
+      times(4, (at) => event(`e${at}`, { actorId: at < 3 ? 'ada' : 'bob' })),
+    );
+    const { job } = await first.exported({});
+    await log.untilAtRest();
+    await first.stop();
+
+    const answer = await killAtEach(ERASURE, log, (annals) => annals.post('/v1/erasures', { person: 'ada' }));
+    const annals = await log.serve(log.linked);
+    expect((await completed(annals, answer)).receipt).toMatchObject({ rows: { erased: 3 }, exports: [job.id] });
+    expect(await eventIds(annals)).toEqual(['e3']);
+    await annals.untilEvents(1, 'eventType=audit.erasure.completed.v1');
+    expect(await log.findings()).toEqual([]);
+  });
+});
+
+describe.skipIf(lacks('clickhouse', 'postgres'))('an insert that was given up', () => {
+  test('and reaches ClickHouse after an erasure is swept away again', async () => {
+    await using log = await freshLog();
+    await using link = await FaultyLink.to(log.env.ANNALS_CLICKHOUSE_URL);
+    const annals = await log.serve();
+    const slow = await log.serve({ ANNALS_CLICKHOUSE_URL: link.address }, 'storage');
+    const theirs = event('late', { actorId: 'ada' });
+    await store(annals, [theirs]);
+    const held = link.stallAt('order.updated');
+    const sending = slow.post('/v1/ingest/native', [theirs]);
+    await held;
+    process.kill(slow.pid, 'SIGSTOP');
+    await log.sql`UPDATE annals.ledger_entries SET due_at = now() WHERE state = 'pending'`;
+    await completed(annals, await annals.post('/v1/erasures', { person: 'ada' }));
+    const count = async () => (await log.clickhouse("SELECT 1 FROM audit_events WHERE actor_id = 'ada'")).length;
+    expect(await count()).toBe(0);
+
+    process.kill(annals.pid, 'SIGSTOP');
+    link.mend();
+    process.kill(slow.pid, 'SIGCONT');
+    expect([(await sending).status, await count()]).toEqual([503, 1]);
+    process.kill(annals.pid, 'SIGCONT');
+    await eventually(async () => expect(await count()).toBe(0));
+    await log.untilAtRest();
+    expect(await log.findings()).toEqual([]);
+  });
+});

@@ -1,0 +1,219 @@
+import { hash } from 'node:crypto';
+import { globSync, readFileSync, statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { zstdCompressSync, zstdDecompressSync } from 'node:zlib';
+import { audi, cloudEvent, eventually, lacks, natsBus, sqsBus, startClickHouse, times } from '@annals/testkit';
+import { untilSettled } from '@annals/testkit/conformance';
+import { describe, expect, test } from 'vitest';
+import { completed, event, eventIds, freshLog, monthsAgo, store } from './log.fixture.ts';
+
+const MARKER = 'patientq7zk4marker';
+const ZSTD = Buffer.from('28b52ffd', 'hex');
+
+/** The files under a folder that hold these bytes, as they are or in a zstd frame. */
+function filesWith(wanted, folder) {
+  function holds(bytes) {
+    for (let at = bytes.indexOf(ZSTD); at >= 0; at = bytes.indexOf(ZSTD, at + 1)) {
+      try {
+        if (zstdDecompressSync(bytes.subarray(at)).includes(wanted)) return true;
+      } catch {}
+    }
+    return bytes.includes(wanted);
+  }
+  return globSync(`${folder}/**/*`).filter((path) => {
+    try {
+      return statSync(path).isFile() && holds(readFileSync(path));
+    } catch (error) {
+      // A merge has just taken it.
+      if (error.code === 'ENOENT') return false;
+      throw error;
+    }
+  });
+}
+
+const erase = async (annals, body) => (await completed(annals, await annals.post('/v1/erasures', body))).receipt;
+
+describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an erasure', () => {
+  test('leaves nothing of the person, nor anything to guess from, and nothing brings them back', async () => {
+    await using clickhouse = await startClickHouse();
+    await using nats = await natsBus();
+    await using sqs = await sqsBus();
+    await using log = await freshLog({ ...nats.env, ...sqs.env, ANNALS_LOG_LEVEL: 'debug' }, clickhouse.address);
+    const annals = await log.serve();
+    const bulk = event('bulk', { actorId: MARKER, entities: times(3, (at) => ({ id: `${at}` })) });
+    const theirs = [
+      event('acted', { actorId: MARKER }),
+      event('revised', { dataSubjectId: MARKER, subject: MARKER }),
+      event('revised'),
+      bulk,
+    ];
+    await store(annals, [event('other', { actorId: 'bob' }), ...theirs]);
+    const undated = cloudEvent({ id: 'undated', time: undefined, actorid: MARKER });
+    await annals.post('/v1/ingest/cloudevents', undated);
+    const read = cloudEvent({ id: 'read', data: { patientId: MARKER } });
+    await nats.publish([
+      read,
+      { broken: MARKER },
+      `{"patientId":"\\u0070${MARKER.slice(1)}"}`,
+      { broken: `${MARKER}2` },
+    ]);
+    const packed = zstdCompressSync(JSON.stringify(audi({ entityType: 7, details: { about: MARKER } })));
+    await sqs.publish([{ __mqtCodec: 'zstd', __mqtData: packed.toString('base64') }]);
+    await annals.untilLetters(4);
+    await untilSettled(nats);
+    const [{ job: all }, { job: csv }, { job: bobs }] = await Promise.all([
+      annals.exported({}),
+      annals.exported({ eventId: 'acted' }, 'csv'),
+      annals.exported({ actorId: 'bob' }),
+    ]);
+    const rows = await annals.events('channel=http&channel=nats');
+    const other = rows.find(({ eventId }) => eventId === 'other');
+    const proofs = await Promise.all(rows.map(async ({ id }) => (await annals.request(`/v1/events/${id}/proof`)).body));
+    const [{ path }] = await log.clickhouse("SELECT path FROM system.disks WHERE name = 'default'");
+    const secrets = proofs
+      .filter(({ id }) => id !== other.id)
+      .flatMap(({ id, versions }) => [
+        id.replaceAll('-', ''),
+        ...versions.flatMap(({ salt, facts }) => [salt, hash('sha256', facts).slice(0, 32)]),
+      ]);
+    const traces = () =>
+      [MARKER, ...secrets.map((digits) => Buffer.from(digits, 'hex'))].filter(
+        (one) => filesWith(one, dirname(path)).length > 0,
+      );
+    expect(traces()).toHaveLength(secrets.length + 1);
+    expect(filesWith(MARKER, log.folder)).toHaveLength(2);
+
+    const { body: dry } = await annals.post('/v1/erasures', { person: MARKER, dryRun: true });
+    expect(dry).toMatchObject({
+      rows: { erasable: 7, held: 0, retained: 0 },
+      deadLetters: { erasable: times(3, () => expect.any(String)) },
+    });
+    const { code, stdout } = await annals.command(['erase', MARKER, '--reason', 'Request 9', '--yes']);
+    const receipt = JSON.parse(stdout);
+    expect([code, receipt]).toMatchObject([
+      0,
+      { reason: 'Request 9', rows: { erased: 7 }, deadLetters: { erased: 3, kept: 0 } },
+    ]);
+    expect([receipt.exports.sort(), dry.exports.sort()]).toEqual(times(2, () => [all.id, csv.id].sort()));
+    expect(traces()).toEqual([]);
+
+    // The bus is read again from its start, and the publishers send again.
+    await annals.stop();
+    for await (const { name } of nats.manager.consumers.list(nats.stream))
+      await nats.manager.consumers.delete(nats.stream, name);
+    const later = await log.serve();
+    await store(later, theirs);
+    await later.post('/v1/ingest/cloudevents', undated);
+    await eventually(async () => expect(await later.metric('annals_rows_barred_total')).toBe(8));
+    await untilSettled(nats);
+    await later.untilEvents(1, 'eventType=audit.erasure.completed.v1');
+
+    expect(await eventIds(later, 'channel=http&channel=nats')).toEqual(['other']);
+    const [bystander] = await later.untilLetters(1, 'status=open');
+    await later.post(`/v1/dead-letters/${bystander.id}/discard`, { reason: 'Junk' });
+    const tables = await Promise.all(
+      (await log.postgresTables()).map((table) => log.sql.unsafe(`SELECT one::text FROM annals.${table} AS one`)),
+    );
+    const everything = JSON.stringify([tables, annals.lines, later.lines, receipt]).replaceAll('-', '');
+    const readIds = rows.map(({ id }) => id.replaceAll('-', ''));
+    expect(
+      [MARKER, Buffer.from(MARKER).toString('hex'), ...secrets.filter((one) => !readIds.includes(one))].filter((one) =>
+        everything.includes(one),
+      ),
+    ).toEqual([]);
+    expect(await log.sql`TABLE annals.arrival_times`).toEqual([]);
+    expect([traces(), filesWith(MARKER, log.folder)]).toEqual([[], []]);
+    const statusOf = async ({ id }) => (await later.request(`/v1/exports/${id}/download`)).status;
+    expect(await Promise.all([all, csv, bobs].map(statusOf))).toEqual([410, 410, 200]);
+
+    const files = { key: (await later.request('/v1/ledger')).text, receipt: stdout };
+    files.before = JSON.stringify(proofs.find(({ id }) => id === other.id));
+    files.after = (await later.request(`/v1/events/${other.id}/proof`)).text;
+    for (const [name, text] of Object.entries(files)) await writeFile(join(log.folder, name), text);
+    const offline = await later.command([
+      'verify',
+      '--key',
+      ...Object.keys(files).map((name) => join(log.folder, name)),
+    ]);
+    expect([offline.code, offline.stdout.match(/^ok/gm).length]).toEqual([0, 3]);
+    expect(await log.command(['verify'])).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('0 expired, 7 erased'),
+    });
+  });
+
+  test("leaves what is held, retained or another tenant's, and says so beforehand", async () => {
+    await using nats = await natsBus();
+    await using log = await freshLog({
+      ...nats.env,
+      ANNALS_RETENTION_RULES: '[{"eventType":"invoice.*","erasable":false}]',
+    });
+    const annals = await log.serve();
+    const of = (eventId, fields) => event(eventId, { tenantId: 'north', actorId: '18', ...fields });
+    await store(annals, [
+      of('by id'),
+      of('by address', { actorId: null, actorEmail: 'Ada@Example.org' }),
+      of('held', { resourceId: 'r1' }),
+      of('held in a revision', { resourceId: 'r1' }),
+      of('held in a revision'),
+      of('retained', { eventType: 'invoice.sent' }),
+      of('southern', { tenantId: 'south' }),
+      of('mentions', { actorId: '180', resourceId: '18' }),
+    ]);
+    await nats.publish([
+      { tenantid: 'north', userId: 18 },
+      { tenantid: 'north', at: 'T18:18' },
+      { tenantid: 'south', userId: '18' },
+      { tenantid: 'north', userId: '18', resourceId: 'r1' },
+      cloudEvent({ time: monthsAgo(90), actorid: '18' }),
+      cloudEvent({ time: monthsAgo(90), data: { room: '18' } }),
+    ]);
+    await annals.untilLetters(6);
+    const { body: hold } = await annals.post('/v1/holds', { filters: { resourceId: 'r1' }, reason: 'A case' });
+    await annals.request('/v1/events?tenantId=north&actorId=18');
+    await log.untilAtRest();
+
+    const request = { person: ['18', 'ada@example.org'], tenantId: 'north' };
+    const { body: dry } = await annals.post('/v1/erasures', { ...request, dryRun: true });
+    expect(dry).toMatchObject({
+      rows: { erasable: 2, held: 2, retained: 2 },
+      mentions: 1,
+      deadLetters: { erasable: [expect.any(String), expect.any(String)], kept: 1 },
+    });
+    expect(await annals.command(['erase', '18', '--tenant-id', 'north'])).toMatchObject({
+      code: 2,
+      stdout: expect.stringMatching(/^Erasable rows +1\n/),
+    });
+    expect((await annals.post('/v1/erasures', { ...request, reason: 'Asked by ada@example.org' })).status).toBe(400);
+    expect(await eventIds(annals)).toHaveLength(7);
+
+    expect((await erase(annals, request)).rows).toEqual({ erased: 2, held: 2, retained: 2, unverified: 0 });
+    expect(await eventIds(annals)).toEqual(['held', 'held in a revision', 'mentions', 'retained', 'southern']);
+    await annals.request(`/v1/holds/${hold.id}`, { method: 'DELETE' });
+    expect(await erase(annals, request)).toMatchObject({
+      rows: { erased: 2, held: 0 },
+      deadLetters: { erased: 1, kept: 0 },
+    });
+    expect(await eventIds(annals)).toEqual(['mentions', 'retained', 'southern']);
+    expect(await annals.list('/v1/dead-letters', 'status=open')).toHaveLength(3);
+    expect(await log.findings()).toEqual([]);
+  });
+
+  test('is refused unless a setting allows it, and one that is written straight into Postgres is not run', async () => {
+    await using log = await freshLog({ ANNALS_ERASURE_ENABLED: undefined });
+    const annals = await log.serve();
+    await store(annals, [event('kept', { actorId: 'ada' })]);
+    expect((await annals.post('/v1/erasures', { person: 'ada' })).body).toMatchObject({
+      status: 403,
+      detail: expect.stringContaining('ANNALS_ERASURE_ENABLED'),
+    });
+    await log.sql`
+      INSERT INTO annals.removal_jobs (id, kind, requested_at, request)
+      VALUES (gen_random_uuid(), 'erasure', now(), '{"person":{"ids":["ada"],"tenantId":null}}')`;
+    await eventually(async () =>
+      expect(await annals.list('/v1/erasures')).toMatchObject([{ status: 'failed', receipt: null }]),
+    );
+    expect(await eventIds(annals)).toEqual(['kept']);
+  });
+});

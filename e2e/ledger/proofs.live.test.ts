@@ -1,0 +1,176 @@
+import { spawn } from 'node:child_process';
+import { appendFile, readFile, rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { annalsCommand, eventually, finish, goProgram, lacks, natsBus, startNats, times } from '@annals/testkit';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { event, freshLog, store } from './log.fixture.ts';
+
+const OTHER = 'ab'.repeat(32);
+const ODD = 'NUL \0, a lone \ud800, \u2028, \ufeff, "\\/" and 😀';
+
+describe.skipIf(lacks('clickhouse', 'postgres'))('a proof', () => {
+  const checkpoints = [];
+  let log;
+  let annals;
+  let key;
+  let proofs;
+  beforeAll(async () => {
+    log = await freshLog();
+    annals = await log.serve();
+    const odd = event('odd', {
+      subject: ODD,
+      actorId: `\ufeff${ODD}`,
+      userAgent: ODD,
+      context: { [ODD]: ODD },
+      payload: { big: '@' },
+    });
+    await store(annals, JSON.stringify(odd).replace('"@"', '1e999999'));
+    for (const size of [1, 2, 7, 13]) {
+      await store(annals, [...times(size, (at) => event(`e${size}.${at}`)), event('revised', { subject: `${size}` })]);
+      if (size < 13) checkpoints.push(await log.untilAtRest());
+    }
+    const rows = await annals.events('channel=http');
+    proofs = await Promise.all(rows.map(async ({ id }) => (await annals.request(`/v1/events/${id}/proof`)).body));
+    checkpoints.push((await annals.request('/v1/ledger/checkpoint')).text);
+    key = (await annals.request('/v1/ledger')).body.publicKey;
+  });
+  afterAll(() => log[Symbol.asyncDispose]());
+
+  const revised = () => proofs.find(({ versions }) => versions.length === 4);
+  function spoiled() {
+    const proof = revised();
+    const [version] = proof.versions;
+    const changes = {
+      facts: version.facts.replace('"13"', '"14"'),
+      receipt: version.receipt.replace('http', 'nats'),
+      receivedAt: version.receivedAt + 1,
+      retentionMonths: 1,
+      leafIndex: 0,
+      leafPath: version.leafPath.with(0, OTHER),
+      entry: version.entry.replace('done', 'abandoned'),
+      entryIndex: version.entryIndex - 1,
+      entryPath: version.entryPath.with(0, OTHER),
+    };
+    return [
+      ...Object.entries(changes).map(([field, value]) => ({ ...proof, versions: [{ ...version, [field]: value }] })),
+      { ...proof, id: proofs.find((other) => other !== proof).id },
+      { ...proof, checkpoint: checkpoints[0] },
+      { ...proof, checkpoint: proof.checkpoint.replace(/\n(\d+)\n/, '\n1$1\n') },
+    ];
+  }
+
+  async function saved(texts) {
+    const paths = texts.map((_, at) => join(log.folder, `${at}.json`));
+    await Promise.all(texts.map((text, at) => writeFile(paths[at], text)));
+    return paths;
+  }
+
+  test("is accepted by Go's sumdb, as are checkpoints and consistency proofs, and an altered one is not", async ({
+    skip,
+  }) => {
+    const program = await goProgram(fileURLToPath(new URL('sumdb', import.meta.url)), skip);
+    async function answersTo(cases) {
+      const { stdout, stderr } = await finish(
+        spawn(program),
+        cases.map((one) => JSON.stringify({ key, ...one })).join('\n'),
+      );
+      expect(stdout.trim().split('\n'), stderr).toHaveLength(cases.length);
+      return stdout.trim().split('\n');
+    }
+    const sizeOf = (note) => note.split('\n')[1];
+    const extensions = await Promise.all(
+      checkpoints.flatMap((earlier, at) =>
+        checkpoints.slice(at).map(async (checkpoint) => {
+          const { path } = (
+            await annals.request(`/v1/ledger/consistency?from=${sizeOf(earlier)}&to=${sizeOf(checkpoint)}`)
+          ).body;
+          return { earlier, checkpoint, path };
+        }),
+      ),
+    );
+    expect(new Set(await answersTo([...proofs, ...extensions]))).toEqual(new Set(['ok']));
+    const altered = extensions
+      .filter(({ path }) => path.length > 0)
+      .map((one) => ({ ...one, path: one.path.with(0, OTHER) }));
+    expect(await answersTo([...spoiled(), ...altered])).not.toContain('ok');
+    expect([proofs.length, altered.length]).toEqual([25, 6]);
+  });
+
+  test('checks offline with the public key alone, however it was saved, and an altered one fails', async () => {
+    const texts = [
+      ...proofs.map((proof) => JSON.stringify(proof)),
+      `\ufeff${JSON.stringify(revised(), null, 2).replaceAll('\n', '\r\n')}`,
+    ];
+    const good = await annalsCommand(['verify', '--key', key, ...(await saved(texts))]);
+    expect([good.code, good.stdout.match(/^ok /gm).length]).toEqual([0, 26]);
+    expect(good.stdout).toContain('with 3 revisions');
+    const bad = await annalsCommand([
+      'verify',
+      '--key',
+      key,
+      ...(await saved(spoiled().map((proof) => JSON.stringify(proof)))),
+    ]);
+    expect([bad.code, bad.stdout.match(/^FAILED/gm).length]).toEqual([1, 12]);
+    expect(await log.findings()).toEqual([]);
+  });
+
+  test('of an export is its signed manifest, which fails with a changed file, a changed manifest or another key', async () => {
+    const [file, manifest] = ['rows.csv', 'rows.csv.manifest.json'].map((name) => join(log.folder, name));
+    expect((await annals.command(['export', '--channel', 'http', '--output', file])).code).toBe(0);
+    const verify = (...args) => annalsCommand(['verify', '--key', key, ...args]);
+    expect(await verify(file, manifest)).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^(ok .* with 25 rows\n){2}$/),
+    });
+
+    await using stranger = await freshLog({ ANNALS_LEDGER_KEY: OTHER });
+    const { stdout: theirs } = await stranger.command(['ledger', 'key']);
+    expect(await annalsCommand(['verify', '--key', theirs, file])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('not a key of this log'),
+    });
+    const [edited] = await saved([
+      (await readFile(manifest, 'utf8')).replace('"recordCount": 25', '"recordCount": 24'),
+    ]);
+    expect(await verify(file, '--manifest', edited)).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('changed since it was signed'),
+    });
+    await appendFile(file, '\r\n');
+    expect(await verify(file)).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('not the file that was exported'),
+    });
+    await rename(manifest, edited);
+    expect(await verify(file)).toMatchObject({ code: 2, stderr: expect.stringContaining('--manifest') });
+  });
+
+  test("that today's log extends a checkpoint takes that as an editor saves it", async () => {
+    const files = await saved([checkpoints[0].trim(), `\ufeff${checkpoints[1].replaceAll('\n', '\r\n')}\r\n`]);
+    const { code, stdout } = await log.command(['verify', ...files.flatMap((file) => ['--checkpoint', file])]);
+    expect([code, stdout.match(/^It extends/gm).length]).toEqual([0, 2]);
+  });
+});
+
+describe.skipIf(lacks('clickhouse', 'postgres', 'nats'))('a checkpoint', () => {
+  test('is published on NATS, and is no row or dead letter for an ingestor that reads it there', async () => {
+    await using server = await startNats();
+    await using bus = await natsBus(server.address);
+    await using log = await freshLog({
+      ...bus.env,
+      ANNALS_NATS_SUBJECTS: 'annals.>',
+      ANNALS_NATS_CREATE_STREAM: 'true',
+    });
+    const annals = await log.serve();
+    await store(annals, [event('one')]);
+    const checkpoint = await log.untilAtRest();
+    await eventually(async () =>
+      expect((await bus.manager.streams.getMessage('ANNALS', { last_by_subj: 'annals.checkpoint' })).string()).toBe(
+        checkpoint,
+      ),
+    );
+    await eventually(async () => expect(await annals.metric('annals_messages_skipped_total')).toBeGreaterThan(0));
+    expect([await annals.list('/v1/dead-letters'), await annals.events()]).toMatchObject([[], [{ eventId: 'one' }]]);
+  });
+});

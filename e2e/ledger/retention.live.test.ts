@@ -1,0 +1,168 @@
+import { randomBytes } from 'node:crypto';
+import { cloudEvent, eventually, FaultyLink, lacks, times } from '@annals/testkit';
+import { describe, expect, test } from 'vitest';
+import { completed, event, eventIds, freshLog, monthsAgo, store } from './log.fixture.ts';
+
+const old = (eventId, months, fields = {}) => event(eventId, { occurredAt: monthsAgo(months), ...fields });
+const run = async (annals, body) => (await completed(annals, await annals.post('/v1/retention/runs', body))).result;
+const reasonFor = async (annals, message) => (await annals.post('/v1/ingest/native', message)).body.rejected[0]?.reason;
+
+describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
+  test('that is shortened removes nothing until its count is confirmed, and then follows the rules and frees the disk', async () => {
+    await using log = await freshLog();
+    const first = await log.serve();
+    const bulk = times(2000, (at) => old(`bulk${at}`, 9, { payload: { noise: randomBytes(500).toString('hex') } }));
+    await store(first, bulk);
+    await store(first, [
+      old('last month kept', 6),
+      old('first month gone', 7),
+      old('north', 8, { tenantId: 'north' }),
+      old('north views', 2, { tenantId: 'north', eventType: 'page.viewed' }),
+      old('revised', 8, { eventType: 'invoice.sent' }),
+      old('revised', 8),
+    ]);
+    await first.post('/v1/ingest/cloudevents', cloudEvent({ id: 'cloud', time: monthsAgo(83), type: 'page.viewed' }));
+    const [kept] = await first.events('eventId=north');
+    await first.stop();
+
+    const rules = [
+      { tenantId: 'north', eventType: 'page.*', months: 1 },
+      { tenantId: 'north', months: 120 },
+      { eventType: 'invoice.sent', months: 60 },
+    ];
+    const shorter = { ANNALS_RETENTION_MONTHS: '6', ANNALS_RETENTION_RULES: JSON.stringify(rules) };
+    const annals = await log.serve(shorter);
+    const bytes = async () =>
+      (
+        await log.clickhouse('SELECT sum(bytes_on_disk) AS bytes FROM system.parts WHERE database = currentDatabase()')
+      )[0].bytes;
+    const before = await bytes();
+    const dry = await annals.command(['retention', '--dry-run']);
+    expect(dry.stdout).toMatch(
+      /^A run would remove 0 rows.*They would remove 2,002 rows.*annals retention --confirm 2002\n$/s,
+    );
+    expect(await run(annals)).toMatchObject({ rows: 0 });
+    expect((await annals.post('/v1/retention/runs', { confirm: 2001 })).body).toMatchObject({
+      status: 409,
+      rows: 2002,
+    });
+    expect((await annals.request('/readyz')).body.warnings).toEqual([expect.stringContaining('shorter')]);
+    // What is longer is in force at once, and what is shorter not yet.
+    await store(annals, [old('north, long ago', 100, { tenantId: 'north' }), old('bulk0', 9)]);
+
+    expect(await annals.command(['retention', '--confirm', '2,002'])).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^Removed 2,002 rows/),
+    });
+    expect(await eventIds(annals)).toEqual(['cloud', 'last month kept', 'north', 'north, long ago', 'revised']);
+    expect((await annals.request(`/v1/events/${kept.id}/proof`)).status).toBe(200);
+    expect(await reasonFor(annals, bulk[0])).toBe('time_out_of_range');
+    await eventually(async () => expect(await bytes()).toBeLessThan(before / 5));
+    await annals.untilEvents(3, 'eventType=audit.retention.expired.v1');
+    expect(await annals.events('eventType=audit.retention.shortened.v1')).toMatchObject([
+      { actorId: 'admin', payload: { rowCount: 2002 } },
+    ]);
+    expect((await annals.request('/v1/feed?channel=http&eventType=order.*')).body.data).toHaveLength(4);
+    expect(await log.command(['verify'], shorter)).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('2,002 expired, 0 erased'),
+    });
+  });
+
+  test('spares what a hold covers, also rows that arrive past it, and runs by itself once that is released', async () => {
+    await using log = await freshLog({ ANNALS_RETENTION_MONTHS: '6' });
+    const annals = await log.serve();
+    const north = await annals.key({ scopes: ['audit:admin'], tenantId: 'north' });
+    const theirs = { dataSubjectId: 'p7', tenantId: 'north' };
+    expect(await reasonFor(annals, old('by person', 30, theirs))).toBe('time_out_of_range');
+
+    const placed = await annals.command([
+      'hold',
+      'place',
+      '--data-subject-id',
+      'p7',
+      '--to',
+      '2999-01-01',
+      '--reason',
+      'Case 114',
+    ]);
+    await annals.post('/v1/holds', {
+      filters: { q: 'Müller', changedField: 'name', statusCode: 200 },
+      reason: 'Case 115',
+    });
+    const body = JSON.stringify({ filters: { eventType: 'keys.*' }, reason: 'Ours' });
+    await annals.request('/v1/holds', { method: 'POST', body, headers: north.headers });
+    const worded = (name) => ({ statusCode: 200, payload: { previousName: name } });
+    await store(annals, [
+      old('by person', 30, theirs),
+      old('by word', 30, worded('Frau MÜLLER')),
+      old('by a part of the word', 30, worded('Müllers')),
+      old('by type', 700, { tenantId: 'north', eventType: 'keys.deleted' }),
+    ]);
+    for (const fields of [
+      { tenantId: 'south', eventType: 'keys.deleted' },
+      worded('Meier'),
+      { ...theirs, occurredAt: '1899-12-31T00:00:00Z' },
+    ])
+      expect(await reasonFor(annals, old('unheld', 30, fields))).toBe('time_out_of_range');
+    expect(await run(annals)).toEqual({ rows: 1, held: 3, unverified: 0 });
+
+    const id = placed.stdout.trim();
+    expect((await annals.request(`/v1/holds/${id}`, { method: 'DELETE', headers: north.headers })).status).toBe(404);
+    expect((await annals.command(['hold', 'release', id, '--reason', 'Settled'])).code).toBe(0);
+    expect((await annals.request(`/v1/holds/${id}`)).body).toMatchObject({
+      status: 'released',
+      filters: { dataSubjectId: ['p7'] },
+      reason: 'Case 114',
+      placedBy: 'admin',
+      releaseReason: 'Settled',
+    });
+    expect((await annals.command(['hold'])).stdout).toMatch(/^id.*\n.*Ours.*\n.*Case 115.*\n$/);
+    await annals.untilEvents(4, 'eventType=audit.hold.*');
+    await annals.stop();
+
+    // As on the next day.
+    await log.sql`DELETE FROM annals.removal_jobs`;
+    const later = await log.serve();
+    await eventually(async () => expect(await eventIds(later)).toEqual(['by type', 'by word']));
+    await log.untilAtRest();
+    expect(await log.findings()).toEqual([]);
+  });
+
+  test('gives way to a hold that is placed while it runs, or else the hold tells what had gone', async () => {
+    await using log = await freshLog();
+    await using link = await FaultyLink.to(log.env.ANNALS_CLICKHOUSE_URL);
+    const first = await log.serve();
+    await store(
+      first,
+      times(4, (at) => old(`e${at}`, 9, { actorId: `a${at}` })),
+    );
+    await first.stop();
+    const settings = { ANNALS_RETENTION_MONTHS: '6' };
+    const direct = await log.serve(settings, 'storage');
+    const annals = await log.serve({ ...settings, ANNALS_CLICKHOUSE_URL: link.address });
+    const hold = async (actorId) =>
+      (await annals.post('/v1/holds', { filters: { actorId }, reason: 'A case' })).body.alreadyRemoved;
+
+    const chosen = link.stallAt('.stubs (batch');
+    const answer = await annals.post('/v1/retention/runs', { confirm: 4 });
+    await chosen;
+    expect(await hold('a1')).toEqual([]);
+    link.mend();
+    await link.stallAt('.audit_events DELETE');
+    expect(await hold('a2')).toEqual([{ cause: 'expiry', month: monthsAgo(9).slice(0, 7), rows: 3 }]);
+    // The sweep would take it with the others.
+    const late = old('late', 9, { actorId: 'a2' });
+    expect((await direct.post('/v1/ingest/native', late)).body).toMatchObject({
+      status: 503,
+      detail: expect.stringContaining('retention'),
+    });
+    await store(direct, [event('new')]);
+    link.mend();
+
+    expect((await completed(annals, answer)).result).toMatchObject({ rows: 3 });
+    await store(direct, [late]);
+    expect(await eventIds(annals)).toEqual(['e1', 'late', 'new']);
+    expect(await log.findings()).toEqual([]);
+  });
+});

@@ -1,0 +1,348 @@
+// What an admin of both databases can do without Annals' key, and what `annals verify` says of each.
+import { hash } from 'node:crypto';
+import { rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { hashLeaf, hashOfLeaf, rootOf } from '@annals/ledger';
+import { eventually, lacks, minutesAgo, times } from '@annals/testkit';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { completed, event, freshLog, idOf, monthsAgo, store } from './log.fixture.ts';
+
+const FORGED = 'f'.repeat(32);
+const FORGED_UUID = 'ffffffff-ffff-ffff-ffff-ffffffffffff';
+
+describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
+  let log;
+  let ids;
+  let restoreEarlier;
+  let restore;
+  let saved;
+  beforeAll(async () => {
+    log = await freshLog();
+    const annals = await log.serve();
+    const fields = {
+      actorId: 'ada',
+      resourceId: 'r1',
+      payload: { total: 12 },
+      userAgent: 'Mozilla/5.0 (X11; Linux) Firefox/140.0',
+    };
+    await store(annals, [...times(5, (at) => event(`e${at}`, fields)), event('gone', { actorId: 'erased' })]);
+    await store(
+      annals,
+      times(2, (at) => event(`old${at}`, { occurredAt: monthsAgo(5) })),
+    );
+    await log.untilAtRest();
+    restoreEarlier = await log.backUp('earlier');
+    await log.clickhouse('SYSTEM STOP MERGES audit_events');
+    for (const subject of ['first', 'second', 'first']) await store(annals, [event('revised', { subject })]);
+    await log.clickhouse('CREATE TABLE deliveries ENGINE = Memory AS SELECT * FROM audit_events');
+    await log.clickhouse('SYSTEM START MERGES audit_events');
+    ids = Object.fromEntries((await annals.events('channel=http')).map(({ eventId, id }) => [eventId, id]));
+    await annals.post('/v1/holds', { filters: { actorId: 'ada' }, reason: 'A case' });
+    await completed(annals, await annals.post('/v1/erasures', { person: 'erased' }));
+    saved = join(log.folder, 'saved.txt');
+    await writeFile(saved, await log.untilAtRest());
+    await annals.stop();
+    restore = await log.backUp('later');
+  });
+  afterEach(() => restore());
+  afterAll(() => log[Symbol.asyncDispose]());
+
+  /** The kind and the id of each finding. */
+  async function verify(...args) {
+    const { code, stdout, stderr } = await log.command(['verify', '--json', ...args]);
+    const found = stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    const summary = found.pop();
+    expect([code, summary.findings], stderr).toEqual([found.length > 0 ? 1 : 0, found.length]);
+    return found.map(({ kind, id }) => [kind, id]).sort();
+  }
+  const sentences = async () =>
+    (await log.findings()).map(({ sentence }) => sentence.replace(/^(Row|Batch|Entry) .*?: /, ''));
+  const where = (name) => `WHERE id = ${idOf(ids[name])}`;
+
+  /** Puts copies of rows with some columns replaced in their place, which works for a key's columns too. */
+  async function replace(condition, columns, { keep } = { keep: false }) {
+    await log.clickhouse(`CREATE OR REPLACE TABLE draft ENGINE = Memory AS SELECT * FROM audit_events ${condition}`);
+    if (!keep) await log.mutate(`audit_events DELETE ${condition}`);
+    await log.clickhouse(`INSERT INTO audit_events SELECT * REPLACE (${columns}) FROM draft`);
+  }
+
+  async function leafOf(name, table = 'leaves') {
+    const hexes = Object.entries({
+      batch: 'batch',
+      salt: 'salt',
+      id: 'id',
+      factsHash: 'facts_hash',
+      receiptHash: 'receipt_hash',
+    });
+    const [leaf] = await log.clickhouse(`
+      SELECT ${hexes.map(([field, column]) => `lower(hex(own.${column})) AS ${field}`)}, position, retention_months AS retentionMonths,
+        toUnixTimestamp64Milli(occurred_at) AS occurredAt, toUnixTimestamp64Micro(received_at) AS receivedAt
+      FROM ${table} AS own WHERE own.id = ${idOf(ids[name])}`);
+    return leaf;
+  }
+
+  const register = (entry, state, number = null) => log.sql`
+    INSERT INTO annals.ledger_entries (id, state, text, mac, number, subtrees)
+    VALUES (${entry.id}, ${state}, ${JSON.stringify(entry)}, ${hash('sha256', 'guess', 'buffer')}, ${number},
+      ${Buffer.from(hashLeaf(JSON.stringify(entry)), 'hex')})`;
+
+  async function forgeRow(number) {
+    const leaf = { ...(await leafOf('e0')), id: FORGED };
+    await replace(where('e0'), `${idOf(FORGED)} AS id`, { keep: true });
+    await log.clickhouse(`INSERT INTO leaves SELECT ${idOf(FORGED)}, 0, salt, ${idOf(FORGED)}, * EXCEPT (batch, position, salt, id)
+      FROM leaves ${where('e0')}`);
+    const period = { from: leaf.occurredAt, to: leaf.occurredAt + 1 };
+    await register(
+      {
+        kind: 'batch',
+        id: FORGED,
+        at: Date.now(),
+        state: 'done',
+        leaves: 1,
+        root: rootOf([hashOfLeaf(leaf)]),
+        ...period,
+      },
+      'done',
+      number,
+    );
+  }
+
+  async function stub(name, removal) {
+    const leaf = await leafOf(name);
+    await log.clickhouse(
+      `INSERT INTO stubs SELECT ${idOf(leaf.batch)}, ${leaf.position}, unhex('${hashOfLeaf(leaf)}'), ${idOf(removal)}, 0`,
+    );
+    return { ...leaf, line: `${leaf.batch} ${leaf.position} ${hashOfLeaf(leaf)}\n` };
+  }
+
+  test('finds nothing in a log that is as Annals left it, before or after a merge, and counts what was erased', async () => {
+    await log.clickhouse("INSERT INTO audit_events SELECT * FROM deliveries WHERE event_id = 'revised'");
+    expect(await verify('--checkpoint', saved)).toEqual([]);
+    await log.clickhouse('OPTIMIZE TABLE audit_events FINAL');
+    const { code, stdout } = await log.command(['verify']);
+    expect([code, stdout]).toEqual([
+      0,
+      expect.stringMatching(/^\d+ rows intact, 0 expired, 1 erased\n.*\nNo finding\n$/),
+    ]);
+  });
+
+  test('names a row with a changed fact, in the whole log and in its period, and not in another', async () => {
+    await log.mutate(`audit_events UPDATE actor_id = 'bob' ${where('e1')}`);
+    const { code, stdout } = await log.command(['verify']);
+    expect([code, stdout]).toEqual([
+      1,
+      expect.stringMatching(new RegExp(`^altered +Row ${ids.e1}.*facts have been changed\n`)),
+    ]);
+    expect(await verify('--from', minutesAgo(60))).toEqual([['altered', ids.e1]]);
+    expect(await verify('--to', minutesAgo(60))).toEqual([]);
+  });
+
+  test('names both of two deleted rows, however they were deleted', async () => {
+    await log.mutate(`audit_events DELETE ${where('e1')}`);
+    await log.clickhouse(`DELETE FROM audit_events ${where('e3')}`);
+    expect(await verify()).toEqual(
+      [
+        ['missing', ids.e1],
+        ['missing', ids.e3],
+      ].sort(),
+    );
+  });
+
+  test('names an inserted row, and a version inserted under a real id', async () => {
+    await replace(where('e0'), `${idOf(FORGED)} AS id`, { keep: true });
+    await replace(where('e1'), `${idOf(FORGED)} AS fingerprint, 'bob' AS actor_id`, { keep: true });
+    expect(await verify()).toEqual(
+      [
+        ['inserted', ids.e1],
+        ['inserted', FORGED_UUID],
+      ].sort(),
+    );
+  });
+
+  test('names each row of a dropped partition, and the batch if its leaves went too', async () => {
+    const month = monthsAgo(5).slice(0, 7).replace('-', '');
+    await log.clickhouse(`ALTER TABLE audit_events DROP PARTITION (24, ${month})`);
+    expect(await verify()).toEqual(
+      [
+        ['missing', ids.old0],
+        ['missing', ids.old1],
+      ].sort(),
+    );
+    await log.mutate(`leaves DELETE WHERE toYYYYMM(occurred_at) = ${month}`);
+    expect(await sentences()).toEqual(['2 of its 2 rows have lost their leaves']);
+  });
+
+  test('names a row that has lost a revision', async () => {
+    await log.mutate(`audit_events DELETE ${where('revised')} AND subject = 'second'`);
+    expect(await verify()).toEqual([['missing', ids.revised]]);
+  });
+
+  test("names a row whose revision's receipt was changed, or swapped for a real later one, so that readers see it", async () => {
+    const first = `${where('revised')} AND subject = 'first'`;
+    await replace(first, 'received_at + INTERVAL 1 HOUR AS received_at');
+    expect(await verify()).toEqual([['altered', ids.revised]]);
+    await log.mutate(`audit_events DELETE ${first}`);
+    await log.clickhouse(
+      `INSERT INTO audit_events SELECT * FROM deliveries ${first} ORDER BY received_at DESC LIMIT 1`,
+    );
+    expect(await sentences()).toEqual(['its first receipt has been replaced by a later one']);
+  });
+
+  test('names a row that was moved to another retention class', async () => {
+    await replace(where('e2'), '1 AS retention_months');
+    expect(await verify()).toEqual([['altered', ids.e2]]);
+    expect(await sentences()).toEqual(['its retention has been changed from 24 to 1 months']);
+  });
+
+  test('names a row that was forged with its leaf and its registration, which is never sealed', async () => {
+    await forgeRow(null);
+    const found = [
+      ['entry', FORGED_UUID],
+      ['forged', FORGED_UUID],
+    ];
+    expect(await verify()).toEqual(found);
+    await using annals = await log.serve({ ANNALS_VERIFY_SECONDS: '1', ANNALS_DATA_DIR: join(log.folder, 'other') });
+    await eventually(async () => expect(await annals.metric('annals_verify_findings')).toBe(2));
+    expect(annals.lines).toContainEqual(expect.objectContaining({ level: 'error', kind: 'forged', id: FORGED_UUID }));
+    expect(await log.sql`SELECT state, number FROM annals.ledger_entries WHERE id = ${FORGED}`).toEqual([
+      { state: 'refused', number: null },
+    ]);
+    expect((await annals.request(`/v1/events/${FORGED_UUID}/proof`)).status).toBe(409);
+  });
+
+  test('names such a row also if its registration has the next number, which stops the signing', async () => {
+    const [{ size }] = await log.sql`SELECT count(*)::integer AS size FROM annals.ledger_entries`;
+    await forgeRow(size);
+    expect(await verify()).toEqual([
+      ['entry', FORGED_UUID],
+      ['forged', FORGED_UUID],
+    ]);
+    await using annals = await log.serve();
+    await eventually(async () =>
+      expect((await annals.request('/readyz')).body.warnings.join()).toMatch(/changed outside Annals/),
+    );
+    expect((await annals.request('/v1/ledger')).body.size).toBe(size);
+  });
+
+  test('names a deleted row that a forged removal covers, and its batch if the leaf went too', async () => {
+    const leaf = await stub('e4', FORGED);
+    const [{ tip }] = await log.sql`SELECT tip FROM annals.ledger`;
+    const removal = { cause: 'expiry', rows: 1, leaves: 1, digest: hash('sha256', leaf.line), from: 0, to: Date.now() };
+    await register({ kind: 'removal', id: FORGED, at: Date.now(), previous: tip, ...removal }, 'decree');
+    await log.mutate(`audit_events DELETE ${where('e4')}`);
+    expect(await verify()).toEqual([
+      ['entry', FORGED_UUID],
+      ['missing', ids.e4],
+    ]);
+    await log.mutate(`leaves DELETE ${where('e4')}`);
+    expect(await sentences()).toEqual([
+      '1 of its 6 rows have lost their leaves, under a removal that Annals never sealed',
+      'it is a forged removal',
+    ]);
+  });
+
+  test('names a deleted row that was added to a real removal', async () => {
+    const [{ real }] = await log.clickhouse('SELECT lower(hex(removal)) AS real FROM stubs');
+    await stub('e4', real);
+    await log.mutate(`audit_events DELETE ${where('e4')}`);
+    expect(await verify()).toEqual([
+      ['missing', ids.e4],
+      ['removal', expect.any(String)],
+    ]);
+  });
+
+  test('names a rollback of both stores, by the data folder or by a saved checkpoint', async () => {
+    await restoreEarlier();
+    expect(await verify()).toEqual([['rollback', null]]);
+    const elsewhere = { ANNALS_DATA_DIR: join(log.folder, 'empty') };
+    expect((await log.command(['verify'], elsewhere)).code).toBe(0);
+    const { code, stdout } = await log.command(['verify', '--checkpoint', saved], elsewhere);
+    expect([code, stdout]).toEqual([
+      1,
+      expect.stringMatching(/^rollback +The log doesn't extend the saved checkpoint/),
+    ]);
+    await rm(elsewhere.ANNALS_DATA_DIR, { recursive: true, force: true });
+  });
+
+  test.for([
+    [
+      'a fact moved into the JSON beside it, which hashes the same',
+      /facts have been changed/,
+      () =>
+        log.mutate(
+          `audit_events UPDATE payload = concat(payload, ',"resource":"order","resourceId":"r1"'), resource = '', resource_id = '' ${where('e0')}`,
+        ),
+    ],
+    [
+      'a changed device',
+      /receipt has been changed/,
+      () => log.mutate(`audit_events UPDATE device_os = 'iOS' ${where('e0')}`),
+    ],
+    ['a changed fingerprint', /merges or searches/, () => replace(where('e0'), `${idOf(FORGED)} AS fingerprint`)],
+    [
+      'a fact changed with its leaf',
+      /its leaves have been changed.*-8/,
+      async () => {
+        await log.mutate(`audit_events UPDATE actor_id = 'bob' ${where('e0')}`);
+        await log.mutate(`leaves UPDATE facts_hash = SHA256('bob') ${where('e0')}`);
+      },
+    ],
+    [
+      'an erased row that is put back with its leaf',
+      /was removed, and is back/,
+      async () => {
+        for (const table of ['audit_events', 'leaves'])
+          await log.clickhouse(`INSERT INTO ${table} SELECT * FROM earlier_${table} ${where('gone')}`);
+      },
+    ],
+    [
+      'a batch that is said to have been abandoned',
+      /it has been changed/,
+      () =>
+        log.sql`UPDATE annals.ledger_entries SET text = replace(text, 'done', 'abandoned') WHERE text LIKE '%"leaves":2,%'`,
+    ],
+    [
+      'a batch that is gone without a trace',
+      /Entry \d+ is missing/,
+      async () => {
+        for (const table of ['audit_events', 'leaves'])
+          await log.mutate(`${table} DELETE WHERE occurred_at < now() - INTERVAL 1 MONTH`);
+        await log.sql`DELETE FROM annals.ledger_entries WHERE text LIKE '%"leaves":2,%'`;
+      },
+    ],
+    [
+      'a hold that is put out of force',
+      /decree/,
+      () => log.sql`UPDATE annals.ledger_entries SET state = 'done' WHERE text LIKE '%"hold"%'`,
+    ],
+    [
+      'an emptied list of erased rows',
+      /list of erased rows/,
+      () => log.sql`UPDATE annals.ledger_entries SET list = ''`,
+    ],
+    [
+      'a checkpoint of another size',
+      /signature doesn't match/,
+      () => log.sql`UPDATE annals.ledger SET checkpoint = regexp_replace(checkpoint, '\n\\d+\n', E'\n2\n')`,
+    ],
+    ['an emptied ledger', /rolled back/, () => log.sql.unsafe('TRUNCATE annals.ledger_entries, annals.ledger')],
+  ])('notices %s', async ([, sentence, tamper]) => {
+    await tamper();
+    expect(await sentences()).toContainEqual(expect.stringMatching(sentence));
+  });
+
+  test('has no erasure or expiry cover up a row that was changed to be taken by it', async () => {
+    await log.mutate(`audit_events UPDATE actor_id = 'bob' ${where('old0')}`);
+    await using annals = await log.serve({ ANNALS_RETENTION_MONTHS: '1', ANNALS_DATA_DIR: join(log.folder, 'third') });
+    const { receipt } = await completed(annals, await annals.post('/v1/erasures', { person: 'bob' }));
+    const { result } = await completed(annals, await annals.post('/v1/retention/runs', { confirm: 2 }));
+    expect([receipt.rows, result]).toMatchObject([
+      { erased: 0, unverified: 1 },
+      { rows: 1, unverified: 1 },
+    ]);
+    expect(await verify()).toEqual([['altered', ids.old0]]);
+  });
+});

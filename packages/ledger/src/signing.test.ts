@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { attest, openAttestation } from './attestation.ts';
+import { openCheckpoint, signCheckpoint } from './checkpoint.ts';
+import { LedgerKey } from './key.ts';
+import { isVerifierKey, signNote, verifierKey } from './note.ts';
+
+const [KEY, STRANGER] = ['1', '2'].map((digit) => new LedgerKey(digit.repeat(64)));
+const TREE = { origin: 'annals/one', size: 7, root: 'ab'.repeat(32) };
+const KEYS = [verifierKey(TREE.origin, KEY.publicKey)];
+const NOTE = signCheckpoint(TREE, KEY);
+
+test("a checkpoint opens with its log's key, also with a witness's signature beside it", () => {
+  const cosignature = signNote(NOTE.split('\n\n')[0].concat('\n'), 'witness', STRANGER).split('\n\n')[1];
+  expect([openCheckpoint(NOTE, KEYS), openCheckpoint(NOTE.replace('\n\n', `\n\n${cosignature}`), KEYS)]).toEqual([
+    TREE,
+    TREE,
+  ]);
+});
+
+test.for([
+  [NOTE.replace('\n7\n', '\n8\n'), /doesn't match its text/],
+  [signCheckpoint(TREE, STRANGER), /not a key of this log/],
+  [signNote('annals/two\n7\n'.concat(NOTE.split('\n')[2], '\n'), TREE.origin, KEY), /another log's key/],
+  [NOTE.split('\n\n')[0], /not a signed note/],
+  [attest('export manifest', {}, TREE.origin, KEY).signature, /not a checkpoint/],
+])('%j is refused as a checkpoint', ([note, why]) => {
+  expect(() => openCheckpoint(note, KEYS)).toThrow(why);
+});
+
+test('a signed document may have its keys in any order, and no other change', () => {
+  const signed = attest('export manifest', { at: new Date(0), filters: { a: 1, b: 'é' } }, TREE.origin, KEY);
+  const saved = { filters: { b: 'é', a: 1 }, signature: signed.signature, at: '1970-01-01T00:00:00.000Z' };
+  expect(openAttestation(saved, KEYS)).toBe('export manifest');
+  for (const change of [{ more: null }, { filters: { a: 1 } }])
+    expect(() => openAttestation({ ...saved, ...change }, KEYS)).toThrow(/changed since/);
+});
+
+test('a public key with a wrong character is told from a whole one', () => {
+  expect([KEYS[0], KEYS[0].replace('one', 'ono'), KEYS[0].slice(0, -1)].map(isVerifierKey)).toEqual([
+    true,
+    false,
+    false,
+  ]);
+});
+
+test('a key vouches for, and unlocks, only what is its own', () => {
+  const [text, mac, locked] = ['text', KEY.mac('text'), KEY.lock(Buffer.from('secret'))];
+  expect([KEY.vouchesFor({ text, mac }), String(KEY.unlock(locked))]).toEqual([true, 'secret']);
+  expect([
+    STRANGER.vouchesFor({ text, mac }),
+    KEY.vouchesFor({ text: 'other', mac }),
+    KEY.vouchesFor({ text, mac: '' }),
+  ]).not.toContain(true);
+  expect([STRANGER.unlock(locked), KEY.unlock('')]).toEqual([null, null]);
+});
