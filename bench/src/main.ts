@@ -6,6 +6,7 @@ import type { Result } from './measure.ts';
 import { natsBacklog } from './nats-backlog.ts';
 import { outboxBacklog } from './outbox-backlog.ts';
 import { sqsBulk } from './sqs-bulk.ts';
+import { verifySpeed } from './verify-speed.ts';
 
 const MEASURES: Record<string, () => Promise<Result>> = {
   nats: natsBacklog,
@@ -13,6 +14,7 @@ const MEASURES: Record<string, () => Promise<Result>> = {
   capture: captureCost,
   sqs: sqsBulk,
   export: largeExport,
+  verify: verifySpeed,
 };
 
 const wanted = process.argv.slice(2);

@@ -28,7 +28,7 @@ export async function secondsFor(work: () => Promise<unknown>): Promise<number> 
 
 /** One `annals serve` on new embedded stores. They are made beforehand, so it can store as soon as it listens. */
 export async function embeddedAnnals(env: Env, cleanUp: AsyncDisposableStack): Promise<Annals> {
-  const ANNALS_DATA_DIR = cleanUp.adopt(await scratchFolder('bench'), removeFolder);
+  const ANNALS_DATA_DIR = env.ANNALS_DATA_DIR ?? cleanUp.adopt(await scratchFolder('bench'), removeFolder);
   await annalsCommand(['migrate'], { ANNALS_DATA_DIR });
   return cleanUp.adopt(await Annals.start({ ...env, ANNALS_DATA_DIR }), async (annals) => void (await annals.stop()));
 }

@@ -1,4 +1,4 @@
-import { type NatsBus, natsBus, startNats, times, unique } from '@annals/testkit';
+import { type Env, type NatsBus, natsBus, startNats, times, unique } from '@annals/testkit';
 import { AckPolicy } from '@nats-io/jetstream';
 import { eventOf } from './events.ts';
 import { comparison, type Drain, drained, median, type Result, type Round, secondsFor } from './measure.ts';
@@ -25,8 +25,8 @@ async function ackOnly({ manager, jetstream, stream }: NatsBus): Promise<number>
 }
 
 /** It leaves the stream unread, for the next round. */
-export async function natsToRows(bus: NatsBus, events: number): Promise<Drain> {
-  const drain = await drained(bus, events, { ANNALS_NATS_ACK_WAIT_SECONDS: undefined });
+export async function natsToRows(bus: NatsBus, events: number, env: Env = {}): Promise<Drain> {
+  const drain = await drained(bus, events, { ...env, ANNALS_NATS_ACK_WAIT_SECONDS: undefined });
   for await (const { name } of bus.manager.consumers.list(bus.stream))
     await bus.manager.consumers.delete(bus.stream, name);
   return drain;

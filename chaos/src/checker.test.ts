@@ -8,12 +8,18 @@ const [one, bulk, junk] = [
   ['junk', 0],
 ].map(([name, rows]) => ({ channel: 'sqs', name, rows }));
 const at = (message, position) => ({ ...message, position });
-const sound = { table: [one, bulk, bulk], listed: [one, bulk, bulk], letters: [at(junk, 'a'), at(junk, 'b')] };
+const sound = {
+  table: [one, bulk, bulk],
+  listed: [one, bulk, bulk],
+  fed: [one, bulk, bulk],
+  letters: [at(junk, 'a'), at(junk, 'b')],
+};
 
 test.each([
   [{}, {}],
   [{ table: [one, bulk] }, { lost: ['sqs bulk'] }],
   [{ listed: [bulk, bulk] }, { lost: ['sqs one'] }],
+  [{ fed: [one, bulk] }, { lost: ['sqs bulk'] }],
   [{ letters: [] }, { lost: ['sqs junk'] }],
   [{ table: [one, one, bulk, bulk] }, { doubled: ['sqs one'] }],
   [{ letters: [at(junk, 'a'), at(junk, 'a')] }, { doubled: ['sqs junk at a'] }],

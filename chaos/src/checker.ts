@@ -19,6 +19,8 @@ export interface Evidence {
   table: Seen[];
   /** Each row that the API lists. */
   listed: Seen[];
+  /** Each distinct row that the feed delivered. */
+  fed: Seen[];
   letters: (Seen & { position: string })[];
 }
 
@@ -33,8 +35,8 @@ function tally(keys: readonly string[]): Map<string, number> {
   return counts;
 }
 
-export function judge(confirmed: readonly Confirmed[], { table, listed, letters }: Evidence): Verdict {
-  const views = [tally(table.map(keyOf)), tally(listed.map(keyOf))];
+export function judge(confirmed: readonly Confirmed[], { table, listed, fed, letters }: Evidence): Verdict {
+  const views = [table, listed, fed].map((rows) => tally(rows.map(keyOf)));
   const lettered = new Set(letters.map(keyOf));
   const bad = new Set(confirmed.filter(({ rows }) => rows === 0).map(keyOf));
   const known = new Set(confirmed.map(keyOf));
@@ -51,6 +53,6 @@ export function judge(confirmed: readonly Confirmed[], { table, listed, letters 
       ...[...places].flatMap(([place, count]) => (count > 1 ? place : [])),
     ],
     wronglyQuarantined: [...lettered.difference(bad)],
-    invented: [...new Set([...table, ...listed].map(keyOf)).difference(known)],
+    invented: [...new Set([...table, ...listed, ...fed].map(keyOf)).difference(known)],
   };
 }

@@ -1,13 +1,17 @@
 import {
   Annals,
+  annalsCommand,
   type Bus,
   FaultyLink,
+  type Finished,
   freePort,
   freshStores,
   kafkaBus,
   type LocalServer,
   natsBus,
   outboxBus,
+  removeFolder,
+  scratchFolder,
   sqsBus,
   startClickHouse,
   startKafka,
@@ -24,6 +28,10 @@ export interface Fleet {
   buses: Bus[];
   stores: TestStores;
   role(name: Role): Annals;
+  /** Runs `annals verify` on the stores, by ways that don't fail. */
+  verify(): Promise<Finished>;
+  /** What verifying in the background has logged as changed. */
+  alarms(): object[];
   /** Messages that the ingestors have received and not settled. */
   inFlight(): Promise<number>;
   /** Begins a fault, and returns what mends it. */
@@ -61,8 +69,12 @@ export async function startFleet(cleanUp: AsyncDisposableStack): Promise<Fleet> 
     sqs: await kept(FaultyLink.to(servers.sqs.address)),
     outbox: await kept(FaultyLink.to(outbox.url)),
   };
+  const ANNALS_DATA_DIR = cleanUp.adopt(await scratchFolder('chaos'), removeFolder);
   const env = {
     ...Object.assign({}, ...buses.map((bus) => bus.env)),
+    ANNALS_DATA_DIR,
+    // So that it verifies all through the faults, too.
+    ANNALS_VERIFY_SECONDS: '5',
     ANNALS_CLICKHOUSE_URL: links.clickhouse.address,
     ANNALS_POSTGRES_URL: links.postgres.address,
     ANNALS_STORAGE_URL: links.storage.address,
@@ -77,12 +89,14 @@ export async function startFleet(cleanUp: AsyncDisposableStack): Promise<Fleet> 
   };
 
   const running = {} as Record<Role, Annals>;
+  const everyQuery: Annals[] = [];
   const processOf = (role: Role): Pick<LocalServer, 'kill' | 'start'> => ({
     kill: () => running[role].kill(),
     async start() {
       running[role] = await kept(
         Annals.start({ ...env, ANNALS_PORT: `${role === 'storage' ? storagePort : 0}` }, role),
       );
+      if (role === 'query') everyQuery.push(running.query);
     },
   });
   const mortal = (target: (typeof KILLED)[number]): Pick<LocalServer, 'kill' | 'start'> =>
@@ -94,6 +108,8 @@ export async function startFleet(cleanUp: AsyncDisposableStack): Promise<Fleet> 
     buses,
     stores,
     role: (name) => running[name],
+    verify: () => annalsCommand(['verify', '--json'], { ...stores.env, ANNALS_DATA_DIR }),
+    alarms: () => everyQuery.flatMap(({ lines }) => lines.filter(({ msg }) => msg === 'The log has been changed')),
     async inFlight() {
       const counts = buses.map(({ channel }) =>
         running[`ingestor-${channel}`].metric('annals_messages_in_flight').catch(() => 0),

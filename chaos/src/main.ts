@@ -19,7 +19,7 @@ function sizeAskedFor(): { messages: number; faults: number; seed: number } {
 }
 
 const size = sizeAskedFor();
-const { confirmed, rows, letters, alerts, ...verdict } = await runChaos(size, console.log);
+const { confirmed, rows, letters, alerts, intact, ...verdict } = await runChaos(size, console.log);
 const told = Object.entries(alerts).map(([disposition, count]) => `${count} ${disposition}`);
 console.log(
   `\nSeed ${size.seed}: ${confirmed} messages confirmed, ${size.faults} faults, ${rows} rows, ${letters} dead letters`,
@@ -29,6 +29,7 @@ const { lost, doubled, wronglyQuarantined, invented } = verdict;
 console.log(
   `${lost.length} lost, ${doubled.length} doubled, ${wronglyQuarantined.length} good messages quarantined, ${invented.length} invented`,
 );
+console.log(`Verify: ${intact} rows intact, ${verdict.findings.length} findings`);
 const atFault = Object.entries(verdict).filter(([, names]) => names.length > 0);
 for (const [kind, names] of atFault)
   console.log(`  ${kind}: ${names.slice(0, SHOWN).join(', ')}${names.length > SHOWN ? ', …' : ''}`);

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '@annals/testkit';
 import { type Evidence, judge, type Seen, type Verdict } from './checker.ts';
 import { type Fleet, startFleet } from './fleet.ts';
+import { Follower } from './follower.ts';
 import { Publisher } from './publisher.ts';
 import { type Fault, ROLES, scheduleFor } from './schedule.ts';
 
@@ -22,9 +23,12 @@ export interface Outcome extends Verdict {
   letters: number;
   /** How many there were of each disposition. No broker drops anything here, so a `lost` one is false. */
   alerts: Record<string, number>;
+  /** What verifying found, at the end or in the background, and how many rows it found intact. */
+  findings: string[];
+  intact: number;
 }
 
-async function evidenceIn({ stores, role }: Fleet): Promise<Evidence> {
+async function evidenceIn({ stores, role }: Fleet, follower: Follower): Promise<Evidence> {
   const distinct =
     'SELECT any(channel) AS bus, event_id FROM audit_events GROUP BY tenant_id, occurred_at, event_id, id, fingerprint';
   const fromBuses = (rows: Seen[]): Seen[] => rows.filter(({ channel }) => channel !== 'annals');
@@ -35,6 +39,7 @@ async function evidenceIn({ stores, role }: Fleet): Promise<Evidence> {
     listed: fromBuses(
       (await role('query').events()).map((row) => ({ channel: `${row.channel}`, name: `${row.eventId}` })),
     ),
+    fed: fromBuses(follower.rows),
     letters: await eventually(
       () => stores.sql`SELECT channel, position, convert_from(raw, 'UTF8') AS name FROM annals.dead_letters`,
     ),
@@ -46,6 +51,14 @@ async function alertsIn({ stores }: Fleet): Promise<Record<string, number>> {
     SELECT body::json #>> '{data,disposition}' AS disposition, count(*)::integer FROM annals.own_events
     WHERE subject LIKE '%.alert' GROUP BY 1 ORDER BY 1`;
   return Object.fromEntries(counts.map(({ disposition, count }) => [disposition, count]));
+}
+
+async function verdictOfLedger(fleet: Fleet): Promise<Pick<Outcome, 'findings' | 'intact'>> {
+  const { stdout, stderr } = await fleet.verify();
+  const lines = stdout.trim().split('\n');
+  const { kind, intact } = JSON.parse(lines.pop() || '{}');
+  assert.equal(kind, 'summary', stderr);
+  return { findings: [...lines, ...fleet.alarms().map((line) => JSON.stringify(line))], intact };
 }
 
 /** `onStep` is told how many faults have begun. */
@@ -99,6 +112,10 @@ export async function runChaos({ messages, faults, seed }: Size, say: (line: str
   const schedule = scheduleFor(seed, faults);
   const publishers = fleet.buses.map((bus) => new Publisher(bus));
 
+  const follower = new Follower(fleet);
+  const drained = cleanUp.adopt(new AbortController(), (controller) => controller.abort());
+  const following = follower.follow(drained.signal);
+
   // Each fault has its share of the messages, sent ever more slowly, so that they last however long it does.
   let step = { begun: 0, at: performance.now() };
   let isOver = false;
@@ -123,7 +140,10 @@ export async function runChaos({ messages, faults, seed }: Size, say: (line: str
 
   await untilDrained(fleet, say);
   const confirmed = publishers.flatMap((publisher) => publisher.confirmed);
-  const evidence = await evidenceIn(fleet);
+  drained.abort();
+  await following;
+  await follower.catchUp();
+  const evidence = await evidenceIn(fleet, follower);
   const counts = { confirmed: confirmed.length, rows: evidence.listed.length, letters: evidence.letters.length };
-  return { ...judge(confirmed, evidence), ...counts, alerts: await alertsIn(fleet) };
+  return { ...judge(confirmed, evidence), ...counts, alerts: await alertsIn(fleet), ...(await verdictOfLedger(fleet)) };
 }

@@ -9,6 +9,8 @@ test.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))(
     const outcome = await runChaos({ messages: 6000, faults: 8, seed: 48 }, () => {});
 
     expect(outcome).toMatchObject({ confirmed: 6000, lost: [], doubled: [], wronglyQuarantined: [], invented: [] });
+    expect(outcome.findings).toEqual([]);
+    expect(outcome.intact).toBeGreaterThanOrEqual(outcome.rows);
     expect(outcome.alerts.lost).toBeUndefined();
   },
 );

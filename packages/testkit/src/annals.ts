@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { annalsCommand, type Env, type Finished, spawnAnnals } from './command.ts';
+import { annalsCommand, type Env, type Finished, peakMegabytesOf, spawnAnnals } from './command.ts';
 import { eventually } from './eventually.ts';
 import { bytesOf, unique } from './messages.ts';
 import { removeFolder } from './servers/program.ts';
@@ -159,9 +158,8 @@ export class Annals implements AsyncDisposable {
     return series.reduce((sum, line) => sum + (line.includes(labels) ? Number(line.split(' ').at(-1)) : 0), 0);
   }
 
-  /** The most memory that it has used, in MB. Only Linux tells. */
-  async peakMegabytes(): Promise<number> {
-    return (Number(/VmHWM:\s+(\d+)/.exec(await readFile(`/proc/${this.pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6;
+  peakMegabytes(): Promise<number> {
+    return peakMegabytesOf(this.pid);
   }
 
   /** Runs a client command against it. */

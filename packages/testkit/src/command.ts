@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { tether } from './servers/program.ts';
@@ -42,4 +43,9 @@ export async function finish(child: ChildProcessWithoutNullStreams, input = ''):
 /** Runs a command to its end. */
 export function annalsCommand(args: readonly string[], env: Env = {}, input = ''): Promise<Finished> {
   return finish(spawnAnnals(args, env), input);
+}
+
+/** The most memory that a running process has used, in MB. Only Linux tells. */
+export async function peakMegabytesOf(pid: number): Promise<number> {
+  return (Number(/VmHWM:\s+(\d+)/.exec(await readFile(`/proc/${pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6;
 }
