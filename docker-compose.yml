@@ -17,6 +17,7 @@ x-shared: &shared
 
 x-stores: &stores
   ANNALS_ADMIN_TOKEN: ${ANNALS_ADMIN_TOKEN:?}
+  ANNALS_LEDGER_KEY: ${ANNALS_LEDGER_KEY:?}
   ANNALS_CLICKHOUSE_URL: http://annals:${CLICKHOUSE_PASSWORD:?}@clickhouse:8123/annals
   ANNALS_POSTGRES_URL: postgres://annals:${POSTGRES_PASSWORD:?}@postgres:5432/annals
 
@@ -34,6 +35,7 @@ services:
     command: [serve, storage]
     environment:
       <<: [*shared, *stores]
+    volumes: ["witness:/data"]
     depends_on: { clickhouse: *healthy, postgres: *healthy }
 
   query:
@@ -159,6 +161,7 @@ services:
 
 volumes:
   exports:
+  witness:
   clickhouse:
   postgres:
   nats:

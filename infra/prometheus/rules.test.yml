@@ -132,3 +132,65 @@ tests:
               summary: 4 messages are quarantined as not_json
               description: Run annals dlq list --reason not_json, then replay or discard them.
               runbook: docs/runbook.md#annalsdeadletters
+
+  - name: AnnalsLogChanged is quiet, and then fires
+    interval: 1m
+    input_series:
+      - { series: 'annals_verify_findings{instance="a"}', values: 0x20 2x100 }
+      - { series: 'annals_verify_findings{instance="b"}', values: 0x120 }
+    promql_expr_test:
+      - eval_time: 20m
+        expr: count without (alertstate, severity, job) (ALERTS{alertname="AnnalsLogChanged", alertstate="firing"})
+        exp_samples: []
+      - eval_time: 22m
+        expr: count without (alertstate, severity, job) (ALERTS{alertname="AnnalsLogChanged", alertstate="firing"})
+        exp_samples: [{ labels: '{alertname="AnnalsLogChanged"}', value: 1 }]
+
+  - name: AnnalsNotVerifying is quiet, and then fires
+    interval: 1m
+    input_series:
+      - { series: 'annals_verify_steps_total{outcome="failed"}', values: 0x10 1x60 1+0.1x60 }
+    promql_expr_test:
+      - eval_time: 60m
+        expr: count without (alertstate, severity, job) (ALERTS{alertname="AnnalsNotVerifying", alertstate="firing"})
+        exp_samples: []
+      - eval_time: 130m
+        expr: count without (alertstate, severity, job) (ALERTS{alertname="AnnalsNotVerifying", alertstate="firing"})
+        exp_samples: [{ labels: '{alertname="AnnalsNotVerifying"}', value: 1 }]
+
+  - name: AnnalsLedgerNotSealed is quiet, and then fires
+    interval: 1m
+    input_series:
+      - { series: 'annals_ledger_sealing{instance="a"}', values: 0x40 }
+      - { series: 'annals_ledger_sealing{instance="b"}', values: 1x20 0x20 }
+    promql_expr_test:
+      - eval_time: 20m
+        expr: count without (alertstate, severity, job) (ALERTS{alertname="AnnalsLedgerNotSealed", alertstate="firing"})
+        exp_samples: []
+      - eval_time: 30m
+        expr: count without (alertstate, severity, job) (ALERTS{alertname="AnnalsLedgerNotSealed", alertstate="firing"})
+        exp_samples: [{ labels: '{alertname="AnnalsLedgerNotSealed"}', value: 1 }]
+
+  - name: AnnalsRemovalStuck is quiet, and then fires
+    interval: 1m
+    input_series:
+      - { series: 'annals_removal_unfinished_seconds', values: 84000+60x60 }
+    promql_expr_test:
+      - eval_time: 30m
+        expr: count without (alertstate, severity, job) (ALERTS{alertname="AnnalsRemovalStuck", alertstate="firing"})
+        exp_samples: []
+      - eval_time: 50m
+        expr: count without (alertstate, severity, job) (ALERTS{alertname="AnnalsRemovalStuck", alertstate="firing"})
+        exp_samples: [{ labels: '{alertname="AnnalsRemovalStuck"}', value: 1 }]
+
+  - name: AnnalsRetentionUnconfirmed is quiet, and then fires
+    interval: 1m
+    input_series:
+      - { series: 'annals_retention_unconfirmed', values: 1x90 }
+    promql_expr_test:
+      - eval_time: 50m
+        expr: count without (alertstate, severity, job) (ALERTS{alertname="AnnalsRetentionUnconfirmed", alertstate="firing"})
+        exp_samples: []
+      - eval_time: 70m
+        expr: count without (alertstate, severity, job) (ALERTS{alertname="AnnalsRetentionUnconfirmed", alertstate="firing"})
+        exp_samples: [{ labels: '{alertname="AnnalsRetentionUnconfirmed"}', value: 1 }]

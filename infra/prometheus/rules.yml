@@ -93,3 +93,50 @@ groups:
           summary: "One insert in ten takes over 5 seconds"
           description: "Look at ClickHouse's disk, memory and merges."
           runbook: docs/runbook.md#annalsinsertsslow
+
+      - alert: AnnalsLogChanged
+        expr: >-
+          max(annals_verify_findings) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: "The audit log has been changed outside Annals"
+          description: "Run annals verify, and keep a copy of both stores."
+          runbook: docs/runbook.md#annalslogchanged
+
+      - alert: AnnalsNotVerifying
+        expr: >-
+          sum(increase(annals_verify_steps_total{outcome="failed"}[1h])) > 3
+        labels: { severity: warning }
+        annotations:
+          summary: "The audit log can't be verified"
+          description: "The log of a query process names the cause."
+          runbook: docs/runbook.md#annalsnotverifying
+
+      - alert: AnnalsLedgerNotSealed
+        expr: >-
+          max(annals_ledger_sealing) == 0 or max(annals_ledger_unsealed_seconds) > 60
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: "New rows are not being sealed into the ledger"
+          description: "The warnings in GET /readyz of a storage process name the cause."
+          runbook: docs/runbook.md#annalsledgernotsealed
+
+      - alert: AnnalsRemovalStuck
+        expr: >-
+          max(annals_removal_unfinished_seconds) > 86400
+        labels: { severity: warning }
+        annotations:
+          summary: "A run of retention or an erasure has not ended in a day"
+          description: "Its error is in GET /v1/retention/runs or GET /v1/erasures."
+          runbook: docs/runbook.md#annalsremovalstuck
+
+      - alert: AnnalsRetentionUnconfirmed
+        expr: >-
+          max(annals_retention_unconfirmed) == 1
+        for: 1h
+        labels: { severity: warning }
+        annotations:
+          summary: "The retention settings are shorter than those in force"
+          description: "Run annals retention --dry-run, and confirm them or put them back."
+          runbook: docs/runbook.md#annalsretentionunconfirmed
