@@ -1,4 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import { monthOf } from '@annals/record';
+import { ClickHouse, countRowsOf, dueMonths, LedgerView } from '@annals/store';
 import { cloudEvent, eventually, FaultyLink, lacks, times } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
 import { completed, event, eventIds, freshLog, monthsAgo, store } from './log.fixture.ts';
@@ -127,6 +129,46 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     await eventually(async () => expect(await eventIds(later)).toEqual(['by type', 'by word']));
     await log.untilAtRest();
     expect(await log.findings()).toEqual([]);
+  });
+
+  test('and erasure need no more grants than the manual lists, and count right under 200 rules and 1,000 holds', async () => {
+    const rules = times(200, (at) => ({ tenantId: `t${at}`, eventType: 'page.*', months: 3, erasable: at > 0 }));
+    await using log = await freshLog();
+    await log.command(['migrate']);
+    const url = log.env.ANNALS_CLICKHOUSE_URL.replace('//', '//least@');
+    const annals = await log.serve({ ANNALS_CLICKHOUSE_URL: url });
+    const odd = "o'\\ {p0:String} ü\u0000😀";
+    const viewed = { eventType: 'page.viewed', dataSubjectId: 'p7' };
+    await store(annals, [
+      old('by actor', 4, { ...viewed, tenantId: 't197', actorId: odd }),
+      old('by word', 9, { payload: { note: 'case-999' } }),
+      old('by another word', 9, { payload: { note: 'case-9999' } }),
+      event('erasable', { ...viewed, tenantId: 't199' }),
+      event('retained', { ...viewed, tenantId: 't0' }),
+    ]);
+
+    const holds = times(250, (at) => [
+      { dataSubjectId: times(at === 0 ? 100 : 2, (one) => `${at} ${one}`.padEnd(at === 0 ? 600 : 0, 'x')) },
+      { actorId: [odd], tenantId: [`t${at}`], from: 0, to: Date.UTC(2999, 0) },
+      { eventType: [`case${at}.*`, 'other'], statusCode: [200], changedField: ['name'] },
+      { q: [`case-${750 + at}`] },
+    ]).flat();
+    const inForce = { policies: [{ months: 6, rules }], holds, ownSource: 'annals' };
+    await using cleanUp = new AsyncDisposableStack();
+    const clickhouse = cleanUp.adopt(new ClickHouse({ url }), (one) => one.close());
+    const view = new LedgerView(clickhouse, { seconds: null, megabytes: 1024, signal: new AbortController().signal });
+    expect(await dueMonths(view, inForce, monthOf(Date.parse(monthsAgo(0))))).toMatchObject([
+      { rows: 1, held: 1 },
+      { rows: 0, held: 1 },
+    ]);
+    const counts = await countRowsOf(view, { ids: ['p7'], tenantId: null }, inForce);
+    expect(counts).toEqual({ erasable: 1, held: 1, retained: 1 });
+
+    await completed(annals, await annals.post('/v1/erasures', { person: 'p7' }));
+    await annals.stop();
+    const later = await log.serve({ ANNALS_CLICKHOUSE_URL: url, ANNALS_RETENTION_MONTHS: '6' });
+    expect(await run(later, { confirm: 2 })).toMatchObject({ rows: 2 });
+    expect(await eventIds(later)).toEqual([]);
   });
 
   test('gives way to a hold that is placed while it runs, or else the hold tells what had gone', async () => {

@@ -13,13 +13,14 @@ const SERVE_FOR_EVER =
 
 // Its `default` user can have no password, so the only handler is one that demands the secret headers.
 // There is no <logger>: here it would write every query, with its data, whatever level is set.
-function configuration({ port, headers }: ClickHouseOptions): string {
+function configuration({ port, headers, users }: ClickHouseOptions): string {
   const demanded = Object.entries(headers).map(([name, value]) => `<${name}>${value}</${name}>`);
   const rule = `<rule><headers>${demanded.join('')}</headers><handler><type>dynamic_query_handler</type></handler></rule>`;
   return `<clickhouse>
   <listen_host>127.0.0.1</listen_host>
   <http_port>${port}</http_port>
   ${demanded.length > 0 ? `<http_handlers>${rule}</http_handlers>` : ''}
+  ${users ? `<users_config>${users}</users_config>` : ''}
 </clickhouse>
 `;
 }

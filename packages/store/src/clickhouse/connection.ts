@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Agent } from 'node:https';
 import { addAbortSignal, Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
 import { percentDecode } from '@annals/record';
 import { databaseOf, Outage, type Tls, unlessAborted, within } from '@annals/runtime';
@@ -15,6 +16,13 @@ const READ_SILENCE_MS = 15 * 60_000;
 /** ClickHouse should stop a read at its limit and say so. This much later, Annals stops waiting for it. */
 const READ_GRACE_MS = 3000;
 const PROBE_MS = 4000;
+
+/** A query of retention spells out every legal hold. */
+const ANY_LENGTH = {
+  max_query_size: `${2 ** 30}`,
+  max_ast_elements: `${2 ** 30}`,
+  max_expanded_ast_elements: `${2 ** 30}`,
+};
 
 export interface ClickHouseTarget {
   url: string;
@@ -110,6 +118,7 @@ export class ClickHouse {
           max_block_size: '8192',
           // A query and its subqueries must see the same rows, or a revision that arrives meanwhile counts twice.
           enable_shared_storage_snapshot_in_query: 1,
+          ...ANY_LENGTH,
           ...(limits.unlogged && { log_queries: 0 }),
           // The two together have ClickHouse cancel a query whose connection closes.
           readonly: '2',
@@ -132,6 +141,11 @@ export class ClickHouse {
   /** Fails if the table can't be read. */
   checkReadable(): Promise<void> {
     return this.answers(this.select(`SELECT id FROM ${this.database}.audit_events LIMIT 0`));
+  }
+
+  async isGranted(grant: string): Promise<boolean> {
+    const answer = this.#client.exec({ query: `CHECK GRANT ${grant}` }).then(({ stream }) => text(stream));
+    return Number(await answer.catch((error: unknown) => Promise.reject(outageOf(error)))) === 1;
   }
 
   /** Resolves when the data is on disk. Fails with `RowsRefused` if the data itself is at fault. */

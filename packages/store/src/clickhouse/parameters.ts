@@ -41,3 +41,19 @@ export class Parameters {
     return `(SELECT toFixedString(unhex(arrayJoin(${this.bind('Array(String)', hexes)})), 16))`;
   }
 }
+
+function literalOf(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(literalOf)}]`;
+  if (typeof value !== 'string') return String(Number(value));
+  return `'${Buffer.from(value).toString('hex').replace(/../g, '\\x$&')}'`;
+}
+
+/**
+ * Writes each value into the SQL, for rules and holds: ClickHouse takes no more than 1,000 parameters.
+ * Every byte of a text is escaped.
+ */
+export class Literals extends Parameters {
+  override bind(_: string, value: unknown): string {
+    return literalOf(value);
+  }
+}

@@ -1,6 +1,6 @@
 // What the rules say of a stored copy, as SQL: whether it has expired, is held, is retained, or names a person.
 import { CLOUDEVENTS_MONTHS, type Filters, type Policy, type RetentionRule } from '@annals/record';
-import type { Parameters } from '../clickhouse/parameters.ts';
+import { Literals, type Parameters } from '../clickhouse/parameters.ts';
 import { clausesOf, hasType } from '../reads/filters.ts';
 import type { Among } from './leaves.ts';
 
@@ -20,16 +20,13 @@ export interface Person {
   tenantId: string | null;
 }
 
-function firstStated(
-  rules: readonly RetentionRule[],
-  field: 'months' | 'erasable',
-  or: string,
-  bound: Parameters,
-): string {
+const inline = new Literals();
+
+function firstStated(rules: readonly RetentionRule[], field: 'months' | 'erasable', or: string): string {
   const branches = rules.flatMap(({ tenantId, eventType, [field]: value }) => {
     if (value === undefined) return [];
-    const tenant = tenantId === undefined ? 'true' : `tenant_id = ${bound.text(tenantId)}`;
-    return `${tenant} AND (${eventType === undefined ? 'true' : hasType([eventType], bound)}), ${Number(value)}`;
+    const tenant = tenantId === undefined ? 'true' : `tenant_id = ${inline.text(tenantId)}`;
+    return `${tenant} AND (${eventType === undefined ? 'true' : hasType([eventType], inline)}), ${Number(value)}`;
   });
   return branches.length > 0 ? `multiIf(${branches}, ${or})` : or;
 }
@@ -40,16 +37,16 @@ const isOwn = ({ ownSource }: Rules, bound: Parameters): string =>
 
 export const expiredBy =
   ({ policies }: Rules, thisMonth: number): Among =>
-  (_, bound) => {
-    const months = policies.map(({ rules, months }) => firstStated(rules, 'months', `${Number(months)}`, bound));
+  () => {
+    const months = policies.map(({ rules, months }) => firstStated(rules, 'months', `${Number(months)}`));
     return `${MONTH} + greatest(if(format = 'cloudevents', ${CLOUDEVENTS_MONTHS}, 0), ${months}) < ${thisMonth}`;
   };
 
 export const heldBy =
   ({ holds }: Rules): Among =>
-  (_, bound) => {
+  () => {
     const each = holds.map((filters) => {
-      const { ofRow, ofVersion } = clausesOf(filters, bound, { hidesReads: false });
+      const { ofRow, ofVersion } = clausesOf(filters, inline, { hidesReads: false });
       return ['true', ...ofRow, ...ofVersion].map((clause) => `(${clause})`).join(' AND ');
     });
     return ['false', ...each].map((clause) => `(${clause})`).join(' OR ');
@@ -59,7 +56,7 @@ export const retainedBy =
   (rules: Rules): Among =>
   (_, bound) =>
     rules.policies
-      .map((policy) => `NOT (${firstStated(policy.rules, 'erasable', `NOT ${isOwn(rules, bound)}`, bound)})`)
+      .map((policy) => `NOT (${firstStated(policy.rules, 'erasable', `NOT ${isOwn(rules, bound)}`)})`)
       .join(' OR ');
 
 export const inTenantOf = ({ tenantId }: Person, bound: Parameters): string =>
