@@ -4,12 +4,14 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
+  Annals,
   alertStream,
   annalsCommand,
   freePort,
   freshStores,
   kafkaBus,
   lacks,
+  native,
   natsBus,
   sqsBus,
   startNats,
@@ -61,6 +63,23 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('annals
 
     expect((await doctor({ ANNALS_DATA_DIR })).troubles).toEqual(naming(/holds no embedded store/));
     expect(existsSync(ANNALS_DATA_DIR)).toBe(false);
+  });
+
+  test("names a key that isn't the log's, a changed checkpoint, and entries that nobody seals", async () => {
+    await using stores = await freshStores();
+    await using annals = await Annals.ready(stores.env);
+    await annals.post('/v1/ingest/native', native());
+    await annals.stop();
+    const troublesWith = async (env) => (await doctor({ ...stores.env, ...env })).troubles;
+    const ANNALS_DATA_DIR = join(tmpdir(), unique('annals-test-absent-'));
+
+    expect(await troublesWith({})).toEqual([]);
+    expect(await troublesWith({ ANNALS_LEDGER_KEY: 'f'.repeat(64) })).toEqual(naming(/fault: .*not this log's/));
+    expect(await troublesWith({ ANNALS_LEDGER_KEY: '', ANNALS_DATA_DIR })).toEqual(naming(/fault: .*ledger-key can't/));
+    expect(existsSync(ANNALS_DATA_DIR)).toBe(false);
+    await stores.sql`UPDATE annals.ledger SET checkpoint = 'x' || checkpoint`;
+    await stores.sql`UPDATE annals.ledger_entries SET number = NULL, due_at = now() - interval '5 min'`;
+    expect(await troublesWith({})).toEqual(naming(/fault: .*changed outside Annals/, /risk: .*waited 3\d\d s/));
   });
 
   test('names each fault of a bus', async () => {
@@ -127,11 +146,15 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('annals
     const { troubles } = await doctor({
       ...{ ...stores.env, ...nats.env, ANNALS_EVENT_PREFIX: nats.stream, ANNALS_SQS_ENABLED: 'true' },
       ANNALS_NATS_URL: server.address.replace('//', '//annals:p@'),
+      ANNALS_CLICKHOUSE_URL: stores.env.ANNALS_CLICKHOUSE_URL.replace('//', '//appender@'),
       ANNALS_POSTGRES_URL: stores.env.ANNALS_POSTGRES_URL.replace('postgres@', `${role}@`),
       AWS_ENDPOINT: `http://127.0.0.1:${sqs.address().port}`,
     }).finally(() => sqs.close());
     expect(troubles).toEqual(
       naming(
+        /can't remove rows/,
+        /off the disk/,
+        /may run on/,
         /permission on own_events/,
         /permission to publish to \$JS.API.CONSUMER.CREATE/,
         /permission to publish to \$JS.ACK/,

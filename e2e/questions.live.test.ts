@@ -49,7 +49,7 @@ test.skipIf(lacks('clickhouse', 'postgres'))(
         /"by":"admin_3","payload":{"roleId":"ward","userId":"nurse_1"}/,
         /"by":"admin_4","from":{"timeout":30},"to":{"timeout":5}/,
         / 991 .* 992 /s,
-        /"recordCount": 1,\s+"sha256": "(\w{64})"\s+}\s+\1 {2}patient_7.csv/,
+        /"recordCount": 1,.*\nok +patient_7.csv: It is export \S+ .*with 1 row/s,
       ].map((pattern) => expect.stringMatching(pattern)),
     );
   },

@@ -174,7 +174,7 @@ tests:
   - name: AnnalsRemovalStuck is quiet, and then fires
     interval: 1m
     input_series:
-      - { series: 'annals_removal_unfinished_seconds', values: 84000+60x60 }
+      - { series: "annals_removal_unfinished_seconds", values: 84000+60x60 }
     promql_expr_test:
       - eval_time: 30m
         expr: count without (alertstate, severity, job) (ALERTS{alertname="AnnalsRemovalStuck", alertstate="firing"})
@@ -186,7 +186,7 @@ tests:
   - name: AnnalsRetentionUnconfirmed is quiet, and then fires
     interval: 1m
     input_series:
-      - { series: 'annals_retention_unconfirmed', values: 1x90 }
+      - { series: "annals_retention_unconfirmed", values: 1x90 }
     promql_expr_test:
       - eval_time: 50m
         expr: count without (alertstate, severity, job) (ALERTS{alertname="AnnalsRetentionUnconfirmed", alertstate="firing"})

@@ -21,6 +21,18 @@ const mustWork = (check: Promise<unknown>, what: string, fix: string): Promise<F
     (error: Error) => fault(error.message, fix),
   );
 
+async function lackingGrants(clickhouse: ClickHouse): Promise<Finding[]> {
+  const grants = {
+    [`ALTER DELETE ON ${clickhouse.database}.*`]: "Retention and erasure can't remove rows",
+    'SELECT ON system.parts': "An erasure can't tell when its rows are off the disk, and never ends",
+    'SELECT ON system.processes': 'A read that is given up may run on in ClickHouse',
+  };
+  const findings: Finding[] = [];
+  for (const [grant, harm] of Object.entries(grants))
+    if (!(await clickhouse.isGranted(grant))) findings.push(risk(harm, `Grant ${grant}`));
+  return findings;
+}
+
 export async function examineClickHouse(clickhouse: ClickHouse): Promise<Finding[]> {
   if (!(await clickhouse.isMigrated())) return [unmigrated('ClickHouse')];
   const table = `${clickhouse.database}.audit_events`;
@@ -39,6 +51,7 @@ export async function examineClickHouse(clickhouse: ClickHouse): Promise<Finding
       'ClickHouse gives rows',
       `Make sure that ${table} is there, and grant SELECT on it`,
     ),
+    ...(await lackingGrants(clickhouse)),
     ...disks.map(({ name }) => risk(`Disk ${name} has less than a tenth free`, 'Make room: merges need it too')),
   ];
 }

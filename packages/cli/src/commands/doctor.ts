@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { examineLedger } from '@annals/custody';
 import { Decoder, RemoteStorage } from '@annals/ingest';
 import {
   type Context,
@@ -15,6 +16,7 @@ import {
   within,
 } from '@annals/runtime';
 import { examineClickHouse, examinePostgres } from '@annals/store';
+import { openLedger } from '../open-ledger.ts';
 import { openStores } from '../open-stores.ts';
 import { counted, ndjson, printable, write } from '../terminal.ts';
 
@@ -55,6 +57,8 @@ async function examinationsFor(
     Postgres:
       stores !== null &&
       (async () => [...(await examinePostgres(stores.postgres)), ...(settings.ANNALS_POSTGRES_URL ? [] : [unsynced])]),
+    Ledger:
+      stores !== null && (() => examineLedger(stores.postgres, () => openLedger(stores, context, { makesKey: false }))),
     Storage: !!storageUrl && (() => examineStorage(storageUrl, settings.ANNALS_STORAGE_TOKEN)),
     NATS: !!settings.ANNALS_NATS_URL && (async () => (await import('@annals/ingestor-nats')).examineNats(settings)),
     Kafka:

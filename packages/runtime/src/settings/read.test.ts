@@ -23,6 +23,8 @@ test('values are read as people type them', () => {
 test.each([
   ['ANNALS_PORT', '80hunter2'],
   ['ANNALS_RETENTION_MONTHS', '601'],
+  ['ANNALS_RETENTION_RULES', 'hunter2'],
+  ['ANNALS_LEDGER_KEY', `${'a'.repeat(64)},hunter2`],
   ['ANNALS_SQS_ENABLED', 'hunter2'],
   ['ANNALS_POSTGRES_URL', 'mysql://me:hunter2@db'],
   ['ANNALS_CLICKHOUSE_URL', 'http://me:hunter2@db/a`b'],
@@ -30,6 +32,16 @@ test.each([
   ['ANNALS_KAFKA_BROKERS', 'hunter2'],
 ])('a bad %s is named in one line that leaves its value out', (name, value) => {
   expect(() => readSettings({ [name]: value })).toThrow(new RegExp(`^${name} must (?!.*hunter2).*$`));
+});
+
+test.each([
+  [[{ months: 6 }, { tenantId: 'north', months: 601 }], 'rule 2: months must be a whole number from 1 to 600'],
+  [[{ tenant: 'north', months: 6 }], 'rule 1: tenant '],
+  [[{ eventType: '*.read', months: 6 }], 'rule 1: eventType may have a * only at its end'],
+  [[{ tenantId: 'north' }], 'rule 1: it must state months or erasable'],
+  [Array(201).fill({ months: 6 }), 'may have 200 rules at most'],
+])('a bad retention rule is named, with its fault (%#)', (rules, fault) => {
+  expect(() => readSettings({ ANNALS_RETENTION_RULES: JSON.stringify(rules) })).toThrow(fault);
 });
 
 test('a misspelt setting is noticed', () => {

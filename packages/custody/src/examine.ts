@@ -1,0 +1,35 @@
+// What `annals doctor` asks of the ledger. It changes nothing, so a log that hasn't begun is left so.
+import { type Finding, fault, fine, Outage, risk, StartError } from '@annals/runtime';
+import { type Postgres, readBacklog } from '@annals/store';
+import { type Ledger, signedTree, TAMPERED, WRONG_KEY } from './ledger.ts';
+
+const LONGEST_UNSEALED_SECONDS = 60;
+
+const KEY_FIX = 'Give it the key that the other processes have. If that is lost, see `annals ledger restart --help`';
+
+function faultOf(error: unknown): Finding {
+  if (error instanceof StartError) return fault(error.message, KEY_FIX);
+  if (error instanceof Outage && error.message === WRONG_KEY)
+    return fault("The ledger's key is not this log's", KEY_FIX);
+  if (error instanceof Outage && error.message === TAMPERED)
+    return fault('The ledger has been changed outside Annals', 'Run `annals verify`');
+  throw error;
+}
+
+/** Whether Postgres can be read at all is another examination's to say. */
+export async function examineLedger(postgres: Postgres, open: () => Promise<Ledger>): Promise<Finding[]> {
+  const backlog = await postgres
+    .isMigrated()
+    .then((isMigrated) => (isMigrated ? readBacklog(postgres) : null))
+    .catch(() => null);
+  if (!backlog?.tip) return [];
+  const ofKey = await open()
+    .then(async (ledger) => signedTree(await ledger.current()))
+    .then(() => fine("The ledger's key is this log's"), faultOf);
+  const seconds = Math.round(backlog.waitingSeconds ?? 0);
+  if (seconds <= LONGEST_UNSEALED_SECONDS) return [ofKey];
+  return [
+    ofKey,
+    risk(`An entry has waited ${seconds} s to be sealed`, 'See that a storage process runs, and its /readyz'),
+  ];
+}
