@@ -658,6 +658,9 @@ importers:
       postgres:
         specifier: 4.3.0
         version: 4.3.0
+      rolldown:
+        specifier: 1.6.0
+        version: 1.6.0
       testcontainers:
         specifier: 12.2.2
         version: 12.2.2(bare-buffer@3.7.4)

@@ -7,13 +7,16 @@ export default defineConfig({
   test: {
     // A live test spends most of its time waiting on other processes.
     maxWorkers: 3,
+    globalSetup: 'packages/testkit/src/bundle.ts',
     projects: [
-      { test: { name: 'unit', exclude: [...IGNORED, LIVE], testTimeout: 60_000 } },
+      { test: { name: 'unit', isolate: false, exclude: [...IGNORED, LIVE], testTimeout: 60_000 } },
       {
         // Tests of the publisher kit use NestJS and TypeORM as their users do.
         oxc: { decorator: { legacy: true } },
         test: {
           name: 'live',
+          // Loading the brokers' clients again for each file would take longer than many files do.
+          isolate: false,
           include: [LIVE],
           exclude: IGNORED,
           // kafkajs sets such a timer on every connection.

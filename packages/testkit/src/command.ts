@@ -21,9 +21,9 @@ export const ANNALS_LEDGER_KEY: string = '7e57'.repeat(16);
 
 /** Runs `annals ARGS` with these settings and no others. */
 export function spawnAnnals(args: readonly string[], env: Env): ChildProcessWithoutNullStreams {
-  const { TMPDIR } = process.env;
+  const { TMPDIR, TEST_COMMAND = `${ROOT}packages/cli/src/main.ts` } = process.env;
   const PATH = `${dirname(process.execPath)}:${process.env.PATH}`;
-  const child = spawn(`${ROOT}packages/cli/src/main.ts`, args, {
+  const child = spawn(TEST_COMMAND, args, {
     env: { PATH, TMPDIR, NODE_COMPILE_CACHE: `${ROOT}node_modules/.cache/node`, ANNALS_LEDGER_KEY, ...AWS_ENV, ...env },
   });
   tether(child);

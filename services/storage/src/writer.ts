@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type ErasedRows, type Footing, type Ledger, newId, writeBatch } from '@annals/custody';
-import { hashOfReceipt, type Receipt } from '@annals/ledger';
+import { type Hash, hashOfReceipt, type Receipt } from '@annals/ledger';
 import { type AuditRecord, type Channel, fanOut, hashOfFacts, type Rejection, rowIdsOf } from '@annals/record';
 import { metric } from '@annals/runtime';
 import { insertLeaves, insertRows, type NewRow, RowsRefused, type SeatedLeaf } from '@annals/store';
@@ -34,6 +34,14 @@ interface Draft {
   records: { entry: Entry; receipt: Receipt; leaves: (SeatedLeaf | null)[] }[];
   erased: number;
 }
+
+/** Places and devices come from caches, so equal ones are mostly the same object. */
+const isSame = (one: Receipt, other: Receipt): boolean =>
+  one.format === other.format &&
+  one.channel === other.channel &&
+  one.address === other.address &&
+  one.geo === other.geo &&
+  one.device === other.device;
 
 /** The facts are made again, since a bulk event's can be too large to keep. */
 function* rowsOf({ records }: Draft): Generator<NewRow> {
@@ -128,14 +136,16 @@ export class Writer {
     const draft: Draft = { id: newId(), leaves: [], records: [], erased: 0 };
     const now = Date.now() * 1000;
     let salts = '';
+    let last: { receipt: Receipt; receiptHash: Hash } | undefined;
     for (const entry of entries) {
       const { record, occurredAt, retentionMonths, channel, address } = entry;
       // No two receipts are equal, since their order decides which version of a row readers get.
       this.#lastReceipt = Math.max(this.#lastReceipt + 1, now);
       const receivedAt = this.#lastReceipt;
       const { geo, device } = this.#enrich(record.facts);
-      const receipt = { format: record.format, channel, address, geo, device };
-      const receiptHash = hashOfReceipt(receipt);
+      const next = { format: record.format, channel, address, geo, device };
+      if (!last || !isSame(last.receipt, next)) last = { receipt: next, receiptHash: hashOfReceipt(next) };
+      const { receipt, receiptHash } = last;
       const ids = rowIdsOf(record);
       const leaves: (SeatedLeaf | null)[] = [];
       for (const facts of fanOut(record, occurredAt)) {

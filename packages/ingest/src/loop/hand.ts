@@ -13,13 +13,31 @@ export interface Held<Receipt> extends Normalised {
 /** The messages that have left the bus and aren't settled yet. */
 export class Hand<Receipt> {
   readonly #all = new Set<Held<Receipt>>();
+  /** A queue in two stacks, since `shift` moves all of a long array. The next to decode is the last of `#older`. */
+  #newer: Held<Receipt>[] = [];
+  #older: Held<Receipt>[] = [];
+  #undecodedBytes = 0;
   readonly #waiting: Held<Receipt>[] = [];
   #waitingWeight = 0;
 
   /** From now on it is kept alive. */
-  take(arrival: Arrival<Receipt>): Held<Receipt> {
+  take(arrival: Arrival<Receipt>): void {
     const held = { arrival, message: arrival.message, records: [], rejection: null, weight: 0 };
     this.#all.add(held);
+    this.#newer.push(held);
+    this.#undecodedBytes += held.message?.body.length ?? 0;
+  }
+
+  /** No more than a batch is decoded ahead, since a small compressed message can make large records. */
+  get canDecode(): boolean {
+    return this.#undecoded > 0 && this.#waiting.length < BATCH.messages && this.#waitingWeight < BATCH.bytes;
+  }
+
+  nextToDecode(): Held<Receipt> | undefined {
+    if (!this.canDecode) return undefined;
+    if (this.#older.length === 0) [this.#older, this.#newer] = [this.#newer.reverse(), []];
+    const held = this.#older.pop();
+    this.#undecodedBytes -= held?.message?.body.length ?? 0;
     return held;
   }
 
@@ -42,7 +60,10 @@ export class Hand<Receipt> {
 
   /** Whether a whole batch is waiting, behind the one that is being stored. */
   get isFull(): boolean {
-    return this.#waiting.length >= BATCH.messages || this.#waitingWeight >= BATCH.bytes;
+    return (
+      this.#waiting.length + this.#undecoded >= BATCH.messages ||
+      this.#waitingWeight + this.#undecodedBytes >= BATCH.bytes
+    );
   }
 
   /** The oldest that wait, up to one batch. They stay in hand until they are released. */
@@ -63,5 +84,9 @@ export class Hand<Receipt> {
 
   receipts(): Receipt[] {
     return Array.from(this.#all, (held) => held.arrival.receipt);
+  }
+
+  get #undecoded(): number {
+    return this.#newer.length + this.#older.length;
   }
 }

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Normalised } from '@annals/formats';
 import { deadLetterId } from '@annals/record';
 import { backoff, Outage, pause, repeat, unlessAborted, within } from '@annals/runtime';
@@ -19,6 +20,8 @@ const SURVEYS_TO_TRUST = 3;
 /** By then, what an earlier process held has been delivered again. */
 const SURVEYS_TO_SEE_ALL = 40;
 const LOGGED_LETTERS = 10;
+/** About a millisecond's worth. */
+const DECODED_A_TURN = 32;
 
 /**
  * The work of one connection. One batch is with storage at a time, which keeps the order of arrival.
@@ -30,7 +33,6 @@ export class Shift<Receipt> {
   readonly #connection: Connection<Receipt>;
   readonly #hand = new Hand<Receipt>();
   readonly #acks = new Acking();
-  readonly #undecoded: Held<Receipt>[] = [];
   readonly #aside: Aside<Receipt>;
   /** Aborts when nothing more will be accepted. */
   readonly #received = new AbortController();
@@ -38,6 +40,7 @@ export class Shift<Receipt> {
   readonly #overdue = new AbortController();
   #acking: Promise<void> = Promise.resolve();
   #unsettled = 0;
+  #isDecoding = false;
 
   constructor(loop: Loop<Receipt>, connection: Connection<Receipt>) {
     this.#loop = loop;
@@ -123,16 +126,26 @@ export class Shift<Receipt> {
       return;
     }
     this.#unsettled++;
-    this.#undecoded.push(this.#hand.take(arrival));
-    this.#decode();
+    this.#hand.take(arrival);
+    void this.#decodeInTurns();
   }
 
-  /** No more than a batch is decoded ahead, since a small compressed message can make large records. */
-  #decode(): void {
+  /** The batch that is with storage needs many short turns. So most of this is done while ClickHouse writes it. */
+  async #decodeInTurns(): Promise<void> {
+    if (this.#isDecoding) return;
+    this.#isDecoding = true;
+    do {
+      await nextTurn();
+      this.#decode(DECODED_A_TURN);
+    } while (this.#hand.canDecode);
+    this.#isDecoding = false;
+  }
+
+  #decode(most = Number.POSITIVE_INFINITY): void {
     const { source, decoder, watch } = this.#loop;
     const wasIdle = !this.#hand.hasWaiting;
-    while (!this.#hand.isFull) {
-      const held = this.#undecoded.shift();
+    for (let count = 0; count < most; count++) {
+      const held = this.#hand.nextToDecode();
       if (!held) break;
       const { message } = held;
       const read: Normalised = message ? decoder.read(source.format, message) : { records: [], rejection: null };
@@ -147,9 +160,10 @@ export class Shift<Receipt> {
     try {
       for (;;) {
         await watch.changes.until(() => this.#hand.hasWaiting || this.#received.signal.aborted);
+        this.#decode();
         if (!this.#hand.hasWaiting) return;
         const batch = this.#hand.nextBatch();
-        this.#decode();
+        void this.#decodeInTurns();
         watch.changes.notify();
         this.#account(batch, await settle(batch, this.#loop, this.#persist));
         await unlessAborted(this.#overdue.signal, this.#acking);

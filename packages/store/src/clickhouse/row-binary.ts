@@ -57,7 +57,9 @@ export class RowBinary {
 
   int64(value: number): void {
     this.#reserve(8);
-    this.#length = this.#buffer.writeBigInt64LE(BigInt(value), this.#length);
+    // In two halves, since a BigInt would be made and collected for each.
+    this.#buffer.writeInt32LE(value | 0, this.#length);
+    this.#length = this.#buffer.writeInt32LE(Math.floor(value / 2 ** 32), this.#length + 4);
   }
 
   /** Copying a little ASCII by hand costs less than the call into Node would. */

@@ -1,0 +1,17 @@
+import { chmod } from 'node:fs/promises';
+import { build } from 'rolldown';
+import { ROOT } from './command.ts';
+
+/** The tests start `annals` some 500 times. As a bundle it starts in half the time, having no modules to look for. */
+export default async function bundleCommand(): Promise<void> {
+  const dir = `${ROOT}packages/cli/dist`;
+  await build({
+    input: `${ROOT}packages/cli/src/main.ts`,
+    platform: 'node',
+    // It starts its own files as processes.
+    external: ['@annals/embedded'],
+    output: { dir, cleanDir: true },
+  });
+  process.env.TEST_COMMAND = `${dir}/main.js`;
+  await chmod(process.env.TEST_COMMAND, 0o755);
+}
