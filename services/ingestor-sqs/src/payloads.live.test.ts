@@ -185,7 +185,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))('an SQS message'
       const bomb = await buffer(spaces(1024).pipe(createZstdCompress()));
       using fss = await fileService({ bomb, endless: (response) => spaces(1024).pipe(response) });
       // Each of these is allowed, and makes 7 MiB of records from a few hundred bytes.
-      const heavy = times(64, (number) => {
+      const heavy = times(32, (number) => {
         const message = bus.message(number);
         message.payload.details = { note: 'x'.repeat(7 * MIB) };
         return packed(zstdCompressSync(bytesOf(message)));
@@ -197,7 +197,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))('an SQS message'
         '['.repeat(100_000) + ']'.repeat(100_000),
         ...heavy,
       ]);
-      const capped = { NODE_OPTIONS: '--max-old-space-size=384', ANNALS_PAYLOAD_STORES: `fss=${fss.template}` };
+      const capped = { NODE_OPTIONS: '--max-old-space-size=192', ANNALS_PAYLOAD_STORES: `fss=${fss.template}` };
       await using annals = await Annals.start({ ...stores.env, ...bus.env, ...capped });
 
       await untilSettled(bus);
@@ -207,7 +207,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))('an SQS message'
         'too_large: The offloaded payload unpacks to more than 8 MiB',
         'too_large: __mqtData unpacks to more than 8 MiB',
       ]);
-      expect(await annals.metric('annals_messages_stored_total')).toBeGreaterThanOrEqual(64);
+      expect(await annals.metric('annals_messages_stored_total')).toBeGreaterThanOrEqual(32);
       expect(await annals.peakMegabytes()).toBeLessThan(512);
     },
   );

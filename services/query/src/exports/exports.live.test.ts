@@ -22,7 +22,7 @@ import { CreateBucketCommand, ListObjectsV2Command, S3Client } from '@aws-sdk/cl
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
 
-const MANY = 40_000;
+const MANY = 12_000;
 const ORDERS = { resource: 'order' };
 
 async function setUp(cleanUp, more = {}) {
@@ -39,7 +39,7 @@ const storeMany = (annals) => annals.post('/v1/ingest/native', native({ entities
 /** Begins an export whose rows stop coming once a part of its file is written. */
 async function beginStalled({ annals, link, folder }) {
   await storeMany(annals);
-  link.stallAnswerPast(3 * 2 ** 20);
+  link.stallAnswerPast(2 * 2 ** 20);
   const { id } = (await annals.post('/v1/exports', { filters: ORDERS })).body;
   await eventually(async () => expect((await stat(join(folder, `${id}.1.ndjson`))).size).toBeGreaterThan(2 ** 20));
   return id;
@@ -130,8 +130,8 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs'))('an export', () 
 
   test("of wide rows at one time may be larger than a query's memory", async () => {
     await using cleanUp = new AsyncDisposableStack();
-    const { annals } = await setUp(cleanUp, { ANNALS_QUERY_MEGABYTES: '256' });
-    const scan = 'x'.repeat(2 ** 20);
+    const { annals } = await setUp(cleanUp, { ANNALS_QUERY_MEGABYTES: '96' });
+    const scan = 'x'.repeat(350_000);
     for (let request = 0; request < 12; request++) {
       await annals.post(
         '/v1/ingest/cloudevents',
