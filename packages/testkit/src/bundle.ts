@@ -2,7 +2,7 @@ import { chmod } from 'node:fs/promises';
 import { build } from 'rolldown';
 import { ROOT } from './command.ts';
 
-/** The tests start `annals` some 500 times. As a bundle it starts in half the time, having no modules to look for. */
+/** The tests start `annals` hundreds of times. As a bundle it starts sooner, having no modules to look for. */
 export default async function bundleCommand(): Promise<void> {
   const dir = `${ROOT}packages/cli/dist`;
   await build({
