@@ -8,8 +8,8 @@ export default async function bundleCommand(): Promise<void> {
   await build({
     input: `${ROOT}packages/cli/src/main.ts`,
     platform: 'node',
-    // It starts its own files as processes.
-    external: ['@annals/embedded'],
+    // These run or read files that lie beside their code. The second is matched once it is resolved to a path.
+    external: ['@annals/embedded', /\/@platformatic\/kafka\//],
     output: { dir, cleanDir: true },
   });
   process.env.TEST_COMMAND = `${dir}/main.js`;
