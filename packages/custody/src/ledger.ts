@@ -51,6 +51,13 @@ export interface Motion {
   events?: OwnEvent[];
 }
 
+/** The decreed retention beside this process's settings. */
+interface Weighed {
+  decreed: readonly Policy[];
+  inForce: readonly Policy[];
+  isShorter: boolean;
+}
+
 /** 32 hex digits of a version 7 UUID, so that ids sort by time. */
 export function newId(): string {
   const random = randomBytes(9).toString('hex');
@@ -90,6 +97,7 @@ export class Ledger {
   #footing: Footing | null = null;
   #reading: Promise<unknown> = Promise.resolve();
   #hasProposed = false;
+  #weighed: Weighed | null = null;
 
   constructor(stores: Stores, keyring: Keyring, settings: Settings) {
     this.stores = stores;
@@ -172,9 +180,13 @@ export class Ledger {
   }
 
   /** A row is kept for as long as any of these says. */
-  policiesIn({ policies }: Standing): readonly Policy[] {
-    if (policies.some((policy) => keepsAllOf(policy, this.configured))) return policies;
-    return [...policies.filter((policy) => !keepsAllOf(this.configured, policy)), this.configured];
+  policiesIn(standing: Standing): readonly Policy[] {
+    return this.#weigh(standing).inForce;
+  }
+
+  /** Whether the settings keep some row for less long than what is in force does. */
+  awaitsConfirmation(standing: Standing): boolean {
+    return this.#weigh(standing).isShorter;
   }
 
   rulesIn(standing: Standing): Rules {
@@ -203,6 +215,16 @@ export class Ledger {
   view(signal: AbortSignal): LedgerView {
     const megabytes = this.settings.ANNALS_QUERY_MEGABYTES;
     return new LedgerView(this.stores.clickhouse, { seconds: null, megabytes, signal, unlogged: true });
+  }
+
+  /** Every write asks, and comparing many rules is slow. */
+  #weigh({ policies: decreed }: Standing): Weighed {
+    if (this.#weighed?.decreed === decreed) return this.#weighed;
+    const longer = decreed.filter((policy) => !keepsAllOf(this.configured, policy));
+    const isCovered = decreed.some((policy) => keepsAllOf(policy, this.configured));
+    const inForce = isCovered ? decreed : [...longer, this.configured];
+    this.#weighed = { decreed, inForce, isShorter: longer.length > 0 };
+    return this.#weighed;
   }
 
   async #begin(): Promise<void> {

@@ -44,19 +44,27 @@ export function retentionMonths(policies: readonly Policy[], format: Format, row
 
 /** Whether no row would go sooner under one policy than under the other, or be erasable only there. */
 export function keepsAllOf(policy: Policy, other: Policy): boolean {
+  const tenants = new Set([null, ...[...policy.rules, ...other.rules].map(({ tenantId = null }) => tenantId)]);
+  return tenants.values().every((tenantId) => {
+    const narrowed = ({ months, rules }: Policy): Policy => ({
+      months,
+      rules: rules.filter((rule) => (rule.tenantId ?? tenantId) === tenantId),
+    });
+    return keepsAllIn(tenantId, narrowed(policy), narrowed(other));
+  });
+}
+
+function keepsAllIn(tenantId: string | null, policy: Policy, other: Policy): boolean {
   const rules = [...policy.rules, ...other.rules];
-  const tenants = new Set([null, ...rules.map(({ tenantId = null }) => tenantId)]);
   // NUL stands for any ending that no rule names.
   const types = new Set(['\0', ...rules.map(({ eventType = '\0' }) => eventType.replace(/\*$/, '\0'))]);
   // Annals' own rows are not erasable unless a rule says so, and all others are.
   const isErasable = (under: Policy, row: Kind, isOwn: boolean): boolean => stated(under, row, 'erasable') ?? !isOwn;
-  return tenants.values().every((tenantId) =>
-    types.values().every((eventType) => {
-      const row = { tenantId, eventType };
-      const opens = [false, true].some((isOwn) => isErasable(policy, row, isOwn) && !isErasable(other, row, isOwn));
-      return monthsUnder(policy, row) >= monthsUnder(other, row) && !opens;
-    }),
-  );
+  return types.values().every((eventType) => {
+    const row = { tenantId, eventType };
+    const opens = [false, true].some((isOwn) => isErasable(policy, row, isOwn) && !isErasable(other, row, isOwn));
+    return monthsUnder(policy, row) >= monthsUnder(other, row) && !opens;
+  });
 }
 
 /** Months since the year 0, in UTC. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expire, type Ledger, type Standing, type Sweeper, sweepStragglers } from '@annals/custody';
-import { keepsAllOf, monthOf, nameOfMonth, type Policy } from '@annals/record';
+import { monthOf, nameOfMonth, type Policy } from '@annals/record';
 import { type Api, Problem, retentionRule, wholeNumber } from '@annals/runtime';
 import { addJob, dueMonths } from '@annals/store';
 import { z } from 'zod';
@@ -23,10 +23,6 @@ const RUNS: JobKind = {
     unverified: z.int().describe("Rows that it left because they don't match the ledger"),
   }),
 };
-
-/** Whether the settings keep some row for less long than what is in force does. */
-export const awaitsConfirmation = (ledger: Ledger, standing: Standing): boolean =>
-  !ledger.policiesIn(standing).every((inForce) => keepsAllOf(ledger.configured, inForce));
 
 async function dueUnder(
   ledger: Ledger,
@@ -90,7 +86,7 @@ export function addRetentionRoutes(api: Api, ledger: Ledger): void {
         configured,
         inForce,
         due: await dueUnder(ledger, standing, inForce, signal),
-        ifConfirmed: awaitsConfirmation(ledger, standing)
+        ifConfirmed: ledger.awaitsConfirmation(standing)
           ? await dueUnder(ledger, standing, [configured], signal)
           : null,
       };
@@ -125,7 +121,7 @@ export function addRetentionRoutes(api: Api, ledger: Ledger): void {
         const data = { ...configured, rowCount: rows };
         const events = [deedOf(call, ledger.settings, { name: 'audit.retention.shortened', data })];
         await ledger.decree(({ standing }) =>
-          awaitsConfirmation(ledger, standing)
+          ledger.awaitsConfirmation(standing)
             ? { deed: { kind: 'retention', policies: [configured], by: call.caller.id }, events }
             : null,
         );

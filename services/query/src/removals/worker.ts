@@ -8,7 +8,7 @@ import { addJob, claimJob, completeJob, jobBacklogSeconds, type RemovalJob, rele
 import { Gauge } from 'prom-client';
 import type { Files } from '../exports/files.ts';
 import { runErasure, Unrunnable } from './erasure-job.ts';
-import { awaitsConfirmation, runRetention } from './retention.ts';
+import { runRetention } from './retention.ts';
 
 const LOOK_EVERY_MS = 1000;
 const RENEW_EVERY_MS = 2000;
@@ -94,7 +94,7 @@ export async function runRemovals(removing: Removing, stop: AbortSignal): Promis
   async function plan(): Promise<void> {
     await ledger.propose();
     const { standing, head } = await ledger.current();
-    const isShorter = awaitsConfirmation(ledger, standing);
+    const isShorter = ledger.awaitsConfirmation(standing);
     unconfirmed.set(Number(isShorter));
     warnings = isShorter
       ? ['The retention settings are shorter than those in force. See `annals retention --dry-run`']
