@@ -31,8 +31,17 @@ export async function verifyLog({ key, manifest, checkpoint = [], json, ...ends 
 
   await using cleanUp = new AsyncDisposableStack();
   const ledger = await borrowLedger(cleanUp);
+  // Any read would migrate them, and then find nothing wrong with an empty log.
+  for (const [name, store] of [
+    ['Postgres', ledger.stores.postgres],
+    ['ClickHouse', ledger.stores.clickhouse],
+  ] as const)
+    if (!(await store.isMigrated()))
+      throw new StartError(
+        `${name} has no log of this version of Annals. Check the settings, or run \`annals migrate\``,
+      );
   using bar = new Progress('Reading the ledger');
-  const { steps, tree, earlierOrigins, expired, erased } = await planVerification(
+  const { steps, tree, unsealed, isWitnessed, earlierOrigins, expired, erased } = await planVerification(
     ledger,
     { from, to },
     saved,
@@ -63,12 +72,16 @@ export async function verifyLog({ key, manifest, checkpoint = [], json, ...ends 
     erased,
     origin: tree?.origin ?? null,
     size: tree?.size ?? 0,
+    unsealed,
+    witnessed: isWitnessed,
     earlierOrigins,
   };
   const lines = [
     ...(findings > 0 ? [''] : []),
     `${counted(intact, 'row')} intact, ${expired.toLocaleString('en')} expired, ${erased.toLocaleString('en')} erased`,
     tree ? `The signed tree of ${printable(tree.origin)} has size ${tree.size}` : 'There is no signed tree',
+    ...(unsealed > 0 ? [`Entries that aren't signed yet, and could be lost unnoticed: ${unsealed}`] : []),
+    ...(isWitnessed ? [] : ["A rollback wouldn't show, since this data folder has no witness. Add --checkpoint"]),
     ...earlierOrigins.map((origin) => `It was restarted from ${printable(origin)}`),
     ...(findings === 0 ? checkpoint.map((file) => `It extends ${printable(file)}`) : []),
     findings === 0 ? 'No finding' : counted(findings, 'finding'),

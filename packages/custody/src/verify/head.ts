@@ -2,7 +2,7 @@
 import { type Checkpoint, openCheckpoint, readCheckpoint, Unproven, verifierKey } from '@annals/ledger';
 import { toUuid } from '@annals/record';
 import { StartError } from '@annals/runtime';
-import { readTreeHeads } from '@annals/store';
+import { countBeyond, readTreeHeads } from '@annals/store';
 import { listOf } from '../erased.ts';
 import { type Ledger, WRONG_KEY } from '../ledger.ts';
 import type { Standing } from '../standing.ts';
@@ -13,6 +13,10 @@ export interface CheckedHead {
   standing: Standing;
   /** The largest signed tree that the log still has. */
   tree: Checkpoint | null;
+  /** How many entries that tree doesn't cover. Nothing shows that those are all there. */
+  unsealed: number;
+  /** Whether there was a checkpoint from outside the stores to hold them against. */
+  isWitnessed: boolean;
   found: Discrepancy[];
 }
 
@@ -83,5 +87,8 @@ export async function checkHead(ledger: Ledger, saved: readonly string[]): Promi
     }
   }
   for (const seen of kept) if (seen.size > (tree?.size ?? 0)) tree = seen;
-  return { standing, tree, found };
+
+  const { entries: unsealed, gaps } = await countBeyond(postgres, tree?.size ?? 0);
+  if (gaps > 0) say('entry', `The entries that the signed tree doesn't cover lack ${gaps} of their numbers`);
+  return { standing, tree, unsealed, isWitnessed: witnessed.length + saved.length > 0, found };
 }

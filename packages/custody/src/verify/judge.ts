@@ -72,7 +72,7 @@ function differenceOf(copy: HashedCopy, leaf: WeighedLeaf): string | null {
 export function judge({ id, occurredAt, leaves, copies }: RowEvidence): Discrepancy[] {
   const found: Discrepancy[] = [];
   const say = (kind: Discrepancy['kind'], what: string): void => {
-    const sentence = `Row ${toUuid(id)}, of ${new Date(occurredAt).toISOString()}: ${what}`;
+    const sentence = `Row ${toUuid(id)}, of ${new Date(occurredAt).toJSON() ?? 'an impossible time'}: ${what}`;
     if (!found.some((earlier) => earlier.sentence === sentence)) found.push({ kind, id: toUuid(id), sentence });
   };
   const real = leaves.filter(({ force }) => force !== 'void');

@@ -1,10 +1,10 @@
-import { type Checkpoint, hashLeaf, type Period } from '@annals/ledger';
+import { hashLeaf, type Period } from '@annals/ledger';
 import { toUuid } from '@annals/record';
 import { ENTRIES_A_PAGE, entriesBeyond, type StoredEntry, stretchesOf } from '@annals/store';
 import type { Ledger } from '../ledger.ts';
 import { rebuild } from './batches.ts';
 import type { Discrepancy } from './discrepancy.ts';
-import { checkHead } from './head.ts';
+import { type CheckedHead, checkHead } from './head.ts';
 import { Inspector } from './inspector.ts';
 import { entryOf } from './sealed-entries.ts';
 
@@ -22,8 +22,7 @@ export interface Progress {
 /** A part of the work that needs no other, and little memory. */
 export type Step = () => AsyncGenerator<Progress>;
 
-export interface Verification {
-  tree: Checkpoint | null;
+export interface Verification extends Pick<CheckedHead, 'tree' | 'unsealed' | 'isWitnessed'> {
   /** The origins that the log had before it was restarted. */
   earlierOrigins: string[];
   /** Rows that sealed removals took. For a period, those of every removal that reaches into it. */
@@ -42,7 +41,7 @@ export async function planVerification(
   saved: readonly string[],
   signal: AbortSignal,
 ): Promise<Verification> {
-  const { standing, tree, found } = await checkHead(ledger, saved);
+  const { standing, tree, unsealed, isWitnessed, found } = await checkHead(ledger, saved);
   const inspector = new Inspector(ledger, tree, signal);
   const { view, sealed, removals } = inspector;
   const told = (more: Discrepancy[], share = 0, intact = 0): Progress => ({
@@ -122,6 +121,8 @@ export async function planVerification(
       .reduce((sum, removal) => sum + (removal.cause === cause && overlaps(removal, period) ? removal.rows : 0), 0);
   return {
     tree,
+    unsealed,
+    isWitnessed,
     earlierOrigins: standing.origins.slice(0, -1).map(({ origin }) => origin),
     expired: removedBy('expiry'),
     erased: removedBy('erasure'),

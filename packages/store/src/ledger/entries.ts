@@ -156,3 +156,13 @@ export function readSubtrees(postgres: Postgres, spans: readonly Span[]): Promis
 export async function readPath(postgres: Postgres, spans: readonly Span[]): Promise<Hash[] | null> {
   return (await readSubtrees(postgres, spans))?.map(joinSubtrees) ?? null;
 }
+
+/** How many entries a tree of this size doesn't cover, and how many numbers are missing among those that have one. */
+export async function countBeyond(postgres: Postgres, size: number): Promise<{ entries: number; gaps: number }> {
+  const [{ entries, gaps } = {}] = await postgres.transaction(
+    (sql) => sql`
+      SELECT count(*)::float8 AS entries, coalesce(max(number)::float8 + 1 - ${size} - count(number), 0) AS gaps
+      FROM annals.ledger_entries WHERE (number IS NULL AND state <> 'refused') OR number >= ${size}`,
+  );
+  return { entries, gaps };
+}
