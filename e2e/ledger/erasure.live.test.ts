@@ -3,7 +3,17 @@ import { globSync, readFileSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { zstdCompressSync, zstdDecompressSync } from 'node:zlib';
-import { audi, cloudEvent, eventually, lacks, natsBus, sqsBus, startClickHouse, times } from '@annals/testkit';
+import {
+  audi,
+  cloudEvent,
+  eventually,
+  FaultyLink,
+  lacks,
+  natsBus,
+  sqsBus,
+  startClickHouse,
+  times,
+} from '@annals/testkit';
 import { untilSettled } from '@annals/testkit/conformance';
 import { describe, expect, test } from 'vitest';
 import { completed, event, eventIds, freshLog, monthsAgo, store } from './log.fixture.ts';
@@ -185,7 +195,8 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
       code: 2,
       stdout: expect.stringMatching(/^Erasable rows +1\n/),
     });
-    expect((await annals.post('/v1/erasures', { ...request, reason: 'Asked by ada@example.org' })).status).toBe(400);
+    for (const reason of ['Asked by ADA@example.org', 'Asked by 18.'])
+      expect((await annals.post('/v1/erasures', { ...request, reason })).status).toBe(400);
     expect(await eventIds(annals)).toHaveLength(7);
 
     expect((await erase(annals, request)).rows).toEqual({ erased: 2, held: 2, retained: 2, unverified: 0 });
@@ -198,6 +209,37 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
     expect(await eventIds(annals)).toEqual(['mentions', 'retained', 'southern']);
     expect(await annals.list('/v1/dead-letters', 'status=open')).toHaveLength(3);
     expect(await log.findings()).toEqual([]);
+  });
+
+  test("takes the person out of an export's filters, and spares letters that a hold reaches while it runs", async () => {
+    await using nats = await natsBus();
+    await using log = await freshLog();
+    await using link = await FaultyLink.to(log.env.ANNALS_POSTGRES_URL);
+    const annals = await log.serve({ ...nats.env, ANNALS_POSTGRES_URL: link.address });
+    const person = ['admin', '10.1.2.3', 'ada@example.org'];
+    const facts = { actorId: 'admin', actorType: 'admin', ip: '10.1.2.3' };
+    await store(annals, [event('theirs', { ...facts, subject: 'To Ada@example.org' })]);
+    await nats.publish([{ broken: 'ada@example.org' }]);
+    await annals.untilLetters(1);
+    const { job } = await annals.exported({ ...facts, actorId: ['bob', 'admin'], q: 'to ADA@example.org' });
+    await log.untilAtRest();
+
+    const noted = link.stallAt('SET erased_by');
+    const answer = await annals.post('/v1/erasures', { person });
+    const other = await noted.then(() => log.start({}, 'query', 'storage'));
+    expect((await other.post('/v1/holds', { filters: {}, reason: 'A case' })).status).toBe(201);
+    link.mend();
+    expect((await completed(annals, answer)).receipt).toMatchObject({
+      rows: { erased: 1 },
+      deadLetters: { erased: 0, kept: 1 },
+    });
+    expect((await annals.request(`/v1/exports/${job.id}`)).body.filters).toEqual({
+      actorId: ['bob', '[ERASED]'],
+      actorType: 'admin',
+      ip: '::',
+      q: '[ERASED]',
+    });
+    expect((await annals.post('/v1/erasures', { person: 'bob', dryRun: true })).status).toBe(200);
   });
 
   test('is refused unless a setting allows it, and one that is written straight into Postgres is not run', async () => {

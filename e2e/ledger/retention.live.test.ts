@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { monthOf } from '@annals/record';
 import { ClickHouse, countRowsOf, dueMonths, LedgerView } from '@annals/store';
-import { cloudEvent, eventually, FaultyLink, lacks, times } from '@annals/testkit';
+import { audi, cloudEvent, eventually, FaultyLink, lacks, times } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
 import { completed, event, eventIds, freshLog, monthsAgo, store } from './log.fixture.ts';
 
@@ -129,6 +129,51 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     await eventually(async () => expect(await eventIds(later)).toEqual(['by type', 'by word']));
     await log.untilAtRest();
     expect(await log.findings()).toEqual([]);
+  });
+
+  test("and erasure spare the row that has a held row's payload, which a bulk event keeps only once", async () => {
+    await using log = await freshLog({ ANNALS_RETENTION_MONTHS: '6' });
+    const annals = await log.serve();
+    await annals.post('/v1/holds', { filters: { resourceId: 'k2' }, reason: 'A case' });
+    const entities = times(4, (at) => ({ id: `k${at}` }));
+    await annals.post(
+      '/v1/ingest/audi',
+      audi({ occurredAt: monthsAgo(9), details: { note: 'x'.repeat(9000) }, entities }),
+    );
+    const [{ actorId: person }] = await annals.events('channel=http');
+
+    expect((await annals.post('/v1/erasures', { person, dryRun: true })).body.rows).toMatchObject({
+      erasable: 2,
+      held: 2,
+    });
+    expect(await run(annals)).toEqual({ rows: 2, held: 2, unverified: 0 });
+    await annals.post('/v1/ingest/audi', audi({ occurredAt: monthsAgo(1), entities: [{ id: 'k9' }] }));
+    const { receipt } = await completed(annals, await annals.post('/v1/erasures', { person }));
+    expect(receipt.rows).toMatchObject({ erased: 1, held: 2 });
+    expect((await annals.events('channel=http')).map(({ resourceId }) => resourceId).sort()).toEqual(['k0', 'k2']);
+  });
+
+  test('removes nothing after a rollback, which may have lost a hold, though all that is left is sealed', async () => {
+    await using log = await freshLog({ ANNALS_RETENTION_MONTHS: '6' });
+    const first = await log.serve();
+    const hold = { filters: { actorId: 'ada' }, reason: 'A case' };
+    const { body: earlier } = await first.post('/v1/holds', hold);
+    await store(first, [old('evidence', 9, { actorId: 'ada' })]);
+    await log.untilAtRest();
+    await first.request(`/v1/holds/${earlier.id}`, { method: 'DELETE' });
+    await log.untilAtRest();
+    const restore = await log.backUp('earlier');
+    await first.post('/v1/holds', hold);
+    await log.untilAtRest();
+    await first.stop();
+    await restore(['postgres']);
+    await log.sql`DELETE FROM annals.removal_jobs`;
+
+    const later = await log.serve();
+    await eventually(async () => expect((await later.list('/v1/retention/runs'))[0].error).toMatch(/rolled back/));
+    expect((await later.post('/v1/holds', hold)).body.alreadyRemoved).toEqual([]);
+    expect((await log.command(['ledger', 'restart', '--reason', 'Restored', '--confirm', '1'])).code).toBe(0);
+    expect(await run(later)).toEqual({ rows: 0, held: 1, unverified: 0 });
   });
 
   test('and erasure need no more grants than the manual lists, and count right under 200 rules and 1,000 holds', async () => {

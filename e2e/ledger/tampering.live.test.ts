@@ -28,7 +28,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     await store(annals, [...times(5, (at) => event(`e${at}`, fields)), event('gone', { actorId: 'erased' })]);
     await store(
       annals,
-      times(2, (at) => event(`old${at}`, { occurredAt: monthsAgo(5) })),
+      times(2, (at) => event(`old${at}`, { occurredAt: monthsAgo(5), actorId: 'cy' })),
     );
     await log.untilAtRest();
     restoreEarlier = await log.backUp('earlier');
@@ -258,7 +258,10 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     await restoreEarlier();
     expect(await verify()).toEqual([['rollback', null]]);
     const elsewhere = { ANNALS_DATA_DIR: join(log.folder, 'empty') };
-    expect((await log.command(['verify'], elsewhere)).code).toBe(0);
+    expect(await log.command(['verify'], elsewhere)).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("A rollback wouldn't show"),
+    });
     const { code, stdout } = await log.command(['verify', '--checkpoint', saved], elsewhere);
     expect([code, stdout]).toEqual([
       1,
@@ -267,7 +270,33 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     await rm(elsewhere.ANNALS_DATA_DIR, { recursive: true, force: true });
   });
 
+  test('says what nothing vouches for once the checkpoints are gone, and names a gap there', async () => {
+    await log.sql`UPDATE annals.ledger SET checkpoint = NULL`;
+    await log.clickhouse('TRUNCATE TABLE tree_heads');
+    await log.sql`DELETE FROM annals.ledger_entries WHERE number = 3`;
+    const left = await log.sql`TABLE annals.ledger_entries`;
+    const { code, stdout } = await log.command(['verify'], { ANNALS_DATA_DIR: join(log.folder, 'fourth') });
+    expect([code, stdout]).toEqual([1, expect.stringMatching(/^entry .*doesn't cover lack 1 of/m)]);
+    expect(stdout).toContain(`could be lost unnoticed: ${left.length}\n`);
+  });
+
+  test('refuses stores that have no log, and leaves them so', async () => {
+    await using empty = await freshLog();
+    const { code, stderr } = await empty.command(['verify']);
+    expect([code, stderr, await empty.postgresTables()]).toEqual([2, expect.stringContaining('has no log'), []]);
+  });
+
   test.for([
+    [
+      'a row and a leaf of a time that no calendar has',
+      /no leaf for it/,
+      async () => {
+        const far = "reinterpret(toInt64(9e15), 'DateTime64(3)')";
+        await log.clickhouse(`INSERT INTO leaves SELECT * REPLACE (${far} AS occurred_at) FROM leaves ${where('e1')}`);
+        await replace(where('e0'), `${far} AS occurred_at`, { keep: true });
+        await replace(where('e2'), "reinterpret(toInt64(-9e18), 'DateTime64(6)') AS received_at");
+      },
+    ],
     [
       'a fact moved into the JSON beside it, which hashes the same',
       /facts have been changed/,
@@ -334,15 +363,25 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     expect(await sentences()).toContainEqual(expect.stringMatching(sentence));
   });
 
-  test('has no erasure or expiry cover up a row that was changed to be taken by it', async () => {
+  test('has no erasure or expiry cover up a row that was changed to be taken by it, alone or with its leaf', async () => {
     await log.mutate(`audit_events UPDATE actor_id = 'bob' ${where('old0')}`);
     await using annals = await log.serve({ ANNALS_RETENTION_MONTHS: '1', ANNALS_DATA_DIR: join(log.folder, 'third') });
-    const { receipt } = await completed(annals, await annals.post('/v1/erasures', { person: 'bob' }));
-    const { result } = await completed(annals, await annals.post('/v1/retention/runs', { confirm: 2 }));
-    expect([receipt.rows, result]).toMatchObject([
+    const erase = async () => (await completed(annals, await annals.post('/v1/erasures', { person: 'bob' }))).receipt;
+    const expire = async (body) => (await completed(annals, await annals.post('/v1/retention/runs', body))).result;
+    const { facts } = (await annals.request(`/v1/events/${ids.old1}/proof`)).body.versions[0];
+    expect([(await erase()).rows, await expire({ confirm: 2 })]).toMatchObject([
       { erased: 0, unverified: 1 },
       { rows: 1, unverified: 1 },
     ]);
     expect(await verify()).toEqual([['altered', ids.old0]]);
+
+    const forged = hash('sha256', facts.replace('old1', 'old0').replace('"cy"', '"bob"'));
+    await replace(where('old0'), `${idOf(forged.slice(0, 32))} AS fingerprint`);
+    await log.mutate(`leaves UPDATE facts_hash = unhex('${forged}') ${where('old0')}`);
+    expect([(await erase()).rows, await expire({})]).toMatchObject([
+      { erased: 0, unverified: 1 },
+      { rows: 0, unverified: 1 },
+    ]);
+    expect(await sentences()).toEqual([expect.stringMatching(`^its leaves have been changed.*${ids.old0}`)]);
   });
 });

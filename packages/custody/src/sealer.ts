@@ -19,12 +19,9 @@ import {
 } from '@annals/store';
 import { vouch } from './batch.ts';
 import { type Footing, type Ledger, signedTree, TAMPERED } from './ledger.ts';
-import { lostOf, Witness } from './witness.ts';
+import { lostOf, ROLLED_BACK, Witness } from './witness.ts';
 
 const ENTRIES_A_SEAL = 2000;
-
-export const ROLLED_BACK =
-  'The stores have been rolled back: the log no longer extends a tree that it had. Run `annals verify`, and then `annals ledger restart` to go on';
 
 /** The entry as it is to be sealed, or `null` if Annals didn't write it. A batch that is still pending is given up. */
 export function admitted(

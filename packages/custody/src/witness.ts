@@ -9,6 +9,9 @@ import type { Standing } from './standing.ts';
 
 const EXTENSION = '.checkpoint';
 
+export const ROLLED_BACK =
+  'The stores have been rolled back: the log no longer extends a tree that it had. Run `annals verify`, and then `annals ledger restart` to go on';
+
 /** Whether the smaller of two trees is how the larger begins. The stored hashes only supply the proof. */
 export async function agree(postgres: Postgres, one: Tree, other: Tree): Promise<boolean> {
   if (one.size === other.size) return one.root === other.root;

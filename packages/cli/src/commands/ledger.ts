@@ -41,7 +41,7 @@ export async function restartLog({
     const lines = [
       `This would end ${plan.standing.origin}, and go on under a new origin.`,
       `It would adopt ${counted(rows, 'row')} that ClickHouse has and the ledger doesn't, although nothing shows that Annals stored those.`,
-      'Holds and erasures that the stores have lost must be made again.',
+      'Retention would go on at once, so first place again any hold that the stores have lost. Repeat lost erasures afterwards.',
       ...(plan.key ? [] : ['Without the old key, a row that was erased can be stored again.']),
     ];
     await write(`${lines.join('\n')}\n`);

@@ -14,7 +14,7 @@ import {
   underIdsOf,
 } from '@annals/store';
 import { erasedListOf } from '../erased.ts';
-import { isSound, type Removed } from './expiry.ts';
+import type { Removed } from './expiry.ts';
 import type { Sweeper } from './sweep.ts';
 
 /** Rows that keep arriving for the person can't keep an erasure from ending. */
@@ -34,7 +34,9 @@ async function tryToErase(
 ): Promise<Removed | null> {
   const { sweep, footing, inspector } = await sweeper.open(null);
   const rules = sweeper.ledger.rulesIn(footing.standing);
-  const rows = await inspector.examine(among, [naming(person, rules), heldBy(rules), retainedBy(rules)]);
+  const named = naming(person, rules);
+  const rows = await inspector.examine(among, [named, heldBy(rules, named), retainedBy(rules)]);
+  const removable = await inspector.removable(rows);
   const outcome = { rows: 0, unverified: 0 };
   const ids: string[] = [];
   // The list bars an id at any time, so all that is under it goes or stays together.
@@ -42,7 +44,7 @@ async function tryToErase(
     const answers = under.flatMap(({ copies }) => copies.map((copy) => copy.answers));
     if (!answers.some(([isNamed]) => isNamed) || answers.some(([, isHeld, isRetained]) => isHeld || isRetained))
       continue;
-    const isErasable = under.every(isSound);
+    const isErasable = under.every((row) => removable.has(row));
     outcome[isErasable ? 'rows' : 'unverified'] += under.filter(({ copies }) => copies.length > 0).length;
     if (isErasable) ids.push(id);
   }

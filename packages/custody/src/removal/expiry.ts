@@ -1,7 +1,6 @@
 import { ownEvent } from '@annals/own-events';
 import { nameOfMonth, startOfMonth, toUuid } from '@annals/record';
 import { dueClasses, expiredBy, heldBy, stretchesOf } from '@annals/store';
-import type { ExaminedRow } from '../verify/inspector.ts';
 import { StubDigest } from '../verify/removals.ts';
 import type { Sweeper } from './sweep.ts';
 
@@ -10,9 +9,6 @@ export interface Removed {
   /** Rows that were left because they don't match the ledger. Removing one would cover up what was done to it. */
   unverified: number;
 }
-
-/** A row that is back after its removal may be removed again. */
-export const isSound = ({ found }: ExaminedRow): boolean => found.every(({ kind }) => kind === 'returned');
 
 /** `null` if a hold or a change of retention came first, so that nothing was removed. */
 async function tryToExpire(sweeper: Sweeper, month: number, thisMonth: number): Promise<Removed | null> {
@@ -26,14 +22,14 @@ async function tryToExpire(sweeper: Sweeper, month: number, thisMonth: number): 
   const outcome = { rows: 0, unverified: 0 };
   const digest = new StubDigest();
   let [marks, receivedBy] = [1, 0];
-  for (const [step, { among }] of (classes.length > 0 ? await stretchesOf(inspector.view, period) : []).entries()) {
-    const rows = await inspector.examine(among, [expiredBy(rules, thisMonth), heldBy(rules)]);
+  const stretches = classes.length > 0 ? await stretchesOf(inspector.view, period) : [];
+  for (const [step, { among, around }] of stretches.entries()) {
+    const rows = await inspector.examine(among, [expiredBy(rules, thisMonth), heldBy(rules, around)]);
     const due = rows.filter(({ copies }) => copies.every(({ answers: [isExpired, isHeld] }) => isExpired && !isHeld));
     const going = new Set(
-      due.filter(
-        (row) =>
-          isSound(row) && [...row.copies, ...row.leaves.filter(({ force }) => force === 'due')].every(isInClasses),
-      ),
+      (await inspector.removable(due))
+        .values()
+        .filter((row) => [...row.copies, ...row.leaves.filter(({ force }) => force === 'due')].every(isInClasses)),
     );
     const leaves = [...going].flatMap((row) => row.leaves).filter((leaf) => leaf.force !== 'void' && isInClasses(leaf));
     // Whichever are fewer are marked, since ClickHouse holds the marks in memory.

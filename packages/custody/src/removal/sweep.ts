@@ -12,6 +12,7 @@ import {
   LockedLedger,
   markedBy,
   markedIds,
+  readTreeHeads,
   type Seat,
   sweepsWithMarks,
 } from '@annals/store';
@@ -20,6 +21,7 @@ import { ErasedRows } from '../erased.ts';
 import { type Footing, type Ledger, type Motion, newId, signedTree } from '../ledger.ts';
 import { Inspector } from '../verify/inspector.ts';
 import { StubDigest } from '../verify/removals.ts';
+import { lostOf, ROLLED_BACK, Witness } from '../witness.ts';
 
 /** Every sweep has this mark, which no row has, so that even one that marks nothing can be found and tidied up. */
 const FIRST_MARK = { id: '0'.repeat(32), occurredAt: 0 };
@@ -38,10 +40,24 @@ export class Sweeper {
     this.erased = new ErasedRows(ledger.stores.postgres);
   }
 
+  /** A log that has been rolled back may have lost a hold, even if all that it has left is sealed. */
+  async refuseRollback(): Promise<void> {
+    const { settings, stores } = this.ledger;
+    const footing = await this.ledger.current();
+    const { standing } = footing;
+    const tree = signedTree(footing);
+    const seen = [
+      ...(await new Witness(settings).seen(standing.origin)),
+      ...(await readTreeHeads(stores.clickhouse, standing.origin, tree?.size ?? 0)),
+    ];
+    if ((await lostOf(stores.postgres, standing, tree, seen)).length > 0) throw new Outage(ROLLED_BACK);
+  }
+
   /** With a month, no row of it is stored until this ends. Rows that were on their way are waited for. */
   async open(sweepMonth: number | null): Promise<{ sweep: string; footing: Footing; inspector: Inspector }> {
     const { ledger, signal } = this;
     // Writers and exports wait for an open sweep, so one that couldn't be sealed isn't begun.
+    await this.refuseRollback();
     await ledger.untilSealed(signal);
     const sweep = newId();
     const isOpen = await LockedLedger.hold(ledger.stores.postgres, async (locked) => {
@@ -70,6 +86,7 @@ export class Sweeper {
 
   /** False if a hold was placed, or retention changed, since `since`: those win. */
   async commit(sweep: string, since: Footing | null, motion: Motion): Promise<boolean> {
+    await this.refuseRollback();
     const decree = await this.ledger.decree(({ standing, head }) => {
       this.signal.throwIfAborted();
       if (head.sweep !== sweep || standing.removals.has(sweep))

@@ -10,6 +10,7 @@ import {
   type StoredEntry,
   stubsAmong,
 } from '@annals/store';
+import { LRUCache } from 'lru-cache';
 import type { Ledger } from '../ledger.ts';
 import { rebuild } from './batches.ts';
 import type { Discrepancy } from './discrepancy.ts';
@@ -18,6 +19,7 @@ import { Removals } from './removals.ts';
 import { entryOf, SealedEntries } from './sealed-entries.ts';
 
 const IDS_A_QUERY = 5000;
+const BATCHES_REMEMBERED = 100_000;
 /** A row whose leaves change at every look is reported as it was at the last. */
 const MOST_LOOKS = 10;
 
@@ -37,6 +39,7 @@ export class Inspector {
   readonly sealed: SealedEntries;
   readonly removals: Removals;
   readonly #ledger: Ledger;
+  readonly #wholeBatches = new LRUCache<string, true>({ max: BATCHES_REMEMBERED });
 
   constructor(ledger: Ledger, tree: Tree | null, signal: AbortSignal) {
     this.#ledger = ledger;
@@ -74,6 +77,19 @@ export class Inspector {
       }
       if (open.size === 0) return settled;
     }
+  }
+
+  /**
+   * Those of these rows that a removal may take without covering anything up: they match their leaves, and those add up
+   * to their batches. A row that is back after its removal may be removed again.
+   */
+  async removable(rows: readonly ExaminedRow[]): Promise<Set<ExaminedRow>> {
+    const leavesOf = (row: ExaminedRow): SeatedLeaf[] => row.leaves.filter(({ force }) => force !== 'void');
+    const matching = rows.filter(({ found }) => found.every(({ kind }) => kind === 'returned'));
+    const unchecked = matching.flatMap(leavesOf).filter(({ batch }) => !this.#wholeBatches.get(batch));
+    for await (const rebuilt of rebuild(this.view, this.removals, [...(await this.#batchesOf(unchecked)).values()]))
+      for (const { batch, isWhole } of rebuilt) if (isWhole) this.#wholeBatches.set(batch.id, true);
+    return new Set(matching.filter((row) => leavesOf(row).every(({ batch }) => this.#wholeBatches.has(batch))));
   }
 
   /** Those of these entries that Annals wrote, as they now stand. */

@@ -83,6 +83,8 @@ export function slicesOf(among: Among, size: number): Among[] {
 
 export interface Stretch {
   among: Among;
+  /** All rows of its period, of which it may be a slice. */
+  around: Among;
   /** About how many rows it has. */
   size: number;
 }
@@ -98,8 +100,9 @@ export async function stretchesOf(view: LedgerView, period: Partial<Period>): Pr
   const stretches: Stretch[] = [];
   let [from, size] = [period.from, 0];
   function cut(to: number | undefined): void {
-    const slices = slicesOf(inPeriod({ from, to }), size);
-    for (const among of slices) stretches.push({ among, size: size / slices.length });
+    const around = inPeriod({ from, to });
+    const slices = slicesOf(around, size);
+    for (const among of slices) stretches.push({ among, around, size: size / slices.length });
     [from, size] = [to, 0];
   }
   for await (const minutes of view.stream<[number, number]>(query, bound)) {

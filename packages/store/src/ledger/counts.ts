@@ -46,7 +46,8 @@ export async function dueMonths(view: LedgerView, rules: Rules, thisMonth: numbe
     const bound = new Parameters();
     const [[rows, held] = [0, 0]] = await view.select<[number, number]>(
       `SELECT countIf(NOT held), countIf(held) FROM (
-         SELECT max(${heldBy(rules)(view, bound)}) AS held FROM ${view.rows} WHERE ${inMonth(month)(view, bound)}
+         SELECT max(${heldBy(rules, inMonth(month))(view, bound)}) AS held
+         FROM ${view.rows} WHERE ${inMonth(month)(view, bound)}
          GROUP BY id, occurred_at HAVING min(${expired(view, bound)}))`,
       bound,
     );
@@ -63,9 +64,9 @@ export async function dueClasses(
   thisMonth: number,
 ): Promise<{ classes: number[]; areMostDue: boolean }> {
   const bound = new Parameters();
+  const held = heldBy(rules, inMonth(month))(view, bound);
   const found = await view.select<[retentionMonths: number, due: number, all: number]>(
-    `SELECT retention_months, countIf((${expiredBy(rules, thisMonth)(view, bound)}) AND NOT (${heldBy(rules)(view, bound)})) AS due,
-       count()
+    `SELECT retention_months, countIf((${expiredBy(rules, thisMonth)(view, bound)}) AND NOT (${held})) AS due, count()
      FROM ${view.rows} WHERE ${inMonth(month)(view, bound)} GROUP BY retention_months HAVING due > 0 ORDER BY 1`,
     bound,
   );
@@ -83,9 +84,10 @@ export interface PersonCounts {
 
 /** A query for each id that names the person, with its number of rows, and whether it is held or retained. */
 function idsOf(person: Person, rules: Rules, view: LedgerView, bound: Parameters): string {
-  return `SELECT id, uniqExact(occurred_at) AS size, max(${heldBy(rules)(view, bound)}) AS held,
+  const named = naming(person, rules);
+  return `SELECT id, uniqExact(occurred_at) AS size, max(${heldBy(rules, named)(view, bound)}) AS held,
       max(${retainedBy(rules)(view, bound)}) AS retained
-    FROM ${view.rows} WHERE ${underIdsOf(naming(person, rules))(view, bound)} GROUP BY id`;
+    FROM ${view.rows} WHERE ${underIdsOf(named)(view, bound)} GROUP BY id`;
 }
 
 export async function countRowsOf(view: LedgerView, person: Person, rules: Rules): Promise<PersonCounts> {

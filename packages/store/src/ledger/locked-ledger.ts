@@ -1,6 +1,7 @@
 import type { Hash } from '@annals/ledger';
 import type { OwnEvent } from '@annals/own-events';
 import type { Postgres, Transaction } from '../postgres/connection.ts';
+import { eraseDeadLetters } from '../postgres/dead-letters.ts';
 import { addOwnEvents } from '../postgres/own-events.ts';
 import {
   beyond,
@@ -49,6 +50,11 @@ export class LockedLedger {
 
   record(events: readonly OwnEvent[]): Promise<void> {
     return addOwnEvents(this.#sql, events);
+  }
+
+  /** Here, so that no hold can be placed between the choice of these and their end. */
+  eraseDeadLetters(ids: readonly string[]): Promise<void> {
+    return eraseDeadLetters(this.#sql, ids);
   }
 
   /** What `new Frontier` takes for a tree of this size, or `null` if some of it is missing. */

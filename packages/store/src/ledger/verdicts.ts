@@ -22,6 +22,11 @@ export interface Person {
 
 const inline = new Literals();
 
+/** The filters that can tell the rows of one bulk event apart. */
+const OF_ONE_ENTITY = ['resourceId', 'changedField', 'q'] as const;
+/** The row id in a `truncationMarker`. */
+const CARRIER = String.raw`^\{"_truncated":true,"bytes":\d+,"rowId":"(\w{8}(?:-\w{4}){3}-\w{12})"\}$`;
+
 function firstStated(rules: readonly RetentionRule[], field: 'months' | 'erasable', or: string): string {
   const branches = rules.flatMap(({ tenantId, eventType, [field]: value }) => {
     if (value === undefined) return [];
@@ -42,14 +47,26 @@ export const expiredBy =
     return `${MONTH} + greatest(if(format = 'cloudevents', ${CLOUDEVENTS_MONTHS}, 0), ${months}) < ${thisMonth}`;
   };
 
+function passesAny(holds: readonly Filters[]): string {
+  const each = holds.map((filters) => {
+    const { ofRow, ofVersion } = clausesOf(filters, inline, { hidesReads: false });
+    return ['true', ...ofRow, ...ofVersion].map((clause) => `(${clause})`).join(' AND ');
+  });
+  return ['false', ...each].map((clause) => `(${clause})`).join(' OR ');
+}
+
+/**
+ * A bulk event's large payload is on its first row alone, so that row is held with any of the others. Those are looked
+ * for `around` it, which may be any condition that all rows of one event meet alike.
+ */
 export const heldBy =
-  ({ holds }: Rules): Among =>
-  () => {
-    const each = holds.map((filters) => {
-      const { ofRow, ofVersion } = clausesOf(filters, inline, { hidesReads: false });
-      return ['true', ...ofRow, ...ofVersion].map((clause) => `(${clause})`).join(' AND ');
-    });
-    return ['false', ...each].map((clause) => `(${clause})`).join(' OR ');
+  ({ holds }: Rules, around: Among): Among =>
+  (view, bound) => {
+    const splitting = holds.filter((filters) => OF_ONE_ENTITY.some((name) => filters[name]));
+    if (splitting.length === 0) return passesAny(holds);
+    return `${passesAny(holds)} OR id IN (
+      SELECT toFixedString(unhex(replaceAll(extract(payload, ${inline.text(CARRIER)}), '-', '')), 16) FROM ${view.rows}
+      WHERE (${around(view, bound)}) AND entity_count > 1 AND (${passesAny(splitting)}))`;
   };
 
 export const retainedBy =

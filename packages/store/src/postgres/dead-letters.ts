@@ -121,13 +121,19 @@ export function noteFailedReplays(
 }
 
 /** Leaves only what tells a redelivery that the letter is known. */
-export async function eraseDeadLetters(postgres: Postgres, ids: readonly string[]): Promise<void> {
-  await postgres.transaction(
+export async function eraseDeadLetters(sql: Transaction, ids: readonly string[]): Promise<void> {
+  await sql`
+    UPDATE annals.dead_letters SET status = CASE WHEN status = 'open' THEN 'erased' ELSE status END,
+      closed_at = coalesce(closed_at, now()), raw = NULL, envelope = NULL, address = '', position = '', message = ''
+    WHERE id = ANY (${anyOf(sql, ids)}::uuid[])`;
+}
+
+export async function countErasedLetters(postgres: Postgres, among: readonly string[]): Promise<number> {
+  const [found] = await postgres.transaction(
     (sql) => sql`
-      UPDATE annals.dead_letters SET status = CASE WHEN status = 'open' THEN 'erased' ELSE status END,
-        closed_at = coalesce(closed_at, now()), raw = NULL, envelope = NULL, address = '', position = '', message = ''
-      WHERE id = ANY (${anyOf(sql, ids)}::uuid[])`,
+      SELECT count(*)::integer FROM annals.dead_letters WHERE status = 'erased' AND id = ANY (${anyOf(sql, among)}::uuid[])`,
   );
+  return found?.count ?? 0;
 }
 
 export async function countOpenLetters(postgres: Postgres): Promise<Map<Reason, number>> {

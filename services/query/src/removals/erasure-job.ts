@@ -3,8 +3,8 @@ import type { Decoder } from '@annals/ingest';
 import { attest, decrypt, encrypt } from '@annals/ledger';
 import { Outage } from '@annals/runtime';
 import {
+  countErasedLetters,
   countRowsOf,
-  eraseDeadLetters,
   forgetOwnEvents,
   noteJobOutcome,
   type Person,
@@ -13,7 +13,7 @@ import {
 } from '@annals/store';
 import type { Files } from '../exports/files.ts';
 import { exportsOf, withdrawExports } from './exports.ts';
-import { blankClosedLetters, lettersOf } from './letters.ts';
+import { blankClosedLetters, type Letters, lettersOf } from './letters.ts';
 
 export interface ErasureRequest {
   id: string;
@@ -62,9 +62,17 @@ export async function runErasure(sweeper: Sweeper, job: RemovalJob, files: Files
   if (rows === 0) done.exports = await exportsOf(ledger, files, person, rules, signal);
   await withdrawExports(ledger, files, done.exports, person, job.id);
 
-  const letters = await lettersOf(postgres, decoder, person, rules);
-  await note('deadLetters', letters.erasable);
-  await eraseDeadLetters(postgres, letters.erasable);
+  // A decree that comes after the letters were chosen may be a hold, so they are then chosen again.
+  let letters: Letters | undefined;
+  while (!letters) {
+    await sweeper.refuseRollback();
+    const footing = await ledger.current();
+    const chosen = await lettersOf(postgres, decoder, person, ledger.rulesIn(footing.standing));
+    await note('deadLetters', chosen.erasable);
+    letters = await ledger.unlessMoved(footing, (locked) =>
+      locked.eraseDeadLetters(chosen.erasable).then(() => chosen),
+    );
+  }
   await blankClosedLetters(postgres, person);
   await forgetOwnEvents(
     postgres,
@@ -78,6 +86,7 @@ export async function runErasure(sweeper: Sweeper, job: RemovalJob, files: Files
   );
   const { held, retained } = await countRowsOf(ledger.view(signal), person, rules);
   const ended = await ledger.current();
+  const erasedLetters = await countErasedLetters(postgres, done.deadLetters);
   const receipt = {
     erasureId: job.id,
     tenantId: person.tenantId,
@@ -86,7 +95,7 @@ export async function runErasure(sweeper: Sweeper, job: RemovalJob, files: Files
     requestedAt,
     completedAt: new Date(),
     rows: { erased: rows, held, retained, unverified: done.unverified },
-    deadLetters: { erased: done.deadLetters.length, kept: letters.kept },
+    deadLetters: { erased: erasedLetters, kept: letters.kept },
     exports: done.exports,
   };
   return attest('erasure receipt', receipt, ended.standing.origin, ended.key);

@@ -7,7 +7,8 @@ import { ADMIN, shortText, time } from '../parameters.ts';
 import { sealRequest } from './erasure-job.ts';
 import { exportsOf } from './exports.ts';
 import { addJobRoutes, type JobKind, jobSchema, jobWithId } from './job-routes.ts';
-import { lettersOf, mentions } from './letters.ts';
+import { lettersOf } from './letters.ts';
+import { isTypedIn } from './mentions.ts';
 import type { Removing } from './worker.ts';
 
 const MOST_IDS = 20;
@@ -77,7 +78,7 @@ export function addErasureRoutes(api: Api, { ledger, files, decoder }: Removing)
       const { person: ids, tenantId = null, reason = null } = call.body;
       if (ids.some((id) => id.trim() !== id))
         throw new Problem(400, 'person must not begin or end with a space', { parameter: 'person' });
-      if (reason && ids.some((id) => mentions(reason, id) || reason === id))
+      if (reason && isTypedIn(reason, ids))
         throw new Problem(400, 'reason must not name the person, since it is kept', { parameter: 'reason' });
       const person = { ids, tenantId };
       const footing = await ledger.current();

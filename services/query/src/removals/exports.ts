@@ -4,9 +4,12 @@ import { type Ledger, overlaps } from '@annals/custody';
 import { type ExportJob, listExports, type Person, type Rules, selectErasable, withdrawExport } from '@annals/store';
 import { filtersOfExport } from '../exports/attempt.ts';
 import { type Files, fileNameOf, removeAttempts } from '../exports/files.ts';
+import { filterFields } from '../filters.ts';
+import { isTypedIn } from './mentions.ts';
 
 const EXPORTS_A_PAGE = 1000;
 const ERASED = '[ERASED]';
+const NO_ADDRESS = '::';
 
 async function holdsAny(file: Readable | null, texts: readonly string[]): Promise<boolean> {
   const wanted = texts.map((text) => Buffer.from(text));
@@ -54,6 +57,19 @@ export async function exportsOf(
   return found;
 }
 
+/** They must still read as filters, so a choice such as `actorType` stays, even if it is also the person's id. */
+function filtersWithout({ ids }: Person, filters: string): string {
+  const kept = Object.entries(JSON.parse(filters)).map(([name, given]) => {
+    const isTheirs = (text: string): boolean =>
+      name === 'q' ? isTypedIn(text, ids) : ids.some((id) => id.toLowerCase() === text.toLowerCase());
+    const blank = (value: unknown): unknown =>
+      isTheirs(String(value)) ? (name === 'ip' ? NO_ADDRESS : ERASED) : value;
+    const blanked = Array.isArray(given) ? given.map(blank) : blank(given);
+    return [name, name !== 'tenantId' && filterFields.safeParse({ [name]: blanked }).success ? blanked : given];
+  });
+  return JSON.stringify(Object.fromEntries(kept));
+}
+
 /** Deletes their files, and takes the person out of their filters. One that hadn't finished begins again. */
 export async function withdrawExports(
   ledger: Ledger,
@@ -65,9 +81,7 @@ export async function withdrawExports(
   const { postgres } = ledger.stores;
   for (const id of ids) {
     for (const job of await listExports(postgres, { tenantId: null, id, limit: 1 })) {
-      const filters = JSON.stringify(JSON.parse(job.filters), (name, value) =>
-        name !== 'tenantId' && person.ids.includes(value) ? ERASED : value,
-      );
+      const filters = filtersWithout(person, job.filters);
       await removeAttempts(
         files,
         job,

@@ -14,9 +14,8 @@ import {
   readOpenLetters,
 } from '@annals/store';
 import { inSteps } from '../dead-letters/desk.ts';
+import { mentions } from './mentions.ts';
 
-/** A shorter id, such as `18`, may stand in any text by chance. It counts only as a whole value. */
-const DISTINCT_LENGTH = 8;
 /** The filters whose values would stand in a message as they are. */
 const LITERAL = ['tenantId', 'projectId', 'vendorId', 'actorId', 'actorEmail', 'dataSubjectId', 'resourceId'] as const;
 
@@ -24,15 +23,6 @@ export interface Letters {
   erasable: string[];
   /** Those that a hold or a rule may cover. */
   kept: number;
-}
-
-export function mentions(text: string, id: string): boolean {
-  const escaped = [id, JSON.stringify(id).slice(1, -1)].map(RegExp.escape).join('|');
-  const pattern =
-    id.length >= DISTINCT_LENGTH
-      ? `(?<![\\p{L}\\p{N}])(?:${escaped})(?![\\p{L}\\p{N}])`
-      : `"(?:${escaped})\\\\*"|":\\s*(?:${escaped})\\s*(?:[,}]|$)`;
-  return new RegExp(pattern, id.includes('@') ? 'iu' : 'u').test(text);
 }
 
 /** Its bytes and headers, with what is escaped, compressed or in base64 as plain text too. */
@@ -110,10 +100,7 @@ export async function blankClosedLetters(postgres: Postgres, { ids }: Person): P
     listDeadLetters(postgres, { ...page, order: 'asc' }),
   )) {
     const theirs = letters.filter(({ address, message }) => ids.some((id) => mentions(`${address} ${message}`, id)));
-    if (theirs.length > 0)
-      await eraseDeadLetters(
-        postgres,
-        theirs.map(({ id }) => id),
-      );
+    const found = theirs.map(({ id }) => id);
+    if (found.length > 0) await postgres.transaction((sql) => eraseDeadLetters(sql, found));
   }
 }
