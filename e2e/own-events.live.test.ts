@@ -84,6 +84,6 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("Annals' own eve
       expect(await eventsIn(bus.manager, 'ANNALS')).toMatchObject([{ data: { reason: 'not_json' } }]),
     );
     const { subjects, max_age } = (await bus.manager.streams.info('ANNALS')).config;
-    expect([subjects, max_age / 1e9 / 86_400]).toEqual([[`${prefix}.audit.dlq.alert`], 2557]);
+    expect([subjects, max_age / 1e9 / 86_400]).toEqual([[`${prefix}.audit.dlq.alert`, 'annals.checkpoint'], 2557]);
   });
 });

@@ -9,6 +9,15 @@ const old = (eventId, months, fields = {}) => event(eventId, { occurredAt: month
 const run = async (annals, body) => (await completed(annals, await annals.post('/v1/retention/runs', body))).result;
 const reasonFor = async (annals, message) => (await annals.post('/v1/ingest/native', message)).body.rejected[0]?.reason;
 
+/** The day's run comes soon after a start, and would race a test's own for rows that are due. */
+async function servedPastDailyRun(log) {
+  const annals = await log.serve();
+  await eventually(async () =>
+    expect(await annals.list('/v1/retention/runs')).toMatchObject([{ status: 'completed' }]),
+  );
+  return annals;
+}
+
 describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
   test('that is shortened removes nothing until its count is confirmed, and then follows the rules and frees the disk', async () => {
     await using log = await freshLog();
@@ -73,7 +82,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
 
   test('spares what a hold covers, also rows that arrive past it, and runs by itself once that is released', async () => {
     await using log = await freshLog({ ANNALS_RETENTION_MONTHS: '6' });
-    const annals = await log.serve();
+    const annals = await servedPastDailyRun(log);
     const north = await annals.key({ scopes: ['audit:admin'], tenantId: 'north' });
     const theirs = { dataSubjectId: 'p7', tenantId: 'north' };
     expect(await reasonFor(annals, old('by person', 30, theirs))).toBe('time_out_of_range');
@@ -133,7 +142,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
 
   test("and erasure spare the row that has a held row's payload, which a bulk event keeps only once", async () => {
     await using log = await freshLog({ ANNALS_RETENTION_MONTHS: '6' });
-    const annals = await log.serve();
+    const annals = await servedPastDailyRun(log);
     await annals.post('/v1/holds', { filters: { resourceId: 'k2' }, reason: 'A case' });
     const entities = times(4, (at) => ({ id: `k${at}` }));
     await annals.post(
@@ -155,7 +164,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
 
   test('removes nothing after a rollback, which may have lost a hold, though all that is left is sealed', async () => {
     await using log = await freshLog({ ANNALS_RETENTION_MONTHS: '6' });
-    const first = await log.serve();
+    const first = await servedPastDailyRun(log);
     const hold = { filters: { actorId: 'ada' }, reason: 'A case' };
     const { body: earlier } = await first.post('/v1/holds', hold);
     await store(first, [old('evidence', 9, { actorId: 'ada' })]);

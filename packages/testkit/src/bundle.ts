@@ -1,4 +1,5 @@
 import { chmod } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
 import { build } from 'rolldown';
 import { ROOT } from './command.ts';
 
@@ -8,8 +9,17 @@ export default async function bundleCommand(): Promise<void> {
   await build({
     input: `${ROOT}packages/cli/src/main.ts`,
     platform: 'node',
-    // These run or read files that lie beside their code. The second is matched once it is resolved to a path.
-    external: ['@annals/embedded', /\/@platformatic\/kafka\//],
+    // These load files that lie beside their code. They are matched once they are resolved to a path.
+    external: [/\/ffi-rs\//, /\/@platformatic\/kafka\//],
+    plugins: [
+      {
+        name: 'find the embedded stores where their source is',
+        transform: {
+          filter: { id: /\/packages\/embedded\/src\// },
+          handler: (code, id) => code.replaceAll('import.meta.url', JSON.stringify(pathToFileURL(id))),
+        },
+      },
+    ],
     output: { dir, cleanDir: true },
   });
   process.env.TEST_COMMAND = `${dir}/main.js`;
