@@ -112,6 +112,8 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a proof', () => {
       ...(await saved(spoiled().map((proof) => JSON.stringify(proof)))),
     ]);
     expect([bad.code, bad.stdout.match(/^FAILED/gm).length]).toEqual([1, 12]);
+    const cut = await annalsCommand(['verify', '--key', key, ...(await saved([texts[0].slice(0, -1)]))]);
+    expect([cut.code, cut.stderr]).toEqual([2, expect.stringContaining("it isn't one JSON value")]);
     expect(await log.findings()).toEqual([]);
   });
 

@@ -22,15 +22,20 @@ async function keysIn(given: string): Promise<string[]> {
 
 async function documentIn(file: string): Promise<Record<string, unknown>> {
   const text = await textIn(file);
+  const refusal = (why: string): StartError =>
+    new StartError(
+      `${file} is no proof, manifest or receipt: ${why}. If it is an export, name its manifest with --manifest`,
+    );
+  let document: { receipt?: unknown } | null;
   try {
-    const document = JSON.parse(text);
-    // The answer of /v1/erasures/{id} has the receipt inside it.
-    const inner = document.receipt ?? document;
-    if (typeof inner.signature === 'string' || 'versions' in inner) return inner;
-  } catch {}
-  throw new StartError(
-    `${file} is no proof, manifest or receipt. If it is an export, name its manifest with --manifest`,
-  );
+    document = JSON.parse(text);
+  } catch {
+    throw refusal("it isn't one JSON value");
+  }
+  // The answer of /v1/erasures/{id} has the receipt inside it.
+  const inner: Record<string, unknown> = Object(document?.receipt ?? document);
+  if (typeof inner.signature === 'string' || 'versions' in inner) return inner;
+  throw refusal('it has no signature');
 }
 
 function checkProof(document: object, keys: readonly string[]): string {
