@@ -1,5 +1,6 @@
 #!/usr/bin/env -S node --max-semi-space-size=16
 // Without that flag, which V8 reads only at its start, any steady work holds 85 MB more.
+import { setFlagsFromString } from 'node:v8';
 import { Argument, Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addDlq } from './commands/dlq.ts';
@@ -13,6 +14,9 @@ import { addSearch } from './commands/search.ts';
 import { countFromZero, gather } from './options.ts';
 import { exitAfter } from './process.ts';
 import { ROLES, type Role } from './roles.ts';
+
+// On a large machine, V8 would let the heap grow to four times what is in use before it collects.
+setFlagsFromString('--heap-growing-percent=150');
 
 const program = new Command('annals')
   .description('A self-hosted audit log. Its settings are environment variables: see docs/settings.md.')

@@ -1,12 +1,9 @@
-import { setFlagsFromString } from 'node:v8';
 import { createContext, readSettings, unknownSettings } from '@annals/runtime';
 import { compose } from '../compose.ts';
 import { runUntil, stopRequested } from '../process.ts';
 import { chooseRoles, type Role } from '../roles.ts';
 
 export async function serve(named: readonly Role[]): Promise<void> {
-  // On a large machine, V8 would let the heap grow to four times what is in use before it collects.
-  setFlagsFromString('--heap-growing-percent=150');
   const stop = stopRequested();
   const context = createContext(readSettings(process.env));
   const roles = chooseRoles(named, context.settings);
