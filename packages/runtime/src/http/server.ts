@@ -70,6 +70,10 @@ export function createServer({ log }: Context): Server {
   server.addHook('onSend', async (_request, reply) => {
     reply.header('x-content-type-options', 'nosniff').header('cache-control', 'no-store');
   });
+  // Closing ends only the connections that are idle at that moment. A caller could keep any other open for a minute.
+  server.addHook('onResponse', async () => {
+    if (!server.server.listening) server.server.closeIdleConnections();
+  });
 
   return server;
 }

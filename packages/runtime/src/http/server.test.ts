@@ -1,0 +1,31 @@
+import { once } from 'node:events';
+import { Agent, get } from 'node:http';
+import { PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { expect, test, vi } from 'vitest';
+import { createContext } from '../context.ts';
+import { readSettings } from '../settings/read.ts';
+import { createServer, listen } from './server.ts';
+
+test.each([
+  ['not begun', false],
+  ['half sent', true],
+])('a stop waits for an answer that is %s, and not for its caller to hang up', async (_, isBegun) => {
+  const context = createContext(readSettings({ ANNALS_PORT: '0' }));
+  const server = createServer(context);
+  const asked = Promise.withResolvers();
+  const body = new PassThrough();
+  server.get('/', (_request, reply) => {
+    asked.resolve();
+    return isBegun ? reply.send(body) : text(body);
+  });
+  const answered = once(get(await listen(server, context), { agent: new Agent({ keepAlive: true }) }), 'response');
+  body.write('one ');
+  await (isBegun ? answered : asked.promise);
+
+  const closed = server.close();
+  await vi.waitUntil(() => !server.server.listening);
+  body.end('two');
+  expect(await text((await answered)[0])).toBe('one two');
+  await closed;
+});
