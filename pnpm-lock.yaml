@@ -212,9 +212,18 @@ importers:
       '@annals/client':
         specifier: workspace:*
         version: link:../packages/client
+      '@annals/record':
+        specifier: workspace:*
+        version: link:../packages/record
+      '@annals/store':
+        specifier: workspace:*
+        version: link:../packages/store
       '@annals/testkit':
         specifier: workspace:*
         version: link:../packages/testkit
+      '@aws-sdk/client-sqs':
+        specifier: 3.1193.0
+        version: 3.1193.0
       '@nats-io/jetstream':
         specifier: 3.4.0
         version: 3.4.0

@@ -4,11 +4,13 @@ import { outboxBus, startPostgres } from '@annals/testkit';
 import emitters from 'eventemitter2';
 import Fastify from 'fastify';
 import type postgres from 'postgres';
-import { entryOf, USER_AGENT } from './events.ts';
-import { median, type Result, spread } from './measure.ts';
+import { asNative } from '../data/messages.ts';
+import { happening } from '../data/year.ts';
+import { figure, median, type Report } from '../report.ts';
+import { ROUNDS } from '../rounds.ts';
 
 const REQUESTS = 2000;
-const ROUNDS = 5;
+const USER_AGENT = 'Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0';
 const WAYS = {
   bare: 'One bare insert',
   event: 'Capture of a domain event',
@@ -28,7 +30,7 @@ interface Timing {
 async function serve(way: Way, sql: postgres.Sql, cleanUp: AsyncDisposableStack): Promise<() => Promise<Timing>> {
   const app = cleanUp.use(Fastify());
   const events = new emitters.EventEmitter2();
-  const entry = entryOf(0).toString();
+  const entry = asNative(happening(1, 2)).toString();
   const actor = { id: 'admin-1', email: 'admin-1@example.com' };
   const captures = way === 'event' || way === 'http';
   if (captures) await app.register(fastifyAudit, { outbox: sql, events, actor: () => actor });
@@ -48,8 +50,7 @@ async function serve(way: Way, sql: postgres.Sql, cleanUp: AsyncDisposableStack)
   };
 }
 
-export async function captureCost(): Promise<Result> {
-  await using cleanUp = new AsyncDisposableStack();
+export async function capture(cleanUp: AsyncDisposableStack): Promise<Report> {
   const outbox = cleanUp.use(await outboxBus(cleanUp.use(await startPostgres()).address));
   const ways = await Promise.all(
     (['none', ...Object.keys(WAYS)] as Way[]).map(async (way) => ({
@@ -70,22 +71,19 @@ export async function captureCost(): Promise<Result> {
     if (round > 0) rounds.push(taken);
   }
   const usual = (timings: Timing[], until: keyof Timing): number => median(timings.map((timing) => timing[until]));
-  const added = (way: Way, until: keyof Timing): string =>
-    spread(
-      rounds.map((round) => usual(round[way], until) - usual(round.none, until)),
-      2,
-    );
+  const added = (way: string, until: keyof Timing): number[] =>
+    rounds.map((round) => usual(round[way as Way], until) - usual(round.none, until));
   return {
-    met: null,
+    title: 'What capture adds to a Fastify request, in ms',
     lines: [
-      `What is added, in ms, to a Fastify request of ${spread(
+      figure(
+        'The request with no audit',
         rounds.map(({ none }) => usual(none, 'answered')),
-        2,
-      )}`,
-      ...Object.entries(WAYS).map(
-        ([way, name]) =>
-          `  ${`${name}:`.padEnd(27)} ${added(way as Way, 'answered')} until answered, ${added(way as Way, 'written')} until written`,
       ),
+      ...Object.entries(WAYS).flatMap(([way, name]) => [
+        figure(`${name}, until answered`, added(way, 'answered')),
+        figure('  until written', added(way, 'written')),
+      ]),
     ],
   };
 }

@@ -1,0 +1,35 @@
+// ClickHouse reading the topic itself, into a table like Annals' own: the same key, indexes and syncs.
+// It neither checks, redacts nor keeps a ledger.
+import assert from 'node:assert/strict';
+import { availableParallelism } from 'node:os';
+import { type KafkaBus, PARTITIONS } from '@annals/testkit';
+import { untilSettled } from '../backlog.ts';
+import { secondsFor } from '../rounds.ts';
+import { serve } from '../served.ts';
+
+const DATA = `Tuple(entityName String, entityId String, operation String, oldValues String, newValues String,
+  userId String, ip String, timestamp String)`;
+
+const ROWS = `SELECT topic.id AS event_id, sipHash128(topic.id) AS row_id, parseDateTime64BestEffort(data.timestamp) AS occurred_at,
+    concat(data.entityName, '.', lower(data.operation)) AS event_type, lower(data.operation) AS action,
+    data.userId AS actor_id, data.ip AS ip, data.entityName AS resource, data.entityId AS resource_id,
+    concat('{"from":', data.oldValues, ',"to":', data.newValues, '}') AS changes, metadata, now64(6) AS received_at
+  FROM topic`;
+
+/** Rows a second. */
+export async function kafkaEngine(bus: KafkaBus, count: number): Promise<number> {
+  await using served = await serve({});
+  const { ask } = served;
+  await ask('CREATE TABLE from_kafka AS audit_events');
+  await ask(`CREATE TABLE topic (id String, metadata String, data ${DATA})
+    ENGINE = Kafka('${bus.env.ANNALS_KAFKA_BROKERS}', '${bus.address}', '${bus.group}', 'JSONEachRow')
+    SETTINGS kafka_num_consumers = ${process.env.X_C ?? Math.min(availableParallelism(), PARTITIONS)}, kafka_thread_per_consumer = 1,
+      kafka_max_block_size = ${process.env.X_B ?? 50_000}, kafka_flush_interval_ms = ${process.env.X_F ?? 500}, kafka_poll_timeout_ms = 100`);
+  const seconds = await secondsFor(async () => {
+    await ask(`CREATE MATERIALIZED VIEW reader TO from_kafka AS SELECT row_id AS id, * EXCEPT row_id FROM (${ROWS})`);
+    await untilSettled(bus);
+  });
+  assert.equal(Number(await (await ask('SELECT uniqExact(id) FROM from_kafka')).text()), count);
+  await ask('DROP TABLE topic SYNC');
+  return count / seconds;
+}

@@ -1,0 +1,86 @@
+// An event of the year, as each format has it.
+import { audi, bytesOf, type NatsBus, times } from '@annals/testkit';
+import { Dice } from './dice.ts';
+import type { Happening } from './year.ts';
+
+export const subjectOf = ({ stream }: NatsBus, { domain, resource, verb }: Happening): string =>
+  `${stream}.${domain}.${resource}.${verb}`;
+
+export function asCloudEvent(event: Happening): Buffer {
+  const { id, time, tenant, actor, domain, resource, verb, resourceId, ip, userAgent, requestId, patientId } = event;
+  const [previousStatus, newStatus] = event.change ?? [];
+  return bytesOf({
+    specversion: '1.0',
+    id,
+    source: `clinic/${domain}`,
+    type: `${domain}.${resource}.${verb}.v1`,
+    time,
+    subject: resourceId,
+    tenantid: `tenant_${tenant}`,
+    actorid: actor,
+    data: { patientId, previousStatus, newStatus, ...event.details, requestId, ip, userAgent },
+  });
+}
+
+export function asNative(event: Happening): Buffer {
+  const { id, time, tenant, actor, domain, resource, verb, resourceId, ip, userAgent, requestId, patientId } = event;
+  const [previousStatus, newStatus] = event.change ?? [];
+  return bytesOf({
+    eventId: id,
+    eventType: `${resource}.${verb}`,
+    occurredAt: time,
+    producer: `clinic/${domain}`,
+    tenantId: `tenant_${tenant}`,
+    actorId: actor,
+    resourceId,
+    dataSubjectId: patientId,
+    requestId,
+    ip,
+    userAgent,
+    payload: { previousStatus, newStatus, ...event.details },
+  });
+}
+
+export function asEntityAudited(event: Happening): Buffer {
+  const { id, time, actor, domain, resource, resourceId, ip, userAgent, requestId, patientId, details } = event;
+  const operation = { created: 'INSERT', deleted: 'DELETE' }[event.verb] ?? 'UPDATE';
+  const [before, after] = event.change ?? ['draft', 'final'];
+  return bytesOf({
+    id,
+    metadata: { producedBy: domain, correlationId: requestId, userAgent },
+    data: {
+      entityName: `${resource}s`,
+      entityId: resourceId,
+      operation,
+      oldValues: operation === 'INSERT' ? null : { status: before },
+      newValues: operation === 'DELETE' ? null : { status: after, patientId, ...details },
+      userId: actor,
+      ip,
+      timestamp: time,
+    },
+  });
+}
+
+export function asAudi(event: Happening, entities: number): Buffer {
+  const { id, time, tenant, resource, verb, resourceId, ip, userAgent = 'sync/2.4', details } = event;
+  const dice = new Dice(Number.parseInt(id.slice(0, 7), 16));
+  const [old, now] = event.change ?? [];
+  const web = { remoteAddress: ip, userAgent, url: `https://app.example/${resource}s` };
+  return bytesOf(
+    audi({
+      auditEventId: dice.uuid(7),
+      occurredAt: time,
+      event: { group: 'project', type: `${resource}s.${verb}`, schemaVersion: 1 },
+      initiator: { type: 'USER', uuid: new Dice(tenant * 1000 + dice.skewed(300)).uuid(), metadata: { web } },
+      team: { uuid: new Dice(tenant).uuid() },
+      project: { uuid: new Dice(-2 - tenant * 10 - dice.skewed(10)).uuid(), branch: null },
+      entityType: resource,
+      entities: times(entities, (at) => ({
+        id: `${resourceId}_${at}`,
+        context: { name: `${resource}.${dice.hex(6)}` },
+        changes: now && [{ field: 'status', old, new: now }],
+      })),
+      details,
+    }),
+  );
+}

@@ -1,0 +1,102 @@
+import assert from 'node:assert/strict';
+import type { Filters } from '@annals/record';
+import { ClickHouse, listRows, type Parameters, View } from '@annals/store';
+import { AN_ACTOR, BUSIEST_TENANT, PLANTED } from '../data/year.ts';
+import { figure, type Line, median, type Reach, type Report, ratio, show } from '../report.ts';
+import { alternate, secondsFor } from '../rounds.ts';
+import { type Served, serve } from '../served.ts';
+import { storedYear } from '../stored-year.ts';
+
+const [SHORT, LONG] = [1_000_000, 10_000_000];
+const DEPTH = 500_000;
+const PAGE = 50;
+const READS_A_ROUND = 5;
+
+/** It gives how many rows it got. */
+type Read = () => Promise<number>;
+
+/** The usual milliseconds of a read. ClickHouse would remember which granules a repeated one needs, so it is made to forget. */
+async function timed({ ask }: Served, read: Read, rows: number): Promise<number> {
+  const taken: number[] = [];
+  while (taken.length < READS_A_ROUND) {
+    await ask('SYSTEM DROP QUERY CONDITION CACHE');
+    taken.push(1000 * (await secondsFor(async () => assert.equal(await read(), rows))));
+  }
+  return median(taken);
+}
+
+/** A list as the query service reads it, but for what `rewrite` does to the SQL. */
+function listOf(clickhouse: ClickHouse, filters: Filters, rewrite: (query: string) => string = String): Read {
+  class Rewriting extends View {
+    override stream<Row>(query: string, bound: Parameters): AsyncGenerator<Row[]> {
+      return super.stream(rewrite(query), bound);
+    }
+  }
+  const view = new Rewriting(clickhouse, null, {
+    seconds: null,
+    megabytes: 4096,
+    signal: new AbortController().signal,
+  });
+  return async () => (await listRows(view, { filters, order: 'desc', limit: PAGE }, ({ id }) => id)).rows.length;
+}
+
+const withFinal = (query: string): string => query.replaceAll('.audit_events ', '.audit_events FINAL ');
+const withoutIndexes = (query: string): string =>
+  `${query} SETTINGS use_skip_indexes = 0, query_plan_direct_read_from_text_index = 0`;
+
+/** Each read that should cost the same however long the log is, with how many rows it gives. */
+async function pathsIn({ annals }: Served): Promise<[name: string, path: string, rows: number][]> {
+  const { body } = await annals.request(`/admin/audit?limit=1&offset=${DEPTH}`);
+  const [{ id, occurredAt }] = body.data as [{ id: string; occurredAt: string }];
+  const { nextCursor } = (await annals.request(`/v1/events?limit=1&to=${occurredAt}`)).body;
+  const list = `/v1/events?limit=${PAGE}`;
+  return [
+    ['First page, all tenants', list, PAGE],
+    ['First page, one tenant', `${list}&tenantId=${BUSIEST_TENANT}`, PAGE],
+    [`A page ${show(DEPTH)} rows deep`, `${list}&cursor=${nextCursor}`, PAGE],
+    ['One row by id', `/v1/events/${id}`, 1],
+    ["An entity's history", `${list}&resourceId=${PLANTED.entity.text}`, PLANTED.entity.events],
+    ["An actor's history", `${list}&actorId=${AN_ACTOR}`, PAGE],
+    ["A person's history", `${list}&dataSubjectId=${PLANTED.person.text}`, PAGE],
+  ];
+}
+
+async function compare(
+  names: [string, string],
+  reach: Reach,
+  reads: Record<'ours' | 'other', () => Promise<number>>,
+): Promise<Line[]> {
+  const { ours, other } = await alternate(names[0], reads);
+  const judged =
+    'atLeast' in reach ? ratio('  times faster', other, ours, reach) : ratio('  times slower', ours, other, reach);
+  return [figure(names[0], ours), figure(`  ${names[1]}`, other), judged];
+}
+
+export async function reads(cleanUp: AsyncDisposableStack): Promise<Report> {
+  const folders = process.env.X_DIRS?.split(',') ?? [await storedYear(cleanUp, SHORT), await storedYear(cleanUp, LONG)];
+  const [short, long] = [cleanUp.use(await serve({}, folders[0])), cleanUp.use(await serve({}, folders[1]))];
+  await Promise.all([short.annals.untilReady(), long.annals.untilReady()]);
+  const lines: Line[] = [];
+
+  const overHttp = (served: Served, path: string, rows: number) => (): Promise<number> =>
+    timed(served, async () => [(await served.annals.request(path)).body.data ?? []].flat().length, rows);
+  const inShort = await pathsIn(short);
+  for (const [at, [name, path, rows]] of (await pathsIn(long)).entries()) {
+    const both = { ours: overHttp(long, path, rows), other: overHttp(short, inShort[at]?.[1] ?? '', rows) };
+    lines.push(...(await compare([name, `at ${show(SHORT)} rows`], { atMost: 2 }, both)));
+  }
+
+  const clickhouse = cleanUp.adopt(new ClickHouse(long.clickhouse), (opened) => opened.close());
+  for (const [name, filters, rows, without, rewrite, atLeast] of [
+    ["First page's SQL, all tenants", {}, PAGE, 'with FINAL', withFinal, 4],
+    ["First page's SQL, one tenant", { tenantId: [BUSIEST_TENANT] }, PAGE, 'with FINAL', withFinal, 4],
+    ["A rare word's SQL", { q: [PLANTED.word.text] }, PLANTED.word.events, 'with indexes off', withoutIndexes, 10],
+  ] satisfies [string, Filters, number, string, unknown, number][]) {
+    const both = {
+      ours: () => timed(long, listOf(clickhouse, filters), rows),
+      other: () => timed(long, listOf(clickhouse, filters, rewrite), rows),
+    };
+    lines.push(...(await compare([name, without], { atLeast }, both)));
+  }
+  return { title: `Reads at ${show(LONG)} rows, in ms`, lines };
+}
