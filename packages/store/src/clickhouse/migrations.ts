@@ -1,3 +1,4 @@
+import { MIB } from '@annals/record';
 import type { Migration } from '../migration.ts';
 import { ROW_WORDS } from './words.ts';
 
@@ -8,8 +9,10 @@ export const FREE_TEXT_BYTES =
  * ClickHouse syncs nothing unless told to, and a message is acked once its insert is answered. With merges synced too,
  * a replaced part is of no use, and an erasure needn't wait the usual eight minutes for its files to go.
  */
-const DURABLE = `SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
+const DURABLE = `fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
   old_parts_lifetime = 1, cleanup_delay_period = 1, max_cleanup_delay_period = 2, cleanup_delay_period_random_add = 0`;
+
+const SETTINGS = `SETTINGS default_compression_codec = 'ZSTD(3)', ${DURABLE}`;
 
 /** ClickHouse has no transactions, and many processes may run these at once. So each must be safe to run twice. */
 export function migrations(database: string): Migration[] {
@@ -19,42 +22,42 @@ export function migrations(database: string): Migration[] {
       statements: [
         `CREATE TABLE IF NOT EXISTS ${database}.audit_events (
           -- An unknown text is '' and an unknown number 0. Neither is ever a real value, so no column is Nullable.
-          tenant_id String CODEC(ZSTD),
+          tenant_id String,
           occurred_at DateTime64(3, 'UTC') CODEC(Delta, ZSTD),
-          event_id String CODEC(ZSTD),
+          event_id String,
           -- Not UUID, which sorts by its second half.
           id FixedString(16) CODEC(NONE),
           fingerprint FixedString(16) CODEC(NONE),
 
           event_type LowCardinality(String),
           action LowCardinality(String),
-          project_id String CODEC(ZSTD),
-          vendor_id String CODEC(ZSTD),
+          project_id String,
+          vendor_id String,
           actor_type LowCardinality(String),
-          actor_id String CODEC(ZSTD),
-          actor_email String CODEC(ZSTD),
+          actor_id String,
+          actor_email String,
           source LowCardinality(String),
           producer LowCardinality(String),
-          request_id String CODEC(ZSTD),
-          operation_id String CODEC(ZSTD),
+          request_id String,
+          operation_id String,
           method LowCardinality(String),
-          route String CODEC(ZSTD),
-          path String CODEC(ZSTD),
+          route String,
+          path String,
           status_code UInt16,
-          ip String CODEC(ZSTD),
-          user_agent String CODEC(ZSTD),
+          ip String,
+          user_agent String,
           resource LowCardinality(String),
-          resource_id String CODEC(ZSTD),
-          subject String CODEC(ZSTD),
+          resource_id String,
+          subject String,
           entity_count UInt32,
-          data_subject_id String CODEC(ZSTD),
-          purpose String CODEC(ZSTD),
-          recipient String CODEC(ZSTD),
+          data_subject_id String,
+          purpose String,
+          recipient String,
           -- Canonical JSON, as text: the JSON type would round numbers and drop nulls.
-          changes String CODEC(ZSTD),
-          context String CODEC(ZSTD),
-          payload String CODEC(ZSTD),
-          metadata String CODEC(ZSTD),
+          changes String,
+          context String,
+          payload String,
+          metadata String,
 
           received_at DateTime64(6, 'UTC') CODEC(Delta, ZSTD),
           channel LowCardinality(String),
@@ -73,7 +76,7 @@ export function migrations(database: string): Migration[] {
           -- A merge keeps the greatest of these, which is the first receipt.
           earliness Int64 MATERIALIZED -toUnixTimestamp64Micro(received_at) CODEC(Delta, ZSTD),
           -- Lets a page be cut to size before its rows are read.
-          free_text_bytes UInt32 MATERIALIZED ${FREE_TEXT_BYTES},
+          free_text_bytes UInt32 MATERIALIZED ${FREE_TEXT_BYTES} CODEC(T64, ZSTD),
 
           INDEX by_id id TYPE bloom_filter(0.001) GRANULARITY 1,
           INDEX by_event_id event_id TYPE bloom_filter GRANULARITY 1,
@@ -83,13 +86,17 @@ export function migrations(database: string): Migration[] {
           INDEX by_operation_id operation_id TYPE bloom_filter GRANULARITY 1,
           INDEX by_request_id request_id TYPE bloom_filter GRANULARITY 1,
           INDEX by_received_at received_at TYPE minmax GRANULARITY 1,
-          INDEX by_words ${ROW_WORDS} TYPE text(tokenizer = splitByNonAlpha)
+          INDEX by_words ${ROW_WORDS} TYPE text(tokenizer = splitByNonAlpha, posting_list_codec = 'bitpacking')
         )
         ENGINE = ReplacingMergeTree(earliness)
         PARTITION BY (retention_months, toYYYYMM(occurred_at))
+        -- With the day first, the newest rows of all tenants lie close together, as do those of each.
+        PRIMARY KEY (toYYYYMMDD(occurred_at), tenant_id, occurred_at)
         -- With the fingerprint in the key, only a redelivery merges away. Other facts under one id stay.
-        ORDER BY (tenant_id, occurred_at, event_id, id, fingerprint)
-        ${DURABLE}`,
+        ORDER BY (toYYYYMMDD(occurred_at), tenant_id, occurred_at, event_id, id, fingerprint)
+        ${SETTINGS},
+          -- A part under this size is a few files, and not a hundred that each need a sync.
+          min_bytes_for_wide_part = ${64 * MIB}`,
       ],
     },
     {
@@ -97,39 +104,39 @@ export function migrations(database: string): Migration[] {
       statements: [
         `CREATE TABLE IF NOT EXISTS ${database}.leaves (
           -- Its id begins with the time, so this table is in the order of arrival.
-          batch FixedString(16) CODEC(ZSTD),
+          batch FixedString(16),
           position UInt32 CODEC(Delta, ZSTD),
           salt FixedString(16) CODEC(NONE),
           id FixedString(16) CODEC(NONE),
           occurred_at DateTime64(3, 'UTC') CODEC(Delta, ZSTD),
           facts_hash FixedString(32) CODEC(NONE),
-          retention_months UInt16 CODEC(ZSTD),
+          retention_months UInt16,
           received_at DateTime64(6, 'UTC') CODEC(Delta, ZSTD),
-          receipt_hash FixedString(32) CODEC(ZSTD),
+          receipt_hash FixedString(32),
 
           INDEX by_occurred_at occurred_at TYPE minmax GRANULARITY 1,
           INDEX by_received_at received_at TYPE minmax GRANULARITY 1
         )
-        ENGINE = MergeTree PARTITION BY toYYYYMM(received_at) ORDER BY (batch, position) ${DURABLE}`,
+        ENGINE = MergeTree PARTITION BY toYYYYMM(received_at) ORDER BY (batch, position) ${SETTINGS}`,
         // What stays of a leaf whose row was removed: enough to rebuild its batch's tree, and nothing to guess from.
         `CREATE TABLE IF NOT EXISTS ${database}.stubs (
-          batch FixedString(16) CODEC(ZSTD),
+          batch FixedString(16),
           position UInt32 CODEC(Delta, ZSTD),
           hash FixedString(32) CODEC(NONE),
-          removal FixedString(16) CODEC(ZSTD),
+          removal FixedString(16),
           -- A removal's digest goes by step, and then by place.
-          step UInt32 CODEC(ZSTD),
+          step UInt32,
 
           INDEX by_removal removal TYPE bloom_filter GRANULARITY 1
         )
-        ENGINE = MergeTree ORDER BY (batch, position) ${DURABLE}`,
+        ENGINE = MergeTree ORDER BY (batch, position) ${SETTINGS}`,
         // The rows that a removal under way takes, or spares. A statement that listed them would stay on ClickHouse's disk.
         `CREATE TABLE IF NOT EXISTS ${database}.marks (
           sweep String,
           id FixedString(16) CODEC(NONE),
           occurred_at DateTime64(3, 'UTC')
         )
-        ENGINE = MergeTree PARTITION BY sweep ORDER BY tuple() ${DURABLE}`,
+        ENGINE = MergeTree PARTITION BY sweep ORDER BY tuple() ${SETTINGS}`,
         // The last tree that each process meant to sign, for when Postgres forgets.
         `CREATE TABLE IF NOT EXISTS ${database}.tree_heads (
           origin String,
@@ -137,7 +144,7 @@ export function migrations(database: string): Migration[] {
           size UInt64,
           root String
         )
-        ENGINE = ReplacingMergeTree(size) ORDER BY (origin, sealer) ${DURABLE}`,
+        ENGINE = ReplacingMergeTree(size) ORDER BY (origin, sealer) ${SETTINGS}`,
       ],
     },
   ];

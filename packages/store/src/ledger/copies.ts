@@ -3,6 +3,7 @@ import type { Period, Receipt } from '@annals/ledger';
 import type { Facts, Format } from '@annals/record';
 import { FREE_TEXT_BYTES } from '../clickhouse/migrations.ts';
 import { Parameters } from '../clickhouse/parameters.ts';
+import { periodClauses } from '../reads/filters.ts';
 import { SELECTED, type Stored, versionOf } from '../reads/rows.ts';
 import type { Among } from './leaves.ts';
 import type { LedgerView } from './ledger-view.ts';
@@ -49,9 +50,9 @@ export async function* copiesAmong(
 }
 
 export const inPeriod =
-  ({ from, to }: Partial<Period>): Among =>
+  (period: Partial<Period>): Among =>
   (_, bound) =>
-    `${from === undefined ? 'true' : `occurred_at >= ${bound.time(from)}`} AND ${to === undefined ? 'true' : `occurred_at < ${bound.time(to)}`}`;
+    ['true', ...periodClauses(period, bound)].join(' AND ');
 
 export const both =
   (one: Among, other: Among): Among =>

@@ -2,6 +2,7 @@ import { type Filters, MATCHED_FACTS, READ_EVENT_TYPE } from '@annals/record';
 import { columnOf } from '../clickhouse/columns.ts';
 import type { Parameters } from '../clickhouse/parameters.ts';
 import { hasWords } from '../clickhouse/words.ts';
+import type { Window } from './windows.ts';
 
 /** Canonical JSON puts this key first. Cutting it out spares parsing the rest, which ClickHouse fails at for a huge number. */
 const CHANGED_FIELDS = String.raw`JSONExtract(extract(changes, '^\\{"changedFields":(\\[(?:"(?:[^"\\\\]|\\\\.)*",?)*\\])'), 'Array(String)')`;
@@ -24,12 +25,17 @@ export function hasType(wanted: readonly string[], bound: Parameters): string {
   return `${exactly} OR arrayExists(prefix -> startsWith(event_type, prefix), ${bound.texts(prefixes)})`;
 }
 
+export function periodClauses({ from, to }: Window, bound: Parameters): string[] {
+  return [
+    ...(from === undefined ? [] : [`occurred_at >= ${bound.time(from)}`]),
+    ...(to === undefined ? [] : [`occurred_at < ${bound.time(to)}`]),
+  ];
+}
+
 export function clausesOf(filters: Filters, bound: Parameters, { hidesReads } = { hidesReads: true }): Clauses {
-  const { from, to, eventType, statusCode, changedField, q, channel, country, exceptExport } = filters;
-  const ofRow: string[] = [];
+  const { eventType, statusCode, changedField, q, channel, country, exceptExport } = filters;
+  const ofRow = periodClauses(filters, bound);
   const ofVersion: string[] = [];
-  if (from !== undefined) ofRow.push(`occurred_at >= ${bound.time(from)}`);
-  if (to !== undefined) ofRow.push(`occurred_at < ${bound.time(to)}`);
   // A publisher's event that only has the same name is never hidden.
   if (hidesReads && !eventType?.includes(READ_EVENT_TYPE))
     ofRow.push(`NOT (event_type = '${READ_EVENT_TYPE}' AND channel = 'annals')`);

@@ -2,13 +2,18 @@
 // their versions. The second fetches every version of those, because the one that readers get needn't match the filters.
 import { type Filters, MIB } from '@annals/record';
 import { Parameters } from '../clickhouse/parameters.ts';
+import { periodClauses } from './filters.ts';
 import { comparedTo, KEY, type RowKey } from './row-key.ts';
 import { rowsIn, type Version } from './rows.ts';
 import type { View } from './view.ts';
+import { type Window, windowsOf } from './windows.ts';
 
 const PAGE_BYTES = 16 * MIB;
 /** Room for what surrounds the rows, a cursor of the greatest length included. */
 const ENVELOPE_BYTES = 16 * 1024;
+
+/** The first window holds about this many rows for each that is wanted, which ClickHouse reads in a few milliseconds. */
+const ROWS_A_KEY = 400;
 
 export interface PageRequest {
   filters: Filters;
@@ -35,9 +40,13 @@ type SelectedKey = [occurredAt: number, eventId: string, id: string, bytes: numb
 
 const keyOf = ([occurredAt, eventId, id, bytes]: SelectedKey): SizedKey => ({ occurredAt, eventId, id, bytes });
 
-async function selectKeys(view: View, { filters, order, limit, after }: PageRequest): Promise<SizedKey[]> {
+async function selectKeys(
+  view: View,
+  { filters, order, limit, after }: PageRequest,
+  window: Window,
+): Promise<SizedKey[]> {
   const bound = new Parameters();
-  const more = comparedTo(bound, order === 'asc' ? '>' : '<', after);
+  const more = [...comparedTo(bound, order === 'asc' ? '>' : '<', after), ...periodClauses(window, bound)];
   const query = `SELECT ${KEY}, free_text_bytes ${view.matching(bound, filters, more)}
     ORDER BY occurred_at ${order}, event_id ${order}, id ${order} LIMIT ${bound.bind('UInt32', limit)}`;
   return (await view.select<SelectedKey>(query, bound)).map(keyOf);
@@ -45,15 +54,19 @@ async function selectKeys(view: View, { filters, order, limit, after }: PageRequ
 
 /** Up to `limit` different keys. Copies of a row are neighbours, so it reads a little extra and skips them. */
 async function distinctKeys(view: View, request: PageRequest): Promise<SizedKey[]> {
+  const { filters, order, after } = request;
+  const rest = after && (order === 'asc' ? { from: after.occurredAt } : { to: after.occurredAt + 1 });
   const keys: SizedKey[] = [];
-  for (let limit = request.limit * 2; keys.length < request.limit; limit = Math.min(limit * 4, 50_000)) {
-    const found = await selectKeys(view, { ...request, limit, after: keys.at(-1) ?? request.after });
-    for (const key of found) {
-      const previous = keys.at(-1);
-      if (previous?.id !== key.id || previous.occurredAt !== key.occurredAt) keys.push(key);
-      else previous.bytes = Math.max(previous.bytes, key.bytes);
+  for (const window of windowsOf(await view.months(), order, { ...filters, ...rest }, request.limit * ROWS_A_KEY)) {
+    for (let limit = request.limit * 2; keys.length < request.limit; limit = Math.min(limit * 4, 50_000)) {
+      const found = await selectKeys(view, { ...request, limit, after: keys.at(-1) ?? after }, window);
+      for (const key of found) {
+        const previous = keys.at(-1);
+        if (previous?.id !== key.id || previous.occurredAt !== key.occurredAt) keys.push(key);
+        else previous.bytes = Math.max(previous.bytes, key.bytes);
+      }
+      if (found.length < limit) break;
     }
-    if (found.length < limit) break;
   }
   return keys.slice(0, request.limit);
 }

@@ -1,8 +1,9 @@
 import { type Filters, MIB } from '@annals/record';
 import { Problem } from '@annals/runtime';
 import type { ClickHouse, ReadLimits } from '../clickhouse/connection.ts';
-import type { Parameters } from '../clickhouse/parameters.ts';
+import { Parameters } from '../clickhouse/parameters.ts';
 import { clausesOf } from './filters.ts';
+import type { Month } from './windows.ts';
 
 /** Refuses filters that name a tenant other than the one that a reader is limited to. */
 export function checkTenant({ tenantId: wanted }: Filters, tenantId: string | null): void {
@@ -12,8 +13,8 @@ export function checkTenant({ tenantId: wanted }: Filters, tenantId: string | nu
 }
 
 /**
- * The log as one reader may see it. Reads have no other way to ClickHouse, and learn the table's name only
- * from `#from`, which is where the tenant limit is applied.
+ * The log as one reader may see it. Reads have no other way to ClickHouse, and reach rows only
+ * through `#from`, which is where the tenant limit is applied.
  */
 export class View {
   readonly #clickhouse: ClickHouse;
@@ -57,6 +58,15 @@ export class View {
     const superseded = `SELECT ${version} ${this.where(bound, [`id IN (${repeated})`, ...ofRow])} GROUP BY ${version}
       ORDER BY min(received_at) DESC, fingerprint DESC LIMIT ${2 ** 32} OFFSET 1 BY id, occurred_at`;
     return this.#from(bound, [...this.#rowsThatPass(bound, filters), `(${version}) NOT IN (${superseded})`], true);
+  }
+
+  /** Where the rows of all tenants lie, to plan a read by. ClickHouse knows this without reading one. */
+  months(): Promise<Month[]> {
+    return this.select<Month>(
+      `SELECT toUnixTimestamp64Milli(min(occurred_at)), toUnixTimestamp64Milli(max(occurred_at)), count()
+       FROM ${this.#clickhouse.database}.audit_events GROUP BY toYYYYMM(occurred_at)`,
+      new Parameters(),
+    );
   }
 
   /** The answer's rows, each as the list of its columns, as many at a time as have arrived. */

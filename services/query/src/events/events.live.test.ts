@@ -75,6 +75,30 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('reading events', () => {
     },
   );
 
+  test('a list that is looked for in several periods has each row once, and in order', async () => {
+    // Half of them share one time, and the others are an hour apart.
+    const eventId = (number) => `${number}`.padStart(4, '0');
+    const entries = times(8000, (number) => ({
+      eventId: eventId(number),
+      occurredAt: minutesAgo(60 * (number < 3000 ? 4001 - number : Math.min(8001 - number, 1001))),
+      actorId: number % 390 === 0 || (number > 7190 && number < 7210) ? 'rare' : 'usual',
+    }));
+    const rare = entries.filter(({ actorId }) => actorId === 'rare');
+    await store('long', ...entries);
+    await store('long', ...rare);
+    for (const order of ['asc', 'desc']) {
+      const listed = [];
+      for (let cursor = ''; cursor !== null; ) {
+        const { body } = await annals.request(
+          `/v1/events?actorId=rare&limit=${order === 'asc' ? 1 : 2}&order=${order}${cursor}`,
+        );
+        listed.push(...body.data.map((row) => row.eventId));
+        cursor = body.nextCursor && `&cursor=${body.nextCursor}`;
+      }
+      expect(order === 'asc' ? listed : listed.toReversed()).toEqual(rare.map((entry) => entry.eventId));
+    }
+  });
+
   test('filters match text as text, and a repeated one means any', async () => {
     const odd = "o'\\\t%_\0{x:String}é";
     await store(
