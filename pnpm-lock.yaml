@@ -707,6 +707,9 @@ importers:
       '@annals/own-events':
         specifier: workspace:*
         version: link:../../packages/own-events
+      '@annals/record':
+        specifier: workspace:*
+        version: link:../../packages/record
       '@annals/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime

@@ -40,7 +40,7 @@ function listOf(clickhouse: ClickHouse, filters: Filters, rewrite: (query: strin
   return async () => (await listRows(view, { filters, order: 'desc', limit: PAGE }, ({ id }) => id)).rows.length;
 }
 
-const withFinal = (query: string): string => query.replaceAll('.audit_events ', '.audit_events FINAL ');
+const withFinal = (query: string): string => query.replaceAll(/\.audit_events +WHERE/g, '.audit_events FINAL WHERE');
 const withoutIndexes = (query: string): string =>
   `${query} SETTINGS use_skip_indexes = 0, query_plan_direct_read_from_text_index = 0`;
 

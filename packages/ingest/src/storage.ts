@@ -13,9 +13,11 @@ export interface Delivery {
  * Storage, in this process or another. A fault in a message is a value. Whatever is thrown is an outage:
  * some of the work may have been done, and it is safe to ask again.
  */
-export interface Storage {
-  /** Resolves when the rows are durable, with `null` for each delivery that was stored whole, and else why not. */
-  store(deliveries: readonly Delivery[]): Promise<(Rejection | null)[]>;
+export interface Storage<Parcel = unknown> {
+  /** A delivery in the form in which it waits its turn, so that its records needn't stay in memory. It stores nothing. */
+  pack(delivery: Delivery): Parcel;
+  /** Resolves when the rows are durable, with `null` for each parcel that was stored whole, and else why not. */
+  store(parcels: readonly Parcel[]): Promise<(Rejection | null)[]>;
   /** Resolves when the dead letters are durable. */
   quarantine(letters: readonly DeadLetter[]): Promise<void>;
   /** Takes a source's state and its alerts. It needs only Postgres, so it works while ClickHouse is down. */

@@ -4,7 +4,7 @@ import type { Channel, Format, Message, Rejection } from '@annals/record';
 import { describeError } from '@annals/runtime';
 import { BATCH, weightOf } from './batch-size.ts';
 import type { Decoder } from './decoder.ts';
-import type { Delivery, Storage } from './storage.ts';
+import type { Storage } from './storage.ts';
 
 /** Other requests get a turn after this many messages. */
 export const MESSAGES_A_TURN = 1000;
@@ -40,11 +40,11 @@ export async function storeMessages(
   storage: Storage,
 ): Promise<(Rejection | null)[]> {
   const rejections: (Rejection | null)[] = [];
-  let batch: { index: number; delivery: Delivery }[] = [];
+  let batch: { index: number; parcel: unknown }[] = [];
   let weight = 0;
 
   async function flush(): Promise<void> {
-    const answers = await storage.store(batch.map(({ delivery }) => delivery));
+    const answers = await storage.store(batch.map(({ parcel }) => parcel));
     for (const [at, { index }] of batch.entries()) rejections[index] ??= answers[at] ?? null;
     batch = [];
     weight = 0;
@@ -65,7 +65,7 @@ export async function storeMessages(
     for (const { facts } of records) facts.tenantId ??= tenantId;
     const index = rejections.push(rejection) - 1;
     if (records.length > 0) {
-      batch.push({ index, delivery: { channel, address, records } });
+      batch.push({ index, parcel: storage.pack({ channel, address, records }) });
       weight += weightOf(message, records);
     }
     if (batch.length >= BATCH.messages || weight >= BATCH.bytes) await flush();

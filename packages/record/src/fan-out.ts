@@ -26,19 +26,17 @@ export function rowIdsOf(record: AuditRecord): string[] {
   return record.entities.length === 0 ? [rowId(record, null)] : record.entities.map(({ id }) => rowId(record, id));
 }
 
-/** The facts of those rows. They are made one at a time, since together they can be large. */
-export function* fanOut(record: AuditRecord, occurredAt: number): Generator<Facts> {
+/** Gives the facts of any of those rows. They are made one at a time, since together they can be large. */
+export function factsOfRows(record: AuditRecord, occurredAt: number): (index: number) => Facts {
   const shared = record.facts.occurredAt === occurredAt ? (record.facts as Facts) : { ...record.facts, occurredAt };
-  if (record.entities.length === 0) {
-    yield shared;
-    return;
-  }
   const laterPayload =
     record.payloadOnce && shared.payload !== null
       ? truncationMarker(shared.payload, firstRowId(record))
       : shared.payload;
-  for (const [index, entity] of record.entities.entries()) {
-    yield {
+  return (index) => {
+    const entity = record.entities[index];
+    if (!entity) return shared;
+    return {
       ...shared,
       resourceId: entity.id,
       subject: entity.subject ?? shared.subject,
@@ -46,7 +44,14 @@ export function* fanOut(record: AuditRecord, occurredAt: number): Generator<Fact
       context: overlay(shared.context, entity.context),
       payload: index === 0 ? shared.payload : laterPayload,
     };
-  }
+  };
+}
+
+export const rowCountOf = ({ entities }: AuditRecord): number => Math.max(entities.length, 1);
+
+export function* fanOut(record: AuditRecord, occurredAt: number): Generator<Facts> {
+  const factsAt = factsOfRows(record, occurredAt);
+  for (let index = 0; index < rowCountOf(record); index++) yield factsAt(index);
 }
 
 /** About how many bytes the record's rows take, worked out without making them. */

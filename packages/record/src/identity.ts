@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { quoted } from './json/canonical.ts';
 import { type AuditRecord, FACT_KINDS, FACT_NAMES } from './record.ts';
 
 // Stored rows carry these hashes. Changing what goes into one would double every redelivered event.
@@ -30,9 +31,11 @@ export function factsText(facts: AuditRecord['facts']): string {
   let members = '';
   for (const { name, label, isJson } of SORTED_FACTS) {
     const value = facts[name];
-    if (value !== null) members += label + (isJson ? value : JSON.stringify(value));
+    if (value === null) continue;
+    members += members ? label : label.slice(1);
+    members += isJson || typeof value === 'number' ? value : quoted(value);
   }
-  return `{${members.slice(1)}}`;
+  return `{${members}}`;
 }
 
 /** 64 hex digits. Versions of a row differ in it; deliveries of a version don't. */

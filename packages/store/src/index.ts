@@ -4,6 +4,8 @@ import type { Postgres } from './postgres/connection.ts';
 export * from './clickhouse/connection.ts';
 export { RowsRefused } from './clickhouse/faults.ts';
 export * from './clickhouse/insert-rows.ts';
+export type { Parameters } from './clickhouse/parameters.ts';
+export type { Piece } from './clickhouse/row-binary.ts';
 export * from './clickhouse/stored-times.ts';
 export * from './examine.ts';
 export * from './ledger/index.ts';

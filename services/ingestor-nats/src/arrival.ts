@@ -1,6 +1,13 @@
 import type { Arrival } from '@annals/ingest';
 import { CHECKPOINT_SUBJECT } from '@annals/own-events';
+import { type Message, remember } from '@annals/record';
 import type { Msg } from '@nats-io/transport-node';
+
+/** A server may add a token after `pending`. Of the last three, only the time is this long. */
+const MILLISECONDS = /\.(\d{13})\d{6}\.\d+(?:\.[^.]*)?$/;
+
+/** Many messages share a subject, and then its text too. */
+const once = remember((subject) => subject);
 
 /** What the client keeps of a message as it came. */
 interface Undecoded {
@@ -25,17 +32,32 @@ function headersOf(message: Msg): Record<string, string> | undefined {
  * A message's receipt is its reply subject, which also tells where it stands:
  * `$JS.ACK.[domain.account.]stream.consumer.deliveries.sequence.consumerSequence.nanoseconds.pending`.
  */
-export function arrivalOf(message: Msg, reply: string): Arrival<string> {
-  const tokens = reply.split('.');
-  const [stream, , deliveries, sequence, , nanoseconds = ''] = tokens.slice(tokens.length === 9 ? 2 : 4);
-  const { subject } = message;
-  const brokerTime = Number(nanoseconds.slice(0, -6));
-  return {
-    message:
-      subject === CHECKPOINT_SUBJECT ? null : { body: message.data, headers: headersOf(message), subject, brokerTime },
-    address: subject,
-    position: `${stream}:${sequence}`,
-    attempts: Number(deliveries),
-    receipt: reply,
-  };
+export class NatsArrival implements Arrival<string> {
+  readonly message: Message | null;
+  readonly address: string;
+  readonly receipt: string;
+
+  constructor(message: Msg, reply: string) {
+    const subject = once(message.subject);
+    const brokerTime = Number(MILLISECONDS.exec(reply)?.[1]);
+    this.message =
+      subject === CHECKPOINT_SUBJECT ? null : { body: message.data, headers: headersOf(message), subject, brokerTime };
+    this.address = subject;
+    this.receipt = reply;
+  }
+
+  get position(): string {
+    const [stream, , , sequence] = this.#tokens;
+    return `${stream}:${sequence}`;
+  }
+
+  get attempts(): number {
+    return Number(this.#tokens[2]);
+  }
+
+  /** Only a dead letter needs these. */
+  get #tokens(): string[] {
+    const tokens = this.receipt.split('.');
+    return tokens.slice(tokens.length === 9 ? 2 : 4);
+  }
 }

@@ -3,7 +3,7 @@
 import { BATCH, type Intake } from '@annals/ingest';
 import { pause, unlessAborted } from '@annals/runtime';
 import { createInbox, type NatsConnection, nanos } from '@nats-io/transport-node';
-import { arrivalOf } from './arrival.ts';
+import { NatsArrival } from './arrival.ts';
 import type { Feed } from './discovery.ts';
 
 /** A smaller pull makes a smaller insert, and each insert syncs dozens of files. */
@@ -32,7 +32,7 @@ export async function pull(
     callback(error, message) {
       if (error) return;
       if (message.reply) {
-        intake.accept(arrivalOf(message, message.reply));
+        intake.accept(new NatsArrival(message, message.reply));
         if (++current.received === MESSAGES_A_PULL) current.ended.resolve(null);
       } else if (message.subject === current.reply) {
         current.ended.resolve(message.headers?.code ?? null);

@@ -6,6 +6,8 @@ export async function sqsClient(settings: Settings): Promise<SQSClient> {
     endpoint: settings.AWS_ENDPOINT,
     // An emulator's queue URLs may name another host than the one that it is reached at.
     useQueueUrlAsEndpoint: false,
+    // Otherwise the SDK puts its middleware together again for each call.
+    cacheMiddleware: true,
     requestHandler: {
       connectionTimeout: 5000,
       requestTimeout: 15_000,

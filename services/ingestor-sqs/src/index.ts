@@ -17,6 +17,6 @@ export async function sqsSource({ settings, log }: Context): Promise<Source<Rece
     explain,
     connect: async () => new SqsReader(sqs, await openQueue(sqs, name), settings.ANNALS_SQS_POLLERS),
     // Publishers are told to look for this line.
-    stored: ({ facts }) => log.info({ auditEventId: facts.eventId }, 'Stored audit log event'),
+    stored: (auditEventId) => log.info({ auditEventId }, 'Stored audit log event'),
   };
 }

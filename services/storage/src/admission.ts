@@ -1,10 +1,10 @@
 // Which records may be stored, and for how long.
 import { covers, type ErasedRows, type Footing, type Ledger } from '@annals/custody';
 import type { Delivery } from '@annals/ingest';
+import type { Receipt } from '@annals/ledger';
 import {
   type AuditRecord,
   fanOut,
-  fanOutBytes,
   isExpired,
   monthOf,
   nameOfMonth,
@@ -15,7 +15,7 @@ import {
 import { Outage } from '@annals/runtime';
 import { dating } from './dating.ts';
 import type { Enrich } from './enrichment/enrich.ts';
-import type { Entry } from './writer.ts';
+import { type Entry, entryOf } from './entry.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 /** ClickHouse has no earlier time. */
@@ -29,6 +29,17 @@ export function refuseSweptMonth({ head: { sweepMonth } }: Footing, entries: rea
     throw new Outage(`Rows of ${nameOfMonth(sweepMonth)} wait while retention runs on that month`);
 }
 
+/** A record whose time is unknown or looks wrong. What becomes of it depends on the stores. */
+interface Doubtful {
+  record: AuditRecord;
+  receipt: Receipt;
+}
+
+/** A delivery's records, as this storage holds them. */
+export type Parcel = (Entry | Doubtful)[];
+
+const isDoubtful = (item: Entry | Doubtful): item is Doubtful => 'record' in item;
+
 export class Admission {
   readonly #ledger: Ledger;
   readonly #erased: ErasedRows;
@@ -40,17 +51,32 @@ export class Admission {
     this.#enrich = enrich;
   }
 
+  pack({ channel, address, records }: Delivery): Parcel {
+    const now = Date.now();
+    const thisMonth = monthOf(now);
+    return records.map((record) => {
+      const { format, facts } = record;
+      const { occurredAt } = facts;
+      const { geo, device } = this.#enrich(facts);
+      const receipt = { format, channel, address, geo, device };
+      // No policy that is in force keeps a row for less long than this process's own does.
+      const months = retentionMonths([this.#ledger.configured], format, facts);
+      const isPlain = occurredAt !== null && occurredAt <= now + DAY_MS && !isExpired(occurredAt, months, thisMonth);
+      return isPlain ? entryOf(record, occurredAt, receipt) : { record, receipt };
+    });
+  }
+
   /** An entry for each record, with a rejection if its time is surely wrong, or if its rows would vanish once stored. */
-  async entriesOf(deliveries: readonly Delivery[]): Promise<Entry[][]> {
+  async entriesOf(parcels: readonly Parcel[]): Promise<Entry[][]> {
     await this.#ledger.propose();
     const known = await this.#ledger.known();
-    const entries = await this.#under(known, deliveries);
+    const entries = await this.#under(known, parcels);
     // A hold or an erasure of a moment ago may change a rejection, and a sweep may have ended.
     const isSettled =
       known.head.sweepMonth === null && !entries.some((some) => some.some(({ rejection }) => rejection));
     if (isSettled) return entries;
     const footing = await this.#ledger.current();
-    const current = footing.standing === known.standing ? entries : await this.#under(footing, deliveries);
+    const current = footing.standing === known.standing ? entries : await this.#under(footing, parcels);
     refuseSweptMonth(
       footing,
       current.flat().filter(({ rejection }) => !rejection),
@@ -58,44 +84,38 @@ export class Admission {
     return current;
   }
 
-  async #under(footing: Footing, deliveries: readonly Delivery[]): Promise<Entry[][]> {
+  async #under(footing: Footing, parcels: readonly Parcel[]): Promise<Entry[][]> {
     const now = new Date();
     const thisMonth = monthOf(now.getTime());
     const { policies, holds } = this.#ledger.rulesIn(footing.standing);
     const isErased = await this.#erased.asOf(footing);
     // The writer drops such a record. It must leave no dead letter either, and no note of its arrival.
     const isAllErased = (record: AuditRecord): boolean => isErased !== null && rowIdsOf(record).every(isErased);
-    const undated = deliveries.flatMap(({ records }) => records.filter((record) => record.facts.occurredAt === null));
+    const doubtful = parcels.flatMap((parcel) => parcel.filter(isDoubtful).map(({ record }) => record));
     const timeOf = await dating(
       this.#ledger.stores,
-      undated.filter((record) => !isAllErased(record)),
+      doubtful.filter((record) => record.facts.occurredAt === null && !isAllErased(record)),
       now,
     );
 
-    const rejectionOf = ({ record, occurredAt, retentionMonths: months, channel }: Entry): Rejection | null => {
+    function rejectionOf(
+      { record, receipt }: Doubtful,
+      { occurredAt, retentionMonths: months }: Entry,
+    ): Rejection | null {
       if (occurredAt > now.getTime() + DAY_MS) return outOfRange('is more than 24 hours ahead');
       if (!isExpired(occurredAt, months, thisMonth) || isAllErased(record)) return null;
-      const receipt = { channel, geo: this.#enrich(record.facts).geo };
       const isHeld =
         holds.length > 0 &&
         fanOut(record, occurredAt).some((facts) => holds.some((hold) => covers(hold, facts, receipt)));
       if (!isHeld) return outOfRange(`is already past its retention of ${months} months`);
       return occurredAt < EARLIEST ? outOfRange('is before 1900') : null;
-    };
+    }
 
-    return deliveries.map(({ channel, address, records }) =>
-      records.map((record) => {
-        const entry: Entry = {
-          record,
-          occurredAt: timeOf(record),
-          retentionMonths: retentionMonths(policies, record.format, record.facts),
-          channel,
-          address,
-          rows: record.facts.entityCount,
-          bytes: fanOutBytes(record),
-          rejection: null,
-        };
-        entry.rejection = rejectionOf(entry);
+    return parcels.map((parcel) =>
+      parcel.map((item) => {
+        const entry = isDoubtful(item) ? entryOf(item.record, timeOf(item.record), item.receipt) : item;
+        entry.retentionMonths = retentionMonths(policies, entry.format, entry);
+        entry.rejection = isDoubtful(item) ? rejectionOf(item, entry) : null;
         return entry;
       }),
     );

@@ -12,15 +12,16 @@ import {
   type Postgres,
   recordReport,
 } from '@annals/store';
-import { Admission } from './admission.ts';
+import { Admission, type Parcel } from './admission.ts';
 import { alertingFor } from './alerting.ts';
 import type { Enrich } from './enrichment/enrich.ts';
+import type { Entry } from './entry.ts';
 import { GroupCommit } from './group-commit.ts';
 import { StoreHealth } from './store-health.ts';
-import { type Entry, type Healths, Writer } from './writer.ts';
+import { type Healths, Writer } from './writer.ts';
 
 /** Storage in this process. */
-export class LocalStorage implements Storage {
+export class LocalStorage implements Storage<Parcel> {
   readonly #postgres: Postgres;
   readonly #alerting: Alerting;
   readonly #admission: Admission;
@@ -42,13 +43,17 @@ export class LocalStorage implements Storage {
     };
     const erased = new ErasedRows(postgres);
     this.#admission = new Admission(ledger, erased, enrich);
-    const writer = new Writer(ledger, erased, enrich, this.#healths, metrics);
+    const writer = new Writer(ledger, erased, this.#healths, metrics);
     this.#commits = new GroupCommit((entries) => writer.write(entries));
     for (const [store, state] of Object.entries(this.#healths)) health.add(store, () => state.check());
   }
 
-  async store(deliveries: readonly Delivery[]): Promise<(Rejection | null)[]> {
-    const entries = await this.#admission.entriesOf(deliveries);
+  pack(delivery: Delivery): Parcel {
+    return this.#admission.pack(delivery);
+  }
+
+  async store(parcels: readonly Parcel[]): Promise<(Rejection | null)[]> {
+    const entries = await this.#admission.entriesOf(parcels);
     await this.#commits.commit(entries.flat().filter(({ rejection }) => !rejection));
     return entries.map((ofDelivery) => ofDelivery.find(({ rejection }) => rejection)?.rejection ?? null);
   }

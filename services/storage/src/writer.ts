@@ -1,74 +1,48 @@
 import { randomBytes } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type ErasedRows, type Footing, type Ledger, newId, writeBatch } from '@annals/custody';
-import { type Hash, hashOfReceipt, type Receipt } from '@annals/ledger';
-import { type AuditRecord, type Channel, fanOut, hashOfFacts, type Rejection, rowIdsOf } from '@annals/record';
 import { metric } from '@annals/runtime';
 import { insertLeaves, insertRows, type NewRow, RowsRefused, type SeatedLeaf } from '@annals/store';
 import { Counter, exponentialBuckets, Histogram, type Registry } from 'prom-client';
 import { refuseSweptMonth } from './admission.ts';
-import type { Enrich } from './enrichment/enrich.ts';
-import type { Sized } from './group-commit.ts';
+import type { Entry } from './entry.ts';
 import type { StoreHealth } from './store-health.ts';
 
-/** Other work gets a turn after this many rows have been hashed. It is also how many salts are drawn at once. */
+/** Other work gets a turn after this many rows. It is also how many salts are drawn at once. */
 const ROWS_A_TURN = 2048;
-
-/** A record on its way into ClickHouse. */
-export interface Entry extends Sized {
-  record: AuditRecord;
-  occurredAt: number;
-  retentionMonths: number;
-  channel: Channel;
-  address: string | null;
-  /** Set if the record turns out not to be storable. */
-  rejection: Rejection | null;
-}
 
 export type Healths = Record<'clickhouse' | 'postgres', StoreHealth>;
 
 interface Draft {
   id: string;
   leaves: SeatedLeaf[];
-  /** For each entry, the leaf of each of its rows, or `null` for one that has been erased. */
-  records: { entry: Entry; receipt: Receipt; leaves: (SeatedLeaf | null)[] }[];
-  erased: number;
+  /** The leaf of each row of the entries, or `null` for one that has been erased. */
+  leafOfEach: (SeatedLeaf | null)[];
 }
 
-/** Places and devices come from caches, so equal ones are mostly the same object. */
-const isSame = (one: Receipt, other: Receipt): boolean =>
-  one.format === other.format &&
-  one.channel === other.channel &&
-  one.address === other.address &&
-  one.geo === other.geo &&
-  one.device === other.device;
-
-/** The facts are made again, since a bulk event's can be too large to keep. */
-function* rowsOf({ records }: Draft): Generator<NewRow> {
-  for (const { entry, receipt, leaves } of records) {
-    let at = 0;
-    for (const facts of fanOut(entry.record, entry.occurredAt)) {
-      const leaf = leaves[at++];
-      if (leaf) yield { leaf, facts, receipt };
+function* rowsOf(entries: readonly Entry[], { leafOfEach }: Draft): Generator<NewRow> {
+  let next = 0;
+  for (const { packed, rows } of entries) {
+    for (let index = 0; index < rows; index++) {
+      const leaf = leafOfEach[next++];
+      if (leaf) yield { leaf, encoded: packed.at(index).encoded };
     }
   }
 }
 
-/** Enriches entries, fans them out into rows, and stores those as a batch of the ledger. */
+/** Stores entries as a batch of the ledger. */
 export class Writer {
   readonly #ledger: Ledger;
   readonly #erased: ErasedRows;
-  readonly #enrich: Enrich;
   readonly #healths: Healths;
   readonly #seconds: Histogram;
   readonly #rows: Histogram;
   readonly #barred: Counter;
   #lastReceipt = 0;
 
-  constructor(ledger: Ledger, erased: ErasedRows, enrich: Enrich, healths: Healths, registry: Registry) {
+  constructor(ledger: Ledger, erased: ErasedRows, healths: Healths, registry: Registry) {
     this.#ledger = ledger;
     this.#erased = erased;
-    this.#enrich = enrich;
     this.#healths = healths;
     this.#seconds = metric(registry, Histogram, {
       name: 'annals_insert_seconds',
@@ -121,38 +95,29 @@ export class Writer {
       const timed = this.#seconds.startTimer();
       const writing = writeBatch(postgres, footing, draft.id, draft.leaves, [
         () => observed(insertLeaves(clickhouse, draft.leaves)),
-        () => observed(insertRows(clickhouse, rowsOf(draft))),
+        () => observed(insertRows(clickhouse, rowsOf(entries, draft))),
       ]);
       if (!(await this.#healths.postgres.observe(writing, (error) => error !== insertError).finally(timed)))
         return false;
       this.#rows.observe(draft.leaves.length);
     }
-    this.#barred.inc(draft.erased);
+    this.#barred.inc(draft.leafOfEach.length - draft.leaves.length);
     return true;
   }
 
   async #draft(footing: Footing, entries: readonly Entry[]): Promise<Draft> {
     const isErased = await this.#erased.asOf(footing);
-    const draft: Draft = { id: newId(), leaves: [], records: [], erased: 0 };
+    const draft: Draft = { id: newId(), leaves: [], leafOfEach: [] };
     const now = Date.now() * 1000;
     let salts = '';
-    let last: { receipt: Receipt; receiptHash: Hash } | undefined;
-    for (const entry of entries) {
-      const { record, occurredAt, retentionMonths, channel, address } = entry;
+    for (const { packed, rows, occurredAt, retentionMonths, receiptHash } of entries) {
       // No two receipts are equal, since their order decides which version of a row readers get.
       this.#lastReceipt = Math.max(this.#lastReceipt + 1, now);
       const receivedAt = this.#lastReceipt;
-      const { geo, device } = this.#enrich(record.facts);
-      const next = { format: record.format, channel, address, geo, device };
-      if (!last || !isSame(last.receipt, next)) last = { receipt: next, receiptHash: hashOfReceipt(next) };
-      const { receipt, receiptHash } = last;
-      const ids = rowIdsOf(record);
-      const leaves: (SeatedLeaf | null)[] = [];
-      for (const facts of fanOut(record, occurredAt)) {
-        const id = ids[leaves.length] ?? '';
+      for (let index = 0; index < rows; index++) {
+        const { id, factsHash } = packed.at(index);
         if (isErased?.(id)) {
-          leaves.push(null);
-          draft.erased++;
+          draft.leafOfEach.push(null);
           continue;
         }
         const position = draft.leaves.length;
@@ -162,7 +127,6 @@ export class Writer {
           salts = randomBytes(16 * ROWS_A_TURN).toString('hex');
         }
         const salt = salts.slice(32 * turn, 32 * turn + 32);
-        const factsHash = hashOfFacts(facts);
         const leaf = {
           batch: draft.id,
           position,
@@ -174,10 +138,9 @@ export class Writer {
           receivedAt,
           receiptHash,
         };
-        leaves.push(leaf);
+        draft.leafOfEach.push(leaf);
         draft.leaves.push(leaf);
       }
-      draft.records.push({ entry, receipt, leaves });
     }
     return draft;
   }

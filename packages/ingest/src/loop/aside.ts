@@ -38,7 +38,7 @@ export class Aside<Receipt> {
 
   /** True if this is a redelivery of one that waits here, which then carries on under the new receipt. */
   renews(arrival: Arrival<Receipt>): boolean {
-    const held = this.#byPosition.get(arrival.position);
+    const held = this.#byPosition.size > 0 ? this.#byPosition.get(arrival.position) : undefined;
     if (held) held.arrival = arrival;
     return held !== undefined;
   }

@@ -1,17 +1,24 @@
 import type { Normalised } from '@annals/formats';
-import type { Message } from '@annals/record';
+import type { Message, Rejection } from '@annals/record';
 import { BATCH, weightOf } from '../batch-size.ts';
+import type { Loop } from './loop.ts';
 import type { Arrival } from './source.ts';
 
-export interface Held<Receipt> extends Normalised {
+export interface Held<Receipt> {
   arrival: Arrival<Receipt>;
   /** What a dead letter would keep: the arrival's, or what that pointed at. */
   message: Message | null;
+  /** Its records as storage packed them, if it has any. */
+  parcel: unknown;
+  /** Of its first record. */
+  eventId: string | null;
+  rejection: Rejection | null;
   weight: number;
 }
 
 /** The messages that have left the bus and aren't settled yet. */
 export class Hand<Receipt> {
+  readonly #loop: Loop<Receipt>;
   readonly #all = new Set<Held<Receipt>>();
   /** A queue in two stacks, since `shift` moves all of a long array. The next to decode is the last of `#older`. */
   #newer: Held<Receipt>[] = [];
@@ -20,9 +27,13 @@ export class Hand<Receipt> {
   readonly #waiting: Held<Receipt>[] = [];
   #waitingWeight = 0;
 
+  constructor(loop: Loop<Receipt>) {
+    this.#loop = loop;
+  }
+
   /** From now on it is kept alive. */
   take(arrival: Arrival<Receipt>): void {
-    const held = { arrival, message: arrival.message, records: [], rejection: null, weight: 0 };
+    const held = { arrival, message: arrival.message, parcel: null, eventId: null, rejection: null, weight: 0 };
     this.#all.add(held);
     this.#newer.push(held);
     this.#undecodedBytes += held.message?.body.length ?? 0;
@@ -43,7 +54,11 @@ export class Hand<Receipt> {
 
   /** Puts a decoded message in line for storage. */
   queue(held: Held<Receipt>, { records, rejection }: Normalised): void {
-    held.records = records;
+    const { source, storage } = this.#loop;
+    if (records[0]) {
+      held.parcel = storage.pack({ channel: source.channel, address: held.arrival.address, records });
+      held.eventId = records[0].facts.eventId;
+    }
     held.rejection = rejection;
     held.weight = held.message ? weightOf(held.message, records) : 0;
     this.#waiting.push(held);

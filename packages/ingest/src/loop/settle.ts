@@ -16,18 +16,18 @@ export async function settle<Receipt>(
   { source: { channel, format }, storage, decoder }: Loop<Receipt>,
   persist: Persist,
 ): Promise<Settled<Receipt>> {
-  const readable = batch.filter((held) => held.records.length > 0);
+  const readable = batch.filter((held) => held.parcel !== null);
   if (readable.length > 0) {
-    const deliveries = readable.map(({ arrival, records }) => ({ channel, address: arrival.address, records }));
-    const rejections = await persist(() => storage.store(deliveries));
+    const parcels = readable.map(({ parcel }) => parcel);
+    const rejections = await persist(() => storage.store(parcels));
     for (const [index, held] of readable.entries()) held.rejection ??= rejections[index] ?? null;
   }
 
-  const quarantined = batch.flatMap(({ arrival: { address, position, attempts }, message, rejection }) =>
-    rejection && message
-      ? [{ channel, address, position, format, rejection, attempts, original: message, rules: decoder.rulesJson }]
-      : [],
-  );
+  const quarantined = batch.flatMap(({ arrival, message, rejection }) => {
+    if (!rejection || !message) return [];
+    const { address, position, attempts } = arrival;
+    return [{ channel, address, position, format, rejection, attempts, original: message, rules: decoder.rulesJson }];
+  });
   if (quarantined.length > 0) await persist(() => storage.quarantine(quarantined));
   return { stored: readable.filter((held) => !held.rejection), quarantined };
 }

@@ -20,8 +20,7 @@ const SURVEYS_TO_TRUST = 3;
 /** By then, what an earlier process held has been delivered again. */
 const SURVEYS_TO_SEE_ALL = 40;
 const LOGGED_LETTERS = 10;
-/** About a millisecond's worth. */
-const DECODED_A_TURN = 32;
+const DECODING_MS_A_TURN = 1;
 
 /**
  * The work of one connection. One batch is with storage at a time, which keeps the order of arrival.
@@ -31,7 +30,7 @@ export class Shift<Receipt> {
   readonly backlog = new Backlog();
   readonly #loop: Loop<Receipt>;
   readonly #connection: Connection<Receipt>;
-  readonly #hand = new Hand<Receipt>();
+  readonly #hand: Hand<Receipt>;
   readonly #acks = new Acking();
   readonly #aside: Aside<Receipt>;
   /** Aborts when nothing more will be accepted. */
@@ -45,6 +44,7 @@ export class Shift<Receipt> {
   constructor(loop: Loop<Receipt>, connection: Connection<Receipt>) {
     this.#loop = loop;
     this.#connection = connection;
+    this.#hand = new Hand(loop);
     // Each message that waits aside listens to it.
     setMaxListeners(0, this.#received.signal);
     this.#aside = new Aside(loop, this.#hand, this.#received.signal);
@@ -104,7 +104,7 @@ export class Shift<Receipt> {
 
   get longestWaiting(): Waiting | undefined {
     const held = this.#hand.oldest;
-    return held && { originalSubject: held.arrival.address, originalEventId: held.records[0]?.facts.eventId ?? null };
+    return held && { originalSubject: held.arrival.address, originalEventId: held.eventId };
   }
 
   #takeStock(surveys: number): void {
@@ -136,15 +136,15 @@ export class Shift<Receipt> {
     this.#isDecoding = true;
     do {
       await nextTurn();
-      this.#decode(DECODED_A_TURN);
+      this.#decode(DECODING_MS_A_TURN);
     } while (this.#hand.canDecode);
     this.#isDecoding = false;
   }
 
-  #decode(most = Number.POSITIVE_INFINITY): void {
+  #decode(forMs = Number.POSITIVE_INFINITY): void {
     const { source, decoder, watch } = this.#loop;
     const wasIdle = !this.#hand.hasWaiting;
-    for (let count = 0; count < most; count++) {
+    for (const began = performance.now(); performance.now() - began < forMs; ) {
       const held = this.#hand.nextToDecode();
       if (!held) break;
       const { message } = held;
@@ -201,7 +201,7 @@ export class Shift<Receipt> {
     counters.ended('stored', stored.length);
     counters.ended('quarantined', quarantined.length);
     counters.ended('skipped', batch.length - stored.length - quarantined.length);
-    if (source.stored) for (const record of stored.flatMap((held) => held.records)) source.stored(record);
+    if (source.stored) for (const { eventId } of stored) source.stored(eventId ?? '');
     for (const letter of quarantined.slice(0, LOGGED_LETTERS)) {
       const { address, position, rejection } = letter;
       const fields = { deadLetterId: deadLetterId(letter), address, position, reason: rejection.reason };

@@ -1,4 +1,4 @@
-import type { AuditRecord, Channel, Format, Message } from '@annals/record';
+import type { Channel, Format, Message } from '@annals/record';
 
 /**
  * A bus, as the delivery loop sees it. An ingestor only moves messages: the loop decodes, batches, retries,
@@ -13,8 +13,8 @@ export interface Source<Receipt> {
   connect(): Promise<Connection<Receipt>>;
   /** What an error of the bus's client means, in a sentence that holds no payload or secret. */
   explain(error: unknown): string;
-  /** Told of each record once it is durable. */
-  stored?(record: AuditRecord): void;
+  /** Told of each message once its rows are durable, by the id of its first event. */
+  stored?(eventId: string): void;
 }
 
 export interface Connection<Receipt> {

@@ -19,7 +19,7 @@ async function refusalOf(response: Response): Promise<Outage> {
 }
 
 /** Storage in another process. */
-export class RemoteStorage implements Storage {
+export class RemoteStorage implements Storage<string> {
   readonly #url: string;
   readonly #token: string;
 
@@ -28,29 +28,33 @@ export class RemoteStorage implements Storage {
     this.#token = token;
   }
 
-  store(deliveries: readonly Delivery[]): Promise<(Rejection | null)[]> {
-    return this.#call(ROUTES.store, deliveries, storeAnswer.length(deliveries.length), WRITE_MS);
+  pack(delivery: Delivery): string {
+    return JSON.stringify(delivery);
+  }
+
+  store(parcels: readonly string[]): Promise<(Rejection | null)[]> {
+    return this.#call(ROUTES.store, `[${parcels}]`, storeAnswer.length(parcels.length), WRITE_MS);
   }
 
   async quarantine(letters: readonly DeadLetter[]): Promise<void> {
-    await this.#call(ROUTES.quarantine, letters.map(letterToWire), doneAnswer, WRITE_MS);
+    await this.#call(ROUTES.quarantine, JSON.stringify(letters.map(letterToWire)), doneAnswer, WRITE_MS);
   }
 
   report(report: SourceReport): Promise<ReportAnswer> {
-    return this.#call(ROUTES.report, report, reportAnswer, PROBE_MS);
+    return this.#call(ROUTES.report, JSON.stringify(report), reportAnswer, PROBE_MS);
   }
 
   async check(): Promise<void> {
-    await this.#call(ROUTES.check, null, doneAnswer, PROBE_MS);
+    await this.#call(ROUTES.check, 'null', doneAnswer, PROBE_MS);
   }
 
   /** The answer is checked, since a 200 from something that isn't storage must not lead to an ack. */
-  async #call<T>(route: string, request: unknown, answer: z.ZodType<T>, timeoutMs: number): Promise<T> {
+  async #call<T>(route: string, body: string, answer: z.ZodType<T>, timeoutMs: number): Promise<T> {
     try {
       const response = await fetch(this.#url + route, {
         method: 'POST',
         headers: { authorization: `Bearer ${this.#token}`, 'content-type': 'application/json' },
-        body: JSON.stringify(request),
+        body,
         signal: AbortSignal.timeout(timeoutMs),
       });
       if (!response.ok) throw await refusalOf(response);

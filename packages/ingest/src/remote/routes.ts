@@ -18,7 +18,7 @@ export function serveStorage(server: Server, storage: Storage, token: string): v
     });
   }
 
-  route(ROUTES.store, storeRequest, (deliveries) => storage.store(deliveries));
+  route(ROUTES.store, storeRequest, (deliveries) => storage.store(deliveries.map((one) => storage.pack(one))));
   route(ROUTES.quarantine, quarantineRequest, (letters) => storage.quarantine(letters));
   route(ROUTES.report, reportRequest, (report) => storage.report(report));
   route(ROUTES.check, z.null(), () => storage.check());

@@ -54,3 +54,8 @@ test('an array is split into just the elements that a parser finds', async () =>
   );
   for (const text of ['[1][2]', '[1,2', '{}', '["]']) expect(elementsOf(Buffer.from(text))).toBeNull();
 });
+
+test('a text is quoted as the engine does it, whichever UTF-16 unit it holds', () => {
+  const texts = Array.from({ length: 0x10000 }, (_, unit) => `a${String.fromCharCode(unit)}`);
+  expect([...texts, '', '😀'].filter((text) => canonical(text) !== JSON.stringify(text))).toEqual([]);
+});

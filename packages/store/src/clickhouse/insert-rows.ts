@@ -1,56 +1,66 @@
 import type { Leaf, Receipt } from '@annals/ledger';
-import type { Device, Facts, Geo } from '@annals/record';
+import { type Device, FACT_KINDS, FACT_NAMES, type Facts, type Geo } from '@annals/record';
 import { insertLeaves } from '../ledger/leaves.ts';
-import { DEVICE_COLUMNS, FACT_COLUMNS, GEO_COLUMNS } from './columns.ts';
+import { columnOf, DEVICE_COLUMNS, GEO_COLUMNS } from './columns.ts';
 import type { ClickHouse } from './connection.ts';
-import { type Column, hexColumn, inserter, MICROSECONDS, MILLISECONDS } from './table.ts';
+import { type Piece, RowBinary } from './row-binary.ts';
+import { type Heading, MICROSECONDS, MILLISECONDS, wholeRowInserter } from './table.ts';
 
 /** One delivery of one version of a row. */
 export interface NewRow {
   leaf: Leaf;
-  facts: Facts;
-  receipt: Receipt;
+  /** From `encodeRow`. */
+  encoded: Piece;
 }
+
+type TextFact = Exclude<keyof Facts, 'occurredAt' | 'statusCode' | 'entityCount'>;
 
 const LABEL = 'LowCardinality(String)';
-const LABELS: (keyof Facts)[] = ['eventType', 'action', 'actorType', 'source', 'producer', 'method', 'resource'];
+const LABELS: TextFact[] = ['eventType', 'action', 'actorType', 'source', 'producer', 'method', 'resource'];
+const TEXTS = FACT_NAMES.filter((fact): fact is TextFact => ['text', 'json'].includes(FACT_KINDS[fact]));
+const GEO = Object.keys(GEO_COLUMNS) as (keyof Geo)[];
+const DEVICE = Object.keys(DEVICE_COLUMNS) as (keyof Device)[];
+const OF_RECEIPT = ['format', 'channel', 'address', ...Object.values(GEO_COLUMNS), ...Object.values(DEVICE_COLUMNS)];
 
-function factColumn(fact: keyof Facts): Omit<Column<NewRow>, 'name'> {
-  switch (fact) {
-    case 'occurredAt':
-      return { type: MILLISECONDS, write: (out, { facts }) => out.int64(facts.occurredAt) };
-    case 'statusCode':
-      return { type: 'UInt16', write: (out, { facts }) => out.uint16(facts.statusCode ?? 0) };
-    case 'entityCount':
-      return { type: 'UInt32', write: (out, { facts }) => out.uint32(facts.entityCount) };
-    default:
-      return {
-        type: LABELS.includes(fact) ? LABEL : 'String',
-        write: (out, { facts }) => out.string(facts[fact] ?? ''),
-      };
-  }
+/** In the order in which `encodeRow`, and then `insertRows`, write them. */
+const HEADINGS: Heading[] = [
+  ...TEXTS.map((fact) => ({ name: columnOf(fact), type: LABELS.includes(fact) ? LABEL : 'String' })),
+  { name: 'occurred_at', type: MILLISECONDS },
+  { name: 'status_code', type: 'UInt16' },
+  { name: 'entity_count', type: 'UInt32' },
+  ...OF_RECEIPT.map((name) => ({ name, type: LABEL })),
+
+  { name: 'id', type: 'FixedString(16)' },
+  { name: 'fingerprint', type: 'FixedString(16)' },
+  { name: 'received_at', type: MICROSECONDS },
+  { name: 'retention_months', type: 'UInt16' },
+];
+
+const rows = new RowBinary();
+
+/** All of a row but what its leaf has, which differs from one attempt at storing it to the next. */
+export function encodeRow(facts: Facts, { format, channel, address, geo, device }: Receipt): Piece {
+  // What a row that failed left behind must not become a part of this one.
+  rows.take();
+  for (const fact of TEXTS) rows.string(facts[fact]);
+  rows.int64(facts.occurredAt);
+  rows.uint16(facts.statusCode ?? 0);
+  rows.uint32(facts.entityCount);
+  rows.string(format);
+  rows.string(channel);
+  rows.string(address);
+  for (const field of GEO) rows.string(geo?.[field]);
+  for (const field of DEVICE) rows.string(device?.[field]);
+  return rows.take();
 }
 
-const receiptColumn = (name: string, textOf: (receipt: Receipt) => string | null | undefined): Column<NewRow> => ({
-  name,
-  type: LABEL,
-  write: (out, { receipt }) => out.string(textOf(receipt) ?? ''),
+export const insertRows = wholeRowInserter<NewRow>('audit_events', HEADINGS, (out, { encoded, leaf }) => {
+  out.piece(encoded);
+  out.hex(leaf.id, 16);
+  out.hex(leaf.factsHash, 16);
+  out.int64(leaf.receivedAt);
+  out.uint16(leaf.retentionMonths);
 });
-
-export const insertRows = inserter<NewRow>('audit_events', [
-  hexColumn('id', 16, ({ leaf }) => leaf.id),
-  hexColumn('fingerprint', 16, ({ leaf }) => leaf.factsHash),
-  ...FACT_COLUMNS.map(({ fact, column }) => ({ name: column, ...factColumn(fact) })),
-  { name: 'received_at', type: MICROSECONDS, write: (out, { leaf }) => out.int64(leaf.receivedAt) },
-  receiptColumn('channel', ({ channel }) => channel),
-  receiptColumn('address', ({ address }) => address),
-  ...Object.entries(GEO_COLUMNS).map(([field, name]) => receiptColumn(name, ({ geo }) => geo?.[field as keyof Geo])),
-  ...Object.entries(DEVICE_COLUMNS).map(([field, name]) =>
-    receiptColumn(name, ({ device }) => device?.[field as keyof Device]),
-  ),
-  receiptColumn('format', ({ format }) => format),
-  { name: 'retention_months', type: 'UInt16', write: (out, { leaf }) => out.uint16(leaf.retentionMonths) },
-]);
 
 /** Inserts of nothing, which fail where a table is missing, altered or read-only. */
 export function checkWritable(clickhouse: ClickHouse): Promise<void> {

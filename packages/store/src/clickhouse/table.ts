@@ -1,11 +1,18 @@
 import type { ClickHouse } from './connection.ts';
-import { RowBinary } from './row-binary.ts';
+import { type Piece, RowBinary } from './row-binary.ts';
 
-export interface Column<Item> {
+export interface Heading {
   name: string;
   type: string;
-  write(out: RowBinary, item: Item): void;
 }
+
+type Write<Item> = (out: RowBinary, item: Item) => void;
+
+export interface Column<Item> extends Heading {
+  write: Write<Item>;
+}
+
+export type Insert<Item> = (clickhouse: ClickHouse, items: Iterable<Item>) => Promise<void>;
 
 export const MILLISECONDS = "DateTime64(3, 'UTC')";
 export const MICROSECONDS = "DateTime64(6, 'UTC')";
@@ -16,28 +23,34 @@ export const hexColumn = <Item>(name: string, bytes: number, digitsOf: (item: It
   write: (out, item) => out.hex(digitsOf(item), bytes),
 });
 
+const chunkOf = ({ buffer, start, end }: Piece): Buffer => buffer.subarray(start, end);
+
 /** It begins with the names and types, so that a table that was altered refuses the rows and can't misread them. */
-function* encode<Item>(columns: readonly Column<Item>[], items: Iterable<Item>): Generator<Uint8Array> {
+function* encode<Item>(headings: readonly Heading[], write: Write<Item>, items: Iterable<Item>): Generator<Uint8Array> {
   const out = new RowBinary();
-  out.varint(columns.length);
-  for (const { name } of columns) out.string(name);
-  for (const { type } of columns) out.string(type);
+  out.varint(headings.length);
+  for (const { name } of headings) out.string(name);
+  for (const { type } of headings) out.string(type);
   for (const item of items) {
-    for (const column of columns) column.write(out, item);
-    if (out.hasChunk) yield out.take();
+    write(out, item);
+    if (out.hasChunk) yield chunkOf(out.take());
   }
-  yield out.take();
+  yield chunkOf(out.take());
 }
 
-/** Makes what does one insert into a table. Items are encoded as ClickHouse takes them, so they needn't all be in memory. */
-export function inserter<Item>(
-  table: string,
-  columns: readonly Column<Item>[],
-): (clickhouse: ClickHouse, items: Iterable<Item>) => Promise<void> {
-  const names = columns.map(({ name }) => name).join(', ');
+/** Makes what does one insert into a table. Items are written as ClickHouse takes them, so they needn't all be in memory. */
+export function wholeRowInserter<Item>(table: string, headings: readonly Heading[], write: Write<Item>): Insert<Item> {
+  const names = headings.map(({ name }) => name).join(', ');
   return (clickhouse, items) =>
     clickhouse.insert(
       `INSERT INTO ${clickhouse.database}.${table} (${names}) FORMAT RowBinaryWithNamesAndTypes`,
-      encode(columns, items),
+      encode(headings, write, items),
     );
+}
+
+/** The same, for columns that each write themselves. */
+export function inserter<Item>(table: string, columns: readonly Column<Item>[]): Insert<Item> {
+  return wholeRowInserter<Item>(table, columns, (out, item) => {
+    for (const column of columns) column.write(out, item);
+  });
 }

@@ -33,7 +33,7 @@ export const awsOptions = (endpoint: string = addressOf('sqs')): AwsOptions => (
 
 /** `attributes` are the queue's, such as `RedrivePolicy`. */
 export async function sqsBus(attributes: Record<string, string> = {}, endpoint = addressOf('sqs')): Promise<SqsBus> {
-  const sqs = new SQSClient({ ...awsOptions(endpoint), useQueueUrlAsEndpoint: false });
+  const sqs = new SQSClient({ ...awsOptions(endpoint), useQueueUrlAsEndpoint: false, cacheMiddleware: true });
   const prefix = unique('q');
   const address = `${prefix}_audi-audit_log_command`;
   const Attributes = { VisibilityTimeout: '2', ...attributes };
