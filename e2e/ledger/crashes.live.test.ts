@@ -6,7 +6,7 @@ import { completed, event, eventIds, freshLog, monthsAgo, store } from './log.fi
 const WRITE = [
   ['postgres', 'INSERT INTO annals.ledger_entries (id, state, due_at'],
   ['clickhouse', '.leaves (batch'],
-  ['clickhouse', '.audit_events (id'],
+  ['clickhouse', '.audit_events ('],
   ['postgres', 'SET state = $1, due_at = now()'],
 ];
 const SEAL = [

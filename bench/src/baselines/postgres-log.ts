@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { freshDatabase, type LocalServer, startPostgres } from '@annals/testkit';
 import { AckPolicy, type JsMsg } from '@nats-io/jetstream';
 import type { NatsBacklog } from '../backlog.ts';
-import { ACK_EVERY, consumed } from './nats-consumers.ts';
+import { ACK_EVERY, consumed, PULL } from './nats-consumers.ts';
 
 const TABLE = `
   CREATE TABLE audit_log (
@@ -59,7 +59,8 @@ export async function intoPostgres(
 ): Promise<{ rate: number; bytesARow: number }> {
   const { sql } = await freshDatabase(server.address, connections);
   await sql.unsafe(TABLE);
-  const rate = await consumed(backlog, AckPolicy.Explicit, async (messages) => {
+  const rate = await consumed(backlog, AckPolicy.Explicit, async (consumer) => {
+    const messages = await consumer.consume(PULL);
     const iterator = messages[Symbol.asyncIterator]();
     let left = backlog.count;
     async function work(): Promise<void> {

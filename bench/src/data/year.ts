@@ -12,12 +12,14 @@ const TENANTS = 200;
 const [ACTORS, THINGS, PATIENTS] = [300, 50_000, 20_000];
 
 export const BUSIEST_TENANT = 'tenant_0';
+export const A_SMALL_TENANT = 'tenant_150';
 /** It has a thousandth of the events, however many there are. */
 export const AN_ACTOR = 'user_0_24';
 /** Each of these is in as many events, spread over the year, whatever their number. */
 export const PLANTED = {
   entity: { text: 'order_planted', events: 40 },
   person: { text: 'patient_planted', events: 100 },
+  tenant: { text: `tenant_${TENANTS}`, events: 20 },
   word: { text: 'zanzibar', events: 10 },
 } as const;
 
@@ -103,7 +105,8 @@ export function happening(number: number, count: number): Happening {
   const isPlanted = (what: keyof typeof PLANTED, offset: number): boolean =>
     number % Math.ceil(count / PLANTED[what].events) === offset;
   const [isEntity, isPerson, hasWord] = [isPlanted('entity', 7), isPlanted('person', 11), isPlanted('word', 13)];
-  const tenant = isEntity || isPerson ? 0 : dice.skewed(dice.chance(0.25) ? 1 : TENANTS);
+  const anyTenant = isEntity || isPerson ? 0 : dice.skewed(dice.chance(0.25) ? 1 : TENANTS);
+  const tenant = isPlanted('tenant', 17) ? TENANTS : anyTenant;
   const [domain, resource, verb] = (isPerson && KINDS[0]) || (isEntity && KINDS[1]) || dice.among(KINDS);
   const actor = dice.skewed(ACTORS);
   const client = new Dice(tenant * ACTORS + actor);

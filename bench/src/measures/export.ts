@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { createReadStream, createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { request } from 'node:http';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { eventually } from '@annals/testkit';
 import { figure, type Report, ratio, show } from '../report.ts';
@@ -11,6 +12,8 @@ import { serve } from '../served.ts';
 import { storedYear } from '../stored-year.ts';
 
 const ROWS = 1_000_000;
+const ALL_ROWS = `SELECT * EXCEPT fingerprint REPLACE (hex(id) AS id) FROM audit_events
+  WHERE channel = 'http' FORMAT JSONEachRow`;
 
 async function linesIn(file: string): Promise<number> {
   let lines = 0;
@@ -47,9 +50,11 @@ async function streamed(folder: string): Promise<number> {
   await served.annals.untilReady();
   const file = join(folder, 'streamed');
   const seconds = await secondsFor(async () => {
-    const { body } = await served.ask(`SELECT * EXCEPT fingerprint REPLACE (hex(id) AS id) FROM audit_events
-      WHERE channel = 'http' FORMAT JSONEachRow`);
-    await pipeline(Readable.from(body ?? []), createWriteStream(file, { flush: true, highWaterMark: 2 ** 22 }));
+    const { origin } = new URL(served.clickhouse.url);
+    const { headers } = served.clickhouse;
+    const asking = request(`${origin}/?database=annals`, { method: 'POST', headers }).end(ALL_ROWS);
+    const [answer] = await once(asking, 'response');
+    await pipeline(answer, createWriteStream(file, { flush: true, highWaterMark: 2 ** 22 }));
   });
   assert.equal(await linesIn(file), ROWS);
   return ROWS / seconds;

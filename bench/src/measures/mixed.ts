@@ -15,6 +15,7 @@ const SECONDS = Number(process.env.X_S ?? 600);
 const STORED = 1_000_000;
 /** The stored year ends a day after this, so every export has the same rows. */
 const EXPORTED = { from: minutesAgo(31 * 1440), to: minutesAgo(1440) };
+const PARTS_BEING_WRITTEN = `SELECT count() FROM system.parts WHERE active AND endsWith(partition_id, toString(toYYYYMM(now())))`;
 
 export async function mixed(cleanUp: AsyncDisposableStack): Promise<Report> {
   const backlog = await natsBacklog(cleanUp);
@@ -23,6 +24,10 @@ export async function mixed(cleanUp: AsyncDisposableStack): Promise<Report> {
   const served = cleanUp.use(await serve(bus.env, await storedYear(cleanUp, STORED)));
   const { annals, ask, folder } = served;
   await annals.untilReady();
+  const number = async (query: string): Promise<number> => Number(await (await ask(query)).text());
+  const exported =
+    await number(`SELECT count() FROM audit_events WHERE occurred_at >= parseDateTime64BestEffort('${EXPORTED.from}')
+    AND occurred_at < parseDateTime64BestEffort('${EXPORTED.to}')`);
 
   const end = performance.now() + SECONDS * 1000;
   async function repeated<T>(restMs: number, work: () => Promise<T>): Promise<T[]> {
@@ -48,7 +53,7 @@ export async function mixed(cleanUp: AsyncDisposableStack): Promise<Report> {
     repeated(0, exportMonth),
     repeated(1000, async () => 1000 * (await secondsFor(readPage))),
     repeated(2000, async () => ({
-      parts: Number(await (await ask('SELECT count() FROM system.parts WHERE active')).text()),
+      parts: await number(PARTS_BEING_WRITTEN),
       megabytes: (await annals.metric('process_resident_memory_bytes')) / 1e6,
       lag: await bus.unsettled(),
     })),
@@ -56,7 +61,7 @@ export async function mixed(cleanUp: AsyncDisposableStack): Promise<Report> {
   await untilSettled(bus);
   // Each export leaves rows of Annals' own.
   assert.equal((await annals.request('/v1/stats?interval=year&channel=nats')).body.total, published.length);
-  assert.equal(new Set(exports).size, 1);
+  assert.deepEqual(new Set(exports), new Set([exported]));
 
   const fifth = Math.floor(levels.length / 5);
   const [early, late] = [levels.slice(fifth, 2 * fifth), levels.slice(-fifth)];
@@ -65,7 +70,7 @@ export async function mixed(cleanUp: AsyncDisposableStack): Promise<Report> {
       atMost: 1.2,
     });
   return {
-    title: `${SECONDS} s at ${show(rate)} events a second, with ${exports.length} exports of ${show(exports[0] ?? 0)} rows`,
+    title: `${SECONDS} s at ${show(rate)} events a second, with ${exports.length} exports of ${show(exported)} rows`,
     lines: [
       figure('First page, ms', pages),
       figure('  p99', [percentile(pages, 0.99)]),
@@ -73,7 +78,8 @@ export async function mixed(cleanUp: AsyncDisposableStack): Promise<Report> {
         'Seconds of events waiting',
         each(levels, 'lag').map((lag) => lag / rate),
       ),
-      figure("ClickHouse's parts", each(levels, 'parts')),
+      figure('  in the last fifth of the run', [median(each(late, 'lag')) / rate], { atMost: 5 }),
+      figure('Parts of this month', each(levels, 'parts')),
       growth('parts'),
       figure("Node's memory, MB", each(levels, 'megabytes')),
       growth('megabytes'),

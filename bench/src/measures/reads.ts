@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import type { Filters } from '@annals/record';
 import { ClickHouse, listRows, type Parameters, View } from '@annals/store';
-import { AN_ACTOR, BUSIEST_TENANT, PLANTED } from '../data/year.ts';
+import { A_SMALL_TENANT, AN_ACTOR, BUSIEST_TENANT, PLANTED } from '../data/year.ts';
 import { figure, type Line, median, type Reach, type Report, ratio, show } from '../report.ts';
 import { alternate, secondsFor } from '../rounds.ts';
 import { type Served, serve } from '../served.ts';
@@ -40,7 +40,8 @@ function listOf(clickhouse: ClickHouse, filters: Filters, rewrite: (query: strin
   return async () => (await listRows(view, { filters, order: 'desc', limit: PAGE }, ({ id }) => id)).rows.length;
 }
 
-const withFinal = (query: string): string => query.replaceAll(/\.audit_events +WHERE/g, '.audit_events FINAL WHERE');
+const withFinal = (query: string): string =>
+  `${query.replaceAll(/\.audit_events +WHERE/g, '.audit_events FINAL WHERE')} SETTINGS do_not_merge_across_partitions_select_final = 1`;
 const withoutIndexes = (query: string): string =>
   `${query} SETTINGS use_skip_indexes = 0, query_plan_direct_read_from_text_index = 0`;
 
@@ -52,7 +53,9 @@ async function pathsIn({ annals }: Served): Promise<[name: string, path: string,
   const list = `/v1/events?limit=${PAGE}`;
   return [
     ['First page, all tenants', list, PAGE],
-    ['First page, one tenant', `${list}&tenantId=${BUSIEST_TENANT}`, PAGE],
+    ['First page, the busiest tenant', `${list}&tenantId=${BUSIEST_TENANT}`, PAGE],
+    ['First page, a small tenant', `${list}&tenantId=${A_SMALL_TENANT}`, PAGE],
+    ['First page, an idle tenant', `${list}&tenantId=${PLANTED.tenant.text}`, PLANTED.tenant.events],
     [`A page ${show(DEPTH)} rows deep`, `${list}&cursor=${nextCursor}`, PAGE],
     ['One row by id', `/v1/events/${id}`, 1],
     ["An entity's history", `${list}&resourceId=${PLANTED.entity.text}`, PLANTED.entity.events],

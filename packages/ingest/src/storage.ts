@@ -14,7 +14,7 @@ export interface Delivery {
  * some of the work may have been done, and it is safe to ask again.
  */
 export interface Storage<Parcel = unknown> {
-  /** A delivery in the form in which it waits its turn, so that its records needn't stay in memory. It stores nothing. */
+  /** A delivery in the form in which it waits, so that its records needn't stay in memory. It neither stores nor throws. */
   pack(delivery: Delivery): Parcel;
   /** Resolves when the rows are durable, with `null` for each parcel that was stored whole, and else why not. */
   store(parcels: readonly Parcel[]): Promise<(Rejection | null)[]>;

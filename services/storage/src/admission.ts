@@ -1,7 +1,7 @@
 // Which records may be stored, and for how long.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { covers, type ErasedRows, type Footing, type Ledger } from '@annals/custody';
 import type { Delivery } from '@annals/ingest';
-import type { Receipt } from '@annals/ledger';
 import {
   type AuditRecord,
   fanOut,
@@ -10,12 +10,16 @@ import {
   nameOfMonth,
   type Rejection,
   retentionMonths,
+  rowCountOf,
   rowIdsOf,
 } from '@annals/record';
 import { Outage } from '@annals/runtime';
 import { dating } from './dating.ts';
 import type { Enrich } from './enrichment/enrich.ts';
 import { type Entry, entryOf } from './entry.ts';
+
+/** No more of a delivery is packed at once, since nothing else runs meanwhile. */
+const ROWS_A_TURN = 1000;
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 /** ClickHouse has no earlier time. */
@@ -29,16 +33,15 @@ export function refuseSweptMonth({ head: { sweepMonth } }: Footing, entries: rea
     throw new Outage(`Rows of ${nameOfMonth(sweepMonth)} wait while retention runs on that month`);
 }
 
-/** A record whose time is unknown or looks wrong. What becomes of it depends on the stores. */
-interface Doubtful {
+/** A record that waits as it came. What becomes of it depends on the stores, or it is too much work for one turn. */
+interface Loose extends Omit<Delivery, 'records'> {
   record: AuditRecord;
-  receipt: Receipt;
 }
 
 /** A delivery's records, as this storage holds them. */
-export type Parcel = (Entry | Doubtful)[];
+export type Parcel = (Entry | Loose)[];
 
-const isDoubtful = (item: Entry | Doubtful): item is Doubtful => 'record' in item;
+const isLoose = (item: Entry | Loose): item is Loose => 'record' in item;
 
 export class Admission {
   readonly #ledger: Ledger;
@@ -53,16 +56,23 @@ export class Admission {
 
   pack({ channel, address, records }: Delivery): Parcel {
     const now = Date.now();
-    const thisMonth = monthOf(now);
+    // One that is in its last month may expire while it waits.
+    const nextMonth = monthOf(now) + 1;
+    let rows = 0;
     return records.map((record) => {
       const { format, facts } = record;
       const { occurredAt } = facts;
-      const { geo, device } = this.#enrich(facts);
-      const receipt = { format, channel, address, geo, device };
+      const loose = { record, channel, address };
+      rows += rowCountOf(record);
+      if (rows > ROWS_A_TURN || occurredAt === null || occurredAt > now + DAY_MS) return loose;
       // No policy that is in force keeps a row for less long than this process's own does.
-      const months = retentionMonths([this.#ledger.configured], format, facts);
-      const isPlain = occurredAt !== null && occurredAt <= now + DAY_MS && !isExpired(occurredAt, months, thisMonth);
-      return isPlain ? entryOf(record, occurredAt, receipt) : { record, receipt };
+      if (isExpired(occurredAt, retentionMonths([this.#ledger.configured], format, facts), nextMonth)) return loose;
+      try {
+        return this.#entryOf(loose, occurredAt, true);
+      } catch {
+        // It fails again when it is stored, which is where faults are reported and waited out.
+        return loose;
+      }
     });
   }
 
@@ -91,17 +101,14 @@ export class Admission {
     const isErased = await this.#erased.asOf(footing);
     // The writer drops such a record. It must leave no dead letter either, and no note of its arrival.
     const isAllErased = (record: AuditRecord): boolean => isErased !== null && rowIdsOf(record).every(isErased);
-    const doubtful = parcels.flatMap((parcel) => parcel.filter(isDoubtful).map(({ record }) => record));
+    const loose = parcels.flatMap((parcel) => parcel.filter(isLoose).map(({ record }) => record));
     const timeOf = await dating(
       this.#ledger.stores,
-      doubtful.filter((record) => record.facts.occurredAt === null && !isAllErased(record)),
+      loose.filter((record) => record.facts.occurredAt === null && !isAllErased(record)),
       now,
     );
 
-    function rejectionOf(
-      { record, receipt }: Doubtful,
-      { occurredAt, retentionMonths: months }: Entry,
-    ): Rejection | null {
+    function rejectionOf({ record }: Loose, { occurredAt, receipt, retentionMonths: months }: Entry): Rejection | null {
       if (occurredAt > now.getTime() + DAY_MS) return outOfRange('is more than 24 hours ahead');
       if (!isExpired(occurredAt, months, thisMonth) || isAllErased(record)) return null;
       const isHeld =
@@ -111,13 +118,24 @@ export class Admission {
       return occurredAt < EARLIEST ? outOfRange('is before 1900') : null;
     }
 
-    return parcels.map((parcel) =>
-      parcel.map((item) => {
-        const entry = isDoubtful(item) ? entryOf(item.record, timeOf(item.record), item.receipt) : item;
+    const all: Entry[][] = [];
+    let made = 0;
+    for (const parcel of parcels) {
+      const entries: Entry[] = [];
+      for (const item of parcel) {
+        if (isLoose(item) && ++made % ROWS_A_TURN === 0) await nextTurn();
+        const entry = isLoose(item) ? this.#entryOf(item, timeOf(item.record), false) : item;
         entry.retentionMonths = retentionMonths(policies, entry.format, entry);
-        entry.rejection = isDoubtful(item) ? rejectionOf(item, entry) : null;
-        return entry;
-      }),
-    );
+        entry.rejection = isLoose(item) ? rejectionOf(item, entry) : null;
+        entries.push(entry);
+      }
+      all.push(entries);
+    }
+    return all;
+  }
+
+  #entryOf({ record, channel, address }: Loose, occurredAt: number, packs: boolean): Entry {
+    const { geo, device } = this.#enrich(record.facts);
+    return entryOf(record, occurredAt, { format: record.format, channel, address, geo, device }, packs);
   }
 }

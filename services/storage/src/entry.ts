@@ -1,8 +1,7 @@
-// A record as hashes and bytes. A batch of records would be some hundred thousand objects, which the collector would copy
-// again and again, and which would have left the processor's cache by the time that they were written.
 import { type Hash, hashOfReceipt, type Receipt } from '@annals/ledger';
 import {
   type AuditRecord,
+  type Facts,
   type Format,
   factsOfRows,
   fanOutBytes,
@@ -12,16 +11,20 @@ import {
   rowCountOf,
   rowId,
 } from '@annals/record';
-import { encodeRow, type Piece } from '@annals/store';
+import { encodeFacts, type Piece } from '@annals/store';
 import type { Sized } from './group-commit.ts';
 
-/** The rows of a larger record aren't kept, but made again each time that they are needed. */
-const KEPT_BYTES = 4 * MIB;
+/** A record with more takes less memory as it is. */
+const PACKED_BYTES = 4 * MIB;
 
-export interface PackedRow {
+interface Hashes {
   id: string;
   factsHash: Hash;
-  encoded: Piece;
+}
+
+interface Rows {
+  hashesAt(index: number): Hashes;
+  bytesAt(index: number): Piece;
 }
 
 /** A record on its way into ClickHouse. */
@@ -30,31 +33,66 @@ export interface Entry extends Sized {
   tenantId: string | null;
   eventType: string;
   occurredAt: number;
+  receipt: Receipt;
   receiptHash: Hash;
-  packed: { at(index: number): PackedRow };
+  content: Rows;
   /** Set when it is admitted. */
   retentionMonths: number;
   /** Set if the record turns out not to be storable. */
   rejection: Rejection | null;
 }
 
-export function entryOf(record: AuditRecord, occurredAt: number, receipt: Receipt): Entry {
-  const [rows, bytes, factsAt] = [rowCountOf(record), fanOutBytes(record), factsOfRows(record, occurredAt)];
-  function at(index: number): PackedRow {
-    const facts = factsAt(index);
-    const id = rowId(record, record.entities[index]?.id ?? null);
-    return { id, factsHash: hashOfFacts(facts), encoded: encodeRow(facts, receipt) };
+const hashesOf = (record: AuditRecord, index: number, facts: Facts): Hashes => ({
+  id: rowId(record, record.entities[index]?.id ?? null),
+  factsHash: hashOfFacts(facts),
+});
+
+/**
+ * All of a record's rows as hashes and bytes, made at once. A batch of records would be some hundred thousand objects,
+ * which the collector would copy again and again, and which would have left the processor's cache when they were written.
+ */
+class PackedRows implements Rows {
+  readonly #rows: (Hashes & { bytes: Piece })[];
+
+  constructor(record: AuditRecord, occurredAt: number) {
+    const factsAt = factsOfRows(record, occurredAt);
+    this.#rows = new Array(rowCountOf(record));
+    for (let index = 0; index < this.#rows.length; index++) {
+      const facts = factsAt(index);
+      const { id, factsHash } = hashesOf(record, index, facts);
+      this.#rows[index] = { id, factsHash, bytes: encodeFacts(facts) };
+    }
   }
-  const kept = bytes <= KEPT_BYTES ? new Array<PackedRow>(rows) : null;
-  for (let index = 0; kept && index < rows; index++) kept[index] = at(index);
+
+  hashesAt(index: number): Hashes {
+    return this.#rows[index] as Hashes;
+  }
+
+  bytesAt(index: number): Piece {
+    return this.#rows[index]?.bytes as Piece;
+  }
+}
+
+/** A record's rows, each made when the writer comes to it, so that they take neither much memory nor one long turn. */
+function looseRows(record: AuditRecord, occurredAt: number): Rows {
+  const factsAt = factsOfRows(record, occurredAt);
+  return {
+    hashesAt: (index) => hashesOf(record, index, factsAt(index)),
+    bytesAt: (index) => encodeFacts(factsAt(index)),
+  };
+}
+
+export function entryOf(record: AuditRecord, occurredAt: number, receipt: Receipt, packs: boolean): Entry {
+  const bytes = fanOutBytes(record);
   return {
     format: record.format,
     tenantId: record.facts.tenantId,
     eventType: record.facts.eventType,
     occurredAt,
+    receipt,
     receiptHash: hashOfReceipt(receipt),
-    packed: (kept as Entry['packed'] | null) ?? { at },
-    rows,
+    content: packs && bytes <= PACKED_BYTES ? new PackedRows(record, occurredAt) : looseRows(record, occurredAt),
+    rows: rowCountOf(record),
     bytes,
     retentionMonths: 0,
     rejection: null,

@@ -22,10 +22,10 @@ interface Draft {
 
 function* rowsOf(entries: readonly Entry[], { leafOfEach }: Draft): Generator<NewRow> {
   let next = 0;
-  for (const { packed, rows } of entries) {
+  for (const { content, rows, receipt } of entries) {
     for (let index = 0; index < rows; index++) {
       const leaf = leafOfEach[next++];
-      if (leaf) yield { leaf, encoded: packed.at(index).encoded };
+      if (leaf) yield { leaf, facts: content.bytesAt(index), receipt };
     }
   }
 }
@@ -110,12 +110,12 @@ export class Writer {
     const draft: Draft = { id: newId(), leaves: [], leafOfEach: [] };
     const now = Date.now() * 1000;
     let salts = '';
-    for (const { packed, rows, occurredAt, retentionMonths, receiptHash } of entries) {
+    for (const { content, rows, occurredAt, retentionMonths, receiptHash } of entries) {
       // No two receipts are equal, since their order decides which version of a row readers get.
       this.#lastReceipt = Math.max(this.#lastReceipt + 1, now);
       const receivedAt = this.#lastReceipt;
       for (let index = 0; index < rows; index++) {
-        const { id, factsHash } = packed.at(index);
+        const { id, factsHash } = content.hashesAt(index);
         if (isErased?.(id)) {
           draft.leafOfEach.push(null);
           continue;

@@ -9,8 +9,9 @@ import { type Heading, MICROSECONDS, MILLISECONDS, wholeRowInserter } from './ta
 /** One delivery of one version of a row. */
 export interface NewRow {
   leaf: Leaf;
-  /** From `encodeRow`. */
-  encoded: Piece;
+  /** From `encodeFacts`. */
+  facts: Piece;
+  receipt: Receipt;
 }
 
 type TextFact = Exclude<keyof Facts, 'occurredAt' | 'statusCode' | 'entityCount'>;
@@ -22,14 +23,14 @@ const GEO = Object.keys(GEO_COLUMNS) as (keyof Geo)[];
 const DEVICE = Object.keys(DEVICE_COLUMNS) as (keyof Device)[];
 const OF_RECEIPT = ['format', 'channel', 'address', ...Object.values(GEO_COLUMNS), ...Object.values(DEVICE_COLUMNS)];
 
-/** In the order in which `encodeRow`, and then `insertRows`, write them. */
+/** In the order in which `encodeFacts`, and then `insertRows`, write them. */
 const HEADINGS: Heading[] = [
   ...TEXTS.map((fact) => ({ name: columnOf(fact), type: LABELS.includes(fact) ? LABEL : 'String' })),
   { name: 'occurred_at', type: MILLISECONDS },
   { name: 'status_code', type: 'UInt16' },
   { name: 'entity_count', type: 'UInt32' },
-  ...OF_RECEIPT.map((name) => ({ name, type: LABEL })),
 
+  ...OF_RECEIPT.map((name) => ({ name, type: LABEL })),
   { name: 'id', type: 'FixedString(16)' },
   { name: 'fingerprint', type: 'FixedString(16)' },
   { name: 'received_at', type: MICROSECONDS },
@@ -38,24 +39,23 @@ const HEADINGS: Heading[] = [
 
 const rows = new RowBinary();
 
-/** All of a row but what its leaf has, which differs from one attempt at storing it to the next. */
-export function encodeRow(facts: Facts, { format, channel, address, geo, device }: Receipt): Piece {
+export function encodeFacts(facts: Facts): Piece {
   // What a row that failed left behind must not become a part of this one.
   rows.take();
   for (const fact of TEXTS) rows.string(facts[fact]);
   rows.int64(facts.occurredAt);
   rows.uint16(facts.statusCode ?? 0);
   rows.uint32(facts.entityCount);
-  rows.string(format);
-  rows.string(channel);
-  rows.string(address);
-  for (const field of GEO) rows.string(geo?.[field]);
-  for (const field of DEVICE) rows.string(device?.[field]);
   return rows.take();
 }
 
-export const insertRows = wholeRowInserter<NewRow>('audit_events', HEADINGS, (out, { encoded, leaf }) => {
-  out.piece(encoded);
+export const insertRows = wholeRowInserter<NewRow>('audit_events', HEADINGS, (out, { facts, receipt, leaf }) => {
+  out.piece(facts);
+  out.string(receipt.format);
+  out.string(receipt.channel);
+  out.string(receipt.address);
+  for (const field of GEO) out.string(receipt.geo?.[field]);
+  for (const field of DEVICE) out.string(receipt.device?.[field]);
   out.hex(leaf.id, 16);
   out.hex(leaf.factsHash, 16);
   out.int64(leaf.receivedAt);

@@ -79,6 +79,8 @@ export function migrations(database: string): Migration[] {
           free_text_bytes UInt32 MATERIALIZED ${FREE_TEXT_BYTES} CODEC(T64, ZSTD),
 
           INDEX by_id id TYPE bloom_filter(0.001) GRANULARITY 1,
+          -- For a tenant that has no rows on most days.
+          INDEX by_tenant_id tenant_id TYPE bloom_filter GRANULARITY 1,
           INDEX by_event_id event_id TYPE bloom_filter GRANULARITY 1,
           INDEX by_actor_id actor_id TYPE bloom_filter GRANULARITY 1,
           INDEX by_resource_id resource_id TYPE bloom_filter GRANULARITY 1,

@@ -13,7 +13,7 @@ export function checkTenant({ tenantId: wanted }: Filters, tenantId: string | nu
 }
 
 /**
- * The log as one reader may see it. Reads have no other way to ClickHouse, and reach rows only
+ * The log as one reader may see it. Reads have no other way to ClickHouse, and reach what rows hold only
  * through `#from`, which is where the tenant limit is applied.
  */
 export class View {
@@ -60,7 +60,7 @@ export class View {
     return this.#from(bound, [...this.#rowsThatPass(bound, filters), `(${version}) NOT IN (${superseded})`], true);
   }
 
-  /** Where the rows of all tenants lie, to plan a read by. ClickHouse knows this without reading one. */
+  /** Where the rows of all tenants lie, to plan a read by and never to answer one. ClickHouse needn't read a row for it. */
   months(): Promise<Month[]> {
     return this.select<Month>(
       `SELECT toUnixTimestamp64Milli(min(occurred_at)), toUnixTimestamp64Milli(max(occurred_at)), count()
