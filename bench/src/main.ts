@@ -35,9 +35,7 @@ if (wanted.some((name) => !MEASURES.has(name))) {
   console.error(`The measures are ${[...MEASURES.keys()].join(', ')}`);
   process.exit(2);
 }
-console.log(
-  `${availableParallelism()} cores of ${cpus()[0]?.model} at ${cpus()[0]?.speed} MHz, Node ${process.version}`,
-);
+console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
 for (const [name, measure] of MEASURES) {
   if (wanted.length > 0 && !wanted.includes(name)) continue;
   await using cleanUp = new AsyncDisposableStack();

@@ -1,4 +1,4 @@
-export const ROUNDS = Number(process.env.X_R ?? 5);
+export const ROUNDS = 5;
 
 type Contenders = Record<string, () => Promise<unknown>>;
 type Outcomes<All extends Contenders> = { [Name in keyof All]: Awaited<ReturnType<All[Name]>>[] };

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ClickHouseTarget } from '@annals/store';
-import { Annals, annalsCommand, type Env, removeFolder, run, scratchFolder } from '@annals/testkit';
+import { Annals, annalsCommand, type Env, eventually, removeFolder, run, scratchFolder } from '@annals/testkit';
 
 export interface Served extends AsyncDisposable {
   annals: Annals;
@@ -13,7 +13,11 @@ export interface Served extends AsyncDisposable {
   ask(query: string): Promise<Response>;
   /** Checks how many rows a reader finds. */
   hasRows(count: number): Promise<void>;
+  /** Waits until no merge runs, and the parts that merges replaced are gone. */
+  untilMerged(): Promise<void>;
 }
+
+const MERGING = 'SELECT 1 FROM system.merges UNION ALL SELECT 1 FROM system.parts WHERE NOT active';
 
 /** What the tests shorten. */
 const DEFAULTS = { ANNALS_NATS_ACK_WAIT_SECONDS: undefined, ANNALS_OUTBOX_POLL_MS: undefined };
@@ -37,21 +41,23 @@ export async function serve(env: Env, given?: string): Promise<Served> {
   const annals = await Annals.start({ ...env, ...DEFAULTS, ANNALS_DATA_DIR: folder });
   cleanUp.defer(async () => assert.equal(await annals.stop(), 0));
   const { url, headers } = JSON.parse(await readFile(join(folder, 'endpoints.json'), 'utf8')).clickhouse;
+  async function ask(body: string): Promise<Response> {
+    // Compressing an answer costs more than sending it over loopback does.
+    const response = await fetch(`${url}/?database=annals&enable_http_compression=0`, {
+      method: 'POST',
+      headers,
+      body,
+    });
+    if (!response.ok) throw new Error(await response.text());
+    return response;
+  }
   const running = cleanUp.move();
   return {
     annals,
     folder,
     clickhouse: { url: `${url}/annals`, headers },
-    async ask(body) {
-      // Compressing an answer costs more than sending it over loopback does.
-      const response = await fetch(`${url}/?database=annals&enable_http_compression=0`, {
-        method: 'POST',
-        headers,
-        body,
-      });
-      if (!response.ok) throw new Error(await response.text());
-      return response;
-    },
+    ask,
+    untilMerged: () => eventually(async () => assert.equal(await (await ask(MERGING)).text(), ''), 600_000),
     async hasRows(count) {
       const { body, text } = await annals.request('/v1/stats?interval=year');
       assert.equal(body.total, count, text);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { eventually, times } from '@annals/testkit';
+import { times } from '@annals/testkit';
 import { asCloudEvent } from './data/messages.ts';
 import { happening } from './data/year.ts';
 import { dataFolder, serve } from './served.ts';
@@ -23,9 +23,6 @@ export async function storedYear(cleanUp: AsyncDisposableStack, count: number): 
   }
   await Promise.all([send(), send()]);
   await served.hasRows(count);
-  await eventually(
-    async () => assert.equal(await (await served.ask('SELECT 1 FROM system.merges')).text(), ''),
-    600_000,
-  );
+  await served.untilMerged();
   return served.folder;
 }

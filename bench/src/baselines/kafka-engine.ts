@@ -23,8 +23,8 @@ export async function kafkaEngine(bus: KafkaBus, count: number): Promise<number>
   await ask('CREATE TABLE from_kafka AS audit_events');
   await ask(`CREATE TABLE topic (id String, metadata String, data ${DATA})
     ENGINE = Kafka('${bus.env.ANNALS_KAFKA_BROKERS}', '${bus.address}', '${bus.group}', 'JSONEachRow')
-    SETTINGS kafka_num_consumers = ${process.env.X_C ?? Math.min(availableParallelism(), PARTITIONS)}, kafka_thread_per_consumer = 1,
-      kafka_max_block_size = ${process.env.X_B ?? 50_000}, kafka_flush_interval_ms = ${process.env.X_F ?? 500}, kafka_poll_timeout_ms = 100`);
+    SETTINGS kafka_num_consumers = ${Math.min(availableParallelism(), PARTITIONS)}, kafka_thread_per_consumer = 1,
+      kafka_max_block_size = 50000, kafka_flush_interval_ms = 500, kafka_poll_timeout_ms = 100`);
   const seconds = await secondsFor(async () => {
     await ask(`CREATE MATERIALIZED VIEW reader TO from_kafka AS SELECT row_id AS id, * EXCEPT row_id FROM (${ROWS})`);
     await untilSettled(bus);

@@ -33,7 +33,7 @@ export interface Way {
 
 export const ROW_BY_ROW: Way = {
   rowsACommit: 1,
-  connections: Number(process.env.X_C ?? 32),
+  connections: 32,
   insert: insertFrom('jsonb_to_record($1::text::jsonb)'),
   parameterOf: ([message]) => message?.string() ?? '',
 };

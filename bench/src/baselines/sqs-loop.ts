@@ -3,7 +3,7 @@ import { type SqsBus, times } from '@annals/testkit';
 import { DeleteMessageBatchCommand, ReceiveMessageCommand } from '@aws-sdk/client-sqs';
 import { secondsFor } from '../rounds.ts';
 
-const LOOPS = Number(process.env.X_C ?? 16);
+const LOOPS = 16;
 
 /** Messages a second, for loops that only receive and delete. */
 export async function receiveAndDelete(bus: SqsBus, count: number): Promise<number> {

@@ -61,7 +61,7 @@ async function streamed(folder: string): Promise<number> {
 }
 
 export async function exporting(cleanUp: AsyncDisposableStack): Promise<Report> {
-  const folder = process.env.X_DIRS?.split(',')[0] ?? (await storedYear(cleanUp, ROWS));
+  const folder = await storedYear(cleanUp, ROWS);
   const { ndjson, raw } = await alternate('Export', {
     ndjson: () => exported(folder, 'ndjson'),
     raw: () => streamed(folder),

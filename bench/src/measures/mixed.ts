@@ -11,7 +11,7 @@ import { serve } from '../served.ts';
 import { publishSteadily } from '../steady-flow.ts';
 import { storedYear } from '../stored-year.ts';
 
-const SECONDS = Number(process.env.X_S ?? 600);
+const SECONDS = 600;
 const STORED = 1_000_000;
 /** The stored year ends a day after this, so every export has the same rows. */
 const EXPORTED = { from: minutesAgo(31 * 1440), to: minutesAgo(1440) };

@@ -3,7 +3,7 @@ import { acksOnly } from '../baselines/nats-consumers.ts';
 import { BATCHED, intoPostgres, ROW_BY_ROW, startTunedPostgres } from '../baselines/postgres-log.ts';
 import { figure, MEMORY, type Report, ratio, show } from '../report.ts';
 import { alternate, each } from '../rounds.ts';
-import { bytesOnDisk, dataFolder } from '../served.ts';
+import { bytesOnDisk, dataFolder, serve } from '../served.ts';
 
 export async function nats(cleanUp: AsyncDisposableStack): Promise<Report> {
   const backlog = await natsBacklog(cleanUp);
@@ -14,6 +14,8 @@ export async function nats(cleanUp: AsyncDisposableStack): Promise<Report> {
     const folder = await dataFolder(ofRound);
     const empty = await bytesOnDisk(folder);
     const drain = await backlog.drain(folder);
+    await using served = await serve({}, folder);
+    await served.untilMerged();
     return { ...drain, bytesARow: ((await bytesOnDisk(folder)) - empty) / backlog.count };
   }
 

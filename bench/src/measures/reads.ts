@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import type { Filters } from '@annals/record';
 import { ClickHouse, listRows, type Parameters, View } from '@annals/store';
 import { A_SMALL_TENANT, AN_ACTOR, BUSIEST_TENANT, PLANTED } from '../data/year.ts';
-import { figure, type Line, median, type Reach, type Report, ratio, show } from '../report.ts';
+import { figure, type Line, median, type Report, ratio, show } from '../report.ts';
 import { alternate, secondsFor } from '../rounds.ts';
 import { type Served, serve } from '../served.ts';
 import { storedYear } from '../stored-year.ts';
@@ -25,18 +25,24 @@ async function timed({ ask }: Served, read: Read, rows: number): Promise<number>
   return median(taken);
 }
 
-/** A list as the query service reads it, but for what `rewrite` does to the SQL. */
-function listOf(clickhouse: ClickHouse, filters: Filters, rewrite: (query: string) => string = String): Read {
-  class Rewriting extends View {
+/** How a baseline differs from the list as the query service reads it. */
+interface Variant {
+  rewrite?: (query: string) => string;
+  /** It looks through the whole table at once, and not in growing periods. */
+  isWhole?: boolean;
+}
+
+function listOf(clickhouse: ClickHouse, filters: Filters, { rewrite = String, isWhole }: Variant = {}): Read {
+  class Varied extends View {
+    override async months(): ReturnType<View['months']> {
+      return isWhole ? [] : super.months();
+    }
+
     override stream<Row>(query: string, bound: Parameters): AsyncGenerator<Row[]> {
       return super.stream(rewrite(query), bound);
     }
   }
-  const view = new Rewriting(clickhouse, null, {
-    seconds: null,
-    megabytes: 4096,
-    signal: new AbortController().signal,
-  });
+  const view = new Varied(clickhouse, null, { seconds: null, megabytes: 4096, signal: new AbortController().signal });
   return async () => (await listRows(view, { filters, order: 'desc', limit: PAGE }, ({ id }) => id)).rows.length;
 }
 
@@ -64,19 +70,8 @@ async function pathsIn({ annals }: Served): Promise<[name: string, path: string,
   ];
 }
 
-async function compare(
-  names: [string, string],
-  reach: Reach,
-  reads: Record<'ours' | 'other', () => Promise<number>>,
-): Promise<Line[]> {
-  const { ours, other } = await alternate(names[0], reads);
-  const judged =
-    'atLeast' in reach ? ratio('  times faster', other, ours, reach) : ratio('  times slower', ours, other, reach);
-  return [figure(names[0], ours), figure(`  ${names[1]}`, other), judged];
-}
-
 export async function reads(cleanUp: AsyncDisposableStack): Promise<Report> {
-  const folders = process.env.X_DIRS?.split(',') ?? [await storedYear(cleanUp, SHORT), await storedYear(cleanUp, LONG)];
+  const folders = [await storedYear(cleanUp, SHORT), await storedYear(cleanUp, LONG)];
   const [short, long] = [cleanUp.use(await serve({}, folders[0])), cleanUp.use(await serve({}, folders[1]))];
   await Promise.all([short.annals.untilReady(), long.annals.untilReady()]);
   const lines: Line[] = [];
@@ -86,20 +81,31 @@ export async function reads(cleanUp: AsyncDisposableStack): Promise<Report> {
   const inShort = await pathsIn(short);
   for (const [at, [name, path, rows]] of (await pathsIn(long)).entries()) {
     const both = { ours: overHttp(long, path, rows), other: overHttp(short, inShort[at]?.[1] ?? '', rows) };
-    lines.push(...(await compare([name, `at ${show(SHORT)} rows`], { atMost: 2 }, both)));
+    const { ours, other } = await alternate(name, both);
+    lines.push(figure(name, ours), figure(`  at ${show(SHORT)} rows`, other));
+    lines.push(ratio('  times slower', ours, other, { atMost: 2 }));
   }
 
   const clickhouse = cleanUp.adopt(new ClickHouse(long.clickhouse), (opened) => opened.close());
-  for (const [name, filters, rows, without, rewrite, atLeast] of [
-    ["First page's SQL, all tenants", {}, PAGE, 'with FINAL', withFinal, 4],
-    ["First page's SQL, one tenant", { tenantId: [BUSIEST_TENANT] }, PAGE, 'with FINAL', withFinal, 4],
-    ["A rare word's SQL", { q: [PLANTED.word.text] }, PLANTED.word.events, 'with indexes off', withoutIndexes, 10],
-  ] satisfies [string, Filters, number, string, unknown, number][]) {
-    const both = {
-      ours: () => timed(long, listOf(clickhouse, filters), rows),
-      other: () => timed(long, listOf(clickhouse, filters, rewrite), rows),
-    };
-    lines.push(...(await compare([name, without], { atLeast }, both)));
+  const bySql = (filters: Filters, rows: number, variant?: Variant) => (): Promise<number> =>
+    timed(long, listOf(clickhouse, filters, variant), rows);
+  for (const [whose, filters] of Object.entries({ 'all tenants': {}, 'one tenant': { tenantId: [BUSIEST_TENANT] } })) {
+    const { ours, final, whole } = await alternate('FINAL', {
+      ours: bySql(filters, PAGE),
+      final: bySql(filters, PAGE, { rewrite: withFinal }),
+      whole: bySql(filters, PAGE, { rewrite: withFinal, isWhole: true }),
+    });
+    lines.push(figure(`First page's SQL, ${whose}`, ours));
+    lines.push(figure('  with FINAL', final), ratio('  times faster', final, ours, { atLeast: 4 }));
+    lines.push(figure('  with FINAL and no periods', whole), ratio('  times faster', whole, ours));
   }
+
+  const { text, events } = PLANTED.word;
+  const { ours, other } = await alternate('A rare word', {
+    ours: bySql({ q: [text] }, events),
+    other: bySql({ q: [text] }, events, { rewrite: withoutIndexes }),
+  });
+  lines.push(figure("A rare word's SQL", ours), figure('  with indexes off', other));
+  lines.push(ratio('  times faster', other, ours, { atLeast: 10 }));
   return { title: `Reads at ${show(LONG)} rows, in ms`, lines };
 }

@@ -47,7 +47,9 @@ describe('packing a delivery', () => {
 
   test('leaves a record in its last month to be judged when it is stored', () => {
     const now = new Date();
-    const record = recordOf({ occurredAt: new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - 3, 2)).toJSON() });
+    const record = recordOf({
+      occurredAt: new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - 3, 2)).toJSON(),
+    });
     expect(pack([record], { months: 3 })[0].record).toBe(record);
     expect(pack([record], { months: 4 })[0].rows).toBe(1);
   });
