@@ -9,7 +9,7 @@ import { soleTenant } from './filters.ts';
 
 const MOST_WAITING = 200;
 /** These choose a page of a read, and don't make it another read. */
-const PAGING = ['cursor', 'limit', 'offset', 'order', 'start', 'wait'];
+const PAGING = ['collapse', 'cursor', 'limit', 'offset', 'order', 'start', 'wait'];
 
 /** The one way from a route to the log. Each read is on record, limited to its caller's tenant, and waits its turn. */
 export class ReadingRoom {

@@ -21,6 +21,8 @@ export interface PageRequest {
   limit: number;
   /** The last row of the page before. */
   after?: RowKey | undefined;
+  /** Lists one row for all those of a bulk event that pass the filters. */
+  collapse?: boolean | undefined;
 }
 
 export interface Page {
@@ -40,13 +42,22 @@ type SelectedKey = [occurredAt: number, eventId: string, id: string, bytes: numb
 
 const keyOf = ([occurredAt, eventId, id, bytes]: SelectedKey): SizedKey => ({ occurredAt, eventId, id, bytes });
 
-async function selectKeys(
-  view: View,
-  { filters, order, limit, after }: PageRequest,
-  window: Window,
-): Promise<SizedKey[]> {
+/** The time that is left after a page, with its last millisecond. */
+const restOf = ({ after, order }: PageRequest): Window =>
+  !after ? {} : order === 'asc' ? { from: after.occurredAt } : { to: after.occurredAt + 1 };
+
+/** Of a bulk event, the row with the least id. It is chosen whatever the cursor, so no later page chooses another. */
+function standsForItsEvent(view: View, bound: Parameters, request: PageRequest, window: Window): string {
+  const bulk = ['entity_count > 1', ...periodClauses(window, bound), ...periodClauses(restOf(request), bound)];
+  return `entity_count = 1 OR (occurred_at, id) IN (
+    SELECT occurred_at, min(id) ${view.matching(bound, request.filters, bulk)} GROUP BY occurred_at, tenant_id, producer, event_id)`;
+}
+
+async function selectKeys(view: View, request: PageRequest, window: Window): Promise<SizedKey[]> {
+  const { filters, order, limit, after, collapse } = request;
   const bound = new Parameters();
   const more = [...comparedTo(bound, order === 'asc' ? '>' : '<', after), ...periodClauses(window, bound)];
+  if (collapse) more.push(standsForItsEvent(view, bound, request, window));
   const query = `SELECT ${KEY}, free_text_bytes ${view.matching(bound, filters, more)}
     ORDER BY occurred_at ${order}, event_id ${order}, id ${order} LIMIT ${bound.bind('UInt32', limit)}`;
   return (await view.select<SelectedKey>(query, bound)).map(keyOf);
@@ -55,9 +66,9 @@ async function selectKeys(
 /** Up to `limit` different keys. Copies of a row are neighbours, so it reads a little extra and skips them. */
 async function distinctKeys(view: View, request: PageRequest): Promise<SizedKey[]> {
   const { filters, order, after } = request;
-  const rest = after && (order === 'asc' ? { from: after.occurredAt } : { to: after.occurredAt + 1 });
+  const within = { ...filters, ...restOf(request) };
   const keys: SizedKey[] = [];
-  for (const window of windowsOf(await view.months(), order, { ...filters, ...rest }, request.limit * ROWS_A_KEY)) {
+  for (const window of windowsOf(await view.months(), order, within, request.limit * ROWS_A_KEY)) {
     for (let limit = request.limit * 2; keys.length < request.limit; limit = Math.min(limit * 4, 50_000)) {
       const found = await selectKeys(view, { ...request, limit, after: keys.at(-1) ?? after }, window);
       for (const key of found) {

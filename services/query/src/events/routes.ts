@@ -1,5 +1,5 @@
 import { fromUuid } from '@annals/record';
-import { type Api, type Call, Problem, wholeNumber } from '@annals/runtime';
+import { type Api, type Call, choice, Problem, wholeNumber } from '@annals/runtime';
 import { countRows, keyAt, type LedgerView, listRows, type Version, versionsOfRow } from '@annals/store';
 import { z } from 'zod';
 import { filterFields, filtersOf } from '../filters.ts';
@@ -48,10 +48,15 @@ export function addEventRoutes(api: Api, room: ReadingRoom): void {
     path: '/v1/events',
     summary: 'List rows',
     description: 'A row must pass every filter. A filter that is repeated means any of its values.',
-    query: filterFields.extend({ order, limit, cursor: rowCursor }),
+    query: filterFields.extend({
+      order,
+      limit,
+      cursor: rowCursor,
+      collapse: choice(['true', 'false']).optional().describe('If true, one row stands for all of a bulk event'),
+    }),
     answers: { 200: { description: 'A page, which is cut short at 16 MiB', schema: pageOf(row) }, ...PAST_LIMITS },
     async handle(call) {
-      const { order: wanted, limit = DEFAULT_LIMIT, cursor, ...fields } = call.query;
+      const { order: wanted, limit = DEFAULT_LIMIT, cursor, collapse, ...fields } = call.query;
       if (cursor && wanted && wanted !== cursor.order) {
         throw new Problem(400, `cursor is from a list with order=${cursor.order}`, { parameter: 'cursor' });
       }
@@ -60,6 +65,7 @@ export function addEventRoutes(api: Api, room: ReadingRoom): void {
         order: wanted ?? cursor?.order ?? 'desc',
         limit,
         after: cursor?.after,
+        collapse: collapse === 'true',
       };
       const { rows, last } = await room.read(call, page.filters, (view) => listRows(view, page, rowJson));
       return call.reply
