@@ -69,7 +69,7 @@ export async function examinePostgres(postgres: Postgres): Promise<Finding[]> {
   if (lacking.length > 0) {
     return [...findings, fault(`Annals lacks a permission on ${lacking.map(({ name }) => name).join(', ')}`, grant)];
   }
-  for (const [reason, count] of await countOpenLetters(postgres)) {
+  for (const { reason, count } of await countOpenLetters(postgres)) {
     findings.push(risk(`Open dead letters for ${reason}: ${count}`, `See \`annals dlq list --reason ${reason}\``));
   }
   const { storage } = await waitingOwnEvents(postgres);

@@ -20,7 +20,7 @@ export function measureBacklogs(postgres: Postgres, { metrics, settings }: Conte
 
   async function count(): Promise<void> {
     const open = await countOpenLetters(postgres);
-    for (const reason of REASONS) letters.set({ reason }, open.get(reason) ?? 0);
+    for (const reason of REASONS) letters.set({ reason }, open.find((one) => one.reason === reason)?.count ?? 0);
     const { storage, nats } = await waitingOwnEvents(postgres);
     events.set({ destination: 'storage' }, storage);
     if (settings.ANNALS_NATS_URL)

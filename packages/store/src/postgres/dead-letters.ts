@@ -136,10 +136,18 @@ export async function countErasedLetters(postgres: Postgres, among: readonly str
   return found?.count ?? 0;
 }
 
-export async function countOpenLetters(postgres: Postgres): Promise<Map<Reason, number>> {
-  const counts = await postgres.transaction(
-    (sql) => sql<{ reason: Reason; count: number }[]>`
-      SELECT reason, count(*)::integer FROM annals.dead_letters WHERE status = 'open' GROUP BY reason ORDER BY reason`,
+export interface ReasonCount {
+  reason: Reason;
+  count: number;
+  firstFailedAt: Date;
+  lastFailedAt: Date;
+}
+
+/** For each reason that an open letter has, the commonest first. */
+export function countOpenLetters(postgres: Postgres): Promise<ReasonCount[]> {
+  return postgres.transaction(
+    (sql) => sql<ReasonCount[]>`
+      SELECT reason, count(*)::integer, min(failed_at) AS "firstFailedAt", max(failed_at) AS "lastFailedAt"
+      FROM annals.dead_letters WHERE status = 'open' GROUP BY reason ORDER BY count(*) DESC, reason`,
   );
-  return new Map(counts.map(({ reason, count }) => [reason, count]));
 }

@@ -3,6 +3,7 @@ import type { EventNames } from '@annals/own-events';
 import { CHANNELS, FORMATS, fromUuid, LIMITS, REASONS } from '@annals/record';
 import { type Api, type Call, choice, Problem, repeated, strict } from '@annals/runtime';
 import {
+  countOpenLetters,
   LETTER_STATUSES,
   type LetterFilters,
   type LetterSummary,
@@ -13,12 +14,10 @@ import {
 } from '@annals/store';
 import { z } from 'zod';
 import { deedOf } from '../deeds.ts';
-import { cursorOf, cutPage, DEFAULT_LIMIT, limit, order, pageOf, shortText, time } from '../parameters.ts';
+import { ADMIN, cursorOf, cutPage, DEFAULT_LIMIT, limit, order, pageOf, shortText, time } from '../parameters.ts';
 import { corrected } from './correction.ts';
 import { Desk } from './desk.ts';
 import { letterFilters } from './filters.ts';
-
-const ADMIN = { needs: 'audit:admin', unbound: true } as const;
 
 const letter = z
   .object({
@@ -35,6 +34,7 @@ const letter = z
     closedAt: time.nullable(),
   })
   .meta({ id: 'DeadLetter' });
+const ofReason = z.object({ reason: z.enum(REASONS), count: z.int(), firstFailedAt: time, lastFailedAt: time });
 const THE_LETTER = { 200: { description: 'The dead letter', schema: z.object({ data: letter }) } };
 const CLOSED = { description: 'It was replayed or discarded, and its bytes are deleted' };
 
@@ -84,6 +84,15 @@ export function addDeadLetterRoutes(api: Api, postgres: Postgres, pipeline: Pipe
       const found = await listDeadLetters(postgres, { filters, order, limit: limit + 1, after });
       return cutPage(found, limit, ({ failedAt, id }) => [order, failedAt.getTime(), id]);
     },
+  });
+
+  api.add({
+    ...ADMIN,
+    method: 'GET',
+    path: '/v1/dead-letters/reasons',
+    summary: 'Count the open dead letters by reason',
+    answers: { 200: { description: 'The commonest first', schema: z.object({ data: z.array(ofReason) }) } },
+    handle: async () => ({ data: await countOpenLetters(postgres) }),
   });
 
   api.add({
