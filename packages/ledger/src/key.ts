@@ -33,10 +33,12 @@ export function decrypt(key: Buffer, text: string): Buffer | null {
   }
 }
 
-/** The keys that one secret gives: to sign, to vouch for what isn't signed yet, and to lock the erasure key away. */
+/** The keys that one secret gives: to sign, to vouch for what isn't signed yet, to lock the erasure key away, and for links. */
 export class LedgerKey {
   /** Ed25519, in base64. */
   readonly publicKey: string;
+  /** For `encrypt`ing a download link, which every process can then read. */
+  readonly linking: Buffer;
   readonly #signing: KeyObject;
   readonly #vouching: Buffer;
   readonly #locking: Buffer;
@@ -51,6 +53,7 @@ export class LedgerKey {
     this.publicKey = exported.subarray(-32).toString('base64');
     this.#vouching = derived('vouching');
     this.#locking = derived('locking');
+    this.linking = derived('linking');
   }
 
   sign(text: string): Buffer {

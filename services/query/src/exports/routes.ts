@@ -1,18 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { fromUuid } from '@annals/record';
-import { type Api, type Call, choice, describeError, Outage, Problem } from '@annals/runtime';
+import { type Api, choice, Problem } from '@annals/runtime';
 import { addExport, EXPORT_FORMATS, EXPORT_STATUSES, type ExportJob, listExports } from '@annals/store';
 import { z } from 'zod';
 import { filtersInBody, storedFilters } from '../filters.ts';
 import { cursorOf, cutPage, DEFAULT_LIMIT, limit, pageOf, time } from '../parameters.ts';
-import { requestedEvent, tenantOf } from './events.ts';
-import { fileNameOf } from './files.ts';
-import { LAYOUTS } from './formats.ts';
-import { asked, downloadNameOf, manifest, manifestOf, requestOf } from './manifest.ts';
+import { completed, EXPORT, jobAskedFor, NOT_COMPLETED } from './asked-for.ts';
+import { requestedEvent } from './events.ts';
+import { asked, manifest, manifestOf, requestOf } from './manifest.ts';
 import type { Exporting } from './workers.ts';
-
-const EXPORT = { needs: 'audit:export' } as const;
-const NOT_COMPLETED = { 409: { description: 'It is not completed' } };
 
 const summary = z
   .object({
@@ -33,20 +28,7 @@ function summaryOf(job: ExportJob): object {
   return { id, status, ...requestOf(job), progress, error, recordCount, bytes, completedAt, expiresAt };
 }
 
-export function addExportRoutes(api: Api, { postgres, room, files, context }: Exporting): void {
-  async function jobAskedFor({ subject: id, caller: { tenantId } }: Call): Promise<ExportJob> {
-    const [job] = fromUuid(id) ? await listExports(postgres, { tenantId, id, limit: 1 }) : [];
-    if (!job) throw new Problem(404, 'No export has this id');
-    return job;
-  }
-
-  async function completedJob(call: Call): Promise<ExportJob> {
-    const job = await jobAskedFor(call);
-    if (job.status !== 'completed')
-      throw new Problem(409, `This export ${job.status === 'failed' ? 'has' : 'is'} ${job.status}`);
-    return job;
-  }
-
+export function addExportRoutes(api: Api, { postgres, context }: Exporting): void {
   api.add({
     ...EXPORT,
     method: 'POST',
@@ -98,7 +80,7 @@ export function addExportRoutes(api: Api, { postgres, room, files, context }: Ex
     path: '/v1/exports/:id',
     summary: 'See how far an export is',
     answers: { 200: { description: 'The export', schema: summary } },
-    handle: async (call) => summaryOf(await jobAskedFor(call)),
+    handle: async (call) => summaryOf(await jobAskedFor(postgres, call)),
   });
 
   api.add({
@@ -112,42 +94,9 @@ export function addExportRoutes(api: Api, { postgres, room, files, context }: Ex
       410: { description: 'Its filters named someone who has been erased' },
     },
     async handle(call) {
-      const job = await completedJob(call);
+      const job = completed(await jobAskedFor(postgres, call));
       if (!job.signature) throw new Problem(410, 'Its manifest named someone who has been erased');
       return { ...manifestOf(job), signature: job.signature };
-    },
-  });
-
-  api.add({
-    ...EXPORT,
-    method: 'GET',
-    path: '/v1/exports/:id/download',
-    summary: "Get an export's file",
-    answers: {
-      200: { description: 'The file', types: ['application/x-ndjson', 'text/csv'] },
-      ...NOT_COMPLETED,
-      410: { description: 'It has expired, or an erasure took it' },
-    },
-    async handle(call) {
-      const job = await completedJob(call);
-      if (job.erasedBy) throw new Problem(410, 'This export held someone who has been erased. Begin another');
-      if (job.expiresAt && job.expiresAt <= new Date())
-        throw new Problem(410, 'This export has expired. Begin another');
-      await room.record(call, tenantOf(job));
-      const content = await files.read(fileNameOf(job, job.attempt)).catch((error: unknown) => {
-        throw new Outage(`The export's file can't be read (${describeError(error)})`);
-      });
-      if (!content)
-        throw new Outage(
-          "The export's file isn't there. Query processes must share a data folder, or ANNALS_EXPORT_URL",
-        );
-      return call.reply
-        .type(LAYOUTS[job.format].mediaType)
-        .headers({
-          'content-length': job.bytes ?? 0,
-          'content-disposition': `attachment; filename="${downloadNameOf(job)}"`,
-        })
-        .send(content);
     },
   });
 }
