@@ -77,8 +77,12 @@ async function migrateWhenUp(store: Stores[keyof Stores], { log }: Context, stop
   }
 }
 
-/** Starts the roles. Disposing of the result stops them in order: the buses, then HTTP, then the stores. */
-export async function compose(roles: ReadonlySet<Role>, context: Context): Promise<Running> {
+/** Starts the roles, and reads `more` sources beside theirs. Disposing of the result stops them in order: the buses, then HTTP, then the stores. */
+export async function compose(
+  roles: ReadonlySet<Role>,
+  context: Context,
+  more: readonly Source<unknown>[] = [],
+): Promise<Running> {
   await using cleanUp = new AsyncDisposableStack();
   const { settings } = context;
   const stopping = new AbortController();
@@ -89,7 +93,7 @@ export async function compose(roles: ReadonlySet<Role>, context: Context): Promi
   const remote = remoteStorage(roles, context);
   const local = remote ? null : await import('@annals/storage');
   const enrich = await local?.openEnrichment(context, stopping.signal);
-  const sources = await sourcesOf(roles, context);
+  const sources = [...(await sourcesOf(roles, context)), ...more];
   const token = roles.has('storage') || roles.has('query') ? await adminToken(context) : null;
 
   const decoder = await Decoder.open(settings);

@@ -1,0 +1,29 @@
+import { hash } from 'node:crypto';
+
+/** Chance that follows from a seed alone. Each start of the demo therefore sends the same month, which is stored once. */
+export class Lot {
+  #state: string;
+
+  constructor(seed: string) {
+    this.#state = seed;
+  }
+
+  hex(digits: number): string {
+    this.#state = hash('sha256', this.#state);
+    return this.#state.slice(0, digits);
+  }
+
+  /** From 0 up to, but not including, `count`. */
+  below(count: number): number {
+    return Number.parseInt(this.hex(8), 16) % count;
+  }
+
+  /** The earlier an item, the likelier. */
+  of<Item>(items: readonly Item[]): Item {
+    return items[Math.min(this.below(items.length), this.below(items.length))] as Item;
+  }
+
+  uuid(version = 4): string {
+    return this.hex(30).replace(/(.{8})(.{4})(.{3})(.{3})/, `$1-$2-${version}$3-a$4-`);
+  }
+}

@@ -1,0 +1,64 @@
+// A translation tool, whose commands name many keys at once.
+import type { Lot } from '../lot.ts';
+import { BROWSERS, type Publisher } from './publisher.ts';
+
+const TEAM = { uuid: '7c1e52a4-93b0-4d6f-8a27-5e04c9d1b638' };
+const PROJECT = { uuid: '2f8d6b19-4c07-4e52-b3a1-90e7d5c28f44', branch: null };
+const EDITORS = ['a41c9e07-6d25-4b83-9f10-c72e58b3d6a9', '5be0f372-18a4-4c9d-a6e5-0d3b97c41f28'];
+const SCREENS = ['checkout', 'account', 'search', 'onboarding'];
+const TEXTS = [
+  ['title', 'Your basket', 'Your bag'],
+  ['submit', 'Send', 'Continue'],
+  ['empty', 'No items', 'Nothing here yet'],
+] as const;
+
+function command(lot: Lot, occurredAt: string, type: string, entities: object[], operationId = lot.uuid(7)): object {
+  const web = { remoteAddress: `203.0.113.${20 + lot.below(4)}`, userAgent: lot.of(BROWSERS), url: '/editor' };
+  const payload = {
+    auditEventId: lot.uuid(7),
+    operationId,
+    occurredAt,
+    event: { group: 'project', type, schemaVersion: 1 },
+    initiator: { type: 'USER', uuid: lot.of(EDITORS), metadata: { web } },
+    team: TEAM,
+    project: PROJECT,
+    entityType: 'key',
+    entities,
+  };
+  return { id: lot.uuid(), type: 'audit_log.event', metadata: { schemaVersion: '2', producedBy: 'editor' }, payload };
+}
+
+function edited(screen: number, text: number): object {
+  const [name, old, now] = TEXTS[text] ?? TEXTS[0];
+  const context = { keyName: `${SCREENS[screen]}.${name}` };
+  return { id: `${900 + screen * 10 + text}`, context, changes: [{ field: 'en', old, new: now }] };
+}
+
+const legacy = (count: number): object[] =>
+  Array.from({ length: count }, (_, at) => ({
+    id: `${5000 + at}`,
+    context: { keyName: `legacy.${SCREENS[at % 4]}.text_${at}` },
+  }));
+
+export const translations: Publisher = {
+  channel: 'sqs',
+  format: 'audi',
+  address: 'demo_audi-audit_log_command',
+  hourly: 1,
+  ordinary(lot, time) {
+    const screen = lot.below(SCREENS.length);
+    const texts = lot.below(3) === 0 ? [0, 1, 2] : [lot.below(TEXTS.length)];
+    return [
+      command(
+        lot,
+        time,
+        'keys.updated',
+        texts.map((text) => edited(screen, text)),
+      ),
+    ];
+  },
+  rare: {
+    14: (lot, time) => [command(lot, time, 'keys.deleted', legacy(500))],
+    22: (lot, time) => [command(lot, time, 'keys.created', [{ id: '940' }, { id: 941 }])],
+  },
+};
