@@ -1,16 +1,23 @@
 # docker build -f infra/Dockerfile -t annals .
 # Debian, since the embedded ClickHouse needs glibc.
-FROM node:24-slim AS build
+FROM node:24-slim AS source
 WORKDIR /app
 COPY . .
 RUN npm install --global "$(node -p "require('./package.json').packageManager")"
+
+# Only the console's built files go on, and none of what builds them.
+FROM source AS console
+RUN pnpm install --frozen-lockfile --filter @annals/console && pnpm --filter @annals/console build
+
+FROM source AS build
 RUN pnpm install --frozen-lockfile --prod --filter-prod '@annals/cli...'
 
 FROM node:24-slim
-# Node runs the TypeScript as it is, so there is nothing to compile.
+# Node runs the server's TypeScript as it is.
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/packages /app/packages
 COPY --from=build /app/services /app/services
+COPY --from=console /app/packages/console/dist /app/packages/console/dist
 RUN ln -s /app/packages/cli/src/main.ts /usr/local/bin/annals && install -d -o node -g node -m 700 /data
 ENV NODE_ENV=production ANNALS_HOST=0.0.0.0 ANNALS_PORT=8080 ANNALS_DATA_DIR=/data
 USER 1000:1000

@@ -1,5 +1,5 @@
 # Sourced by the other scripts. Puts Node 24, pnpm and the workspace's tools on PATH, and
-# installs whichever is missing. It writes to stderr only, and leaves the working directory alone.
+# installs whichever is missing, and builds the console. It writes to stderr only, and leaves the working directory alone.
 
 ANNALS_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export ANNALS_CACHE_DIR=${ANNALS_CACHE_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/annals}
@@ -89,6 +89,17 @@ annals_install_dependencies() {
     cp "$ANNALS_ROOT/pnpm-lock.yaml" "$ANNALS_ROOT/node_modules/.installed-lock.yaml"
 }
 
+annals_has_console() {
+  local home=$ANNALS_ROOT/packages/console
+  [[ -e $home/dist/index.html && -z $(find "$home"/{src,index.html,vite.config.ts} "$ANNALS_ROOT/pnpm-lock.yaml" \
+    -type f ! -name '*.d.ts' ! -name '*.test.ts' -newer "$home/dist/index.html") ]]
+}
+
+annals_build_console() {
+  local home=$ANNALS_ROOT/packages/console
+  annals_has_console || annals_step 'building the console' env NODE_ENV=production "$home/node_modules/.bin/vite" build "$home"
+}
+
 if ! annals_has_node; then
   [[ -e $ANNALS_CACHE_DIR/node-24/complete ]] || annals_alone annals_install_node || exit
   PATH=$ANNALS_CACHE_DIR/node-24/bin:$PATH
@@ -100,3 +111,4 @@ annals_pnpm_home=$ANNALS_CACHE_DIR/${annals_pnpm/@/-}
 export PATH=$ANNALS_ROOT/node_modules/.bin:$annals_pnpm_home/node_modules/.bin:$PATH
 
 annals_has_dependencies || annals_alone annals_install_dependencies || exit
+annals_has_console || annals_alone annals_build_console || exit

@@ -13,9 +13,9 @@ export default async function bundleCommand(): Promise<void> {
     external: [/\/ffi-rs\//, /\/@platformatic\/kafka\//],
     plugins: [
       {
-        name: 'find the embedded stores where their source is',
+        name: 'find the embedded stores and the console where their source is',
         transform: {
-          filter: { id: /\/packages\/embedded\/src\// },
+          filter: { id: /\/packages\/(embedded\/src|console)\// },
           handler: (code, id) => code.replaceAll('import.meta.url', JSON.stringify(pathToFileURL(id))),
         },
       },

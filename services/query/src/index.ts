@@ -3,9 +3,11 @@ import type { Pipeline } from '@annals/ingest';
 import { type Api, type Context, repeat } from '@annals/runtime';
 import { pruneReads } from '@annals/store';
 import { measureBacklogs } from './backlog-metrics.ts';
+import { addConsoleRoutes } from './console.ts';
 import { addDeadLetterRoutes } from './dead-letters/routes.ts';
 import { addEventRoutes } from './events/routes.ts';
 import { addStatsRoute } from './events/stats-route.ts';
+import { addDownloadRoutes } from './exports/downloads.ts';
 import { openFiles } from './exports/files.ts';
 import { addExportRoutes } from './exports/routes.ts';
 import { runExports } from './exports/workers.ts';
@@ -49,6 +51,7 @@ export async function serveQuery(
   addStatsRoute(api, room);
   addOcsfRoute(api, room);
   addExportRoutes(api, exporting);
+  addDownloadRoutes(api, exporting);
   addFeedRoute(api, ledger, room, stopping.signal);
   addLedgerRoutes(api, ledger, room);
   addHoldRoutes(api, ledger);
@@ -57,6 +60,7 @@ export async function serveQuery(
   addKeyRoutes(api, postgres, settings);
   addDeadLetterRoutes(api, postgres, pipeline, settings);
   addSourcesRoute(api, postgres);
+  await addConsoleRoutes(api);
 
   return async (stop) => {
     stop.addEventListener('abort', () => stopping.abort());

@@ -68,7 +68,8 @@ export function createServer({ log }: Context): Server {
     throw new Problem(405, `${url} takes ${allowed}`);
   });
   server.addHook('onSend', async (_request, reply) => {
-    reply.header('x-content-type-options', 'nosniff').header('cache-control', 'no-store');
+    reply.header('x-content-type-options', 'nosniff');
+    if (!reply.hasHeader('cache-control')) reply.header('cache-control', 'no-store');
   });
   // Closing ends only the connections that are idle at that moment. A caller could keep any other open for a minute.
   server.addHook('onResponse', async () => {

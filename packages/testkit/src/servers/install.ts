@@ -54,16 +54,30 @@ export async function fromCondaForge(spec: string, advice: string): Promise<stri
   return join(folder, 'bin');
 }
 
-/** The `bin` folder of a Debian package that needs no other. It is only unpacked, so this needs no root. */
-async function fromDebian(name: string, advice: string): Promise<string> {
-  const folder = await installed(`debian-${name}`, async (cwd) => {
+/** Unpacks a Debian package, with those that it needs and this machine lacks. Nothing is installed, so this needs no root. */
+function fromDebian(name: string, advice: string): Promise<string> {
+  return installed(`debian-${name}`, async (cwd) => {
     if (!onPath('apt-get')) throw new Unavailable(advice);
-    await mkdir(join(cwd, 'lists', 'partial'), { recursive: true });
-    const own = [`Dir::State::Lists=${cwd}/lists`, `Dir::Cache=${cwd}/cache`].flatMap((option) => ['-o', option]);
-    for (const command of [['update'], ['download', name]]) await run('apt-get', [...own, ...command], { cwd });
-    await run('dpkg', ['--extract', ...globSync('*.deb', { cwd }), '.'], { cwd });
+    for (const part of ['lists', 'cache/archives']) await mkdir(join(cwd, part, 'partial'), { recursive: true });
+    const own = [`Dir::State::Lists=${cwd}/lists`, `Dir::Cache=${cwd}/cache`, 'Debug::NoLocking=1'];
+    const fetching = ['install', '--download-only', '--reinstall', '--no-install-recommends', '--yes', name];
+    for (const command of [['update'], fetching])
+      await run('apt-get', [...own.flatMap((option) => ['-o', option]), ...command], { cwd });
+    for (const file of globSync('cache/archives/*.deb', { cwd })) await run('dpkg', ['--extract', file, '.'], { cwd });
+    for (const part of ['lists', 'cache']) await rm(join(cwd, part), { recursive: true });
   });
-  return join(folder, 'usr', 'bin');
+}
+
+/** The folder of a script that starts the unpacked Chromium with its unpacked libraries. */
+async function unpackedChromium(advice: string): Promise<string> {
+  const folder = await fromDebian('chromium', advice);
+  const script = `#!/bin/sh
+cd "$(dirname "$0")"
+LD_LIBRARY_PATH=$(printf '%s:' "$PWD"/usr/lib/*-linux-gnu*/pulseaudio "$PWD"/usr/lib/*-linux-gnu* "$PWD"/lib/*-linux-gnu*)$PWD/usr/lib/chromium \\
+  exec usr/lib/chromium/chromium "$@"
+`;
+  await writeFile(join(folder, 'chromium'), script, { mode: 0o755, flag: 'wx' }).catch(() => {});
+  return folder;
 }
 
 const PROGRAMS = {
@@ -72,7 +86,8 @@ const PROGRAMS = {
   openssl: (advice: string) => fromCondaForge('openssl', advice),
   'docker-compose': (advice: string) => fromCondaForge('docker-compose', advice),
   // conda-forge's Prometheus comes without it.
-  promtool: (advice: string) => fromDebian('prometheus', advice),
+  promtool: async (advice: string) => join(await fromDebian('prometheus', advice), 'usr', 'bin'),
+  chromium: unpackedChromium,
 };
 
 /** A program from PATH, or else from the cache. Outside CI, `skip` is told if there is no way to get it. */

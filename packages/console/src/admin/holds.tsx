@@ -1,0 +1,123 @@
+import { Scale } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { call } from '../api/client.ts';
+import { useGet } from '../api/queries.ts';
+import type { Hold } from '../api/types.ts';
+import { FilterChips } from '../search/filter-chips.tsx';
+import { FilterFields, filtersIn } from '../search/filter-fields.tsx';
+import { Caller } from '../session/caller.tsx';
+import { Time, useClock } from '../time/time.tsx';
+import { Ask } from '../ui/dialogs.tsx';
+import { type Form, TextField } from '../ui/fields.tsx';
+import { counted } from '../ui/figures.ts';
+import { Page } from '../ui/page.tsx';
+import { Empty, Loaded } from '../ui/states.tsx';
+import { type Column, Table } from '../ui/table.tsx';
+import { tell } from '../ui/toasts.tsx';
+
+function Release({ id, reason }: Hold): ReactNode {
+  const release = (form: Form): Promise<unknown> =>
+    call('delete', '/v1/holds/{id}', { id, body: { reason: form.text('reason') || undefined } });
+  return (
+    <Ask
+      button="Release"
+      look="small"
+      title="Release this hold"
+      verb="Release"
+      isDangerous
+      stale="/v1/holds"
+      act={release}
+    >
+      <p>
+        Rows that only <bdi className="name">{reason}</bdi> keeps can then be erased, and those past their retention go
+        in its next run.
+      </p>
+      <TextField label="Reason" name="reason" autoFocus />
+    </Ask>
+  );
+}
+
+function Covers({ filters, tenantId, alreadyRemoved }: Hold): ReactNode {
+  const removed = alreadyRemoved.map(
+    ({ cause, month, rows }) => `${rows === null ? 'rows' : counted(rows, 'row')} by ${cause} (${month})`,
+  );
+  return (
+    <>
+      <FilterChips filters={{ tenantId, ...filters }} />
+      {removed.length > 0 && <small>Gone from its period before it was placed: {removed.join(', ')}</small>}
+    </>
+  );
+}
+
+function Status({ releasedAt, releasedBy, releaseReason }: Hold): ReactNode {
+  if (!releasedAt) return <span className="badge info">Active</span>;
+  return (
+    <>
+      <span className="badge plain">Released</span> <Time at={releasedAt} />
+      {releasedBy && <Caller id={releasedBy} />}
+      {releaseReason && <small>{releaseReason}</small>}
+    </>
+  );
+}
+
+const COLUMNS: Column<Hold>[] = [
+  { head: 'Reason', cell: ({ reason }) => <bdi className="name">{reason}</bdi> },
+  { head: 'Covers', cell: (hold) => <Covers {...hold} /> },
+  {
+    head: 'Placed',
+    cell: ({ placedAt, placedBy }) => (
+      <>
+        <Time at={placedAt} />
+        <Caller id={placedBy} />
+      </>
+    ),
+  },
+  { head: 'Status', cell: (hold) => <Status {...hold} /> },
+  { head: 'Release', fit: 'actions', cell: (hold) => hold.status === 'active' && <Release {...hold} /> },
+];
+
+export default function HoldsPage(): ReactNode {
+  const clock = useClock();
+  const holds = useGet('/v1/holds');
+  async function place(form: Form): Promise<void> {
+    const filters = filtersIn(form, clock);
+    await call('post', '/v1/holds', { body: { filters, reason: form.text('reason') } });
+    // A mistyped id holds nothing, and the count shows that. The hold stands whether or not it can be taken.
+    call('get', '/v1/stats', { query: { ...filters, interval: 'year' } }).then(
+      ({ total }) => tell(`The hold is in force. A search with its filters finds ${counted(total, 'row')}.`),
+      () => tell('The hold is in force.'),
+    );
+  }
+  const add = (
+    <Ask button="Place a hold" look="primary" title="Place a hold" verb="Place hold" stale="/v1/holds" act={place}>
+      <FilterFields />
+      <TextField
+        label="Reason"
+        name="reason"
+        hint="Such as a case number. It stays in the ledger for good, as do the filters."
+        required
+      />
+    </Ask>
+  );
+  return (
+    <Page title="Holds" about="No row under a legal hold expires or is erased, whenever it arrives." actions={add}>
+      <div className="card">
+        <Loaded query={holds}>
+          {({ data }) => (
+            <Table
+              label="Holds"
+              columns={COLUMNS}
+              items={data}
+              keyOf={({ id }) => id}
+              empty={
+                <Empty Icon={Scale} title="No holds">
+                  Place one when a case or an inquiry needs events kept.
+                </Empty>
+              }
+            />
+          )}
+        </Loaded>
+      </div>
+    </Page>
+  );
+}

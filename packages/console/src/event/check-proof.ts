@@ -1,0 +1,86 @@
+// Checks a row's proof as docs/proofs.md says. It shares no code with the server that made the proof, and uses no
+// WebCrypto, which a page that came over plain HTTP doesn't have.
+import { ed25519 } from '@noble/curves/ed25519.js';
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, concatBytes, hexToBytes, utf8ToBytes } from '@noble/hashes/utils.js';
+import { base64 } from '@scure/base';
+import { isSame, parseExact } from '../api/exact-json.ts';
+import type { Proof, Row } from '../api/types.ts';
+import { factsOf } from './differences.ts';
+
+type Version = Proof['versions'][number];
+
+export interface Checkpoint {
+  origin: string;
+  size: number;
+  root: string;
+  /** The public key that signed it. */
+  key: string;
+}
+
+export const PUBLIC_KEY = /([^\s+]+)\+([\da-f]{8})\+([A-Za-z\d+/]{44})/;
+
+const hashOf = (text: string): string => bytesToHex(sha256(utf8ToBytes(text)));
+
+/** The root that an RFC 6962 audit path leads to, or `null` if it isn't one of that place. */
+function rootAbove(text: string, index: number, size: number, path: readonly string[]): string | null {
+  const siblings = path.values();
+  let hash = sha256(utf8ToBytes(`\0${text}`));
+  for (let [at, width] = [index, size]; width > 1; [at, width] = [Math.floor(at / 2), Math.ceil(width / 2)]) {
+    const isLeft = at % 2 === 0;
+    if (isLeft && at === width - 1) continue;
+    const sibling = hexToBytes(siblings.next().value ?? '');
+    hash = sha256(concatBytes(Uint8Array.of(1), ...(isLeft ? [hash, sibling] : [sibling, hash])));
+  }
+  return index < size && siblings.next().done ? bytesToHex(hash) : null;
+}
+
+export function openCheckpoint(note: string, keys: readonly string[]): Checkpoint {
+  const [, text = '', origin = '', size, root = '', lines = ''] =
+    /^((.+)\n(\d+)\n(.+)\n)\n((?:— .+\n)+)$/.exec(note) ?? [];
+  const signatures = Array.from(lines.matchAll(/^— \S+ (\S+)$/gm), ([, encoded = '']) => base64.decode(encoded));
+  const key = keys.find((candidate) => {
+    const [, name, , typedKey = ''] = PUBLIC_KEY.exec(candidate) ?? [];
+    const signs = (signature: Uint8Array): boolean =>
+      signature.length === 68 &&
+      ed25519.verify(signature.subarray(4), utf8ToBytes(text), base64.decode(typedKey).subarray(1), { zip215: false });
+    return name === origin && signatures.some(signs);
+  });
+  if (!key) throw new Error("The checkpoint isn't signed by the key that it was checked with");
+  return { origin, size: Number(size), root: bytesToHex(base64.decode(root)), key };
+}
+
+function checkSealed(id: string, version: Version, checkpoint: Checkpoint): void {
+  const { salt, occurredAt, facts, retentionMonths, receivedAt, receipt, entry } = version;
+  if (rootAbove(entry, version.entryIndex, checkpoint.size, version.entryPath) !== checkpoint.root)
+    throw new Error("The event's batch is not in the signed tree");
+  const batch: { kind: string; leaves: number; root: string } = JSON.parse(entry);
+  const leaf = [salt, id.replaceAll('-', ''), occurredAt, hashOf(facts), retentionMonths, receivedAt, hashOf(receipt)];
+  if (
+    batch.kind !== 'batch' ||
+    rootAbove(leaf.join(' '), version.leafIndex, batch.leaves, version.leafPath) !== batch.root
+  )
+    throw new Error('The event is not the one that its batch holds');
+}
+
+function isShownAs({ facts, receipt, receivedAt }: Version, row: Row): boolean {
+  const { channel, address, geo, device } = row;
+  const stated = Object.entries({ ...factsOf(row), occurredAt: Date.parse(row.occurredAt) }).filter(
+    ([, value]) => value !== null,
+  );
+  const agent = [device?.type, device?.browser, device?.browserVersion, device?.os, device?.osVersion];
+  return (
+    isSame(parseExact(facts), Object.fromEntries(stated)) &&
+    isSame(JSON.parse(receipt).slice(1), [channel, address, geo?.country, geo?.region, geo?.city, ...agent]) &&
+    Math.floor(receivedAt / 1000) === Date.parse(row.receivedAt)
+  );
+}
+
+/** Throws unless each of the versions that are shown is, to the last digit, in a tree that one of the keys signed. */
+export function checkProof(proof: Proof, id: string, shown: readonly Row[], keys: readonly string[]): Checkpoint {
+  const checkpoint = openCheckpoint(proof.checkpoint, keys);
+  for (const version of proof.versions) checkSealed(id, version, checkpoint);
+  if (!shown.every((row) => row.id === id && proof.versions.some((version) => isShownAs(version, row))))
+    throw new Error('What is shown here is not what the ledger holds');
+  return checkpoint;
+}

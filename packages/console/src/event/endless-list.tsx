@@ -1,0 +1,84 @@
+import './list.css';
+import { useWindowVirtualizer } from '@tanstack/react-virtual';
+import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import type { Paged } from '../api/queries.ts';
+import type { Row } from '../api/types.ts';
+import { Failure, Loaded, Loading } from '../ui/states.tsx';
+
+/** The next page is asked for this many lines before the end. */
+const AHEAD = 40;
+
+interface EndlessListProps {
+  list: Paged<Row>;
+  empty: ReactNode;
+  children(row: Row, previous: Row | undefined): ReactNode;
+}
+
+/** The arrow keys go from line to line. */
+function step(event: KeyboardEvent): void {
+  const line = (event.target as Element).closest('[data-index]');
+  const next = { ArrowDown: line?.nextElementSibling, ArrowUp: line?.previousElementSibling }[event.key];
+  if (!next || (event.target as Element).matches('pre')) return;
+  event.preventDefault();
+  next.querySelector<HTMLElement>('a, button')?.focus();
+}
+
+function Lines({ list, rows, children }: Omit<EndlessListProps, 'empty'> & { rows: Row[] }): ReactNode {
+  const element = useRef<HTMLOListElement>(null);
+  const [top, setTop] = useState(0);
+  useLayoutEffect(() => setTop(Math.round((element.current?.getBoundingClientRect().top ?? 0) + window.scrollY)));
+  const lines = useWindowVirtualizer({
+    count: rows.length,
+    // One id is listed at each time that it was sent with.
+    getItemKey: (index) => `${rows[index]?.id} ${rows[index]?.occurredAt}`,
+    estimateSize: () => 35,
+    overscan: 12,
+    scrollMargin: top,
+    useFlushSync: false,
+  });
+  const inSight = lines.getVirtualItems();
+
+  const { hasNextPage, isFetching, isFetchNextPageError, fetchNextPage } = list;
+  const wantsMore =
+    (inSight.at(-1)?.index ?? 0) + AHEAD >= rows.length && hasNextPage && !isFetching && !isFetchNextPageError;
+  // A page may come and leave the list still too short, so its length counts too.
+  useEffect(() => {
+    if (wantsMore) void fetchNextPage({ cancelRefetch: false });
+  }, [wantsMore, fetchNextPage, rows.length]);
+
+  return (
+    <>
+      <ol ref={element} className="lines" style={{ height: lines.getTotalSize() }} onKeyDown={step}>
+        {inSight.map(({ key, index, start }) => {
+          const row = rows[index];
+          return (
+            <li
+              key={key}
+              ref={lines.measureElement}
+              data-index={index}
+              aria-posinset={index + 1}
+              aria-setsize={hasNextPage ? -1 : rows.length}
+              style={{ top: start - top }}
+            >
+              {row && children(row, rows[index - 1])}
+            </li>
+          );
+        })}
+      </ol>
+      {list.isFetchNextPageError ? (
+        <Failure error={list.error} retry={fetchNextPage} />
+      ) : (
+        hasNextPage && <Loading lines={2} />
+      )}
+    </>
+  );
+}
+
+/** Only the lines in sight are in the document, however far one scrolls. */
+export function EndlessList({ empty, ...props }: EndlessListProps): ReactNode {
+  return (
+    <Loaded query={props.list} lines={12}>
+      {(rows) => (rows.length === 0 ? empty : <Lines {...props} rows={rows} />)}
+    </Loaded>
+  );
+}

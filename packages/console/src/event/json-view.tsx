@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import { Code, LongText } from '../ui/long-text.tsx';
+
+const MOST_CHARACTERS = 12_000;
+const TOKEN = /("(?:[^"\\]|\\.)*"?:?)/;
+
+/** Keys and strings are set apart. What is longer than the first view is left plain, as one node. */
+function coloured(text: string): ReactNode {
+  if (text.length > MOST_CHARACTERS + 1) return text;
+  return text.split(TOKEN).map((part, at) =>
+    at % 2 === 0 ? (
+      part
+    ) : (
+      <bdi key={at} dir="ltr" className={part.endsWith('":') ? 'muted' : 'string'}>
+        {part}
+      </bdi>
+    ),
+  );
+}
+
+export function JsonView({ text }: { text: string }): ReactNode {
+  return (
+    <LongText text={text} most={MOST_CHARACTERS}>
+      {(shown) => <Code label="The event as JSON">{coloured(shown)}</Code>}
+    </LongText>
+  );
+}

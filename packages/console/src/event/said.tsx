@@ -1,0 +1,43 @@
+import { Dot, Eye, Minus, Pencil, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Row } from '../api/types.ts';
+import { shortened } from '../ui/figures.ts';
+import { sentenceOf } from './sentence.ts';
+
+const MOST_CHARACTERS = 120;
+const MARKS = {
+  create: [Plus, 'good'],
+  read: [Eye, 'plain'],
+  update: [Pencil, 'info'],
+  delete: [Minus, 'bad'],
+  other: [Dot, 'plain'],
+} as const;
+
+export function ActionMark({ action }: Pick<Row, 'action'>): ReactNode {
+  const [Icon, tone] = MARKS[action];
+  return (
+    <span className={`mark ${tone}`} title={action}>
+      <Icon />
+    </span>
+  );
+}
+
+/** A UUID in a sentence is known by its ends. */
+const brief = (text: string): string =>
+  shortened(text.replace(/^([\da-f]{8})(?:-[\da-f]{4}){3}-[\da-f]{8}([\da-f]{4})$/i, '$1…$2'), MOST_CHARACTERS);
+
+/** Each part is isolated, so that right-to-left text in one can't reorder the others. */
+export function Said({ row, isWhole }: { row: Row; isWhole?: boolean }): ReactNode {
+  const { actor, deed, thing } = sentenceOf(row, isWhole);
+  return (
+    <>
+      <bdi className="name">{brief(actor)}</bdi> <bdi>{brief(deed)}</bdi>
+      {thing && (
+        <>
+          {' '}
+          <bdi className="name">{brief(thing)}</bdi>
+        </>
+      )}
+    </>
+  );
+}

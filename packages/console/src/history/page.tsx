@@ -1,0 +1,103 @@
+import './history.css';
+import { History } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Matches } from '../api/types.ts';
+import { ExportButton } from '../exports/export-button.tsx';
+import type { NamedField } from '../search/fields.ts';
+import { replacing, useView } from '../search/view.ts';
+import { useMe } from '../session/me.ts';
+import { useAddress } from '../shell/address.ts';
+import { PeriodPicker } from '../time/period-picker.tsx';
+import { type Form, onSubmitted, Segmented, TextField } from '../ui/fields.tsx';
+import { Page } from '../ui/page.tsx';
+import { Empty } from '../ui/states.tsx';
+import { AccessReport } from './access-report.tsx';
+import { Timeline } from './timeline.tsx';
+
+interface Kind {
+  value: string;
+  label: string;
+  about: string;
+  /** The filter that must be given, and what the form calls it. */
+  id: [NamedField, string];
+  optional: [NamedField, string][];
+}
+
+const PERSON: Kind = {
+  value: 'person',
+  label: 'Access report',
+  about: "Who used one person's data, when and why, and to whom it was disclosed. It prints.",
+  id: ['dataSubjectId', "Person's id"],
+  optional: [],
+};
+const KINDS: Kind[] = [
+  PERSON,
+  {
+    value: 'entity',
+    label: 'Entity',
+    about: 'All that happened to one thing, with each change.',
+    id: ['resourceId', "Entity's id"],
+    optional: [['resource', 'Resource']],
+  },
+  { value: 'actor', label: 'Actor', about: 'All that one actor did.', id: ['actorId', "Actor's id"], optional: [] },
+];
+
+export default function HistoryPage(): ReactNode {
+  const { params, amend } = useAddress();
+  const { tenantId } = useMe();
+  const view = useView('all');
+  const kind = KINDS.find(({ value }) => value === params.get('of')) ?? PERSON;
+  const fields = [kind.id, ...kind.optional, ...(tenantId === null ? [['tenantId', 'Tenant'] as Kind['id']] : [])];
+  // Only what the form shows may narrow a history.
+  const matchesBy = (valueFor: (field: NamedField) => string | undefined): Matches =>
+    Object.fromEntries(fields.flatMap(([field]) => (valueFor(field) ? [[field, [valueFor(field)]]] : [])));
+  const matches = matchesBy((field) => view.matches[field]?.[0]);
+  const filters = { ...matches, from: view.period.from, to: view.period.to };
+  const isNamed = kind.id[0] in matches;
+  const show = (form: Form): void => amend(replacing(matchesBy((field) => form.text(field))));
+
+  const actions = (
+    <>
+      <PeriodPicker period={view.period} />
+      {isNamed && <ExportButton filters={filters} />}
+    </>
+  );
+  return (
+    <Page title="Histories" actions={actions}>
+      <div className="card padded stack screen-only">
+        <Segmented
+          label="History of"
+          options={KINDS}
+          value={kind.value}
+          onChange={(of) => amend({ ...replacing({}), of })}
+        />
+        <form key={kind.value + JSON.stringify(matches)} className="whose" onSubmit={onSubmitted(show)}>
+          {fields.map(([field, label], at) => (
+            <TextField
+              key={field}
+              label={label}
+              name={field}
+              defaultValue={matches[field]?.[0]}
+              required={at === 0}
+              placeholder={at === 0 ? '' : 'Any'}
+            />
+          ))}
+          <button type="submit" className="button primary">
+            Show
+          </button>
+        </form>
+      </div>
+      {!isNamed ? (
+        <div className="card">
+          <Empty Icon={History} title="Give an id, or follow a link from an event">
+            {kind.about}
+          </Empty>
+        </div>
+      ) : kind === PERSON ? (
+        <AccessReport filters={filters} />
+      ) : (
+        <Timeline filters={filters} />
+      )}
+    </Page>
+  );
+}

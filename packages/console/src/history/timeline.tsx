@@ -1,0 +1,62 @@
+import { SearchX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { usePaged } from '../api/queries.ts';
+import type { Filters, Row } from '../api/types.ts';
+import { changesOf } from '../event/differences.ts';
+import { EndlessList } from '../event/endless-list.tsx';
+import { ActionMark, Said } from '../event/said.tsx';
+import { SideBySide } from '../event/side-by-side.tsx';
+import { useAddress } from '../shell/address.ts';
+import { Time, useClock } from '../time/time.tsx';
+import { Empty } from '../ui/states.tsx';
+
+export const NO_HISTORY: ReactNode = (
+  <Empty Icon={SearchX} title="No events in this period">
+    An id must be exact, letter case included.
+  </Empty>
+);
+
+interface MomentProps {
+  row: Row;
+  previous: Row | undefined;
+  isWhole: boolean;
+}
+
+function Moment({ row, previous, isWhole }: MomentProps): ReactNode {
+  const { amended } = useAddress();
+  const clock = useClock();
+  const day = clock.show(row.occurredAt, 'weekday');
+  const changes = isWhole ? [] : changesOf(row);
+  return (
+    <>
+      {(!previous || clock.show(previous.occurredAt, 'weekday') !== day) && <h2 className="day">{day}</h2>}
+      <div className="moment">
+        <Time at={row.occurredAt} as="second" />
+        <ActionMark action={row.action} />
+        <div className="stack tight">
+          <p>
+            <Link to={amended({ event: row.id })}>
+              <Said row={row} isWhole={isWhole} />
+            </Link>{' '}
+            {row.purpose && <bdi className="gist">for {row.purpose}</bdi>}{' '}
+            {row.revisionCount > 0 && <span className="badge warn">Revised</span>}
+          </p>
+          {changes.length > 0 && <SideBySide differences={changes} />}
+        </div>
+      </div>
+    </>
+  );
+}
+
+export function Timeline({ filters }: { filters: Filters }): ReactNode {
+  const collapse = !filters.resourceId;
+  const list = usePaged('/v1/events', { ...filters, collapse, limit: 100 });
+  return (
+    <section className="card timeline" aria-label="Timeline">
+      <EndlessList list={list} empty={NO_HISTORY}>
+        {(row, previous) => <Moment row={row} previous={previous} isWhole={collapse && row.entityCount > 1} />}
+      </EndlessList>
+    </section>
+  );
+}

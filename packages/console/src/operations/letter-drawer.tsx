@@ -1,0 +1,110 @@
+import { useMutation } from '@tanstack/react-query';
+import { Eye } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { call, send } from '../api/client.ts';
+import { memberOf } from '../api/exact-json.ts';
+import { useChange, useGet } from '../api/queries.ts';
+import type { DeadLetter } from '../api/types.ts';
+import { useAddress } from '../shell/address.ts';
+import { Time } from '../time/time.tsx';
+import { Modal } from '../ui/dialogs.tsx';
+import { onSubmitted } from '../ui/fields.tsx';
+import { Facts, Part } from '../ui/page.tsx';
+import { Loaded, Notice } from '../ui/states.tsx';
+import { type Correction, correctionIn, Editor, type Original } from './editor.tsx';
+import { CHANNELS, REASONS } from './names.ts';
+import { Discard, LETTERS } from './settle.tsx';
+import { Why } from './why.tsx';
+
+async function readOriginal({ id, channel }: DeadLetter): Promise<Original> {
+  const bytes = await (await send('get', '/v1/dead-letters/{id}/raw', { id })).arrayBuffer();
+  const headers =
+    channel === 'nats' && (await call('get', '/v1/dead-letters/{id}/raw', { id, query: { part: 'headers' } }));
+  return { bytes, headers: (memberOf(headers, 'data') ?? {}) as Record<string, string> };
+}
+
+function OpenLetter({ letter }: { letter: DeadLetter }): ReactNode {
+  const { id } = letter;
+  // It is read only when asked for, and never again by itself, since each read is recorded.
+  const original = useMutation({ mutationFn: () => readOriginal(letter), gcTime: 0 });
+  const replay = useChange(LETTERS, (correction: Correction) =>
+    call('post', '/v1/dead-letters/{id}/replay', { id, ...correction }),
+  );
+  const error = replay.error ?? original.error;
+  return (
+    <>
+      <form
+        id="correction"
+        className="stack"
+        onSubmit={onSubmitted(
+          (form) => replay.isPending || replay.mutate(original.data ? correctionIn(form, original.data, letter) : {}),
+        )}
+      >
+        {original.data ? (
+          <Editor letter={letter} original={original.data} />
+        ) : (
+          <Part title="Message">
+            <p className="muted">It isn't redacted, so the log records that you read it.</p>
+            <p>
+              <button type="button" className="button" onClick={() => original.isPending || original.mutate()}>
+                <Eye />
+                Show and correct
+              </button>
+            </p>
+          </Part>
+        )}
+        {error && (
+          <Notice tone="bad">
+            <Why sentence={error.message} />
+          </Notice>
+        )}
+      </form>
+      <div className="row">
+        <button type="submit" form="correction" className="button primary" aria-disabled={replay.isPending}>
+          Replay
+        </button>
+        <Discard filters={{ id: [id] }} number={1} label="Discard" />
+      </div>
+    </>
+  );
+}
+
+export function LetterDrawer({ id }: { id: string }): ReactNode {
+  const { amend } = useAddress();
+  const query = useGet('/v1/dead-letters/{id}', { id });
+  const sentence = query.data?.data.message;
+  return (
+    <Modal
+      isDrawer
+      title={sentence ? <Why sentence={sentence} /> : 'Dead letter'}
+      onClose={() => amend({ letter: null })}
+    >
+      <Loaded query={query}>
+        {({ data: letter }) => (
+          <>
+            {letter.status === 'open' ? (
+              <Notice tone="info">{REASONS[letter.reason].advice}</Notice>
+            ) : (
+              <Notice tone={letter.status === 'replayed' ? 'good' : 'plain'}>
+                This letter was {letter.status}
+                {letter.status === 'replayed' && ', and its event is in the log'}. Its bytes are deleted.
+              </Notice>
+            )}
+            <Facts
+              of={{
+                Reason: REASONS[letter.reason].label,
+                From: `${CHANNELS[letter.channel]} · ${letter.address}`,
+                Position: letter.position,
+                Format: letter.format,
+                Failed: <Time at={letter.failedAt} as="exact" />,
+                Attempts: letter.attempts,
+                Closed: letter.closedAt && <Time at={letter.closedAt} as="exact" />,
+              }}
+            />
+            {letter.status === 'open' && <OpenLetter key={letter.id} letter={letter} />}
+          </>
+        )}
+      </Loaded>
+    </Modal>
+  );
+}

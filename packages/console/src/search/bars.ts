@@ -1,0 +1,54 @@
+import {
+  type TimeInterval,
+  timeDay,
+  timeHour,
+  timeMinute,
+  timeMonday,
+  timeMonth,
+  timeYear,
+  utcDay,
+  utcHour,
+  utcMinute,
+  utcMonday,
+  utcMonth,
+  utcYear,
+} from 'd3-time';
+import type { Interval, Stats } from '../api/types.ts';
+import type { Zone } from '../shell/preferences.ts';
+import { DAY, HOUR } from '../time/clock.ts';
+
+const STEPS: Record<Interval, Record<Zone, TimeInterval>> = {
+  minute: { local: timeMinute, utc: utcMinute },
+  hour: { local: timeHour, utc: utcHour },
+  day: { local: timeDay, utc: utcDay },
+  week: { local: timeMonday, utc: utcMonday },
+  month: { local: timeMonth, utc: utcMonth },
+  year: { local: timeYear, utc: utcYear },
+};
+
+export interface Bar {
+  from: number;
+  to: number;
+  count: number;
+}
+
+/** The shortest that makes no more than about 200 bars. */
+export function intervalFor(span: number): Interval {
+  if (span <= 3 * HOUR) return 'minute';
+  if (span <= 8 * DAY) return 'hour';
+  if (span <= 200 * DAY) return 'day';
+  if (span <= 1400 * DAY) return 'week';
+  return span <= 6000 * DAY ? 'month' : 'year';
+}
+
+/** A bar for each interval from `from` until `to`, the empty ones too, and on to the last that has rows. */
+export function barsOf(series: Stats['series'], interval: Interval, zone: Zone, from: number, to: number): Bar[] {
+  const step = STEPS[interval][zone];
+  const counts = Map.groupBy(series, ({ time }) => step.floor(new Date(time)).getTime());
+  const end = Math.max(to, ...counts.keys().map((start) => start + 1));
+  return step.range(step.floor(new Date(from)), new Date(end)).map((start) => ({
+    from: start.getTime(),
+    to: step.offset(start).getTime(),
+    count: (counts.get(start.getTime()) ?? []).reduce((sum, { count }) => sum + count, 0),
+  }));
+}

@@ -1,0 +1,32 @@
+import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { call } from '../api/client.ts';
+import type { Filters, Interval } from '../api/types.ts';
+import { useClock } from '../time/time.tsx';
+import { type Bar, barsOf, intervalFor } from './bars.ts';
+
+/** How often counts are taken again during a live tail. */
+export const RECOUNT_MS = 5000;
+
+export interface Counts {
+  total: number;
+  interval: Interval;
+  bars: Bar[];
+}
+
+export function useCounts(filters: Filters, isLive: boolean): UseQueryResult<Counts> {
+  const { zone, name: timeZone } = useClock();
+  return useQuery({
+    queryKey: ['/v1/stats', 'bars', filters, zone],
+    refetchInterval: isLive && RECOUNT_MS,
+    async queryFn({ signal }) {
+      const oldest = async (): Promise<string | undefined> =>
+        (await call('get', '/v1/events', { query: { ...filters, order: 'asc', limit: 1 }, signal })).data[0]
+          ?.occurredAt;
+      const to = Math.min(Date.parse(filters.to ?? '') || Number.POSITIVE_INFINITY, Date.now());
+      const from = Date.parse(filters.from ?? (await oldest()) ?? '') || to;
+      const interval = intervalFor(to - from);
+      const { total, series } = await call('get', '/v1/stats', { query: { ...filters, interval, timeZone }, signal });
+      return { total, interval, bars: barsOf(series, interval, zone, from, to) };
+    },
+  });
+}

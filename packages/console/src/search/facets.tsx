@@ -1,0 +1,67 @@
+import { type ReactNode, useState } from 'react';
+import { useGet } from '../api/queries.ts';
+import type { CountedField, Filters } from '../api/types.ts';
+import { useAddress } from '../shell/address.ts';
+import { count } from '../ui/figures.ts';
+import { Loaded } from '../ui/states.tsx';
+import { RECOUNT_MS } from './counts.ts';
+
+const MOST_VALUES = 6;
+
+interface FacetsProps {
+  filters: Filters;
+  isLive: boolean;
+}
+
+function Facet({ title, by, filters, isLive }: FacetsProps & { title: string; by: CountedField }): ReactNode {
+  const { amend } = useAddress();
+  const chosen = filters[by] ?? [];
+  // Without its own filter, so that the other values stay to be added. One more, since the unknown one is left out.
+  const query = { ...filters, [by]: undefined, by, limit: MOST_VALUES + 1, interval: 'year' };
+  const stats = useGet('/v1/stats', { query }, { refetchInterval: isLive && RECOUNT_MS });
+  const toggle = (value: string): void =>
+    amend({ [by]: chosen.includes(value) ? chosen.filter((other) => other !== value) : [...chosen, value] });
+  return (
+    <section aria-label={title}>
+      <h2 className="eyebrow">{title}</h2>
+      <Loaded query={stats} lines={4}>
+        {({ top }) => {
+          const known = top.filter(({ value }) => value !== null).slice(0, MOST_VALUES);
+          if (known.length === 0) return <p className="muted">None</p>;
+          return known.map((one) => {
+            const value = String(one.value);
+            return (
+              <button
+                key={value}
+                type="button"
+                className="option"
+                title={value}
+                aria-pressed={chosen.includes(value)}
+                onClick={() => toggle(value)}
+              >
+                <bdi className="clip">{value}</bdi>
+                <span className="muted number">{count(one.count)}</span>
+              </button>
+            );
+          });
+        }}
+      </Loaded>
+    </section>
+  );
+}
+
+/** On a narrow screen they fold away, so that the list stays in sight. */
+export function Facets(props: FacetsProps): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <aside className="facets card" aria-label="Top values" data-open={isOpen}>
+      <button type="button" className="option" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        Top actors, types and resources
+        <span className="muted">{isOpen ? 'Hide' : 'Show'}</span>
+      </button>
+      <Facet title="Top actors" by="actorId" {...props} />
+      <Facet title="Top types" by="eventType" {...props} />
+      <Facet title="Top resources" by="resource" {...props} />
+    </aside>
+  );
+}

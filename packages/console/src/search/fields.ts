@@ -1,0 +1,52 @@
+import type { CountedField, Field, Matches } from '../api/types.ts';
+
+export type NamedField = Exclude<Field, 'q'>;
+
+/** Every filter of the API, in the order that they are suggested. */
+export const FIELDS: Record<NamedField, string> = {
+  actorId: 'Who did it',
+  eventType: 'A type, or a prefix such as keys.*',
+  dataSubjectId: 'The person it is about',
+  action: 'Create, read, update or delete',
+  resource: 'The kind of thing',
+  resourceId: 'Which thing',
+  tenantId: 'Whose log it is',
+  changedField: 'A field that changed',
+  actorEmail: "The actor's email",
+  actorType: 'User, admin, system…',
+  ip: "The actor's address",
+  country: 'An ISO code, such as SE',
+  requestId: 'One request',
+  operationId: 'One operation',
+  eventId: "The publisher's id",
+  projectId: 'The project',
+  vendorId: 'The vendor',
+  source: 'Where the actor was, such as api',
+  producer: 'The service that published',
+  channel: 'The bus that it came by',
+  method: 'The HTTP method',
+  statusCode: 'The HTTP status',
+};
+
+export const FIELD_NAMES = Object.keys(FIELDS) as NamedField[];
+
+const BY_TYPED_NAME = new Map<string, NamedField>([
+  ...FIELD_NAMES.map((name): [string, NamedField] => [name.toLowerCase(), name]),
+  ['actor', 'actorId'],
+  ['type', 'eventType'],
+  ['person', 'dataSubjectId'],
+  ['entity', 'resourceId'],
+  ['tenant', 'tenantId'],
+]);
+
+export const fieldNamed = (typed: string): NamedField | undefined => BY_TYPED_NAME.get(typed.toLowerCase());
+
+export const isCounted = (field: NamedField): field is CountedField => field !== 'changedField';
+
+/** The filters in an address, where they have the API's names. */
+export function matchesIn(params: URLSearchParams): Matches {
+  const matches: Matches = {};
+  for (const name of FIELD_NAMES) if (params.has(name)) matches[name] = params.getAll(name);
+  const words = params.getAll('q').join(' ').trim();
+  return words ? { ...matches, q: [words] } : matches;
+}

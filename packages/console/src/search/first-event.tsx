@@ -1,0 +1,46 @@
+import { Send } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useGet } from '../api/queries.ts';
+import type { Row } from '../api/types.ts';
+import { Code } from '../ui/long-text.tsx';
+import { Empty } from '../ui/states.tsx';
+import { CopyButton } from '../ui/take-away.tsx';
+
+/** Annals' own rows, such as the making of a key, don't count as a first event. */
+const PUBLISHED: Exclude<Row['channel'], 'annals'>[] = ['nats', 'kafka', 'sqs', 'outbox', 'http'];
+
+/** Whether nothing has ever been published. It asks only if none of the rows at hand was. */
+export function useIsUnused(rows: readonly Row[] | undefined): boolean {
+  const enabled = rows?.every(({ channel }) => channel === 'annals') ?? false;
+  const { data } = useGet(
+    '/v1/events',
+    { query: { channel: PUBLISHED, limit: 1 } },
+    { enabled, refetchInterval: ({ state }) => state.data?.data.length === 0 && 2000 },
+  );
+  return enabled && data?.data.length === 0;
+}
+
+export function FirstEvent(): ReactNode {
+  const url = new URL('v1/ingest/native', location.href).href.replaceAll("'", '%27');
+  const command = `curl '${url}' \\
+  -H "Authorization: Bearer $ANNALS_TOKEN" \\
+  -d '{"eventId": "first", "eventType": "order.created", "actorId": "ada",
+       "resourceId": "1001", "occurredAt": "'"$(date -u +%FT%TZ)"'"}'`;
+  return (
+    <section className="card" aria-label="First event">
+      <Empty Icon={Send} title="Send your first event">
+        <div className="stack tight">
+          <p>
+            Set <code>ANNALS_TOKEN</code> to a token that has <code>audit:write</code>, and run this. The event shows up
+            here.
+          </p>
+          <Code label="Command">{command}</Code>
+          <p>
+            <CopyButton text={command} />
+          </p>
+          <p>To read NATS, Kafka, SQS or an outbox, name the bus in Annals' settings.</p>
+        </div>
+      </Empty>
+    </section>
+  );
+}

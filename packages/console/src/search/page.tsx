@@ -1,0 +1,130 @@
+import './search.css';
+import { type InfiniteData, useQueryClient } from '@tanstack/react-query';
+import { ArrowUp, Radio, SearchX } from 'lucide-react';
+import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
+import { Link } from 'react-router';
+import { usePaged } from '../api/queries.ts';
+import { EndlessList } from '../event/endless-list.tsx';
+import { EventLine } from '../event/line.tsx';
+import { ExportButton } from '../exports/export-button.tsx';
+import { useAddress } from '../shell/address.ts';
+import { type Bounds, isInstant } from '../time/period.ts';
+import { PeriodPicker } from '../time/period-picker.tsx';
+import { Page } from '../ui/page.tsx';
+import { Empty, Loaded, Notice } from '../ui/states.tsx';
+import { useCounts } from './counts.ts';
+import { Facets } from './facets.tsx';
+import { FirstEvent, useIsUnused } from './first-event.tsx';
+import { Histogram } from './histogram.tsx';
+import { useLiveTail } from './live-tail.ts';
+import { SearchBox } from './search-box.tsx';
+import { searchText } from './syntax.ts';
+import { replacing, useView } from './view.ts';
+
+const ROWS_A_PAGE = 200;
+
+export function SearchPage(): ReactNode {
+  const { params, amend, amended } = useAddress();
+  const client = useQueryClient();
+  const view = useView('30d');
+  const { filters, matches, period } = view;
+  const isLive = params.has('live');
+  // Whoever names an event or an entity wants its own rows.
+  const collapse = !matches.eventId && !matches.resourceId;
+  const list = usePaged('/v1/events', { ...filters, collapse, limit: ROWS_A_PAGE });
+  const counts = useCounts(filters, isLive);
+
+  function refreshList(): void {
+    const key = { queryKey: ['/v1/events', 'pages'] };
+    client.setQueriesData<InfiniteData<unknown>>(
+      key,
+      (data) => data && { pages: data.pages.slice(0, 1), pageParams: data.pageParams.slice(0, 1) },
+    );
+    void client.invalidateQueries(key);
+  }
+  function refresh(): void {
+    refreshList();
+    void client.invalidateQueries({ queryKey: ['/v1/stats'] });
+  }
+  const tail = useLiveTail(filters, isLive, refreshList);
+
+  const isUnused = useIsUnused(list.data);
+  const wasUnused = useRef(false);
+  const showFirstEvent = useEffectEvent(refresh);
+  useEffect(() => {
+    if (wasUnused.current && !isUnused) showFirstEvent();
+    wasUnused.current = isUnused;
+  }, [isUnused]);
+
+  /** The bars at each end may reach beyond the period. */
+  function zoom({ from, to }: Bounds): void {
+    const within = (bound: string | undefined): string[] => (bound && isInstant(bound) ? [bound] : []);
+    amend({
+      from: [from, ...within(period.from)].sort().at(-1),
+      to: [to, ...within(period.to)].sort()[0],
+      range: null,
+      live: null,
+    });
+  }
+
+  const actions = (
+    <>
+      <PeriodPicker period={period} />
+      <button
+        type="button"
+        className="button"
+        aria-pressed={isLive}
+        onClick={() => amend(isLive ? { live: null } : { live: 'on', to: null })}
+      >
+        <Radio />
+        Live
+      </button>
+      <ExportButton filters={filters} rows={counts.data?.total} />
+    </>
+  );
+  const nothing = (
+    <Empty Icon={SearchX} title="No events match">
+      {period.preset === 'all' ? (
+        'Words must be whole, and values exact.'
+      ) : (
+        <Link to={amended({ range: 'all', from: null, to: null })}>Search all time</Link>
+      )}
+    </Empty>
+  );
+
+  return (
+    <Page title="Search" actions={actions}>
+      <SearchBox
+        view={view}
+        onSearch={(wanted) => (searchText(wanted) === searchText(matches) ? refresh() : amend(replacing(wanted)))}
+      />
+      {tail.error && <Notice tone="warn">The live tail is waiting. {tail.error.message}</Notice>}
+      {isUnused && <FirstEvent />}
+      {list.isLoadingError ? (
+        <div className="card">
+          <Loaded query={{ ...list, refetch: refresh }}>{() => null}</Loaded>
+        </div>
+      ) : (
+        !(isUnused && list.data?.length === 0) && (
+          <div className="results">
+            <section className="card overview" aria-label="Rows over time">
+              <Loaded query={counts}>{(data) => <Histogram counts={data} onZoom={zoom} />}</Loaded>
+            </section>
+            <Facets filters={filters} isLive={isLive} />
+            <section className="card events" aria-label="Events">
+              <EndlessList list={list} empty={nothing}>
+                {(row) => <EventLine row={row} collapsedFrom={collapse ? filters : undefined} />}
+              </EndlessList>
+            </section>
+          </div>
+        )
+      )}
+      {tail.isBehind && window.scrollY > 0 && (
+        <button type="button" className="button primary behind" onClick={() => window.scrollTo(0, 0)}>
+          <ArrowUp />
+          New events
+        </button>
+      )}
+    </Page>
+  );
+}

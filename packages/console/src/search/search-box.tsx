@@ -1,0 +1,115 @@
+import { Combobox, ComboboxItem, ComboboxPopover, useComboboxStore, useStoreState } from '@ariakit/react';
+import { Search, X } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { Matches } from '../api/types.ts';
+import { onSubmitted } from '../ui/fields.tsx';
+import { Notice } from '../ui/states.tsx';
+import { useSuggestions } from './suggestions.ts';
+import { parseSearch, searchText } from './syntax.ts';
+import type { View } from './view.ts';
+
+export function SearchBox({ view, onSearch }: { view: View; onSearch(matches: Matches): void }): ReactNode {
+  const applied = searchText(view.matches);
+  const [text, setText] = useState(applied);
+  const [fault, setFault] = useState<string>();
+  const input = useRef<HTMLInputElement>(null);
+  const store = useComboboxStore({ value: text, setValue: setText });
+  const suggestions = useSuggestions(text, view.period, useStoreState(store, 'open'));
+
+  useEffect(() => {
+    setText(applied && `${applied} `);
+    setFault(undefined);
+  }, [applied]);
+
+  useEffect(() => {
+    function focusOnSlash(event: KeyboardEvent): void {
+      if (event.key !== '/' || (event.target as Element).closest('input, textarea, [role=dialog]')) return;
+      event.preventDefault();
+      input.current?.focus();
+    }
+    document.addEventListener('keydown', focusOnSlash);
+    return () => document.removeEventListener('keydown', focusOnSlash);
+  }, []);
+
+  function search(wanted: string): void {
+    store.hide();
+    try {
+      onSearch(parseSearch(wanted));
+      setFault(undefined);
+    } catch (error) {
+      setFault((error as Error).message);
+    }
+  }
+
+  return (
+    <search className="search-box stack tight">
+      <form onSubmit={onSubmitted(() => search(text))}>
+        <Search />
+        <Combobox
+          store={store}
+          ref={input}
+          className="input"
+          aria-label="Search"
+          aria-invalid={fault !== undefined}
+          placeholder="Words, or field:value"
+          enterKeyHint="search"
+          autoCapitalize="off"
+          spellCheck={false}
+          // Ariakit keeps Enter from the form while the list is open.
+          onKeyDown={(event) => {
+            if (
+              event.key !== 'Enter' ||
+              event.nativeEvent.isComposing ||
+              event.currentTarget.getAttribute('aria-activedescendant')
+            )
+              return;
+            event.preventDefault();
+            search(text);
+          }}
+        />
+        {text ? (
+          <button
+            type="button"
+            className="button quiet small icon"
+            aria-label="Clear the search"
+            onClick={() => {
+              setText('');
+              search('');
+              input.current?.focus();
+            }}
+          >
+            <X />
+          </button>
+        ) : (
+          <kbd>/</kbd>
+        )}
+      </form>
+      {suggestions.length > 0 && (
+        <ComboboxPopover
+          store={store}
+          className="popover suggestions"
+          aria-label="Suggestions"
+          gutter={6}
+          unmountOnHide
+        >
+          {suggestions.map((suggestion) => (
+            <ComboboxItem
+              key={suggestion.text}
+              className="option"
+              hideOnClick={false}
+              onClick={() => {
+                setText(suggestion.text);
+                store.setActiveId(null);
+                if (suggestion.isWhole) search(suggestion.text);
+              }}
+            >
+              <bdi className="clip mono">{suggestion.label}</bdi>
+              <span className="muted">{suggestion.note}</span>
+            </ComboboxItem>
+          ))}
+        </ComboboxPopover>
+      )}
+      {fault && <Notice tone="bad">{fault}</Notice>}
+    </search>
+  );
+}

@@ -1,0 +1,56 @@
+import { useGet } from '../api/queries.ts';
+import type { Bounds } from '../time/period.ts';
+import { count } from '../ui/figures.ts';
+import { FIELD_NAMES, FIELDS, fieldNamed, isCounted } from './fields.ts';
+import { termFor, termsIn } from './syntax.ts';
+
+const MOST_SHOWN = 8;
+/** They are fetched once and narrowed here, since each read of the log is recorded. */
+const VALUES_FETCHED = 500;
+
+export interface Suggestion {
+  label: string;
+  note: string;
+  /** The box's whole text once it is taken. */
+  text: string;
+  /** Whether that ends a term, and can be searched for. */
+  isWhole: boolean;
+}
+
+/** The commonest values of a field, or none while they load or if they can't. */
+export function useValuesOf(name: string | undefined, bounds: Bounds): { value: string; count: number }[] {
+  const field = fieldNamed(name ?? '');
+  const by = field && isCounted(field) ? field : undefined;
+  const query = { from: bounds.from, to: bounds.to, by, limit: VALUES_FETCHED, interval: 'year' };
+  const { data } = useGet('/v1/stats', { query }, { enabled: by !== undefined, staleTime: 60_000 });
+  return (data?.top ?? []).flatMap(({ value, count }) => (value === null ? [] : [{ value: String(value), count }]));
+}
+
+/** Ways to finish the last term: a field's name, or after its colon a value. */
+export function useSuggestions(text: string, bounds: Bounds, isWanted: boolean): Suggestion[] {
+  const last = termsIn(text).at(-1);
+  const term = last?.end === text.length ? last : undefined;
+  const before = text.slice(0, term?.start);
+  const typed = term?.value.toLowerCase() ?? '';
+  const name = term?.name;
+  const values = useValuesOf(isWanted ? name : undefined, bounds);
+  const suggestions =
+    name === undefined
+      ? FIELD_NAMES.filter((field) => field.toLowerCase().includes(typed) || fieldNamed(typed) === field).map(
+          (field) => ({
+            label: `${field}:`,
+            note: FIELDS[field],
+            text: `${before}${field}:`,
+            isWhole: false,
+          }),
+        )
+      : values
+          .filter(({ value }) => value.toLowerCase().includes(typed))
+          .map((top) => ({
+            label: top.value,
+            note: count(top.count),
+            text: `${before}${termFor(name, top.value)} `,
+            isWhole: true,
+          }));
+  return suggestions.slice(0, MOST_SHOWN);
+}

@@ -1,0 +1,56 @@
+// What the search box takes: words and `field:value`. Quotes hold spaces and colons, and a doubled quote is one.
+import type { Matches } from '../api/types.ts';
+import { FIELD_NAMES, fieldNamed } from './fields.ts';
+
+export interface Term {
+  /** What was typed before the colon. */
+  name: string | undefined;
+  value: string;
+  isUnclosed: boolean;
+  start: number;
+  end: number;
+}
+
+/** Phones and word processors curl quotes. `https://` begins a word, and no filter. */
+const TERM =
+  /(?=\S)(?:(?<name>[a-z]+):(?!\/\/)\s*)?(?:"(?<straight>(?:[^"]|"")*)(?<closed>")?|[“„](?<curly>[^”“]*)(?<curled>[”“])?|(?<bare>\S*))/gi;
+
+export function termsIn(text: string): Term[] {
+  return Array.from(text.matchAll(TERM), ({ 0: whole, index, groups = {} }) => ({
+    name: groups.name,
+    value: groups.straight?.replaceAll('""', '"') ?? groups.curly ?? groups.bare ?? '',
+    isUnclosed: groups.bare === undefined && !groups.closed && !groups.curled,
+    start: index,
+    end: index + whole.length,
+  }));
+}
+
+/** Throws a sentence for whoever typed it. A mistyped field that counted as a word would read as "nothing happened". */
+export function parseSearch(text: string): Matches {
+  const matches: Matches = {};
+  const words: string[] = [];
+  for (const { name, value, isUnclosed } of termsIn(text)) {
+    if (isUnclosed) throw new Error('A quote is not closed');
+    if (name === undefined) {
+      words.push(value);
+      continue;
+    }
+    const field = fieldNamed(name);
+    if (!field) throw new Error(`“${name}” is not a field. To look for it as a word, put it in quotes`);
+    if (!value) throw new Error(`${name}: needs a value`);
+    matches[field] = [...new Set([...(matches[field] ?? []), value])];
+  }
+  const q = words.join(' ').trim();
+  return q ? { ...matches, q: [q] } : matches;
+}
+
+const quoted = (text: string): string => `"${text.replaceAll('"', '""')}"`;
+
+export const termFor = (field: string, value: string): string =>
+  `${field}:${/\s|^["“„]|^\/\/|^$/.test(value) ? quoted(value) : value}`;
+
+export function searchText(matches: Matches): string {
+  const filters = FIELD_NAMES.flatMap((field) => (matches[field] ?? []).map((value) => termFor(field, value)));
+  const words = (matches.q ?? []).flatMap((search) => search.split(/\s+/));
+  return [...filters, ...words.map((word) => (/^([a-z]+:(?!\/\/)|["“„])/i.test(word) ? quoted(word) : word))].join(' ');
+}

@@ -1,0 +1,48 @@
+import { QueryClientProvider } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { newQueryClient, useGet } from '../api/queries.ts';
+import { Shell } from '../shell/shell.tsx';
+import { Failure, Loading } from '../ui/states.tsx';
+import { MeContext } from './me.ts';
+import { Doorway, SignIn } from './sign-in.tsx';
+import { signOut, useToken } from './token.ts';
+
+function Identified(): ReactNode {
+  const me = useGet('/v1/me');
+  if (me.data)
+    return (
+      <MeContext value={me.data}>
+        <Shell />
+      </MeContext>
+    );
+  if (!me.error) return <Loading lines={0} />;
+  return (
+    <Doorway title="Annals didn't answer">
+      <Failure error={me.error} retry={me.refetch} />
+      <button type="button" className="button" onClick={() => signOut()}>
+        Use another token
+      </button>
+    </Doorway>
+  );
+}
+
+/** Each token has a cache of its own, so nothing that one has read shows to the next. */
+function Session(): ReactNode {
+  const [client] = useState(newQueryClient);
+  return (
+    <QueryClientProvider client={client}>
+      <Identified />
+    </QueryClientProvider>
+  );
+}
+
+export function Gate(): ReactNode {
+  const { token } = useToken();
+  if (!('rawJSON' in JSON))
+    return (
+      <Doorway title="This browser is too old">
+        <p>It would round large numbers in events. Use Chrome 119, Firefox 135, Safari 18.4 or later.</p>
+      </Doorway>
+    );
+  return token ? <Session key={token} /> : <SignIn />;
+}

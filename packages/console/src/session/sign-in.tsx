@@ -1,0 +1,42 @@
+import './sign-in.css';
+import type { ReactNode } from 'react';
+import logo from '../shell/logo.svg';
+import { Check, onSubmitted, TextField } from '../ui/fields.tsx';
+import { Notice } from '../ui/states.tsx';
+import { signIn, useToken } from './token.ts';
+
+export function Doorway({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <main className="doorway">
+      <title>{title}</title>
+      <div className="card stack">
+        <img src={logo} alt="" width="36" height="36" />
+        <h1>{title}</h1>
+        {children}
+      </div>
+    </main>
+  );
+}
+
+export function SignIn(): ReactNode {
+  const { refusal } = useToken();
+  return (
+    <Doorway title="Sign in to Annals">
+      <form className="stack" onSubmit={onSubmitted((form) => signIn(form.text('token'), form.has('kept')))}>
+        <TextField
+          label="Token"
+          name="token"
+          type="password"
+          hint="An API key, a JWT, or the admin token from the data folder."
+          required
+          autoFocus
+        />
+        <Check name="kept" label="Stay signed in on this device" />
+        {refusal && <Notice tone="bad">{refusal}</Notice>}
+        <button type="submit" className="button primary">
+          Sign in
+        </button>
+      </form>
+    </Doorway>
+  );
+}

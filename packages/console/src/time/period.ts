@@ -1,0 +1,41 @@
+import { type Clock, DAY, HOUR, MINUTE } from './clock.ts';
+
+export const PRESETS = new Map([
+  ['1h', { label: 'Last hour', span: HOUR }],
+  ['24h', { label: 'Last 24 hours', span: DAY }],
+  ['7d', { label: 'Last 7 days', span: 7 * DAY }],
+  ['30d', { label: 'Last 30 days', span: 30 * DAY }],
+  ['90d', { label: 'Last 90 days', span: 90 * DAY }],
+  ['365d', { label: 'Last 12 months', span: 365 * DAY }],
+  ['all', { label: 'All time', span: null }],
+]);
+
+/** `to` is not a part of it. */
+export interface Bounds {
+  from?: string | undefined;
+  to?: string | undefined;
+}
+
+export interface Period extends Bounds {
+  /** `null` if the bounds were given. */
+  preset: string | null;
+}
+
+/** A time that a link has in another form is left for the API to read or refuse. */
+export const isInstant = (text: string): boolean => /T.*Z$/.test(text) && !Number.isNaN(Date.parse(text));
+
+/** A preset begins on a whole minute, so that looking again is the same read, and is recorded once. */
+export function periodIn(params: URLSearchParams, usual: string, now: number): Period {
+  const [from, to] = [params.get('from') || undefined, params.get('to') || undefined];
+  if (from || to) return { preset: null, from, to };
+  const named = params.get('range') ?? '';
+  const preset = PRESETS.has(named) ? named : usual;
+  const span = PRESETS.get(preset)?.span;
+  return { preset, from: span ? new Date(Math.floor((now - span) / MINUTE) * MINUTE).toISOString() : undefined };
+}
+
+export function describeBounds({ from, to }: Bounds, clock: Clock): string {
+  const [start, end] = [from, to].map((time) => time && (isInstant(time) ? clock.show(time, 'dateMinute') : time));
+  if (start && end) return `${start} – ${end}`;
+  return start ? `Since ${start}` : end ? `Before ${end}` : 'All time';
+}

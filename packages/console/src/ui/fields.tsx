@@ -1,0 +1,80 @@
+import type { LucideIcon } from 'lucide-react';
+import { type ComponentProps, type ReactNode, type SubmitEventHandler, useId } from 'react';
+
+export class Form extends FormData {
+  /** Without the spaces that come along with a paste. */
+  text(name: string): string {
+    return String(this.get(name) ?? '').trim();
+  }
+}
+
+export const onSubmitted =
+  (handle: (form: Form) => unknown): SubmitEventHandler<HTMLFormElement> =>
+  (event) => {
+    event.preventDefault();
+    handle(new Form(event.currentTarget));
+  };
+
+interface Labelled {
+  label: string;
+  hint?: ReactNode;
+}
+
+export function TextField({ label, hint, ...input }: Labelled & ComponentProps<'input'>): ReactNode {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <input
+        id={id}
+        className="input"
+        aria-describedby={hint ? `${id}-hint` : undefined}
+        autoComplete="off"
+        autoCapitalize="off"
+        spellCheck={false}
+        {...input}
+      />
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  );
+}
+
+export function Check({ label, hint, ...input }: Labelled & ComponentProps<'input'>): ReactNode {
+  return (
+    <label className="check">
+      <input type="checkbox" {...input} />
+      <span>
+        {label}
+        {hint && <small>{hint}</small>}
+      </span>
+    </label>
+  );
+}
+
+interface SegmentedProps<Value extends string> {
+  label: string;
+  /** One with an icon shows only that. */
+  options: readonly { value: Value; label: string; Icon?: LucideIcon }[];
+  value: Value;
+  onChange(value: Value): void;
+}
+
+export function Segmented<Value extends string>({ label, options, value, onChange }: SegmentedProps<Value>): ReactNode {
+  const name = useId();
+  return (
+    <fieldset className="segmented" aria-label={label}>
+      {options.map(({ Icon, ...option }) => (
+        <label key={option.value} title={Icon && option.label}>
+          <input
+            type="radio"
+            name={name}
+            aria-label={option.label}
+            checked={option.value === value}
+            onChange={() => onChange(option.value)}
+          />
+          {Icon ? <Icon /> : option.label}
+        </label>
+      ))}
+    </fieldset>
+  );
+}

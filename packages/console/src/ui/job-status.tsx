@@ -1,0 +1,27 @@
+// Exports, erasures and runs of retention are all jobs.
+import type { ReactNode } from 'react';
+import type { Export } from '../api/types.ts';
+import type { Tone } from './states.tsx';
+
+type Job = Pick<Export, 'status' | 'error'>;
+
+const LOOKS: Record<Job['status'], [string, Tone]> = {
+  queued: ['Queued', 'plain'],
+  running: ['Running', 'info'],
+  completed: ['Completed', 'good'],
+  failed: ['Failed', 'bad'],
+};
+
+/** How soon to read a list of jobs again. */
+export const whileWorking = (jobs: readonly Job[]): number =>
+  jobs.some(({ status }) => status === 'queued' || status === 'running') ? 1000 : 15_000;
+
+export function JobStatus({ job: { status, error } }: { job: Job }): ReactNode {
+  const [label, tone] = LOOKS[status];
+  return (
+    <>
+      <span className={`badge ${tone}`}>{label}</span>
+      {status !== 'completed' && error && <small>{error}</small>}
+    </>
+  );
+}

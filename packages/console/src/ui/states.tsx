@@ -1,0 +1,66 @@
+// What a view shows while it waits, when it has nothing, and when it has failed.
+import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+
+export type Tone = 'good' | 'warn' | 'bad' | 'info' | 'plain';
+
+const ICONS = { good: CircleCheck, warn: TriangleAlert, bad: CircleAlert, info: Info, plain: Info };
+
+export function Notice({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode {
+  const Icon = ICONS[tone];
+  return (
+    <div className={`notice ${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
+      <Icon />
+      <div>{children}</div>
+    </div>
+  );
+}
+
+export function Loading({ lines = 5 }: { lines?: number }): ReactNode {
+  return (
+    <div className="loading" role="status" aria-label="Loading">
+      {Array.from(Array(lines).keys(), (line) => (
+        <i key={line} />
+      ))}
+    </div>
+  );
+}
+
+export function Empty({ Icon, title, children }: { Icon: LucideIcon; title: string; children?: ReactNode }): ReactNode {
+  return (
+    <div className="empty">
+      <Icon />
+      <strong>{title}</strong>
+      <div>{children}</div>
+    </div>
+  );
+}
+
+export function Failure({ error, retry }: { error: Error; retry(): unknown }): ReactNode {
+  return (
+    <div className="empty bad" role="alert">
+      <CircleAlert />
+      <div>{error.message}</div>
+      <button type="button" className="button small" onClick={() => retry()}>
+        Try again
+      </button>
+    </div>
+  );
+}
+
+interface LoadedProps<Data> {
+  query: { data: Data | undefined; error: Error | null; isRefetchError: boolean; refetch(): unknown };
+  lines?: number;
+  children(data: Data): ReactNode;
+}
+
+export function Loaded<Data>({ query, lines, children }: LoadedProps<Data>): ReactNode {
+  const { data, error, isRefetchError, refetch } = query;
+  if (data === undefined) return error ? <Failure error={error} retry={refetch} /> : <Loading lines={lines} />;
+  return (
+    <>
+      {isRefetchError && <Notice tone="warn">This may be out of date. {error?.message}</Notice>}
+      {children(data)}
+    </>
+  );
+}
