@@ -8,6 +8,10 @@ export interface Difference {
   after: unknown;
 }
 
+/** Some publishers send whole rows, with the fields that stayed. Of a secret, that can't be told. */
+export const isUnchanged = ({ before, after }: Difference): boolean =>
+  before !== undefined && isSame(before, after) && !JSON.stringify(before).includes('[REDACTED]');
+
 const keysOf = (value: unknown): string[] => (isObject(value) ? Object.keys(value) : []);
 
 /** What the event says that it changed. */

@@ -1,7 +1,6 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { isSame } from '../api/exact-json.ts';
 import { useGet } from '../api/queries.ts';
 import type { Filters, Row } from '../api/types.ts';
 import { useMe } from '../session/me.ts';
@@ -9,7 +8,7 @@ import { useAddress } from '../shell/address.ts';
 import { Time } from '../time/time.tsx';
 import { count, shortened } from '../ui/figures.ts';
 import { Loaded } from '../ui/states.tsx';
-import { changesOf } from './differences.ts';
+import { changesOf, isUnchanged } from './differences.ts';
 import { sameEvent } from './relations.ts';
 import { ActionMark, Said } from './said.tsx';
 
@@ -19,7 +18,7 @@ const briefly = (value: unknown): string => shortened(typeof value === 'string' 
 
 /** The one thing that most helps to tell this line from its neighbours. */
 function gistOf(row: Row): string | null {
-  const changed = changesOf(row).filter(({ before, after }) => before === undefined || !isSame(before, after));
+  const changed = changesOf(row).filter((change) => !isUnchanged(change));
   const [only] = changed;
   if (!only || row.action === 'create' || row.action === 'delete')
     return row.purpose && `for ${shortened(row.purpose, 60)}`;

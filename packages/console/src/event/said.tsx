@@ -1,4 +1,4 @@
-import { Dot, Eye, Minus, Pencil, Plus } from 'lucide-react';
+import { Asterisk, Eye, Minus, Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Row } from '../api/types.ts';
 import { shortened } from '../ui/figures.ts';
@@ -10,7 +10,7 @@ const MARKS = {
   read: [Eye, 'plain'],
   update: [Pencil, 'info'],
   delete: [Minus, 'bad'],
-  other: [Dot, 'plain'],
+  other: [Asterisk, 'plain'],
 } as const;
 
 export function ActionMark({ action }: Pick<Row, 'action'>): ReactNode {

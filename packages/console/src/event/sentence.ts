@@ -50,7 +50,9 @@ export function sentenceOf(row: Row, isWhole = false): Sentence {
     return { actor, deed: `sent ${method}`, thing: path ?? route };
 
   const kind = wordsOf(resource ?? '').join(' ');
-  const noun = isWhole ? counted(entityCount, kind || 'entity') : pluralize.singular(kind);
+  const noun = isWhole
+    ? counted(entityCount, kind || 'entity')
+    : pluralize.singular(kind).replace(/\b(api|ip|url)\b/g, (word) => word.toUpperCase());
   const words = wordsOf(eventType.replace(/\.v\d+$/, '').replace(/^.*\./s, ''));
   const verb = words.splice(PARTICLE.test(words.at(-1) ?? '') ? -2 : -1);
   if (!isPast(verb[0])) return { actor, deed: `did ${eventType}${noun || thing ? ` to ${noun}` : ''}`.trim(), thing };

@@ -1,9 +1,9 @@
 import './side-by-side.css';
 import { type ReactNode, useState } from 'react';
-import { isSame, pretty } from '../api/exact-json.ts';
+import { pretty } from '../api/exact-json.ts';
 import { counted, shortened } from '../ui/figures.ts';
 import { Code, LongText } from '../ui/long-text.tsx';
-import type { Difference } from './differences.ts';
+import { type Difference, isUnchanged } from './differences.ts';
 
 const FIELDS_AT_ONCE = 50;
 const MOST_CHARACTERS = 400;
@@ -23,25 +23,27 @@ function Side({ value, tone }: { value: unknown; tone: string }): ReactNode {
 interface SideBySideProps {
   differences: readonly Difference[];
   heads?: [string, string];
+  /** An arrow says which side is which, in place of heads that would repeat down a list. */
+  isCompact?: boolean;
 }
 
-export function SideBySide({ differences, heads = ['Before', 'After'] }: SideBySideProps): ReactNode {
+export function SideBySide({ differences, heads = ['Before', 'After'], isCompact }: SideBySideProps): ReactNode {
   const [most, setMost] = useState(FIELDS_AT_ONCE);
   return (
     <>
-      <table className="side-by-side">
+      <table className={isCompact ? 'side-by-side compact' : 'side-by-side'}>
         <thead>
           <tr>
             {['Field', ...heads].map((head) => (
               <th key={head} scope="col">
-                {head}
+                <span className={isCompact ? 'unseen' : undefined}>{head}</span>
               </th>
             ))}
           </tr>
         </thead>
         <tbody>
           {differences.slice(0, most).map(({ field, before, after }) => (
-            <tr key={field} data-same={isSame(before, after)}>
+            <tr key={field} data-same={isUnchanged({ field, before, after })}>
               <th scope="row">
                 <bdi>{shortened(field, MOST_CHARACTERS)}</bdi>
               </th>

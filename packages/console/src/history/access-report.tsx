@@ -78,7 +78,8 @@ export function AccessReport({ filters }: { filters: Filters }): ReactNode {
                       Period: describeBounds(filters, clock),
                       Tenant: me.tenantId ?? filters.tenantId?.[0] ?? tenants.join(', '),
                       'Time zone': clock.name,
-                      Prepared: `${clock.show(report.dataUpdatedAt, 'dateMinute')}, by ${nameOf(me)}`,
+                      Prepared: clock.show(report.dataUpdatedAt, 'dateMinute'),
+ By: nameOf(me),
                     }}
                   />
                   <Figures

@@ -42,7 +42,7 @@ function Moment({ row, previous, isWhole }: MomentProps): ReactNode {
             {row.purpose && <bdi className="gist">for {row.purpose}</bdi>}{' '}
             {row.revisionCount > 0 && <span className="badge warn">Revised</span>}
           </p>
-          {changes.length > 0 && <SideBySide differences={changes} />}
+          {changes.length > 0 && <SideBySide differences={changes} isCompact />}
         </div>
       </div>
     </>

@@ -50,9 +50,15 @@ export function Editor({ letter: latest, original }: { letter: DeadLetter; origi
   const place = useMemo(() => placeOfFault(text, letter), [text, letter]);
   const area = useRef<HTMLTextAreaElement>(null);
   useEffect(() => {
-    area.current?.setSelectionRange(place?.[0] ?? 0, place?.[1] ?? 0);
-    area.current?.focus();
-  }, [place]);
+    const box = area.current;
+    if (!box) return;
+    const [start, end] = place ?? [0, 0];
+    box.setSelectionRange(start, end);
+    box.focus();
+    // A browser doesn't scroll to a selection that a script made.
+    const share = text.slice(0, start).split('\n').length / text.split('\n').length;
+    box.scrollTop = place ? box.scrollHeight * share - box.clientHeight / 2 : 0;
+  }, [place, text]);
 
   const attributes = attributesOf(original, letter);
   const save = (

@@ -1,5 +1,13 @@
-// Where in a message its rejection points. The sentence begins with the field's path, or gives the character.
-import { applyEdits, findNodeAtLocation, format, type JSONPath, type Node, parseTree } from 'jsonc-parser';
+// Where in a message its rejection points. The sentence begins with the field's path, if it is about one.
+import {
+  applyEdits,
+  findNodeAtLocation,
+  format,
+  type JSONPath,
+  type Node,
+  type ParseError,
+  parseTree,
+} from 'jsonc-parser';
 import type { DeadLetter } from '../api/types.ts';
 
 /** Beyond this, a message is shown as it came, since laying it out would hang the page. */
@@ -20,7 +28,7 @@ export const fieldIn = (sentence: string): string | undefined => /^[a-z[][\w.[\]
 const pathOf = (field: string): JSONPath =>
   Array.from(field.matchAll(/\[(\d+)\]|[^.[]+/g), ([key, index]) => (index === undefined ? key : Number(index)));
 
-/** Laying out moves only spaces, so each value keeps its very characters. Text that isn't JSON must keep its places. */
+/** Laying out moves only spaces, so each value keeps its very characters. What isn't JSON is left as it is. */
 export function laidOut(text: string, { reason }: Rejection): string {
   if (reason === 'not_json' || reason === 'too_large' || text.length > MOST_LAID_OUT) return text;
   return applyEdits(text, format(text, undefined, { insertSpaces: true, tabSize: 2, eol: '\n' }));
@@ -28,14 +36,16 @@ export function laidOut(text: string, { reason }: Rejection): string {
 
 /** The start and end of what is at fault, or `null` if that is absent or can't be told. */
 export function placeOfFault(text: string, { reason, message, format }: Rejection): [number, number] | null {
-  const character = Number(/breaks at character (\d+)/.exec(message)?.[1]);
-  if (character) return message.startsWith('The message') ? [character - 1, character] : null;
   const field = fieldIn(message);
-  // Its parser recurses, and a message may be here for its depth.
-  const tree = field && !message.includes('nested') ? parseTree(text) : undefined;
-  if (!field || !tree) return null;
-  const node = (reason === 'time_out_of_range' ? TIME_FIELDS[format] : [field])
-    .map((name): Node | undefined => findNodeAtLocation(tree, pathOf(name)))
-    .find(Boolean);
-  return node ? [node.offset, node.offset + node.length] : null;
+  const errors: ParseError[] = [];
+  let tree: Node | undefined;
+  try {
+    tree = parseTree(text, errors, { disallowComments: true });
+  } catch {
+    // It recurses, and a message may be here for its depth.
+    return null;
+  }
+  const fields = reason === 'time_out_of_range' ? TIME_FIELDS[format] : field ? [field] : [];
+  const place = fields.map((name) => tree && findNodeAtLocation(tree, pathOf(name))).find(Boolean) ?? errors[0];
+  return place ? [place.offset, place.offset + place.length] : null;
 }

@@ -150,7 +150,7 @@ export function Histogram({ counts, onZoom }: { counts: Counts; onZoom(bounds: R
             <AxisBottom
               scale={x}
               top={BOTTOM}
-              numTicks={Math.max(Math.floor(width / 130), 2)}
+              numTicks={Math.max(Math.floor(width / 130), 4)}
               tickFormat={tickText}
               tickLength={4}
               hideAxisLine

@@ -14,7 +14,7 @@ export function SearchBox({ view, onSearch }: { view: View; onSearch(matches: Ma
   const [fault, setFault] = useState<string>();
   const input = useRef<HTMLInputElement>(null);
   const store = useComboboxStore({ value: text, setValue: setText });
-  const suggestions = useSuggestions(text, view.period, useStoreState(store, 'open'));
+  const suggestions = useSuggestions(text, view.filters, useStoreState(store, 'open'));
 
   useEffect(() => {
     setText(applied && `${applied} `);

@@ -1,5 +1,5 @@
 import { useGet } from '../api/queries.ts';
-import type { Bounds } from '../time/period.ts';
+import type { Filters } from '../api/types.ts';
 import { count } from '../ui/figures.ts';
 import { FIELD_NAMES, FIELDS, fieldNamed, isCounted } from './fields.ts';
 import { termFor, termsIn } from './syntax.ts';
@@ -17,23 +17,23 @@ export interface Suggestion {
   isWhole: boolean;
 }
 
-/** The commonest values of a field, or none while they load or if they can't. */
-export function useValuesOf(name: string | undefined, bounds: Bounds): { value: string; count: number }[] {
+/** The commonest values of a field among the rows that pass the other filters, or none until they have loaded. */
+function useValuesOf(name: string | undefined, filters: Filters): { value: string; count: number }[] {
   const field = fieldNamed(name ?? '');
   const by = field && isCounted(field) ? field : undefined;
-  const query = { from: bounds.from, to: bounds.to, by, limit: VALUES_FETCHED, interval: 'year' };
+  const query = by && { ...filters, [by]: undefined, by, limit: VALUES_FETCHED, interval: 'year' };
   const { data } = useGet('/v1/stats', { query }, { enabled: by !== undefined, staleTime: 60_000 });
   return (data?.top ?? []).flatMap(({ value, count }) => (value === null ? [] : [{ value: String(value), count }]));
 }
 
 /** Ways to finish the last term: a field's name, or after its colon a value. */
-export function useSuggestions(text: string, bounds: Bounds, isWanted: boolean): Suggestion[] {
+export function useSuggestions(text: string, filters: Filters, isWanted: boolean): Suggestion[] {
   const last = termsIn(text).at(-1);
   const term = last?.end === text.length ? last : undefined;
   const before = text.slice(0, term?.start);
   const typed = term?.value.toLowerCase() ?? '';
   const name = term?.name;
-  const values = useValuesOf(isWanted ? name : undefined, bounds);
+  const values = useValuesOf(isWanted ? name : undefined, filters);
   const suggestions =
     name === undefined
       ? FIELD_NAMES.filter((field) => field.toLowerCase().includes(typed) || fieldNamed(typed) === field).map(

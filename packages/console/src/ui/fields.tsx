@@ -32,6 +32,8 @@ export function TextField({ label, hint, ...input }: Labelled & ComponentProps<'
         autoComplete="off"
         autoCapitalize="off"
         spellCheck={false}
+        // A dialog gives the focus by this.
+        data-autofocus={input.autoFocus}
         {...input}
       />
       {hint && <small id={`${id}-hint`}>{hint}</small>}

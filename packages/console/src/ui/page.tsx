@@ -17,7 +17,7 @@ export function Page({ title, about, actions, children }: Framed & { about?: str
           <h1>{title}</h1>
           {about && <p className="muted">{about}</p>}
         </div>
-        {actions}
+        {actions && <div className="row">{actions}</div>}
       </header>
       {children}
     </div>

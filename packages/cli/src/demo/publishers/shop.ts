@@ -6,6 +6,10 @@ const DESKS = ['orders', 'warehouse', 'support'];
 const STATUSES = ['placed', 'paid', 'packed', 'shipped', 'delivered'];
 const PRODUCTS = ['Linen apron', 'Steel kettle', 'Oak board', 'Salt mill'];
 
+/** An order is placed every 20 minutes, and takes a day for each step. */
+const orderOf = (time: string, step: number): number =>
+  10_000 + ((Math.floor(Date.parse(time) / 1_200_000) - 72 * step) % 90_000);
+
 type Entry = (eventType: string, fields: object) => object;
 
 /** The entries of one request. */
@@ -32,7 +36,8 @@ export const shop: Publisher = {
   hourly: 3,
   ordinary(lot, time) {
     const entry = request(lot, time);
-    const [order, step, product] = [1000 + lot.below(120), lot.below(STATUSES.length - 1), lot.below(PRODUCTS.length)];
+    const [step, product] = [lot.below(STATUSES.length - 1), lot.below(PRODUCTS.length)];
+    const order = orderOf(time, step);
     const item = { id: `sku_${product}`, name: PRODUCTS[product] };
     const patch = { method: 'PATCH', route: '/orders/:id', path: `/orders/${order}` };
     const moved = { orderId: `${order}`, previousStatus: STATUSES[step], status: STATUSES[step + 1] };
@@ -47,7 +52,7 @@ export const shop: Publisher = {
   rare: {
     4(lot, time) {
       const payload = {
-        orderId: '1081',
+        orderId: `${orderOf(time, 4)}`,
         previousStatus: 'delivered',
         status: 'refunded',
         amount: 49,
@@ -57,7 +62,7 @@ export const shop: Publisher = {
       return [refund, { ...refund, payload: { ...payload, amount: 94 } }];
     },
     26: (lot, time) => [
-      request(lot, time)('http.delete', { method: 'DELETE', path: '/orders/1007', statusCode: 'OK' }),
+      request(lot, time)('http.delete', { method: 'DELETE', path: `/orders/${orderOf(time, 1)}`, statusCode: 'OK' }),
     ],
   },
 };
