@@ -468,6 +468,9 @@ importers:
 
   packages/console:
     devDependencies:
+      '@annals/ledger':
+        specifier: workspace:*
+        version: link:../ledger
       '@ariakit/react':
         specifier: 0.4.44
         version: 0.4.44(react-dom@19.3.1(react@19.3.1))(react@19.3.1)

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdir } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
-import { finish, lacks, ROOT, removeFolder, scratchFolder, tether } from '@annals/testkit';
+import { finish, lacks, minutesAgo, ROOT, removeFolder, scratchFolder, tether } from '@annals/testkit';
 import { expect, test } from 'vitest';
 
 const { PATH, HOME, TMPDIR, ANNALS_CACHE_DIR, TEST_DOCKER } = process.env;
@@ -11,32 +11,48 @@ const launch = (command, args, env) =>
   spawn(command, args, { cwd: ROOT, env: { PATH, HOME, TMPDIR, ANNALS_CACHE_DIR, TEST_DOCKER, ...env } });
 const shell = (line, env) => finish(launch('bash', ['-c', line], env));
 
-/** Starts the demo, runs the curl line that it prints, and stops it. */
-async function listedByDemo(env) {
+/** Starts the demo, runs the curl line that it prints, signs in by its link to read the month, and stops it. */
+async function monthOfDemo(env) {
   const demo = launch('scripts/run', ['node', 'packages/cli/src/demo/main.ts'], { ANNALS_PORT: '0', ...env });
   tether(demo);
   const exited = once(demo, 'exit');
+  let get;
   for await (const line of createInterface({ input: demo.stdout })) {
+    const [, url, token] = /(http:.*)\/#token=(.*)/.exec(line) ?? [];
+    if (url) get = async (path) => (await fetch(url + path, { headers: { 'x-api-token': token } })).json();
     if (!line.includes('curl')) continue;
-    const { stdout } = await shell(line);
+    expect(JSON.parse((await shell(line)).stdout).data).toHaveLength(50);
+    // The hours at each end come and go between two starts.
+    const { top } = await get(
+      `/v1/stats?by=channel&interval=year&from=${minutesAgo(29 * 24 * 60)}&to=${minutesAgo(1)}`,
+    );
+    const month = {
+      rows: Object.fromEntries(top.map(({ value, count }) => [value, count])),
+      bulk: (await get('/v1/events?eventType=keys.deleted&limit=1')).data[0].entityCount,
+      revisions: (await get('/v1/events?eventType=order.refunded')).data[0].revisionCount,
+      reasons: (await get('/v1/dead-letters/reasons')).data.map(({ reason }) => reason).sort(),
+    };
     demo.kill('SIGINT');
     expect(await exited).toEqual([0, null]);
-    return JSON.parse(stdout).data;
+    return month;
   }
   throw new Error(`${await demo.stderr.toArray()}`);
 }
 
-test("the demo lists samples of all four formats, once, and leaves the user's own data alone", async () => {
+test("the demo has a month from all four buses, once, and leaves the user's own data alone", async () => {
   await using cleanUp = new AsyncDisposableStack();
   const ANNALS_DEMO_DIR = cleanUp.adopt(await scratchFolder('demo'), removeFolder);
   const ANNALS_DATA_DIR = cleanUp.adopt(await scratchFolder('data'), removeFolder);
   const env = { ANNALS_DEMO_DIR, ANNALS_DATA_DIR, ANNALS_CLICKHOUSE_URL: 'http://127.0.0.1:1' };
 
-  const rows = await listedByDemo(env);
-  expect(rows.map((row) => row.eventType)).toEqual(
-    expect.arrayContaining(['PATIENT_RECORD_READ', 'courses.updated', 'keys.deleted', 'order.updated']),
-  );
-  expect(await listedByDemo(env)).toEqual(rows);
+  const month = await monthOfDemo(env);
+  expect(month).toMatchObject({
+    bulk: 500,
+    revisions: 1,
+    reasons: ['invalid_message', 'not_json', 'time_out_of_range'],
+  });
+  for (const channel of ['nats', 'kafka', 'sqs', 'outbox']) expect(month.rows[channel]).toBeGreaterThan(400);
+  expect(await monthOfDemo(env)).toEqual(month);
   expect(await readdir(ANNALS_DATA_DIR)).toEqual([]);
 });
 

@@ -14,6 +14,10 @@ const EXPECTED = {
   'GET /metrics': OPEN,
   'GET /openapi.json': OPEN,
   'GET /docs': OPEN,
+  'GET /': OPEN,
+  'GET /assets/{name}': OPEN,
+  // No token stands in for a ticket.
+  'GET /v1/downloads/{ticket}': [null, 404, 404],
   'GET /v1/me': ['any', 200, 200],
   'POST /v1/ingest/{format}': ['audit:write', 200, 403, native({ tenantId: MARK })],
   'GET /v1/events': ['audit:view', 200, 200],
@@ -28,6 +32,7 @@ const EXPECTED = {
   'GET /v1/exports/{id}': ['audit:export', 200, 404],
   'GET /v1/exports/{id}/manifest': ['audit:export', 200, 404],
   'GET /v1/exports/{id}/download': ['audit:export', 200, 404],
+  'POST /v1/exports/{id}/link': ['audit:export', 200, 404],
   'GET /v1/feed': ['audit:view', 200, 200],
   'GET /v1/events/{id}/proof': ['audit:view', 200, 404],
   'GET /v1/ledger': ['audit:view', 200, 200],
@@ -48,6 +53,7 @@ const EXPECTED = {
   'GET /v1/keys': ['audit:admin', 200, 403],
   'DELETE /v1/keys/{id}': ['audit:admin', 204, 403],
   'GET /v1/dead-letters': ['audit:admin', 200, 403],
+  'GET /v1/dead-letters/reasons': ['audit:admin', 200, 403],
   'GET /v1/dead-letters/{id}': ['audit:admin', 200, 403],
   'GET /v1/dead-letters/{id}/raw': ['audit:admin', 200, 403],
   'POST /v1/dead-letters/{id}/replay': ['audit:admin', 422, 403],
@@ -76,6 +82,8 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats'))('every route', () => {
     await annals.download(job.id);
     const [[row], [letter]] = await Promise.all([annals.events('resource=order'), annals.untilLetters(1)]);
     ids = { events: row.id, audit: row.id, exports: job.id, keys: own.id, 'dead-letters': letter.id, ingest: 'native' };
+    ids.downloads = job.id;
+    ids.assets = /assets\/(\S+\.css)/.exec((await annals.request('/')).text)[1];
     ids.holds = (await annals.post('/v1/holds', { filters: { tenantId: MARK }, reason: 'A case' })).body.id;
     ids.runs = (await annals.post('/v1/retention/runs')).body.id;
     ids.erasures = (await annals.post('/v1/erasures', { person: 'nobody' })).body.id;
@@ -104,12 +112,21 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats'))('every route', () => {
     expect([...operations.keys()].sort()).toEqual(Object.keys(EXPECTED).sort());
   });
 
+  test("is in the document that the console's types come from, which `npm test -- routes -u` writes", async () => {
+    const { paths, ...rest } = (await annals.request('/openapi.json')).body;
+    const lines = Object.entries(paths).map(([path, methods]) => `${JSON.stringify(path)}:${JSON.stringify(methods)}`);
+    const document = `${JSON.stringify(rest).slice(0, -1)},"paths":{\n${lines.join(',\n')}\n}}\n`;
+    await expect(document).toMatchFileSnapshot('../services/query/openapi.json');
+  });
+
   test.each(Object.entries(EXPECTED))('%s', async (route, [needs, allowed, toStranger]) => {
     const stranger = await ask(route, keys.stranger.headers);
     expect(stranger.status).toBe(toStranger);
     expect(stranger.text).not.toContain(MARK);
-    expect((await ask(route, {})).status).toBe(needs ? 401 : 200);
-    expect((await ask(route, { authorization: `Bearer annals_key_${'x'.repeat(43)}` })).status).toBe(needs ? 401 : 200);
+    expect((await ask(route, {})).status).toBe(needs ? 401 : allowed);
+    expect((await ask(route, { authorization: `Bearer annals_key_${'x'.repeat(43)}` })).status).toBe(
+      needs ? 401 : allowed,
+    );
     for (const scope of SCOPES) {
       const may = [null, 'any', scope].includes(needs) || scope === 'audit:admin';
       expect((await ask(route, keys[scope].headers)).status, scope).toBe(may ? allowed : 403);

@@ -79,7 +79,7 @@ export function AccessReport({ filters }: { filters: Filters }): ReactNode {
                       Tenant: me.tenantId ?? filters.tenantId?.[0] ?? tenants.join(', '),
                       'Time zone': clock.name,
                       Prepared: clock.show(report.dataUpdatedAt, 'dateMinute'),
- By: nameOf(me),
+                      By: nameOf(me),
                     }}
                   />
                   <Figures

@@ -41,7 +41,7 @@ export function Gate(): ReactNode {
   if (!('rawJSON' in JSON))
     return (
       <Doorway title="This browser is too old">
-        <p>It would round large numbers in events. Use Chrome 119, Firefox 135, Safari 18.4 or later.</p>
+        <p>It would round large numbers in events. Use Chrome 122, Firefox 135, Safari 18.4 or later.</p>
       </Doorway>
     );
   return token ? <Session key={token} /> : <SignIn />;

@@ -99,6 +99,19 @@ export function matching(rows, filters) {
   return rows.filter(({ versions }) => versions.some(passes));
 }
 
+/** Those rows again, with only the least id of each bulk event. */
+export function collapsed(rows, filters) {
+  const seen = new Set();
+  return rows.filter(({ versions }) => {
+    const passesAs = (isBulk) =>
+      matching([{ versions: versions.filter(({ entityCount }) => entityCount > 1 === isBulk) }], filters).length > 0;
+    const event = ['tenantId', 'eventId', 'occurredAt'].map((name) => versions[0][name]).join();
+    const isFirst = passesAs(true) && !seen.has(event);
+    if (isFirst) seen.add(event);
+    return isFirst || passesAs(false);
+  });
+}
+
 /** How many people each actor touched, by day. */
 export function statsOf(rows) {
   const current = rows.map(({ versions }) => versions[0]);

@@ -1,7 +1,7 @@
 import { Annals, freshStores, lacks } from '@annals/testkit';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { essenceOf, matching, nameOf, question, requests, rowsOf, statsOf } from './model.fixture.ts';
+import { collapsed, essenceOf, matching, nameOf, question, requests, rowsOf, statsOf } from './model.fixture.ts';
 
 const queryOf = (parameters) =>
   new URLSearchParams(
@@ -13,12 +13,18 @@ const listed = ({ id, versions }) => ({ id, revisionCount: versions.length - 1, 
 async function checkAnswers(annals, rows, { filters, order, limit, offset }) {
   const get = async (path, more) => (await annals.request(`${path}?${queryOf({ ...filters, ...more })}`)).body;
   const oldestFirst = matching(rows, filters);
-  const expected = (order === 'asc' ? oldestFirst : oldestFirst.toReversed()).map(listed);
+  const inOrder = (some) => (order === 'asc' ? some : some.toReversed()).map(listed);
+  const expected = inOrder(oldestFirst);
 
-  for (let at = 0, cursor; cursor !== null; at += limit) {
-    const page = await get('/v1/events', { order, limit, cursor });
-    expect([page.data.map(seen), page.hasMore]).toEqual([expected.slice(at, at + limit), at + limit < expected.length]);
-    cursor = page.nextCursor;
+  for (const [collapse, list] of [
+    [undefined, expected],
+    [true, inOrder(collapsed(rows, filters))],
+  ]) {
+    for (let at = 0, cursor; cursor !== null; at += limit) {
+      const page = await get('/v1/events', { order, limit, cursor, collapse });
+      expect([page.data.map(seen), page.hasMore]).toEqual([list.slice(at, at + limit), at + limit < list.length]);
+      cursor = page.nextCursor;
+    }
   }
   const { data, metadata } = await get('/admin/audit', { order, limit, offset });
   expect(data.map(seen)).toEqual(expected.slice(offset, offset + limit));

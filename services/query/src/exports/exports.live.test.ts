@@ -101,7 +101,11 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs'))('an export', () 
       { resourceId: exportId, actorId: 'admin', tenantId: 'north' },
     ]);
 
+    const { path } = (await annals.post(`/v1/exports/${exportId}/link`)).body;
+    expect(await (await fetch(annals.url + path)).text()).toBe(file.toString());
+
     await stores.sql`UPDATE annals.exports SET expires_at = now()`;
+    expect((await fetch(annals.url + path)).status).toBe(410);
     expect((await annals.request(`/v1/exports/${exportId}/download`)).status).toBe(410);
     await eventually(async () => expect(await readdir(folder)).toEqual([]));
     expect((await manifest()).recordCount).toBe(3);

@@ -1,0 +1,282 @@
+// The compliance officer's work, from signing in to handing over a file.
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import {
+  annalsCommand,
+  cloudEvent,
+  eventually,
+  minutesAgo,
+  native,
+  removeFolder,
+  scratchFolder,
+  TOKEN,
+} from '@annals/testkit';
+import { cityDatabase } from '@annals/testkit/geoip';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { cannotBrowse, NARROW, site } from './site.fixture.ts';
+
+const DAY = 24 * 60;
+const FIREFOX = 'Mozilla/5.0 (X11; Linux x86_64; rv:143.0) Gecko/20100101 Firefox/143.0';
+const CHECKED = 'Proof checked in this browser';
+
+const read = (days, actorid, patientId, data = {}, tenantid = 'north') =>
+  cloudEvent({
+    ...{ id: `${actorid} ${patientId} ${days}`, type: 'charts.patient_record.read.v1', time: minutesAgo(days * DAY) },
+    ...{ actorid, tenantid, data: { patientId, purpose: 'treatment', ...data } },
+  });
+
+const folder = await scratchFolder('geoip');
+afterAll(() => removeFolder(folder));
+
+describe.skipIf(cannotBrowse)('in the console', async () => {
+  const GEOIP_DB_PATH = join(folder, 'city.mmdb');
+  await writeFile(GEOIP_DB_PATH, cityDatabase({ '192.0.2.0/24': { country: 'SE', city: 'Lund' } }));
+  const running = site({ GEOIP_DB_PATH });
+  const idOf = async (query) => (await running.annals.events(query))[0].id;
+  beforeAll(() =>
+    running.store('cloudevents', [
+      read(9, 'too_early', 'pat_5'),
+      read(5, 'nurse_7', 'pat_5', { ip: '192.0.2.8', userAgent: FIREFOX }),
+      read(4, 'doctor_2', 'pat_5', { purpose: 'referral', recipient: 'Cardiology' }),
+      read(4, 'other_patient', 'pat_6'),
+      read(1, 'too_late', 'pat_5'),
+      read(4, 'southerner', 'pat_9', {}, 'south'),
+    ]),
+  );
+
+  test("one finds who read a patient's record in a period, sees the proof check, and exports the view", async () => {
+    const tab = await running.open(`token=${TOKEN}`, { token: null });
+    const { page } = tab;
+    await tab.search('person:pat_5 action:read');
+    expect(page.url()).not.toContain(TOKEN);
+    await page.getByRole('radio', { name: 'UTC' }).click();
+    await tab.button(/^Period/).click();
+    await page.getByLabel('From (UTC)').fill(minutesAgo(6 * DAY).slice(0, 16));
+    await page.getByLabel('Until').fill(minutesAgo(3 * DAY).slice(0, 16));
+    await tab.button('Apply').click();
+    const found = [
+      'doctor_2 read patient record pat_5 for referral',
+      'nurse_7 read patient record pat_5 for treatment',
+    ];
+    await tab.reads(tab.lines, found);
+
+    await tab.lines.last().click();
+    for (const text of [CHECKED, 'Lund, Sweden', /Firefox 143.* on Linux/]) await tab.sees(text, tab.dialog);
+    await page.getByText('The proof and its key').click();
+    await (await tab.saved(tab.button('Download the proof'))).download.saveAs(running.file('proof.json'));
+
+    const colleague = await running.open(page.url().split('#')[1], { token: null, timezoneId: 'America/Lima' });
+    await colleague.page.getByLabel('Token').fill(` Bearer ${TOKEN} `);
+    await colleague.page.keyboard.press('Enter');
+    await colleague.reads(colleague.dialog.locator('h2'), ['nurse_7 read patient record pat_5']);
+    await colleague.reads(colleague.lines, found);
+    await colleague.reads(colleague.page.locator('.line time'), await page.locator('.line time').allInnerTexts());
+
+    await page.keyboard.press('Escape');
+    await tab.button('Export').click();
+    await tab.button('Begin export').click();
+    await tab.sees('Your export of 2 rows is ready');
+    const [file, manifest] = [await tab.saved(tab.button('Download')), await tab.saved(tab.button('Manifest'))];
+    expect(file.text.match(/(?<=")(nurse_7|doctor_2|too_\w+|other_patient)(?=")/g)).toEqual(['nurse_7', 'doctor_2']);
+    // A blob: address would mean that the page had held the file.
+    expect(file.download.url()).toMatch(`${running.annals.url}/v1/downloads/`);
+    for (const { download } of [file, manifest]) await download.saveAs(running.file(download.suggestedFilename()));
+    const { publicKey } = (await running.annals.request('/v1/ledger')).body;
+    const files = ['proof.json', file.download.suggestedFilename()].map(running.file);
+    expect(await annalsCommand(['verify', '--key', publicKey, ...files])).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^ok .*\nok .*\n$/),
+    });
+  });
+
+  test('an event leads to its histories, and an access report prints alone', async () => {
+    const tab = await running.open(`/?event=${await idOf('actorId=doctor_2')}`);
+    const { page } = tab;
+    await page.getByRole('link', { name: "Actor's history" }).click();
+    await tab.reads(page.locator('.moment p'), ['doctor_2 read patient record pat_5 for referral']);
+    await page.goBack();
+    await page.getByRole('link', { name: "Person's access report" }).click();
+    await tab.reads(page.locator('.report td:nth-child(2)'), ['too_early', 'nurse_7', 'doctor_2', 'too_late']);
+    await tab.reads(page.locator('.report tr:nth-child(3) td:nth-child(n+4)'), ['referral', 'Cardiology']);
+    await page.emulateMedia({ media: 'print' });
+    expect(await page.locator('body').innerText()).toMatch(/^Access report for pat_5\s+Period/);
+  });
+
+  test('a change shows before and after, with every digit, and so does a revision', async () => {
+    const sent = (digit) =>
+      JSON.stringify(
+        native({ eventId: 'big', resourceId: 'o1', payload: { previousTotal: 1, total: 'BIG', note: '7' } }),
+      ).replace('"BIG"', `1234567890123456789012${digit}`);
+    for (const digit of [3, 4]) await running.store('native', sent(digit));
+    const tab = await running.open('/?eventId=big');
+    await tab.reads(tab.lines, ['System updated order o1 total: 1 → 12345678901234567890124 Revised']);
+    await tab.lines.click();
+    await tab.sees(CHECKED);
+    await tab.reads(tab.dialog.locator('tbody tr'), [
+      'total 1 12345678901234567890124',
+      'changes.to.total 12345678901234567890123 12345678901234567890124',
+      'payload.total 12345678901234567890123 12345678901234567890124',
+    ]);
+    await tab.sees('"total": 12345678901234567890124', tab.page.getByLabel('The event as JSON'));
+  });
+
+  test("the proof fails for a row that was changed, on its way or in the store, and for another's key", async () => {
+    await running.store('native', native({ eventId: 'forged', actorId: 'ada' }));
+    const id = await idOf('eventId=forged');
+    const tab = await running.open('/holds');
+    const { page } = tab;
+    await page.route(new RegExp(`/v1/events/${id}\\?`), async (route) =>
+      route.fulfill({ body: (await running.annals.request(`/v1/events/${id}`)).text.replace('"ada"', '"bob"') }),
+    );
+    await tab.go(`/holds?event=${id}`);
+    await tab.sees('The proof fails. What is shown here is not what the ledger holds');
+
+    await page.unrouteAll();
+    await page.reload();
+    await page.getByText('The proof and its key').click();
+    const { publicKey } = (await running.annals.request('/v1/ledger')).body;
+    await page.getByLabel('Your own copy').fill(publicKey.replace(/.{8}$/, 'AAAAAAAA'));
+    await tab.sees("The proof fails. The checkpoint isn't signed by the key");
+    await page.getByLabel('Your own copy').fill(publicKey);
+    await tab.sees(CHECKED);
+
+    await running.stores.clickhouse(
+      "ALTER TABLE audit_events UPDATE actor_id = 'bob' WHERE event_id = 'forged' SETTINGS mutations_sync = 1",
+    );
+    await page.reload();
+    await tab.sees("The proof fails. This row doesn't match the ledger");
+    tab.forgive(/status of 409/);
+  });
+
+  test("a hold is placed, an erasure's dry run respects it, and the erasure takes a typed confirmation", async () => {
+    await running.store('cloudevents', [read(2, 'kept', 'pat_8'), read(2, 'gone', 'pat_8'), read(3, 'gone', 'pat_8')]);
+    const tab = await running.open('/erasure');
+    const { page } = tab;
+    async function dryRun(erasable, held) {
+      await page.getByRole('link', { name: 'Erasure' }).click();
+      await page.getByLabel('Their ids').fill('pat_8\n');
+      await tab.button('Dry run').click();
+      await tab.reads(page.getByLabel('Dry run').locator('dl > :nth-child(-n+2)'), [
+        expect.stringContaining(`Rows to erase ${erasable} `),
+        expect.stringContaining(`Held ${held} `),
+      ]);
+    }
+    await dryRun(3, 0);
+    await page.getByRole('link', { name: 'Holds' }).click();
+    await tab.button('Place a hold').click();
+    await page.getByLabel('Events').fill('person:pat_8 actor:kept');
+    await page.getByLabel('Reason').fill('Case 114');
+    await tab.button('Place hold').click();
+    await tab.sees('finds 1 row');
+    await dryRun(2, 1);
+
+    await tab.button('Erase…').click();
+    await page.getByLabel('Type “erase pat_8”').fill('erase pat_9');
+    await page.keyboard.press('Enter');
+    await tab.isSound();
+    expect(await running.annals.list('/v1/erasures')).toEqual([]);
+    await page.getByLabel('Type “erase pat_8”').fill('erase pat_8');
+    await page.keyboard.press('Enter');
+    await tab.button('Receipt').waitFor();
+    expect(JSON.parse((await tab.saved(tab.button('Receipt'))).text).rows).toMatchObject({ erased: 2, held: 1 });
+    expect(await running.annals.events('dataSubjectId=pat_8&channel=http')).toMatchObject([{ actorId: 'kept' }]);
+
+    await page.getByRole('link', { name: 'Holds' }).click();
+    await tab.button('Release').click();
+    await tab.button('Release', tab.dialog).click();
+    await tab.sees(/^Released$/);
+  });
+
+  test("a tenant's view-only key sees no other tenant and no admin page, and is signed out once revoked", async () => {
+    const admin = await running.open('/keys');
+    await admin.button('New key').click();
+    await admin.page.getByLabel('Name').fill('South reader');
+    await admin.page.getByLabel('Tenant').fill('south');
+    await admin.button('Make key').click();
+    const token = await admin.page.getByLabel('Token', { exact: true }).innerText();
+    await running.annals.untilEvents(2, 'tenantId=south');
+
+    const tab = await running.open(`token=${token}`, { token: null });
+    const { page } = tab;
+    await tab.reads(tab.lines, [
+      'admin created API key South reader',
+      'southerner read patient record pat_9 for treatment',
+    ]);
+    await tab.reads(page.getByLabel('Top actors').locator('bdi'), ['admin', 'southerner']);
+    await tab.reads(page.getByRole('navigation').getByRole('link'), ['Search', 'Histories']);
+    expect(await tab.button('Export').count()).toBe(0);
+    for (const view of ['exports', 'sources', 'dead-letters', 'keys', 'holds', 'retention', 'erasure', 'ledger']) {
+      await tab.go('/history');
+      await tab.sees('Give an id');
+      await tab.go(`/${view}`);
+      await tab.sees("Your token doesn't open this page");
+    }
+    expect(tab.faults).toEqual([]);
+
+    await tab.go('/history?dataSubjectId=pat_5');
+    await tab.sees('No events in this period');
+    await tab.go(`/?tenantId=north&event=${await idOf('actorId=nurse_7')}`);
+    await tab.sees('This token is bound to another tenant');
+    await tab.sees('No row has this id');
+    expect(await page.content()).not.toMatch(/nurse_7|doctor_2/);
+
+    await admin.button('Revoke').click();
+    await admin.button('Revoke', admin.dialog).click();
+    await eventually(async () =>
+      expect((await running.annals.request('/v1/me', { headers: { authorization: `Bearer ${token}` } })).status).toBe(
+        401,
+      ),
+    );
+    await tab.button('Try again', tab.dialog).click();
+    await tab.sees('The token is not valid');
+    expect(await page.evaluate(() => JSON.stringify([sessionStorage, localStorage]))).not.toContain(token);
+    tab.forgive(/status of 40[134]/);
+  });
+
+  test('markup, javascript: URLs and 600 KB in an event show as text, and break no layout', async () => {
+    const [script, link] = ['<script>alert(1)</script><img src=x onerror=alert(2)>', 'javascript:alert(3)'];
+    const blob = 'W'.repeat(300_000);
+    const data = {
+      patientId: link,
+      recipient: link,
+      purpose: 'W'.repeat(1000),
+      name: script,
+      previousNote: script,
+      note: blob,
+      more: blob,
+    };
+    await running.store(
+      'cloudevents',
+      cloudEvent({ id: link, type: `${script}.updated`, tenantid: 'hostile', actorid: script, subject: link, data }),
+    );
+    const tab = await running.open('/?tenantId=hostile');
+    const { page } = tab;
+    async function isText() {
+      await tab.isSound();
+      expect(
+        await page.locator('body :is(script, img:not([src*=logo]), a:not([href^="#"], [href=docs]))').count(),
+      ).toBe(0);
+    }
+    await tab.sees(script, tab.lines);
+    expect((await page.locator('.line').boundingBox()).height).toBeLessThan(40);
+    await isText();
+    await tab.lines.click();
+    for (const text of [CHECKED, script, link]) await tab.sees(text, tab.dialog);
+    await tab
+      .button(/^Show all/)
+      .last()
+      .click();
+    const json = page.getByLabel('The event as JSON');
+    expect(JSON.parse(await json.textContent()).payload).toEqual(data);
+    expect((await json.boundingBox()).height).toBeLessThan(500);
+    await tab.button('Show less').click();
+    await page.setViewportSize(NARROW);
+    await isText();
+    for (const history of ["Person's access report", "Entity's history"]) {
+      await page.getByRole('link', { name: history }).click();
+      await tab.sees(script, page.locator('.report, .timeline'));
+      await isText();
+      await page.goBack();
+    }
+  });
+});

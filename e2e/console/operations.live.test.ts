@@ -1,0 +1,147 @@
+// The SRE's work, and every page as axe sees it.
+import { cloudEvent, eventually, minutesAgo, native, TOKEN } from '@annals/testkit';
+import { headers } from '@nats-io/transport-node';
+import { describe, expect, test } from 'vitest';
+import { cannotBrowse, NARROW, site } from './site.fixture.ts';
+
+describe.skipIf(cannotBrowse)('in the console', () => {
+  const running = site();
+
+  test('a dead letter shows its failing field, is corrected and replayed, and its row is found', async () => {
+    const broken = JSON.stringify(
+      cloudEvent({ id: 'evt_7', time: 'yesterday', data: { userId: 'user_12', serial: 'BIG' } }),
+    );
+    const tab = await running.open('/dead-letters');
+    const { page } = tab;
+    await tab.sees('No open dead letters');
+    await running.bus.publish([broken.replace('"BIG"', '12345678901234567890123')]);
+    await tab.button(/^Breaks its format 1/).click();
+    await tab.reads(page.locator('.field-at-fault'), ['time']);
+    await page.getByRole('link', { name: /^time must be/ }).click();
+    await tab.button('Show and correct').click();
+    await tab.reads(page.locator('mark'), ['"yesterday"']);
+    await tab.isSound();
+
+    // The value at fault is selected, so typing replaces it.
+    await page.getByRole('textbox', { name: 'Message' }).focus();
+    await page.keyboard.insertText('"today"');
+    await tab.button('Replay').click();
+    await tab.sees('time must be an RFC 3339 time', tab.dialog.getByRole('alert'));
+    tab.forgive(/status of 422/);
+    const editor = page.getByRole('textbox', { name: 'Message' });
+    await editor.fill((await editor.inputValue()).replace('today', minutesAgo(5)));
+    await tab.button('Replay').click();
+    await tab.sees('This letter was replayed');
+
+    await page.keyboard.press('Escape');
+    await page.getByRole('link', { name: 'Search' }).click();
+    await tab.search('eventId:evt_7');
+    await tab.reads(tab.lines, ['admin_3 suspended user user_12']);
+    await tab.lines.click();
+    await tab.sees('"serial": 12345678901234567890123');
+  });
+
+  test('a CloudEvent in binary mode is corrected in its attributes', async () => {
+    const sent = headers();
+    for (const [name, value] of Object.entries({ specversion: '1.0', id: 'binary', type: 'order.created' }))
+      sent.set(`ce-${name}`, value);
+    running.bus.nats.publish(running.bus.address, '{"id":"o-1"}', { headers: sent });
+    const [{ id }] = await running.annals.untilLetters(1, 'status=open');
+    const tab = await running.open(`/dead-letters?letter=${id}`);
+    await tab.button('Show and correct').click();
+    await tab.page.getByLabel('ce-source').fill('café till');
+    await tab.button('Replay').click();
+    await tab.sees('This letter was replayed');
+    expect(await running.annals.events('eventId=binary')).toMatchObject([{ producer: 'café till', resourceId: 'o-1' }]);
+  });
+
+  test('many dead letters are replayed at once, and chosen ones are discarded with a reason', async () => {
+    const old = [1, 2].map((number) =>
+      cloudEvent({ id: `old_${number}`, actorid: 'ancient', time: minutesAgo(9 * 366 * 24 * 60) }),
+    );
+    await running.bus.publish([...old, 'junk', '{"more":']);
+    await running.annals.untilLetters(4, 'status=open');
+    await running.annals.post('/v1/holds', { filters: { actorId: 'ancient' }, reason: 'An old case' });
+    const tab = await running.open('/dead-letters');
+    await tab.button(/^Time out of range 2/).click();
+    await tab.button('Replay all').click();
+    await tab.button('Replay', tab.dialog).click();
+    await tab.sees('Stored 2.');
+    expect(await running.annals.events('actorId=ancient')).toHaveLength(2);
+
+    await tab.page.getByRole('link', { name: 'See every reason' }).click();
+    await tab.page.getByRole('checkbox').first().check();
+    await tab.button('Discard chosen').click();
+    await tab.dialog.getByLabel('Reason').fill('A test message');
+    await tab.button('Discard for good').click();
+    await tab.sees('Discarded 1 dead letter.');
+    await running.annals.untilLetters(1, 'status=open');
+    await running.annals.untilEvents(1, 'eventType=audit.dead_letter.discarded.v1&q=test+message');
+  });
+
+  test('an outage shows on its source and in a search, which works again once it is over', async () => {
+    const tab = await running.open('/sources');
+    const nats = tab.page.getByRole('row', { name: /^NATS/ });
+    await tab.reads(nats, [expect.stringMatching(/Reading 1 [\d.]+\/s 0 /)]);
+    running.link.cut();
+    await running.bus.publish([cloudEvent({ id: 'late' })]);
+    await tab.reads(nats, [expect.stringMatching(/Waiting for storage: ClickHouse can't be reached.*\/s 1 /)]);
+    await tab.go('/?eventId=late');
+    await tab.sees("ClickHouse can't be reached", tab.page.getByRole('alert'));
+    await tab.isSound();
+    running.link.mend();
+    await eventually(async () => expect(await running.annals.events('eventId=late')).toHaveLength(1));
+    await tab.button('Try again').click();
+    await tab.reads(tab.lines, ['admin_3 suspended user user_12']);
+    tab.forgive(/status of 503/);
+  });
+
+  test.each([
+    ['wide and light', { colorScheme: 'light' }],
+    ['narrow and dark', { colorScheme: 'dark', viewport: NARROW }],
+  ])('every page is sound, %s', async (look, options) => {
+    const { annals, bus, store, tokenFor } = running;
+    await store(
+      'native',
+      native({
+        eventId: 'shown',
+        actorId: 'ada',
+        dataSubjectId: 'p1',
+        payload: { orderId: 'o1', previousStatus: 'paid', status: 'sent' },
+      }),
+    );
+    await bus.publish([look]);
+    await Promise.all([tokenFor({ scopes: ['audit:view'] }), annals.exported({ eventId: 'shown' })]);
+    const tab = await running.open('/', { token: null, ...options });
+    const { page } = tab;
+    await page.getByLabel('Token').fill(TOKEN);
+    await tab.isSound();
+    await tab.button('Sign in').click();
+    await tab.search('actor:ada');
+    const press = (name) => () => tab.button(name).click();
+    const views = [
+      ['/?actorId=ada', 'Top types', press(/^Period/), () => tab.lines.click()],
+      ['/history?of=entity&resourceId=o1', '"paid"'],
+      ['/history?dataSubjectId=p1', 'Access report for'],
+      ['/exports', 'Kept until', press('New export')],
+      ['/sources', 'Messages a second'],
+      ['/dead-letters', 'The message is not valid JSON'],
+      ['/keys', 'A test', press('New key')],
+      ['/holds', 'Place a hold'],
+      ['/retention', '24 months'],
+      ['/erasure', 'No one has been erased'],
+      ['/ledger', "This browser has checked the latest checkpoint's signature"],
+    ];
+    for (const [view, text, ...openers] of views) {
+      await tab.go(view);
+      await page.getByText(text).first().waitFor({ state: 'attached' });
+      await tab.isSound();
+      for (const open of openers) {
+        await open();
+        await tab.dialog.waitFor();
+        await tab.isSound();
+        await page.keyboard.press('Escape');
+      }
+    }
+  });
+});

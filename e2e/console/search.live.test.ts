@@ -1,0 +1,152 @@
+import { eventually, minutesAgo, native, run, TOKEN, times } from '@annals/testkit';
+import { describe, expect, test } from 'vitest';
+import { cannotBrowse, site } from './site.fixture.ts';
+
+const DAY = 24 * 60;
+
+describe.skipIf(cannotBrowse)("the console's search", () => {
+  const running = site();
+
+  test('loads under 300 KB of gzipped scripts, and on an empty log gives a command that sends a first event', async () => {
+    await running.tokenFor({ scopes: ['audit:view'] });
+    const tab = await running.open();
+    const command = await tab.page.getByLabel('Command').innerText();
+    await tab.isSound();
+    await run('bash', ['-c', command], { env: { PATH: process.env.PATH, ANNALS_TOKEN: TOKEN } });
+    await tab.sees('ada created order 1001');
+    expect(await tab.page.getByLabel('Command').count()).toBe(0);
+
+    const sizes = await tab.page.evaluate(() =>
+      performance
+        .getEntriesByType('resource')
+        .flatMap((entry) => (entry.name.endsWith('.js') ? [entry.encodedBodySize] : [])),
+    );
+    expect(Math.min(...sizes)).toBeGreaterThan(0);
+    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(300_000);
+    const { headers } = await running.annals.request('/');
+    expect(headers.get('content-security-policy')).toMatch(/^default-src 'none'; (?!.*(unsafe|\*|http|data:))/);
+  });
+
+  test('suggests, filters by a top value, zooms, and opens an event, all by keyboard', async () => {
+    const deeds = [
+      ['Grace H', 20, 'order.updated'],
+      ['Grace H', 10, 'order.updated'],
+      ['Grace H', 10, 'order.deleted'],
+      ['linus', 10, 'order.updated'],
+    ];
+    await running.store(
+      'native',
+      deeds.map(([actorId, days, eventType], eventId) =>
+        native({ eventId, actorId, eventType, resourceId: `o${eventId}`, occurredAt: minutesAgo(days * DAY) }),
+      ),
+    );
+    const tab = await running.open();
+    const { page } = tab;
+    const press = async (...keys) => {
+      for (const key of keys) await page.keyboard.press(key);
+    };
+    await tab.sees('linus');
+    await press('/', 'a', 'c', 't', 'o', 'r');
+    await tab.sees('Who did it');
+    await press('ArrowDown', 'Enter', 'g', 'r');
+    await tab.reads(page.getByRole('option'), ['Grace H 3']);
+    await tab.isSound();
+    await press('ArrowDown', 'Enter');
+    await tab.sees('3 rows');
+    expect(await page.getByRole('combobox').inputValue()).toBe('actorId:"Grace H" ');
+
+    await tab.button('order.updated 2').press('Enter');
+    await tab.reads(tab.lines, ['Grace H updated order o1', 'Grace H updated order o0']);
+    await tab.sees('2 rows');
+    await page.getByRole('slider').focus();
+    await press('Home', ...times(15, () => 'Shift+ArrowRight'), 'Enter');
+    await tab.reads(tab.lines, ['Grace H updated order o0']);
+    await page.goBack();
+    await tab.reads(tab.lines, ['Grace H updated order o1', 'Grace H updated order o0']);
+
+    await page.locator('.line').first().focus();
+    await press('ArrowDown', 'Enter');
+    await tab.reads(tab.dialog.locator('h2'), ['Grace H updated order o0']);
+    await press('Escape');
+    await tab.reads(page.locator('.line:focus .said'), ['Grace H updated order o0']);
+
+    await tab.search('actr:linus');
+    await tab.sees('“actr” is not a field');
+    await tab.search('action:remove');
+    await tab.sees('action must be one of');
+    tab.forgive(/status of 400/);
+  });
+
+  test('zooms to the days that are dragged over, which begin in local time', async () => {
+    await running.store(
+      'native',
+      [3, 15, 27].map((days) =>
+        native({ eventId: days, tenantId: 'drag', resourceId: `d${days}`, occurredAt: minutesAgo(days * DAY) }),
+      ),
+    );
+    const tab = await running.open('/?tenantId=drag');
+    const { x, y, width } = await tab.page.locator('.histogram > div > svg').boundingBox();
+    await tab.page.mouse.move(x + width * 0.7, y + 40);
+    await tab.page.mouse.down();
+    await tab.page.mouse.move(x + width * 0.3, y + 40);
+    await tab.page.mouse.up();
+    await tab.reads(tab.lines, ['System updated order d15']);
+    expect([tab.params.get('from'), tab.params.get('to')]).toEqual(
+      times(2, () => expect.stringMatching(/T18:30:00.000Z$/)),
+    );
+  });
+
+  test('has one line for a bulk event, which opens', async () => {
+    const entities = times(500, (id) => ({ id, context: { name: `text_${id}` } }));
+    await running.store('native', [
+      native({ tenantId: 'bulk', eventType: 'keys.deleted', actorId: 'ada', entities }),
+      native({ tenantId: 'bulk', eventId: 'before', occurredAt: minutesAgo(20), resourceId: 'o1' }),
+    ]);
+    const tab = await running.open('/?tenantId=bulk');
+    await tab.reads(tab.lines, ['ada deleted 500 keys', 'System updated order o1']);
+    await tab.lines.first().click();
+    await tab.reads(tab.page.locator('.entities a'), [
+      ...times(10, () => expect.stringMatching(/^text_\d+/)),
+      'List them all',
+    ]);
+    await tab.page.getByRole('link', { name: 'List them all' }).click();
+    await tab.sees('500 rows');
+    await tab.sees(/^ada deleted key text_\d+\s*1 of 500$/, tab.page.locator('.line'));
+  });
+
+  test('shows what arrives while it is live, a late event in its place', async () => {
+    const tab = await running.open('/?tenantId=live');
+    await tab.sees('No events match');
+    await tab.button('Live').click();
+    await running.store('native', native({ tenantId: 'live', resourceId: 'first' }));
+    await tab.reads(tab.lines, ['System updated order first']);
+    await running.store(
+      'native',
+      native({ tenantId: 'live', eventId: 2, resourceId: 'late', occurredAt: minutesAgo(DAY) }),
+    );
+    await tab.reads(tab.lines, ['System updated order first', 'System updated order late']);
+  });
+
+  test('keeps a bounded number of elements while it scrolls through 10,000 rows', async () => {
+    await running.store(
+      'native',
+      times(10_000, (at) =>
+        native({ tenantId: 'long', eventId: at, resourceId: `o${at}`, occurredAt: minutesAgo(10 + at / 10) }),
+      ),
+    );
+    const tab = await running.open('/?tenantId=long');
+    await tab.sees('order o0');
+    const elements = () => tab.page.evaluate(() => document.querySelectorAll('*').length);
+    const most = await tab.page.evaluate(async () => {
+      let found = 0;
+      while (!document.querySelector('[aria-posinset="10000"]')) {
+        window.scrollTo(0, document.body.scrollHeight);
+        await new Promise(requestAnimationFrame);
+        found = Math.max(found, document.querySelectorAll('*').length);
+      }
+      return found;
+    });
+    await eventually(async () => expect(await tab.lines.last().innerText()).toContain('order o9999'));
+    expect(Math.max(most, await elements())).toBeLessThan(1500);
+  });
+});

@@ -1,0 +1,177 @@
+// A real Annals, and a Chromium to look at it with.
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import {
+  Annals,
+  eventually,
+  FaultyLink,
+  freshStores,
+  lacks,
+  natsBus,
+  program,
+  removeFolder,
+  scratchFolder,
+  TOKEN,
+} from '@annals/testkit';
+import axe from 'axe-core';
+import {
+  type Browser,
+  type BrowserContextOptions,
+  chromium,
+  type Download,
+  type Locator,
+  type Page,
+} from 'playwright-core';
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+
+const executablePath = await program('chromium').catch((error) => {
+  if (process.env.CI) throw error;
+  console.warn(`${error.message}. The console's suites are skipped.`);
+  return undefined;
+});
+
+export const cannotBrowse = !executablePath || lacks('clickhouse', 'postgres', 'nats');
+export const NARROW = { width: 360, height: 740 };
+
+export class Tab {
+  readonly page: Page;
+  /** What the browser has logged as an error or a warning, and each request that it sent elsewhere. */
+  readonly faults: string[] = [];
+  readonly #url: string;
+
+  constructor(page: Page, url: string) {
+    this.page = page;
+    this.#url = url;
+    page.setDefaultTimeout(60_000);
+    page.on('console', (line) => ['error', 'warning'].includes(line.type()) && this.faults.push(line.text()));
+    page.on('pageerror', (error) => this.faults.push(String(error.stack)));
+    page.on(
+      'request',
+      (request) =>
+        request
+          .url()
+          .replace(/^blob:/, '')
+          .startsWith(`${url}/`) || this.faults.push(request.url()),
+    );
+    page.on('dialog', (dialog) => this.faults.push(`A script said ${dialog.message()}`));
+  }
+
+  async go(view: string): Promise<void> {
+    await this.page.goto(`${this.#url}/#${view}`);
+  }
+
+  /** The parameters of the view that is shown. */
+  get params(): URLSearchParams {
+    return new URLSearchParams(this.page.url().split('?')[1]);
+  }
+
+  get dialog(): Locator {
+    return this.page.getByRole('dialog').last();
+  }
+
+  get lines(): Locator {
+    return this.page.locator('.line .said');
+  }
+
+  button(name: string | RegExp, within: Page | Locator = this.page): Locator {
+    return within.getByRole('button', { name, exact: true });
+  }
+
+  async sees(text: string | RegExp, within: Page | Locator = this.page): Promise<void> {
+    await within.getByText(text).first().waitFor();
+  }
+
+  /** Waits until these elements say just this, one each. */
+  async reads(elements: Locator, expected: unknown[]): Promise<void> {
+    await eventually(async () =>
+      expect((await elements.allInnerTexts()).map((text) => text.replace(/\s+/g, ' ').trim())).toEqual(expected),
+    );
+  }
+
+  async search(text: string): Promise<void> {
+    const box = this.page.getByRole('combobox', { name: 'Search' });
+    await box.fill(text);
+    await box.press('Enter');
+  }
+
+  async saved(button: Locator): Promise<{ download: Download; text: string }> {
+    const [download] = await Promise.all([this.page.waitForEvent('download'), button.click()]);
+    return { download, text: await readFile(await download.path(), 'utf8') };
+  }
+
+  /** A browser logs each answer that is no success. These are the ones that a test has asked for. */
+  forgive(pattern: RegExp): void {
+    const others = this.faults.filter((fault) => !pattern.test(fault));
+    expect(others.length, `Nothing was logged like ${pattern}`).toBeLessThan(this.faults.length);
+    this.faults.splice(0, Number.POSITIVE_INFINITY, ...others);
+  }
+
+  /** Once it has loaded: that nothing sticks out sideways, and that axe finds nothing serious. */
+  async isSound(): Promise<void> {
+    const { page } = this;
+    await page.waitForFunction(() => !document.querySelector(':not(ol) + .loading, .loading:first-child'));
+    if (await page.evaluate("typeof axe === 'undefined'")) await page.evaluate(axe.source);
+    const faults = await page.evaluate(async () => {
+      const { violations } = await globalThis.axe.run({ resultTypes: ['violations'], preload: false });
+      const boxes = [document.documentElement, ...document.querySelectorAll('[role=dialog]')];
+      return [
+        ...boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => `${box.tagName} is too wide`),
+        ...violations
+          .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+          .map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)} ${nodes[0].failureSummary}`),
+      ];
+    });
+    expect(faults, page.url()).toEqual([]);
+  }
+}
+
+/** Starts them for a suite. A test fails if a tab that it opened has a fault left at its end. */
+export function site(env: Record<string, string> = {}) {
+  const cleanUp = new AsyncDisposableStack();
+  const tabs: Tab[] = [];
+  let browser: Browser;
+
+  async function start() {
+    const stores = cleanUp.use(await freshStores());
+    const link = cleanUp.use(await FaultyLink.to(stores.env.ANNALS_CLICKHOUSE_URL));
+    const bus = cleanUp.use(await natsBus());
+    const folder = cleanUp.adopt(await scratchFolder('console'), removeFolder);
+    const settings = { ...stores.env, ...bus.env, ANNALS_CLICKHOUSE_URL: link.address, ANNALS_ERASURE_ENABLED: 'true' };
+    const args = ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
+    browser = cleanUp.use(await chromium.launch({ executablePath, args }));
+    const annals = cleanUp.use(await Annals.ready({ ...settings, ...env }));
+    return { stores, link, bus, annals, settings, file: (name: string) => join(folder, name) };
+  }
+
+  const running = {
+    /** Signed in, unless `token` is `null`. */
+    async open(view = '/', { token = TOKEN, ...options }: BrowserContextOptions & { token?: string | null } = {}) {
+      const usual = {
+        viewport: { width: 1400, height: 800 },
+        timezoneId: 'Asia/Kolkata',
+        reducedMotion: 'reduce',
+      } as const;
+      const tab = new Tab(await browser.newPage({ ...usual, ...options }), running.annals.url);
+      tabs.push(tab);
+      if (token !== null) await tab.page.addInitScript((given) => sessionStorage.setItem('annals.token', given), token);
+      await tab.go(view);
+      return tab;
+    },
+    async store(format: string, messages: unknown) {
+      expect((await running.annals.post(`/v1/ingest/${format}`, messages)).body.rejected).toEqual([]);
+    },
+    async tokenFor(fields: Record<string, unknown>) {
+      return (await running.annals.key(fields)).headers.authorization.replace('Bearer ', '');
+    },
+  } as Awaited<ReturnType<typeof start>> & Record<string, CallableFunction>;
+
+  beforeAll(async () => void Object.assign(running, await start()));
+  afterEach(async () => {
+    const opened = tabs.splice(0);
+    const faults = opened.flatMap((tab) => tab.faults);
+    await Promise.all(opened.map(({ page }) => page.close()));
+    expect(faults).toEqual([]);
+  });
+  afterAll(() => cleanUp.disposeAsync());
+  return running;
+}

@@ -1,0 +1,87 @@
+import { hash } from 'node:crypto';
+import { hashLeaf, hashOfLeaf, inclusionSpans, LedgerKey, rootOf, signCheckpoint, verifierKey } from '@annals/ledger';
+import { expect, test } from 'vitest';
+import { parseExact } from '../api/exact-json.ts';
+import { checkProof } from './check-proof.ts';
+
+const ID = '01930000-0000-8000-8000-000000000001';
+const key = new LedgerKey('a'.repeat(64));
+const KEYS = [verifierKey('log', key.publicKey)];
+const now = Date.now();
+const rowWith = (total) => ({
+  ...{ id: ID, occurredAt: new Date(now).toISOString(), receivedAt: new Date(now).toISOString() },
+  ...{
+    actorId: null,
+    payload: parseExact(`{"total":${total}}`),
+    channel: 'http',
+    address: null,
+    geo: null,
+    device: null,
+  },
+});
+const ROW = rowWith('12345678901234567890');
+
+function treeWith(leaf, index, size) {
+  const leaves = Array.from({ length: size }, (_, at) => (at === index ? leaf : hashLeaf(`${at}`)));
+  return { root: rootOf(leaves), path: inclusionSpans(index, size).map((span) => rootOf(leaves.slice(...span))) };
+}
+
+/** As the server makes it, with the row at this place in its batch, and the batch at the same in the log. */
+function proofAt(index, size) {
+  const facts = `{"occurredAt":${now},"payload":{"total":12345678901234567890}}`;
+  const receipt = JSON.stringify(['native', 'http', ...Array(9).fill(null)]);
+  const stated = { salt: 'b'.repeat(32), occurredAt: now, retentionMonths: 24, receivedAt: now * 1000 + 7 };
+  const hashes = { id: ID.replaceAll('-', ''), factsHash: hash('sha256', facts), receiptHash: hash('sha256', receipt) };
+  const batch = treeWith(hashOfLeaf({ ...stated, ...hashes }), index, size);
+  const entry = JSON.stringify({ kind: 'batch', leaves: size, root: batch.root });
+  const log = treeWith(hashLeaf(entry), index, size);
+  return {
+    versions: [
+      {
+        ...stated,
+        facts,
+        receipt,
+        entry,
+        leafIndex: index,
+        leafPath: batch.path,
+        entryIndex: index,
+        entryPath: log.path,
+      },
+    ],
+    checkpoint: signCheckpoint({ origin: 'log', size, root: log.root }, key),
+  };
+}
+
+test("the server's proof checks at every place of every small tree", () => {
+  for (let size = 1; size <= 9; size++)
+    for (let index = 0; index < size; index++)
+      expect(checkProof(proofAt(index, size), ID, [ROW], KEYS).size).toBe(size);
+});
+
+test('a change to any part of a proof fails it', () => {
+  const proof = proofAt(4, 7);
+  const [version] = proof.versions;
+  for (const [name, value] of Object.entries(version)) {
+    const others = Array.isArray(value) ? [value.slice(1), [...value, value[0]], value.toReversed()] : [value + 1];
+    for (const other of others)
+      expect(
+        () => checkProof({ ...proof, versions: [{ ...version, [name]: other }] }, ID, [ROW], KEYS),
+        name,
+      ).toThrow();
+  }
+  expect(() =>
+    checkProof({ ...proof, checkpoint: proof.checkpoint.replace('\n7\n', '\n8\n') }, ID, [ROW], KEYS),
+  ).toThrow("isn't signed");
+  expect(() => checkProof(proof, ID, [ROW], [verifierKey('log', new LedgerKey('c'.repeat(64)).publicKey)])).toThrow(
+    "isn't signed",
+  );
+});
+
+test.each([
+  ['its last digit', rowWith('12345678901234567891')],
+  ['a fact that it lacked', { ...ROW, actorId: 'ada' }],
+  ['its place', { ...ROW, geo: { country: 'SE', region: null, city: null } }],
+  ['when it was received', { ...ROW, receivedAt: new Date(now + 1).toISOString() }],
+])('a row that differs from a sound proof in %s fails', (_, shown) => {
+  expect(() => checkProof(proofAt(0, 1), ID, [ROW, shown], KEYS)).toThrow('What is shown here');
+});

@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest';
+import { sentenceOf } from './sentence.ts';
+
+const said = (fields, isWhole) =>
+  Object.values(sentenceOf({ actorId: 'ada', resource: null, resourceId: '7', entityCount: 500, ...fields }, isWhole))
+    .filter(Boolean)
+    .join(' ');
+
+test.each([
+  [{ eventType: 'PATIENT_RECORD_READ', resource: 'patient_record' }, 'ada read patient record 7'],
+  [{ eventType: 'courses.updated', resource: 'courses', subject: 'Algebra' }, 'ada updated course Algebra'],
+  [{ eventType: 'iam.user.passwordChanged.v2', resource: 'user' }, 'ada changed password of user 7'],
+  [{ eventType: 'book.checked_out', resource: 'book' }, 'ada checked out book 7'],
+  [{ eventType: 'user.signed_in', resource: 'user', resourceId: 'ada' }, 'ada signed in'],
+  [{ eventType: 'user.login', resource: 'user' }, 'ada did user.login to user 7'],
+  [{ eventType: 'ping', resourceId: null }, 'ada did ping'],
+  [{ eventType: 'http.post', method: 'POST', path: '/orders' }, 'ada sent POST /orders'],
+  [{ eventType: 'order.paid', resource: 'order', actorId: null }, 'Someone paid order 7'],
+  [{ eventType: 'order.paid', resource: 'order', actorId: null, actorType: 'system' }, 'System paid order 7'],
+  [{ eventType: 'AUDIT_LOG_READ', channel: 'annals', payload: { actorName: 'SIEM' } }, 'SIEM read the audit log'],
+  [{ eventType: 'order.paid', resource: 'order', payload: { actorName: 'The boss' } }, 'ada paid order 7'],
+])('%j is "%s"', (fields, sentence) => {
+  expect(said(fields)).toBe(sentence);
+});
+
+test('a bulk event counts its entities', () => {
+  expect(said({ eventType: 'keys.deleted', resource: 'key' }, true)).toBe('ada deleted 500 keys');
+  expect(said({ eventType: 'ARCHIVED' }, true)).toBe('ada archived 500 entities');
+});

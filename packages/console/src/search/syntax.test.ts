@@ -1,0 +1,38 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { parseSearch, searchText } from './syntax.ts';
+
+test.each([
+  ['', {}],
+  ['refund  müller', { q: ['refund müller'] }],
+  ['actor:ada ActorID:bob actor:ada late', { actorId: ['ada', 'bob'], q: ['late'] }],
+  ['person: pat_5', { dataSubjectId: ['pat_5'] }],
+  ['actor:"Grace ""G"" H"', { actorId: ['Grace "G" H'] }],
+  ['actor:“Grace H”\u00a0type:keys.*', { actorId: ['Grace H'], eventType: ['keys.*'] }],
+  [String.raw`actor:"CORP\nina" ip:2001:db8::1`, { actorId: [String.raw`CORP\nina`], ip: ['2001:db8::1'] }],
+  ['https://example.com 12:30 "note:this"', { q: ['https://example.com 12:30 note:this'] }],
+])('%j is read as it was meant', (text, matches) => {
+  expect(parseSearch(text)).toEqual(matches);
+});
+
+test.each([
+  ['actr:ada', '“actr” is not a field'],
+  ['constructor:x', '“constructor” is not a field'],
+  ['actor:', 'actor: needs a value'],
+  ['actor:"Grace H', 'A quote is not closed'],
+])('%j is refused, and not searched for as something else', (text, sentence) => {
+  expect(() => parseSearch(text)).toThrow(sentence);
+});
+
+test('any filters come back from the text that the box shows for them', () => {
+  const unit = fc.constantFrom(...'aZ9:/"“”„\\*é');
+  const word = fc.string({ unit, minLength: 1 });
+  const values = fc.uniqueArray(fc.string({ unit: fc.oneof(unit, fc.constant(' ')), minLength: 1 }), { minLength: 1 });
+  const q = fc.array(word, { minLength: 1 }).map((words) => [words.join(' ')]);
+  fc.assert(
+    fc.property(fc.record({ actorId: values, resourceId: values, q }, { requiredKeys: [] }), (matches) => {
+      expect(parseSearch(searchText(matches))).toEqual(matches);
+    }),
+    { seed: 8, numRuns: 500 },
+  );
+});
