@@ -102,6 +102,24 @@ describe.skipIf(cannotBrowse)('in the console', async () => {
     expect(await page.locator('body').innerText()).toMatch(/^Access report for pat_5\s+Period/);
   });
 
+  test('an access report tells a refused attempt from a disclosure, and keeps what a revision took away', async () => {
+    const access = (eventId, fields) => native({ eventId, eventType: 'chart.viewed', dataSubjectId: 'p1', ...fields });
+    await running.store('native', [
+      access('a', { actorId: 'ada', statusCode: 403, recipient: 'Insurer' }),
+      access('b', { actorId: 'mallory', recipient: 'Press' }),
+      access('b', { actorId: 'bob', dataSubjectId: 'p2' }),
+    ]);
+    const tab = await running.open('/history');
+    await tab.page.getByLabel("Person's id").fill('p1');
+    await tab.page.keyboard.press('Enter');
+    await tab.reads(tab.page.locator('.report tbody tr'), [
+      expect.stringMatching(/ ada failed to read chart Not stated Insurer \(attempt failed\)$/),
+      expect.stringMatching(/ mallory viewed chart \(as first reported, and revised since\) Not stated Press$/),
+    ]);
+    await tab.reads(tab.page.locator('.figures'), ['Events 2 Actors 2 Disclosures 1']);
+    expect(await tab.page.locator(':focus').inputValue()).toBe('p1');
+  });
+
   test('a change shows before and after, with every digit, and so does a revision', async () => {
     const sent = (digit) =>
       JSON.stringify(
@@ -164,8 +182,11 @@ describe.skipIf(cannotBrowse)('in the console', async () => {
     await dryRun(3, 0);
     await page.getByRole('link', { name: 'Holds' }).click();
     await tab.button('Place a hold').click();
-    await page.getByLabel('Events').fill('person:pat_8 actor:kept');
+    await page.getByLabel('Events').fill('person:pat_8 actor:kpet');
     await page.getByLabel('Reason').fill('Case 114');
+    await tab.button('Place hold').click();
+    await tab.sees('No row matches this yet');
+    await page.getByLabel('Events').fill('person:pat_8 actor:kept');
     await tab.button('Place hold').click();
     await tab.sees('finds 1 row');
     await dryRun(2, 1);
@@ -185,6 +206,7 @@ describe.skipIf(cannotBrowse)('in the console', async () => {
     await tab.button('Release').click();
     await tab.button('Release', tab.dialog).click();
     await tab.sees(/^Released$/);
+    await page.locator('main:focus').waitFor();
   });
 
   test("a tenant's view-only key sees no other tenant and no admin page, and is signed out once revoked", async () => {

@@ -25,6 +25,7 @@ describe.skipIf(cannotBrowse)('in the console', () => {
     // The value at fault is selected, so typing replaces it.
     await page.getByRole('textbox', { name: 'Message' }).focus();
     await page.keyboard.insertText('"today"');
+    await page.keyboard.press('Escape');
     await tab.button('Replay').click();
     await tab.sees('time must be an RFC 3339 time', tab.dialog.getByRole('alert'));
     tab.forgive(/status of 422/);
@@ -50,8 +51,11 @@ describe.skipIf(cannotBrowse)('in the console', () => {
     const tab = await running.open(`/dead-letters?letter=${id}`);
     await tab.button('Show and correct').click();
     await tab.page.getByLabel('ce-source').fill('café till');
+    const replay = tab.page.waitForRequest(/replay/);
     await tab.button('Replay').click();
     await tab.sees('This letter was replayed');
+    // The body was laid out for reading, and not edited.
+    expect((await replay).postData()).toBeNull();
     expect(await running.annals.events('eventId=binary')).toMatchObject([{ producer: 'café till', resourceId: 'o-1' }]);
   });
 
@@ -77,6 +81,33 @@ describe.skipIf(cannotBrowse)('in the console', () => {
     await tab.sees('Discarded 1 dead letter.');
     await running.annals.untilLetters(1, 'status=open');
     await running.annals.untilEvents(1, 'eventType=audit.dead_letter.discarded.v1&q=test+message');
+  });
+
+  test('a discard takes only the letters that it was opened for, whatever is closed or arrives meanwhile', async () => {
+    const { annals, bus } = running;
+    await annals.post('/v1/dead-letters/discard', { filters: {}, reason: 'A clean slate' });
+    await bus.publish(['one', 'two']);
+    const [newest] = await annals.untilLetters(2, 'status=open');
+    const tab = await running.open('/dead-letters');
+    const boxes = tab.page.locator('.letter input');
+    async function discard(button, meanwhile, shownThen, sentence) {
+      await tab.button(button).click();
+      await tab.dialog.getByLabel('Reason').fill('Junk');
+      await meanwhile();
+      await eventually(async () => expect(await boxes.count()).toBe(shownThen));
+      await tab.sees(`${shownThen}`, tab.page.locator('.reasons strong'));
+      await tab.page.keyboard.press('Enter');
+      await tab.sees(sentence);
+    }
+    await boxes.first().check();
+    await discard(
+      'Discard chosen',
+      () => annals.post(`/v1/dead-letters/${newest.id}/discard`, { reason: 'A colleague' }),
+      1,
+      'Discarded 0 dead letters.',
+    );
+    await discard('Discard all', () => bus.publish(['three']), 2, 'Discarded 1 dead letter.');
+    await annals.untilLetters(1, 'status=open');
   });
 
   test('an outage shows on its source and in a search, which works again once it is over', async () => {

@@ -61,6 +61,7 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
     await page.getByRole('slider').focus();
     await press('Home', ...times(15, () => 'Shift+ArrowRight'), 'Enter');
     await tab.reads(tab.lines, ['Grace H updated order o0']);
+    expect(await page.locator(':focus').getAttribute('role')).toBe('slider');
     await page.goBack();
     await tab.reads(tab.lines, ['Grace H updated order o1', 'Grace H updated order o0']);
 
@@ -70,6 +71,8 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
     await press('Escape');
     await tab.reads(page.locator('.line:focus .said'), ['Grace H updated order o0']);
 
+    await tab.go('/?actor=linus');
+    await tab.sees('no filter here, and was left out: actor');
     await tab.search('actr:linus');
     await tab.sees('“actr” is not a field');
     await tab.search('action:remove');
@@ -125,6 +128,26 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
       native({ tenantId: 'live', eventId: 2, resourceId: 'late', occurredAt: minutesAgo(DAY) }),
     );
     await tab.reads(tab.lines, ['System updated order first', 'System updated order late']);
+
+    // A row that arrives while the list is being read neither cancels that read nor is missed.
+    const [held, released] = [Promise.withResolvers(), Promise.withResolvers()];
+    const cancelled = [];
+    tab.page.on('requestfailed', (request) => cancelled.push(request.url()));
+    await tab.page.route(/\/v1\/events\?/, async (route) => {
+      const response = await route.fetch();
+      held.resolve();
+      await released.promise;
+      await route.fulfill({ response });
+    });
+    await running.store('native', native({ tenantId: 'live', eventId: 3 }));
+    await held.promise;
+    const told = tab.page.waitForResponse(/start=now/);
+    await running.store('native', native({ tenantId: 'live', eventId: 4 }));
+    await (await told).finished();
+    released.resolve();
+    await eventually(async () => expect(await tab.lines.count()).toBe(4));
+    expect(cancelled.filter((url) => url.includes('/v1/events'))).toEqual([]);
+    await tab.page.unrouteAll({ behavior: 'ignoreErrors' });
   });
 
   test('keeps a bounded number of elements while it scrolls through 10,000 rows', async () => {

@@ -69,7 +69,8 @@ function Preview({ whom, found, onBegun }: { whom: Whom; found: DryRun; onBegun(
             act={erase}
           >
             <p>
-              This erases {counted(rows.erasable, 'row')} of <bdi className="name">{whom.person.join(', ')}</bdi> in{' '}
+              This erases {counted(rows.erasable, 'row')}, {counted(deadLetters.erasable.length, 'dead letter')} and the
+              files of {counted(exports.length, 'export')}, for <bdi className="name">{whom.person.join(', ')}</bdi> in{' '}
               <bdi className="name">{whom.tenantId ?? 'every tenant'}</bdi>, and any that have arrived since the dry
               run. It can't be undone.
             </p>

@@ -1,5 +1,5 @@
 import { Scale } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { call } from '../api/client.ts';
 import { useGet } from '../api/queries.ts';
 import type { Hold } from '../api/types.ts';
@@ -79,14 +79,17 @@ const COLUMNS: Column<Hold>[] = [
 export default function HoldsPage(): ReactNode {
   const clock = useClock();
   const holds = useGet('/v1/holds');
+  const warnedOf = useRef('');
   async function place(form: Form): Promise<void> {
     const filters = filtersIn(form, clock);
+    // A mistyped id would hold nothing. A count that can't be had must not keep a hold from being placed.
+    const found = await call('get', '/v1/stats', { query: { ...filters, interval: 'year' } }).catch(() => null);
+    if (found?.total === 0 && warnedOf.current !== JSON.stringify(filters)) {
+      warnedOf.current = JSON.stringify(filters);
+      throw new Error('No row matches this yet. Check it, or place the hold again to cover rows that arrive later');
+    }
     await call('post', '/v1/holds', { body: { filters, reason: form.text('reason') } });
-    // A mistyped id holds nothing, and the count shows that. The hold stands whether or not it can be taken.
-    call('get', '/v1/stats', { query: { ...filters, interval: 'year' } }).then(
-      ({ total }) => tell(`The hold is in force. A search with its filters finds ${counted(total, 'row')}.`),
-      () => tell('The hold is in force.'),
-    );
+    tell(`The hold is in force.${found ? ` A search with its filters finds ${counted(found.total, 'row')}.` : ''}`);
   }
   const add = (
     <Ask button="Place a hold" look="primary" title="Place a hold" verb="Place hold" stale="/v1/holds" act={place}>

@@ -26,21 +26,30 @@ function treeWith(leaf, index, size) {
   return { root: rootOf(leaves), path: inclusionSpans(index, size).map((span) => rootOf(leaves.slice(...span))) };
 }
 
+const versionOf = (total, received) => ({
+  facts: `{"occurredAt":${now},"payload":{"total":${total}}}`,
+  receipt: JSON.stringify(['native', 'http', ...Array(9).fill(null)]),
+  ...{ salt: 'b'.repeat(32), occurredAt: now, retentionMonths: 24, receivedAt: received * 1000 + 7 },
+});
+
+const leafOf = ({ facts, receipt, ...stated }) =>
+  hashOfLeaf({
+    ...stated,
+    id: ID.replaceAll('-', ''),
+    factsHash: hash('sha256', facts),
+    receiptHash: hash('sha256', receipt),
+  });
+
 /** As the server makes it, with the row at this place in its batch, and the batch at the same in the log. */
 function proofAt(index, size) {
-  const facts = `{"occurredAt":${now},"payload":{"total":12345678901234567890}}`;
-  const receipt = JSON.stringify(['native', 'http', ...Array(9).fill(null)]);
-  const stated = { salt: 'b'.repeat(32), occurredAt: now, retentionMonths: 24, receivedAt: now * 1000 + 7 };
-  const hashes = { id: ID.replaceAll('-', ''), factsHash: hash('sha256', facts), receiptHash: hash('sha256', receipt) };
-  const batch = treeWith(hashOfLeaf({ ...stated, ...hashes }), index, size);
+  const stated = versionOf('12345678901234567890', now);
+  const batch = treeWith(leafOf(stated), index, size);
   const entry = JSON.stringify({ kind: 'batch', leaves: size, root: batch.root });
   const log = treeWith(hashLeaf(entry), index, size);
   return {
     versions: [
       {
         ...stated,
-        facts,
-        receipt,
         entry,
         leafIndex: index,
         leafPath: batch.path,
@@ -84,4 +93,28 @@ test.each([
   ['when it was received', { ...ROW, receivedAt: new Date(now + 1).toISOString() }],
 ])('a row that differs from a sound proof in %s fails', (_, shown) => {
   expect(() => checkProof(proofAt(0, 1), ID, [ROW, shown], KEYS)).toThrow('What is shown here');
+});
+
+test('a revision that is withheld, or shown as the latest version, fails', () => {
+  const stated = [1, 2].map((total) => versionOf(total, now + total));
+  const [older, newer] = [1, 2].map((total) => ({
+    ...rowWith(total),
+    receivedAt: new Date(now + total).toISOString(),
+  }));
+  const leaves = stated.map(leafOf);
+  const entry = JSON.stringify({ kind: 'batch', leaves: 2, root: rootOf(leaves) });
+  const proof = {
+    versions: stated.map((one, at) => ({
+      ...one,
+      entry,
+      leafIndex: at,
+      leafPath: [leaves[1 - at]],
+      entryIndex: 0,
+      entryPath: [],
+    })),
+    checkpoint: signCheckpoint({ origin: 'log', size: 1, root: hashLeaf(entry) }, key),
+  };
+  expect(checkProof(proof, ID, [newer, older], KEYS).size).toBe(1);
+  for (const shown of [[older], [newer], [older, newer]])
+    expect(() => checkProof(proof, ID, shown, KEYS)).toThrow("isn't shown in its place");
 });

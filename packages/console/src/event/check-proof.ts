@@ -18,7 +18,7 @@ export interface Checkpoint {
   key: string;
 }
 
-export const PUBLIC_KEY = /([^\s+]+)\+([\da-f]{8})\+([A-Za-z\d+/]{44})/;
+export const PUBLIC_KEY = /^([^\s+]+)\+([\da-f]{8})\+([A-Za-z\d+/]{44})$/;
 
 const hashOf = (text: string): string => bytesToHex(sha256(utf8ToBytes(text)));
 
@@ -82,5 +82,12 @@ export function checkProof(proof: Proof, id: string, shown: readonly Row[], keys
   for (const version of proof.versions) checkSealed(id, version, checkpoint);
   if (!shown.every((row) => row.id === id && proof.versions.some((version) => isShownAs(version, row))))
     throw new Error('What is shown here is not what the ledger holds');
+  // Readers get the version that occurred last, and of those the one that first arrived last.
+  const [latest] = proof.versions.toSorted((a, b) => b.occurredAt - a.occurredAt || b.receivedAt - a.receivedAt);
+  const isAllShown = proof.versions.every((version) => shown.some((row) => isShownAs(version, row)));
+  if (!isAllShown || !latest || !shown[0] || !isShownAs(latest, shown[0]))
+    throw new Error(
+      "The ledger holds a version that isn't shown in its place. If one has just arrived, open the event again",
+    );
   return checkpoint;
 }

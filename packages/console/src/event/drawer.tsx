@@ -9,7 +9,7 @@ import { Time } from '../time/time.tsx';
 import { Modal } from '../ui/dialogs.tsx';
 import { shortened } from '../ui/figures.ts';
 import { Facts, Part } from '../ui/page.tsx';
-import { Loaded } from '../ui/states.tsx';
+import { Loaded, Notice } from '../ui/states.tsx';
 import { CopyButton } from '../ui/take-away.tsx';
 import { Details } from './details.tsx';
 import { changesOf, differencesBetween, factsOf } from './differences.ts';
@@ -69,6 +69,12 @@ function Event({ row, revisions }: { row: Row; revisions: Row[] }): ReactNode {
         </span>
       </p>
       <ProofCheck id={row.id} versions={versions} />
+      {revisions.some(({ occurredAt }) => occurredAt !== row.occurredAt) && (
+        <Notice tone="warn">
+          This event was sent with more than one time, and is listed at each. This is the latest, and Revisions has the
+          others.
+        </Notice>
+      )}
       {row.changes !== null && <Changes row={row} />}
       <Details row={row} />
       {relations.length > 0 && (

@@ -1,5 +1,5 @@
 import './list.css';
-import { useWindowVirtualizer } from '@tanstack/react-virtual';
+import { defaultRangeExtractor, useWindowVirtualizer } from '@tanstack/react-virtual';
 import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { Paged } from '../api/queries.ts';
 import type { Row } from '../api/types.ts';
@@ -27,12 +27,16 @@ function Lines({ list, rows, children }: Omit<EndlessListProps, 'empty'> & { row
   const element = useRef<HTMLOListElement>(null);
   const [top, setTop] = useState(0);
   useLayoutEffect(() => setTop(Math.round((element.current?.getBoundingClientRect().top ?? 0) + window.scrollY)));
+  const [focused, setFocused] = useState(0);
   const lines = useWindowVirtualizer({
     count: rows.length,
     // One id is listed at each time that it was sent with.
     getItemKey: (index) => `${rows[index]?.id} ${rows[index]?.occurredAt}`,
     estimateSize: () => 35,
     overscan: 12,
+    // The line with the focus stays, however far it is scrolled away.
+    rangeExtractor: (range) =>
+      [...new Set([...defaultRangeExtractor(range), Math.min(focused, range.count - 1)])].sort((a, b) => a - b),
     scrollMargin: top,
     useFlushSync: false,
   });
@@ -56,6 +60,7 @@ function Lines({ list, rows, children }: Omit<EndlessListProps, 'empty'> & { row
               key={key}
               ref={lines.measureElement}
               data-index={index}
+              onFocus={() => setFocused(index)}
               aria-posinset={index + 1}
               aria-setsize={hasNextPage ? -1 : rows.length}
               style={{ top: start - top }}

@@ -50,13 +50,16 @@ function Cells({ row, isWhole = false, isOpen }: { row: Row; isWhole?: boolean; 
 function Entities({ row, filters }: { row: Row; filters: Filters }): ReactNode {
   const { amended } = useAddress();
   const ofEvent = sameEvent(row);
-  const page = useGet('/v1/events', { query: { ...filters, ...ofEvent, limit: ENTITIES_SHOWN } });
+  const moment = { from: row.occurredAt, to: new Date(Date.parse(row.occurredAt) + 1).toISOString() };
+  const page = useGet('/v1/events', { query: { ...filters, ...ofEvent, ...moment, limit: ENTITIES_SHOWN } });
+  // No filter can ask for "no tenant".
+  const isOfEvent = ({ tenantId, producer }: Row): boolean => tenantId === row.tenantId && producer === row.producer;
   return (
     <div className="entities">
       <Loaded query={page} lines={3}>
         {({ data, hasMore }) => (
           <>
-            {data.map((entity) => (
+            {data.filter(isOfEvent).map((entity) => (
               <Link key={entity.id + entity.occurredAt} className="clip" to={amended({ event: entity.id })}>
                 <bdi className="name">{shortened(entity.subject ?? entity.resourceId ?? '', 120)}</bdi>{' '}
                 <bdi className="gist">{gistOf(entity) ?? (entity.subject && entity.resourceId)}</bdi>

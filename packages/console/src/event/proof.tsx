@@ -12,29 +12,31 @@ import { Notice } from '../ui/states.tsx';
 import { saveAs } from '../ui/take-away.tsx';
 import { type Checkpoint, checkProof, PUBLIC_KEY } from './check-proof.ts';
 
-/** The keys to check with: the reader's own copy if there is one, since a server that lies could also name its own key. */
+const keysIn = (text: string): string[] => text.split(/\s+/).filter((word) => PUBLIC_KEY.test(word));
+
+/** The keys to check with: the reader's own copies if there are any, since a server that lies could also name its own key. */
 export function useTrustedKeys(named: readonly { key: string }[] | undefined): string[] | undefined {
   const { trustedKey } = usePreferences();
   return useMemo(
-    () => (PUBLIC_KEY.test(trustedKey) ? [trustedKey] : named?.map(({ key }) => key)),
+    () => (keysIn(trustedKey).length > 0 ? keysIn(trustedKey) : named?.map(({ key }) => key)),
     [trustedKey, named],
   );
 }
 
 export function OwnKeyField(): ReactNode {
   const { trustedKey } = usePreferences();
-  const isBroken = trustedKey !== '' && !PUBLIC_KEY.test(trustedKey);
+  const isBroken = trustedKey.trim() !== '' && keysIn(trustedKey).length === 0;
   return (
     <TextField
       label="Your own copy of the public key"
       hint={
         isBroken
           ? 'That is not a whole key, so the one that this server names is used.'
-          : 'If you paste one, this browser checks with it alone. If not, it takes the key from this server.'
+          : 'If you paste one, or several, this browser checks with those alone. If not, it takes the key from this server.'
       }
       aria-invalid={isBroken}
       value={trustedKey}
-      onChange={({ target }) => usePreferences.setState({ trustedKey: target.value.trim() })}
+      onChange={({ target }) => usePreferences.setState({ trustedKey: target.value })}
     />
   );
 }
@@ -74,6 +76,9 @@ export function ProofCheck({ id, versions }: { id: string; versions: readonly Ro
       ) : (
         <p>
           <strong>The proof fails.</strong> {fault?.message}
+          {ledger.data &&
+            !keys?.includes(ledger.data.publicKey) &&
+            '. The server names another key than the one you pasted, as it would after a rotation.'}
         </p>
       )}
       {proof.data && (

@@ -12,6 +12,8 @@ export interface Sentence {
 
 const IRREGULAR = /^(read|sent|set|reset|sold|paid|made|built|put|run|held|shown|written|withdrawn|frozen|lost)$/;
 const PARTICLE = /^(in|out|on|off|up|down|back)$/;
+/** With one of these in its type, an event may be of something that didn't happen, or of the one who refused it. */
+const NEGATIVE = /^(failed|failure|denied|forbidden|unauthori[sz]ed|error|refused|attempt|attempted|not|no)$/;
 const OWN_DEEDS = new Map([
   ['BULK_EXPORT', 'requested export'],
   ['AUDIT_LOG_READ', 'read the audit log'],
@@ -39,28 +41,59 @@ export function actorOf({ actorEmail, actorId, actorType, channel, payload }: Ro
   return actorId ?? (channel === 'annals' ? 'Annals' : 'Someone');
 }
 
-/** `isWhole` speaks of all the entities of a bulk event, and not of this row's alone. */
+/** By its HTTP status or its payload, as the API's OCSF events have it. */
+function isStatedAsFailed({ statusCode, payload }: Row): boolean {
+  const outcomes = ['outcome', 'result'].map((key) => memberOf(payload, key));
+  const isBad = (outcome: unknown): boolean => typeof outcome === 'string' && NEGATIVE.test(outcome.toLowerCase());
+  return (statusCode ?? 0) >= 400 || memberOf(payload, 'success') === false || outcomes.some(isBad);
+}
+
+const hasNegativeType = ({ eventType }: Row): boolean => wordsOf(eventType).some((word) => NEGATIVE.test(word));
+
+export const hasFailed = (row: Row): boolean => isStatedAsFailed(row) || hasNegativeType(row);
+
+/** What a type says besides its resource, and besides the service's name before that: `iam.user.mfa.disabled` gives `mfa disabled`. */
+function wordsBeyond(kind: string, eventType: string): string[] {
+  const own = wordsOf(`${kind} ${pluralize(kind)} ${pluralize.singular(kind)}`);
+  const segments = eventType
+    .replace(/\.v\d+$/, '')
+    .split('.')
+    .map(wordsOf);
+  const start = segments.findIndex((words) => words.some((word) => own.includes(word)));
+  return segments
+    .slice(Math.max(start, 0))
+    .flat()
+    .filter((word) => !own.includes(word));
+}
+
+/**
+ * `isWhole` speaks of all the entities of a bulk event, and not of this row's alone. A type that can't be put in words
+ * with certainty is given as it is.
+ */
 export function sentenceOf(row: Row, isWhole = false): Sentence {
-  const { eventType, method, path, route, resource, entityCount } = row;
+  const { eventType, action, method, path, route, resource, entityCount } = row;
   const actor = actorOf(row);
   const thing = isWhole ? null : (row.subject ?? row.resourceId);
   const own = row.channel === 'annals' && OWN_DEEDS.get(eventType);
   if (own) return { actor, deed: own, thing: eventType === 'BULK_EXPORT' ? thing : null };
   if (eventType.startsWith('http.') && method && !isWhole)
-    return { actor, deed: `sent ${method}`, thing: path ?? route };
+    return { actor, deed: `${isStatedAsFailed(row) ? 'failed to' : 'sent'} ${method}`, thing: path ?? route };
 
   const kind = wordsOf(resource ?? '').join(' ');
   const noun = isWhole
     ? counted(entityCount, kind || 'entity')
     : pluralize.singular(kind).replace(/\b(api|ip|url)\b/g, (word) => word.toUpperCase());
-  const words = wordsOf(eventType.replace(/\.v\d+$/, '').replace(/^.*\./s, ''));
-  const verb = words.splice(PARTICLE.test(words.at(-1) ?? '') ? -2 : -1);
-  if (!isPast(verb[0])) return { actor, deed: `did ${eventType}${noun || thing ? ` to ${noun}` : ''}`.trim(), thing };
-  if (/^(signed|logged) (in|out)$/.test(verb.join(' ')) && !isWhole && (row.resourceId ?? row.actorId) === row.actorId)
-    return { actor, deed: verb.join(' '), thing: null };
-  // What the type names besides the resource, as `password` in `user.password_changed`.
-  const part = words.filter(
-    (word) => !wordsOf(`${kind} ${pluralize(kind)} ${pluralize.singular(kind)}`).includes(word),
-  );
-  return { actor, deed: [...verb, ...part, part.length > 0 && noun && 'of', noun].filter(Boolean).join(' '), thing };
+  const saying = (...words: (string | false)[]): Sentence => ({ actor, deed: words.filter(Boolean).join(' '), thing });
+  const part = wordsBeyond(kind, eventType);
+  const verb = part.splice(PARTICLE.test(part.at(-1) ?? '') ? -2 : -1);
+  const object = [...part, part.length > 0 && noun && 'of', noun];
+  const asItIs = [eventType, Boolean(noun || thing) && 'on', noun];
+  const isPlain = isPast(verb[0]) && !hasNegativeType(row);
+
+  if (isStatedAsFailed(row))
+    return isPlain && action !== 'other' ? saying('failed to', action, ...object) : saying('failed at', ...asItIs);
+  if (!isPlain) return saying('triggered', ...asItIs);
+  const isOwnSession =
+    /^(signed|logged) (in|out)$/.test(verb.join(' ')) && (row.resourceId ?? row.actorId) === row.actorId;
+  return isOwnSession && !isWhole ? { actor, deed: verb.join(' '), thing: null } : saying(...verb, ...object);
 }

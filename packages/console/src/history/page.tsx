@@ -1,6 +1,6 @@
 import './history.css';
 import { History } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import type { Matches } from '../api/types.ts';
 import { ExportButton } from '../exports/export-button.tsx';
 import type { NamedField } from '../search/fields.ts';
@@ -54,11 +54,17 @@ export default function HistoryPage(): ReactNode {
   const matches = matchesBy((field) => view.matches[field]?.[0]);
   const filters = { ...matches, from: view.period.from, to: view.period.to };
   const isNamed = kind.id[0] in matches;
-  const show = (form: Form): void => amend(replacing(matchesBy((field) => form.text(field))));
+  const form = useRef<HTMLFormElement>(null);
+  const shown = JSON.stringify(matches);
+  // Going back must put the address's ids in the form again, and making it anew would drop the focus.
+  useEffect(() => {
+    if (shown) form.current?.reset();
+  }, [shown]);
+  const show = (typed: Form): void => amend(replacing(matchesBy((field) => typed.text(field))));
 
   const actions = (
     <>
-      <PeriodPicker period={view.period} />
+      <PeriodPicker period={view.period} onChosen={view.renew} />
       {isNamed && <ExportButton filters={filters} />}
     </>
   );
@@ -71,7 +77,7 @@ export default function HistoryPage(): ReactNode {
           value={kind.value}
           onChange={(of) => amend({ ...replacing({}), of })}
         />
-        <form key={kind.value + JSON.stringify(matches)} className="whose" onSubmit={onSubmitted(show)}>
+        <form ref={form} className="whose" onSubmit={onSubmitted(show)}>
           {fields.map(([field, label], at) => (
             <TextField
               key={field}

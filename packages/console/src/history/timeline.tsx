@@ -5,17 +5,27 @@ import { usePaged } from '../api/queries.ts';
 import type { Filters, Row } from '../api/types.ts';
 import { changesOf } from '../event/differences.ts';
 import { EndlessList } from '../event/endless-list.tsx';
+import { sameEvent } from '../event/relations.ts';
 import { ActionMark, Said } from '../event/said.tsx';
 import { SideBySide } from '../event/side-by-side.tsx';
-import { useAddress } from '../shell/address.ts';
+import { addressOf, useAddress } from '../shell/address.ts';
 import { Time, useClock } from '../time/time.tsx';
-import { Empty } from '../ui/states.tsx';
+import { Empty, Notice } from '../ui/states.tsx';
 
 export const NO_HISTORY: ReactNode = (
   <Empty Icon={SearchX} title="No events in this period">
     An id must be exact, letter case included.
   </Empty>
 );
+
+export function MixedTenants({ rows }: { rows: readonly Row[] }): ReactNode {
+  if (rows.every(({ tenantId }) => tenantId === rows[0]?.tenantId)) return null;
+  return (
+    <Notice tone="warn">
+      This id is used in more than one tenant, where it may mean different things. Name the tenant.
+    </Notice>
+  );
+}
 
 interface MomentProps {
   row: Row;
@@ -36,7 +46,7 @@ function Moment({ row, previous, isWhole }: MomentProps): ReactNode {
         <ActionMark action={row.action} />
         <div className="stack tight">
           <p>
-            <Link to={amended({ event: row.id })}>
+            <Link to={isWhole ? addressOf('/', { ...sameEvent(row), range: 'all' }) : amended({ event: row.id })}>
               <Said row={row} isWhole={isWhole} />
             </Link>{' '}
             {row.purpose && <bdi className="gist">for {row.purpose}</bdi>}{' '}
@@ -53,10 +63,13 @@ export function Timeline({ filters }: { filters: Filters }): ReactNode {
   const collapse = !filters.resourceId;
   const list = usePaged('/v1/events', { ...filters, collapse, limit: 100 });
   return (
-    <section className="card timeline" aria-label="Timeline">
-      <EndlessList list={list} empty={NO_HISTORY}>
-        {(row, previous) => <Moment row={row} previous={previous} isWhole={collapse && row.entityCount > 1} />}
-      </EndlessList>
-    </section>
+    <>
+      <MixedTenants rows={list.data ?? []} />
+      <section className="card timeline" aria-label="Timeline">
+        <EndlessList list={list} empty={NO_HISTORY}>
+          {(row, previous) => <Moment row={row} previous={previous} isWhole={collapse && row.entityCount > 1} />}
+        </EndlessList>
+      </section>
+    </>
   );
 }

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { Eye } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { call, send } from '../api/client.ts';
 import { memberOf } from '../api/exact-json.ts';
 import { useChange, useGet } from '../api/queries.ts';
@@ -23,7 +23,7 @@ async function readOriginal({ id, channel }: DeadLetter): Promise<Original> {
   return { bytes, headers: (memberOf(headers, 'data') ?? {}) as Record<string, string> };
 }
 
-function OpenLetter({ letter }: { letter: DeadLetter }): ReactNode {
+function OpenLetter({ letter, onEdit }: { letter: DeadLetter; onEdit(): void }): ReactNode {
   const { id } = letter;
   // It is read only when asked for, and never again by itself, since each read is recorded.
   const original = useMutation({ mutationFn: () => readOriginal(letter), gcTime: 0 });
@@ -35,6 +35,7 @@ function OpenLetter({ letter }: { letter: DeadLetter }): ReactNode {
     <>
       <form
         id="correction"
+        onChange={onEdit}
         className="stack"
         onSubmit={onSubmitted(
           (form) => replay.isPending || replay.mutate(original.data ? correctionIn(form, original.data, letter) : {}),
@@ -72,10 +73,12 @@ function OpenLetter({ letter }: { letter: DeadLetter }): ReactNode {
 export function LetterDrawer({ id }: { id: string }): ReactNode {
   const { amend } = useAddress();
   const query = useGet('/v1/dead-letters/{id}', { id });
+  const [isEdited, setEdited] = useState(false);
   const sentence = query.data?.data.message;
   return (
     <Modal
       isDrawer
+      isEdited={isEdited && query.data?.data.status === 'open'}
       title={sentence ? <Why sentence={sentence} /> : 'Dead letter'}
       onClose={() => amend({ letter: null })}
     >
@@ -101,7 +104,7 @@ export function LetterDrawer({ id }: { id: string }): ReactNode {
                 Closed: letter.closedAt && <Time at={letter.closedAt} as="exact" />,
               }}
             />
-            {letter.status === 'open' && <OpenLetter key={letter.id} letter={letter} />}
+            {letter.status === 'open' && <OpenLetter key={letter.id} letter={letter} onEdit={() => setEdited(true)} />}
           </>
         )}
       </Loaded>

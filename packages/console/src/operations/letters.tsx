@@ -129,7 +129,7 @@ export default function LettersPage(): ReactNode {
           }
         />
       </Card>
-      {opened && <LetterDrawer id={opened} />}
+      {opened && <LetterDrawer key={opened} id={opened} />}
     </Page>
   );
 }

@@ -14,14 +14,13 @@ interface SettleProps {
   number: number;
   label: string;
   look?: string;
-  onDone?(): void;
 }
 
-export function ReplayMany({ filters, number, label, look, onDone }: SettleProps): ReactNode {
+export function ReplayMany({ filters, number, label, look, onDone }: SettleProps & { onDone(): void }): ReactNode {
   async function replay(): Promise<void> {
     const { replayed, failed } = await call('post', '/v1/dead-letters/replay', { body: { filters } });
     tell(`Stored ${count(replayed)}.${failed > 0 ? ` ${count(failed)} failed again.` : ''}`);
-    onDone?.();
+    onDone();
   }
   return (
     <Ask
@@ -37,13 +36,12 @@ export function ReplayMany({ filters, number, label, look, onDone }: SettleProps
   );
 }
 
-export function Discard({ filters, number, label, look, onDone }: SettleProps): ReactNode {
+export function Discard({ filters, number, label, look }: SettleProps): ReactNode {
   async function discard(form: Form): Promise<void> {
     const { discarded } = await call('post', '/v1/dead-letters/discard', {
       body: { filters, reason: form.text('reason') },
     });
     tell(`Discarded ${counted(discarded, 'dead letter')}.`);
-    onDone?.();
   }
   return (
     <Ask

@@ -1,4 +1,4 @@
-import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { call } from '../api/client.ts';
 import type { Filters, Interval } from '../api/types.ts';
 import { useClock } from '../time/time.tsx';
@@ -17,13 +17,15 @@ export function useCounts(filters: Filters, isLive: boolean): UseQueryResult<Cou
   const { zone, name: timeZone } = useClock();
   return useQuery({
     queryKey: ['/v1/stats', 'bars', filters, zone],
+    // The histogram stays, and with it the focus, while a zoom loads.
+    placeholderData: keepPreviousData,
     refetchInterval: isLive && RECOUNT_MS,
     async queryFn({ signal }) {
       const oldest = async (): Promise<string | undefined> =>
         (await call('get', '/v1/events', { query: { ...filters, order: 'asc', limit: 1 }, signal })).data[0]
           ?.occurredAt;
-      const to = Math.min(Date.parse(filters.to ?? '') || Number.POSITIVE_INFINITY, Date.now());
-      const from = Date.parse(filters.from ?? (await oldest()) ?? '') || to;
+      const to = Math.min(filters.to ? Date.parse(filters.to) : Number.POSITIVE_INFINITY, Date.now());
+      const from = Date.parse(filters.from ?? (await oldest()) ?? new Date(to).toISOString());
       const interval = intervalFor(to - from);
       const { total, series } = await call('get', '/v1/stats', { query: { ...filters, interval, timeZone }, signal });
       return { total, interval, bars: barsOf(series, interval, zone, from, to) };

@@ -39,7 +39,8 @@ const BY_TYPED_NAME = new Map<string, NamedField>([
   ['tenant', 'tenantId'],
 ]);
 
-export const fieldNamed = (typed: string): NamedField | undefined => BY_TYPED_NAME.get(typed.toLowerCase());
+export const fieldNamed = (typed: string): NamedField | undefined =>
+  BY_TYPED_NAME.get(typed.toLowerCase().replaceAll('_', ''));
 
 export const isCounted = (field: NamedField): field is CountedField => field !== 'changedField';
 

@@ -16,9 +16,10 @@ export interface Tail {
 
 /**
  * The feed only tells that a matching row has arrived, and `refresh` then reads the list, which orders and collapses.
- * Each refresh comes after the cursor that is next waited on was taken, so no row falls between the two.
+ * Each refresh comes after the cursor that is next waited on was taken, so no row falls between the two. It waits
+ * while the list `isReading`, or a steady flow would cancel each read before it had ended.
  */
-export function useLiveTail(filters: Filters, isLive: boolean, refresh: () => unknown): Tail {
+export function useLiveTail(filters: Filters, isLive: boolean, isReading: boolean, refresh: () => unknown): Tail {
   const place = useRef<{ of: string; cursor: string }>(null);
   const [isBehind, setBehind] = useState(false);
   const { error } = useQuery({
@@ -47,12 +48,12 @@ export function useLiveTail(filters: Filters, isLive: boolean, refresh: () => un
     refresh();
   });
   useEffect(() => {
-    if (!isBehind || !isLive) return undefined;
+    if (!isBehind || !isLive || isReading) return undefined;
     catchUp();
     const onScroll = (): void => catchUp();
     window.addEventListener('scroll', onScroll);
     return () => window.removeEventListener('scroll', onScroll);
-  }, [isBehind, isLive]);
+  }, [isBehind, isLive, isReading]);
 
-  return { isBehind: isLive && isBehind, error: isLive ? error : null };
+  return { isBehind: isLive && isBehind && window.scrollY > NEAR_TOP_PX, error: isLive ? error : null };
 }

@@ -19,15 +19,18 @@ import { Histogram } from './histogram.tsx';
 import { useLiveTail } from './live-tail.ts';
 import { SearchBox } from './search-box.tsx';
 import { searchText } from './syntax.ts';
-import { replacing, useView } from './view.ts';
+import { replacing, unknownIn, useView } from './view.ts';
 
 const ROWS_A_PAGE = 200;
+/** A preset's start moves on in steps, since each step loads the whole view again. */
+const LIVE_RENEWAL_MS = 5 * 60_000;
 
 export function SearchPage(): ReactNode {
   const { params, amend, amended } = useAddress();
   const client = useQueryClient();
   const view = useView('30d');
   const { filters, matches, period } = view;
+  const unknown = unknownIn(params);
   const isLive = params.has('live');
   // Whoever names an event or an entity wants its own rows.
   const collapse = !matches.eventId && !matches.resourceId;
@@ -43,10 +46,14 @@ export function SearchPage(): ReactNode {
     void client.invalidateQueries(key);
   }
   function refresh(): void {
+    view.renew();
     refreshList();
     void client.invalidateQueries({ queryKey: ['/v1/stats'] });
   }
-  const tail = useLiveTail(filters, isLive, refreshList);
+  const tail = useLiveTail(filters, isLive, list.isFetching, () => {
+    view.renew(LIVE_RENEWAL_MS);
+    refreshList();
+  });
 
   const isUnused = useIsUnused(list.data);
   const wasUnused = useRef(false);
@@ -69,7 +76,7 @@ export function SearchPage(): ReactNode {
 
   const actions = (
     <>
-      <PeriodPicker period={period} />
+      <PeriodPicker period={period} onChosen={view.renew} />
       <button
         type="button"
         className="button"
@@ -79,7 +86,7 @@ export function SearchPage(): ReactNode {
         <Radio />
         Live
       </button>
-      <ExportButton filters={filters} rows={counts.data?.total} />
+      <ExportButton filters={filters} rows={counts.isPlaceholderData ? undefined : counts.data?.total} />
     </>
   );
   const nothing = (
@@ -98,6 +105,9 @@ export function SearchPage(): ReactNode {
         view={view}
         onSearch={(wanted) => (searchText(wanted) === searchText(matches) ? refresh() : amend(replacing(wanted)))}
       />
+      {unknown.length > 0 && (
+        <Notice tone="warn">The address has what is no filter here, and was left out: {unknown.join(', ')}</Notice>
+      )}
       {tail.error && <Notice tone="warn">The live tail is waiting. {tail.error.message}</Notice>}
       {isUnused && <FirstEvent />}
       {list.isLoadingError ? (
@@ -107,7 +117,7 @@ export function SearchPage(): ReactNode {
       ) : (
         !(isUnused && list.data?.length === 0) && (
           <div className="results">
-            <section className="card overview" aria-label="Rows over time">
+            <section className="card overview" aria-label="Rows over time" aria-busy={counts.isPlaceholderData}>
               <Loaded query={counts}>{(data) => <Histogram counts={data} onZoom={zoom} />}</Loaded>
             </section>
             <Facets filters={filters} isLive={isLive} />
@@ -119,7 +129,7 @@ export function SearchPage(): ReactNode {
           </div>
         )
       )}
-      {tail.isBehind && window.scrollY > 0 && (
+      {tail.isBehind && (
         <button type="button" className="button primary behind" onClick={() => window.scrollTo(0, 0)}>
           <ArrowUp />
           New events

@@ -6,6 +6,7 @@ test.each([
   ['', {}],
   ['refund  müller', { q: ['refund müller'] }],
   ['actor:ada ActorID:bob actor:ada late', { actorId: ['ada', 'bob'], q: ['late'] }],
+  ['actor_id:urn:x', { actorId: ['urn:x'] }],
   ['person: pat_5', { dataSubjectId: ['pat_5'] }],
   ['actor:"Grace ""G"" H"', { actorId: ['Grace "G" H'] }],
   ['actor:“Grace H”\u00a0type:keys.*', { actorId: ['Grace H'], eventType: ['keys.*'] }],
@@ -18,6 +19,10 @@ test.each([
 test.each([
   ['actr:ada', '“actr” is not a field'],
   ['constructor:x', '“constructor” is not a field'],
+  ['patient_id:7', '“patient_id” is not a field'],
+  ['-actor:ada', 'no AND, OR or NOT'],
+  ['actor:a OR actor:b', 'no AND, OR or NOT'],
+  ['actor: action:read', 'actor: needs a value'],
   ['actor:', 'actor: needs a value'],
   ['actor:"Grace H', 'A quote is not closed'],
 ])('%j is refused, and not searched for as something else', (text, sentence) => {
@@ -25,7 +30,7 @@ test.each([
 });
 
 test('any filters come back from the text that the box shows for them', () => {
-  const unit = fc.constantFrom(...'aZ9:/"“”„\\*é');
+  const unit = fc.constantFrom('OR', ...'aZ9:/"“”„\\*é-_');
   const word = fc.string({ unit, minLength: 1 });
   const values = fc.uniqueArray(fc.string({ unit: fc.oneof(unit, fc.constant(' ')), minLength: 1 }), { minLength: 1 });
   const q = fc.array(word, { minLength: 1 }).map((words) => [words.join(' ')]);

@@ -13,7 +13,10 @@ export interface Term {
 
 /** Phones and word processors curl quotes. `https://` begins a word, and no filter. */
 const TERM =
-  /(?=\S)(?:(?<name>[a-z]+):(?!\/\/)\s*)?(?:"(?<straight>(?:[^"]|"")*)(?<closed>")?|[“„](?<curly>[^”“]*)(?<curled>[”“])?|(?<bare>\S*))/gi;
+  /(?=\S)(?:(?<name>-?[a-z][\w.-]*):(?!\/\/)\s*)?(?:"(?<straight>(?:[^"]|"")*)(?<closed>")?|[“„](?<curly>[^”“]*)(?<curled>[”“])?|(?<bare>\S*))/gi;
+
+const IS_FILTER = /^-?[a-z][\w.-]*:(?!\/\/)/i;
+const OPERATOR = /^(AND|OR|NOT)$/;
 
 export function termsIn(text: string): Term[] {
   return Array.from(text.matchAll(TERM), ({ 0: whole, index, groups = {} }) => ({
@@ -29,15 +32,21 @@ export function termsIn(text: string): Term[] {
 export function parseSearch(text: string): Matches {
   const matches: Matches = {};
   const words: string[] = [];
-  for (const { name, value, isUnclosed } of termsIn(text)) {
+  for (const { name, value, isUnclosed, start, end } of termsIn(text)) {
+    const typed = text.slice(start, end);
     if (isUnclosed) throw new Error('A quote is not closed');
+    if (OPERATOR.test(typed) || name?.startsWith('-'))
+      throw new Error(
+        'A search has no AND, OR or NOT. An event must pass every field, and a repeated field means any of its values',
+      );
     if (name === undefined) {
       words.push(value);
       continue;
     }
     const field = fieldNamed(name);
     if (!field) throw new Error(`“${name}” is not a field. To look for it as a word, put it in quotes`);
-    if (!value) throw new Error(`${name}: needs a value`);
+    // After a space, what looks like the next filter is no value.
+    if (!value || IS_FILTER.test(/^[^:]*:\s+(.*)/.exec(typed)?.[1] ?? '')) throw new Error(`${name}: needs a value`);
     matches[field] = [...new Set([...(matches[field] ?? []), value])];
   }
   const q = words.join(' ').trim();
@@ -52,5 +61,8 @@ export const termFor = (field: string, value: string): string =>
 export function searchText(matches: Matches): string {
   const filters = FIELD_NAMES.flatMap((field) => (matches[field] ?? []).map((value) => termFor(field, value)));
   const words = (matches.q ?? []).flatMap((search) => search.split(/\s+/));
-  return [...filters, ...words.map((word) => (/^([a-z]+:(?!\/\/)|["“„])/i.test(word) ? quoted(word) : word))].join(' ');
+  return [
+    ...filters,
+    ...words.map((word) => (/^["“„]/.test(word) || IS_FILTER.test(word) || OPERATOR.test(word) ? quoted(word) : word)),
+  ].join(' ');
 }

@@ -9,18 +9,28 @@ export interface View {
   period: Period;
   /** Both of those, as the API takes them. */
   filters: Filters;
+  /** Counts a preset back from now. */
+  renew(ifOlderThanMs?: number): void;
 }
 
-/** What the address asks of the log. A preset counts back from when the page was opened or the period chosen. */
+/** What the address asks of the log. A preset counts back from the last search, so that the list holds still between two. */
 export function useView(usualPreset: string): View {
   const { params } = useAddress();
-  const range = params.get('range');
-  const [chosen, setChosen] = useState({ range, at: Date.now() });
-  if (chosen.range !== range) setChosen({ range, at: Date.now() });
   const matches = matchesIn(params);
-  const period = periodIn(params, usualPreset, chosen.at);
-  return { matches, period, filters: { ...matches, from: period.from, to: period.to } };
+  const asked = JSON.stringify([matches, params.get('range')]);
+  const [last, setLast] = useState({ asked, at: Date.now() });
+  const renew = (ifOlderThanMs = 0): void => {
+    if (Date.now() - last.at >= ifOlderThanMs) setLast({ asked, at: Date.now() });
+  };
+  if (last.asked !== asked) setLast({ asked, at: Date.now() });
+  const period = periodIn(params, usualPreset, last.at);
+  return { matches, period, filters: { ...matches, from: period.from, to: period.to }, renew };
 }
+
+const KNOWN = new Set<string>([...FIELD_NAMES, 'q', 'from', 'to', 'range', 'tz', 'live', 'open', 'event']);
+
+/** A filter that was mistyped in a link would otherwise widen the search unseen. */
+export const unknownIn = (params: URLSearchParams): string[] => [...new Set(params.keys()).difference(KNOWN)];
 
 /** Puts these filters in place of the address's own. */
 export const replacing = (matches: Matches): Amendment => ({

@@ -34,16 +34,20 @@ export function BoundsFields({ from, to }: Bounds): ReactNode {
   );
 }
 
-export const boundsIn = (form: Form, clock: Clock): Bounds => ({
-  from: clock.fromInput(form.text('from')),
-  to: clock.fromInput(form.text('to')),
-});
+/** A field that wasn't edited keeps its instant, which a minute on the clock can't give back when the clocks go back. */
+export function boundsIn(form: Form, clock: Clock, before: Bounds = {}): Bounds {
+  function bound(name: keyof Bounds): string | undefined {
+    const [typed, old] = [form.text(name), before[name]];
+    return old && isInstant(old) && clock.toInput(old) === typed ? old : clock.fromInput(typed);
+  }
+  return { from: bound('from'), to: bound('to') };
+}
 
 function OwnBounds({ period, choose }: { period: Period; choose(amendment: Amendment): void }): ReactNode {
   const clock = useClock();
   const [isBackwards, setBackwards] = useState(false);
   function apply(form: Form): void {
-    const { from, to } = boundsIn(form, clock);
+    const { from, to } = boundsIn(form, clock, period);
     if (from && to && from >= to) setBackwards(true);
     else choose({ from, to, range: from || to ? null : 'all' });
   }
@@ -58,12 +62,13 @@ function OwnBounds({ period, choose }: { period: Period; choose(amendment: Amend
   );
 }
 
-export function PeriodPicker({ period }: { period: Period }): ReactNode {
+export function PeriodPicker({ period, onChosen }: { period: Period; onChosen(): void }): ReactNode {
   const { amend } = useAddress();
   const clock = useClock();
   const popover = usePopoverStore({ placement: 'bottom-end' });
   function choose(amendment: Amendment): void {
     amend({ from: null, to: null, ...amendment, ...(amendment.to && { live: null }) });
+    onChosen();
     popover.hide();
   }
   return (

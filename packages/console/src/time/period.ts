@@ -24,9 +24,16 @@ export interface Period extends Bounds {
 /** A time that a link has in another form is left for the API to read or refuse. */
 export const isInstant = (text: string): boolean => /T.*Z$/.test(text) && !Number.isNaN(Date.parse(text));
 
+/** A bare date is a day in UTC. It is made an instant here, since counts would take it in the zone of their bars. */
+function boundOf(text: string | null, end: 'from' | 'to'): string | undefined {
+  const midnight = new Date(`${text}T00:00:00Z`);
+  const isDate = midnight.toJSON()?.slice(0, 10) === text;
+  return isDate ? new Date(midnight.getTime() + (end === 'to' ? DAY : 0)).toISOString() : text || undefined;
+}
+
 /** A preset begins on a whole minute, so that looking again is the same read, and is recorded once. */
 export function periodIn(params: URLSearchParams, usual: string, now: number): Period {
-  const [from, to] = [params.get('from') || undefined, params.get('to') || undefined];
+  const [from, to] = [boundOf(params.get('from'), 'from'), boundOf(params.get('to'), 'to')];
   if (from || to) return { preset: null, from, to };
   const named = params.get('range') ?? '';
   const preset = PRESETS.has(named) ? named : usual;

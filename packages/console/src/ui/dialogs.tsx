@@ -11,16 +11,19 @@ interface ModalProps {
   isDrawer?: boolean;
   /** Whether a click beside it closes it. */
   isLight?: boolean;
+  /** It holds work that a stray Escape must not lose. */
+  isEdited?: boolean;
   onClose(): void;
   children: ReactNode;
 }
 
-export function Modal({ title, isDrawer, isLight = false, onClose, children }: ModalProps): ReactNode {
+export function Modal({ title, isDrawer, isLight = false, isEdited, onClose, children }: ModalProps): ReactNode {
   return (
     <Dialog
       open
       onClose={onClose}
       hideOnInteractOutside={isLight}
+      hideOnEscape={!isEdited}
       className={isDrawer ? 'dialog drawer stack' : 'dialog stack'}
       backdrop={<div className="backdrop" />}
     >
@@ -81,20 +84,30 @@ function Question({
   );
 }
 
-/** A button that opens a form. The form stays, with what was typed, until `act` has worked. */
+/** A button that has done its work may go, such as "Release", and the focus would then be nowhere. */
+function keepFocusNear(button: HTMLButtonElement): () => void {
+  const frame = button.closest<HTMLElement>('[role=dialog], main');
+  return () => queueMicrotask(() => document.activeElement === document.body && frame?.focus({ preventScroll: true }));
+}
+
+/**
+ * A button that opens a form. The form stays, with what was typed, until `act` has worked. It asks and does what it was
+ * opened for, however the page behind it changes meanwhile.
+ */
 export function Ask(props: AskProps): ReactNode {
-  const [isOpen, setOpen] = useState(false);
+  const [opened, setOpened] = useState<AskProps | null>(null);
   return (
     <>
       <button
+        ref={keepFocusNear}
         type="button"
         className={`button ${props.look ?? ''}`}
         aria-haspopup="dialog"
-        onClick={() => setOpen(true)}
+        onClick={() => setOpened(props)}
       >
         {props.button}
       </button>
-      {isOpen && <Question {...props} onClose={() => setOpen(false)} />}
+      {opened && <Question {...opened} onClose={() => setOpened(null)} />}
     </>
   );
 }
