@@ -53,6 +53,11 @@ export class OutboxReader implements Connection<Receipt> {
       await this.#settled.until(() => mayClaim() || intake.signal.aborted);
       if (intake.signal.aborted) return;
       const claim = await this.#outbox.claim(BATCH.messages, seconds);
+      // One may have run out while this was being taken.
+      if (this.#owed.entries().some(([{ isOpen }, owed]) => !isOpen && owed > 0)) {
+        await claim.end();
+        continue;
+      }
       const taken = await this.#read(claim, intake);
       if (taken === claim.locked.length && taken < BATCH.messages) await pause(pollMs, intake.signal);
     }
@@ -118,7 +123,8 @@ export class OutboxReader implements Connection<Receipt> {
   /** A claim ends when nothing is owed on it. */
   async #owe(claim: Claim, more: number): Promise<void> {
     const owed = (this.#owed.get(claim) ?? 0) + more;
-    if (owed > 0) return void this.#owed.set(claim, owed);
+    this.#owed.set(claim, owed);
+    if (owed > 0) return;
     await claim.end().finally(() => {
       this.#owed.delete(claim);
       this.#settled.notify();
