@@ -29,6 +29,25 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('reading events', () => {
     await stores.clickhouse('SYSTEM STOP MERGES audit_events');
   }
 
+  test.each(['asc', 'desc'])(
+    'collapsed, each bulk event is one row on one page, also beside one with its id (%s)',
+    async (order) => {
+      const bulk = (producer) => ({ operationId: 'bulk', producer, entities: times(30, (id) => ({ id })) });
+      await store('west', bulk('one'), bulk('other'), { operationId: 'bulk', producer: 'single' });
+      await store('east', bulk('one'));
+      const listed = [];
+      for (let cursor = ''; cursor !== null; ) {
+        const { body } = await annals.request(
+          `/v1/events?operationId=bulk&collapse=true&order=${order}&limit=1${cursor && `&cursor=${cursor}`}`,
+        );
+        listed.push(...body.data.map(({ tenantId, producer }) => `${tenantId} ${producer}`));
+        cursor = body.nextCursor;
+      }
+      expect(listed.sort()).toEqual(['east one', 'west one', 'west other', 'west single']);
+      expect(await annals.events('operationId=bulk&resourceId=17&collapse=true')).toHaveLength(3);
+    },
+  );
+
   test('a row is listed once, as the version that first arrived last, before a merge and after', async () => {
     for (const actorId of ['first', 'second', 'first', 'second', 'first']) await store('once', { actorId });
     const [row, ...others] = await annals.events('tenantId=once');

@@ -54,6 +54,7 @@ export const question = fc.record({
   order: fc.constantFrom('asc', 'desc'),
   limit: fc.integer({ min: 1, max: 25 }),
   offset: fc.nat(12),
+  collapse: fc.boolean(),
 });
 
 export const nameOf = ({ tenantId, eventId, resourceId }) =>

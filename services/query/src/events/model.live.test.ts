@@ -10,21 +10,17 @@ const queryOf = (parameters) =>
 const seen = (row) => ({ id: row.id, revisionCount: row.revisionCount, ...essenceOf(row) });
 const listed = ({ id, versions }) => ({ id, revisionCount: versions.length - 1, ...versions[0] });
 
-async function checkAnswers(annals, rows, { filters, order, limit, offset }) {
+async function checkAnswers(annals, rows, { filters, order, limit, offset, collapse }) {
   const get = async (path, more) => (await annals.request(`${path}?${queryOf({ ...filters, ...more })}`)).body;
   const oldestFirst = matching(rows, filters);
   const inOrder = (some) => (order === 'asc' ? some : some.toReversed()).map(listed);
   const expected = inOrder(oldestFirst);
+  const list = collapse ? inOrder(collapsed(rows, filters)) : expected;
 
-  for (const [collapse, list] of [
-    [undefined, expected],
-    [true, inOrder(collapsed(rows, filters))],
-  ]) {
-    for (let at = 0, cursor; cursor !== null; at += limit) {
-      const page = await get('/v1/events', { order, limit, cursor, collapse });
-      expect([page.data.map(seen), page.hasMore]).toEqual([list.slice(at, at + limit), at + limit < list.length]);
-      cursor = page.nextCursor;
-    }
+  for (let at = 0, cursor; cursor !== null; at += limit) {
+    const page = await get('/v1/events', { order, limit, cursor, collapse });
+    expect([page.data.map(seen), page.hasMore]).toEqual([list.slice(at, at + limit), at + limit < list.length]);
+    cursor = page.nextCursor;
   }
   const { data, metadata } = await get('/admin/audit', { order, limit, offset });
   expect(data.map(seen)).toEqual(expected.slice(offset, offset + limit));
