@@ -388,6 +388,9 @@ importers:
       commander:
         specifier: 15.1.0
         version: 15.1.0
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
     devDependencies:
       '@annals/testkit':
         specifier: workspace:*

@@ -1,8 +1,7 @@
 import { hash } from 'node:crypto';
-import { globSync, readFileSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { zstdCompressSync, zstdDecompressSync } from 'node:zlib';
+import { zstdCompressSync } from 'node:zlib';
 import {
   audi,
   cloudEvent,
@@ -17,30 +16,9 @@ import {
 import { untilSettled } from '@annals/testkit/conformance';
 import { describe, expect, test } from 'vitest';
 import { completed, event, eventIds, freshLog, monthsAgo, store } from './log.fixture.ts';
+import { filesWith } from './traces.fixture.ts';
 
 const MARKER = 'patientq7zk4marker';
-const ZSTD = Buffer.from('28b52ffd', 'hex');
-
-/** The files under a folder that hold these bytes, as they are or in a zstd frame. */
-function filesWith(wanted, folder) {
-  function holds(bytes) {
-    for (let at = bytes.indexOf(ZSTD); at >= 0; at = bytes.indexOf(ZSTD, at + 1)) {
-      try {
-        if (zstdDecompressSync(bytes.subarray(at)).includes(wanted)) return true;
-      } catch {}
-    }
-    return bytes.includes(wanted);
-  }
-  return globSync(`${folder}/**/*`).filter((path) => {
-    try {
-      return statSync(path).isFile() && holds(readFileSync(path));
-    } catch (error) {
-      // A merge has just taken it.
-      if (error.code === 'ENOENT') return false;
-      throw error;
-    }
-  });
-}
 
 const erase = async (annals, body) => (await completed(annals, await annals.post('/v1/erasures', body))).receipt;
 

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { Ledger, planVerification } from '@annals/custody';
 import { LedgerKey } from '@annals/ledger';
 import { readSettings } from '@annals/runtime';
-import { ClickHouse, Postgres } from '@annals/store';
+import { ClickHouse, clickhouseTarget, Postgres } from '@annals/store';
 import {
   ANNALS_LEDGER_KEY,
   Annals,
@@ -47,9 +47,9 @@ export function completed(annals, { status, headers, text }) {
   });
 }
 
-export async function freshLog(settings = {}, clickhouseUrl = undefined) {
+export async function freshLog(settings = {}, where = undefined) {
   const cleanUp = new AsyncDisposableStack();
-  const stores = cleanUp.use(await freshStores(clickhouseUrl));
+  const stores = cleanUp.use(await freshStores(where));
   const folder = cleanUp.adopt(await scratchFolder('log'), removeFolder);
   const env = { ...stores.env, ANNALS_DATA_DIR: folder, ANNALS_ERASURE_ENABLED: 'true', ...settings };
   const { sql, clickhouse } = stores;
@@ -63,6 +63,7 @@ export async function freshLog(settings = {}, clickhouseUrl = undefined) {
     folder,
     sql,
     clickhouse,
+    onEachShard: stores.onEachShard,
     postgresTables,
     /** Runs a statement that rewrites parts, to its end. */
     mutate: (statement) => clickhouse(`ALTER TABLE ${statement} SETTINGS mutations_sync = 1`),
@@ -73,7 +74,7 @@ export async function freshLog(settings = {}, clickhouseUrl = undefined) {
     /** What `annals verify` finds, without starting a process for it. */
     async findings(secrets = [ANNALS_LEDGER_KEY]) {
       const own = {
-        clickhouse: new ClickHouse({ url: env.ANNALS_CLICKHOUSE_URL }),
+        clickhouse: new ClickHouse(clickhouseTarget(readSettings(env))),
         postgres: new Postgres({ url: env.ANNALS_POSTGRES_URL }),
       };
       try {

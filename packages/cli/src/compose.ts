@@ -1,15 +1,6 @@
 // The one place where services meet.
 import { setMaxListeners } from 'node:events';
-import {
-  addIngestRoute,
-  Decoder,
-  deliver,
-  type Pipeline,
-  RemoteStorage,
-  type Source,
-  type Storage,
-  serveStorage,
-} from '@annals/ingest';
+import { addIngestRoute, Decoder, deliver, type Pipeline, type Source, serveStorage } from '@annals/ingest';
 import {
   Api,
   addOpenRoutes,
@@ -20,10 +11,10 @@ import {
   measureHealth,
   Outage,
   pause,
-  StartError,
 } from '@annals/runtime';
 import type { Stores } from '@annals/store';
 import { adminToken } from './data-folder.ts';
+import { remoteStorage, sourcesOf } from './ends.ts';
 import type { Role } from './roles.ts';
 
 export interface Running extends AsyncDisposable {
@@ -36,33 +27,6 @@ export interface Running extends AsyncDisposable {
 
 /** Work that goes on until the signal aborts. */
 type Task = (stop: AbortSignal) => Promise<void>;
-
-/** A bus's client is loaded only by a process that reads that bus. */
-async function sourcesOf(roles: ReadonlySet<Role>, context: Context): Promise<Source<unknown>[]> {
-  const sources: Source<unknown>[] = [];
-  if (roles.has('ingestor-nats')) sources.push((await import('@annals/ingestor-nats')).natsSource(context.settings));
-  if (roles.has('ingestor-kafka')) sources.push((await import('@annals/ingestor-kafka')).kafkaSource(context.settings));
-  if (roles.has('ingestor-sqs')) sources.push(await (await import('@annals/ingestor-sqs')).sqsSource(context));
-  if (roles.has('ingestor-outbox'))
-    sources.push((await import('@annals/ingestor-outbox')).outboxSource(context.settings));
-  return sources;
-}
-
-/** Storage in another process, unless this one is to do the storing. */
-function remoteStorage(roles: ReadonlySet<Role>, { settings, health }: Context): Storage | null {
-  const { ANNALS_STORAGE_URL: url, ANNALS_STORAGE_TOKEN: token } = settings;
-  if (roles.has('storage')) return null;
-  if (!url) {
-    // A lone ingestor would otherwise ack messages into embedded stores that no one reads.
-    if (roles.has('query') || (settings.ANNALS_CLICKHOUSE_URL && settings.ANNALS_POSTGRES_URL)) return null;
-    throw new StartError('ANNALS_STORAGE_URL must be set for an ingestor that runs without the storage role');
-  }
-  if (!token) throw new StartError('ANNALS_STORAGE_TOKEN must be set along with ANNALS_STORAGE_URL');
-  const storage = new RemoteStorage(url, token);
-  // Reads need no storage, so a query process stays ready without it.
-  if (!roles.has('query')) health.add('storage', async () => void (await storage.check()));
-  return storage;
-}
 
 async function migrateWhenUp(store: Stores[keyof Stores], { log }: Context, stop: AbortSignal): Promise<void> {
   for (let failures = 1; !stop.aborted; failures++) {

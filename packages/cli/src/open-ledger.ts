@@ -48,13 +48,28 @@ export async function openLedger(
   return new Ledger(stores, keyring, settings);
 }
 
+/** The server's settings, for a command that speaks for itself. */
+export const quietContext = (): Context => createContext({ ...readSettings(process.env), ANNALS_LOG_LEVEL: 'silent' });
+
 /** For a command that takes the server's settings. */
 export async function borrowLedger(cleanUp: AsyncDisposableStack, makesKey = false): Promise<Ledger> {
-  const context = createContext({ ...readSettings(process.env), ANNALS_LOG_LEVEL: 'silent' });
+  const context = quietContext();
   const { ANNALS_LEDGER_KEY: given, ANNALS_DATA_DIR: folder } = context.settings;
   // Asked first, since opening an embedded store would create it in a folder that was named by mistake.
   if (!given && !makesKey) await secretsIn(resolve(folder, KEY_FILE));
   return openLedger(await openStores(context, 'borrowStores', cleanUp), context, { makesKey });
+}
+
+/** For a command that would otherwise migrate stores that were named by mistake, and work on an empty log. */
+export async function borrowLog(cleanUp: AsyncDisposableStack): Promise<Ledger> {
+  const ledger = await borrowLedger(cleanUp);
+  const { postgres, clickhouse } = ledger.stores;
+  for (const [name, store] of [['Postgres', postgres] as const, ['ClickHouse', clickhouse] as const])
+    if (!(await store.isMigrated()))
+      throw new StartError(
+        `${name} has no log of this version of Annals. Check the settings, or run \`annals migrate\``,
+      );
+  return ledger;
 }
 
 /** The old ones stay in the file, since a backup from before this needs them. */

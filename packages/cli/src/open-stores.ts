@@ -1,6 +1,6 @@
 import type { Endpoints } from '@annals/embedded';
 import { type Context, tlsFor } from '@annals/runtime';
-import { ClickHouse, Postgres, type Stores } from '@annals/store';
+import { ClickHouse, clickhouseTarget, Postgres, type Stores } from '@annals/store';
 import { dataFolder } from './data-folder.ts';
 
 /**
@@ -20,9 +20,7 @@ export async function openStores(
     const started = await start(await dataFolder(settings), wanted, (sentence) => log.warn(sentence));
     embedded = cleanUp.adopt(started, () => started.close());
   }
-  const clickhouse = new ClickHouse(
-    clickhouseUrl ? { url: clickhouseUrl, tls: tlsFor('CLICKHOUSE', settings) } : required(embedded.clickhouse),
-  );
+  const clickhouse = new ClickHouse(clickhouseTarget(settings) ?? required(embedded.clickhouse));
   const postgres = new Postgres(
     postgresUrl ? { url: postgresUrl, tls: tlsFor('POSTGRES', settings) } : required(embedded.postgres),
   );

@@ -1,5 +1,6 @@
 // The flags that several commands share.
-import { LIST_FILTERS, wordsOf } from '@annals/record';
+import { BOUND_RULE, LIST_FILTERS, parseBound, wordsOf } from '@annals/record';
+import { StartError } from '@annals/runtime';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Query } from './api.ts';
 
@@ -34,9 +35,15 @@ export function fromNow(span: string, direction: 1 | -1): string | null {
   return amount ? new Date(Date.now() + direction * Number(amount) * (UNIT_MS[unit] ?? 0)).toISOString() : null;
 }
 
-function ago(span: string): string {
+export function ago(span: string): string {
   const time = fromNow(span, -1);
   if (!time) throw new InvalidArgumentError('It must be a span such as 30m, 12h, 7d or 2w. For a date, use --from.');
+  return time;
+}
+
+export function boundOf(text: string | undefined, end: 'from' | 'to'): number | undefined {
+  const time = text === undefined ? undefined : parseBound(text.trim(), end);
+  if (time === null) throw new StartError(`--${end} ${BOUND_RULE}`);
   return time;
 }
 

@@ -4,13 +4,24 @@ import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { type Checkpoint, consistencySpans, extendsTree, readCheckpoint, type Tree } from '@annals/ledger';
 import { codeOf, describeError, Outage, type Settings } from '@annals/runtime';
-import { type Postgres, readPath } from '@annals/store';
+import { type ClickHouse, insertTreeHeads, type Postgres, readPath } from '@annals/store';
 import type { Standing } from './standing.ts';
 
 const EXTENSION = '.checkpoint';
 
 export const ROLLED_BACK =
   'The stores have been rolled back: the log no longer extends a tree that it had. Run `annals verify`, and then `annals ledger restart` to go on';
+
+/** The root of a tree that no log has, and whose size none reaches. */
+export const RESTORED_ROOT: string = '0'.repeat(64);
+
+/**
+ * Has a restored log count as rolled back, also where no later checkpoint has survived. It would otherwise sign a second
+ * history under its origin, and expire rows whose holds it has lost.
+ */
+export function markRestored(clickhouse: ClickHouse, origin: string): Promise<void> {
+  return insertTreeHeads(clickhouse, [{ origin, sealer: 'restore', size: 2 ** 48, root: RESTORED_ROOT }]);
+}
 
 /** Whether the smaller of two trees is how the larger begins. The stored hashes only supply the proof. */
 export async function agree(postgres: Postgres, one: Tree, other: Tree): Promise<boolean> {

@@ -13,14 +13,15 @@ const SERVE_FOR_EVER =
 
 // Its `default` user can have no password, so the only handler is one that demands the secret headers.
 // There is no <logger>: here it would write every query, with its data, whatever level is set.
-function configuration({ port, headers, users }: ClickHouseOptions): string {
+function configuration({ port, headers, more = '', nativePort }: ClickHouseOptions): string {
   const demanded = Object.entries(headers).map(([name, value]) => `<${name}>${value}</${name}>`);
   const rule = `<rule><headers>${demanded.join('')}</headers><handler><type>dynamic_query_handler</type></handler></rule>`;
   return `<clickhouse>
   <listen_host>127.0.0.1</listen_host>
   <http_port>${port}</http_port>
   ${demanded.length > 0 ? `<http_handlers>${rule}</http_handlers>` : ''}
-  ${users ? `<users_config>${users}</users_config>` : ''}
+  ${nativePort ? `<tcp_port>${nativePort}</tcp_port>` : ''}
+  ${more}
 </clickhouse>
 `;
 }
@@ -64,7 +65,8 @@ await runStore<ClickHouseOptions>({
     const file = join(options.folder, 'config.xml');
     await mkdir(options.folder, { recursive: true, mode: 0o700 });
     await writeFile(file, configuration(options), { mode: 0o600 });
-    const running = run(['clickhouse', `--path=${options.folder}`, `--config-file=${file}`, '--query', SERVE_FOR_EVER]);
+    const query = `${options.nativePort ? 'SYSTEM START LISTEN TCP; ' : ''}${SERVE_FOR_EVER}`;
+    const running = run(['clickhouse', `--path=${options.folder}`, `--config-file=${file}`, '--query', query]);
     await Promise.race([running, answers(options)]);
     // Nothing serves once it has stopped, so end, and be started again.
     running.catch(() => process.kill(process.pid, 'SIGKILL'));

@@ -5,8 +5,10 @@ export interface ClickHouseOptions {
   port: number;
   /** A request without these gets a 404. With none, anyone on this machine may connect. */
   headers: Record<string, string>;
-  /** The path of a `users.xml`. Without one, there is only `default`. */
-  users?: string;
+  /** More elements of its configuration, as XML. */
+  more?: string;
+  /** Where the other nodes of a cluster reach it. No secret guards that. */
+  nativePort?: number;
 }
 
 export function startClickHouse(options: ClickHouseOptions, warn: Warn): Promise<Supervised> {

@@ -2,6 +2,8 @@
 import { type Finding, fault, fine, risk } from '@annals/runtime';
 import type { ClickHouse } from './clickhouse/connection.ts';
 import { checkWritable } from './clickhouse/insert-rows.ts';
+import type { Layout } from './clickhouse/layout.ts';
+import type { Server } from './clickhouse/server.ts';
 import type { Postgres } from './postgres/connection.ts';
 import { countOpenLetters } from './postgres/dead-letters.ts';
 import { waitingOwnEvents } from './postgres/own-events.ts';
@@ -21,25 +23,29 @@ const mustWork = (check: Promise<unknown>, what: string, fix: string): Promise<F
     (error: Error) => fault(error.message, fix),
   );
 
-async function lackingGrants(clickhouse: ClickHouse): Promise<Finding[]> {
+async function examineNode({ database, cluster }: Layout, node: Server): Promise<Finding[]> {
   const grants = {
-    [`ALTER DELETE ON ${clickhouse.database}.*`]: "Retention and erasure can't remove rows",
+    [`ALTER DELETE ON ${database}.*`]: "Retention and erasure can't remove rows",
     'SELECT ON system.parts': "An erasure can't tell when its rows are off the disk, and never ends",
     'SELECT ON system.processes': 'A read that is given up may run on in ClickHouse',
+    ...(cluster?.isReplicated && { [`SYSTEM SYNC REPLICA ON ${database}.*`]: 'Verify, exports and the feed fail' }),
   };
+  const where = cluster ? `, on ${node.title}` : '';
   const findings: Finding[] = [];
   for (const [grant, harm] of Object.entries(grants))
-    if (!(await clickhouse.isGranted(grant))) findings.push(risk(harm, `Grant ${grant}`));
+    if (!(await node.isGranted(grant))) findings.push(risk(harm, `Grant ${grant}${where}`));
+  // Not every user may see the disks.
+  const disks = await node
+    .select<{ name: string }>(`SELECT name FROM system.disks WHERE free_space < total_space * ${LEAST_FREE_SHARE}`)
+    .catch(() => []);
+  for (const { name } of disks)
+    findings.push(risk(`Disk ${name} has less than a tenth free${where}`, 'Make room: merges need it too'));
   return findings;
 }
 
 export async function examineClickHouse(clickhouse: ClickHouse): Promise<Finding[]> {
   if (!(await clickhouse.isMigrated())) return [unmigrated('ClickHouse')];
   const table = `${clickhouse.database}.audit_events`;
-  // Not every user may see the disks.
-  const disks = await clickhouse
-    .select<{ name: string }>(`SELECT name FROM system.disks WHERE free_space < total_space * ${LEAST_FREE_SHARE}`)
-    .catch(() => []);
   return [
     await mustWork(
       checkWritable(clickhouse),
@@ -51,8 +57,7 @@ export async function examineClickHouse(clickhouse: ClickHouse): Promise<Finding
       'ClickHouse gives rows',
       `Make sure that ${table} is there, and grant SELECT on it`,
     ),
-    ...(await lackingGrants(clickhouse)),
-    ...disks.map(({ name }) => risk(`Disk ${name} has less than a tenth free`, 'Make room: merges need it too')),
+    ...(await clickhouse.onEachNode((node) => examineNode(clickhouse.layout, node))).flat(),
   ];
 }
 

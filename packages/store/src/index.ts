@@ -1,6 +1,8 @@
 import type { ClickHouse } from './clickhouse/connection.ts';
 import type { Postgres } from './postgres/connection.ts';
 
+export * from './backup/clickhouse.ts';
+export * from './backup/postgres.ts';
 export * from './clickhouse/connection.ts';
 export { RowsRefused } from './clickhouse/faults.ts';
 export * from './clickhouse/insert-rows.ts';

@@ -11,13 +11,20 @@ export interface Numbered extends Migration {
 }
 
 /** The steps after the version that a store has. A store from a newer Annals is refused, since writing could spoil it. */
-export function pendingMigrations(store: string, all: readonly Migration[], applied: number): Numbered[] {
+export function pendingMigrations(
+  store: string,
+  all: readonly Migration[],
+  applied: number,
+  upTo: number = all.length,
+): Numbered[] {
   if (applied > all.length) {
     throw new StartError(
       `${store} has schema version ${applied}, and this Annals knows only ${all.length}. Upgrade Annals`,
     );
   }
-  return all.map((migration, index) => ({ ...migration, version: index + 1 })).slice(applied);
+  if (applied > upTo)
+    throw new StartError(`${store} has schema version ${applied}, and the backup ${upTo}. Restore into a new database`);
+  return all.map((migration, index) => ({ ...migration, version: index + 1 })).slice(applied, upTo);
 }
 
 /** Shares one run among all callers, and remembers it only if it worked. */

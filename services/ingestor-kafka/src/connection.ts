@@ -1,35 +1,16 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Connection, Intake, Loss } from '@annals/ingest';
-import { backoff, pause, unlessAborted } from '@annals/runtime';
+import { pause, unlessAborted } from '@annals/runtime';
 import type { Consumer, MessagesStream } from '@platformatic/kafka';
+import { arrivalOf, keyOf, type Offset } from './arrival.ts';
+import { closeForGood } from './consumer.ts';
 import { max, Progress, type Standing } from './progress.ts';
 import { type Layout, layoutOf, standingsOf } from './topics.ts';
 
 const WATCH_EVERY_MS = 2000;
 
 type Messages = MessagesStream<Buffer, Buffer, Buffer, Buffer>;
-
-const keyOf = ({ topic, partition }: { topic: string; partition: number }): string => `${topic}:${partition}`;
-
-/** The offset to commit once a message is settled. */
-export interface Offset {
-  topic: string;
-  partition: number;
-  offset: bigint;
-  leaderEpoch: number;
-}
-
-/** A close that fails leaves the consumer in its group, holding partitions that it no longer reads. So it is repeated. */
-export async function closeForGood(consumer: Consumer): Promise<void> {
-  for (let failures = 1; ; failures++) {
-    try {
-      return await consumer.close(true);
-    } catch {
-      await pause(backoff(failures));
-    }
-  }
-}
 
 export class KafkaReader implements Connection<Offset> {
   /** The client's heartbeats keep the partitions. This only repeats a commit that failed. */
@@ -143,16 +124,10 @@ export class KafkaReader implements Connection<Offset> {
 
   async #read(intake: Intake<Offset>): Promise<void> {
     if (!this.#messages || !(await intake.room())) return;
-    for await (const { topic, partition, offset, leaderEpoch, value, timestamp } of this.#messages) {
-      this.#progressOf({ topic, partition }).received(offset);
+    for await (const message of this.#messages) {
+      this.#progressOf(message).received(message.offset);
       this.#inHand++;
-      intake.accept({
-        message: value ? { body: value, brokerTime: Number(timestamp) } : null,
-        address: topic,
-        position: `${partition}:${offset}`,
-        attempts: 1,
-        receipt: { topic, partition, offset: offset + 1n, leaderEpoch },
-      });
+      intake.accept(arrivalOf(message));
       if (!(await intake.room())) return;
     }
     throw new Error('The stream of messages ended');

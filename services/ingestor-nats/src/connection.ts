@@ -5,14 +5,10 @@ import { JetStreamApiError, type JetStreamManager } from '@nats-io/jetstream';
 import type { NatsConnection } from '@nats-io/transport-node';
 import { ensureConsumer } from './consumers.ts';
 import { discover, type Feed, keyOf } from './discovery.ts';
-import { pull } from './pull.ts';
+import { FRAMING_BYTES, PULL_BYTES, pull } from './pull.ts';
 import { Surveyor } from './surveyor.ts';
 
 const DISCOVER_EVERY_MS = 2000;
-/** What the pulls of all consumers may bring in at once. */
-const PULL_BYTES = 8 * 2 ** 20;
-/** A pull must have room for the largest payload, with its subject and reply. */
-const FRAMING_BYTES = 8192;
 
 export class NatsReader implements Connection<string> {
   readonly keepAliveMs: number;

@@ -3,6 +3,7 @@ import { connectNats, explainNats } from '@annals/nats';
 import type { Settings } from '@annals/runtime';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { NatsReader } from './connection.ts';
+import { rereadNats } from './reread.ts';
 
 export * from './examine.ts';
 
@@ -12,6 +13,7 @@ export function natsSource(settings: Settings): Source<string> {
     format: 'cloudevents',
     address: settings.ANNALS_NATS_SUBJECTS.join(),
     explain: explainNats,
+    reread: (from, intake) => rereadNats(settings, from, intake),
     async connect() {
       const nats = await connectNats(settings);
       try {

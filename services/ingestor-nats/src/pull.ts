@@ -8,6 +8,10 @@ import type { Feed } from './discovery.ts';
 
 /** A smaller pull makes a smaller insert, and each insert syncs dozens of files. */
 const MESSAGES_A_PULL = BATCH.messages;
+/** What the pulls of all consumers may bring in at once. */
+export const PULL_BYTES = 8 * 2 ** 20;
+/** A pull must have room for the largest payload, with its subject and reply. */
+export const FRAMING_BYTES = 8192;
 const EXPIRES_MS = 1000;
 /** A pull on a consumer that is gone, or is changing leader, may get no answer at all. */
 const UNANSWERED_MS = EXPIRES_MS + 2000;

@@ -55,6 +55,7 @@ export class ReadingRoom {
       seconds: null,
       megabytes: this.#settings.ANNALS_QUERY_MEGABYTES,
       signal,
+      catchesUp: true,
     });
   }
 

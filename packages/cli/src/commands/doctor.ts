@@ -4,19 +4,17 @@ import { examineLedger } from '@annals/custody';
 import { Decoder, RemoteStorage } from '@annals/ingest';
 import {
   type Context,
-  createContext,
   describeError,
   type Finding,
   fault,
   fine,
   Outage,
-  readSettings,
   risk,
   unknownSettings,
   within,
 } from '@annals/runtime';
 import { examineClickHouse, examinePostgres } from '@annals/store';
-import { openLedger } from '../open-ledger.ts';
+import { openLedger, quietContext } from '../open-ledger.ts';
 import { openStores } from '../open-stores.ts';
 import { counted, ndjson, printable, write } from '../terminal.ts';
 
@@ -86,7 +84,7 @@ function linesOf(finding: Finding): string {
 
 export async function doctor({ json }: { json?: boolean }): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
-  const context = createContext({ ...readSettings(process.env), ANNALS_LOG_LEVEL: 'silent' });
+  const context = quietContext();
   const examinations = Object.entries(await examinationsFor(context, cleanUp));
   const parts = await Promise.all(
     examinations.map(async ([part, examine]) => ({ part, findings: examine ? await findingsOf(examine) : [] })),

@@ -1,17 +1,11 @@
 import { planVerification } from '@annals/custody';
 import { readCheckpoint } from '@annals/ledger';
-import { BOUND_RULE, parseBound } from '@annals/record';
 import { StartError } from '@annals/runtime';
-import { borrowLedger } from '../open-ledger.ts';
+import { borrowLog } from '../open-ledger.ts';
+import { boundOf } from '../options.ts';
 import { Progress } from '../progress.ts';
 import { counted, ndjson, printable, write } from '../terminal.ts';
 import { asSigned, textIn, type VerifyOptions } from './saved.ts';
-
-function boundOf(text: string | undefined, end: 'from' | 'to'): number | undefined {
-  const time = text === undefined ? undefined : parseBound(text.trim(), end);
-  if (time === null) throw new StartError(`--${end} ${BOUND_RULE}`);
-  return time;
-}
 
 async function checkpointIn(file: string): Promise<string> {
   const note = asSigned(await textIn(file));
@@ -30,16 +24,7 @@ export async function verifyLog({ key, manifest, checkpoint = [], json, ...ends 
   const saved = await Promise.all(checkpoint.map(checkpointIn));
 
   await using cleanUp = new AsyncDisposableStack();
-  const ledger = await borrowLedger(cleanUp);
-  // Any read would migrate them, and then find nothing wrong with an empty log.
-  for (const [name, store] of [
-    ['Postgres', ledger.stores.postgres],
-    ['ClickHouse', ledger.stores.clickhouse],
-  ] as const)
-    if (!(await store.isMigrated()))
-      throw new StartError(
-        `${name} has no log of this version of Annals. Check the settings, or run \`annals migrate\``,
-      );
+  const ledger = await borrowLog(cleanUp);
   using bar = new Progress('Reading the ledger');
   const { steps, tree, unsealed, isWitnessed, earlierOrigins, expired, erased } = await planVerification(
     ledger,

@@ -6,7 +6,7 @@ import { countBeyond, readTreeHeads } from '@annals/store';
 import { listOf } from '../erased.ts';
 import { type Ledger, WRONG_KEY } from '../ledger.ts';
 import type { Standing } from '../standing.ts';
-import { lostOf, stillHolds, Witness } from '../witness.ts';
+import { lostOf, RESTORED_ROOT, stillHolds, Witness } from '../witness.ts';
 import type { Discrepancy } from './discrepancy.ts';
 
 export interface CheckedHead {
@@ -62,11 +62,10 @@ export async function checkHead(ledger: Ledger, saved: readonly string[]): Promi
     [...witnessed, ...meant].filter((seen) => !isNews(seen)),
   );
   for (const [origin, ofOrigin] of Map.groupBy(lost, (seen) => seen.origin)) {
-    const size = Math.max(...ofOrigin.map((seen) => seen.size));
-    say(
-      'rollback',
-      `The log has been rolled back. It had ${size} entries of ${origin}, and doesn't extend them: it has ${describe(stored)}`,
-    );
+    const size = Math.max(...ofOrigin.map((seen) => (seen.root === RESTORED_ROOT ? 0 : seen.size)));
+    const how =
+      size > 0 ? `It had ${size} entries of ${origin}, and doesn't extend them` : 'It was restored from a backup';
+    say('rollback', `The log has been rolled back. ${how}: it has ${describe(stored)}`);
   }
   const kept = witnessed.filter(
     (seen) => seen.origin === standing.origin && !lost.some(({ root }) => root === seen.root),

@@ -1,7 +1,7 @@
 import type { Normalised } from '@annals/formats';
 import type { Message, Rejection } from '@annals/record';
 import { BATCH, weightOf } from '../batch-size.ts';
-import type { Loop } from './loop.ts';
+import type { Route } from './loop.ts';
 import type { Arrival } from './source.ts';
 
 export interface Held<Receipt> {
@@ -18,7 +18,7 @@ export interface Held<Receipt> {
 
 /** The messages that have left the bus and aren't settled yet. */
 export class Hand<Receipt> {
-  readonly #loop: Loop<Receipt>;
+  readonly #loop: Route<Receipt>;
   readonly #all = new Set<Held<Receipt>>();
   /** A queue in two stacks, since `shift` moves all of a long array. The next to decode is the last of `#older`. */
   #newer: Held<Receipt>[] = [];
@@ -27,7 +27,7 @@ export class Hand<Receipt> {
   readonly #waiting: Held<Receipt>[] = [];
   #waitingWeight = 0;
 
-  constructor(loop: Loop<Receipt>) {
+  constructor(loop: Route<Receipt>) {
     this.#loop = loop;
   }
 

@@ -10,11 +10,15 @@ export interface Pipeline extends Outlets {
   decoder: Decoder;
 }
 
-/** What outlasts any one connection. */
-export interface Loop<Receipt> {
+/** The way from one source to storage. */
+export interface Route<Receipt> {
   source: Source<Receipt>;
   storage: Storage;
   decoder: Decoder;
+}
+
+/** What outlasts any one connection. */
+export interface Loop<Receipt> extends Route<Receipt> {
   watch: StorageWatch;
   reporter: Reporter;
   log: Log;

@@ -1,6 +1,6 @@
 import type { DeadLetter } from '@annals/record';
 import type { Held } from './hand.ts';
-import type { Loop } from './loop.ts';
+import type { Route } from './loop.ts';
 
 /** Runs a call to storage, as often as it takes. */
 export type Persist = <T>(call: () => Promise<T>) => Promise<T>;
@@ -13,7 +13,7 @@ export interface Settled<Receipt> {
 /** Stores what can be stored, and quarantines the rest. Once it resolves, and no sooner, the whole batch may be acked. */
 export async function settle<Receipt>(
   batch: readonly Held<Receipt>[],
-  { source: { channel, format }, storage, decoder }: Loop<Receipt>,
+  { source: { channel, format }, storage, decoder }: Route<Receipt>,
   persist: Persist,
 ): Promise<Settled<Receipt>> {
   const readable = batch.filter((held) => held.parcel !== null);

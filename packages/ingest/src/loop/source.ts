@@ -15,6 +15,11 @@ export interface Source<Receipt> {
   explain(error: unknown): string;
   /** Told of each message once its rows are durable, by the id of its first event. */
   stored?(eventId: string): void;
+  /**
+   * For a bus that keeps what was settled: passes the intake all that it took from a time on, up to where it ends now.
+   * The readers' own places don't move. It resolves only if it got that far, with what the operator should know.
+   */
+  reread?(from: number, intake: Intake<unknown>): Promise<string[]>;
 }
 
 export interface Connection<Receipt> {

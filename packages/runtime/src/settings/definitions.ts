@@ -30,6 +30,9 @@ const clickHouseUrl = url('http', 'https').pipe(
     error: 'must name a database of letters, digits, _ and -, or none',
   }),
 );
+const clickHouseNode = url('http', 'https').pipe(
+  z.string().regex(/^\w+:\/\/[^/?#@]+\/?$/, 'must give each node with no credentials and no database'),
+);
 const natsServer = z
   .string()
   .transform((value) => (value.includes('://') ? value : `nats://${value}`))
@@ -95,6 +98,21 @@ export const SECTIONS = {
       clickHouseUrl,
       'embedded',
       "ClickHouse's HTTP interface, as `http://user:password@host:8123/database`. The database is `annals` unless named.",
+    ),
+    ANNALS_CLICKHOUSE_CLUSTER: optional(
+      matching(/^[\w.-]+$/, 'letters, digits, _, . and -'),
+      'one server',
+      'A [cluster](cluster.md) in `remote_servers`, over whose shards the rows are spread.',
+    ),
+    ANNALS_CLICKHOUSE_NODES: optional(
+      listOf(clickHouseNode),
+      'none',
+      "Each of that cluster's servers, as `http://host:8123`. They get the credentials of `ANNALS_CLICKHOUSE_URL`.",
+    ),
+    ANNALS_CLICKHOUSE_REPLICATED: preset(
+      flag,
+      'false',
+      "Makes that cluster's tables replicated, and has inserts wait for a quorum.",
     ),
     ...tlsFiles('CLICKHOUSE', 'ClickHouse, at an `https://` URL'),
     ANNALS_POSTGRES_URL: optional(

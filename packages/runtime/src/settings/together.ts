@@ -27,6 +27,17 @@ function checkTls(settings: Settings): void {
   }
 }
 
+function checkCluster(settings: Settings): void {
+  const { ANNALS_CLICKHOUSE_URL: url, ANNALS_CLICKHOUSE_NODES: nodes } = settings;
+  if (!settings.ANNALS_CLICKHOUSE_CLUSTER && !nodes && !settings.ANNALS_CLICKHOUSE_REPLICATED) return;
+  if (!settings.ANNALS_CLICKHOUSE_CLUSTER && !nodes)
+    throw new StartError('ANNALS_CLICKHOUSE_CLUSTER must be set along with ANNALS_CLICKHOUSE_REPLICATED');
+  allOrNone(settings, 'ANNALS_CLICKHOUSE_CLUSTER', 'ANNALS_CLICKHOUSE_NODES', 'ANNALS_CLICKHOUSE_URL');
+  // Or the password of a URL with TLS could go out in the clear.
+  if (nodes?.some((node) => new URL(node).protocol !== URL.parse(url ?? '')?.protocol))
+    throw new StartError('ANNALS_CLICKHOUSE_NODES must each have the scheme of ANNALS_CLICKHOUSE_URL');
+}
+
 function checkStoreNames(settings: Settings): void {
   const { ANNALS_PAYLOAD_STORES: stores, ANNALS_PAYLOAD_DEFAULT_STORE: preferred } = settings;
   const rule = 'must name a store in ANNALS_PAYLOAD_STORES';
@@ -38,6 +49,7 @@ function checkStoreNames(settings: Settings): void {
 
 export function checkTogether(settings: Settings): void {
   checkTls(settings);
+  checkCluster(settings);
   checkStoreNames(settings);
   allOrNone(settings, 'ANNALS_JWKS_URL', 'ANNALS_JWT_ISSUER', 'ANNALS_JWT_AUDIENCE', 'ANNALS_JWT_ROLES');
   allOrNone(settings, 'ANNALS_KAFKA_SASL_MECHANISM', 'ANNALS_KAFKA_SASL_USERNAME', 'ANNALS_KAFKA_SASL_PASSWORD');

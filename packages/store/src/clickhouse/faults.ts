@@ -11,7 +11,7 @@ export class RowsRefused extends Error {}
 const DATA_FAULTS =
   /^(VIOLATED_CONSTRAINT|FUNCTION_THROW_IF_VALUE_IS_NON_ZERO|TOO_LARGE_STRING_SIZE|CANNOT_PARSE_\w+)$/;
 
-const TABLE = /\b(audit_events|leaves|stubs|marks|tree_heads)\b/;
+const TABLE = /\b(audit_events|leaves|stubs|marks|tree_heads)(_local)?\b/;
 
 const CAUSES: Record<string, string> = {
   UNKNOWN_TABLE: 'lacks a table',
@@ -24,21 +24,25 @@ const CAUSES: Record<string, string> = {
   TOO_MANY_PARTS: 'is behind with its merges',
   AUTHENTICATION_FAILED: 'refused the credentials in ANNALS_CLICKHOUSE_URL',
   REQUIRED_PASSWORD: 'refused the credentials in ANNALS_CLICKHOUSE_URL',
+  ALL_CONNECTION_TRIES_FAILED: "can't reach a shard, or its table there",
+  ATTEMPT_TO_READ_AFTER_EOF: 'lost a connection',
+  NETWORK_ERROR: "can't reach a shard",
+  TOO_FEW_LIVE_REPLICAS: 'has too few replicas up for a quorum',
   ACCESS_DENIED: 'denied a permission',
 };
 
 /** ClickHouse's own sentences quote rows, so only the error's name is passed on. */
-export function outageOf(error: unknown): Error {
+export function outageOf(error: unknown, server = 'ClickHouse'): Error {
   if (error instanceof Outage || error instanceof StartError) return error;
-  if (!(error instanceof ClickHouseError)) return new Outage(`ClickHouse can't be reached (${describeError(error)})`);
+  if (!(error instanceof ClickHouseError)) return new Outage(`${server} can't be reached (${describeError(error)})`);
   const name = error.type ?? `code ${error.code}`;
   const missing = name === 'UNKNOWN_TABLE' && TABLE.exec(error.message)?.[0];
-  return new Outage(`ClickHouse ${missing ? `has no table ${missing}` : (CAUSES[name] ?? 'failed')} (${name})`);
+  return new Outage(`${server} ${missing ? `has no table ${missing}` : (CAUSES[name] ?? 'failed')} (${name})`);
 }
 
-export function insertFaultOf(error: unknown): Error {
+export function insertFaultOf(error: unknown, server: string): Error {
   const refused = error instanceof ClickHouseError && DATA_FAULTS.test(error.type ?? '');
-  return refused ? new RowsRefused(`ClickHouse refuses this message's rows (${error.type})`) : outageOf(error);
+  return refused ? new RowsRefused(`ClickHouse refuses this message's rows (${error.type})`) : outageOf(error, server);
 }
 
 const READ_LIMITS: Record<string, string> = {

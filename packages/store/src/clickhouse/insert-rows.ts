@@ -62,7 +62,8 @@ export const insertRows = wholeRowInserter<NewRow>('audit_events', HEADINGS, (ou
   out.uint16(leaf.retentionMonths);
 });
 
-/** Inserts of nothing, which fail where a table is missing, altered or read-only. */
-export function checkWritable(clickhouse: ClickHouse): Promise<void> {
-  return clickhouse.answers(insertRows(clickhouse, []).then(() => insertLeaves(clickhouse, [])));
+/** Inserts of nothing, which fail where a table is missing, altered or read-only. They reach no shard, and so a read does. */
+export async function checkWritable(clickhouse: ClickHouse): Promise<void> {
+  await clickhouse.answers(insertRows(clickhouse, []).then(() => insertLeaves(clickhouse, [])));
+  if (clickhouse.layout.cluster) await clickhouse.checkReadable();
 }

@@ -1,5 +1,6 @@
 import { MIB } from '@annals/record';
 import type { Migration } from '../migration.ts';
+import type { Layout } from './layout.ts';
 import { ROW_WORDS } from './words.ts';
 
 export const FREE_TEXT_BYTES =
@@ -14,13 +15,20 @@ const DURABLE = `fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_f
 
 const SETTINGS = `SETTINGS default_compression_codec = 'ZSTD(3)', ${DURABLE}`;
 
+/** All that a backup holds, in its order. `marks` last only as long as a removal. */
+export const SHARDED_TABLES = ['audit_events', 'leaves', 'stubs', 'tree_heads'] as const;
+
 /** ClickHouse has no transactions, and many processes may run these at once. So each must be safe to run twice. */
-export function migrations(database: string): Migration[] {
+export function migrations(layout: Layout): Migration[] {
   return [
     {
       name: 'audit events',
       statements: [
-        `CREATE TABLE IF NOT EXISTS ${database}.audit_events (
+        ...layout.create({
+          name: 'audit_events',
+          // All versions of a row share its id, and that is a hash, so one large tenant is spread evenly.
+          shardedBy: 'id',
+          columns: `
           -- An unknown text is '' and an unknown number 0. Neither is ever a real value, so no column is Nullable.
           tenant_id String,
           occurred_at DateTime64(3, 'UTC') CODEC(Delta, ZSTD),
@@ -88,10 +96,9 @@ export function migrations(database: string): Migration[] {
           INDEX by_operation_id operation_id TYPE bloom_filter GRANULARITY 1,
           INDEX by_request_id request_id TYPE bloom_filter GRANULARITY 1,
           INDEX by_received_at received_at TYPE minmax GRANULARITY 1,
-          INDEX by_words ${ROW_WORDS} TYPE text(tokenizer = splitByNonAlpha, posting_list_codec = 'bitpacking')
-        )
-        ENGINE = ReplacingMergeTree(earliness)
-        PARTITION BY (retention_months, toYYYYMM(occurred_at))
+          INDEX by_words ${ROW_WORDS} TYPE text(tokenizer = splitByNonAlpha, posting_list_codec = 'bitpacking')`,
+          replacedBy: 'earliness',
+          clauses: `PARTITION BY (retention_months, toYYYYMM(occurred_at))
         -- With the day first, the newest rows of all tenants lie close together, as do those of each.
         PRIMARY KEY (toYYYYMMDD(occurred_at), tenant_id, occurred_at)
         -- With the fingerprint in the key, only a redelivery merges away. Other facts under one id stay.
@@ -99,12 +106,16 @@ export function migrations(database: string): Migration[] {
         ${SETTINGS},
           -- A part under this size is a few files, and not a hundred that each need a sync.
           min_bytes_for_wide_part = ${64 * MIB}`,
+        }),
       ],
     },
     {
       name: 'ledger',
       statements: [
-        `CREATE TABLE IF NOT EXISTS ${database}.leaves (
+        ...layout.create({
+          name: 'leaves',
+          shardedBy: 'batch',
+          columns: `
           -- Its id begins with the time, so this table is in the order of arrival.
           batch FixedString(16),
           position UInt32 CODEC(Delta, ZSTD),
@@ -117,11 +128,14 @@ export function migrations(database: string): Migration[] {
           receipt_hash FixedString(32),
 
           INDEX by_occurred_at occurred_at TYPE minmax GRANULARITY 1,
-          INDEX by_received_at received_at TYPE minmax GRANULARITY 1
-        )
-        ENGINE = MergeTree PARTITION BY toYYYYMM(received_at) ORDER BY (batch, position) ${SETTINGS}`,
+          INDEX by_received_at received_at TYPE minmax GRANULARITY 1`,
+          clauses: `PARTITION BY toYYYYMM(received_at) ORDER BY (batch, position) ${SETTINGS}`,
+        }),
         // What stays of a leaf whose row was removed: enough to rebuild its batch's tree, and nothing to guess from.
-        `CREATE TABLE IF NOT EXISTS ${database}.stubs (
+        ...layout.create({
+          name: 'stubs',
+          shardedBy: 'batch',
+          columns: `
           batch FixedString(16),
           position UInt32 CODEC(Delta, ZSTD),
           hash FixedString(32) CODEC(NONE),
@@ -129,24 +143,31 @@ export function migrations(database: string): Migration[] {
           -- A removal's digest goes by step, and then by place.
           step UInt32,
 
-          INDEX by_removal removal TYPE bloom_filter GRANULARITY 1
-        )
-        ENGINE = MergeTree ORDER BY (batch, position) ${SETTINGS}`,
+          INDEX by_removal removal TYPE bloom_filter GRANULARITY 1`,
+          clauses: `ORDER BY (batch, position) ${SETTINGS}`,
+        }),
         // The rows that a removal under way takes, or spares. A statement that listed them would stay on ClickHouse's disk.
-        `CREATE TABLE IF NOT EXISTS ${database}.marks (
+        // Each node has them all, so that its deletion asks no other.
+        ...layout.create({
+          name: 'marks',
+          columns: `
           sweep String,
           id FixedString(16) CODEC(NONE),
-          occurred_at DateTime64(3, 'UTC')
-        )
-        ENGINE = MergeTree PARTITION BY sweep ORDER BY tuple() ${SETTINGS}`,
+          occurred_at DateTime64(3, 'UTC')`,
+          clauses: `PARTITION BY sweep ORDER BY tuple() ${SETTINGS}`,
+        }),
         // The last tree that each process meant to sign, for when Postgres forgets.
-        `CREATE TABLE IF NOT EXISTS ${database}.tree_heads (
+        ...layout.create({
+          name: 'tree_heads',
+          shardedBy: 'sealer',
+          columns: `
           origin String,
           sealer String,
           size UInt64,
-          root String
-        )
-        ENGINE = ReplacingMergeTree(size) ORDER BY (origin, sealer) ${SETTINGS}`,
+          root String`,
+          replacedBy: 'size',
+          clauses: `ORDER BY (origin, sealer) ${SETTINGS}`,
+        }),
       ],
     },
   ];

@@ -1,4 +1,3 @@
-import type { ClickHouse } from './connection.ts';
 import { type Piece, RowBinary } from './row-binary.ts';
 
 export interface Heading {
@@ -12,7 +11,13 @@ export interface Column<Item> extends Heading {
   write: Write<Item>;
 }
 
-export type Insert<Item> = (clickhouse: ClickHouse, items: Iterable<Item>) => Promise<void>;
+/** ClickHouse as a whole, or one of its nodes. */
+export interface Destination {
+  database: string;
+  insert(statement: string, data: Iterable<Uint8Array>): Promise<void>;
+}
+
+export type Insert<Item> = (to: Destination, items: Iterable<Item>) => Promise<void>;
 
 export const MILLISECONDS = "DateTime64(3, 'UTC')";
 export const MICROSECONDS = "DateTime64(6, 'UTC')";
@@ -41,9 +46,9 @@ function* encode<Item>(headings: readonly Heading[], write: Write<Item>, items: 
 /** Makes what does one insert into a table. Items are written as ClickHouse takes them, so they needn't all be in memory. */
 export function wholeRowInserter<Item>(table: string, headings: readonly Heading[], write: Write<Item>): Insert<Item> {
   const names = headings.map(({ name }) => name).join(', ');
-  return (clickhouse, items) =>
-    clickhouse.insert(
-      `INSERT INTO ${clickhouse.database}.${table} (${names}) FORMAT RowBinaryWithNamesAndTypes`,
+  return (to, items) =>
+    to.insert(
+      `INSERT INTO ${to.database}.${table} (${names}) FORMAT RowBinaryWithNamesAndTypes`,
       encode(headings, write, items),
     );
 }

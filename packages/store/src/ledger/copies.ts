@@ -21,7 +21,7 @@ export interface Copy {
   /** Microseconds since 1970. */
   receivedAt: number;
   retentionMonths: number;
-  /** Whether the columns that merges and pages go by follow from the others. */
+  /** Whether its shard, and the columns that merges and pages go by, follow from the others. */
   isDerivedRight: boolean;
   /** The answer to each question that was asked. */
   answers: boolean[];
@@ -36,14 +36,15 @@ export async function* copiesAmong(
   const query = `SELECT ${SELECTED}, [${questions.map((ask) => `toBool(${ask(view, bound)})`)}], format, retention_months,
       toUnixTimestamp64Micro(received_at),
       earliness = -toUnixTimestamp64Micro(received_at) AND free_text_bytes = ${FREE_TEXT_BYTES}
+        AND ${view.clickhouse.layout.isOnItsShard('id')}
     FROM ${view.rows} WHERE ${among(view, bound)}`;
   for await (const found of view.stream<Stored>(query, bound)) {
     yield found.map((stored) => {
       const { id, fingerprint, facts, channel, address, geo, device } = versionOf(stored);
-      const rest = stored.slice(-5) as unknown as [boolean[], Format, number, number, number];
+      const rest = stored.slice(-5) as unknown as [boolean[], Format, number, number, number | boolean];
       const [answers, format, retentionMonths, receivedAt, isRight] = rest;
       const receipt = { format, channel, address, geo, device };
-      const isDerivedRight = isRight === 1;
+      const isDerivedRight = Boolean(isRight);
       return { id, fingerprint, facts, receipt, receivedAt, retentionMonths, isDerivedRight, answers };
     });
   }

@@ -107,13 +107,16 @@ export async function* batchesWithLeaves(view: LedgerView): AsyncGenerator<strin
   for await (const found of view.stream<[string]>(query, new Parameters())) yield found.map(([batch]) => batch);
 }
 
-/** Whether each of these leaves has a row of its version. */
+/** Whether each of these leaves has a row of its version, received no later than it was. */
 export async function isEachStored(view: LedgerView, among: Among): Promise<boolean> {
   const bound = new Parameters();
   const leaves = `FROM ${view.leaves} WHERE ${among(view, bound)}`;
   const [[absent] = [0]] = await view.select<[number]>(
-    `SELECT count() ${leaves} AND (id, toFixedString(substring(facts_hash, 1, 16), 16)) NOT IN (
-       SELECT id, fingerprint FROM ${view.rows} WHERE id IN (SELECT id ${leaves}))`,
+    `SELECT count() FROM (
+       SELECT 1 FROM (
+         SELECT id, toFixedString(substring(facts_hash, 1, 16), 16) AS fingerprint, received_at, true AS is_leaf ${leaves}
+         UNION ALL SELECT id, fingerprint, received_at, false FROM ${view.rows} WHERE id IN (SELECT id ${leaves})
+       ) GROUP BY id, fingerprint HAVING argMin(is_leaf, (received_at, is_leaf)))`,
     bound,
   );
   return absent === 0;

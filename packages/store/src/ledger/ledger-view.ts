@@ -12,7 +12,7 @@ export class LedgerView extends View {
   readonly marks: string;
 
   constructor(clickhouse: ClickHouse, limits: ReadLimits) {
-    super(clickhouse, null, limits);
+    super(clickhouse, null, { ...limits, catchesUp: true, crossesShards: true });
     const { database } = clickhouse;
     this.clickhouse = clickhouse;
     this.signal = limits.signal;
@@ -22,7 +22,8 @@ export class LedgerView extends View {
     this.marks = `${database}.marks`;
   }
 
-  alter(statement: string, bound: Parameters): Promise<void> {
-    return this.clickhouse.alter(statement, bound.values, this.signal);
+  /** Runs a statement that changes a node's own table, on each of them. */
+  async alter(statement: string, bound: Parameters): Promise<void> {
+    await this.clickhouse.onEachNode((node) => node.runToEnd(statement, bound.values, this.signal));
   }
 }

@@ -1,6 +1,7 @@
 // Deletes what a sealed removal covers. Every step is safe to repeat, and to run late.
 import type { SweepPlan } from '@annals/ledger';
 import { pause } from '@annals/runtime';
+import type { ClickHouse } from '../clickhouse/connection.ts';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { hexColumn, inserter, MILLISECONDS } from '../clickhouse/table.ts';
 import { inMonth } from './counts.ts';
@@ -15,11 +16,16 @@ export interface Mark {
   occurredAt: number;
 }
 
-export const insertMarks = inserter<Mark>('marks', [
+const insertOnNode = inserter<Mark>('marks', [
   { name: 'sweep', type: 'String', write: (out, { sweep }) => out.string(sweep) },
   hexColumn('id', 16, ({ id }) => id),
   { name: 'occurred_at', type: MILLISECONDS, write: (out, { occurredAt }) => out.int64(occurredAt) },
 ]);
+
+export async function insertMarks(clickhouse: ClickHouse, marks: readonly Mark[]): Promise<void> {
+  const { database } = clickhouse;
+  await clickhouse.onEachNode((node) => insertOnNode({ database, insert: (...given) => node.insert(...given) }, marks));
+}
 
 const marksOf = (sweep: string, view: LedgerView, bound: Parameters): string =>
   `FROM ${view.marks} WHERE sweep = ${bound.text(sweep)}`;
@@ -40,7 +46,7 @@ export async function markedIds(view: LedgerView, sweep: string): Promise<string
  */
 export async function deleteSwept(view: LedgerView, sweep: string, plan: SweepPlan): Promise<void> {
   const { marked, marks, within } = plan;
-  for (const table of [view.rows, view.leaves]) {
+  for (const table of ['audit_events', 'leaves']) {
     const bound = new Parameters();
     const source = marksOf(sweep, view, bound);
     const conditions = within
@@ -53,12 +59,17 @@ export async function deleteSwept(view: LedgerView, sweep: string, plan: SweepPl
       : [markedBy(sweep)(view, bound)];
     // Without all of its marks, a sweep would take what it is to spare.
     conditions.push(`(SELECT count() ${source}) = ${Number(marks)}`);
-    await view.alter(`ALTER TABLE ${table} DELETE WHERE ${conditions.join(' AND ')}`, bound);
+    await view.alter(
+      `ALTER TABLE ${view.clickhouse.layout.local(table)} DELETE WHERE ${conditions.join(' AND ')}`,
+      bound,
+    );
   }
 }
 
 export async function sweepsWithMarks(view: LedgerView): Promise<string[]> {
-  return (await view.select<[string]>(`SELECT DISTINCT sweep FROM ${view.marks}`, new Parameters())).flat();
+  const query = `SELECT DISTINCT sweep FROM ${view.marks}`;
+  const found = await view.clickhouse.onEachNode((node) => node.select<{ sweep: string }>(query));
+  return [...new Set(found.flat().map(({ sweep }) => sweep))];
 }
 
 export async function dropMarks(view: LedgerView, sweep: string): Promise<void> {
@@ -69,17 +80,23 @@ export async function dropMarks(view: LedgerView, sweep: string): Promise<void> 
 /** For a removal that was given up before it was decreed. */
 export async function dropStubs(view: LedgerView, sweep: string): Promise<void> {
   const bound = new Parameters();
-  await view.alter(`ALTER TABLE ${view.stubs} DELETE WHERE removal = ${bound.id(sweep)}`, bound);
+  await view.alter(
+    `ALTER TABLE ${view.clickhouse.layout.local('stubs')} DELETE WHERE removal = ${bound.id(sweep)}`,
+    bound,
+  );
 }
 
-/** Resolves once the parts that have been replaced so far are off the disk. */
-export async function untilOldPartsAreGone(view: LedgerView): Promise<void> {
-  async function oldParts(): Promise<Set<string>> {
-    const bound = new Parameters();
-    const query = `SELECT concat(table, ' ', name) FROM system.parts
-      WHERE database = ${bound.text(view.clickhouse.name)} AND _state NOT IN ('Active', 'PreActive', 'Temporary')`;
-    return new Set((await view.select<[string]>(query, bound)).flat());
-  }
-  for (let left = await oldParts(); left.size > 0; left = left.intersection(await oldParts()))
-    await pause(LOOK_EVERY_MS, view.signal);
+/** Resolves once the parts that have been replaced so far are off every disk. */
+export async function untilOldPartsAreGone({ clickhouse, signal }: LedgerView): Promise<void> {
+  const query = `SELECT concat(table, ' ', name) AS part FROM system.parts
+    WHERE database = {name:String} AND _state NOT IN ('Active', 'PreActive', 'Temporary')`;
+  await clickhouse.onEachNode(async (node) => {
+    async function oldParts(): Promise<Set<string>> {
+      signal.throwIfAborted();
+      const found = await node.select<{ part: string }>(query, { name: clickhouse.layout.name });
+      return new Set(found.map(({ part }) => part));
+    }
+    for (let left = await oldParts(); left.size > 0; left = left.intersection(await oldParts()))
+      await pause(LOOK_EVERY_MS, signal);
+  });
 }

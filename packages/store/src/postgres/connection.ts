@@ -24,13 +24,15 @@ function connect(target: PostgresTarget): postgres.Sql {
   return postgres({ ...DRIVER_OPTIONS, path, user: 'postgres', database: 'postgres', ssl: false, max: 1 });
 }
 
-async function pendingIn(sql: Transaction): Promise<Numbered[]> {
+async function pendingIn(sql: Transaction, upTo: number | undefined): Promise<Numbered[]> {
   const [applied] = await sql`SELECT max(version) AS version FROM annals.migrations`;
-  return pendingMigrations('Postgres', MIGRATIONS, applied?.version ?? 0);
+  return pendingMigrations('Postgres', MIGRATIONS, applied?.version ?? 0, upTo);
 }
 
 /** The way to Postgres. Every call waits for the migrations, and fails with an `Outage`. */
 export class Postgres {
+  /** The version that `migrate` stops at, if not the newest. */
+  upTo: number | undefined;
   readonly #target: PostgresTarget;
   #sql: postgres.Sql;
 
@@ -50,7 +52,7 @@ export class Postgres {
         await sql`CREATE TABLE IF NOT EXISTS annals.migrations (
           version integer PRIMARY KEY, name text NOT NULL, applied_at timestamptz NOT NULL DEFAULT now())`;
       }
-      const pending = await pendingIn(sql);
+      const pending = await pendingIn(sql, this.upTo);
       for (const { version, name, statements } of pending) {
         for (const statement of statements) await sql.unsafe(statement);
         await sql`INSERT INTO annals.migrations (version, name) VALUES (${version}, ${name})`;
@@ -63,7 +65,7 @@ export class Postgres {
   isMigrated(): Promise<boolean> {
     return this.#begin(async (sql) => {
       const [has] = await sql`SELECT to_regclass('annals.migrations') AS table`;
-      return Boolean(has?.table) && (await pendingIn(sql)).length === 0;
+      return Boolean(has?.table) && (await pendingIn(sql, this.upTo)).length === 0;
     });
   }
 
@@ -85,6 +87,12 @@ export class Postgres {
     });
   }
 
+  /** For a backup or a restore, which takes as long as it needs. PGlite's other callers wait that long. */
+  async lengthy<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
+    await this.migrate();
+    return this.#begin(work, 2 ** 31 - 1);
+  }
+
   /** Fails if the probe does, or is slow. */
   async answers(probe: (sql: Transaction) => Promise<unknown> = (sql) => sql`SELECT 1`): Promise<void> {
     await within(
@@ -98,11 +106,11 @@ export class Postgres {
     return this.#sql.end({ timeout: 1 });
   }
 
-  async #begin<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
+  async #begin<T>(work: (sql: Transaction) => Promise<T>, patienceMs = STALLED_MS): Promise<T> {
     const pool = this.#sql;
     try {
       const { result } = await within(
-        STALLED_MS,
+        patienceMs,
         pool.begin(async (sql) => ({ result: await work(sql) })),
         () => this.#abandon(pool),
       );

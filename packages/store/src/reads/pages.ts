@@ -46,10 +46,10 @@ const keyOf = ([occurredAt, eventId, id, bytes]: SelectedKey): SizedKey => ({ oc
 const restOf = ({ after, order }: PageRequest): Window =>
   !after ? {} : order === 'asc' ? { from: after.occurredAt } : { to: after.occurredAt + 1 };
 
-/** Of a bulk event, the row with the least id. It is chosen whatever the cursor, so no later page chooses another. */
+/** Of a bulk event, the row with the least id. It is chosen whatever the cursor, so no later page chooses another, and whatever the shard. */
 function standsForItsEvent(view: View, bound: Parameters, request: PageRequest, window: Window): string {
   const bulk = ['entity_count > 1', ...periodClauses(window, bound), ...periodClauses(restOf(request), bound)];
-  return `entity_count = 1 OR (occurred_at, id) IN (
+  return `entity_count = 1 OR (occurred_at, id) GLOBAL IN (
     SELECT occurred_at, min(id) ${view.matching(bound, request.filters, bulk)} GROUP BY occurred_at, tenant_id, producer, event_id)`;
 }
 

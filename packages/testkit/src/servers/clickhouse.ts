@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { freePort, type Supervised, startClickHouse as startEmbedded } from '@annals/embedded';
+import { type ClickHouseOptions, freePort, type Supervised, startClickHouse as startEmbedded } from '@annals/embedded';
 import { type LocalServer, removeFolder, scratchFolder } from './program.ts';
 
 function user(name: string, grants: readonly string[]): string {
@@ -16,12 +16,24 @@ const USERS = `<clickhouse><profiles><default/></profiles><users>
 </users></clickhouse>`;
 
 /** The build that Annals embeds, open to any local caller. */
-export async function startClickHouse(): Promise<LocalServer> {
+export async function startClickHouse({
+  more = '',
+  ...rest
+}: Pick<ClickHouseOptions, 'more' | 'nativePort'> = {}): Promise<LocalServer> {
   const [folder, port] = await Promise.all([scratchFolder('clickhouse'), freePort()]);
   const users = join(folder, 'users.xml');
   await writeFile(users, USERS);
   const launch = (): Promise<Supervised> =>
-    startEmbedded({ folder: join(folder, 'data'), port, headers: {}, users }, () => {});
+    startEmbedded(
+      {
+        folder: join(folder, 'data'),
+        port,
+        headers: {},
+        more: `<users_config>${users}</users_config>${more}`,
+        ...rest,
+      },
+      () => {},
+    );
   let running = await launch();
   return {
     address: `http://127.0.0.1:${port}`,
@@ -37,5 +49,29 @@ export async function startClickHouse(): Promise<LocalServer> {
       await running.stop();
       await removeFolder(folder);
     },
+  };
+}
+
+export interface TestCluster extends AsyncDisposable {
+  shards: LocalServer[];
+  /** With an `ANNALS_CLICKHOUSE_URL` at the first shard, these name the cluster. */
+  env: { ANNALS_CLICKHOUSE_CLUSTER: string; ANNALS_CLICKHOUSE_NODES: string };
+}
+
+/** Two shards in a cluster named `pair`. Each also knows of one named `twins`, in which they are replicas. */
+export async function startShards(): Promise<TestCluster> {
+  const ports = [await freePort(), await freePort()];
+  const replicas = ports.map((port) => `<replica><host>127.0.0.1</host><port>${port}</port></replica>`);
+  const pair = replicas.map((replica) => `<shard>${replica}</shard>`).join('');
+  const more = `<remote_servers><pair>${pair}</pair><twins><shard>${replicas.join('')}</shard></twins></remote_servers>`;
+  await using running = new AsyncDisposableStack();
+  const shards = await Promise.all(
+    ports.map(async (nativePort) => running.use(await startClickHouse({ more, nativePort }))),
+  );
+  const kept = running.move();
+  return {
+    shards,
+    env: { ANNALS_CLICKHOUSE_CLUSTER: 'pair', ANNALS_CLICKHOUSE_NODES: shards.map(({ address }) => address).join() },
+    [Symbol.asyncDispose]: () => kept.disposeAsync(),
   };
 }

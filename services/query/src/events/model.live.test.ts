@@ -1,6 +1,6 @@
-import { Annals, freshStores, lacks } from '@annals/testkit';
+import { Annals, freshStores, lacks, startShards } from '@annals/testkit';
 import * as fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { collapsed, essenceOf, matching, nameOf, question, requests, rowsOf, statsOf } from './model.fixture.ts';
 
 const queryOf = (parameters) =>
@@ -43,8 +43,7 @@ async function checkGets(annals, rows) {
   }
 }
 
-test.skipIf(lacks('clickhouse', 'postgres'))('every read agrees with a model, before and after a merge', async () => {
-  await using stores = await freshStores();
+async function checkModel(stores, options) {
   await using annals = await Annals.ready(stores.env);
   const storedCount = async () => (await stores.clickhouse(`SELECT 1 FROM audit_events WHERE channel = 'http'`)).length;
 
@@ -52,8 +51,8 @@ test.skipIf(lacks('clickhouse', 'postgres'))('every read agrees with a model, be
     requests,
     fc.array(question, { minLength: 12, maxLength: 12 }),
     async (sent, questions) => {
-      await stores.clickhouse('TRUNCATE TABLE audit_events');
-      await stores.clickhouse('SYSTEM STOP MERGES audit_events');
+      await stores.onEachShard((rows) => `TRUNCATE TABLE ${rows}`);
+      await stores.onEachShard((rows) => `SYSTEM STOP MERGES ${rows}`);
       for (const entries of [...sent, sent[0]])
         expect((await annals.post('/v1/ingest/native', entries)).status).toBe(200);
       const stored = await stores.clickhouse(
@@ -67,11 +66,26 @@ test.skipIf(lacks('clickhouse', 'postgres'))('every read agrees with a model, be
       expect(await storedCount()).toBeGreaterThan(versionCount);
       expect(versionCount).toBeGreaterThan(rows.length);
       await checkAll();
-      await stores.clickhouse('SYSTEM START MERGES audit_events');
-      await stores.clickhouse('OPTIMIZE TABLE audit_events FINAL');
+      await stores.onEachShard((rows) => `SYSTEM START MERGES ${rows}`);
+      await stores.onEachShard((rows) => `OPTIMIZE TABLE ${rows} FINAL`);
       expect(await storedCount()).toBe(versionCount);
       await checkAll();
     },
   );
-  await fc.assert(property, { seed: Number(process.env.TEST_SEED ?? 4), numRuns: 3, endOnFailure: true });
+  await fc.assert(property, { ...options, endOnFailure: true });
+}
+
+describe.skipIf(lacks('clickhouse', 'postgres'))('every read agrees with a model, before and after a merge', () => {
+  const seed = Number(process.env.TEST_SEED ?? 4);
+
+  test('on one server', async () => {
+    await using stores = await freshStores();
+    await checkModel(stores, { seed, numRuns: 2 });
+  });
+
+  test('on two shards', async () => {
+    await using cluster = await startShards();
+    await using stores = await freshStores(cluster);
+    await checkModel(stores, { seed: seed + 1, numRuns: 1 });
+  });
 });

@@ -1,0 +1,62 @@
+import { Annals, annalsCommand, bytesOf, freshStores, kafkaBus, lacks, natsBus, times, unique } from '@annals/testkit';
+import { describe, expect, test } from 'vitest';
+
+test.each([
+  [[], {}, '--from or --since'],
+  [['--from', '03/01/2026'], {}, '--from must be'],
+  [['--from', '2999-01-01'], {}, '--from must be in the past'],
+  [['--since', '1h'], {}, 'ANNALS_NATS_URL or ANNALS_KAFKA_BROKERS'],
+  [['kafka', '--since', '1h'], { ANNALS_NATS_URL: '127.0.0.1:1' }, 'ANNALS_KAFKA_BROKERS'],
+])('rewind %j with %j is refused for %s', async (args, env, cause) => {
+  expect(await annalsCommand(['rewind', ...args], env)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(cause),
+  });
+});
+
+describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka'))('a rewind', () => {
+  test('reads more than a batch through remote storage, skips what was aborted, and names what the bus has dropped', async () => {
+    await using stores = await freshStores();
+    await using nats = await natsBus();
+    await using kafka = await kafkaBus();
+    await using annals = await Annals.ready({ ...stores.env, ANNALS_STORAGE_TOKEN: 'secret' });
+    await nats.publish(times(10_510, nats.message));
+    await nats.manager.streams.purge(nats.stream, { seq: 11 });
+    await kafka.publish(times(8, kafka.message));
+    await kafka.admin.deleteTopicRecords({ topic: kafka.address, partitions: [{ partition: 1, offset: '1' }] });
+    const producer = kafka.kafka.producer({ transactionalId: unique('t'), maxInFlightRequests: 1, idempotent: true });
+    await producer.connect();
+    for (const [number, end] of [
+      [8, 'commit'],
+      [9, 'abort'],
+    ]) {
+      const transaction = await producer.transaction();
+      await transaction.send({
+        topic: kafka.address,
+        messages: [{ partition: 0, value: bytesOf(kafka.message(number)) }],
+      });
+      await transaction[end]();
+    }
+    await producer.disconnect();
+    const env = { ...nats.env, ...kafka.env, ANNALS_STORAGE_URL: annals.url, ANNALS_STORAGE_TOKEN: 'secret' };
+
+    const { code, stdout } = await annalsCommand(['rewind', '--since', '1h'], env);
+
+    expect([code, ...stdout.split('\n')]).toEqual([
+      0,
+      'nats: 10,500 messages stored or there already, 0 quarantined',
+      expect.stringContaining(`  Stream ${nats.stream} has dropped all before 2`),
+      'kafka: 8 messages stored or there already, 0 quarantined',
+      `  Partition 1 of ${kafka.address} has dropped all before offset 1`,
+      '',
+    ]);
+    expect((await annals.request('/v1/stats?by=channel')).body.top).toMatchObject([{ count: 10_500 }, { count: 8 }]);
+    expect((await annalsCommand(['rewind', '--since', '0s'], env)).stdout).toMatch(/^nats: 0 .*\nkafka: 0 .*\n$/);
+    expect(
+      await annalsCommand(['rewind', 'nats', '--since', '1h'], { ...env, ANNALS_STORAGE_TOKEN: 'wrong' }),
+    ).toMatchObject({
+      code: 1,
+      stdout: '',
+    });
+  });
+});

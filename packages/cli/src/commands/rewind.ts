@@ -1,0 +1,52 @@
+import { Decoder, type Rewound, rewind, type Storage } from '@annals/ingest';
+import { type Context, StartError } from '@annals/runtime';
+import { remoteStorage, sourcesOf } from '../ends.ts';
+import { borrowLog, quietContext } from '../open-ledger.ts';
+import { boundOf } from '../options.ts';
+import { Progress } from '../progress.ts';
+import { chooseRoles } from '../roles.ts';
+import { counted, printable, write } from '../terminal.ts';
+
+const BUSES = { nats: 'ANNALS_NATS_URL', kafka: 'ANNALS_KAFKA_BROKERS' } as const;
+
+type Bus = keyof typeof BUSES;
+
+async function localStorage(context: Context, cleanUp: AsyncDisposableStack): Promise<Storage> {
+  const ledger = await borrowLog(cleanUp);
+  const { keepSealing, LocalStorage, openEnrichment } = await import('@annals/storage');
+  const done = new AbortController();
+  const sealing = keepSealing(ledger, context, done.signal);
+  cleanUp.defer(async () => {
+    done.abort();
+    await sealing;
+  });
+  return new LocalStorage(ledger, await openEnrichment(context, done.signal), context);
+}
+
+export async function rewindBuses(named: readonly Bus[], flags: { from?: string; since?: string }): Promise<void> {
+  const from = boundOf(flags.from ?? flags.since, 'from');
+  if (from === undefined) throw new StartError('--from or --since must say how far to go back');
+  if (from > Date.now()) throw new StartError('--from must be in the past');
+  const context = quietContext();
+  const { settings } = context;
+  const buses = named.length > 0 ? named : (Object.keys(BUSES) as Bus[]).filter((bus) => settings[BUSES[bus]]);
+  if (buses.length === 0) throw new StartError(`${Object.values(BUSES).join(' or ')} must be set`);
+  const roles = chooseRoles(
+    buses.map((bus) => `ingestor-${bus}` as const),
+    settings,
+  );
+
+  await using cleanUp = new AsyncDisposableStack();
+  const storage =
+    (settings.ANNALS_STORAGE_URL && remoteStorage(roles, context)) || (await localStorage(context, cleanUp));
+  await storage.check();
+  const decoder = await Decoder.open(settings);
+  for (const source of await sourcesOf(roles, context)) {
+    const tell = ({ stored, quarantined }: Rewound): string =>
+      `${source.channel}: ${counted(stored, 'message')} stored or there already, ${quarantined.toLocaleString('en')} quarantined`;
+    using bar = new Progress(`Reading ${source.channel}`, false);
+    const rewound = await rewind({ source, storage, decoder }, from, (soFar) => bar.show(0, tell(soFar)));
+    bar.end();
+    await write([tell(rewound), ...rewound.warnings.map((warning) => `  ${printable(warning)}`), ''].join('\n'));
+  }
+}
