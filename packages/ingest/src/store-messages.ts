@@ -1,13 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Normalised } from '@annals/formats';
 import type { Channel, Format, Message, Rejection } from '@annals/record';
-import { describeError } from '@annals/runtime';
+import { describeError, ITEMS_A_TURN } from '@annals/runtime';
 import { BATCH, weightOf } from './batch-size.ts';
 import type { Decoder } from './decoder.ts';
 import type { Storage } from './storage.ts';
-
-/** Other requests get a turn after this many messages. */
-export const MESSAGES_A_TURN = 1000;
 
 const NO_EVENT: Rejection = { reason: 'invalid_message', message: 'The message holds no event' };
 const IMPOSTOR: Rejection = {
@@ -69,7 +66,7 @@ export async function storeMessages(
       weight += weightOf(message, records);
     }
     if (batch.length >= BATCH.messages || weight >= BATCH.bytes) await flush();
-    else if (rejections.length % MESSAGES_A_TURN === 0) await nextTurn();
+    else if (rejections.length % ITEMS_A_TURN === 0) await nextTurn();
   }
   if (batch.length > 0) await flush();
   return rejections;

@@ -1,7 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 
 const FIRST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 3000;
+
+/** How many messages or rows may be worked on at a stretch, since nothing else runs meanwhile. */
+export const ITEMS_A_TURN = 1000;
 
 /** How long to wait after this many failures in a row. The jitter keeps a fleet from retrying in step. */
 export function backoff(failures: number): number {
@@ -19,6 +22,16 @@ export async function repeat(milliseconds: number, signal: AbortSignal, task: ()
     await task();
     await pause(milliseconds, signal);
   }
+}
+
+/** As `Array.from`, with a turn for other work after each `ITEMS_A_TURN`. */
+export async function mapInTurns<Item, Made>(
+  items: Iterable<Item>,
+  make: (item: Item, index: number) => Made,
+): Promise<Made[]> {
+  const made: Made[] = [];
+  for (const item of items) if (made.push(make(item, made.length)) % ITEMS_A_TURN === 0) await nextTurn();
+  return made;
 }
 
 /** The work's result, or the error from `late` if it takes too long. The work itself goes on. */

@@ -13,13 +13,10 @@ import {
   rowCountOf,
   rowIdsOf,
 } from '@annals/record';
-import { Outage } from '@annals/runtime';
+import { ITEMS_A_TURN, Outage } from '@annals/runtime';
 import { dating } from './dating.ts';
 import type { Enrich } from './enrichment/enrich.ts';
 import { type Entry, entryOf } from './entry.ts';
-
-/** No more of a delivery is packed at once, since nothing else runs meanwhile. */
-const ROWS_A_TURN = 1000;
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 /** ClickHouse has no earlier time. */
@@ -64,7 +61,7 @@ export class Admission {
       const { occurredAt } = facts;
       const loose = { record, channel, address };
       rows += rowCountOf(record);
-      if (rows > ROWS_A_TURN || occurredAt === null || occurredAt > now + DAY_MS) return loose;
+      if (rows > ITEMS_A_TURN || occurredAt === null || occurredAt > now + DAY_MS) return loose;
       // No policy that is in force keeps a row for less long than this process's own does.
       if (isExpired(occurredAt, retentionMonths([this.#ledger.configured], format, facts), nextMonth)) return loose;
       try {
@@ -123,7 +120,7 @@ export class Admission {
     for (const parcel of parcels) {
       const entries: Entry[] = [];
       for (const item of parcel) {
-        if (isLoose(item) && ++made % ROWS_A_TURN === 0) await nextTurn();
+        if (isLoose(item) && ++made % ITEMS_A_TURN === 0) await nextTurn();
         const entry = isLoose(item) ? this.#entryOf(item, timeOf(item.record), false) : item;
         entry.retentionMonths = retentionMonths(policies, entry.format, entry);
         entry.rejection = isLoose(item) ? rejectionOf(item, entry) : null;

@@ -8,8 +8,8 @@ import { refuseSweptMonth } from './admission.ts';
 import type { Entry } from './entry.ts';
 import type { StoreHealth } from './store-health.ts';
 
-/** Other work gets a turn after this many rows. It is also how many salts are drawn at once. */
-const ROWS_A_TURN = 2048;
+/** Salts are drawn this many at once, and other work gets a turn between two draws. */
+const SALTS_A_DRAW = 2048;
 
 export type Healths = Record<'clickhouse' | 'postgres', StoreHealth>;
 
@@ -121,12 +121,12 @@ export class Writer {
           continue;
         }
         const position = draft.leaves.length;
-        const turn = position % ROWS_A_TURN;
-        if (turn === 0) {
+        const used = position % SALTS_A_DRAW;
+        if (used === 0) {
           if (position > 0) await nextTurn();
-          salts = randomBytes(16 * ROWS_A_TURN).toString('hex');
+          salts = randomBytes(16 * SALTS_A_DRAW).toString('hex');
         }
-        const salt = salts.slice(32 * turn, 32 * turn + 32);
+        const salt = salts.slice(32 * used, 32 * used + 32);
         const leaf = {
           batch: draft.id,
           position,

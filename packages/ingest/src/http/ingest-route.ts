@@ -1,11 +1,10 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { FORMATS, type Format, type Message, MIB, REASONS, trim } from '@annals/record';
-import { type Api, type Caller, type Context, Problem } from '@annals/runtime';
+import { type Api, type Caller, type Context, mapInTurns, Problem } from '@annals/runtime';
 import { z } from 'zod';
 import type { Decoder } from '../decoder.ts';
 import type { Pipeline } from '../loop/loop.ts';
 import { Reporter } from '../status/reporter.ts';
-import { MESSAGES_A_TURN, storeMessages } from '../store-messages.ts';
+import { storeMessages } from '../store-messages.ts';
 import { messagesIn } from './split.ts';
 
 const BODY_LIMIT = 32 * MIB;
@@ -27,16 +26,14 @@ async function checkTenant(
   decoder: Decoder,
   tenantId: string,
 ): Promise<void> {
-  let index = 0;
-  for (const message of messages) {
+  await mapInTurns(messages, (message, index) => {
     const read = decoder.read(format, message);
     if (read.pointer)
       throw new Problem(403, `Message ${index} points into a payload store, which all tenants share`, { index });
     if (read.records.some(({ facts }) => facts.tenantId !== null && facts.tenantId !== tenantId)) {
       throw new Problem(403, `Message ${index} is of another tenant than this token is bound to`, { index });
     }
-    if (++index % MESSAGES_A_TURN === 0) await nextTurn();
-  }
+  });
 }
 
 /** Rejects go back to the caller, not to quarantine. Returns the work of reporting on the route as a source. */

@@ -1,9 +1,7 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MIB } from '@annals/record';
-import { Problem, requireToken, type Server } from '@annals/runtime';
+import { mapInTurns, Problem, requireToken, type Server } from '@annals/runtime';
 import { z } from 'zod';
 import type { Storage } from '../storage.ts';
-import { MESSAGES_A_TURN } from '../store-messages.ts';
 import { quarantineRequest, ROUTES, reportRequest, storeRequest } from './wire.ts';
 
 /** A whole batch, and then the largest message that a bus allows, in base64. */
@@ -20,12 +18,9 @@ export function serveStorage(server: Server, storage: Storage, token: string): v
     });
   }
 
-  route(ROUTES.store, storeRequest, async (deliveries) => {
-    const parcels: unknown[] = [];
-    for (const delivery of deliveries)
-      if (parcels.push(storage.pack(delivery)) % MESSAGES_A_TURN === 0) await nextTurn();
-    return storage.store(parcels);
-  });
+  route(ROUTES.store, storeRequest, async (deliveries) =>
+    storage.store(await mapInTurns(deliveries, (delivery) => storage.pack(delivery))),
+  );
   route(ROUTES.quarantine, quarantineRequest, (letters) => storage.quarantine(letters));
   route(ROUTES.report, reportRequest, (report) => storage.report(report));
   route(ROUTES.check, z.null(), () => storage.check());
