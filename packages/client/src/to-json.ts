@@ -5,7 +5,7 @@ export interface SizeLimit {
   sentence: string;
 }
 
-export const MESSAGE_LIMIT: SizeLimit = {
+const MESSAGE_LIMIT: SizeLimit = {
   bytes: LIMITS.messageBytes,
   sentence: `The message is larger than ${LIMITS.messageBytes / MIB} MiB`,
 };

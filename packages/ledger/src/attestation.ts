@@ -5,7 +5,7 @@ import type { LedgerKey } from './key.ts';
 import { openNote, signNote } from './note.ts';
 import { Unproven } from './unproven.ts';
 
-export const ATTESTED = ['export manifest', 'erasure receipt'] as const;
+const ATTESTED = ['export manifest', 'erasure receipt'] as const;
 
 export type Attested = (typeof ATTESTED)[number];
 

@@ -4,7 +4,7 @@ import { type SizeLimit, toJson } from '../to-json.ts';
 import { type Column, type Plan, planFor } from './auditable.ts';
 
 /** The id of the rows that a statement changed without TypeORM knowing which. */
-export const UNKNOWN_ROWS = '*';
+const UNKNOWN_ROWS = '*';
 const MASK = '***';
 const EXACT_TYPES = ['numeric', 'decimal', 'bigint', 'int8'];
 /** Both sides of a change to it fit in the megabyte that Kafka takes by default. */
