@@ -1,4 +1,5 @@
 // Which OCSF 1.8.0 class and activity a row is. A class is chosen only if the row has what that class requires.
+import { withoutVersion } from '@annals/formats';
 import { type Facts, type Json, member, remember, wordsOf } from '@annals/record';
 
 const IDENTITY = { uid: 3, name: 'Identity & Access Management' };
@@ -62,7 +63,7 @@ const GROUP_VERBS = byVerb([6, 'Create', 'created'], [5, 'Delete', 'deleted']);
 
 /** The last word of a type, and the words before it. */
 const partsOf = remember((eventType: string) => {
-  const words = wordsOf(eventType.replace(/\.v\d+$/, ''));
+  const words = wordsOf(withoutVersion(eventType));
   return { verb: words.at(-1) ?? '', noun: words.slice(0, -1).join('_') };
 });
 
