@@ -1,2 +1,3 @@
 export * from './connect.ts';
 export * from './publisher.ts';
+export * from './streams.ts';

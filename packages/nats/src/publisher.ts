@@ -1,27 +1,15 @@
 import { hash } from 'node:crypto';
 import { CHECKPOINT_SUBJECT, type OwnEvent, type Publisher, publishedSubjects } from '@annals/own-events';
 import { Outage, type Settings } from '@annals/runtime';
-import { JetStreamApiCodes, JetStreamApiError, type JetStreamManager, jetstreamManager } from '@nats-io/jetstream';
+import { JetStreamApiError, type JetStreamManager, jetstreamManager } from '@nats-io/jetstream';
 import { headers, type NatsConnection, nanos } from '@nats-io/transport-node';
 import { connectNats, explainNats } from './connect.ts';
+import { nullIfGone, streamFor } from './streams.ts';
 
 const OWN_STREAM = 'ANNALS';
 const SEVEN_YEARS_MS = 2557 * 24 * 60 * 60 * 1000;
 /** How long that stream knows an event that is published again, as after a crash between publishing and noting it. */
 const DUPLICATE_WINDOW_MS = 60 * 60 * 1000;
-
-const GONE: number[] = [JetStreamApiCodes.StreamNotFound, JetStreamApiCodes.ConsumerNotFound];
-
-/** For the `catch` of a call about a stream or consumer that may not exist. */
-export function nullIfGone(error: unknown): null {
-  if (error instanceof JetStreamApiError && GONE.includes(error.code)) return null;
-  throw error;
-}
-
-/** The name of the stream that takes a subject. */
-export function streamFor(manager: JetStreamManager, subject: string): Promise<string | null> {
-  return manager.streams.find(subject).catch(nullIfGone);
-}
 
 /** Publishes Annals' own events through JetStream. It connects when it is needed, and again after any fault. */
 export class NatsPublisher implements Publisher, AsyncDisposable {

@@ -16,12 +16,13 @@ import { announceCheckpoints } from './ledger/announcer.ts';
 import { addFeedRoute } from './ledger/feed-route.ts';
 import { patrol } from './ledger/patrol.ts';
 import { addLedgerRoutes } from './ledger/routes.ts';
+import { addMeRoute } from './me.ts';
 import { addOcsfRoute } from './ocsf/route.ts';
 import { ReadingRoom } from './reading-room.ts';
 import { relay } from './relay/relay.ts';
 import { addErasureRoutes } from './removals/erasure-routes.ts';
 import { addHoldRoutes } from './removals/holds.ts';
-import { addRetentionRoutes } from './removals/retention.ts';
+import { addRetentionRoutes } from './removals/retention-routes.ts';
 import { runRemovals } from './removals/worker.ts';
 import { addSourcesRoute } from './sources.ts';
 
@@ -58,6 +59,7 @@ export async function serveQuery(
   addRetentionRoutes(api, ledger);
   addErasureRoutes(api, removing);
   addKeyRoutes(api, postgres, settings);
+  addMeRoute(api);
   addDeadLetterRoutes(api, postgres, pipeline, settings);
   addSourcesRoute(api, postgres);
   await addConsoleRoutes(api);

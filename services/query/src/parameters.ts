@@ -4,6 +4,8 @@ import { choice, single, wholeNumber } from '@annals/runtime';
 import { z } from 'zod';
 
 export const ADMIN = { needs: 'audit:admin', unbound: true } as const;
+export const READ = { method: 'GET', needs: 'audit:view' } as const;
+export const PAST_LIMITS = { 422: { description: 'The read is past its limit on time or memory' } };
 export const DEFAULT_LIMIT = 50;
 
 /** Reads text with a function that gives `null` for a bad value. */

@@ -13,32 +13,10 @@ import {
   readOpenLetters,
   recordOwnEvent,
 } from '@annals/store';
-
-const LETTERS_A_STEP = 1000;
+import { inSteps, type Page } from './in-steps.ts';
 
 /** Makes the event that records a deed. */
 type Recording = (deed: string, data: object) => OwnEvent;
-
-type Page = Omit<Parameters<typeof listDeadLetters>[1], 'order'>;
-
-/** Goes through the letters that match, which are the open ones unless `status` is given, oldest first. Those that arrive meanwhile are left, so it ends. */
-export async function* inSteps<Letter extends LetterSummary>(
-  postgres: Postgres,
-  filters: LetterFilters,
-  read: (page: Page) => Promise<Letter[]>,
-): AsyncGenerator<Letter[]> {
-  const open = { ...filters, status: filters.status ?? ['open'] };
-  const [newest] = await listDeadLetters(postgres, { filters: open, order: 'desc', limit: 1 });
-  if (!newest) return;
-  const page: Page = { filters: { ...open, to: newest.failedAt.getTime() + 1 }, limit: LETTERS_A_STEP };
-  for (;;) {
-    const letters = await read(page);
-    const last = letters.at(-1);
-    if (!last) return;
-    yield letters;
-    page.after = { failedAt: last.failedAt.getTime(), id: last.id };
-  }
-}
 
 /** What one actor does with dead letters. Each deed becomes a row. */
 export class Desk {

@@ -1,42 +1,18 @@
-import { fromUuid } from '@annals/record';
 import { type Api, type Call, choice, Problem, wholeNumber } from '@annals/runtime';
-import { countRows, keyAt, type LedgerView, listRows, type Version, versionsOfRow } from '@annals/store';
+import { countRows, keyAt, listRows } from '@annals/store';
 import { z } from 'zod';
 import { filterFields, filtersOf } from '../filters.ts';
-import { DEFAULT_LIMIT, limit, order, pageOf } from '../parameters.ts';
+import { DEFAULT_LIMIT, limit, order, PAST_LIMITS, pageOf, READ } from '../parameters.ts';
 import type { ReadingRoom } from '../reading-room.ts';
+import { withRowAskedFor } from './asked-for.ts';
 import { cursorAfter, rowCursor } from './cursor.ts';
 import { JSON_TYPE, rowJson } from './row-json.ts';
 import { row } from './row-schema.ts';
-
-export const READ = { method: 'GET', needs: 'audit:view' } as const;
-export const PAST_LIMITS = { 422: { description: 'The read is past its limit on time or memory' } };
 
 const offsetPage = z.object({
   data: z.array(row),
   metadata: z.object({ total: z.int(), limit: z.int(), offset: z.int(), hasMore: z.boolean() }),
 });
-
-/** Reads the versions of the row that the path names, the one that readers get first, and makes something of them. */
-export async function withRowAskedFor<T>(
-  room: ReadingRoom,
-  call: Call,
-  work: (versions: Version[], all: LedgerView) => T | Promise<T>,
-): Promise<T> {
-  const id = fromUuid(call.subject);
-  if (!id) throw new Problem(404, "A row's id is a UUID. To find a publisher's id, list with ?eventId=");
-  const found = await room.read(
-    call,
-    {},
-    async (view, all) => {
-      const versions = await versionsOfRow(view, id);
-      return versions[0] && { tenantId: versions[0].facts.tenantId, made: await work(versions, all) };
-    },
-    (result) => result?.tenantId ?? null,
-  );
-  if (!found) throw new Problem(404, "No row has this id. To find a publisher's id, list with ?eventId=");
-  return found.made;
-}
 
 export function addEventRoutes(api: Api, room: ReadingRoom): void {
   /** Each as JSON. */

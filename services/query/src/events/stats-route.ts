@@ -2,9 +2,8 @@ import { type Api, choice, wholeNumber } from '@annals/runtime';
 import { COUNTED_FIELDS, INTERVALS, statsOf } from '@annals/store';
 import { z } from 'zod';
 import { filterFields, filtersOf } from '../filters.ts';
-import { readWith, time } from '../parameters.ts';
+import { PAST_LIMITS, READ, readWith, time } from '../parameters.ts';
 import type { ReadingRoom } from '../reading-room.ts';
-import { PAST_LIMITS, READ } from './routes.ts';
 import { startOfDay, zoneNamed } from './time-zone.ts';
 
 const DEFAULT_TOP = 10;

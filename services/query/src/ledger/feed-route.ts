@@ -2,13 +2,12 @@ import { type FeedPlace, feedPlace, type Ledger, readFeed } from '@annals/custod
 import { type Api, choice, Problem, pause, wholeNumber } from '@annals/runtime';
 import { checkTenant, type Render } from '@annals/store';
 import { z } from 'zod';
-import { PAST_LIMITS, READ } from '../events/routes.ts';
 import { JSON_TYPE, rowJson } from '../events/row-json.ts';
 import { row } from '../events/row-schema.ts';
 import { filterFields, filtersOf } from '../filters.ts';
 import { ocsfEvent } from '../ocsf/event.ts';
 import { event } from '../ocsf/route.ts';
-import { cursorOf, DEFAULT_LIMIT, limit, writeCursor } from '../parameters.ts';
+import { cursorOf, DEFAULT_LIMIT, limit, PAST_LIMITS, READ, writeCursor } from '../parameters.ts';
 import type { ReadingRoom } from '../reading-room.ts';
 
 const MOST_WAIT_SECONDS = 60;

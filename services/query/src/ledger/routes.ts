@@ -3,8 +3,8 @@ import { consistencySpans, rowProof } from '@annals/ledger';
 import { type Api, Outage, Problem, pause, wholeNumber } from '@annals/runtime';
 import { readBacklog, readPath } from '@annals/store';
 import { z } from 'zod';
-import { PAST_LIMITS, READ, withRowAskedFor } from '../events/routes.ts';
-import { time } from '../parameters.ts';
+import { withRowAskedFor } from '../events/asked-for.ts';
+import { PAST_LIMITS, READ, time } from '../parameters.ts';
 import type { ReadingRoom } from '../reading-room.ts';
 
 const SEAL_PATIENCE_MS = 5000;

@@ -2,10 +2,9 @@ import type { Api } from '@annals/runtime';
 import { listRows } from '@annals/store';
 import { z } from 'zod';
 import { cursorAfter, rowCursor } from '../events/cursor.ts';
-import { PAST_LIMITS, READ } from '../events/routes.ts';
 import { JSON_TYPE } from '../events/row-json.ts';
 import { periodOf, texts } from '../filters.ts';
-import { DEFAULT_LIMIT, from, limit, to } from '../parameters.ts';
+import { DEFAULT_LIMIT, from, limit, PAST_LIMITS, READ, to } from '../parameters.ts';
 import type { ReadingRoom } from '../reading-room.ts';
 import { ocsfEvent } from './event.ts';
 

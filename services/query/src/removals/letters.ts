@@ -13,7 +13,7 @@ import {
   type Rules,
   readOpenLetters,
 } from '@annals/store';
-import { inSteps } from '../dead-letters/desk.ts';
+import { inSteps } from '../dead-letters/in-steps.ts';
 import { mentions } from './mentions.ts';
 
 /** The filters whose values would stand in a message as they are. */

@@ -8,7 +8,7 @@ import { addJob, claimJob, completeJob, jobBacklogSeconds, type RemovalJob, rele
 import { Gauge } from 'prom-client';
 import type { Files } from '../exports/files.ts';
 import { runErasure, Unrunnable } from './erasure-job.ts';
-import { runRetention } from './retention.ts';
+import { runRetention } from './retention-job.ts';
 
 const LOOK_EVERY_MS = 1000;
 const RENEW_EVERY_MS = 2000;

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { expire, type Ledger, type Standing, type Sweeper, sweepStragglers } from '@annals/custody';
+import type { Ledger, Standing } from '@annals/custody';
 import { monthOf, nameOfMonth, type Policy } from '@annals/record';
 import { type Api, Problem, retentionRule, wholeNumber } from '@annals/runtime';
 import { addJob, dueMonths } from '@annals/store';
@@ -35,27 +35,6 @@ async function dueUnder(
     rows: months.reduce((sum, { rows }) => sum + rows, 0),
     held: months.reduce((sum, { held }) => sum + held, 0),
     months: months.map((one) => ({ ...one, month: nameOfMonth(one.month) })),
-  };
-}
-
-export async function runRetention(sweeper: Sweeper): Promise<object> {
-  const { ledger, job, signal } = sweeper;
-  await sweepStragglers(sweeper);
-  const thisMonth = monthOf(Date.now());
-  const dueNow = async (): ReturnType<typeof dueMonths> =>
-    dueMonths(ledger.view(signal), ledger.rulesIn((await ledger.current()).standing), thisMonth);
-  let months = await dueNow();
-  let unverified = 0;
-  if (months.some(({ rows }) => rows > 0)) {
-    for (const { month, rows } of months) if (rows > 0) unverified += await expire(sweeper, month, thisMonth);
-    months = await dueNow();
-  }
-  // An earlier attempt may have removed some.
-  const removals = [...(await ledger.current()).standing.removals.values()].filter((removal) => removal.job === job);
-  return {
-    rows: removals.reduce((sum, { rows }) => sum + rows, 0),
-    held: months.reduce((sum, { held }) => sum + held, 0),
-    unverified,
   };
 }
 
