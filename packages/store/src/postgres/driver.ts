@@ -10,7 +10,8 @@ export const DRIVER_OPTIONS = {
   // Callers do their own waiting between attempts.
   backoff: (): number => 0,
   onnotice: (): void => {},
-  connection: { application_name: 'annals' },
+  // The driver reads times in this style alone, and would take 04/03 for the third of April.
+  connection: { application_name: 'annals', DateStyle: 'ISO' },
 };
 
 /** Makes what turns this server's errors into outages. Its own sentences can quote values, so only the code is passed on. */
