@@ -55,6 +55,8 @@ export class RemoteStorage implements Storage<string> {
         method: 'POST',
         headers: { authorization: `Bearer ${this.#token}`, 'content-type': 'application/json' },
         body,
+        // A dead letter isn't redacted, so it goes only where the setting says.
+        redirect: 'manual',
         signal: AbortSignal.timeout(timeoutMs),
       });
       if (!response.ok) throw await refusalOf(response);
