@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { Agent, get } from 'node:http';
+import { connect } from 'node:net';
 import { PassThrough } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { expect, test, vi } from 'vitest';
@@ -28,4 +29,16 @@ test.each([
   body.end('two');
   expect(await text((await answered)[0])).toBe('one two');
   await closed;
+});
+
+test('a caller who stops half way through a body is told so, and cut off', async () => {
+  const context = createContext(readSettings({ ANNALS_PORT: '0' }));
+  await using server = createServer(context);
+  server.post('/', async () => 'read');
+  expect(server.server.requestTimeout).toBe(300_000);
+  Object.assign(server.server, { requestTimeout: 50, headersTimeout: 50, connectionsCheckingInterval: 10 });
+
+  const socket = connect(Number(new URL(await listen(server, context)).port), '127.0.0.1');
+  socket.write('POST / HTTP/1.1\r\nHost: annals\r\nContent-Type: application/json\r\nContent-Length: 9\r\n\r\n{');
+  expect(await text(socket)).toMatch(/^HTTP\/1.1 408 .*"The request took too long to arrive"/s);
 });

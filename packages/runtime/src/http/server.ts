@@ -9,7 +9,18 @@ export type Server = FastifyInstance;
 
 /** Room for a cursor and several filters on ids of the greatest length. */
 const MAX_HEADER_BYTES = 64 * 1024;
+/** For a request to arrive, as in Node. Fastify sets no limit, so half a body would be kept for ever. */
+const REQUEST_MS = 300_000;
 const METHODS = ['GET', 'POST', 'PUT', 'DELETE'];
+
+const NOT_HTTP = new Problem(
+  400,
+  'The request is not valid HTTP. In a URL, percent-encode spaces and what is not ASCII',
+);
+const REFUSALS: Record<string, Problem> = {
+  HPE_HEADER_OVERFLOW: new Problem(431, `The URL and headers are larger than ${MAX_HEADER_BYTES / 1024} KiB`),
+  ERR_HTTP_REQUEST_TIMEOUT: new Problem(408, 'The request took too long to arrive'),
+};
 
 function problemOf(error: unknown, request: FastifyRequest): Problem | null {
   if (error instanceof Problem) return error;
@@ -25,12 +36,9 @@ function problemOf(error: unknown, request: FastifyRequest): Problem | null {
   return isCallers ? new Problem(Number(error.statusCode), error.message) : null;
 }
 
-/** Answers a request that Node's own parser refused. */
+/** Answers a request that Node itself refused. */
 function refuse(error: Error, socket: Duplex): void {
-  const problem =
-    codeOf(error) === 'HPE_HEADER_OVERFLOW'
-      ? new Problem(431, `The URL and headers are larger than ${MAX_HEADER_BYTES / 1024} KiB`)
-      : new Problem(400, 'The request is not valid HTTP. In a URL, percent-encode spaces and what is not ASCII');
+  const problem = REFUSALS[codeOf(error) ?? ''] ?? NOT_HTTP;
   const head = `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}\r\nContent-Type: ${PROBLEM_TYPE}`;
   if (socket.writable) socket.write(`${head}\r\nConnection: close\r\n\r\n${JSON.stringify(problem)}`);
   socket.destroy();
@@ -53,6 +61,7 @@ export function createServer({ log }: Context): Server {
 
   const server = fastify({
     http: { maxHeaderSize: MAX_HEADER_BYTES },
+    requestTimeout: REQUEST_MS,
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: MAX_HEADER_BYTES },
     // While it stops, it answers as ever and closes each connection after that.
     return503OnClosing: false,
