@@ -227,9 +227,6 @@ importers:
       '@nats-io/jetstream':
         specifier: 3.4.0
         version: 3.4.0
-      '@nats-io/transport-node':
-        specifier: 3.4.0
-        version: 3.4.0
       eventemitter2:
         specifier: 6.4.9
         version: 6.4.9
@@ -674,10 +671,6 @@ importers:
       '@nats-io/transport-node':
         specifier: 3.4.0
         version: 3.4.0
-    devDependencies:
-      '@annals/testkit':
-        specifier: workspace:*
-        version: link:../testkit
 
   packages/own-events:
     dependencies:
@@ -687,10 +680,6 @@ importers:
       '@annals/runtime':
         specifier: workspace:*
         version: link:../runtime
-    devDependencies:
-      '@annals/testkit':
-        specifier: workspace:*
-        version: link:../testkit
 
   packages/record: {}
 
@@ -954,9 +943,6 @@ importers:
       '@annals/store':
         specifier: workspace:*
         version: link:../../packages/store
-      fastify:
-        specifier: 5.12.10
-        version: 5.12.10
       lru-cache:
         specifier: 11.6.6
         version: 11.6.6
