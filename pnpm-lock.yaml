@@ -894,6 +894,9 @@ importers:
       lru-cache:
         specifier: 11.6.6
         version: 11.6.6
+      negotiator:
+        specifier: 1.1.0
+        version: 1.1.0
       p-limit:
         specifier: 7.3.3
         version: 7.3.3
@@ -910,6 +913,9 @@ importers:
       '@lokalise/node-api':
         specifier: 17.0.1
         version: 17.0.1
+      '@types/negotiator':
+        specifier: 0.6.5
+        version: 0.6.5
       csv-parse:
         specifier: 7.0.3
         version: 7.0.3
@@ -1893,6 +1899,9 @@ packages:
 
   '@types/geojson@7946.0.16':
     resolution: {integrity: sha512-6C8nqWur3j98U6+lXDfTUWIfgvZU+EumvpHKcYjujKH7woYyLj2sUmff0tRhrqM7BohUw7Pz3ZB1jj2gW9Fvmg==}
+
+  '@types/negotiator@0.6.5':
+    resolution: {integrity: sha512-MPOlB48mfWhoUlynY0ga7CFsXIPcH6vGPkjzXMn2p+4PH1QUyn2KPtw0hrLLmO6SaX4zse3X6h2x/083vveAlA==}
 
   '@types/node@18.19.130':
     resolution: {integrity: sha512-GRaXQx6jGfL8sKfaIDD6OupbIHBr9jv7Jnaml9tB7l4v068PAOXqfcujMMo5PhbIs6ggR1XODELqahT2R8v0fg==}
@@ -5006,6 +5015,8 @@ snapshots:
   '@types/estree@1.0.11': {}
 
   '@types/geojson@7946.0.16': {}
+
+  '@types/negotiator@0.6.5': {}
 
   '@types/node@18.19.130':
     dependencies:
