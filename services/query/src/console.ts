@@ -4,6 +4,7 @@ import { extname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { CONSOLE_FOLDER } from '@annals/console';
 import { type Api, type Call, Problem } from '@annals/runtime';
+import Negotiator from 'negotiator';
 import { z } from 'zod';
 
 const POLICY = [
@@ -33,7 +34,7 @@ function send({ request, reply }: Call, file: File): unknown {
   reply
     .type(file.type)
     .headers({ 'content-security-policy': POLICY, 'referrer-policy': 'no-referrer', vary: 'accept-encoding' });
-  if (!/\bgzip\b(?!;\s*q=0(?!\.0*[1-9]))/.test(request.headers['accept-encoding'] ?? '')) return reply.send(file.plain);
+  if (new Negotiator(request).encoding(['gzip', 'identity']) !== 'gzip') return reply.send(file.plain);
   file.gzipped ??= gzipSync(file.plain);
   return reply.header('content-encoding', 'gzip').send(file.gzipped);
 }

@@ -1,0 +1,15 @@
+import { Api, createContext, createServer, readSettings } from '@annals/runtime';
+import { expect, test } from 'vitest';
+import { addConsoleRoutes } from './console.ts';
+
+test('the console is compressed only for a browser that takes gzip', async () => {
+  await using server = createServer(createContext(readSettings({})));
+  const api = new Api();
+  await addConsoleRoutes(api);
+  api.serveOn(server, () => Promise.reject(new Error('It needs no token')));
+  const encodingFor = async (headers) => (await server.inject({ url: '/', headers })).headers['content-encoding'];
+
+  expect(await encodingFor({ 'accept-encoding': 'gzip, deflate, br, zstd' })).toBe('gzip');
+  expect(await encodingFor({ 'accept-encoding': 'br, gzip;q=0' })).toBeUndefined();
+  expect(await encodingFor({})).toBeUndefined();
+});
