@@ -1,0 +1,9 @@
+/** The manual's blocks that no test runs as they are written, and why not. */
+export const NOT_RUN = {
+  'README.md#annals': 'It runs these tests. commands.live.test.ts starts the demo',
+  'docs/architecture.md#architecture': 'It is a diagram',
+  'docs/contributing.md#fuzzing-the-api': 'It needs Schemathesis, and takes minutes',
+  'docs/ledger.md#after-a-rollback': 'It needs a rollback. ledger/continuity.live.test.ts makes one, and runs these',
+  'docs/publishing.md#nats-jetstream': 'It needs the nats command, whose build takes longer than all of these tests',
+  'docs/running.md#docker': 'It needs a Docker engine. infra.live.test.ts runs make-secrets, and checks the file',
+};
