@@ -7,6 +7,7 @@ import { pause, StartError } from '@annals/runtime';
 import { startClickHouse } from './clickhouse.ts';
 import { freePort } from './free-port.ts';
 import { lockWithin, type Release, tryLock } from './lock.ts';
+import { demandBuilds, type Wanted } from './platform.ts';
 import { startPostgres } from './postgres.ts';
 import type { Supervised, Warn } from './supervisor.ts';
 
@@ -19,11 +20,6 @@ const ENDPOINTS = 'endpoints.json';
 /** Long enough for a process that was just killed to be gone. */
 const DYING_MS = 1500;
 const PATIENCE_MS = 60_000;
-
-export interface Wanted {
-  clickhouse: boolean;
-  postgres: boolean;
-}
 
 export interface Endpoints {
   clickhouse?: { url: string; headers: Record<string, string> };
@@ -72,6 +68,7 @@ async function run(folder: string, wanted: Wanted, warn: Warn, locks: Release[])
 
 /** Runs the stores for `annals serve`, which must be the only one on this folder. */
 export async function serveStores(folder: string, wanted: Wanted, warn: Warn): Promise<EmbeddedStores> {
+  await demandBuilds(wanted);
   const serving = await lockWithin(DYING_MS, join(folder, SERVE_LOCK));
   if (!serving) {
     throw new StartError(
@@ -87,13 +84,14 @@ export async function serveStores(folder: string, wanted: Wanted, warn: Warn): P
 }
 
 async function endpointsOfServe(folder: string): Promise<Endpoints | null> {
-  const release = tryLock(join(folder, SERVE_LOCK));
+  const release = await tryLock(join(folder, SERVE_LOCK));
   release?.();
   return release ? null : readFile(join(folder, ENDPOINTS), 'utf8').then(JSON.parse, () => null);
 }
 
 /** The stores for any other command: those of a running `serve`, or else its own for as long as it needs them. */
 export async function borrowStores(folder: string, wanted: Wanted, warn: Warn): Promise<EmbeddedStores> {
+  await demandBuilds(wanted);
   const deadline = performance.now() + PATIENCE_MS;
   while (performance.now() < deadline) {
     const endpoints = await endpointsOfServe(folder);
@@ -102,7 +100,7 @@ export async function borrowStores(folder: string, wanted: Wanted, warn: Warn): 
       if (!missing) return { ...endpoints, close: async () => {} };
       throw new StartError(`ANNALS_${missing.toUpperCase()}_URL must be set as it is for the running "annals serve"`);
     }
-    const owning = tryLock(join(folder, OWNER_LOCK));
+    const owning = await tryLock(join(folder, OWNER_LOCK));
     if (owning) return run(folder, wanted, warn, [owning]);
     await pause(100);
   }

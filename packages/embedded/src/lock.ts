@@ -1,17 +1,17 @@
 import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DataType, load, open } from 'ffi-rs';
 
 const EXCLUSIVE_WITHOUT_WAITING = 2 | 4;
 const RETRY_MS = 25;
 
-// With no path, this is the running program, which has the C library's functions.
-open({ library: 'libc', path: '' });
-
 export type Release = () => void;
 
 /** Takes a `flock`. The kernel releases it however its holder ends, so there is never a stale one to clean up. */
-export function tryLock(file: string): Release | null {
+export async function tryLock(file: string): Promise<Release | null> {
+  // Not at the top, where a platform without this native part would fail before `demandBuilds` could say why.
+  const { DataType, load, open } = await import('ffi-rs');
+  // With no path, this is the running program, which has the C library's functions.
+  open({ library: 'libc', path: '' });
   const descriptor = openSync(file, 'a', 0o600);
   const result = load({
     library: 'libc',
@@ -28,7 +28,7 @@ export function tryLock(file: string): Release | null {
 export async function lockWithin(milliseconds: number, file: string): Promise<Release | null> {
   const deadline = performance.now() + milliseconds;
   for (;;) {
-    const release = tryLock(file);
+    const release = await tryLock(file);
     if (release || performance.now() > deadline) return release;
     await sleep(RETRY_MS);
   }

@@ -10,7 +10,7 @@ export default async function bundleCommand(): Promise<void> {
     input: `${ROOT}packages/cli/src/main.ts`,
     platform: 'node',
     // These load files that lie beside their code. They are matched once they are resolved to a path.
-    external: [/\/ffi-rs\//, /\/@platformatic\/kafka\//],
+    external: [/\/ffi-rs\//, /\/chdb\//, /\/@platformatic\/kafka\//],
     plugins: [
       {
         name: 'find the embedded stores and the console where their source is',
