@@ -184,10 +184,80 @@ settings:
 importers:
 
   .:
+    dependencies:
+      '@aws-sdk/client-s3':
+        specifier: 3.1193.0
+        version: 3.1193.0
+      '@aws-sdk/client-sqs':
+        specifier: 3.1193.0
+        version: 3.1193.0
+      '@aws-sdk/lib-storage':
+        specifier: 3.1193.0
+        version: 3.1193.0
+      '@clickhouse/client':
+        specifier: 1.25.0
+        version: 1.25.0
+      '@electric-sql/pglite':
+        specifier: 0.6.3
+        version: 0.6.3
+      '@electric-sql/pglite-socket':
+        specifier: 0.3.4
+        version: 0.3.4(@electric-sql/pglite-age@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pg_hashids@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pg_ivm@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pg_textsearch@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pg_uuidv7@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pgtap@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pgvector@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite@0.6.3)
+      '@nats-io/jetstream':
+        specifier: 3.4.0
+        version: 3.4.0
+      '@nats-io/transport-node':
+        specifier: 3.4.0
+        version: 3.4.0
+      '@platformatic/kafka':
+        specifier: 2.15.0
+        version: 2.15.0(supports-color@10.2.2)
+      chdb:
+        specifier: 3.4.0
+        version: 3.4.0(@aws-sdk/client-s3@3.1193.0)(@clickhouse/client@1.25.0)(zod@4.6.7)
+      cli-progress:
+        specifier: 3.12.0
+        version: 3.12.0
+      commander:
+        specifier: 15.1.0
+        version: 15.1.0
+      csv-stringify:
+        specifier: 6.9.0
+        version: 6.9.0
+      fastify:
+        specifier: 5.12.10
+        version: 5.12.10
+      ffi-rs:
+        specifier: 1.3.7
+        version: 1.3.7
+      jose:
+        specifier: 6.3.1
+        version: 6.3.1
+      lru-cache:
+        specifier: 11.6.6
+        version: 11.6.6
+      maxmind:
+        specifier: 5.0.8
+        version: 5.0.8
+      p-limit:
+        specifier: 7.3.3
+        version: 7.3.3
+      pino:
+        specifier: 10.4.0
+        version: 10.4.0
+      postgres:
+        specifier: 4.3.0
+        version: 4.3.0
+      prom-client:
+        specifier: 15.1.3
+        version: 15.1.3
+      ua-parser-js:
+        specifier: 1.0.42
+        version: 1.0.42
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
     devDependencies:
-      '@annals/runtime':
-        specifier: workspace:*
-        version: link:packages/runtime
       '@biomejs/biome':
         specifier: 2.6.11
         version: 2.6.11
@@ -197,6 +267,9 @@ importers:
       fast-check:
         specifier: 5.0.1
         version: 5.0.1
+      rolldown:
+        specifier: 1.6.0
+        version: 1.6.0
       turbo:
         specifier: 2.11.14
         version: 2.11.14
@@ -398,12 +471,6 @@ importers:
 
   packages/client:
     dependencies:
-      '@annals/formats':
-        specifier: workspace:*
-        version: link:../formats
-      '@annals/record':
-        specifier: workspace:*
-        version: link:../record
       fastify-plugin:
         specifier: 6.0.1
         version: 6.0.1
@@ -417,6 +484,12 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
     devDependencies:
+      '@annals/formats':
+        specifier: workspace:*
+        version: link:../formats
+      '@annals/record':
+        specifier: workspace:*
+        version: link:../record
       '@annals/testkit':
         specifier: workspace:*
         version: link:../testkit
@@ -459,12 +532,21 @@ importers:
       reflect-metadata:
         specifier: 0.2.2
         version: 0.2.2
+      rolldown:
+        specifier: 1.6.0
+        version: 1.6.0
+      rolldown-plugin-dts:
+        specifier: 0.31.0
+        version: 0.31.0(rolldown@1.6.0)(typescript@7.1.2)
       rxjs:
         specifier: 7.8.2
         version: 7.8.2
       typeorm:
         specifier: 1.1.4
         version: 1.1.4(pg@8.23.1)(supports-color@10.2.2)
+      typescript:
+        specifier: 7.1.2
+        version: 7.1.2
 
   packages/console:
     devDependencies:
@@ -588,7 +670,7 @@ importers:
         version: 0.3.4(@electric-sql/pglite-age@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pg_hashids@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pg_ivm@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pg_textsearch@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pg_uuidv7@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pgtap@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pgvector@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite@0.6.3)
       chdb:
         specifier: 3.4.0
-        version: 3.4.0(@aws-sdk/client-s3@3.1194.0)(@clickhouse/client@1.25.0)(zod@4.6.7)
+        version: 3.4.0(@aws-sdk/client-s3@3.1193.0)(@clickhouse/client@1.25.0)(zod@4.6.7)
       ffi-rs:
         specifier: 1.3.7
         version: 1.3.7
@@ -2129,6 +2211,36 @@ packages:
   '@vitest/spy@5.1.2':
     resolution: {integrity: sha512-PQl0/3+p9GaY71+MHywN6oyHfLhVDD5kcbm7oNRldA2F0ExMU3S8RQdnpteJ9gFAdK5P6KCgE6LqCpUgy57KzA==}
 
+  '@yuku-toolchain/darwin-arm64@0.30.2':
+    resolution: {integrity: sha512-OiAT1wBr+OE73Z4Q95CysZUwMhKPxhdJ5HpdmsUSjtbttTxgjebQb7KJFp6o4Zw0tkSDXkKLjnu8PajmG5aUdg==}
+    cpu: [arm64]
+    os: [darwin]
+
+  '@yuku-toolchain/darwin-x64@0.30.2':
+    resolution: {integrity: sha512-9rYAZjbKd0gPAI8nlEme03kKRfj7FcyeZVSpiEhFFipJlYD1vXekeHXvctzhTpAw9Hxz5WshKZrW9e/cwTEmNA==}
+    cpu: [x64]
+    os: [darwin]
+
+  '@yuku-toolchain/linux-arm64@0.30.2':
+    resolution: {integrity: sha512-/IfXZZCM1Uu9+tjMpba1NUqYsOCXg+4C2L5P8ZurcXK5tsIfsVaHhK9dXStc89GFOHVzNjGuLG1so84kwdp7Mw==}
+    cpu: [arm64]
+    os: [linux]
+
+  '@yuku-toolchain/linux-x64@0.30.2':
+    resolution: {integrity: sha512-eBetIcKNwdauAAmTSX7NBvwip1xNHWRmtRUMZLJENYdtN/fTO9rjzcBj32gvgmRGN+H4U9CexafALqsIgLlznw==}
+    cpu: [x64]
+    os: [linux]
+
+  '@yuku-toolchain/win32-arm64@0.30.2':
+    resolution: {integrity: sha512-eGg+ziV9CeHBKuXjfyMQcS6lmvbPiLMXuJ3u6qzqdgMchPWrIlnVFb4N7AZF5LiFLyO651SgL4yrbJ+jXzR+NQ==}
+    cpu: [arm64]
+    os: [win32]
+
+  '@yuku-toolchain/win32-x64@0.30.2':
+    resolution: {integrity: sha512-VFgy7LafoNyz55BG+7CK0fHTaplhimu4my0GZOKmHFO6p/J0t4KXPwh2dxUKgKsobzrUTANxzGCzyXLYyXjw7A==}
+    cpu: [x64]
+    os: [win32]
+
   '@yuuang/ffi-rs-android-arm64@1.3.7':
     resolution: {integrity: sha512-t6Wx3Xll6c07Nuk0k3xnZsxKFxlshm92i0U/BiTHc6kQbvu+fMJF+gKsj4yEj886jH51CM3EqZT9Xdhq9CdUVw==}
     engines: {node: '>= 12'}
@@ -2910,6 +3022,10 @@ packages:
     resolution: {integrity: sha512-sTSfBjoXBp89JvIKIefqw7U2CCebsc74kiY6awiGogKtoSGbgjYE/G/+l9sF3MWFPNc9IcoOC4ODfKHfxFmp0g==}
     engines: {node: '>= 0.4'}
 
+  get-tsconfig@5.0.0-beta.7:
+    resolution: {integrity: sha512-GJFyXMzBJ0PsoY25fwFlo/M8emO5n0w5U6GO3bCFD/5mwuxxOwptAacGM4seBPEe3A7pATofYDbdjB/xNtXTFw==}
+    engines: {node: '>=20.20.0'}
+
   glob@10.5.0:
     resolution: {integrity: sha512-DfXN8DfhJ7NH3Oe7cFmu3NCu1wKbkReJ8TorzSAFbSKrlNaQSKfIzqYqVY8zlbs2NLBbWpRiU52GX2PbaBVNkg==}
     hasBin: true
@@ -3507,6 +3623,9 @@ packages:
     resolution: {integrity: sha512-Xf0nWe6RseziFMu+Ap9biiUbmplq6S9/p+7w7YXP/JBHhrUDDUhwa+vANyubuqfZWTveU//DYVGsDG7RKL/vEw==}
     engines: {node: '>=0.10.0'}
 
+  resolve-pkg-maps@1.0.0:
+    resolution: {integrity: sha512-seS2Tj26TBVOC2NIc2rOe2y2ZO7efxITtLZcGSOnHHNOQ7CkiUBfw0Iw2ck6xkIhPwLhKNLS8BO+hEpngQlqzw==}
+
   ret@0.5.1:
     resolution: {integrity: sha512-Z/nyvABwcRnRD2mMP7Kz6G1dFZZqX1mNErOnxF42OCQKE07b9k9hK9SQxHL3LFEZUdzQaLM4dId1E/E6Vm4WhA==}
     engines: {node: '>=10'}
@@ -3524,6 +3643,28 @@ packages:
 
   robust-predicates@3.0.3:
     resolution: {integrity: sha512-NS3levdsRIUOmiJ8FZWCP7LG3QpJyrs/TE0Zpf1yvZu8cAJJ6QMW92H1c7kWpdIHo8RvmLxN/o2JXTKHp74lUA==}
+
+  rolldown-plugin-dts@0.31.0:
+    resolution: {integrity: sha512-SPVqnLmdRYVGBoKzMR2wr6sKGW5b5Ykt7tzWCzfypucTu2p8iAK0n3xZnIwdU89tF0qyX0UIUBmqz4cVAjHVOw==}
+    engines: {node: ^22.18.0 || ^24.11.0 || >=26.0.0}
+    peerDependencies:
+      '@volar/typescript': ~2.4.0
+      '@vue/language-core': ^3.2.0
+      rolldown: ^1.5.0
+      tsrs: '*'
+      typescript: ^5.0.0 || ^6.0.0 || ~7.0.0 || ~7.1.0-0 || ~7.1.1-0
+      vue-tsc: ^3.2.0
+    peerDependenciesMeta:
+      '@volar/typescript':
+        optional: true
+      '@vue/language-core':
+        optional: true
+      tsrs:
+        optional: true
+      typescript:
+        optional: true
+      vue-tsc:
+        optional: true
 
   rolldown@1.6.0:
     resolution: {integrity: sha512-H0C5vEUKNnSf+RE2ZAx4VHMOX8taWVXwTaQTXVvluKxJyew/IBeyK+WzAIobk4CkV7RGkxb43SVnggpsk4O3MQ==}
@@ -4045,6 +4186,15 @@ packages:
   yocto-queue@1.2.2:
     resolution: {integrity: sha512-4LCcse/U2MHZ63HAJVE+v71o7yOdIe4cZ70Wpf8D/IyjDKYQLV5GD46B+hSTjJsvV5PztjvHoU580EftxjDZFQ==}
     engines: {node: '>=12.20'}
+
+  yuku@0.30.2:
+    resolution: {integrity: sha512-kKeUUOX5Y8a0Yl21BVoNQKn0peozBH9TNmu2Y/8JR6ZaHwB4oMwhGq2MPbyvXt/ikIs0cSJo6BB8UATceEKW6A==}
+    engines: {node: '>=16.4.0'}
+    peerDependencies:
+      '@yuku-toolchain/wasm': 0.30.2
+    peerDependenciesMeta:
+      '@yuku-toolchain/wasm':
+        optional: true
 
   zip-stream@6.0.1:
     resolution: {integrity: sha512-zK7YHHz4ZXpW89AHXUPbQVGKI7uvkd3hzusTdotCg1UxyaVtg0zFJSTfW/Dq5f7OBBVnq6cZIaC8Ti4hb6dtCA==}
@@ -5204,6 +5354,24 @@ snapshots:
 
   '@vitest/spy@5.1.2': {}
 
+  '@yuku-toolchain/darwin-arm64@0.30.2':
+    optional: true
+
+  '@yuku-toolchain/darwin-x64@0.30.2':
+    optional: true
+
+  '@yuku-toolchain/linux-arm64@0.30.2':
+    optional: true
+
+  '@yuku-toolchain/linux-x64@0.30.2':
+    optional: true
+
+  '@yuku-toolchain/win32-arm64@0.30.2':
+    optional: true
+
+  '@yuku-toolchain/win32-x64@0.30.2':
+    optional: true
+
   '@yuuang/ffi-rs-android-arm64@1.3.7':
     optional: true
 
@@ -5484,13 +5652,13 @@ snapshots:
 
   change-case@5.4.4: {}
 
-  chdb@3.4.0(@aws-sdk/client-s3@3.1194.0)(@clickhouse/client@1.25.0)(zod@4.6.7):
+  chdb@3.4.0(@aws-sdk/client-s3@3.1193.0)(@clickhouse/client@1.25.0)(zod@4.6.7):
     dependencies:
       '@clickhouse/client-common': 1.23.0
       node-addon-api: 6.1.0
       node-gyp-build: 4.8.4
     optionalDependencies:
-      '@aws-sdk/client-s3': 3.1194.0
+      '@aws-sdk/client-s3': 3.1193.0
       '@chdb/lib-linux-x64-gnu': 26.7.3-stable.1
       '@clickhouse/client': 1.25.0
       zod: 4.6.7
@@ -5934,6 +6102,10 @@ snapshots:
     dependencies:
       dunder-proto: 1.0.1
       es-object-atoms: 1.1.2
+
+  get-tsconfig@5.0.0-beta.7:
+    dependencies:
+      resolve-pkg-maps: 1.0.0
 
   glob@10.5.0:
     dependencies:
@@ -6463,6 +6635,8 @@ snapshots:
 
   require-from-string@2.0.2: {}
 
+  resolve-pkg-maps@1.0.0: {}
+
   ret@0.5.1: {}
 
   retry@0.12.0: {}
@@ -6472,6 +6646,17 @@ snapshots:
   rfdc@1.4.1: {}
 
   robust-predicates@3.0.3: {}
+
+  rolldown-plugin-dts@0.31.0(rolldown@1.6.0)(typescript@7.1.2):
+    dependencies:
+      get-tsconfig: 5.0.0-beta.7
+      obug: 3.0.0
+      rolldown: 1.6.0
+      yuku: 0.30.2
+    optionalDependencies:
+      typescript: 7.1.2
+    transitivePeerDependencies:
+      - '@yuku-toolchain/wasm'
 
   rolldown@1.6.0:
     dependencies:
@@ -6989,6 +7174,15 @@ snapshots:
       yargs-parser: 22.0.1
 
   yocto-queue@1.2.2: {}
+
+  yuku@0.30.2:
+    optionalDependencies:
+      '@yuku-toolchain/darwin-arm64': 0.30.2
+      '@yuku-toolchain/darwin-x64': 0.30.2
+      '@yuku-toolchain/linux-arm64': 0.30.2
+      '@yuku-toolchain/linux-x64': 0.30.2
+      '@yuku-toolchain/win32-arm64': 0.30.2
+      '@yuku-toolchain/win32-x64': 0.30.2
 
   zip-stream@6.0.1:
     dependencies:

@@ -6,6 +6,9 @@ packages:
   - chaos
   - e2e
 
+# The root's and the kit's `prepare` are for npm. They run pnpm, which must not run them in turn.
+ignoreScripts: true
+
 # Every native part comes prebuilt, so no dependency needs its install script.
 allowBuilds:
   chdb: false

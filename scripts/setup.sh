@@ -1,5 +1,6 @@
 # Sourced by the other scripts. Puts Node 24, pnpm and the workspace's tools on PATH, and
-# installs whichever is missing, and builds the console. It writes to stderr only, and leaves the working directory alone.
+# installs whichever is missing, and builds the console and the kit.
+# It writes to stderr only, and leaves the working directory alone.
 
 ANNALS_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export ANNALS_CACHE_DIR=${ANNALS_CACHE_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/annals}
@@ -45,6 +46,13 @@ annals_alone() {
   return "$status"
 }
 
+# Installs a package into a folder. The flags of an `npm install --global` or `npm pack --dry-run` that runs this
+# script reach it through the environment, so they are undone.
+annals_npm_install() {
+  npm install --prefix "$1" --global=false --location=project --dry-run=false --include=optional \
+    --no-save --no-audit --no-fund --ignore-scripts=false "$2"
+}
+
 # The Kafka client needs 24.6.
 annals_has_node() {
   [[ $("${1:-node}" --version 2>/dev/null) =~ ^v([0-9]+)\.([0-9]+) ]] &&
@@ -59,8 +67,7 @@ annals_install_node() {
     annals_step 'installing Node 24 from conda-forge' \
       micromamba create --yes --quiet --prefix "$home" --override-channels --channel conda-forge 'nodejs>=24.6,<25'; }; then
     rm -rf "$home"
-    annals_step 'installing Node 24 from npm' \
-      npm install --prefix "$home" --no-save --no-audit --no-fund --ignore-scripts=false node@24 || return
+    annals_step 'installing Node 24 from npm' annals_npm_install "$home" node@24 || return
     ln -s node_modules/node/bin "$home/bin"
   fi
   if ! annals_has_node "$home/bin/node"; then
@@ -72,8 +79,7 @@ annals_install_node() {
 
 annals_install_pnpm() {
   [[ -e $annals_pnpm_home/complete ]] && return
-  annals_step "installing $annals_pnpm" \
-    npm install --prefix "$annals_pnpm_home" --no-save --no-audit --no-fund --ignore-scripts=false "$annals_pnpm" &&
+  annals_step "installing $annals_pnpm" annals_npm_install "$annals_pnpm_home" "$annals_pnpm" &&
     touch "$annals_pnpm_home/complete"
 }
 
@@ -100,6 +106,17 @@ annals_build_console() {
   annals_has_console || annals_step 'building the console' env NODE_ENV=production "$home/node_modules/.bin/vite" build "$home"
 }
 
+annals_has_kit() {
+  local home=$ANNALS_ROOT/packages/client
+  [[ -e $home/dist/LICENSE && -z $(find "$home"/{src,build.ts,../formats/src,../record/src} "$ANNALS_ROOT/pnpm-lock.yaml" \
+    -type f ! -name '*.test.ts' -newer "$home/dist/LICENSE") ]]
+}
+
+# The example shop and the benchmarks import the kit as its users do.
+annals_build_kit() {
+  annals_has_kit || annals_step 'building the kit' node "$ANNALS_ROOT/packages/client/build.ts"
+}
+
 if ! annals_has_node; then
   [[ -e $ANNALS_CACHE_DIR/node-24/complete ]] || annals_alone annals_install_node || exit
   PATH=$ANNALS_CACHE_DIR/node-24/bin:$PATH
@@ -112,3 +129,4 @@ export PATH=$ANNALS_ROOT/node_modules/.bin:$annals_pnpm_home/node_modules/.bin:$
 
 annals_has_dependencies || annals_alone annals_install_dependencies || exit
 annals_has_console || annals_alone annals_build_console || exit
+annals_has_kit || annals_alone annals_build_kit || exit

@@ -1,4 +1,4 @@
 import { writeFileSync } from 'node:fs';
-import { settingsReference } from '@annals/runtime';
+import { settingsReference } from '../packages/runtime/src/index.ts';
 
 writeFileSync(new URL('../docs/settings.md', import.meta.url), settingsReference());

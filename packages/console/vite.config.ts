@@ -8,7 +8,8 @@ export default defineConfig({
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
     chunkSizeWarningLimit: 1000,
-    license: true,
+    // Not in a hidden folder, as it would be by default: it goes wherever the console does.
+    license: { fileName: 'licenses.md' },
     // "use client" means nothing without server components.
     rolldownOptions: { checks: { moduleLevelDirective: false } },
   },

@@ -1,0 +1,18 @@
+#!/usr/bin/env node
+// The installed command. An old Node must get as far as the message, so this imports nothing of Annals.
+import { fileURLToPath } from 'node:url';
+
+const main = new URL('main.js', import.meta.url);
+const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+
+if (major * 1000 + minor < 24_006) {
+  console.error(`annals: Node 24.6 or later is needed, and ${process.execPath} is ${process.version}`);
+  process.exitCode = 2;
+} else if (process.platform === 'win32') {
+  import(main.href);
+} else {
+  // The flag is that of `packages/cli/src/main.ts`. It can't be in the first line here: Alpine's `env` has no `-S`.
+  const flags = ['--max-semi-space-size=16', ...process.execArgv];
+  const args = [process.execPath, ...flags, fileURLToPath(main), ...process.argv.slice(2)];
+  process.execve?.(process.execPath, args, process.env);
+}

@@ -1,0 +1,46 @@
+// `npm run try-install` installs the package. This only builds it, beside the checkout's dependencies.
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import manifest from '../../package.json' with { type: 'json' };
+
+let cwd;
+beforeAll(() => {
+  cwd = mkdtempSync(join(tmpdir(), 'annals-test-package-'));
+  writeFileSync(join(cwd, 'package.json'), '{"type": "module"}');
+  symlinkSync(join(import.meta.dirname, '../../node_modules'), join(cwd, 'node_modules'));
+  const built = spawnSync(process.execPath, [join(import.meta.dirname, 'build.ts'), join(cwd, 'dist')]);
+  expect([built.status, `${built.stdout}${built.stderr}`]).toEqual([0, '']);
+});
+afterAll(() => rmSync(cwd, { recursive: true }));
+
+/** `pretend` is run first, to make this machine look like another. */
+function annals(command, { pretend = '', env = {} } = {}) {
+  const args = ['--import', `data:text/javascript,${pretend}`, manifest.bin.annals, command];
+  return spawnSync(process.execPath, args, { cwd, env, encoding: 'utf8', timeout: 50_000 });
+}
+
+test('the command runs, and has the console and the stores beside it', () => {
+  expect(annals('--version')).toMatchObject({ status: 0, stdout: `${manifest.version}\n`, stderr: '' });
+  const files = ['console/index.html', 'console/licenses.md', 'clickhouse-process.js', 'postgres-process.js'];
+  expect(files.filter((file) => !existsSync(join(cwd, 'dist', file)))).toEqual([]);
+});
+
+test('a Node that is too old is told so', () => {
+  const { status, stderr } = annals('serve', {
+    pretend: "Object.defineProperty(process.versions, 'node', { value: '24.5.0' })",
+  });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/^annals: Node 24\.6 or later is needed, .*\n$/)]);
+});
+
+test.each([
+  ['platform', 'win32', {}, 'ANNALS_CLICKHOUSE_URL and ANNALS_POSTGRES_URL'],
+  ['arch', 's390x', { ANNALS_POSTGRES_URL: 'postgres://127.0.0.1:1/none' }, 'ANNALS_CLICKHOUSE_URL'],
+])('where %s is %s, one line names what to set', (property, value, env, settings) => {
+  const pretend = `Object.defineProperty(process, '${property}', { value: '${value}' })`;
+  const { status, stderr } = annals('migrate', { pretend, env });
+  expect(stderr).toMatch(new RegExp(`^annals: ${settings} must be set: no build .*${value}.*\n$`));
+  expect(status).toBe(2);
+});
