@@ -357,6 +357,12 @@ importers:
       postgres:
         specifier: 4.3.0
         version: 4.3.0
+      typescript:
+        specifier: 5.9.3
+        version: 5.9.3
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
 
   examples/shop:
     dependencies:
