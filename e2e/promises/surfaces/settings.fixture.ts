@@ -1,0 +1,21 @@
+import { Surface } from './surface.fixture.ts';
+
+/** A setting's range and choices are in a function, and only the sentence with which it refuses a value tells them. */
+function valuesOf(kind) {
+  const rule = kind.safeParse('?').error?.issues[0].message ?? '';
+  const [, least, most] = /whole number from (\d+) to (\d+)/.exec(rule) ?? [];
+  const choices = /one of (.*)/.exec(rule)?.[1].split(', ') ?? rule.match(/\w+:\/\//g) ?? [];
+  return [
+    rule === 'must be true or false' && 'takes true or false',
+    ...(least ? [`needs minimum ${least}`, `needs maximum ${most}`] : []),
+    ...choices.map((choice) => `takes ${choice}`),
+  ];
+}
+
+/** Of the settings' definitions, by section. */
+export function settingsSurface(sections) {
+  const surface = new Surface();
+  for (const [name, { kind, preset }] of Object.values(sections).flatMap(Object.entries))
+    surface.add(name, preset === undefined ? 'no default' : `default ${preset}`, ...valuesOf(kind));
+  return surface;
+}
