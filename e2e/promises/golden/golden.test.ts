@@ -1,0 +1,104 @@
+// Stored things carry these values. With another id, a redelivery doubles a row. With another fingerprint it becomes a
+// false revision, and with another leaf or key the ledger disowns what it sealed. So when this fails, the code is wrong.
+import { hashLeaf, hashOfLeaf, hashOfReceipt, LedgerKey, rootOf, signCheckpoint, verifierKey } from '@annals/ledger';
+import { deadLetterId, FORMATS, fingerprintOf, toUuid } from '@annals/record';
+import { describe, expect, test } from 'vitest';
+import { BUILT_IN_RULES, createRules, normalise } from '../../../packages/formats/src/index.ts';
+import { entryOf } from '../../../services/storage/src/entry.ts';
+import { HASHES } from './hashes.fixture.ts';
+import { MESSAGES } from './messages.fixture.ts';
+
+const RECEIPT = {
+  channel: 'nats',
+  address: 'ward.é',
+  geo: { country: 'NO', region: 'Troms', city: 'Tromsø' },
+  device: { type: 'desktop', browser: 'Firefox', browserVersion: '128.0', os: 'Linux', osVersion: null },
+};
+const DELIVERY = { salt: '5a17'.repeat(8), retentionMonths: 600, receivedAt: 1_775_001_600_000_001 };
+
+/** As storage works them out, which it does at once for a small record and row by row for a large one. */
+function hashesOf(format, message, { packs = true, rules = BUILT_IN_RULES } = {}) {
+  const { records, rejection } = normalise(format, { ...message, body: Buffer.from(message.body) }, rules);
+  expect(rejection).toBeNull();
+  return records.flatMap((record) => {
+    const { content, rows, occurredAt, receiptHash } = entryOf(
+      record,
+      record.facts.occurredAt,
+      { format, ...RECEIPT },
+      packs,
+    );
+    return Array.from({ length: rows }, (_, index) => {
+      const { id, factsHash } = content.hashesAt(index);
+      const leaf = hashOfLeaf({ ...DELIVERY, id, occurredAt, factsHash, receiptHash });
+      return { id: toUuid(id), fingerprint: fingerprintOf(factsHash), leaf };
+    });
+  });
+}
+
+describe.each(FORMATS)('the ids, fingerprints and leaves of %s', (format) => {
+  test.each(Object.entries(HASHES[format]))('%s', (name, rows) => {
+    for (const packs of [true, false]) expect(hashesOf(format, MESSAGES[format][name], { packs })).toEqual(rows);
+  });
+
+  test('are pinned for every message', () => {
+    expect(Object.keys(HASHES[format])).toEqual(Object.keys(MESSAGES[format]));
+  });
+});
+
+test('an id that comes from the facts is the same under any redaction settings', () => {
+  const rules = createRules({ keys: { add: ['owner'], exempt: ['pin'] } });
+  const [row] = hashesOf('entity-audited', MESSAGES['entity-audited']['with no envelope'], { rules });
+  const [pinned] = HASHES['entity-audited']['with no envelope'];
+  expect(row.id).toBe(pinned.id);
+  expect(row.fingerprint).not.toBe(pinned.fingerprint);
+});
+
+test('the hash of a receipt with nothing to go on', () => {
+  const receipt = { format: 'native', channel: 'http', address: null, geo: null, device: null };
+  expect(hashOfReceipt(receipt)).toBe('2913629eaef93d05a2c20db1313efeb437eb78f4a55b7e06ce6c6868cc234854');
+});
+
+test('the ids of dead letters', () => {
+  const original = {
+    body: Buffer.from('{"half'),
+    headers: { 'x-b': 'é', 'ce-id': '1' },
+    brokerTime: 1_772_446_680_000,
+  };
+  const letters = [
+    { channel: 'nats', address: 'ward.é', position: 'WARD:7', original },
+    { channel: 'outbox', address: 'audit_outbox', position: '12', original: { body: Uint8Array.of(255, 0) } },
+  ];
+  expect(letters.map(deadLetterId)).toEqual([
+    '556918e7-a488-8d5b-8d18-6932c693d2cf',
+    'f858dab7-43e9-8d1f-baa4-0f68f3ec688d',
+  ]);
+});
+
+describe("a ledger's secret gives the same", () => {
+  const key = new LedgerKey('0123456789abcdef'.repeat(4));
+
+  test('public key and checkpoint', () => {
+    expect(verifierKey('annals/golden', key.publicKey)).toBe(
+      'annals/golden+815e053f+AR2dPew79ePvj6oaMQk2a2p7t42G2c+P/LZU9lAwDHPj',
+    );
+    const checkpoint = { origin: 'annals/golden', size: 3, root: rootOf(['a', 'b', 'c'].map(hashLeaf)) };
+    expect(signCheckpoint(checkpoint, key).split('\n')).toEqual([
+      'annals/golden',
+      '3',
+      'NmQuc8JUCrEh46a/lUWwokmCzYMOsT080Z3jzmwCHsE=',
+      '',
+      '— annals/golden gV4FP8vMwx/SAPHo+NxQBjesmyulB9cfYyn7wFekdUyOFwr7V12WGrc3i/VktMKrEWF0iUU09FKoLCbVOA3zGD6BcAk=',
+      '',
+    ]);
+  });
+
+  test('HMAC of an entry', () => {
+    expect(key.mac('entry é')).toBe('3b3e49cc84d024da7b4653771761aeae961fae30749de63e5ea31b0b0291911c');
+  });
+
+  test('key that locks the erasure key away', () => {
+    expect(key.unlock('nHpdYRoc+emKnjc4XUGoM8G/Nqw8mLpTGITfE3t8OqXINpkbw9LbLVj1Sw==')?.toString()).toBe(
+      'the erasure key',
+    );
+  });
+});
