@@ -1,5 +1,5 @@
 import { Annals, annalsCommand, FaultyLink, freshStores, lacks, native, times } from '@annals/testkit';
-import { describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
 test.each([
   [[], { ANNALS_PORT: 'eighty' }, 'ANNALS_PORT'],
@@ -34,12 +34,27 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('migrations', () => {
     await annals.untilReady();
     expect((await annals.post('/v1/ingest/native', native())).status).toBe(200);
   });
+});
 
-  test('refuse a store that a newer Annals has changed', async () => {
-    await using stores = await freshStores();
+describe.skipIf(lacks('clickhouse', 'postgres')).each([
+  ['Postgres', (stores) => stores.sql`INSERT INTO annals.migrations (version, name) VALUES (9999, 'later')`],
+  ['ClickHouse', (stores) => stores.clickhouse("INSERT INTO migrations (version, name) VALUES (9999, 'later')")],
+])('a %s that a newer Annals has migrated', (name, migrateFurther) => {
+  const why = new RegExp(`${name} has schema version 9999, and this Annals knows only \\d+\\. Upgrade Annals\n`);
+  let stores;
+  beforeAll(async () => {
+    stores = await freshStores();
     await annalsCommand(['migrate'], stores.env);
-    await stores.sql`INSERT INTO annals.migrations (version, name) VALUES (99, 'later')`;
-    const result = await annalsCommand(['serve'], { ...stores.env, ANNALS_PORT: '0', ANNALS_ADMIN_TOKEN: 't' });
-    expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('Postgres has schema version 99') });
+    await migrateFurther(stores);
+  });
+  afterAll(() => stores[Symbol.asyncDispose]());
+  const run = (command) => annalsCommand([command], { ...stores.env, ANNALS_PORT: '0', ANNALS_ADMIN_TOKEN: 't' });
+
+  test.each(['serve', 'migrate', 'verify'])('is refused by %s, which says why', async (command) => {
+    expect(await run(command)).toMatchObject({ code: 2, stderr: expect.stringMatching(why) });
+  });
+
+  test('is a fault to doctor', async () => {
+    expect(await run('doctor')).toMatchObject({ code: 1, stdout: expect.stringMatching(why) });
   });
 });
