@@ -1,0 +1,116 @@
+// What each format version stored opens, whole, in this Annals. When this fails, add a migration: an archive never changes.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Annals, annalsCommand, eventually, removeFolder, scratchFolder, TOKEN } from '@annals/testkit';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { rowsFileOf, settingsFor, unpack } from './archive.fixture.ts';
+
+const VERSIONS = [1];
+
+/** Keeps each number's digits. */
+const parseExactly = (text) =>
+  JSON.parse(text, (_, value, { source }) => (typeof value === 'number' ? { number: source } : value));
+
+/** A later Annals may give more fields. */
+const fieldsLike = (earlier, now) => Object.fromEntries(Object.keys(earlier).map((name) => [name, now?.[name]]));
+
+describe.each(VERSIONS)('a data folder of format %i', (version) => {
+  const rows = readFileSync(rowsFileOf(version), 'utf8').trim().split('\n').map(parseExactly);
+  const cleanUp = new AsyncDisposableStack();
+  let root;
+  let notes;
+  let annals;
+  const kept = (name) => join(root, 'kept', name);
+  const textOf = (name) => readFileSync(kept(name), 'utf8');
+  beforeAll(async () => {
+    root = cleanUp.adopt(await scratchFolder('format'), removeFolder);
+    await unpack(version, root);
+    notes = JSON.parse(textOf('notes.json'));
+    annals = cleanUp.adopt(await Annals.ready(settingsFor(root)), (running) => running.stop());
+  }, 180_000);
+  afterAll(() => cleanUp.disposeAsync(), 60_000);
+
+  async function expectRowsAsStored() {
+    const isSent = ({ channel }) => channel !== 'annals';
+    const idsOf = (list) => list.filter(isSent).map(({ id }) => id);
+    expect(idsOf(await annals.events())).toEqual(idsOf(rows.map(({ data }) => data)));
+    for (const { data, revisions } of rows) {
+      const now = parseExactly((await annals.request(`/v1/events/${data.id}`)).text);
+      const versions = [now.data, ...(now.revisions ?? [])];
+      expect(versions.map((one) => fieldsLike(data, one))).toEqual([data, ...revisions]);
+    }
+  }
+
+  test('gives each row and revision as it did', expectRowsAsStored);
+
+  test('finds rows by their words', async () => {
+    expect(await annals.events('q=drill')).toMatchObject([{ eventId: 'c-2 ✓' }]);
+  });
+
+  test('takes its API key, for its scope and its tenant', async () => {
+    const headers = { authorization: `Bearer ${notes.key.token}` };
+    const { body } = await annals.request('/v1/events?limit=1000', { headers });
+    expect(new Set(body.data.map(({ tenantId }) => tenantId))).toEqual(new Set(['fjord']));
+    expect((await annals.request('/v1/keys', { headers })).status).toBe(403);
+  });
+
+  test('has a feed that goes on from a cursor that it gave', async () => {
+    const { status, body } = await annals.request(`/v1/feed?channel=http&cursor=${notes.cursor}`);
+    expect([status, body.data]).toMatchObject([200, [{ eventId: 'after the rotation' }]]);
+  });
+
+  test('doubles nothing that is sent again, and still bars the erased row', async () => {
+    for (const { format, body } of notes.sent)
+      expect((await annals.post(`/v1/ingest/${format}`, body)).status).toBe(200);
+    await expectRowsAsStored();
+    expect((await annals.request(`/v1/events/${notes.erased.id}`)).status).toBe(404);
+    expect(await annals.metric('annals_rows_barred_total')).toBe(1);
+  });
+
+  test('keeps its hold in force', async () => {
+    expect((await annals.request('/v1/holds')).body.data).toMatchObject([notes.hold]);
+    const { body } = await annals.post('/v1/erasures', { person: 'leaver', dryRun: true });
+    expect(body.rows).toMatchObject({ erasable: 0, held: 1 });
+  });
+
+  test("gives its export's manifest, and the file until that expires", async () => {
+    const path = `/v1/exports/${notes.exported.id}`;
+    expect((await annals.request(`${path}/manifest`)).body).toEqual(JSON.parse(textOf('export.csv.manifest.json')));
+    const download = await fetch(`${annals.url}${path}/download`, { headers: { 'x-api-token': TOKEN } });
+    // No setting keeps a file past ten years.
+    if (Date.now() > Date.parse(notes.exported.expiresAt)) expect(download.status).toBe(410);
+    else expect(Buffer.from(await download.arrayBuffer())).toEqual(readFileSync(kept('export.csv')));
+  });
+
+  test('replays its dead letter', async () => {
+    const path = `/v1/dead-letters/${notes.letter.id}`;
+    expect(await annals.list('/v1/dead-letters')).toMatchObject([notes.letter]);
+    expect((await annals.request(`${path}/raw`)).text).toBe(notes.original.body);
+
+    const { status } = await annals.request(`${path}/replay`, { method: 'POST', headers: { 'ce-id': 'mended' } });
+    expect(status).toBe(200);
+    const { data } = parseExactly((await annals.request('/v1/events?eventId=mended')).text);
+    expect(data).toMatchObject([
+      { channel: 'nats', producer: notes.original.headers['ce-source'], payload: parseExactly(notes.original.body) },
+    ]);
+  });
+
+  test('has proofs, a manifest and a receipt that check offline, as does a new proof of an old row', async () => {
+    const { id } = JSON.parse(textOf('proof.json'));
+    writeFileSync(kept('new-proof.json'), (await annals.request(`/v1/events/${id}/proof`)).text);
+    const files = ['proof.json', 'new-proof.json', 'export.csv', 'receipt.json'].map(kept);
+    const { code, stdout } = await annalsCommand(['verify', '--key', kept('public-keys.txt'), ...files]);
+    expect([code, stdout.match(/^\w+/gm)], stdout).toEqual([0, files.map(() => 'ok')]);
+  });
+
+  test('is sealed further, and verifies as an extension of its checkpoints', async () => {
+    const [origin, size] = textOf('checkpoint.txt').split('\n');
+    await eventually(async () => expect((await annals.request('/v1/ledger')).body.size).toBeGreaterThan(Number(size)));
+    const saved = ['checkpoint-before-rotation.txt', 'checkpoint.txt'].flatMap((name) => ['--checkpoint', kept(name)]);
+    const { code, stdout, stderr } = await annalsCommand(['verify', '--json', ...saved], settingsFor(root));
+    expect(code, stdout + stderr).toBe(0);
+    const summary = JSON.parse(stdout);
+    expect(summary).toMatchObject({ findings: 0, erased: 1, expired: 0, origin, witnessed: true });
+    expect(summary.intact).toBeGreaterThan(rows.length);
+  });
+});
