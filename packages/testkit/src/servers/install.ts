@@ -85,6 +85,7 @@ const PROGRAMS = {
   jq: (advice: string) => fromCondaForge('jq', advice),
   openssl: (advice: string) => fromCondaForge('openssl', advice),
   'docker-compose': (advice: string) => fromCondaForge('docker-compose', advice),
+  helm: (advice: string) => fromCondaForge('kubernetes-helm', advice),
   // conda-forge's Prometheus comes without it.
   promtool: async (advice: string) => join(await fromDebian('prometheus', advice), 'usr', 'bin'),
   chromium: unpackedChromium,
