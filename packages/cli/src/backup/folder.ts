@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Readable } from 'node:stream';
+import { pipeline as chain, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createZstdCompress, createZstdDecompress } from 'node:zlib';
 import { parseIfJson } from '@annals/record';
@@ -90,7 +90,8 @@ export class BackupFolder {
   }
 
   open(store: StoreName, table: string): Readable {
-    return createReadStream(this.#fileOf(store, table)).compose(createZstdDecompress());
+    // An error shows in the stream that is returned.
+    return chain(createReadStream(this.#fileOf(store, table)), createZstdDecompress(), () => {});
   }
 
   #fileOf(store: StoreName, table: string): string {
