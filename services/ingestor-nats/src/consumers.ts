@@ -13,9 +13,21 @@ import { surveyFeed } from './losses.ts';
 /** It caps what all processes hold together, so it must leave each room for its batches. */
 const MAX_ACK_PENDING = 200_000;
 
+const PAST_ACK_PENDING_LIMIT = 10121;
+
+/** The server, the account and the stream may each have a lower cap. A refusal names one at a time. */
+function addWithinLimits(add: (most: number) => Promise<ConsumerInfo>, most: number): Promise<ConsumerInfo> {
+  return add(most).catch((error: unknown) => {
+    const isCapped = error instanceof JetStreamApiError && error.code === PAST_ACK_PENDING_LIMIT;
+    const limit = isCapped ? Number(/\d+$/.exec(error.message)?.[0]) : most;
+    if (limit < most) return addWithinLimits(add, limit);
+    throw error;
+  });
+}
+
 /** Creates the feed's consumer, also after someone deleted it, and keeps its ack wait as the setting says. */
 export async function ensureConsumer(manager: JetStreamManager, feed: Feed, ackWaitMs: number): Promise<ConsumerInfo> {
-  const { name: stream, consumer_limits: limits } = feed.stream.config;
+  const stream = feed.stream.config.name;
   const ack_wait = nanos(ackWaitMs);
   try {
     const info = await manager.consumers.info(stream, feed.consumer);
@@ -25,17 +37,19 @@ export async function ensureConsumer(manager: JetStreamManager, feed: Feed, ackW
   } catch (error) {
     if (!(error instanceof JetStreamApiError && error.code === JetStreamApiCodes.ConsumerNotFound)) throw error;
   }
-  const info = await manager.consumers.add(stream, {
-    durable_name: feed.consumer,
-    description: 'Annals audit log',
-    filter_subject: feed.filter,
-    deliver_policy: DeliverPolicy.All,
-    // With AckPolicy.All, one process's ack would cover messages that another still holds.
-    ack_policy: AckPolicy.Explicit,
-    ack_wait,
-    max_deliver: -1,
-    max_ack_pending: Math.min(limits?.max_ack_pending || MAX_ACK_PENDING, MAX_ACK_PENDING),
-  });
+  const add = (most: number): Promise<ConsumerInfo> =>
+    manager.consumers.add(stream, {
+      durable_name: feed.consumer,
+      description: 'Annals audit log',
+      filter_subject: feed.filter,
+      deliver_policy: DeliverPolicy.All,
+      // With AckPolicy.All, one process's ack would cover messages that another still holds.
+      ack_policy: AckPolicy.Explicit,
+      ack_wait,
+      max_deliver: -1,
+      max_ack_pending: most,
+    });
+  const info = await addWithinLimits(add, MAX_ACK_PENDING);
   // Its first mark is made before anything can be dropped unnoticed.
   await surveyFeed(manager, feed, null, () => {});
   return info;

@@ -44,6 +44,21 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('the NATS ingestor', ()
     ]);
   });
 
+  test("keeps within the server's and the stream's limits, and names a consumer's that it can't", async () => {
+    await using server = await startNats('', 'limits { max_request_batch: 7, max_ack_pending: 500 }');
+    await using stores = await freshStores();
+    await using bus = await natsBus(server.address);
+    await bus.manager.streams.update(bus.stream, { consumer_limits: { max_ack_pending: 400 } });
+    await bus.publish(times(30, bus.message));
+    await using annals = await Annals.ready({ ...stores.env, ...bus.env });
+    await expectEachOnce(annals, bus, 30);
+    const [{ name, config }] = await Array.fromAsync(bus.manager.consumers.list(bus.stream));
+    expect(config).toMatchObject({ max_batch: 7, max_ack_pending: 400 });
+
+    await bus.manager.consumers.update(bus.stream, name, { max_bytes: 1000 });
+    await annals.untilUnready(/refuses pulls: Exceeded MaxRequestMaxBytes of 1000/);
+  });
+
   test('gives up a connection that has stalled, and goes on with a new one', async () => {
     await using stores = await freshStores();
     await using bus = await natsBus();

@@ -17,11 +17,11 @@ async function findNats(): Promise<string> {
   return join(folder, 'nats-server');
 }
 
-/** `configuration` is more of nats-server's own, such as users or TLS. */
-export async function startNats(configuration = ''): Promise<LocalServer> {
+/** `configuration` is more of nats-server's own, such as users or TLS. `jetstream` is more of that block. */
+export async function startNats(configuration = '', jetstream = ''): Promise<LocalServer> {
   const [command, port] = await Promise.all([findNats(), freePort()]);
   const folder = await scratchFolder('nats');
-  const basics = `listen: 127.0.0.1:${port}\nmax_payload: 8MB\njetstream { store_dir: data }\n`;
+  const basics = `listen: 127.0.0.1:${port}\nmax_payload: 8MB\njetstream { store_dir: data\n${jetstream} }\n`;
   await writeFile(join(folder, 'nats.conf'), basics + configuration);
   const address = `nats://127.0.0.1:${port}`;
   return runProgram({ address, folder, command, args: ['--config', 'nats.conf'], ready: /Server is ready/ });
