@@ -239,6 +239,9 @@ importers:
       maxmind:
         specifier: 5.0.8
         version: 5.0.8
+      negotiator:
+        specifier: 1.1.0
+        version: 1.1.0
       p-limit:
         specifier: 7.3.3
         version: 7.3.3
@@ -416,9 +419,6 @@ importers:
       '@annals/embedded':
         specifier: workspace:*
         version: link:../embedded
-      '@annals/formats':
-        specifier: workspace:*
-        version: link:../formats
       '@annals/ingest':
         specifier: workspace:*
         version: link:../ingest
@@ -440,9 +440,6 @@ importers:
       '@annals/nats':
         specifier: workspace:*
         version: link:../nats
-      '@annals/own-events':
-        specifier: workspace:*
-        version: link:../own-events
       '@annals/query':
         specifier: workspace:*
         version: link:../../services/query
@@ -468,9 +465,6 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
     devDependencies:
-      '@annals/testkit':
-        specifier: workspace:*
-        version: link:../testkit
       '@types/cli-progress':
         specifier: 3.11.6
         version: 3.11.6
@@ -658,10 +652,6 @@ importers:
       lru-cache:
         specifier: 11.6.6
         version: 11.6.6
-    devDependencies:
-      '@annals/testkit':
-        specifier: workspace:*
-        version: link:../testkit
 
   packages/embedded:
     dependencies:
@@ -715,9 +705,6 @@ importers:
       '@aws-sdk/client-s3':
         specifier: 3.1193.0
         version: 3.1193.0
-      fastify:
-        specifier: 5.12.10
-        version: 5.12.10
       p-limit:
         specifier: 7.3.3
         version: 7.3.3
@@ -862,9 +849,6 @@ importers:
       '@annals/testkit':
         specifier: workspace:*
         version: link:../../packages/testkit
-      kafkajs:
-        specifier: 2.2.4
-        version: 2.2.4
 
   services/ingestor-nats:
     dependencies:

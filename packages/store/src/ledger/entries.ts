@@ -39,11 +39,6 @@ export function selectEntries(sql: Transaction, rest: Fragment): Promise<StoredE
     FROM annals.ledger_entries AS entry ${rest}`;
 }
 
-export async function readHead(postgres: Postgres): Promise<Head> {
-  const [head] = await postgres.transaction((sql) => sql<Head[]>`SELECT ${headColumns(sql)} FROM annals.ledger`);
-  return head ?? NO_HEAD;
-}
-
 export interface Backlog {
   /** Entries that have a number, whether or not a checkpoint covers them yet. */
   numbered: number;
