@@ -38,7 +38,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('migrations', () => {
 
 describe.skipIf(lacks('clickhouse', 'postgres')).each([
   ['Postgres', (stores) => stores.sql`INSERT INTO annals.migrations (version, name) VALUES (9999, 'later')`],
-  ['ClickHouse', (stores) => stores.clickhouse("INSERT INTO migrations (version, name) VALUES (9999, 'later')")],
+  ['ClickHouse', (stores) => stores.clickhouse("INSERT INTO annals_migrations (version, name) VALUES (9999, 'later')")],
 ])('a %s that a newer Annals has migrated', (name, migrateFurther) => {
   const why = new RegExp(`${name} has schema version 9999, and this Annals knows only \\d+\\. Upgrade Annals\n`);
   let stores;

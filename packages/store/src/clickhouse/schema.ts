@@ -14,7 +14,7 @@ interface Place {
   /** How many shards and nodes the cluster has. */
   shards: number;
   nodes: number;
-  /** What its tables must have been made for. It is kept as the comment of `migrations`. */
+  /** What its tables must have been made for. It is kept as the comment of `annals_migrations`. */
   role: string;
 }
 
@@ -49,7 +49,7 @@ async function look({ name, database, cluster }: Layout, server: Server): Promis
     ? await placeIn(cluster, server)
     : { shard: 1, seat: '', shards: 1, nodes: 1, role: ONE_SERVER };
   const [made] = await server.select<{ comment: string }>(
-    "SELECT comment FROM system.tables WHERE database = {name:String} AND name = 'migrations'",
+    "SELECT comment FROM system.tables WHERE database = {name:String} AND name = 'annals_migrations'",
     { name },
   );
   if (!made) return { ...place, server, version: null };
@@ -60,7 +60,7 @@ async function look({ name, database, cluster }: Layout, server: Server): Promis
     );
   }
   const [applied] = await server.select<{ version: number }>(
-    `SELECT max(version) AS version FROM ${database}.migrations`,
+    `SELECT max(version) AS version FROM ${database}.annals_migrations`,
   );
   return { ...place, server, version: applied?.version ?? 0 };
 }
@@ -98,7 +98,7 @@ export class Schema {
     for (const { server, role } of nodes.filter(({ version }) => version === null)) {
       const found = await server.select('SELECT 1 FROM system.databases WHERE name = {name:String}', { name });
       if (found.length === 0) await server.run(`CREATE DATABASE IF NOT EXISTS ${database}`);
-      await server.run(`CREATE TABLE IF NOT EXISTS ${database}.migrations (version UInt32, name String, applied_at DateTime DEFAULT now())
+      await server.run(`CREATE TABLE IF NOT EXISTS ${database}.annals_migrations (version UInt32, name String, applied_at DateTime DEFAULT now())
         ENGINE = ReplacingMergeTree ORDER BY version SETTINGS fsync_after_insert = 1, fsync_part_directory = 1 COMMENT '${role}'`);
     }
     const steps = nodes.flatMap((node) => this.#pendingOn(node).map((step) => ({ ...step, server: node.server })));
@@ -106,7 +106,7 @@ export class Schema {
     for (const { server, version, name, statements } of steps) {
       for (const statement of statements) await server.run(statement);
       const row = Buffer.from(JSON.stringify({ version, name }));
-      await server.insert(`INSERT INTO ${database}.migrations FORMAT JSONEachRow`, [row]);
+      await server.insert(`INSERT INTO ${database}.annals_migrations FORMAT JSONEachRow`, [row]);
     }
     return [...new Set(steps.map(({ name }) => name))];
   }
