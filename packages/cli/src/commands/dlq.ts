@@ -115,7 +115,9 @@ export function addDlq(program: Command): void {
       '\nExample:\n  annals dlq raw ID > message.json    # then correct it\n  annals dlq replay ID --file message.json',
     );
   withFilters(dlq.command('list', { isDefault: true }).description('list them, newest first'))
-    .addOption(new Option('--status <status>').choices(['open', 'replayed', 'discarded', 'any']).default('open'))
+    .addOption(
+      new Option('--status <status>').choices(['open', 'replayed', 'discarded', 'erased', 'any']).default('open'),
+    )
     .option('--limit <count>', 'how many to show', count, 50)
     .option('--json', 'one JSON object a line')
     .action(list);
