@@ -58,6 +58,13 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('annals
     expect(await Array.fromAsync(nats.manager.consumers.list(nats.stream))).toEqual([]);
   });
 
+  test('names a Postgres that answers before it has synced', async () => {
+    await using stores = await migratedStores();
+    await stores.sql.unsafe(`ALTER DATABASE ${stores.sql.options.database} SET synchronous_commit = off`);
+
+    expect((await doctor(stores.env)).troubles).toEqual(naming(/risk: Postgres has synchronous_commit off/));
+  });
+
   test('makes no embedded store where there is none', async () => {
     const ANNALS_DATA_DIR = join(tmpdir(), unique('annals-test-absent-'));
 

@@ -61,6 +61,20 @@ export async function examineClickHouse(clickhouse: ClickHouse): Promise<Finding
   ];
 }
 
+async function examineDurability(postgres: Postgres): Promise<Finding[]> {
+  if (postgres.isEmbedded) {
+    const harm = "Postgres is embedded and doesn't sync, so a power cut can lose dead letters and alerts";
+    return [risk(harm, 'Set ANNALS_POSTGRES_URL to a server of your own')];
+  }
+  const off = await postgres.transaction(
+    (sql) => sql<{ name: string }[]>`
+      SELECT name FROM pg_settings WHERE name IN ('fsync', 'synchronous_commit') AND setting = 'off' ORDER BY name`,
+  );
+  return off.map(({ name }) =>
+    risk(`Postgres has ${name} off, so a crash can lose dead letters and ledger entries`, `Turn ${name} on`),
+  );
+}
+
 export async function examinePostgres(postgres: Postgres): Promise<Finding[]> {
   if (!(await postgres.isMigrated())) return [unmigrated('Postgres')];
   const grant = 'Point at the primary, and grant SELECT, INSERT, UPDATE and DELETE on all tables in the schema annals';
@@ -74,6 +88,7 @@ export async function examinePostgres(postgres: Postgres): Promise<Finding[]> {
   if (lacking.length > 0) {
     return [...findings, fault(`Annals lacks a permission on ${lacking.map(({ name }) => name).join(', ')}`, grant)];
   }
+  findings.push(...(await examineDurability(postgres)));
   for (const { reason, count } of await countOpenLetters(postgres)) {
     findings.push(risk(`Open dead letters for ${reason}: ${count}`, `See \`annals dlq list --reason ${reason}\``));
   }

@@ -41,10 +41,6 @@ async function examinationsFor(
   // Opening an embedded store would create it.
   const isNew = hasStores && embedded.some((store) => store && !existsSync(join(folder, store)));
   const stores = hasStores && !isNew ? await openStores(context, 'borrowStores', cleanUp) : null;
-  const unsynced = risk(
-    "Postgres is embedded and doesn't sync, so a power cut can lose dead letters and alerts",
-    'Set ANNALS_POSTGRES_URL to a server of your own',
-  );
   return {
     Settings: async () =>
       unknownSettings(process.env).map((name) => risk(`${name} is not a setting`, 'Check its spelling')),
@@ -52,9 +48,7 @@ async function examinationsFor(
       !!isNew &&
       (async () => [risk(`${folder} holds no embedded store yet`, 'Check ANNALS_DATA_DIR, or start `annals serve`')]),
     ClickHouse: stores !== null && (() => examineClickHouse(stores.clickhouse)),
-    Postgres:
-      stores !== null &&
-      (async () => [...(await examinePostgres(stores.postgres)), ...(settings.ANNALS_POSTGRES_URL ? [] : [unsynced])]),
+    Postgres: stores !== null && (() => examinePostgres(stores.postgres)),
     Ledger:
       stores !== null && (() => examineLedger(stores.postgres, () => openLedger(stores, context, { makesKey: false }))),
     Storage: !!storageUrl && (() => examineStorage(storageUrl, settings.ANNALS_STORAGE_TOKEN)),

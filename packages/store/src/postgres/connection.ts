@@ -41,6 +41,10 @@ export class Postgres {
     this.#sql = connect(target);
   }
 
+  get isEmbedded(): boolean {
+    return !('url' in this.#target);
+  }
+
   /** Applies what is missing, and returns the names of those steps. */
   readonly migrate: () => Promise<string[]> = untilItWorks(() =>
     this.#begin(async (sql) => {
@@ -82,7 +86,7 @@ export class Postgres {
   locking<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
     return this.transaction(async (sql) => {
       // PGlite's one session is everyone's, so it must never be ended.
-      if ('url' in this.#target) await sql`SET LOCAL idle_in_transaction_session_timeout = '10s'`;
+      if (!this.isEmbedded) await sql`SET LOCAL idle_in_transaction_session_timeout = '10s'`;
       return work(sql);
     });
   }
@@ -111,7 +115,8 @@ export class Postgres {
     try {
       const { result } = await within(
         patienceMs,
-        pool.begin(async (sql) => ({ result: await work(sql) })),
+        // Whatever the server's default: who has waited for a lock must see what its holder wrote.
+        pool.begin('isolation level read committed', async (sql) => ({ result: await work(sql) })),
         () => this.#abandon(pool),
       );
       return result;
