@@ -78,7 +78,7 @@ test.each([
   ['the tarball', []],
   ['the tarball', ['--global']],
   ['git', []],
-  ['git', ['--global']],
+  ['git', ['--global', '--install-links']],
 ])('installed from %s %j, it reads each bus into the embedded stores, and shows an event', async (from, flags) => {
   await using _ = await install(
     `${from}${flags}`,
@@ -86,6 +86,10 @@ test.each([
     ...flags,
   );
   await doesTheMainJob({});
+});
+
+test('a global install from git names the flag that it needs', async () => {
+  await expect(install('linked', `git+file://${user.clone}`, '--global')).rejects.toThrow('add --install-links');
 });
 
 test('without its native parts, it names the settings for real servers, and works on those', async () => {
