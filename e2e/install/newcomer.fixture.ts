@@ -4,7 +4,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { ROOT, removeFolder, run, scratchFolder } from '@annals/testkit';
 
 /** What `npm run` and `scripts/run` have put there. */
-const ADDED = /^(npm_(?!config_)|npm_config_(local_|global_)?prefix|NODE$|NODE_ENV$)/;
+const ADDED = /^(npm_(?!config_)|npm_config_((local_|global_)?prefix|loglevel)|NODE$|NODE_ENV$)/;
 
 export async function newcomer() {
   const home = await scratchFolder('install');
