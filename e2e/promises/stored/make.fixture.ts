@@ -96,6 +96,7 @@ await keep('checkpoint.txt', (await get('/v1/ledger/checkpoint')).text);
 const sent = [...SENT, AFTER_ROTATION];
 await keep('notes.json', JSON.stringify({ sent, letter, original: LETTER, key, hold, erased, exported, cursor }));
 assert.equal(await annals.stop(), 0);
+await outputOf(annalsCommand(['backup', join(root, 'kept/backup')], env));
 
 // It has the port and the secret of this run, and each start writes it anew.
 await rm(join(env.ANNALS_DATA_DIR, 'clickhouse/config.xml'));

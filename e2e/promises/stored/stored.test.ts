@@ -1,5 +1,5 @@
 // What each format version stored opens, whole, in this Annals. When this fails, add a migration: an archive never changes.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Annals, annalsCommand, eventually, removeFolder, scratchFolder, TOKEN } from '@annals/testkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -112,5 +112,15 @@ describe.each(VERSIONS)('a data folder of format %i', (version) => {
     const summary = JSON.parse(stdout);
     expect(summary).toMatchObject({ findings: 0, erased: 1, expired: 0, origin, witnessed: true });
     expect(summary.intact).toBeGreaterThan(rows.length);
+  });
+
+  test('has a backup that is restored, and verifies', async () => {
+    const env = settingsFor(join(root, 'restored'));
+    cpSync(join(root, 'data/ledger-key'), join(env.ANNALS_DATA_DIR, 'ledger-key'));
+    expect(await annalsCommand(['restore', '--move', kept('backup')], env)).toMatchObject({ code: 0 });
+    const { stdout } = await annalsCommand(['verify', '--json', '--checkpoint', kept('checkpoint.txt')], env);
+    const summary = JSON.parse(stdout);
+    expect(summary).toMatchObject({ findings: 0, erased: 1, witnessed: true });
+    expect(summary.intact).toBeGreaterThanOrEqual(rows.length);
   });
 });
