@@ -6,10 +6,11 @@ import { Annals, eventually, freePort, lacks, natsBus, program, ROOT, run } from
 import { describe, expect, test } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { chooseRoles, ROLES } from '../packages/cli/src/roles.ts';
+import { example, textOf } from './manual/pages.fixture.ts';
 
 const CHART = join(ROOT, 'infra/helm');
-const manual = readFileSync(join(ROOT, 'docs/kubernetes.md'), 'utf8');
-const EXAMPLE = parse(/```yaml\n(.*?)```/s.exec(manual)[1]);
+const manual = textOf('docs/kubernetes.md');
+const EXAMPLE = parse(example('docs/kubernetes.md#kubernetes:2'));
 const EVERY_ROLE = {
   ...EXAMPLE,
   roles: {

@@ -1,5 +1,6 @@
 import { Annals, annalsCommand, FaultyLink, freshStores, lacks, native, times } from '@annals/testkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { example } from './manual/pages.fixture.ts';
 
 test.each([
   [[], { ANNALS_PORT: 'eighty' }, 'ANNALS_PORT'],
@@ -40,7 +41,8 @@ describe.skipIf(lacks('clickhouse', 'postgres')).each([
   ['Postgres', (stores) => stores.sql`INSERT INTO annals.migrations (version, name) VALUES (9999, 'later')`],
   ['ClickHouse', (stores) => stores.clickhouse("INSERT INTO annals_migrations (version, name) VALUES (9999, 'later')")],
 ])('a %s that a newer Annals has migrated', (name, migrateFurther) => {
-  const why = new RegExp(`${name} has schema version 9999, and this Annals knows only \\d+\\. Upgrade Annals\n`);
+  const fills = { 'annals: Postgres': name, 'version 9': 'version 9999', 'only 8': 'only \\d+' };
+  const why = new RegExp(example('docs/compatibility.md#going-back', fills));
   let stores;
   beforeAll(async () => {
     stores = await freshStores();

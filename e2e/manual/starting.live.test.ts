@@ -55,14 +55,12 @@ describe.skipIf(!JQ || lacks('nats', 'clickhouse', 'postgres'))('the manual', ()
       ANNALS_URL: `http://127.0.0.1:${port}`,
       ANNALS_PORT: port,
     });
-    const [serve, search] = example('README.md#annals:2', {
-      'nats://127.0.0.1:4222': natsUrl,
-      '127.0.0.1:9092': brokers,
-    }).split(/(?<=&\n)/);
-    terminal.start(serve);
+    const serve = example('README.md#annals:2', { 'nats://127.0.0.1:4222': natsUrl, '127.0.0.1:9092': brokers });
+    terminal.start(`${serve.trim()} &`);
     for (const bus of [nats, kafka]) await untilSettled(bus);
 
-    expect((await terminal.run(search)).match(/(?<="channel":")\w+/g).sort()).toEqual(['kafka', 'nats']);
+    const found = await terminal.run(example('README.md#annals:3'));
+    expect(found.match(/(?<="channel":")\w+/g).sort()).toEqual(['kafka', 'nats']);
   });
 
   test('runs the shop beside Annals, whose token a client finds in the data folder', async () => {

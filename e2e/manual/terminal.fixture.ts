@@ -44,16 +44,18 @@ export async function openTerminal(env) {
 
   return {
     run,
-    /** For a script that leaves jobs running. They end when its stdin closes, and so with this process at the latest. */
+    /** For a script that leaves jobs running. They end with its stdin, and so with this process, or by what this returns. */
     start(script) {
       const child = bash(`trap 'kill $(jobs -p); wait' EXIT\n${script}\nread _`);
       const closed = once(child, 'close');
       child.stdout.resume();
       child.stderr.pipe(process.stderr, { end: false });
-      running.defer(async () => {
+      async function stop() {
         child.stdin.on('error', () => {}).end();
         await closed;
-      });
+      }
+      running.defer(stop);
+      return stop;
     },
     /** The settings that a script exports. */
     async exported(script) {

@@ -44,6 +44,16 @@ test.each([
   expect(() => readSettings({ ANNALS_RETENTION_RULES: JSON.stringify(rules) })).toThrow(fault);
 });
 
+test.each([
+  [{ ANNALS_CLICKHOUSE_CLUSTER: 'audit' }, 'ANNALS_CLICKHOUSE_NODES must be set'],
+  [{ ANNALS_CLICKHOUSE_NODES: 'https://a:8443' }, 'ANNALS_CLICKHOUSE_CLUSTER must be set'],
+  [{ ANNALS_CLICKHOUSE_REPLICATED: 'true' }, 'ANNALS_CLICKHOUSE_CLUSTER must be set'],
+  [{ ANNALS_CLICKHOUSE_CLUSTER: "a'b", ANNALS_CLICKHOUSE_NODES: 'https://a:8443' }, 'ANNALS_CLICKHOUSE_CLUSTER must'],
+  [{ ANNALS_CLICKHOUSE_CLUSTER: 'audit', ANNALS_CLICKHOUSE_NODES: 'https://a:8443,http://b:8123' }, 'the scheme of'],
+])('the cluster %j is refused', (env, fault) => {
+  expect(() => readSettings({ ANNALS_CLICKHOUSE_URL: 'https://a:8443', ...env })).toThrow(fault);
+});
+
 test('a misspelt setting is noticed', () => {
   expect(unknownSettings({ ANNALS_PROT: '1', ANNALS_PORT: '1', HOME: '/' })).toEqual(['ANNALS_PROT']);
 });

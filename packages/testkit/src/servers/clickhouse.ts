@@ -59,11 +59,15 @@ export interface TestCluster extends AsyncDisposable {
 }
 
 /** Two shards in a cluster named `pair`. Each also knows of one named `twins`, in which they are replicas. */
-export async function startShards(): Promise<TestCluster> {
-  const ports = [await freePort(), await freePort()];
+function pairAndTwins(ports: number[]): string {
   const replicas = ports.map((port) => `<replica><host>127.0.0.1</host><port>${port}</port></replica>`);
   const pair = replicas.map((replica) => `<shard>${replica}</shard>`).join('');
-  const more = `<remote_servers><pair>${pair}</pair><twins><shard>${replicas.join('')}</shard></twins></remote_servers>`;
+  return `<remote_servers><pair>${pair}</pair><twins><shard>${replicas.join('')}</shard></twins></remote_servers>`;
+}
+
+export async function startShards(configurationFor = pairAndTwins): Promise<TestCluster> {
+  const ports = [await freePort(), await freePort()];
+  const more = configurationFor(ports);
   await using running = new AsyncDisposableStack();
   const shards = await Promise.all(
     ports.map(async (nativePort) => running.use(await startClickHouse({ more, nativePort }))),
