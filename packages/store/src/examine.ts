@@ -23,7 +23,7 @@ const mustWork = (check: Promise<unknown>, what: string, fix: string): Promise<F
     (error: Error) => fault(error.message, fix),
   );
 
-async function examineNode({ database, cluster }: Layout, node: Server): Promise<Finding[]> {
+async function examineNode({ name: own, database, cluster }: Layout, node: Server): Promise<Finding[]> {
   const grants = {
     [`ALTER DELETE ON ${database}.*`]: "Retention and erasure can't remove rows",
     'SELECT ON system.parts': "An erasure can't tell when its rows are off the disk, and never ends",
@@ -34,7 +34,11 @@ async function examineNode({ database, cluster }: Layout, node: Server): Promise
   const findings: Finding[] = [];
   for (const [grant, harm] of Object.entries(grants))
     if (!(await node.isGranted(grant))) findings.push(risk(harm, `Grant ${grant}${where}`));
-  // Not every user may see the disks.
+  // Not every user may see these two. An insert of no rows doesn't show the first.
+  const stuck = await node
+    .select('SELECT 1 FROM system.replicas WHERE database = {own:String} AND is_readonly', { own })
+    .catch(() => []);
+  if (stuck.length > 0) findings.push(fault(`Replicated tables are read-only${where}`, 'See that it reaches Keeper'));
   const disks = await node
     .select<{ name: string }>(`SELECT name FROM system.disks WHERE free_space < total_space * ${LEAST_FREE_SHARE}`)
     .catch(() => []);
