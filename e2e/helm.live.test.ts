@@ -159,6 +159,8 @@ describe('the Helm chart', () => {
 
   test.for([
     ['roles.ingestor-mqtt is not a role', { roles: { 'ingestor-mqtt': { enabled: true } } }],
+    ['roles.ingestor-sqs.enable is not a value', { roles: { 'ingestor-sqs': { enable: true } } }],
+    ['has ANNALS_CLICKHOUSE_URL in both', { settings: { ANNALS_CLICKHOUSE_URL: 'http://clickhouse:8123' } }],
     ['roles.ingestor-nats needs ANNALS_NATS_URL', { roles: { 'ingestor-nats': { enabled: true } } }],
     ['roles.query needs ANNALS_CLICKHOUSE_URL', { roles: { query: { secretKeys: ['AWS_SECRET_ACCESS_KEY'] } } }],
     ['roles.query needs ANNALS_STORAGE_TOKEN', { secretKeys: [] }],

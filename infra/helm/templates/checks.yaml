@@ -3,6 +3,11 @@
 {{- $stores := list "ANNALS_CLICKHOUSE_URL" "ANNALS_POSTGRES_URL" "ANNALS_LEDGER_KEY" "ANNALS_ADMIN_TOKEN" }}
 {{- $needs := dict "storage" $stores "query" $stores "ingestor-sqs" list }}
 {{- $needs = merge $needs (dict "ingestor-nats" (list "ANNALS_NATS_URL") "ingestor-kafka" (list "ANNALS_KAFKA_BROKERS") "ingestor-outbox" (list "ANNALS_OUTBOX_URL")) }}
+{{- range $name, $role := .Values.roles }}
+  {{- range keys (default dict $role) }}
+    {{- if not (hasKey $.Values.defaults .) }}{{ fail (printf "roles.%s.%s is not a value of a role" $name .) }}{{ end }}
+  {{- end }}
+{{- end }}
 {{- $roles := include "annals.roles" . | fromYaml }}
 {{- range $name, $role := $roles }}
   {{- $given := $role.secretKeys }}
@@ -13,6 +18,9 @@
     {{- $pattern := eq $setting "ANNALS_NATS_URL" | ternary "@" "://[^/@]*:[^/@]*@|[?&]password=" }}
     {{- if and $value (or $isSecret (regexMatch $pattern (toString $value))) }}
       {{- fail (printf "%s holds a secret, so it belongs in the Secret and in secretKeys" $setting) }}
+    {{- end }}
+    {{- if and $value (has $setting $role.secretKeys) }}
+      {{- fail (printf "roles.%s has %s in both settings and secretKeys" $name $setting) }}
     {{- end }}
   {{- end }}
   {{- if not (hasKey $needs $name) }}
