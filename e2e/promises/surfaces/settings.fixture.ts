@@ -12,10 +12,11 @@ function valuesOf(kind) {
   ];
 }
 
-/** Of the settings' definitions, by section. */
-export function settingsSurface(sections) {
+/** Of the settings' definitions, by section, and of the variables that no server reads. */
+export function settingsSurface(sections, others = {}) {
   const surface = new Surface();
   for (const [name, { kind, preset }] of Object.values(sections).flatMap(Object.entries))
     surface.add(name, preset === undefined ? 'no default' : `default ${preset}`, ...valuesOf(kind));
+  for (const name of Object.keys(others)) surface.add(name);
   return surface;
 }

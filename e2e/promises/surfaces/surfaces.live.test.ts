@@ -4,7 +4,7 @@ import { Annals, eventually, freshStores, lacks, natsBus, ROOT } from '@annals/t
 import { describe, test } from 'vitest';
 import { program } from '../../../packages/cli/src/program.ts';
 import * as wire from '../../../packages/ingest/src/remote/wire.ts';
-import { SECTIONS } from '../../../packages/runtime/src/settings/definitions.ts';
+import { OTHER_VARIABLES, SECTIONS } from '../../../packages/runtime/src/settings/definitions.ts';
 import document from '../../../services/query/openapi.json' with { type: 'json' };
 import { apiSurface } from './api.fixture.ts';
 import { clientSurface } from './client.fixture.ts';
@@ -25,7 +25,7 @@ describe('all that was promised is still there, and all that is there is promise
 
   test("storage's routes for other roles", () => hold('wire', wireSurface(wire)));
 
-  test('the settings', () => hold('settings', settingsSurface(SECTIONS)));
+  test('the settings', () => hold('settings', settingsSurface(SECTIONS, OTHER_VARIABLES)));
 
   test('the command line', () => hold('command-line', commandLineSurface(program)));
 

@@ -316,3 +316,14 @@ export const SECTIONS = {
     ),
   },
 } satisfies Record<string, Record<string, Setting<unknown>>>;
+
+/** Read by clients and by a checkout's scripts, and not by a server. */
+export const OTHER_VARIABLES: Record<string, Pick<Setting<unknown>, 'unset' | 'meaning'>> = {
+  ANNALS_URL: {
+    unset: '`http://127.0.0.1:8080`',
+    meaning: 'The server that a [client command](running.md#commands) calls.',
+  },
+  ANNALS_TOKEN: { unset: "a local server's admin token", meaning: 'The token that it calls with.' },
+  ANNALS_DEMO_DIR: { unset: '`.annals-demo` in the checkout', meaning: 'The data folder of `npm start`.' },
+  ANNALS_CACHE_DIR: { unset: '`~/.cache/annals`', meaning: "Where a checkout's scripts install what is missing." },
+};

@@ -1,5 +1,5 @@
 import { StartError } from '../errors.ts';
-import { SECTIONS } from './definitions.ts';
+import { OTHER_VARIABLES, SECTIONS } from './definitions.ts';
 import { checkTogether } from './together.ts';
 import type { Setting } from './types.ts';
 
@@ -14,9 +14,6 @@ export type Settings = {
 };
 
 const DEFINITIONS = new Map(Object.values(SECTIONS).flatMap((section) => Object.entries<Setting<unknown>>(section)));
-
-/** Read by the scripts and by clients, not by a server. */
-const OTHER_VARIABLES = ['ANNALS_CACHE_DIR', 'ANNALS_DEMO_DIR', 'ANNALS_URL', 'ANNALS_TOKEN'];
 
 /** An empty variable counts as unset. Throws one line that names the first bad setting. */
 export function readSettings(env: NodeJS.ProcessEnv): Settings {
@@ -35,6 +32,6 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
 /** Variables that look like settings and aren't: most likely misspelt. */
 export function unknownSettings(env: NodeJS.ProcessEnv): string[] {
   return Object.keys(env).filter(
-    (name) => name.startsWith('ANNALS_') && !DEFINITIONS.has(name) && !OTHER_VARIABLES.includes(name),
+    (name) => name.startsWith('ANNALS_') && !DEFINITIONS.has(name) && !(name in OTHER_VARIABLES),
   );
 }

@@ -1,4 +1,4 @@
-import { SECTIONS } from './definitions.ts';
+import { OTHER_VARIABLES, SECTIONS } from './definitions.ts';
 import type { Setting } from './types.ts';
 
 const INTRODUCTION = `# Settings
@@ -11,8 +11,8 @@ A bad value stops the start with one line that names it. An unknown \`ANNALS_*\`
 
 /** The settings page of the docs. */
 export function settingsReference(): string {
-  const sections = Object.entries(SECTIONS).map(([title, settings]) => {
-    const rows = Object.entries<Setting<unknown>>(settings).map(
+  const sections = Object.entries({ ...SECTIONS, 'Clients and scripts': OTHER_VARIABLES }).map(([title, settings]) => {
+    const rows = Object.entries<Partial<Setting<unknown>>>(settings).map(
       ([name, { preset, unset, meaning }]) => `| \`${name}\` | ${preset ? `\`${preset}\`` : unset} | ${meaning} |\n`,
     );
     return `## ${title}\n\n| Variable | Default | Meaning |\n| --- | --- | --- |\n${rows.join('')}`;
