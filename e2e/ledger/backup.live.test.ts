@@ -13,6 +13,7 @@ import {
   scratchFolder,
   startShards,
   times,
+  unique,
 } from '@annals/testkit';
 import { untilSettled } from '@annals/testkit/conformance';
 import { describe, expect, test } from 'vitest';
@@ -166,7 +167,16 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a 
     await cp(join(good, 'clickhouse.stubs.native.zst'), join(spoilt, 'clickhouse.leaves.native.zst'));
     expect(await empty.command(['restore', spoilt])).toMatchObject(refusal(2, /leaves.native.zst has changed/));
 
-    expect(await empty.command(['restore', good])).toMatchObject({ code: 0, stderr: '' });
+    await empty.command(['migrate']);
+    const url = new URL(empty.env.ANNALS_POSTGRES_URL);
+    url.username = unique('plain_');
+    await empty.sql.unsafe(`CREATE ROLE ${url.username} LOGIN PASSWORD '${url.password}'; GRANT USAGE ON SCHEMA annals TO ${url.username};
+      GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA annals TO ${url.username}`);
+    const restore = () => empty.command(['restore', good], { ANNALS_POSTGRES_URL: url.href });
+    expect(await restore()).toMatchObject(refusal(2, /needs UPDATE on all sequences/));
+    await empty.sql.unsafe(`GRANT UPDATE ON ALL SEQUENCES IN SCHEMA annals TO ${url.username}`);
+
+    expect(await restore()).toMatchObject({ code: 0, stderr: '' });
     expect(await empty.findings()).toMatchObject([
       { kind: 'rollback', sentence: expect.stringContaining('from a backup') },
     ]);

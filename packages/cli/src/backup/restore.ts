@@ -1,7 +1,14 @@
 import { createInterface } from 'node:readline';
 import { markRestored } from '@annals/custody';
 import { StartError } from '@annals/runtime';
-import { isClickHouseEmpty, isPostgresEmpty, loadClickHouse, loadPostgres, POSTGRES_VERSION } from '@annals/store';
+import {
+  isClickHouseEmpty,
+  isPostgresEmpty,
+  loadClickHouse,
+  loadPostgres,
+  maySetCounters,
+  POSTGRES_VERSION,
+} from '@annals/store';
 import { borrowLedger } from '../open-ledger.ts';
 import { Progress } from '../progress.ts';
 import { printable, write } from '../terminal.ts';
@@ -29,6 +36,10 @@ export async function restore(path: string, { move }: { move?: boolean }): Promi
   const tables = Object.keys(manifest.clickhouse.tables);
   if (!(await isPostgresEmpty(postgres))) throw notEmpty('Postgres');
   if (!(await isClickHouseEmpty(clickhouse, tables))) throw notEmpty('ClickHouse');
+  if (!(await maySetCounters(postgres)))
+    throw new StartError(
+      "A restore needs UPDATE on all sequences in Postgres' schema annals. Grant that, or run it as their owner",
+    );
 
   // With the signed trees first and Postgres last, stores that are half restored can't pass for a new log.
   for (const table of tables.toReversed()) {

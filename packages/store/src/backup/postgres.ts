@@ -49,6 +49,15 @@ async function hasRows(sql: Transaction): Promise<boolean> {
 
 export const isPostgresEmpty = async (postgres: Postgres): Promise<boolean> => !(await postgres.transaction(hasRows));
 
+/** Whether this user may set the counters, as a load must. */
+export const maySetCounters = async (postgres: Postgres): Promise<boolean> =>
+  (
+    await postgres.transaction(
+      (sql) => sql`SELECT FROM pg_sequence JOIN pg_class ON oid = seqrelid
+        WHERE relnamespace = 'annals'::regnamespace AND NOT has_sequence_privilege(seqrelid, 'UPDATE')`,
+    )
+  ).length === 0;
+
 async function load(sql: Transaction, table: string, lines: AsyncIterable<string>): Promise<void> {
   let [batch, size]: [string[], number] = [[], 0];
   async function insert(): Promise<void> {
