@@ -20,7 +20,7 @@ describe.skipIf(!JQ || lacks('nats', 'clickhouse', 'postgres')).concurrent('the 
     const eventIds = async () =>
       (await terminal.run('annals search --channel nats | jq -r .eventId')).trim().split('\n').sort();
 
-    let stop = terminal.start('mkdir safe; annals serve &');
+    let stop = terminal.start('annals serve &');
     await untilReady();
     await publish(0);
     await terminal.run(example('docs/backup.md#backing-up'));
