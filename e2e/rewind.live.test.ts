@@ -20,8 +20,9 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka'))('a rewind', ()
     await using nats = await natsBus();
     await using kafka = await kafkaBus();
     await using annals = await Annals.ready({ ...stores.env, ANNALS_STORAGE_TOKEN: 'secret' });
-    await nats.publish(times(10_510, nats.message));
+    await nats.publish(times(10_511, nats.message));
     await nats.manager.streams.purge(nats.stream, { seq: 11 });
+    await nats.manager.streams.deleteMessage(nats.stream, 20, false);
     await kafka.publish(times(8, kafka.message));
     await kafka.admin.deleteTopicRecords({ topic: kafka.address, partitions: [{ partition: 1, offset: '1' }] });
     const producer = kafka.kafka.producer({ transactionalId: unique('t'), maxInFlightRequests: 1, idempotent: true });
@@ -46,12 +47,19 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka'))('a rewind', ()
       0,
       'nats: 10,500 messages stored or there already, 0 quarantined',
       expect.stringContaining(`  Stream ${nats.stream} has dropped all before 2`),
+      `  Stream ${nats.stream} has dropped 1 from among its messages`,
       'kafka: 8 messages stored or there already, 0 quarantined',
       `  Partition 1 of ${kafka.address} has dropped all before offset 1`,
       '',
     ]);
     expect((await annals.request('/v1/stats?by=channel')).body.top).toMatchObject([{ count: 10_500 }, { count: 8 }]);
-    expect((await annalsCommand(['rewind', '--since', '0s'], env)).stdout).toMatch(/^nats: 0 .*\nkafka: 0 .*\n$/);
+    expect((await annalsCommand(['rewind', '--since', '0s'], env)).stdout).toMatch(/^nats: 0 .*\n.*\nkafka: 0 .*\n$/);
+    const nowhere = { ...env, ANNALS_NATS_SUBJECTS: unique('none'), ANNALS_KAFKA_TOPICS: unique('none') };
+    for (const bus of ['nats', 'kafka'])
+      expect(await annalsCommand(['rewind', bus, '--since', '1h'], nowhere)).toMatchObject({
+        code: 1,
+        stderr: expect.stringMatching(/^annals: No (stream|topic) /),
+      });
     expect(
       await annalsCommand(['rewind', 'nats', '--since', '1h'], { ...env, ANNALS_STORAGE_TOKEN: 'wrong' }),
     ).toMatchObject({

@@ -130,7 +130,7 @@ program
     'Store again what NATS or Kafka took from a time on, as after a restore. It doubles nothing, and can run beside `serve`.',
   )
   .addArgument(new Argument('[bus...]', 'with none named, each that is set').choices(['nats', 'kafka']))
-  .option('--from <time>', "this date or time, by the broker's timestamps")
+  .option('--from <time>', "this date or time, by the bus's timestamps. On Kafka, publishers set those")
   .addOption(new Option('--since <span>', 'the last 30m, 12h, 7d or 2w').argParser(ago).conflicts('from'))
   .addHelpText(
     'after',

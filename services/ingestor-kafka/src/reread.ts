@@ -38,22 +38,28 @@ async function readSpans(consumer: Consumer, topics: string[], spans: Span[], in
   consumer.on('error', (error) => broken.abort(error));
   // The client fetches nothing until its stream has a listener.
   messages.on('readable', () => {});
-  // The last offsets may hold no message, but a transaction's marker. So the end shows only in how far it has fetched.
+  const unfinished = new Map(spans.filter(({ offset, end }) => offset < end).map((span) => [keyOf(span), span]));
+  // The last offsets may hold no message, but a transaction's marker. Then the end shows only in how far it has fetched.
   const isFetched = (span: Span): boolean => (messages.offsetsToFetch.get(keyOf(span)) ?? -1n) >= span.end;
-  const ends = new Map(spans.map((span) => [keyOf(span), span.end]));
-  for (let lastAt = performance.now(); await intake.room(); ) {
-    broken.signal.throwIfAborted();
+  let left = Number.POSITIVE_INFINITY;
+  for (let lastAt = performance.now(); unfinished.size > 0 && left > 0 && (await intake.room()); ) {
     const message = messages.read();
-    if (message) {
-      if (message.offset < (ends.get(keyOf(message)) ?? 0n)) intake.accept(arrivalOf(message));
+    const span = message && unfinished.get(keyOf(message));
+    if (message) left--;
+    if (span) {
+      if (message.offset < span.end) intake.accept(arrivalOf(message));
+      if (message.offset >= span.end - 1n) unfinished.delete(keyOf(span));
       lastAt = performance.now();
-      continue;
+    } else if (performance.now() - lastAt > STALLED_MS) {
+      throw new Outage('Kafka stopped giving messages. Run this again');
+    } else if (left === Number.POSITIVE_INFINITY && unfinished.values().every(isFetched)) {
+      // After this, what had been fetched by then has reached the stream.
+      await pause(LOOK_EVERY_MS);
+      left = messages.readableLength;
+    } else if (!message) {
+      await pause(LOOK_EVERY_MS);
     }
-    const isAllFetched = spans.every(isFetched);
-    if (performance.now() - lastAt > STALLED_MS) throw new Outage('Kafka stopped giving messages. Run this again');
-    // After this, what had been fetched by then has reached the stream.
-    await pause(LOOK_EVERY_MS);
-    if (isAllFetched && messages.readableLength === 0 && !messages.destroyed) return;
+    broken.signal.throwIfAborted();
   }
 }
 
@@ -63,7 +69,8 @@ export async function rereadKafka(settings: Settings, from: number, intake: Inta
   const consumer = newConsumer(settings, `${group}-rewind-${randomBytes(4).toString('hex')}`);
   try {
     const topics = [...(await layoutOf(consumer, wanted, true)).keys()];
-    const spans = topics.length > 0 ? await spansFrom(consumer, topics, from) : [];
+    if (topics.length === 0) throw new Outage('No topic of ANNALS_KAFKA_TOPICS exists');
+    const spans = await spansFrom(consumer, topics, from);
     if (spans.some(({ offset, end }) => offset < end)) await readSpans(consumer, topics, spans, intake);
     return [
       ...wanted.filter((topic) => !topics.includes(topic)).map((topic) => `Topic ${topic} doesn't exist`),

@@ -56,12 +56,15 @@ async function rereadFeed(
   }
 }
 
-function gapsIn({ stream: { config, state } }: Feed, from: number): string[] {
+function gapsIn({ stream: { config, state, created } }: Feed, from: number): string[] {
   if (config.retention === RetentionPolicy.Interest) return [`Stream ${config.name} keeps no message that was acked`];
-  if (state.first_seq <= 1) return [];
-  if (state.messages === 0) return [`Stream ${config.name} has dropped all of its messages`];
-  const first = new Date(state.first_ts);
-  return first.getTime() > from ? [`Stream ${config.name} has dropped all before ${first.toISOString()}`] : [];
+  const gaps: string[] = [];
+  const [made, first] = [new Date(created), new Date(state.first_ts)];
+  if (state.first_seq > 1 && state.messages === 0) gaps.push('has dropped all of its messages');
+  else if (state.first_seq > 1 && first.getTime() > from) gaps.push(`has dropped all before ${first.toISOString()}`);
+  else if (made.getTime() > from) gaps.push(`was created only at ${made.toISOString()}`);
+  if (state.num_deleted > 0) gaps.push(`has dropped ${state.num_deleted} from among its messages`);
+  return gaps.map((gap) => `Stream ${config.name} ${gap}`);
 }
 
 export async function rereadNats(settings: Settings, from: number, intake: Intake<unknown>): Promise<string[]> {
@@ -69,6 +72,7 @@ export async function rereadNats(settings: Settings, from: number, intake: Intak
   try {
     const manager = await jetstreamManager(nats);
     const { feeds, faults } = await discover(manager, settings.ANNALS_NATS_SUBJECTS, settings.ANNALS_NATS_CONSUMER);
+    if (feeds.length === 0) throw new Outage('No stream that can be read holds any of ANNALS_NATS_SUBJECTS');
     for (const feed of feeds) await rereadFeed(nats, manager, feed, from, intake);
     return [...faults.map(({ what }) => what), ...new Set(feeds.flatMap((feed) => gapsIn(feed, from)))];
   } finally {
