@@ -1,6 +1,7 @@
 import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
+  ANNALS_LEDGER_KEY,
   Annals,
   annalsCommand,
   cloudEvent,
@@ -150,10 +151,14 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a 
     expect(await racing).toMatchObject(refusal(1, /Rows were removed/));
     expect(await empty.command(['restore', raced])).toMatchObject(refusal(2, /a backup that came to its end/));
 
+    const { job } = await annals.exported({ eventId: 'kept' });
+    const raw = Buffer.from('é\n'.repeat(250_000));
+    await log.sql`INSERT INTO annals.dead_letters (id, channel, address, position, format, reason, message, attempts, rules, raw)
+      SELECT gen_random_uuid(), 'nats', 'a', n, 'native', 'not_json', repeat('😀', 9999), 1, '{}', ${raw} FROM generate_series(1, 5) AS n`;
     await log.untilAtRest();
     await log.command(['backup', good]);
     expect(await log.command(['backup', good])).toMatchObject(refusal(2, /good is not empty/));
-    expect(await log.command(['restore', good])).toMatchObject(refusal(2, /Postgres is not empty/));
+    expect(await log.command(['restore', good])).toMatchObject(refusal(2, /ClickHouse is not empty/));
     expect(await empty.command(['restore', good], { ANNALS_LEDGER_KEY: 'ab'.repeat(32) })).toMatchObject(
       refusal(2, /holds this backup's key/),
     );
@@ -172,11 +177,14 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a 
     url.username = unique('plain_');
     await empty.sql.unsafe(`CREATE ROLE ${url.username} LOGIN PASSWORD '${url.password}'; GRANT USAGE ON SCHEMA annals TO ${url.username};
       GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA annals TO ${url.username}`);
-    const restore = () => empty.command(['restore', good], { ANNALS_POSTGRES_URL: url.href });
+    const rotated = { ANNALS_POSTGRES_URL: url.href, ANNALS_LEDGER_KEY: `${'ab'.repeat(32)},${ANNALS_LEDGER_KEY}` };
+    const restore = () => empty.command(['restore', good], rotated);
     expect(await restore()).toMatchObject(refusal(2, /needs UPDATE on all sequences/));
     await empty.sql.unsafe(`GRANT UPDATE ON ALL SEQUENCES IN SCHEMA annals TO ${url.username}`);
 
-    expect(await restore()).toMatchObject({ code: 0, stderr: '' });
+    expect(await restore()).toMatchObject({ code: 0, stdout: expect.stringContaining('back at an earlier key') });
+    const letters = ({ sql }) => sql`SELECT id, message, md5(raw) FROM annals.dead_letters ORDER BY id`;
+    expect([...(await letters(empty))]).toEqual([...(await letters(log))]);
     expect(await empty.findings()).toMatchObject([
       { kind: 'rollback', sentence: expect.stringContaining('from a backup') },
     ]);
@@ -185,6 +193,28 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a 
       expect((await restored.request('/readyz')).body.warnings.join()).toContain('rolled back'),
     );
     expect(await eventIds(restored)).toEqual(['kept']);
+    expect((await restored.request(`/v1/exports/${job.id}/download`)).status).toBe(410);
+  });
+
+  test('whose restore breaks off leaves stores in which no log can begin', async () => {
+    await using log = await freshLog();
+    await using half = await freshLog();
+    await store(await log.serve(), event('first'));
+    const folder = join(log.folder, 'backup');
+    await log.command(['backup', folder]);
+
+    await using link = await FaultyLink.to(half.env.ANNALS_CLICKHOUSE_URL);
+    const held = link.stallAt('audit_events FORMAT Native');
+    const restoring = half.command(['restore', '--move', folder], { ANNALS_CLICKHOUSE_URL: link.address });
+    await held;
+    link.cut();
+
+    expect(await restoring).toMatchObject(refusal(1, /The restore broke off: drop both databases/));
+    expect(await half.command(['restore', folder])).toMatchObject(refusal(2, /Postgres is not empty/));
+    expect(await half.command(['ledger', 'restart', '--reason', 'Why', '--confirm', '0'])).toMatchObject(
+      refusal(1, /one broke off/),
+    );
+    await (await half.start()).untilUnready(/one broke off/);
   });
 
   test('fails if ClickHouse does in the middle of a table', async () => {

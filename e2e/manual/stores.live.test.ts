@@ -31,7 +31,9 @@ describe.skipIf(!JQ || lacks('nats', 'clickhouse', 'postgres')).concurrent('the 
     stop = terminal.start(example('docs/backup.md#restoring'));
     await untilReady();
     expect(await eventIds()).toHaveLength(5);
-    expect(await terminal.run(example('docs/backup.md#restoring:2'))).toMatch(/nats: 10 messages.*No finding\n$/s);
+    expect(await terminal.run(example('docs/backup.md#restoring:2'))).toMatch(
+      /nats: 10 messages.*was created only at.*No finding\n$/s,
+    );
     expect(await eventIds()).toEqual(times(10, bus.eventId).sort());
     await stop();
 

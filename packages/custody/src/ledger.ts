@@ -31,6 +31,8 @@ const SEALING_PATIENCE_MS = 30_000;
 export const WRONG_KEY =
   "ANNALS_LEDGER_KEY doesn't hold this log's key. Every process that reaches the stores needs the same one, from that setting or from ledger-key in a shared data folder";
 export const TAMPERED = 'The ledger has been changed outside Annals. Run `annals verify`';
+const HEADLESS =
+  'The ledger is empty and has no head. Unless a restore is running, one broke off or Postgres was changed outside Annals. Restore into new databases';
 
 /** This process's keys, the one to use next first. It is asked again after each decree, since a rotation may have added one. */
 export type Keyring = () => Promise<LedgerKey[]>;
@@ -236,6 +238,6 @@ export class Ledger {
         await enact(locked, key, { deed: { kind: 'origin', origin: newOrigin(), kept: null, reason: null, ...keys } });
       return locked.exists;
     });
-    if (!isThere) throw new Outage(TAMPERED);
+    if (!isThere) throw new Outage(HEADLESS);
   }
 }

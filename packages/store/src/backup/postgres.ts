@@ -18,14 +18,11 @@ async function tablesIn(sql: Transaction): Promise<string[]> {
   return found.map(({ name }) => name);
 }
 
-/** JSON may hold these two as they are, and Node's `readline` ends a line at each. */
-const oneLine = (json: string): string => json.replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029');
-
 async function* linesOf(sql: Transaction, table: string): AsyncGenerator<string> {
   await sql`DECLARE dump CURSOR FOR SELECT row_to_json(one)::text AS line FROM annals.${sql(table)} AS one`;
   const fetch = `FETCH ${table === 'dead_letters' ? LETTERS_A_FETCH : ROWS_A_FETCH} FROM dump`;
   for (let rows = await sql.unsafe(fetch); rows.length > 0; rows = await sql.unsafe(fetch))
-    yield rows.map(({ line }) => `${oneLine(line)}\n`).join('');
+    yield rows.map(({ line }) => `${line}\n`).join('');
   await sql`CLOSE dump`;
 }
 
@@ -47,44 +44,55 @@ async function hasRows(sql: Transaction): Promise<boolean> {
   return false;
 }
 
-export const isPostgresEmpty = async (postgres: Postgres): Promise<boolean> => !(await postgres.transaction(hasRows));
-
 /** Whether this user may set the counters, as a load must. */
-export const maySetCounters = async (postgres: Postgres): Promise<boolean> =>
-  (
-    await postgres.transaction(
-      (sql) => sql`SELECT FROM pg_sequence JOIN pg_class ON oid = seqrelid
-        WHERE relnamespace = 'annals'::regnamespace AND NOT has_sequence_privilege(seqrelid, 'UPDATE')`,
-    )
-  ).length === 0;
+export async function maySetCounters(postgres: Postgres): Promise<boolean> {
+  const denied = await postgres.transaction(
+    (sql) => sql`SELECT FROM pg_sequence JOIN pg_class ON oid = seqrelid
+      WHERE relnamespace = 'annals'::regnamespace AND NOT has_sequence_privilege(seqrelid, 'UPDATE')`,
+  );
+  return denied.length === 0;
+}
 
-async function load(sql: Transaction, table: string, lines: AsyncIterable<string>): Promise<void> {
-  let [batch, size]: [string[], number] = [[], 0];
-  async function insert(): Promise<void> {
+/**
+ * Takes away the ledger's head, which only the end of a load puts back. Without it no log can begin, so stores that are
+ * half restored can't pass for one. False if Postgres isn't new.
+ */
+export function claimPostgres(postgres: Postgres): Promise<boolean> {
+  return postgres.locking(async (sql) => {
+    const heads = await sql`SELECT FROM annals.ledger FOR UPDATE`;
+    if (heads.length === 0 || (await hasRows(sql))) return false;
+    await sql`DELETE FROM annals.ledger`;
+    return true;
+  });
+}
+
+async function load(sql: Transaction, table: string, text: AsyncIterable<string>): Promise<void> {
+  async function insert(lines: string): Promise<void> {
+    const list = `[${lines.trim().replaceAll('\n', ',')}]`;
     await sql`INSERT INTO annals.${sql(table)} OVERRIDING SYSTEM VALUE
-      SELECT * FROM json_populate_recordset(NULL::annals.${sql(table)}, ${`[${batch}]`}::text::json)`;
-    [batch, size] = [[], 0];
+      SELECT * FROM json_populate_recordset(NULL::annals.${sql(table)}, ${list}::text::json)`;
   }
-  for await (const line of lines) {
-    batch.push(line);
-    size += line.length;
-    if (size >= CHARACTERS_AN_INSERT) await insert();
+  let batch = '';
+  for await (const chunk of text) {
+    const cut = batch.length < CHARACTERS_AN_INSERT ? -1 : chunk.indexOf('\n');
+    if (cut >= 0) await insert(batch + chunk.slice(0, cut));
+    batch = cut >= 0 ? chunk.slice(cut) : batch + chunk;
   }
-  await insert();
+  await insert(batch);
   const counters = await sql<{ name: string }[]>`
     SELECT attname AS name FROM pg_attribute WHERE attrelid = ${`annals.${table}`}::text::regclass AND attidentity <> ''`;
   for (const { name } of counters)
     await sql`SELECT setval(pg_get_serial_sequence(${`annals.${table}`}, ${name}), max(${sql(name)})) FROM annals.${sql(table)}`;
 }
 
-/** Fills every table or none. False if one has rows already. */
-export function loadPostgres(postgres: Postgres, open: (table: string) => AsyncIterable<string>): Promise<boolean> {
+/** Fills every table of a Postgres that has been claimed, or none. */
+export function loadPostgres(
+  postgres: Postgres,
+  open: (table: string) => AsyncIterable<string>,
+  { keepsExports }: { keepsExports: boolean },
+): Promise<void> {
   return postgres.lengthy(async (sql) => {
-    // This also locks out a process that would begin a log here meanwhile.
-    await sql`SELECT FROM annals.ledger FOR UPDATE`;
-    if (await hasRows(sql)) return false;
-    await sql`DELETE FROM annals.ledger`;
     for (const table of await tablesIn(sql)) await load(sql, table, open(table));
-    return true;
+    if (!keepsExports) await sql`UPDATE annals.exports SET expires_at = now() WHERE expires_at > now()`;
   });
 }
