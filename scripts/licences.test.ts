@@ -25,7 +25,7 @@ function installed() {
 
 /** These are development dependencies to pnpm, so the list is the one that Vite writes beside the bundle. */
 function bundled() {
-  const notices = readFileSync(join(ROOT, 'packages/console/dist/.vite/license.md'), 'utf8');
+  const notices = readFileSync(join(ROOT, 'packages/console/dist/licenses.md'), 'utf8');
   return Array.from(notices.matchAll(/^## (\S+) - \S+(?: \((.+)\))?$/gm), ([, name, license]) => ({ name, license }));
 }
 
