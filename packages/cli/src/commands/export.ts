@@ -62,7 +62,7 @@ async function save(path: string, manifest: Manifest, file: string, bar: Progres
 async function isFolder(output: string): Promise<boolean> {
   const [found, parent] = await Promise.all([output, dirname(output)].map((path) => stat(path).catch(() => null)));
   if (found?.isDirectory()) return true;
-  if (output === '-' || output.startsWith('/dev/') || (found && !found.isFile())) {
+  if (output === '-' || /^\/dev\/(?!shm\/)/.test(output) || (found && !found.isFile())) {
     throw new StartError('--output must be a file or a folder. For rows in a pipe, use: annals search');
   }
   if (output.endsWith('/') || !parent?.isDirectory()) throw new StartError(`There is no folder for ${output}`);
