@@ -8,8 +8,13 @@ function user(name: string, grants: readonly string[]): string {
   return `<${name}><password/><profile>default</profile>${queries && `<grants>${queries}</grants>`}</${name}>`;
 }
 
+/** For a test's few rows, compiling a query takes longer than running it. */
+const PROFILE = ['expressions', 'aggregate_expressions', 'sort_description']
+  .map((what) => `<compile_${what}>0</compile_${what}>`)
+  .join('');
+
 /** `least` has the grants that docs/running.md lists, and `appender` too few. */
-const USERS = `<clickhouse><profiles><default/></profiles><users>
+const USERS = `<clickhouse><profiles><default>${PROFILE}</default></profiles><users>
   ${user('default', [])}
   ${user('least', ['SELECT, INSERT, ALTER DELETE ON test_*.*', 'SELECT ON system.parts', 'SELECT ON system.processes'])}
   ${user('appender', ['SELECT, INSERT ON test_*.*'])}
