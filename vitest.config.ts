@@ -6,7 +6,7 @@ const IGNORED = ['**/node_modules/**', '**/.annals*/**'];
 export default defineConfig({
   test: {
     // A live test spends most of its time waiting on other processes.
-    maxWorkers: 4,
+    maxWorkers: 3,
     globalSetup: 'packages/testkit/src/bundle.ts',
     projects: [
       { test: { name: 'unit', isolate: false, exclude: [...IGNORED, LIVE], testTimeout: 60_000 } },

@@ -19,14 +19,6 @@ export default async function bundleCommand(): Promise<void> {
           handler: (code, id) => code.replaceAll('import.meta.url', JSON.stringify(pathToFileURL(id))),
         },
       },
-      {
-        // Not having to grow it saves a short-lived process a tenth of its CPU.
-        name: "start with the young heap's full size",
-        transform: {
-          filter: { id: /\/packages\/cli\/src\/main\.ts$/ },
-          handler: (code) => code.replace(/--max(-semi-space-size=\d+)/, '$& --min$1'),
-        },
-      },
     ],
     output: { dir, cleanDir: true },
   });
