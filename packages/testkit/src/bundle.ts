@@ -1,13 +1,35 @@
-import { chmod } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { build } from 'rolldown';
 import { ROOT } from './command.ts';
+import { run } from './servers/install.ts';
+
+const MAIN = `${ROOT}packages/cli/src/main.ts`;
+
+/**
+ * Writes a script that starts the bundle with less CPU. Some builds of Node compile their own library at each start,
+ * which an empty snapshot saves, and a young heap of its full size needn't grow.
+ */
+async function writeStarter(dir: string): Promise<string> {
+  const [, size] = /^#!.* --max-semi-space-size=(\d+)\n/.exec(await readFile(MAIN, 'utf8')) ?? [];
+  const flags = [
+    `--max-semi-space-size=${size}`,
+    `--min-semi-space-size=${size}`,
+    '--snapshot-blob',
+    `${dir}/node.blob`,
+  ];
+  await writeFile(`${dir}/empty.cjs`, '');
+  await run(process.execPath, [...flags, '--build-snapshot', `${dir}/empty.cjs`]);
+  const words = [process.execPath, ...flags, `${dir}/main.js`].map((word) => `'${word.replaceAll("'", "'\\''")}'`);
+  await writeFile(`${dir}/annals`, `#!/bin/sh\nexec ${words.join(' ')} "$@"\n`, { mode: 0o755 });
+  return `${dir}/annals`;
+}
 
 /** The tests start `annals` hundreds of times. As a bundle it starts sooner, having no modules to look for. */
 export default async function bundleCommand(): Promise<void> {
   const dir = `${ROOT}packages/cli/dist`;
   await build({
-    input: `${ROOT}packages/cli/src/main.ts`,
+    input: MAIN,
     platform: 'node',
     // These load files that lie beside their code. They are matched once they are resolved to a path.
     external: [/\/ffi-rs\//, /\/chdb\//, /\/@platformatic\/kafka\//],
@@ -22,6 +44,5 @@ export default async function bundleCommand(): Promise<void> {
     ],
     output: { dir, cleanDir: true },
   });
-  process.env.TEST_COMMAND = `${dir}/main.js`;
-  await chmod(process.env.TEST_COMMAND, 0o755);
+  process.env.TEST_COMMAND = await writeStarter(dir);
 }

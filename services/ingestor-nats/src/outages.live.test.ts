@@ -18,7 +18,7 @@ const LOST = 'annals_messages_lost_total';
 const untilLag = (annals, lag) =>
   eventually(async () => expect(await annals.metric('annals_source_lag_messages')).toBe(lag));
 
-describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('the NATS ingestor', () => {
+describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS ingestor', () => {
   test("outlasts more failed reconnects than the client's own ten, and says so once NATS is back", async () => {
     await using server = await startNats();
     await using stores = await freshStores();

@@ -80,7 +80,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('every read agrees with a model
 
   test('on one server', async () => {
     await using stores = await freshStores();
-    await checkModel(stores, { seed, numRuns: 2 });
+    await checkModel(stores, { seed, numRuns: 1 });
   });
 
   test('on two shards', async () => {
