@@ -67,4 +67,30 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka'))('a rewind', ()
       stdout: '',
     });
   });
+
+  test.each([
+    ['NATS', natsBus],
+    ['Kafka', kafkaBus],
+  ])('of %s ends while publishers go on, with all that came before it', async (_, open) => {
+    await using stores = await freshStores();
+    await using bus = await open();
+    await using annals = await Annals.ready({ ...stores.env, ANNALS_STORAGE_TOKEN: 'secret' });
+    await bus.publish(times(200, bus.message));
+    const env = { ...bus.env, ANNALS_STORAGE_URL: annals.url, ANNALS_STORAGE_TOKEN: 'secret' };
+
+    let ended = false;
+    const rewinding = annalsCommand(['rewind', '--since', '1h'], env).finally(() => {
+      ended = true;
+    });
+    let sent = 200;
+    await Promise.all(
+      times(4, async () => {
+        while (!ended) await bus.publish([bus.message(sent++)]);
+      }),
+    );
+
+    expect((await rewinding).code).toBe(0);
+    const stored = (await annals.events()).map(({ eventId }) => eventId);
+    expect(stored).toEqual(expect.arrayContaining(times(200, bus.eventId)));
+  });
 });
