@@ -180,4 +180,17 @@ export const MIGRATIONS: Migration[] = [
       `CREATE INDEX ON annals.removal_jobs (requested_at) WHERE status IN ('queued', 'running')`,
     ],
   },
+  {
+    name: 'background verification',
+    statements: [
+      // Its one row is the latest result of the background verifier, from whichever process ran it.
+      `CREATE TABLE annals.background_verification (
+        is_only boolean PRIMARY KEY DEFAULT true CHECK (is_only),
+        findings integer NOT NULL,
+        -- False while the round that reported these findings is still under way.
+        is_complete boolean NOT NULL,
+        checked_at timestamptz(3) NOT NULL
+      )`,
+    ],
+  },
 ];
