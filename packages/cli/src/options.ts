@@ -10,6 +10,7 @@ const HINTS: Record<string, string> = {
   action: 'create, read, update, delete or other',
   resource: 'the kind of entity, such as patient_record',
   dataSubjectId: 'the person whom it is about',
+  person: 'an actor id, actor email, data subject or resource id',
   channel: 'how it arrived, such as kafka',
   country: 'an ISO code, such as SE',
   changedField: 'a field that it changed',
@@ -50,7 +51,7 @@ export function boundOf(text: string | undefined, end: 'from' | 'to'): number | 
 /** Gives a command the filters of `/v1/events`, with its arguments as `q`. */
 export function withRowFilters(command: Command): Command {
   command
-    .argument('[words...]', 'all of these, in the subject, changes, context or payload')
+    .argument('[words...]', 'all of these, in the type, ids, emails, subject, changes, context or payload')
     .optionsGroup('Filters (repeat one for any of several values):')
     .addOption(new Option('--since <span>', 'in the last 30m, 12h, 7d or 2w').argParser(ago).conflicts('from'))
     .option('--from <time>', 'at or after this date or time')

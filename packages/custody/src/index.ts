@@ -2,7 +2,6 @@ export * from './batch.ts';
 export * from './erased.ts';
 export * from './examine.ts';
 export * from './feed.ts';
-export * from './holds.ts';
 export * from './ledger.ts';
 export * from './prove.ts';
 export * from './rekey.ts';

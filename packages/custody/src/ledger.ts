@@ -10,7 +10,7 @@ import {
   Unproven,
 } from '@annals/ledger';
 import type { OwnEvent } from '@annals/own-events';
-import { keepsAllOf, type Policy } from '@annals/record';
+import { CLOUDEVENTS_MONTHS, DEFAULT_MONTHS, keepsAllOf, type Policy } from '@annals/record';
 import { Outage, pause, type Settings } from '@annals/runtime';
 import {
   type Head,
@@ -105,7 +105,11 @@ export class Ledger {
     this.stores = stores;
     this.keyring = keyring;
     this.settings = settings;
-    this.configured = { months: settings.ANNALS_RETENTION_MONTHS, rules: settings.ANNALS_RETENTION_RULES ?? [] };
+    this.configured = {
+      months: settings.ANNALS_RETENTION_MONTHS ?? DEFAULT_MONTHS,
+      cloudEventsMonths: settings.ANNALS_RETENTION_MONTHS ?? CLOUDEVENTS_MONTHS,
+      rules: settings.ANNALS_RETENTION_RULES ?? [],
+    };
   }
 
   /** As it was last read. Whatever is done on it must be checked against the head, under the ledger's lock. */

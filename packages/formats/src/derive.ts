@@ -1,5 +1,5 @@
 // Facts that a message leaves unstated, read from its type and its redacted JSON.
-import { type Action, asText, cut, type Json, LIMITS, member, REDACTED, remember, wordsOf } from '@annals/record';
+import { type Action, asText, cut, type Json, LIMITS, member, REDACTED, remember, typeWords } from '@annals/record';
 
 const VERBS: [Action, string[]][] = [
   ['create', ['created', 'added', 'post']],
@@ -9,10 +9,8 @@ const VERBS: [Action, string[]][] = [
 ];
 const SUBJECT_WORDS = ['name', 'number', 'code', 'slug', 'email'];
 
-export const withoutVersion = (type: string): string => type.replace(/\.v\d+$/i, '');
-
 export const actionOf: (eventType: string) => Action = remember((eventType) => {
-  const verb = wordsOf(withoutVersion(eventType)).at(-1) ?? '';
+  const verb = typeWords(eventType).at(-1) ?? '';
   return VERBS.find(([, verbs]) => verbs.includes(verb))?.[0] ?? 'other';
 });
 

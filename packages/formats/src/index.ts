@@ -1,6 +1,5 @@
 export { type Pointer, unpack, unwrap } from './audi/unwrap.ts';
 export { isBinaryMode } from './cloudevents/binary-mode.ts';
-export { withoutVersion } from './derive.ts';
 export { ENTITY_VERBS } from './entity-audited.ts';
 export * from './event-id.ts';
 export { readNative } from './native.ts';

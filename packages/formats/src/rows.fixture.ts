@@ -1,13 +1,4 @@
-import {
-  FACT_KINDS,
-  type Facts,
-  type Format,
-  fanOut,
-  hashOfFacts,
-  type Message,
-  rowIdsOf,
-  toUuid,
-} from '@annals/record';
+import { FACT_KINDS, type Facts, type Format, fanOutRows, hashOfFacts, type Message, toUuid } from '@annals/record';
 import { normalise } from './normalise.ts';
 import { BUILT_IN_RULES, type Rules } from './rules.ts';
 
@@ -28,10 +19,7 @@ export function rowsOf(
   const { records, rejection } = normalise(format, messageOf(body, envelope), rules);
   if (rejection) throw new Error(`${rejection.reason}: ${rejection.message}`);
   return records
-    .flatMap((record) => {
-      const ids = rowIdsOf(record);
-      return Array.from(fanOut(record, record.facts.occurredAt ?? 0), (facts, at) => ({ id: ids[at] ?? '', facts }));
-    })
+    .flatMap((record) => [...fanOutRows(record, record.facts.occurredAt ?? 0)])
     .map(({ id, facts }) => {
       const parsed = Object.entries(facts).map(([name, value]) => [
         name,

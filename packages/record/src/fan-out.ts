@@ -49,9 +49,11 @@ export function factsOfRows(record: AuditRecord, occurredAt: number): (index: nu
 
 export const rowCountOf = ({ entities }: AuditRecord): number => Math.max(entities.length, 1);
 
-export function* fanOut(record: AuditRecord, occurredAt: number): Generator<Facts> {
+/** The id and the facts of each of a record's rows. */
+export function* fanOutRows(record: AuditRecord, occurredAt: number): Generator<{ id: string; facts: Facts }> {
   const factsAt = factsOfRows(record, occurredAt);
-  for (let index = 0; index < rowCountOf(record); index++) yield factsAt(index);
+  for (let index = 0; index < rowCountOf(record); index++)
+    yield { id: rowId(record, record.entities[index]?.id ?? null), facts: factsAt(index) };
 }
 
 /** About how many bytes the record's rows take, worked out without making them. */

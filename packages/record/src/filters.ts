@@ -3,7 +3,7 @@ import type { Facts } from './record.ts';
 /** The type of the rows that record reads of the log. Lists leave them out unless `eventType` names it. */
 export const READ_EVENT_TYPE = 'AUDIT_LOG_READ';
 
-/** The facts that a filter of the same name matches exactly. */
+/** The facts that have a filter of the same name. */
 export const MATCHED_FACTS = [
   'tenantId',
   'projectId',
@@ -26,7 +26,15 @@ export const MATCHED_FACTS = [
 ] as const satisfies (keyof Facts)[];
 
 /** The filters that take a list of values. */
-export const LIST_FILTERS = [...MATCHED_FACTS, 'statusCode', 'channel', 'country', 'changedField', 'q'] as const;
+export const LIST_FILTERS = [
+  ...MATCHED_FACTS,
+  'person',
+  'statusCode',
+  'channel',
+  'country',
+  'changedField',
+  'q',
+] as const;
 
 /** A row passes if one of its versions passes every filter. Within a filter, it may have any of the values. */
 export type Filters = {
@@ -39,7 +47,3 @@ export type Filters = {
   /** Leaves out the row that records this export's request, which would otherwise be in it or not by chance. */
   exceptExport?: string;
 };
-
-/** `wanted` is a type, or a prefix such as `keys.*`. */
-export const matchesType = (wanted: string, eventType: string): boolean =>
-  wanted.endsWith('*') ? eventType.startsWith(wanted.slice(0, -1)) : eventType === wanted;

@@ -26,7 +26,12 @@ export const filterFields = z.object({
     (typeof MATCHED_FACTS)[number],
     typeof texts
   >),
-  eventType: texts.describe('A type, or a prefix such as keys.*'),
+  eventType: texts.describe(
+    "A type, or a prefix such as keys.*. It also matches the publisher's own name for a renamed CloudEvent",
+  ),
+  person: texts.describe(
+    'An actorId, actorEmail, dataSubjectId or resourceId. An email address matches in any letter case',
+  ),
   action: anyOf(choice(ACTIONS)),
   actorType: anyOf(choice(ACTOR_TYPES)),
   // A method is stored as it was sent.
@@ -41,7 +46,7 @@ export const filterFields = z.object({
   q: repeated(words)
     .refine((searches) => searches.length <= MOST_SEARCHES, `may be given ${MOST_SEARCHES} times at most`)
     .optional()
-    .describe('All of these words, in any letter case, in the subject, changes, context or payload'),
+    .describe('All of these words, in any letter case, in the type, ids, emails, subject, changes, context or payload'),
 });
 
 function either<T>(name: string, value: T | undefined, alias: string, aliased: T | undefined): T | undefined {

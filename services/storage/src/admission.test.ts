@@ -15,7 +15,11 @@ function recordOf(fields) {
 }
 
 const pack = (records, { enrich = unknown, address = 'a', months = 24 } = {}) =>
-  new Admission({ configured: { months, rules: [] } }, null, enrich).pack({ channel: 'nats', address, records });
+  new Admission({ configured: { months, rules: [] }, settings: {} }, null, enrich).pack({
+    channel: 'nats',
+    address,
+    records,
+  });
 
 const bytesAt = ({ content }, index) => {
   const { buffer, start, end } = content.bytesAt(index);

@@ -1,14 +1,18 @@
 // Which records may be stored, and for how long.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { covers, type ErasedRows, type Footing, type Ledger } from '@annals/custody';
+import type { ErasedRows, Footing, Ledger } from '@annals/custody';
 import type { Delivery } from '@annals/ingest';
 import {
   type AuditRecord,
-  fanOut,
+  type Channel,
+  fanOutRows,
   isExpired,
+  matchesFilters,
   monthOf,
   nameOfMonth,
+  publisherType,
   type Rejection,
+  type RetentionKey,
   retentionMonths,
   rowCountOf,
   rowIdsOf,
@@ -33,6 +37,7 @@ export function refuseSweptMonth({ head: { sweepMonth } }: Footing, entries: rea
 /** A record that waits as it came. What becomes of it depends on the stores, or it is too much work for one turn. */
 interface Loose extends Omit<Delivery, 'records'> {
   record: AuditRecord;
+  retentionKey: RetentionKey;
 }
 
 /** A delivery's records, as this storage holds them. */
@@ -57,13 +62,13 @@ export class Admission {
     const nextMonth = monthOf(now) + 1;
     let rows = 0;
     return records.map((record) => {
-      const { format, facts } = record;
-      const { occurredAt } = facts;
-      const loose = { record, channel, address };
+      const { occurredAt } = record.facts;
+      const loose = { record, channel, address, retentionKey: this.#retentionKey(record, channel) };
       rows += rowCountOf(record);
       if (rows > ITEMS_A_TURN || occurredAt === null || occurredAt > now + DAY_MS) return loose;
       // No policy that is in force keeps a row for less long than this process's own does.
-      if (isExpired(occurredAt, retentionMonths([this.#ledger.configured], format, facts), nextMonth)) return loose;
+      if (isExpired(occurredAt, retentionMonths([this.#ledger.configured], loose.retentionKey), nextMonth))
+        return loose;
       try {
         return this.#entryOf(loose, occurredAt, true);
       } catch {
@@ -110,7 +115,9 @@ export class Admission {
       if (!isExpired(occurredAt, months, thisMonth) || isAllErased(record)) return null;
       const isHeld =
         holds.length > 0 &&
-        fanOut(record, occurredAt).some((facts) => holds.some((hold) => covers(hold, facts, receipt)));
+        fanOutRows(record, occurredAt).some((row) =>
+          holds.some((hold) => matchesFilters(hold, { ...row, ...receipt })),
+        );
       if (!isHeld) return outOfRange(`is already past its retention of ${months} months`);
       return occurredAt < EARLIEST ? outOfRange('is before 1900') : null;
     }
@@ -122,7 +129,7 @@ export class Admission {
       for (const item of parcel) {
         if (isLoose(item) && ++made % ITEMS_A_TURN === 0) await nextTurn();
         const entry = isLoose(item) ? this.#entryOf(item, timeOf(item.record), false) : item;
-        entry.retentionMonths = retentionMonths(policies, entry.format, entry);
+        entry.retentionMonths = retentionMonths(policies, entry.retentionKey);
         entry.rejection = isLoose(item) ? rejectionOf(item, entry) : null;
         entries.push(entry);
       }
@@ -131,8 +138,17 @@ export class Admission {
     return all;
   }
 
-  #entryOf({ record, channel, address }: Loose, occurredAt: number, packs: boolean): Entry {
+  #retentionKey({ format, facts }: AuditRecord, channel: Channel): RetentionKey {
+    // The copy of an own event that an ingestor reads from NATS may be the first to arrive.
+    const isOwn =
+      channel === 'annals' ||
+      (format === 'cloudevents' && facts.producer === this.#ledger.settings.ANNALS_EVENT_SOURCE);
+    const { tenantId, eventType } = facts;
+    return { format, tenantId, eventType, publisherType: publisherType(format, facts), isOwn };
+  }
+
+  #entryOf({ record, channel, address, retentionKey }: Loose, occurredAt: number, packs: boolean): Entry {
     const { geo, device } = this.#enrich(record.facts);
-    return entryOf(record, occurredAt, { format: record.format, channel, address, geo, device }, packs);
+    return entryOf(record, occurredAt, { format: record.format, channel, address, geo, device }, packs, retentionKey);
   }
 }

@@ -2,12 +2,12 @@ import { type Hash, hashOfReceipt, type Receipt } from '@annals/ledger';
 import {
   type AuditRecord,
   type Facts,
-  type Format,
   factsOfRows,
   fanOutBytes,
   hashOfFacts,
   MIB,
   type Rejection,
+  type RetentionKey,
   rowCountOf,
   rowId,
 } from '@annals/record';
@@ -29,9 +29,7 @@ interface Rows {
 
 /** A record on its way into ClickHouse. */
 export interface Entry extends Sized {
-  format: Format;
-  tenantId: string | null;
-  eventType: string;
+  retentionKey: RetentionKey;
   occurredAt: number;
   receipt: Receipt;
   receiptHash: Hash;
@@ -82,12 +80,16 @@ function looseRows(record: AuditRecord, occurredAt: number): Rows {
   };
 }
 
-export function entryOf(record: AuditRecord, occurredAt: number, receipt: Receipt, packs: boolean): Entry {
+export function entryOf(
+  record: AuditRecord,
+  occurredAt: number,
+  receipt: Receipt,
+  packs: boolean,
+  retentionKey: RetentionKey,
+): Entry {
   const bytes = fanOutBytes(record);
   return {
-    format: record.format,
-    tenantId: record.facts.tenantId,
-    eventType: record.facts.eventType,
+    retentionKey,
     occurredAt,
     receipt,
     receiptHash: hashOfReceipt(receipt),

@@ -1,4 +1,4 @@
-import type { Channel, Device, Facts, Geo, Json, JsonObject, LIST_FILTERS, Reason } from '@annals/record';
+import type { Channel, Device, Facts, Geo, Json, JsonObject, LIST_FILTERS, Outcome, Reason } from '@annals/record';
 
 export type { Format, Json } from '@annals/record';
 
@@ -15,6 +15,7 @@ export interface Row extends Omit<Facts, 'occurredAt' | 'changes' | 'context' | 
   revisionCount: number;
   geo: Geo | null;
   device: Device | null;
+  outcome: Outcome | null;
 }
 
 type Value = string | number;

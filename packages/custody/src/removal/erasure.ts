@@ -10,6 +10,7 @@ import {
   type Person,
   type Rules,
   retainedBy,
+  rulesForErasing,
   slicesOf,
   underIdsOf,
 } from '@annals/store';
@@ -33,7 +34,7 @@ async function tryToErase(
   before: BeforeErasing,
 ): Promise<Removed | null> {
   const { sweep, footing, inspector } = await sweeper.open(null);
-  const rules = sweeper.ledger.rulesIn(footing.standing);
+  const rules = rulesForErasing(person, sweeper.ledger.rulesIn(footing.standing));
   const named = naming(person, rules);
   const rows = await inspector.examine(among, [named, heldBy(rules, named), retainedBy(rules)]);
   const removable = await inspector.removable(rows);
@@ -66,7 +67,7 @@ export async function erase(sweeper: Sweeper, person: Person, before: BeforeEras
   let unverified = 0;
   await ledger.untilSealed(signal);
   for (let pass = 1; pass <= MOST_PASSES; pass++) {
-    const rules = ledger.rulesIn((await ledger.current()).standing);
+    const rules = rulesForErasing(person, ledger.rulesIn((await ledger.current()).standing));
     const { erasable, held, retained } = await countRowsOf(ledger.view(signal), person, rules);
     if (erasable <= unverified) return erasable;
     unverified = 0;

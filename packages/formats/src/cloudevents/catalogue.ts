@@ -1,5 +1,4 @@
-import { remember } from '@annals/record';
-import { withoutVersion } from '../derive.ts';
+import { remember, withoutVersion } from '@annals/record';
 
 /** The platform's own names for its events: each resource, with what can happen to it. */
 const CATALOGUE: Record<string, string[]> = {

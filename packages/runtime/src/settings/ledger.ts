@@ -48,10 +48,10 @@ export const LEDGER_SETTINGS = {
     '600',
     'The pause before each round of verifying in the background. `0` turns that off.',
   ),
-  ANNALS_RETENTION_MONTHS: preset(
+  ANNALS_RETENTION_MONTHS: optional(
     integer(1, MOST_MONTHS),
-    '24',
-    'How long a row is kept, from `occurredAt` to the end of that month. CloudEvents are kept at least 84 months.',
+    '`24`, and `84` for CloudEvents',
+    "How long a row is kept, from `occurredAt` to the end of that month. Annals' own events are kept at least 84 months.",
   ),
   ANNALS_RETENTION_RULES: optional(
     rules,

@@ -7,7 +7,7 @@ test('with nothing set, Annals keeps to loopback and reads no bus', () => {
     ANNALS_PORT: 8080,
     ANNALS_NATS_URL: undefined,
     ANNALS_SQS_ENABLED: false,
-    ANNALS_RETENTION_MONTHS: 24,
+    ANNALS_VERIFY_SECONDS: 600,
   });
 });
 

@@ -1,7 +1,11 @@
 import { MIB } from '@annals/record';
 import type { Migration } from '../migration.ts';
+import { PERSON_IDS } from '../reads/person.ts';
 import type { Layout } from './layout.ts';
-import { ROW_WORDS } from './words.ts';
+import { SEARCH_WORDS } from './words.ts';
+
+/** The expression of format 1's word index. Only its migration uses it, and a released migration never changes. */
+const ROW_WORDS = String.raw`replaceRegexpAll(normalizeUTF8NFKCCasefold(concat(toJSONString(subject), changes, ' ', context, ' ', payload)), '\\\\(?:u....|.)|[^\\x00-\\x7f\\pL\\pN\\pM]|([\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Thai}\\p{Lao}\\p{Khmer}\\p{Myanmar}])', ' \\1 ')`;
 
 export const FREE_TEXT_BYTES =
   'length(changes) + length(context) + length(payload) + length(metadata) + length(purpose)';
@@ -169,6 +173,19 @@ export function migrations(layout: Layout): Migration[] {
           clauses: `ORDER BY (origin, sealer) ${SETTINGS}`,
         }),
       ],
+    },
+    {
+      name: 'search by ids and people',
+      // None of these waits for stored parts to be rewritten. Until a part has the new indexes, a search reads all of it.
+      statements: [
+        'DROP INDEX IF EXISTS by_words',
+        `ADD INDEX IF NOT EXISTS by_search_words ${SEARCH_WORDS}
+          TYPE text(tokenizer = splitByNonAlpha, posting_list_codec = 'bitpacking')`,
+        `ADD INDEX IF NOT EXISTS by_person ${PERSON_IDS} TYPE bloom_filter GRANULARITY 1`,
+        'MATERIALIZE INDEX by_search_words, MATERIALIZE INDEX by_person',
+      ].map(
+        (change) => `ALTER TABLE ${layout.local('audit_events')} ${change} SETTINGS alter_sync = 0, mutations_sync = 0`,
+      ),
     },
   ];
 }

@@ -1,7 +1,8 @@
 // What a run of retention, or an erasure, would take.
-import { type Filters, startOfMonth } from '@annals/record';
+import { type Filters, isEmailAddress, startOfMonth } from '@annals/record';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { clausesOf } from '../reads/filters.ts';
+import { hasAnyId, lowerCased } from '../reads/person.ts';
 import { inPeriod } from './copies.ts';
 import type { Among } from './leaves.ts';
 import type { LedgerView } from './ledger-view.ts';
@@ -12,6 +13,7 @@ import {
   MONTH,
   naming,
   type Person,
+  quotesAnyId,
   type Rules,
   retainedBy,
   underIdsOf,
@@ -103,12 +105,15 @@ export async function countRowsOf(view: LedgerView, person: Person, rules: Rules
 /** Other rows that have one of the person's ids as their `resourceId` or `subject`, or as a whole string in their JSON. */
 export async function countMentionsOf(view: LedgerView, person: Person, rules: Rules): Promise<number> {
   const bound = new Parameters();
-  const ids = bound.texts(person.ids);
-  const quoted = bound.texts(person.ids.map((id) => JSON.stringify(id)));
-  const inJson = ['changes', 'context', 'payload', 'metadata'].map((column) => `multiSearchAny(${column}, ${quoted})`);
+  const mentions = [
+    hasAnyId(['resourceId'], person.ids, bound),
+    `subject IN ${bound.texts(person.ids)}`,
+    `has(${lowerCased(person.ids.filter(isEmailAddress), bound)}, lowerUTF8(subject))`,
+    ...['changes', 'context', 'payload', 'metadata'].map((column) => quotesAnyId(column, person, bound)),
+  ];
   const [[count] = [0]] = await view.select<[number]>(
     `SELECT uniqExact(id, occurred_at) FROM ${view.rows}
-     WHERE ${inTenantOf(person, bound)} AND (resource_id IN ${ids} OR subject IN ${ids} OR ${inJson.join(' OR ')})
+     WHERE ${inTenantOf(person, bound)} AND (${mentions.join(' OR ')})
        AND NOT (${underIdsOf(naming(person, rules))(view, bound)})`,
     bound,
   );

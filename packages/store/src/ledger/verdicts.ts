@@ -1,7 +1,17 @@
 // What the rules say of a stored copy, as SQL: whether it has expired, is held, is retained, or names a person.
-import { CLOUDEVENTS_MONTHS, type Filters, type Policy, type RetentionRule } from '@annals/record';
+import {
+  CLOUDEVENTS_MONTHS,
+  ERASED_BY_FACTS,
+  type Filters,
+  isEmailAddress,
+  isFormat1Policy,
+  matchesId,
+  PERSON_FACTS,
+  type Policy,
+} from '@annals/record';
 import { Literals, type Parameters } from '../clickhouse/parameters.ts';
-import { clausesOf, hasType } from '../reads/filters.ts';
+import { clausesOf, hasEitherType, hasEventType } from '../reads/filters.ts';
+import { hasAnyId, lowerCased } from '../reads/person.ts';
 import type { Among } from './leaves.ts';
 
 export const MONTH = '(toYear(occurred_at) * 12 + toMonth(occurred_at) - 1)';
@@ -23,12 +33,13 @@ export interface Person {
 const inline = new Literals();
 
 /** The filters that can tell the rows of one bulk event apart. */
-const OF_ONE_ENTITY = ['resourceId', 'changedField', 'q'] as const;
+const OF_ONE_ENTITY = ['resourceId', 'person', 'changedField', 'q'] as const;
 /** The row id in a `truncationMarker`. */
 const CARRIER = String.raw`^\{"_truncated":true,"bytes":\d+,"rowId":"(\w{8}(?:-\w{4}){3}-\w{12})"\}$`;
 
-function firstStated(rules: readonly RetentionRule[], field: 'months' | 'erasable', or: string): string {
-  const branches = rules.flatMap(({ tenantId, eventType, [field]: value }) => {
+function firstStated(policy: Policy, field: 'months' | 'erasable', or: string): string {
+  const hasType = isFormat1Policy(policy) ? hasEventType : hasEitherType;
+  const branches = policy.rules.flatMap(({ tenantId, eventType, [field]: value }) => {
     if (value === undefined) return [];
     const tenant = tenantId === undefined ? 'true' : `tenant_id = ${inline.text(tenantId)}`;
     return `${tenant} AND (${eventType === undefined ? 'true' : hasType([eventType], inline)}), ${Number(value)}`;
@@ -40,12 +51,35 @@ function firstStated(rules: readonly RetentionRule[], field: 'months' | 'erasabl
 const isOwn = ({ ownSource }: Rules, bound: Parameters): string =>
   `(channel = 'annals' OR (format = 'cloudevents' AND producer = ${bound.text(ownSource)}))`;
 
+function monthsUnder(policy: Policy): string {
+  const forCloudEvents = (months: number, otherwise: number): string =>
+    `if(format = 'cloudevents', ${Number(months)}, ${Number(otherwise)})`;
+  const months = firstStated(
+    policy,
+    'months',
+    forCloudEvents(policy.cloudEventsMonths ?? policy.months, policy.months),
+  );
+  return isFormat1Policy(policy) ? `greatest(${months}, ${forCloudEvents(CLOUDEVENTS_MONTHS, 0)})` : months;
+}
+
 export const expiredBy =
-  ({ policies }: Rules, thisMonth: number): Among =>
+  (rules: Rules, thisMonth: number): Among =>
   () => {
-    const months = policies.map(({ rules, months }) => firstStated(rules, 'months', `${Number(months)}`));
-    return `${MONTH} + greatest(if(format = 'cloudevents', ${CLOUDEVENTS_MONTHS}, 0), ${months}) < ${thisMonth}`;
+    const minimum = `if(${isOwn(rules, inline)}, ${CLOUDEVENTS_MONTHS}, 0)`;
+    return `${MONTH} + greatest(${minimum}, ${rules.policies.map(monthsUnder)}) < ${thisMonth}`;
   };
+
+/**
+ * The rules for erasing this person. A hold that names one of their ids keeps all of their rows, whatever its other
+ * filters say. Only its tenants still limit it, because ids belong to a tenant and so may the admin who placed it.
+ */
+export function rulesForErasing({ ids }: Person, rules: Rules): Rules {
+  const names = (hold: Filters): boolean =>
+    PERSON_FACTS.some((fact) => hold[fact]?.some((named) => ids.some((id) => matchesId(fact, named, id)))) ||
+    Boolean(hold.person?.some((named) => ids.some((id) => matchesId('actorId', named, id)))) ||
+    Boolean(hold.q?.some((search) => ids.some((id) => search.trim().toLowerCase() === id.toLowerCase())));
+  return { ...rules, holds: rules.holds.map((hold) => (names(hold) ? { tenantId: hold.tenantId } : hold)) };
+}
 
 function passesAny(holds: readonly Filters[]): string {
   const each = holds.map((filters) => {
@@ -73,22 +107,27 @@ export const retainedBy =
   (rules: Rules): Among =>
   (_, bound) =>
     rules.policies
-      .map((policy) => `NOT (${firstStated(policy.rules, 'erasable', `NOT ${isOwn(rules, bound)}`)})`)
+      .map((policy) => `NOT (${firstStated(policy, 'erasable', `NOT ${isOwn(rules, bound)}`)})`)
       .join(' OR ');
 
 export const inTenantOf = ({ tenantId }: Person, bound: Parameters): string =>
   tenantId === null ? 'true' : `tenant_id = ${bound.text(tenantId)}`;
 
+/** SQL for whether a column of JSON has one of the person's ids as a whole string. */
+export function quotesAnyId(column: string, { ids }: Person, bound: Parameters): string {
+  const quoted = (some: readonly string[]): string[] => some.map((id) => JSON.stringify(id));
+  const exactly = `multiSearchAny(${column}, ${bound.texts(quoted(ids))})`;
+  const addresses = ids.filter(isEmailAddress);
+  if (addresses.length === 0) return exactly;
+  return `(${exactly} OR multiSearchAny(lowerUTF8(${column}), ${lowerCased(quoted(addresses), bound)}))`;
+}
+
 /** Annals' own rows name a person also in the filters of a read, an export or a hold. */
 export const naming =
   (person: Person, rules: Rules): Among =>
-  (_, bound) => {
-    const ids = bound.texts(person.ids);
-    const addresses = bound.texts(person.ids.map((id) => id.toLowerCase()));
-    const quoted = bound.texts(person.ids.map((id) => JSON.stringify(id)));
-    return `${inTenantOf(person, bound)} AND (actor_id IN ${ids} OR data_subject_id IN ${ids} OR lowerUTF8(actor_email) IN ${addresses}
-      OR (${isOwn(rules, bound)} AND multiSearchAny(payload, ${quoted})))`;
-  };
+  (_, bound) =>
+    `${inTenantOf(person, bound)} AND (${hasAnyId(ERASED_BY_FACTS, person.ids, bound)}
+      OR (${isOwn(rules, bound)} AND ${quotesAnyId('payload', person, bound)}))`;
 
 /** Every version, at any time, of the rows of which one meets the condition. */
 export const underIdsOf =

@@ -1,5 +1,6 @@
 // The outbox of Annals' own events. Each is written in the transaction that causes it, and relayed afterwards.
 import type { OwnEvent } from '@annals/own-events';
+import { isEmailAddress } from '@annals/record';
 import type { Postgres, Transaction } from './connection.ts';
 import { jsonOf } from './text.ts';
 
@@ -95,11 +96,15 @@ export function recordOwnEvent(postgres: Postgres, event: OwnEvent): Promise<voi
 }
 
 /** Drops the events that hold one of these texts, but for those that have yet to become rows or to be published. */
-export async function forgetOwnEvents(postgres: Postgres, texts: readonly string[], hasNats: boolean): Promise<void> {
+export async function forgetOwnEvents(postgres: Postgres, ids: readonly string[], hasNats: boolean): Promise<void> {
+  const quoted = (some: readonly string[]): string => jsonOf(some.map((id) => JSON.stringify(id)));
   await postgres.transaction(
     (sql) => sql`
       DELETE FROM annals.own_events
       WHERE storage_due IS NULL AND (nats_due IS NULL OR NOT ${hasNats}::boolean)
-        AND EXISTS (SELECT FROM json_array_elements_text(${jsonOf(texts)}::text::json) AS text WHERE strpos(body, text) > 0)`,
+        AND (EXISTS (SELECT FROM json_array_elements_text(${quoted(ids)}::text::json) AS id WHERE strpos(body, id) > 0)
+          OR EXISTS (
+            SELECT FROM json_array_elements_text(${quoted(ids.filter(isEmailAddress))}::text::json) AS address
+            WHERE strpos(lower(body), lower(address)) > 0))`,
   );
 }

@@ -1,8 +1,9 @@
 // Counts of the very rows that a list with the same filters gives, by the version that readers get.
-import { type Filters, MATCHED_FACTS } from '@annals/record';
+import { type Filters, isPersonFact, MATCHED_FACTS } from '@annals/record';
 import { Problem } from '@annals/runtime';
 import { columnOf } from '../clickhouse/columns.ts';
 import { Parameters } from '../clickhouse/parameters.ts';
+import { countedId } from './person.ts';
 import type { View } from './view.ts';
 
 export const INTERVALS = ['minute', 'hour', 'day', 'week', 'month', 'year'] as const;
@@ -40,6 +41,7 @@ export interface Stats {
 /** The field as text, which is empty if it is unknown. */
 function textOf(field: Field | undefined): string {
   if (!field) return "''";
+  if (isPersonFact(field)) return countedId(field);
   const special = {
     statusCode: "if(status_code = 0, '', toString(status_code))",
     channel: 'channel',

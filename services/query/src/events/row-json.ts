@@ -1,4 +1,4 @@
-import { FACT_KINDS, FACT_NAMES, toUuid } from '@annals/record';
+import { deriveOutcome, FACT_KINDS, FACT_NAMES, toUuid } from '@annals/record';
 import type { Version } from '@annals/store';
 
 export const JSON_TYPE = 'application/json; charset=utf-8';
@@ -23,5 +23,6 @@ export function rowJson(
           ? JSON.stringify(value)
           : value);
   }
-  return `${json},${JSON.stringify({ receivedAt: iso(receivedAt), channel, address, revisionCount, geo, device }).slice(1)}`;
+  const outcome = deriveOutcome(facts);
+  return `${json},${JSON.stringify({ receivedAt: iso(receivedAt), channel, address, revisionCount, geo, device, outcome }).slice(1)}`;
 }

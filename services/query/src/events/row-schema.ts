@@ -1,4 +1,4 @@
-import { ACTIONS, ACTOR_TYPES, CHANNELS, FACT_KINDS, FACT_NAMES } from '@annals/record';
+import { ACTIONS, ACTOR_TYPES, CHANNELS, FACT_KINDS, FACT_NAMES, OUTCOMES } from '@annals/record';
 import { z } from 'zod';
 import { time } from '../parameters.ts';
 
@@ -21,5 +21,6 @@ export const row: z.ZodType = z
     revisionCount: z.int(),
     geo: z.object({ country: text, region: text, city: text }).nullable(),
     device: z.object({ type: text, browser: text, browserVersion: text, os: text, osVersion: text }).nullable(),
+    outcome: z.enum(OUTCOMES).nullable().describe('Whether the action worked, if the row shows that'),
   })
   .meta({ id: 'Row' });

@@ -1,5 +1,5 @@
 // How rows are written into an export. Each is one record, which holds its revisions if it has any.
-import { FACT_NAMES, toUuid } from '@annals/record';
+import { deriveOutcome, FACT_NAMES, toUuid } from '@annals/record';
 import type { ExportFormat, Versions } from '@annals/store';
 import { stringify } from 'csv-stringify/sync';
 import { iso, rowJson } from '../events/row-json.ts';
@@ -46,6 +46,7 @@ const CSV_COLUMNS = [
   'revisionCount',
   'geo',
   'device',
+  'outcome',
   'revisions',
 ];
 
@@ -61,6 +62,7 @@ function cellsOf(row: Versions): unknown[] {
     row.length - 1,
     geo,
     device,
+    deriveOutcome(facts),
     row.length > 1 ? revisionsJson(row) : null,
   ];
 }

@@ -1,6 +1,5 @@
 // Which OCSF 1.8.0 class and activity a row is. A class is chosen only if the row has what that class requires.
-import { withoutVersion } from '@annals/formats';
-import { type Facts, type Json, member, remember, wordsOf } from '@annals/record';
+import { deriveOutcome, type Facts, type Json, member, remember, typeWords } from '@annals/record';
 
 const IDENTITY = { uid: 3, name: 'Identity & Access Management' };
 
@@ -63,7 +62,7 @@ const GROUP_VERBS = byVerb([6, 'Create', 'created'], [5, 'Delete', 'deleted']);
 
 /** The last word of a type, and the words before it. */
 const partsOf = remember((eventType: string) => {
-  const words = wordsOf(withoutVersion(eventType));
+  const words = typeWords(eventType);
   return { verb: words.at(-1) ?? '', noun: words.slice(0, -1).join('_') };
 });
 
@@ -99,15 +98,9 @@ export function classify(facts: Facts, payload: Json): Classified {
   return { kind: 'entity', activity: ENTITY_VERBS.get(verb) ?? BY_ACTION[action] };
 }
 
-const FAILURE = /^(failed|failure|denied|forbidden|unauthori[sz]ed|error)$/i;
-
-/** A publisher that names a deed in the past tense says that it happened, unless it says more. */
-export function statusOf({ statusCode, eventType }: Facts, payload: Json, { activity }: Classified): Activity {
-  const told = [partsOf(eventType).verb, member(payload, 'outcome'), member(payload, 'result')];
-  const hasFailed =
-    statusCode === null
-      ? member(payload, 'success') === false || told.some((word) => typeof word === 'string' && FAILURE.test(word))
-      : statusCode >= 400;
-  if (hasFailed) return [2, 'Failure'];
-  return statusCode === null && activity === BY_ACTION.other ? [0, 'Unknown'] : [1, 'Success'];
+/** Without an outcome, an activity that OCSF has a name for counts as a success, since its publisher says that it happened. */
+export function statusOf(facts: Facts, { activity }: Classified): Activity {
+  const outcome = deriveOutcome(facts);
+  if (outcome === 'failure') return [2, 'Failure'];
+  return outcome === null && activity === BY_ACTION.other ? [0, 'Unknown'] : [1, 'Success'];
 }

@@ -57,7 +57,7 @@ export function ocsfEvent(version: Version, revisionCount: number, revisions?: o
   const classified = classify(facts, payload);
   const { uid, name, category } = CLASSES[classified.kind];
   const [activityId, activityName] = classified.activity;
-  const [status_id, status] = statusOf(facts, payload, classified);
+  const [status_id, status] = statusOf(facts, classified);
   const unknown = classified.kind === 'api' ? 'unknown' : null;
   const isStandard = METHODS.includes(method ?? '');
 

@@ -9,6 +9,7 @@ import {
   noteJobOutcome,
   type Person,
   type RemovalJob,
+  rulesForErasing,
   untilOldPartsAreGone,
 } from '@annals/store';
 import type { Files } from '../exports/files.ts';
@@ -56,7 +57,7 @@ export async function runErasure(sweeper: Sweeper, job: RemovalJob, files: Files
     await sweepStragglers(sweeper);
   }
   const { standing } = await ledger.current();
-  const rules = ledger.rulesIn(standing);
+  const rules = rulesForErasing(person, ledger.rulesIn(standing));
   const rows = standing.erasures.reduce((sum, one) => sum + (one.job === job.id ? one.rows : 0), 0);
   // A hold that won after the exports were listed leaves them as they are.
   if (rows === 0) done.exports = await exportsOf(ledger, files, person, rules, signal);
@@ -67,18 +68,19 @@ export async function runErasure(sweeper: Sweeper, job: RemovalJob, files: Files
   while (!letters) {
     await sweeper.refuseRollback();
     const footing = await ledger.current();
-    const chosen = await lettersOf(postgres, decoder, person, ledger.rulesIn(footing.standing));
+    const chosen = await lettersOf(
+      postgres,
+      decoder,
+      person,
+      rulesForErasing(person, ledger.rulesIn(footing.standing)),
+    );
     await note('deadLetters', chosen.erasable);
     letters = await ledger.unlessMoved(footing, (locked) =>
       locked.eraseDeadLetters(chosen.erasable).then(() => chosen),
     );
   }
   await blankClosedLetters(postgres, person);
-  await forgetOwnEvents(
-    postgres,
-    person.ids.map((id) => JSON.stringify(id)),
-    Boolean(ledger.settings.ANNALS_NATS_URL),
-  );
+  await forgetOwnEvents(postgres, person.ids, Boolean(ledger.settings.ANNALS_NATS_URL));
   await untilOldPartsAreGone(ledger.view(signal));
 
   await ledger.decree((now) =>

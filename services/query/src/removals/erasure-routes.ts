@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type Api, Problem, repeated } from '@annals/runtime';
-import { addJob, countMentionsOf, countRowsOf, recordOwnEvent } from '@annals/store';
+import { addJob, countMentionsOf, countRowsOf, recordOwnEvent, rulesForErasing } from '@annals/store';
 import { z } from 'zod';
 import { deedOf } from '../deeds.ts';
 import { ADMIN, shortText, time } from '../parameters.ts';
@@ -88,7 +88,7 @@ export function addErasureRoutes(api: Api, { ledger, files, decoder }: Removing)
           postgres,
           deedOf(call, settings, { name: 'audit.erasure.previewed', tenantId, data: { reason } }),
         );
-        const [view, rules] = [ledger.view(call.signal), ledger.rulesIn(footing.standing)];
+        const [view, rules] = [ledger.view(call.signal), rulesForErasing(person, ledger.rulesIn(footing.standing))];
         return {
           rows: await countRowsOf(view, person, rules),
           mentions: await countMentionsOf(view, person, rules),

@@ -1,6 +1,7 @@
 // Which exports have held a person, and taking those back.
 import type { Readable } from 'node:stream';
 import { type Ledger, overlaps } from '@annals/custody';
+import { isEmailAddress } from '@annals/record';
 import { type ExportJob, listExports, type Person, type Rules, selectErasable, withdrawExport } from '@annals/store';
 import { filtersOfExport } from '../exports/attempt.ts';
 import { type Files, fileNameOf, removeAttempts } from '../exports/files.ts';
@@ -11,13 +12,15 @@ const EXPORTS_A_PAGE = 1000;
 const ERASED = '[ERASED]';
 const NO_ADDRESS = '::';
 
-async function holdsAny(file: Readable | null, texts: readonly string[]): Promise<boolean> {
-  const wanted = texts.map((text) => Buffer.from(text));
-  const overlap = Math.max(...wanted.map(({ length }) => length));
-  let window = Buffer.alloc(0);
+/** Whether a file has one of the ids as a whole JSON string. */
+async function quotesAnyId(file: Readable | null, ids: readonly string[]): Promise<boolean> {
+  const patterns = ids.map((id) => new RegExp(RegExp.escape(JSON.stringify(id)), isEmailAddress(id) ? 'iu' : 'u'));
+  const overlap = Math.max(...ids.map((id) => JSON.stringify(id).length));
+  const decoder = new TextDecoder();
+  let window = '';
   for await (const chunk of file ?? []) {
-    window = Buffer.concat([window.subarray(-overlap), chunk]);
-    if (wanted.some((bytes) => window.includes(bytes))) return true;
+    window = window.slice(-overlap) + decoder.decode(chunk, { stream: true });
+    if (patterns.some((pattern) => pattern.test(window))) return true;
   }
   return false;
 }
@@ -47,10 +50,7 @@ export async function exportsOf(
       const isOfTenant = person.tenantId === null || (job.tenantId ?? person.tenantId) === person.tenantId;
       const isOlder = expiries.some((one) => one.at > job.requestedAt.getTime() && overlaps(one, filtersOfExport(job)));
       if (job.status !== 'completed' || job.swept || !isOfTenant || !isOlder) return false;
-      return holdsAny(
-        await files.read(fileNameOf(job, job.attempt)),
-        person.ids.map((id) => JSON.stringify(id)),
-      );
+      return quotesAnyId(await files.read(fileNameOf(job, job.attempt)), person.ids);
     }
     for (const [at, job] of begun.entries()) if (answers[at] || (await hadExpiredRow(job))) found.push(job.id);
   }

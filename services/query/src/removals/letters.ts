@@ -1,8 +1,19 @@
 // Which dead letters are a person's. Most are there because they can't be read, so this goes by their text.
-import { covers } from '@annals/custody';
 import { unwrap } from '@annals/formats';
 import type { Decoder } from '@annals/ingest';
-import { canonical, type Facts, type Filters, fanOut, parseJson, percentDecode, wordsOf } from '@annals/record';
+import {
+  canonical,
+  ERASED_BY_FACTS,
+  type Facts,
+  type Filters,
+  fanOutRows,
+  hasAnyId,
+  matchesFilters,
+  PERSON_FACTS,
+  parseJson,
+  percentDecode,
+  wordsOf,
+} from '@annals/record';
 import {
   eraseDeadLetters,
   LETTER_STATUSES,
@@ -17,7 +28,7 @@ import { inSteps } from '../dead-letters/in-steps.ts';
 import { mentions } from './mentions.ts';
 
 /** The filters whose values would stand in a message as they are. */
-const LITERAL = ['tenantId', 'projectId', 'vendorId', 'actorId', 'actorEmail', 'dataSubjectId', 'resourceId'] as const;
+const LITERAL = ['tenantId', 'projectId', 'vendorId', 'person', ...PERSON_FACTS] as const;
 
 export interface Letters {
   erasable: string[];
@@ -36,11 +47,8 @@ function textOf({ original: { body, headers = {}, subject = '' } }: OpenLetter):
   return texts.join('\n');
 }
 
-function isNamedIn(facts: Facts, { ids, tenantId }: Person): boolean {
-  const isTheirs = (id: string): boolean =>
-    id === facts.actorId || id === facts.dataSubjectId || id.toLowerCase() === facts.actorEmail?.toLowerCase();
-  return (tenantId === null || tenantId === facts.tenantId) && ids.some(isTheirs);
-}
+const isNamedIn = (facts: Facts, { ids, tenantId }: Person): boolean =>
+  (tenantId === null || tenantId === facts.tenantId) && hasAnyId(facts, ERASED_BY_FACTS, ids);
 
 function fateOf(
   letter: OpenLetter,
@@ -52,11 +60,13 @@ function fateOf(
   if (!person.ids.some((id) => mentions(text, id))) return null;
   const { records, rejection } = decoder.following(letter.rules).read(letter.format, letter.original);
   if (!rejection && records.length > 0) {
-    const anyRow = (test: (facts: Facts) => boolean): boolean =>
-      records.some((record) => fanOut(record, record.facts.occurredAt ?? letter.failedAt.getTime()).some(test));
-    if (!anyRow((facts) => isNamedIn(facts, person))) return null;
-    const receipt = { channel: letter.channel, geo: null };
-    const isKept = anyRow((facts) => keepers.some((one) => covers({ ...one, country: undefined }, facts, receipt)));
+    const rows = (): IteratorObject<{ id: string; facts: Facts }> =>
+      records.values().flatMap((record) => fanOutRows(record, record.facts.occurredAt ?? letter.failedAt.getTime()));
+    if (!rows().some(({ facts }) => isNamedIn(facts, person))) return null;
+    const arrival = { format: letter.format, channel: letter.channel, geo: null };
+    const isKept = rows().some((row) =>
+      keepers.some((one) => matchesFilters({ ...one, country: undefined }, { ...row, ...arrival })),
+    );
     return isKept ? 'kept' : 'erasable';
   }
   if (person.tenantId !== null && !mentions(text, person.tenantId)) return null;

@@ -8,7 +8,16 @@ import { deedOf } from '../deeds.ts';
 import { ADMIN } from '../parameters.ts';
 import { addJobRoutes, type JobKind, jobSchema, jobWithId } from './job-routes.ts';
 
-const policy = z.object({ months: z.int(), rules: z.array(retentionRule) });
+const policy = z.object({
+  months: z.int().describe('For a row that no rule gives a period'),
+  cloudEventsMonths: z
+    .int()
+    .optional()
+    .describe(
+      'The same for a CloudEvent. A policy from format 1 lacks it, and keeps every CloudEvent at least 84 months',
+    ),
+  rules: z.array(retentionRule),
+});
 const counts = { rows: z.int(), held: z.int().describe('Rows that would go but for a hold') };
 const due = z.object({ ...counts, months: z.array(z.object({ month: z.string(), ...counts })) });
 

@@ -1,0 +1,58 @@
+// What the `q` filter takes for a word. `store/src/clickhouse/words.ts` says the same in SQL.
+import type { Facts } from './record.ts';
+
+/** The text facts that `q` searches. */
+export const SEARCHED_TEXT_FACTS = [
+  'eventType',
+  'eventId',
+  'tenantId',
+  'projectId',
+  'vendorId',
+  'actorId',
+  'actorEmail',
+  'requestId',
+  'operationId',
+  'resourceId',
+  'dataSubjectId',
+  'recipient',
+  'subject',
+] as const satisfies (keyof Facts)[];
+
+/** The JSON facts that `q` searches, in their keys and values. */
+export const SEARCHED_JSON_FACTS = ['changes', 'context', 'payload'] as const satisfies (keyof Facts)[];
+
+/** In these scripts each character counts as a word, because they put no spaces around words (Korean attaches particles). */
+export const UNSPACED_SCRIPTS = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar'] as const;
+
+const UNSPACED = UNSPACED_SCRIPTS.map((script) => `\\p{sc=${script}}`).join('');
+const COMPOUND = new RegExp(`[^\\p{L}\\p{N}\\p{M}]|[${UNSPACED}]`, 'u');
+const WORD = new RegExp(`[${UNSPACED}]|[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}]]+`, 'gv');
+const JSON_ESCAPE = /\\(?:u....|.)/gsu;
+
+/** The terms of a search that consist of several words, such as an email address. Their words must stand side by side. */
+export const compoundTerms = (search: string): string[] => search.split(/\s+/).filter((term) => COMPOUND.test(term));
+
+/** Makes two texts equal when Unicode's NFKC_Casefold does. That leaves the Turkish dotless ı as it is. */
+const foldCase = (text: string): string =>
+  text
+    .normalize('NFKD')
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+    .replace(/[^ı]+/g, (run) => run.toLowerCase().toUpperCase().toLowerCase())
+    .replaceAll('ς', 'σ')
+    .normalize('NFKC');
+
+const wordsInJson = (json: string): string[] => foldCase(json).replace(JSON_ESCAPE, ' ').match(WORD) ?? [];
+const wordsInText = (text: string): string[] => wordsInJson(JSON.stringify(text));
+
+/** Whether a row has all the words of a search. */
+export function hasWords(facts: Facts, search: string): boolean {
+  const texts = JSON.stringify(SEARCHED_TEXT_FACTS.map((fact) => facts[fact]).join(' '));
+  const row = ` ${wordsInJson([texts, ...SEARCHED_JSON_FACTS.map((fact) => facts[fact])].join(' ')).join(' ')} `;
+  const hasInOrder = (words: string[]): boolean => words.length === 0 || row.includes(` ${words.join(' ')} `);
+  const words = wordsInText(search);
+  return (
+    words.length > 0 &&
+    words.every((word) => hasInOrder([word])) &&
+    compoundTerms(search).every((term) => hasInOrder(wordsInText(term)))
+  );
+}
