@@ -89,6 +89,18 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('JWTs', () => {
     expect(await me(make())).toMatchObject({ status, detail: expect.stringContaining(cause) });
   });
 
+  test('with no tenant claim, only the roles that are listed as unbound get in', async () => {
+    await using unbound = await Annals.ready({ ...env, ANNALS_JWT_TENANT_CLAIM: '' });
+    const ask = async (roles) => (await unbound.request('/v1/me', bearing(await signed({ realm: { roles } })))).body;
+    expect(await ask(['owner', 'support'])).toMatchObject({ scopes: ['audit:view'], tenantId: null });
+    expect(await ask(['auditor'])).toMatchObject({ status: 403, detail: expect.stringContaining('UNBOUND_ROLES') });
+  });
+
+  test('Annals refuses to start unless a setting says which tenants a JWT may read', async () => {
+    const starting = Annals.start({ ...env, ANNALS_JWT_TENANT_CLAIM: '', ANNALS_JWT_UNBOUND_ROLES: '' });
+    await expect(starting).rejects.toThrow(/ended with 2: .*ANNALS_JWT_TENANT_CLAIM.*ANNALS_JWT_UNBOUND_ROLES/);
+  });
+
   test("keys that can't be fetched are an outage, and no fault of the token", async () => {
     await using cutOff = await Annals.ready({ ...env, ANNALS_JWKS_URL: `http://127.0.0.1:${await freePort()}/` });
     expect((await cutOff.request('/v1/me', bearing(await signed()))).status).toBe(503);
@@ -116,6 +128,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('JWTs', () => {
       ANNALS_JWT_ISSUER: baseURL,
       ANNALS_JWT_AUDIENCE: baseURL,
       ANNALS_JWT_ROLES: 'auditor=audit:view',
+      ANNALS_JWT_UNBOUND_ROLES: 'auditor',
     });
     async function readAs(name, role) {
       const login = { email: `${name}@example.com`, password: crypto.randomUUID() };

@@ -30,12 +30,13 @@ function callerOf(payload: JWTPayload, settings: Settings): Caller {
   if (typeof id !== 'string' || !ID.test(id))
     throw new Problem(401, 'The JWT is not valid: its "sub" claim names no one');
   const roles = rolesIn(payload, settings.ANNALS_JWT_ROLE_CLAIM).filter((role) => typeof role === 'string');
-  const unbound = tenantClaim ? roles.filter((role) => unboundRoles?.includes(role)) : roles;
+  const unbound = roles.filter((role) => unboundRoles?.includes(role));
   // A role that holds within one tenant must not be widened by another that holds in all.
-  const isUnbound = !tenantClaim || unbound.length > 0;
+  const isUnbound = unbound.length > 0;
   const scopes = [...new Set((isUnbound ? unbound : roles).flatMap((role) => grants?.get(role) ?? []))];
   const who = { kind: 'jwt' as const, id, name: typeof email === 'string' && ID.test(email) ? email : null, scopes };
   if (isUnbound) return { ...who, tenantId: null };
+  if (!tenantClaim) throw new Problem(403, 'The JWT has none of the roles in ANNALS_JWT_UNBOUND_ROLES');
 
   const claimed = claimIn(payload, tenantClaim);
   const tenantId = Number.isSafeInteger(claimed) ? String(claimed) : claimed;

@@ -95,6 +95,7 @@ export async function compose(
   );
 
   if (ledger && local) {
+    void local.keepLettersEncrypted(ledger, stopping.signal);
     // It outlasts the other tasks, so that what they stored last is sealed.
     const written = new AbortController();
     const sealing = local.keepSealing(ledger, context, written.signal);

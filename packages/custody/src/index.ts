@@ -1,4 +1,5 @@
 export * from './batch.ts';
+export * from './dead-letters.ts';
 export * from './erased.ts';
 export * from './examine.ts';
 export * from './feed.ts';

@@ -13,6 +13,7 @@ import {
   type StoredEntry,
 } from '@annals/store';
 import { batchOf, vouch } from './batch.ts';
+import { deadLetterKeys } from './dead-letters.ts';
 import { erasureKeyOf } from './erased.ts';
 import { enact, type Ledger, newOrigin, signedTree, TAMPERED, WRONG_KEY } from './ledger.ts';
 import { admitted } from './sealer.ts';
@@ -39,7 +40,12 @@ export async function rotate(ledger: Ledger, next: LedgerKey): Promise<string> {
     const key = verifierKey(standing.origin, publicKey);
     if (standing.keys.some((earlier) => earlier.verifierKey === key))
       throw new StartError('ANNALS_LEDGER_KEY must begin with a new key, followed by the current one');
-    const deed = { kind: 'key' as const, publicKey, erasureKey: next.lock(erasureKeyOf(footing)) };
+    const deed = {
+      kind: 'key' as const,
+      publicKey,
+      erasureKey: next.lock(erasureKeyOf(footing)),
+      deadLetterKeys: next.lock(Buffer.concat(deadLetterKeys(footing))),
+    };
     const events = [ownEvent(ledger.settings, { name: 'audit.ledger_key.rotated', data: { publicKey: key } })];
 
     const isDone = await ledger.unlessMoved(footing, async (locked) => {
@@ -111,7 +117,11 @@ export async function restart(
   if (!next) throw new StartError(WRONG_KEY);
   const origin = newOrigin();
   const publicKey = verifierKey(origin, next.publicKey);
-  const keys = { publicKey: next.publicKey, erasureKey: key ? standing.lockedErasureKey : next.lock(randomBytes(32)) };
+  const keys = {
+    publicKey: next.publicKey,
+    erasureKey: key ? standing.lockedErasureKey : next.lock(randomBytes(32)),
+    deadLetterKeys: key && standing.lockedDeadLetterKeys,
+  };
   const adoptedCount = adoptions.reduce((sum, { leaves }) => sum + leaves, 0);
   const data = { origin, earlierOrigin: standing.origin, publicKey, reason, adoptedCount };
   const events = [ownEvent(ledger.settings, { name: 'audit.ledger.restarted', data })];

@@ -39,6 +39,7 @@ export class Standing {
   readonly keys: { verifierKey: string; since: number }[] = [];
   readonly publicKey: string = '';
   readonly lockedErasureKey: string = '';
+  readonly lockedDeadLetterKeys: string | undefined;
   readonly policies: readonly Policy[] = [];
   readonly holds = new Map<string, HoldState>();
   readonly erasures: (DecreeOf<'erasure'> & { turn: number })[] = [];
@@ -71,6 +72,7 @@ export class Standing {
         case 'key':
           this.publicKey = String(decree.publicKey);
           this.lockedErasureKey = decree.erasureKey;
+          this.lockedDeadLetterKeys = decree.deadLetterKeys;
           this.keys.push({ verifierKey: verifierKey(this.origin, this.publicKey), since: decree.at });
           break;
         case 'hold':

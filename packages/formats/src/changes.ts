@@ -1,25 +1,42 @@
 import {
   canonical,
+  isMasked,
+  isObject,
   type Json,
   type JsonObject,
   type JsonText,
   member,
   type Redactor,
   remember,
+  type SecretTest,
   setMember,
 } from '@annals/record';
+
+/** `hidden` means that both sides look the same only because the publisher has masked them or left them out. */
+type Comparison = 'different' | 'same' | 'hidden';
+
+const MASK_OR_MARKER = /\[REDACTED\]|\*{3}|"_(?:omitted|truncated)":/;
+
+function compare(before: Json | undefined, after: Json | undefined): Comparison {
+  if (before === undefined || after === undefined) return 'different';
+  const text = canonical(before);
+  if (text !== canonical(after)) return 'different';
+  return isMasked(before) || MASK_OR_MARKER.test(text) ? 'hidden' : 'same';
+}
 
 /** One field's step. A side is `undefined` where the field had no value. */
 export interface FieldChange {
   field: string;
   old?: Json | undefined;
   new?: Json | undefined;
+  /** Set where the two values above are already redacted, and so can't be compared any more. */
+  comparison?: Comparison;
 }
 
 /** What changed, in the order that it did. */
 export interface Changes {
   steps: FieldChange[];
-  /** Fields that changed, with no values given. */
+  /** The publisher's own list of the fields that changed, if it gave one. */
   changedFields?: readonly string[] | null | undefined;
   reason?: Json | undefined;
   delta?: Json | undefined;
@@ -34,51 +51,74 @@ const PREVIOUS = /^previous(\p{Lu}.*)$/su;
 /** `Status` gives `status`, `URL` gives `url`, and `IPAddress` gives `ipAddress`. */
 const lowerHead = remember((name) => name.replace(/^\p{Lu}+(?!\p{Ll})|^./u, (head) => head.toLowerCase()));
 
-/** What a payload says changed, by the convention of `previousX` and `newX`. */
-export function changesIn(payload: JsonObject): Changes | null {
+/** What a payload says changed, by the convention of `previousX` and `newX`. The values come from its redacted copy. */
+export function changesIn(raw: Json, redacted: Json): Changes | null {
+  if (!isObject(raw) || !isObject(redacted)) return null;
   const steps: FieldChange[] = [];
-  for (const key of Object.keys(payload)) {
+  for (const key of Object.keys(redacted)) {
     const name = key.startsWith('previous') && PREVIOUS.exec(key)?.[1];
     if (!name) continue;
     const field = lowerHead(name);
-    const after = [`new${name}`, field, name].find((candidate) => Object.hasOwn(payload, candidate));
-    steps.push({ field, old: payload[key], new: after === undefined ? undefined : payload[after] });
+    const newKey = [`new${name}`, field, name].find((candidate) => Object.hasOwn(redacted, candidate));
+    const newValueIn = (payload: JsonObject): Json | undefined => (newKey ? member(payload, newKey) : undefined);
+    steps.push({
+      field,
+      old: redacted[key],
+      new: newValueIn(redacted),
+      comparison: compare(member(raw, key), newValueIn(raw)),
+    });
   }
-  const listed = member(payload, 'changedFields');
-  const changedFields = Array.isArray(listed) ? listed.filter((field) => typeof field === 'string') : [];
-  const delta = member(payload, 'quantityDelta') ?? null;
-  if (steps.length === 0 && changedFields.length === 0 && delta === null) return null;
-  return { steps, changedFields, delta, reason: member(payload, 'reason') };
+  const listed = member(redacted, 'changedFields');
+  const changedFields = Array.isArray(listed) ? listed.filter((field) => typeof field === 'string') : null;
+  const delta = member(redacted, 'quantityDelta') ?? null;
+  if (steps.length === 0 && !changedFields?.length && delta === null) return null;
+  return { steps, changedFields, delta, reason: member(redacted, 'reason') };
+}
+
+/**
+ * The fields whose values differ, and those that the publisher lists unless their values are plainly the same.
+ * A field with hidden values is taken to have changed if the message is a diff. A message that has its own list, or that
+ * also carries unchanged fields, gives no reason to think so.
+ */
+function listChangedFields(steps: readonly FieldChange[], stated: readonly (readonly string[])[]): Set<string> {
+  const comparisons = steps.map((step) => step.comparison ?? compare(step.old, step.new));
+  const isDiff = stated.length === 0 && !comparisons.includes('same');
+  const fields = new Set(stated.flat());
+  for (const [at, { field }] of steps.entries()) {
+    if (comparisons[at] === 'same') fields.delete(field);
+    else if (comparisons[at] === 'different' || isDiff) fields.add(field);
+  }
+  return fields;
 }
 
 /**
  * The net effect of changes that followed each other, redacted: a field has the `old` of its first step
  * and the `new` of its last. Empty parts are left out, and with no part left it is `null`.
  */
-export function netChanges(sequence: readonly Changes[], redactor: Redactor): JsonText | null {
+export function netChanges(sequence: readonly Changes[], redactor: Redactor, labelled: SecretTest): JsonText | null {
   if (sequence.length === 0) return null;
   const net = new Map<string, FieldChange>();
-  const changedFields = new Set<string>();
   for (const changes of sequence) {
-    for (const field of changes.changedFields ?? []) changedFields.add(field);
     for (const step of changes.steps) {
       const first = net.get(step.field);
-      net.set(step.field, first ? { ...step, old: first.old } : step);
+      net.set(step.field, first ? { field: step.field, old: first.old, new: step.new } : step);
     }
   }
+  const steps = [...net.values()];
   const before: JsonObject = {};
   const after: JsonObject = {};
-  for (const step of net.values()) {
-    changedFields.add(step.field);
+  for (const step of steps) {
     if (step.old !== undefined) setMember(before, step.field, step.old);
     if (step.new !== undefined) setMember(after, step.field, step.new);
   }
-  const [from, to] = redactor.diff(before, after);
+  const [from, to] = redactor.diff(before, after, labelled);
+  const stated = sequence.flatMap(({ changedFields }) => (changedFields ? [changedFields] : []));
+  const changedFields = Array.from(listChangedFields(steps, stated), (field) => redactor.text(field));
 
   const parts: JsonObject = {};
   if (Object.keys(from).length > 0) parts.from = from;
   if (Object.keys(to).length > 0) parts.to = to;
-  if (changedFields.size > 0) parts.changedFields = [...changedFields].sort();
+  if (changedFields.length > 0) parts.changedFields = changedFields.sort();
   for (const changes of sequence) {
     for (const name of ['reason', 'delta'] as const) {
       const value = changes[name] ?? '';

@@ -1,17 +1,28 @@
 // Facts that a message leaves unstated, read from its type and its redacted JSON.
 import { type Action, asText, cut, type Json, LIMITS, member, REDACTED, remember, typeWords } from '@annals/record';
 
-const VERBS: [Action, string[]][] = [
-  ['create', ['created', 'added', 'post']],
-  ['read', ['read', 'viewed', 'accessed']],
-  ['update', ['updated', 'changed', 'put', 'patch']],
-  ['delete', ['deleted', 'removed', 'delete']],
+const VERBS: [Action, string][] = [
+  ['create', 'create created add added insert inserted post'],
+  [
+    'read',
+    `read view viewed access accessed open opened download downloaded print printed export exported preview previewed
+    list listed search searched query queried lookup get fetch fetched retrieve retrieved displayed shown seen
+    browsed inspected revealed unmasked decrypted`,
+  ],
+  ['update', 'update updated change changed edit edited modify modified put patch patched'],
+  ['delete', 'delete deleted remove removed destroyed'],
 ];
+const ACTIONS_BY_VERB = new Map(VERBS.flatMap(([action, verbs]) => verbs.split(/\s+/).map((verb) => [verb, action])));
+/** Opening an account or a door, and listing a product for sale, read nothing. */
+const NOT_A_READ =
+  /\b(?:(?:account|ticket|issue|request|case|claim|dispute|incident|alert|session|connection|position|shift|register|store|door|gate|valve|port)s? open(?:ed)?|(?:product|item|property|domain|asset|black|white|allow|block|deny|wait|short) listed|label printed)$/;
 const SUBJECT_WORDS = ['name', 'number', 'code', 'slug', 'email'];
 
 export const actionOf: (eventType: string) => Action = remember((eventType) => {
-  const verb = typeWords(eventType).at(-1) ?? '';
-  return VERBS.find(([, verbs]) => verbs.includes(verb))?.[0] ?? 'other';
+  const words = typeWords(eventType);
+  const phrase = words.slice(-2).join(' ');
+  if (phrase === 'looked up') return 'read';
+  return (!NOT_A_READ.test(phrase) && ACTIONS_BY_VERB.get(words.at(-1) ?? '')) || 'other';
 });
 
 const upperFirst = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);

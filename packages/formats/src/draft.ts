@@ -16,10 +16,12 @@ import {
   MIB,
   parseIp,
   Rejected,
+  type SecretTest,
   truncationMarker,
 } from '@annals/record';
 import { type Changes, netChanges } from './changes.ts';
 import { actionOf, subjectIn } from './derive.ts';
+import { labelledByEntities, labelledByRow } from './labels.ts';
 import type { Rules } from './rules.ts';
 
 const NAMES = [
@@ -87,20 +89,23 @@ export function addToMetadata(metadata: JsonObject | null | undefined, additions
 }
 
 /** Entities with one id become one, in the place of the first. */
-function collapse(draft: Draft, { redactor }: Rules): Entity[] {
+function collapse(draft: Draft, { redactor }: Rules, labelledByEvent: SecretTest): Entity[] {
   if (!draft.entities?.length) return [];
   return Array.from(
     Map.groupBy(draft.entities, (entity) => entity.id),
-    ([id, mentions]) => {
+    ([id, mentions], index) => {
       checkLength('The id of an entity', id);
-      const contexts = mentions.flatMap(({ context }) => (context ? [redactor.object(context)] : []));
-      const context =
-        contexts.length > 1 ? redactor.object(Object.fromEntries(contexts.flatMap(Object.entries))) : contexts[0];
+      const contexts = mentions.flatMap(({ context }) => (context ? [context] : []));
+      const labelled = redactor.labelledBy([id, ...contexts], labelledByEvent);
+      const merged = contexts.length > 1 ? Object.fromEntries(contexts.flatMap(Object.entries)) : contexts[0];
+      const context = merged && redactor.object(merged, labelled);
       const changes = mentions.flatMap((entity) => entity.changes ?? []);
+      const safeId = redactor.text(id);
       return {
-        id,
+        // Ids that redaction makes equal must still give separate rows.
+        id: safeId === id ? id : `${safeId} ${index + 1}`,
         subject: draft.subject ? null : subjectIn(context, draft.resource ?? null),
-        changes: netChanges(changes, redactor),
+        changes: netChanges(changes, redactor, labelled),
         context: context ? canonical(context) : null,
       };
     },
@@ -111,12 +116,20 @@ export function finish(draft: Draft, rules: Rules): AuditRecord {
   for (const field of NAMES) checkLength(field, draft[field]);
   const { redactor } = rules;
   const { resource = null, redactedPayload = null } = draft;
+  const safe = (text: string | null | undefined): string | null => (text ? redactor.text(text) : null);
 
   const ip = typeof draft.ip === 'string' ? parseIp(draft.ip) : null;
   const rawIp = ip === null ? (draft.ip ?? '') : '';
   const metadata = addToMetadata(draft.metadata, rawIp === '' ? [] : [['rawIp', rawIp]]);
-  const context = draft.context && redactor.object(draft.context);
-  const entities = collapse(draft, rules);
+  const labelledByEvent = labelledByRow(
+    resource,
+    [draft.resourceId, draft.subject, draft.context, redactedPayload],
+    redactor,
+  );
+  const labelledByAny = labelledByEntities(draft, redactor);
+  const labelled: SecretTest = (value) => labelledByEvent(value) || labelledByAny(value);
+  const context = draft.context && redactor.object(draft.context, labelled);
+  const entities = collapse(draft, rules, labelledByEvent);
 
   const payload = redactedPayload === null ? null : canonical(redactedPayload);
   const large = payload !== null && Buffer.byteLength(payload) > rules.maxPayloadBytes;
@@ -126,34 +139,34 @@ export function finish(draft: Draft, rules: Rules): AuditRecord {
     format: draft.format,
     identity: draft.identity,
     facts: {
-      eventId: draft.eventId,
+      eventId: redactor.text(draft.eventId),
       eventType: draft.eventType,
       action: draft.action ?? actionOf(draft.eventType),
       occurredAt: draft.occurredAt,
       tenantId: draft.tenantId ?? null,
-      projectId: draft.projectId ?? null,
-      vendorId: draft.vendorId ?? null,
+      projectId: safe(draft.projectId),
+      vendorId: safe(draft.vendorId),
       actorType: draft.actorType ?? (draft.actorId ? 'user' : draft.format === 'native' ? 'system' : null),
-      actorId: draft.actorId ?? null,
-      actorEmail: draft.actorEmail ?? null,
-      source: draft.source ?? null,
-      producer: draft.producer ?? null,
-      requestId: draft.requestId ?? null,
-      operationId: draft.operationId ?? null,
+      actorId: safe(draft.actorId),
+      actorEmail: safe(draft.actorEmail),
+      source: safe(draft.source),
+      producer: safe(draft.producer),
+      requestId: safe(draft.requestId),
+      operationId: safe(draft.operationId),
       method: draft.method ?? null,
-      route: draft.route ?? null,
-      path: draft.path ? cut(redactor.path(draft.path), LIMITS.requestCharacters) : null,
+      route: safe(draft.route),
+      path: draft.path ? cut(redactor.text(draft.path), LIMITS.requestCharacters) : null,
       statusCode: draft.statusCode ?? null,
       ip,
-      userAgent: draft.userAgent ? cut(draft.userAgent, LIMITS.requestCharacters) : null,
+      userAgent: draft.userAgent ? cut(redactor.text(draft.userAgent), LIMITS.requestCharacters) : null,
       resource,
-      resourceId: draft.resourceId ?? null,
-      subject: draft.subject ?? subjectIn(context, resource) ?? subjectIn(redactedPayload, resource),
+      resourceId: safe(draft.resourceId),
+      subject: safe(draft.subject) ?? subjectIn(context, resource) ?? subjectIn(redactedPayload, resource),
       entityCount: Math.max(entities.length, 1),
-      dataSubjectId: draft.dataSubjectId ?? null,
-      purpose: draft.purpose ?? null,
-      recipient: draft.recipient ?? null,
-      changes: draft.changes ? netChanges([draft.changes], redactor) : null,
+      dataSubjectId: safe(draft.dataSubjectId),
+      purpose: safe(draft.purpose),
+      recipient: safe(draft.recipient),
+      changes: draft.changes ? netChanges([draft.changes], redactor, labelled) : null,
       context: context ? canonical(context) : null,
       payload: truncated ? truncationMarker(payload) : payload,
       metadata: metadata && canonical(redactor.object(metadata)),

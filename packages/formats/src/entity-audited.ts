@@ -1,4 +1,14 @@
-import { type AuditRecord, asText, factsText, hashedId, isObject, type Json, member, toUuid } from '@annals/record';
+import {
+  type AuditRecord,
+  asText,
+  factsText,
+  hashedId,
+  isObject,
+  type Json,
+  member,
+  Redactor,
+  toUuid,
+} from '@annals/record';
 import { z } from 'zod';
 import { stepsBetween } from './changes.ts';
 import { type Draft, finish } from './draft.ts';
@@ -20,16 +30,30 @@ const auditData = z.object({
 
 const envelope = z.object({ id: optionalId, metadata: anyObject.nullish() });
 
+/** A UUID other than the nil one, in any of its spellings, or a ULID. No other producer can have made the same id. */
+const GLOBALLY_UNIQUE = [
+  /^(?:urn:uuid:|\{)?(?![0-]{36})[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\}?$/i,
+  /^[\da-f]{12}[1-8][\da-f]{3}[89ab][\da-f]{15}$/i,
+  /^(?!\d+$)[0-7][\dA-HJKMNP-TV-Z]{25}$/i,
+];
+
+/**
+ * The facts that an id is made from are redacted, so that the id gives no way to test guesses at a secret. The rules are
+ * fixed, so that a change of settings doesn't turn a redelivery into a new event.
+ */
+const RULES_FOR_IDS: Rules = { ...BUILT_IN_RULES, redactor: new Redactor(undefined, { hidesLookalikes: true }) };
+
 export function readEntityAudited(json: Json, rules: Rules): AuditRecord {
   const whole = check(anyObject, json);
   const holders = Object.hasOwn(whole, 'entityName') ? [] : ['data', 'payload'].filter((key) => isObject(whole[key]));
   const holder = holders.find((key) => member(whole[key], 'entityName') !== undefined) ?? holders[0];
   const data = holder ? check(auditData, whole[holder], [holder]) : check(auditData, whole);
   const { id: envelopeId, metadata } = check(envelope, holder ? whole : {});
+  const producer = asText(member(metadata, 'producedBy'));
 
-  const draft = (eventId: string): Draft => ({
+  const draft = (eventId: string, identity: Draft['identity'] = [eventId]): Draft => ({
     format: 'entity-audited',
-    identity: [eventId],
+    identity,
     eventId,
     eventType: `${data.entityName}.${ENTITY_VERBS[data.operation]}`,
     occurredAt: data.timestamp,
@@ -38,15 +62,16 @@ export function readEntityAudited(json: Json, rules: Rules): AuditRecord {
     resource: data.entityName,
     resourceId: data.entityId,
     changes: { steps: stepsBetween(data.oldValues, data.newValues) },
-    producer: asText(member(metadata, 'producedBy')),
+    producer,
     metadata,
   });
-  if (envelopeId !== null) return finish(draft(envelopeId), rules);
-
-  // Redacted, so that the id gives no way to test guesses at a secret. By the built-in rules, so that
-  // a change of settings doesn't turn a redelivery into a new event.
-  const unnamed = finish(draft(''), BUILT_IN_RULES);
-  const eventId = toUuid(hashedId(factsText(unnamed.facts)));
-  if (rules.redactor !== BUILT_IN_RULES.redactor) return finish(draft(eventId), rules);
-  return { ...unnamed, identity: [eventId], facts: { ...unnamed.facts, eventId } };
+  if (envelopeId === null) {
+    const { facts } = finish(draft(''), RULES_FOR_IDS);
+    return finish(draft(toUuid(hashedId(factsText(facts)))), rules);
+  }
+  if (GLOBALLY_UNIQUE.some((pattern) => pattern.test(envelopeId))) return finish(draft(envelopeId), rules);
+  // Any other id may be a counter, of which each producer and each table can have its own. Where no producer is named,
+  // only the time tells two services with a table of the same name apart.
+  const origin = producer ?? `at ${data.timestamp}`;
+  return finish(draft(envelopeId, [envelopeId, origin, data.entityName, data.entityId]), rules);
 }

@@ -1,9 +1,10 @@
-import { cut, type Format, type Json, LIMITS, type Message, member, parseJson, percentDecode } from '@annals/record';
+import { cut, type Format, type Json, LIMITS, type Message, member, parseJson } from '@annals/record';
 import { unwrap } from './audi/unwrap.ts';
-import { isBinaryMode } from './cloudevents/binary-mode.ts';
+import { decodeHeader, isBinaryMode } from './cloudevents/binary-mode.ts';
+import { BUILT_IN_RULES } from './rules.ts';
 
 function statedId(format: Format, message: Message): Json | undefined {
-  if (format === 'cloudevents' && isBinaryMode(message)) return percentDecode(message.headers?.['ce-id'] ?? '');
+  if (format === 'cloudevents' && isBinaryMode(message)) return decodeHeader('ce-id', message.headers?.['ce-id'] ?? '');
   if (message.body.length > LIMITS.messageBytes) return null;
   const json = parseJson(message.body, 'The message');
   if (format === 'audi') return member(member(unwrap(json), 'payload'), 'auditEventId');
@@ -14,7 +15,8 @@ function statedId(format: Format, message: Message): Json | undefined {
 export function eventIdIn(format: Format, message: Message): string | null {
   try {
     const id = statedId(format, message);
-    return typeof id === 'string' || typeof id === 'number' ? cut(String(id), LIMITS.nameCharacters) || null : null;
+    if (typeof id !== 'string' && typeof id !== 'number') return null;
+    return cut(BUILT_IN_RULES.redactor.text(String(id)), LIMITS.nameCharacters) || null;
   } catch {
     return null;
   }

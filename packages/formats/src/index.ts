@@ -1,7 +1,8 @@
 export { type Pointer, unpack, unwrap } from './audi/unwrap.ts';
-export { isBinaryMode } from './cloudevents/binary-mode.ts';
+export { cloudEventHeaders, isBinaryMode } from './cloudevents/binary-mode.ts';
 export { ENTITY_VERBS } from './entity-audited.ts';
 export * from './event-id.ts';
+export { labelledByRow } from './labels.ts';
 export { readNative } from './native.ts';
 export * from './normalise.ts';
 export * from './rules.ts';

@@ -1,8 +1,9 @@
-import { ACTIONS, ACTOR_TYPES, type AuditRecord, isObject, type Json } from '@annals/record';
+import { ACTIONS, ACTOR_TYPES, type AuditRecord, type Json } from '@annals/record';
 import { z } from 'zod';
 import { type Changes, changesIn, stepsBetween } from './changes.ts';
 import { firstText, keysOf } from './derive.ts';
 import { addToMetadata, type EntityDraft, finish } from './draft.ts';
+import { labelledByEntities } from './labels.ts';
 import type { Rules } from './rules.ts';
 import {
   anyJson,
@@ -74,7 +75,7 @@ function readChanges(json: Json | undefined, path: PropertyKey[]): Changes | nul
   if (json === undefined || json === null) return null;
   if (Array.isArray(json)) return { steps: checkEach(fieldChange, json, path) };
   const { from, to, changedFields, reason, delta } = check(rowChanges, json, path);
-  const fields = checkEach(name, changedFields ?? [], [...path, 'changedFields']);
+  const fields = changedFields && checkEach(name, changedFields, [...path, 'changedFields']);
   return { steps: stepsBetween(from, to), changedFields: fields, reason, delta };
 }
 
@@ -94,8 +95,13 @@ function resourceOf(eventType: string): string | null {
 
 export function readNative(json: Json, rules: Rules): AuditRecord {
   const whole = check(anyObject, json);
-  const { changes, entities, payload: rawPayload, ...stated } = check(entry, whole);
-  const payload = rules.redactor.value(rawPayload ?? null);
+  const { changes, entities: rawEntities, payload: rawPayload = null, ...stated } = check(entry, whole);
+  const entities = readEntities(rawEntities ?? []);
+  const { resourceId, subject, context } = stated;
+  const payload = rules.redactor.value(
+    rawPayload,
+    labelledByEntities({ resourceId, subject, context, entities }, rules.redactor),
+  );
   const resource = stated.resource ?? resourceOf(stated.eventType);
   const unknown = Object.entries(whole).filter(([key]) => !Object.hasOwn(entry.shape, key));
 
@@ -108,10 +114,10 @@ export function readNative(json: Json, rules: Rules): AuditRecord {
       resourceId: stated.resourceId ?? firstText(payload, [keysOf(resource ?? '').id, 'id']),
       actorId: stated.actorId ?? firstText(payload, ['actorId']),
       vendorId: stated.vendorId ?? firstText(payload, ['vendorId']),
-      changes: readChanges(changes, ['changes']) ?? (isObject(payload) ? changesIn(payload) : null),
+      changes: readChanges(changes, ['changes']) ?? changesIn(rawPayload, payload),
       redactedPayload: payload,
       metadata: addToMetadata(stated.metadata, unknown),
-      entities: readEntities(entities ?? []),
+      entities,
     },
     rules,
   );

@@ -38,6 +38,8 @@ interface NewKey {
   publicKey: string;
   /** The key of the erased rows' list, locked with the new key. */
   erasureKey: string;
+  /** The keys that dead letters were encrypted with before, locked with the new key. */
+  deadLetterKeys?: string | undefined;
 }
 
 export interface Removal extends Period {

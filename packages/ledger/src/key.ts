@@ -15,15 +15,14 @@ import {
 const PKCS8_HEAD = Buffer.from('302e020100300506032b657004220420', 'hex');
 const [NONCE_BYTES, TAG_BYTES] = [12, 16];
 
-export function encrypt(key: Buffer, plain: Uint8Array): string {
+export function encryptBytes(key: Buffer, plain: Uint8Array): Buffer {
   const nonce = randomBytes(NONCE_BYTES);
   const cipher = createCipheriv('aes-256-gcm', key, nonce);
-  return Buffer.concat([nonce, cipher.update(plain), cipher.final(), cipher.getAuthTag()]).toString('base64');
+  return Buffer.concat([nonce, cipher.update(plain), cipher.final(), cipher.getAuthTag()]);
 }
 
-/** `null` unless it was encrypted with this key. */
-export function decrypt(key: Buffer, text: string): Buffer | null {
-  const bytes = Buffer.from(text, 'base64');
+/** `null` unless the bytes were encrypted with this key. */
+export function decryptBytes(key: Buffer, bytes: Buffer): Buffer | null {
   try {
     const decipher = createDecipheriv('aes-256-gcm', key, bytes.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
     decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
@@ -33,12 +32,18 @@ export function decrypt(key: Buffer, text: string): Buffer | null {
   }
 }
 
-/** The keys that one secret gives: to sign, to vouch for what isn't signed yet, to lock the erasure key away, and for links. */
+/** These two do the same with the encrypted bytes in base64. */
+export const encrypt = (key: Buffer, plain: Uint8Array): string => encryptBytes(key, plain).toString('base64');
+export const decrypt = (key: Buffer, text: string): Buffer | null => decryptBytes(key, Buffer.from(text, 'base64'));
+
+/** The keys that one secret gives: to sign, to vouch for what isn't signed yet, to lock other keys away, and for links and dead letters. */
 export class LedgerKey {
   /** Ed25519, in base64. */
   readonly publicKey: string;
   /** For `encrypt`ing a download link, which every process can then read. */
   readonly linking: Buffer;
+  /** For encrypting dead letters. */
+  readonly deadLetters: Buffer;
   readonly #signing: KeyObject;
   readonly #vouching: Buffer;
   readonly #locking: Buffer;
@@ -54,6 +59,7 @@ export class LedgerKey {
     this.#vouching = derived('vouching');
     this.#locking = derived('locking');
     this.linking = derived('linking');
+    this.deadLetters = derived('dead letters');
   }
 
   sign(text: string): Buffer {

@@ -12,6 +12,10 @@ const SUCCESS = /^(?:succeeded|success|successful|ok|allow|allowed|granted|permi
 const FAILURE =
   /^(?:fail|failed|failure|unsuccessful|error|errored|deny|denied|forbidden|unauthori[sz]ed|refused|rejected|declined)$/;
 
+const REFUSAL = /^(?:refused|rejected|declined)$/;
+const ATTEMPT =
+  /^(?:login|logon|signin|in|auth|authentication|authorization|access|attempt|request|connection|token|password|mfa|payment|charge|card|transaction|upload|download|export)$/;
+
 const FLAG_KEYS = ['success', 'succeeded', 'successful', 'isSuccess', 'is_success', 'ok'];
 const OUTCOME_KEYS = ['outcome', 'result'];
 /** Most payloads have none of those keys, and this spares parsing them. */
@@ -43,10 +47,16 @@ function outcomeInPayload(payload: Json): Outcome | null {
   return stated.map(outcomeOfValue).find((outcome) => outcome !== null) ?? null;
 }
 
+/** A rejected login failed. A rejected loan or a declined invitation is a decision that someone carried out. */
+function outcomeOfType(words: readonly string[]): Outcome | null {
+  const isDecision = REFUSAL.test(words.at(-1) ?? '') && !ATTEMPT.test(words.at(-2) ?? '');
+  return isDecision ? null : outcomeOfLastWord(words);
+}
+
 /** The status code decides first, then a flag or an outcome in the payload, then the last word of the type. */
 export function deriveOutcome(facts: Pick<Facts, 'statusCode' | 'payload' | 'eventType'>): Outcome | null {
   const { statusCode, payload, eventType } = facts;
   if (statusCode !== null) return statusCode < 400 ? 'success' : 'failure';
   const stated = payload !== null && HAS_OUTCOME_KEY.test(payload) ? outcomeInPayload(JSON.parse(payload)) : null;
-  return stated ?? outcomeOfLastWord(typeWords(eventType));
+  return stated ?? outcomeOfType(typeWords(eventType));
 }

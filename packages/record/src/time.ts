@@ -1,11 +1,25 @@
-const RFC_3339 = /^(\d{4})-(\d\d)-(\d\d)[Tt ](\d\d):(\d\d):(\d\d)(?:\.(\d+))?(?:[Zz]|([+-])(\d\d):?(\d\d))$/;
+/**
+ * RFC 3339, and what Java, Postgres, Go and Ruby print: no seconds, an offset of only hours or with seconds, a space
+ * before the offset, `UTC`, and a zone's name after the offset. The offset decides, so that name is ignored.
+ */
+const TIME =
+  /^(\d{4})-(\d\d)-(\d\d)[Tt ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:[Zz]|UTC|GMT|([+-])(\d\d)(?::?(\d\d)(?::(\d\d))?)?(?: [A-Z]{3,5})?)(?:\[[^\]]{1,64}\]){0,3}$/;
+
+/** `java.util.Date` prints "Thu Sep 10 09:30:00 UTC 2026". Other zones' abbreviations are ambiguous, and are refused. */
+const JAVA_DATE = /^[A-Z][a-z]{2} ([A-Z][a-z]{2}) (\d\d) (\d\d:\d\d:\d\d) (?:UTC|GMT([+-]\d\d:\d\d)?) (\d{4})$/;
+const MONTH_NAMES = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
+
+function fromJavaDate(text: string): string {
+  const [, name = '', day, time, offset = 'Z', year] = JAVA_DATE.exec(text) ?? [];
+  return `${year}-${String(MONTH_NAMES.indexOf(name) + 1).padStart(2, '0')}-${day}T${time}${offset}`;
+}
 
 /** Milliseconds since 1970, cut and not rounded. `null` for a time with no zone, or that never was. */
 export function parseTime(text: string): number | null {
-  const match = RFC_3339.exec(text);
+  const match = TIME.exec(text) ?? TIME.exec(fromJavaDate(text));
   if (!match) return null;
   const part = (index: number): number => Number(match[index] ?? 0);
-  if (part(4) > 23 || part(5) > 59 || part(6) > 60 || part(9) > 23 || part(10) > 59) return null;
+  if (part(4) > 23 || part(5) > 59 || part(6) > 60 || part(9) > 23 || part(10) > 59 || part(11) > 59) return null;
 
   const day = new Date(0);
   day.setUTCFullYear(part(1), part(2) - 1, part(3));
@@ -14,8 +28,8 @@ export function parseTime(text: string): number | null {
 
   const fraction = Number((match[7] ?? '').slice(0, 3).padEnd(3, '0'));
   const intoMinute = part(6) === 60 ? 59_999 : part(6) * 1000 + fraction;
-  const offset = (match[8] === '-' ? -1 : 1) * (part(9) * 60 + part(10));
-  return day.getTime() + (part(4) * 60 + part(5) - offset) * 60_000 + intoMinute;
+  const offset = (match[8] === '-' ? -1 : 1) * (part(9) * 60 + part(10) + part(11) / 60);
+  return day.getTime() + Math.round((part(4) * 60 + part(5) - offset) * 60_000) + intoMinute;
 }
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -26,5 +40,7 @@ export const BOUND_RULE = 'must be a date such as 2026-09-10, or a time with a z
 export function parseBound(text: string, end: 'from' | 'to'): number | null {
   const day = parseTime(`${text}T00:00:00Z`);
   // A "+" typed into a URL arrives as a space.
-  return day === null ? parseTime(text.replace(/ (?=\d\d:?\d\d$)/, '+')) : day + (end === 'to' ? DAY_MS : 0);
+  return day === null
+    ? parseTime(text.replace(/(?<=:\d\d(?:\.\d+)?) (?=\d\d(?::?\d\d)?(?:\[|$))/, '+'))
+    : day + (end === 'to' ? DAY_MS : 0);
 }

@@ -60,7 +60,7 @@ export async function serveQuery(
   addErasureRoutes(api, removing);
   addKeyRoutes(api, postgres, settings);
   addMeRoute(api);
-  addDeadLetterRoutes(api, postgres, pipeline, settings);
+  addDeadLetterRoutes(api, ledger, pipeline);
   addSourcesRoute(api, postgres);
   await addConsoleRoutes(api);
 

@@ -1,4 +1,4 @@
-import { ErasedRows, type Ledger } from '@annals/custody';
+import { ErasedRows, encryptMessage, type Ledger } from '@annals/custody';
 import type { Delivery, Storage } from '@annals/ingest';
 import type { ReportAnswer, SourceReport } from '@annals/own-events';
 import type { DeadLetter, Rejection } from '@annals/record';
@@ -22,6 +22,7 @@ import { type Healths, Writer } from './writer.ts';
 
 /** Storage in this process. */
 export class LocalStorage implements Storage<Parcel> {
+  readonly #ledger: Ledger;
   readonly #postgres: Postgres;
   readonly #alerting: Alerting;
   readonly #admission: Admission;
@@ -30,6 +31,7 @@ export class LocalStorage implements Storage<Parcel> {
 
   constructor(ledger: Ledger, enrich: Enrich, { settings, health, metrics }: Context) {
     const { clickhouse, postgres } = ledger.stores;
+    this.#ledger = ledger;
     this.#postgres = postgres;
     this.#alerting = alertingFor(settings);
     this.#healths = {
@@ -58,8 +60,11 @@ export class LocalStorage implements Storage<Parcel> {
     return entries.map((ofDelivery) => ofDelivery.find(({ rejection }) => rejection)?.rejection ?? null);
   }
 
-  quarantine(letters: readonly DeadLetter[]): Promise<void> {
-    return this.#healths.postgres.observe(insertDeadLetters(this.#postgres, letters, this.#alerting));
+  async quarantine(letters: readonly DeadLetter[]): Promise<void> {
+    const footing = await this.#ledger.current();
+    await this.#healths.postgres.observe(
+      insertDeadLetters(this.#postgres, letters, this.#alerting, (message) => encryptMessage(footing, message)),
+    );
   }
 
   report(report: SourceReport): Promise<ReportAnswer> {

@@ -1,7 +1,7 @@
 // Postgres goes first. Every batch that its copy calls done is then in ClickHouse's, and a restart adopts the later ones.
-import type { Footing } from '@annals/custody';
+import { encryptPlainLetters, type Footing } from '@annals/custody';
 import { Outage } from '@annals/runtime';
-import { dumpClickHouse, dumpPostgres, POSTGRES_VERSION } from '@annals/store';
+import { CLICKHOUSE_VERSION, dumpClickHouse, dumpPostgres, POSTGRES_VERSION } from '@annals/store';
 import { borrowLog } from '../open-ledger.ts';
 import { Progress } from '../progress.ts';
 import { printable, write } from '../terminal.ts';
@@ -18,6 +18,7 @@ export async function backUp(path: string): Promise<void> {
   const before = await ledger.current();
   if (before.head.sweep !== null)
     throw new Outage('Retention or an erasure is removing rows. Run this again once `annals serve` has finished that');
+  await encryptPlainLetters(ledger);
   const folder = new BackupFolder(path);
   await folder.create();
   const manifest: Manifest = {
@@ -26,7 +27,7 @@ export async function backUp(path: string): Promise<void> {
     origin: before.standing.origin,
     publicKey: before.standing.publicKey,
     postgres: { version: POSTGRES_VERSION, tables: {} },
-    clickhouse: { version: clickhouse.schema.newest, tables: {} },
+    clickhouse: { version: CLICKHOUSE_VERSION, tables: {} },
   };
 
   using bar = new Progress('Backing up', false);

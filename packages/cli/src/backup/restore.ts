@@ -1,6 +1,7 @@
-import { markRestored } from '@annals/custody';
+import { encryptPlainLetters, markRestored } from '@annals/custody';
 import { describeError, Outage, StartError } from '@annals/runtime';
 import {
+  CLICKHOUSE_VERSION,
   claimPostgres,
   isClickHouseEmpty,
   loadClickHouse,
@@ -44,21 +45,19 @@ async function fill(
   await loadPostgres(stores.postgres, textOf, { keepsExports: isMove });
 }
 
-export async function restore(path: string, { move = false }: { move?: boolean }): Promise<void> {
-  const folder = new BackupFolder(path);
-  const manifest = await folder.manifest();
+/** Loads the backup into tables of the schema that it was made with. Returns whether its key is an earlier one. */
+async function load(path: string, folder: BackupFolder, manifest: Manifest, move: boolean): Promise<boolean> {
   using bar = new Progress('Checking the backup', false);
   await folder.check(manifest);
 
   await using cleanUp = new AsyncDisposableStack();
   const ledger = await borrowLedger(cleanUp);
   const { postgres, clickhouse } = ledger.stores;
-  if (manifest.postgres.version > POSTGRES_VERSION || manifest.clickhouse.version > clickhouse.schema.newest)
+  if (manifest.postgres.version > POSTGRES_VERSION || manifest.clickhouse.version > CLICKHOUSE_VERSION)
     throw new StartError(`${path} is a backup of a newer schema than this Annals knows. Upgrade Annals`);
   const keyAt = (await ledger.keyring()).findIndex(({ publicKey }) => publicKey === manifest.publicKey);
   if (keyAt < 0)
     throw new StartError("Neither ANNALS_LEDGER_KEY nor ledger-key in the data folder holds this backup's key");
-  // An older backup goes into the tables of its own time. The next start migrates those like any others.
   postgres.upTo = manifest.postgres.version;
   clickhouse.schema.upTo = manifest.clickhouse.version;
   if (!(await isClickHouseEmpty(clickhouse, Object.keys(manifest.clickhouse.tables)))) throw notEmpty('ClickHouse');
@@ -72,7 +71,24 @@ export async function restore(path: string, { move = false }: { move?: boolean }
     throw new Outage(`${describeError(error)}. The restore broke off: drop both databases, and run it again`);
   });
   bar.end();
+  return keyAt > 0;
+}
 
-  const next = move ? AFTER_A_MOVE : [...AFTER_A_LOSS, ...(keyAt > 0 ? [ROTATE_AGAIN] : [])];
+/** Brings the stores of an older backup up to date, so that `verify` and the other commands work on them at once. */
+async function upgrade(): Promise<void> {
+  await using cleanUp = new AsyncDisposableStack();
+  const ledger = await borrowLedger(cleanUp);
+  await ledger.stores.clickhouse.migrate();
+  await ledger.stores.postgres.migrate();
+  await encryptPlainLetters(ledger);
+}
+
+export async function restore(path: string, { move = false }: { move?: boolean }): Promise<void> {
+  const folder = new BackupFolder(path);
+  const manifest = await folder.manifest();
+  const hasEarlierKey = await load(path, folder, manifest, move);
+  if (manifest.postgres.version < POSTGRES_VERSION || manifest.clickhouse.version < CLICKHOUSE_VERSION) await upgrade();
+
+  const next = move ? AFTER_A_MOVE : [...AFTER_A_LOSS, ...(hasEarlierKey ? [ROTATE_AGAIN] : [])];
   await write([`Restored ${printable(manifest.origin)} as it was at ${manifest.beganAt}.`, ...next, ''].join('\n'));
 }

@@ -42,7 +42,11 @@ export async function restartLog({
       `This would end ${plan.standing.origin}, and go on under a new origin.`,
       `It would adopt ${counted(rows, 'row')} that ClickHouse has and the ledger doesn't, although nothing shows that Annals stored those.`,
       'Retention would go on at once, so first place again any hold that the stores have lost. Repeat lost erasures afterwards.',
-      ...(plan.key ? [] : ['Without the old key, a row that was erased can be stored again.']),
+      ...(plan.key
+        ? []
+        : [
+            'Without the old key, a row that was erased can be stored again, and open dead letters can only be discarded.',
+          ]),
     ];
     await write(`${lines.join('\n')}\n`);
     throw new StartError(`Nothing was changed. To go on, add --confirm ${rows}`);

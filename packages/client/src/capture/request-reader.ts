@@ -140,7 +140,7 @@ export class RequestReader<Request extends HostRequest> {
   /** Annals can't know that the last part of `/reset/abc` is the route's `:token`. */
   #withoutSecrets(pathname: string, params: unknown): string {
     const secrets = Object.entries(params ?? {}).flatMap(
-      ([name, value]) => (this.#redactor.isSensitive(name) && value) || [],
+      ([name, value]) => (value && this.#redactor.isSecret(name, `${value}`) && value) || [],
     );
     if (secrets.length === 0) return pathname;
     const parts = secrets.flatMap((secret) => `${secret}`.split('/')).filter(Boolean);

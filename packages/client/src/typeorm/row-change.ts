@@ -1,4 +1,15 @@
-import { asText, canonical, cut, type Json, type JsonObject, LIMITS, type Redactor, Rejected } from '@annals/record';
+import { labelledByRow } from '@annals/formats';
+import {
+  asText,
+  canonical,
+  cut,
+  type Json,
+  type JsonObject,
+  LIMITS,
+  type Redactor,
+  Rejected,
+  roleOfKey,
+} from '@annals/record';
 import type { EntityMetadata, ObjectLiteral } from 'typeorm';
 import { type SizeLimit, toJson } from '../to-json.ts';
 import { type Column, type Plan, planFor } from './auditable.ts';
@@ -68,7 +79,7 @@ function idOf({ metadata: { primaryColumns }, keyed }: Write, { sensitive }: Pla
     const value = keyed && storedValue(keyed, column);
     if (value === undefined || value === BY_SQL) return UNKNOWN_ROWS;
     const part = value instanceof Uint8Array ? Buffer.from(value).toString('hex') : toJson(value);
-    key[name] = sensitive.has(name) || redactor.isSensitive(name) ? MASK : part;
+    key[name] = sensitive.has(name) || redactor.isSecret(name, part) ? MASK : redactor.value(part);
   }
   const [first, ...others] = Object.values(key);
   return cut((others.length === 0 && asText(first)) || canonical(key), LIMITS.nameCharacters);
@@ -83,11 +94,24 @@ function isSameNumber(column: Column, { before, after }: Write): boolean {
   return was !== undefined && was === is;
 }
 
-/** In a table of settings, the `key` says whether the `value` is a secret. One that isn't known is taken to say so. */
+/**
+ * In a table of settings, a column such as `key` or `name` says whether the `value` is a secret. An update by criteria
+ * doesn't load that column. An unknown `key` or `field` is then taken to name a secret, and so is an unknown `name`,
+ * but for a number, since products have a name and a value too.
+ */
 function namesOf({ metadata, before, after }: Write, redactor: Redactor): JsonObject {
-  const naming = metadata.columns.filter(({ propertyPath }) => propertyPath === 'key' || propertyPath === 'field');
-  const unknown = Object.fromEntries(naming.map(({ propertyPath }) => [propertyPath, 'secret']));
-  return { ...unknown, ...valuesOf(before, naming, redactor), ...valuesOf(after, naming, redactor) };
+  const naming = metadata.columns.filter(
+    ({ propertyPath }) => !['value', 'holder', null].includes(roleOfKey(propertyPath)),
+  );
+  const assumed = naming.flatMap(({ propertyPath: column }) => {
+    if (/^(?:setting_?|config_?|option_?)?(?:key|field)$/i.test(column)) return [[column, 'secret']];
+    return /^(?:setting_?|config_?|option_?)?name$/i.test(column) ? [[column, 'tokens']] : [];
+  });
+  return {
+    ...Object.fromEntries(assumed),
+    ...valuesOf(before, naming, redactor),
+    ...valuesOf(after, naming, redactor),
+  };
 }
 
 /** `null` for an entity that isn't audited, or an update that changed nothing which is. */
@@ -103,14 +127,15 @@ export function changeOf(write: Write, redactor: Redactor): RowChange | null {
   if (operation === 'UPDATE' && write.after && Object.keys(after).length === 0) return null;
 
   const names = namesOf(write, redactor);
-  const [from, to] = redactor.diff({ ...names, ...before }, { ...names, ...after });
+  const entityId = idOf(write, plan, redactor);
+  const [from, to] = redactor.diff(before, after, labelledByRow(metadata.tableName, [entityId, names], redactor));
   const shown = (values: JsonObject, safe: JsonObject): JsonObject =>
     Object.fromEntries(
       Object.keys(values).map((name) => [name, plan.sensitive.has(name) ? MASK : (safe[name] ?? null)]),
     );
   return {
     entityName: metadata.tableName,
-    entityId: idOf(write, plan, redactor),
+    entityId,
     operation,
     oldValues: write.before ? shown(before, from) : null,
     newValues: write.after ? shown(after, to) : null,

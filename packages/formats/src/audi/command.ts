@@ -1,6 +1,7 @@
 import { type AuditRecord, asText, type Json, member, parseTime } from '@annals/record';
 import type { FieldChange } from '../changes.ts';
 import { type EntityDraft, finish } from '../draft.ts';
+import { labelledByEntities } from '../labels.ts';
 import type { Rules } from '../rules.ts';
 import { check, checkEach, checkEntityCount } from '../schema.ts';
 import { bulk, command, entity, fieldChange, scopeOf } from './schema.ts';
@@ -34,6 +35,7 @@ export function readAudiCommand(json: Json, rules: Rules): AuditRecord {
   const { payload, metadata } = check(command, json);
   const { event, initiator, project } = payload;
   const web = initiator.metadata?.web;
+  const touched = listedIn(metadata.schemaVersion === '1' ? scopeOf(payload) : member(json, 'payload'));
 
   return finish(
     {
@@ -51,14 +53,14 @@ export function readAudiCommand(json: Json, rules: Rules): AuditRecord {
       userAgent: web?.userAgent,
       path: web?.url,
       producer: asText(metadata.producedBy),
-      redactedPayload: rules.redactor.value(payload.details ?? null),
+      redactedPayload: rules.redactor.value(payload.details ?? null, labelledByEntities(touched, rules.redactor)),
       metadata: {
         group: event.group,
         schemaVersion: event.schemaVersion,
         branch: project?.branch ?? null,
         originatedFrom: asText(metadata.originatedFrom),
       },
-      ...listedIn(metadata.schemaVersion === '1' ? scopeOf(payload) : member(json, 'payload')),
+      ...touched,
     },
     rules,
   );

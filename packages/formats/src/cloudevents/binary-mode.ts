@@ -1,19 +1,26 @@
-import type { Message } from '@annals/record';
-import { type Json, type JsonObject, parseIfJson, parseJson, percentDecode } from '@annals/record';
+// Binary mode, as the CloudEvents bindings for HTTP and NATS specify it: the attributes are headers, and the body is the data.
+import { isUtf8 } from 'node:buffer';
+import { asText, type JsonObject, type Message, percentDecode, Rejected } from '@annals/record';
+import { dataFromBytes } from './data.ts';
 
-const JSON_MEDIA_TYPE = /^\s*[\w.+-]+\/(?:[\w.+-]+\+)?json\s*(?:;|$)/i;
+const STRUCTURED_TYPE = /^\s*application\/cloudevents/i;
+const QUOTED = /^"((?:[^"\\]|\\.)*)"$/s;
 
-export const isJsonType = (contentType: Json | undefined): boolean =>
-  typeof contentType === 'string' && JSON_MEDIA_TYPE.test(contentType);
-
+/** The content type decides first, because a structured event may repeat its attributes as headers. */
 export const isBinaryMode = ({ headers }: Pick<Message, 'headers'>): boolean =>
-  headers?.['ce-specversion'] !== undefined;
+  headers?.['ce-specversion'] !== undefined && !STRUCTURED_TYPE.test(headers['content-type'] ?? '');
 
-function dataOf(body: Uint8Array, contentType: Json | undefined): Json {
-  if (body.length === 0) return null;
-  if (isJsonType(contentType)) return parseJson(body, 'The body');
-  const parsed = contentType ? undefined : parseIfJson(body, 'The body');
-  return parsed === undefined ? { base64: Buffer.from(body).toString('base64') } : parsed;
+/** Unquotes a header's value, and then undoes one round of percent-encoding. */
+export function decodeHeader(name: string, value: string): string {
+  const unquoted = QUOTED.exec(value)?.[1]?.replace(/\\(.)/gs, '$1') ?? value;
+  for (const [run] of unquoted.matchAll(/(?:%[0-9a-f]{2})+/gi)) {
+    if (!isUtf8(Buffer.from(run.replaceAll('%', ''), 'hex')))
+      throw new Rejected(
+        'invalid_message',
+        `The header ${name} has percent-encoded bytes that are not UTF-8. Write a % as %25`,
+      );
+  }
+  return percentDecode(unquoted);
 }
 
 /** The event that a binary-mode message carries, as structured mode would have written it. */
@@ -21,9 +28,23 @@ export function fromBinaryMode({ headers = {}, body }: Message): JsonObject {
   const event: JsonObject = Object.fromEntries(
     Object.entries(headers)
       .filter(([name]) => name.startsWith('ce-') && name !== 'ce-data_base64')
-      .map(([name, value]) => [name.slice('ce-'.length), percentDecode(value)]),
+      .map(([name, value]) => [name.slice('ce-'.length), decodeHeader(name, value)]),
   );
   if (headers['content-type']) event.datacontenttype ??= headers['content-type'];
-  event.data = dataOf(body, event.datacontenttype);
+  event.data = dataFromBytes(body, asText(event.datacontenttype), 'The body');
   return event;
+}
+
+/**
+ * The headers of an HTTP request that belong to a CloudEvent. Node reads each byte of a header as one Latin-1
+ * character. That is right for clients such as `fetch`, but curl and Go send UTF-8.
+ */
+export function cloudEventHeaders(request: Record<string, string | string[] | undefined>): Record<string, string> {
+  const fields = Object.entries(request).filter(([name]) => name.startsWith('ce-') || name === 'content-type');
+  return Object.fromEntries(
+    fields.map(([name, value]) => {
+      const bytes = Buffer.from(String(value), 'latin1');
+      return [name, isUtf8(bytes) ? bytes.toString() : String(value)];
+    }),
+  );
 }

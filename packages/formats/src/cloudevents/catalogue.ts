@@ -42,21 +42,43 @@ const BY_TAIL = new Map<string, Kind>([
   ),
   ['AUDIT_EXPORT_REQUESTED', { eventType: 'BULK_EXPORT', resource: 'export' }],
 ]);
-const MOST_WORDS = Math.max(...BY_TAIL.keys().map((tail) => tail.split('_').length));
+
+/** The platform's subjects have one of these prefixes, and its types usually have none. */
+const PREFIX = /^(?:com\.ghasi-ehr|ghasi)\./i;
+/** The first segment of each of the platform's names. Another company's `policy.created` is not the platform's. */
+const FAMILIES = new Set(
+  ['iam', 'tenant', 'hierarchy', 'licensing', 'access_policy', 'platform', 'config_resolver', 'clinical', 'audit'].map(
+    (family) => family.toUpperCase(),
+  ),
+);
+/** These families can stand for a resource: `licensing.assigned` is about a license. */
+const FAMILY_RESOURCES = new Map([
+  ['LICENSING', 'LICENSE'],
+  ['ACCESS_POLICY', 'POLICY'],
+]);
+const MAX_TAIL_SEGMENTS = Math.max(...BY_TAIL.keys().map((tail) => tail.split('_').length));
 
 const lookUp = remember((name): Kind | null => {
-  const words = withoutVersion(name).toUpperCase().split(/[._-]/);
-  for (let count = MOST_WORDS; count > 0; count--) {
-    const kind = BY_TAIL.get(words.slice(-count).join('_'));
+  const [family = '', ...rest] = withoutVersion(name).replace(PREFIX, '').toUpperCase().replaceAll('-', '_').split('.');
+  if (!FAMILIES.has(family)) return null;
+  const segments = [FAMILY_RESOURCES.get(family) ?? family, ...rest];
+  for (let count = MAX_TAIL_SEGMENTS; count > 0; count--) {
+    const kind = BY_TAIL.get(segments.slice(-count).join('_'));
     if (kind) return kind;
   }
   return null;
 });
 
+const kindOfType = remember(
+  (type): Kind =>
+    lookUp(type) ?? {
+      eventType: type,
+      // A publisher may use a catalogue name itself as its type.
+      resource: BY_TAIL.get(type)?.resource ?? (withoutVersion(type).split('.').at(-2) || null),
+    },
+);
+
 /** The catalogue's name for an event, by its NATS subject and then by its type. Outside the catalogue, the type stands. */
 export function kindOf(subject: string | undefined, type: string): Kind {
-  return (
-    (subject === undefined ? null : lookUp(subject)) ??
-    lookUp(type) ?? { eventType: type, resource: withoutVersion(type).split('.').at(-2) || null }
-  );
+  return (subject === undefined ? null : lookUp(subject)) ?? kindOfType(type);
 }

@@ -1,12 +1,11 @@
 import type { Message } from '@annals/record';
 import {
+  type ActorType,
   type AuditRecord,
   asText,
-  isObject,
   type Json,
   type JsonObject,
   member,
-  parseJson,
   Rejected,
   setMember,
 } from '@annals/record';
@@ -16,8 +15,9 @@ import { firstText, keysOf, plainText } from '../derive.ts';
 import { finish } from '../draft.ts';
 import type { Rules } from '../rules.ts';
 import { anyJson, anyObject, check, id, must, name, optionalId, optionalText, time } from '../schema.ts';
-import { isJsonType } from './binary-mode.ts';
 import { kindOf } from './catalogue.ts';
+import { dataFromBytes, interpretData } from './data.ts';
+import { findDataSubject } from './data-subject.ts';
 
 const attributes = z.object({
   specversion: z.literal('1.0'),
@@ -48,23 +48,29 @@ function metadataOf(event: JsonObject): JsonObject {
 function dataOf({ data = null, data_base64: base64, datacontenttype }: z.output<typeof attributes>): Json {
   if (typeof base64 !== 'string') return data;
   if (data !== null) throw new Rejected('invalid_message', 'data_base64 must be absent when data is present');
-  if (!isJsonType(datacontenttype)) return { base64 };
-  return base64 === '' ? null : parseJson(Buffer.from(base64, 'base64'), 'data_base64');
+  return dataFromBytes(Buffer.from(base64, 'base64'), datacontenttype, 'data_base64');
 }
 
-function dataSubjectIn(data: Json, paths: Rules['dataSubjectPaths']): string | null {
-  for (const path of paths) {
-    const found = plainText(path.reduce<Json | undefined>(member, data));
-    if (found !== null) return found;
-  }
-  return null;
+/** The values of `authtype` in the Auth Context extension. Its users get the type that any actor with an id has. */
+const ACTOR_TYPES_BY_AUTH_TYPE = new Map<Json | undefined, ActorType>([
+  ['service_account', 'system'],
+  ['api_key', 'system'],
+  ['system', 'system'],
+  ['unauthenticated', 'anonymous'],
+]);
+
+function statusCodeIn(data: Json): number | null {
+  const text = firstText(data, ['statusCode', 'status_code', 'httpStatus']);
+  return text !== null && /^[1-5]\d\d$/.test(text) ? Number(text) : null;
 }
 
 export function readCloudEvent(json: Json, message: Message, rules: Rules): AuditRecord {
   const whole = check(anyObject, json);
   const event = check(attributes, whole);
-  const rawData = dataOf(event);
-  const data = rules.redactor.value(rawData);
+  const { redactor } = rules;
+  const { payload: rawPayload, facts: rawData } = interpretData(dataOf(event), event.datacontenttype);
+  const labelled = redactor.labelledBy([event.subject]);
+  const data = redactor.value(rawData, labelled);
   const { eventType, resource } = kindOf(message.subject, event.type);
   const keys = keysOf(resource ?? '');
   const resourceId = event.subject ?? firstText(data, [keys.id, keys.firstWordId, 'id']);
@@ -79,16 +85,19 @@ export function readCloudEvent(json: Json, message: Message, rules: Rules): Audi
       occurredAt: event.time ?? message.brokerTime ?? null,
       // The tenant decides the row's id and who may read it, so no redaction setting may hide it.
       tenantId: event.tenantid ?? asText(member(rawData, 'tenantId')),
-      actorId: event.actorid ?? firstText(data, ['actorId', 'requestedBy']),
+      actorId: event.actorid ?? asText(member(whole, 'authid')) ?? firstText(data, ['actorId', 'requestedBy']),
+      actorType: event.actorid === null ? ACTOR_TYPES_BY_AUTH_TYPE.get(member(whole, 'authtype')) : null,
       resource,
       resourceId,
-      dataSubjectId: dataSubjectIn(data, rules.dataSubjectPaths) ?? (resource === 'patient_record' ? resourceId : null),
+      dataSubjectId:
+        findDataSubject(data, rules.dataSubjectPaths) ?? (resource === 'patient_record' ? resourceId : null),
       purpose: plainText(member(data, 'purpose')),
       recipient: plainText(member(data, 'recipient')),
+      statusCode: statusCodeIn(data),
       ip: member(data, 'ip'),
       userAgent: plainText(member(data, 'userAgent')),
-      changes: isObject(data) ? changesIn(data) : null,
-      redactedPayload: data,
+      changes: changesIn(rawData, data),
+      redactedPayload: rawPayload === rawData ? data : redactor.value(rawPayload, labelled),
       metadata: metadataOf(whole),
     },
     rules,

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { isBinaryMode } from '@annals/formats';
+import { cloudEventHeaders, isBinaryMode } from '@annals/formats';
 import { elementsOf, type Format, type Message, trim } from '@annals/record';
 
 const NDJSON_TYPE = /^\s*application\/(x-)?(ndjson|jsonl|jsonlines)\s*(;|$)/i;
@@ -17,11 +17,7 @@ function* linesOf(body: Uint8Array): Generator<Uint8Array> {
 
 /** The messages in a request: a binary-mode CloudEvent, NDJSON, a JSON array, or else one message. */
 export function* messagesIn(format: Format, requestHeaders: IncomingHttpHeaders, body: Uint8Array): Generator<Message> {
-  const headers = Object.fromEntries(
-    Object.entries(requestHeaders)
-      .filter(([name]) => name.startsWith('ce-') || name === 'content-type')
-      .map(([name, value]) => [name, String(value)]),
-  );
+  const headers = cloudEventHeaders(requestHeaders);
   if (format === 'cloudevents' && isBinaryMode({ headers })) {
     yield { body, headers };
   } else if (NDJSON_TYPE.test(headers['content-type'] ?? '')) {

@@ -1,66 +1,168 @@
-import { expect, test } from 'vitest';
-import { REDACTED, Redactor } from './redactor.ts';
+import { describe, expect, test } from 'vitest';
+import { Redactor } from './redactor.ts';
+import { REDACTED } from './values.ts';
 
 const redactor = new Redactor();
+const words = (text) => text.trim().split(/\s+/);
 
-test.each(
-  `password PASSWORD2 mypasswordhash user_passwd passPhrase client-secret secrets ACCESSTOKEN refresh.tokens credentials
-  Authorization Set-Cookie account_number x-api-key APIKey apikeys privateKeyPem cardNumber card cardPin cvv2 CVC otpCode
-  pins dbPwd JWTValue`.split(/\s+/),
-)('%s is redacted', (key) => {
-  expect(redactor.value({ outer: [{ [key]: { any: 1 } }] })).toEqual({ outer: [{ [key]: REDACTED }] });
-});
+/** `§` marks the secret. Everything else must come back as it was, and redacting again must change nothing. */
+function expectOnlyMarkedRedacted(template) {
+  const filled = (secret) => JSON.parse(JSON.stringify(template).replaceAll('§', secret));
+  expect(redactor.value(filled('hunter2'))).toEqual(filled(REDACTED));
+  expect(redactor.value(filled(REDACTED))).toEqual(filled(REDACTED));
+}
 
-test.each(
-  `shipping discarded secretary tokenizer spinner cardinality mapping apiKeyId secret_name tokenType tokenCount
-  passwordChangedAt designToken previousDesignToken account key`.split(/\s+/),
-)('%s stays', (key) => {
-  expect(redactor.value({ [key]: 'x' })).toEqual({ [key]: 'x' });
-});
+describe('the value of a key', () => {
+  test.each(
+    words(`password PASSWORD2 mypasswordhash user_passwd passPhrase client-secret secrets ACCESSTOKEN refresh.tokens
+    credentials Authorization Set-Cookie account_number x-api-key APIKey apikeys privateKeyPem cardNumber card cardPin cvv2
+    CVC otpCode pins dbPwd JWTValue root_pass dbpass SMTP_PASS pass pw userPw accessKey AWS_SECRET_ACCESS_KEY signingKey
+    encryption_key masterKey AccountKey licenseKey passcode recoveryCodes backup_codes verificationCode 2faCode totp psk
+    seedPhrase securityAnswer code_verifier iban customerSSN socialSecurityNumber SECRET_KEY_BASE passwordResetUrl`),
+  )('%s is redacted', (key) => {
+    expect(redactor.value({ outer: [{ [key]: 'hunter2' }, { [key]: { any: ['x'] } }] })).toEqual({
+      outer: [{ [key]: REDACTED }, { [key]: REDACTED }],
+    });
+  });
 
-test('booleans and null stay, since they are evidence and no secret', () => {
-  expect(redactor.value({ password: null, otp: true, pin: 1234 })).toEqual({
-    password: null,
-    otp: true,
-    pin: REDACTED,
+  test.each(
+    words(`shipping discarded secretary tokenizer spinner cardinality mapping apiKeyId secret_name tokenType tokenCount
+    passwordChangedAt designToken previousDesignToken account key bypass compass boardingPass passenger passport primaryKey
+    publicKey routingKey idempotencyKey accessKeyId statusCode countryCode passwordPolicy tokenExpiresAt cardBrand cardLast4
+    DB_PASSWORD_FILE secretKeyRef tokenScopes passwordChangedBy sessionId author signature lessness`),
+  )('%s stays', (key) => {
+    expect(redactor.value({ [key]: 'x1' })).toEqual({ [key]: 'x1' });
+  });
+
+  test('stays if it is a boolean or null, since those are evidence and no secret', () => {
+    expect(redactor.value({ password: null, otp: true, pin: 1234, token: 482913, tokens: [482913] })).toEqual({
+      password: null,
+      otp: true,
+      pin: REDACTED,
+      token: REDACTED,
+      tokens: REDACTED,
+    });
+  });
+
+  test('follows the settings, and an exempt key keeps even a value that has the shape of a secret', () => {
+    const tuned = new Redactor({ add: ['salary', 'nationalId'], exempt: ['pageToken'] });
+    const kept = { page_token: 'Bearer abcdef123456', salaryId: 4 };
+    expect(tuned.value({ ...kept, baseSalary: 1, national_id: 2, note: 'salary=3', list: { name: 'salary', value: 5 } })).toEqual({
+      ...kept,
+      baseSalary: REDACTED,
+      national_id: REDACTED,
+      note: `salary=${REDACTED}`,
+      list: { name: 'salary', value: REDACTED },
+    });
+  });
+
+  test('a key that itself holds a secret is redacted, and no value is lost', () => {
+    expect(redactor.value({ '{"password":"a"}': 1, '{"password":"b"}': 2 })).toEqual({
+      [`{"password":"${REDACTED}"}`]: REDACTED,
+      [`{"password":"${REDACTED}"} 2`]: REDACTED,
+    });
   });
 });
 
-test('JSON inside a string is redacted, and rewritten only then', () => {
-  expect(redactor.value(['{ "a": 1 }', '[{"pin": 1, "n": 12345678901234567890}]', '{broken'])).toEqual([
+describe('a secret that a neighbour names is redacted in', () => {
+  test.for(
+    Object.entries({
+      'a list of variables': [{ name: 'TZ', value: 'Oslo' }, { name: 'DB_PASSWORD', value: '§' }, { name: 'API_KEY_PROD', value: '§' }],
+      "a .NET pair": { Key: 'Smtp:Password', Value: '§' },
+      'a CloudFormation parameter': { ParameterKey: 'DBPassword', ParameterValue: '§' },
+      'an OpenTelemetry attribute': { key: 'db.password', value: '§' },
+      "a form's field": [{ label: 'Admin password', value: '§' }, { label: 'API Key (production)', value: '§' }, { label: 'GitHub token', value: '§' }],
+      'a typed value': [{ type: 'secret', value: '§' }, { Name: '/app/db', Type: 'SecureString', Value: '§' }],
+      'a flagged value': [{ name: 'X', value: '§', sensitive: true }, { name: 'Y', value: 'kept', isSecret: false }],
+      'a JSON Patch': [{ op: 'replace', path: '/users/12/password', value: '§' }, { op: 'add', path: '/secrets/github', value: '§' }],
+      'a SCIM operation': { Operations: [{ op: 'Replace', path: 'urn:ietf:params:scim:schemas:core:2.0:User:password', value: '§' }] },
+      'a diff': [{ field: 'password', from: '§', to: '§' }, { attribute: 'pin', before: '§', after: '§' }],
+      'a diff in snake case': { setting_name: 'smtp.password', old_value: '§', new_value: '§', changed_by: 'ada' },
+      'an Entity Framework change': { ColumnName: 'PasswordHash', OriginalValue: '§', NewValue: '§' },
+      'a Jira change': { field: 'API token', fromString: '§', toString: '§' },
+      'an Entra change': { displayName: 'ClientSecret', oldValue: '§', newValue: '§' },
+      'a diff whose path is a list': { kind: 'E', path: ['smtp', 'password'], lhs: '§', rhs: '§' },
+      'a diff one level down': { field: 'password', change: { from: '§', to: '§' } },
+      'two states of which one has the label': { before: { key: 'smtp.password', value: '§' }, after: { value: '§' } },
+      'a Kubernetes Secret': { kind: 'Secret', metadata: { name: 'db' }, stringData: '§' },
+      'header tuples': { headers: [['Authorization', '§'], ['accept', 'text/html'], ['x-api-key', '§']] },
+      'a diff of tuples': [['~', 'password', '§', '§'], ['password', '§', '§'], ['title', 'a', 'b']],
+      "Node's raw headers": { rawHeaders: ['Host', 'example.org', 'Cookie', '§', 'Accept', '*/*'] },
+      'one tuple': { header: ['authorization', '§'], other: ['token', '§'] },
+      'a list of arguments': ['deploy', '--user', 'ada', '--password', '§', '--api-key=§', '--verbose'],
+      "a program's own flags": [['mysql', '-uroot', '-p§', 'shop'], ['curl', '-u', 'ada:§', 'https://example.org']],
+    }),
+  )('%s', ([, template]) => expectOnlyMarkedRedacted(template));
+
+  test('a label from outside the object', () => {
+    const labelled = redactor.labelledBy(['smtp.password', { unrelated: 1 }]);
+    expect(redactor.value({ value: 'a', note: 'b' }, labelled)).toEqual({ value: REDACTED, note: 'b' });
+    expect(redactor.value({ value: 'a' }, redactor.labelledBy(['x9PW3k']))).toEqual({ value: 'a' });
+  });
+});
+
+test('JSON inside a string is redacted at any depth of encoding, and rewritten only then', () => {
+  const twice = (value) => JSON.stringify(JSON.stringify(value));
+  expect(redactor.value(['{ "a": 1 }', '[{"pin": 1, "n": 12345678901234567890}]', '{broken', twice({ pin: 1 })])).toEqual([
     '{ "a": 1 }',
     `[{"pin":"${REDACTED}","n":12345678901234567890}]`,
     '{broken',
+    twice({ pin: REDACTED }),
   ]);
 });
 
-test('a key or field that names a secret takes the values beside it', () => {
-  expect(redactor.value({ key: 'smtp.password', previousValue: 'a', value: 'b', note: 'c' })).toEqual({
-    key: 'smtp.password',
-    previousValue: REDACTED,
-    value: REDACTED,
-    note: 'c',
-  });
-  expect(redactor.value({ field: 'title', old: 'a' })).toEqual({ field: 'title', old: 'a' });
+test('text in base64 is redacted, and rewritten only then', () => {
+  expect(redactor.value([btoa('{"password":"hunter2"}'), btoa('The gate is open')])).toEqual([
+    btoa(`{"password":"${REDACTED}"}`),
+    btoa('The gate is open'),
+  ]);
 });
 
-test.each([
-  ['/a?token=1&page=2', `/a?token=${REDACTED}&page=2`],
-  ['/a?user%5Bpassword%5D=1', `/a?user%5Bpassword%5D=${REDACTED}`],
-  ['/a#access_token=1', `/a#access_token=${REDACTED}`],
-  ['/a?next=%2Fb%3Fjwt%3D1', '/a?next=%2Fb%3Fjwt%3D%5BREDACTED%5D'],
-  ['/token/1?q=100%+sure', '/token/1?q=100%+sure'],
-])('the path %s becomes %s', (path, safe) => {
-  expect(redactor.path(path)).toBe(safe);
+test.for(
+  Object.entries({
+    'token counts': { input_tokens: 812, maxTokens: '4096', tokens: { input: 5, output: null }, prompt_tokens_details: { cached_tokens: 0 }, tokenLimit: 9, tokensUsed: 12_000, tokenUsage: { model: 'm' } },
+    'authorization decisions': [
+      { 'authorization.k8s.io/decision': 'allow', 'authorization.k8s.io/reason': 'RBAC: allowed by RoleBinding "a"' },
+      { authorization: 'denied', authorizationResult: 'Permit' },
+      { authorization: { decision: 'deny', policy: 'p1' }, authorizationInfo: [{ granted: true, permission: 'a.get' }] },
+      { name: 'authorization', value: 'granted' },
+    ],
+    'password policies': [
+      { passwordPolicy: { minLength: 8, MaxPasswordAge: 90, passwordHistory: 5 }, password_min_length: 12 },
+      { key: 'password.min_length', old: 8, new: 12 },
+      { field: 'passwordPolicy', from: 'weak', to: 'strong' },
+    ],
+    products: [
+      { name: 'Gift card', value: 50 },
+      { name: 'Gift card', value: '5000', from: 'Ada', to: 'Bob' },
+      { name: 'Gift card', value: { amount: '49.90', currency: 'EUR' } },
+      { name: 'gift_card', old: 2500, new: 5000 },
+      { name: 'Chocolate cookie', value: 'large' },
+      { name: 'Safety pin', value: 2.5 },
+      { name: 'Secret Santa', value: 20 },
+      { name: 'Password manager', from: 'Basic', to: 'Family' },
+      { name: 'Day pass', from: '2026-01-01', to: '2026-01-02' },
+      { type: 'card', value: 50 },
+      { 'Gift card': 2, giftCard: 50 },
+    ],
+    events: [
+      { name: 'password_reset', to: 'ada@example.org' },
+      { type: 'password.expiring', data: { days: 3 }, value: 'soon' },
+      { event: 'password:forgot' },
+    ],
+    'lists of names': { changedFields: ['password', 'address1'], scopes: ['token', 'read'], allowedHeaders: ['authorization', 'content-type'] },
+    'references to secrets': { name: 'DB_PASSWORD', valueFrom: { secretKeyRef: { name: 'db', key: 'password' } } },
+    'test results and settings': { pass: 12, fail: 0, auth: 'oauth2', PWD: '/home/ada', tokenUrl: 'https://example.org/token' },
+    "the publisher's own masks": { ssn: '***', iban: '', list: { name: 'password', value: '***' } },
+  }),
+)('evidence comes back as the very same value: %s', ([, evidence]) => {
+  expect(redactor.value(evidence)).toEqual(evidence);
+  expect(redactor.value(evidence)).toBe(evidence);
 });
 
-test('settings add keys and exempt keys', () => {
-  const tuned = new Redactor({ add: ['ssn', 'nationalId'], exempt: ['pageToken'] });
-  expect(tuned.value({ userSSN: 1, national_id: 2, page_token: 3, lessness: 4, token: 5 })).toEqual({
-    userSSN: REDACTED,
-    national_id: REDACTED,
-    page_token: 3,
-    lessness: 4,
-    token: REDACTED,
-  });
+test("a product's code and a card's number are still secrets", () => {
+  expect(redactor.value([{ name: 'Gift card', value: 'GC-7F3A-9C21' }, { label: 'Credit card', value: '4111 1111 1111 1111' }])).toEqual([
+    { name: 'Gift card', value: REDACTED },
+    { label: 'Credit card', value: REDACTED },
+  ]);
 });

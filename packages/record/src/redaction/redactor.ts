@@ -1,85 +1,197 @@
+// Walks through JSON, and puts `[REDACTED]` in place of each secret.
 import { parseIfJson } from '../json/parse.ts';
-import { isObject, type Json, type JsonObject, member } from '../json/value.ts';
+import { isObject, type Json, type JsonObject, member, setMember } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
-import { percentDecode } from '../text.ts';
-import { type KeyRules, sensitiveKeys } from './keys.ts';
+import { remember } from '../remember.ts';
+import { decodeIfText } from '../text.ts';
+import { CommandLine } from './flags.ts';
+import { type KeyRules, SecretNames } from './names.ts';
+import { type ArrayPlace, isSecretItem, type Role, roleOfKey, testFromLabels } from './neighbours.ts';
+import { mayHoldSecret, redactEncodedParts, redactText } from './text.ts';
+import { looksGenerated, REDACTED, type SecretTest } from './values.ts';
 
-export const REDACTED = '[REDACTED]';
+/** How an object, an array or a string begins. It spares `[INFO] started` and `{{name}}` a failed parse. */
+const LOOKS_LIKE_JSON = /^\s*(?:\{\s*"|\[\s*[-"[{\dtfn]|")/;
+/** Hex digits and plain words are valid base64 too, so it must have letters of both cases. */
+const LOOKS_LIKE_BASE64 = /^(?=[^a-z]*[a-z])(?=[^A-Z]*[A-Z])[A-Za-z\d+/]{10,}={0,2}$/;
+/** How many layers of percent-encoding are undone. */
+const MAX_ENCODINGS = 5;
 
-/** In `{key: 'smtp.password', value: …}` a neighbour says what these hold. */
-const NAMED_BY_NEIGHBOUR = new Set(['value', 'old', 'new', 'oldValue', 'previousValue', 'newValue']);
-/** How an object or array begins. It spares `[INFO] started` and `{{name}}` a failed parse. */
-const LOOKS_LIKE_JSON = /^\s*(?:\{\s*"|\[\s*[-"[{\dtfn])/;
-const PARAMETER = /([?&#])([^=&#?]*)=([^&#]*)/g;
-const NESTED_URLS = 3;
+const TOP_LEVEL: ArrayPlace = { key: '', isNested: false };
+const NESTED: ArrayPlace = { key: '', isNested: true };
+const PLAIN_VALUE_KEYS = new Set(['value', 'old', 'new', 'oldValue', 'previousValue', 'newValue']);
 
-/** Puts `[REDACTED]` in place of secrets. What holds none is returned as it came, not copied. */
+export interface RedactorOptions {
+  /**
+   * Also redacts evidence that only sounds secret, such as `maxTokens`. This is for ids that are a hash of redacted
+   * facts: stored ids were made with those values hidden, and must not change when such evidence is kept in the row.
+   */
+  hidesLookalikes?: boolean;
+}
+
+/** All that is known about a key, so that walking an object takes one look-up for each. */
+interface KeyInfo {
+  test: SecretTest | null;
+  role: Role | null;
+  isExempt: boolean;
+  /** A key can itself hold a secret, as when a JSON body was parsed as a form. */
+  safeKey: string;
+}
+
+const sidesOf = (object: JsonObject): JsonObject[] =>
+  Object.keys(object)
+    .filter((key) => roleOfKey(key) === 'value')
+    .map((key) => object[key])
+    .filter(isObject);
+
+/** What holds no secret is returned as it came, and is not copied. */
 export class Redactor {
-  /** Whether the value of a key of this name is a secret. */
-  readonly isSensitive: (key: string) => boolean;
+  readonly #names: SecretNames;
+  readonly #hidesLookalikes: boolean;
+  readonly #keyInfo: (key: string) => KeyInfo;
+  /** User agents and other short texts come again and again. */
+  readonly #redactText: (text: string) => string;
 
-  constructor(rules: KeyRules = { add: [], exempt: [] }) {
-    this.isSensitive = sensitiveKeys(rules);
+  constructor(rules: KeyRules = { add: [], exempt: [] }, { hidesLookalikes = false }: RedactorOptions = {}) {
+    const names = new SecretNames(rules);
+    this.#names = names;
+    this.#hidesLookalikes = hidesLookalikes;
+    this.#redactText = remember((text) => redactText(text, names));
+    this.#keyInfo = remember((key) => ({
+      test: hidesLookalikes && names.soundsSecret(key) ? () => true : names.forKey(key),
+      role: roleOfKey(key),
+      isExempt: names.isExemptBySetting(key),
+      safeKey: this.#string(key, 0),
+    }));
   }
 
-  value(value: Json, depth = 0): Json {
-    if (typeof value === 'string') return this.#string(value, depth);
-    if (isObject(value)) return this.#object(value, depth, this.#namesSecret(value));
-    if (!Array.isArray(value)) return value;
-    const items = value.map((item) => this.value(item, depth + 1));
-    return items.some((item, index) => item !== value[index]) ? items : value;
+  /** Whether this value is a secret under a key of this name. */
+  isSecret(key: string, value: Json): boolean {
+    return this.#keyInfo(key).test?.(value) ?? false;
   }
 
-  object(object: JsonObject): JsonObject {
-    return this.#object(object, 0, this.#namesSecret(object));
+  /**
+   * Makes the test for values that are named from outside their own object: by the entity's id, or by a key in its
+   * `context`. The labels are read only if a key such as `value` turns up.
+   */
+  labelledBy(labels: readonly (Json | undefined)[], outer?: SecretTest): SecretTest {
+    let test: SecretTest | undefined;
+    return (value) => {
+      test ??= testFromLabels(this.#names, labels);
+      return test(value) || (outer?.(value) ?? false);
+    };
+  }
+
+  text(text: string): string {
+    return this.#string(text, 0);
+  }
+
+  value(value: Json, labelled?: SecretTest): Json {
+    return this.#value(value, 0, TOP_LEVEL, labelled);
+  }
+
+  object(object: JsonObject, labelled?: SecretTest): JsonObject {
+    return this.#object(object, 0, [object], labelled);
   }
 
   /** Two states of one thing. Often only one of them has the `key` that says what the `value` of both is. */
-  diff(from: JsonObject, to: JsonObject): [JsonObject, JsonObject] {
-    const named = this.#namesSecret(from) || this.#namesSecret(to);
-    return [this.#object(from, 0, named), this.#object(to, 0, named)];
+  diff(from: JsonObject, to: JsonObject, labelled?: SecretTest): [JsonObject, JsonObject] {
+    return [this.#object(from, 0, [from, to], labelled), this.#object(to, 0, [from, to], labelled)];
   }
 
-  /** Redacts a URL's query string and fragment, and leaves every other character as it came. */
-  path(path: string, nesting = 0): string {
-    const start = path.search(/[?#]/);
-    if (start < 0) return path;
-    const query = path.slice(start).replace(PARAMETER, (whole, separator: string, key: string, value: string) => {
-      if (this.isSensitive(percentDecode(key))) return `${separator}${key}=${REDACTED}`;
-      const plain = percentDecode(value.replaceAll('+', ' '));
-      let safe = this.#string(plain, 0);
-      if (nesting < NESTED_URLS) safe = this.path(safe, nesting + 1);
-      return safe === plain ? whole : `${separator}${key}=${encodeURIComponent(safe)}`;
+  #value(value: Json, depth: number, place: ArrayPlace, labelled?: SecretTest): Json {
+    if (typeof value === 'string') return this.#string(value, depth, labelled);
+    if (isObject(value)) return this.#object(value, depth, [value], labelled);
+    return Array.isArray(value) ? this.#array(value, depth, place) : value;
+  }
+
+  #array(items: Json[], depth: number, place: ArrayPlace): Json[] {
+    const isCommand = items.some((item) => typeof item === 'string' && item.startsWith('-'));
+    const commandLine = isCommand ? new CommandLine(this.#names) : null;
+    const safe = items.map((item, index) => {
+      const isWord = typeof item === 'string' || typeof item === 'number';
+      const secretStart = commandLine && isWord ? commandLine.secretStart(String(item)) : -1;
+      if (secretStart >= 0) return String(item).slice(0, secretStart) + REDACTED;
+      return isSecretItem(this.#names, items, index, place) ? REDACTED : this.#value(item, depth + 1, NESTED);
     });
-    return path.slice(0, start) + query;
+    return safe.some((item, index) => item !== items[index]) ? safe : items;
   }
 
-  #namesSecret(object: JsonObject): boolean {
-    const key = member(object, 'key');
-    const field = member(object, 'field');
-    return (typeof key === 'string' && this.isSensitive(key)) || (typeof field === 'string' && this.isSensitive(field));
-  }
-
-  #object(object: JsonObject, depth: number, namesSecret: boolean): JsonObject {
+  /** `states` are the objects whose keys may label this one's values: itself, and the other side of a diff. */
+  #object(object: JsonObject, depth: number, states: readonly JsonObject[], outer?: SecretTest): JsonObject {
     let result = object;
+    let labelled: SecretTest | undefined;
+    let labelledBySides: SecretTest | undefined;
+    let hasSecretKey = false;
     for (const key of Object.keys(object)) {
       const value = object[key] ?? null;
-      if (value === null || typeof value === 'boolean') continue;
-      const secret = this.isSensitive(key) || (namesSecret && NAMED_BY_NEIGHBOUR.has(key));
-      const safe = secret ? REDACTED : this.value(value, depth + 1);
+      const { test, role, isExempt, safeKey } = this.#keyInfo(key);
+      hasSecretKey ||= safeKey !== key;
+      if (value === null || typeof value === 'boolean' || (isExempt && typeof value === 'string')) continue;
+      if (role === 'value' || role === 'holder' || key === 'key') labelled ??= this.labelledBy(states, outer);
+
+      let safe: Json;
+      if (test?.(value) || (labelled && this.#isLabelled(key, role, value, states, labelled))) {
+        safe = REDACTED;
+      } else if (role === 'value' && isObject(value)) {
+        // In {before: {key, value}, after: {value}}, the label of one side also names the value of the other.
+        labelledBySides ??= this.labelledBy(sidesOf(object));
+        safe = this.#object(value, depth + 1, [value], labelledBySides);
+      } else {
+        const place = Array.isArray(value) ? { key, isNested: false } : TOP_LEVEL;
+        safe = this.#value(value, depth + 1, place, role === 'holder' ? labelled : undefined);
+      }
       if (safe === value) continue;
       // The copy has every key as its own, so assigning is safe even for `__proto__`.
       if (result === object) result = { ...object };
       result[key] = safe;
     }
+    return hasSecretKey ? this.#withSafeKeys(result) : result;
+  }
+
+  #isLabelled(key: string, role: Role | null, value: Json, states: readonly JsonObject[], test: SecretTest): boolean {
+    // `key` is usually a label. In {"name": "My API key", "key": "…"} it is the secret.
+    if (key === 'key') return looksGenerated(value) && !this.#names.forLabel(String(value)) && test(value);
+    // This is a Kubernetes Secret.
+    if (key === 'data' || key === 'stringData') return states.some((state) => member(state, 'kind') === 'Secret');
+    if (role !== 'value') return false;
+    if (this.#hidesLookalikes && PLAIN_VALUE_KEYS.has(key) && this.#hasLookalikeLabel(states)) return true;
+    // Kubernetes' `valueFrom` only says where a secret is kept.
+    return !(key === 'valueFrom' && isObject(value)) && test(value);
+  }
+
+  #hasLookalikeLabel(states: readonly JsonObject[]): boolean {
+    const labels = states.flatMap((state) => [member(state, 'key'), member(state, 'field')]);
+    return labels.some((label) => typeof label === 'string' && this.#names.soundsSecret(label));
+  }
+
+  /** Keys that redaction makes equal are numbered, so that no value is lost. */
+  #withSafeKeys(object: JsonObject): JsonObject {
+    const result: JsonObject = {};
+    for (const [index, key] of Object.keys(object).sort().entries()) {
+      const { safeKey } = this.#keyInfo(key);
+      const isTaken = safeKey !== key && (Object.hasOwn(result, safeKey) || Object.hasOwn(object, safeKey));
+      setMember(result, isTaken ? `${safeKey} ${index + 1}` : safeKey, object[key] ?? null);
+    }
     return result;
   }
 
-  #string(text: string, depth: number): string {
-    if (!LOOKS_LIKE_JSON.test(text)) return text;
-    const inner = parseIfJson(Buffer.from(text), 'JSON inside a string', LIMITS.depth - depth);
-    if (inner === undefined) return text;
-    const safe = this.value(inner, depth);
-    return safe === inner ? text : JSON.stringify(safe);
+  #string(text: string, depth: number, labelled?: SecretTest, encodings = 0): string {
+    if (LOOKS_LIKE_JSON.test(text)) {
+      const inner = parseIfJson(Buffer.from(text), 'JSON inside a string', LIMITS.depth - depth);
+      if (inner !== undefined) {
+        const safe = this.#value(inner, typeof inner === 'string' ? depth + 1 : depth, TOP_LEVEL, labelled);
+        return safe === inner ? text : JSON.stringify(safe);
+      }
+    }
+    const decoded = text.length % 4 === 0 && LOOKS_LIKE_BASE64.test(text) && decodeIfText(Buffer.from(text, 'base64'));
+    if (decoded) {
+      const safe = this.#string(decoded, depth);
+      return safe === decoded ? text : Buffer.from(safe).toString('base64');
+    }
+    if (!mayHoldSecret(text)) return text;
+    const safe = this.#redactText(text);
+    if (encodings === MAX_ENCODINGS) return safe;
+    return redactEncodedParts(safe, (part) => this.#string(part, depth, undefined, encodings + 1));
   }
 }

@@ -153,13 +153,13 @@ export const SECTIONS = {
     ),
     ANNALS_JWT_TENANT_CLAIM: optional(
       text,
-      'no tenant limit',
-      'The claim that binds a JWT to a tenant. One without it is refused.',
+      'none',
+      'The claim that binds a JWT to a tenant. With JWTs, set this, `ANNALS_JWT_UNBOUND_ROLES` or both.',
     ),
     ANNALS_JWT_UNBOUND_ROLES: optional(
       listOf(text),
       'none',
-      'The roles that hold in every tenant, whatever that claim says.',
+      'The roles that may read every tenant. A JWT with neither such a role nor that claim is refused.',
     ),
     ANNALS_RATE_LIMIT_PER_MINUTE: optional(
       integer(1, 100_000_000),
@@ -187,7 +187,7 @@ export const SECTIONS = {
     ANNALS_EXPORT_HOURS: preset(integer(1, 87_600), '168', 'How long an export file is kept.'),
   },
   Records: {
-    ANNALS_REDACT_KEYS: optional(listOf(keyName), 'none', 'More keys to redact, such as `ssn,nationalId`.'),
+    ANNALS_REDACT_KEYS: optional(listOf(keyName), 'none', 'More keys to redact, such as `salary,nationalId`.'),
     ANNALS_REDACT_EXEMPT_KEYS: optional(listOf(keyName), 'none', 'Keys never to redact, such as `pageToken`.'),
     ANNALS_DATA_SUBJECT_PATHS: optional(
       listOf(matching(/^[^.]+(\.[^.]+)*$/, 'dotted paths, such as member.id')),

@@ -47,10 +47,19 @@ function checkStoreNames(settings: Settings): void {
   }
 }
 
+function checkJwts(settings: Settings): void {
+  allOrNone(settings, 'ANNALS_JWKS_URL', 'ANNALS_JWT_ISSUER', 'ANNALS_JWT_AUDIENCE', 'ANNALS_JWT_ROLES');
+  if (settings.ANNALS_JWKS_URL && !settings.ANNALS_JWT_TENANT_CLAIM && !settings.ANNALS_JWT_UNBOUND_ROLES?.length) {
+    throw new StartError(
+      'Annals needs to know which tenants a JWT may read. Set ANNALS_JWT_TENANT_CLAIM to the claim that names its tenant, or ANNALS_JWT_UNBOUND_ROLES to the roles that may read every tenant, or both',
+    );
+  }
+}
+
 export function checkTogether(settings: Settings): void {
   checkTls(settings);
   checkCluster(settings);
   checkStoreNames(settings);
-  allOrNone(settings, 'ANNALS_JWKS_URL', 'ANNALS_JWT_ISSUER', 'ANNALS_JWT_AUDIENCE', 'ANNALS_JWT_ROLES');
+  checkJwts(settings);
   allOrNone(settings, 'ANNALS_KAFKA_SASL_MECHANISM', 'ANNALS_KAFKA_SASL_USERNAME', 'ANNALS_KAFKA_SASL_PASSWORD');
 }

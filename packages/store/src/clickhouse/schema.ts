@@ -82,10 +82,6 @@ export class Schema {
     this.#servers = servers;
   }
 
-  get newest(): number {
-    return migrations(this.#layout).length;
-  }
-
   async isCurrent(): Promise<boolean> {
     return (await this.#survey()).every((node) => this.#pendingOn(node).length === 0);
   }

@@ -1,6 +1,6 @@
 // Reading dead letters, and closing them.
 import type { OwnEvent } from '@annals/own-events';
-import { type Channel, type Format, type Message, MIB, type Reason, type Rejection } from '@annals/record';
+import { type Channel, type Format, MIB, type Reason, type Rejection } from '@annals/record';
 import type { Fragment, Postgres, Transaction } from './connection.ts';
 import { addOwnEvents } from './own-events.ts';
 import { jsonOf } from './text.ts';
@@ -24,8 +24,14 @@ export interface LetterSummary {
   closedAt: Date | null;
 }
 
-export interface OpenLetter extends LetterSummary {
-  original: Message;
+/** The columns that hold a dead letter's message: its body, and its headers, subject and broker's time. */
+export interface LetterContent {
+  raw: Buffer;
+  envelope: string;
+}
+
+export interface StoredLetter extends LetterSummary, LetterContent {
+  isEncrypted: boolean;
   rules: string;
 }
 
@@ -69,20 +75,37 @@ export function listDeadLetters(postgres: Postgres, page: LetterPage): Promise<L
   return postgres.transaction((sql) => sql<LetterSummary[]>`${pageOf(sql, page)}`);
 }
 
-/** The oldest open letters that match, with their bytes. There may be more even if the page isn't full. */
-export async function readOpenLetters(postgres: Postgres, page: Omit<LetterPage, 'order'>): Promise<OpenLetter[]> {
+/** The oldest open letters that match, with their content as stored. There may be more even if the page isn't full. */
+export async function readOpenLetters(postgres: Postgres, page: Omit<LetterPage, 'order'>): Promise<StoredLetter[]> {
   const open: LetterPage = { ...page, order: 'asc', filters: { ...page.filters, status: ['open'] } };
   const letters = await postgres.transaction(
-    (sql) => sql<(LetterSummary & { rules: string; raw: Buffer; envelope: string; bytes_before: string })[]>`
+    (sql) => sql<(StoredLetter & { bytes_before: string })[]>`
       SELECT * FROM (
-        SELECT page.*, rules, raw, envelope, sum(length(raw)) OVER (ORDER BY "failedAt", id) - length(raw) AS bytes_before
+        SELECT page.*, rules, raw, envelope, is_encrypted AS "isEncrypted",
+          sum(length(raw)) OVER (ORDER BY "failedAt", id) - length(raw) AS bytes_before
         FROM (${pageOf(sql, open)}) AS page JOIN annals.dead_letters USING (id)) AS sized
       WHERE bytes_before < ${PAGE_BYTES} ORDER BY "failedAt", id`,
   );
-  return letters.map(({ raw, envelope, bytes_before: _, ...summary }) => ({
-    ...summary,
-    original: { ...JSON.parse(envelope), body: raw },
-  }));
+  return letters.map(({ bytes_before: _, ...letter }) => letter);
+}
+
+/** Some of the letters whose content is not encrypted. */
+export function readPlainLetters(postgres: Postgres): Promise<(LetterContent & { id: string })[]> {
+  return postgres.transaction(
+    (sql) => sql<(LetterContent & { id: string })[]>`
+      SELECT id, raw, envelope FROM (
+        SELECT id, raw, envelope, sum(length(raw)) OVER (ORDER BY id) - length(raw) AS bytes_before
+        FROM annals.dead_letters WHERE raw IS NOT NULL AND NOT is_encrypted ORDER BY id LIMIT 200) AS sized
+      WHERE bytes_before < ${PAGE_BYTES} ORDER BY id`,
+  );
+}
+
+/** It changes nothing if the letter has been closed, or another process has encrypted it, since it was read. */
+export async function replacePlainLetter(sql: Transaction, id: string, encrypted: LetterContent): Promise<void> {
+  await sql`
+    UPDATE annals.dead_letters
+    SET raw = decode(${encrypted.raw.toString('base64')}, 'base64'), envelope = ${encrypted.envelope}, is_encrypted = true
+    WHERE id = ${id} AND raw IS NOT NULL AND NOT is_encrypted`;
 }
 
 /** Closes those that are still open and deletes their bytes, in one transaction with the events that record it. */

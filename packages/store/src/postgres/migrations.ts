@@ -181,6 +181,15 @@ export const MIGRATIONS: Migration[] = [
     ],
   },
   {
+    name: 'encrypted dead letters',
+    statements: [
+      // When this is true, `raw` is encrypted, and `envelope` is encrypted and in base64. A migration has no key, so
+      // the storage role encrypts the letters that are already there.
+      'ALTER TABLE annals.dead_letters ADD COLUMN is_encrypted boolean NOT NULL DEFAULT false',
+      'CREATE INDEX ON annals.dead_letters (id) WHERE raw IS NOT NULL AND NOT is_encrypted',
+    ],
+  },
+  {
     name: 'background verification',
     statements: [
       // Its one row is the latest result of the background verifier, from whichever process ran it.

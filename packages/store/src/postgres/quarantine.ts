@@ -1,11 +1,11 @@
 import type { EventNames, OwnEvent } from '@annals/own-events';
-import { type DeadLetter, deadLetterId } from '@annals/record';
+import { type DeadLetter, deadLetterId, type Message } from '@annals/record';
 import { raiseAlerts } from './alert-budget.ts';
 import type { Postgres } from './connection.ts';
+import type { LetterContent } from './dead-letters.ts';
 import { storable } from './text.ts';
 
-function columnsOf(letter: DeadLetter): Record<string, string | number> {
-  const { body, ...envelope } = letter.original;
+function columnsOf(letter: DeadLetter, { raw, envelope }: LetterContent): Record<string, string | number> {
   return {
     channel: letter.channel,
     address: storable(letter.address),
@@ -14,9 +14,9 @@ function columnsOf(letter: DeadLetter): Record<string, string | number> {
     reason: letter.rejection.reason,
     message: storable(letter.rejection.message),
     attempts: letter.attempts,
-    raw: Buffer.from(body.buffer, body.byteOffset, body.length).toString('base64'),
+    raw: raw.toString('base64'),
     rules: letter.rules ?? '{}',
-    envelope: JSON.stringify(envelope),
+    envelope,
   };
 }
 
@@ -32,13 +32,16 @@ export async function insertDeadLetters(
   postgres: Postgres,
   letters: readonly DeadLetter[],
   alerting: Alerting,
+  encrypt: (message: Message) => LetterContent,
 ): Promise<void> {
   const distinct = new Map(letters.map((letter) => [deadLetterId(letter), letter]));
-  const rows = JSON.stringify(Array.from(distinct, ([id, letter]) => ({ id, ...columnsOf(letter) })));
+  const rows = JSON.stringify(
+    Array.from(distinct, ([id, letter]) => ({ id, ...columnsOf(letter, encrypt(letter.original)) })),
+  );
   await postgres.transaction(async (sql) => {
     const written = await sql<{ id: string; is_new: boolean }[]>`
-      INSERT INTO annals.dead_letters AS known (id, channel, address, position, format, reason, message, attempts, rules, raw, envelope)
-      SELECT id, channel, address, position, format, reason, message, attempts, rules, decode(raw, 'base64'), envelope
+      INSERT INTO annals.dead_letters AS known (id, channel, address, position, format, reason, message, attempts, rules, raw, envelope, is_encrypted)
+      SELECT id, channel, address, position, format, reason, message, attempts, rules, decode(raw, 'base64'), envelope, true
       FROM json_to_recordset(${rows}::text::json) AS letter(
         id uuid, channel text, address text, position text, format text, reason text, message text, attempts integer,
         rules text, raw text, envelope text)

@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { cloudEventHeaders } from '@annals/formats';
 import { type Message, trim } from '@annals/record';
 
 const isAttribute = ([name]: [string, unknown]): boolean => name.startsWith('ce-');
@@ -18,9 +19,7 @@ function isWholeEvent(body: Uint8Array): boolean {
 export function corrected(original: Message, sent: Uint8Array, sentHeaders: IncomingHttpHeaders): Message | null {
   const text = trim(sent);
   const body = text.length === 0 || Buffer.from('{}').equals(text) ? null : sent;
-  const attributes = Object.entries(sentHeaders)
-    .filter(isAttribute)
-    .map(([name, value]) => [name, String(value)]);
+  const attributes = Object.entries(cloudEventHeaders(sentHeaders)).filter(isAttribute);
   if (!body && attributes.length === 0) return null;
   // A structured event replaces one in binary mode, whose headers would make it mere data.
   const kept = body && original.headers && isWholeEvent(body) ? {} : original.headers;

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { decryptOpenLetters, type Ledger, type OpenLetter } from '@annals/custody';
 import { type Pipeline, storeMessages } from '@annals/ingest';
 import type { OwnEvent } from '@annals/own-events';
 import { type Message, type Rejection, remember } from '@annals/record';
@@ -8,9 +9,7 @@ import {
   type LetterSummary,
   listDeadLetters,
   noteFailedReplays,
-  type OpenLetter,
   type Postgres,
-  readOpenLetters,
   recordOwnEvent,
 } from '@annals/store';
 import { inSteps, type Page } from './in-steps.ts';
@@ -18,33 +17,41 @@ import { inSteps, type Page } from './in-steps.ts';
 /** Makes the event that records a deed. */
 type Recording = (deed: string, data: object) => OwnEvent;
 
+export type ReadableLetter = OpenLetter & { original: Message };
+
+export const isReadable = (letter: OpenLetter): letter is ReadableLetter => letter.original !== null;
+
 /** What one actor does with dead letters. Each deed becomes a row. */
 export class Desk {
+  readonly #ledger: Ledger;
   readonly #postgres: Postgres;
   readonly #pipeline: Pipeline;
   readonly #event: Recording;
 
-  constructor(postgres: Postgres, pipeline: Pipeline, event: Recording) {
-    this.#postgres = postgres;
+  constructor(ledger: Ledger, pipeline: Pipeline, event: Recording) {
+    this.#ledger = ledger;
+    this.#postgres = ledger.stores.postgres;
     this.#pipeline = pipeline;
     this.#event = event;
   }
 
   /** The read is on record before anything is shown. */
-  async reveal(letter: OpenLetter): Promise<Message> {
+  async reveal(letter: ReadableLetter): Promise<Message> {
     await recordOwnEvent(this.#postgres, this.#eventAbout(letter, 'read', {}));
     return letter.original;
   }
 
-  async replay(letter: OpenLetter, correction: Message | null): Promise<Rejection | null> {
+  async replay(letter: ReadableLetter, correction: Message | null): Promise<Rejection | null> {
     const [rejection = null] = await this.#replay([letter], correction);
     return rejection;
   }
 
   async replayAll(filters: LetterFilters): Promise<{ replayed: number; failed: number }> {
     const outcome = { replayed: 0, failed: 0 };
-    for await (const letters of inSteps(this.#postgres, filters, (page) => readOpenLetters(this.#postgres, page))) {
-      for (const rejection of await this.#replay(letters, null)) outcome[rejection ? 'failed' : 'replayed']++;
+    for await (const letters of inSteps(this.#postgres, filters, (page) => decryptOpenLetters(this.#ledger, page))) {
+      const readable = letters.filter(isReadable);
+      outcome.failed += letters.length - readable.length;
+      for (const rejection of await this.#replay(readable, null)) outcome[rejection ? 'failed' : 'replayed']++;
     }
     return outcome;
   }
@@ -65,7 +72,7 @@ export class Desk {
   }
 
   /** The rows come first. After a crash the letter is still open, and replaying it again doubles nothing. */
-  async #replay(letters: readonly OpenLetter[], correction: Message | null): Promise<(Rejection | null)[]> {
+  async #replay(letters: readonly ReadableLetter[], correction: Message | null): Promise<(Rejection | null)[]> {
     const { decoder, storage } = this.#pipeline;
     const decoderFor = remember((rules) => decoder.following(rules));
     const submissions = letters.map((letter) => ({

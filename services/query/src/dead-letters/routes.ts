@@ -1,5 +1,5 @@
+import { decryptOpenLetters, type Ledger } from '@annals/custody';
 import type { Pipeline } from '@annals/ingest';
-import type { EventNames } from '@annals/own-events';
 import { CHANNELS, FORMATS, fromUuid, LIMITS, REASONS } from '@annals/record';
 import { type Api, type Call, choice, Problem, repeated, strict } from '@annals/runtime';
 import {
@@ -8,15 +8,12 @@ import {
   type LetterFilters,
   type LetterSummary,
   listDeadLetters,
-  type OpenLetter,
-  type Postgres,
-  readOpenLetters,
 } from '@annals/store';
 import { z } from 'zod';
 import { deedOf } from '../deeds.ts';
 import { ADMIN, cursorOf, cutPage, DEFAULT_LIMIT, limit, order, pageOf, shortText, time } from '../parameters.ts';
 import { corrected } from './correction.ts';
-import { Desk } from './desk.ts';
+import { Desk, isReadable, type ReadableLetter } from './desk.ts';
 import { letterFilters } from './filters.ts';
 
 const letter = z
@@ -36,7 +33,7 @@ const letter = z
   .meta({ id: 'DeadLetter' });
 const ofReason = z.object({ reason: z.enum(REASONS), count: z.int(), firstFailedAt: time, lastFailedAt: time });
 const THE_LETTER = { 200: { description: 'The dead letter', schema: z.object({ data: letter }) } };
-const CLOSED = { description: 'It was replayed or discarded, and its bytes are deleted' };
+const CLOSED = { description: 'It was replayed or discarded, and its bytes are deleted. Or its key was lost' };
 
 const cursor = cursorOf(z.tuple([z.enum(['asc', 'desc']), z.int().min(0).max(253_402_300_799_999), z.guid()]));
 const why = shortText.regex(/\S/, 'must say why').describe('Why, for the record');
@@ -50,9 +47,12 @@ function merged(...parts: LetterFilters[]): LetterFilters {
   return Object.assign({}, ...parts);
 }
 
-export function addDeadLetterRoutes(api: Api, postgres: Postgres, pipeline: Pipeline, names: EventNames): void {
+export function addDeadLetterRoutes(api: Api, ledger: Ledger, pipeline: Pipeline): void {
+  const { postgres } = ledger.stores;
   const deskFor = (call: Call): Desk =>
-    new Desk(postgres, pipeline, (deed, data) => deedOf(call, names, { name: `audit.dead_letter.${deed}`, data }));
+    new Desk(ledger, pipeline, (deed, data) =>
+      deedOf(call, ledger.settings, { name: `audit.dead_letter.${deed}`, data }),
+    );
 
   async function summaryOf(id: string): Promise<LetterSummary> {
     const [found] = fromUuid(id)
@@ -66,9 +66,14 @@ export function addDeadLetterRoutes(api: Api, postgres: Postgres, pipeline: Pipe
     throw new Problem(status, `This dead letter was ${(await summaryOf(id)).status}, and its bytes are deleted`);
   }
 
-  async function openLetter(id: string, statusIfClosed: number): Promise<OpenLetter> {
-    const [found] = fromUuid(id) ? await readOpenLetters(postgres, { filters: { id: [id] }, limit: 1 }) : [];
-    return found ?? refuseClosed(id, statusIfClosed);
+  async function openLetter(id: string, statusIfClosed: number): Promise<ReadableLetter> {
+    const [found] = fromUuid(id) ? await decryptOpenLetters(ledger, { filters: { id: [id] }, limit: 1 }) : [];
+    if (!found) return refuseClosed(id, statusIfClosed);
+    if (isReadable(found)) return found;
+    throw new Problem(
+      statusIfClosed,
+      "This dead letter can't be decrypted, because its key was lost or it was changed outside Annals. You can only discard it",
+    );
   }
 
   api.add({

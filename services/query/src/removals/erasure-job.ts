@@ -68,12 +68,7 @@ export async function runErasure(sweeper: Sweeper, job: RemovalJob, files: Files
   while (!letters) {
     await sweeper.refuseRollback();
     const footing = await ledger.current();
-    const chosen = await lettersOf(
-      postgres,
-      decoder,
-      person,
-      rulesForErasing(person, ledger.rulesIn(footing.standing)),
-    );
+    const chosen = await lettersOf(ledger, decoder, person, rulesForErasing(person, ledger.rulesIn(footing.standing)));
     await note('deadLetters', chosen.erasable);
     letters = await ledger.unlessMoved(footing, (locked) =>
       locked.eraseDeadLetters(chosen.erasable).then(() => chosen),

@@ -92,7 +92,7 @@ export function addErasureRoutes(api: Api, { ledger, files, decoder }: Removing)
         return {
           rows: await countRowsOf(view, person, rules),
           mentions: await countMentionsOf(view, person, rules),
-          deadLetters: await lettersOf(postgres, decoder, person, rules),
+          deadLetters: await lettersOf(ledger, decoder, person, rules),
           exports: await exportsOf(ledger, files, person, rules, call.signal),
         };
       }

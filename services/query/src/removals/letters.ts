@@ -1,4 +1,5 @@
 // Which dead letters are a person's. Most are there because they can't be read, so this goes by their text.
+import { decryptOpenLetters, type Ledger, type OpenLetter } from '@annals/custody';
 import { unwrap } from '@annals/formats';
 import type { Decoder } from '@annals/ingest';
 import {
@@ -8,6 +9,7 @@ import {
   type Filters,
   fanOutRows,
   hasAnyId,
+  type Message,
   matchesFilters,
   PERSON_FACTS,
   parseJson,
@@ -18,11 +20,9 @@ import {
   eraseDeadLetters,
   LETTER_STATUSES,
   listDeadLetters,
-  type OpenLetter,
   type Person,
   type Postgres,
   type Rules,
-  readOpenLetters,
 } from '@annals/store';
 import { inSteps } from '../dead-letters/in-steps.ts';
 import { mentions } from './mentions.ts';
@@ -37,7 +37,7 @@ export interface Letters {
 }
 
 /** Its bytes and headers, with what is escaped, compressed or in base64 as plain text too. */
-function textOf({ original: { body, headers = {}, subject = '' } }: OpenLetter): string {
+function textOf({ body, headers = {}, subject = '' }: Message): string {
   const texts = [Buffer.from(body).toString(), subject, JSON.stringify(Object.values(headers).map(percentDecode))];
   try {
     texts.push(canonical(unwrap(parseJson(body, 'The message'))));
@@ -56,7 +56,9 @@ function fateOf(
   person: Person,
   keepers: readonly Filters[],
 ): 'erasable' | 'kept' | null {
-  const text = textOf(letter);
+  // A letter that can't be decrypted shows no one's data.
+  if (!letter.original) return null;
+  const text = textOf(letter.original);
   if (!person.ids.some((id) => mentions(text, id))) return null;
   const { records, rejection } = decoder.following(letter.rules).read(letter.format, letter.original);
   if (!rejection && records.length > 0) {
@@ -79,7 +81,7 @@ function fateOf(
 }
 
 export async function lettersOf(
-  postgres: Postgres,
+  ledger: Ledger,
   decoder: Decoder,
   person: Person,
   { holds, policies }: Rules,
@@ -93,7 +95,7 @@ export async function lettersOf(
     })),
   ];
   const found: Letters = { erasable: [], kept: 0 };
-  for await (const letters of inSteps(postgres, {}, (page) => readOpenLetters(postgres, page))) {
+  for await (const letters of inSteps(ledger.stores.postgres, {}, (page) => decryptOpenLetters(ledger, page))) {
     for (const letter of letters) {
       const fate = fateOf(letter, decoder, person, keepers);
       if (fate === 'erasable') found.erasable.push(letter.id);

@@ -1,0 +1,91 @@
+// Secrets on a command line, as in `--password x`. A flag with `=` is a pair, which `pairs.ts` finds.
+import type { SecretNames } from './names.ts';
+import { matchAt, nextIndex, quotedAt, type Span } from './spans.ts';
+import { isMasked } from './values.ts';
+
+/** A one-letter flag means something else to each program. These are the ones that take a password. */
+const PASSWORD_FLAGS: [program: RegExp, flag: string][] = [
+  [/^(?:mysql\w*|mariadb[\w-]*)$/, '-p'],
+  [/^(?:sshpass|login|mongo\w*|cqlsh|7z)$/, '-p'],
+  [/^(?:redis|valkey)-cli$/, '-a'],
+  [/^(?:sqlcmd|bcp|mosquitto_[ps]ub|ipmitool)$/, '-P'],
+  [/^ldap\w+$/, '-w'],
+];
+/** For these programs `-p` with a space asks for the password, and the next word is a database. */
+const ATTACHED_ONLY = /^(?:mysql|mariadb)/;
+const USER_FLAG = /^(?:-u|-U|--user|--proxy-user|-a|--auth)$/;
+const LONG_FLAG = /^--?(?!no-|ask-|skip-|with-|show-|use-)([A-Za-z][\w.-]{1,63})$/;
+
+/** Reads the words of a command line in order. */
+export class CommandLine {
+  readonly #names: SecretNames;
+  #program = '';
+  #passwordFlag: string | null = null;
+  #previous = '';
+
+  constructor(names: SecretNames) {
+    this.#names = names;
+  }
+
+  /** Where the secret begins in this word, or -1 if it has none. */
+  secretStart(word: string): number {
+    const start = this.#find(word, this.#previous);
+    this.#previous = start < 0 ? word : '';
+    if (start >= 0)
+      return isMasked(word.slice(start)) || /^\$(?:[A-Z_]+|\{\w+\})$/.test(word.slice(start)) ? -1 : start;
+    if (/^(?:\|\|?|&&|;)$/.test(word)) this.#passwordFlag = null;
+    const program = word.slice(word.lastIndexOf('/') + 1);
+    const flag = PASSWORD_FLAGS.find(([pattern]) => pattern.test(program))?.[1];
+    if (flag) [this.#program, this.#passwordFlag] = [program, flag];
+    return -1;
+  }
+
+  #find(word: string, previous: string): number {
+    const flag = this.#passwordFlag;
+    if (flag && word.length > flag.length && word.startsWith(flag)) return this.#useFlag(flag.length);
+    if (flag && previous === flag && !ATTACHED_ONLY.test(this.#program) && word[0] !== '-') return this.#useFlag(0);
+    // `--user ada:secret`, but not Docker's `--user 1000:1000`.
+    const user = /^--user=|^-u(?=.)/.exec(word)?.[0] ?? (USER_FLAG.test(previous) ? '' : null);
+    const colon = word.indexOf(':');
+    if (user !== null && colon >= 0 && !/^(?:\d+:\d+$|\w+:\/\/|[^:]*:$)/.test(word.slice(user.length)))
+      return colon + 1;
+    const name = LONG_FLAG.exec(previous)?.[1];
+    return name && !word.startsWith('--') && !/^-\w$/.test(word) && this.#names.forNoun(name)?.(word) ? 0 : -1;
+  }
+
+  /** A program takes one password. A later `-p` is another program's, such as the port in `sshpass -p x ssh -p 22`. */
+  #useFlag(start: number): number {
+    this.#passwordFlag = null;
+    return start;
+  }
+}
+
+const HAS_FLAG = /(?:^|[\s"'])--?[A-Za-z]/;
+/** Commas and brackets also part words, so that a list of arguments is read the same in JSON that is cut off. */
+const WORD_START = /[^\s,[\]]/g;
+const WORD_END = /\s|\\{0,31}["'](?=$|[\s,\]}])/g;
+const ATTACHED_QUOTE = /-\w(?=["'])/y;
+
+export function findSecretFlags(text: string, names: SecretNames): Span[] {
+  if (!HAS_FLAG.test(text)) return [];
+  const spans: Span[] = [];
+  const commandLine = new CommandLine(names);
+  let isQuotedValue = false;
+  for (let at = nextIndex(WORD_START, text, 0); at < text.length; at = nextIndex(WORD_START, text, at)) {
+    // The flag in -p'a b' stands before the quotes.
+    const flag = matchAt(ATTACHED_QUOTE, text, at)?.[0] ?? '';
+    const quoted = quotedAt(text, at + flag.length);
+    const quoteLength = quoted ? quoted.start - at - flag.length : 0;
+    // Quotes hold one word after a flag. Elsewhere they may hold a whole command, as in sh -c "…".
+    const isOneWord: boolean = quoted !== null && (flag !== '' || isQuotedValue);
+    const start = quoted?.start ?? (text.startsWith('[REDACTED]', at - 1) ? at - 1 : at);
+    const end: number = quoted && isOneWord ? quoted.end : nextIndex(WORD_END, text, start);
+    const word: string = flag + text.slice(start, end);
+    const secretStart = commandLine.secretStart(word);
+    if (secretStart >= 0 && end > start) spans.push({ start: start + Math.max(secretStart - flag.length, 0), end });
+    isQuotedValue = secretStart < 0 && word.startsWith('-') && word !== '-c';
+    at = Math.max(end + (isOneWord ? quoteLength : 0), at + 1);
+    at += isOneWord ? 0 : (matchAt(/\\{0,31}["']/y, text, at)?.[0].length ?? 0);
+  }
+  return spans;
+}

@@ -1,0 +1,168 @@
+// Secrets that a text names with `=` or `:`. That covers query strings, forms, connection strings, environment files,
+// headers, YAML, and JSON that can't be parsed.
+import { percentDecode } from '../text.ts';
+import { always, type SecretNames } from './names.ts';
+import { roleOfKey, testFromNeighbour } from './neighbours.ts';
+import { matchAt, type Span } from './spans.ts';
+import { type Syntax, valueSpan } from './value-span.ts';
+import { isMasked, isVerdict, looksGenerated, type SecretTest } from './values.ts';
+
+/** A brace, or a separator with the name before it. No name holds what the look-behind stops at, so this is linear. */
+const PAIR_OR_BRACE =
+  /[{}]|([=:])(?<=(?:["']([^"'\\\n]{1,128})\\{0,31}["']\]?|(?:\\[nrt])?([\w.%$[\]\u0080-\uffff-]{1,128}))([ \t]{0,40}).)/dg;
+const REST_OF_SEPARATOR = /[=>]{0,2}([ \t]{0,80})/y;
+const REST_OF_JSON_SEPARATOR = /[=>]{0,2}(\s{0,80})/y;
+const LINE_START = /(?<=(?:^|\n)([ \t]{0,80}(?:- )?)(?:export |set |ENV )?)/y;
+const WORD_BEFORE = /(?<=([A-Za-z]{1,20}) )/y;
+const ANOTHER_PAIR = /[\w.-]{1,64}=[^=\s]/y;
+
+/** A value is judged by this much of it. Measuring all of each harmless value could take quadratic time. */
+const PREVIEW_LENGTH = 96;
+
+/** Literals, placeholders such as `${TOKEN}`, and states. None of these gives a secret away. */
+const HARMLESS_VALUE =
+  /^(?:true|false|null|nil|none|undefined|yes|no|\?|\$\d|\$\{[\w.]+\}|\{\{[\w. ]+\}\}|changed|updated|reset|set|unset|empty|valid|incorrect|enabled|disabled)\.?$/i;
+const VARIABLE = /^\$[A-Z_]+$/;
+/** After a colon, one of these begins a sentence ("Password: must be longer") or ends a scope ("token:write"). */
+const GRAMMAR_WORD =
+  /^(?:an?|the|is|was|has|must|should|cannot|can't|not|no|too|please|this|required|invalid|read|write|list|create|update|delete|change|manage|forgot)\b/i;
+const PROSE = /^[A-Za-z][a-z]* [a-z]+\b/;
+const PASSWORD_OR_HEADER = /(?:pass(?:word|wd|phrase)?|pwd|authorization|cookie|[_-](?:token|secret)|^x-.*)$/i;
+
+/** Parameters that are credentials in a URL, and harmless as keys. */
+const SIGNING_PARAMETER = /^(?:sig|(?:x-\w+-|oauth_)?signature|jsessionid|phpsessid)$/i;
+const AMBIGUOUS_PARAMETER = /^(?:key|code|ticket|sid|session)$/i;
+const ENDS_COMPOUND_NAME = /^(?:key|codes?|phrase|answer|number|pass)$/i;
+
+interface Pair {
+  name: string;
+  nameStart: number;
+  valueStart: number;
+  separator: string;
+  /** Whether there is no space after the separator. */
+  isTight: boolean;
+  isQuoted: boolean;
+}
+
+function pairFrom(text: string, match: RegExpExecArray): Pair | null {
+  const [, separator, quotedName, bareName = '', spaceBefore] = match;
+  // `Type::method` and `scheme://` are no pairs.
+  if (!separator || (separator === ':' && /^(?::|\\?\/\\?\/)/.test(text.slice(match.index + 1, match.index + 5))))
+    return null;
+  const isQuoted = quotedName !== undefined;
+  const [rest = '', space] =
+    matchAt(isQuoted ? REST_OF_JSON_SEPARATOR : REST_OF_SEPARATOR, text, match.index + 1) ?? [];
+  const valueStart = match.index + 1 + rest.length;
+  // In `password= user=ada` the value is empty.
+  if (separator === '=' && space && !spaceBefore && matchAt(ANOTHER_PAIR, text, valueStart)) return null;
+  const nameStart = match.indices?.[isQuoted ? 2 : 3]?.[0] ?? 0;
+  // The `n` of an escaped line break is not a part of the name.
+  const isEscape = !isQuoted && text[nameStart - 1] === '\\' && /^[nrt]/.test(bareName);
+  const name = quotedName ?? percentDecode(isEscape ? bareName.slice(1) : bareName);
+  return { name, nameStart, valueStart, separator, isTight: !space, isQuoted };
+}
+
+function syntaxAround(text: string, { name, nameStart, separator, isQuoted }: Pair): Syntax {
+  const before = text.slice(Math.max(nameStart - 24, 0), nameStart);
+  return {
+    isParameter: separator === '=' && /(?:[?&#]|&amp;)$/.test(before),
+    isQuoted,
+    followsSemicolon: /; ?(?:[A-Za-z]+ )?$/.test(before),
+    indent: matchAt(LINE_START, text, nameStart)?.[1]?.length ?? null,
+    isCookie: separator === ':' && !isQuoted && /cookie$/i.test(name),
+  };
+}
+
+function testForPair(text: string, pair: Pair, names: SecretNames): SecretTest | null {
+  const { name, nameStart, separator, isQuoted } = pair;
+  if (isQuoted) return names.forKey(name);
+  const wordBefore = ENDS_COMPOUND_NAME.test(name) && matchAt(WORD_BEFORE, text, nameStart)?.[1];
+  if (wordBefore) return names.forKey(`${wordBefore}_${name}`);
+  const before = text[nameStart - 1] ?? '';
+  if (separator === '=') {
+    const isParameter = /[?&#;]/.test(before) && !names.isExemptBySetting(name);
+    if (isParameter && SIGNING_PARAMETER.test(name)) return always;
+    return names.forKey(name) ?? (isParameter && AMBIGUOUS_PARAMETER.test(name) ? looksGenerated : null);
+  }
+  // Colons also follow a file's name, and separate the parts of an id such as `arn:…:secret:name` or `apikey:42`.
+  if (before === '/') return null;
+  const isPartOfId = before === ':' || (nameStart === 0 && !PASSWORD_OR_HEADER.test(name));
+  if (pair.isTight && isPartOfId && !/["'\n\r]/.test(text[pair.valueStart] ?? '')) return null;
+  return /[_-]/.test(name) ? names.forLabel(name) : names.forNoun(name);
+}
+
+/** The value's span if `test` finds it to be a secret. */
+function secretSpan(text: string, pair: Pair, test: SecretTest): Span | null {
+  const syntax = syntaxAround(text, pair);
+  const preview = text.slice(pair.valueStart, pair.valueStart + PREVIEW_LENGTH);
+  const { start, end } = valueSpan(preview, 0, syntax);
+  const value = preview.slice(start, end);
+  if (value === '' || isMasked(value) || HARMLESS_VALUE.test(value) || VARIABLE.test(value)) return null;
+  // Without quotes, it is the first word that says whether the rest is a count or a decision.
+  const judged = start === 0 && !/^[\d ]+$/.test(value) ? (value.split(' ', 1)[0] ?? '') : value;
+  if (isVerdict(judged) || !test(judged)) return null;
+  if (pair.separator === ':' && !pair.isQuoted && start === 0) {
+    const isInSentence = syntax.indent === null && !/pass|pwd/i.test(pair.name) && PROSE.test(preview);
+    if (isInSentence || (GRAMMAR_WORD.test(value) && /^[A-Za-z']+\.?$/.test(judged))) return null;
+  }
+  return valueSpan(text, pair.valueStart, syntax);
+}
+
+/** The pairs of one object in a text, such as `{"name":"DB_PASSWORD","value":"…"}`. The label may come first or last. */
+interface Group {
+  labelKeys: string[];
+  test: SecretTest | null;
+  /** The last few values that came before any secret label. */
+  waiting: Pair[];
+}
+
+const newGroup = (): Group => ({ labelKeys: [], test: null, waiting: [] });
+const MAX_REMEMBERED = 4;
+const MAX_DEPTH = 128;
+
+/** Updates the group with a pair, and returns the pairs that are now known to be the values of a secret label. */
+function labelledPairs(text: string, pair: Pair, group: Group, names: SecretNames): Pair[] {
+  const role = roleOfKey(pair.name);
+  if (role === null || role === 'holder') return [];
+  if (role === 'value') {
+    if (group.test) return [pair];
+    group.waiting = [...group.waiting, pair].slice(-MAX_REMEMBERED);
+    return [];
+  }
+  // Where there are no braces, as in YAML, a label's key that comes again begins the next item.
+  if (group.labelKeys.includes(pair.name)) Object.assign(group, newGroup());
+  group.labelKeys = [...group.labelKeys, pair.name].slice(-MAX_REMEMBERED);
+  const preview = text.slice(pair.valueStart, pair.valueStart + PREVIEW_LENGTH);
+  const { start, end } = valueSpan(preview, 0, syntaxAround(text, pair));
+  group.test ??= testFromNeighbour(names, role, preview.slice(start, end));
+  return group.test ? group.waiting.splice(0) : [];
+}
+
+export function findSecretPairs(text: string, names: SecretNames): Span[] {
+  const spans: Span[] = [];
+  const outerGroups: Group[] = [];
+  let group = newGroup();
+  let at = 0;
+
+  function check(pair: Pair, test: SecretTest | null): boolean {
+    const span = test && secretSpan(text, pair, test);
+    if (!span) return false;
+    spans.push(span);
+    at = Math.max(at, span.end);
+    return true;
+  }
+
+  for (let match = matchAt(PAIR_OR_BRACE, text, at); match; match = matchAt(PAIR_OR_BRACE, text, at)) {
+    at = match.index + 1;
+    if (match[0] === '{' && outerGroups.length < MAX_DEPTH) {
+      outerGroups.push(group);
+      group = newGroup();
+    } else if (match[0] === '}') {
+      group = outerGroups.pop() ?? newGroup();
+    }
+    const pair = pairFrom(text, match);
+    if (!pair || check(pair, testForPair(text, pair, names))) continue;
+    for (const labelled of labelledPairs(text, pair, group, names)) check(labelled, group.test);
+  }
+  return spans;
+}

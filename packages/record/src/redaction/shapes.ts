@@ -1,0 +1,76 @@
+// Secrets that their own shape gives away, wherever they stand in a text.
+import { REDACTED } from './values.ts';
+
+/** Without an end marker the text was cut off, and the rest of it is the key. */
+const PRIVATE_KEY =
+  /-{4,5} ?BEGIN [A-Z\d ]{0,40}PRIVATE KEY(?: BLOCK)? ?-{4,5}.*?(?:-{4,5} ?END [A-Z\d ]{1,60}-{4,5}|$)/gs;
+
+const PREFIXED_TOKENS = [
+  // Annals' API keys, and its generated admin token.
+  /annals_key_[\w-]{20,}|annals_(?=[\w-]{0,31}[A-Z])[\w-]{32}(?![\w-])/,
+  // AWS
+  /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}(?![A-Za-z\d])/,
+  // GitHub and GitLab
+  /gh[pousr]_[A-Za-z\d]{16,}|github_pat_\w{20,}|glpat-[\w-]{20,}/,
+  // Slack
+  /(?:xox[a-z](?:\.xox[a-z])?|xapp)-[\w-]{10,}|(?<=hooks\.slack\.com\/(?:services|workflows|triggers)\/)[\w/]{10,}/,
+  // Stripe. Its publishable keys (pk_) are public.
+  /[sr]k_(?:live|test|prod)_[A-Za-z\d]{8,}|whsec_[\w+/=]{16,}/,
+  // Google, OpenAI, Anthropic, npm, SendGrid, Shopify and Vault
+  /AIza[\w-]{35}|ya29\.[\w.-]{20,}|sk-(?:proj|ant|svcacct|admin)-[\w-]{20,}|sk-[A-Za-z\d]{32,}|npm_[A-Za-z\d]{36}/,
+  /SG\.[\w-]{22}\.[\w-]{43}|shp(?:at|ca|pa|ss)_[a-f\d]{32}|hvs\.[\w-]{24,}/,
+];
+
+/** A token starts a word. In JSON that could not be parsed, an escape such as `\n` may stand before it. */
+const WORD_START = String.raw`(?<![A-Za-z\d](?<!\\[nrt]))`;
+const PREFIXED_TOKEN = new RegExp(`${WORD_START}(?:${PREFIXED_TOKENS.map(({ source }) => source).join('|')})`, 'g');
+
+/** It takes whatever follows `eyJ`, so that no run of characters is read twice. `isJwt` then judges the match. */
+const MAYBE_JWT = new RegExp(String.raw`${WORD_START}eyJ[\w-]{5,}={0,2}(?:\.{1,2}[\w-]+={0,2}){0,4}`, 'g');
+const isJwt = (text: string): boolean => text.includes('.eyJ') || text.split('.').length >= 3;
+
+const AFTER_SCHEME = new RegExp(String.raw`${WORD_START}(bearer|basic)([ \t]{1,8})([\w+/~-][\w+/~.|:-]*=*)`, 'gi');
+
+function isCredential(scheme: string, token: string): boolean {
+  if (scheme.toLowerCase() === 'basic') {
+    const decoded = Buffer.from(token, 'base64').toString();
+    return decoded.includes(':') && decoded.length >= 3 && !/[\p{Cc}\ufffd]/u.test(decoded);
+  }
+  // "The bearer of this letter" and "Bearer authentication" are prose.
+  return (
+    (token.length >= 6 && /\d/.test(token)) || (token.length >= 12 && /[a-z][A-Z]|_/.test(token)) || token.length >= 24
+  );
+}
+
+function withoutCredential(match: string, scheme: string, space: string, rest: string): string {
+  const token = /[.:]$/.test(rest) ? rest.slice(0, -1) : rest;
+  return isCredential(scheme, token) ? `${scheme}${space}${REDACTED}${rest.slice(token.length)}` : match;
+}
+
+/** What follows `user:` up to the last `@` of the authority. People paste passwords without encoding `@`, `/` or `#`. */
+const PASSWORD = String.raw`(?:(?!:\\?\/\\?\/)[^\s"@]){1,2048}(?:@(?:[^\s"@/?,;]{0,128}|[^\s"@/?,;.:]{0,64}\/[^\s"@/?,;]{1,64})){0,8}(?=@)`;
+const PORT = String.raw`\d{1,5}(?:[/?#,;\s"'\\]|$)`;
+
+const URL_PASSWORDS = [
+  // scheme://user:password@host
+  new RegExp(String.raw`(:\\?\/\\?\/[^\s/:?#"'[]{0,128}:)(?!${PORT})${PASSWORD}`, 'g'),
+  // scheme://token@host
+  /(:\/\/)(?=[^@]{0,128}\d)[A-Za-z\d_-]{20,128}(?=@)/g,
+  // user:password@tcp(host), which Go's MySQL driver takes
+  /(\w:)[^\s:"]{1,128}(?=@(?:tcp|unix)\()/g,
+  // jdbc:oracle:thin:user/password@host
+  /(oracle:\w{1,8}:\w{1,128}\/)[^\s@]{1,128}(?=@)/g,
+];
+
+/** A quick test for a text with no spaces or punctuation, which can only be a token. */
+export const MAY_BE_TOKEN = new RegExp(`eyJ|${PREFIXED_TOKEN.source}`);
+
+export function redactShapes(text: string): string {
+  let safe = text
+    .replace(PRIVATE_KEY, REDACTED)
+    .replace(PREFIXED_TOKEN, REDACTED)
+    .replace(MAYBE_JWT, (match) => (isJwt(match) ? REDACTED : match))
+    .replace(AFTER_SCHEME, withoutCredential);
+  if (safe.includes('@')) for (const pattern of URL_PASSWORDS) safe = safe.replace(pattern, `$1${REDACTED}`);
+  return safe;
+}

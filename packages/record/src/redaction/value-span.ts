@@ -1,0 +1,96 @@
+// Where the value of `name=value` or `name: value` begins and ends. The text around the name hints at its syntax.
+import { endOfBrackets, matchAt, nextIndex, quotedAt, type Span } from './spans.ts';
+
+export interface Syntax {
+  /** The name is a parameter of a URL or of a form. */
+  isParameter: boolean;
+  /** The name is in quotes, as in JSON. */
+  isQuoted: boolean;
+  /** The name is in a list with semicolons, as in a connection string. */
+  followsSemicolon: boolean;
+  /** The name's indentation if it begins a line, as in YAML, a header or an environment file. Otherwise `null`. */
+  indent: number | null;
+  isCookie: boolean;
+}
+
+const CLOSING_QUOTE = String.raw`\\{0,31}["'\`](?=$|[\s,;)}\]>/\\])`;
+const NEXT_NAME = String.raw`["']?[\w.%[\] -]{1,64}["']?[=:]`;
+/** A password may hold `&`, `;` or `,`, so these end it only before another name, a space or the end. */
+const END = new RegExp(
+  String.raw`\s|[&;,|](?=$|\s|${NEXT_NAME})|\\[nr](?=$|\\|${NEXT_NAME})|${CLOSING_QUOTE}|<\/`,
+  'g',
+);
+const END_OF_PARAMETER = new RegExp(String.raw`[\s&]|#(?=${NEXT_NAME})|${CLOSING_QUOTE}|<\/`, 'g');
+const END_IN_JSON = /[\s,}\]]/g;
+const END_OF_COOKIES = new RegExp(String.raw`[\r\n]|\\[rn]|(?<![;,])\s|${CLOSING_QUOTE}(?!;)`, 'g');
+const END_OF_LINE = /[\r\n]|\\[rn]/g;
+
+/** A quote that closes the text around an empty value, as in `{"prompt":"Password:","retries":3}`. */
+const CLOSES_OUTER_TEXT = /\\{0,31}["'][,}\]] ?(?:["'\\}\]]|$)/y;
+
+const SCHEME =
+  /(?:bearer|basic|token|digest|negotiate|ntlm|oauth|api-?key|ssws|splunk|bot|aws4-[\w-]{1,20}) {1,8}(?=\S)/iy;
+const SCHEME_PARAMETERS = /\w{1,32}=[^=\s]/y;
+
+/** A card number or an IBAN is often written in groups. */
+const FIRST_GROUP = /^(?:\d{3,4}|[A-Z]{2}\d\d)$/;
+const MORE_GROUPS = /(?: [A-Z\d]{1,6}\b){1,8}/y;
+const WORDS_TO_SEMICOLON = /(?: [^\s=;"']{1,64}){1,8}(?=;|$)/y;
+const WORDS_TO_END_OF_LINE = /(?: {1,4}[^\s=:/"'#(-][^\s=:/]{0,63}){1,24}(?=[\r\n]|$)/y;
+/** After one of these, the rest of the line is a sentence or a command, and no longer a passphrase. */
+const ENDS_PASSPHRASE =
+  / +(?:is|was|has|for|at|in|on|and|or|from|to|with|by|but|not|failed|rejected|expired|sudo|env|sh|bash|make|npm|npx|pnpm|yarn|node|python3?|java|go|ruby|bundle|rails|php|dotnet|docker|kubectl|helm|terraform|aws|git|gh|curl|psql|pg_dump|mysql)\b/y;
+
+const BLOCK_MARKER = /(?:[|>][+-]?)?[ \t]{0,8}\r?\n([ \t]+)/y;
+const NEXT_LINE = /\r?\n([ \t]*)/y;
+
+/** A YAML value on the lines below its name. */
+function blockAt(text: string, at: number, indent: number): Span | null {
+  const [marker, indentation = ''] = matchAt(BLOCK_MARKER, text, at) ?? [];
+  if (!marker || indentation.length <= indent) return null;
+  const start = at + marker.length;
+  for (let end = start; ; ) {
+    end = nextIndex(/[\r\n]/g, text, end);
+    const [lineBreak, deeper = ''] = matchAt(NEXT_LINE, text, end) ?? [];
+    if (!lineBreak || deeper.length <= indent) return { start, end };
+    end += lineBreak.length;
+  }
+}
+
+/** The length of the further words that belong to a value without quotes. */
+function moreWords(text: string, { start, end }: Span, { followsSemicolon, indent }: Syntax): number {
+  if (text[end] !== ' ') return 0;
+  const groups = FIRST_GROUP.test(text.slice(start, end)) && matchAt(MORE_GROUPS, text, end);
+  if (groups) return groups[0].length;
+  if (matchAt(ENDS_PASSPHRASE, text, end)) return 0;
+  const toSemicolon = matchAt(WORDS_TO_SEMICOLON, text, end)?.[0].length ?? 0;
+  if (toSemicolon > 0 && (followsSemicolon || (indent !== null && text[end + toSemicolon] === ';'))) return toSemicolon;
+  return indent === null ? 0 : (matchAt(WORDS_TO_END_OF_LINE, text, end)?.[0].length ?? 0);
+}
+
+/** In `User(name=ada, password=x)` the last bracket is not a part of the value. */
+function withoutClosingBrackets(text: string, { start, end }: Span): Span {
+  const value = text.slice(start, end);
+  const closing = /[([{]/.test(value) ? '' : (/[)\]}]{1,4}$/.exec(value)?.[0] ?? '');
+  return { start, end: end - closing.length };
+}
+
+/** The span of the value that begins at `at`, without its quotes. The scheme of a credential, such as `Bearer`, stays outside. */
+export function valueSpan(text: string, at: number, syntax: Syntax): Span {
+  if (!syntax.isQuoted && matchAt(CLOSES_OUTER_TEXT, text, at)) return { start: at, end: at };
+  const whole = quotedAt(text, at) ?? (syntax.indent === null ? null : blockAt(text, at, syntax.indent));
+  if (whole) return whole;
+
+  const scheme = matchAt(SCHEME, text, at)?.[0] ?? '';
+  const start = at + scheme.length;
+  if (scheme && matchAt(SCHEME_PARAMETERS, text, start)) return { start, end: nextIndex(END_OF_LINE, text, start) };
+  if (syntax.isCookie) return { start, end: nextIndex(END_OF_COOKIES, text, start) };
+
+  const isBracketed = text[start] === '{' || text[start] === '[';
+  const ending = syntax.isQuoted ? END_IN_JSON : syntax.isParameter ? END_OF_PARAMETER : END;
+  const bracketsEnd = isBracketed ? endOfBrackets(text, start) : start;
+  const span = { start, end: nextIndex(ending, text, bracketsEnd) };
+  if (isBracketed) return /^[)\]}.,;]*$/.test(text.slice(bracketsEnd, span.end)) ? { start, end: bracketsEnd } : span;
+  const more = scheme ? 0 : moreWords(text, span, syntax);
+  return more > 0 ? { start, end: span.end + more } : withoutClosingBrackets(text, span);
+}

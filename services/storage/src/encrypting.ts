@@ -1,0 +1,20 @@
+import { encryptPlainLetters, type Ledger } from '@annals/custody';
+import { pause } from '@annals/runtime';
+
+const RETRY_MS = 2000;
+const REPEAT_MS = 60_000;
+
+/**
+ * Encrypts the dead letters that format 1 stored, as soon as the stores answer. It looks again every minute, because
+ * during an upgrade a process of the earlier release may still add some.
+ */
+export async function keepLettersEncrypted(ledger: Ledger, stop: AbortSignal): Promise<void> {
+  while (!stop.aborted) {
+    // The health checks already report a store that is down and a wrong key.
+    const waitMs = await encryptPlainLetters(ledger, stop).then(
+      () => REPEAT_MS,
+      () => RETRY_MS,
+    );
+    await pause(waitMs, stop);
+  }
+}
