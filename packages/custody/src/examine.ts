@@ -1,6 +1,6 @@
 // What `annals doctor` asks of the ledger. It changes nothing, so a log that hasn't begun is left so.
 import { type Finding, fault, fine, Outage, risk, StartError } from '@annals/runtime';
-import { type Postgres, readBacklog } from '@annals/store';
+import { type BackgroundVerification, type Postgres, readBackgroundVerification, readBacklog } from '@annals/store';
 import { type Ledger, signedTree, TAMPERED, WRONG_KEY } from './ledger.ts';
 
 const LONGEST_UNSEALED_SECONDS = 60;
@@ -16,20 +16,41 @@ function faultOf(error: unknown): Finding {
   throw error;
 }
 
+function examineVerification(result: BackgroundVerification | null): Finding[] {
+  if (!result) return [];
+  const { status, findings, isComplete } = result;
+  const at = result.checkedAt.toISOString();
+  if (status === 'clean') return [fine(`The background verifier found no problem in the round that ended at ${at}`)];
+  if (status === 'failed') {
+    const fix = "See the cause in the query process's log, and run `annals verify` once the stores can be read";
+    return [risk(`The background verifier couldn't read the stores at ${at}`, fix)];
+  }
+  const problems = `${isComplete ? '' : 'at least '}${findings} ${findings === 1 ? 'problem' : 'problems'}`;
+  return [
+    fault(
+      `The log has been changed: the background verifier found ${problems}, as of ${at}`,
+      'Run `annals verify` to list the problems. After a repair, the next whole background round clears this fault',
+    ),
+  ];
+}
+
 /** Whether Postgres can be read at all is another examination's to say. */
 export async function examineLedger(postgres: Postgres, open: () => Promise<Ledger>): Promise<Finding[]> {
   const backlog = await postgres
     .isMigrated()
     .then((isMigrated) => (isMigrated ? readBacklog(postgres) : null))
     .catch(() => null);
-  if (!backlog?.tip) return [];
+  if (!backlog) return [];
+  const ofVerifier = examineVerification(await readBackgroundVerification(postgres));
+  if (!backlog.tip) return ofVerifier;
   const ofKey = await open()
     .then(async (ledger) => signedTree(await ledger.current()))
     .then(() => fine("The ledger's key is this log's"), faultOf);
   const seconds = Math.round(backlog.waitingSeconds ?? 0);
-  if (seconds <= LONGEST_UNSEALED_SECONDS) return [ofKey];
+  if (seconds <= LONGEST_UNSEALED_SECONDS) return [ofKey, ...ofVerifier];
   return [
     ofKey,
     risk(`An entry has waited ${seconds} s to be sealed`, 'See that a storage process runs, and its /readyz'),
+    ...ofVerifier,
   ];
 }

@@ -1,3 +1,4 @@
+export * from './background-verification.ts';
 export * from './batches.ts';
 export * from './copies.ts';
 export * from './counts.ts';

@@ -20,12 +20,22 @@ const summary = z
     bytes: z.int().nullable(),
     completedAt: time.nullable(),
     expiresAt: time.nullable().describe('When its file is deleted'),
+    erased: z.boolean().describe('Whether an erasure withdrew it, and deleted its file if it still had one'),
+    hasManifest: z.boolean().describe('False until it is completed, and after an erasure of someone its filters named'),
   })
   .meta({ id: 'Export' });
 
 function summaryOf(job: ExportJob): object {
   const { id, status, progress, error, recordCount, bytes, completedAt, expiresAt } = job;
-  return { id, status, ...requestOf(job), progress, error, recordCount, bytes, completedAt, expiresAt };
+  const result = {
+    recordCount,
+    bytes,
+    completedAt,
+    expiresAt,
+    erased: job.erasedBy !== null,
+    hasManifest: job.signature !== null,
+  };
+  return { id, status, ...requestOf(job), progress, error, ...result };
 }
 
 export function addExportRoutes(api: Api, { postgres, context }: Exporting): void {

@@ -1,6 +1,7 @@
-// Verifies the log in the background, round after round.
+// Verifies the log in the background, round after round, and records the result where every query process can serve it.
 import { type Ledger, planVerification } from '@annals/custody';
 import { type Context, describeError, metric, pause } from '@annals/runtime';
+import { readRoundStartTime, recordCompletedRound, recordFailedRound, recordFindingsSoFar } from '@annals/store';
 import { Counter, Gauge } from 'prom-client';
 
 /** It rests nine times as long as it works. */
@@ -26,19 +27,34 @@ export async function patrol(ledger: Ledger, { settings, log, metrics }: Context
     labelNames: ['outcome'],
   });
   for (const outcome of ['done', 'failed']) steps.inc({ outcome }, 0);
+  const { postgres } = ledger.stores;
   let before = 0;
 
-  function failed(error: unknown): void {
+  /** Verifying goes on if its result can't be written, since the log and the metrics still report what it finds. */
+  async function tryToRecord(write: Promise<void>): Promise<boolean> {
+    try {
+      await write;
+      return true;
+    } catch (error) {
+      if (!stop.aborted) log.warn({ cause: describeError(error) }, "The result of verifying can't be recorded now");
+      return false;
+    }
+  }
+
+  async function failed(error: unknown): Promise<void> {
     if (stop.aborted) return;
     steps.inc({ outcome: 'failed' });
     log.warn({ cause: describeError(error) }, "The log can't be verified now");
+    await tryToRecord(recordFailedRound(postgres));
   }
 
   async function round(): Promise<void> {
+    const startedAt = await readRoundStartTime(postgres);
     const [first, ...rest] = (await planVerification(ledger, {}, [], stop)).steps;
     // In a random order, every part gets its turn also where no process lives for a whole round.
     const shuffled = rest.map((step) => ({ step, lot: Math.random() })).sort((a, b) => a.lot - b.lot);
     let count = 0;
+    let recorded = 0;
     for (const step of [first ?? [], shuffled.map(({ step }) => step)].flat()) {
       let began = performance.now();
       for await (const { found, intact } of step()) {
@@ -46,6 +62,7 @@ export async function patrol(ledger: Ledger, { settings, log, metrics }: Context
         for (const { kind, id } of found)
           if (++count <= LOGGED_A_ROUND) log.error({ kind, id }, 'The log has been changed');
         findings.set(Math.max(before, count));
+        if (count > recorded && (await tryToRecord(recordFindingsSoFar(postgres, count)))) recorded = count;
         await pause((performance.now() - began) * REST, stop);
         stop.throwIfAborted();
         began = performance.now();
@@ -54,6 +71,7 @@ export async function patrol(ledger: Ledger, { settings, log, metrics }: Context
     }
     before = count;
     findings.set(count);
+    await tryToRecord(recordCompletedRound(postgres, count, startedAt));
   }
 
   for (await pause(betweenMs, stop); !stop.aborted; await pause(betweenMs, stop)) await round().catch(failed);

@@ -1,11 +1,12 @@
 import { type Ledger, NotSealed, prove, signedTree } from '@annals/custody';
 import { consistencySpans, rowProof } from '@annals/ledger';
 import { type Api, Outage, Problem, pause, wholeNumber } from '@annals/runtime';
-import { readBacklog, readPath } from '@annals/store';
+import { readBackgroundVerification, readBacklog, readPath } from '@annals/store';
 import { z } from 'zod';
 import { withRowAskedFor } from '../events/asked-for.ts';
 import { PAST_LIMITS, READ, time } from '../parameters.ts';
 import type { ReadingRoom } from '../reading-room.ts';
+import { summarizeVerification, verificationSummary } from './verification-summary.ts';
 
 const SEAL_PATIENCE_MS = 5000;
 const LOOK_EVERY_MS = 250;
@@ -19,6 +20,7 @@ const state = z.object({
   publicKey: z.string().describe('The one that signs now'),
   publicKeys: z.array(z.object({ key: z.string(), since: time })).describe('Each that has signed, oldest first'),
   restarts: z.array(z.object({ origin: z.string(), at: time, keptEntries: z.int(), reason: z.string() })),
+  verification: verificationSummary,
 });
 
 /** What was just stored is sealed within seconds, so that is waited for. */
@@ -38,9 +40,9 @@ export function addLedgerRoutes(api: Api, ledger: Ledger, room: ReadingRoom): vo
   api.add({
     ...READ,
     path: '/v1/ledger',
-    summary: "See the ledger's state and its public keys",
+    summary: "See the ledger's state, its public keys, and what the background verifier last found",
     answers: { 200: { description: 'The state', schema: state } },
-    async handle() {
+    async handle({ caller }) {
       const footing = await ledger.current();
       const { standing, head } = footing;
       return {
@@ -53,6 +55,10 @@ export function addLedgerRoutes(api: Api, ledger: Ledger, room: ReadingRoom): vo
         restarts: standing.origins
           .slice(1)
           .map(({ origin, at, kept, reason }) => ({ origin, at: new Date(at), keptEntries: kept, reason })),
+        verification: summarizeVerification(await readBackgroundVerification(postgres), {
+          isEnabled: ledger.settings.ANNALS_VERIFY_SECONDS > 0,
+          isTenantBound: caller.tenantId !== null,
+        }),
       };
     },
   });
