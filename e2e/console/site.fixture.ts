@@ -21,6 +21,7 @@ import {
   type Download,
   type Locator,
   type Page,
+  type Route,
 } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 
@@ -99,6 +100,21 @@ export class Tab {
     return { download, text: await readFile(await download.path(), 'utf8') };
   }
 
+  /** Holds back the next request that matches. `release` sends it on, or ends it in the way that is given. */
+  async hold(method: string, url: RegExp) {
+    const held = Promise.withResolvers<Route>();
+    let isUsed = false;
+    await this.page.route(url, (route) => {
+      if (isUsed || route.request().method() !== method) return route.fallback();
+      isUsed = true;
+      return held.resolve(route);
+    });
+    return {
+      arrived: held.promise,
+      release: async (end = (route: Route) => route.continue()) => end(await held.promise),
+    };
+  }
+
   /** A browser logs each answer that is no success. These are the ones that a test has asked for. */
   forgive(pattern: RegExp): void {
     const others = this.faults.filter((fault) => !pattern.test(fault));
@@ -151,9 +167,17 @@ export function site(env: Record<string, string> = {}) {
         timezoneId: 'Asia/Kolkata',
         reducedMotion: 'reduce',
       } as const;
-      const tab = new Tab(await browser.newPage({ ...usual, ...options }), running.annals.url);
+      const context = await browser.newContext({ ...usual, ...options });
+      const tab = new Tab(await context.newPage(), running.annals.url);
       tabs.push(tab);
       if (token !== null) await tab.page.addInitScript((given) => sessionStorage.setItem('annals.token', given), token);
+      await tab.go(view);
+      return tab;
+    },
+    /** Another tab of the same browser, which shares its local storage. */
+    async openBeside(other: Tab, view = '/') {
+      const tab = new Tab(await other.page.context().newPage(), running.annals.url);
+      tabs.push(tab);
       await tab.go(view);
       return tab;
     },
@@ -169,7 +193,7 @@ export function site(env: Record<string, string> = {}) {
   afterEach(async () => {
     const opened = tabs.splice(0);
     const faults = opened.flatMap((tab) => tab.faults);
-    await Promise.all(opened.map(({ page }) => page.close()));
+    await Promise.all([...new Set(opened.map(({ page }) => page.context()))].map((context) => context.close()));
     expect(faults).toEqual([]);
   });
   afterAll(() => cleanUp.disposeAsync());

@@ -122,7 +122,7 @@ export default function ErasurePage(): ReactNode {
         <form
           className="padded stack"
           onChange={() => dryRun.reset()}
-          onSubmit={onSubmitted((form) => dryRun.mutate(whomIn(form)))}
+          onSubmit={onSubmitted((form) => dryRun.isPending || dryRun.mutate(whomIn(form)))}
         >
           <div className="columns">
             <div className="field">

@@ -80,19 +80,33 @@ export default function HoldsPage(): ReactNode {
   const clock = useClock();
   const holds = useGet('/v1/holds');
   const warnedOf = useRef('');
-  async function place(form: Form): Promise<void> {
+  const matchingRows = useRef<number>(null);
+  async function checkFilters(form: Form, signal: AbortSignal): Promise<void> {
     const filters = filtersIn(form, clock);
     // A mistyped id would hold nothing. A count that can't be had must not keep a hold from being placed.
-    const found = await call('get', '/v1/stats', { query: { ...filters, interval: 'year' } }).catch(() => null);
+    const found = await call('get', '/v1/stats', { query: { ...filters, interval: 'year' }, signal }).catch(() => null);
+    signal.throwIfAborted();
+    matchingRows.current = found?.total ?? null;
     if (found?.total === 0 && warnedOf.current !== JSON.stringify(filters)) {
       warnedOf.current = JSON.stringify(filters);
       throw new Error('No row matches this yet. Check it, or place the hold again to cover rows that arrive later');
     }
-    await call('post', '/v1/holds', { body: { filters, reason: form.text('reason') } });
-    tell(`The hold is in force.${found ? ` A search with its filters finds ${counted(found.total, 'row')}.` : ''}`);
+  }
+  async function place(form: Form): Promise<void> {
+    const rows = matchingRows.current;
+    await call('post', '/v1/holds', { body: { filters: filtersIn(form, clock), reason: form.text('reason') } });
+    tell(`The hold is in force.${rows === null ? '' : ` A search with its filters finds ${counted(rows, 'row')}.`}`);
   }
   const add = (
-    <Ask button="Place a hold" look="primary" title="Place a hold" verb="Place hold" stale="/v1/holds" act={place}>
+    <Ask
+      button="Place a hold"
+      look="primary"
+      title="Place a hold"
+      verb="Place hold"
+      stale="/v1/holds"
+      check={checkFilters}
+      act={place}
+    >
       <FilterFields />
       <TextField
         label="Reason"

@@ -1,5 +1,5 @@
 import { KeyRound } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { call, send } from '../api/client.ts';
 import { useGet } from '../api/queries.ts';
 import type { Key, Scope } from '../api/types.ts';
@@ -8,11 +8,10 @@ import { useMe } from '../session/me.ts';
 import { Time } from '../time/time.tsx';
 import { Ask } from '../ui/dialogs.tsx';
 import { Check, type Form, TextField } from '../ui/fields.tsx';
-import { Code } from '../ui/long-text.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty, Loaded, Notice } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
-import { CopyButton } from '../ui/take-away.tsx';
+import { showNewToken } from './new-tokens.tsx';
 
 const SCOPES: Record<Scope, { label: string; hint: string }> = {
   'audit:view': { label: 'View', hint: 'Search, histories and proofs' },
@@ -65,7 +64,6 @@ const COLUMNS: Column<Key>[] = [
 
 export default function KeysPage(): ReactNode {
   const keys = useGet('/v1/keys');
-  const [made, setMade] = useState<Key & { token: string }>();
   async function make(form: Form): Promise<void> {
     const body = {
       name: form.text('name'),
@@ -73,7 +71,7 @@ export default function KeysPage(): ReactNode {
       tenantId: form.text('tenantId') || null,
       expiresAt: form.text('expiresAt') || null,
     };
-    setMade(await call('post', '/v1/keys', { body }));
+    showNewToken(await call('post', '/v1/keys', { body }));
   }
   const add = (
     <Ask button="New key" look="primary" title="New key" verb="Make key" stale="/v1/keys" act={make}>
@@ -102,25 +100,6 @@ export default function KeysPage(): ReactNode {
       about="Give each person and service a key of its own, so that the log can tell them apart."
       actions={add}
     >
-      {made && (
-        <Notice tone="good">
-          <div className="stack tight">
-            <p>
-              <strong>
-                Copy the token of <bdi>{made.name}</bdi> now.
-              </strong>{' '}
-              Annals keeps only its hash, and can't show it again.
-            </p>
-            <Code label="Token">{made.token}</Code>
-            <p className="row">
-              <CopyButton text={made.token} />
-              <button type="button" className="button small" onClick={() => setMade(undefined)}>
-                Done
-              </button>
-            </p>
-          </div>
-        </Notice>
-      )}
       <div className="card">
         <Loaded query={keys}>
           {({ data }) => (

@@ -1,16 +1,7 @@
-import { signOut, useToken } from '../session/token.ts';
+import { dropToken, useToken } from '../session/token.ts';
 import { memberOf, parseExact } from './exact-json.ts';
+import { ApiError } from './failure.ts';
 import type { Answer, Body, Method, PathFor, QueryOf } from './types.ts';
-
-/** The status is 0 if nothing answered. */
-export class ApiError extends Error {
-  readonly status: number;
-
-  constructor(status: number, sentence: string) {
-    super(sentence);
-    this.status = status;
-  }
-}
 
 type Value = string | number | boolean;
 
@@ -53,7 +44,7 @@ export async function send<M extends Method, P extends PathFor<M>>(
   // A proxy's answer is no problem document.
   const detail = memberOf(await response.json().catch(() => null), 'detail');
   const sentence = typeof detail === 'string' ? detail : `Annals, or a proxy before it, answered ${response.status}`;
-  if (response.status === 401 && token === useToken.getState().token) signOut(sentence);
+  if (response.status === 401 && token === useToken.getState().token) dropToken(sentence);
   throw new ApiError(response.status, sentence);
 }
 
@@ -62,5 +53,9 @@ export async function call<M extends Method, P extends PathFor<M>>(
   path: P,
   request?: Request<M, P>,
 ): Promise<Answer<M, P>> {
-  return parseExact(await (await send(method, path, request)).text()) as Answer<M, P>;
+  const response = await send(method, path, request);
+  const text = await response.text().catch(() => {
+    throw new ApiError(0, "Annals' answer broke off");
+  });
+  return parseExact(text) as Answer<M, P>;
 }

@@ -1,15 +1,13 @@
 import {
   QueryClient,
   type UseInfiniteQueryResult,
-  type UseMutationResult,
   type UseQueryOptions,
   type UseQueryResult,
   useInfiniteQuery,
-  useMutation,
   useQuery,
-  useQueryClient,
 } from '@tanstack/react-query';
-import { ApiError, call, type Request } from './client.ts';
+import { call, type Request } from './client.ts';
+import { ApiError } from './failure.ts';
 import type { Answer, PathFor } from './types.ts';
 
 type Readable = PathFor<'get'>;
@@ -61,17 +59,5 @@ export function usePaged<P extends PagedPath>(
     refetchInterval: ({ state }) => pollMs?.(itemsOf(state.data)) ?? false,
     // Coming back to a long list would otherwise fetch every page of it again.
     gcTime: 0,
-  });
-}
-
-/** A change, after which all that was read from under the path `stale` is read again. */
-export function useChange<Input, Output>(
-  stale: string,
-  change: (input: Input) => Promise<Output>,
-): UseMutationResult<Output, Error, Input> {
-  const client = useQueryClient();
-  return useMutation({
-    mutationFn: change,
-    onSettled: () => void client.invalidateQueries({ predicate: ({ queryKey }) => `${queryKey[0]}`.startsWith(stale) }),
   });
 }

@@ -1,7 +1,7 @@
 import { Download } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
-import { ApiError } from '../api/client.ts';
 import { pretty } from '../api/exact-json.ts';
+import { ApiError } from '../api/failure.ts';
 import { useGet } from '../api/queries.ts';
 import type { Row } from '../api/types.ts';
 import { usePreferences } from '../shell/preferences.ts';

@@ -5,8 +5,7 @@ import { pretty } from '../api/exact-json.ts';
 import type { Export } from '../api/types.ts';
 import { download, saveAs } from '../ui/take-away.tsx';
 import { tellFailure } from '../ui/toasts.tsx';
-
-export const hasExpired = ({ expiresAt }: Export): boolean => expiresAt !== null && Date.parse(expiresAt) <= Date.now();
+import { fileStateOf } from './file-state.ts';
 
 /** A link needs no header, so the browser streams the file to disk, and the page never holds it. */
 async function saveFile(id: string): Promise<void> {
@@ -22,15 +21,17 @@ async function saveManifest(id: string): Promise<void> {
 export function Downloads({ job }: { job: Export }): ReactNode {
   return (
     <>
-      {!hasExpired(job) && (
+      {fileStateOf(job) === 'kept' && (
         <button type="button" className="button small" onClick={() => saveFile(job.id).catch(tellFailure)}>
           <Download />
           Download
         </button>
       )}
-      <button type="button" className="button small" onClick={() => saveManifest(job.id).catch(tellFailure)}>
-        Manifest
-      </button>
+      {job.hasManifest && (
+        <button type="button" className="button small" onClick={() => saveManifest(job.id).catch(tellFailure)}>
+          Manifest
+        </button>
+      )}
     </>
   );
 }

@@ -12,16 +12,25 @@ import { JobStatus, whileWorking } from '../ui/job-status.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty } from '../ui/states.tsx';
 import { type Column, PagedTable } from '../ui/table.tsx';
-import { Downloads, hasExpired } from './downloads.tsx';
+import { Downloads } from './downloads.tsx';
 import { beginExport, FORMATS, FormatField } from './export-button.tsx';
+import { fileStateOf } from './file-state.ts';
 
 function Status({ job }: { job: Export }): ReactNode {
   if (job.status === 'running') return <progress value={job.progress} aria-label="Progress" />;
-  if (hasExpired(job)) return <span className="badge plain">Expired</span>;
+  const file = fileStateOf(job);
+  if (file === 'erased')
+    return (
+      <>
+        <span className="badge warn">Erased</span>
+        <small>It held someone who has been erased.</small>
+      </>
+    );
+  if (file === 'expired') return <span className="badge plain">Expired</span>;
   return (
     <>
       <JobStatus job={job} />
-      {job.expiresAt && (
+      {file === 'kept' && job.expiresAt && (
         <small>
           Kept until <Time at={job.expiresAt} as="date" />
         </small>
@@ -46,7 +55,7 @@ const COLUMNS: Column<Export>[] = [
     cell: ({ format, recordCount, bytes }) => (
       <>
         {FORMATS[format].label}
-        {recordCount !== null && <small>{`${counted(recordCount, 'row')}, ${size(bytes ?? 0)}`}</small>}
+        {recordCount !== null && bytes !== null && <small>{`${counted(recordCount, 'row')}, ${size(bytes)}`}</small>}
       </>
     ),
   },

@@ -3,11 +3,13 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
-import { ApiError, call } from '../api/client.ts';
+import { call } from '../api/client.ts';
+import { ApiError } from '../api/failure.ts';
 import { useMe } from '../session/me.ts';
 import { counted } from '../ui/figures.ts';
 import { tell, tellFailure } from '../ui/toasts.tsx';
 import { Downloads } from './downloads.tsx';
+import { fileStateOf } from './file-state.ts';
 
 interface Awaited {
   id: string;
@@ -34,11 +36,15 @@ async function look(id: string, signal: AbortSignal): Promise<null> {
   });
   if (job.status === 'queued' || job.status === 'running') return null;
   forget(id);
+  const file = fileStateOf(job);
   if (job.status === 'failed') tellFailure(new Error(`Your export failed: ${job.error}`));
+  else if (file === 'erased') tellFailure(new Error('An erasure removed your export. Begin another.'));
+  else if (file === 'expired') tellFailure(new Error('Your export has expired. Begin another.'));
   else
     tell(
       <span className="row">
-        Your export of {counted(job.recordCount ?? 0, 'row')} is ready. <Downloads job={job} />
+        Your export{job.recordCount !== null && ` of ${counted(job.recordCount, 'row')}`} is ready.{' '}
+        <Downloads job={job} />
       </span>,
     );
   return null;

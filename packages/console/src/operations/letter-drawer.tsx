@@ -3,15 +3,16 @@ import { Eye } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, send } from '../api/client.ts';
 import { memberOf } from '../api/exact-json.ts';
-import { useChange, useGet } from '../api/queries.ts';
+import { useGet } from '../api/queries.ts';
 import type { DeadLetter } from '../api/types.ts';
 import { useAddress } from '../shell/address.ts';
 import { Time } from '../time/time.tsx';
-import { Modal } from '../ui/dialogs.tsx';
+import { useChange } from '../ui/change.tsx';
+import { Modal, SentNotice } from '../ui/dialogs.tsx';
 import { onSubmitted } from '../ui/fields.tsx';
 import { Facts, Part } from '../ui/page.tsx';
 import { Loaded, Notice } from '../ui/states.tsx';
-import { type Correction, correctionIn, Editor, type Original } from './editor.tsx';
+import { correctionIn, Editor, type Original } from './editor.tsx';
 import { CHANNELS, REASONS } from './names.ts';
 import { Discard, LETTERS } from './settle.tsx';
 import { Why } from './why.tsx';
@@ -27,20 +28,19 @@ function OpenLetter({ letter, onEdit }: { letter: DeadLetter; onEdit(): void }):
   const { id } = letter;
   // It is read only when asked for, and never again by itself, since each read is recorded.
   const original = useMutation({ mutationFn: () => readOriginal(letter), gcTime: 0 });
-  const replay = useChange(LETTERS, (correction: Correction) =>
-    call('post', '/v1/dead-letters/{id}/replay', { id, ...correction }),
-  );
-  const error = replay.error ?? original.error;
+  const replay = useChange({
+    title: 'Replay this dead letter',
+    stale: LETTERS,
+    act: (form) =>
+      call('post', '/v1/dead-letters/{id}/replay', {
+        id,
+        ...(original.data && correctionIn(form, original.data, letter)),
+      }),
+  });
+  const failure = replay.failure ?? original.error?.message;
   return (
     <>
-      <form
-        id="correction"
-        onChange={onEdit}
-        className="stack"
-        onSubmit={onSubmitted(
-          (form) => replay.isPending || replay.mutate(original.data ? correctionIn(form, original.data, letter) : {}),
-        )}
-      >
+      <form id="correction" onChange={onEdit} className="stack" onSubmit={onSubmitted(replay.submit)}>
         {original.data ? (
           <Editor letter={letter} original={original.data} />
         ) : (
@@ -54,17 +54,18 @@ function OpenLetter({ letter, onEdit }: { letter: DeadLetter; onEdit(): void }):
             </p>
           </Part>
         )}
-        {error && (
+        {failure && (
           <Notice tone="bad">
-            <Why sentence={error.message} />
+            <Why sentence={failure} />
           </Notice>
         )}
       </form>
       <div className="row">
-        <button type="submit" form="correction" className="button primary" aria-disabled={replay.isPending}>
+        <button type="submit" form="correction" className="button primary" aria-disabled={replay.phase !== 'idle'}>
           Replay
         </button>
         <Discard filters={{ id: [id] }} number={1} label="Discard" />
+        {replay.phase === 'sending' && <SentNotice />}
       </div>
     </>
   );

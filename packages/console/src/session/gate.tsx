@@ -5,7 +5,7 @@ import { Shell } from '../shell/shell.tsx';
 import { Failure, Loading } from '../ui/states.tsx';
 import { MeContext } from './me.ts';
 import { Doorway, SignIn } from './sign-in.tsx';
-import { signOut, useToken } from './token.ts';
+import { dropToken, useToken } from './token.ts';
 
 function Identified(): ReactNode {
   const me = useGet('/v1/me');
@@ -19,7 +19,7 @@ function Identified(): ReactNode {
   return (
     <Doorway title="Annals didn't answer">
       <Failure error={me.error} retry={me.refetch} />
-      <button type="button" className="button" onClick={() => signOut()}>
+      <button type="button" className="button" onClick={() => dropToken()}>
         Use another token
       </button>
     </Doorway>

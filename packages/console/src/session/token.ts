@@ -1,6 +1,11 @@
 import { create } from 'zustand';
 
 const STORED_AS = 'annals.token';
+/**
+ * Each sign-out writes a new value under this name in `localStorage`, and each tab keeps the last value that it saw in
+ * its `sessionStorage`. Unlike a message, that also reaches a tab which is asleep or on another site at the time.
+ */
+const LAST_SIGN_OUT = 'annals.last-sign-out';
 
 interface Session {
   token: string | null;
@@ -8,17 +13,44 @@ interface Session {
   refusal: string | null;
 }
 
-export const useToken = create<Session>(() => ({
-  token: sessionStorage.getItem(STORED_AS) ?? localStorage.getItem(STORED_AS),
-  refusal: null,
-}));
-
-function forget(): void {
-  for (const storage of [sessionStorage, localStorage]) storage.removeItem(STORED_AS);
+/** Drops this tab's token if any tab has signed out since this one last looked, and returns whether one has. */
+function applyLastSignOut(): boolean {
+  const last = localStorage.getItem(LAST_SIGN_OUT);
+  if (last === null || last === sessionStorage.getItem(LAST_SIGN_OUT)) return false;
+  sessionStorage.setItem(LAST_SIGN_OUT, last);
+  sessionStorage.removeItem(STORED_AS);
+  return true;
 }
 
-export function signOut(refusal: string | null = null): void {
-  forget();
+export const useToken = create<Session>(() => {
+  applyLastSignOut();
+  return { token: sessionStorage.getItem(STORED_AS) ?? localStorage.getItem(STORED_AS), refusal: null };
+});
+
+function followSignOut(): void {
+  if (applyLastSignOut()) useToken.setState({ token: null, refusal: null });
+}
+
+export function followSignOutsInOtherTabs(): void {
+  for (const event of ['storage', 'pageshow', 'focus']) window.addEventListener(event, followSignOut);
+}
+
+/** Signs out every tab of this browser, whichever token it has. */
+export function signOut(): void {
+  localStorage.removeItem(STORED_AS);
+  localStorage.setItem(LAST_SIGN_OUT, `${Date.now()} ${Math.random()}`);
+  followSignOut();
+}
+
+/** Leaves a token that another tab chose to keep on this device, unless it is this `token`. */
+function forget(token: string | null): void {
+  sessionStorage.removeItem(STORED_AS);
+  if (localStorage.getItem(STORED_AS) === token) localStorage.removeItem(STORED_AS);
+}
+
+/** Gives up a token that doesn't work. Tabs that have other tokens stay signed in. */
+export function dropToken(refusal: string | null = null): void {
+  forget(useToken.getState().token);
   useToken.setState({ token: null, refusal });
 }
 
@@ -26,10 +58,12 @@ export function signOut(refusal: string | null = null): void {
 export function signIn(pasted: string, kept: boolean): void {
   const token = pasted.trim().replace(/^Bearer\s+/i, '');
   if (!/^[!-~]+$/.test(token)) {
-    signOut('That is not a token: one has no spaces or accents');
+    dropToken('That is not a token: one has no spaces or accents');
     return;
   }
-  forget();
+  // An earlier sign-out that this tab hasn't seen yet must not end the new session.
+  applyLastSignOut();
+  forget(token);
   (kept ? localStorage : sessionStorage).setItem(STORED_AS, token);
   useToken.setState({ token, refusal: null });
 }

@@ -3,6 +3,7 @@ import { Compass, Lock } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useEffect, useRef } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import { Link, Navigate, Route, Routes, useLocation } from 'react-router';
+import { NewTokens } from '../admin/new-tokens.tsx';
 import { ExportWatch } from '../exports/watch.tsx';
 import { mayExport, mayView, useMe } from '../session/me.ts';
 import { Page } from '../ui/page.tsx';
@@ -62,6 +63,7 @@ export function Shell(): ReactNode {
       </button>
       <Sidebar pages={pages} />
       <main ref={main} tabIndex={-1}>
+        <NewTokens />
         <ErrorBoundary FallbackComponent={Broken} resetKeys={[pathname, event]}>
           <Suspense fallback={<Loading />}>
             <Routes>

@@ -1,8 +1,8 @@
 import { Dialog, DialogDismiss, DialogHeading } from '@ariakit/react';
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { useChange } from '../api/queries.ts';
-import { type Form, onSubmitted } from './fields.tsx';
+import { type ChangeOptions, useChange } from './change.tsx';
+import { onSubmitted } from './fields.tsx';
 import { Notice } from './states.tsx';
 
 interface ModalProps {
@@ -38,43 +38,30 @@ export function Modal({ title, isDrawer, isLight = false, isEdited, onClose, chi
   );
 }
 
-interface AskProps {
+interface AskProps extends ChangeOptions {
   /** What the button that opens it says, and its classes. */
   button: ReactNode;
   look?: string;
-  title: string;
   verb: string;
   isDangerous?: boolean;
-  /** The path whose answers it changes. */
-  stale: string;
-  act(form: Form): Promise<unknown>;
   children: ReactNode;
 }
 
-function Question({
-  title,
-  verb,
-  isDangerous,
-  stale,
-  act,
-  children,
-  onClose,
-}: AskProps & { onClose(): void }): ReactNode {
-  const change = useChange(stale, act);
+function Question({ verb, isDangerous, children, onClose, ...options }: AskProps & { onClose(): void }): ReactNode {
+  const { phase, failure, submit } = useChange(options, onClose);
+  const isSent = phase === 'sending' || phase === 'done';
   return (
-    <Modal title={title} onClose={onClose}>
-      <form
-        className="stack"
-        onSubmit={onSubmitted((form) => change.isPending || change.mutate(form, { onSuccess: onClose }))}
-      >
+    <Modal title={options.title} onClose={onClose}>
+      <form className="stack" onSubmit={onSubmitted(submit)}>
         {children}
-        {change.error && <Notice tone="bad">{change.error.message}</Notice>}
+        {failure && <Notice tone="bad">{failure}</Notice>}
         <div className="row">
-          <DialogDismiss className="button push">Cancel</DialogDismiss>
+          {isSent && <SentNotice />}
+          <DialogDismiss className="button push">{isSent ? 'Close' : 'Cancel'}</DialogDismiss>
           <button
             type="submit"
             className={isDangerous ? 'button danger' : 'button primary'}
-            aria-disabled={change.isPending}
+            aria-disabled={phase !== 'idle'}
           >
             {verb}
           </button>
@@ -82,6 +69,11 @@ function Question({
       </form>
     </Modal>
   );
+}
+
+/** It goes beside a form's buttons, where it is in sight however long the form is. */
+export function SentNotice(): ReactNode {
+  return <small role="status">This has been sent, and can't be cancelled.</small>;
 }
 
 /** A button that has done its work may go, such as "Release", and the focus would then be nowhere. */

@@ -1,0 +1,132 @@
+// What the console says while a change is under way, and after a sign-out.
+import { TOKEN } from '@annals/testkit';
+import { describe, expect, test } from 'vitest';
+import { cannotBrowse, site } from './site.fixture.ts';
+
+describe.skipIf(cannotBrowse)("the console's forms", () => {
+  const running = site();
+  const keysNamed = async (wanted) =>
+    (await running.annals.request('/v1/keys')).body.data.filter(({ name }) => name === wanted);
+  const tokens = (tab) => tab.page.getByLabel('Token', { exact: true }).and(tab.page.locator('pre'));
+  async function fillKey(tab, name) {
+    await tab.button('New key').click();
+    await tab.page.getByLabel('Name').fill(name);
+  }
+  async function signIn(tab, token) {
+    await tab.sees('Sign in to Annals', tab.page.getByRole('main'));
+    await tab.page.getByLabel('Token').fill(token);
+    await tab.button('Sign in').click();
+    await tab.button('Sign out').waitFor();
+  }
+
+  test("a double click or a double submit makes one key, and a second key leaves the first one's token", async () => {
+    const tab = await running.open('/keys');
+    await fillKey(tab, 'Clicked');
+    await tab.button('Make key').dblclick();
+    await tab.sees('Copy the token of Clicked');
+    await fillKey(tab, 'Submitted');
+    await tab.dialog.locator('form').evaluate((form) => {
+      form.requestSubmit();
+      form.requestSubmit();
+    });
+    await tab.sees('Copy the token of Submitted');
+    expect([await keysNamed('Clicked'), await keysNamed('Submitted')].map(({ length }) => length)).toEqual([1, 1]);
+    expect(await tokens(tab).count()).toBe(2);
+    await tab.isSound();
+  });
+
+  test('a key that is made after its form closed gives its token on any page, and only to its maker', async () => {
+    const tab = await running.open('/keys');
+    const request = await tab.hold('POST', /\/v1\/keys/);
+    await fillKey(tab, 'Late');
+    await tab.button('Make key').click();
+    await tab.sees("This has been sent, and can't be cancelled");
+    expect(await tab.button('Cancel').count()).toBe(0);
+    await tab.button('Close').last().click();
+    await tab.page.getByRole('link', { name: 'Holds' }).click();
+    await request.release();
+    await tab.sees('“New key” went through after its form was closed');
+    const token = await tokens(tab).innerText();
+
+    await tab.button('Sign out').click();
+    await signIn(tab, token);
+    expect(await tab.page.content()).not.toContain(token);
+    await tab.button('Sign out').click();
+    await signIn(tab, TOKEN);
+    await tab.reads(tokens(tab), [token]);
+    const wouldWarn = () =>
+      tab.page.evaluate(() => !window.dispatchEvent(new Event('beforeunload', { cancelable: true })));
+    expect(await wouldWarn()).toBe(true);
+    await tab.button('Done').click();
+    await tab.reads(tokens(tab), []);
+    expect(await wouldWarn()).toBe(false);
+  });
+
+  test('a failure after the form has closed is shown, and a lost answer is not called a failure', async () => {
+    const tab = await running.open('/keys');
+    const refused = await tab.hold('POST', /\/v1\/keys/);
+    await fillKey(tab, 'Refused');
+    await tab.page.getByLabel(/^View/).uncheck();
+    await tab.button('Make key').click();
+    await refused.arrived;
+    await tab.page.keyboard.press('Escape');
+    await tab.reads(tab.page.getByRole('dialog'), []);
+    await refused.release();
+    await tab.sees(/“New key” failed\. .*scopes/, tab.page.getByRole('alert'));
+
+    const lost = await tab.hold('POST', /\/v1\/keys/);
+    await fillKey(tab, 'Unanswered');
+    await tab.button('Make key').click();
+    await lost.release((route) => route.fetch().then(() => route.abort()));
+    await tab.sees('The change may still have gone through', tab.dialog);
+    await tab.sees('Unanswered', tab.page.locator('table'));
+    tab.forgive(/status of 400|ERR_FAILED/);
+  });
+
+  test('Cancel stops a hold that has not been sent, and a double click does not confirm its warning', async () => {
+    const tab = await running.open('/holds');
+    async function fillHold(search, reason) {
+      await tab.button('Place a hold').click();
+      await tab.page.getByLabel('Events').fill(search);
+      await tab.page.getByLabel('Reason').fill(reason);
+    }
+    const count = await tab.hold('GET', /\/v1\/stats/);
+    await fillHold('channel:annals', 'Cancelled');
+    await tab.button('Place hold').click();
+    await count.arrived;
+    await Promise.all([tab.page.waitForEvent('requestfailed'), tab.button('Cancel').click()]);
+
+    await fillHold('actor:nobody', 'Confirmed');
+    await tab.button('Place hold').click();
+    await tab.sees('No row matches this yet');
+    await tab.button('Place hold').dispatchEvent('click', { detail: 2 });
+    expect(await tab.button('Place hold').getAttribute('aria-disabled')).toBe('false');
+    await tab.button('Place hold').click();
+    await tab.sees('The hold is in force');
+    expect((await running.annals.request('/v1/holds')).body.data).toMatchObject([{ reason: 'Confirmed' }]);
+  });
+
+  test('signing out signs out the other tabs, also one that is on another page at the time', async () => {
+    const first = await running.open(`token=${TOKEN}`, { token: null });
+    const second = await running.openBeside(first, `token=${await running.tokenFor({ scopes: ['audit:view'] })}`);
+    const away = await running.openBeside(first, `token=${TOKEN}`);
+    for (const tab of [first, second, away]) await tab.button('Sign out').waitFor();
+    await away.page.goto('about:blank');
+
+    await first.button('Sign out').click();
+    await away.go('/');
+    for (const tab of [first, second, away]) {
+      await tab.button('Sign in').waitFor();
+      expect(await tab.page.evaluate(() => sessionStorage.getItem('annals.token'))).toBeNull();
+    }
+
+    // A token that is refused ends only its own session, and a new session outlasts the earlier sign-out.
+    await first.page.getByLabel('Stay signed in').check();
+    await signIn(first, TOKEN);
+    await second.go('token=wrong');
+    await second.sees('The token is not valid');
+    second.forgive(/status of 401/);
+    await first.page.reload();
+    await first.button('Sign out').waitFor();
+  });
+});

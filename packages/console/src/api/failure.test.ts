@@ -1,0 +1,13 @@
+import { expect, test } from 'vitest';
+import { ApiError, describeFailedChange } from './failure.ts';
+
+test.each([new Error('No'), new ApiError(400, 'No'), new ApiError(429, 'No')])('a refusal is certain', (error) => {
+  expect(describeFailedChange(error)).toEqual({ isCertain: true, sentence: 'No' });
+});
+
+test.each([0, 500, 503, 504])('after status %i, the change may have been made', (status) => {
+  expect(describeFailedChange(new ApiError(status, 'No answer'))).toEqual({
+    isCertain: false,
+    sentence: expect.stringMatching(/^No answer\. The change may still have gone through/),
+  });
+});

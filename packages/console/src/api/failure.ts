@@ -1,0 +1,19 @@
+/** The status is 0 if no whole answer came. */
+export class ApiError extends Error {
+  readonly status: number;
+
+  constructor(status: number, sentence: string) {
+    super(sentence);
+    this.status = status;
+  }
+}
+
+/**
+ * Only a refusal shows that nothing was changed. A lost connection, a proxy's timeout or a store's outage may have come
+ * after the change was made.
+ */
+export function describeFailedChange(error: Error): { sentence: string; isCertain: boolean } {
+  const isCertain = !(error instanceof ApiError) || (error.status >= 400 && error.status < 500);
+  const doubt = 'The change may still have gone through, so check before you try again.';
+  return { isCertain, sentence: isCertain ? error.message : `${error.message.replace(/\.$/, '')}. ${doubt}` };
+}
