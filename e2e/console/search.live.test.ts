@@ -72,7 +72,7 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
     await tab.reads(page.locator('.line:focus .said'), ['Grace H updated order o0']);
 
     await tab.go('/?actor=linus');
-    await tab.sees('no filter here, and was left out: actor');
+    await tab.sees('and left out: actor=linus');
     await tab.search('actr:linus');
     await tab.sees('“actr” is not a field');
     await tab.search('action:remove');

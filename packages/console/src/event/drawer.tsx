@@ -71,8 +71,8 @@ function Event({ row, revisions }: { row: Row; revisions: Row[] }): ReactNode {
       <ProofCheck id={row.id} versions={versions} />
       {revisions.some(({ occurredAt }) => occurredAt !== row.occurredAt) && (
         <Notice tone="warn">
-          This event was sent with more than one time, and is listed at each. This is the latest, and Revisions has the
-          others.
+          This event was sent with more than one time, and is listed at each. This version has the latest time, and
+          Revisions has the others.
         </Notice>
       )}
       {row.changes !== null && <Changes row={row} />}

@@ -3,7 +3,7 @@ import { Printer } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { call } from '../api/client.ts';
-import type { Filters, Row } from '../api/types.ts';
+import type { Filters } from '../api/types.ts';
 import { actorOf, hasFailed, sentenceOf } from '../event/sentence.ts';
 import { nameOf, useMe } from '../session/me.ts';
 import { useAddress } from '../shell/address.ts';
@@ -13,36 +13,48 @@ import { count } from '../ui/figures.ts';
 import { Facts, Figures } from '../ui/page.tsx';
 import { Loaded, Notice } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
+import { type Access, type AccessLog, readReport, totalsOf } from './accesses.ts';
 import { MixedTenants, NO_HISTORY } from './timeline.tsx';
 
 /** Every line is in the document, so that all of them print. */
-const MOST_ROWS = 5000;
+const MOST_EVENTS = 5000;
+const ROWS_A_PAGE = 1000;
 
-interface Access extends Row {
-  /** A later version of the event has other facts. */
-  isSuperseded: boolean;
+const accessLog = (filters: Filters, signal: AbortSignal): AccessLog => ({
+  readPage: (cursor) =>
+    call('get', '/v1/events', { query: { ...filters, order: 'asc', limit: ROWS_A_PAGE, cursor }, signal }),
+  async readVersions(id) {
+    const { data, revisions } = await call('get', '/v1/events/{id}', { id, signal });
+    return [data, ...revisions];
+  },
+});
+
+function When({ row }: { row: Access }): ReactNode {
+  return (
+    <>
+      <Time at={row.occurredAt} as="dateSecond" />
+      {row.otherTimes.map((time) => (
+        <small key={time}>
+          Also sent as <Time at={time} as="dateSecond" />
+        </small>
+      ))}
+    </>
+  );
 }
 
-/** A row is listed if any version is about the person, and shown as the latest, which may be about someone else. */
-async function accessesIn(row: Row, { dataSubjectId }: Filters, signal: AbortSignal): Promise<Access[]> {
-  if (row.revisionCount === 0) return [{ ...row, isSuperseded: false }];
-  const { data, revisions } = await call('get', '/v1/events/{id}', { id: row.id, signal });
-  return [data, ...revisions]
-    .filter(({ occurredAt }) => occurredAt === row.occurredAt)
-    .map((version, age) => ({ ...version, isSuperseded: age > 0 }))
-    .filter((version) => dataSubjectId?.includes(version.dataSubjectId ?? ''));
-}
-
-async function readReport(filters: Filters, signal: AbortSignal): Promise<{ rows: Access[]; isCut: boolean }> {
-  const rows: Access[] = [];
-  let cursor: string | null = null;
-  do {
-    const query = { ...filters, order: 'asc', limit: Math.min(1000, MOST_ROWS - rows.length), cursor };
-    const page: { data: Row[]; nextCursor: string | null } = await call('get', '/v1/events', { query, signal });
-    for (const row of page.data) rows.push(...(await accessesIn(row, filters, signal)));
-    cursor = page.nextCursor;
-  } while (cursor && rows.length < MOST_ROWS);
-  return { rows, isCut: cursor !== null };
+/** Several actors may share an email, so the id goes with it. */
+function Who({ row }: { row: Access }): ReactNode {
+  const name = actorOf(row);
+  return (
+    <>
+      <bdi className="name">{name}</bdi>
+      {row.actorEmail && row.actorId && row.actorId !== name && (
+        <small>
+          <bdi>{row.actorId}</bdi>
+        </small>
+      )}
+    </>
+  );
 }
 
 function What({ row }: { row: Access }): ReactNode {
@@ -56,8 +68,8 @@ function What({ row }: { row: Access }): ReactNode {
 }
 
 const COLUMNS: Column<Access>[] = [
-  { head: 'When', fit: 'snug', cell: (row) => <Time at={row.occurredAt} as="dateSecond" /> },
-  { head: 'Who', cell: (row) => <bdi className="name">{actorOf(row)}</bdi> },
+  { head: 'When', fit: 'snug', cell: (row) => <When row={row} /> },
+  { head: 'Who', cell: (row) => <Who row={row} /> },
   { head: 'What', cell: (row) => <What row={row} /> },
   { head: 'Why', cell: ({ purpose }) => purpose ?? <span className="muted">Not stated</span> },
   {
@@ -66,20 +78,20 @@ const COLUMNS: Column<Access>[] = [
   },
 ];
 
-/** Versions of one event count once. */
-const eventsAmong = (rows: readonly Access[]): number => new Set(rows.map((row) => row.id + row.occurredAt)).size;
-
 export function AccessReport({ filters }: { filters: Filters }): ReactNode {
   const me = useMe();
   const clock = useClock();
   const report = useQuery({
     queryKey: ['/v1/events', 'report', filters],
-    queryFn: ({ signal }) => readReport(filters, signal),
+    queryFn: ({ signal }) => readReport(accessLog(filters, signal), filters.dataSubjectId?.[0] ?? '', MOST_EVENTS),
+    // An earlier report about the same person must not show, or print, while the log is being read again.
+    gcTime: 0,
   });
   return (
     <article className="card report" aria-label="Access report">
       <Loaded query={report} lines={10}>
-        {({ rows, isCut }) => {
+        {({ lines: rows, isCut }) => {
+          const totals = totalsOf(rows);
           const tenants = [...new Set(rows.map(({ tenantId }) => tenantId ?? 'none'))];
           return (
             <>
@@ -105,15 +117,16 @@ export function AccessReport({ filters }: { filters: Filters }): ReactNode {
                   />
                   <Figures
                     of={[
-                      ['Events', eventsAmong(rows)],
-                      ['Actors', new Set(rows.map(actorOf)).size],
-                      ['Disclosures', eventsAmong(rows.filter((row) => row.recipient !== null && !hasFailed(row)))],
+                      ['Events', totals.events],
+                      ['Actors', totals.actors],
+                      ['Disclosures', totals.disclosures],
                     ]}
                   />
                 </div>
                 {isCut && (
                   <Notice tone="warn">
-                    This report is not whole: it has the first {count(MOST_ROWS)} events. Shorten the period, or export.
+                    This report is not whole: it has the first {count(MOST_EVENTS)} events. Shorten the period, or
+                    export.
                   </Notice>
                 )}
                 <MixedTenants rows={rows} />

@@ -1,12 +1,14 @@
 import './history.css';
+import { useQueryClient } from '@tanstack/react-query';
 import { History } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { Matches } from '../api/types.ts';
 import { ExportButton } from '../exports/export-button.tsx';
 import type { NamedField } from '../search/fields.ts';
-import { replacing, useView } from '../search/view.ts';
+import { periodParameters, replacing, useView } from '../search/view.ts';
 import { useMe } from '../session/me.ts';
 import { useAddress } from '../shell/address.ts';
+import { AddressWarning } from '../shell/address-warning.tsx';
 import { PeriodPicker } from '../time/period-picker.tsx';
 import { type Form, onSubmitted, Segmented, TextField } from '../ui/fields.tsx';
 import { Page } from '../ui/page.tsx';
@@ -43,7 +45,8 @@ const KINDS: Kind[] = [
 ];
 
 export default function HistoryPage(): ReactNode {
-  const { params, amend } = useAddress();
+  const { params, amend, amended } = useAddress();
+  const client = useQueryClient();
   const { tenantId } = useMe();
   const view = useView('all');
   const kind = KINDS.find(({ value }) => value === params.get('of')) ?? PERSON;
@@ -60,7 +63,16 @@ export default function HistoryPage(): ReactNode {
   useEffect(() => {
     if (shown) form.current?.reset();
   }, [shown]);
-  const show = (typed: Form): void => amend(replacing(matchesBy((field) => typed.text(field))));
+  function show(typed: Form): void {
+    const wanted = matchesBy((field) => typed.text(field));
+    if (amended(replacing(wanted)) !== amended({})) amend(replacing(wanted));
+    if (JSON.stringify(wanted) !== shown) return;
+    // The ids are the ones on the screen, so nothing else would make the page read the log again.
+    view.renew();
+    void client.resetQueries({ queryKey: ['/v1/events'] });
+  }
+  // A token that is bound to a tenant reads that tenant's rows, so an address that names the same tenant is honoured.
+  const used = { of: kind.value, tenantId, ...matches, ...periodParameters(params, view.period) };
 
   const actions = (
     <>
@@ -93,6 +105,7 @@ export default function HistoryPage(): ReactNode {
           </button>
         </form>
       </div>
+      <AddressWarning used={used} />
       {!isNamed ? (
         <div className="card">
           <Empty Icon={History} title="Give an id, or follow a link from an event">

@@ -1,5 +1,5 @@
 import { SearchX } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { Link } from 'react-router';
 import { usePaged } from '../api/queries.ts';
 import type { Filters, Row } from '../api/types.ts';
@@ -31,9 +31,11 @@ interface MomentProps {
   row: Row;
   previous: Row | undefined;
   isWhole: boolean;
+  /** Whether the timeline has the same event at another time too. */
+  isRepeated: boolean;
 }
 
-function Moment({ row, previous, isWhole }: MomentProps): ReactNode {
+function Moment({ row, previous, isWhole, isRepeated }: MomentProps): ReactNode {
   const { amended } = useAddress();
   const clock = useClock();
   const day = clock.show(row.occurredAt, 'weekday');
@@ -50,7 +52,8 @@ function Moment({ row, previous, isWhole }: MomentProps): ReactNode {
               <Said row={row} isWhole={isWhole} />
             </Link>{' '}
             {row.purpose && <bdi className="gist">for {row.purpose}</bdi>}{' '}
-            {row.revisionCount > 0 && <span className="badge warn">Revised</span>}
+            {row.revisionCount > 0 && <span className="badge warn">Revised</span>}{' '}
+            {isRepeated && <span className="badge warn">Also sent with another time</span>}
           </p>
           {changes.length > 0 && <SideBySide differences={changes} isCompact />}
         </div>
@@ -62,12 +65,20 @@ function Moment({ row, previous, isWhole }: MomentProps): ReactNode {
 export function Timeline({ filters }: { filters: Filters }): ReactNode {
   const collapse = !filters.resourceId;
   const list = usePaged('/v1/events', { ...filters, collapse, limit: 100 });
+  const rowsById = useMemo(() => Map.groupBy(list.data ?? [], ({ id }) => id), [list.data]);
   return (
     <>
       <MixedTenants rows={list.data ?? []} />
       <section className="card timeline" aria-label="Timeline">
         <EndlessList list={list} empty={NO_HISTORY}>
-          {(row, previous) => <Moment row={row} previous={previous} isWhole={collapse && row.entityCount > 1} />}
+          {(row, previous) => (
+            <Moment
+              row={row}
+              previous={previous}
+              isWhole={collapse && row.entityCount > 1}
+              isRepeated={rowsById.get(row.id)?.length !== 1}
+            />
+          )}
         </EndlessList>
       </section>
     </>

@@ -5,11 +5,12 @@ import { Link } from 'react-router';
 import { useGet, usePaged } from '../api/queries.ts';
 import type { DeadLetter } from '../api/types.ts';
 import { useAddress } from '../shell/address.ts';
+import { AddressWarning } from '../shell/address-warning.tsx';
 import { Time } from '../time/time.tsx';
 import { Segmented } from '../ui/fields.tsx';
 import { count } from '../ui/figures.ts';
 import { Card, Page } from '../ui/page.tsx';
-import { Empty } from '../ui/states.tsx';
+import { Empty, Notice } from '../ui/states.tsx';
 import { type Column, PagedTable } from '../ui/table.tsx';
 import { LetterDrawer } from './letter-drawer.tsx';
 import { CHANNELS, REASONS } from './names.ts';
@@ -27,7 +28,8 @@ export default function LettersPage(): ReactNode {
   const { params, amend, amended } = useAddress();
   const status = STATUSES.find(({ value }) => value === params.get('status'))?.value ?? 'open';
   const [reason, opened] = [params.get('reason'), params.get('letter')];
-  const reasons = useGet('/v1/dead-letters/reasons', {}, { refetchInterval: POLL_MS }).data?.data ?? [];
+  const counts = useGet('/v1/dead-letters/reasons', {}, { refetchInterval: POLL_MS });
+  const reasons = counts.data?.data ?? [];
   const list = usePaged('/v1/dead-letters', { status, reason }, () => POLL_MS);
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
   const chosen = (list.data ?? []).filter(({ id }) => ticked.has(id)).map(({ id }) => id);
@@ -95,6 +97,10 @@ export default function LettersPage(): ReactNode {
         />
       }
     >
+      <AddressWarning used={{ status, reason, letter: opened }} />
+      {status === 'open' && counts.error && (
+        <Notice tone="warn">The open dead letters can't be counted now. {counts.error.message}</Notice>
+      )}
       {status === 'open' && reasons.length > 0 && (
         <section className="reasons" aria-label="By reason">
           {reasons.map((group) => (

@@ -8,6 +8,7 @@ import { EndlessList } from '../event/endless-list.tsx';
 import { EventLine } from '../event/line.tsx';
 import { ExportButton } from '../exports/export-button.tsx';
 import { useAddress } from '../shell/address.ts';
+import { AddressWarning } from '../shell/address-warning.tsx';
 import { type Bounds, isInstant } from '../time/period.ts';
 import { PeriodPicker } from '../time/period-picker.tsx';
 import { Page } from '../ui/page.tsx';
@@ -19,7 +20,7 @@ import { Histogram } from './histogram.tsx';
 import { useLiveTail } from './live-tail.ts';
 import { SearchBox } from './search-box.tsx';
 import { searchText } from './syntax.ts';
-import { replacing, unknownIn, useView } from './view.ts';
+import { periodParameters, replacing, useView } from './view.ts';
 
 const ROWS_A_PAGE = 200;
 /** A preset's start moves on in steps, since each step loads the whole view again. */
@@ -30,7 +31,6 @@ export function SearchPage(): ReactNode {
   const client = useQueryClient();
   const view = useView('30d');
   const { filters, matches, period } = view;
-  const unknown = unknownIn(params);
   const isLive = params.has('live');
   // Whoever names an event or an entity wants its own rows.
   const collapse = !matches.eventId && !matches.resourceId;
@@ -105,9 +105,15 @@ export function SearchPage(): ReactNode {
         view={view}
         onSearch={(wanted) => (searchText(wanted) === searchText(matches) ? refresh() : amend(replacing(wanted)))}
       />
-      {unknown.length > 0 && (
-        <Notice tone="warn">The address has what is no filter here, and was left out: {unknown.join(', ')}</Notice>
-      )}
+      <AddressWarning
+        used={{
+          ...matches,
+          ...periodParameters(params, period),
+          q: params.getAll('q'),
+          live: params.getAll('live'),
+          open: params.get('open'),
+        }}
+      />
       {tail.error && <Notice tone="warn">The live tail is waiting. {tail.error.message}</Notice>}
       {isUnused && <FirstEvent />}
       {list.isLoadingError ? (

@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { Filters, Matches } from '../api/types.ts';
 import { type Amendment, useAddress } from '../shell/address.ts';
+import type { UsedParameters } from '../shell/unused-parameters.ts';
 import { type Period, periodIn } from '../time/period.ts';
 import { FIELD_NAMES, matchesIn } from './fields.ts';
 
@@ -27,10 +28,12 @@ export function useView(usualPreset: string): View {
   return { matches, period, filters: { ...matches, from: period.from, to: period.to }, renew };
 }
 
-const KNOWN = new Set<string>([...FIELD_NAMES, 'q', 'from', 'to', 'range', 'tz', 'live', 'open', 'event']);
-
-/** A filter that was mistyped in a link would otherwise widen the search unseen. */
-export const unknownIn = (params: URLSearchParams): string[] => [...new Set(params.keys()).difference(KNOWN)];
+/** The parameters that the period was taken from. Given bounds take the place of a preset. */
+export const periodParameters = (params: URLSearchParams, { preset }: Period): UsedParameters => ({
+  from: params.get('from'),
+  to: params.get('to'),
+  range: preset,
+});
 
 /** Puts these filters in place of the address's own. */
 export const replacing = (matches: Matches): Amendment => ({

@@ -1,0 +1,71 @@
+import { expect, test } from 'vitest';
+import { readReport, totalsOf } from './accesses.ts';
+
+const at = (minute) => new Date(Date.UTC(2026, 0, 1, 12, minute)).toISOString();
+
+const row = (id, fields = {}) => ({
+  ...{ id, eventType: 'chart.viewed', action: 'read', resource: 'chart', outcome: null, revisionCount: 0 },
+  ...{ tenantId: 'north', actorId: 'ada', actorEmail: null, dataSubjectId: 'p1', purpose: null, recipient: null },
+  ...{ occurredAt: at(0), receivedAt: at(30), ...fields },
+});
+
+/** A log that gives two rows a page. */
+const logOf = (listed, versions = {}) => ({
+  readPage: async (cursor) => {
+    const end = Number(cursor) + 2;
+    return { data: listed.slice(end - 2, end), nextCursor: end < listed.length ? String(end) : null };
+  },
+  readVersions: async (id) => versions[id],
+});
+
+test.each([
+  ['later', 0, 5],
+  ['earlier', 5, 0],
+])('an event whose time was corrected to be %s is one access, at the corrected time', async (_, first, corrected) => {
+  const sent = [
+    row('a', { occurredAt: at(first), recipient: 'Lab' }),
+    row('a', { occurredAt: at(corrected), recipient: 'Lab', receivedAt: at(31) }),
+  ];
+  const listed = sent.toSorted((a, b) => a.occurredAt.localeCompare(b.occurredAt));
+  const { lines } = await readReport(logOf(listed), 'p1', 10);
+  expect(lines).toMatchObject([{ occurredAt: at(corrected), otherTimes: [at(first)], isSuperseded: false }]);
+  expect(totalsOf(lines)).toEqual({ events: 1, actors: 1, disclosures: 1 });
+});
+
+test('a version that reads differently keeps a marked line, and the event still counts once', async () => {
+  const listed = [row('a', { recipient: 'Press' }), row('a', { occurredAt: at(5), receivedAt: at(31) })];
+  const { lines } = await readReport(logOf(listed), 'p1', 10);
+  expect(lines.map((line) => [line.recipient, line.isSuperseded])).toEqual([
+    ['Press', true],
+    [null, false],
+  ]);
+  expect(totalsOf(lines).events).toBe(1);
+});
+
+test('revisions and corrected times use up none of the limit', async () => {
+  const versions = ['c', 'b', 'a'].map((purpose, age) => row('a', { purpose, receivedAt: at(40 - age) }));
+  const listed = [{ ...versions[0], revisionCount: 2 }, row('b'), row('b', { occurredAt: at(1) }), row('c')];
+  const log = logOf(listed, { a: versions });
+  const [whole, cut] = [await readReport(log, 'p1', 3), await readReport(log, 'p1', 2)];
+  expect([totalsOf(whole.lines).events, whole.lines.length, whole.isCut]).toEqual([3, 5, false]);
+  expect([totalsOf(cut.lines).events, cut.isCut]).toEqual([2, true]);
+});
+
+test.each([
+  ['ada@example.org', 'Ada@Example.org', 1],
+  ['pat_a', 'PAT_A', 0],
+])('a report about %s has a revised version about %s %i times', async (person, dataSubjectId, times) => {
+  const versions = [row('a', { dataSubjectId: 'other', revisionCount: 1 }), row('a', { dataSubjectId })];
+  expect((await readReport(logOf([versions[0]], { a: versions }), person, 10)).lines).toHaveLength(times);
+});
+
+const DESK = 'desk@example.org';
+test.each([
+  ['two ids that share an email', { actorEmail: DESK }, { actorId: 'bob', actorEmail: DESK }, 2],
+  ['one id with two emails', { actorEmail: DESK }, { actorEmail: 'ada@example.org' }, 1],
+  ['one id in two tenants', {}, { tenantId: 'south' }, 2],
+  ['an email with and without its id', { actorEmail: DESK }, { actorId: null, actorEmail: 'Desk@Example.org' }, 1],
+  ['two emails without ids', { actorId: null, actorEmail: DESK }, { actorId: null, actorEmail: 'a@example.org' }, 2],
+])('%s are counted as the actors that they are', (_, one, other, actors) => {
+  expect(totalsOf([row('a', one), row('b', other)]).actors).toBe(actors);
+});

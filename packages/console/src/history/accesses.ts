@@ -1,0 +1,99 @@
+// Turns the log's rows about one person into the lines and the totals of an access report.
+import type { Row } from '../api/types.ts';
+import { actorOf, hasFailed, sentenceOf } from '../event/sentence.ts';
+
+/** One line of the report. */
+export interface Access extends Row {
+  /** The publisher has since sent the event with other facts. */
+  isSuperseded: boolean;
+  /** The other times with which the publisher sent the same access. */
+  otherTimes: string[];
+}
+
+export interface AccessLog {
+  /** A page of the person's rows, oldest first. An event that was sent with two times is listed at both. */
+  readPage(cursor: string | null): Promise<{ data: Row[]; nextCursor: string | null }>;
+  /** Every version of a row. Of those that have the same time, the newest comes first. */
+  readVersions(id: string): Promise<Row[]>;
+}
+
+export interface Report {
+  lines: Access[];
+  /** Whether there are more events than the report holds. */
+  isCut: boolean;
+}
+
+/** Email addresses match in any letter case, as they do in the API's filters. Other ids match exactly. */
+const comparable = (id: string): string => (id.includes('@') ? id.toLowerCase() : id);
+
+/** Everything that a line shows except its time. */
+const contentOf = (row: Row): string =>
+  JSON.stringify([row.actorId, sentenceOf(row), row.purpose, row.recipient, hasFailed(row)]);
+
+/** `listed` is one event at each time that the list has it, and `versions` is all that is known of that event. */
+function linesOfEvent(listed: readonly Row[], versions: readonly Row[], person: string): Access[] {
+  // A correction may move the time either way, so the version that arrived last is the one that stands.
+  const newestFirst = versions.toSorted((a, b) => Date.parse(b.receivedAt) - Date.parse(a.receivedAt));
+  // A row is listed if any of its versions is about the person, although the newest may be about someone else.
+  const relevant = newestFirst.filter(
+    ({ occurredAt, dataSubjectId }) =>
+      listed.some((row) => row.occurredAt === occurredAt) && comparable(dataSubjectId ?? '') === comparable(person),
+  );
+  const lines = new Map<string, Access>();
+  for (const version of relevant) {
+    const content = contentOf(version);
+    const line = lines.get(content);
+    if (!line) lines.set(content, { ...version, isSuperseded: version !== newestFirst[0], otherTimes: [] });
+    else if (![line.occurredAt, ...line.otherTimes].includes(version.occurredAt))
+      line.otherTimes.push(version.occurredAt);
+  }
+  return [...lines.values()];
+}
+
+async function listEvents(log: AccessLog, mostEvents: number): Promise<{ events: Map<string, Row[]>; isCut: boolean }> {
+  const events = new Map<string, Row[]>();
+  let cursor: string | null = null;
+  do {
+    const page = await log.readPage(cursor);
+    for (const row of page.data) {
+      if (!events.has(row.id) && events.size === mostEvents) return { events, isCut: true };
+      events.set(row.id, [row, ...(events.get(row.id) ?? [])]);
+    }
+    cursor = page.nextCursor;
+  } while (cursor);
+  return { events, isCut: false };
+}
+
+/** An event counts once towards `mostEvents`, however many versions it has. */
+export async function readReport(log: AccessLog, person: string, mostEvents: number): Promise<Report> {
+  const { events, isCut } = await listEvents(log, mostEvents);
+  const lines: Access[] = [];
+  for (const [id, listed] of events) {
+    const versions = listed.some(({ revisionCount }) => revisionCount > 0) ? await log.readVersions(id) : listed;
+    lines.push(...linesOfEvent(listed, versions, person));
+  }
+  return { lines: lines.sort((a, b) => Date.parse(a.occurredAt) - Date.parse(b.occurredAt)), isCut };
+}
+
+/** Actors are told apart by their id within their tenant, since several may share an email and one may have several. */
+function countActors(rows: readonly Row[]): number {
+  const inTenant = ({ tenantId }: Row, name: string): string => JSON.stringify([tenantId, comparable(name)]);
+  const emailsWithId = new Set(
+    rows.flatMap((row) => (row.actorId && row.actorEmail ? inTenant(row, row.actorEmail) : [])),
+  );
+  const actors = rows.flatMap((row) => {
+    if (row.actorId) return inTenant(row, row.actorId);
+    const name = inTenant(row, actorOf(row));
+    // A row that has only an email adds no actor if another row gives an id for that email.
+    return emailsWithId.has(name) ? [] : name;
+  });
+  return new Set(actors).size;
+}
+
+const countEvents = (rows: readonly Row[]): number => new Set(rows.map(({ id }) => id)).size;
+
+export const totalsOf = (lines: readonly Row[]): { events: number; actors: number; disclosures: number } => ({
+  events: countEvents(lines),
+  actors: countActors(lines),
+  disclosures: countEvents(lines.filter((line) => line.recipient !== null && !hasFailed(line))),
+});

@@ -1,0 +1,18 @@
+/** The value or values that a page took from each parameter of its address. */
+export type UsedParameters = Record<string, string | readonly string[] | null | undefined>;
+
+/**
+ * The parts of an address that have no effect on the page, each as `name=value`: unknown names, values that the page
+ * doesn't accept, and further values of a parameter that takes one.
+ */
+export function unusedParameters(params: URLSearchParams, used: UsedParameters): string[] {
+  const zone = params.get('tz');
+  // Every page can show an event and has a time zone.
+  const all = new Map(
+    Object.entries({ event: params.get('event'), tz: zone === 'utc' || zone === 'local' ? zone : null, ...used }),
+  );
+  const unused = [...params].filter(([name, value]) =>
+    value === '' ? !all.has(name) : ![all.get(name)].flat().includes(value),
+  );
+  return [...new Set(unused.map(([name, value]) => (value === '' ? name : `${name}=${value}`)))];
+}
