@@ -10,13 +10,30 @@ import { Card, Figures, Page } from '../ui/page.tsx';
 import { Loaded, Notice } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { CopyButton, saveAs } from '../ui/take-away.tsx';
+import { describeVerification, type VerificationReport } from './verification.ts';
 
 type Ledger = Answer<'get', '/v1/ledger'>;
 
 /** Sealing takes a second or two. */
 const LATE_SECONDS = 60;
 
-function Verdict({ checkpoint, publicKeys }: Ledger): ReactNode {
+function VerifierResult({ report, checkedAt }: { report: VerificationReport; checkedAt: string | null }): ReactNode {
+  return (
+    <Notice tone={report.tone}>
+      <p>
+        <strong>{report.headline}</strong> {report.detail}
+      </p>
+      {checkedAt && (
+        <p>
+          {report.timeLabel}: <Time at={checkedAt} as="dateSecond" /> (<Time at={checkedAt} as="ago" />)
+        </p>
+      )}
+    </Notice>
+  );
+}
+
+/** A good signature says nothing about the rows, so this notice is never green. */
+function SignatureCheck({ checkpoint, publicKeys }: Ledger): ReactNode {
   const keys = useTrustedKeys(publicKeys) ?? [];
   if (checkpoint === null) return <Notice tone="plain">Nothing has been sealed yet.</Notice>;
   try {
@@ -25,7 +42,7 @@ function Verdict({ checkpoint, publicKeys }: Ledger): ReactNode {
     return <Notice tone="bad">{(error as Error).message}</Notice>;
   }
   return (
-    <Notice tone="good">
+    <Notice tone="plain">
       <strong>This browser has checked the latest checkpoint's signature.</strong> To check every row against it, run{' '}
       <code>annals verify</code>.
     </Notice>
@@ -80,7 +97,14 @@ export default function LedgerPage(): ReactNode {
       <Loaded query={query}>
         {(ledger) => (
           <>
-            <Verdict {...ledger} />
+            {/* The result's age grows although the answer stays the same. */}
+            <section aria-label="Background verification" data-read-at={query.dataUpdatedAt}>
+              <VerifierResult
+                report={describeVerification(ledger.verification, !query.isRefetchError)}
+                checkedAt={ledger.verification.checkedAt}
+              />
+            </section>
+            <SignatureCheck {...ledger} />
             {ledger.unsealedSeconds > LATE_SECONDS && (
               <Notice tone="warn">Sealing is behind. New rows have no proof until a storage process seals them.</Notice>
             )}

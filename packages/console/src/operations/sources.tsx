@@ -7,6 +7,7 @@ import { count } from '../ui/figures.ts';
 import { Figures, Page } from '../ui/page.tsx';
 import { Empty, Loaded, type Tone } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
+import { describeLag, describeTotalLag } from './lag.ts';
 import { CHANNELS } from './names.ts';
 
 const LOOKS: Record<Source['status'], [string, Tone]> = {
@@ -50,9 +51,9 @@ const COLUMNS: Column<Source>[] = [
   {
     head: 'Lag',
     fit: 'number',
-    cell: ({ lag, oldestUnsettledAt }) => (
+    cell: ({ channel, lag, oldestUnsettledAt }) => (
       <>
-        {lag === null ? '—' : count(lag)}
+        {describeLag({ channel, lag })}
         {oldestUnsettledAt && (
           <small>
             Oldest <Time at={oldestUnsettledAt} as="ago" />
@@ -76,7 +77,7 @@ export default function SourcesPage(): ReactNode {
             of={[
               ['Reading', `${sum(({ status }) => Number(status === 'ok'))} of ${sources.data.data.length}`],
               ['Messages a second', perSecond(sum(({ rate }) => rate))],
-              ['Waiting on a bus', sum(({ lag }) => lag ?? 0)],
+              ['Waiting on a bus', describeTotalLag(sources.data.data)],
             ]}
           />
         </div>

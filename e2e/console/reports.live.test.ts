@@ -1,0 +1,114 @@
+// The console's reports say what the log and the server know, and say so when they don't know.
+import { eventually, minutesAgo, native } from '@annals/testkit';
+import { describe, expect, test } from 'vitest';
+import { cannotBrowse, site } from './site.fixture.ts';
+
+describe.skipIf(cannotBrowse)("the console's reports", () => {
+  const running = site();
+  const access = (dataSubjectId, eventId, fields) =>
+    native({ dataSubjectId, eventId, eventType: 'chart.viewed', actorId: 'ada', ...fields });
+
+  test('Show reads the log again, for an access report and for a timeline', async () => {
+    const send = (eventId) => running.store('native', access('again', eventId, { actorId: 'rereader' }));
+    await send('again 1');
+    const tab = await running.open('/history?dataSubjectId=again');
+    await tab.reads(tab.page.locator('.figures'), ['Events 1 Actors 1 Disclosures 0']);
+    await send('again 2');
+    await tab.button('Show').click();
+    await tab.reads(tab.page.locator('.figures'), ['Events 2 Actors 1 Disclosures 0']);
+
+    await tab.go('/history?of=actor&actorId=rereader&range=7d');
+    await eventually(async () => expect(await tab.page.locator('.moment').count()).toBe(2));
+    await send('again 3');
+    await tab.button('Show').click();
+    await eventually(async () => expect(await tab.page.locator('.moment').count()).toBe(3));
+  });
+
+  test('an event with a corrected time is one access, and actors who share an email are two', async () => {
+    const desk = { actorEmail: 'desk@example.org', resourceId: 'c1' };
+    for (const minutes of [50, 40])
+      await running.store(
+        'native',
+        access('p2', 'moved', { ...desk, recipient: 'Lab', occurredAt: minutesAgo(minutes) }),
+      );
+    await running.store('native', access('p2', 'other', { ...desk, actorId: 'bob' }));
+    const tab = await running.open('/history?dataSubjectId=p2');
+    await tab.reads(tab.page.locator('.figures'), ['Events 2 Actors 2 Disclosures 1']);
+    await tab.reads(tab.page.locator('.report tbody tr'), [
+      expect.stringMatching(/ Also sent as .* desk@example.org ada viewed chart c1 Not stated Lab$/),
+      expect.stringMatching(/ desk@example.org bob viewed chart c1 Not stated$/),
+    ]);
+    await tab.isSound();
+    await tab.go('/history?of=entity&resourceId=c1');
+    await tab.reads(tab.page.locator('.moment .badge'), ['Also sent with another time', 'Also sent with another time']);
+  });
+
+  test('each part of an address that a page leaves out is named', async () => {
+    const tab = await running.open('/holds');
+    const leftOut = tab.page.locator('.notice.warn bdi');
+    for (const [view, parts] of [
+      ['/history?dataSubjectId=a&dataSubjectId=b&action=read&range=2d', ['dataSubjectId=b, action=read, range=2d']],
+      ['/history?of=actor&actorId=a&tenantId=north&from=2026-01-01&tz=utc', []],
+      ['/history?of=nothing', ['of=nothing']],
+      ['/?actorId=a&actorId=b&q=x&q=y&range=7d', []],
+      ['/?from=2026-01-01&from=2026-02-01&range=7d', ['from=2026-02-01, range=7d']],
+      ['/dead-letters?status=closed', ['status=closed']],
+    ]) {
+      await tab.go(view);
+      await tab.reads(leftOut, parts);
+    }
+    const token = await running.tokenFor({ scopes: ['audit:view'], tenantId: 'south' });
+    const bound = await running.open('/history?dataSubjectId=a&tenantId=north&tenantId=south', { token });
+    await bound.reads(bound.page.locator('.notice.warn bdi'), ['tenantId=north']);
+  });
+
+  test('an export that an erasure removed says so, in the console and to the command', async () => {
+    const { annals } = running;
+    await running.store('native', access('forgotten', 'erased'));
+    const { job } = await annals.exported({ dataSubjectId: 'forgotten' });
+    expect(job).toMatchObject({ erased: false, hasManifest: true });
+    await annals.post('/v1/erasures', { person: 'forgotten' });
+    const tab = await running.open('/erasure');
+    await tab.button('Receipt').waitFor();
+    await tab.go('/exports');
+    await tab.reads(tab.page.locator('td[data-label=Status]'), ['Erased It held someone who has been erased.']);
+    expect(await tab.page.getByRole('table').getByRole('button').count()).toBe(0);
+    const { stderr } = await annals.command(['export', '--id', job.id, '-o', running.file('erased.ndjson')]);
+    expect(stderr).toContain('someone who has been erased');
+  });
+
+  test('a lag that is unknown is not shown as 0', async () => {
+    const tab = await running.open('/holds');
+    const { data } = await eventually(async () => {
+      const { body } = await running.annals.request('/v1/sources');
+      expect(body.data).toContainEqual(expect.objectContaining({ channel: 'nats' }));
+      return body;
+    });
+    await tab.page.route(/\/v1\/sources/, (route) =>
+      route.fulfill({ json: { data: data.map((source) => ({ ...source, lag: null })) } }),
+    );
+    await tab.go('/sources');
+    await tab.sees(/Waiting on a bus\s*Unknown/, tab.page.locator('.figures'));
+    await tab.sees('Unknown', tab.page.getByRole('row', { name: /^NATS/ }));
+  });
+
+  test("the Ledger page is green only for a clean round, and shows the verifier's findings with their time", async () => {
+    const tab = await running.open('/ledger');
+    const green = tab.page.locator('.notice.good');
+    await tab.sees('The log has not been verified yet');
+    expect(await green.count()).toBe(0);
+
+    await running.stores.sql`INSERT INTO annals.background_verification VALUES (true, 0, true, now())`;
+    await tab.page.reload();
+    await tab.reads(green, [expect.stringMatching(/found no problem.* Round finished: \d/)]);
+
+    await running.stores
+      .sql`UPDATE annals.background_verification SET findings = 3, checked_at = now() - interval '2.5 hours'`;
+    await tab.page.reload();
+    await tab.reads(tab.page.getByRole('alert'), [
+      expect.stringMatching(/found 3 problems.* Last reported: .*\(2 hours ago\)$/),
+    ]);
+    expect(await green.count()).toBe(0);
+    await tab.isSound();
+  });
+});

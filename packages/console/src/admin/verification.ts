@@ -1,0 +1,66 @@
+// Puts the background verifier's latest result into words.
+import type { Answer } from '../api/types.ts';
+import { counted } from '../ui/figures.ts';
+import type { Tone } from '../ui/states.tsx';
+
+export type Verification = Answer<'get', '/v1/ledger'>['verification'];
+
+export interface VerificationReport {
+  tone: Tone;
+  headline: string;
+  detail: string;
+  /** What happened at `checkedAt`. */
+  timeLabel: string;
+}
+
+function describeFindings({ findings, complete }: Verification): VerificationReport {
+  const common = { tone: 'bad', timeLabel: 'Last reported' } as const;
+  if (findings === null) {
+    return {
+      ...common,
+      headline: 'The background verifier found that the log has been changed.',
+      detail: "The damage may be in any tenant's rows. Ask whoever runs Annals to run “annals verify”.",
+    };
+  }
+  return {
+    ...common,
+    headline: `The background verifier found ${complete ? '' : 'at least '}${counted(findings, 'problem')}.`,
+    detail: "Rows or ledger entries are missing, or aren't as Annals stored them. Run “annals verify” to list them.",
+  };
+}
+
+/** `isCurrent` is false when the page couldn't read the result again, so that a later one may differ. */
+export function describeVerification(verification: Verification, isCurrent: boolean): VerificationReport {
+  switch (verification.status) {
+    case 'findings':
+      return describeFindings(verification);
+    case 'clean':
+      return {
+        tone: isCurrent ? 'good' : 'plain',
+        headline: "The background verifier's last round found no problem.",
+        detail: 'A change that was made since that round began may not show until the next round.',
+        timeLabel: 'Round finished',
+      };
+    case 'failed':
+      return {
+        tone: 'warn',
+        headline: "The background verifier can't read the stores.",
+        detail: 'Its last round broke off, so the rows are not verified. “annals doctor” can tell why.',
+        timeLabel: 'Last tried',
+      };
+    case 'pending':
+      return {
+        tone: 'warn',
+        headline: 'The log has not been verified yet.',
+        detail: "The background verifier hasn't finished its first round. To check now, run “annals verify”.",
+        timeLabel: '',
+      };
+    case 'off':
+      return {
+        tone: 'warn',
+        headline: 'Background verification is turned off.',
+        detail: 'ANNALS_VERIFY_SECONDS is 0 for the process that answered, so it would not notice a changed row.',
+        timeLabel: verification.complete ? 'A round last found no problem' : 'A round last broke off',
+      };
+  }
+}

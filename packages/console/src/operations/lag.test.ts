@@ -1,0 +1,16 @@
+import { expect, test } from 'vitest';
+import { describeLag, describeTotalLag } from './lag.ts';
+
+test.each([
+  [{ nats: 0, kafka: 1200 }, '1,200'],
+  [{ nats: 0, http: null }, '0'],
+  [{ nats: null }, 'Unknown'],
+  [{ nats: null, kafka: 0 }, 'Unknown'],
+  [{ nats: null, kafka: 7 }, 'At least 7'],
+])('the lags %j add up to %s', (lags, total) => {
+  expect(describeTotalLag(Object.entries(lags).map(([channel, lag]) => ({ channel, lag })))).toBe(total);
+});
+
+test("a bus whose lag can't be measured differs from a source that has no bus", () => {
+  expect(['nats', 'http'].map((channel) => describeLag({ channel, lag: null }))).toEqual(['Unknown', '—']);
+});

@@ -1,0 +1,19 @@
+import type { Source } from '../api/types.ts';
+import { count } from '../ui/figures.ts';
+
+type Measured = Pick<Source, 'channel' | 'lag'>;
+
+/** Events that are sent over HTTP, and Annals' own, come by no bus and so have no lag to measure. */
+const hasBus = ({ channel }: Measured): boolean => channel !== 'http' && channel !== 'annals';
+
+export function describeLag(source: Measured): string {
+  if (source.lag !== null) return count(source.lag);
+  return hasBus(source) ? 'Unknown' : '—';
+}
+
+/** A bus whose lag can't be measured may hold any number of messages, so the others' sum is only a lower bound. */
+export function describeTotalLag(sources: readonly Measured[]): string {
+  const total = sources.flatMap(({ lag }) => lag ?? []).reduce((sum, lag) => sum + lag, 0);
+  if (!sources.some((source) => hasBus(source) && source.lag === null)) return count(total);
+  return total > 0 ? `At least ${count(total)}` : 'Unknown';
+}
