@@ -120,6 +120,29 @@ describe.skipIf(cannotBrowse)('in the console', async () => {
     expect(await tab.page.locator(':focus').inputValue()).toBe('p1');
   });
 
+  test("failures go by the row's outcome, and a person's email matches in any letter case", async () => {
+    const disclosure = (eventId, eventType, fields) =>
+      native({ eventId, eventType, actorId: 'ada', dataSubjectId: 'Eve@Example.org', recipient: 'Board', ...fields });
+    await running.store('native', [
+      disclosure('told', 'medication_error.disclosed', { statusCode: 200, occurredAt: minutesAgo(30) }),
+      disclosure('refused', 'chart.disclosed', { payload: { success: false }, occurredAt: minutesAgo(20) }),
+      native({ eventId: 'acted', actorEmail: 'EVE@example.org', resourceId: 'o9', occurredAt: minutesAgo(10) }),
+    ]);
+    const tab = await running.open('/history?dataSubjectId=eve@example.org');
+    await tab.reads(tab.page.locator('.report td:last-child'), ['Board', 'Board (attempt failed)']);
+    await tab.reads(tab.page.locator('.figures'), ['Events 2 Actors 1 Disclosures 1']);
+
+    await tab.go('/');
+    await tab.search('person:eve@example.org');
+    await tab.reads(tab.lines, [
+      'EVE@example.org updated order o9',
+      expect.stringMatching(/^ada failed .* Failed$/),
+      'ada disclosed medication error',
+    ]);
+    await tab.lines.nth(1).click();
+    for (const text of [CHECKED, /^Failure$/]) await tab.sees(text, tab.dialog);
+  });
+
   test('a change shows before and after, with every digit, and so does a revision', async () => {
     const sent = (digit) =>
       JSON.stringify(

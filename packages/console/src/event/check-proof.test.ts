@@ -12,6 +12,8 @@ const rowWith = (total) => ({
   ...{ id: ID, occurredAt: new Date(now).toISOString(), receivedAt: new Date(now).toISOString() },
   ...{
     actorId: null,
+    // The server derives this as it reads the row, so no proof holds it.
+    outcome: 'success',
     payload: parseExact(`{"total":${total}}`),
     channel: 'http',
     address: null,

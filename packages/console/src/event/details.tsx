@@ -4,6 +4,8 @@ import { Time } from '../time/time.tsx';
 import { count } from '../ui/figures.ts';
 import { Facts, Part } from '../ui/page.tsx';
 
+const OUTCOMES = { success: 'Success', failure: 'Failure' } as const;
+
 const countries = new Intl.DisplayNames('en', { type: 'region' });
 
 const joined = (parts: readonly (string | number | null | undefined)[], between: string): string =>
@@ -51,6 +53,7 @@ export function Details({ row }: { row: Row }): ReactNode {
               'Disclosed to': row.recipient,
               Request: joined([row.method, row.path ?? row.route], ' '),
               Status: row.statusCode,
+              Outcome: row.outcome && OUTCOMES[row.outcome],
             }}
           />
         </Part>

@@ -21,7 +21,7 @@ export function changesOf({ changes }: Row): Difference[] {
   return Array.from(fields, (field) => ({ field, before: memberOf(from, field), after: memberOf(to, field) }));
 }
 
-/** A row less its id and its receipt. */
+/** A row without its id, its receipt, and its outcome, which the server derives from the facts as it reads them. */
 export function factsOf(row: Row): Record<string, unknown> {
   const {
     id: _id,
@@ -31,6 +31,7 @@ export function factsOf(row: Row): Record<string, unknown> {
     revisionCount: _n,
     geo: _geo,
     device: _device,
+    outcome: _outcome,
     ...facts
   } = row;
   return facts;

@@ -11,6 +11,7 @@ import { Loaded } from '../ui/states.tsx';
 import { changesOf, isUnchanged } from './differences.ts';
 import { sameEvent } from './relations.ts';
 import { ActionMark, Said } from './said.tsx';
+import { hasFailed } from './sentence.ts';
 
 const ENTITIES_SHOWN = 10;
 
@@ -40,7 +41,7 @@ function Cells({ row, isWhole = false, isOpen }: { row: Row; isWhole?: boolean; 
         {isWhole && (isOpen ? <ChevronDown /> : <ChevronRight />)}
         {!isWhole && row.entityCount > 1 && <span className="badge plain">1 of {count(row.entityCount)}</span>}
         {row.revisionCount > 0 && <span className="badge warn">Revised</span>}
-        {(row.statusCode ?? 0) >= 400 && <span className="badge bad">{row.statusCode}</span>}
+        {hasFailed(row) && <span className="badge bad">{row.statusCode ?? 'Failed'}</span>}
       </span>
       {me.tenantId === null && <bdi className="clip tenant">{row.tenantId}</bdi>}
     </>

@@ -16,12 +16,28 @@ test.each([
   [{ eventType: 'project.member.deleted', resource: 'project' }, 'ada deleted member of project 7'],
   [{ eventType: 'user.deletion.cancelled', resource: 'user' }, 'ada cancelled deletion of user 7'],
   [{ eventType: 'auth.session.revoked', resource: 'user' }, 'ada revoked auth session of user 7'],
-  [{ eventType: 'patient.read.denied', resource: 'patient' }, 'ada triggered patient.read.denied on patient 7'],
-  [{ eventType: 'order.not_approved', resource: 'order' }, 'ada triggered order.not_approved on order 7'],
-  [{ eventType: 'chart.viewed', resource: 'chart', action: 'read', statusCode: 403 }, 'ada failed to read chart 7'],
   [
-    { eventType: 'chart.sent', resource: 'chart', action: 'other', payload: { success: false } },
+    { eventType: 'patient.read.denied', resource: 'patient', outcome: 'failure' },
+    'ada triggered patient.read.denied on patient 7',
+  ],
+  [{ eventType: 'order.not_approved', resource: 'order' }, 'ada triggered order.not_approved on order 7'],
+  [{ eventType: 'chart.viewed', resource: 'chart', action: 'read', outcome: 'failure' }, 'ada failed to read chart 7'],
+  [
+    { eventType: 'chart.sent', resource: 'chart', action: 'other', outcome: 'failure' },
     'ada failed at chart.sent on chart 7',
+  ],
+  [
+    { eventType: 'medication_error.disclosed', resource: 'medication_error', outcome: 'success' },
+    'ada disclosed medication error 7',
+  ],
+  [
+    { eventType: 'chart.viewed', resource: 'chart', outcome: 'success', payload: { result: 'error' } },
+    'ada viewed chart 7',
+  ],
+  [{ eventType: 'loan.rejected', resource: 'loan', outcome: 'failure' }, 'ada triggered loan.rejected on loan 7'],
+  [
+    { eventType: 'loan.rejected', resource: 'loan', outcome: 'failure', statusCode: 403 },
+    'ada failed at loan.rejected on loan 7',
   ],
   [{ eventType: 'ping', resourceId: null }, 'ada triggered ping'],
   [{ eventType: 'http.post', method: 'POST', path: '/orders' }, 'ada sent POST /orders'],

@@ -12,8 +12,9 @@ export interface Sentence {
 
 const IRREGULAR = /^(read|sent|set|reset|sold|paid|made|built|put|run|held|shown|written|withdrawn|frozen|lost)$/;
 const PARTICLE = /^(in|out|on|off|up|down|back)$/;
-/** With one of these in its type, an event may be of something that didn't happen, or of the one who refused it. */
-const NEGATIVE = /^(failed|failure|denied|forbidden|unauthori[sz]ed|error|refused|attempt|attempted|not|no)$/;
+/** A type with one of these words is quoted as it is, since rewording it could reverse its meaning. */
+const NEGATIVE =
+  /^(fail|failed|failure|unsuccessful|error|errored|deny|denied|forbidden|unauthori[sz]ed|refused|rejected|declined|attempt|attempted|not|no)$/;
 const OWN_DEEDS = new Map([
   ['BULK_EXPORT', 'requested export'],
   ['AUDIT_LOG_READ', 'read the audit log'],
@@ -41,16 +42,13 @@ export function actorOf({ actorEmail, actorId, actorType, channel, payload }: Ro
   return actorId ?? (channel === 'annals' ? 'Annals' : 'Someone');
 }
 
-/** By its HTTP status or its payload, as the API's OCSF events have it. */
-function isStatedAsFailed({ statusCode, payload }: Row): boolean {
-  const outcomes = ['outcome', 'result'].map((key) => memberOf(payload, key));
-  const isBad = (outcome: unknown): boolean => typeof outcome === 'string' && NEGATIVE.test(outcome.toLowerCase());
-  return (statusCode ?? 0) >= 400 || memberOf(payload, 'success') === false || outcomes.some(isBad);
+export const hasFailed = ({ outcome }: Row): boolean => outcome === 'failure';
+
+/** The resource's own name doesn't count: `medication_error.disclosed` reports a disclosure. */
+function hasNegativeType(eventType: string, kind: string): boolean {
+  const own = wordsOf(kind);
+  return wordsOf(eventType).some((word) => NEGATIVE.test(word) && !own.includes(word));
 }
-
-const hasNegativeType = ({ eventType }: Row): boolean => wordsOf(eventType).some((word) => NEGATIVE.test(word));
-
-export const hasFailed = (row: Row): boolean => isStatedAsFailed(row) || hasNegativeType(row);
 
 /** What a type says besides its resource, and besides the service's name before that: `iam.user.mfa.disabled` gives `mfa disabled`. */
 function wordsBeyond(kind: string, eventType: string): string[] {
@@ -77,7 +75,7 @@ export function sentenceOf(row: Row, isWhole = false): Sentence {
   const own = row.channel === 'annals' && OWN_DEEDS.get(eventType);
   if (own) return { actor, deed: own, thing: eventType === 'BULK_EXPORT' ? thing : null };
   if (eventType.startsWith('http.') && method && !isWhole)
-    return { actor, deed: `${isStatedAsFailed(row) ? 'failed to' : 'sent'} ${method}`, thing: path ?? route };
+    return { actor, deed: `${hasFailed(row) ? 'failed to' : 'sent'} ${method}`, thing: path ?? route };
 
   const kind = wordsOf(resource ?? '').join(' ');
   const noun = isWhole
@@ -88,9 +86,11 @@ export function sentenceOf(row: Row, isWhole = false): Sentence {
   const verb = part.splice(PARTICLE.test(part.at(-1) ?? '') ? -2 : -1);
   const object = [...part, part.length > 0 && noun && 'of', noun];
   const asItIs = [eventType, Boolean(noun || thing) && 'on', noun];
-  const isPlain = isPast(verb[0]) && !hasNegativeType(row);
+  const isNegative = hasNegativeType(eventType, kind);
+  const isPlain = isPast(verb[0]) && !isNegative;
 
-  if (isStatedAsFailed(row))
+  // Unless a status code says that the actor's own request failed, the actor of `request.denied` may be the one who refused.
+  if (hasFailed(row) && (!isNegative || row.statusCode))
     return isPlain && action !== 'other' ? saying('failed to', action, ...object) : saying('failed at', ...asItIs);
   if (!isPlain) return saying('triggered', ...asItIs);
   const isOwnSession =

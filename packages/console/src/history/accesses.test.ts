@@ -59,6 +59,13 @@ test.each([
   expect((await readReport(logOf([versions[0]], { a: versions }), person, 10)).lines).toHaveLength(times);
 });
 
+test('only an outcome of failure keeps an event with a recipient from being a disclosure', () => {
+  const rows = ['success', null, 'failure'].map((outcome) =>
+    row(outcome, { eventType: 'medication_error.disclosed', recipient: 'Board', outcome }),
+  );
+  expect(totalsOf(rows).disclosures).toBe(2);
+});
+
 const DESK = 'desk@example.org';
 test.each([
   ['two ids that share an email', { actorEmail: DESK }, { actorId: 'bob', actorEmail: DESK }, 2],

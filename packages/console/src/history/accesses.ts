@@ -24,7 +24,7 @@ export interface Report {
 }
 
 /** Email addresses match in any letter case, as they do in the API's filters. Other ids match exactly. */
-const comparable = (id: string): string => (id.includes('@') ? id.toLowerCase() : id);
+const comparable = (id: string): string => (/^[^@\s]+@[^@\s]+$/.test(id) ? id.toLowerCase() : id);
 
 /** Everything that a line shows except its time. */
 const contentOf = (row: Row): string =>

@@ -14,7 +14,7 @@ import { Empty, Notice } from '../ui/states.tsx';
 
 export const NO_HISTORY: ReactNode = (
   <Empty Icon={SearchX} title="No events in this period">
-    An id must be exact, letter case included.
+    An id must be exact. Letter case counts, except in an email address.
   </Empty>
 );
 

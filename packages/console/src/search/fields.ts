@@ -5,8 +5,9 @@ export type NamedField = Exclude<Field, 'q'>;
 /** Every filter of the API, in the order that they are suggested. */
 export const FIELDS: Record<NamedField, string> = {
   actorId: 'Who did it',
-  eventType: 'A type, or a prefix such as keys.*',
-  dataSubjectId: 'The person it is about',
+  eventType: "A type, also the publisher's own, or a prefix such as keys.*",
+  person: 'Anything by or about a person, by id or email',
+  dataSubjectId: 'The person whose data it is',
   action: 'Create, read, update or delete',
   resource: 'The kind of thing',
   resourceId: 'Which thing',
@@ -34,7 +35,6 @@ const BY_TYPED_NAME = new Map<string, NamedField>([
   ...FIELD_NAMES.map((name): [string, NamedField] => [name.toLowerCase(), name]),
   ['actor', 'actorId'],
   ['type', 'eventType'],
-  ['person', 'dataSubjectId'],
   ['entity', 'resourceId'],
   ['tenant', 'tenantId'],
 ]);
@@ -42,7 +42,7 @@ const BY_TYPED_NAME = new Map<string, NamedField>([
 export const fieldNamed = (typed: string): NamedField | undefined =>
   BY_TYPED_NAME.get(typed.toLowerCase().replaceAll('_', ''));
 
-export const isCounted = (field: NamedField): field is CountedField => field !== 'changedField';
+export const isCounted = (field: NamedField): field is CountedField => field !== 'changedField' && field !== 'person';
 
 /** The filters in an address, where they have the API's names. */
 export function matchesIn(params: URLSearchParams): Matches {

@@ -92,7 +92,7 @@ export function SearchPage(): ReactNode {
   const nothing = (
     <Empty Icon={SearchX} title="No events match">
       {period.preset === 'all' ? (
-        'Words must be whole, and values exact.'
+        'Words must be whole, and values exact. Only email addresses and words match in any letter case.'
       ) : (
         <Link to={amended({ range: 'all', from: null, to: null })}>Search all time</Link>
       )}

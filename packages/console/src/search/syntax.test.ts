@@ -7,7 +7,7 @@ test.each([
   ['refund  müller', { q: ['refund müller'] }],
   ['actor:ada ActorID:bob actor:ada late', { actorId: ['ada', 'bob'], q: ['late'] }],
   ['actor_id:urn:x', { actorId: ['urn:x'] }],
-  ['person: pat_5', { dataSubjectId: ['pat_5'] }],
+  ['person: pat_5', { person: ['pat_5'] }],
   ['actor:"Grace ""G"" H"', { actorId: ['Grace "G" H'] }],
   ['actor:“Grace H”\u00a0type:keys.*', { actorId: ['Grace H'], eventType: ['keys.*'] }],
   [String.raw`actor:"CORP\nina" ip:2001:db8::1`, { actorId: [String.raw`CORP\nina`], ip: ['2001:db8::1'] }],
