@@ -209,7 +209,8 @@ describe.skipIf(cannotBrowse)('in the console', async () => {
     await page.getByLabel('Reason').fill('Case 114');
     await tab.button('Place hold').click();
     await tab.sees('No row matches this yet');
-    await page.getByLabel('Events').fill('person:pat_8 actor:kept');
+    // A hold that named pat_8 would keep all of their rows from an erasure.
+    await page.getByLabel('Events').fill('person:kept');
     await tab.button('Place hold').click();
     await tab.sees('finds 1 row');
     await dryRun(2, 1);

@@ -56,7 +56,9 @@ function Preview({ whom, found, onBegun }: { whom: Whom; found: DryRun; onBegun(
         <Notice tone="info">A legal hold keeps {counted(rows.held, 'row')}. Erase again once it is released.</Notice>
       )}
       {rows.erasable + deadLetters.erasable.length + exports.length === 0 ? (
-        <Notice tone="plain">There is nothing to erase.</Notice>
+        <Notice tone="plain">
+          {rows.held + rows.retained > 0 ? 'Nothing can be erased now.' : 'There is nothing to erase.'}
+        </Notice>
       ) : (
         <div>
           <Ask
