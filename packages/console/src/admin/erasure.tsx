@@ -56,7 +56,9 @@ function Preview({ whom, found, onBegun }: { whom: Whom; found: DryRun; onBegun(
         <Notice tone="info">A legal hold keeps {counted(rows.held, 'row')}. Erase again once it is released.</Notice>
       )}
       {rows.erasable + deadLetters.erasable.length + exports.length === 0 ? (
-        <Notice tone="plain">There is nothing to erase.</Notice>
+        <Notice tone="plain">
+          {rows.held + rows.retained > 0 ? 'Nothing can be erased now.' : 'There is nothing to erase.'}
+        </Notice>
       ) : (
         <div>
           <Ask
@@ -122,7 +124,7 @@ export default function ErasurePage(): ReactNode {
         <form
           className="padded stack"
           onChange={() => dryRun.reset()}
-          onSubmit={onSubmitted((form) => dryRun.mutate(whomIn(form)))}
+          onSubmit={onSubmitted((form) => dryRun.isPending || dryRun.mutate(whomIn(form)))}
         >
           <div className="columns">
             <div className="field">
