@@ -32,12 +32,18 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
       old('revised', 8, { eventType: 'invoice.sent' }),
       old('revised', 8),
     ]);
-    await first.post('/v1/ingest/cloudevents', cloudEvent({ id: 'cloud', time: monthsAgo(83), type: 'page.viewed' }));
+    await first.post('/v1/ingest/cloudevents', [
+      cloudEvent({ id: 'cloud', time: monthsAgo(83), type: 'clinical.medication.read' }),
+      cloudEvent({ id: 'cloud, under a rule for its first name', time: monthsAgo(2), type: 'iam.user.created' }),
+      cloudEvent({ id: 'cloud, under the stated months', time: monthsAgo(7), tenantid: 'south', type: 'a.b' }),
+      cloudEvent({ id: 'own', time: monthsAgo(83), tenantid: 'south', type: 'a.b', source: 'ghasi-ehr/audit-service' }),
+    ]);
     const [kept] = await first.events('eventId=north');
     await first.stop();
 
     const rules = [
       { tenantId: 'north', eventType: 'page.*', months: 1 },
+      { eventType: 'iam.*', months: 1 },
       { tenantId: 'north', months: 120 },
       { eventType: 'invoice.sent', months: 60 },
     ];
@@ -50,33 +56,33 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     const before = await bytes();
     const dry = await annals.command(['retention', '--dry-run']);
     expect(dry.stdout).toMatch(
-      /^A run would remove 0 rows.*They would remove 2,002 rows.*annals retention --confirm 2002\n$/s,
+      /^A run would remove 0 rows.*They would remove 2,004 rows.*annals retention --confirm 2004\n$/s,
     );
     expect(await run(annals)).toMatchObject({ rows: 0 });
     expect((await annals.post('/v1/retention/runs', { confirm: 2001 })).body).toMatchObject({
       status: 409,
-      rows: 2002,
+      rows: 2004,
     });
     expect((await annals.request('/readyz')).body.warnings).toEqual([expect.stringContaining('shorter')]);
     // What is longer is in force at once, and what is shorter not yet.
     await store(annals, [old('north, long ago', 100, { tenantId: 'north' }), old('bulk0', 9)]);
 
-    expect(await annals.command(['retention', '--confirm', '2,002'])).toMatchObject({
+    expect(await annals.command(['retention', '--confirm', '2,004'])).toMatchObject({
       code: 0,
-      stdout: expect.stringMatching(/^Removed 2,002 rows/),
+      stdout: expect.stringMatching(/^Removed 2,004 rows/),
     });
-    expect(await eventIds(annals)).toEqual(['cloud', 'last month kept', 'north', 'north, long ago', 'revised']);
+    expect(await eventIds(annals)).toEqual(['cloud', 'last month kept', 'north', 'north, long ago', 'own', 'revised']);
     expect((await annals.request(`/v1/events/${kept.id}/proof`)).status).toBe(200);
     expect(await reasonFor(annals, bulk[0])).toBe('time_out_of_range');
     await eventually(async () => expect(await bytes()).toBeLessThan(before / 5));
     await annals.untilEvents(3, 'eventType=audit.retention.expired.v1');
     expect(await annals.events('eventType=audit.retention.shortened.v1')).toMatchObject([
-      { actorId: 'admin', payload: { rowCount: 2002 } },
+      { actorId: 'admin', payload: { rowCount: 2004 } },
     ]);
     expect((await annals.request('/v1/feed?channel=http&eventType=order.*')).body.data).toHaveLength(4);
     expect(await log.command(['verify'], shorter)).toMatchObject({
       code: 0,
-      stdout: expect.stringContaining('2,002 expired, 0 erased'),
+      stdout: expect.stringContaining('2,004 expired, 0 erased'),
     });
   });
 
@@ -107,16 +113,16 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     await store(annals, [
       old('by person', 30, theirs),
       old('by word', 30, worded('Frau MÜLLER')),
-      old('by a part of the word', 30, worded('Müllers')),
       old('by type', 700, { tenantId: 'north', eventType: 'keys.deleted' }),
     ]);
     for (const fields of [
       { tenantId: 'south', eventType: 'keys.deleted' },
       worded('Meier'),
+      worded('Müllers'),
       { ...theirs, occurredAt: '1899-12-31T00:00:00Z' },
     ])
       expect(await reasonFor(annals, old('unheld', 30, fields))).toBe('time_out_of_range');
-    expect(await run(annals)).toEqual({ rows: 1, held: 3, unverified: 0 });
+    expect(await run(annals)).toEqual({ rows: 0, held: 3, unverified: 0 });
 
     const id = placed.stdout.trim();
     expect((await annals.request(`/v1/holds/${id}`, { method: 'DELETE', headers: north.headers })).status).toBe(404);
@@ -228,7 +234,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
   test('gives way to a hold that is placed while it runs, or else the hold tells what had gone', async () => {
     await using log = await freshLog();
     await using link = await FaultyLink.to(log.env.ANNALS_CLICKHOUSE_URL);
-    const first = await log.serve();
+    const first = await servedPastDailyRun(log);
     await store(
       first,
       times(4, (at) => old(`e${at}`, 9, { actorId: `a${at}` })),

@@ -4,9 +4,6 @@ const BY_TRIAL = 'It installs from the registry for minutes. `npm run try-instal
 export const NOT_RUN = {
   'README.md#annals': 'It runs these tests. commands.live.test.ts starts the demo',
   'docs/architecture.md#architecture': 'It is a diagram',
-  'docs/compatibility.md#extending-a-snapshot':
-    'It would rewrite the snapshots. surfaces/guards.test.ts extends a copy',
-  'docs/compatibility.md#extending-a-snapshot:2': 'It is a line of a snapshot',
   'docs/contributing.md#fuzzing-the-api': 'It needs Schemathesis, and takes minutes',
   'docs/installing.md#the-command': BY_TRIAL,
   'docs/installing.md#the-command:2': BY_TRIAL,

@@ -1,10 +1,12 @@
 // Stored things carry these values. With another id, a redelivery doubles a row. With another fingerprint it becomes a
-// false revision, and with another leaf or key the ledger disowns what it sealed. So when this fails, the code is wrong.
+// revision, and with another leaf or key the ledger disowns what it sealed. An id may change only if it was wrong.
 import { hashLeaf, hashOfLeaf, hashOfReceipt, LedgerKey, rootOf, signCheckpoint, verifierKey } from '@annals/ledger';
 import { deadLetterId, FORMATS, fingerprintOf, toUuid } from '@annals/record';
 import { describe, expect, test } from 'vitest';
 import { BUILT_IN_RULES, createRules, normalise } from '../../../packages/formats/src/index.ts';
 import { entryOf } from '../../../services/storage/src/entry.ts';
+import { textOf } from '../../manual/pages.fixture.ts';
+import { CHANGED_IDS } from './changed-ids.fixture.ts';
 import { HASHES } from './hashes.fixture.ts';
 import { MESSAGES } from './messages.fixture.ts';
 
@@ -37,6 +39,12 @@ function hashesOf(format, message, { packs = true, rules = BUILT_IN_RULES } = {}
 
 describe.each(FORMATS)('the ids, fingerprints and leaves of %s', (format) => {
   test.each(Object.entries(HASHES[format]))('%s', (name, rows) => {
+    const cause = CHANGED_IDS[format]?.[name];
+    if (cause) {
+      expect(hashesOf(format, MESSAGES[format][name])[0].id).not.toBe(rows[0].id);
+      expect(textOf('CHANGELOG.md')).toContain(cause);
+      return;
+    }
     for (const packs of [true, false]) expect(hashesOf(format, MESSAGES[format][name], { packs })).toEqual(rows);
   });
 
@@ -51,6 +59,28 @@ test('an id that comes from the facts is the same under any redaction settings',
   const [pinned] = HASHES['entity-audited']['with no envelope'];
   expect(row.id).toBe(pinned.id);
   expect(row.fingerprint).not.toBe(pinned.fingerprint);
+});
+
+test('an id that comes from the facts is that of format 1, although the row now keeps evidence that was redacted then', () => {
+  const newValues = {
+    maxTokens: 4096,
+    passwordPolicy: { minLength: 8 },
+    limit: { key: 'max_tokens', value: 5 },
+    ssn: '***',
+  };
+  const body = JSON.stringify({
+    entityName: 'models',
+    entityId: '1',
+    operation: 'INSERT',
+    timestamp: '2026-03-03T12:00:00Z',
+    newValues,
+  });
+  expect(hashesOf('entity-audited', { body })[0].id).toBe('df140d2c-a21a-880a-a22e-7e6dd7130bc6');
+});
+
+test("a Kafka event whose envelope id is a UUID has format 1's id", () => {
+  const body = MESSAGES['entity-audited']['in an envelope'].body.replace('e-1', '7D0E4B6A-31C9-4F25-8A7E-5C2B90D1F463');
+  expect(hashesOf('entity-audited', { body })[0].id).toBe('c39d4a31-22a6-851b-8dd9-662e5da4c0a9');
 });
 
 test('the hash of a receipt with nothing to go on', () => {
@@ -94,6 +124,10 @@ describe("a ledger's secret gives the same", () => {
 
   test('HMAC of an entry', () => {
     expect(key.mac('entry é')).toBe('3b3e49cc84d024da7b4653771761aeae961fae30749de63e5ea31b0b0291911c');
+  });
+
+  test('key of dead letters', () => {
+    expect(key.deadLetters.toString('hex')).toBe('a3633cb609e91c34ea27e548bf20d5201f37d1aeaf961f88eb32c1d1703c0fe5');
   });
 
   test('key that locks the erasure key away', () => {

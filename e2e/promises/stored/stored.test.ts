@@ -1,11 +1,17 @@
 // What each format version stored opens, whole, in this Annals. When this fails, add a migration: an archive never changes.
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { zstdDecompressSync } from 'node:zlib';
 import { Annals, annalsCommand, eventually, removeFolder, scratchFolder, TOKEN } from '@annals/testkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { CHANGED_IDS } from '../golden/changed-ids.fixture.ts';
+import { MESSAGES } from '../golden/messages.fixture.ts';
 import { rowsFileOf, settingsFor, unpack } from './archive.fixture.ts';
 
 const VERSIONS = [1];
+
+const hasNewId = ({ format, body }) =>
+  Object.keys(CHANGED_IDS[format] ?? {}).some((name) => MESSAGES[format][name].body === body);
 
 /** Keeps each number's digits. */
 const parseExactly = (text) =>
@@ -47,6 +53,14 @@ describe.each(VERSIONS)('a data folder of format %i', (version) => {
     expect(await annals.events('q=drill')).toMatchObject([{ eventId: 'c-2 ✓' }]);
   });
 
+  test.each([
+    ['q=dr_4', 'c-1'],
+    ['eventType=clinical.*', 'c-1'],
+    ['person=maj@EXAMPLE.org', 'n-2'],
+  ])('finds rows by %s, which came after format 1', async (query, eventId) => {
+    expect(await annals.events(query)).toMatchObject([{ eventId }]);
+  });
+
   test('takes its API key, for its scope and its tenant', async () => {
     const headers = { authorization: `Bearer ${notes.key.token}` };
     const { body } = await annals.request('/v1/events?limit=1000', { headers });
@@ -60,11 +74,34 @@ describe.each(VERSIONS)('a data folder of format %i', (version) => {
   });
 
   test('doubles nothing that is sent again, and still bars the erased row', async () => {
-    for (const { format, body } of notes.sent)
+    for (const { format, body } of notes.sent.filter((message) => !hasNewId(message)))
       expect((await annals.post(`/v1/ingest/${format}`, body)).status).toBe(200);
     await expectRowsAsStored();
     expect((await annals.request(`/v1/events/${notes.erased.id}`)).status).toBe(404);
     expect(await annals.metric('annals_rows_barred_total')).toBe(1);
+  });
+
+  test('gains one row for each message whose id was wrong, and no more if it comes again', async () => {
+    const changed = notes.sent.filter(hasNewId);
+    const before = (await annals.events('channel=http')).length;
+    for (const { format, body } of [...changed, ...changed]) await annals.post(`/v1/ingest/${format}`, body);
+    expect([changed.length, (await annals.events('channel=http')).length]).toEqual([2, before + 2]);
+  });
+
+  test('keeps its retention in force, and asks for no confirmation', async () => {
+    expect((await annals.request('/v1/retention')).body).toMatchObject({
+      inForce: [{ months: 600 }],
+      ifConfirmed: null,
+    });
+  });
+
+  test('has its dead letter encrypted, also in a new backup', async () => {
+    const backup = join(root, 'new-backup');
+    const lettersIn = (folder) => String(zstdDecompressSync(readFileSync(globSync(`${folder}/**/*dead_letters*`)[0])));
+    const plain = [Buffer.from(notes.original.body).toString('hex'), notes.original.headers['ce-source']];
+    expect(await annalsCommand(['backup', backup], settingsFor(root))).toMatchObject({ code: 0 });
+    expect(plain.filter((text) => lettersIn(kept('backup')).includes(text))).toEqual(plain);
+    expect(plain.filter((text) => lettersIn(backup).includes(text))).toEqual([]);
   });
 
   test('keeps its hold in force', async () => {

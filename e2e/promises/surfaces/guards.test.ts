@@ -12,35 +12,50 @@ import { commandLineSurface } from './command-line.fixture.ts';
 import { breaches } from './compare.fixture.ts';
 import { metricsSurface } from './metrics.fixture.ts';
 import { settingsSurface } from './settings.fixture.ts';
-import { holdToSnapshot } from './snapshot.fixture.ts';
+import { documentedPart, holdToSnapshot } from './snapshot.fixture.ts';
 import { Surface } from './surface.fixture.ts';
 
 const scratch = () => mkdtempDisposableSync(join(tmpdir(), 'annals-test-guards-'));
 
 describe('a snapshot', () => {
   const PROMISED = 'search\nsearch --limit | default 50\n';
-  function held(now, extend) {
+  const LOSS = 'search --limit is gone';
+  function held(now, options = {}) {
     using folder = scratch();
     const file = join(folder.path, 'snapshot.txt');
     writeFileSync(file, PROMISED);
     try {
-      holdToSnapshot(file, Surface.parse(now), { extend });
+      holdToSnapshot(file, Surface.parse(now), { accepted: {}, changelog: '', isRelease: false, ...options });
       return { file: readFileSync(file, 'utf8') };
     } catch (error) {
       return { file: readFileSync(file, 'utf8'), failure: error.message };
     }
   }
 
-  test('fails on an addition until it is extended', () => {
+  test('lets an addition through, and promises it only with a release', () => {
     const more = `${PROMISED}search --order\n`;
-    expect(held(PROMISED, false)).toEqual({ file: PROMISED });
-    expect(held(more, false)).toEqual({ file: PROMISED, failure: expect.stringContaining('EXTEND=1') });
-    expect(held(more, true)).toEqual({ file: more });
+    expect(held(more)).toEqual({ file: PROMISED });
+    expect(held(more, { isRelease: true })).toEqual({ file: more });
   });
 
-  test.each([false, true])('fails on a removal and stays as it is, with extend %s', (extend) => {
-    const failure = expect.stringContaining('search --limit is gone');
-    expect(held('search\nsearch --order\n', extend)).toEqual({ file: PROMISED, failure });
+  test.each([
+    ['nothing explains', {}],
+    ['comes with a release', { isRelease: true }],
+    ['is accepted but has no upgrade step', { accepted: { [LOSS]: 'Use --size' }, changelog: 'Use --size' }],
+    ['has an upgrade step but is not listed', { changelog: '#### Use --size' }],
+  ])('fails on a break that %s, and stays as it is', (_, options) => {
+    expect(held('search\n', options)).toEqual({ file: PROMISED, failure: expect.stringContaining(LOSS) });
+  });
+
+  test('lets a break through that is accepted and has its upgrade step', () => {
+    expect(held('search\n', { accepted: { [LOSS]: 'Use --size' }, changelog: '#### Use --size' })).toEqual({
+      file: PROMISED,
+    });
+  });
+
+  test('holds only the names that the manual shows', () => {
+    const surface = Surface.parse('@kit append\n@kit inner\nappend() argument 1\ninner.field\n');
+    expect(String(documentedPart(surface, 'Call `append`.'))).toBe('@kit append\nappend() argument 1\n');
   });
 });
 

@@ -1,4 +1,4 @@
-import { entityAudited } from '@annals/testkit/messages';
+import { entityAudited, minutesAgo, uuidV7 } from '@annals/testkit/messages';
 import { expect, test } from 'vitest';
 import { refusalOf, rowsOf } from './rows.fixture.ts';
 import { createRules } from './rules.ts';
@@ -53,4 +53,26 @@ test.each([
   [[], 'The message must be an object'],
 ])('a bad message is refused by field and rule (%#)', (message, sentence) => {
   expect(refusalOf('entity-audited', message)).toBe(`invalid_message: ${sentence}`);
+});
+
+test('an envelope id that may be a counter makes one event only within its producer and its entity', () => {
+  const idOf = (producedBy, fields) => rowOf({ id: 1, metadata: { producedBy }, data: entityAudited(fields) }).id;
+  const later = { timestamp: minutesAgo(5) };
+  const ids = [
+    ...[idOf('school'), idOf('billing'), idOf('school', { entityName: 'rooms' }), idOf('school', { entityId: '311' })],
+    ...[idOf(undefined), idOf(undefined, later)],
+  ];
+  expect(new Set(ids).size).toBe(ids.length);
+  expect(idOf('school', { newValues: { room: 'D1' }, ...later })).toBe(ids[0]);
+});
+
+test.each([
+  [uuidV7(1), 1],
+  ['5B1F0C528E0A4C7E9D536F2A7C41E9B0', 1],
+  ['01ARZ3NDEKTSV4RRFFQ69G5FAV', 1],
+  ['00000000-0000-0000-0000-000000000000', 2],
+  [`${uuidV7(1)}:1`, 2],
+])('the envelope id %s from two producers makes %i rows', (id, count) => {
+  const ids = ['a', 'b'].map((producedBy) => rowOf({ id, metadata: { producedBy }, data: entityAudited() }).id);
+  expect(new Set(ids).size).toBe(count);
 });

@@ -1,31 +1,8 @@
 import { FORMATS } from '@annals/record';
-import { audi, cloudEvent, entityAudited, native, USER } from '@annals/testkit/messages';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { refusalOf, rowsOf } from './rows.fixture.ts';
-
-const SECRET = 'planted-7f3a9c';
-
-/** A valid message with this object, and a URL, in every place of its format that is free in form. */
-const CARRYING = {
-  cloudevents: (free) => cloudEvent({ data: free, extension: free }),
-  'entity-audited': (free) => ({ metadata: free, data: entityAudited({ oldValues: free, newValues: free }) }),
-  audi: (free, url = '/') =>
-    audi({
-      details: free,
-      initiator: { type: 'USER', uuid: USER, metadata: { web: { url } } },
-      entities: [{ id: 'a', context: free, changes: [{ field: 'f', new: JSON.stringify(free) }] }, { id: 'b' }],
-    }),
-  native: (free, path = '/') =>
-    native({
-      path,
-      payload: free,
-      context: free,
-      metadata: free,
-      extra: free,
-      entities: [{ id: 1, changes: { to: free } }],
-    }),
-};
+import { buried, CARRYING, SECRET, SECRET_SHAPES, withoutSecrets } from './secrets.fixture.ts';
 
 const key = fc.oneof(
   fc.string({ unit: 'binary', maxLength: 8 }),
@@ -45,28 +22,6 @@ const reversed = (_, inner) =>
   inner && typeof inner === 'object' && !Array.isArray(inner)
     ? Object.fromEntries(Object.entries(inner).reverse())
     : inner;
-
-/** Ways in which a secret turns up. */
-const secret = fc.letrec((tie) => ({
-  bare: fc
-    .constantFrom('password', 'apiKey', 'x-auth-token', 'CLIENT_SECRET', 'cardPin', 'cardNumber')
-    .chain((name) =>
-      fc.constantFrom(
-        { [name]: SECRET },
-        { [name]: { id: SECRET, name: SECRET } },
-        { [`previous${name[0].toUpperCase()}${name.slice(1)}`]: SECRET },
-        { key: name, previousValue: SECRET, value: SECRET },
-        { field: name, old: SECRET, new: [SECRET] },
-      ),
-    ),
-  buried: fc.oneof(
-    { maxDepth: 5 },
-    tie('bare'),
-    tie('buried').map((inner) => ({ list: [1, inner] })),
-    tie('buried').map((inner) => ({ body: JSON.stringify(inner) })),
-    tie('buried').map((inner) => ({ previousState: inner, name: JSON.stringify(inner) })),
-  ),
-})).buried;
 
 describe.each(FORMATS)('%s', (format) => {
   const expectNoBug = (body, envelope) => {
@@ -120,16 +75,28 @@ describe.each(FORMATS)('%s', (format) => {
     );
   });
 
-  test('lets a planted secret reach no row', async () => {
+  test('lets a secret of any shape, at any depth, reach no row', async () => {
+    for (const shape of SECRET_SHAPES) {
+      await fc.assert(
+        fc.property(freeForm, buried(shape), shape, (noise, planted, bare) => {
+          const text = typeof bare === 'string' ? bare : JSON.stringify(bare);
+          const rows = JSON.stringify(rowsOf(format, CARRYING[format]({ ...noise, ...planted }, text)));
+          expect(rows).toContain('REDACTED');
+          expect(rows).not.toContain(SECRET);
+        }),
+        { seed: Number(process.env.TEST_SEED ?? 5), numRuns: 30 },
+      );
+    }
+  });
+
+  test('gives back unchanged a message that holds no secret', async () => {
     await fc.assert(
-      fc.property(freeForm, secret, (noise, planted) => {
-        const rows = JSON.stringify(
-          rowsOf(format, CARRYING[format]({ ...noise, ...planted }, `/?a=1&access_token=${SECRET}`)),
-        );
-        expect(rows).toContain('REDACTED');
-        expect(rows).not.toContain(SECRET);
+      fc.property(withoutSecrets, (free) => {
+        const [row] = rowsOf(format, CARRYING[format](free));
+        expect(format === 'entity-audited' ? row.changes.to : row.payload).toEqual(free);
+        expect(JSON.stringify(row)).not.toContain('REDACTED');
       }),
-      { seed: 5, numRuns: 400 },
+      { seed: Number(process.env.TEST_SEED ?? 6), numRuns: 300 },
     );
   });
 });

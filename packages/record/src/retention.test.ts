@@ -2,21 +2,35 @@ import { expect, test } from 'vitest';
 import { isExpired, keepsAllOf, monthOf, retentionMonths } from './retention.ts';
 
 const expiredAt = (occurredAt, months, now) => isExpired(Date.parse(occurredAt), months, monthOf(Date.parse(now)));
-const policy = (months, ...rules) => ({ months, rules });
-const ROW = { tenantId: 'north', eventType: 'keys.deleted' };
+const policy = (months, ...rules) => ({ months, cloudEventsMonths: months, rules });
+const byDefault = (...rules) => ({ months: 24, cloudEventsMonths: 84, rules });
+const ofFormat1 = (months, ...rules) => ({ months, rules });
+const ROW = { format: 'native', tenantId: 'north', eventType: 'keys.deleted', publisherType: null, isOwn: false };
+const CLOUDEVENT = { ...ROW, format: 'cloudevents', eventType: 'USER_CREATED', publisherType: 'iam.user.created.v1' };
 
 test('a row is kept to the end of the month in which its retention runs out', () => {
   expect(expiredAt('2024-01-31T10:00:00Z', 1, '2024-02-29T23:59:59.999Z')).toBe(false);
   expect(expiredAt('2024-01-31T10:00:00Z', 1, '2024-03-01T00:00:00Z')).toBe(true);
 });
 
-test('CloudEvents are kept 84 months, or longer if everything is', () => {
-  expect([
-    retentionMonths([policy(24)], 'cloudevents', ROW),
-    retentionMonths([policy(24, { months: 3 })], 'cloudevents', ROW),
-    retentionMonths([policy(120)], 'cloudevents', ROW),
-    retentionMonths([policy(24)], 'audi', ROW),
-  ]).toEqual([84, 84, 120, 24]);
+test.for([
+  ['by default', byDefault(), 84],
+  ['under a stated period', policy(12), 12],
+  ['under a rule for its tenant', byDefault({ tenantId: 'north', months: 3 }), 3],
+  [
+    "under a rule for its publisher's type",
+    byDefault({ eventType: 'iam.*', months: 3 }, { eventType: 'USER_*', months: 9 }),
+    3,
+  ],
+  ['under a short policy of format 1', ofFormat1(12, { months: 3 }), 84],
+  [
+    'under rules of format 1',
+    ofFormat1(24, { eventType: 'iam.*', months: 3 }, { eventType: 'USER_*', months: 120 }),
+    120,
+  ],
+])('a CloudEvent is kept as long as it should be %s', ([, under, months]) => {
+  expect(retentionMonths([under], CLOUDEVENT)).toBe(months);
+  expect(retentionMonths([under], { ...CLOUDEVENT, isOwn: true })).toBe(Math.max(months, 84));
 });
 
 test('the first rule that matches and states months decides, and the longest policy', () => {
@@ -25,7 +39,7 @@ test('the first rule that matches and states months decides, and the longest pol
     { tenantId: 'north', eventType: 'keys.*', months: 3 },
     { tenantId: 'north', months: 120 },
   ];
-  const monthsOf = (row, ...more) => retentionMonths([policy(24, ...rules), ...more], 'native', { ...ROW, ...row });
+  const monthsOf = (row, ...more) => retentionMonths([policy(24, ...rules), ...more], { ...ROW, ...row });
   expect([
     monthsOf({}),
     monthsOf({ eventType: 'keys' }),
@@ -49,6 +63,16 @@ test.for([
   ],
   [false, policy(24), policy(24, { eventType: 'invoice.*', erasable: false })],
   [false, policy(24, { eventType: 'AUDIT_LOG_READ', erasable: true }), policy(24)],
+  [true, byDefault(), ofFormat1(24)],
+  [true, ofFormat1(24), byDefault()],
+  [false, policy(24), ofFormat1(24)],
+  [false, byDefault({ eventType: 'page.*', months: 3 }), ofFormat1(24, { eventType: 'page.*', months: 3 })],
+  // USER_CREATED is also iam.user.created, so the order of these rules matters.
+  [
+    false,
+    policy(24, { eventType: 'iam.*', months: 30 }, { eventType: 'USER_*', months: 60 }),
+    policy(24, { eventType: 'USER_*', months: 60 }, { eventType: 'iam.*', months: 30 }),
+  ],
 ])('that a policy keeps all that another does is %s for %j beside %j', ([keeps, one, other]) => {
   expect(keepsAllOf(one, other)).toBe(keeps);
 });

@@ -39,7 +39,7 @@ export class BackupFolder {
     this.path = path;
   }
 
-  /** For its owner alone, since dead letters aren't redacted. */
+  /** For its owner alone, since it holds the whole log. */
   async create(): Promise<void> {
     const names = await mkdir(this.path, { recursive: true, mode: 0o700 })
       .then(() => readdir(this.path))

@@ -63,7 +63,7 @@ export function addHold(program: Command): void {
       'after',
       `
 Examples:
-  annals hold place --data-subject-id patient_7 --reason 'Case 2026-114'
+  annals hold place --person patient_7 --reason 'Case 2026-114'
   annals hold release ID --reason 'Settled'`,
     );
   hold

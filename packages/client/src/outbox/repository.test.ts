@@ -9,7 +9,7 @@ const outbox = new AuditOutboxRepository();
 const read = (text, rules = BUILT_IN_RULES) => normalise('native', { body: Buffer.from(text) }, rules);
 const factsOf = (entry) => read(outbox.serialise({ eventType: 'order.paid', ...entry })).records[0].facts;
 
-test('an entry gives the record that it would have unredacted, and holds no secret', () => {
+test('an entry gives the record that it would have unredacted, and holds no secret', async () => {
   const key = fc.constantFrom('name', 'id', 'key', 'value', 'password', 'previousPin', 'previousName', 'actorId', 'a');
   const leaf = fc.oneof(fc.constantFrom('smtp.password', '', '\0', '\ud800', '{"token":"t"}', null), fc.integer());
   const { value } = fc.letrec((tie) => ({
@@ -35,7 +35,29 @@ test('an entry gives the record that it would have unredacted, and holds no secr
     expect(text).not.toContain('hunter2');
     expect(read(text)).toEqual({ ...read(JSON.stringify({ ...fixed, ...fields })), rejection: null });
   });
-  fc.assert(check, { seed: 5, numRuns: 300 });
+  await fc.assert(check, { seed: 5, numRuns: 300 });
+});
+
+test('Annals learns which secrets changed, although the outbox holds them redacted', () => {
+  const payload = { previousPin: 1234, newPin: 1234, previousToken: 'a', newToken: 'b' };
+  const changedBy = (entry) => JSON.parse(factsOf(entry).changes).changedFields;
+
+  expect(changedBy({ payload })).toEqual(['token']);
+  expect(changedBy({ changes: { from: { pin: 1, otp: 1 }, to: { pin: 1, otp: 2 } } })).toEqual(['otp']);
+  expect(changedBy({ changes: { from: { pin: 1 }, to: { pin: 1 } } })).toBeUndefined();
+});
+
+test('secrets in strings, in plain facts and under a label are redacted before the entry is written', () => {
+  const entry = {
+    resourceId: 'smtp.password',
+    purpose: 'see redis://:hunter2@a',
+    payload: { value: 'hunter2', env: 'PIN=hunter2' },
+  };
+
+  expect(JSON.parse(outbox.serialise({ eventType: 'setting.changed', ...entry }))).toMatchObject({
+    purpose: 'see redis://:[REDACTED]@a',
+    payload: { value: '[REDACTED]', env: 'PIN=[REDACTED]' },
+  });
 });
 
 test("what Annals is set to redact doesn't come back as the subject", () => {
@@ -46,11 +68,11 @@ test("what Annals is set to redact doesn't come back as the subject", () => {
 });
 
 test("a service's own rules apply before the entry is written", () => {
-  const own = new AuditOutboxRepository({ producer: 'clinic', redactKeys: ['ssn'], exemptKeys: ['pageToken'] });
+  const own = new AuditOutboxRepository({ producer: 'clinic', redactKeys: ['salary'], exemptKeys: ['pageToken'] });
 
-  expect(JSON.parse(own.serialise({ eventType: 'a.b', payload: { ssn: '1', pageToken: '2' } }))).toMatchObject({
+  expect(JSON.parse(own.serialise({ eventType: 'a.b', payload: { salary: '1', pageToken: '2' } }))).toMatchObject({
     producer: 'clinic',
-    payload: { ssn: '[REDACTED]', pageToken: '2' },
+    payload: { salary: '[REDACTED]', pageToken: '2' },
   });
 });
 

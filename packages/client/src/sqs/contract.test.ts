@@ -15,7 +15,7 @@ import {
 
 const { consumerSchema, publisherSchema } = AuditEvents['audit_log.event'];
 
-test('the schemas take exactly the messages that the decoder does', () => {
+test('the schemas take exactly the messages that the decoder does', async () => {
   const payloads = fc.record(
     {
       auditEventId: fc.constantFrom(uuidV7(2), TEAM),
@@ -48,7 +48,7 @@ test('the schemas take exactly the messages that the decoder does', () => {
     expect(consumerSchema.safeParse(message).success).toBe(isTaken && schemaVersion === '2');
     if (schemaVersion === '2') expect(AUDIT_EVENT_PAYLOAD_SCHEMA.safeParse(message.payload).success).toBe(isTaken);
   });
-  fc.assert(check, { seed: 3, numRuns: 600 });
+  await fc.assert(check, { seed: 3, numRuns: 600 });
   expect([...verdicts].sort()).toEqual(['1 false', '1 true', '2 false', '2 true', '3 false']);
 });
 

@@ -19,7 +19,7 @@ type Due = Retention['due'];
 
 const unstated = (text: string): ReactNode => <span className="muted">{text}</span>;
 
-function Rules({ policy: { rules, months } }: { policy: Policy }): ReactNode {
+function Rules({ policy: { rules, months, cloudEventsMonths } }: { policy: Policy }): ReactNode {
   const columns: Column<Policy['rules'][number]>[] = [
     { head: 'Tenant', cell: ({ tenantId }) => tenantId ?? unstated('Any') },
     { head: 'Event type', cell: ({ eventType }) => (eventType ? <code>{eventType}</code> : unstated('Any')) },
@@ -29,7 +29,18 @@ function Rules({ policy: { rules, months } }: { policy: Policy }): ReactNode {
       cell: ({ erasable }) => (erasable === undefined ? unstated('As below') : erasable ? 'Yes' : 'No'),
     },
   ];
-  return <Table label="Rules" columns={columns} items={[...rules, { months, erasable: true }]} keyOf={(_, at) => at} />;
+  return (
+    <>
+      <Table label="Rules" columns={columns} items={[...rules, { months, erasable: true }]} keyOf={(_, at) => at} />
+      {cloudEventsMonths !== months && (
+        <small className="footnote">
+          {cloudEventsMonths === undefined
+            ? 'This list is from an earlier release, and keeps every CloudEvent at least 84 months.'
+            : `A CloudEvent that no rule matches is kept for ${counted(cloudEventsMonths, 'month')}.`}
+        </small>
+      )}
+    </>
+  );
 }
 
 function Months({ due }: { due: Due }): ReactNode {
@@ -123,8 +134,8 @@ export default function RetentionPage(): ReactNode {
               ))}
               <small className="footnote">
                 The first rule that matches decides
-                {inForce.length > 1 && ', and a row is kept for as long as any of these lists says'}. CloudEvents are
-                kept at least 84 months, and Annals' own rows are erasable only by a rule. Rules are set in{' '}
+                {inForce.length > 1 && ', and a row is kept for as long as any of these lists says'}. Annals' own rows
+                are kept at least 84 months, and are erasable only by a rule. Rules are set in{' '}
                 <code>ANNALS_RETENTION_RULES</code>.
               </small>
             </Card>

@@ -29,12 +29,12 @@ test.each([
   expect(() => parseSearch(text)).toThrow(sentence);
 });
 
-test('any filters come back from the text that the box shows for them', () => {
+test('any filters come back from the text that the box shows for them', async () => {
   const unit = fc.constantFrom('OR', ...'aZ9:/"“”„\\*é-_');
   const word = fc.string({ unit, minLength: 1 });
   const values = fc.uniqueArray(fc.string({ unit: fc.oneof(unit, fc.constant(' ')), minLength: 1 }), { minLength: 1 });
   const q = fc.array(word, { minLength: 1 }).map((words) => [words.join(' ')]);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.record({ actorId: values, resourceId: values, q }, { requiredKeys: [] }), (matches) => {
       expect(parseSearch(searchText(matches))).toEqual(matches);
     }),

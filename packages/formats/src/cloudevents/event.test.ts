@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { normalise } from '../normalise.ts';
 import { refusalOf, rowsOf } from '../rows.fixture.ts';
 import { BUILT_IN_RULES, createRules } from '../rules.ts';
+import { cloudEventHeaders } from './binary-mode.ts';
 
 const rowOf = (fields, envelope = {}, rules = BUILT_IN_RULES) =>
   rowsOf('cloudevents', cloudEvent(fields), envelope, rules)[0];
@@ -21,15 +22,23 @@ describe('the type', () => {
     expect(CATALOGUE).toHaveLength(48);
     for (const eventType of CATALOGUE) {
       for (const separator of '._-') {
-        const type = `com.example.${eventType.toLowerCase().replaceAll('_', separator)}.v12`;
+        const type = `com.ghasi-ehr.platform.${eventType.toLowerCase().replaceAll('_', separator)}.v12`;
         expect(rowOf({ type })).toMatchObject({ eventType, resource: eventType.toLowerCase().replace(/_[a-z]+$/, '') });
       }
     }
   });
 
   test.each([
-    ['a.tenant.config.changed', 'user.created', 'TENANT_CONFIG_CHANGED', 'tenant_config'],
-    ['a.unknown', 'user.created', 'USER_CREATED', 'user'],
+    ['com.ghasi-ehr.tenant.config.changed', 'iam.user.created', 'TENANT_CONFIG_CHANGED', 'tenant_config'],
+    ['ghasi.config-resolver.role_grant.created', 'granted', 'ROLE_GRANT_CREATED', 'role_grant'],
+    ['com.ghasi-ehr.unknown', 'iam.user.created', 'USER_CREATED', 'user'],
+    [undefined, 'licensing.assigned.v1', 'LICENSE_ASSIGNED', 'license'],
+    [undefined, 'PATIENT_RECORD_READ', 'PATIENT_RECORD_READ', 'patient_record'],
+    ['acme.iam.user.created', 'com.acme.iam.user.created', 'com.acme.iam.user.created', 'user'],
+    [undefined, 'com.acme.insurance.policy.created', 'com.acme.insurance.policy.created', 'policy'],
+    [undefined, 'user.created', 'user.created', 'user'],
+    [undefined, 'iam.portal_user.created', 'iam.portal_user.created', 'portal_user'],
+    [undefined, 'storage.object.v1beta1.finalized', 'storage.object.v1beta1.finalized', 'object'],
     [undefined, 'audit.export.requested.v1', 'BULK_EXPORT', 'export'],
     [undefined, 'iam.superuser.created.v2', 'iam.superuser.created.v2', 'superuser'],
     [undefined, 'Ping', 'Ping', null],
@@ -73,7 +82,7 @@ test.each([
   [{ data: { id: 'd' } }, 'd'],
   [{ data: [1] }, null],
 ])('%j is about resource %s', (fields, resourceId) => {
-  expect(rowOf({ type: 'lab_result.read', ...fields }).resourceId).toBe(resourceId);
+  expect(rowOf({ type: 'clinical.lab_result.read', ...fields }).resourceId).toBe(resourceId);
 });
 
 test('a setting adds places that name the person', () => {
@@ -98,10 +107,65 @@ test('source, id and tenant make the identity', () => {
   expect(ids[4]).toBe(ids[0]);
 });
 
-test('data_base64 is decoded, and redacted, only if it says that it is JSON', () => {
-  const fields = { data: undefined, data_base64: btoa('{"pin":1}') };
-  expect(rowOf({ ...fields, datacontenttype: 'application/fhir+json; v=4' }).payload).toEqual({ pin: '[REDACTED]' });
-  expect(rowOf(fields).payload).toEqual({ base64: fields.data_base64 });
+test.each([
+  ['{"pin":1}', 'application/fhir+json; v=4', { pin: '[REDACTED]' }],
+  ['{"pin":1}', undefined, { pin: '[REDACTED]' }],
+  ['TZ=UTC\nAPI_KEY=x', undefined, 'TZ=UTC\nAPI_KEY=[REDACTED]'],
+  ['<pin>1234</pin>', 'application/xml', '<pin>[REDACTED]</pin>'],
+  ['\x89PNG', 'image/png', { base64: 'iVBORw==' }],
+])('data_base64 of %j with the content type %s gives %j', (text, datacontenttype, payload) => {
+  expect(rowOf({ data: undefined, data_base64: btoa(text), datacontenttype }).payload).toEqual(payload);
+});
+
+test('data that is a string of JSON gives its facts, unless its content type says that it is text', () => {
+  const data = '{"tenantId":"south","actorId":"u7","patientId":"p5"}';
+  const rowWith = (datacontenttype) => rowOf({ tenantid: undefined, actorid: undefined, data, datacontenttype });
+  const facts = { tenantId: 'south', actorId: 'u7', dataSubjectId: 'p5' };
+  expect(rowWith('application/json')).toMatchObject({ ...facts, payload: JSON.parse(data) });
+  expect(rowWith(undefined)).toMatchObject({ ...facts, payload: data });
+  expect(rowWith('text/plain')).toMatchObject({ tenantId: null, payload: data });
+});
+
+test.each([
+  [{ patient: { id: 'p5' } }, 'p5'],
+  [{ encounter: { PatientID: 5 } }, '5'],
+  [{ subject: { reference: 'https://fhir.example/Patient/p5/_history/2' } }, 'p5'],
+  [{ results: [{ patient_id: 'p5' }, { patient_id: 'p5' }] }, 'p5'],
+  [{ patient: { id: 'p5', mother: { patientId: 'p6' } } }, 'p5'],
+  [{ results: [{ patientId: 'p5' }, { patientId: 'p6' }] }, null],
+  [{ outpatient: { id: 'ward' }, subject: { reference: 'Group/1' } }, null],
+])('%j is about the patient %s', (data, dataSubjectId) => {
+  expect(rowOf({ data }).dataSubjectId).toBe(dataSubjectId);
+});
+
+test.each([
+  ...['opened', 'downloaded', 'printed', 'exported', 'retrieved', 'looked_up'].map((verb) => [`chart.${verb}`, 'read']),
+  ['ChartViewedV2', 'read'],
+  ['chart.v1.view', 'read'],
+  ['bank.account.opened', 'other'],
+  ['github.pull_request.opened', 'other'],
+  ['product.listed', 'other'],
+  ['chart.modified', 'update'],
+])('%s has the action %s', (type, action) => {
+  expect(rowOf({ type }).action).toBe(action);
+});
+
+test.each([
+  [{ authid: 'u9', authtype: 'app_user' }, 'u9', 'user'],
+  [{ authid: 'billing', authtype: 'service_account' }, 'billing', 'system'],
+  [{ authtype: 'unauthenticated' }, null, 'anonymous'],
+  [{ actorid: 'u1', authid: 'billing', authtype: 'service_account' }, 'u1', 'user'],
+])('the attributes %j give the actor %s, of the type %s', (attributes, actorId, actorType) => {
+  expect(rowOf({ actorid: undefined, ...attributes })).toMatchObject({ actorId, actorType });
+});
+
+test.each([
+  [{ statusCode: 401 }, 401],
+  [{ status_code: '200' }, 200],
+  [{ statusCode: 7 }, null],
+  [{ statusCode: 'OK' }, null],
+])('%j gives the status code %s', (data, statusCode) => {
+  expect(rowOf({ data }).statusCode).toBe(statusCode);
 });
 
 describe('binary mode', () => {
@@ -113,13 +177,46 @@ describe('binary mode', () => {
   });
 
   test.each([
-    ['hello', undefined, { base64: btoa('hello') }],
-    ['{}', 'text/plain', { base64: btoa('{}') }],
+    ['hello', undefined, 'hello'],
+    ['{}', 'text/plain', '{}'],
+    ['a=1&password=x', 'application/x-www-form-urlencoded', 'a=1&password=[REDACTED]'],
+    ['{"pin":1}', 'application/octet-stream', '{"pin":"[REDACTED]"}'],
+    [Buffer.from('Zoë pin=1234', 'utf16le'), 'text/plain; charset=utf-16le', 'Zoë pin=[REDACTED]'],
+    [Buffer.from([8, 150, 1]), 'application/protobuf', { base64: 'CJYB' }],
     ['[1]', undefined, [1]],
     ['', 'application/json', null],
   ])('the body %j of type %s gives %j', (body, type, payload) => {
     const envelope = { headers: { ...headers, ...(type && { 'content-type': type }) } };
     expect(rowsOf('cloudevents', body, envelope)[0].payload).toEqual(payload);
+  });
+
+  test.each([
+    ['"north side"', 'north side'],
+    [String.raw`"a \"b\" %C3%A9"`, 'a "b" é'],
+    ['%22quoted%22', '"quoted"'],
+    ['%2541', '%41'],
+    ['100% "sure"', '100% "sure"'],
+  ])('the header value %s means %s', (value, tenantId) => {
+    expect(rowsOf('cloudevents', '{}', { headers: { ...headers, 'ce-tenantid': value } })[0].tenantId).toBe(tenantId);
+  });
+
+  test('an HTTP header is read as UTF-8 if it is that, and otherwise as Latin-1', () => {
+    const sent = { 'ce-a': Buffer.from('Zoë 李').toString('latin1'), 'ce-b': 'Zoë', accept: '*/*' };
+    expect(cloudEventHeaders(sent)).toEqual({ 'ce-a': 'Zoë 李', 'ce-b': 'Zoë' });
+  });
+
+  test.each([
+    ['{}', { 'ce-subject': '%C0%A0' }, 'The header ce-subject has percent-encoded bytes that are not UTF-8'],
+    [Buffer.from('Zoë', 'latin1'), { 'content-type': 'text/plain' }, 'The body is not text in the charset'],
+  ])('what would be stored wrong is refused (%#)', (body, more, sentence) => {
+    expect(refusalOf('cloudevents', body, { headers: { ...headers, ...more } })).toContain(sentence);
+  });
+
+  test.each([
+    ['application/cloudevents+json; charset=utf-8', cloudEvent()],
+    ['Application/CloudEvents-Batch+JSON', [cloudEvent()]],
+  ])('is not used for the content type %s, whatever the other headers are', (type, body) => {
+    expect(rowsOf('cloudevents', body, { headers: { ...headers, 'content-type': type } })).toEqual([rowOf({})]);
   });
 });
 

@@ -30,7 +30,7 @@ function spokenValue(text: string, at: number): Span | null {
   if (quoted) return quoted;
   const word = upTo(END_OF_WORD)(text.slice(at, at + 256), 0);
   const value = text.slice(at, at + word.end);
-  return value.length >= 6 && holdsCode(value) && !/[=:]/.test(value) ? upTo(END_OF_WORD)(text, at) : null;
+  return holdsCode(value) && !/[=:]/.test(value) ? upTo(END_OF_WORD)(text, at) : null;
 }
 
 const NOTATIONS: Notation[] = [

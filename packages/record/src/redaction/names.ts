@@ -108,13 +108,20 @@ function endsInSecret(words: readonly string[]): boolean {
   return false;
 }
 
-/** A label without remarks such as "(production)" and "for the admin", and without random ids, which can spell anything. */
-const essenceOf = (label: string): string =>
-  label
-    .slice(-MAX_LABEL_LENGTH)
-    .replace(/(?<=\S) (?:\(|for |of ).*/s, '')
-    .replace(/[A-Za-z\d]+/g, (part) => (/\d[A-Za-z]+\d/.test(part) ? '0' : part))
-    .trim();
+/** The part of a label that can name a secret. */
+function essenceOf(label: string): string {
+  const ending = label.slice(-MAX_LABEL_LENGTH);
+  // JSON and other pairs are no name, but a composite id such as "scope=1,key=smtp.password" holds one.
+  const name = /=|: |\{\\*"|\\n|\n/.test(ending) ? (/\b(?:key|name)=([\w./-]+)/.exec(ending)?.[1] ?? '') : ending;
+  return (
+    name
+      // A remark, such as "(production)" or "for the admin".
+      .replace(/(?<=\S) (?:\(.*|(?:for|of)(?: \S+){1,4})$/s, '')
+      // A random id, which can spell anything.
+      .replace(/[A-Za-z\d]+/g, (part) => (/\d[A-Za-z]+\d/.test(part) ? '0' : part))
+      .trim()
+  );
+}
 
 export class SecretNames {
   /** The test for the value of a key, or of `name=` in a text. */
@@ -180,7 +187,8 @@ export class SecretNames {
     const isNoun = endsInSecret(words) || test === looksGenerated;
     const isPhrase = /\s/.test(name);
     if (!isNoun && (mustBeNoun || EVENT_OR_FILE_ENDINGS.has(words.at(-1) ?? ''))) return null;
-    if (!isNoun && isPhrase) return holdsCode;
+    // "Password again" may label a secret, and a whole sentence that mentions a password does not.
+    if (!isNoun && isPhrase) return /^[\p{L}\d-]+(?: [\p{L}\d-]+){1,2}$/u.test(name) ? holdsCode : null;
 
     const everyday = words.filter((word) => EVERYDAY_WORDS.has(word));
     const isOnlyEveryday = everyday.length > 0 && !testForWords(words.filter((word) => !EVERYDAY_WORDS.has(word)));

@@ -67,7 +67,8 @@ export function testFromLabels(names: SecretNames, labels: readonly (Json | unde
 }
 
 /** Under such a key is a list of names, in which `["password", "address1"]` is no name and value. */
-const LIST_OF_NAMES = /(?:fields|columns|keys|names|attributes|properties|scopes|permissions|tags|labels|changed)$/i;
+const LIST_OF_NAMES =
+  /(?:fields|columns|keys|names|attributes|properties|scopes|permissions|tags|labels|changed|path)$/i;
 const FLAT_HEADERS = /^(?:raw_?)?headers?$/i;
 
 /** Where an array is: under a key, or inside another array. */
@@ -92,6 +93,6 @@ export function isSecretItem(names: SecretNames, items: readonly Json[], index: 
   )
     return true;
   if (items.length % 2 === 1 || index % 2 === 0 || !isNamedAt(index - 1)) return false;
-  const looksLikeName = typeof value === 'string' && /^[A-Za-z_.:/ -]*$/.test(value);
+  const looksLikeName = typeof value === 'object' || /^[A-Za-z_.:/ -]*$/.test(String(value));
   return FLAT_HEADERS.test(place.key) || !(looksLikeName || LIST_OF_NAMES.test(place.key));
 }

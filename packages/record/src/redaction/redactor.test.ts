@@ -47,7 +47,9 @@ describe('the value of a key', () => {
   test('follows the settings, and an exempt key keeps even a value that has the shape of a secret', () => {
     const tuned = new Redactor({ add: ['salary', 'nationalId'], exempt: ['pageToken'] });
     const kept = { page_token: 'Bearer abcdef123456', salaryId: 4 };
-    expect(tuned.value({ ...kept, baseSalary: 1, national_id: 2, note: 'salary=3', list: { name: 'salary', value: 5 } })).toEqual({
+    expect(
+      tuned.value({ ...kept, baseSalary: 1, national_id: 2, note: 'salary=3', list: { name: 'salary', value: 5 } }),
+    ).toEqual({
       ...kept,
       baseSalary: REDACTED,
       national_id: REDACTED,
@@ -67,16 +69,38 @@ describe('the value of a key', () => {
 describe('a secret that a neighbour names is redacted in', () => {
   test.for(
     Object.entries({
-      'a list of variables': [{ name: 'TZ', value: 'Oslo' }, { name: 'DB_PASSWORD', value: '§' }, { name: 'API_KEY_PROD', value: '§' }],
-      "a .NET pair": { Key: 'Smtp:Password', Value: '§' },
+      'a list of variables': [
+        { name: 'TZ', value: 'Oslo' },
+        { name: 'DB_PASSWORD', value: '§' },
+        { name: 'API_KEY_PROD', value: '§' },
+      ],
+      'a .NET pair': { Key: 'Smtp:Password', Value: '§' },
       'a CloudFormation parameter': { ParameterKey: 'DBPassword', ParameterValue: '§' },
       'an OpenTelemetry attribute': { key: 'db.password', value: '§' },
-      "a form's field": [{ label: 'Admin password', value: '§' }, { label: 'API Key (production)', value: '§' }, { label: 'GitHub token', value: '§' }],
-      'a typed value': [{ type: 'secret', value: '§' }, { Name: '/app/db', Type: 'SecureString', Value: '§' }],
-      'a flagged value': [{ name: 'X', value: '§', sensitive: true }, { name: 'Y', value: 'kept', isSecret: false }],
-      'a JSON Patch': [{ op: 'replace', path: '/users/12/password', value: '§' }, { op: 'add', path: '/secrets/github', value: '§' }],
-      'a SCIM operation': { Operations: [{ op: 'Replace', path: 'urn:ietf:params:scim:schemas:core:2.0:User:password', value: '§' }] },
-      'a diff': [{ field: 'password', from: '§', to: '§' }, { attribute: 'pin', before: '§', after: '§' }],
+      "a form's field": [
+        { label: 'Admin password', value: '§' },
+        { label: 'API Key (production)', value: '§' },
+        { label: 'GitHub token', value: '§' },
+      ],
+      'a typed value': [
+        { type: 'secret', value: '§' },
+        { Name: '/app/db', Type: 'SecureString', Value: '§' },
+      ],
+      'a flagged value': [
+        { name: 'X', value: '§', sensitive: true },
+        { name: 'Y', value: 'kept', isSecret: false },
+      ],
+      'a JSON Patch': [
+        { op: 'replace', path: '/users/12/password', value: '§' },
+        { op: 'add', path: '/secrets/github', value: '§' },
+      ],
+      'a SCIM operation': {
+        Operations: [{ op: 'Replace', path: 'urn:ietf:params:scim:schemas:core:2.0:User:password', value: '§' }],
+      },
+      'a diff': [
+        { field: 'password', from: '§', to: '§' },
+        { attribute: 'pin', before: '§', after: '§' },
+      ],
       'a diff in snake case': { setting_name: 'smtp.password', old_value: '§', new_value: '§', changed_by: 'ada' },
       'an Entity Framework change': { ColumnName: 'PasswordHash', OriginalValue: '§', NewValue: '§' },
       'a Jira change': { field: 'API token', fromString: '§', toString: '§' },
@@ -85,12 +109,25 @@ describe('a secret that a neighbour names is redacted in', () => {
       'a diff one level down': { field: 'password', change: { from: '§', to: '§' } },
       'two states of which one has the label': { before: { key: 'smtp.password', value: '§' }, after: { value: '§' } },
       'a Kubernetes Secret': { kind: 'Secret', metadata: { name: 'db' }, stringData: '§' },
-      'header tuples': { headers: [['Authorization', '§'], ['accept', 'text/html'], ['x-api-key', '§']] },
-      'a diff of tuples': [['~', 'password', '§', '§'], ['password', '§', '§'], ['title', 'a', 'b']],
+      'header tuples': {
+        headers: [
+          ['Authorization', '§'],
+          ['accept', 'text/html'],
+          ['x-api-key', '§'],
+        ],
+      },
+      'a diff of tuples': [
+        ['~', 'password', '§', '§'],
+        ['password', '§', '§'],
+        ['title', 'a', 'b'],
+      ],
       "Node's raw headers": { rawHeaders: ['Host', 'example.org', 'Cookie', '§', 'Accept', '*/*'] },
       'one tuple': { header: ['authorization', '§'], other: ['token', '§'] },
       'a list of arguments': ['deploy', '--user', 'ada', '--password', '§', '--api-key=§', '--verbose'],
-      "a program's own flags": [['mysql', '-uroot', '-p§', 'shop'], ['curl', '-u', 'ada:§', 'https://example.org']],
+      "a program's own flags": [
+        ['mysql', '-uroot', '-p§', 'shop'],
+        ['curl', '-u', 'ada:§', 'https://example.org'],
+      ],
     }),
   )('%s', ([, template]) => expectOnlyMarkedRedacted(template));
 
@@ -103,12 +140,9 @@ describe('a secret that a neighbour names is redacted in', () => {
 
 test('JSON inside a string is redacted at any depth of encoding, and rewritten only then', () => {
   const twice = (value) => JSON.stringify(JSON.stringify(value));
-  expect(redactor.value(['{ "a": 1 }', '[{"pin": 1, "n": 12345678901234567890}]', '{broken', twice({ pin: 1 })])).toEqual([
-    '{ "a": 1 }',
-    `[{"pin":"${REDACTED}","n":12345678901234567890}]`,
-    '{broken',
-    twice({ pin: REDACTED }),
-  ]);
+  expect(
+    redactor.value(['{ "a": 1 }', '[{"pin": 1, "n": 12345678901234567890}]', '{broken', twice({ pin: 1 })]),
+  ).toEqual(['{ "a": 1 }', `[{"pin":"${REDACTED}","n":12345678901234567890}]`, '{broken', twice({ pin: REDACTED })]);
 });
 
 test('text in base64 is redacted, and rewritten only then', () => {
@@ -120,11 +154,22 @@ test('text in base64 is redacted, and rewritten only then', () => {
 
 test.for(
   Object.entries({
-    'token counts': { input_tokens: 812, maxTokens: '4096', tokens: { input: 5, output: null }, prompt_tokens_details: { cached_tokens: 0 }, tokenLimit: 9, tokensUsed: 12_000, tokenUsage: { model: 'm' } },
+    'token counts': {
+      input_tokens: 812,
+      maxTokens: '4096',
+      tokens: { input: 5, output: null },
+      prompt_tokens_details: { cached_tokens: 0 },
+      tokenLimit: 9,
+      tokensUsed: 12_000,
+      tokenUsage: { model: 'm' },
+    },
     'authorization decisions': [
       { 'authorization.k8s.io/decision': 'allow', 'authorization.k8s.io/reason': 'RBAC: allowed by RoleBinding "a"' },
       { authorization: 'denied', authorizationResult: 'Permit' },
-      { authorization: { decision: 'deny', policy: 'p1' }, authorizationInfo: [{ granted: true, permission: 'a.get' }] },
+      {
+        authorization: { decision: 'deny', policy: 'p1' },
+        authorizationInfo: [{ granted: true, permission: 'a.get' }],
+      },
       { name: 'authorization', value: 'granted' },
     ],
     'password policies': [
@@ -150,9 +195,19 @@ test.for(
       { type: 'password.expiring', data: { days: 3 }, value: 'soon' },
       { event: 'password:forgot' },
     ],
-    'lists of names': { changedFields: ['password', 'address1'], scopes: ['token', 'read'], allowedHeaders: ['authorization', 'content-type'] },
+    'lists of names': {
+      changedFields: ['password', 'address1'],
+      scopes: ['token', 'read'],
+      allowedHeaders: ['authorization', 'content-type'],
+    },
     'references to secrets': { name: 'DB_PASSWORD', valueFrom: { secretKeyRef: { name: 'db', key: 'password' } } },
-    'test results and settings': { pass: 12, fail: 0, auth: 'oauth2', PWD: '/home/ada', tokenUrl: 'https://example.org/token' },
+    'test results and settings': {
+      pass: 12,
+      fail: 0,
+      auth: 'oauth2',
+      PWD: '/home/ada',
+      tokenUrl: 'https://example.org/token',
+    },
     "the publisher's own masks": { ssn: '***', iban: '', list: { name: 'password', value: '***' } },
   }),
 )('evidence comes back as the very same value: %s', ([, evidence]) => {
@@ -161,7 +216,12 @@ test.for(
 });
 
 test("a product's code and a card's number are still secrets", () => {
-  expect(redactor.value([{ name: 'Gift card', value: 'GC-7F3A-9C21' }, { label: 'Credit card', value: '4111 1111 1111 1111' }])).toEqual([
+  expect(
+    redactor.value([
+      { name: 'Gift card', value: 'GC-7F3A-9C21' },
+      { label: 'Credit card', value: '4111 1111 1111 1111' },
+    ]),
+  ).toEqual([
     { name: 'Gift card', value: REDACTED },
     { label: 'Credit card', value: REDACTED },
   ]);

@@ -36,10 +36,10 @@ function isCredential(scheme: string, token: string): boolean {
     const decoded = Buffer.from(token, 'base64').toString();
     return decoded.includes(':') && decoded.length >= 3 && !/[\p{Cc}\ufffd]/u.test(decoded);
   }
-  // "The bearer of this letter" and "Bearer authentication" are prose.
-  return (
-    (token.length >= 6 && /\d/.test(token)) || (token.length >= 12 && /[a-z][A-Z]|_/.test(token)) || token.length >= 24
-  );
+  // "The bearer of this letter", "Bearer authentication" and "bearer user_12" are prose.
+  const isMixed = /\d/.test(token) && /[A-Za-z]/.test(token);
+  if (token.length < 12) return isMixed && /^[A-Za-z\d]{6,}$/.test(token);
+  return isMixed || /[a-z][A-Z]|_|^\d+$/.test(token) || token.length >= 24;
 }
 
 function withoutCredential(match: string, scheme: string, space: string, rest: string): string {

@@ -13,7 +13,9 @@ function expectOnlyMarkedRedacted(marked) {
 
 // Tokens are put together here, so that no secret scanner takes this file for a leak.
 const token = (prefix, length) => prefix + 'A1b2C3d4'.repeat(12).slice(0, length);
-const JWT = [{ alg: 'HS256' }, { sub: '1' }, 'signature'].map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')).join('.');
+const JWT = [{ alg: 'HS256' }, { sub: '1' }, 'signature']
+  .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
+  .join('.');
 const pem = (kind, edge) => `-----${edge} ${kind}-----`;
 
 describe.each(
@@ -166,7 +168,7 @@ test.each([
   'Gift card: 50',
   'Boarding pass: A12',
   'password= user=ada',
-  'password=*** token=null secret=${SECRET} key=$API_KEY',
+  `password=*** token=null secret=\${SECRET} key=$API_KEY`,
   'UPDATE users SET password = $1 WHERE token = ?',
   'PWD=/home/ada',
   'mysql -u root -p shop',

@@ -21,7 +21,7 @@ const END = new RegExp(
   'g',
 );
 const END_OF_PARAMETER = new RegExp(String.raw`[\s&]|#(?=${NEXT_NAME})|${CLOSING_QUOTE}|<\/`, 'g');
-const END_IN_JSON = /[\s,}\]]/g;
+const END_IN_JSON = /[\s,}\]"\\]/g;
 const END_OF_COOKIES = new RegExp(String.raw`[\r\n]|\\[rn]|(?<![;,])\s|${CLOSING_QUOTE}(?!;)`, 'g');
 const END_OF_LINE = /[\r\n]|\\[rn]/g;
 

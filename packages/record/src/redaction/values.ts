@@ -39,5 +39,6 @@ export function holdsCode(value: Json): boolean {
   if (isObject(value) || Array.isArray(value)) return Object.values(value).some(holdsCode);
   const text = asText(value) ?? '';
   if (/^(?:\d[ -]?){12,19}$/.test(text)) return true;
-  return /\d/.test(text) && /[A-Za-z]/.test(text) && !/\s|^\d{4}-\d\d-\d\dT/.test(text) && !isAmount(text);
+  const isMixed = text.length >= 6 && /\d/.test(text) && /[A-Za-z]/.test(text);
+  return isMixed && !/\s|^\d{4}-\d\d-\d\dT|^https?:/.test(text) && !isAmount(text);
 }

@@ -19,7 +19,7 @@ test('a small log, or an empty one, is read at once', () => {
   expect(windowsOf([], 'asc', {}, 1)).toEqual([{}]);
 });
 
-test('whatever the months say, each time is in one window, and the windows are few and in order', () => {
+test('whatever the months say, each time is in one window, and the windows are few and in order', async () => {
   const time = fc.integer({ min: -1000, max: 1000 });
   const month = fc.tuple(fc.nat(100), fc.integer({ min: 1, max: 1e9 }));
   const property = fc.property(
@@ -38,5 +38,5 @@ test('whatever the months say, each time is in one window, and the windows are f
       expect(windows.length).toBeLessThan(10);
     },
   );
-  fc.assert(property, { seed: 7 });
+  await fc.assert(property, { seed: 7 });
 });

@@ -25,12 +25,12 @@ test.each([
   expect(devices.of(userAgent)).toEqual(device);
 });
 
-test('any agent gives text or null for each part', () => {
+test('any agent gives text or null for each part', async () => {
   const piece = fc.oneof(fc.constantFrom('Chrome/', 'Version/', ' (Windows NT ', 'Android ', '; ', ')'), fc.string());
   const check = fc.property(fc.array(piece), (pieces) => {
     for (const part of Object.values(devices.of(pieces.join('')) ?? {})) {
       expect(part === null || (typeof part === 'string' && part !== '')).toBe(true);
     }
   });
-  fc.assert(check, { seed: 1, numRuns: 500 });
+  await fc.assert(check, { seed: 1, numRuns: 500 });
 });
