@@ -1,6 +1,6 @@
 // A hold keeps what its search finds. Three things must agree on that: a search, an erasure, and the matcher in memory.
 import { fanOutRows, fromUuid, matchesFilters, toUuid } from '@annals/record';
-import { cloudEvent, lacks, minutesAgo, native } from '@annals/testkit';
+import { cloudEvent, lacks, minutesAgo, native, uuidV7 } from '@annals/testkit';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { BUILT_IN_RULES, normalise } from '../../packages/formats/src/index.ts';
@@ -58,9 +58,10 @@ const happening = fc.record({
 
 function messageOf({ type, isCloudEvent, actorId, actorEmail, dataSubjectId, resourceIds, ...more }, tenantId, number) {
   const { note, statusCode, role, minutes } = more;
+  const eventId = number % 2 === 0 ? uuidV7(number) : `e${number}`;
   const data = { note, previousRole: 'viewer', newRole: role };
   if (isCloudEvent) {
-    const attributes = { id: `e${number}`, type, tenantid: tenantId, actorid: actorId, subject: resourceIds[0] };
+    const attributes = { id: eventId, type, tenantid: tenantId, actorid: actorId, subject: resourceIds[0] };
     // ClickHouse's JSON functions fail on such a number, and `type` must not be taken from a nested object.
     const extensions = { extension: { type: 'chart.viewed' }, serial: JSON.rawJSON('123456789012345678901234567890') };
     const time = minutesAgo(minutes);
@@ -70,7 +71,7 @@ function messageOf({ type, isCloudEvent, actorId, actorEmail, dataSubjectId, res
     ];
   }
   const entities = resourceIds.map((one) => ({ id: one }));
-  const facts = { eventId: `e${number}`, eventType: type, tenantId, actorId, actorEmail, dataSubjectId, statusCode };
+  const facts = { eventId, eventType: type, tenantId, actorId, actorEmail, dataSubjectId, statusCode };
   return ['native', native({ ...facts, occurredAt: minutesAgo(minutes), payload: data, entities })];
 }
 
@@ -129,10 +130,23 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('holds', () => {
     const annals = await log.serve();
     const rows = await fill(annals, 'north', await fc.sample(happening, { seed, numRuns: 80 }));
     const eachSearch = SEARCHES.map((words) => ({ q: [words] }));
-    const byRowId = { q: [toUuid(rows[0].id).toUpperCase()] };
+    const [rowId, eventId] = [toUuid(rows[0].id), uuidV7(2)];
+    const uuids = [
+      rowId,
+      eventId,
+      eventId.toUpperCase(),
+      `${eventId} viewer`,
+      `${eventId} nothing`,
+      eventId.slice(0, 8),
+      'e1',
+    ];
 
     const sizes = [];
-    for (const given of [...eachSearch, byRowId, ...(await fc.sample(filters, { seed, numRuns: 100 }))]) {
+    for (const given of [
+      ...eachSearch,
+      ...uuids.map((words) => ({ q: [words] })),
+      ...(await fc.sample(filters, { seed, numRuns: 100 })),
+    ]) {
       const read = { ...given, from: given.from && Date.parse(given.from) };
       const inMemory = rows.filter((row) => matchesFilters(read, row)).map((row) => row.id);
       expect((await search(annals, given)).map(fromUuid), JSON.stringify(given)).toEqual(inMemory.sort());

@@ -1,10 +1,9 @@
 // Filters applied to a row in memory, for a row that is not stored. `store/src/reads/filters.ts` says the same in SQL.
 import { matchesType, publisherType } from './event-type.ts';
 import { type Filters, MATCHED_FACTS } from './filters.ts';
-import { fromUuid } from './identity.ts';
 import { hasAnyId, isPersonFact, matchesId, PERSON_FACTS } from './person.ts';
 import type { Channel, Facts, Format, Geo } from './record.ts';
-import { hasWords } from './words.ts';
+import { matchesSearch } from './words.ts';
 
 export interface MatchableRow {
   /** 32 hex digits. */
@@ -37,6 +36,6 @@ export function matchesFilters(filters: Filters, row: MatchableRow): boolean {
     anyOf(filters.channel, (channel) => channel === row.channel) &&
     anyOf(filters.country, (country) => country === row.geo?.country) &&
     anyOf(filters.changedField, (field) => JSON.parse(facts.changes ?? '{}').changedFields?.includes(field)) &&
-    anyOf(filters.q, (search) => fromUuid(search.trim()) === row.id || hasWords(facts, search))
+    anyOf(filters.q, (search) => matchesSearch(row.id, facts, search))
   );
 }

@@ -1,4 +1,5 @@
 // What the `q` filter takes for a word. `store/src/clickhouse/words.ts` says the same in SQL.
+import { fromUuid } from './identity.ts';
 import type { Facts } from './record.ts';
 
 /** The text facts that `q` searches. */
@@ -17,6 +18,26 @@ export const SEARCHED_TEXT_FACTS = [
   'recipient',
   'subject',
 ] as const satisfies (keyof Facts)[];
+
+/**
+ * These are usually UUIDs, each of which occurs on few rows. Their pieces would add a tenth to the size of the log, so a
+ * UUID in one of them is left out of the words. A term that is a whole UUID is compared with them, and with the row's id.
+ */
+export const UUID_FACTS = ['eventId', 'requestId', 'operationId'] as const satisfies (keyof Facts)[];
+
+export const isUuidFact = (name: string): boolean => UUID_FACTS.some((fact) => fact === name);
+
+/** The spellings of a UUID that a term matches. */
+export const spellingsOfUuid = (term: string): string[] => [term, term.toLowerCase(), term.toUpperCase()];
+
+/** A search as the parts that a row must all have: each UUID by itself, and all other words together. */
+export function searchParts(search: string): string[] {
+  const { uuids = [], others = [] } = Object.groupBy(search.split(/\s+/), (term) =>
+    fromUuid(term) ? 'uuids' : 'others',
+  );
+  const words = others.join(' ');
+  return uuids.length === 0 || /[\p{L}\p{N}]/u.test(words) ? [...uuids, words] : uuids;
+}
 
 /** The JSON facts that `q` searches, in their keys and values. */
 export const SEARCHED_JSON_FACTS = ['changes', 'context', 'payload'] as const satisfies (keyof Facts)[];
@@ -44,9 +65,11 @@ const foldCase = (text: string): string =>
 const wordsInJson = (json: string): string[] => foldCase(json).replace(JSON_ESCAPE, ' ').match(WORD) ?? [];
 const wordsInText = (text: string): string[] => wordsInJson(JSON.stringify(text));
 
-/** Whether a row has all the words of a search. */
-export function hasWords(facts: Facts, search: string): boolean {
-  const texts = JSON.stringify(SEARCHED_TEXT_FACTS.map((fact) => facts[fact]).join(' '));
+function hasWords(facts: Facts, search: string): boolean {
+  const searched = SEARCHED_TEXT_FACTS.map((fact) =>
+    isUuidFact(fact) && fromUuid(facts[fact] ?? '') ? '' : facts[fact],
+  );
+  const texts = JSON.stringify(searched.join(' '));
   const row = ` ${wordsInJson([texts, ...SEARCHED_JSON_FACTS.map((fact) => facts[fact])].join(' ')).join(' ')} `;
   const hasInOrder = (words: string[]): boolean => words.length === 0 || row.includes(` ${words.join(' ')} `);
   const words = wordsInText(search);
@@ -55,4 +78,11 @@ export function hasWords(facts: Facts, search: string): boolean {
     words.every((word) => hasInOrder([word])) &&
     compoundTerms(search).every((term) => hasInOrder(wordsInText(term)))
   );
+}
+
+/** Whether the row with this id, in hex, and these facts matches a search. */
+export function matchesSearch(id: string, facts: Facts, search: string): boolean {
+  const hasUuid = (term: string): boolean =>
+    fromUuid(term) === id || UUID_FACTS.some((fact) => spellingsOfUuid(term).includes(facts[fact] ?? ''));
+  return searchParts(search).every((part) => hasWords(facts, part) || (fromUuid(part) !== null && hasUuid(part)));
 }

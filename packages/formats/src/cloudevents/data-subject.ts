@@ -26,17 +26,21 @@ function patientNamedBy(key: string, value: Json | undefined): string | null {
 function findPatient(data: Json): string | null {
   let level = [data];
   for (let depth = 0; depth < MAX_DEPTH && level.length > 0; depth++) {
-    const found = new Set<string | null>();
+    let found: string | null = null;
     const next: Json[] = [];
-    for (const holder of level.flat()) {
-      if (!isObject(holder)) continue;
-      for (const [key, value] of Object.entries(holder)) {
-        found.add(patientNamedBy(key, value));
-        if (typeof value === 'object' && value !== null) next.push(value);
+    for (const holder of level) {
+      for (const object of Array.isArray(holder) ? holder : [holder]) {
+        if (!isObject(object)) continue;
+        for (const key of Object.keys(object)) {
+          const value = object[key];
+          const patient = patientNamedBy(key, value);
+          if (found !== null && patient !== null && patient !== found) return null;
+          found ??= patient;
+          if (typeof value === 'object' && value !== null) next.push(value);
+        }
       }
     }
-    found.delete(null);
-    if (found.size > 0) return found.size === 1 ? ([...found][0] ?? null) : null;
+    if (found !== null) return found;
     level = next;
   }
   return null;

@@ -15,7 +15,7 @@ const upTo =
   (text: string, start: number): Span => ({ start, end: nextIndex(end, text, start) });
 
 const CDATA = '<![CDATA[';
-const END_OF_WORD = /[.,;)]?(?:\s|$)/g;
+const END_OF_WORD = /[.,;)]?(?:\s|$|\\{0,31}")/g;
 
 function elementText(text: string, at: number): Span | null {
   if (text.startsWith(CDATA, at)) return upTo(/\]\]>/g)(text, at + CDATA.length);
@@ -47,7 +47,7 @@ const NOTATIONS: Notation[] = [
   },
   {
     beforeValue:
-      /\b(identified (?:with \w{1,32} )?by|\w{0,32}(?:password|passphrase|passwd|requirepass|secret_access_key))(?: is| was| to)? {1,4}/gi,
+      /(identified (?:with \w{1,32} )?by|password|passphrase|passwd|requirepass|secret_access_key)(?: is| was| to)? {1,4}/gi,
     valueAt: spokenValue,
   },
 ];

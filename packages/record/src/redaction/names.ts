@@ -112,7 +112,7 @@ function endsInSecret(words: readonly string[]): boolean {
 function essenceOf(label: string): string {
   const ending = label.slice(-MAX_LABEL_LENGTH);
   // JSON and other pairs are no name, but a composite id such as "scope=1,key=smtp.password" holds one.
-  const name = /=|: |\{\\*"|\\n|\n/.test(ending) ? (/\b(?:key|name)=([\w./-]+)/.exec(ending)?.[1] ?? '') : ending;
+  const name = /=|: |":|\\n|\n/.test(ending) ? (/\b(?:key|name)=([\w./-]+)/.exec(ending)?.[1] ?? '') : ending;
   return (
     name
       // A remark, such as "(production)" or "for the admin".

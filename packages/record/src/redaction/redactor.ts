@@ -13,7 +13,7 @@ import { looksGenerated, REDACTED, type SecretTest } from './values.ts';
 /** How an object, an array or a string begins. It spares `[INFO] started` and `{{name}}` a failed parse. */
 const LOOKS_LIKE_JSON = /^\s*(?:\{\s*"|\[\s*[-"[{\dtfn]|")/;
 /** Hex digits and plain words are valid base64 too, so it must have letters of both cases. */
-const LOOKS_LIKE_BASE64 = /^(?=[^a-z]*[a-z])(?=[^A-Z]*[A-Z])[A-Za-z\d+/]{10,}={0,2}$/;
+const LOOKS_LIKE_BASE64 = /^(?=[a-z\d+/]*[A-Z])(?=[A-Z\d+/]*[a-z])[A-Za-z\d+/]{10,}={0,2}$/;
 /** How many layers of percent-encoding are undone. */
 const MAX_ENCODINGS = 5;
 

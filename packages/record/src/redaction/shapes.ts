@@ -13,7 +13,7 @@ const PREFIXED_TOKENS = [
   // GitHub and GitLab
   /gh[pousr]_[A-Za-z\d]{16,}|github_pat_\w{20,}|glpat-[\w-]{20,}/,
   // Slack
-  /(?:xox[a-z](?:\.xox[a-z])?|xapp)-[\w-]{10,}|(?<=hooks\.slack\.com\/(?:services|workflows|triggers)\/)[\w/]{10,}/,
+  /(?:xox[a-z](?:\.xox[a-z])?|xapp)-[\w-]{10,}/,
   // Stripe. Its publishable keys (pk_) are public.
   /[sr]k_(?:live|test|prod)_[A-Za-z\d]{8,}|whsec_[\w+/=]{16,}/,
   // Google, OpenAI, Anthropic, npm, SendGrid, Shopify and Vault
@@ -23,7 +23,9 @@ const PREFIXED_TOKENS = [
 
 /** A token starts a word. In JSON that could not be parsed, an escape such as `\n` may stand before it. */
 const WORD_START = String.raw`(?<![A-Za-z\d](?<!\\[nrt]))`;
-const PREFIXED_TOKEN = new RegExp(`${WORD_START}(?:${PREFIXED_TOKENS.map(({ source }) => source).join('|')})`, 'g');
+const TOKENS = PREFIXED_TOKENS.map(({ source }) => source).join('|');
+const PREFIXED_TOKEN = new RegExp(`${WORD_START}(?:${TOKENS})`, 'g');
+const SLACK_WEBHOOK = /(hooks\.slack\.com\/(?:services|workflows|triggers)\/)[\w/]{10,}/g;
 
 /** It takes whatever follows `eyJ`, so that no run of characters is read twice. `isJwt` then judges the match. */
 const MAYBE_JWT = new RegExp(String.raw`${WORD_START}eyJ[\w-]{5,}={0,2}(?:\.{1,2}[\w-]+={0,2}){0,4}`, 'g');
@@ -62,13 +64,18 @@ const URL_PASSWORDS = [
   /(oracle:\w{1,8}:\w{1,128}\/)[^\s@]{1,128}(?=@)/g,
 ];
 
-/** A quick test for a text with no spaces or punctuation, which can only be a token. */
-export const MAY_BE_TOKEN = new RegExp(`eyJ|${PREFIXED_TOKEN.source}`);
+const SHORTEST_TOKEN = 15;
+/** Without the look-behind, the engine can skip through a text several times faster. */
+const ANY_TOKEN = new RegExp(`eyJ|hooks\\.slack|${TOKENS}`);
+
+/** A quick test of whether a text may hold a JWT or a prefixed token. */
+export const mayHoldToken = (text: string): boolean => text.length >= SHORTEST_TOKEN && ANY_TOKEN.test(text);
 
 export function redactShapes(text: string): string {
   let safe = text
     .replace(PRIVATE_KEY, REDACTED)
     .replace(PREFIXED_TOKEN, REDACTED)
+    .replace(SLACK_WEBHOOK, `$1${REDACTED}`)
     .replace(MAYBE_JWT, (match) => (isJwt(match) ? REDACTED : match))
     .replace(AFTER_SCHEME, withoutCredential);
   if (safe.includes('@')) for (const pattern of URL_PASSWORDS) safe = safe.replace(pattern, `$1${REDACTED}`);

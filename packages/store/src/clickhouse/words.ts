@@ -1,5 +1,16 @@
 // What `q` takes for a word, in SQL. Stored text and a search go through the same SQL, so they can't disagree.
-import { compoundTerms, fromUuid, SEARCHED_JSON_FACTS, SEARCHED_TEXT_FACTS, UNSPACED_SCRIPTS } from '@annals/record';
+import {
+  compoundTerms,
+  type Facts,
+  fromUuid,
+  isUuidFact,
+  SEARCHED_JSON_FACTS,
+  SEARCHED_TEXT_FACTS,
+  searchParts,
+  spellingsOfUuid,
+  UNSPACED_SCRIPTS,
+  UUID_FACTS,
+} from '@annals/record';
 import { columnOf } from './columns.ts';
 import type { Parameters } from './parameters.ts';
 
@@ -13,18 +24,35 @@ function wordsIn(json: string): string {
 
 const spaced = (parts: readonly string[]): string => `concat(${parts.join(", ' ', ")})`;
 
+function searchedText(fact: keyof Facts): string {
+  const column = columnOf(fact);
+  return isUuidFact(fact)
+    ? `if(match(${column}, '(?i)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$'), '', ${column})`
+    : column;
+}
+
 /** The text index is of this very expression, and serves only a query that repeats it. A change needs a migration. */
 export const SEARCH_WORDS: string = wordsIn(
-  spaced([`toJSONString(${spaced(SEARCHED_TEXT_FACTS.map(columnOf))})`, ...SEARCHED_JSON_FACTS.map(columnOf)]),
+  spaced([`toJSONString(${spaced(SEARCHED_TEXT_FACTS.map(searchedText))})`, ...SEARCHED_JSON_FACTS.map(columnOf)]),
 );
 
-/** SQL for whether a row has all of a search's words, with those of each compound side by side, or has it as its id. */
-export function matchesSearch(search: string, bound: Parameters): string {
+/** SQL for whether a row has all of these words, with those of each compound side by side. */
+function hasWords(words: string, bound: Parameters): string {
   const wordsOf = (text: string): string => wordsIn(bound.text(JSON.stringify(text)));
-  const hasWords = [
-    `hasAllTokens(${SEARCH_WORDS}, ${wordsOf(search)})`,
-    ...compoundTerms(search).map((term) => `hasSubstr(tokens(${SEARCH_WORDS}), tokens(${wordsOf(term)}))`),
+  return [
+    `hasAllTokens(${SEARCH_WORDS}, ${wordsOf(words)})`,
+    ...compoundTerms(words).map((term) => `hasSubstr(tokens(${SEARCH_WORDS}), tokens(${wordsOf(term)}))`),
   ].join(' AND ');
-  const id = fromUuid(search.trim());
-  return id ? `(${hasWords}) OR id = ${bound.id(id)}` : hasWords;
+}
+
+/** SQL for whether a row matches a search. */
+export function matchesSearch(search: string, bound: Parameters): string {
+  const parts = searchParts(search).map((part) => {
+    const id = fromUuid(part);
+    if (!id) return hasWords(part, bound);
+    const spellings = bound.texts(spellingsOfUuid(part));
+    const inFacts = UUID_FACTS.map((fact) => `${columnOf(fact)} IN ${spellings}`);
+    return [`(${hasWords(part, bound)})`, `id = ${bound.id(id)}`, ...inFacts].join(' OR ');
+  });
+  return parts.map((part) => `(${part})`).join(' AND ');
 }
