@@ -19,6 +19,7 @@ const MASK_OR_MARKER = /\[REDACTED\]|\*{3}|"_(?:omitted|truncated)":/;
 
 function compare(before: Json | undefined, after: Json | undefined): Comparison {
   if (before === undefined || after === undefined) return 'different';
+  if (typeof before !== 'object' && before !== after) return 'different';
   const text = canonical(before);
   if (text !== canonical(after)) return 'different';
   return isMasked(before) || MASK_OR_MARKER.test(text) ? 'hidden' : 'same';
@@ -81,13 +82,20 @@ export function changesIn(raw: Json, redacted: Json): Changes | null {
  * also carries unchanged fields, gives no reason to think so.
  */
 function listChangedFields(steps: readonly FieldChange[], stated: readonly (readonly string[])[]): Set<string> {
-  const comparisons = steps.map((step) => step.comparison ?? compare(step.old, step.new));
-  const isDiff = stated.length === 0 && !comparisons.includes('same');
-  const fields = new Set(stated.flat());
-  for (const [at, { field }] of steps.entries()) {
-    if (comparisons[at] === 'same') fields.delete(field);
-    else if (comparisons[at] === 'different' || isDiff) fields.add(field);
+  const fields = new Set<string>();
+  for (const list of stated) for (const field of list) fields.add(field);
+  const hidden: string[] = [];
+  let isDiff = stated.length === 0;
+  for (const { field, comparison, old, new: now } of steps) {
+    const result = comparison ?? compare(old, now);
+    if (result === 'different') fields.add(field);
+    else if (result === 'hidden') hidden.push(field);
+    else {
+      fields.delete(field);
+      isDiff = false;
+    }
   }
+  if (isDiff) for (const field of hidden) fields.add(field);
   return fields;
 }
 
@@ -112,8 +120,8 @@ export function netChanges(sequence: readonly Changes[], redactor: Redactor, lab
     if (step.new !== undefined) setMember(after, step.field, step.new);
   }
   const [from, to] = redactor.diff(before, after, labelled);
-  const stated = sequence.flatMap(({ changedFields }) => (changedFields ? [changedFields] : []));
-  const changedFields = Array.from(listChangedFields(steps, stated), (field) => redactor.text(field));
+  const stated = sequence.map(({ changedFields }) => changedFields).filter((list) => list != null);
+  const changedFields = [...listChangedFields(steps, stated)].map((field) => redactor.key(field));
 
   const parts: JsonObject = {};
   if (Object.keys(from).length > 0) parts.from = from;

@@ -112,6 +112,24 @@ function collapse(draft: Draft, { redactor }: Rules, labelledByEvent: SecretTest
   );
 }
 
+/** The parts of an event whose values its entity's id or context may name. */
+function redactEntityParts(
+  draft: Draft,
+  rules: Rules,
+): { context: JsonObject | null; changes: Facts['changes']; entities: Entity[] } {
+  const { context, changes, entities, resource = null } = draft;
+  if (!context && !changes && !entities?.length) return { context: null, changes: null, entities: [] };
+  const { redactor } = rules;
+  const byEvent = labelledByRow(resource, [draft.resourceId, draft.subject, context, draft.redactedPayload], redactor);
+  const byEntities = labelledByEntities(draft, redactor);
+  const labelled: SecretTest = (value) => byEvent(value) || byEntities(value);
+  return {
+    context: context ? redactor.object(context, labelled) : null,
+    changes: changes ? netChanges([changes], redactor, labelled) : null,
+    entities: collapse(draft, rules, byEvent),
+  };
+}
+
 export function finish(draft: Draft, rules: Rules): AuditRecord {
   for (const field of NAMES) checkLength(field, draft[field]);
   const { redactor } = rules;
@@ -121,15 +139,7 @@ export function finish(draft: Draft, rules: Rules): AuditRecord {
   const ip = typeof draft.ip === 'string' ? parseIp(draft.ip) : null;
   const rawIp = ip === null ? (draft.ip ?? '') : '';
   const metadata = addToMetadata(draft.metadata, rawIp === '' ? [] : [['rawIp', rawIp]]);
-  const labelledByEvent = labelledByRow(
-    resource,
-    [draft.resourceId, draft.subject, draft.context, redactedPayload],
-    redactor,
-  );
-  const labelledByAny = labelledByEntities(draft, redactor);
-  const labelled: SecretTest = (value) => labelledByEvent(value) || labelledByAny(value);
-  const context = draft.context && redactor.object(draft.context, labelled);
-  const entities = collapse(draft, rules, labelledByEvent);
+  const { context, changes, entities } = redactEntityParts(draft, rules);
 
   const payload = redactedPayload === null ? null : canonical(redactedPayload);
   const large = payload !== null && Buffer.byteLength(payload) > rules.maxPayloadBytes;
@@ -166,7 +176,7 @@ export function finish(draft: Draft, rules: Rules): AuditRecord {
       dataSubjectId: safe(draft.dataSubjectId),
       purpose: safe(draft.purpose),
       recipient: safe(draft.recipient),
-      changes: draft.changes ? netChanges([draft.changes], redactor, labelled) : null,
+      changes,
       context: context ? canonical(context) : null,
       payload: truncated ? truncationMarker(payload) : payload,
       metadata: metadata && canonical(redactor.object(metadata)),

@@ -5,8 +5,13 @@ const expiredAt = (occurredAt, months, now) => isExpired(Date.parse(occurredAt),
 const policy = (months, ...rules) => ({ months, cloudEventsMonths: months, rules });
 const byDefault = (...rules) => ({ months: 24, cloudEventsMonths: 84, rules });
 const ofFormat1 = (months, ...rules) => ({ months, rules });
-const ROW = { format: 'native', tenantId: 'north', eventType: 'keys.deleted', publisherType: null, isOwn: false };
-const CLOUDEVENT = { ...ROW, format: 'cloudevents', eventType: 'USER_CREATED', publisherType: 'iam.user.created.v1' };
+const ROW = { format: 'native', tenantId: 'north', eventType: 'keys.deleted', metadata: null, isOwn: false };
+const CLOUDEVENT = {
+  ...ROW,
+  format: 'cloudevents',
+  eventType: 'USER_CREATED',
+  metadata: '{"type":"iam.user.created.v1"}',
+};
 
 test('a row is kept to the end of the month in which its retention runs out', () => {
   expect(expiredAt('2024-01-31T10:00:00Z', 1, '2024-02-29T23:59:59.999Z')).toBe(false);

@@ -1,6 +1,6 @@
 // How long rows are kept, and which can't be erased. `store/src/ledger/verdicts.ts` says the same in SQL.
-import { CATALOGUE_NAME, matchesType } from './event-type.ts';
-import type { Format } from './record.ts';
+import { CATALOGUE_NAME, matchesType, publisherType } from './event-type.ts';
+import type { Facts, Format } from './record.ts';
 
 export const DEFAULT_MONTHS = 24;
 /** The default for CloudEvents, whose platform must keep them seven years. It is also the minimum for Annals' own events. */
@@ -30,11 +30,8 @@ export interface Policy {
 export const isFormat1Policy = (policy: Policy): boolean => policy.cloudEventsMonths === undefined;
 
 /** All that retention needs to know about a row. */
-export interface RetentionKey {
+export interface RetentionKey extends Pick<Facts, 'tenantId' | 'eventType' | 'metadata'> {
   format: Format;
-  tenantId: string | null;
-  eventType: string;
-  publisherType: string | null;
   /** Whether it is one of Annals' own events. */
   isOwn: boolean;
 }
@@ -61,13 +58,17 @@ function monthsUnder(policy: Policy, rule: RetentionRule | undefined, isCloudEve
   return isCloudEvent && isFormat1Policy(policy) ? Math.max(months, CLOUDEVENTS_MONTHS) : months;
 }
 
+function ruleForMonths(policy: Policy, row: RetentionKey): RetentionRule | undefined {
+  if (policy.rules.length === 0) return undefined;
+  const find = (type: string | null): number => findRule(policy, 'months', row.tenantId, type);
+  return decidingRule(policy, find(row.eventType), find(publisherType(row.format, row)));
+}
+
 /** The longest that any of the policies keeps the row. */
 export function retentionMonths(policies: readonly Policy[], row: RetentionKey): number {
   let months = row.isOwn ? CLOUDEVENTS_MONTHS : 0;
   for (const policy of policies) {
-    const byEventType = findRule(policy, 'months', row.tenantId, row.eventType);
-    const rule = decidingRule(policy, byEventType, findRule(policy, 'months', row.tenantId, row.publisherType));
-    months = Math.max(months, monthsUnder(policy, rule, row.format === 'cloudevents'));
+    months = Math.max(months, monthsUnder(policy, ruleForMonths(policy, row), row.format === 'cloudevents'));
   }
   return months;
 }

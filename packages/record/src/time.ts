@@ -5,6 +5,9 @@
 const TIME =
   /^(\d{4})-(\d\d)-(\d\d)[Tt ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:[Zz]|UTC|GMT|([+-])(\d\d)(?::?(\d\d)(?::(\d\d))?)?(?: [A-Z]{3,5})?)(?:\[[^\]]{1,64}\]){0,3}$/;
 
+/** Most times are in UTC, on a day that every month has. The engine reads those correctly, and several times faster. */
+const USUAL_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?Z$/;
+
 /** `java.util.Date` prints "Thu Sep 10 09:30:00 UTC 2026". Other zones' abbreviations are ambiguous, and are refused. */
 const JAVA_DATE = /^[A-Z][a-z]{2} ([A-Z][a-z]{2}) (\d\d) (\d\d:\d\d:\d\d) (?:UTC|GMT([+-]\d\d:\d\d)?) (\d{4})$/;
 const MONTH_NAMES = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
@@ -16,6 +19,7 @@ function fromJavaDate(text: string): string {
 
 /** Milliseconds since 1970, cut and not rounded. `null` for a time with no zone, or that never was. */
 export function parseTime(text: string): number | null {
+  if (USUAL_TIME.test(text)) return Date.parse(text);
   const match = TIME.exec(text) ?? TIME.exec(fromJavaDate(text));
   if (!match) return null;
   const part = (index: number): number => Number(match[index] ?? 0);

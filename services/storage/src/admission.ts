@@ -10,7 +10,6 @@ import {
   matchesFilters,
   monthOf,
   nameOfMonth,
-  publisherType,
   type Rejection,
   type RetentionKey,
   retentionMonths,
@@ -143,8 +142,8 @@ export class Admission {
     const isOwn =
       channel === 'annals' ||
       (format === 'cloudevents' && facts.producer === this.#ledger.settings.ANNALS_EVENT_SOURCE);
-    const { tenantId, eventType } = facts;
-    return { format, tenantId, eventType, publisherType: publisherType(format, facts), isOwn };
+    const { tenantId, eventType, metadata } = facts;
+    return { format, tenantId, eventType, metadata, isOwn };
   }
 
   #entryOf({ record, channel, address, retentionKey }: Loose, occurredAt: number, packs: boolean): Entry {

@@ -1,4 +1,4 @@
-import { type Hash, hashOfReceipt, type Receipt } from '@annals/ledger';
+import type { Hash, Receipt } from '@annals/ledger';
 import {
   type AuditRecord,
   type Facts,
@@ -13,6 +13,7 @@ import {
 } from '@annals/record';
 import { encodeFacts, type Piece } from '@annals/store';
 import type { Sized } from './group-commit.ts';
+import { cachedReceiptHash } from './receipt-hashes.ts';
 
 /** A record with more takes less memory as it is. */
 const PACKED_BYTES = 4 * MIB;
@@ -92,7 +93,7 @@ export function entryOf(
     retentionKey,
     occurredAt,
     receipt,
-    receiptHash: hashOfReceipt(receipt),
+    receiptHash: cachedReceiptHash(receipt),
     content: packs && bytes <= PACKED_BYTES ? new PackedRows(record, occurredAt) : looseRows(record, occurredAt),
     rows: rowCountOf(record),
     bytes,

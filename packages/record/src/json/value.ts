@@ -23,7 +23,10 @@ export function isObject(value: unknown): value is JsonObject {
 
 /** A member of a JSON object. Nothing inherited counts: `constructor` is a legal key like any other. */
 export function member(holder: Json | undefined, key: string): Json | undefined {
-  return isObject(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined;
+  if (!isObject(holder)) return undefined;
+  // Most keys that the decoders ask for are absent, and then one look-up is enough.
+  const value = holder[key];
+  return value !== undefined && Object.hasOwn(holder, key) ? value : undefined;
 }
 
 /** Sets a member, even one named `__proto__`, which an assignment would not. */

@@ -145,7 +145,9 @@ export class SecretNames {
     ]);
     // A key with spaces, as in a shopping cart's {"Gift card": 2}, is a label.
     this.forKey = remember((key) => (/\S\s+\S/.test(key) ? this.#testForPhraseKey(key) : this.#testForKey(key)));
-    this.forLabel = remember((label) => this.#testForLabel(label, false));
+    // An entity's id is a label too. Without its numbers, it is nearly always one that has been seen before.
+    const forPlainLabel = remember((label) => this.#testForLabel(label, false));
+    this.forLabel = (label) => forPlainLabel(this.#added.length > 0 ? label : label.replace(/\d+/g, '0'));
     this.forNoun = remember((label) => this.#testForLabel(label, true));
   }
 

@@ -7,9 +7,12 @@ import { decodeIfText } from '../text.ts';
 import { CommandLine } from './flags.ts';
 import { type KeyRules, SecretNames } from './names.ts';
 import { type ArrayPlace, isSecretItem, type Role, roleOfKey, testFromLabels } from './neighbours.ts';
-import { mayHoldSecret, redactEncodedParts, redactText } from './text.ts';
+import { mayHoldToken } from './shapes.ts';
+import { mayNameSecret, redactEncodedParts, redactText } from './text.ts';
 import { looksGenerated, REDACTED, type SecretTest } from './values.ts';
 
+/** Most strings in an event are like this, and can be neither JSON nor base64, nor name a secret. */
+const IS_PLAIN_ID = /^[a-z\d_./@-]*$/;
 /** How an object, an array or a string begins. It spares `[INFO] started` and `{{name}}` a failed parse. */
 const LOOKS_LIKE_JSON = /^\s*(?:\{\s*"|\[\s*[-"[{\dtfn]|")/;
 /** Hex digits and plain words are valid base64 too, so it must have letters of both cases. */
@@ -80,6 +83,11 @@ export class Redactor {
       test ??= testFromLabels(this.#names, labels);
       return test(value) || (outer?.(value) ?? false);
     };
+  }
+
+  /** A key, or a field's name, without any secret that the name itself holds. */
+  key(key: string): string {
+    return this.#keyInfo(key).safeKey;
   }
 
   text(text: string): string {
@@ -177,6 +185,7 @@ export class Redactor {
   }
 
   #string(text: string, depth: number, labelled?: SecretTest, encodings = 0): string {
+    if (IS_PLAIN_ID.test(text)) return mayHoldToken(text) ? this.#redactText(text) : text;
     if (LOOKS_LIKE_JSON.test(text)) {
       const inner = parseIfJson(Buffer.from(text), 'JSON inside a string', LIMITS.depth - depth);
       if (inner !== undefined) {
@@ -189,7 +198,7 @@ export class Redactor {
       const safe = this.#string(decoded, depth);
       return safe === decoded ? text : Buffer.from(safe).toString('base64');
     }
-    if (!mayHoldSecret(text)) return text;
+    if (!mayNameSecret(text) && !mayHoldToken(text)) return text;
     const safe = this.#redactText(text);
     if (encodings === MAX_ENCODINGS) return safe;
     return redactEncodedParts(safe, (part) => this.#string(part, depth, undefined, encodings + 1));

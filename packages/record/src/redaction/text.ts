@@ -5,16 +5,16 @@ import { findSecretFlags } from './flags.ts';
 import { findSecretsInMarkup } from './markup.ts';
 import type { SecretNames } from './names.ts';
 import { findSecretPairs } from './pairs.ts';
-import { mayHoldToken, redactShapes } from './shapes.ts';
+import { redactShapes } from './shapes.ts';
 import { redactSpans } from './spans.ts';
 
-/** Most texts are ids and prose. Without one of these, a text can hold a token but can't name a secret. */
-const HAS_SYNTAX = /[=:<%("']|(?:^|[\s,[])-|--|pass|identified|secret_access|bearer|basic/i;
+// Without punctuation or one of these words, a text can hold a token but can't name a secret.
+const HAS_PUNCTUATION = /[=:<%("'-](?<![A-Za-z\d]-)/;
+const HAS_KEYWORD = /pass|identified|secret_access|bearer|basic/i;
 const ENCODED_SYNTAX = /%(?:2[025]|3[ACD]|40)/i;
 const ENCODED_RUN = /[^\s&=?#"'<>;,]+/g;
 
-export const mayHoldSecret = (text: string): boolean =>
-  text.length >= 5 && (HAS_SYNTAX.test(text) || mayHoldToken(text));
+export const mayNameSecret = (text: string): boolean => HAS_PUNCTUATION.test(text) || HAS_KEYWORD.test(text);
 
 export function redactText(text: string, names: SecretNames): string {
   let safe = redactShapes(text);

@@ -14,12 +14,17 @@ import {
 import { columnOf } from './columns.ts';
 import type { Parameters } from './parameters.ts';
 
-/** JSON's escapes and what is beyond ASCII and no part of a word, or else a character of a script that has no spaces. */
-const BREAKS = String.raw`\\(?:u....|.)|([${UNSPACED_SCRIPTS.map((script) => `\\p{${script}}`).join('')}])|[^\x00-\x7f\pL\pN\pM]`;
+const JSON_ESCAPE = String.raw`\\(?:u....|.)`;
+/** JSON's escapes, a character of a script that has no spaces, and what is beyond ASCII and no part of a word. */
+const BREAKS = String.raw`${JSON_ESCAPE}|([${UNSPACED_SCRIPTS.map((script) => `\\p{${script}}`).join('')}])|[^\x00-\x7f\pL\pN\pM]`;
 
-/** SQL for JSON text in one letter case and Unicode form, with only ASCII between its words. */
+const pattern = (source: string): string => `'${source.replaceAll('\\', '\\\\')}'`;
+
+/** SQL for JSON text in one letter case and Unicode form, with only ASCII between its words. ASCII takes a shorter way. */
 function wordsIn(json: string): string {
-  return String.raw`replaceRegexpAll(normalizeUTF8NFKCCasefold(${json}), '${BREAKS.replaceAll('\\', '\\\\')}', ' \\1 ')`;
+  const ascii = `replaceRegexpAll(lower(${json}), ${pattern(JSON_ESCAPE)}, ' ')`;
+  const unicode = `replaceRegexpAll(normalizeUTF8NFKCCasefold(${json}), ${pattern(BREAKS)}, ${pattern(' \\1 ')})`;
+  return `if(isValidASCII(${json}), ${ascii}, ${unicode})`;
 }
 
 const spaced = (parts: readonly string[]): string => `concat(${parts.join(", ' ', ")})`;
