@@ -12,6 +12,7 @@ describe('changedFields', () => {
     ['a secret inside a value', { dsn: 'redis://:x@a' }, { dsn: 'redis://:y@a' }, ['dsn']],
     ['values of another type', { a: 1, b: null }, { a: '1', b: false }, ['a', 'b']],
     ['a diff with a masked value', { a: 1, salary: '***' }, { a: 2, salary: '***' }, ['a', 'salary']],
+    ['stars that are no mask', { a: 1, note: '***Note***' }, { a: 2, note: '***Note***' }, ['a']],
     ['a whole row with a masked value', { a: 1, b: 1, salary: '***' }, { a: 2, b: 1, salary: '***' }, ['a']],
     ['no change', { a: 1 }, { a: 1 }, undefined],
   ])('of %s', (_, oldValues, newValues, expected) => {

@@ -15,7 +15,8 @@ import {
 /** `hidden` means that both sides look the same only because the publisher has masked them or left them out. */
 type Comparison = 'different' | 'same' | 'hidden';
 
-const MASK_OR_MARKER = /\[REDACTED\]|\*{3}|"_(?:omitted|truncated)":/;
+/** Stars are a mask only where they are a whole value, so `***Note***` is none. */
+const MASK_OR_MARKER = /\[REDACTED\]|["=:]\*{3,256}["@&;]|"_(?:omitted|truncated)":/;
 
 function compare(before: Json | undefined, after: Json | undefined): Comparison {
   if (before === undefined || after === undefined) return 'different';

@@ -15,7 +15,7 @@ const VERBS: [Action, string][] = [
 const ACTIONS_BY_VERB = new Map(VERBS.flatMap(([action, verbs]) => verbs.split(/\s+/).map((verb) => [verb, action])));
 /** Opening an account or a door, and listing a product for sale, read nothing. */
 const NOT_A_READ =
-  /\b(?:(?:account|ticket|issue|request|case|claim|dispute|incident|alert|session|connection|position|shift|register|store|door|gate|valve|port)s? open(?:ed)?|(?:product|item|property|domain|asset|black|white|allow|block|deny|wait|short) listed|label printed)$/;
+  /\b(?:(?:account|ticket|issue|request|case|claim|dispute|incident|alert|session|connection|position|shift|register|store|door|gate|valve|port|order|cart|breaker|circuit|poll|auction|trade|sprint|period|channel)s? open(?:ed)?|(?:product|item|property|domain|asset|black|white|allow|block|deny|wait|short) listed|label printed|(?:last|first) seen)$/;
 const SUBJECT_WORDS = ['name', 'number', 'code', 'slug', 'email'];
 
 export const actionOf: (eventType: string) => Action = remember((eventType) => {

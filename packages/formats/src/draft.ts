@@ -157,7 +157,7 @@ export function finish(draft: Draft, rules: Rules): AuditRecord {
       projectId: safe(draft.projectId),
       vendorId: safe(draft.vendorId),
       actorType: draft.actorType ?? (draft.actorId ? 'user' : draft.format === 'native' ? 'system' : null),
-      actorId: safe(draft.actorId),
+      actorId: draft.actorId ? redactor.actorId(draft.actorId) : null,
       actorEmail: safe(draft.actorEmail),
       source: safe(draft.source),
       producer: safe(draft.producer),

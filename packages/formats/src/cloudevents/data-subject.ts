@@ -9,12 +9,16 @@ const FHIR_REFERENCE = /(?:^|\/)Patient\/([\w.-]{1,64})(?:\/_history\/[\w.-]+)?$
 
 const plainName = remember((key) => wordsOf(key).join(''));
 
-function patientNamedBy(key: string, value: Json | undefined): string | null {
+const ID_KEYS = ['id', 'Id', 'ID', '_id', 'uuid'];
+
+function patientNamedBy(key: string, value: Json | undefined, holder: Json): string | null {
   switch (plainName(key)) {
     case 'patientid':
       return plainText(value);
     case 'patient':
-      return firstText(value, ['id', 'Id', 'ID', 'uuid']);
+      return firstText(value, ID_KEYS);
+    case 'resourcetype':
+      return value === 'Patient' ? firstText(holder, ID_KEYS) : null;
     case 'reference':
       return FHIR_REFERENCE.exec(plainText(value) ?? '')?.[1] ?? null;
     default:
@@ -33,7 +37,7 @@ function findPatient(data: Json): string | null {
         if (!isObject(object)) continue;
         for (const key of Object.keys(object)) {
           const value = object[key];
-          const patient = patientNamedBy(key, value);
+          const patient = patientNamedBy(key, value, object);
           if (found !== null && patient !== null && patient !== found) return null;
           found ??= patient;
           if (typeof value === 'object' && value !== null) next.push(value);

@@ -1,7 +1,7 @@
 // Secrets on a command line, as in `--password x`. A flag with `=` is a pair, which `pairs.ts` finds.
 import type { SecretNames } from './names.ts';
 import { matchAt, nextIndex, quotedAt, type Span } from './spans.ts';
-import { isMasked } from './values.ts';
+import { isMasked, isVariable } from './values.ts';
 
 /** A one-letter flag means something else to each program. These are the ones that take a password. */
 const PASSWORD_FLAGS: [program: RegExp, flag: string][] = [
@@ -10,6 +10,7 @@ const PASSWORD_FLAGS: [program: RegExp, flag: string][] = [
   [/^(?:redis|valkey)-cli$/, '-a'],
   [/^(?:sqlcmd|bcp|mosquitto_[ps]ub|ipmitool)$/, '-P'],
   [/^ldap\w+$/, '-w'],
+  [/^curl$/, '-b'],
 ];
 /** For these programs `-p` with a space asks for the password, and the next word is a database. */
 const ATTACHED_ONLY = /^(?:mysql|mariadb)/;
@@ -31,8 +32,7 @@ export class CommandLine {
   secretStart(word: string): number {
     const start = this.#find(word, this.#previous);
     this.#previous = start < 0 ? word : '';
-    if (start >= 0)
-      return isMasked(word.slice(start)) || /^\$(?:[A-Z_]+|\{\w+\})$/.test(word.slice(start)) ? -1 : start;
+    if (start >= 0) return isMasked(word.slice(start)) || isVariable(word.slice(start)) ? -1 : start;
     if (/^(?:\|\|?|&&|;)$/.test(word)) this.#passwordFlag = null;
     const program = word.slice(word.lastIndexOf('/') + 1);
     const flag = PASSWORD_FLAGS.find(([pattern]) => pattern.test(program))?.[1];

@@ -1,10 +1,10 @@
 // Secrets that a text names without `=` or `:`: in XML, in a multipart form, in a tuple, in SQL, or in a sentence.
 import type { SecretNames } from './names.ts';
 import { matchAt, nextIndex, quotedAt, type Span } from './spans.ts';
-import { holdsCode, isMasked, isVerdict } from './values.ts';
+import { holdsCode, isMasked, isVariable, isVerdict } from './values.ts';
 
 interface Notation {
-  /** Matches up to the value, with the name as its first group. */
+  /** Matches up to the value, with the name as its first group. Without a group, the value is a password. */
   beforeValue: RegExp;
   /** The value that begins at `at`, or `null` if what stands there is no value. */
   valueAt(text: string, at: number): Span | null;
@@ -33,8 +33,27 @@ function spokenValue(text: string, at: number): Span | null {
   return holdsCode(value) && !/[=:]/.test(value) ? upTo(END_OF_WORD)(text, at) : null;
 }
 
+const quotedOrWord = (text: string, at: number): Span => quotedAt(text, at) ?? upTo(/\s|\\[nr]|\\{0,31}"/g)(text, at);
+
 const NOTATIONS: Notation[] = [
   { beforeValue: /<(?:\w{1,32}:)?([\w.-]{1,64})(?: [^<>]{0,256})?(?<!\/)>/g, valueAt: elementText },
+  // <entry key="password">x</entry>
+  { beforeValue: / (?:name|key)=\\{0,31}["']([\w.:-]{1,128})\\{0,31}["'][^<>]{0,128}(?<!\/)>/gi, valueAt: elementText },
+  // <name>password</name><value>x</value>, as in Hadoop, and <key>password</key><string>x</string>, as in a plist.
+  {
+    beforeValue: /<(?:name|key)>([^<>]{1,128})<\/(?:name|key)>(?:\s|\\{1,8}[nrt]){0,64}<(?:value|string|data)>/gi,
+    valueAt: elementText,
+  },
+  // PHP's serialize()
+  { beforeValue: /s:\d{1,3}:\\{0,31}"([^"\\]{1,128})\\{0,31}";s:\d{1,9}:/g, valueAt: quotedAt },
+  // Commands that store a setting, such as `npm config set NAME x` and a Dockerfile's `ENV NAME x`.
+  {
+    beforeValue: /\b(?:config(?:ure)? set|setx|setenv|ENV)(?: --?\w{1,16}){0,2} ([^\s=]{1,128}) {1,4}(?!-)/g,
+    valueAt: quotedOrWord,
+  },
+  { beforeValue: /ConvertTo-SecureString(?: -(?:String|AsPlainText|Force)){0,3} /gi, valueAt: quotedAt },
+  { beforeValue: /set password for [^\s=]{1,128} ?= ?(?:password\()?/gi, valueAt: quotedAt },
+  { beforeValue: /identified (?:with \w{1,32} )?by {1,4}/gi, valueAt: spokenValue },
   {
     beforeValue:
       /form-data; ?name=\\?"([^"\\\r\n]{1,128})\\?"(?:(?:\r?\n|\\r\\n)Content-[^\r\n\\]{1,128}){0,3}(?:\r?\n|\\r\\n){2}/gi,
@@ -46,8 +65,7 @@ const NOTATIONS: Notation[] = [
     valueAt: quotedAt,
   },
   {
-    beforeValue:
-      /(identified (?:with \w{1,32} )?by|password|passphrase|passwd|requirepass|secret_access_key)(?: is| was| to)? {1,4}/gi,
+    beforeValue: /(password|passphrase|passwd|requirepass|secret_access_key)(?: is| was| to)? {1,4}/gi,
     valueAt: spokenValue,
   },
 ];
@@ -58,12 +76,12 @@ export function findSecretsInMarkup(text: string, names: SecretNames): Span[] {
     let at = 0;
     for (let match = matchAt(beforeValue, text, at); match; match = matchAt(beforeValue, text, at)) {
       at = match.index + match[0].length;
-      const test = names.forNoun(/^identified /i.test(match[1] ?? '') ? 'password' : (match[1] ?? ''));
+      const test = names.forNoun(match[1] ?? 'password');
       const span = test && valueAt(text, at);
       if (!span) continue;
       at = span.end;
       const value = text.slice(span.start, span.end).trim();
-      if (value !== '' && !isMasked(value) && !isVerdict(value) && test(value)) spans.push(span);
+      if (value !== '' && !isMasked(value) && !isVerdict(value) && !isVariable(value) && test(value)) spans.push(span);
     }
   }
   return spans;

@@ -1,13 +1,18 @@
 // Decides whether a name stands for a secret. The answer is a test of the value, or `null` for a harmless name.
+import { isIP } from 'node:net';
 import { isObject, type Json } from '../json/value.ts';
 import { remember } from '../remember.ts';
 import { wordsOf } from '../text.ts';
+import { describesSecret } from './descriptions.ts';
 import {
+  beginsSentence,
   holdsCode,
   isAmount,
+  isCardNumber,
   isCount,
   isMasked,
   isSmallAmount,
+  isTime,
   isVerdict,
   looksGenerated,
   type SecretTest,
@@ -17,12 +22,16 @@ import {
   EVENT_OR_FILE_ENDINGS,
   EVERYDAY_WORDS,
   endsInPass,
+  HARMLESS_PHRASES,
   hasCoreWord,
+  hasDoubtfulKeyWord,
   hasOtherSecretWord,
   hasSecretKeyWord,
   IDENTIFYING_ENDINGS,
   QUANTITY_WORDS,
+  RELATED_ENDINGS,
   SECRET_SUFFIXES,
+  TIME_WORDS,
   withPlurals,
 } from './vocabulary.ts';
 
@@ -45,19 +54,33 @@ const KEY_VARIABLE = /^[A-Z\d_]+(?<!PUBLIC|PRIMARY|FOREIGN|PARTITION|SORT|CACHE|
 
 const isDecision = (value: Json): boolean =>
   isVerdict(value) ||
+  beginsSentence(value) ||
   (isObject(value) && Object.keys(value).some((key) => DECISION_KEY.test(key))) ||
   (Array.isArray(value) && value.every(isDecision));
 
 export const always: SecretTest = () => true;
+const unlessDescription: SecretTest = (value) => value !== 'true' && value !== 'false' && !describesSecret(value);
+/** As in GitHub's `permissions: {secrets: "read"}`. */
+const unlessPermission: SecretTest = (value) => value !== 'read' && value !== 'write' && unlessDescription(value);
+const unlessTime: SecretTest = (value) => !isTime(value) && unlessDescription(value);
+const unlessFileName: SecretTest = (value) =>
+  typeof value === 'string' && holdsCode(value) && !/^[a-z\d_-]+\/|\.[a-z\d]{2,4}$/.test(value);
 const unlessBlank: SecretTest = (value) => value !== '' && !isMasked(value);
-const unlessCount: SecretTest = (value) => unlessBlank(value) && !isCount(value);
+const unlessCount: SecretTest = (value) => unlessBlank(value) && !isCount(value) && !isTime(value);
 const unlessDecision: SecretTest = (value) => !isDecision(value);
 const unlessSmallAmount: SecretTest = (value) => unlessBlank(value) && !isSmallAmount(value);
-const unlessAmount: SecretTest = (value) => unlessBlank(value) && !isAmount(value);
+const unlessAmount: SecretTest = (value) => unlessBlank(value) && !isAmount(value) && !describesSecret(value);
 const unlessFolder: SecretTest = (value) => typeof value !== 'string' || !value.startsWith('/');
-/** `auth` holds a method (`oauth2`) about as often as a credential, and an object under it has keys of its own. */
-const unlessPlainWord: SecretTest = (value) =>
-  typeof value === 'string' && unlessBlank(value) && !/^(?:[a-z _-]{1,24}|oauth\d|saml\d|x509|2fa)$/i.test(value);
+
+const SIGN_IN_METHOD =
+  /^(?:basic|bearer|digest|ldap|[m2]fa|oauth\d?|oidc|t?otp|passkey|password|saml\d?|sms|sso|token|webauthn|x509)$/i;
+
+/** `auth` holds a method about as often as a credential or `[user, password]`. An object under it has keys of its own. */
+function unlessMethod(value: Json): boolean {
+  if (Array.isArray(value)) return value.length === 2 && typeof value[1] === 'string' && !SIGN_IN_METHOD.test(value[1]);
+  if (typeof value !== 'string' || !unlessSmallAmount(value)) return false;
+  return !/^[a-z _-]{1,24}$/i.test(value) && !SIGN_IN_METHOD.test(value);
+}
 
 /** As `wordsOf`, but digits are words too, so that a setting can tell `address1` from `address2`. */
 const partsOf = (key: string): string[] =>
@@ -84,17 +107,23 @@ function testForCoreWord(words: readonly string[]): SecretTest {
   if (/\b(?:gift|loyalty) cards?\b/.test(name)) return unlessAmount;
   if (/^(?:old)?pwd$/.test(name)) return unlessFolder;
   if (words.some((word) => QUANTITY_WORDS.has(word)) || name.endsWith('first token')) return unlessCount;
-  return hasCoreWord(words.filter((word) => word !== 'authorization')) ? always : unlessDecision;
+  if (words.some((word) => TIME_WORDS.has(word))) return unlessTime;
+  if (RELATED_ENDINGS.has(words.at(-1) ?? '') && !/pass|pwd/.test(name)) return holdsCode;
+  if (name.endsWith('secrets')) return unlessPermission;
+  return hasCoreWord(words.filter((word) => word !== 'authorization')) ? unlessDescription : unlessDecision;
 }
 
-function testForWords(words: readonly string[]): SecretTest | null {
+function testForWords(allWords: readonly string[]): SecretTest | null {
+  const words = allWords.join(' ').replace(HARMLESS_PHRASES, 'other').split(' ');
   const last = words.at(-1) ?? '';
   if (IDENTIFYING_ENDINGS.has(last) || DESCRIBING_ENDINGS.has(last)) return null;
   if (hasCoreWord(words)) return testForCoreWord(words);
   if (hasOtherSecretWord(words)) return words.some((word) => QUANTITY_WORDS.has(word)) ? unlessCount : unlessBlank;
   if (hasSecretKeyWord(words)) return unlessSmallAmount;
   if (endsInPass(words)) return unlessSmallAmount;
-  return last === 'auth' || last === 'bearer' ? unlessPlainWord : null;
+  if (hasDoubtfulKeyWord(words)) return unlessFileName;
+  if (last === 'pan') return isCardNumber;
+  return last === 'auth' || last === 'bearer' ? unlessMethod : null;
 }
 
 /** Whether the thing named is itself a secret: `admin password` is, and `password manager` is not. */
@@ -102,7 +131,7 @@ function endsInSecret(words: readonly string[]): boolean {
   for (let end = words.length; end > 0; end--) {
     const isSecret = (count: number, upTo = end): boolean =>
       testForWords(words.slice(Math.max(end - count, 0), upTo)) !== null;
-    if (isSecret(1) || (isSecret(3) && !isSecret(3, end - 1))) return true;
+    if (isSecret(1) || [2, 3].some((count) => isSecret(count) && !isSecret(count, end - 1))) return true;
     if (!SECRET_SUFFIXES.has(words[end - 1] ?? '')) break;
   }
   return false;
@@ -196,6 +225,9 @@ export class SecretNames {
     const isOnlyEveryday = everyday.length > 0 && !testForWords(words.filter((word) => !EVERYDAY_WORDS.has(word)));
     if (isOnlyEveryday && everyday.every((word) => /^card/.test(word) || (isPhrase && /^cookie/.test(word))))
       return holdsCode;
-    return (value) => test(value) && unlessBlank(value) && !((isOnlyEveryday || !isNoun) && isSmallAmount(value));
+    const mayBeProduct = isOnlyEveryday || !isNoun;
+    // In {"path": "/login/password", "from": "192.0.2.1"}, `from` is the caller.
+    const isAddress = (value: Json): boolean => typeof value === 'string' && value.length < 46 && isIP(value) !== 0;
+    return (value) => test(value) && unlessBlank(value) && !isAddress(value) && !(mayBeProduct && isSmallAmount(value));
   }
 }

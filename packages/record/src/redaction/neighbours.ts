@@ -1,5 +1,5 @@
 // Secrets that a neighbour names, as in {"name": "DB_PASSWORD", "value": "…"} or ["authorization", "…"].
-import { isObject, type Json, type JsonObject } from '../json/value.ts';
+import { isObject, type Json, type JsonObject, member } from '../json/value.ts';
 import { remember } from '../remember.ts';
 import { wordsOf } from '../text.ts';
 import { always, type SecretNames } from './names.ts';
@@ -22,7 +22,7 @@ const ROLES: [Role, RegExp][] = [
   ],
   [
     'value',
-    /^(?:(?:old|new|from|to|before|after|prev|previous|next|current|original|was|now) ?(?:string|text|data|state|setting)?|v|lhs|rhs|default|text|content)$/,
+    /^(?:(?:old|new|from|to|before|after|prev|previous|next|current|original|was|now) ?(?:string|text|data|state|setting)?|v|lhs|rhs|left|right|default|text|content)$/,
   ],
   ['kind', /(?:^| )(?:type|kind)$/],
   [
@@ -33,6 +33,9 @@ const ROLES: [Role, RegExp][] = [
 ];
 
 export const roleOfKey: (key: string) => Role | null = remember((key) => {
+  // These are the parts of a pair in .NET, Kotlin and Scala.
+  if (/^(?:item1|first|_1)$/i.test(key)) return 'kind';
+  if (/^(?:item[23]|second|third|_[23])$/i.test(key)) return 'value';
   const name = wordsOf(key.slice(-64)).join(' ');
   return ROLES.find(([, pattern]) => pattern.test(name))?.[0] ?? null;
 });
@@ -66,6 +69,20 @@ export function testFromLabels(names: SecretNames, labels: readonly (Json | unde
   return tests.length > MAX_TESTS ? always : (value) => tests.some((test) => test(value));
 }
 
+/** Keys with everyday names that hold a secret in one well-known kind of object. */
+export const SECRET_IN_CONTEXT = new Map<string, (object: JsonObject, value: Json, names: SecretNames) => boolean>([
+  ['data', isKubernetesSecret],
+  ['stringData', isKubernetesSecret],
+  // OAuth's authorization code.
+  ['code', (object) => member(object, 'grant_type') === 'authorization_code'],
+  // The value that Pydantic refused.
+  ['input', (object, value, names) => testFromNeighbour(names, 'label', member(object, 'loc'))?.(value) ?? false],
+]);
+
+function isKubernetesSecret(object: JsonObject): boolean {
+  return member(object, 'kind') === 'Secret';
+}
+
 /** Under such a key is a list of names, in which `["password", "address1"]` is no name and value. */
 const LIST_OF_NAMES =
   /(?:fields|columns|keys|names|attributes|properties|scopes|permissions|tags|labels|changed|path)$/i;
@@ -82,16 +99,17 @@ export function isSecretItem(names: SecretNames, items: readonly Json[], index: 
   const value = items[index] ?? null;
   if (index === 0 || value === null || typeof value === 'boolean') return false;
   const isNamedAt = (at: number): boolean => {
-    const label = items[at];
+    const item = items[at];
+    const label = at === 1 && Array.isArray(item) ? item.at(-1) : item;
     return typeof label === 'string' && /^\w[^=]{1,63}$/.test(label) && Boolean(names.forNoun(label)?.(value));
   };
-  // A tuple is [name, value], [name, old, new] or [operation, name, old, new].
-  if (
-    place.isNested &&
-    items.length <= 4 &&
-    (isNamedAt(0) || (index > 1 && /^\W$/.test(`${items[0]}`) && isNamedAt(1)))
-  )
-    return true;
+  // A tuple is [name, value], [name, old, new], ["~", name, old, new] or ["change", name, [old, new]].
+  if (items.length <= 4) {
+    const [first] = items;
+    const isOperation =
+      typeof first === 'string' && (/^\W$/.test(first) || (first === 'change' && Array.isArray(value)));
+    if ((place.isNested && isNamedAt(0)) || (index > 1 && isOperation && isNamedAt(1))) return true;
+  }
   if (items.length % 2 === 1 || index % 2 === 0 || !isNamedAt(index - 1)) return false;
   const looksLikeName = typeof value === 'object' || /^[A-Za-z_.:/ -]*$/.test(String(value));
   return FLAT_HEADERS.test(place.key) || !(looksLikeName || LIST_OF_NAMES.test(place.key));

@@ -5,11 +5,11 @@ import { always, type SecretNames } from './names.ts';
 import { roleOfKey, testFromNeighbour } from './neighbours.ts';
 import { matchAt, type Span } from './spans.ts';
 import { type Syntax, valueSpan } from './value-span.ts';
-import { isMasked, isVerdict, looksGenerated, type SecretTest } from './values.ts';
+import { beginsSentence, isMasked, isVariable, isVerdict, looksGenerated, type SecretTest } from './values.ts';
 
 /** A brace, or a separator with the name before it. No name holds what the look-behind stops at, so this is linear. */
 const PAIR_OR_BRACE =
-  /[{}]|([=:])(?<=(?:["']([^"'\\\n]{1,128})\\{0,31}["']\]?|(?:\\[nrt])?([\w.%$[\]\u0080-\uffff-]{1,128}))([ \t]{0,40}).)/dg;
+  /[{}]|([=:])(?<=(?:["'`]([^"'`\\\n]{1,128})\\{0,31}["'`]\]?|(?:\\[nrt])?([\w.%$[\]\u0080-\uffff-]{1,128}))([ \t]{0,40}).)/dg;
 const REST_OF_SEPARATOR = /[=>]{0,2}([ \t]{0,80})/y;
 const REST_OF_JSON_SEPARATOR = /[=>]{0,2}(\s{0,80})/y;
 const LINE_START = /(?<=(?:^|\n)([ \t]{0,80}(?:- )?)(?:export |set |ENV )?)/y;
@@ -22,16 +22,20 @@ const PREVIEW_LENGTH = 96;
 /** Literals, placeholders such as `${TOKEN}`, and states. None of these gives a secret away. */
 const HARMLESS_VALUE =
   /^(?:true|false|null|nil|none|undefined|yes|no|\?|\$\d|\$\{[\w.]+\}|\{\{[\w. ]+\}\}|changed|updated|reset|set|unset|empty|valid|incorrect|enabled|disabled)\.?$/i;
-const VARIABLE = /^\$[A-Z_]+$/;
+/** The tag of an image, as in `vault-secret:1.4`. */
+const IMAGE_TAG = /^(?:latest|v?\d{1,4}(?:\.\d{1,4}){1,2})$/;
 /** After a colon, one of these begins a sentence ("Password: must be longer") or ends a scope ("token:write"). */
 const GRAMMAR_WORD =
-  /^(?:an?|the|is|was|has|must|should|cannot|can't|not|no|too|please|this|required|invalid|read|write|list|create|update|delete|change|manage|forgot)\b/i;
+  /^(?:an?|the|is|was|has|must|should|cannot|can't|not|no|too|please|this|required|invalid|read|write|list|create|update|delete|change|manage|forgot|secrets)\b/i;
 const PROSE = /^[A-Za-z][a-z]* [a-z]+\b/;
 const PASSWORD_OR_HEADER = /(?:pass(?:word|wd|phrase)?|pwd|authorization|cookie|[_-](?:token|secret)|^x-.*)$/i;
 
 /** Parameters that are credentials in a URL, and harmless as keys. */
 const SIGNING_PARAMETER = /^(?:sig|(?:x-\w+-|oauth_)?signature|jsessionid|phpsessid)$/i;
 const AMBIGUOUS_PARAMETER = /^(?:key|code|ticket|sid|session)$/i;
+/** Near one of these, `code` is OAuth's authorization code. */
+const OAUTH_PARAMETER = /authorization_code|[?&]state=/;
+const KUBERNETES_SECRET = /\bkind\\{0,31}"?: ?\\{0,31}["']?Secret\b/;
 const ENDS_COMPOUND_NAME = /^(?:key|codes?|phrase|answer|number|pass)$/i;
 
 interface Pair {
@@ -73,8 +77,14 @@ function syntaxAround(text: string, { name, nameStart, separator, isQuoted }: Pa
   };
 }
 
+function isOAuthCode(text: string, { nameStart, separator, isQuoted }: Pair): boolean {
+  if (separator === ':' && !isQuoted) return false;
+  return OAUTH_PARAMETER.test(text.slice(Math.max(nameStart - 256, 0), nameStart + 256));
+}
+
 function testForPair(text: string, pair: Pair, names: SecretNames): SecretTest | null {
   const { name, nameStart, separator, isQuoted } = pair;
+  if (name === 'code' && isOAuthCode(text, pair)) return always;
   if (isQuoted) return names.forKey(name);
   const wordBefore = ENDS_COMPOUND_NAME.test(name) && matchAt(WORD_BEFORE, text, nameStart)?.[1];
   if (wordBefore) return names.forKey(`${wordBefore}_${name}`);
@@ -84,11 +94,23 @@ function testForPair(text: string, pair: Pair, names: SecretNames): SecretTest |
     if (isParameter && SIGNING_PARAMETER.test(name)) return always;
     return names.forKey(name) ?? (isParameter && AMBIGUOUS_PARAMETER.test(name) ? looksGenerated : null);
   }
-  // Colons also follow a file's name, and separate the parts of an id such as `arn:…:secret:name` or `apikey:42`.
-  if (before === '/') return null;
+  // A colon also follows a file's name, and a program's name in syslog. ` /password:x` is a flag on Windows.
+  if ((before === '/' && !(pair.isTight && text[nameStart - 2] === ' ')) || /\[\d+\]$/.test(name)) return null;
+  // It also separates the parts of an id such as `arn:…:secret:name` or `apikey:42`.
   const isPartOfId = before === ':' || (nameStart === 0 && !PASSWORD_OR_HEADER.test(name));
   if (pair.isTight && isPartOfId && !/["'\n\r]/.test(text[pair.valueStart] ?? '')) return null;
   return /[_-]/.test(name) ? names.forLabel(name) : names.forNoun(name);
+}
+
+/** Whether a value without quotes is a column, as in `a.token = b.token`, or an image's tag. */
+function isNoLiteral(value: string, { name, separator, isTight }: Pair): boolean {
+  if (separator === ':') return isTight && IMAGE_TAG.test(value);
+  return (
+    /^[\w.]+ ?/
+      .exec(value)?.[0]
+      .trim()
+      .endsWith(`.${name.split('.').at(-1)}`) ?? false
+  );
 }
 
 /** The value's span if `test` finds it to be a secret. */
@@ -97,13 +119,15 @@ function secretSpan(text: string, pair: Pair, test: SecretTest): Span | null {
   const preview = text.slice(pair.valueStart, pair.valueStart + PREVIEW_LENGTH);
   const { start, end } = valueSpan(preview, 0, syntax);
   const value = preview.slice(start, end);
-  if (value === '' || isMasked(value) || HARMLESS_VALUE.test(value) || VARIABLE.test(value)) return null;
+  if (value === '' || isMasked(value) || HARMLESS_VALUE.test(value) || isVariable(value)) return null;
+  if (start === 0 && isNoLiteral(value, pair)) return null;
   // Without quotes, it is the first word that says whether the rest is a count or a decision.
   const judged = start === 0 && !/^[\d ]+$/.test(value) ? (value.split(' ', 1)[0] ?? '') : value;
   if (isVerdict(judged) || !test(judged)) return null;
   if (pair.separator === ':' && !pair.isQuoted && start === 0) {
     const isInSentence = syntax.indent === null && !/pass|pwd/i.test(pair.name) && PROSE.test(preview);
-    if (isInSentence || (GRAMMAR_WORD.test(value) && /^[A-Za-z']+\.?$/.test(judged))) return null;
+    const isDecision = /authorization$/i.test(pair.name) && beginsSentence(preview);
+    if (isInSentence || isDecision || (GRAMMAR_WORD.test(value) && /^[A-Za-z']+\.?$/.test(judged))) return null;
   }
   return valueSpan(text, pair.valueStart, syntax);
 }
@@ -143,6 +167,7 @@ export function findSecretPairs(text: string, names: SecretNames): Span[] {
   const outerGroups: Group[] = [];
   let group = newGroup();
   let at = 0;
+  const isKubernetesSecret = KUBERNETES_SECRET.test(text);
 
   function check(pair: Pair, test: SecretTest | null): boolean {
     const span = test && secretSpan(text, pair, test);
@@ -161,7 +186,9 @@ export function findSecretPairs(text: string, names: SecretNames): Span[] {
       group = outerGroups.pop() ?? newGroup();
     }
     const pair = pairFrom(text, match);
-    if (!pair || check(pair, testForPair(text, pair, names))) continue;
+    if (!pair) continue;
+    const isSecretData = isKubernetesSecret && (pair.name === 'data' || pair.name === 'stringData');
+    if (check(pair, isSecretData ? always : testForPair(text, pair, names))) continue;
     for (const labelled of labelledPairs(text, pair, group, names)) check(labelled, group.test);
   }
   return spans;

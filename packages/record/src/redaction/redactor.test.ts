@@ -18,7 +18,8 @@ describe('the value of a key', () => {
     credentials Authorization Set-Cookie account_number x-api-key APIKey apikeys privateKeyPem cardNumber card cardPin cvv2
     CVC otpCode pins dbPwd JWTValue root_pass dbpass SMTP_PASS pass pw userPw accessKey AWS_SECRET_ACCESS_KEY signingKey
     encryption_key masterKey AccountKey licenseKey passcode recoveryCodes backup_codes verificationCode 2faCode totp psk
-    seedPhrase securityAnswer code_verifier iban customerSSN socialSecurityNumber SECRET_KEY_BASE passwordResetUrl`),
+    seedPhrase securityAnswer code_verifier iban customerSSN socialSecurityNumber SECRET_KEY_BASE passwordResetUrl
+    writeKey X-Functions-Key STRIPE_KEY OPENAI_KEY clientAssertion SAMLResponse .dockerconfigjson lastPassword`),
   )('%s is redacted', (key) => {
     expect(redactor.value({ outer: [{ [key]: 'hunter2' }, { [key]: { any: ['x'] } }] })).toEqual({
       outer: [{ [key]: REDACTED }, { [key]: REDACTED }],
@@ -43,6 +44,19 @@ describe('the value of a key', () => {
       tokens: REDACTED,
     });
   });
+
+  test('is judged by its looks where the name may mean either', () => {
+    expectOnlyMarkedRedacted({ sshKey: '§', serviceKey: '§', storageKey: '§', tokenOwner: '§' });
+    expect(redactor.value({ pan: '4111111111111111', auth: ['ada', 'swordfish'] })).toEqual({
+      pan: REDACTED,
+      auth: REDACTED,
+    });
+  });
+
+  test.each([{ id: 'x' }, { name: 'sid', value: 'x' }, { 'abcde-fghij': false }, { minLength: 8, current: 1234 }])(
+    'is redacted whole if a part of it could be the secret: %j',
+    (token) => expect(redactor.value({ token })).toEqual({ token: REDACTED }),
+  );
 
   test('follows the settings, and an exempt key keeps even a value that has the shape of a secret', () => {
     const tuned = new Redactor({ add: ['salary', 'nationalId'], exempt: ['pageToken'] });
@@ -109,6 +123,26 @@ describe('a secret that a neighbour names is redacted in', () => {
       'a diff one level down': { field: 'password', change: { from: '§', to: '§' } },
       'two states of which one has the label': { before: { key: 'smtp.password', value: '§' }, after: { value: '§' } },
       'a Kubernetes Secret': { kind: 'Secret', metadata: { name: 'db' }, stringData: '§' },
+      'a name with data': { name: 'password', data: '§' },
+      "Pydantic's errors": [
+        { loc: ['body', 'password'], input: '§' },
+        { loc: ['body', 'age'], input: 'old' },
+      ],
+      'a JaVers change': { property: 'password', left: '§', right: '§' },
+      'pairs in .NET and Kotlin': [
+        { Item1: 'password', Item2: '§' },
+        { first: 'apiKey', second: '§' },
+      ],
+      'an OAuth token request': { grant_type: 'authorization_code', code: '§', client_id: 'app' },
+      'a change from wal2json': { columnnames: ['id', 'password', 'role'], columnvalues: [7, '§', 'admin'] },
+      'a table': {
+        columns: [{ name: 'user' }, { name: 'api_key' }],
+        rows: [
+          ['ada', '§'],
+          ['bob', null],
+        ],
+      },
+      'one change as a tuple': { change: ['~', 'password', '§', '§'] },
       'header tuples': {
         headers: [
           ['Authorization', '§'],
@@ -130,6 +164,21 @@ describe('a secret that a neighbour names is redacted in', () => {
       ],
     }),
   )('%s', ([, template]) => expectOnlyMarkedRedacted(template));
+
+  test("dictdiffer's changes", () => {
+    expect(redactor.value([['change', ['smtp', 'password'], ['a', 'b']]])).toEqual([
+      ['change', ['smtp', 'password'], REDACTED],
+    ]);
+  });
+
+  test('the lines of a private key', () => {
+    const [begin, end] = ['BEGIN', 'END'].map((edge) => `-----${edge} PRIVATE KEY-----`);
+    expect(redactor.value(['before', begin, 'abc', end, 'after'])).toEqual([
+      'before',
+      ...[REDACTED, REDACTED, REDACTED],
+      'after',
+    ]);
+  });
 
   test('a label from outside the object', () => {
     const labelled = redactor.labelledBy(['smtp.password', { unrelated: 1 }]);
@@ -171,9 +220,14 @@ test.for(
         authorizationInfo: [{ granted: true, permission: 'a.get' }],
       },
       { name: 'authorization', value: 'granted' },
+      { authorization: 'user ada may not read this report', authorizationDetails: [{ actions: ['read'] }] },
+      { priorAuthorization: { drug: 'x' }, priorAuthorizationNumber: 'PA-1234' },
+      { permissions: { secrets: 'read' } },
     ],
     'password policies': [
       { passwordPolicy: { minLength: 8, MaxPasswordAge: 90, passwordHistory: 5 }, password_min_length: 12 },
+      { password: { minLength: 8, maxAgeDays: 90, requireSymbols: true } },
+      { password: { complexity: { minLength: 8, excludeAttributes: ['firstName'] }, lockout: { maxAttempts: 10 } } },
       { key: 'password.min_length', old: 8, new: 12 },
       { field: 'passwordPolicy', from: 'weak', to: 'strong' },
     ],
@@ -188,6 +242,7 @@ test.for(
       { name: 'Password manager', from: 'Basic', to: 'Family' },
       { name: 'Day pass', from: '2026-01-01', to: '2026-01-02' },
       { type: 'card', value: 50 },
+      { giftCard: { amount: 50, currency: 'EUR' }, project_card: { note: 'Ship v2' } },
       { 'Gift card': 2, giftCard: 50 },
     ],
     events: [
@@ -201,6 +256,20 @@ test.for(
       allowedHeaders: ['authorization', 'content-type'],
     },
     'references to secrets': { name: 'DB_PASSWORD', valueFrom: { secretKeyRef: { name: 'db', key: 'password' } } },
+    'facts about a secret': {
+      passwordLastUsed: '2026-01-01T09:30:00Z',
+      lastPasswordChange: 1767225600,
+      tokenOwner: 'ada',
+      tokenSymbol: 'ETH',
+      otpChannel: 'sms',
+      sessionCredentialFromConsole: 'true',
+      secret_scanning: { status: 'enabled' },
+      imagePullSecrets: [{ name: 'registry' }],
+      secret: { secretName: 'db' },
+    },
+    'keys that open nothing': { sshKey: 'ssh-ed25519 AAAAC3Nz ada', storageKey: 'uploads/2026/a1.pdf', pan: 'left' },
+    'a caller': { path: '/login/password', from: '192.0.2.1' },
+    'a rollout': { flag: { name: 'new-auth', value: '50%' }, auth: ['password', 'totp'] },
     'test results and settings': {
       pass: 12,
       fail: 0,
@@ -213,6 +282,11 @@ test.for(
 )('evidence comes back as the very same value: %s', ([, evidence]) => {
   expect(redactor.value(evidence)).toEqual(evidence);
   expect(redactor.value(evidence)).toBe(evidence);
+});
+
+test('an actor keeps the id of its AWS key, but no token', () => {
+  const [keyId, token] = ['AKIA', 'ghp_'].map((prefix) => `${prefix}A1B2C3D4A1B2C3D4`);
+  expect([keyId, token].map((id) => redactor.actorId(id))).toEqual([keyId, REDACTED]);
 });
 
 test("a product's code and a card's number are still secrets", () => {

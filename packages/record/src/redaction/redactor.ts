@@ -6,8 +6,16 @@ import { remember } from '../remember.ts';
 import { decodeIfText } from '../text.ts';
 import { CommandLine } from './flags.ts';
 import { type KeyRules, SecretNames } from './names.ts';
-import { type ArrayPlace, isSecretItem, type Role, roleOfKey, testFromLabels } from './neighbours.ts';
-import { mayHoldToken } from './shapes.ts';
+import {
+  type ArrayPlace,
+  isSecretItem,
+  type Role,
+  roleOfKey,
+  SECRET_IN_CONTEXT,
+  testFromLabels,
+} from './neighbours.ts';
+import { isAwsKeyId, mayHoldToken, privateKeyEdge } from './shapes.ts';
+import { columnTests, mayHoldRows, redactRows } from './tables.ts';
 import { mayNameSecret, redactEncodedParts, redactText } from './text.ts';
 import { looksGenerated, REDACTED, type SecretTest } from './values.ts';
 
@@ -16,7 +24,7 @@ const IS_PLAIN_ID = /^[a-z\d_./@-]*$/;
 /** How an object, an array or a string begins. It spares `[INFO] started` and `{{name}}` a failed parse. */
 const LOOKS_LIKE_JSON = /^\s*(?:\{\s*"|\[\s*[-"[{\dtfn]|")/;
 /** Hex digits and plain words are valid base64 too, so it must have letters of both cases. */
-const LOOKS_LIKE_BASE64 = /^(?=[a-z\d+/]*[A-Z])(?=[A-Z\d+/]*[a-z])[A-Za-z\d+/]{10,}={0,2}$/;
+const LOOKS_LIKE_BASE64 = /^(?=[a-z\d+/]*[A-Z])(?=[A-Z\d+/]*[a-z])[A-Za-z\d+/]{10}[A-Za-z\d+/]*={0,2}$/;
 /** How many layers of percent-encoding are undone. */
 const MAX_ENCODINGS = 5;
 
@@ -37,6 +45,8 @@ interface KeyInfo {
   test: SecretTest | null;
   role: Role | null;
   isExempt: boolean;
+  mayHoldRows: boolean;
+  isSecretIn: ReturnType<typeof SECRET_IN_CONTEXT.get>;
   /** A key can itself hold a secret, as when a JSON body was parsed as a form. */
   safeKey: string;
 }
@@ -64,6 +74,8 @@ export class Redactor {
       test: hidesLookalikes && names.soundsSecret(key) ? () => true : names.forKey(key),
       role: roleOfKey(key),
       isExempt: names.isExemptBySetting(key),
+      mayHoldRows: mayHoldRows(key),
+      isSecretIn: SECRET_IN_CONTEXT.get(key),
       safeKey: this.#string(key, 0),
     }));
   }
@@ -94,6 +106,11 @@ export class Redactor {
     return this.#string(text, 0);
   }
 
+  /** An actor may be known by the id of its AWS key. Redacting that would make all such actors one. */
+  actorId(id: string): string {
+    return isAwsKeyId(id) ? id : this.#string(id, 0);
+  }
+
   value(value: Json, labelled?: SecretTest): Json {
     return this.#value(value, 0, TOP_LEVEL, labelled);
   }
@@ -114,9 +131,13 @@ export class Redactor {
   }
 
   #array(items: Json[], depth: number, place: ArrayPlace): Json[] {
-    const isCommand = items.some((item) => typeof item === 'string' && item.startsWith('-'));
-    const commandLine = isCommand ? new CommandLine(this.#names) : null;
+    const hasDash = items.some((item) => typeof item === 'string' && item.startsWith('-'));
+    const commandLine = hasDash ? new CommandLine(this.#names) : null;
+    let isInPrivateKey = false;
     const safe = items.map((item, index) => {
+      const edge = hasDash && typeof item === 'string' && privateKeyEdge(item);
+      if (edge) isInPrivateKey = edge === 'BEGIN';
+      if (edge || isInPrivateKey) return REDACTED;
       const isWord = typeof item === 'string' || typeof item === 'number';
       const secretStart = commandLine && isWord ? commandLine.secretStart(String(item)) : -1;
       if (secretStart >= 0) return String(item).slice(0, secretStart) + REDACTED;
@@ -130,17 +151,25 @@ export class Redactor {
     let result = object;
     let labelled: SecretTest | undefined;
     let labelledBySides: SecretTest | undefined;
+    let columns: (SecretTest | null)[] | undefined;
     let hasSecretKey = false;
     for (const key of Object.keys(object)) {
       const value = object[key] ?? null;
-      const { test, role, isExempt, safeKey } = this.#keyInfo(key);
+      const { test, role, isExempt, safeKey, mayHoldRows, isSecretIn } = this.#keyInfo(key);
       hasSecretKey ||= safeKey !== key;
       if (value === null || typeof value === 'boolean' || (isExempt && typeof value === 'string')) continue;
       if (role === 'value' || role === 'holder' || key === 'key') labelled ??= this.labelledBy(states, outer);
 
       let safe: Json;
-      if (test?.(value) || (labelled && this.#isLabelled(key, role, value, states, labelled))) {
+      if (
+        test?.(value) ||
+        (isSecretIn && states.some((state) => isSecretIn(state, value, this.#names))) ||
+        (labelled && this.#isLabelled(key, role, value, states, labelled))
+      ) {
         safe = REDACTED;
+      } else if (mayHoldRows && Array.isArray(value)) {
+        columns ??= columnTests(object, this.#names);
+        safe = this.#array(redactRows(value, columns), depth + 1, { key, isNested: false });
       } else if (role === 'value' && isObject(value)) {
         // In {before: {key, value}, after: {value}}, the label of one side also names the value of the other.
         labelledBySides ??= this.labelledBy(sidesOf(object));
@@ -160,8 +189,7 @@ export class Redactor {
   #isLabelled(key: string, role: Role | null, value: Json, states: readonly JsonObject[], test: SecretTest): boolean {
     // `key` is usually a label. In {"name": "My API key", "key": "…"} it is the secret.
     if (key === 'key') return looksGenerated(value) && !this.#names.forLabel(String(value)) && test(value);
-    // This is a Kubernetes Secret.
-    if (key === 'data' || key === 'stringData') return states.some((state) => member(state, 'kind') === 'Secret');
+    if (key === 'data') return typeof value === 'string' && !LOOKS_LIKE_JSON.test(value) && test(value);
     if (role !== 'value') return false;
     if (this.#hidesLookalikes && PLAIN_VALUE_KEYS.has(key) && this.#hasLookalikeLabel(states)) return true;
     // Kubernetes' `valueFrom` only says where a secret is kept.

@@ -1,34 +1,38 @@
 // Secrets that their own shape gives away, wherever they stand in a text.
+//
+// "At least 20" is written `x{20}x*`, because `x{20,}` overflows the regex engine's stack on a run of a few megabytes.
 import { REDACTED } from './values.ts';
 
 /** Without an end marker the text was cut off, and the rest of it is the key. */
 const PRIVATE_KEY =
   /-{4,5} ?BEGIN [A-Z\d ]{0,40}PRIVATE KEY(?: BLOCK)? ?-{4,5}.*?(?:-{4,5} ?END [A-Z\d ]{1,60}-{4,5}|$)/gs;
 
+const AWS_KEY_ID = /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}(?![A-Za-z\d])/;
+
 const PREFIXED_TOKENS = [
   // Annals' API keys, and its generated admin token.
-  /annals_key_[\w-]{20,}|annals_(?=[\w-]{0,31}[A-Z])[\w-]{32}(?![\w-])/,
-  // AWS
-  /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}(?![A-Za-z\d])/,
+  /annals_key_[\w-]{20}[\w-]*|annals_(?=[\w-]{0,31}[A-Z])[\w-]{32}(?![\w-])/,
+  AWS_KEY_ID,
   // GitHub and GitLab
-  /gh[pousr]_[A-Za-z\d]{16,}|github_pat_\w{20,}|glpat-[\w-]{20,}/,
+  /gh[pousr]_[A-Za-z\d]{16}[A-Za-z\d]*|github_pat_\w{20}\w*|glpat-[\w-]{20}[\w-]*/,
   // Slack
-  /(?:xox[a-z](?:\.xox[a-z])?|xapp)-[\w-]{10,}/,
+  /(?:xox[a-z](?:\.xox[a-z])?|xapp)-[\w-]{10}[\w-]*/,
   // Stripe. Its publishable keys (pk_) are public.
-  /[sr]k_(?:live|test|prod)_[A-Za-z\d]{8,}|whsec_[\w+/=]{16,}/,
+  /[sr]k_(?:live|test|prod)_[A-Za-z\d]{8}[A-Za-z\d]*|whsec_[\w+/=]{16}[\w+/=]*|(?:pi|seti)_[A-Za-z\d]{8,64}_secret_\w+/,
   // Google, OpenAI, Anthropic, npm, SendGrid, Shopify and Vault
-  /AIza[\w-]{35}|ya29\.[\w.-]{20,}|sk-(?:proj|ant|svcacct|admin)-[\w-]{20,}|sk-[A-Za-z\d]{32,}|npm_[A-Za-z\d]{36}/,
-  /SG\.[\w-]{22}\.[\w-]{43}|shp(?:at|ca|pa|ss)_[a-f\d]{32}|hvs\.[\w-]{24,}/,
+  /AIza[\w-]{35}|ya29\.[\w.-]{20}[\w.-]*|sk-(?:proj|ant|svcacct|admin)-[\w-]{20}[\w-]*|sk-[A-Za-z\d]{32}[A-Za-z\d]*|npm_[A-Za-z\d]{36}/,
+  /SG\.[\w-]{22}\.[\w-]{43}|shp(?:at|ca|pa|ss)_[a-f\d]{32}|hvs\.[\w-]{24}[\w-]*/,
 ];
 
 /** A token starts a word. In JSON that could not be parsed, an escape such as `\n` may stand before it. */
 const WORD_START = String.raw`(?<![A-Za-z\d](?<!\\[nrt]))`;
 const TOKENS = PREFIXED_TOKENS.map(({ source }) => source).join('|');
 const PREFIXED_TOKEN = new RegExp(`${WORD_START}(?:${TOKENS})`, 'g');
-const SLACK_WEBHOOK = /(hooks\.slack\.com\/(?:services|workflows|triggers)\/)[\w/]{10,}/g;
+const CHAT_WEBHOOK =
+  /(hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/\d{1,24}\/)[\w/-]{10}[\w/-]*/g;
 
 /** It takes whatever follows `eyJ`, so that no run of characters is read twice. `isJwt` then judges the match. */
-const MAYBE_JWT = new RegExp(String.raw`${WORD_START}eyJ[\w-]{5,}={0,2}(?:\.{1,2}[\w-]+={0,2}){0,4}`, 'g');
+const MAYBE_JWT = new RegExp(String.raw`${WORD_START}eyJ[\w-]{5}[\w-]*={0,2}(?:\.{1,2}[\w-]+={0,2}){0,4}`, 'g');
 const isJwt = (text: string): boolean => text.includes('.eyJ') || text.split('.').length >= 3;
 
 const AFTER_SCHEME = new RegExp(String.raw`${WORD_START}(bearer|basic)([ \t]{1,8})([\w+/~-][\w+/~.|:-]*=*)`, 'gi');
@@ -40,7 +44,7 @@ function isCredential(scheme: string, token: string): boolean {
   }
   // "The bearer of this letter", "Bearer authentication" and "bearer user_12" are prose.
   const isMixed = /\d/.test(token) && /[A-Za-z]/.test(token);
-  if (token.length < 12) return isMixed && /^[A-Za-z\d]{6,}$/.test(token);
+  if (token.length < 12) return isMixed && /^[A-Za-z\d]{6}[A-Za-z\d]*$/.test(token);
   return isMixed || /[a-z][A-Z]|_|^\d+$/.test(token) || token.length >= 24;
 }
 
@@ -66,16 +70,24 @@ const URL_PASSWORDS = [
 
 const SHORTEST_TOKEN = 15;
 /** Without the look-behind, the engine can skip through a text several times faster. */
-const ANY_TOKEN = new RegExp(`eyJ|hooks\\.slack|${TOKENS}`);
+const ANY_TOKEN = new RegExp(`eyJ|hooks\\.slack|api/webhooks|${TOKENS}`);
 
 /** A quick test of whether a text may hold a JWT or a prefixed token. */
 export const mayHoldToken = (text: string): boolean => text.length >= SHORTEST_TOKEN && ANY_TOKEN.test(text);
+
+/** Whether the whole text is the id of an AWS access key. It names a caller, and opens nothing without its secret key. */
+export const isAwsKeyId = (text: string): boolean => text.length === 20 && AWS_KEY_ID.test(text);
+
+const KEY_EDGE = /^\s*-{4,5} ?(BEGIN|END) [A-Z\d ]{0,40}PRIVATE KEY(?: BLOCK)? ?-{4,5}\s*$/;
+
+/** `BEGIN` or `END` if the text is just the first or the last line of a private key. */
+export const privateKeyEdge = (line: string): string | undefined => KEY_EDGE.exec(line)?.[1];
 
 export function redactShapes(text: string): string {
   let safe = text
     .replace(PRIVATE_KEY, REDACTED)
     .replace(PREFIXED_TOKEN, REDACTED)
-    .replace(SLACK_WEBHOOK, `$1${REDACTED}`)
+    .replace(CHAT_WEBHOOK, `$1${REDACTED}`)
     .replace(MAYBE_JWT, (match) => (isJwt(match) ? REDACTED : match))
     .replace(AFTER_SCHEME, withoutCredential);
   if (safe.includes('@')) for (const pattern of URL_PASSWORDS) safe = safe.replace(pattern, `$1${REDACTED}`);

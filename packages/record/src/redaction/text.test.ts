@@ -34,6 +34,8 @@ describe.each(
       'see https://app.example/cb?page=2&api_key=«a;b,c»#part=2 for more',
       '<a href="/reset?token=«hunter2»">Reset</a>',
       `/cb?code=«${token('', 24)}»&state=1`,
+      '/cb?code=«abc»&state=1',
+      'code=«abc»&grant_type=authorization_code',
       'https://b.example/f?X-Amz-Expires=60&X-Amz-Signature=«abc»',
       'https://b.example/f?sv=2024&sig=«abc%2B%3D»',
     ],
@@ -74,9 +76,23 @@ describe.each(
       '<login><user>ada</user><wsse:Password Type="text">«hunter2»</wsse:Password></login>',
       '<add key="Smtp:Password" value="«hunter2»"/><add key="Host" value="mail"/>',
       '--x\r\nContent-Disposition: form-data; name="password"\r\n\r\n«hunter2»\r\n--x--',
+      'I told her that the password is «hunter2», sorry',
+      '<property>\n  <name>db.password</name>\n  <value>«swordfish»</value>\n</property>',
+      '<key>Password</key><string>«swordfish»</string><key>Host</key><string>mail</string>',
+      '<entry key="db.password">«swordfish»</entry><entry key="db.host">db</entry>',
+      'a:2:{s:4:"user";s:3:"ada";s:8:"password";s:9:"«swordfish»";}',
+      'kind: Secret\nmetadata:\n  name: db\ndata:\n  «url: YWJj\n  ca: ZGVm»\ntype: Opaque',
+      "Login(user='ada', password=b'«swordfish»')",
+    ],
+    SQL: [
       "ALTER USER ada WITH PASSWORD '«swordfish»' VALID UNTIL 'infinity'",
       "CREATE USER ada IDENTIFIED BY '«swordfish»';",
-      'I told her that the password is «hunter2», sorry',
+      "SET PASSWORD FOR 'ada'@'%' = '«swordfish»';",
+      "UPDATE `users` SET `password`='«swordfish»' WHERE `id`=7",
+      "CREATE LOGIN ada WITH PASSWORD = N'«sword fish»', CHECK_POLICY = ON",
+      "UPDATE users SET password = crypt('«sword fish»', gen_salt('bf')) WHERE id = 7",
+      "INSERT INTO users (name, password, role) VALUES ('a,(b', '«it''s»', 'admin'), ('bob', '«x»', NULL);",
+      `INSERT INTO t ("id", "api_key")\nVALUES (lower('A'), crypt('«swordfish»', gen_salt('bf')))`,
     ],
     'raw headers': [
       'GET / HTTP/1.1\r\nHost: a.example\r\nAuthorization: Bearer «abc»\r\nAccept: */*',
@@ -99,6 +115,12 @@ describe.each(
       'redis-cli -h cache -a «hunter2» ping',
       'curl -u ada:«hunter2» https://a.example',
       'sh -c "deploy --password «hunter2»"',
+      'aws configure set aws_secret_access_key «swordfish» --profile prod',
+      'npm config set //registry.example/:_authToken «swordfish»',
+      'FROM node\nENV API_TOKEN «swordfish»\nENV PORT 80',
+      'net use /user:ada /password:«swordfish» /persistent:no',
+      'curl -b "«sid=abc; theme=dark»" https://a.example',
+      '$p = ConvertTo-SecureString "«sword fish»" -AsPlainText -Force',
       'docker run -e DB_PASSWORD=«hunter2» -p 80:80 app',
     ],
     'JSON that is not whole': [
@@ -116,6 +138,11 @@ describe.each(
       '[{"value":"«hunter2»","path":"/password"},{"value":"kept","path":"/host"},{"val',
       '{"headers":[["accept","*/*"],["authorization","«hunter2»"],["ho',
       '{"args":["deploy","--password","«hunter2»","pr',
+      '{"kind":"Secret","data":«{"url":"YWJj"}»,"metadata":{"na',
+      '{"grant_type":"authorization_code","code":"«abc»","redir',
+      '{&quot;user&quot;:&quot;ada&quot;,&quot;password&quot;:&quot;«sword fish»&quot;,&quot;pin&quot;:«1234»}',
+      '{"body":"{\\u0022password\\u0022:\\u0022«swordfish»\\u0022}","bio":"long te',
+      'POST /login "{\\x22password\\x22:\\x22«swordfish»\\x22}" 200',
       'The request {"user":"ada","password":"«hunter2»"} failed',
     ],
     shapes: [
@@ -131,6 +158,8 @@ describe.each(
       ...['ghp_', 'gho_', 'ghs_', 'github_pat_', 'xoxb-', 'xapp-', 'sk_live_', 'rk_test_', 'whsec_'].map(
         (prefix) => `(«${token(prefix, 36)}»)`,
       ),
+      `confirm «pi_3Abc12345_secret_${token('', 24)}» now`,
+      `https://discord.com/api/webhooks/1234567890/«${token('', 48)}»`,
       `https://hooks.slack.com/services/«T0/B0/${token('', 24)}»`,
     ],
   }),
@@ -163,6 +192,13 @@ test.each([
   'InvalidTokenError: malformed',
   'cat: /etc/passwd: Permission denied',
   'Authorization: denied',
+  'authorization: user ada may not read this report',
+  'passwd[123]: password changed for ada',
+  'Failed to get secret: secrets "db" not found',
+  'SELECT 1 FROM a JOIN b ON a.token = b.token WHERE a.id = 7',
+  'INSERT INTO users (name, password) VALUES ($1, $2), (:name, NULL)',
+  'image: vault-secret:1.4',
+  'ENV API_TOKEN $API_TOKEN',
   'input_tokens=812 max_tokens=4096 pass=12 fail=0',
   'Total tokens: 812',
   'Gift card: 50',
@@ -184,3 +220,11 @@ test.each([
 ])('%j holds no secret, and stays as it is', (text) => {
   expect(redactor.text(text)).toBe(text);
 });
+
+test.each(['Ab', 'eyJ', 'ghp_', 'xoxb-', 'sk_live_'])(
+  'a run of megabytes after %j does not overflow the stack',
+  (prefix) => {
+    const text = prefix.padEnd(7_000_000, 'a1');
+    expect(redactor.value({ text, MAILGUN_KEY: text, name: 'Gift card', value: text }).name).toBe('Gift card');
+  },
+);

@@ -6,20 +6,42 @@ import { findSecretsInMarkup } from './markup.ts';
 import type { SecretNames } from './names.ts';
 import { findSecretPairs } from './pairs.ts';
 import { redactShapes } from './shapes.ts';
-import { redactSpans } from './spans.ts';
+import { redactSpans, type Span } from './spans.ts';
+import { findSecretsInSqlRows } from './tables.ts';
 
 // Without punctuation or one of these words, a text can hold a token but can't name a secret.
 const HAS_PUNCTUATION = /[=:<%("'-](?<![A-Za-z\d]-)/;
-const HAS_KEYWORD = /pass|identified|secret_access|bearer|basic/i;
+const HAS_KEYWORD = /pass|identified|secret|token|_key|bearer|basic/i;
 const ENCODED_SYNTAX = /%(?:2[025]|3[ACD]|40)/i;
 const ENCODED_RUN = /[^\s&=?#"'<>;,]+/g;
 
 export const mayNameSecret = (text: string): boolean => HAS_PUNCTUATION.test(text) || HAS_KEYWORD.test(text);
 
+/** A quote as HTML, .NET's JSON writer and nginx's log write it. */
+const ESCAPED_QUOTE = /&quot;|&#(?:0?34|x22);|\\{1,16}(?:u0022|x22)/g;
+
+/** Runs `find` on the text with plain quotes, and gives its spans as places in the text as it came. */
+function findWithPlainQuotes(text: string, find: (plain: string) => Span[]): Span[] {
+  const plain = text.replace(ESCAPED_QUOTE, '"');
+  const spans = find(plain);
+  if (plain === text || spans.length === 0) return spans;
+  const quotes = text.matchAll(ESCAPED_QUOTE);
+  let quote = quotes.next().value;
+  const places = new Map<number, number>();
+  let shift = 0;
+  for (const place of spans.flatMap(({ start, end }) => [start, end]).sort((a, b) => a - b)) {
+    for (; quote && quote.index - shift < place; quote = quotes.next().value) shift += quote[0].length - 1;
+    places.set(place, place + shift);
+  }
+  return spans.map(({ start, end }) => ({ start: places.get(start) ?? start, end: places.get(end) ?? end }));
+}
+
 export function redactText(text: string, names: SecretNames): string {
   let safe = redactShapes(text);
-  for (const find of [findSecretPairs, findSecretFlags, findSecretsInMarkup])
-    safe = redactSpans(safe, find(safe, names));
+  for (const find of [findSecretPairs, findSecretFlags, findSecretsInMarkup, findSecretsInSqlRows]) {
+    const spans = findWithPlainQuotes(safe, (plain) => find(plain, names));
+    safe = redactSpans(safe, spans);
+  }
   return safe;
 }
 

@@ -28,6 +28,9 @@ const END_OF_LINE = /[\r\n]|\\[rn]/g;
 /** A quote that closes the text around an empty value, as in `{"prompt":"Password:","retries":3}`. */
 const CLOSES_OUTER_TEXT = /\\{0,31}["'][,}\]] ?(?:["'\\}\]]|$)/y;
 
+/** What SQL and Python put before a literal: `N'x'`, `b'x'`, or a call such as `crypt('x', …)`. */
+const BEFORE_LITERAL = /(?:[NEbu](?='[^\s,;)])|(?:crypt|md5|sha\d{0,3}|password|hash|SecretStr)\((?=\\{0,31}["']))/iy;
+
 const SCHEME =
   /(?:bearer|basic|token|digest|negotiate|ntlm|oauth|api-?key|ssws|splunk|bot|aws4-[\w-]{1,20}) {1,8}(?=\S)/iy;
 const SCHEME_PARAMETERS = /\w{1,32}=[^=\s]/y;
@@ -78,7 +81,8 @@ function withoutClosingBrackets(text: string, { start, end }: Span): Span {
 /** The span of the value that begins at `at`, without its quotes. The scheme of a credential, such as `Bearer`, stays outside. */
 export function valueSpan(text: string, at: number, syntax: Syntax): Span {
   if (!syntax.isQuoted && matchAt(CLOSES_OUTER_TEXT, text, at)) return { start: at, end: at };
-  const whole = quotedAt(text, at) ?? (syntax.indent === null ? null : blockAt(text, at, syntax.indent));
+  const literalStart = at + (matchAt(BEFORE_LITERAL, text, at)?.[0].length ?? 0);
+  const whole = quotedAt(text, literalStart) ?? (syntax.indent === null ? null : blockAt(text, at, syntax.indent));
   if (whole) return whole;
 
   const scheme = matchAt(SCHEME, text, at)?.[0] ?? '';

@@ -14,6 +14,9 @@ const VERDICT =
 export const isMasked = (value: Json | undefined): boolean =>
   typeof value === 'string' && /^(?:[*•]+|[[<](?:redacted|filtered|hidden|masked)[\]>])$/i.test(value);
 
+/** A reference such as `$TOKEN`, which stands where the secret will be. */
+export const isVariable = (text: string): boolean => /^\$(?:[A-Z_]+|\{\w+\})$/.test(text);
+
 /** A decision such as `allow` or `denied`. */
 export const isVerdict = (value: Json): boolean => typeof value === 'string' && VERDICT.test(value);
 
@@ -28,17 +31,27 @@ export const isAmount = (value: Json): boolean =>
   !(value instanceof ExactNumber) && AMOUNT.test(asText(value) ?? 'none');
 
 /** An amount that can't be a PIN or a one-time code, which have at least four digits and nothing else. */
-export const isSmallAmount = (value: Json): boolean => isAmount(value) && !/^\d{4,}$/.test(asText(value) ?? '');
+export const isSmallAmount = (value: Json): boolean => isAmount(value) && !/^\d{4}\d*$/.test(asText(value) ?? '');
 
 /** A long run of letters and digits, as a generated key is. */
 export const looksGenerated = (value: Json): boolean =>
-  typeof value === 'string' && /^\S{16,}$/.test(value) && /\d/.test(value) && /[A-Za-z]/.test(value);
+  typeof value === 'string' && value.length >= 16 && !/\s/.test(value) && /\d/.test(value) && /[A-Za-z]/.test(value);
+
+export const isCardNumber = (value: Json): boolean => /^(?:\d[ -]?){12,19}$/.test(asText(value) ?? '');
+
+/** A date, with or without a time, or the seconds or milliseconds since 1970. */
+export const isTime = (value: Json): boolean =>
+  /^(?:\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]{5,30})?|[12]\d{9}(?:\d{3})?)$/.test(asText(value) ?? '');
+
+/** Several plain words, as in "user ada may not read this". A credential has at most a scheme before it. */
+export const beginsSentence = (value: Json): boolean =>
+  typeof value === 'string' && /^[A-Za-z][a-z]{0,20}(?: [^\s=]{1,64})?(?: [a-z]{1,20}){2}\b/.test(value);
 
 /** Whether the value is, or holds, a card number or a code of letters and digits. */
 export function holdsCode(value: Json): boolean {
   if (isObject(value) || Array.isArray(value)) return Object.values(value).some(holdsCode);
   const text = asText(value) ?? '';
-  if (/^(?:\d[ -]?){12,19}$/.test(text)) return true;
+  if (isCardNumber(text)) return true;
   const isMixed = text.length >= 6 && /\d/.test(text) && /[A-Za-z]/.test(text);
   return isMixed && !/\s|^\d{4}-\d\d-\d\dT|^https?:/.test(text) && !isAmount(text);
 }

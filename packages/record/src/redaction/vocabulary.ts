@@ -29,20 +29,23 @@ const anyOf = (words: string): string => `(?:${[...wordSet(words)].join('|')})`;
 
 const OTHER_SECRETS = new RegExp(
   `(?:^| )(?:${[
-    anyOf('pw psw pswd pword passwort psk totp hotp creds mnemonic iban ssn'),
+    anyOf('pw psw pswd pword passwort psk totp hotp creds mnemonic iban ssn dockerconfigjson dockercfg'),
     'pass ?(?:code|hash)',
     `${anyOf('recovery backup verification security reset access auth sms mfa fa unlock')} ?code`,
     '(?:one ?time|two ?factor) ?code',
     '(?:seed|recovery) ?phrase',
     'security ?answer',
     'code ?verifier',
+    'client ?assertion',
+    'saml ?(?:response|assertion)',
     '(?:social ?security|cc) ?num(?:ber)?',
   ].join('|')})s?(?: |$)`,
 );
 
 const SECRET_KEYS = new RegExp(
   `(?:^| )${anyOf(`access account app auth client crypto decryption deploy encryption hmac license licence master pass
-    priv recovery secret session shared sign signing ssl stream subscription symmetric tls webhook`)} ?keys?(?: |$)`,
+    priv recovery secret session shared sign signing ssl stream subscription symmetric tls webhook
+    functions write anthropic mailgun openai sendgrid stripe twilio`)} ?keys?(?: |$)`,
 );
 
 /** Whether the name has another word or phrase for a secret, such as `totp` or `recovery code`. */
@@ -50,6 +53,22 @@ export const hasOtherSecretWord = (words: readonly string[]): boolean => OTHER_S
 
 /** Whether it names a key that is secret, such as a signing key. Most keys (`primaryKey`, `routingKey`) are not. */
 export const hasSecretKeyWord = (words: readonly string[]): boolean => SECRET_KEYS.test(words.join(' '));
+
+/** Whether it names a key that is as often harmless as secret: a `storageKey` opens an account, or names a file. */
+export const hasDoubtfulKeyWord = (words: readonly string[]): boolean =>
+  /(?:^| )(?:admin|server|service|ssh|storage) ?key$/.test(words.join(' '));
+
+/** Everyday phrases that have a word for a secret in them. */
+export const HARMLESS_PHRASES = new RegExp(
+  [
+    `${anyOf('prior pre payment return travel work')} authorizations?`,
+    `authorization ${anyOf('amount check context detail details level number')}`,
+    `${anyOf('business flash graphics kanban project rate report score trello')} cards?`,
+  ]
+    .map((phrase) => `\\b${phrase}\\b`)
+    .join('|'),
+  'g',
+);
 
 const OTHER_PASSES = new RegExp(
   `${anyOf(`by com sur over under tres low high band first second single multi render boarding day week month season
@@ -78,6 +97,12 @@ export const QUANTITY_WORDS = wordSet(`
   tokens max maximum min minimum total num count limit quota budget remaining per cost price amount balance
   length size digits age days hours minutes seconds ms latency duration timeout interval expiry expires ttl
   attempts retries failures history reuse`);
+
+/** With one of these in its name, a time says when something happened to the secret: `passwordLastUsed`. */
+export const TIME_WORDS = wordSet('last change changed created issued updated used set reset rotated expiry expires');
+
+/** A name that ends in one of these says whose a token is or where it goes, unless its value is a code. */
+export const RELATED_ENDINGS = wordSet('owner audience symbol channel');
 
 /** These can follow the word for a secret and still mean the secret: `password hash`, `token value`. */
 export const SECRET_SUFFIXES = wordSet('hash digest value string code number key pem confirmation confirm header');

@@ -95,7 +95,7 @@ export function recordOwnEvent(postgres: Postgres, event: OwnEvent): Promise<voi
   return postgres.transaction((sql) => addOwnEvents(sql, [event]));
 }
 
-/** Drops the events that hold one of these texts, but for those that have yet to become rows or to be published. */
+/** Drops the events that hold one of these ids, except those that have yet to become rows or to be published. */
 export async function forgetOwnEvents(postgres: Postgres, ids: readonly string[], hasNats: boolean): Promise<void> {
   const quoted = (some: readonly string[]): string => jsonOf(some.map((id) => JSON.stringify(id)));
   await postgres.transaction(

@@ -1,0 +1,75 @@
+// Secrets in rows of values whose columns are named in a list of their own, in JSON or in an SQL `INSERT`.
+import { isObject, type Json, type JsonObject, member } from '../json/value.ts';
+import type { SecretNames } from './names.ts';
+import { matchAt, quotedAt, type Span } from './spans.ts';
+import { isMasked, REDACTED, type SecretTest } from './values.ts';
+
+const COLUMNS_KEY = /^(?:(?:column|key|field)_?names|columns|cols|fields|keys|names|headers?)$/i;
+const ROWS_KEY = /^(?:(?:column|key|field|old|new)?_?values|rows?|records|data)$/i;
+
+export const mayHoldRows = (key: string): boolean => ROWS_KEY.test(key);
+
+/** A test for each column that the object names, as wal2json's `columnnames` does. */
+export function columnTests(object: JsonObject, names: SecretNames): (SecretTest | null)[] {
+  const key = Object.keys(object).find((one) => Array.isArray(object[one]) && COLUMNS_KEY.test(one));
+  const columns = key === undefined ? [] : (object[key] as Json[]);
+  return columns.map((column) => {
+    const name = isObject(column) ? member(column, 'name') : column;
+    return typeof name === 'string' ? names.forKey(name) : null;
+  });
+}
+
+/** One row, or a list of rows, without the values of its secret columns. */
+export function redactRows(rows: Json[], tests: readonly (SecretTest | null)[]): Json[] {
+  if (!tests.some(Boolean)) return rows;
+  const redactRow = (row: Json[]): Json[] => {
+    const safe = row.map((value, at) =>
+      value !== null && typeof value !== 'boolean' && tests[at]?.(value) ? REDACTED : value,
+    );
+    return safe.some((value, at) => value !== row[at]) ? safe : row;
+  };
+  if (!rows.every(Array.isArray)) return rows.length === tests.length && !rows.every(isObject) ? redactRow(rows) : rows;
+  const safe = rows.map(redactRow);
+  return safe.some((row, at) => row !== rows[at]) ? safe : rows;
+}
+
+const COLUMNS_AND_VALUES = /\(([^()]{1,4096})\)(?:\s|\\[nrt]){0,64}values(?:\s|\\[nrt]){0,64}(?=\()/gi;
+const SQL_TOKEN = /[(),]|\\{0,31}["']|\[REDACTED\]|[\w$:?.@]+/g;
+const NEXT_ROW = /(?:\s|\\[nrt]){0,64},(?:\s|\\[nrt]){0,64}(?=\()/y;
+
+/** Adds the spans of the secrets in the row that opens at `start`, and returns where the row ends. */
+function readSqlRow(text: string, start: number, tests: readonly (SecretTest | null)[], spans: Span[]): number {
+  let column = 0;
+  let depth = 0;
+  let isFirstLiteral = true;
+  let at = start;
+  for (let token = matchAt(SQL_TOKEN, text, at); token; token = matchAt(SQL_TOKEN, text, at)) {
+    const quoted = quotedAt(text, token.index);
+    at = (quoted?.end ?? token.index) + token[0].length;
+    if (token[0] === '(') depth++;
+    if (token[0] === ')' && --depth === 0) return at;
+    if (token[0] === ',' && depth === 1) [column, isFirstLiteral] = [column + 1, true];
+    const literal = quoted ?? (/^\d+$/.test(token[0]) ? { start: token.index, end: at } : null);
+    if (!literal || !isFirstLiteral) continue;
+    // In crypt('secret', gen_salt('bf')), only the first is the secret.
+    isFirstLiteral = false;
+    const value = text.slice(literal.start, literal.end);
+    if (value !== '' && !isMasked(value) && tests[column]?.(value)) spans.push(literal);
+  }
+  return text.length;
+}
+
+export function findSecretsInSqlRows(text: string, names: SecretNames): Span[] {
+  const spans: Span[] = [];
+  if (!/values/i.test(text)) return spans;
+  let at = 0;
+  for (let head = matchAt(COLUMNS_AND_VALUES, text, at); head; head = matchAt(COLUMNS_AND_VALUES, text, at)) {
+    at = head.index + head[0].length;
+    const tests = (head[1] ?? '').split(',').map((column) => names.forKey(column.replace(/\\[nrt]|\W/g, '')));
+    if (!tests.some(Boolean)) continue;
+    for (let gap: string | undefined = ''; gap !== undefined; gap = matchAt(NEXT_ROW, text, at)?.[0]) {
+      at = readSqlRow(text, at + gap.length, tests, spans);
+    }
+  }
+  return spans;
+}
