@@ -1,0 +1,43 @@
+import { Annals, freshStores, lacks, native, times } from '@annals/testkit';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { Literals } from '../clickhouse/parameters.ts';
+import { clausesOf } from './filters.ts';
+
+// An index serves only a query that repeats its expression. Without it, a filter gives the right rows but reads all of them.
+describe.skipIf(lacks('clickhouse', 'postgres'))('the indexes', () => {
+  const cleanUp = new AsyncDisposableStack();
+  let stores;
+  beforeAll(async () => {
+    stores = cleanUp.use(await freshStores());
+    await using annals = await Annals.ready(stores.env);
+    const events = times(3, (n) => native({ eventId: `e${n}`, actorEmail: 'Ada@example.org', subject: 'Müller' }));
+    expect((await annals.post('/v1/ingest/native', events)).body.rejected).toEqual([]);
+  });
+  afterAll(() => cleanUp.disposeAsync());
+
+  async function rowsToRead(filters) {
+    const where = clausesOf(filters, new Literals()).ofVersion.join(' AND ');
+    const parts = await stores.clickhouse(`EXPLAIN ESTIMATE SELECT payload FROM audit_events WHERE ${where}
+      SETTINGS use_skip_indexes_on_data_read = 0`);
+    return parts.reduce((sum, part) => sum + part.rows, 0);
+  }
+
+  // The values are fixed, because a Bloom filter lets a few through by chance.
+  test.each([
+    { q: ['refund'] },
+    { q: ['Zoë'] },
+    { q: ['d1551d0f-6687-4e49-958d-884a60187ac3'] },
+    { person: ['emp7'] },
+    { person: ['Cy@example.org'] },
+    { actorEmail: ['Zoe@example.org'] },
+  ])('spare %j from reading rows that lack it', async (filters) => {
+    expect(await rowsToRead(filters)).toBe(0);
+  });
+
+  test.each([{ q: ['müller'] }, { person: ['ada@example.org'] }])(
+    'let %j read the rows that have it',
+    async (filters) => {
+      expect(await rowsToRead(filters)).toBeGreaterThanOrEqual(3);
+    },
+  );
+});
