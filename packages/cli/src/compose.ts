@@ -21,24 +21,33 @@ export interface Running extends AsyncDisposable {
   url: string;
   /** `null` in a process that serves no route that takes it. */
   adminToken: string | null;
-  /** Resolves once the stores are migrated, and rejects if they never can be. */
+  /** Resolves once the stores are migrated, and rejects if they never can be or hold different logs. */
   migrated: Promise<void>;
 }
 
 /** Work that goes on until the signal aborts. */
 type Task = (stop: AbortSignal) => Promise<void>;
 
-async function migrateWhenUp(store: Stores[keyof Stores], { log }: Context, stop: AbortSignal): Promise<void> {
+/** Tries until the store that `work` needs is up. */
+async function retryInOutage(work: () => Promise<void>, { log }: Context, stop: AbortSignal): Promise<void> {
   for (let failures = 1; !stop.aborted; failures++) {
     try {
-      for (const migration of await store.migrate()) log.info({ migration }, 'Migrated');
-      return;
+      return await work();
     } catch (error) {
       if (!(error instanceof Outage)) throw error;
       if (failures === 1) log.warn({ cause: error.message }, 'Waiting for a store');
       await pause(backoff(failures), stop);
     }
   }
+}
+
+/** Migrates both stores, and checks that they hold the same log. */
+async function prepareStores({ clickhouse, postgres }: Stores, context: Context, stop: AbortSignal): Promise<void> {
+  async function migrate(store: Stores[keyof Stores]): Promise<void> {
+    for (const migration of await store.migrate()) context.log.info({ migration }, 'Migrated');
+  }
+  await Promise.all([clickhouse, postgres].map((store) => retryInOutage(() => migrate(store), context, stop)));
+  await retryInOutage(() => clickhouse.guard(), context, stop);
 }
 
 /** Starts the roles, and reads `more` sources beside theirs. Disposing of the result stops them in order: the buses, then HTTP, then the stores. */
@@ -69,9 +78,7 @@ export async function compose(
   const stores = hasStores
     ? await (await import('./open-stores.ts')).openStores(context, 'serveStores', cleanUp)
     : null;
-  const migrated = Promise.all(
-    (stores ? [stores.clickhouse, stores.postgres] : []).map((store) => migrateWhenUp(store, context, stopping.signal)),
-  );
+  const migrated = stores ? prepareStores(stores, context, stopping.signal) : Promise.resolve();
   migrated.catch(() => {});
   const ledger = stores && (await (await import('./open-ledger.ts')).openLedger(stores, context, { makesKey: true }));
   const storage = remote ?? (ledger && local && enrich && new local.LocalStorage(ledger, enrich, context));
@@ -118,7 +125,7 @@ export async function compose(
   return {
     url,
     adminToken: token,
-    migrated: migrated.then(() => {}),
+    migrated,
     [Symbol.asyncDispose]: () => running.disposeAsync(),
   };
 }

@@ -13,7 +13,7 @@ import {
   type Settings,
   StartError,
 } from '@annals/runtime';
-import type { Stores } from '@annals/store';
+import { checkSameLog, pairStores, type Stores } from '@annals/store';
 import { secretFile, syncFolderOf } from './data-folder.ts';
 import { openStores } from './open-stores.ts';
 
@@ -69,6 +69,14 @@ export async function borrowLog(cleanUp: AsyncDisposableStack): Promise<Ledger> 
       throw new StartError(
         `${name} has no log of this version of Annals. Check the settings, or run \`annals migrate\``,
       );
+  await checkSameLog(ledger.stores);
+  return ledger;
+}
+
+/** For a command that begins the log if it is new. */
+export async function borrowOrBeginLog(cleanUp: AsyncDisposableStack): Promise<Ledger> {
+  const ledger = await borrowLedger(cleanUp);
+  ledger.stores.clickhouse.guard = async () => void (await pairStores(ledger.stores));
   return ledger;
 }
 

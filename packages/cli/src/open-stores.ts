@@ -1,6 +1,6 @@
 import type { Endpoints } from '@annals/embedded';
 import { type Context, tlsFor } from '@annals/runtime';
-import { ClickHouse, clickhouseTarget, Postgres, type Stores } from '@annals/store';
+import { ClickHouse, clickhouseTarget, Postgres, pairStores, type Stores, untilItWorks } from '@annals/store';
 import { dataFolder } from './data-folder.ts';
 
 /**
@@ -25,7 +25,9 @@ export async function openStores(
     postgresUrl ? { url: postgresUrl, tls: tlsFor('POSTGRES', settings) } : required(embedded.postgres),
   );
   cleanUp.defer(async () => void (await Promise.all([clickhouse.close(), postgres.close()])));
-  return { clickhouse, postgres };
+  const stores = { clickhouse, postgres };
+  if (use === 'serveStores') clickhouse.guard = untilItWorks(async () => void (await pairStores(stores)));
+  return stores;
 }
 
 function required<T>(endpoint: T | undefined): T {

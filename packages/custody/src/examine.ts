@@ -1,7 +1,15 @@
 // What `annals doctor` asks of the ledger. It changes nothing, so a log that hasn't begun is left so.
 import { type Finding, fault, fine, Outage, risk, StartError } from '@annals/runtime';
-import { type BackgroundVerification, type Postgres, readBackgroundVerification, readBacklog } from '@annals/store';
+import {
+  type BackgroundVerification,
+  checkSameLog,
+  MismatchedStores,
+  readBackgroundVerification,
+  readBacklog,
+  type Stores,
+} from '@annals/store';
 import { type Ledger, signedTree, TAMPERED, WRONG_KEY } from './ledger.ts';
+import { isRolledBack } from './rollback.ts';
 
 const LONGEST_UNSEALED_SECONDS = 60;
 
@@ -34,23 +42,44 @@ function examineVerification(result: BackgroundVerification | null): Finding[] {
   ];
 }
 
-/** Whether Postgres can be read at all is another examination's to say. */
-export async function examineLedger(postgres: Postgres, open: () => Promise<Ledger>): Promise<Finding[]> {
+async function examineRollback(ledger: Ledger): Promise<Finding> {
+  if (!(await isRolledBack(ledger))) return fine('The log has not been rolled back');
+  return fault(
+    'The stores have been rolled back, so nothing is signed, expired or erased',
+    'Run `annals verify` to see what was lost, and then `annals ledger restart`',
+  );
+}
+
+/** Whether the stores can be read at all is another examination's to say. */
+export async function examineLedger(stores: Stores, open: () => Promise<Ledger>): Promise<Finding[]> {
+  const { postgres, clickhouse } = stores;
   const backlog = await postgres
     .isMigrated()
     .then((isMigrated) => (isMigrated ? readBacklog(postgres) : null))
     .catch(() => null);
   if (!backlog) return [];
+  const hasClickHouse = await clickhouse.isMigrated().catch(() => false);
+  try {
+    if (hasClickHouse) await checkSameLog(stores);
+  } catch (error) {
+    if (error instanceof MismatchedStores) return [fault(error.what, error.fix)];
+    throw error;
+  }
   const ofVerifier = examineVerification(await readBackgroundVerification(postgres));
   if (!backlog.tip) return ofVerifier;
-  const ofKey = await open()
-    .then(async (ledger) => signedTree(await ledger.current()))
-    .then(() => fine("The ledger's key is this log's"), faultOf);
+  const findings: Finding[] = [];
+  try {
+    const ledger = await open();
+    signedTree(await ledger.current());
+    findings.push(fine("The ledger's key is this log's"));
+    if (hasClickHouse) findings.push(await examineRollback(ledger));
+  } catch (error) {
+    findings.push(faultOf(error));
+  }
   const seconds = Math.round(backlog.waitingSeconds ?? 0);
-  if (seconds <= LONGEST_UNSEALED_SECONDS) return [ofKey, ...ofVerifier];
-  return [
-    ofKey,
-    risk(`An entry has waited ${seconds} s to be sealed`, 'See that a storage process runs, and its /readyz'),
-    ...ofVerifier,
-  ];
+  if (seconds > LONGEST_UNSEALED_SECONDS)
+    findings.push(
+      risk(`An entry has waited ${seconds} s to be sealed`, 'See that a storage process runs, and its /readyz'),
+    );
+  return [...findings, ...ofVerifier];
 }

@@ -66,10 +66,6 @@ export async function examineClickHouse(clickhouse: ClickHouse): Promise<Finding
 }
 
 async function examineDurability(postgres: Postgres): Promise<Finding[]> {
-  if (postgres.isEmbedded) {
-    const harm = "Postgres is embedded and doesn't sync, so a power cut can lose dead letters and alerts";
-    return [risk(harm, 'Set ANNALS_POSTGRES_URL to a server of your own')];
-  }
   const off = await postgres.transaction(
     (sql) => sql<{ name: string }[]>`
       SELECT name FROM pg_settings WHERE name IN ('fsync', 'synchronous_commit') AND setting = 'off' ORDER BY name`,

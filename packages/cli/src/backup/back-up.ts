@@ -1,7 +1,14 @@
 // Postgres goes first. Every batch that its copy calls done is then in ClickHouse's, and a restart adopts the later ones.
 import { encryptPlainLetters, type Footing } from '@annals/custody';
 import { Outage } from '@annals/runtime';
-import { CLICKHOUSE_VERSION, dumpClickHouse, dumpPostgres, POSTGRES_VERSION } from '@annals/store';
+import {
+  CLICKHOUSE_VERSION,
+  countEntries,
+  dumpClickHouse,
+  dumpPostgres,
+  POSTGRES_VERSION,
+  pairStores,
+} from '@annals/store';
 import { borrowLog } from '../open-ledger.ts';
 import { Progress } from '../progress.ts';
 import { printable, write } from '../terminal.ts';
@@ -26,6 +33,8 @@ export async function backUp(path: string): Promise<void> {
     beganAt: new Date().toISOString(),
     origin: before.standing.origin,
     publicKey: before.standing.publicKey,
+    logId: await pairStores(ledger.stores),
+    entries: await countEntries(postgres),
     postgres: { version: POSTGRES_VERSION, tables: {} },
     clickhouse: { version: CLICKHOUSE_VERSION, tables: {} },
   };

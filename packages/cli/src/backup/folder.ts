@@ -26,6 +26,9 @@ const manifestSchema = z.object({
   origin: z.string(),
   /** Of the key that a restore needs. */
   publicKey: z.string(),
+  /** With these, a move can tell that a store still is as it was backed up, and keep it. Format 1 has neither. */
+  logId: z.string().optional(),
+  entries: z.int().optional(),
   postgres: storeSchema,
   clickhouse: storeSchema,
 });

@@ -8,12 +8,14 @@ import {
   loadPostgres,
   maySetCounters,
   POSTGRES_VERSION,
+  pairStoresAnew,
   type Stores,
 } from '@annals/store';
 import { borrowLedger } from '../open-ledger.ts';
 import { Progress } from '../progress.ts';
 import { printable, write } from '../terminal.ts';
-import { BackupFolder, type Manifest } from './folder.ts';
+import { BackupFolder, type Manifest, type StoreName } from './folder.ts';
+import { findKeptStore } from './kept-store.ts';
 
 const notEmpty = (store: string): StartError =>
   new StartError(`${store} is not empty. Stop Annals, and restore into a new database or data folder`);
@@ -30,10 +32,10 @@ async function fill(
   stores: Stores,
   folder: BackupFolder,
   manifest: Manifest,
-  isMove: boolean,
+  { isMove, kept }: { isMove: boolean; kept: StoreName | null },
   bar: Progress,
 ): Promise<void> {
-  for (const table of Object.keys(manifest.clickhouse.tables)) {
+  for (const table of kept === 'clickhouse' ? [] : Object.keys(manifest.clickhouse.tables)) {
     bar.show(0, `Restoring ${table}`);
     await loadClickHouse(stores.clickhouse, table, folder.open('clickhouse', table));
   }
@@ -42,7 +44,7 @@ async function fill(
     bar.show(0, `Restoring ${table}`);
     return folder.open('postgres', table).setEncoding('utf8');
   }
-  await loadPostgres(stores.postgres, textOf, { keepsExports: isMove });
+  if (kept !== 'postgres') await loadPostgres(stores.postgres, textOf, { keepsExports: isMove });
 }
 
 /** Loads the backup into tables of the schema that it was made with. Returns whether its key is an earlier one. */
@@ -60,26 +62,30 @@ async function load(path: string, folder: BackupFolder, manifest: Manifest, move
     throw new StartError("Neither ANNALS_LEDGER_KEY nor ledger-key in the data folder holds this backup's key");
   postgres.upTo = manifest.postgres.version;
   clickhouse.schema.upTo = manifest.clickhouse.version;
-  if (!(await isClickHouseEmpty(clickhouse, Object.keys(manifest.clickhouse.tables)))) throw notEmpty('ClickHouse');
-  if (!(await maySetCounters(postgres)))
+  const kept = move ? await findKeptStore(ledger.stores, manifest) : null;
+  if (kept !== 'clickhouse' && !(await isClickHouseEmpty(clickhouse, Object.keys(manifest.clickhouse.tables))))
+    throw notEmpty('ClickHouse');
+  if (kept !== 'postgres' && !(await maySetCounters(postgres)))
     throw new StartError(
       "A restore needs UPDATE on all sequences in Postgres' schema annals. Grant that, or run it as their owner",
     );
-  if (!(await claimPostgres(postgres))) throw notEmpty('Postgres');
+  if (kept !== 'postgres' && !(await claimPostgres(postgres))) throw notEmpty('Postgres');
 
-  await fill(ledger.stores, folder, manifest, move, bar).catch((error: unknown) => {
-    throw new Outage(`${describeError(error)}. The restore broke off: drop both databases, and run it again`);
+  await fill(ledger.stores, folder, manifest, { isMove: move, kept }, bar).catch((error: unknown) => {
+    const databases = kept ? 'the new database' : 'both databases';
+    throw new Outage(`${describeError(error)}. The restore broke off: drop ${databases}, and run it again`);
   });
   bar.end();
   return keyAt > 0;
 }
 
-/** Brings the stores of an older backup up to date, so that `verify` and the other commands work on them at once. */
-async function upgrade(): Promise<void> {
+/** Brings the stores up to date and pairs them, so that `verify` and the other commands work on them at once. */
+async function finish(): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
   const ledger = await borrowLedger(cleanUp);
   await ledger.stores.clickhouse.migrate();
   await ledger.stores.postgres.migrate();
+  await pairStoresAnew(ledger.stores);
   await encryptPlainLetters(ledger);
 }
 
@@ -87,7 +93,7 @@ export async function restore(path: string, { move = false }: { move?: boolean }
   const folder = new BackupFolder(path);
   const manifest = await folder.manifest();
   const hasEarlierKey = await load(path, folder, manifest, move);
-  if (manifest.postgres.version < POSTGRES_VERSION || manifest.clickhouse.version < CLICKHOUSE_VERSION) await upgrade();
+  await finish();
 
   const next = move ? AFTER_A_MOVE : [...AFTER_A_LOSS, ...(hasEarlierKey ? [ROTATE_AGAIN] : [])];
   await write([`Restored ${printable(manifest.origin)} as it was at ${manifest.beganAt}.`, ...next, ''].join('\n'));

@@ -1,18 +1,19 @@
 import { planRestart, restart, rotate, WRONG_KEY } from '@annals/custody';
 import { fits, LIMITS } from '@annals/record';
 import { StartError } from '@annals/runtime';
-import { addKeyToFile, borrowLedger } from '../open-ledger.ts';
+import { checkSameLog, MismatchedStores, pairStoresAnew, type Stores } from '@annals/store';
+import { addKeyToFile, borrowLedger, borrowOrBeginLog } from '../open-ledger.ts';
 import { counted, write } from '../terminal.ts';
 
 export async function printKeys(): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
-  const { standing } = await (await borrowLedger(cleanUp)).current();
+  const { standing } = await (await borrowOrBeginLog(cleanUp)).current();
   await write(standing.keys.map(({ verifierKey }) => `${verifierKey}\n`).join(''));
 }
 
 export async function rotateKey(): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
-  const ledger = await borrowLedger(cleanUp);
+  const ledger = await borrowOrBeginLog(cleanUp);
   await ledger.current();
   if (!ledger.settings.ANNALS_LEDGER_KEY) await addKeyToFile(ledger.settings);
   const [next] = await ledger.keyring();
@@ -21,6 +22,12 @@ export async function rotateKey(): Promise<void> {
   console.error('The ledger is signed with a new key. Back its secret up, and give auditors this:');
   await write(`${publicKey}\n`);
 }
+
+const isMismatched = (stores: Stores): Promise<boolean> =>
+  checkSameLog(stores).then(
+    () => false,
+    (error: unknown) => error instanceof MismatchedStores || Promise.reject(error),
+  );
 
 export async function restartLog({
   reason,
@@ -37,8 +44,12 @@ export async function restartLog({
   const ledger = await borrowLedger(cleanUp, lostKey);
   const plan = await planRestart(ledger, lostKey, new AbortController().signal);
   const rows = plan.adoptions.reduce((sum, { leaves }) => sum + leaves, 0);
+  const isNewPair = await isMismatched(ledger.stores);
   if (confirm !== rows) {
     const lines = [
+      ...(isNewPair
+        ? ["These stores don't hold the same log. This would pair them, and give up what the missing store held."]
+        : []),
       `This would end ${plan.standing.origin}, and go on under a new origin.`,
       `It would adopt ${counted(rows, 'row')} that ClickHouse has and the ledger doesn't, although nothing shows that Annals stored those.`,
       'Retention would go on at once, so first place again any hold that the stores have lost. Repeat lost erasures afterwards.',
@@ -52,6 +63,8 @@ export async function restartLog({
     throw new StartError(`Nothing was changed. To go on, add --confirm ${rows}`);
   }
   const publicKey = await restart(ledger, plan, reason);
+  // This is also how a log goes on beside a new store, when the old one is lost and there is no backup.
+  if (isNewPair) await pairStoresAnew(ledger.stores);
   console.error('The log goes on under a new origin. Give auditors its key:');
   await write(`${publicKey}\n`);
 }

@@ -12,16 +12,16 @@ import {
   LockedLedger,
   markedBy,
   markedIds,
-  readTreeHeads,
   type Seat,
   sweepsWithMarks,
 } from '@annals/store';
 import { periodOf } from '../batch.ts';
 import { ErasedRows } from '../erased.ts';
 import { type Footing, type Ledger, type Motion, newId, signedTree } from '../ledger.ts';
+import { isRolledBack } from '../rollback.ts';
 import { Inspector } from '../verify/inspector.ts';
 import { StubDigest } from '../verify/removals.ts';
-import { lostOf, ROLLED_BACK, Witness } from '../witness.ts';
+import { ROLLED_BACK } from '../witness.ts';
 
 /** Every sweep has this mark, which no row has, so that even one that marks nothing can be found and tidied up. */
 const FIRST_MARK = { id: '0'.repeat(32), occurredAt: 0 };
@@ -42,15 +42,7 @@ export class Sweeper {
 
   /** A log that has been rolled back may have lost a hold, even if all that it has left is sealed. */
   async refuseRollback(): Promise<void> {
-    const { settings, stores } = this.ledger;
-    const footing = await this.ledger.current();
-    const { standing } = footing;
-    const tree = signedTree(footing);
-    const seen = [
-      ...(await new Witness(settings).seen(standing.origin)),
-      ...(await readTreeHeads(stores.clickhouse, standing.origin, tree?.size ?? 0)),
-    ];
-    if ((await lostOf(stores.postgres, standing, tree, seen)).length > 0) throw new Outage(ROLLED_BACK);
+    if (await isRolledBack(this.ledger)) throw new Outage(ROLLED_BACK);
   }
 
   /** With a month, no row of it is stored until this ends. Rows that were on their way are waited for. */

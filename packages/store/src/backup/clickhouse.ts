@@ -11,15 +11,19 @@ export const CLICKHOUSE_VERSION: number = migrations(new Layout('annals')).lengt
 const BLOCK_ROWS = '8192';
 
 async function* bytesOf(clickhouse: ClickHouse, table: string): AsyncGenerator<Uint8Array> {
-  const { patient } = await clickhouse.entry();
+  const server = await clickhouse.entry();
   await clickhouse.catchUp(new AbortController().signal);
   try {
-    const { stream } = await patient.exec({
-      query: `SELECT * FROM ${clickhouse.database}.${table} FORMAT Native`,
-      clickhouse_settings: { max_block_size: BLOCK_ROWS, max_execution_time: 0 },
-    });
+    const { result, release } = await server.startRead((client, session) =>
+      client.exec({
+        ...session,
+        query: `SELECT * FROM ${clickhouse.database}.${table} FORMAT Native`,
+        clickhouse_settings: { ...session.clickhouse_settings, max_block_size: BLOCK_ROWS, max_execution_time: 0 },
+      }),
+    );
     // After an error, ClickHouse leaves its answer unfinished, and this throws.
-    yield* stream;
+    yield* result.stream;
+    release();
   } catch (error) {
     throw outageOf(error);
   }

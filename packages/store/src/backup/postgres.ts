@@ -13,7 +13,7 @@ export const POSTGRES_VERSION: number = MIGRATIONS.length;
 async function tablesIn(sql: Transaction): Promise<string[]> {
   const found = await sql<{ name: string }[]>`
     SELECT relname AS name FROM pg_class
-    WHERE relnamespace = 'annals'::regnamespace AND relkind = 'r' AND relname <> 'migrations'
+    WHERE relnamespace = 'annals'::regnamespace AND relkind = 'r' AND relname NOT IN ('migrations', 'log_identity')
     ORDER BY EXISTS (SELECT FROM pg_constraint WHERE conrelid = pg_class.oid AND contype = 'f'), relname`;
   return found.map(({ name }) => name);
 }
@@ -95,4 +95,10 @@ export function loadPostgres(
     for (const table of await tablesIn(sql)) await load(sql, table, open(table));
     if (!keepsExports) await sql`UPDATE annals.exports SET expires_at = now() WHERE expires_at > now()`;
   });
+}
+
+/** How many entries the ledger has, sealed or not. */
+export async function countEntries(postgres: Postgres): Promise<number> {
+  const [row] = await postgres.lengthy((sql) => sql`SELECT count(*) FROM annals.ledger_entries`);
+  return Number(row?.count);
 }

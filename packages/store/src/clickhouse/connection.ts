@@ -74,15 +74,16 @@ export class ClickHouse {
   readonly database: string;
   readonly layout: Layout;
   readonly schema: Schema;
+  /** Every read and write waits for this, and fails if it does. */
+  guard: () => Promise<void> = async () => {};
   readonly #entry: Server;
   readonly #nodes: readonly Server[];
 
   constructor(target: ClickHouseTarget) {
     this.layout = new Layout(databaseOf(new URL(target.url)), target.cluster);
-    const { database, settings } = this.layout;
-    this.database = database;
-    this.#entry = new Server(target, settings);
-    this.#nodes = target.cluster?.nodes.map((node) => new Server(target, settings, node)) ?? [this.#entry];
+    this.database = this.layout.database;
+    this.#entry = new Server(target, this.layout);
+    this.#nodes = target.cluster?.nodes.map((node) => new Server(target, this.layout, node)) ?? [this.#entry];
     this.schema = new Schema(this.layout, this.#nodes);
   }
 
@@ -97,12 +98,19 @@ export class ClickHouse {
   /** The server that `ANNALS_CLICKHOUSE_URL` names, which on a cluster speaks for all shards. */
   async entry(): Promise<Server> {
     await this.migrate();
+    await this.guard();
+    return this.#entry;
+  }
+
+  /** The same, for the guard's own use. */
+  async unguarded(): Promise<Server> {
+    await this.migrate();
     return this.#entry;
   }
 
   /** For what a `Distributed` table doesn't pass on. It needs every node. */
   async onEachNode<T>(work: (node: Server) => Promise<T>): Promise<T[]> {
-    await this.migrate();
+    await this.entry();
     return Promise.all(this.#nodes.map(work));
   }
 
@@ -124,20 +132,25 @@ export class ClickHouse {
     const signal = AbortSignal.any([limits.signal, ended.signal]);
     const queryId = randomUUID();
     try {
-      const { patient } = await unlessAborted(signal, this.entry());
+      const server = await unlessAborted(signal, this.entry());
       if (limits.catchesUp) await this.catchUp(signal);
-      const answer = patient.query({
-        query,
-        query_id: queryId,
-        query_params: parameters,
-        format: 'JSONCompactEachRow',
-        abort_signal: signal,
-        clickhouse_settings: settingsFor(limits),
+      const started = server.startRead(async (client, session) => {
+        signal.throwIfAborted();
+        const answer = await client.query({
+          ...session,
+          query,
+          query_id: queryId,
+          query_params: parameters,
+          format: 'JSONCompactEachRow',
+          abort_signal: signal,
+          clickhouse_settings: { ...session.clickhouse_settings, ...settingsFor(limits) },
+        });
+        // The client misses a signal that aborts before it has sent the request.
+        return addAbortSignal(signal, answer.stream<Row>()).on('error', () => {});
       });
-      // The client misses a signal that aborts before it has sent the request.
-      const stream = answer.then((result) => addAbortSignal(signal, result.stream<Row>()).on('error', () => {}));
-      for await (const rows of await unlessAborted(signal, stream))
-        yield rows.map((row: { json(): Row }) => row.json());
+      const { result: stream, release } = await unlessAborted(signal, started);
+      for await (const rows of stream) yield rows.map((row: { json(): Row }) => row.json());
+      release();
     } catch (error) {
       if (!signal.aborted) throw readFaultOf(error);
       this.#cancel(queryId);

@@ -29,8 +29,6 @@ const SHARDED: ClickHouseSettings = {
 
 const REPLICATED: ClickHouseSettings = {
   insert_quorum: 'auto',
-  // A restore that is tried again sends the same blocks.
-  insert_deduplicate: 0,
   // A read sees what was just written, since both go to a shard's first replica that is up.
   load_balancing: 'in_order',
   prefer_localhost_replica: 0,

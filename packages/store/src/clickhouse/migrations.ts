@@ -187,5 +187,17 @@ export function migrations(layout: Layout): Migration[] {
         (change) => `ALTER TABLE ${layout.local('audit_events')} ${change} SETTINGS alter_sync = 0, mutations_sync = 0`,
       ),
     },
+    {
+      name: 'log identity',
+      statements: layout.create({
+        name: 'log_identity',
+        shardedBy: 'id',
+        columns: `
+          id String,
+          -- Only the ids of the highest generation count. A restore or a restart of the ledger begins a new one.
+          generation UInt32`,
+        clauses: `ORDER BY generation ${SETTINGS}`,
+      }),
+    },
   ];
 }

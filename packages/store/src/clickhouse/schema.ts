@@ -3,6 +3,7 @@ import { Outage, StartError } from '@annals/runtime';
 import { type Numbered, pendingMigrations } from '../migration.ts';
 import type { Cluster, Layout } from './layout.ts';
 import { migrations } from './migrations.ts';
+import { checkRequirements } from './requirements.ts';
 import type { Server } from './server.ts';
 
 const ONE_SERVER = 'one server';
@@ -44,7 +45,9 @@ async function placeIn({ name, isReplicated }: Cluster, server: Server): Promise
   return { shard: self.shard, seat: `${self.shard} ${self.replica}`, shards, nodes: members.length, role };
 }
 
-async function look({ name, database, cluster }: Layout, server: Server): Promise<Node> {
+async function look(layout: Layout, server: Server): Promise<Node> {
+  const { name, database, cluster } = layout;
+  await checkRequirements(layout, server);
   const place = cluster
     ? await placeIn(cluster, server)
     : { shard: 1, seat: '', shards: 1, nodes: 1, role: ONE_SERVER };
@@ -96,6 +99,8 @@ export class Schema {
       if (found.length === 0) await server.run(`CREATE DATABASE IF NOT EXISTS ${database}`);
       await server.run(`CREATE TABLE IF NOT EXISTS ${database}.annals_migrations (version UInt32, name String, applied_at DateTime DEFAULT now())
         ENGINE = ReplacingMergeTree ORDER BY version SETTINGS fsync_after_insert = 1, fsync_part_directory = 1 COMMENT '${role}'`);
+      // Only now can it be seen whether the server changes the engines that it is asked for.
+      await checkRequirements(this.#layout, server);
     }
     const steps = nodes.flatMap((node) => this.#pendingOn(node).map((step) => ({ ...step, server: node.server })));
     steps.sort((a, b) => a.version - b.version);

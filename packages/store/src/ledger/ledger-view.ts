@@ -22,6 +22,12 @@ export class LedgerView extends View {
     this.marks = `${database}.marks`;
   }
 
+  /** Asks each node about its own tables, for as long as that takes. */
+  async selectOnEachNode<Row>(query: string, bound: Parameters): Promise<Row[]> {
+    const found = await this.clickhouse.onEachNode((node) => node.selectToEnd<Row>(query, bound.values, this.signal));
+    return found.flat();
+  }
+
   /** Runs a statement that changes a node's own table, on each of them. */
   async alter(statement: string, bound: Parameters): Promise<void> {
     await this.clickhouse.onEachNode((node) => node.runToEnd(statement, bound.values, this.signal));

@@ -1,6 +1,6 @@
 // Deletes what a sealed removal covers. Every step is safe to repeat, and to run late.
 import type { SweepPlan } from '@annals/ledger';
-import { pause } from '@annals/runtime';
+import { Outage, pause } from '@annals/runtime';
 import type { ClickHouse } from '../clickhouse/connection.ts';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { hexColumn, inserter, MILLISECONDS } from '../clickhouse/table.ts';
@@ -40,29 +40,40 @@ export async function markedIds(view: LedgerView, sweep: string): Promise<string
   return (await view.select<[string]>(`SELECT lower(hex(id)) ${marksOf(sweep, view, bound)}`, bound)).flat();
 }
 
+/** SQL for whether a row, or its leaf, is one that the sweep takes. */
+function isSwept(view: LedgerView, sweep: string, { marked, within }: SweepPlan, bound: Parameters): string {
+  if (!within) return markedBy(sweep)(view, bound);
+  return [
+    inMonth(within.month)(view, bound),
+    `retention_months IN (${within.classes.map(Number)})`,
+    `received_at <= ${bound.microseconds(within.receivedBy)}`,
+    `(id, occurred_at) ${marked === 'stay' ? 'NOT IN' : 'IN'} (SELECT id, occurred_at ${marksOf(sweep, view, bound)})`,
+  ].join(' AND ');
+}
+
 /**
+ * Resolves once each node has been seen to have none of the rows left.
+ *
  * `ALTER … DELETE` rewrites the parts, where a lightweight delete would leave the bytes. `DROP PARTITION` takes no
  * condition, so one that a frozen process sent late could take rows that had arrived since.
  */
 export async function deleteSwept(view: LedgerView, sweep: string, plan: SweepPlan): Promise<void> {
-  const { marked, marks, within } = plan;
-  for (const table of ['audit_events', 'leaves']) {
+  for (const name of ['audit_events', 'leaves']) {
+    const table = view.clickhouse.layout.local(name);
     const bound = new Parameters();
-    const source = marksOf(sweep, view, bound);
-    const conditions = within
-      ? [
-          inMonth(within.month)(view, bound),
-          `retention_months IN (${within.classes.map(Number)})`,
-          `received_at <= ${bound.microseconds(within.receivedBy)}`,
-          `(id, occurred_at) ${marked === 'stay' ? 'NOT IN' : 'IN'} (SELECT id, occurred_at ${source})`,
-        ]
-      : [markedBy(sweep)(view, bound)];
+    const swept = isSwept(view, sweep, plan, bound);
     // Without all of its marks, a sweep would take what it is to spare.
-    conditions.push(`(SELECT count() ${source}) = ${Number(marks)}`);
-    await view.alter(
-      `ALTER TABLE ${view.clickhouse.layout.local(table)} DELETE WHERE ${conditions.join(' AND ')}`,
+    const hasMarks = `(SELECT count() ${marksOf(sweep, view, bound)}) = ${Number(plan.marks)}`;
+    await view.alter(`ALTER TABLE ${table} DELETE WHERE ${swept} AND ${hasMarks}`, bound);
+
+    const counts = await view.selectOnEachNode<{ left: number; hasMarks: number }>(
+      `SELECT count() AS left, ${hasMarks} AS hasMarks FROM ${table} WHERE ${swept}`,
       bound,
     );
+    if (counts.some((count) => !count.hasMarks))
+      throw new Outage("ClickHouse's table marks no longer lists the rows of this removal, so they were not deleted");
+    const left = counts.reduce((sum, count) => sum + count.left, 0);
+    if (left > 0) throw new Outage(`ClickHouse still has rows that were to be deleted from ${name}: ${left}`);
   }
 }
 

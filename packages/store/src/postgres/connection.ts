@@ -1,4 +1,4 @@
-import { Outage, type Tls, within } from '@annals/runtime';
+import { codeOf, Outage, StartError, type Tls, within } from '@annals/runtime';
 import postgres from 'postgres';
 import { type Numbered, pendingMigrations, untilItWorks } from '../migration.ts';
 import { DRIVER_OPTIONS, outagesOf } from './driver.ts';
@@ -6,6 +6,8 @@ import { MIGRATIONS } from './migrations.ts';
 
 const STALLED_MS = 30_000;
 const PROBE_MS = 4000;
+const MIN_VERSION = 14;
+const READ_ONLY = '25006';
 /** Any number that no other user of the database would pick: "annals" in ASCII. */
 const MIGRATION_LOCK = 0x616e6e616c73;
 
@@ -22,6 +24,12 @@ function connect(target: PostgresTarget): postgres.Sql {
   // Everything is stated, or the PG* variables of the user's shell would apply.
   const path = `${target.socketFolder}/.s.PGSQL.5432`;
   return postgres({ ...DRIVER_OPTIONS, path, user: 'postgres', database: 'postgres', ssl: false, max: 1 });
+}
+
+async function checkVersion(sql: Transaction): Promise<void> {
+  const [server] = await sql`SELECT current_setting('server_version_num')::integer / 10000 AS version`;
+  if (server?.version < MIN_VERSION)
+    throw new StartError(`Postgres has version ${server?.version}, and Annals needs ${MIN_VERSION} or later`);
 }
 
 async function pendingIn(sql: Transaction, upTo: number | undefined): Promise<Numbered[]> {
@@ -48,6 +56,7 @@ export class Postgres {
   /** Applies what is missing, and returns the names of those steps. */
   readonly migrate: () => Promise<string[]> = untilItWorks(() =>
     this.#begin(async (sql) => {
+      await checkVersion(sql);
       await sql`SELECT pg_advisory_xact_lock(${MIGRATION_LOCK}::bigint)`;
       // Looking first lets a user who may not create anything work on a store that is up to date.
       const [has] = await sql`SELECT to_regnamespace('annals') AS schema, to_regclass('annals.migrations') AS table`;
@@ -68,6 +77,7 @@ export class Postgres {
   /** Asks without migrating. */
   isMigrated(): Promise<boolean> {
     return this.#begin(async (sql) => {
+      await checkVersion(sql);
       const [has] = await sql`SELECT to_regclass('annals.migrations') AS table`;
       return Boolean(has?.table) && (await pendingIn(sql, this.upTo)).length === 0;
     });
@@ -121,16 +131,22 @@ export class Postgres {
       );
       return result;
     } catch (error) {
+      // After a failover, the pool's connections still lead to the old primary.
+      if (codeOf(error) === READ_ONLY) this.#replace(pool, STALLED_MS / 1000);
       throw outageOf(error);
     }
   }
 
   /** The driver would wait on a silent connection for ever, so the pool is replaced. */
   #abandon(pool: postgres.Sql): Outage {
-    if (this.#sql === pool) {
-      this.#sql = connect(this.#target);
-      void pool.end({ timeout: 0 });
-    }
+    this.#replace(pool, 0);
     return new Outage(`Postgres gave no answer in ${STALLED_MS / 1000} s`);
+  }
+
+  /** The old pool's transactions get this many seconds to end. */
+  #replace(pool: postgres.Sql, seconds: number): void {
+    if (this.#sql !== pool) return;
+    this.#sql = connect(this.#target);
+    void pool.end({ timeout: seconds });
   }
 }

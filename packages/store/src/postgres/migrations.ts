@@ -202,4 +202,14 @@ export const MIGRATIONS: Migration[] = [
       )`,
     ],
   },
+  {
+    name: 'log identity',
+    statements: [
+      // ClickHouse has the same id. A backup leaves this table out, because a restore makes a new pair of stores.
+      `CREATE TABLE annals.log_identity (
+        is_only boolean PRIMARY KEY DEFAULT true CHECK (is_only),
+        id uuid NOT NULL
+      )`,
+    ],
+  },
 ];

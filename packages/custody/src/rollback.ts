@@ -1,0 +1,16 @@
+import { readTreeHeads } from '@annals/store';
+import { type Ledger, signedTree } from './ledger.ts';
+import { lostOf, Witness } from './witness.ts';
+
+/** Whether the log has lost a tree that the data folder or ClickHouse has seen. */
+export async function isRolledBack(ledger: Ledger): Promise<boolean> {
+  const { settings, stores } = ledger;
+  const footing = await ledger.current();
+  const { standing } = footing;
+  const tree = signedTree(footing);
+  const seen = [
+    ...(await new Witness(settings).seen(standing.origin)),
+    ...(await readTreeHeads(stores.clickhouse, standing.origin, tree?.size ?? 0)),
+  ];
+  return (await lostOf(stores.postgres, standing, tree, seen)).length > 0;
+}

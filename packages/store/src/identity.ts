@@ -1,0 +1,125 @@
+// ClickHouse and Postgres each hold a part of one log, and both keep its id. With another store in the place of either,
+// Annals would run without the log's holds, keys or rows.
+import { randomUUID } from 'node:crypto';
+import { StartError } from '@annals/runtime';
+import type { ClickHouse } from './clickhouse/connection.ts';
+import type { Stores } from './index.ts';
+import type { Postgres } from './postgres/connection.ts';
+
+/** The stores hold different logs, or one holds a log and the other none. */
+export class MismatchedStores extends StartError {
+  readonly what: string;
+  readonly fix: string;
+
+  constructor(what: string, fix: string) {
+    super(`${what}. ${fix}`);
+    this.what = what;
+    this.fix = fix;
+  }
+}
+
+const HOW_TO_MOVE =
+  'To move a store, run `annals backup FOLDER` with the old settings, and `annals restore --move FOLDER` with the new. ' +
+  'If one is lost, restore a backup, or go on without it by `annals ledger restart`';
+
+export async function logIdInPostgres(postgres: Postgres): Promise<string | null> {
+  const [row] = await postgres.transaction((sql) => sql<{ id: string }[]>`SELECT id FROM annals.log_identity`);
+  return row?.id ?? null;
+}
+
+/** There are several ids if several processes began at once. Postgres has the one that won. */
+export async function logIdsInClickHouse(clickhouse: ClickHouse): Promise<{ ids: string[]; generation: number }> {
+  const [newest] = await (await clickhouse.unguarded()).select<{ ids: string[]; generation: number }>(
+    `SELECT groupArray(id) AS ids, generation FROM ${clickhouse.database}.log_identity
+     GROUP BY generation ORDER BY generation DESC LIMIT 1`,
+  );
+  return newest ?? { ids: [], generation: 0 };
+}
+
+async function addIdToClickHouse(clickhouse: ClickHouse, id: string, generation: number): Promise<void> {
+  const row = Buffer.from(JSON.stringify({ id, generation }));
+  await (await clickhouse.unguarded()).insert(`INSERT INTO ${clickhouse.database}.log_identity FORMAT JSONEachRow`, [
+    row,
+  ]);
+}
+
+/** What a store holds of a log: the origins that it knows, and whether it has anything at all. */
+interface Contents {
+  origins: string[];
+  isEmpty: boolean;
+}
+
+async function contentsOfClickHouse(clickhouse: ClickHouse): Promise<Contents> {
+  const server = await clickhouse.unguarded();
+  const heads = await server.select<{ origin: string }>(
+    `SELECT DISTINCT origin FROM ${clickhouse.database}.tree_heads`,
+  );
+  const rows = await server.select(`SELECT 1 FROM ${clickhouse.database}.audit_events LIMIT 1`);
+  return { origins: heads.map(({ origin }) => origin), isEmpty: heads.length + rows.length === 0 };
+}
+
+function contentsOfPostgres(postgres: Postgres): Promise<Contents & { isSigned: boolean }> {
+  return postgres.transaction(async (sql) => {
+    const found = await sql<{ origin: string }[]>`
+      SELECT substring(text FROM '"origin":"(annals/[0-9a-f]+)"') AS origin FROM annals.ledger_entries
+      WHERE state = 'decree' AND text LIKE '%"kind":"origin"%'`;
+    const signed = await sql`SELECT FROM annals.ledger WHERE checkpoint IS NOT NULL`;
+    return { origins: found.map(({ origin }) => origin), isEmpty: found.length === 0, isSigned: signed.length > 0 };
+  });
+}
+
+function mismatch(inPostgres: Contents, inClickHouse: Contents): MismatchedStores {
+  if (inPostgres.isEmpty && !inClickHouse.isEmpty)
+    return new MismatchedStores(
+      'ClickHouse holds a log, and Postgres has none',
+      `Check ANNALS_POSTGRES_URL. ${HOW_TO_MOVE}`,
+    );
+  const check = 'Check ANNALS_CLICKHOUSE_URL, which must lead to one server or one cluster';
+  if (inClickHouse.isEmpty)
+    return new MismatchedStores('Postgres holds a log, and ClickHouse has none', `${check}. ${HOW_TO_MOVE}`);
+  return new MismatchedStores(
+    "ClickHouse and Postgres don't belong together: they hold different logs, or the log has moved out of one",
+    `${check}, and ANNALS_POSTGRES_URL. ${HOW_TO_MOVE}`,
+  );
+}
+
+/** Throws unless the stores belong together, and changes nothing. Gives the log's id, or `null` if it has none yet. */
+export async function checkSameLog({ clickhouse, postgres }: Stores): Promise<string | null> {
+  const id = await logIdInPostgres(postgres);
+  if (id !== null && (await logIdsInClickHouse(clickhouse)).ids.includes(id)) return id;
+  const inPostgres = await contentsOfPostgres(postgres);
+  const inClickHouse = await contentsOfClickHouse(clickhouse);
+  // Stores that are new, or from format 1, have no id. There the ledger's origin shows whether they belong together.
+  const isUnsigned = !inPostgres.isSigned && inClickHouse.origins.length === 0;
+  const isSameLog = isUnsigned
+    ? inClickHouse.isEmpty || !inPostgres.isEmpty
+    : inClickHouse.origins.some((origin) => inPostgres.origins.includes(origin));
+  if (id === null && isSameLog) return null;
+  // Another process may have begun the log between two of these reads.
+  if ((await logIdInPostgres(postgres)) !== id) return checkSameLog({ clickhouse, postgres });
+  throw mismatch(inPostgres, inClickHouse);
+}
+
+/** The same, but it gives the log an id if it has none. */
+export async function pairStores(stores: Stores): Promise<string> {
+  const known = await checkSameLog(stores);
+  if (known !== null) return known;
+  const id = randomUUID();
+  await addIdToClickHouse(stores.clickhouse, id, (await logIdsInClickHouse(stores.clickhouse)).generation);
+  await stores.postgres.transaction(
+    (sql) => sql`INSERT INTO annals.log_identity (id) VALUES (${id}) ON CONFLICT DO NOTHING`,
+  );
+  return pairStores(stores);
+}
+
+/** Makes these two a pair whatever they hold. From then on, neither works with the store that it had before. */
+export async function pairStoresAnew({ clickhouse, postgres }: Stores): Promise<void> {
+  const id = randomUUID();
+  const { generation } = await logIdsInClickHouse(clickhouse);
+  // In this order, a crash at any point leaves either the old pair or the new one working.
+  await addIdToClickHouse(clickhouse, id, generation);
+  await postgres.transaction(
+    (sql) => sql`INSERT INTO annals.log_identity (id) VALUES (${id}) ON CONFLICT (is_only) DO UPDATE SET id = ${id}`,
+  );
+  await addIdToClickHouse(clickhouse, id, generation + 1);
+}
