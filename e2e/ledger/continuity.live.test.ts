@@ -92,6 +92,10 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the ledger', () => 
     ]).toEqual([before.checkpoint, 0]);
     expect((await elsewhere.request(`/v1/feed?cursor=${nextCursor}`)).status).toBe(503);
     expect(new Set((await log.findings()).map(({ kind }) => kind))).toEqual(new Set(['rollback', 'forged']));
+    expect(await log.command(['doctor'])).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/fault +The stores have been rolled back/),
+    });
 
     const restart = ['ledger', 'restart', '--reason', 'Failover'];
     expect(await log.command(restart)).toMatchObject({

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { zstdCompressSync } from 'node:zlib';
 import {
   audi,
+  balancer,
   cloudEvent,
   eventually,
   FaultyLink,
@@ -23,6 +24,28 @@ const MARKER = 'patientq7zk4marker';
 const erase = async (annals, body) => (await completed(annals, await annals.post('/v1/erasures', body))).receipt;
 
 describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an erasure', () => {
+  test('gives no receipt while its rows are still there', async () => {
+    await using log = await freshLog();
+    const { origin, pathname } = new URL(log.env.ANNALS_CLICKHOUSE_URL);
+    let isIgnoring = true;
+    // This is what a deletion looks like on a replica that hasn't run it yet.
+    using link = await balancer(
+      () => origin,
+      (body) =>
+        isIgnoring && body.includes('DELETE WHERE') ? body.replace('DELETE WHERE', 'DELETE WHERE 0 AND') : body,
+    );
+    const annals = await log.serve({ ANNALS_CLICKHOUSE_URL: link.address + pathname });
+    await store(annals, [event('acted', { actorId: 'ada' })]);
+    const started = await annals.post('/v1/erasures', { person: 'ada' });
+    await eventually(async () => {
+      const { body } = await annals.request(started.headers.get('location'));
+      expect(body).toMatchObject({ receipt: null, error: expect.stringContaining('still has rows') });
+    });
+    isIgnoring = false;
+    await completed(annals, started);
+    expect(await eventIds(annals)).toEqual([]);
+  });
+
   test('leaves nothing of the person, nor anything to guess from, and nothing brings them back', async () => {
     await using clickhouse = await startClickHouse();
     await using nats = await natsBus();

@@ -13,7 +13,7 @@ import {
   type Settings,
   StartError,
 } from '@annals/runtime';
-import { checkSameLog, pairStores, type Stores } from '@annals/store';
+import { checkSameLog, guardStores, type Stores } from '@annals/store';
 import { secretFile, syncFolderOf } from './data-folder.ts';
 import { openStores } from './open-stores.ts';
 
@@ -76,7 +76,7 @@ export async function borrowLog(cleanUp: AsyncDisposableStack): Promise<Ledger> 
 /** For a command that begins the log if it is new. */
 export async function borrowOrBeginLog(cleanUp: AsyncDisposableStack): Promise<Ledger> {
   const ledger = await borrowLedger(cleanUp);
-  ledger.stores.clickhouse.guard = async () => void (await pairStores(ledger.stores));
+  guardStores(ledger.stores);
   return ledger;
 }
 

@@ -1,6 +1,6 @@
 import type { Endpoints } from '@annals/embedded';
 import { type Context, tlsFor } from '@annals/runtime';
-import { ClickHouse, clickhouseTarget, Postgres, pairStores, type Stores, untilItWorks } from '@annals/store';
+import { ClickHouse, clickhouseTarget, guardStores, Postgres, type Stores } from '@annals/store';
 import { dataFolder } from './data-folder.ts';
 
 /**
@@ -26,7 +26,7 @@ export async function openStores(
   );
   cleanUp.defer(async () => void (await Promise.all([clickhouse.close(), postgres.close()])));
   const stores = { clickhouse, postgres };
-  if (use === 'serveStores') clickhouse.guard = untilItWorks(async () => void (await pairStores(stores)));
+  if (use === 'serveStores') guardStores(stores);
   return stores;
 }
 

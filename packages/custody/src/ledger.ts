@@ -236,8 +236,6 @@ export class Ledger {
   async #begin(): Promise<void> {
     const [key] = await this.keyring();
     if (!key) throw new Outage(WRONG_KEY);
-    // An empty Postgres beside a ClickHouse that holds a log is a mistake in the settings, and no place to begin one.
-    await this.stores.clickhouse.guard();
     const keys = { publicKey: key.publicKey, erasureKey: key.lock(randomBytes(32)) };
     const isThere = await LockedLedger.hold(this.stores.postgres, async (locked) => {
       if (locked.exists && locked.head.tip === null)

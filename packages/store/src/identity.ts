@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { StartError } from '@annals/runtime';
 import type { ClickHouse } from './clickhouse/connection.ts';
 import type { Stores } from './index.ts';
+import { untilItWorks } from './migration.ts';
 import type { Postgres } from './postgres/connection.ts';
 
 /** The stores hold different logs, or one holds a log and the other none. */
@@ -23,7 +24,7 @@ const HOW_TO_MOVE =
   'If one is lost, restore a backup, or go on without it by `annals ledger restart`';
 
 export async function logIdInPostgres(postgres: Postgres): Promise<string | null> {
-  const [row] = await postgres.transaction((sql) => sql<{ id: string }[]>`SELECT id FROM annals.log_identity`);
+  const [row] = await postgres.unguarded((sql) => sql<{ id: string }[]>`SELECT id FROM annals.log_identity`);
   return row?.id ?? null;
 }
 
@@ -59,7 +60,7 @@ async function contentsOfClickHouse(clickhouse: ClickHouse): Promise<Contents> {
 }
 
 function contentsOfPostgres(postgres: Postgres): Promise<Contents & { isSigned: boolean }> {
-  return postgres.transaction(async (sql) => {
+  return postgres.unguarded(async (sql) => {
     const found = await sql<{ origin: string }[]>`
       SELECT substring(text FROM '"origin":"(annals/[0-9a-f]+)"') AS origin FROM annals.ledger_entries
       WHERE state = 'decree' AND text LIKE '%"kind":"origin"%'`;
@@ -106,10 +107,20 @@ export async function pairStores(stores: Stores): Promise<string> {
   if (known !== null) return known;
   const id = randomUUID();
   await addIdToClickHouse(stores.clickhouse, id, (await logIdsInClickHouse(stores.clickhouse)).generation);
-  await stores.postgres.transaction(
+  await stores.postgres.unguarded(
     (sql) => sql`INSERT INTO annals.log_identity (id) VALUES (${id}) ON CONFLICT DO NOTHING`,
   );
   return pairStores(stores);
+}
+
+/** From now on, no one uses the stores until they are known to be a pair. */
+export function guardStores(stores: Stores): void {
+  const paired = untilItWorks(async () => void (await pairStores(stores)));
+  stores.clickhouse.guard = paired;
+  // A Postgres that holds a log stays usable while ClickHouse is down. An empty one must stay empty, for a restore.
+  stores.postgres.guard = untilItWorks(async () => {
+    if ((await logIdInPostgres(stores.postgres)) === null) await paired();
+  });
 }
 
 /** Makes these two a pair whatever they hold. From then on, neither works with the store that it had before. */
@@ -118,7 +129,7 @@ export async function pairStoresAnew({ clickhouse, postgres }: Stores): Promise<
   const { generation } = await logIdsInClickHouse(clickhouse);
   // In this order, a crash at any point leaves either the old pair or the new one working.
   await addIdToClickHouse(clickhouse, id, generation);
-  await postgres.transaction(
+  await postgres.unguarded(
     (sql) => sql`INSERT INTO annals.log_identity (id) VALUES (${id}) ON CONFLICT (is_only) DO UPDATE SET id = ${id}`,
   );
   await addIdToClickHouse(clickhouse, id, generation + 1);

@@ -12,7 +12,6 @@ export * from './clickhouse/stored-times.ts';
 export * from './examine.ts';
 export * from './identity.ts';
 export * from './ledger/index.ts';
-export { untilItWorks } from './migration.ts';
 export { tellOfSuppressed } from './postgres/alert-budget.ts';
 export * from './postgres/arrival-times.ts';
 export * from './postgres/connection.ts';

@@ -19,4 +19,5 @@ export * from './servers/nats.ts';
 export * from './servers/postgres.ts';
 export * from './servers/program.ts';
 export * from './servers/sqs.ts';
+export * from './servers/zookeeper.ts';
 export * from './stores.ts';

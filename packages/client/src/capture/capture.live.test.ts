@@ -128,7 +128,13 @@ describe.skipIf(lacks('postgres'))('capture', () => {
 
       const omitted = { path: '/plain', payload: { _omitted: expect.stringMatching(/nested/) } };
       const entries = await bus.entries();
-      expect(entries).toMatchObject([omitted, omitted, omitted, { payload: { _truncated: true, bytes: 9020 } }, {}]);
+      expect(entries).toMatchObject([
+        omitted,
+        omitted,
+        { path: `/plain?q=${deep}` },
+        { payload: { _truncated: true, bytes: 9020 } },
+        {},
+      ]);
       expect(JSON.stringify(entries)).not.toContain('hunter2');
       expect(app.errors).toEqual([]);
     });

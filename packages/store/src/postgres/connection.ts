@@ -41,6 +41,8 @@ async function pendingIn(sql: Transaction, upTo: number | undefined): Promise<Nu
 export class Postgres {
   /** The version that `migrate` stops at, if not the newest. */
   upTo: number | undefined;
+  /** Every transaction waits for this, and fails if it does. */
+  guard: () => Promise<void> = async () => {};
   readonly #target: PostgresTarget;
   #sql: postgres.Sql;
 
@@ -88,6 +90,13 @@ export class Postgres {
    * It serves no one else meanwhile, so `work` must wait for nothing but its own statements.
    */
   async transaction<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
+    await this.migrate();
+    await this.guard();
+    return this.#begin(work);
+  }
+
+  /** The same, for the guard's own use. */
+  async unguarded<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
     await this.migrate();
     return this.#begin(work);
   }

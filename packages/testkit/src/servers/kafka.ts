@@ -1,7 +1,8 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { delimiter, dirname, join } from 'node:path';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { freePort } from '@annals/embedded';
-import { fromCondaForge, installed, onPath, run } from './install.ts';
+import { run } from './install.ts';
+import { findJava, fromMaven } from './java.ts';
 import { type LocalServer, runProgram, scratchFolder } from './program.ts';
 
 export const KAFKA_VERSION = '4.2.0';
@@ -23,36 +24,6 @@ export const KAFKA_PROPERTIES: Record<string, string> = {
   'broker.session.timeout.ms': '4000',
 };
 
-const dependency = (group: string, artifact: string, version: string): string =>
-  `<dependency><groupId>${group}</groupId><artifactId>${artifact}</artifactId><version>${version}</version></dependency>`;
-
-const POM = `<project>
-  <modelVersion>4.0.0</modelVersion><groupId>annals</groupId><artifactId>kafka</artifactId><version>1</version>
-  <dependencies>
-    ${dependency('org.apache.kafka', 'kafka_2.13', KAFKA_VERSION)}
-    ${dependency('org.slf4j', 'slf4j-simple', '1.7.36')}
-  </dependencies>
-</project>`;
-
-async function findJava(): Promise<string> {
-  const version = await run('java', ['-version']).then(
-    ({ stderr }) => Number(/version "(\d+)/.exec(stderr)?.[1]),
-    () => 0,
-  );
-  const found = version >= 17 ? onPath('java') : undefined;
-  return found ?? join(await fromCondaForge('openjdk', 'Put Java 17 or later on PATH'), 'java');
-}
-
-function findKafka(java: string): Promise<string> {
-  return installed(`kafka-${KAFKA_VERSION}`, async (folder) => {
-    const maven = onPath('mvn') ?? join(await fromCondaForge('maven', 'Put Maven on PATH, to fetch Kafka with'), 'mvn');
-    await mkdir(folder);
-    await writeFile(join(folder, 'pom.xml'), POM);
-    const env = { ...process.env, PATH: `${dirname(java)}${delimiter}${process.env.PATH}` };
-    await run(maven, ['-B', '-q', 'dependency:copy-dependencies', '-DoutputDirectory=libs'], { cwd: folder, env });
-  });
-}
-
 export interface Listener {
   name: string;
   protocol: 'PLAINTEXT' | 'SSL' | 'SASL_PLAINTEXT' | 'SASL_SSL';
@@ -71,7 +42,11 @@ export interface KafkaOptions {
 
 export async function startKafka({ listeners = [], properties, format = [] }: KafkaOptions = {}): Promise<LocalServer> {
   const java = await findJava();
-  const [home, port, controllerPort] = await Promise.all([findKafka(java), freePort(), freePort()]);
+  const [home, port, controllerPort] = await Promise.all([
+    fromMaven(`kafka-${KAFKA_VERSION}`, `org.apache.kafka:kafka_2.13:${KAFKA_VERSION}`),
+    freePort(),
+    freePort(),
+  ]);
   const all: Listener[] = [
     { name: 'PLAINTEXT', protocol: 'PLAINTEXT', port },
     { name: 'CONTROLLER', protocol: 'PLAINTEXT', port: controllerPort },
