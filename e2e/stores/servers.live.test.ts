@@ -1,8 +1,15 @@
 // Servers that are too old, that change under Annals, or that are not the one server that they seem to be.
-import { once } from 'node:events';
-import { createServer, request } from 'node:http';
 import { ClickHouse, Postgres } from '@annals/store';
-import { annalsCommand, eventually, freshStores, lacks, startClickHouse, startZooKeeper, times } from '@annals/testkit';
+import {
+  annalsCommand,
+  balancer,
+  eventually,
+  freshStores,
+  lacks,
+  startClickHouse,
+  startZooKeeper,
+  times,
+} from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
 import { event, eventIds, freshLog, store } from '../ledger/log.fixture.ts';
 

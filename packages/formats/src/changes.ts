@@ -16,7 +16,7 @@ import {
 type Comparison = 'different' | 'same' | 'hidden';
 
 /** Stars are a mask only where they are a whole value, so `***Note***` is none. */
-const MASK_OR_MARKER = /\[REDACTED\]|["=:]\*{3,256}["@&;]|"_(?:omitted|truncated)":/;
+const MASK_OR_MARKER = /\[REDACTED\]|["=:]\*{3,256}["@&;]|"_(?:binary|omitted|truncated)":/;
 
 function compare(before: Json | undefined, after: Json | undefined): Comparison {
   if (before === undefined || after === undefined) return 'different';

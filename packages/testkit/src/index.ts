@@ -1,6 +1,7 @@
 export { freePort } from '@annals/embedded';
 export * from './alerts.ts';
 export * from './annals.ts';
+export * from './balancer.ts';
 export * from './buses/bus.ts';
 export * from './buses/kafka.ts';
 export * from './buses/nats.ts';
