@@ -145,9 +145,13 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
 
   test('answers each compliance question', async () => {
     await annals.post('/v1/ingest/cloudevents', [
-      happened('patient_record.read', 'nurse_1', { patientId: 'patient_7', purpose: 'treatment', recipient: 'lab' }),
-      happened('patient_record.read', 'nurse_1', { patientId: 'patient_8' }),
-      happened('assignment.created', 'admin_3', { userId: 'nurse_1', roleId: 'ward' }),
+      happened('clinical.patient_record.read', 'nurse_1', {
+        patientId: 'patient_7',
+        purpose: 'treatment',
+        recipient: 'lab',
+      }),
+      happened('clinical.patient_record.read', 'nurse_1', { patientId: 'patient_8' }),
+      happened('access_policy.assignment.created', 'admin_3', { userId: 'nurse_1', roleId: 'ward' }),
       happened('tenant.config.changed', 'admin_4', { previousTimeout: 30, newTimeout: 5 }),
     ]);
     const entities = [{ id: '991' }, { id: '992' }];
@@ -210,7 +214,7 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
 
       expect(await terminal.run(example('docs/retention.md#holds', { ' ID': ` ${old.id}` }))).toContain('An old case');
       expect((await annals.request('/v1/holds?status=active')).body.data).toMatchObject([
-        { filters: { dataSubjectId: ['patient_7'] }, reason: 'Case 2026-114' },
+        { filters: { person: ['patient_7'] }, reason: 'Case 2026-114' },
       ]);
     });
 

@@ -25,11 +25,17 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('the NATS ingestor', ()
     await bus.manager.streams.add({ name: `${root}-late`, subjects: [`${root}.clinical.>`] });
     await send(`${root}.clinical.lab_result.read`, 'late');
     const rows = await annals.untilEvents(3, 'order=asc');
-    expect(rows.map((row) => [row.eventId, row.eventType])).toEqual([
-      ['deep', 'TENANT_CONFIG_CHANGED'],
-      ['late', 'LAB_RESULT_READ'],
-      ['overlap', 'USER_SUSPENDED'],
-    ]);
+    expect(rows.map((row) => row.eventId)).toEqual(['deep', 'late', 'overlap']);
+  });
+
+  test("names an event by its subject, if that is one of the catalogue's", async () => {
+    await using stores = await freshStores();
+    await using bus = await natsBus();
+    const subject = `ghasi.clinical.${unique('ward')}.lab_result.read`;
+    await bus.manager.streams.add({ name: unique('s'), subjects: [subject] });
+    await bus.jetstream.publish(subject, bytesOf(cloudEvent()));
+    await using annals = await Annals.ready({ ...stores.env, ...bus.env, ANNALS_NATS_SUBJECTS: subject });
+    expect(await annals.untilEvents(1)).toMatchObject([{ eventType: 'LAB_RESULT_READ' }]);
   });
 
   test('reads structured, binary and batch CloudEvents', async () => {
@@ -38,7 +44,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('the NATS ingestor', ()
     const binary = headers();
     const attributes = { 'CE-SpecVersion': '1.0', 'Ce-Id': 'binary', 'ce-source': 'caf%C3%A9', 'ce-type': 'x' };
     for (const [name, value] of Object.entries(attributes)) binary.set(name, value);
-    const { seq } = await bus.jetstream.publish(bus.address, '{"userId":"u1"}', { headers: binary });
+    const { seq } = await bus.jetstream.publish(bus.address, '{"id":"u1"}', { headers: binary });
     await bus.publish([
       cloudEvent({ id: 'structured' }),
       [cloudEvent({ id: 'batch1' }), {}, cloudEvent({ id: 'batch2' })],

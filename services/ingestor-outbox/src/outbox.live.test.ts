@@ -116,7 +116,9 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
     await eventually(async () => expect(await bus.unsettled()).toBe(1));
 
     expect(await annals.events('channel=outbox')).toHaveLength(1);
-    expect([...(await stores.sql`SELECT position, reason, length(raw) FROM annals.dead_letters ORDER BY 1`)]).toEqual([
+    expect([
+      ...(await stores.sql`SELECT position, reason, length(raw) - ${ENCRYPTION_BYTES} AS length FROM annals.dead_letters ORDER BY 1`),
+    ]).toEqual([
       { position: '2', reason: 'too_large', length: 9 * MIB },
       { position: '3', reason: 'not_json', length: 0 },
     ]);
@@ -133,9 +135,9 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
     await using annals = await Annals.start({ ...stores.env, ...bus.env });
 
     await expectEachOnce(annals, bus, 1);
-    expect([...(await stores.sql`SELECT reason, raw FROM annals.dead_letters`)]).toEqual([
-      { reason: 'not_json', raw: Buffer.from('22e922', 'hex') },
-    ]);
+    const [{ id, reason }] = await annals.untilLetters(1);
+    const raw = await fetch(`${annals.url}/v1/dead-letters/${id}/raw`, { headers: { 'x-api-token': TOKEN } });
+    expect([reason, Buffer.from(await raw.arrayBuffer()).toString('hex')]).toEqual(['not_json', '22e922']);
   });
 
   test("has no transaction open on it through an outage, and no other entry is deleted in a stored one's place", async () => {
