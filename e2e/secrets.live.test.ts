@@ -51,6 +51,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats')).concurrent('secrets', (
       }),
     );
     await nats.publish([...asBytes, ...planted]);
+    await annals.untilLetters(planted.length);
     await nats.jetstream.publish(nats.address, Buffer.from('{'), { headers: attributes({ authorization: SECRET }) });
     const letters = await annals.untilLetters(planted.length + 1);
     await annals.untilEvents(planted.length, 'channel=nats&producer=clinic/identity');

@@ -10,6 +10,7 @@ import {
   outboxBus,
   times,
   unique,
+  TOKEN,
 } from '@annals/testkit';
 import { expectEachOnce, untilSettled } from '@annals/testkit/conformance';
 import { describe, expect, test } from 'vitest';
@@ -116,9 +117,11 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
     await eventually(async () => expect(await bus.unsettled()).toBe(1));
 
     expect(await annals.events('channel=outbox')).toHaveLength(1);
-    expect([
-      ...(await stores.sql`SELECT position, reason, length(raw) - ${ENCRYPTION_BYTES} AS length FROM annals.dead_letters ORDER BY 1`),
-    ]).toEqual([
+    const letters = (await annals.untilLetters(2)).map(async ({ id, position, reason }) => {
+      const { text } = await annals.request(`/v1/dead-letters/${id}/raw`);
+      return { position, reason, length: text.length };
+    });
+    expect((await Promise.all(letters)).sort((a, b) => a.position - b.position)).toEqual([
       { position: '2', reason: 'too_large', length: 9 * MIB },
       { position: '3', reason: 'not_json', length: 0 },
     ]);
