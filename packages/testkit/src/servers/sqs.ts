@@ -1,3 +1,7 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { freePort } from '@annals/embedded';
 import { type LocalServer, runProgram, scratchFolder } from './program.ts';
@@ -9,6 +13,28 @@ export const AWS_ENV = {
   AWS_SECRET_ACCESS_KEY: 'test',
   AWS_EC2_METADATA_DISABLED: 'true',
 } as const;
+
+export interface AwsStandIn extends Disposable {
+  env: { AWS_ENDPOINT: string };
+}
+
+type AwsAnswer = [status: number, body?: string];
+
+/** An error as S3 sends it. */
+export const s3Error = (status: number, code: string): AwsAnswer => [status, `<Error><Code>${code}</Code></Error>`];
+
+/** Answers as AWS does where the emulator can't: it has no permissions, keys or archives. */
+export async function awsStandIn(answer: (request: IncomingMessage, body: string) => AwsAnswer): Promise<AwsStandIn> {
+  const server = createServer(async (request, response) => {
+    const [status, body] = answer(request, await text(request));
+    response.writeHead(status).end(body);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    env: { AWS_ENDPOINT: `http://127.0.0.1:${(server.address() as AddressInfo).port}` },
+    [Symbol.dispose]: () => server.close().closeAllConnections(),
+  };
+}
 
 /** fauxqs, which emulates SQS, SNS and S3 in memory. */
 export async function startSqs(): Promise<LocalServer> {
