@@ -1,4 +1,4 @@
-import { describeError, type Settings, StartError } from '@annals/runtime';
+import { describeError, Outage, type Settings, StartError } from '@annals/runtime';
 import { SQSClient } from '@aws-sdk/client-sqs';
 
 export async function sqsClient(settings: Settings): Promise<SQSClient> {
@@ -24,6 +24,12 @@ export async function sqsClient(settings: Settings): Promise<SQSClient> {
 
 export const isDenial = (error: unknown): boolean => describeError(error).includes('AccessDenied');
 
+/** SQS passes on a refusal by KMS as `KmsAccessDenied`, or as `KMS.AccessDeniedException`. */
+const KMS_DENIAL = /^kms\.?AccessDenied/i;
+
 export function explain(error: unknown): string {
+  if (error instanceof Outage) return error.message;
+  if (KMS_DENIAL.test(describeError(error)))
+    return `The queue is encrypted, and Annals lacks the permission kms:Decrypt on its key (${describeError(error)})`;
   return `SQS ${isDenial(error) ? 'denied a permission' : "can't be read"} (${describeError(error)})`;
 }

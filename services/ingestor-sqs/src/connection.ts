@@ -7,15 +7,18 @@ import {
   type SQSClient,
 } from '@aws-sdk/client-sqs';
 import { inTens } from './in-tens.ts';
-import type { Queue } from './queue.ts';
+import { LONGEST_HIDDEN_MS, type Queue } from './queue.ts';
 
 /** Short, since a stop waits for it: cutting a receive off would hide its messages until their visibility ends. */
 const WAIT_SECONDS = 2;
 /** What the receives under way may bring in together, going by the size of the last. */
 const RECEIVING_BYTES = 16 * 2 ** 20;
+/** For a call's way to SQS, with its retries. */
+const CALL_MARGIN_MS = 60_000;
 
 export interface Receipt {
   handle: string;
+  receivedAt: number;
   renewedAt: number;
 }
 
@@ -58,11 +61,12 @@ export class SqsReader implements Connection<Receipt> {
     return done.promise;
   }
 
-  ack(receipts: Receipt[]): Promise<void> {
-    return inTens(
-      receipts.map(({ handle }) => handle),
-      (Entries) => this.#sqs.send(new DeleteMessageBatchCommand({ QueueUrl: this.#queue.url, Entries })),
+  /** SQS may refuse a receipt that has run out. That is no fault: the message comes again, and makes no new row. */
+  async ack(receipts: Receipt[]): Promise<void> {
+    const { current = [], expired = [] } = Object.groupBy(receipts, (receipt) =>
+      this.#hasExpired(receipt) ? 'expired' : 'current',
     );
+    await Promise.all([this.#delete(current), this.#delete(expired).catch(() => {})]);
   }
 
   async keepAlive(receipts: Receipt[]): Promise<void> {
@@ -92,9 +96,21 @@ export class SqsReader implements Connection<Receipt> {
   /** The client belongs to the source, and outlasts this. */
   async close(): Promise<void> {}
 
-  #hide(receipts: Receipt[], VisibilityTimeout: number): Promise<void> {
+  /** Whether SQS would refuse to hide the message any longer. It then returns to the queue by itself. */
+  #hasExpired({ receivedAt }: Receipt): boolean {
+    return performance.now() - receivedAt + this.#queue.visibilitySeconds * 1000 + CALL_MARGIN_MS > LONGEST_HIDDEN_MS;
+  }
+
+  #delete(receipts: Receipt[]): Promise<void> {
     return inTens(
       receipts.map(({ handle }) => handle),
+      (Entries) => this.#sqs.send(new DeleteMessageBatchCommand({ QueueUrl: this.#queue.url, Entries })),
+    );
+  }
+
+  #hide(receipts: Receipt[], VisibilityTimeout: number): Promise<void> {
+    return inTens(
+      receipts.filter((receipt) => !this.#hasExpired(receipt)).map(({ handle }) => handle),
       (entries) => {
         const Entries = entries.map((entry) => ({ ...entry, VisibilityTimeout }));
         return this.#sqs.send(new ChangeMessageVisibilityBatchCommand({ QueueUrl: this.#queue.url, Entries }));
@@ -113,6 +129,7 @@ export class SqsReader implements Connection<Receipt> {
         MessageSystemAttributeNames: ['ApproximateReceiveCount', 'SentTimestamp'],
       }),
     );
+    const receivedAt = performance.now();
     let bytes = 0;
     for (const { Body = '', MessageId = '', ReceiptHandle = '', Attributes } of Messages) {
       const body = Buffer.from(Body);
@@ -122,7 +139,7 @@ export class SqsReader implements Connection<Receipt> {
         address: this.#queue.name,
         position: MessageId,
         attempts: Number(Attributes?.ApproximateReceiveCount ?? 1),
-        receipt: { handle: ReceiptHandle, renewedAt: performance.now() },
+        receipt: { handle: ReceiptHandle, receivedAt, renewedAt: receivedAt },
       });
     }
     return bytes;

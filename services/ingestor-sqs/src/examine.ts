@@ -1,20 +1,21 @@
 import { queueName } from '@annals/formats/audi';
-import { type Finding, fault, fine, Outage, risk, SAFE_RETENTION_HOURS, type Settings, spanOf } from '@annals/runtime';
+import { type Finding, fault, fine, Outage, risk, type Settings } from '@annals/runtime';
 import {
   ChangeMessageVisibilityCommand,
   DeleteMessageCommand,
   GetQueueAttributesCommand,
   GetQueueUrlCommand,
+  ListQueuesCommand,
   QueueDoesNotExist,
   type SQSClient,
 } from '@aws-sdk/client-sqs';
 import { explain, isDenial, sqsClient } from './client.ts';
+import { examineAttributes } from './examine-attributes.ts';
+import { lookupDenied } from './queue.ts';
 
-/** Each restart or crash with a message in hand uses up one receive. */
-const SAFE_RECEIVES = 10;
+const GRANT = "Add it to the policy of Annals' role";
 
-const lacks = (action: string): Finding =>
-  fault(`Annals lacks the permission sqs:${action}`, "Add it to the policy of Annals' role");
+const lacks = (action: string): Finding => fault(`Annals lacks the permission sqs:${action}`, GRANT);
 
 /** With a receipt that is none, these change nothing. A receive isn't tried, since it would count against a message. */
 async function lackedOn(sqs: SQSClient, QueueUrl: string): Promise<Finding[]> {
@@ -32,6 +33,16 @@ async function lackedOn(sqs: SQSClient, QueueUrl: string): Promise<Finding[]> {
   return (await Promise.all(lacked)).flat();
 }
 
+/** SQS may call a queue missing that the role may not look up. A role that may list queues can tell which it is. */
+async function examineMissing(sqs: SQSClient, name: string): Promise<Finding> {
+  const listed = await sqs.send(new ListQueuesCommand({ QueueNamePrefix: name })).catch(() => null);
+  if (listed?.QueueUrls?.some((url) => url.endsWith(`/${name}`))) return fault(lookupDenied(name), GRANT);
+  return risk(
+    `Queue ${name} doesn't exist yet${listed ? '' : ', or Annals lacks the permission sqs:GetQueueUrl on it'}`,
+    'Annals creates it if it has sqs:CreateQueue. If it should be there, check AWS_RESOURCE_PREFIX, AWS_REGION and the permissions',
+  );
+}
+
 export async function examineSqs(settings: Settings): Promise<Finding[]> {
   const sqs = await sqsClient(settings);
   const name = queueName(settings.AWS_RESOURCE_PREFIX);
@@ -40,31 +51,9 @@ export async function examineSqs(settings: Settings): Promise<Finding[]> {
     const { QueueUrl = '' } = await sqs.send(new GetQueueUrlCommand({ QueueName: name }));
     action = 'GetQueueAttributes';
     const { Attributes = {} } = await sqs.send(new GetQueueAttributesCommand({ QueueUrl, AttributeNames: ['All'] }));
-    const receives = Number(JSON.parse(Attributes.RedrivePolicy || '{}').maxReceiveCount);
-    const keptMs = Number(Attributes.MessageRetentionPeriod) * 1000;
-    return [
-      fine(`Queue ${name} is there`),
-      receives < SAFE_RECEIVES &&
-        risk(
-          `Queue ${name} has a redrive limit of ${receives}, so a few restarts in an outage move good messages off it`,
-          `Raise maxReceiveCount to ${SAFE_RECEIVES} or more, or remove the redrive policy: Annals keeps its own dead letters`,
-        ),
-      keptMs < SAFE_RETENTION_HOURS * 3_600_000 &&
-        risk(
-          `Queue ${name} keeps messages only ${spanOf(keptMs)}, and drops them without a word`,
-          'Raise MessageRetentionPeriod to 14 days',
-        ),
-      ...(await lackedOn(sqs, QueueUrl)),
-    ].filter((finding) => finding !== false);
+    return [fine(`Queue ${name} is there`), ...examineAttributes(name, Attributes), ...(await lackedOn(sqs, QueueUrl))];
   } catch (error) {
-    if (error instanceof QueueDoesNotExist) {
-      return [
-        risk(
-          `Queue ${name} doesn't exist yet`,
-          'Annals creates it if it has sqs:CreateQueue. If it should be there, check AWS_RESOURCE_PREFIX',
-        ),
-      ];
-    }
+    if (error instanceof QueueDoesNotExist) return [await examineMissing(sqs, name)];
     if (isDenial(error)) return [lacks(action)];
     throw new Outage(explain(error));
   } finally {

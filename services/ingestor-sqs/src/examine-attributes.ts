@@ -1,0 +1,46 @@
+// What `annals doctor` can tell from a queue's attributes.
+import { type Finding, fine, risk, SAFE_RETENTION_HOURS, spanOf } from '@annals/runtime';
+import type { QueueAttributeName } from '@aws-sdk/client-sqs';
+import { LONGEST_HIDDEN_MS } from './queue.ts';
+
+/** Each restart or crash with a message in hand uses up one receive. */
+const SAFE_RECEIVES = 10;
+/** The most that SQS can be set to take, and that the publisher kit sends. */
+const LARGEST_MESSAGE_BYTES = 2 ** 20;
+/** This key's own policy lets every reader of the account's queues use it. */
+const AWS_MANAGED_KEY = 'alias/aws/sqs';
+
+function examineRedrive(name: string, receives: number): Finding {
+  const limit = `Queue ${name} has a redrive limit of ${receives}`;
+  const waiting = `SQS hides a message for ${spanOf(LONGEST_HIDDEN_MS)} at most, so a message that Annals holds through an outage reaches the limit after ${spanOf(receives * LONGEST_HIDDEN_MS)}`;
+  if (receives >= SAFE_RECEIVES) return fine(`${limit}. ${waiting}`);
+  return risk(
+    `${limit}, so a few restarts in an outage move good messages off it. ${waiting}`,
+    `Raise maxReceiveCount to ${SAFE_RECEIVES} or more, or remove the redrive policy: Annals keeps its own dead letters`,
+  );
+}
+
+export function examineAttributes(name: string, attributes: Partial<Record<QueueAttributeName, string>>): Finding[] {
+  const receives = Number(JSON.parse(attributes.RedrivePolicy || '{}').maxReceiveCount);
+  const keptMs = Number(attributes.MessageRetentionPeriod) * 1000;
+  const largestBytes = Number(attributes.MaximumMessageSize);
+  const key = attributes.KmsMasterKeyId || AWS_MANAGED_KEY;
+  return [
+    receives > 0 && examineRedrive(name, receives),
+    keptMs < SAFE_RETENTION_HOURS * 3_600_000 &&
+      risk(
+        `Queue ${name} keeps messages only ${spanOf(keptMs)}, and drops them without a word`,
+        'Raise MessageRetentionPeriod to 14 days',
+      ),
+    largestBytes < LARGEST_MESSAGE_BYTES &&
+      risk(
+        `Queue ${name} refuses a message of over ${largestBytes} bytes, and the publisher kit sends up to 1 MiB`,
+        `Raise MaximumMessageSize to ${LARGEST_MESSAGE_BYTES}`,
+      ),
+    key !== AWS_MANAGED_KEY &&
+      risk(
+        `Queue ${name} is encrypted with the KMS key ${key}, so Annals needs kms:Decrypt on that key. Only a receive would test that, and doctor makes none`,
+        "Check that Annals' role has it. Without it, the ingestor's /readyz names kms:Decrypt once a message waits",
+      ),
+  ].filter((finding) => finding !== false);
+}
