@@ -33,7 +33,7 @@ async function examinationsFor(
   cleanUp: AsyncDisposableStack,
 ): Promise<Record<string, Examination | false>> {
   const { settings } = context;
-  const { ANNALS_STORAGE_URL: storageUrl, GEOIP_DB_PATH: geoIpPath } = settings;
+  const { ANNALS_STORAGE_URL: storageUrl, GEOIP_DB_PATH: geoIpPath, ANNALS_EXPORT_URL: exportUrl } = settings;
   // An ingestor's settings name storage and no store.
   const hasStores = !storageUrl || settings.ANNALS_CLICKHOUSE_URL || settings.ANNALS_POSTGRES_URL;
   const embedded = [!settings.ANNALS_CLICKHOUSE_URL && 'clickhouse', !settings.ANNALS_POSTGRES_URL && 'postgres'];
@@ -60,6 +60,9 @@ async function examinationsFor(
       !!settings.ANNALS_OUTBOX_URL && (async () => (await import('@annals/ingestor-outbox')).examineOutbox(settings)),
     GeoIP: !!geoIpPath && (async () => (await import('@annals/storage')).examineGeoIp(geoIpPath)),
     'Payload stores': async () => (await Decoder.open(settings)).payloads.examine(),
+    'Export bucket':
+      !!exportUrl &&
+      (async () => (await import('@annals/query/examine-bucket')).examineExportBucket(exportUrl, settings)),
   };
 }
 
