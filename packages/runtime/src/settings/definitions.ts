@@ -217,6 +217,11 @@ export const SECTIONS = {
       'A `.creds` file, or a file that holds only an NKey seed.',
     ),
     ...tlsFiles('NATS', 'NATS'),
+    ANNALS_NATS_DOMAIN: optional(
+      matching(/^[^\s.*>]+$/, 'a JetStream domain, with no space, dot or wildcard'),
+      "the server's own",
+      "The JetStream domain that holds the streams, such as a hub's when Annals connects to a leaf node.",
+    ),
     ANNALS_NATS_SUBJECTS: preset(
       listOf(natsSubject),
       'com.ghasi-ehr.>,ghasi.config-resolver.>',
@@ -301,7 +306,12 @@ export const SECTIONS = {
     ANNALS_OUTBOX_URL: optional(
       url('postgres', 'postgresql'),
       'off',
-      "A publisher's Postgres, whose table `audit_outbox` is drained. Add `?search_path=app` if that is in another schema.",
+      "A publisher's Postgres, whose table `audit_outbox` is drained.",
+    ),
+    ANNALS_OUTBOX_SCHEMA: optional(
+      matching(/^[\w-]{1,63}$/, 'up to 63 letters, digits, _ and -'),
+      'the search path',
+      'The schema that holds that table, in its exact case. `?search_path=app` in the URL works too, but not behind PgBouncer.',
     ),
     ...tlsFiles('OUTBOX', 'that Postgres'),
     ANNALS_OUTBOX_POLL_MS: preset(
