@@ -34,12 +34,17 @@ export interface Journal {
   writtenInTransaction(): void;
 }
 
+export interface HeldEntry {
+  table: string;
+  text: string;
+}
+
 export interface Scope {
   /** Read at each event, since a request's actor is known only once it has been authenticated. */
   context(): AuditContext;
   journal?: Journal | undefined;
-  /** The entries that wait for the end of `withinTransaction`. */
-  held?: { entries: string[]; isOpen: boolean } | undefined;
+  /** The entries that wait for the end of `withinTransaction`, each with the table that it goes to. */
+  held?: { entries: HeldEntry[]; isOpen: boolean } | undefined;
 }
 
 const OUTSIDE: Scope = { context: () => ({}) };

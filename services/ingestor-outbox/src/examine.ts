@@ -1,22 +1,22 @@
-import { OUTBOX_TABLE } from '@annals/record';
-import { type Finding, fault, fine, Outage, risk, type Settings, tlsFor } from '@annals/runtime';
-import { Outbox } from '@annals/store/outbox';
-import { explain, FILTERED, immovable, troubleOf } from './faults.ts';
+import { type Finding, fault, fine, Outage, risk, type Settings } from '@annals/runtime';
+import { Outbox, outboxTableOf } from '@annals/store/outbox';
+import { explain, filtered, immovable, troubleOf } from './faults.ts';
 
 export async function examineOutbox(settings: Settings): Promise<Finding[]> {
   try {
-    await using outbox = new Outbox(settings.ANNALS_OUTBOX_URL ?? '', tlsFor('OUTBOX', settings));
+    await using outbox = new Outbox(settings);
     await outbox.check();
     const census = await outbox.census();
     const stuck = census.immovable === null ? null : immovable(census.immovable);
+    const hidden = (await outbox.isFiltered()) ? filtered(settings) : null;
     return [
-      fine(`Table ${OUTBOX_TABLE} can be drained. Entries in it: ${census.entries}`),
+      fine(`Table ${outboxTableOf(settings)} can be drained. Entries in it: ${census.entries}`),
       ...(stuck ? [fault(stuck.what, stuck.fix)] : []),
-      ...((await outbox.isFiltered()) ? [risk(FILTERED.what, FILTERED.fix)] : []),
+      ...(hidden ? [risk(hidden.what, hidden.fix)] : []),
     ];
   } catch (error) {
-    const trouble = troubleOf(error);
+    const trouble = troubleOf(error, settings);
     if (trouble) return [fault(trouble.what, trouble.fix)];
-    throw new Outage(explain(error));
+    throw new Outage(explain(error, settings));
   }
 }

@@ -1,9 +1,9 @@
 import type { Source } from '@annals/ingest';
 import { OUTBOX_TABLE } from '@annals/record';
-import { type Settings, tlsFor } from '@annals/runtime';
+import type { Settings } from '@annals/runtime';
 import { Outbox } from '@annals/store/outbox';
 import { MOST_CLAIMS, OutboxReader, type Receipt } from './connection.ts';
-import { explain, FILTERED } from './faults.ts';
+import { explain, filtered } from './faults.ts';
 
 export * from './examine.ts';
 
@@ -12,12 +12,13 @@ export function outboxSource(settings: Settings): Source<Receipt> {
     channel: 'outbox',
     format: 'native',
     address: OUTBOX_TABLE,
-    explain,
+    explain: (error) => explain(error, settings),
+    // Each connection has a pool of its own. A claim that fails ends both, so no read-only session outlasts a failover.
     async connect() {
       await using cleanUp = new AsyncDisposableStack();
-      const outbox = cleanUp.use(new Outbox(settings.ANNALS_OUTBOX_URL ?? '', tlsFor('OUTBOX', settings), MOST_CLAIMS));
+      const outbox = cleanUp.use(new Outbox(settings, MOST_CLAIMS));
       await outbox.check();
-      const warnings = (await outbox.isFiltered()) ? [FILTERED.what] : [];
+      const warnings = (await outbox.isFiltered()) ? [filtered(settings).what] : [];
       cleanUp.move();
       return new OutboxReader(outbox, settings, warnings);
     },

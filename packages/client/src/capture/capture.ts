@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { tableIn } from '../outbox/database.ts';
 import { AuditOutboxRepository, type OutboxOptions } from '../outbox/repository.ts';
 import { currentScope } from '../scope.ts';
 import { Watch } from '../watch.ts';
@@ -38,7 +39,7 @@ export class Capture<Request extends HostRequest> {
   constructor(options: CaptureOptions<Request>, prefix: () => string = () => '') {
     const { outbox, maxBodyBytes: maxPayloadBytes = DEFAULT_BODY_BYTES } = options;
     const recorder = (repository: AuditOutboxRepository): Recorder | null =>
-      outbox === false ? null : new Recorder(outbox, repository, this.#watch);
+      outbox === false ? null : new Recorder(outbox, tableIn(options.outboxSchema), repository, this.#watch);
     this.#watch = new Watch(options);
     this.audit = new Audit(options, this.#watch);
     this.#reader = new RequestReader(options, prefix, this.#watch);
@@ -58,7 +59,7 @@ export class Capture<Request extends HostRequest> {
       const captured = { essentials: { eventType }, details: () => entryOfEvent(eventType, payload, context), context };
       if (held?.isOpen) {
         const text = recorder.serialise(captured);
-        if (text !== null) held.entries.push(text);
+        if (text !== null) held.entries.push({ table: recorder.table, text });
       } else {
         const write = recorder.write(captured);
         journal?.written(write);

@@ -14,11 +14,14 @@ export interface Captured {
 
 /** Writes what was captured, or reports why not. It never throws into the host's code. */
 export class Recorder {
+  /** The outbox's name as SQL. */
+  readonly table: string;
   readonly #database: Database;
   readonly #repository: AuditOutboxRepository;
   readonly #watch: Watch;
 
-  constructor(database: Database, repository: AuditOutboxRepository, watch: Watch) {
+  constructor(database: Database, table: string, repository: AuditOutboxRepository, watch: Watch) {
+    this.table = table;
     this.#database = runnerOf(database);
     this.#repository = repository;
     this.#watch = watch;
@@ -38,7 +41,9 @@ export class Recorder {
   async write(captured: Captured): Promise<boolean> {
     const text = this.serialise(captured);
     if (text === null) return false;
-    return this.#watch.write(captured.essentials.eventType, text, () => insertEntries(this.#database, [text]));
+    return this.#watch.write(captured.essentials.eventType, text, () =>
+      insertEntries(this.#database, this.table, [text]),
+    );
   }
 
   /** No one may escape the log by sending what it refuses. */

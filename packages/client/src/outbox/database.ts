@@ -7,8 +7,10 @@ type Unsafe = (statement: string, parameters: string[], options: { prepare: bool
  */
 export type Database = { query: Run } | { unsafe: Unsafe } | Run;
 
-const INSERT_ONE = 'INSERT INTO audit_outbox (entry) VALUES ($1::text)';
-const INSERT_MANY = 'INSERT INTO audit_outbox (entry) SELECT json_array_elements_text($1::text::json)';
+/** The outbox's name as SQL. Without a schema, the connection's search path finds it. */
+export function tableIn(schema: string | undefined): string {
+  return schema ? `"${schema.replaceAll('"', '""')}".audit_outbox` : 'audit_outbox';
+}
 
 export function runnerOf(database: Database): Run {
   // An instance of `postgres` is a function too. Preparing saves it a round trip, unless it is set never to.
@@ -19,8 +21,11 @@ export function runnerOf(database: Database): Run {
   throw new TypeError('The outbox needs a database or transaction with query() or unsafe(), or a function');
 }
 
-export async function insertEntries(database: Database, entries: readonly string[]): Promise<void> {
+/** `table` comes from `tableIn`. */
+export async function insertEntries(database: Database, table: string, entries: readonly string[]): Promise<void> {
   const run = runnerOf(database);
-  if (entries.length > 1) await run(INSERT_MANY, [JSON.stringify(entries)]);
-  else if (entries.length === 1) await run(INSERT_ONE, [...entries]);
+  const insert = `INSERT INTO ${table} (entry)`;
+  if (entries.length > 1)
+    await run(`${insert} SELECT json_array_elements_text($1::text::json)`, [JSON.stringify(entries)]);
+  else if (entries.length === 1) await run(`${insert} VALUES ($1::text)`, [...entries]);
 }

@@ -1,13 +1,15 @@
 import { createRules, type Rules } from '@annals/formats';
 import { auditContext } from '../context.ts';
 import type { AuditContext } from '../scope.ts';
-import { type Database, insertEntries } from './database.ts';
+import { type Database, insertEntries, tableIn } from './database.ts';
 import { type AuditEntry, complete } from './entry.ts';
 import { redactedText } from './redact.ts';
 
 export interface OutboxOptions {
   /** The name of this service. */
   producer?: string | undefined;
+  /** The schema that holds `audit_outbox`, as in `ANNALS_OUTBOX_SCHEMA`. Unless this is set, the search path decides. */
+  outboxSchema?: string | undefined;
   /** More keys to redact, as in `ANNALS_REDACT_KEYS`. */
   redactKeys?: readonly string[] | undefined;
   /** Keys never to redact. Annals must exempt them too. */
@@ -25,16 +27,19 @@ export function rulesOf({ redactKeys = [], exemptKeys = [], maxPayloadBytes }: O
 export class AuditOutboxRepository {
   readonly #producer: string | undefined;
   readonly #rules: Rules;
+  readonly #table: string;
 
   constructor(options: OutboxOptions = {}) {
     this.#producer = options.producer;
     this.#rules = rulesOf(options);
+    this.#table = tableIn(options.outboxSchema);
   }
 
   /** The entry is stored if `tx` commits, and only then. One that Annals couldn't read is `Rejected` before `tx` is touched. */
   async append(entry: AuditEntry | readonly AuditEntry[], tx: Database): Promise<void> {
     await insertEntries(
       tx,
+      this.#table,
       [entry].flat().map((one) => this.serialise(one)),
     );
   }

@@ -1,5 +1,5 @@
 import { ENTITY_VERBS } from '@annals/formats';
-import { insertEntries } from '../outbox/database.ts';
+import { insertEntries, tableIn } from '../outbox/database.ts';
 import { AuditOutboxRepository, type OutboxOptions } from '../outbox/repository.ts';
 import type { Route } from './route.ts';
 
@@ -19,6 +19,7 @@ export function toOutbox(options: OutboxOptions): Route {
     send: (messages, runner) =>
       insertEntries(
         runner,
+        tableIn(options.outboxSchema),
         messages.map(({ value }) => value),
       ),
   };

@@ -35,25 +35,28 @@ export class Claim {
   /** Oldest first. */
   locked: readonly Locked[] = [];
   readonly #pool: postgres.Sql;
+  readonly #table: string;
   readonly #sql: postgres.ReservedSql;
   readonly #timer: NodeJS.Timeout;
   #steps: Promise<unknown> = Promise.resolve();
   #ending: Promise<void> | null = null;
 
-  static async open(pool: postgres.Sql, { entries, entryBytes, seconds }: Limits): Promise<Claim> {
-    const claim = new Claim(pool, await pool.reserve(), seconds);
+  /** `table` is written into SQL as it is. */
+  static async open(pool: postgres.Sql, table: string, { entries, entryBytes, seconds }: Limits): Promise<Claim> {
+    const claim = new Claim(pool, table, await pool.reserve(), seconds);
     // With these, Postgres frees the entries of a process that has frozen or been cut off.
     await claim.#run(`BEGIN ISOLATION LEVEL READ COMMITTED;
       SET LOCAL idle_in_transaction_session_timeout = ${seconds * 2000}; SET LOCAL tcp_user_timeout = ${seconds * 2000}`);
     claim.locked = await claim.#run<Locked>(`
-      SELECT id::bigint, coalesce(octet_length(entry::text), 0) AS bytes FROM audit_outbox
+      SELECT id::bigint, coalesce(octet_length(entry::text), 0) AS bytes FROM ${table}
       WHERE coalesce(octet_length(entry::text), 0) <= ${entryBytes}
       ORDER BY audit_outbox.id LIMIT ${entries} FOR UPDATE SKIP LOCKED`);
     return claim;
   }
 
-  private constructor(pool: postgres.Sql, sql: postgres.ReservedSql, seconds: number) {
+  private constructor(pool: postgres.Sql, table: string, sql: postgres.ReservedSql, seconds: number) {
     this.#pool = pool;
+    this.#table = table;
     this.#sql = sql;
     this.#timer = setTimeout(() => this.end().catch(() => {}), seconds * 1000).unref();
   }
@@ -67,21 +70,21 @@ export class Claim {
     if (!this.isOpen) return [];
     return this.#run<OutboxEntry>(`
       SELECT id::bigint, date_part('epoch', created_at) AS "createdAt", ${BODY} AS body
-      FROM audit_outbox WHERE id = ANY('${idsOf(some)}'::bigint[]) ORDER BY 1`);
+      FROM ${this.#table} WHERE id = ANY('${idsOf(some)}'::bigint[]) ORDER BY 1`);
   }
 
   /** While the claim is open, they are gone when it ends. */
   async remove(entries: readonly Known[]): Promise<void> {
     const ids = idsOf(entries);
     if (this.isOpen) {
-      await this.#run(`DELETE FROM audit_outbox WHERE id = ANY('${ids}'::bigint[])`);
+      await this.#run(`DELETE FROM ${this.#table} WHERE id = ANY('${ids}'::bigint[])`);
       return;
     }
     // Another process may have them by now. And after a failover or an UPDATE, an id may hold what was never stored.
     const digests = listOf(entries.map(({ body }) => hash('sha256', body)));
     await this.#pool.unsafe(
-      `DELETE FROM audit_outbox WHERE id = ANY(ARRAY(
-        SELECT id FROM audit_outbox WHERE id = ANY($1::text::bigint[])
+      `DELETE FROM ${this.#table} WHERE id = ANY(ARRAY(
+        SELECT id FROM ${this.#table} WHERE id = ANY($1::text::bigint[])
           AND (id, encode(sha256(${BODY}), 'hex')) IN (SELECT * FROM unnest($1::text::bigint[], $2::text::text[]))
         FOR UPDATE SKIP LOCKED))`,
       [ids, digests],

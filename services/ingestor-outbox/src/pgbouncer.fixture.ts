@@ -1,0 +1,28 @@
+import { existsSync } from 'node:fs';
+import { chmod, writeFile } from 'node:fs/promises';
+import { delimiter, join } from 'node:path';
+import { freePort, runProgram, scratchFolder } from '@annals/testkit';
+
+/** PgBouncer in transaction mode, before one database. Its address is that database's URL through it. */
+export async function startPgBouncer(databaseUrl, skip) {
+  const folders = [...process.env.PATH.split(delimiter), '/usr/sbin'];
+  const command = folders.map((folder) => join(folder, 'pgbouncer')).find(existsSync) ?? skip('Put pgbouncer on PATH');
+  const [folder, port] = await Promise.all([scratchFolder('pgbouncer'), freePort()]);
+  const url = new URL(databaseUrl);
+  const settings = [
+    '[databases]',
+    `* = host=${url.hostname} port=${url.port} user=${url.username}`,
+    '[pgbouncer]',
+    'listen_addr = 127.0.0.1',
+    `listen_port = ${port}`,
+    'unix_socket_dir =',
+    'auth_type = any',
+    'pool_mode = transaction',
+    // It won't run as root.
+    process.getuid() === 0 ? 'user = nobody' : '',
+  ];
+  await writeFile(join(folder, 'pgbouncer.ini'), settings.join('\n'));
+  await chmod(folder, 0o755);
+  url.port = port;
+  return runProgram({ address: url.href, folder, command, args: ['pgbouncer.ini'], ready: /process up/ });
+}
