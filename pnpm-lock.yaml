@@ -873,6 +873,9 @@ importers:
       '@nats-io/transport-node':
         specifier: 3.4.0
         version: 3.4.0
+      p-limit:
+        specifier: 7.3.3
+        version: 7.3.3
     devDependencies:
       '@annals/testkit':
         specifier: workspace:*

@@ -66,7 +66,8 @@ export function explainNats(error: unknown): string {
   if (error instanceof AuthorizationError || error instanceof UserAuthenticationExpiredError) {
     return 'NATS refused the credentials in ANNALS_NATS_URL or ANNALS_NATS_CREDS_FILE';
   }
-  if (error instanceof Error && error.name === 'JetStreamNotEnabled') return 'NATS has no JetStream for this account';
+  if (error instanceof Error && error.name === 'JetStreamNotEnabled')
+    return 'NATS has no JetStream for this account, or ANNALS_NATS_DOMAIN does not name its domain';
   if (error instanceof Error && error.message === "server does not support 'tls'") return 'NATS offers no TLS';
   return `NATS can't be reached (${describeError(error)})`;
 }

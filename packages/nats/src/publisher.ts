@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto';
 import { CHECKPOINT_SUBJECT, type OwnEvent, type Publisher, publishedSubjects } from '@annals/own-events';
 import { Outage, type Settings } from '@annals/runtime';
-import { JetStreamApiError, type JetStreamManager, jetstreamManager } from '@nats-io/jetstream';
+import { JetStreamApiError, type JetStreamManager } from '@nats-io/jetstream';
 import { headers, type NatsConnection, nanos } from '@nats-io/transport-node';
 import { connectNats, explainNats } from './connect.ts';
+import { managerFor } from './jetstream.ts';
 import { nullIfGone, streamFor } from './streams.ts';
 
 const OWN_STREAM = 'ANNALS';
@@ -71,7 +72,7 @@ export class NatsPublisher implements Publisher, AsyncDisposable {
     try {
       this.#connecting ??= this.#connect();
       const nats = await this.#connecting;
-      return await work(await jetstreamManager(nats, { checkAPI: false }), nats);
+      return await work(await managerFor(nats, this.#settings), nats);
     } catch (error) {
       throw new Outage(error instanceof JetStreamApiError ? `JetStream refused: ${error.message}` : explainNats(error));
     }

@@ -11,8 +11,14 @@ const once = remember((subject) => subject);
 
 /** What the client keeps of a message as it came. */
 interface Undecoded {
-  _msg: { hdr: number };
+  _msg: { hdr: number; subject: Uint8Array; reply?: Uint8Array };
   _rdata: Uint8Array;
+}
+
+/** What the server counts a message as, against a pull's `max_bytes`. */
+export function pulledBytesOf(message: Msg): number {
+  const { _msg: frame, _rdata: bytes } = message as unknown as Undecoded;
+  return frame.subject.length + (frame.reply?.length ?? 0) + bytes.length;
 }
 
 /** The client's own `headers` throws at a name that the server accepts, such as one with a space, and so ends the connection. */

@@ -1,14 +1,17 @@
 import type { Connection, Intake, Loss } from '@annals/ingest';
-import { deniedIn } from '@annals/nats';
+import { apiPrefixOf, deniedIn } from '@annals/nats';
 import { pause, type Settings, unlessAborted } from '@annals/runtime';
 import { JetStreamApiError, type JetStreamManager } from '@nats-io/jetstream';
 import type { NatsConnection } from '@nats-io/transport-node';
 import { ensureConsumer } from './consumers.ts';
 import { discover, type Feed, keyOf } from './discovery.ts';
-import { FRAMING_BYTES, PULL_BYTES, pull } from './pull.ts';
+import { pull } from './pull.ts';
+import { PullBudget } from './pull-budget.ts';
 import { Surveyor } from './surveyor.ts';
 
 const DISCOVER_EVERY_MS = 2000;
+/** A pull's subject may name a domain. */
+const PULLS_AND_ACKS = /^\$JS\.(ACK|([^.]+\.)?API\.CONSUMER\.MSG)\.|^_INBOX\./;
 
 export class NatsReader implements Connection<string> {
   readonly keepAliveMs: number;
@@ -54,8 +57,8 @@ export class NatsReader implements Connection<string> {
     void this.#nats.closed().then((error) => closed.abort(error ?? new Error('closed')));
     void this.#untilDenied().then((error) => error && closed.abort(error));
     const ended = AbortSignal.any([intake.signal, closed.signal]);
-    const maxBytes = (): number =>
-      Math.max(Math.floor(PULL_BYTES / this.#feeds.length), (this.#nats.info?.max_payload ?? 0) + FRAMING_BYTES);
+    const budget = new PullBudget(this.#nats.info?.max_payload, () => this.#feeds.length);
+    const context = { nats: this.#nats, apiPrefix: apiPrefixOf(this.#settings), budget };
     const pulls = new Map<string, { drop: AbortController; done: Promise<void> }>();
     try {
       while (!ended.aborted) {
@@ -64,8 +67,8 @@ export class NatsReader implements Connection<string> {
         for (const [key, feed] of wanted) {
           if (pulls.has(key)) continue;
           const drop = new AbortController();
-          const done = pull(this.#nats, feed, maxBytes, this.#surveyor.counting(feed, intake), drop.signal).catch(
-            (error) => closed.abort(error),
+          const done = pull(context, feed, this.#surveyor.counting(feed, intake), drop.signal).catch((error) =>
+            closed.abort(error),
           );
           pulls.set(key, { drop, done });
         }
@@ -113,7 +116,7 @@ export class NatsReader implements Connection<string> {
   async #untilDenied(): Promise<Error | undefined> {
     for await (const status of this.#nats.status()) {
       const denied = status.type === 'error' ? deniedIn(status.error) : undefined;
-      if (denied && /^\$JS\.(ACK|API\.CONSUMER\.MSG)\.|^_INBOX\./.test(denied.subject)) return denied;
+      if (denied && PULLS_AND_ACKS.test(denied.subject)) return denied;
     }
     return undefined;
   }

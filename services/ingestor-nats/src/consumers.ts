@@ -25,15 +25,20 @@ function addWithinLimits(add: (most: number) => Promise<ConsumerInfo>, most: num
   });
 }
 
-/** Creates the feed's consumer, also after someone deleted it, and keeps its ack wait as the setting says. */
+/**
+ * Creates the feed's consumer, also after someone deleted it, and keeps its ack wait as the setting says. A consumer
+ * inherits its stream's `inactive_threshold`, and would keep it after the stream's was raised or removed.
+ */
 export async function ensureConsumer(manager: JetStreamManager, feed: Feed, ackWaitMs: number): Promise<ConsumerInfo> {
   const stream = feed.stream.config.name;
   const ack_wait = nanos(ackWaitMs);
   try {
     const info = await manager.consumers.info(stream, feed.consumer);
-    return info.config.ack_wait === ack_wait
+    const inactive_threshold = feed.stream.config.consumer_limits?.inactive_threshold ?? 0;
+    const expiresEarly = (info.config.inactive_threshold || inactive_threshold) !== inactive_threshold;
+    return info.config.ack_wait === ack_wait && !expiresEarly
       ? info
-      : await manager.consumers.update(stream, feed.consumer, { ack_wait });
+      : await manager.consumers.update(stream, feed.consumer, { ack_wait, inactive_threshold });
   } catch (error) {
     if (!(error instanceof JetStreamApiError && error.code === JetStreamApiCodes.ConsumerNotFound)) throw error;
   }

@@ -1,13 +1,7 @@
-import { connectNats, deniedIn, explainNats, nullIfGone, streamFor } from '@annals/nats';
+import { apiPrefixOf, connectNats, deniedIn, explainNats, managerFor, nullIfGone, streamFor } from '@annals/nats';
 import { publishedSubjects } from '@annals/own-events';
 import { type Finding, fault, fine, Outage, risk, SAFE_RETENTION_HOURS, type Settings, spanOf } from '@annals/runtime';
-import {
-  type JetStreamManager,
-  jetstreamManager,
-  RetentionPolicy,
-  StorageType,
-  type StreamConfig,
-} from '@nats-io/jetstream';
+import { type JetStreamManager, RetentionPolicy, StorageType, type StreamConfig } from '@nats-io/jetstream';
 import { millis, type NatsConnection } from '@nats-io/transport-node';
 import { discover, type Feed } from './discovery.ts';
 
@@ -20,7 +14,9 @@ function risksOf({
   max_age: maxAge,
   retention,
   max_msgs_per_subject: perSubject,
+  consumer_limits: consumerLimits,
 }: StreamConfig): Finding[] {
+  const idleMs = millis(consumerLimits?.inactive_threshold ?? 0);
   const isBrief = maxAge > 0 && millis(maxAge) < SAFE_RETENTION_HOURS * 3_600_000;
   return [
     storage === StorageType.Memory &&
@@ -32,6 +28,11 @@ function risksOf({
       ),
     perSubject > 0 &&
       risk(`Stream ${name} keeps only the last ${perSubject} of each subject`, 'Remove its max_msgs_per_subject'),
+    idleMs > 0 &&
+      risk(
+        `Stream ${name} deletes a consumer that is idle for ${spanOf(idleMs)}. After a longer outage, Annals reads the stream again from its start, and can't tell what was lost meanwhile`,
+        "Remove inactive_threshold from the stream's consumer_limits. Annals then removes it from its consumer",
+      ),
     retention === RetentionPolicy.Interest &&
       risk(
         `Stream ${name} keeps a message only for the consumers that it has then`,
@@ -41,13 +42,17 @@ function risksOf({
 }
 
 /** Each request is one that the server would refuse as malformed, so all that it shows is whether it may be made. */
-async function deniedFor(nats: NatsConnection, { stream, consumer, filter }: Feed): Promise<Finding[]> {
+async function deniedFor(
+  nats: NatsConnection,
+  apiPrefix: string,
+  { stream, consumer, filter }: Feed,
+): Promise<Finding[]> {
   const target = `${stream.config.name}.${consumer}`;
   const calls = [`INFO.${target}`, `CREATE.${target}.${filter}`, `MSG.NEXT.${target}`].map(
-    (call) => `$JS.API.CONSUMER.${call}`,
+    (call) => `${apiPrefix}.CONSUMER.${call}`,
   );
   const errors = await Promise.all(
-    [...calls, `$JS.API.STREAM.INFO.${stream.config.name}`, `$JS.ACK.${target}.1.0.0.0.0`].map((subject) =>
+    [...calls, `${apiPrefix}.STREAM.INFO.${stream.config.name}`, `$JS.ACK.${target}.1.0.0.0.0`].map((subject) =>
       nats.request(subject, '{', { timeout: PROBE_MS }).catch(deniedIn),
     ),
   );
@@ -74,14 +79,14 @@ async function examineOwnSubjects(manager: JetStreamManager, settings: Settings)
 }
 
 async function examine(nats: NatsConnection, settings: Settings): Promise<Finding[]> {
-  const manager = await jetstreamManager(nats);
+  const manager = await managerFor(nats, settings);
   const { feeds, faults } = await discover(manager, settings.ANNALS_NATS_SUBJECTS, settings.ANNALS_NATS_CONSUMER);
   const streams = new Map(feeds.map(({ stream: { config } }) => [config.name, config]));
   return [
     ...feeds.map(({ stream, filter }) => fine(`Stream ${stream.config.name} holds ${filter}`)),
     ...faults,
     ...[...streams.values()].flatMap(risksOf),
-    ...(await Promise.all(feeds.map((feed) => deniedFor(nats, feed)))).flat(),
+    ...(await Promise.all(feeds.map((feed) => deniedFor(nats, apiPrefixOf(settings), feed)))).flat(),
     ...(await Promise.all(feeds.map((feed) => roomFor(manager, feed)))).flat(),
     ...(await examineOwnSubjects(manager, settings)),
   ];

@@ -1,7 +1,6 @@
 import type { Source } from '@annals/ingest';
-import { connectNats, explainNats } from '@annals/nats';
+import { connectNats, explainNats, managerFor } from '@annals/nats';
 import type { Settings } from '@annals/runtime';
-import { jetstreamManager } from '@nats-io/jetstream';
 import { NatsReader } from './connection.ts';
 import { rereadNats } from './reread.ts';
 
@@ -17,7 +16,7 @@ export function natsSource(settings: Settings): Source<string> {
     async connect() {
       const nats = await connectNats(settings);
       try {
-        const reader = new NatsReader(nats, await jetstreamManager(nats), settings);
+        const reader = new NatsReader(nats, await managerFor(nats, settings), settings);
         await reader.attach();
         return reader;
       } catch (error) {

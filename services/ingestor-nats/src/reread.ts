@@ -1,18 +1,19 @@
 import { randomBytes } from 'node:crypto';
 import type { Intake } from '@annals/ingest';
-import { connectNats } from '@annals/nats';
+import { apiPrefixOf, connectNats, managerFor } from '@annals/nats';
 import { Outage, type Settings } from '@annals/runtime';
-import { AckPolicy, DeliverPolicy, type JetStreamManager, jetstreamManager, RetentionPolicy } from '@nats-io/jetstream';
-import { type NatsConnection, nanos } from '@nats-io/transport-node';
+import { AckPolicy, DeliverPolicy, type JetStreamManager, RetentionPolicy } from '@nats-io/jetstream';
+import { nanos } from '@nats-io/transport-node';
 import { discover, type Feed } from './discovery.ts';
-import { FRAMING_BYTES, PULL_BYTES, pull } from './pull.ts';
+import { type PullContext, pull } from './pull.ts';
+import { PullBudget } from './pull-budget.ts';
 
 /** The server deletes the consumer of a rewind that has been gone for this long. */
 const IDLE_NANOS = nanos(10 * 60_000);
 
 /** Reads through a consumer of its own. That takes no acks, so all that it has sent is counted against what came. */
 async function rereadFeed(
-  nats: NatsConnection,
+  context: PullContext,
   manager: JetStreamManager,
   feed: Feed,
   from: number,
@@ -47,8 +48,7 @@ async function rereadFeed(
     },
   };
   try {
-    const maxBytes = Math.max(PULL_BYTES, (nats.info?.max_payload ?? 0) + FRAMING_BYTES);
-    await pull(nats, { ...feed, consumer }, () => maxBytes, counting, intake.signal);
+    await pull(context, { ...feed, consumer }, counting, intake.signal);
     if ((await standing()).sent !== received || !isAtEnd)
       throw new Outage(`The reading of stream ${config.name} broke off. Run this again`);
   } finally {
@@ -70,10 +70,12 @@ function gapsIn({ stream: { config, state, created } }: Feed, from: number): str
 export async function rereadNats(settings: Settings, from: number, intake: Intake<unknown>): Promise<string[]> {
   const nats = await connectNats(settings);
   try {
-    const manager = await jetstreamManager(nats);
+    const manager = await managerFor(nats, settings);
     const { feeds, faults } = await discover(manager, settings.ANNALS_NATS_SUBJECTS, settings.ANNALS_NATS_CONSUMER);
     if (feeds.length === 0) throw new Outage('No stream that can be read holds any of ANNALS_NATS_SUBJECTS');
-    for (const feed of feeds) await rereadFeed(nats, manager, feed, from, intake);
+    // The feeds are read one after another, so each has the whole budget.
+    const context = { nats, apiPrefix: apiPrefixOf(settings), budget: new PullBudget(nats.info?.max_payload, () => 1) };
+    for (const feed of feeds) await rereadFeed(context, manager, feed, from, intake);
     return [...faults.map(({ what }) => what), ...new Set(feeds.flatMap((feed) => gapsIn(feed, from)))];
   } finally {
     await nats.close();

@@ -1,6 +1,6 @@
 import { type JetStreamClient, type JetStreamManager, jetstreamManager } from '@nats-io/jetstream';
 import { connect, type NatsConnection, type NodeConnectionOptions } from '@nats-io/transport-node';
-import { bytesOf, cloudEvent, unique } from '../messages.ts';
+import { bytesOf, cloudEvent, times, unique } from '../messages.ts';
 import { addressOf } from '../servers/all.ts';
 import { type Bus, chunks } from './bus.ts';
 
@@ -45,4 +45,19 @@ export async function natsBus(url: string = addressOf('nats'), options: NodeConn
       await nats.close();
     },
   };
+}
+
+export interface ManyStreams {
+  /** A subject of each stream. */
+  subjects: string[];
+  /** The settings that have Annals read them all. */
+  env: { ANNALS_NATS_SUBJECTS: string };
+}
+
+/** Adds streams beside the bus's own. They are not deleted with it, so the server should be the caller's own. */
+export async function addStreams({ manager }: NatsBus, count: number): Promise<ManyStreams> {
+  const root = unique('m');
+  const subjects = times(count, (number) => `${root}.${number}.user.suspended`);
+  await Promise.all(subjects.map((subject, at) => manager.streams.add({ name: `${root}-${at}`, subjects: [subject] })));
+  return { subjects, env: { ANNALS_NATS_SUBJECTS: `${root}.>` } };
 }

@@ -1,0 +1,47 @@
+// Large messages that wait on many NATS streams, all of which Annals pulls from at once.
+import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
+import { addStreams, bytesOf, cloudEvent, eventually, natsBus, startNats } from '@annals/testkit';
+import { figure, type Line, MEMORY } from '../../report.ts';
+import { serve } from '../../served.ts';
+
+const STREAMS = 50;
+const MESSAGES = 400;
+const PAYLOAD_BYTES = 900_000;
+const PATIENCE_MS = 300_000;
+const TICKS_A_SECOND = 100;
+
+async function cpuSecondsOf(pid: number): Promise<number> {
+  const stat = await readFile(`/proc/${pid}/stat`, 'utf8');
+  const [user, system] = stat
+    .slice(stat.lastIndexOf(')') + 2)
+    .split(' ')
+    .slice(11, 13);
+  return (Number(user) + Number(system)) / TICKS_A_SECOND;
+}
+
+export async function natsPulls(cleanUp: AsyncDisposableStack): Promise<Line[]> {
+  // This server's `max_payload` is 8 MB.
+  const bus = cleanUp.use(await natsBus(cleanUp.use(await startNats()).address));
+  const { subjects, env } = await addStreams(bus, STREAMS);
+  const data = { note: 'lorem ipsum '.repeat(PAYLOAD_BYTES / 12) };
+  for (let number = 0; number < MESSAGES; number++)
+    await bus.jetstream.publish(subjects[number % STREAMS] ?? '', bytesOf(cloudEvent({ id: `evt_${number}`, data })));
+
+  await using served = await serve({ ...bus.env, ...env });
+  const { annals } = served;
+  await eventually(async () => {
+    const { body } = await annals.request('/v1/stats?interval=year&channel=nats');
+    assert.equal(body.total, MESSAGES);
+  }, PATIENCE_MS);
+  const disconnects = annals.lines.filter(({ msg, source }) => msg === 'Reading' && source === 'nats').length - 1;
+  return [
+    figure(
+      `${MESSAGES} messages of 900 KB on ${STREAMS} NATS streams, Node's peak, MB`,
+      [await annals.peakMegabytes()],
+      MEMORY,
+    ),
+    figure('  CPU seconds', [await cpuSecondsOf(annals.pid)]),
+    figure('  disconnects', [disconnects], { atMost: 0 }),
+  ];
+}
