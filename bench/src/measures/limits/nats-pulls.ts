@@ -24,16 +24,15 @@ export async function natsPulls(cleanUp: AsyncDisposableStack): Promise<Line[]> 
   // This server's `max_payload` is 8 MB.
   const bus = cleanUp.use(await natsBus(cleanUp.use(await startNats()).address));
   const { subjects, env } = await addStreams(bus, STREAMS);
-  const data = { note: 'lorem ipsum '.repeat(PAYLOAD_BYTES / 12) };
+  const data = { note: 'x'.repeat(PAYLOAD_BYTES) };
   for (let number = 0; number < MESSAGES; number++)
     await bus.jetstream.publish(subjects[number % STREAMS] ?? '', bytesOf(cloudEvent({ id: `evt_${number}`, data })));
 
   await using served = await serve({ ...bus.env, ...env });
   const { annals } = served;
-  await eventually(async () => {
-    const { body } = await annals.request('/v1/stats?interval=year&channel=nats');
-    assert.equal(body.total, MESSAGES);
-  }, PATIENCE_MS);
+  const stored = (): Promise<number> => annals.metric('annals_messages_stored_total', 'nats');
+  await eventually(async () => assert.ok((await stored()) >= MESSAGES), PATIENCE_MS);
+  await served.hasRows(MESSAGES);
   const disconnects = annals.lines.filter(({ msg, source }) => msg === 'Reading' && source === 'nats').length - 1;
   return [
     figure(
