@@ -85,6 +85,7 @@ services:
     environment:
       <<: *shared
       ANNALS_OUTBOX_URL: ${ANNALS_OUTBOX_URL:-}
+      ANNALS_OUTBOX_SCHEMA: ${ANNALS_OUTBOX_SCHEMA:-}
     depends_on: { storage: *healthy }
 
   clickhouse:

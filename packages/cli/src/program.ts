@@ -54,7 +54,7 @@ program
   .command('doctor')
   .summary('check each bus and store, and say what to fix')
   .description(
-    "Check each bus and store in the server's settings, and say what to fix. It changes nothing, and exits with 1 if it finds a fault.",
+    "Check each bus and store in the server's settings, and say what to fix. It writes only a test object in the export bucket, and exits with 1 if it finds a fault.",
   )
   .option('--json', 'one JSON object a line')
   .action(async (options) => (await import('./commands/doctor.ts')).doctor(options));

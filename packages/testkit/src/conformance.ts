@@ -74,11 +74,13 @@ export function conformance(channel: Bus['channel'], openBus: () => Promise<Bus>
         await using annals = await Annals.start({ ...stores.env, ...bus.env });
 
         await expectEachOnce(annals, bus, 3);
-        const letters = await stores.sql`SELECT channel, address, reason, raw FROM annals.dead_letters ORDER BY reason`;
-        expect([...letters]).toEqual([
-          { channel, address: bus.address, reason: 'invalid_message', raw: Buffer.from('{"not":"this"}') },
-          { channel, address: bus.address, reason: 'not_json', raw: Buffer.from('{"password": "hunter2') },
+        const letters = await stores.sql`SELECT id, channel, address, reason FROM annals.dead_letters ORDER BY reason`;
+        expect([...letters]).toMatchObject([
+          { channel, address: bus.address, reason: 'invalid_message' },
+          { channel, address: bus.address, reason: 'not_json' },
         ]);
+        const bodies = await Promise.all(letters.map(({ id }) => annals.request(`/v1/dead-letters/${id}/raw`)));
+        expect(bodies.map(({ text }) => text)).toEqual(['{"not":"this"}', '{"password": "hunter2']);
         expect(JSON.stringify(annals.lines)).not.toContain('hunter2');
       });
 

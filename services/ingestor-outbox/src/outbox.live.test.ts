@@ -8,9 +8,9 @@ import {
   lacks,
   native,
   outboxBus,
+  TOKEN,
   times,
   unique,
-  TOKEN,
 } from '@annals/testkit';
 import { expectEachOnce, untilSettled } from '@annals/testkit/conformance';
 import { describe, expect, test } from 'vitest';

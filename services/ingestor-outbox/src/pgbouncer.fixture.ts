@@ -1,12 +1,10 @@
-import { existsSync } from 'node:fs';
 import { chmod, writeFile } from 'node:fs/promises';
-import { delimiter, join } from 'node:path';
-import { freePort, runProgram, scratchFolder } from '@annals/testkit';
+import { join } from 'node:path';
+import { freePort, program, runProgram, scratchFolder } from '@annals/testkit';
 
 /** PgBouncer in transaction mode, before one database. Its address is that database's URL through it. */
 export async function startPgBouncer(databaseUrl, skip) {
-  const folders = [...process.env.PATH.split(delimiter), '/usr/sbin'];
-  const command = folders.map((folder) => join(folder, 'pgbouncer')).find(existsSync) ?? skip('Put pgbouncer on PATH');
+  const command = await program('pgbouncer', skip);
   const [folder, port] = await Promise.all([scratchFolder('pgbouncer'), freePort()]);
   const url = new URL(databaseUrl);
   const settings = [

@@ -1,17 +1,17 @@
 // An object under a secret's name may only describe the secret, as a password policy or a reference to a vault does.
 import { isObject, type Json } from '../json/value.ts';
 import { wordsOf } from '../text.ts';
-import { isAmount } from './values.ts';
+import { isAmount, isMasked } from './values.ts';
 import { QUANTITY_WORDS } from './vocabulary.ts';
 
 /** `id` is missing on purpose: in Vault and OpenStack, a token's id is the token. */
 const DESCRIBING_KEY =
-  /(?:^| )(?:name|type|status|policy|rules|requirements|complexity|algorithm|currency|expires|scopes?|at)$/;
+  /(?:^| )(?:name|type|status|policy|rules|requirements|complexity|algorithm|currency|expires|scopes?|\w+ at)$/;
 const PLAIN_KEY = /^[A-Za-z_ .-]{1,64}$/;
 
 /** How many of the value's parts describe something, or `null` if any part could be a secret. */
 function countDescriptions(value: Json): number | null {
-  if (value === null || typeof value === 'boolean') return 0;
+  if (value === null || typeof value === 'boolean' || isMasked(value)) return 0;
   if (!isObject(value) && !Array.isArray(value)) return null;
   let count = 0;
   for (const [key, part] of Object.entries(value)) {

@@ -68,15 +68,15 @@ function fromDebian(name: string, advice: string): Promise<string> {
   });
 }
 
-/** The folder of a script that starts the unpacked Chromium with its unpacked libraries. */
-async function unpackedChromium(advice: string): Promise<string> {
-  const folder = await fromDebian('chromium', advice);
+/** The folder of a script that starts an unpacked program with its unpacked libraries. */
+async function unpackedProgram(name: string, path: string, advice: string): Promise<string> {
+  const folder = await fromDebian(name, advice);
   const script = `#!/bin/sh
-cd "$(dirname "$0")"
-LD_LIBRARY_PATH=$(printf '%s:' "$PWD"/usr/lib/*-linux-gnu*/pulseaudio "$PWD"/usr/lib/*-linux-gnu* "$PWD"/lib/*-linux-gnu*)$PWD/usr/lib/chromium \\
-  exec usr/lib/chromium/chromium "$@"
+here=$(cd "$(dirname "$0")" && pwd)
+LD_LIBRARY_PATH=$(printf '%s:' "$here"/usr/lib/*-linux-gnu*/pulseaudio "$here"/usr/lib/*-linux-gnu* "$here"/lib/*-linux-gnu*)$here/usr/lib/${name} \\
+  exec "$here/${path}" "$@"
 `;
-  await writeFile(join(folder, 'chromium'), script, { mode: 0o755, flag: 'wx' }).catch(() => {});
+  await writeFile(join(folder, name), script, { mode: 0o755, flag: 'wx' }).catch(() => {});
   return folder;
 }
 
@@ -88,7 +88,8 @@ const PROGRAMS = {
   helm: (advice: string) => fromCondaForge('kubernetes-helm', advice),
   // conda-forge's Prometheus comes without it.
   promtool: async (advice: string) => join(await fromDebian('prometheus', advice), 'usr', 'bin'),
-  chromium: unpackedChromium,
+  chromium: (advice: string) => unpackedProgram('chromium', 'usr/lib/chromium/chromium', advice),
+  pgbouncer: (advice: string) => unpackedProgram('pgbouncer', 'usr/sbin/pgbouncer', advice),
 };
 
 /** A program from PATH, or else from the cache. Outside CI, `skip` is told if there is no way to get it. */
