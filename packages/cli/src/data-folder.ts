@@ -7,7 +7,8 @@ import { type Context, codeOf, describeError, type Settings, StartError } from '
 export async function dataFolder({ ANNALS_DATA_DIR }: Settings): Promise<string> {
   const folder = resolve(ANNALS_DATA_DIR);
   try {
-    await mkdir(folder, { recursive: true, mode: 0o700 });
+    const firstMade = await mkdir(folder, { recursive: true, mode: 0o700 });
+    for (let made = folder; firstMade && made.startsWith(firstMade); made = dirname(made)) await syncFolderOf(made);
     await access(folder, constants.W_OK);
   } catch (error) {
     throw new StartError(`ANNALS_DATA_DIR must be a folder that this user can write to (${describeError(error)})`);

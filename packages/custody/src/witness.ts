@@ -1,7 +1,7 @@
 // What the ledger was seen to be, from outside Postgres, and whether it still begins that way.
 import { hash, randomUUID } from 'node:crypto';
-import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { mkdir, open, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import { type Checkpoint, consistencySpans, extendsTree, readCheckpoint, type Tree } from '@annals/ledger';
 import { codeOf, describeError, Outage, type Settings } from '@annals/runtime';
 import { type ClickHouse, insertTreeHeads, type Postgres, readPath } from '@annals/store';
@@ -54,6 +54,12 @@ export async function lostOf(
   return lost;
 }
 
+/** A new or renamed file survives a power cut only once its folder is synced. */
+async function syncFolder(folder: string): Promise<void> {
+  await using entries = await open(folder);
+  await entries.sync();
+}
+
 /** The last checkpoint, in the data folder, where a restore of both stores doesn't reach it. */
 export class Witness {
   readonly #folder: string;
@@ -89,10 +95,15 @@ export class Witness {
     if ((await this.seen(origin)).some((seen) => seen.origin === origin && seen.size > size)) return;
     const draft = join(this.#folder, `${randomUUID()}.new`);
     try {
-      await mkdir(this.#folder, { recursive: true, mode: 0o700 });
+      const firstMade = await mkdir(this.#folder, { recursive: true, mode: 0o700 });
+      for (let made = this.#folder; firstMade && made.startsWith(firstMade); made = dirname(made))
+        await syncFolder(dirname(made));
       await writeFile(draft, note, { flush: true });
       await rename(draft, join(this.#folder, this.#name));
+      await syncFolder(this.#folder);
     } catch (error) {
+      // On a full disk, every attempt would leave an empty draft.
+      await rm(draft, { force: true }).catch(() => {});
       throw new Outage(`The checkpoint can't be kept in ${this.#folder} (${describeError(error)})`);
     }
   }
