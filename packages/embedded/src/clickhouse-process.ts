@@ -1,11 +1,12 @@
 // ClickHouse, from the library that its makers ship for chDB, serving its own HTTP interface.
 import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { libchdbPath } from 'chdb/libchdb';
 import { DataType, type JsExternal, load, open } from 'ffi-rs';
-import { runStore } from './child.ts';
+import { endProcess, runStore } from './child.ts';
 import type { ClickHouseOptions } from './clickhouse.ts';
+import { syncPath } from './sync.ts';
 
 /** clickhouse-local ends when its query does. */
 const SERVE_FOR_EVER =
@@ -48,29 +49,32 @@ async function run(argv: string[]): Promise<never> {
   );
 }
 
-async function answers({ port, headers }: ClickHouseOptions): Promise<void> {
-  for (;;) {
-    const request = { method: 'POST', headers, body: 'SELECT 1', signal: AbortSignal.timeout(2000) };
-    const answer = await fetch(`http://127.0.0.1:${port}`, request).then(
-      (response) => response.text(),
-      () => '',
-    );
-    if (answer === '1\n') return;
-    await sleep(20);
-  }
+/** What ClickHouse says to `SELECT 1`, or `null` if it says nothing in time. */
+function probe({ port, headers }: ClickHouseOptions, timeoutMs: number): Promise<string | null> {
+  const request = { method: 'POST', headers, body: 'SELECT 1', signal: AbortSignal.timeout(timeoutMs) };
+  return fetch(`http://127.0.0.1:${port}`, request)
+    .then((response) => response.text())
+    .catch(() => null);
+}
+
+async function untilServing(options: ClickHouseOptions): Promise<void> {
+  while ((await probe(options, 2000)) !== '1\n') await sleep(20);
 }
 
 await runStore<ClickHouseOptions>({
   async start(options) {
     const file = join(options.folder, 'config.xml');
     await mkdir(options.folder, { recursive: true, mode: 0o700 });
+    await syncPath(dirname(options.folder));
     await writeFile(file, configuration(options), { mode: 0o600 });
     const query = `${options.nativePort ? 'SYSTEM START LISTEN TCP; ' : ''}${SERVE_FOR_EVER}`;
     const running = run(['clickhouse', `--path=${options.folder}`, `--config-file=${file}`, '--query', query]);
-    await Promise.race([running, answers(options)]);
+    await Promise.race([running, untilServing(options)]);
     // Nothing serves once it has stopped, so end, and be started again.
-    running.catch(() => process.kill(process.pid, 'SIGKILL'));
+    running.catch(() => endProcess());
   },
+  // An error is an answer too: a server that refuses a query for lack of memory is busy, and not hung.
+  answers: async (options) => (await probe(options, 30_000)) !== null,
   // Every insert was synced to disk before it was answered.
   async stop() {},
 });

@@ -11,6 +11,6 @@ export interface ClickHouseOptions {
   nativePort?: number;
 }
 
-export function startClickHouse(options: ClickHouseOptions, warn: Warn): Promise<Supervised> {
-  return supervise('ClickHouse', new URL('./clickhouse-process.ts', import.meta.url), options, warn);
+export function startClickHouse(options: ClickHouseOptions, warn: Warn, silenceSeconds?: number): Promise<Supervised> {
+  return supervise('ClickHouse', new URL('./clickhouse-process.ts', import.meta.url), options, warn, silenceSeconds);
 }

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pause, StartError } from '@annals/runtime';
 import { startClickHouse } from './clickhouse.ts';
+import { keepFoldersSynced } from './clickhouse-folders.ts';
 import { freePort } from './free-port.ts';
 import { lockWithin, type Release, tryLock } from './lock.ts';
 import { demandBuilds, type Wanted } from './platform.ts';
@@ -49,8 +50,12 @@ async function run(folder: string, wanted: Wanted, warn: Warn, locks: Release[])
   if (endpoints.postgres)
     starting.push(startPostgres({ folder: join(folder, 'postgres'), ...endpoints.postgres }, warn));
   const outcomes = await Promise.allSettled(starting);
+  const closing = new AbortController();
+  const syncing = wanted.clickhouse && keepFoldersSynced(join(folder, 'clickhouse'), closing.signal);
 
   async function close(): Promise<void> {
+    closing.abort();
+    await syncing;
     await rm(file, { force: true });
     await Promise.all(outcomes.map((outcome) => outcome.status === 'fulfilled' && outcome.value.stop()));
     for (const release of locks) release();

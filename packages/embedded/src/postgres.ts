@@ -6,6 +6,6 @@ export interface PostgresOptions {
   socketFolder: string;
 }
 
-export function startPostgres(options: PostgresOptions, warn: Warn): Promise<Supervised> {
-  return supervise('Postgres', new URL('./postgres-process.ts', import.meta.url), options, warn);
+export function startPostgres(options: PostgresOptions, warn: Warn, silenceSeconds?: number): Promise<Supervised> {
+  return supervise('Postgres', new URL('./postgres-process.ts', import.meta.url), options, warn, silenceSeconds);
 }

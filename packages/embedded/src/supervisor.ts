@@ -3,10 +3,15 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { backoff, describeError, pause, StartError } from '@annals/runtime';
+import { Watchdog } from './watchdog.ts';
 
 const STOP_MS = 5000;
+/** Twice as long as Annals waits for a transaction, so no caller still waits for a statement that is silent this long. */
+const SILENCE_SECONDS = 60;
+/** Creating a Postgres cluster is all computation, and takes long on a small, busy machine. */
+const STARTING_SILENCE_SECONDS = 300;
 
-/** Told when a store has died or won't come back. */
+/** Told when a store has died, hangs, or won't come back. */
 export type Warn = (sentence: string) => void;
 
 export interface Supervised {
@@ -15,8 +20,14 @@ export interface Supervised {
   stop(): Promise<void>;
 }
 
-/** Starts a store's process, and starts it again whenever it dies. */
-export async function supervise(name: string, program: URL, options: object, warn: Warn): Promise<Supervised> {
+/** Starts a store's process, and starts it again whenever it dies or stops sending heartbeats. */
+export async function supervise(
+  name: string,
+  program: URL,
+  options: object,
+  warn: Warn,
+  silenceSeconds: number = SILENCE_SECONDS,
+): Promise<Supervised> {
   const stopping = new AbortController();
   let child: ChildProcess | undefined;
   let exited: Promise<unknown> = Promise.resolve();
@@ -32,8 +43,24 @@ export async function supervise(name: string, program: URL, options: object, war
     exited = once(started, 'close').catch(() => {});
     started.stdin.on('error', () => {});
     started.stdin.write(`${JSON.stringify(options)}\n`);
-    const firstLine = once(createInterface({ input: started.stdout }), 'line').then(([line]) => String(line));
-    const outcome = await Promise.race([firstLine, exited.then(() => 'its process ended')]);
+    const watchdog = new Watchdog(STARTING_SILENCE_SECONDS, () => {
+      warn(`The embedded ${name} has shown no sign of life for ${watchdog.limitSeconds} s, so Annals is ending it`);
+      started.kill('SIGKILL');
+    });
+    void exited.then(() => watchdog.stop());
+
+    const firstLine = Promise.withResolvers<string>();
+    let isServing = false;
+    createInterface({ input: started.stdout }).on('line', (line) => {
+      watchdog.reset();
+      if (line === '') return;
+      if (line === 'ready') {
+        isServing = true;
+        watchdog.limitSeconds = silenceSeconds;
+      } else if (isServing) warn(`The embedded ${name} has a problem: ${line}`);
+      firstLine.resolve(line);
+    });
+    const outcome = await Promise.race([firstLine.promise, exited.then(() => 'its process ended')]);
     if (outcome === 'ready') return;
     started.kill('SIGKILL');
     throw new StartError(`The embedded ${name} didn't start: ${outcome}`);

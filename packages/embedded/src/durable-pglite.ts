@@ -1,0 +1,72 @@
+// PGlite, set up to keep what it has committed and to run for years.
+import { existsSync } from 'node:fs';
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { describeError } from '@annals/runtime';
+import { type ExecProtocolOptionsStream, PGlite } from '@electric-sql/pglite';
+import { type Observer, PostgresFiles } from './postgres-files.ts';
+import { Maintenance } from './postgres-maintenance.ts';
+import type { Warn } from './supervisor.ts';
+import { syncPath, syncTree } from './sync.ts';
+
+const SETTINGS = [
+  'fsync=on',
+  // The default is `fdatasync`, which does nothing in PGlite's WebAssembly.
+  'wal_sync_method=fsync',
+  // A checkpoint keeps this much WAL to write over, and deletes the rest.
+  'min_wal_size=64MB',
+  'max_wal_size=64MB',
+];
+
+/** `-F` turns syncing off. */
+const START_PARAMS = [
+  ...PGlite.defaultStartParams.filter((param) => param !== '-F'),
+  ...SETTINGS.flatMap((setting) => ['-c', setting]),
+];
+
+/** Query and Sync. After any other message, a client is in the middle of a statement. */
+const LAST_MESSAGES = new Set(Buffer.from('QS'));
+
+/** Made aside and then moved, since a cluster that was killed half made never opens. */
+async function createCluster(folder: string): Promise<void> {
+  const draft = `${folder}.new`;
+  await rm(draft, { recursive: true, force: true });
+  await mkdir(draft, { mode: 0o700 });
+  await (await PGlite.create(draft)).close();
+  await syncTree(draft);
+  await rename(draft, folder);
+}
+
+export class DurablePGlite extends PGlite {
+  readonly #maintenance: Maintenance;
+  readonly #observer: Observer & { warn: Warn };
+
+  /** Opens the cluster in a folder, and creates it first if the folder is missing. */
+  static async open(folder: string, observer: Observer & { warn: Warn }): Promise<DurablePGlite> {
+    if (!existsSync(folder)) await createCluster(folder);
+    // At every start, since the last process may have been killed just after the rename.
+    await syncPath(dirname(folder));
+    const db = new DurablePGlite(new PostgresFiles(folder, observer), observer);
+    await db.waitReady;
+    return db;
+  }
+
+  private constructor(files: PostgresFiles, observer: Observer & { warn: Warn }) {
+    super({ fs: files, startParams: START_PARAMS });
+    this.#maintenance = new Maintenance(this, () => files.walBytesWritten);
+    this.#observer = observer;
+  }
+
+  /**
+   * The socket server passes each message of each client through here, one at a time. All clients share one session,
+   * so maintenance runs only just after a client has finished a transaction and has been sent its answer.
+   */
+  override async execProtocolRawStream(message: Uint8Array, options: ExecProtocolOptionsStream): Promise<void> {
+    // After an exception here, the socket server would never serve another message.
+    await super.execProtocolRawStream(message, options).catch(() => this.#observer.onPanic());
+    if (!LAST_MESSAGES.has(message[0] ?? 0) || this.isInTransaction()) return;
+    await this.#maintenance
+      .step()
+      .catch((error: unknown) => this.#observer.warn(`a checkpoint or a vacuum failed (${describeError(error)})`));
+  }
+}
