@@ -18,7 +18,6 @@ import {
   startNats,
   startPostgres,
   startSqs,
-  type TestStores,
 } from '@annals/testkit';
 import { type Fault, type KILLED, type LINKS, ROLES } from './schedule.ts';
 
@@ -26,7 +25,8 @@ type Role = (typeof ROLES)[number];
 
 export interface Fleet {
   buses: Bus[];
-  stores: TestStores;
+  askClickHouse(query: string): Promise<Record<string, unknown>[]>;
+  askPostgres(query: string): Promise<Record<string, unknown>[]>;
   role(name: Role): Annals;
   /** Runs `annals verify` on the stores, by ways that don't fail. */
   verify(): Promise<Finished>;
@@ -37,6 +37,9 @@ export interface Fleet {
   /** Begins a fault, and returns what mends it. */
   inflict(fault: Fault): Promise<() => Promise<void>>;
 }
+
+export const alarmsIn = (processes: readonly Annals[]): object[] =>
+  processes.flatMap(({ lines }) => lines.filter(({ msg }) => msg === 'The log has been changed'));
 
 /** Servers of its own and each role in a process of its own, with every connection of Annals through a link that can fail. */
 export async function startFleet(cleanUp: AsyncDisposableStack): Promise<Fleet> {
@@ -106,10 +109,11 @@ export async function startFleet(cleanUp: AsyncDisposableStack): Promise<Fleet> 
 
   return {
     buses,
-    stores,
+    askClickHouse: stores.clickhouse,
+    askPostgres: (query) => stores.sql.unsafe(query),
     role: (name) => running[name],
     verify: () => annalsCommand(['verify', '--json'], { ...stores.env, ANNALS_DATA_DIR }),
-    alarms: () => everyQuery.flatMap(({ lines }) => lines.filter(({ msg }) => msg === 'The log has been changed')),
+    alarms: () => alarmsIn(everyQuery),
     async inFlight() {
       const counts = buses.map(({ channel }) =>
         running[`ingestor-${channel}`].metric('annals_messages_in_flight').catch(() => 0),
@@ -117,6 +121,7 @@ export async function startFleet(cleanUp: AsyncDisposableStack): Promise<Fleet> 
       return (await Promise.all(counts)).reduce((sum, count) => sum + count);
     },
     async inflict({ action, target }) {
+      if (action === 'freeze' || target === 'serve') throw new Error(`Only the embedded fleet can ${action} ${target}`);
       if (action === 'kill') {
         await mortal(target).kill();
         return mortal(target).start;

@@ -1,20 +1,23 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { eventually } from '@annals/testkit';
+import { type Annals, eventually } from '@annals/testkit';
 import { type Evidence, judge, type Seen, type Verdict } from './checker.ts';
+import { startEmbeddedFleet } from './embedded-fleet.ts';
 import { type Fleet, startFleet } from './fleet.ts';
 import { Follower } from './follower.ts';
 import { Publisher } from './publisher.ts';
-import { type Fault, ROLES, scheduleFor } from './schedule.ts';
+import { type Fault, ROLES, type Stores, scheduleFor } from './schedule.ts';
 
 const DRAIN_MS = 120_000;
 const IN_FLIGHT_PATIENCE_MS = 15_000;
 const PACE_MS = 50;
+const DESCRIPTIONS = { kill: 'kill -9', freeze: 'freeze', cut: 'cut the way to', stall: 'stall the way to' };
 
 export interface Size {
   messages: number;
   faults: number;
   seed: number;
+  stores?: Stores;
 }
 
 export interface Outcome extends Verdict {
@@ -28,29 +31,41 @@ export interface Outcome extends Verdict {
   intact: number;
 }
 
-async function evidenceIn({ stores, role }: Fleet, follower: Follower): Promise<Evidence> {
+/** Postgres holds a dead letter's bytes encrypted, so only the API can say which message it is. */
+async function lettersIn(query: Annals): Promise<Evidence['letters']> {
+  const letters: Evidence['letters'] = [];
+  for (const { id, channel, position } of await eventually(() => query.list('/v1/dead-letters'))) {
+    const name = await eventually(async () => {
+      const { status, text } = await query.request(`/v1/dead-letters/${id}/raw`);
+      assert.equal(status, 200, text);
+      return text;
+    });
+    letters.push({ channel: `${channel}`, position: `${position}`, name });
+  }
+  return letters;
+}
+
+async function evidenceIn({ askClickHouse, role }: Fleet, follower: Follower): Promise<Evidence> {
   const distinct =
     'SELECT any(channel) AS bus, event_id FROM audit_events GROUP BY tenant_id, occurred_at, event_id, id, fingerprint';
   const fromBuses = (rows: Seen[]): Seen[] => rows.filter(({ channel }) => channel !== 'annals');
   return {
     table: fromBuses(
-      (await stores.clickhouse(distinct)).map((row) => ({ channel: `${row.bus}`, name: `${row.event_id}` })),
+      (await askClickHouse(distinct)).map((row) => ({ channel: `${row.bus}`, name: `${row.event_id}` })),
     ),
     listed: fromBuses(
       (await role('query').events()).map((row) => ({ channel: `${row.channel}`, name: `${row.eventId}` })),
     ),
     fed: fromBuses(follower.rows),
-    letters: await eventually(
-      () => stores.sql`SELECT channel, position, convert_from(raw, 'UTF8') AS name FROM annals.dead_letters`,
-    ),
+    letters: await lettersIn(role('query')),
   };
 }
 
-async function alertsIn({ stores }: Fleet): Promise<Record<string, number>> {
-  const counts = await stores.sql<{ disposition: string; count: number }[]>`
+async function alertsIn({ askPostgres }: Fleet): Promise<Record<string, number>> {
+  const counts = await askPostgres(`
     SELECT body::json #>> '{data,disposition}' AS disposition, count(*)::integer FROM annals.own_events
-    WHERE subject LIKE '%.alert' GROUP BY 1 ORDER BY 1`;
-  return Object.fromEntries(counts.map(({ disposition, count }) => [disposition, count]));
+    WHERE subject LIKE '%.alert' GROUP BY 1 ORDER BY 1`);
+  return Object.fromEntries(counts.map(({ disposition, count }) => [disposition, Number(count)]));
 }
 
 async function verdictOfLedger(fleet: Fleet): Promise<Pick<Outcome, 'findings' | 'intact'>> {
@@ -76,7 +91,7 @@ async function inflictAll(
     const someInFlight = async (): Promise<number> => (await fleet.inFlight()) || Promise.reject(new Error('none'));
     const inFlight = await eventually(someInFlight, IN_FLIGHT_PATIENCE_MS).catch(() => 0);
     const mend = await fleet.inflict(fault);
-    const what = fault.action === 'kill' ? `kill -9 ${fault.target}` : `${fault.action} the way to ${fault.target}`;
+    const what = `${DESCRIPTIONS[fault.action]} ${fault.target}`;
     say(`${at + 1}. ${what} for ${(fault.lastsMs / 1000).toFixed(1)} s, with ${inFlight} in flight`);
     mending.set(fault.target, sleep(fault.lastsMs).then(mend));
     if (!fault.overlaps) await Promise.all(mending.values());
@@ -106,10 +121,13 @@ async function untilDrained(fleet: Fleet, say: (line: string) => void): Promise<
   }
 }
 
-export async function runChaos({ messages, faults, seed }: Size, say: (line: string) => void): Promise<Outcome> {
+export async function runChaos(
+  { messages, faults, seed, stores }: Size,
+  say: (line: string) => void,
+): Promise<Outcome> {
   await using cleanUp = new AsyncDisposableStack();
-  const fleet = await startFleet(cleanUp);
-  const schedule = scheduleFor(seed, faults);
+  const fleet = await (stores === 'embedded' ? startEmbeddedFleet : startFleet)(cleanUp);
+  const schedule = scheduleFor(seed, faults, stores);
   const publishers = fleet.buses.map((bus) => new Publisher(bus));
 
   const follower = new Follower(fleet);

@@ -1,5 +1,8 @@
 import { hash } from 'node:crypto';
 
+export const STORES = ['servers', 'embedded'] as const;
+export type Stores = (typeof STORES)[number];
+
 export const ROLES = [
   'storage',
   'query',
@@ -13,7 +16,9 @@ export const KILLED = [...ROLES, 'clickhouse', 'postgres', 'nats', 'kafka', 'out
 export const LINKS = ['storage', 'clickhouse', 'postgres', 'nats', 'kafka', 'sqs', 'outbox'] as const;
 
 type Kind =
-  { action: 'kill'; target: (typeof KILLED)[number] } | { action: 'cut' | 'stall'; target: (typeof LINKS)[number] };
+  | { action: 'kill'; target: (typeof KILLED)[number] | 'serve' }
+  | { action: 'freeze'; target: 'clickhouse' | 'postgres' }
+  | { action: 'cut' | 'stall'; target: (typeof LINKS)[number] };
 
 export type Fault = Kind & {
   /** The calm before it. */
@@ -23,18 +28,28 @@ export type Fault = Kind & {
   overlaps: boolean;
 };
 
-const KINDS: Kind[] = [
+const ON_SERVERS: Kind[] = [
   ...KILLED.map((target) => ({ action: 'kill' as const, target })),
   ...LINKS.flatMap((target) => (['cut', 'stall'] as const).map((action) => ({ action, target }))),
 ];
 
+/** The buses fail in the same ways whatever the stores are, so these faults are all of `serve` and its children. */
+const ON_EMBEDDED: Kind[] = [
+  { action: 'kill', target: 'serve' },
+  ...(['clickhouse', 'postgres'] as const).flatMap((target) =>
+    (['kill', 'freeze'] as const).map((action) => ({ action, target })),
+  ),
+];
+
+const KINDS: Record<Stores, Kind[]> = { servers: ON_SERVERS, embedded: ON_EMBEDDED };
+
 /** The same seed gives the same faults. Every kind comes once before any comes again. */
-export function scheduleFor(seed: number, count: number): Fault[] {
+export function scheduleFor(seed: number, count: number, stores: Stores = 'servers'): Fault[] {
   let draws = 0;
   const draw = (): number => hash('sha256', `${seed} ${draws++}`, 'buffer').readUInt32BE() / 2 ** 32;
   const deck: Kind[] = [];
   return Array.from({ length: count }).flatMap(() => {
-    if (deck.length === 0) deck.push(...KINDS);
+    if (deck.length === 0) deck.push(...KINDS[stores]);
     return deck.splice(Math.floor(draw() * deck.length), 1).map((kind) => ({
       ...kind,
       afterMs: 500 + Math.round(draw() * 2000),
