@@ -34,7 +34,7 @@ describe.skipIf(lacks('postgres'))('on the embedded stores', { timeout: 300_000 
     await using disk = await freshDiskOrSkip(skip);
     await using bus = await outboxBus();
     await using before = await Annals.ready({ ...settingsOn(disk), ...bus.env });
-    const key = await before.key({ scopes: ['audit:read'] });
+    const key = await before.key({ scopes: ['audit:view'] });
     await bus.publish([...times(200, bus.message), 'junk 1', 'junk 2']);
     await untilAcked(bus);
     const exported = await before.exported({ channel: 'outbox' });
@@ -58,7 +58,7 @@ describe.skipIf(lacks('postgres'))('on the embedded stores', { timeout: 300_000 
     expect.soft((await after.request(`/v1/holds/${hold.body.id}`)).body).toMatchObject({ status: 'active' });
     expect.soft((await after.request('/v1/events', key)).status).toBe(401);
     // A key that was lost altogether would be refused too.
-    expect.soft(await after.list('/v1/keys')).toMatchObject([{ id: key.id, revokedAt: expect.any(String) }]);
+    expect.soft((await after.request('/v1/keys')).body.data).toMatchObject([{ id: key.id, revokedAt: expect.any(String) }]);
     await expectCleanVerify(settingsOn(copy), 205);
     expect((await after.download(exported.job.id)).file).toEqual(exported.file);
     await after.stop();
@@ -79,7 +79,7 @@ describe.skipIf(lacks('postgres'))('on the embedded stores', { timeout: 300_000 
     await bus.publish([...messages.slice(100), 'junk 2']);
     const untilLogged = (text) => eventually(() => expect(annals.lines.map(({ msg }) => msg).join('\n')).toMatch(text));
     await untilLogged(/The embedded Postgres has a problem: .* free space/);
-    await untilLogged(/The embedded Postgres didn't start/);
+    await untilLogged(/The embedded Postgres didn't start: its disk is full/);
     expect(await bus.unsettled()).toBe(101);
     await free();
 

@@ -1,6 +1,6 @@
 // PGlite, set up to keep what it has committed and to run for years.
 import { existsSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { mkdir, rename, rm, statfs } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { describeError } from '@annals/runtime';
 import { type ExecProtocolOptionsStream, PGlite } from '@electric-sql/pglite';
@@ -23,6 +23,8 @@ const START_PARAMS = [
   ...PGlite.defaultStartParams.filter((param) => param !== '-F'),
   ...SETTINGS.flatMap((setting) => ['-c', setting]),
 ];
+
+const WAL_SEGMENT_BYTES = 16 * 2 ** 20;
 
 /** Query and Sync. After any other message, a client is in the middle of a statement. */
 const LAST_MESSAGES = new Set(Buffer.from('QS'));
@@ -47,7 +49,11 @@ export class DurablePGlite extends PGlite {
     // At every start, since the last process may have been killed just after the rename.
     await syncPath(dirname(folder));
     const db = new DurablePGlite(new PostgresFiles(folder, observer), observer);
-    await db.waitReady;
+    await db.waitReady.catch(async (error: unknown) => {
+      // PGlite gives one sentence for every failure to start.
+      const { bavail, bsize } = await statfs(folder);
+      throw bavail * bsize < WAL_SEGMENT_BYTES ? new Error('its disk is full') : error;
+    });
     return db;
   }
 
