@@ -34,7 +34,9 @@ describe.skipIf(lacks('postgres'))('on the embedded stores', { timeout: 300_000 
     await using disk = await freshDiskOrSkip(skip);
     await using bus = await outboxBus();
     await using before = await Annals.ready({ ...settingsOn(disk), ...bus.env });
-    const key = await before.key({ scopes: ['audit:view'] });
+    const revokedKey = await before.key({ scopes: ['audit:view'] });
+    // A key that was lost altogether is refused too. This later key shows that the first was on the disk.
+    const keptKey = await before.key({ scopes: ['audit:view'] });
     await bus.publish([...times(200, bus.message), 'junk 1', 'junk 2']);
     await untilAcked(bus);
     const exported = await before.exported({ channel: 'outbox' });
@@ -43,8 +45,8 @@ describe.skipIf(lacks('postgres'))('on the embedded stores', { timeout: 300_000 
       expect((await before.post('/v1/ingest/native', native({ eventId }))).status).toBe(200);
     const hold = await before.post('/v1/holds', { filters: { tenantId: 'north' }, reason: 'A case' });
     expect(hold.status).toBe(201);
-    expect((await before.request('/v1/events', key)).status).toBe(200);
-    expect((await before.request(`/v1/keys/${key.id}`, { method: 'DELETE' })).status).toBe(204);
+    expect((await before.request('/v1/events', revokedKey)).status).toBe(200);
+    expect((await before.request(`/v1/keys/${revokedKey.id}`, { method: 'DELETE' })).status).toBe(204);
 
     await killEverything(before);
     await using copy = await disk.afterPowerCut();
@@ -56,9 +58,8 @@ describe.skipIf(lacks('postgres'))('on the embedded stores', { timeout: 300_000 
     expect.soft(await eventIds(after, 'http')).toEqual(posted);
     expect.soft(await after.list('/v1/dead-letters')).toHaveLength(2);
     expect.soft((await after.request(`/v1/holds/${hold.body.id}`)).body).toMatchObject({ status: 'active' });
-    expect.soft((await after.request('/v1/events', key)).status).toBe(401);
-    // A key that was lost altogether would be refused too.
-    expect.soft((await after.request('/v1/keys')).body.data).toMatchObject([{ id: key.id, revokedAt: expect.any(String) }]);
+    expect.soft((await after.request('/v1/events', revokedKey)).status).toBe(401);
+    expect.soft((await after.request('/v1/events', keptKey)).status).toBe(200);
     await expectCleanVerify(settingsOn(copy), 205);
     expect((await after.download(exported.job.id)).file).toEqual(exported.file);
     await after.stop();

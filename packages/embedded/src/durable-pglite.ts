@@ -1,7 +1,7 @@
 // PGlite, set up to keep what it has committed and to run for years.
 import { existsSync } from 'node:fs';
 import { mkdir, rename, rm, statfs } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describeError } from '@annals/runtime';
 import { type ExecProtocolOptionsStream, PGlite } from '@electric-sql/pglite';
 import { type Observer, PostgresFiles } from './postgres-files.ts';
@@ -48,6 +48,8 @@ export class DurablePGlite extends PGlite {
     if (!existsSync(folder)) await createCluster(folder);
     // At every start, since the last process may have been killed just after the rename.
     await syncPath(dirname(folder));
+    // A power cut can leave this file empty, and Postgres then refuses to start. The caller holds a lock of its own.
+    await rm(join(folder, 'postmaster.pid'), { force: true });
     const db = new DurablePGlite(new PostgresFiles(folder, observer), observer);
     await db.waitReady.catch(async (error: unknown) => {
       // PGlite gives one sentence for every failure to start.

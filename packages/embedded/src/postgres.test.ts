@@ -1,4 +1,4 @@
-import { mkdtemp, readdir, rm } from 'node:fs/promises';
+import { mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import postgres from 'postgres';
@@ -108,4 +108,12 @@ test('a Postgres that spins is started again, with what it had committed', async
     { number: 1 },
   ]);
   expect(warnings[0]).toBe('The embedded Postgres has shown no sign of life for 4 s, so Annals is ending it');
+});
+
+test('Postgres starts although a crash has left its lock file empty', async () => {
+  await writeFile(join(store.folder, 'postmaster.pid'), '');
+  process.kill(store.pid(), 'SIGKILL');
+
+  await vi.waitFor(() => connect()`SELECT 1`, { timeout: 45_000, interval: 250 });
+  expect(warnings).toEqual(['The embedded Postgres died, and is being started again']);
 });
