@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Annals, annalsCommand, eventually, lacks, native, outboxBus, times } from '@annals/testkit';
-import { askEmbeddedPostgres, storePid } from '@annals/testkit/embedded-stores';
+import { askEmbeddedClickHouse, askEmbeddedPostgres, storePid } from '@annals/testkit/embedded-stores';
 import { describe, expect, test } from 'vitest';
 import { freshDiskOrSkip } from './embedded-disk.fixture.ts';
 
@@ -23,9 +23,16 @@ async function killEverything(annals) {
   await annals.kill();
 }
 
+/** Merges the rows into one part, and waits until that is their only copy. */
+async function mergeRows({ ANNALS_DATA_DIR }) {
+  await askEmbeddedClickHouse(ANNALS_DATA_DIR, 'OPTIMIZE TABLE audit_events FINAL');
+  const replaced = "SELECT name FROM system.parts WHERE table = 'audit_events' AND NOT active";
+  await eventually(async () => expect(await askEmbeddedClickHouse(ANNALS_DATA_DIR, replaced)).toEqual([]));
+}
+
 async function expectCleanVerify(env, rows) {
   const { code, stdout, stderr } = await annalsCommand(['verify', '--json'], env);
-  expect(code, stdout + stderr).toBe(0);
+  expect(code, stdout.slice(-1000) + stderr).toBe(0);
   expect(JSON.parse(stdout).intact).toBeGreaterThanOrEqual(rows);
 }
 
@@ -43,6 +50,7 @@ describe.skipIf(lacks('postgres'))('on the embedded stores', { timeout: 300_000 
     const posted = times(5, (number) => `posted_${number}`);
     for (const eventId of posted)
       expect((await before.post('/v1/ingest/native', native({ eventId }))).status).toBe(200);
+    await mergeRows(settingsOn(disk));
     const hold = await before.post('/v1/holds', { filters: { tenantId: 'north' }, reason: 'A case' });
     expect(hold.status).toBe(201);
     expect((await before.request('/v1/events', revokedKey)).status).toBe(200);

@@ -1,18 +1,32 @@
-// ClickHouse syncs the files that define a table, but not the folders that hold them. On ext4 and XFS the next insert's
-// sync commits those folders too, but POSIX doesn't promise that.
-import { readdir, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { repeat } from '@annals/runtime';
+// Syncs what ClickHouse leaves unsynced, whatever its settings say.
+import { watch } from 'node:fs';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { codeOf, describeError, repeat } from '@annals/runtime';
+import type { Warn } from './supervisor.ts';
 import { syncPath } from './sync.ts';
 
 const LOOK_EVERY_MS = 1000;
-/** A table's folder is `store/<prefix>/<uuid>`. Below it are parts, which ClickHouse syncs itself. */
+/** A table's folder is `store/<prefix>/<uuid>`, and holds a folder for each part. */
 const TABLE_DEPTH = 3;
+/** `<partition>_<first block>_<last block>_<level>`, and perhaps a mutation's number. Only a merge raises the level. */
+const MERGED_PART = /^[^_]+_\d+_\d+_[1-9]\d*(_\d+)?$/;
 
 async function syncFolders(folder: string, depth: number): Promise<void> {
   for (const entry of depth > 0 ? await readdir(folder, { withFileTypes: true }) : [])
     if (entry.isDirectory()) await syncFolders(join(folder, entry.name), depth - 1);
   await syncPath(folder);
+}
+
+/**
+ * A merge syncs every file of its new part but those of a text index. If a power cut leaves those short, ClickHouse
+ * detaches the whole part as broken. It deletes the parts that it merged a second or two later, so this can't wait
+ * for the kernel to write the files back.
+ */
+async function syncIndexes(part: string): Promise<void> {
+  if (!MERGED_PART.test(basename(part))) return;
+  const indexes = (await readdir(part)).filter((name) => name.startsWith('skp_idx_'));
+  await Promise.all(indexes.map((name) => syncPath(join(part, name))));
 }
 
 /** Text that changes whenever a database or a table is created or altered. */
@@ -22,20 +36,42 @@ async function schemaStamp(folder: string): Promise<string> {
   return entries.map(({ mtimeMs }) => mtimeMs).join();
 }
 
-/** Syncs ClickHouse's folders after each change of its schema, and looks a last time when the signal aborts. */
-export async function keepFoldersSynced(folder: string, signal: AbortSignal): Promise<void> {
-  let synced: string | undefined;
-  async function syncIfChanged(): Promise<void> {
-    try {
-      const stamp = await schemaStamp(folder);
-      if (stamp === synced) return;
-      await syncFolders(folder, TABLE_DEPTH);
-      await syncPath(dirname(folder));
-      synced = stamp;
-    } catch {
-      // There is no schema yet, or ClickHouse has just renamed something. The next look tries again.
-    }
+/** `data/<database>/<table>` is a link to each. */
+async function tableFolders(folder: string): Promise<string[]> {
+  const tables: string[] = [];
+  for (const database of await readdir(join(folder, 'data')))
+    for (const table of await readdir(join(folder, 'data', database)))
+      tables.push(await realpath(join(folder, 'data', database, table)));
+  return tables;
+}
+
+/** Syncs the folders after each change of the schema, and the indexes of each merged part as soon as it appears. */
+export async function keepFoldersSynced(folder: string, warn: Warn, signal: AbortSignal): Promise<void> {
+  const watched = new Set<string>();
+  let syncedSchema: string | undefined;
+
+  function report(error: unknown): void {
+    // There is no schema yet, or ClickHouse has just renamed or deleted something.
+    if (codeOf(error) !== 'ENOENT') warn(`its files can't be synced (${describeError(error)})`);
   }
-  await repeat(LOOK_EVERY_MS, signal, syncIfChanged);
-  await syncIfChanged();
+
+  async function watchMerges(table: string): Promise<void> {
+    const syncPart = (name: string | null): Promise<void> => syncIndexes(join(table, name ?? '')).catch(report);
+    watch(table, { signal }, (_event, name) => syncPart(name)).on('error', report);
+    watched.add(table);
+    // The last process may have been killed just after a merge.
+    for (const name of await readdir(table)) await syncPart(name);
+  }
+
+  async function followSchema(): Promise<void> {
+    const schema = await schemaStamp(folder);
+    if (schema === syncedSchema) return;
+    // ClickHouse syncs the files that define a table, but not the folders that hold them.
+    await syncFolders(folder, TABLE_DEPTH);
+    for (const table of await tableFolders(folder)) if (!watched.has(table)) await watchMerges(table);
+    syncedSchema = schema;
+  }
+
+  await repeat(LOOK_EVERY_MS, signal, () => followSchema().catch(report));
+  await followSchema().catch(report);
 }

@@ -4,8 +4,9 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { libchdbPath } from 'chdb/libchdb';
 import { DataType, type JsExternal, load, open } from 'ffi-rs';
-import { endProcess, runStore } from './child.ts';
+import { endProcess, runStore, tellSupervisor } from './child.ts';
 import type { ClickHouseOptions } from './clickhouse.ts';
+import { keepFoldersSynced } from './clickhouse-folders.ts';
 import { syncPath } from './sync.ts';
 
 /** clickhouse-local ends when its query does. */
@@ -61,12 +62,16 @@ async function untilServing(options: ClickHouseOptions): Promise<void> {
   while ((await probe(options, 2000)) !== '1\n') await sleep(20);
 }
 
+const stopping = new AbortController();
+let syncing: Promise<void> | undefined;
+
 await runStore<ClickHouseOptions>({
   async start(options) {
     const file = join(options.folder, 'config.xml');
     await mkdir(options.folder, { recursive: true, mode: 0o700 });
     await syncPath(dirname(options.folder));
     await writeFile(file, configuration(options), { mode: 0o600 });
+    if (options.syncsFolders) syncing = keepFoldersSynced(options.folder, tellSupervisor, stopping.signal);
     const query = `${options.nativePort ? 'SYSTEM START LISTEN TCP; ' : ''}${SERVE_FOR_EVER}`;
     const running = run(['clickhouse', `--path=${options.folder}`, `--config-file=${file}`, '--query', query]);
     await Promise.race([running, untilServing(options)]);
@@ -76,5 +81,8 @@ await runStore<ClickHouseOptions>({
   // An error is an answer too: a server that refuses a query for lack of memory is busy, and not hung.
   answers: async (options) => (await probe(options, 30_000)) !== null,
   // Every insert was synced to disk before it was answered.
-  async stop() {},
+  async stop() {
+    stopping.abort();
+    await syncing;
+  },
 });

@@ -5,6 +5,8 @@ export interface ClickHouseOptions {
   port: number;
   /** A request without these gets a 404. With none, anyone on this machine may connect. */
   headers: Record<string, string>;
+  /** Whether to sync what ClickHouse doesn't. A test's server, with its hundreds of tables, can do without. */
+  syncsFolders?: boolean;
   /** More elements of its configuration, as XML. */
   more?: string;
   /** Where the other nodes of a cluster reach it. No secret guards that. */

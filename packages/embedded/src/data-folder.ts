@@ -5,7 +5,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pause, StartError } from '@annals/runtime';
 import { startClickHouse } from './clickhouse.ts';
-import { keepFoldersSynced } from './clickhouse-folders.ts';
 import { freePort } from './free-port.ts';
 import { lockWithin, type Release, tryLock } from './lock.ts';
 import { demandBuilds, type Wanted } from './platform.ts';
@@ -45,17 +44,13 @@ async function run(folder: string, wanted: Wanted, warn: Warn, locks: Release[])
     const port = await freePort();
     const headers = { 'X-Annals-Secret': randomBytes(32).toString('hex') };
     endpoints.clickhouse = { url: `http://127.0.0.1:${port}`, headers };
-    starting.push(startClickHouse({ folder: join(folder, 'clickhouse'), port, headers }, warn));
+    starting.push(startClickHouse({ folder: join(folder, 'clickhouse'), port, headers, syncsFolders: true }, warn));
   }
   if (endpoints.postgres)
     starting.push(startPostgres({ folder: join(folder, 'postgres'), ...endpoints.postgres }, warn));
   const outcomes = await Promise.allSettled(starting);
-  const closing = new AbortController();
-  const syncing = wanted.clickhouse && keepFoldersSynced(join(folder, 'clickhouse'), closing.signal);
 
   async function close(): Promise<void> {
-    closing.abort();
-    await syncing;
     await rm(file, { force: true });
     await Promise.all(outcomes.map((outcome) => outcome.status === 'fulfilled' && outcome.value.stop()));
     for (const release of locks) release();
