@@ -9,8 +9,8 @@ import { syncPath } from './sync.ts';
 const LOOK_EVERY_MS = 1000;
 /** A table's folder is `store/<prefix>/<uuid>`, and holds a folder for each part. */
 const TABLE_DEPTH = 3;
-/** `<partition>_<first block>_<last block>_<level>`, and perhaps a mutation's number. Only a merge raises the level. */
-const MERGED_PART = /^[^_]+_\d+_\d+_[1-9]\d*(_\d+)?$/;
+/** `<partition>_<first block>_<last block>_<level>`. A merge raises the level above 0, and a mutation adds its number. */
+const REWRITTEN_PART = /^[^_]+_\d+_\d+_([1-9]\d*|\d+_\d+)$/;
 
 async function syncFolders(folder: string, depth: number): Promise<void> {
   for (const entry of depth > 0 ? await readdir(folder, { withFileTypes: true }) : [])
@@ -21,10 +21,11 @@ async function syncFolders(folder: string, depth: number): Promise<void> {
 /**
  * A merge syncs every file of its new part but those of a text index. If a power cut leaves those short, ClickHouse
  * detaches the whole part as broken. It deletes the parts that it merged a second or two later, so this can't wait
- * for the kernel to write the files back.
+ * for the kernel to write the files back. `MATERIALIZE INDEX` has the same fault. This can go once the embedded build
+ * has the fix, https://github.com/ClickHouse/ClickHouse/pull/111335.
  */
 async function syncIndexes(part: string): Promise<void> {
-  if (!MERGED_PART.test(basename(part))) return;
+  if (!REWRITTEN_PART.test(basename(part))) return;
   const indexes = (await readdir(part)).filter((name) => name.startsWith('skp_idx_'));
   await Promise.all(indexes.map((name) => syncPath(join(part, name))));
 }
