@@ -39,6 +39,20 @@ async function createCluster(folder: string): Promise<void> {
   await rename(draft, folder);
 }
 
+/**
+ * PGlite can't connect to the template databases, so nothing would ever vacuum them. Their age would keep the commit
+ * log from being trimmed, and transaction ids would run out after two billion.
+ */
+async function dropTemplates(db: PGlite): Promise<void> {
+  const { rows } = await db.query<{ name: string; is_template: boolean }>(
+    "SELECT datname AS name, datistemplate AS is_template FROM pg_database WHERE datname IN ('template0', 'template1')",
+  );
+  for (const { name, is_template } of rows) {
+    if (is_template) await db.exec(`ALTER DATABASE ${name} IS_TEMPLATE false`);
+    await db.exec(`DROP DATABASE ${name}`);
+  }
+}
+
 export class DurablePGlite extends PGlite {
   readonly #maintenance: Maintenance;
   readonly #observer: Observer & { warn: Warn };
@@ -56,6 +70,7 @@ export class DurablePGlite extends PGlite {
       const { bavail, bsize } = await statfs(folder);
       throw bavail * bsize < WAL_SEGMENT_BYTES ? new Error('its disk is full') : error;
     });
+    await dropTemplates(db);
     return db;
   }
 

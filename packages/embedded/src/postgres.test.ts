@@ -61,6 +61,16 @@ test('the space of deleted rows is given back, and the planner learns of new row
   expect(await sql`SELECT attname FROM pg_stats WHERE tablename = 'filled'`).toEqual([{ attname: 'number' }]);
 });
 
+test('a vacuum frees old transaction ids, so that they never run out', async () => {
+  const sql = connect();
+  const [{ id }] = await sql`SELECT pg_current_xact_id() AS id`;
+  await sql.unsafe('VACUUM FREEZE');
+  await sql.unsafe('CHECKPOINT');
+
+  const [{ oldest }] = await sql`SELECT oldest_xid AS oldest FROM pg_control_checkpoint()`;
+  expect(Number(oldest)).toBeGreaterThanOrEqual(Number(id));
+});
+
 test("maintenance waits for the end of a client's transaction", async () => {
   const sql = connect();
   const before = await sql.begin(async (transaction) => {
