@@ -9,9 +9,9 @@ export async function syncPath(path: string): Promise<void> {
 
 /** Flushes a folder and everything in it. The folder's own name is on disk only once its parent is synced too. */
 export async function syncTree(folder: string): Promise<void> {
-  for (const entry of await readdir(folder, { withFileTypes: true })) {
-    if (entry.isDirectory()) await syncTree(join(folder, entry.name));
-    else if (entry.isFile()) await syncPath(join(folder, entry.name));
-  }
+  const entries = await readdir(folder, { withFileTypes: true });
+  for (const entry of entries) if (entry.isDirectory()) await syncTree(join(folder, entry.name));
+  // Syncs that run together share the disk's flushes.
+  await Promise.all(entries.filter((entry) => entry.isFile()).map(({ name }) => syncPath(join(folder, name))));
   await syncPath(folder);
 }
