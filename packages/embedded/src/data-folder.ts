@@ -44,7 +44,7 @@ async function run(folder: string, wanted: Wanted, warn: Warn, locks: Release[])
     const port = await freePort();
     const headers = { 'X-Annals-Secret': randomBytes(32).toString('hex') };
     endpoints.clickhouse = { url: `http://127.0.0.1:${port}`, headers };
-    starting.push(startClickHouse({ folder: join(folder, 'clickhouse'), port, headers }, warn));
+    starting.push(startClickHouse({ folder: join(folder, 'clickhouse'), port, headers, syncsFolders: true }, warn));
   }
   if (endpoints.postgres)
     starting.push(startPostgres({ folder: join(folder, 'postgres'), ...endpoints.postgres }, warn));
