@@ -4,10 +4,13 @@ import {
   type Facts,
   fromUuid,
   isUuidFact,
+  markClass,
   SEARCHED_JSON_FACTS,
   SEARCHED_TEXT_FACTS,
   searchParts,
+  selfComposingClass,
   spellingsOfUuid,
+  TOO_MANY_MARKS,
   UNSPACED_SCRIPTS,
   UUID_FACTS,
 } from '@annals/record';
@@ -17,13 +20,15 @@ import type { Parameters } from './parameters.ts';
 const JSON_ESCAPE = String.raw`\\(?:u....|.)`;
 /** JSON's escapes, a character of a script that has no spaces, and what is beyond ASCII and no part of a word. */
 const BREAKS = String.raw`${JSON_ESCAPE}|([${UNSPACED_SCRIPTS.map((script) => `\\p{${script}}`).join('')}])|[^\x00-\x7f\pL\pN\pM]`;
+const STACKED_MARKS = `${markClass('x')}{${TOO_MANY_MARKS},}|${selfComposingClass('x')}`;
 
 const pattern = (source: string): string => `'${source.replaceAll('\\', '\\\\')}'`;
 
 /** SQL for JSON text in one letter case and Unicode form, with only ASCII between its words. ASCII takes a shorter way. */
 function wordsIn(json: string): string {
   const ascii = `replaceRegexpAll(lower(${json}), ${pattern(JSON_ESCAPE)}, ' ')`;
-  const unicode = `replaceRegexpAll(normalizeUTF8NFKCCasefold(${json}), ${pattern(BREAKS)}, ${pattern(' \\1 ')})`;
+  const unstacked = `replaceRegexpAll(${json}, ${pattern(STACKED_MARKS)}, '')`;
+  const unicode = `replaceRegexpAll(normalizeUTF8NFKCCasefold(${unstacked}), ${pattern(BREAKS)}, ${pattern(' \\1 ')})`;
   return `if(isValidASCII(${json}), ${ascii}, ${unicode})`;
 }
 
