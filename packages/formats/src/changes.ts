@@ -1,5 +1,6 @@
 import {
   canonical,
+  currentBudget,
   isMasked,
   isObject,
   type Json,
@@ -44,6 +45,14 @@ export interface Changes {
   delta?: Json | undefined;
 }
 
+/** Counts the fields that a publisher names in strings as keys of its message, since redaction treats them so. */
+export function countFields(changes: Changes): Changes {
+  const budget = currentBudget();
+  for (const { field } of changes.steps) budget?.countKey(field);
+  for (const field of changes.changedFields ?? []) budget?.countKey(field);
+  return changes;
+}
+
 export function stepsBetween(from: JsonObject | null | undefined, to: JsonObject | null | undefined): FieldChange[] {
   const fields = new Set([...Object.keys(from ?? {}), ...Object.keys(to ?? {})]);
   return Array.from(fields, (field) => ({ field, old: member(from, field), new: member(to, field) }));
@@ -72,6 +81,7 @@ export function changesIn(raw: Json, redacted: Json): Changes | null {
   }
   const listed = member(redacted, 'changedFields');
   const changedFields = Array.isArray(listed) ? listed.filter((field) => typeof field === 'string') : null;
+  for (const field of changedFields ?? []) currentBudget()?.countKey(field);
   const delta = member(redacted, 'quantityDelta') ?? null;
   if (steps.length === 0 && !changedFields?.length && delta === null) return null;
   return { steps, changedFields, delta, reason: member(redacted, 'reason') };

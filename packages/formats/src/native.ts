@@ -1,6 +1,6 @@
-import { ACTIONS, ACTOR_TYPES, type AuditRecord, type Json } from '@annals/record';
+import { ACTIONS, ACTOR_TYPES, type AuditRecord, type Json, withBudget } from '@annals/record';
 import { z } from 'zod';
-import { type Changes, changesIn, stepsBetween } from './changes.ts';
+import { type Changes, changesIn, countFields, stepsBetween } from './changes.ts';
 import { firstText, keysOf } from './derive.ts';
 import { addToMetadata, type EntityDraft, finish } from './draft.ts';
 import { labelledByEntities } from './labels.ts';
@@ -73,10 +73,10 @@ const rowChanges = z.strictObject(
 /** Changes come as a row shows them, or as a list of steps. */
 function readChanges(json: Json | undefined, path: PropertyKey[]): Changes | null {
   if (json === undefined || json === null) return null;
-  if (Array.isArray(json)) return { steps: checkEach(fieldChange, json, path) };
+  if (Array.isArray(json)) return countFields({ steps: checkEach(fieldChange, json, path) });
   const { from, to, changedFields, reason, delta } = check(rowChanges, json, path);
   const fields = changedFields && checkEach(name, changedFields, [...path, 'changedFields']);
-  return { steps: stepsBetween(from, to), changedFields: fields, reason, delta };
+  return countFields({ steps: stepsBetween(from, to), changedFields: fields, reason, delta });
 }
 
 function readEntities(entities: Json[]): EntityDraft[] {
@@ -93,7 +93,7 @@ function resourceOf(eventType: string): string | null {
   return first && first !== 'http' && second !== undefined ? first : null;
 }
 
-export function readNative(json: Json, rules: Rules): AuditRecord {
+export function readParsedNative(json: Json, rules: Rules): AuditRecord {
   const whole = check(anyObject, json);
   const { changes, entities: rawEntities, payload: rawPayload = null, ...stated } = check(entry, whole);
   const entities = readEntities(rawEntities ?? []);
@@ -121,4 +121,12 @@ export function readNative(json: Json, rules: Rules): AuditRecord {
     },
     rules,
   );
+}
+
+/** Reads an entry that a program has built, under the limits that its bytes will meet. */
+export function readNative(json: Json, rules: Rules): AuditRecord {
+  return withBudget((budget) => {
+    budget.countTree(json);
+    return readParsedNative(json, rules);
+  });
 }

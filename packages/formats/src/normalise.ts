@@ -8,13 +8,14 @@ import {
   parseJson,
   Rejected,
   type Rejection,
+  withBudget,
 } from '@annals/record';
 import { readAudiCommand } from './audi/command.ts';
 import { Offloaded, type Pointer, unwrap } from './audi/unwrap.ts';
 import { fromBinaryMode, isBinaryMode } from './cloudevents/binary-mode.ts';
 import { readCloudEvent } from './cloudevents/event.ts';
 import { readEntityAudited } from './entity-audited.ts';
-import { readNative } from './native.ts';
+import { readParsedNative } from './native.ts';
 import type { Rules } from './rules.ts';
 
 /** Only a batch of CloudEvents can have several records, or both records and a rejection. */
@@ -65,7 +66,7 @@ function read(format: Format, message: Message, rules: Rules): AuditRecord {
     case 'audi':
       return readAudiCommand(unwrap(json), rules);
     case 'native':
-      return readNative(json, rules);
+      return readParsedNative(json, rules);
   }
 }
 
@@ -76,7 +77,9 @@ export function normalise(format: Format, message: Message, rules: Rules): Norma
       throw new Rejected('too_large', `The message is larger than ${LIMITS.messageBytes / MIB} MiB`);
     }
     const batch = format === 'cloudevents' && !isBinaryMode(message) ? elementsOf(message.body) : null;
-    return batch ? readBatch(batch, message, rules) : { records: [read(format, message, rules)], rejection: null };
+    return withBudget(() =>
+      batch ? readBatch(batch, message, rules) : { records: [read(format, message, rules)], rejection: null },
+    );
   } catch (error) {
     return {
       records: [],

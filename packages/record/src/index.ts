@@ -4,6 +4,7 @@ export * from './fan-out.ts';
 export * from './filters.ts';
 export * from './identity.ts';
 export * from './ip.ts';
+export * from './json/budget.ts';
 export * from './json/canonical.ts';
 export * from './json/parse.ts';
 export { BYTE_ORDER_MARK, elementsOf, isSpace, trim } from './json/scan.ts';

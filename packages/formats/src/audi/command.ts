@@ -1,5 +1,5 @@
 import { type AuditRecord, asText, type Json, member, parseTime } from '@annals/record';
-import type { FieldChange } from '../changes.ts';
+import { countFields, type FieldChange } from '../changes.ts';
 import { type EntityDraft, finish } from '../draft.ts';
 import { labelledByEntities } from '../labels.ts';
 import type { Rules } from '../rules.ts';
@@ -25,7 +25,7 @@ function listedIn(payload: Json | undefined): Touched {
     resource: entityType,
     entities: checkEach(entity, entities, ['payload', 'entities']).map(({ id, changes, context }, index) => ({
       id,
-      changes: changes ? { steps: stepsIn(changes, index) } : null,
+      changes: changes ? countFields({ steps: stepsIn(changes, index) }) : null,
       context,
     })),
   };

@@ -1,6 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import { LIMITS } from '../limits.ts';
 import { Rejected } from '../rejection.ts';
-import { SAFE_DIGITS, shapeOf } from './scan.ts';
+import { currentBudget } from './budget.ts';
+import { endsAsItBegins, SAFE_DIGITS, shapeOf } from './scan.ts';
 import { ExactNumber, type Json } from './value.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -11,6 +13,8 @@ const SMALLEST_NORMAL = 2 ** -1022;
 
 /** Up to here the parser tells deep JSON from text that only has many brackets. Beyond, asking it costs too much. */
 const NEVER_PARSED_DEPTH = 50_000;
+/** The engine's error takes about as long to make as this many values take to decode. */
+const VALUES_PER_FAILED_PARSE = 10;
 
 /** Valid UTF-8 can hold a lone surrogate only as an escape, so keys and values are mended in one pass. */
 function mendSurrogates(text: string): string {
@@ -33,12 +37,16 @@ function decode(bytes: Uint8Array, what: string): string {
   }
 }
 
+const tooDeep = (what: string): Rejected =>
+  new Rejected('too_large', `${what} is nested deeper than ${LIMITS.depth} levels`);
+
 /** Parses without losing a digit. `what` names the bytes in a rejection. */
 export function parseJson(bytes: Uint8Array, what: string, maxDepth: number = LIMITS.depth): Json {
-  const { depth, mayRound } = shapeOf(bytes);
+  const shape = shapeOf(bytes);
+  const { depth, mayRound } = shape;
   const text = mendSurrogates(decode(bytes, what));
-  const tooDeep = (): Rejected => new Rejected('too_large', `${what} is nested deeper than ${LIMITS.depth} levels`);
-  if (depth > NEVER_PARSED_DEPTH) throw tooDeep();
+  if (depth > NEVER_PARSED_DEPTH) throw tooDeep(what);
+  currentBudget()?.countBytes(bytes, shape);
   let value: Json;
   try {
     // A reviver is several times slower, and recurses.
@@ -49,16 +57,28 @@ export function parseJson(bytes: Uint8Array, what: string, maxDepth: number = LI
     const detail = text.trim() === '' ? ': it is empty' : place ? `: it breaks at character ${Number(place) + 1}` : '';
     throw new Rejected('not_json', `${what} is not valid JSON${detail}`);
   }
-  if (depth > maxDepth) throw tooDeep();
+  if (depth > maxDepth) throw tooDeep(what);
   return value;
 }
 
-/** As `parseJson`, for bytes that needn't be JSON: those give `undefined`. */
-export function parseIfJson(bytes: Uint8Array, what: string, maxDepth?: number): Json | undefined {
+/**
+ * As `parseJson`, for bytes that needn't be JSON: those give `undefined`. It counts them only once they have parsed,
+ * since the commas of a plain text are no values.
+ */
+export function parseIfJson(bytes: Uint8Array, what: string, maxDepth: number = LIMITS.depth): Json | undefined {
+  if (!isUtf8(bytes)) return undefined;
+  const shape = shapeOf(bytes);
+  if (shape.depth > NEVER_PARSED_DEPTH) throw tooDeep(what);
+  if (!endsAsItBegins(bytes)) return undefined;
+  const text = mendSurrogates(utf8.decode(bytes));
+  let value: Json;
   try {
-    return parseJson(bytes, what, maxDepth);
-  } catch (error) {
-    if (error instanceof Rejected && error.reason === 'not_json') return undefined;
-    throw error;
+    value = JSON.parse(text);
+  } catch {
+    currentBudget()?.countValues(VALUES_PER_FAILED_PARSE);
+    return undefined;
   }
+  if (shape.depth > maxDepth) throw tooDeep(what);
+  currentBudget()?.countBytes(bytes, shape);
+  return shape.mayRound ? JSON.parse(text, keepDigits) : value;
 }

@@ -1,6 +1,7 @@
 // What has to be known about JSON before it is parsed. Its punctuation is ASCII, so UTF-8 is scanned as bytes.
 
-const [QUOTE, BACKSLASH, COMMA, DOT, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,.[]{}');
+const [QUOTE, BACKSLASH, COMMA, COLON, DOT, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] =
+  Buffer.from('"\\,:.[]{}');
 export const BYTE_ORDER_MARK: Buffer = Buffer.from('\ufeff');
 
 /** A double holds any number of up to this many digits. */
@@ -10,6 +11,9 @@ export interface Shape {
   depth: number;
   /** Whether a number is long enough, or has an exponent, so that parsing may round it. */
   mayRound: boolean;
+  values: number;
+  keys: number;
+  longestKeyBytes: number;
 }
 
 /** The index of the quote that closes the string that opens at `start`. */
@@ -19,23 +23,62 @@ function endOfString(bytes: Uint8Array, start: number): number {
   return at;
 }
 
+/** Whether the bracket at `close` ends an object or an array that holds nothing. */
+function closesEmpty(bytes: Uint8Array, close: number): boolean {
+  let at = close - 1;
+  while (isSpace(bytes[at])) at--;
+  return bytes[at] === OPEN_OBJECT || bytes[at] === OPEN_ARRAY;
+}
+
 export function shapeOf(bytes: Uint8Array): Shape {
-  const shape = { depth: 0, mayRound: false };
+  const shape = { depth: 0, mayRound: false, values: 1, keys: 0, longestKeyBytes: 0 };
   let depth = 0;
   let digits = 0;
+  let lastStringBytes = 0;
   for (let at = 0; at < bytes.length; at++) {
     const byte = bytes[at] ?? 0;
     if (byte >= 0x30 && byte <= 0x39) {
       if (++digits > SAFE_DIGITS) shape.mayRound = true;
     } else if (byte !== DOT) {
-      if (byte === QUOTE) at = endOfString(bytes, at);
+      if (byte === QUOTE) {
+        const start = at;
+        at = endOfString(bytes, start);
+        lastStringBytes = at - start - 1;
+      } else if (byte === COLON) {
+        shape.keys++;
+        shape.longestKeyBytes = Math.max(shape.longestKeyBytes, lastStringBytes);
+      } else if (byte === COMMA) shape.values++;
       else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) shape.depth = Math.max(shape.depth, ++depth);
-      else if (byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) depth--;
-      else if (digits > 0 && (byte === 0x45 || byte === 0x65)) shape.mayRound = true;
+      else if (byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) {
+        depth--;
+        // The last member has no comma to count it.
+        if (!closesEmpty(bytes, at)) shape.values++;
+      } else if (digits > 0 && (byte === 0x45 || byte === 0x65)) shape.mayRound = true;
       digits = 0;
     }
   }
   return shape;
+}
+
+/** Each key of each object, with its escapes as they were written. */
+export function* keysIn(bytes: Uint8Array): Generator<string> {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  let [start, end] = [0, 0];
+  for (let at = 0; at < bytes.length; at++) {
+    if (bytes[at] === COLON) yield buffer.toString('utf8', start, end);
+    if (bytes[at] !== QUOTE) continue;
+    start = at + 1;
+    end = endOfString(bytes, at);
+    at = end;
+  }
+}
+
+/** False if it opens an object, an array or a string, and ends in something else, as `[12:00] Started` does. */
+export function endsAsItBegins(bytes: Uint8Array): boolean {
+  const text = trim(bytes);
+  if (text[0] === OPEN_OBJECT) return text.at(-1) === CLOSE_OBJECT;
+  if (text[0] === OPEN_ARRAY) return text.at(-1) === CLOSE_ARRAY;
+  return text[0] !== QUOTE || text.at(-1) === QUOTE;
 }
 
 export const isSpace = (byte: number | undefined): boolean =>

@@ -1,6 +1,7 @@
 // Decides whether a name stands for a secret. The answer is a test of the value, or `null` for a harmless name.
 import { isIP } from 'node:net';
 import { isObject, type Json } from '../json/value.ts';
+import { LIMITS } from '../limits.ts';
 import { remember } from '../remember.ts';
 import { wordsOf } from '../text.ts';
 import { describesSecret } from './descriptions.ts';
@@ -172,8 +173,12 @@ export class SecretNames {
       ...BUILT_IN_EXEMPT_KEYS.filter((key) => !this.#added.includes(spell(key))),
       ...exempt,
     ]);
-    // A key with spaces, as in a shopping cart's {"Gift card": 2}, is a label.
-    this.forKey = remember((key) => (/\S\s+\S/.test(key) ? this.#testForPhraseKey(key) : this.#testForKey(key)));
+    this.forKey = remember((key) => {
+      // No key is this long, but a column's name can be. Its words would take a gigabyte, so it gets the safe answer.
+      if (key.length > LIMITS.keyBytes) return always;
+      // A key with spaces, as in a shopping cart's {"Gift card": 2}, is a label.
+      return /\S\s+\S/.test(key) ? this.#testForPhraseKey(key) : this.#testForKey(key);
+    });
     // An entity's id is a label too. Without its numbers, it is nearly always one that has been seen before.
     const forPlainLabel = remember((label) => this.#testForLabel(label, false));
     this.forLabel = (label) => forPlainLabel(this.#added.length > 0 ? label : label.replace(/\d+/g, '0'));
