@@ -10,6 +10,7 @@ export type { Parameters } from './clickhouse/parameters.ts';
 export type { Piece } from './clickhouse/row-binary.ts';
 export * from './clickhouse/stored-times.ts';
 export * from './examine.ts';
+export * from './identity.ts';
 export * from './ledger/index.ts';
 export { tellOfSuppressed } from './postgres/alert-budget.ts';
 export * from './postgres/arrival-times.ts';

@@ -1,6 +1,7 @@
 export { freePort } from '@annals/embedded';
 export * from './alerts.ts';
 export * from './annals.ts';
+export * from './balancer.ts';
 export * from './buses/bus.ts';
 export * from './buses/kafka.ts';
 export * from './buses/nats.ts';
@@ -19,4 +20,5 @@ export * from './servers/nats.ts';
 export * from './servers/postgres.ts';
 export * from './servers/program.ts';
 export * from './servers/sqs.ts';
+export * from './servers/zookeeper.ts';
 export * from './stores.ts';
