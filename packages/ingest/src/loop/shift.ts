@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Normalised } from '@annals/formats';
 import { deadLetterId } from '@annals/record';
-import { backoff, Outage, pause, repeat, unlessAborted, within } from '@annals/runtime';
+import { backoff, describeError, framesOf, Outage, pause, repeat, unlessAborted, within } from '@annals/runtime';
 import type { Waiting } from '../status/outages.ts';
 import { Acking } from './acking.ts';
 import { Aside } from './aside.ts';
@@ -22,6 +22,9 @@ const SURVEYS_TO_SEE_ALL = 40;
 const LOGGED_LETTERS = 10;
 const DECODING_MS_A_TURN = 1;
 
+/** A call to storage failed after receiving had ended, and so wasn't tried again. */
+class GaveUp extends Error {}
+
 /**
  * The work of one connection. One batch is with storage at a time, which keeps the order of arrival.
  * Meanwhile the one before it is acked and the one after it is decoded.
@@ -37,6 +40,10 @@ export class Shift<Receipt> {
   readonly #received = new AbortController();
   /** Aborts when what is still in hand goes back to the bus. */
   readonly #overdue = new AbortController();
+  /** Aborts when the connection is to end, although no stop was asked for. */
+  readonly #broken = new AbortController();
+  /** Set by a bug in the loop itself. */
+  #crash: Outage | null = null;
   #acking: Promise<void> = Promise.resolve();
   #unsettled = 0;
   #isDecoding = false;
@@ -50,12 +57,11 @@ export class Shift<Receipt> {
     this.#aside = new Aside(loop, this.#hand, this.#received.signal);
   }
 
-  /** Ends after a stop, or when the connection does, with every message acked or handed back. */
+  /** Ends after a stop, or when the connection does, with every message acked or handed back. It throws after a bug. */
   async work(stop: AbortSignal): Promise<void> {
     const { watch, graceMs } = this.#loop;
     const connection = this.#connection;
-    const broken = new AbortController();
-    const signal = AbortSignal.any([stop, broken.signal]);
+    const signal = AbortSignal.any([stop, this.#broken.signal]);
     let deadline: NodeJS.Timeout | undefined;
     signal.addEventListener('abort', () => {
       deadline = setTimeout(() => this.#overdue.abort(), graceMs);
@@ -64,9 +70,9 @@ export class Shift<Receipt> {
 
     const storing = this.#storeAll();
     const surveying = this.backlog.follow(connection, this.#loop, signal, (surveys) => this.#takeStock(surveys));
-    void repeat(connection.keepAliveMs, this.#overdue.signal, () =>
+    repeat(connection.keepAliveMs, this.#overdue.signal, () =>
       this.#tell('keep messages alive', connection.keepAlive(this.#hand.receipts())),
-    );
+    ).catch(this.#crashed);
     try {
       const room = async (): Promise<boolean> => {
         await watch.changes.until(() => signal.aborted || (watch.isUp && !this.#hand.isFull && !this.#aside.isFull));
@@ -75,7 +81,7 @@ export class Shift<Receipt> {
       const receiving = connection.receive({ signal, room, accept: (arrival) => this.#accept(arrival) });
       await unlessAborted(this.#overdue.signal, Promise.race([receiving, surveying.then(() => receiving)]));
     } finally {
-      broken.abort();
+      this.#broken.abort();
       this.#received.abort();
       watch.changes.notify();
       await storing;
@@ -83,6 +89,7 @@ export class Shift<Receipt> {
       this.#overdue.abort();
       await this.#leave();
     }
+    if (this.#crash) throw this.#crash;
   }
 
   /** What is wrong with the bus, although the connection is open. */
@@ -127,7 +134,7 @@ export class Shift<Receipt> {
     }
     this.#unsettled++;
     this.#hand.take(arrival);
-    void this.#decodeInTurns();
+    this.#decodeInTurns().catch(this.#crashed);
   }
 
   /** The batch that is with storage needs many short turns. So most of this is done while ClickHouse writes it. */
@@ -149,7 +156,7 @@ export class Shift<Receipt> {
       if (!held) break;
       const { message } = held;
       const read: Normalised = message ? decoder.read(source.format, message) : { records: [], rejection: null };
-      if (message && read.pointer) void this.#aside.fetch(held, message, read.pointer);
+      if (message && read.pointer) this.#aside.fetch(held, message, read.pointer).catch(this.#crashed);
       else this.#hand.queue(held, read);
     }
     if (wasIdle) watch.changes.notify();
@@ -160,19 +167,33 @@ export class Shift<Receipt> {
     try {
       for (;;) {
         await watch.changes.until(() => this.#hand.hasWaiting || this.#received.signal.aborted);
+        if (this.#crash) return;
         this.#decode();
         if (!this.#hand.hasWaiting) return;
         const batch = this.#hand.nextBatch();
-        void this.#decodeInTurns();
+        this.#decodeInTurns().catch(this.#crashed);
         watch.changes.notify();
         this.#account(batch, await settle(batch, this.#loop, this.#persist));
         await unlessAborted(this.#overdue.signal, this.#acking);
-        this.#acking = this.#ack(batch);
+        this.#acking = this.#ack(batch).catch(this.#crashed);
       }
-    } catch {
-      // Only `#persist` giving up, or time running out, ends up here. What is left in hand goes back.
+    } catch (error) {
+      // `#persist` gives up once receiving has ended, and time can run out. What is left in hand then goes back.
+      const isGivenUp = error instanceof GaveUp || error === this.#overdue.signal.reason;
+      if (!isGivenUp) this.#crashed(error);
     }
   }
+
+  /**
+   * Ends the connection after an error that nothing expects, so that what is in hand goes back to the bus.
+   * Nothing more is stored: a message may have dropped out of the queue, and a later ack must not pass it.
+   */
+  readonly #crashed = (error: unknown): void => {
+    const cause = describeError(error);
+    this.#loop.log.error({ cause, frames: framesOf(error) }, 'Delivery failed unexpectedly. Connecting again');
+    this.#crash ??= new Outage(`Delivery failed unexpectedly (${cause}), which is a bug in Annals`);
+    this.#broken.abort();
+  };
 
   /** Retries without limit for as long as the connection lasts. */
   readonly #persist: Persist = async (call) => {
@@ -182,7 +203,7 @@ export class Shift<Receipt> {
         try {
           return await unlessAborted(this.#overdue.signal, call());
         } catch (error) {
-          if (this.#received.signal.aborted) throw error;
+          if (this.#received.signal.aborted) throw new GaveUp();
           watch.writeFailed(error);
           await pause(backoff(failures), this.#received.signal);
         }
