@@ -4,7 +4,7 @@ import type { Postgres } from './postgres/connection.ts';
 export * from './backup/clickhouse.ts';
 export * from './backup/postgres.ts';
 export * from './clickhouse/connection.ts';
-export { RowsRefused } from './clickhouse/faults.ts';
+export { RowsRefused, RowsTimedOut } from './clickhouse/faults.ts';
 export * from './clickhouse/insert-rows.ts';
 export type { Parameters } from './clickhouse/parameters.ts';
 export type { Piece } from './clickhouse/row-binary.ts';

@@ -10,6 +10,7 @@ import {
   checkWritable,
   insertDeadLetters,
   type Postgres,
+  RowsTimedOut,
   recordReport,
 } from '@annals/store';
 import { Admission, type Parcel } from './admission.ts';
@@ -17,8 +18,13 @@ import { alertingFor } from './alerting.ts';
 import type { Enrich } from './enrichment/enrich.ts';
 import type { Entry } from './entry.ts';
 import { GroupCommit } from './group-commit.ts';
+import { ReferenceRows } from './reference-rows.ts';
+import { SlowMessages } from './slow-messages.ts';
 import { StoreHealth } from './store-health.ts';
 import { type Healths, Writer } from './writer.ts';
+
+/** How long ClickHouse may be silent over an insert of rows. */
+const INSERT_TIMEOUT_MS = 30_000;
 
 /** Storage in this process. */
 export class LocalStorage implements Storage<Parcel> {
@@ -27,9 +33,15 @@ export class LocalStorage implements Storage<Parcel> {
   readonly #alerting: Alerting;
   readonly #admission: Admission;
   readonly #commits: GroupCommit<Entry>;
+  readonly #slowMessages: SlowMessages;
   readonly #healths: Healths;
 
-  constructor(ledger: Ledger, enrich: Enrich, { settings, health, metrics }: Context) {
+  constructor(
+    ledger: Ledger,
+    enrich: Enrich,
+    { settings, health, metrics }: Context,
+    insertTimeoutMs: number = INSERT_TIMEOUT_MS,
+  ) {
     const { clickhouse, postgres } = ledger.stores;
     this.#ledger = ledger;
     this.#postgres = postgres;
@@ -46,7 +58,8 @@ export class LocalStorage implements Storage<Parcel> {
     const erased = new ErasedRows(postgres);
     this.#admission = new Admission(ledger, erased, enrich);
     const writer = new Writer(ledger, erased, this.#healths, metrics);
-    this.#commits = new GroupCommit((entries) => writer.write(entries));
+    this.#slowMessages = new SlowMessages(writer, new ReferenceRows(ledger, erased, writer), insertTimeoutMs);
+    this.#commits = new GroupCommit((entries) => this.#slowMessages.write(entries));
     for (const [store, state] of Object.entries(this.#healths)) health.add(store, () => state.check());
   }
 
@@ -56,7 +69,13 @@ export class LocalStorage implements Storage<Parcel> {
 
   async store(parcels: readonly Parcel[]): Promise<(Rejection | null)[]> {
     const entries = await this.#admission.entriesOf(parcels);
-    await this.#commits.commit(entries.flat().filter(({ rejection }) => !rejection));
+    const admitted = entries.flat().filter(({ rejection }) => !rejection);
+    if (admitted.length > 0) {
+      const slow = this.#slowMessages;
+      const writing = slow.hasSuspect(admitted) ? slow.search(admitted) : this.#commits.commit(admitted);
+      // The time-outs within a search are expected. Only one that a caller gets counts against ClickHouse.
+      await this.#healths.clickhouse.observe(writing, (error) => error instanceof RowsTimedOut);
+    }
     return entries.map((ofDelivery) => ofDelivery.find(({ rejection }) => rejection)?.rejection ?? null);
   }
 

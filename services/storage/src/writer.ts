@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type ErasedRows, type Footing, type Ledger, newId, writeBatch } from '@annals/custody';
 import { metric } from '@annals/runtime';
-import { insertLeaves, insertRows, type NewRow, RowsRefused, type SeatedLeaf } from '@annals/store';
+import { insertLeaves, insertRowsWithin, type NewRow, RowsRefused, RowsTimedOut, type SeatedLeaf } from '@annals/store';
 import { Counter, exponentialBuckets, Histogram, type Registry } from 'prom-client';
 import { refuseSweptMonth } from './admission.ts';
 import type { Entry } from './entry.ts';
@@ -12,6 +12,8 @@ import type { StoreHealth } from './store-health.ts';
 const SALTS_A_DRAW = 2048;
 
 export type Healths = Record<'clickhouse' | 'postgres', StoreHealth>;
+
+type InsertRows = (rows: Iterable<NewRow>) => Promise<void>;
 
 interface Draft {
   id: string;
@@ -60,10 +62,14 @@ export class Writer {
     });
   }
 
-  /** If ClickHouse refuses the rows themselves, it halves the entries until those at fault stand alone. */
-  async write(entries: readonly Entry[]): Promise<void> {
+  /**
+   * If ClickHouse refuses the rows themselves, it halves the entries until those at fault stand alone.
+   * It throws `RowsTimedOut` if ClickHouse is silent over the rows for `silenceMs`.
+   */
+  async write(entries: readonly Entry[], silenceMs: number): Promise<void> {
+    const insert: InsertRows = (rows) => insertRowsWithin(this.#ledger.stores.clickhouse, rows, silenceMs);
     try {
-      for (let footing = await this.#ledger.known(); !(await this.#attempt(footing, entries)); ) {
+      for (let footing = await this.#ledger.known(); !(await this.#attempt(footing, entries, insert)); ) {
         footing = await this.#ledger.current();
         refuseSweptMonth(footing, entries);
       }
@@ -71,23 +77,34 @@ export class Writer {
       if (!(error instanceof RowsRefused)) throw error;
       const half = entries.length >> 1;
       if (half > 0) {
-        await this.write(entries.slice(0, half));
-        await this.write(entries.slice(half));
+        await this.write(entries.slice(0, half), silenceMs);
+        await this.write(entries.slice(half), silenceMs);
       } else {
         for (const entry of entries) entry.rejection = { reason: 'store_rejected', message: error.message };
       }
     }
   }
 
+  /** Writes the entries in one attempt, and gives the milliseconds that ClickHouse took over the rows, if it got any. */
+  async timeInsert(footing: Footing, entries: readonly Entry[], silenceMs: number): Promise<number | null> {
+    let takenMs: number | null = null;
+    await this.#attempt(footing, entries, async (rows) => {
+      const began = performance.now();
+      await insertRowsWithin(this.#ledger.stores.clickhouse, rows, silenceMs);
+      takenMs = performance.now() - began;
+    });
+    return takenMs;
+  }
+
   /** False if the footing was out of date, and then nothing is written. */
-  async #attempt(footing: Footing, entries: readonly Entry[]): Promise<boolean> {
+  async #attempt(footing: Footing, entries: readonly Entry[], insertRows: InsertRows): Promise<boolean> {
     const { clickhouse, postgres } = this.#ledger.stores;
     const draft = await this.#draft(footing, entries);
     if (draft.leaves.length > 0) {
       let insertError: unknown;
       const observed = (insert: Promise<void>): Promise<void> =>
         this.#healths.clickhouse
-          .observe(insert, (error) => !(error instanceof RowsRefused))
+          .observe(insert, (error) => !(error instanceof RowsRefused || error instanceof RowsTimedOut))
           .catch((error: unknown) => {
             insertError = error;
             throw error;
@@ -95,7 +112,7 @@ export class Writer {
       const timed = this.#seconds.startTimer();
       const writing = writeBatch(postgres, footing, draft.id, draft.leaves, [
         () => observed(insertLeaves(clickhouse, draft.leaves)),
-        () => observed(insertRows(clickhouse, rowsOf(entries, draft))),
+        () => observed(insertRows(rowsOf(entries, draft))),
       ]);
       if (!(await this.#healths.postgres.observe(writing, (error) => error !== insertError).finally(timed)))
         return false;

@@ -4,6 +4,15 @@ import { ClickHouseError } from '@clickhouse/client';
 /** ClickHouse refused something in the rows themselves, so the same rows would be refused again. */
 export class RowsRefused extends Error {}
 
+/** ClickHouse didn't finish an insert in time. Either the server or one of the rows may be at fault, and they may yet land. */
+export class RowsTimedOut extends Outage {
+  constructor(milliseconds?: number) {
+    super(
+      `ClickHouse didn't finish an insert in ${milliseconds ? `${milliseconds / 1000} s` : 'its max_execution_time'}`,
+    );
+  }
+}
+
 /**
  * Rows are sent in binary with their types, so they can be at fault only before a constraint, or an expression
  * that an operator added. The list is short on purpose: whatever isn't on it is an outage, and loses nothing.
@@ -41,6 +50,7 @@ export function outageOf(error: unknown, server = 'ClickHouse'): Error {
 }
 
 export function insertFaultOf(error: unknown, server: string): Error {
+  if (error instanceof ClickHouseError && error.type === 'TIMEOUT_EXCEEDED') return new RowsTimedOut();
   const refused = error instanceof ClickHouseError && DATA_FAULTS.test(error.type ?? '');
   return refused ? new RowsRefused(`ClickHouse refuses this message's rows (${error.type})`) : outageOf(error, server);
 }

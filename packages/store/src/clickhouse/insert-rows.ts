@@ -1,8 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import type { Leaf, Receipt } from '@annals/ledger';
 import { type Device, FACT_KINDS, FACT_NAMES, type Facts, type Geo } from '@annals/record';
+import { unlessAborted } from '@annals/runtime';
 import { insertLeaves } from '../ledger/leaves.ts';
 import { columnOf, DEVICE_COLUMNS, GEO_COLUMNS } from './columns.ts';
 import type { ClickHouse } from './connection.ts';
+import { RowsTimedOut } from './faults.ts';
 import { type Piece, RowBinary } from './row-binary.ts';
 import { type Heading, MICROSECONDS, MILLISECONDS, wholeRowInserter } from './table.ts';
 
@@ -61,6 +64,50 @@ export const insertRows = wholeRowInserter<NewRow>('audit_events', HEADINGS, (ou
   out.int64(leaf.receivedAt);
   out.uint16(leaf.retentionMonths);
 });
+
+/** As `insertRows`, but it fails with `RowsTimedOut` once ClickHouse has neither read nor answered for this long. */
+export async function insertRowsWithin(
+  clickhouse: ClickHouse,
+  newRows: Iterable<NewRow>,
+  silenceMs: number,
+): Promise<void> {
+  const server = await clickhouse.entry();
+  const queryId = randomUUID();
+  const silent = new AbortController();
+  const { signal } = silent;
+  const timer = setTimeout(() => silent.abort(new RowsTimedOut(silenceMs)), silenceMs);
+  function* watched(chunks: Iterable<Uint8Array>): Generator<Uint8Array> {
+    for (const chunk of chunks) {
+      timer.refresh();
+      yield chunk;
+    }
+  }
+  const insert = (statement: string, chunks: Iterable<Uint8Array>): Promise<void> =>
+    server.insert(statement, watched(chunks), { isLong: true, queryId, signal });
+  try {
+    await unlessAborted(signal, insertRows({ database: clickhouse.database, insert }, newRows));
+  } finally {
+    clearTimeout(timer);
+    // ClickHouse would go on with it. It can't stop within a function, so the rows may land all the same.
+    if (signal.aborted) {
+      clickhouse
+        .onEachNode((node) => node.run('KILL QUERY WHERE query_id = {queryId:String} ASYNC', { queryId }))
+        .catch(() => {});
+    }
+  }
+}
+
+/** The shard, counted from 0, that a row with each of these ids goes to. */
+export async function shardsOf(clickhouse: ClickHouse, ids: readonly string[]): Promise<number[]> {
+  const { cluster } = clickhouse.layout;
+  if (!cluster) return ids.map(() => 0);
+  const [answer] = await clickhouse.select<{ shards: number[] }>(
+    `SELECT arrayMap(id -> cityHash64(unhex(id)) % max(shard_num), {ids:Array(String)}) AS shards
+     FROM system.clusters WHERE cluster = {name:String}`,
+    { ids, name: cluster.name },
+  );
+  return answer?.shards ?? [];
+}
 
 /** Inserts of nothing, which fail where a table is missing, altered or read-only. They reach no shard, and so a read does. */
 export async function checkWritable(clickhouse: ClickHouse): Promise<void> {

@@ -22,6 +22,15 @@ export interface Access {
 
 export type Bytes = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
+export interface InsertOptions {
+  /** Lets ClickHouse be silent for minutes. */
+  isLong?: boolean;
+  /** Names the insert, so that it can be killed. */
+  queryId?: string;
+  /** Closes its connection. */
+  signal?: AbortSignal;
+}
+
 /** One address of ClickHouse's HTTP interface. Its calls fail with an `Outage`. */
 export class Server {
   /** What a sentence calls it. */
@@ -106,10 +115,13 @@ export class Server {
   }
 
   /** Resolves when the data is on disk. Fails with `RowsRefused` if the data itself is at fault. */
-  async insert(statement: string, data: Bytes, { isLong } = { isLong: false }): Promise<void> {
+  async insert(statement: string, data: Bytes, { isLong, queryId, signal }: InsertOptions = {}): Promise<void> {
     const send = async (session: SessionParameters): Promise<void> => {
+      signal?.throwIfAborted();
       const { stream } = await (isLong ? this.#patient : this.#client).exec({
         ...session,
+        ...(queryId && { query_id: queryId }),
+        ...(signal && { abort_signal: signal }),
         query: statement,
         values: Readable.from(data, { objectMode: false }),
         clickhouse_settings: {

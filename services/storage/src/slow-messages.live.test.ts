@@ -1,0 +1,149 @@
+import { Ledger } from '@annals/custody';
+import { BUILT_IN_RULES, normalise } from '@annals/formats';
+import { LedgerKey } from '@annals/ledger';
+import { createContext, Outage, readSettings, within } from '@annals/runtime';
+import { ClickHouse, clickhouseTarget, guardStores, Postgres, shardsOf } from '@annals/store';
+import {
+  ANNALS_LEDGER_KEY,
+  Annals,
+  annalsCommand,
+  bytesOf,
+  eventually,
+  FaultyLink,
+  freshStores,
+  lacks,
+  native,
+  startShards,
+  times,
+} from '@annals/testkit';
+import { describe, expect, test } from 'vitest';
+import { LocalStorage } from './local-storage.ts';
+
+const TIMEOUT_MS = 2000;
+const TOO_SLOW = { reason: 'store_rejected', message: expect.stringContaining('takes more than 2 s') };
+
+/** ClickHouse would run a plain `if(condition, sleep(3), 0)` for every row. */
+const sleepWhere = (condition) => `arraySum(arrayMap(x -> sleep(3 + ignore(x)), range(${condition})))`;
+
+const events = (...ids) => ids.map((eventId) => native({ eventId }));
+
+/** Storage in this process, with a short time-out, and a link to ClickHouse that a test can stall. */
+async function openStorage(cluster) {
+  await using cleanUp = new AsyncDisposableStack();
+  const stores = cleanUp.use(await freshStores(cluster));
+  const link = cleanUp.use(await FaultyLink.to(stores.env.ANNALS_CLICKHOUSE_URL));
+  const settings = readSettings({ ...stores.env, ANNALS_CLICKHOUSE_URL: link.address, ANNALS_LOG_LEVEL: 'silent' });
+  const clickhouse = cleanUp.adopt(new ClickHouse(clickhouseTarget(settings)), (open) => open.close());
+  const postgres = cleanUp.adopt(new Postgres({ url: settings.ANNALS_POSTGRES_URL }), (open) => open.close());
+  guardStores({ clickhouse, postgres });
+  await clickhouse.entry();
+  const ledger = new Ledger({ clickhouse, postgres }, async () => [new LedgerKey(ANNALS_LEDGER_KEY)], settings);
+  const storage = new LocalStorage(ledger, () => ({ geo: null, device: null }), createContext(settings), TIMEOUT_MS);
+  const pack = (message) => {
+    const { records } = normalise('native', { body: bytesOf(message) }, BUILT_IN_RULES);
+    return storage.pack({ channel: 'outbox', address: 'audit_outbox', records });
+  };
+  const store = (messages) => storage.store(messages.map(pack));
+  const opened = cleanUp.move();
+  return {
+    stores,
+    link,
+    clickhouse,
+    store,
+    /** Repeats the call after an outage, as an ingestor does. */
+    settle: (messages) => eventually(() => store(messages)),
+    /** An operator's column that takes longer than the time-out where the condition holds. */
+    slowDown: (condition) =>
+      stores.onEachShard((rows) => `ALTER TABLE ${rows} ADD COLUMN slow UInt8 MATERIALIZED ${sleepWhere(condition)}`),
+    storedIds: async () =>
+      (await stores.clickhouse('SELECT DISTINCT event_id FROM audit_events ORDER BY 1')).map((row) => row.event_id),
+    [Symbol.asyncDispose]: () => opened.disposeAsync(),
+  };
+}
+
+/** The first time-out is always an outage. The second call is the one that could blame a message. */
+async function expectOnlyOutages(store, messages) {
+  await expect(store(messages)).rejects.toThrow("didn't finish an insert");
+  await expect(store(messages)).rejects.toThrow("didn't finish an insert");
+}
+
+describe.skipIf(lacks('clickhouse', 'postgres'))('an insert that times out', () => {
+  test.concurrent('is split until the slow message is refused, also for a caller that stops waiting and asks again', async () => {
+    await using log = await openStorage();
+    await log.slowDown("event_id = 'slow'");
+    const batch = events('a', 'b', 'slow', 'c', 'd');
+    const impatiently = () => within(TIMEOUT_MS, log.store(batch), () => new Outage('no answer'));
+
+    expect(await eventually(impatiently)).toEqual([null, null, TOO_SLOW, null, null]);
+    expect(await log.storedIds()).toEqual(expect.arrayContaining(['a', 'b', 'c', 'd']));
+  });
+
+  test.concurrent('refuses a large message that came alone, stores its replay, and leaves a log that verifies', async () => {
+    await using log = await openStorage();
+    await log.settle(events('earlier'));
+    await log.slowDown("event_id = 'slow'");
+    const slow = [native({ eventId: 'slow', context: { note: 'x'.repeat(100_000) } })];
+    expect(await log.settle(slow)).toEqual([TOO_SLOW]);
+
+    await log.stores.clickhouse('ALTER TABLE audit_events DROP COLUMN slow');
+    expect(await log.settle(slow)).toEqual([null]);
+    await using annals = await Annals.ready(log.stores.env);
+    expect((await annals.events('eventType=order.updated')).map((row) => row.eventId).sort()).toEqual([
+      'earlier',
+      'slow',
+    ]);
+    await eventually(async () =>
+      expect(await annalsCommand(['verify'], { ...log.stores.env, ANNALS_LEDGER_KEY })).toMatchObject({ code: 0 }),
+    );
+  });
+
+  test.concurrent('refuses nothing if ClickHouse is slow for every row', async () => {
+    await using log = await openStorage();
+    await log.settle(events('earlier'));
+    await log.slowDown("event_id != ''");
+    await expectOnlyOutages(log.store, events('a', 'b'));
+  });
+
+  test.concurrent('refuses nothing if ClickHouse is slow only for large inserts', async () => {
+    await using log = await openStorage();
+    await log.settle(events('earlier'));
+    await log.slowDown('rowNumberInBlock() >= 10');
+    await expectOnlyOutages(log.store, [native({ eventId: 'bulk', entities: times(11, (id) => ({ id })) })]);
+    expect(await log.settle(events(...times(12, String)))).toEqual(Array(12).fill(null));
+  });
+
+  test.concurrent('refuses nothing if ClickHouse stalls over each attempt and recovers just after it', async () => {
+    await using log = await openStorage();
+    await log.settle(events('earlier'));
+    const abandoned = async () =>
+      (await log.stores.sql`SELECT 1 FROM annals.ledger_entries WHERE state = 'abandoned'`).length;
+    async function storeInStall(messages) {
+      const before = await abandoned();
+      const recovering = log.link.stallAt('audit_events (').then(async () => {
+        await eventually(async () => expect(await abandoned()).toBeGreaterThan(before));
+        log.link.mend();
+      });
+      return log.store(messages).finally(() => recovering);
+    }
+    await expectOnlyOutages(storeInStall, events('a'));
+    expect(await log.settle(events('a'))).toEqual([null]);
+  });
+
+  test.concurrent('refuses nothing if only one shard is slow', async () => {
+    await using cluster = await startShards();
+    await using log = await openStorage(cluster);
+    const all = events(...times(20, String));
+    await log.settle(all);
+    const [first] = await log.stores.onEachShard((rows) => `SELECT event_id, hex(id) AS id FROM ${rows}`);
+    expect(
+      await shardsOf(
+        log.clickhouse,
+        first.map(({ id }) => id),
+      ),
+    ).toEqual(first.map(() => 0));
+
+    // The new message has the id of a row that is on the first shard, so it goes there too.
+    await log.slowDown('cityHash64(id) % 2 = 0');
+    await expectOnlyOutages(log.store, [native({ eventId: first[0].event_id, subject: 'revised' })]);
+  });
+});
