@@ -1,5 +1,5 @@
 import { firstRowId, rowId, toUuid } from './identity.ts';
-import { canonical, type JsonText } from './json/canonical.ts';
+import { canonical, type JsonText, quoted } from './json/canonical.ts';
 import { parseJson } from './json/parse.ts';
 import type { JsonObject } from './json/value.ts';
 import type { AuditRecord, Facts } from './record.ts';
@@ -15,10 +15,35 @@ export function truncationMarker(payload: JsonText, wholeOn?: string): JsonText 
   return canonical({ _truncated: true, bytes: sizeOf(payload), ...(wholeOn && { rowId: toUuid(wholeOn) }) });
 }
 
-function overlay(shared: JsonText | null, own: JsonText | null): JsonText | null {
-  if (shared === null || own === null) return own ?? shared;
-  const parse = (text: JsonText): JsonObject => parseJson(Buffer.from(text), 'context') as JsonObject;
-  return canonical({ ...parse(shared), ...parse(own) });
+interface Member {
+  key: string;
+  /** The key and its value, as `canonical` writes them. */
+  text: string;
+}
+
+const byKey = (a: Member, b: Member): number => (a.key < b.key ? -1 : 1);
+
+function membersOf(context: JsonText): Member[] {
+  const object = parseJson(Buffer.from(context), 'context') as JsonObject;
+  return Object.entries(object)
+    .map(([key, value]) => ({ key, text: `${quoted(key)}:${canonical(value)}` }))
+    .sort(byKey);
+}
+
+/** Lays an entity's context over the event's. That is parsed only once, since it may be wide and the entities many. */
+function overlayOn(shared: JsonText | null): (own: JsonText | null) => JsonText | null {
+  let sharedMembers: Member[] | undefined;
+  return (own) => {
+    if (shared === null || own === null) return own ?? shared;
+    sharedMembers ??= membersOf(shared);
+    const ownMembers = membersOf(own);
+    const ownKeys = new Set(ownMembers.map(({ key }) => key));
+    const members = sharedMembers.filter(({ key }) => !ownKeys.has(key)).concat(ownMembers);
+    return `{${members
+      .sort(byKey)
+      .map(({ text }) => text)
+      .join(',')}}`;
+  };
 }
 
 /** The ids of a record's rows, as 32 hex digits: one per entity, or one if there is none. */
@@ -33,6 +58,7 @@ export function factsOfRows(record: AuditRecord, occurredAt: number): (index: nu
     record.payloadOnce && shared.payload !== null
       ? truncationMarker(shared.payload, firstRowId(record))
       : shared.payload;
+  const overlay = overlayOn(shared.context);
   return (index) => {
     const entity = record.entities[index];
     if (!entity) return shared;
@@ -41,7 +67,7 @@ export function factsOfRows(record: AuditRecord, occurredAt: number): (index: nu
       resourceId: entity.id,
       subject: entity.subject ?? shared.subject,
       changes: entity.changes ?? shared.changes,
-      context: overlay(shared.context, entity.context),
+      context: overlay(entity.context),
       payload: index === 0 ? shared.payload : laterPayload,
     };
   };

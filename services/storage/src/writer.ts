@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type ErasedRows, type Footing, type Ledger, newId, writeBatch } from '@annals/custody';
+import { MIB } from '@annals/record';
 import { metric } from '@annals/runtime';
 import { insertLeaves, insertRowsWithin, type NewRow, RowsRefused, RowsTimedOut, type SeatedLeaf } from '@annals/store';
 import { Counter, exponentialBuckets, Histogram, type Registry } from 'prom-client';
@@ -10,6 +11,8 @@ import type { StoreHealth } from './store-health.ts';
 
 /** Salts are drawn this many at once, and other work gets a turn between two draws. */
 const SALTS_A_DRAW = 2048;
+/** Other work also gets a turn after this much has been hashed, since a few wide rows take as long as many others. */
+const BYTES_A_TURN = 4 * MIB;
 
 export type Healths = Record<'clickhouse' | 'postgres', StoreHealth>;
 
@@ -127,11 +130,17 @@ export class Writer {
     const draft: Draft = { id: newId(), leaves: [], leafOfEach: [] };
     const now = Date.now() * 1000;
     let salts = '';
-    for (const { content, rows, occurredAt, retentionMonths, receiptHash } of entries) {
+    let bytesThisTurn = 0;
+    for (const { content, rows, bytes, occurredAt, retentionMonths, receiptHash } of entries) {
       // No two receipts are equal, since their order decides which version of a row readers get.
       this.#lastReceipt = Math.max(this.#lastReceipt + 1, now);
       const receivedAt = this.#lastReceipt;
       for (let index = 0; index < rows; index++) {
+        bytesThisTurn += bytes / rows;
+        if (bytesThisTurn > BYTES_A_TURN) {
+          bytesThisTurn = 0;
+          await nextTurn();
+        }
         const { id, factsHash } = content.hashesAt(index);
         if (isErased?.(id)) {
           draft.leafOfEach.push(null);
