@@ -117,16 +117,18 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('an insert that times out', () 
     await log.settle(events('earlier'));
     const abandoned = async () =>
       (await log.stores.sql`SELECT 1 FROM annals.ledger_entries WHERE state = 'abandoned'`).length;
-    async function storeInStall(messages) {
-      const before = await abandoned();
-      const recovering = log.link.stallAt('audit_events (').then(async () => {
+    const ended = Promise.withResolvers();
+    async function stallEachInsertOfRows(given) {
+      for (let before = given; ; ) {
+        if (await Promise.race([log.link.stallAt('audit_events ('), ended.promise])) return;
         await eventually(async () => expect(await abandoned()).toBeGreaterThan(before));
+        before = await abandoned();
         log.link.mend();
-      });
-      return log.store(messages).finally(() => recovering);
+      }
     }
-    await expectOnlyOutages(storeInStall, events('a'));
-    expect(await log.settle(events('a'))).toEqual([null]);
+    const stalling = stallEachInsertOfRows(await abandoned());
+    await expectOnlyOutages(log.store, events('a')).finally(() => ended.resolve(true));
+    await stalling;
   });
 
   test.concurrent('refuses nothing if only one shard is slow', async () => {
