@@ -1,0 +1,123 @@
+// What a wide or a long message costs, at one size and at ten times that, and how long it keeps a neighbour waiting.
+import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
+import { type Annals, bytesOf, cloudEvent, native, times, unique } from '@annals/testkit';
+import { figure, type Line, MEMORY, show } from '../../report.ts';
+import { dataFolder, serve } from '../../served.ts';
+
+const GROWTH = 10;
+/** Linear cost gives a ratio of 10 and quadratic cost 100. The rest is room for noise and the collector. */
+const MOST_COST_RATIO = 15;
+/** A shorter time is mostly noise, so the smaller message counts as having taken this long. */
+const LEAST_SECONDS = 0.05;
+const TICKS_A_SECOND = 100;
+
+interface Kind {
+  unit: string;
+  /** The smaller of its two sizes. */
+  count: number;
+  data(count: number): unknown;
+  isRefused?: boolean;
+}
+
+const keys = (count: number): unknown => Object.fromEntries(times(count, (at) => [`field${at}`, 1]));
+const pairs = (count: number): unknown =>
+  Object.fromEntries(
+    times(count, (at) => [
+      [`previousF${at}`, 1],
+      [`newF${at}`, 2],
+    ]).flat(),
+  );
+const longKey = (bytes: number): unknown => ({ ['aB1_'.repeat(bytes / 4)]: 1 });
+
+/** A refusal is cheap at any size, so the kinds that have a limit are also sent just under it. */
+const KINDS: Kind[] = [
+  { unit: 'combining accents', count: 50_000, data: (count) => ({ note: `a${'\u0301\u0323'.repeat(count / 2)}` }) },
+  { unit: 'keys', count: 4900, data: keys },
+  { unit: 'keys', count: 50_000, data: keys, isRefused: true },
+  { unit: 'previousX pairs', count: 2400, data: pairs },
+  { unit: 'previousX pairs', count: 20_000, data: pairs, isRefused: true },
+  { unit: 'bytes in one key', count: 6400, data: longKey },
+  { unit: 'bytes in one key', count: 734_000, data: longKey, isRefused: true },
+  { unit: 'secrets in one string', count: 60_000, data: (count) => ({ log: 'password=a '.repeat(count) }) },
+  { unit: 'names in one form', count: 60_000, data: (count) => ({ form: times(count, (at) => `k${at}=1`).join('&') }) },
+  { unit: 'encoded URLs', count: 15_000, data: (count) => ({ log: '/a?next=%2Fb%3Ftoken%3Dx1 '.repeat(count) }) },
+];
+
+interface Cost {
+  /** Of Annals and its embedded stores. */
+  cpuSeconds: number;
+  /** The longest that one small post took meanwhile. */
+  neighbourMs: number;
+}
+
+/** The CPU time of a process and of its running children. */
+async function cpuSecondsOf(pid: number): Promise<number> {
+  const stat = await readFile(`/proc/${pid}/stat`, 'utf8');
+  const [user, system] = stat
+    .slice(stat.lastIndexOf(')') + 2)
+    .split(' ')
+    .slice(11, 13);
+  const children = (await readFile(`/proc/${pid}/task/${pid}/children`, 'utf8')).match(/\d+/g) ?? [];
+  let seconds = (Number(user) + Number(system)) / TICKS_A_SECOND;
+  for (const child of children) seconds += await cpuSecondsOf(Number(child));
+  return seconds;
+}
+
+async function postSmall(annals: Annals): Promise<number> {
+  const began = performance.now();
+  const { status, text } = await annals.post('/v1/ingest/native', native({ eventId: unique('small-') }));
+  assert.equal(status, 200, text);
+  return performance.now() - began;
+}
+
+/** It is sent twice, so that the neighbour's posts don't count towards its CPU time. */
+async function costOf(annals: Annals, { data, isRefused }: Kind, count: number): Promise<Cost> {
+  const body = bytesOf(cloudEvent({ id: unique('large-'), data: data(count) }));
+  async function send(): Promise<void> {
+    const { status, text } = await annals.post('/v1/ingest/cloudevents', body);
+    assert(status === 200 || (isRefused && text.includes('too_large')), text);
+  }
+  const before = await cpuSecondsOf(annals.pid);
+  await send();
+  const cpuSeconds = (await cpuSecondsOf(annals.pid)) - before;
+
+  let isSent = false;
+  let neighbourMs = 0;
+  async function keepPosting(): Promise<void> {
+    while (!isSent) neighbourMs = Math.max(neighbourMs, await postSmall(annals));
+  }
+  const sending = send().finally(() => {
+    isSent = true;
+  });
+  await Promise.all([sending, keepPosting()]);
+  return { cpuSeconds, neighbourMs };
+}
+
+/** Each kind has a process of its own, because a peak of memory can't be reset. */
+async function linesOf(kind: Kind, folder: string): Promise<Line[]> {
+  await using served = await serve({}, folder);
+  const { annals } = served;
+  await annals.untilReady();
+  await postSmall(annals);
+  const small = await costOf(annals, kind, kind.count);
+  const smallPeak = await annals.peakMegabytes();
+  const large = await costOf(annals, kind, GROWTH * kind.count);
+  const both = (of: keyof Cost): string => `${show(small[of])} and ${show(large[of])}`;
+  const growth = large.cpuSeconds / Math.max(small.cpuSeconds, LEAST_SECONDS);
+  const title = `${show(kind.count)} and ${show(GROWTH * kind.count)} ${kind.unit}${kind.isRefused ? ', past the limit' : ''}`;
+  return [
+    { label: `${title}: CPU seconds`, figures: both('cpuSeconds') },
+    figure('  ratio', [growth], { atMost: MOST_COST_RATIO }),
+    { label: "  a neighbour's longest wait, ms", figures: both('neighbourMs') },
+    figure("  Node's peak after the smaller, MB", [smallPeak]),
+    figure('  and after the larger', [await annals.peakMegabytes()], MEMORY),
+  ];
+}
+
+export async function wideAndLongMessages(cleanUp: AsyncDisposableStack): Promise<Line[]> {
+  const folder = await dataFolder(cleanUp);
+  const lines: Line[] = [];
+  for (const kind of KINDS) lines.push(...(await linesOf(kind, folder)));
+  return lines;
+}
