@@ -1,7 +1,7 @@
 // What a wide or a long message costs, at one size and at ten times that, and how long it keeps a neighbour waiting.
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
-import { type Annals, bytesOf, cloudEvent, native, times, unique } from '@annals/testkit';
+import { type Annals, type Answer, bytesOf, cloudEvent, eventually, native, times, unique } from '@annals/testkit';
 import { figure, type Line, MEMORY, show } from '../../report.ts';
 import { dataFolder, serve } from '../../served.ts';
 
@@ -64,9 +64,18 @@ async function cpuSecondsOf(pid: number): Promise<number> {
   return seconds;
 }
 
+/** Sends again after a 503, as a publisher would, so that the delay shows in the figures. */
+function post(annals: Annals, format: string, body: unknown): Promise<Answer> {
+  return eventually(async () => {
+    const answer = await annals.post(`/v1/ingest/${format}`, body);
+    assert.notEqual(answer.status, 503, answer.text);
+    return answer;
+  });
+}
+
 async function postSmall(annals: Annals): Promise<number> {
   const began = performance.now();
-  const { status, text } = await annals.post('/v1/ingest/native', native({ eventId: unique('small-') }));
+  const { status, text } = await post(annals, 'native', native({ eventId: unique('small-') }));
   assert.equal(status, 200, text);
   return performance.now() - began;
 }
@@ -75,7 +84,7 @@ async function postSmall(annals: Annals): Promise<number> {
 async function costOf(annals: Annals, { data, isRefused }: Kind, count: number): Promise<Cost> {
   const body = bytesOf(cloudEvent({ id: unique('large-'), data: data(count) }));
   async function send(): Promise<void> {
-    const { status, text } = await annals.post('/v1/ingest/cloudevents', body);
+    const { status, text } = await post(annals, 'cloudevents', body);
     assert(status === 200 || (isRefused && text.includes('too_large')), text);
   }
   const before = await cpuSecondsOf(annals.pid);
