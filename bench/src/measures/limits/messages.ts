@@ -114,7 +114,7 @@ async function linesOf(kind: Kind, folder: string): Promise<Line[]> {
   const large = await costOf(annals, kind, GROWTH * kind.count);
   const both = (of: keyof Cost): string => `${show(small[of])} and ${show(large[of])}`;
   const growth = large.cpuSeconds / Math.max(small.cpuSeconds, LEAST_SECONDS);
-  const title = `${show(kind.count)} and ${show(GROWTH * kind.count)} ${kind.unit}${kind.isRefused ? ', past the limit' : ''}`;
+  const title = `${show(kind.count)} and ${show(GROWTH * kind.count)} ${kind.unit}${kind.isRefused ? ', the larger refused' : ''}`;
   return [
     { label: `${title}: CPU seconds`, figures: both('cpuSeconds') },
     figure('  ratio', [growth], { atMost: MOST_COST_RATIO }),
