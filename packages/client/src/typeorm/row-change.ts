@@ -9,6 +9,7 @@ import {
   type Redactor,
   Rejected,
   roleOfKey,
+  withBudget,
 } from '@annals/record';
 import type { EntityMetadata, ObjectLiteral } from 'typeorm';
 import { type SizeLimit, toJson } from '../to-json.ts';
@@ -56,7 +57,10 @@ function jsonOf(value: unknown, redactor: Redactor): Json {
   try {
     // It is tried as deep as it will lie in its message.
     const nested = toJson([[[value]]], VALUE_LIMIT) as [[[Json]]];
-    redactor.value(nested);
+    withBudget((budget) => {
+      budget.countTree(nested);
+      redactor.value(nested);
+    });
     return nested[0][0][0];
   } catch (error) {
     if (error instanceof Rejected) return { _omitted: error.message };

@@ -232,14 +232,15 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres')).each(['outbox', 'kafka
         await save({ digest: Buffer.from('aa'), sealed: 'abc', origin: 'scan' });
         await save({ digest: Buffer.from('bb') });
         await save({ origin: 'never written' });
-        for (const body of [['x'.repeat(9_000_000)], JSON.parse(deep), { text: deep }]) await save({ body });
+        for (const body of [['x'.repeat(9_000_000)], JSON.parse(deep), { text: deep }, { ['k'.repeat(70_000)]: 1 }])
+          await save({ body });
       });
 
       const omitted = { changes: { to: { body: { _omitted: expect.any(String) } } } };
       expect(rows).toMatchObject([
         { resourceId: '01ff', changes: { to: { sealed: 'cba', digest: { _binary: true, bytes: 2 } } } },
         { changes: { changedFields: ['digest'] } },
-        ...[omitted, omitted, omitted],
+        ...[omitted, omitted, omitted, omitted],
       ]);
     });
 

@@ -48,6 +48,11 @@ export async function loadClickHouse(
   table: string,
   bytes: AsyncIterable<Uint8Array>,
 ): Promise<void> {
+  // Format 1's word index takes quadratic time over some rows, and the migration that follows would drop it anyway.
+  if (table === 'audit_events' && (clickhouse.schema.upTo ?? CLICKHOUSE_VERSION) < 3) {
+    const statement = `ALTER TABLE ${clickhouse.layout.local(table)} DROP INDEX IF EXISTS by_words`;
+    await clickhouse.onEachNode((node) => node.run(statement));
+  }
   await (await clickhouse.entry()).insert(`INSERT INTO ${clickhouse.database}.${table} FORMAT Native`, bytes, {
     isLong: true,
   });
