@@ -1,9 +1,13 @@
-import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { z } from 'zod';
+import { AnswerMemory } from './answer-memory.ts';
 import { tokenOf } from './auth.ts';
-import type { Authenticate, Caller } from './caller.ts';
+import { type Authenticate, type Caller, partyOf } from './caller.ts';
+import { leavingSignal } from './leaving.ts';
+import { UNBUDGETED_BYTES } from './memory-budget.ts';
 import { bodyOf, NO_PARAMETERS, parametersOf } from './parameters.ts';
 import { Problem } from './problem.ts';
+import { leaveBodiesUnread, readBody } from './request-body.ts';
 import type { Route } from './route.ts';
 
 const JSON_BODY_LIMIT = 64 * 1024;
@@ -16,14 +20,6 @@ function checkAllowed({ scopes, tenantId }: Caller, { needs, unbound }: Route): 
   if (unbound && tenantId !== null) throw new Problem(403, 'This needs a token that is not bound to a tenant');
 }
 
-function signalOf({ raw }: FastifyReply): AbortSignal {
-  const left = new AbortController();
-  const leave = (): void => left.abort(new Problem(499, 'The caller left'));
-  if (raw.destroyed) leave();
-  raw.once('close', () => raw.writableFinished || leave());
-  return left.signal;
-}
-
 /** The public routes of a process. There is no way to add one without saying who may call it. */
 export class Api {
   readonly routes: Route[] = [];
@@ -34,15 +30,22 @@ export class Api {
 
   serveOn(server: FastifyInstance, authenticate: Authenticate): void {
     const callers = new WeakMap<FastifyRequest, Caller>();
+    const answers = new WeakMap<FastifyRequest, AnswerMemory>();
     server.register(async (scope) => {
       // A body is what the route says it is, whatever type the caller named.
-      scope.removeAllContentTypeParsers();
-      scope.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+      leaveBodiesUnread(scope);
+      // Every large answer counts against the budget, also if its route reserved nothing.
+      scope.addHook('onSend', async (request, _reply, payload) => {
+        const isWhole = typeof payload === 'string' || payload instanceof Uint8Array;
+        const answer = answers.get(request);
+        if (answer && isWhole && Buffer.byteLength(payload) > UNBUDGETED_BYTES) return answer.body([payload]);
+        answer?.release();
+        return payload;
+      });
       for (const route of this.routes) {
-        scope.route<{ Params: Record<string, string>; Body: Buffer | undefined }>({
+        scope.route<{ Params: Record<string, string> }>({
           method: route.method,
           url: route.path,
-          bodyLimit: route.bytes?.limit ?? JSON_BODY_LIMIT,
           exposeHeadRoute: route.needs === 'nothing',
           // This runs before any of a body is read.
           async onRequest(request) {
@@ -52,15 +55,24 @@ export class Api {
             callers.set(request, caller);
           },
           handler: async (request, reply) => {
-            const bytes = request.body ?? Buffer.alloc(0);
-            return route.handle({
-              caller: callers.get(request) ?? NOBODY,
+            const caller = callers.get(request) ?? NOBODY;
+            const party = partyOf(caller);
+            const signal = leavingSignal(reply);
+            const answer = new AnswerMemory(reply, party, signal);
+            // What needs no token is the same for everyone, such as the console's files.
+            if (route.needs !== 'nothing') answers.set(request, answer);
+            const limit = route.bytes?.limit ?? JSON_BODY_LIMIT;
+            using received = route.method === 'GET' ? null : await readBody(request, { party, limit, signal });
+            const bytes = received?.bytes ?? Buffer.alloc(0);
+            return await route.handle({
+              caller,
               subject: Object.values(request.params)[0] ?? '',
               // Probes and browsers add parameters of their own.
               query: route.needs === 'nothing' ? {} : parametersOf(request, route.query ?? NO_PARAMETERS),
               body: route.body ? bodyOf(bytes, route.body) : {},
               bytes,
-              signal: signalOf(reply),
+              signal,
+              answer,
               request,
               reply,
             });

@@ -27,7 +27,7 @@ export function answersOf(route: Route): Record<number, Answer> {
     404: route.path.includes(':') && 'There is no such thing, as far as this token can see',
     413: route.method !== 'GET' && 'The body is too large',
     429: 'The token is past its rate limit. See Retry-After',
-    503: 'A store is down. See Retry-After',
+    503: 'A store is down, or Annals is busy. See Retry-After',
   };
   const given = Object.entries(route.needs === 'nothing' ? {} : general).filter(([, description]) => description);
   return { ...Object.fromEntries(given.map(([status, description]) => [status, { description }])), ...route.answers };

@@ -1,5 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { z } from 'zod';
+import type { AnswerMemory } from './answer-memory.ts';
 import type { Caller, Scope } from './caller.ts';
 
 /** One request to a route, with its token checked and its input read. */
@@ -13,6 +14,8 @@ export interface Call<Query = unknown, Body = unknown> {
   bytes: Buffer;
   /** Aborts if the caller leaves. */
   signal: AbortSignal;
+  /** A route whose answer may be large reserves its memory here first. */
+  answer: AnswerMemory;
   request: FastifyRequest;
   reply: FastifyReply;
 }

@@ -3,7 +3,11 @@ import type { Duplex } from 'node:stream';
 import { type FastifyInstance, type FastifyReply, type FastifyRequest, fastify } from 'fastify';
 import type { Context } from '../context.ts';
 import { codeOf, describeError, framesOf, Outage, StartError } from '../errors.ts';
+import { FairBudget } from '../fair-budget.ts';
+import { ANSWER_BUDGETS, type AnswerBudgets } from './answer-memory.ts';
+import { ANSWER_MEMORY, MemoryBudget, REQUEST_MEMORY } from './memory-budget.ts';
 import { PROBLEM_TYPE, Problem, sendProblem } from './problem.ts';
+import { REQUEST_BUDGET } from './request-body.ts';
 
 export type Server = FastifyInstance;
 
@@ -11,6 +15,8 @@ export type Server = FastifyInstance;
 const MAX_HEADER_BYTES = 64 * 1024;
 /** For a request to arrive, as in Node. Fastify sets no limit, so half a body would be kept for ever. */
 const REQUEST_MS = 300_000;
+/** The bytes of answers that may wait on disk for slow clients. */
+const ANSWER_DISK = { total: 2 ** 30, perParty: 2 ** 29 };
 const METHODS = ['GET', 'POST', 'PUT', 'DELETE'];
 
 const NOT_HTTP = new Problem(
@@ -22,16 +28,9 @@ const REFUSALS: Record<string, Problem> = {
   ERR_HTTP_REQUEST_TIMEOUT: new Problem(408, 'The request took too long to arrive'),
 };
 
-function problemOf(error: unknown, request: FastifyRequest): Problem | null {
+function problemOf(error: unknown): Problem | null {
   if (error instanceof Problem) return error;
   if (error instanceof Outage) return new Problem(503, error.message);
-  if (codeOf(error) === 'FST_ERR_CTP_BODY_TOO_LARGE') {
-    const kibibytes = request.routeOptions.bodyLimit / 1024;
-    return new Problem(
-      413,
-      `The body is larger than ${kibibytes < 1024 ? `${kibibytes} KiB` : `${kibibytes / 1024} MiB`}`,
-    );
-  }
   const isCallers = error instanceof Error && 'statusCode' in error && Number(error.statusCode) < 500;
   return isCallers ? new Problem(Number(error.statusCode), error.message) : null;
 }
@@ -45,9 +44,12 @@ function refuse(error: Error, socket: Duplex): void {
 }
 
 /** The process's one HTTP server. */
-export function createServer({ log }: Context): Server {
+export function createServer(
+  { log, settings }: Context,
+  memory = { requests: REQUEST_MEMORY, answers: ANSWER_MEMORY },
+): Server {
   function answerError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
-    const problem = problemOf(error, request);
+    const problem = problemOf(error);
     if (!problem) {
       log.error(
         { route: request.routeOptions.url, error: describeError(error), at: framesOf(error) },
@@ -67,6 +69,12 @@ export function createServer({ log }: Context): Server {
     return503OnClosing: false,
     frameworkErrors: answerError,
     clientErrorHandler: refuse,
+  });
+  server.decorate(REQUEST_BUDGET, new MemoryBudget(memory.requests));
+  server.decorate<AnswerBudgets>(ANSWER_BUDGETS, {
+    memory: new MemoryBudget(memory.answers),
+    disk: new FairBudget(ANSWER_DISK),
+    folder: settings.ANNALS_DATA_DIR,
   });
   server.setErrorHandler(answerError);
   server.setNotFoundHandler((request, reply) => {
