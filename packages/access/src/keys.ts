@@ -1,7 +1,8 @@
 import { hash, randomBytes } from 'node:crypto';
 import { type Caller, Problem } from '@annals/runtime';
-import { type ApiKey, findKey, type Postgres } from '@annals/store';
+import { type ApiKey, findKeys, type Postgres } from '@annals/store';
 import { LRUCache } from 'lru-cache';
+import { batchLookUps } from './batch-look-ups.ts';
 
 const TOKEN = /^annals_key_[\w-]{43}$/;
 /** How long a revoked key may still work in a process that has just looked it up. */
@@ -17,10 +18,12 @@ export function newKeyToken(): { token: string; digest: string } {
 
 /** Gives `null` for a token that is no key. */
 export function keyChecker(postgres: Postgres): (token: string) => Promise<Caller | null> {
+  // A tenant that uses many keys at once would otherwise queue a transaction for each, ahead of everyone else's.
+  const findKey = batchLookUps((digests) => findKeys(postgres, digests));
   const known = new LRUCache<string, { key: ApiKey | undefined }>({
     max: 10_000,
     ttl: TRUSTED_FOR_MS,
-    fetchMethod: async (digest) => ({ key: await findKey(postgres, digest) }),
+    fetchMethod: async (digest) => ({ key: await findKey(digest) }),
     ignoreFetchAbort: true,
   });
   return async (token) => {

@@ -27,11 +27,14 @@ export function addKey(postgres: Postgres, key: ApiKey, digest: string, event: O
   });
 }
 
-export async function findKey(postgres: Postgres, digest: string): Promise<ApiKey | undefined> {
-  const [key] = await postgres.transaction(
-    (sql) => sql<ApiKey[]>`SELECT ${columns(sql)} FROM annals.api_keys WHERE digest = ${digest}`,
+/** The keys that have these digests, by digest. */
+export async function findKeys(postgres: Postgres, digests: readonly string[]): Promise<Map<string, ApiKey>> {
+  const found = await postgres.transaction(
+    (sql) => sql<(ApiKey & { digest: string })[]>`
+      SELECT digest, ${columns(sql)} FROM annals.api_keys
+      WHERE digest = ANY (ARRAY(SELECT json_array_elements_text(${jsonOf(digests)}::text::json)))`,
   );
-  return key;
+  return new Map(found.map(({ digest, ...key }) => [digest, key]));
 }
 
 export function listKeys(postgres: Postgres): Promise<ApiKey[]> {
