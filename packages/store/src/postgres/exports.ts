@@ -2,6 +2,7 @@
 import type { OwnEvent } from '@annals/own-events';
 import type { Fragment, Postgres, Transaction } from './connection.ts';
 import { addOwnEvents } from './own-events.ts';
+import { jsonOf } from './text.ts';
 
 export const EXPORT_FORMATS = ['ndjson', 'csv', 'ocsf'] as const;
 export const EXPORT_STATUSES = ['queued', 'running', 'completed', 'failed'] as const;
@@ -87,15 +88,38 @@ export function listExports(postgres: Postgres, { tenantId, id, after, limit }: 
   );
 }
 
-/** The oldest job that waits, or whose worker has gone. None begins while rows are being erased. */
-export async function claimExport(postgres: Postgres): Promise<ExportJob | undefined> {
+/** Whose turn a job takes: its token's tenant, or else its requester together with the tenant that it filters for. */
+const party = (sql: Transaction): Fragment => sql`
+  coalesce('tenant ' || tenant_id, concat('token ', requested_by, substring(filters FROM '"tenantId":[^,}]*')))`;
+
+export interface ExportClaimant {
+  /** The ids of the jobs that the claiming process runs now. */
+  running: readonly string[];
+  /** How many of one tenant's jobs it may run at once. */
+  perTenant: number;
+}
+
+/**
+ * The next job that waits, or whose worker has gone. Tenants take turns: first the one with the fewest jobs running, then
+ * the one whose last job began longest ago. Each tenant's oldest job is its next. None begins while rows are being erased.
+ */
+export async function claimExport(
+  postgres: Postgres,
+  { running, perTenant }: ExportClaimant,
+): Promise<ExportJob | undefined> {
   const [job] = await postgres.transaction(
     (sql) => sql<ExportJob[]>`
+      WITH parties AS MATERIALIZED (
+        SELECT ${party(sql)} AS party, max(started_at) AS last_started_at,
+          count(*) FILTER (WHERE status = 'running' AND due_at > now()) AS running_anywhere,
+          count(*) FILTER (WHERE id::text IN (SELECT json_array_elements_text(${jsonOf(running)}::text::json))) AS running_here
+        FROM annals.exports WHERE NOT swept GROUP BY 1)
       UPDATE annals.exports
       SET status = 'running', attempt = attempt + 1, started_at = now(), progress = 0, due_at = ${fromNow(sql, EXPORT_LEASE_SECONDS)}
       WHERE id = (
-        SELECT id FROM annals.exports WHERE status IN ('queued', 'running') AND due_at <= now()
-        ORDER BY requested_at LIMIT 1 FOR UPDATE SKIP LOCKED)
+        SELECT id FROM annals.exports AS waiting JOIN parties ON party = ${party(sql)}
+        WHERE status IN ('queued', 'running') AND due_at <= now() AND running_here < ${perTenant}
+        ORDER BY running_anywhere, last_started_at NULLS FIRST, requested_at LIMIT 1 FOR UPDATE OF waiting SKIP LOCKED)
         AND NOT EXISTS (SELECT FROM annals.ledger WHERE sweep IS NOT NULL AND sweep_month IS NULL)
       RETURNING ${columns(sql)}`,
   );

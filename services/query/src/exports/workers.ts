@@ -1,6 +1,6 @@
 import type { Footing, Ledger } from '@annals/custody';
 import { attest } from '@annals/ledger';
-import { type Context, describeError, Outage, Problem, repeat, unlessAborted } from '@annals/runtime';
+import { type Context, describeError, Outage, Problem, pause, repeat, unlessAborted } from '@annals/runtime';
 import {
   claimExport,
   completeExport,
@@ -17,8 +17,10 @@ import { completedEvent } from './events.ts';
 import { type Files, fileNameOf, removeAttempts } from './files.ts';
 import { manifestOf } from './manifest.ts';
 
-/** Two, so that one long export doesn't hold up all the short ones. */
-const WORKERS = 2;
+/** Two, so that one long export doesn't hold up all of its tenant's short ones. */
+const JOBS_PER_TENANT = 2;
+/** One more than a tenant may use, so that another tenant's export begins at once. */
+const JOBS_AT_ONCE = JOBS_PER_TENANT + 1;
 const CLAIM_EVERY_MS = 500;
 const RENEW_EVERY_MS = 1000;
 const SWEEP_EVERY_MS = 5000;
@@ -104,13 +106,6 @@ async function sweep({ postgres, files }: Exporting): Promise<void> {
 
 /** Runs exports, and deletes the files of those that have expired, until `stop` aborts. A lease that runs out mends any failure here. */
 export async function runExports(exporting: Exporting, stop: AbortSignal): Promise<void> {
-  async function work(): Promise<void> {
-    while (!stop.aborted) {
-      const job = await unlessAborted(stop, claimExport(exporting.postgres));
-      if (!job) return;
-      await runJob(job, exporting, stop);
-    }
-  }
   let told = '';
   void repeat(SWEEP_EVERY_MS, stop, async () => {
     const cause = await sweep(exporting).then(() => '', describeError);
@@ -118,5 +113,24 @@ export async function runExports(exporting: Exporting, stop: AbortSignal): Promi
       exporting.context.log.warn({ cause }, "Expired exports can't be deleted yet");
     told = cause;
   });
-  await Promise.all(Array.from({ length: WORKERS }, () => repeat(CLAIM_EVERY_MS, stop, () => work().catch(() => {}))));
+
+  const running = new Map<ExportJob, Promise<unknown>>();
+  let jobEnded = new AbortController();
+  while (!stop.aborted) {
+    jobEnded = new AbortController();
+    const claimant = { running: Array.from(running.keys(), ({ id }) => id), perTenant: JOBS_PER_TENANT };
+    const job =
+      running.size < JOBS_AT_ONCE &&
+      (await unlessAborted(stop, claimExport(exporting.postgres, claimant)).catch(() => null));
+    if (job) {
+      const ended = (): void => {
+        running.delete(job);
+        jobEnded.abort();
+      };
+      running.set(job, runJob(job, exporting, stop).then(ended, ended));
+    } else {
+      await unlessAborted(stop, pause(CLAIM_EVERY_MS, jobEnded.signal)).catch(() => {});
+    }
+  }
+  await Promise.all(running.values());
 }
