@@ -1,5 +1,6 @@
 import { Annals, eventually, FaultyLink, freshStores, lacks, native, times, unique } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
+import { slowDownTenant } from './slow-tenant.fixture.ts';
 
 const READS = 'eventType=AUDIT_LOG_READ';
 
@@ -75,9 +76,31 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a read', () => {
     });
   });
 
+  test("of a page gets through while another tenant's reads fill their queue", async () => {
+    await using stores = await freshStores();
+    await using annals = await Annals.ready({ ...stores.env, ANNALS_QUERY_SECONDS: '600' });
+    await annals.post('/v1/ingest/native', [native({ tenantId: 'loud' }), native({ tenantId: 'quiet' })]);
+    await using _slow = await slowDownTenant(stores, 'loud');
+    const loud = await annals.key({ scopes: ['audit:view'], tenantId: 'loud' });
+    const quiet = await annals.key({ scopes: ['audit:view'], tenantId: 'quiet' });
+    const leaving = new AbortController();
+    const reads = times(201, () =>
+      annals.request('/v1/events', { ...loud, signal: leaving.signal }).catch((error) => error.name),
+    );
+    expect((await Promise.race(reads)).body).toMatchObject({
+      status: 503,
+      detail: expect.stringContaining('Too many'),
+    });
+
+    for (const path of ['/v1/events', '/admin/audit'])
+      expect((await annals.request(path, quiet)).body.data).toMatchObject([{ tenantId: 'quiet' }]);
+    leaving.abort();
+    expect((await Promise.all(reads)).filter((outcome) => outcome === 'AbortError')).toHaveLength(200);
+  });
+
   test('waits its turn while ingestion goes on, and is cancelled when its caller leaves', async () => {
     await using stores = await freshStores();
-    await using annals = await Annals.ready({ ...stores.env, ANNALS_QUERY_CONCURRENCY: '2' });
+    await using annals = await Annals.ready({ ...stores.env, ANNALS_QUERY_CONCURRENCY: '3' });
     await burden(annals, stores, SLOW);
     const mark = unique('slow');
     const running = (more = '') =>

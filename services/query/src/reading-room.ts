@@ -1,50 +1,54 @@
 import { hash } from 'node:crypto';
 import { canonical, type Filters, fits, type JsonObject, LIMITS, READ_EVENT_TYPE } from '@annals/record';
-import { type Call, Outage, type Settings } from '@annals/runtime';
+import { type Call, FairBudget, MemoryNeeded, partyOf, type Settings } from '@annals/runtime';
 import { checkTenant, LedgerView, recordRead, type Stores, View } from '@annals/store';
 import { LRUCache } from 'lru-cache';
-import pLimit, { type LimitFunction } from 'p-limit';
 import { deedOf } from './deeds.ts';
 import { soleTenant } from './filters.ts';
+import { PendingReads } from './turns/pending-reads.ts';
+import { type ReadKind, type TurnRequest, Turns } from './turns/turns.ts';
 
-const MOST_WAITING = 200;
 /** These choose a page of a read, and don't make it another read. */
 const PAGING = ['collapse', 'cursor', 'limit', 'offset', 'order', 'start', 'wait'];
+
+/** `all` is for leaves and hashes, which have no tenant. It begins again if it has to wait for memory, so it must change nothing. */
+type Work<T> = (view: View, all: LedgerView) => Promise<T>;
+
+export interface ReadOptions<T> {
+  /** A page unless given. */
+  kind?: ReadKind;
+  /** It goes on with a request that has waited its turn already, so it isn't refused or sent to the back. */
+  isContinued?: boolean;
+  /** For a read whose tenant is known only from its result. */
+  tenantOf?: (result: T) => string | null;
+}
 
 /** The one way from a route to the log. Each read is on record, limited to its caller's tenant, and waits its turn. */
 export class ReadingRoom {
   readonly #stores: Stores;
   readonly #settings: Settings;
-  readonly #turns: LimitFunction;
+  readonly #turns: Turns;
+  readonly #pending = new PendingReads();
+  /** Each party records one read at a time. The embedded Postgres has one connection, on which everyone would wait for the rest. */
+  readonly #recording = new FairBudget({ total: Number.POSITIVE_INFINITY, perParty: 1 });
   /** Spares Postgres the reads that it is known to have on record. */
   readonly #recorded = new LRUCache<string, true>({ max: 10_000 });
 
   constructor(stores: Stores, settings: Settings) {
     this.#stores = stores;
     this.#settings = settings;
-    this.#turns = pLimit(settings.ANNALS_QUERY_CONCURRENCY);
+    this.#turns = new Turns(settings.ANNALS_QUERY_CONCURRENCY);
   }
 
-  /** `all` is for leaves and hashes, which have no tenant. `tenantOf` is for a read whose tenant is known only from its result. */
-  async read<T>(
-    call: Call,
-    filters: Filters,
-    work: (view: View, all: LedgerView) => Promise<T>,
-    tenantOf?: (result: T) => string | null,
-  ): Promise<T> {
+  async read<T>(call: Call, filters: Filters, work: Work<T>, options: ReadOptions<T> = {}): Promise<T> {
+    const { kind = 'page', isContinued = false, tenantOf } = options;
     const { caller, signal } = call;
     checkTenant(filters, caller.tenantId);
-    if (this.#turns.pendingCount >= MOST_WAITING) throw new Outage('Too many reads are waiting their turn');
-    if (!tenantOf) await this.record(call, soleTenant(caller.tenantId, filters));
-    const limits = {
-      seconds: this.#settings.ANNALS_QUERY_SECONDS,
-      megabytes: this.#settings.ANNALS_QUERY_MEGABYTES,
-      signal,
-    };
-    const { clickhouse } = this.#stores;
-    const result = await this.#turns(() =>
-      work(new View(clickhouse, caller.tenantId, limits), new LedgerView(clickhouse, limits)),
-    );
+    const tenantId = soleTenant(caller.tenantId, filters);
+    const party = partyOf(caller, tenantId);
+    using _pending = isContinued ? null : await this.#pending.admit(party, kind, signal);
+    if (!tenantOf) await this.record(call, tenantId);
+    const result = await this.#runInTurn(call, { party, kind, isContinued }, work);
     if (tenantOf) await this.record(call, caller.tenantId ?? tenantOf(result));
     return result;
   }
@@ -76,7 +80,30 @@ export class ReadingRoom {
       tenantId: about,
       data: read,
     });
+    using _recording = await this.#recording.take(partyOf(caller, about), 1, call.signal);
+    if (this.#recorded.has(digest)) return;
     const ttl = await recordRead(this.#stores.postgres, digest, event);
     if (ttl > 0) this.#recorded.set(digest, true, { ttl });
+  }
+
+  /** A read waits for memory without its turn, since slow clients could otherwise hold up reads that need none. */
+  async #runInTurn<T>(call: Call, request: TurnRequest, work: Work<T>): Promise<T> {
+    const { caller, signal, answer } = call;
+    const { clickhouse } = this.#stores;
+    const limits = {
+      seconds: this.#settings.ANNALS_QUERY_SECONDS,
+      megabytes: this.#settings.ANNALS_QUERY_MEGABYTES,
+      signal,
+    };
+    const view = new View(clickhouse, caller.tenantId, limits, (bytes) => answer.claim(bytes));
+    for (let { isContinued } = request; ; isContinued = true) {
+      try {
+        using _turn = await this.#turns.take({ ...request, isContinued }, signal);
+        return await work(view, new LedgerView(clickhouse, limits));
+      } catch (error) {
+        if (!(error instanceof MemoryNeeded)) throw error;
+        await answer.reserve(error.bytes);
+      }
+    }
   }
 }

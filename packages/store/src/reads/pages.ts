@@ -95,6 +95,7 @@ export async function listRows(view: View, request: PageRequest, render: Render)
   const candidates = await distinctKeys(view, { ...request, limit: request.limit + 1 });
   const keys = cutToSize(candidates.slice(0, request.limit));
   if (keys.length === 0) return { rows: [], last: null };
+  view.claimMemory(keys.reduce((sum, key) => sum + key.bytes, 0));
 
   const bound = new Parameters();
   const times = keys.map((key) => key.occurredAt);

@@ -36,6 +36,8 @@ export const SELECTED: string = [
   ...Object.values(GEO_COLUMNS),
   ...Object.values(DEVICE_COLUMNS),
 ].join(', ');
+/** What the names of a row's fields take in JSON. */
+const FIELD_NAME_BYTES = 600;
 const FACTS_AT = 5;
 const TIME_AT = FACTS_AT + FACT_NAMES.indexOf('occurredAt');
 const [GEO_FIELDS, DEVICE_FIELDS] = [Object.keys(GEO_COLUMNS), Object.keys(DEVICE_COLUMNS)];
@@ -62,6 +64,11 @@ export function versionOf(stored: Stored): Version {
   return { id, fingerprint, facts, receivedAt, channel, address: address || null, geo, device };
 }
 
+/** About what a version takes as JSON. */
+function estimateBytes(stored: Stored): number {
+  return stored.reduce<number>((sum, value) => sum + (typeof value === 'string' ? value.length : 0), FIELD_NAME_BYTES);
+}
+
 /**
  * The rows in a `FROM … WHERE …`, in a list's order, some at a time. Of a version's copies it keeps the first to
  * arrive. That is the one that a merge keeps, so a merge changes no answer.
@@ -75,7 +82,10 @@ export async function* rowsIn(
   const query = `SELECT ${SELECTED} ${source} ORDER BY occurred_at ${order}, event_id ${order}, id ${order}, received_at, fingerprint`;
   let row: Versions | null = null;
   const fingerprints = new Set<string>();
+  let bytes = 0;
   for await (const chunk of view.stream<Stored>(query, bound)) {
+    for (const stored of chunk) bytes += estimateBytes(stored);
+    view.claimMemory(bytes);
     const whole: Versions[] = [];
     for (const stored of chunk) {
       if (row?.[0].id === stored[0] && row[0].facts.occurredAt === stored[TIME_AT]) {

@@ -10,6 +10,8 @@ export const INTERVALS = ['minute', 'hour', 'day', 'week', 'month', 'year'] as c
 export const COUNTED_FIELDS = [...MATCHED_FACTS, 'statusCode', 'channel', 'country'] as const;
 
 const MOST_POINTS = 100_000;
+/** About what a point takes in JSON. */
+const POINT_BYTES = 64;
 
 type Field = (typeof COUNTED_FIELDS)[number];
 
@@ -77,6 +79,7 @@ export async function statsOf(view: View, request: StatsRequest): Promise<Stats>
         `That is more than ${MOST_POINTS.toLocaleString('en')} points. Take a longer interval or a shorter period`,
       );
     }
+    view.claimMemory(points.length * POINT_BYTES);
     const [, , , count = 0, different = 0] = points.find(([isWhole]) => isWhole) ?? [];
     const series = new Map(values.map((value): [string, Series] => [value, []]));
     for (const [isWhole, value, seconds, ...measured] of points) {

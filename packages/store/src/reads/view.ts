@@ -20,8 +20,16 @@ export class View {
   readonly #clickhouse: ClickHouse;
   readonly #tenantId: string | null;
   readonly #limits: ReadLimits;
+  /** Is told how many bytes of whole rows a read has fetched or is about to. It throws if there is no memory for them. */
+  readonly claimMemory: (bytes: number) => void;
 
-  constructor(clickhouse: ClickHouse, tenantId: string | null, limits: ReadLimits) {
+  constructor(
+    clickhouse: ClickHouse,
+    tenantId: string | null,
+    limits: ReadLimits,
+    claimMemory: (bytes: number) => void = () => {},
+  ) {
+    this.claimMemory = claimMemory;
     this.#clickhouse = clickhouse;
     this.#tenantId = tenantId;
     this.#limits = limits;

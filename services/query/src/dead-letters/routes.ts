@@ -16,6 +16,9 @@ import { corrected } from './correction.ts';
 import { Desk, isReadable, type ReadableLetter } from './desk.ts';
 import { letterFilters } from './filters.ts';
 
+/** About what a dead letter takes in a list. */
+const SUMMARY_BYTES = 1024;
+
 const letter = z
   .object({
     id: z.uuid(),
@@ -83,7 +86,8 @@ export function addDeadLetterRoutes(api: Api, ledger: Ledger, pipeline: Pipeline
     summary: 'List dead letters',
     query: letterFilters.extend({ status: repeated(choice(LETTER_STATUSES)).optional(), order, limit, cursor }),
     answers: { 200: { description: 'A page', schema: pageOf(letter) } },
-    async handle({ query: { order: wanted, limit = DEFAULT_LIMIT, cursor, ...filters } }) {
+    async handle({ query: { order: wanted, limit = DEFAULT_LIMIT, cursor, ...filters }, answer }) {
+      await answer.reserve(limit * SUMMARY_BYTES);
       const order = cursor?.[0] ?? wanted ?? 'desc';
       const after = cursor && { failedAt: cursor[1], id: cursor[2] };
       const found = await listDeadLetters(postgres, { filters, order, limit: limit + 1, after });
@@ -121,6 +125,7 @@ export function addDeadLetterRoutes(api: Api, ledger: Ledger, pipeline: Pipeline
       410: CLOSED,
     },
     async handle(call) {
+      await call.answer.reserve(LIMITS.messageBytes);
       const open = await openLetter(call.subject, 410);
       const { body, headers = {} } = await deskFor(call).reveal(open);
       if (call.query.part === 'headers') return { data: headers };

@@ -18,7 +18,7 @@ export async function withRowAskedFor<T>(
       const versions = await versionsOfRow(view, id);
       return versions[0] && { tenantId: versions[0].facts.tenantId, made: await work(versions, all) };
     },
-    (result) => result?.tenantId ?? null,
+    { tenantOf: (result) => result?.tenantId ?? null },
   );
   if (!found) throw new Problem(404, "No row has this id. To find a publisher's id, list with ?eventId=");
   return found.made;

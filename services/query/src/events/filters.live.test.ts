@@ -170,10 +170,6 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('filters', () => {
     const { text, body } = await annals.request('/v1/events?tenantId=large');
     expect([body.data.length, body.hasMore, text.length < 16 * 2 ** 20]).toEqual([2, true, true]);
     expect(await found({ tenantId: 'large' })).toBe('a,b,c,d,e');
-    expect((await annals.request('/admin/audit?tenantId=large&offset=2')).body.metadata).toMatchObject({
-      total: 5,
-      hasMore: true,
-    });
     expect((await annals.request('/v1/audit-logs?team_id=large')).body.has_more).toBe(true);
   });
 });

@@ -1,13 +1,15 @@
 import { type Api, type Call, choice, Problem, wholeNumber } from '@annals/runtime';
-import { countRows, keyAt, listRows } from '@annals/store';
+import { listRows } from '@annals/store';
 import { z } from 'zod';
 import { filterFields, filtersOf } from '../filters.ts';
 import { DEFAULT_LIMIT, limit, order, PAST_LIMITS, pageOf, READ } from '../parameters.ts';
 import type { ReadingRoom } from '../reading-room.ts';
 import { withRowAskedFor } from './asked-for.ts';
 import { cursorAfter, rowCursor } from './cursor.ts';
-import { JSON_TYPE, rowJson } from './row-json.ts';
+import { sendOffsetPage } from './offset-page.ts';
+import { rowJson } from './row-json.ts';
 import { row } from './row-schema.ts';
+import { sendJson, sendPage, withCommas } from './send-json.ts';
 
 const offsetPage = z.object({
   data: z.array(row),
@@ -44,9 +46,7 @@ export function addEventRoutes(api: Api, room: ReadingRoom): void {
         collapse: collapse === 'true',
       };
       const { rows, last } = await room.read(call, page.filters, (view) => listRows(view, page, rowJson));
-      return call.reply
-        .type(JSON_TYPE)
-        .send(`{"data":[${rows}],"nextCursor":${cursorAfter(last, page.order)},"hasMore":${last !== null}}`);
+      return sendPage(call, rows, `"nextCursor":${cursorAfter(last, page.order)},"hasMore":${last !== null}`);
     },
   });
 
@@ -59,8 +59,8 @@ export function addEventRoutes(api: Api, room: ReadingRoom): void {
       ...PAST_LIMITS,
     },
     async handle(call) {
-      const [data, ...revisions] = await versionsAskedFor(call);
-      return call.reply.type(JSON_TYPE).send(`{"data":${data},"revisions":[${revisions}]}`);
+      const [data = '', ...revisions] = await versionsAskedFor(call);
+      return sendJson(call, ['{"data":', data, ',"revisions":[', ...withCommas(revisions), ']}']);
     },
   });
 
@@ -74,18 +74,10 @@ export function addEventRoutes(api: Api, room: ReadingRoom): void {
       limit,
       offset: wholeNumber(0, Number.MAX_SAFE_INTEGER).optional().describe('Rows to skip'),
     }),
-    answers: { 200: { description: 'A page, which is cut short at 16 MiB', schema: offsetPage }, ...PAST_LIMITS },
+    answers: { 200: { description: 'The whole page, whatever its size', schema: offsetPage }, ...PAST_LIMITS },
     async handle(call) {
       const { order = 'desc', limit = DEFAULT_LIMIT, offset = 0, ...fields } = call.query;
-      const page = { filters: filtersOf(fields), order, limit };
-      return room.read(call, page.filters, async (view) => {
-        const total = await countRows(view, page.filters);
-        const after = offset > 0 && offset < total ? await keyAt(view, page, offset - 1) : undefined;
-        const { rows, last } =
-          after || offset === 0 ? await listRows(view, { ...page, after }, rowJson) : { rows: [], last: null };
-        call.reply.type(JSON_TYPE);
-        return `{"data":[${rows}],"metadata":${JSON.stringify({ total, limit, offset, hasMore: last !== null })}}`;
-      });
+      return sendOffsetPage(room, call, { filters: filtersOf(fields), order, limit }, offset);
     },
   });
 
@@ -94,6 +86,6 @@ export function addEventRoutes(api: Api, room: ReadingRoom): void {
     path: '/admin/audit/:id',
     summary: 'Get a row',
     answers: { 200: { description: 'The row', schema: z.object({ data: row }) }, ...PAST_LIMITS },
-    handle: async (call) => call.reply.type(JSON_TYPE).send(`{"data":${(await versionsAskedFor(call))[0]}}`),
+    handle: async (call) => sendJson(call, ['{"data":', (await versionsAskedFor(call))[0] ?? '', '}']),
   });
 }

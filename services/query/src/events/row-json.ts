@@ -1,8 +1,6 @@
 import { deriveOutcome, FACT_KINDS, FACT_NAMES, toUuid } from '@annals/record';
 import type { Version } from '@annals/store';
 
-export const JSON_TYPE = 'application/json; charset=utf-8';
-
 const MEMBERS = FACT_NAMES.map((name) => ({ name, label: `,"${name}":`, kind: FACT_KINDS[name] }));
 
 export const iso = (milliseconds: number): string => new Date(milliseconds).toISOString();

@@ -40,7 +40,8 @@ export function addStatsRoute(api: Api, room: ReadingRoom): void {
         if (time !== undefined && !typed[name]?.includes(':')) fields[name] = startOfDay(time, timeZone);
       }
       const filters = filtersOf(fields);
-      return room.read(call, filters, (view) => statsOf(view, { filters, interval, timeZone, by, limit, distinct }));
+      const request = { filters, interval, timeZone, by, limit, distinct };
+      return room.read(call, filters, (view) => statsOf(view, request), { kind: 'count' });
     },
   });
 }

@@ -2,8 +2,9 @@ import { type FeedPlace, feedPlace, type Ledger, readFeed } from '@annals/custod
 import { type Api, choice, Problem, pause, wholeNumber } from '@annals/runtime';
 import { checkTenant, type Render } from '@annals/store';
 import { z } from 'zod';
-import { JSON_TYPE, rowJson } from '../events/row-json.ts';
+import { rowJson } from '../events/row-json.ts';
 import { row } from '../events/row-schema.ts';
+import { sendPage } from '../events/send-json.ts';
 import { filterFields, filtersOf } from '../filters.ts';
 import { ocsfEvent } from '../ocsf/event.ts';
 import { event } from '../ocsf/route.ts';
@@ -58,18 +59,19 @@ export function addFeedRoute(api: Api, ledger: Ledger, room: ReadingRoom, stop: 
       const began = performance.now();
       const isWithin = (milliseconds: number): boolean => !signal.aborted && performance.now() - began < milliseconds;
 
-      for (let place = cursor ?? (await feedPlace(ledger, start)); ; ) {
-        const { rows, next, hasMore, pastGap } = await room.read(call, request.filters, (view, all) =>
-          readFeed(ledger, all, view, { ...request, place }),
-        );
+      for (let place = cursor; ; ) {
+        const { rows, next, hasMore, pastGap } = await room.read(call, request.filters, async (view, all) => {
+          // Within the turn, so that one tenant's many readers don't all ask Postgres at once.
+          place ??= await feedPlace(ledger, start);
+          return readFeed(ledger, all, view, { ...request, place });
+        });
         if (pastGap && rows.length === 0) {
           const detail = 'The next row is missing, and no removal explains it. Run `annals verify`';
           throw new Problem(503, detail, { cursorPastGap: cursorAt(pastGap), retryAfter: 60 });
         }
         if (rows.length > 0 || !isWithin(Math.max(wait * 1000, hasMore ? SKIPPING_MS : 0)))
-          return call.reply
-            .type(JSON_TYPE)
-            .send(`{"data":[${rows}],"nextCursor":"${cursorAt(next)}","hasMore":${hasMore}}`);
+          return sendPage(call, rows, `"nextCursor":"${cursorAt(next)}","hasMore":${hasMore}`);
+        call.answer.release();
         if (!hasMore) await pause(LOOK_EVERY_MS, signal);
         place = next;
       }

@@ -2,7 +2,7 @@ import type { Api } from '@annals/runtime';
 import { listRows } from '@annals/store';
 import { z } from 'zod';
 import { cursorAfter, rowCursor } from '../events/cursor.ts';
-import { JSON_TYPE } from '../events/row-json.ts';
+import { sendPage } from '../events/send-json.ts';
 import { periodOf, texts } from '../filters.ts';
 import { DEFAULT_LIMIT, from, limit, PAST_LIMITS, READ, to } from '../parameters.ts';
 import type { ReadingRoom } from '../reading-room.ts';
@@ -56,9 +56,7 @@ export function addOcsfRoute(api: Api, room: ReadingRoom): void {
       const { rows, last } = await room.read(call, filters, (view) =>
         listRows(view, page, (version, revisionCount) => JSON.stringify(ocsfEvent(version, revisionCount))),
       );
-      return call.reply
-        .type(JSON_TYPE)
-        .send(`{"data":[${rows}],"next_cursor":${cursorAfter(last, 'desc')},"has_more":${last !== null}}`);
+      return sendPage(call, rows, `"next_cursor":${cursorAfter(last, 'desc')},"has_more":${last !== null}`);
     },
   });
 }

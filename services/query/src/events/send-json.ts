@@ -1,0 +1,16 @@
+// Sends JSON whose rows are rendered already, within the memory that answers may take.
+import type { Call, Parts } from '@annals/runtime';
+import type { FastifyReply } from 'fastify';
+
+export const JSON_TYPE = 'application/json; charset=utf-8';
+
+export const withCommas = (items: readonly string[]): string[] => items.flatMap((item) => [',', item]).slice(1);
+
+export function sendJson({ reply, answer }: Call, parts: Parts): FastifyReply {
+  return reply.type(JSON_TYPE).send(answer.body(parts));
+}
+
+/** `members` is the JSON of the page's other members, with no braces. */
+export function sendPage(call: Call, rows: readonly string[], members: string): FastifyReply {
+  return sendJson(call, ['{"data":[', ...withCommas(rows), `],${members}}`]);
+}
