@@ -20,7 +20,7 @@ export interface BodyRules {
   signal: AbortSignal;
 }
 
-/** Dispose of it when the work on it has ended, since it holds its part of the budget until then. */
+/** Dispose of it when the work on it has ended, which gives its part of the budget back and empties `bytes`. */
 export interface RequestBody extends Disposable {
   bytes: Buffer;
 }
@@ -69,6 +69,8 @@ export async function readBody(request: FastifyRequest, rules: BodyRules): Promi
         lease = held.use(await budget.take(party, mostBytes * weight, signal));
         pace = watching.use(new Pace(() => pace?.isSlow && lease?.isWanted() && cutOff.abort(tooSlow())));
         const whole = Buffer.allocUnsafeSlow(mostBytes);
+        // Detaching frees the bytes with the lease. The collector would leave them while the next body is read.
+        held.defer(() => whole.buffer.transfer(0));
         buffer.copy(whole, 0, 0, length);
         buffer = whole;
       }
