@@ -92,7 +92,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a read', () => {
       detail: expect.stringContaining('Too many'),
     });
 
-    for (const path of ['/v1/events', '/admin/audit'])
+    for (const path of ['/v1/events?eventId=evt_1', '/admin/audit?eventId=evt_1'])
       expect((await annals.request(path, quiet)).body.data).toMatchObject([{ tenantId: 'quiet' }]);
     leaving.abort();
     expect((await Promise.all(reads)).filter((outcome) => outcome === 'AbortError')).toHaveLength(200);

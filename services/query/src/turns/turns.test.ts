@@ -46,6 +46,16 @@ test('a free turn goes to the party with the fewest reads running', async () => 
   expect(await end('a:page1')).toBe('a:page2 a:page3 b:page1 b:page2');
 });
 
+test('a long line runs one read at a time while another party is present, and three again later', async () => {
+  const { ask, end } = setUp(4);
+  await ask(Array.from({ length: 200 }, (_, at) => `a:page${at}`).join(' '));
+  await ask('b:page1');
+  for (const name of ['b:page1', 'a:page0', 'a:page1']) await end(name);
+  expect(await end('a:page2')).toBe('a:page3');
+  for (let at = 3; at < 110; at++) await end(`a:page${at}`);
+  expect(await end('a:page110')).toBe('a:page111 a:page112 a:page113');
+});
+
 test('parties take turns, however many reads each has waiting', async () => {
   const { ask, end } = setUp(1);
   const order = [await ask('a:page1 a:page2 a:page3 a:page4 b:page1 b:page2 c:page1')];

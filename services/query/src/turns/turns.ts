@@ -19,17 +19,27 @@ interface Line {
   lastTurn: number;
 }
 
+/** A line is long if it has this many reads waiting for each read that may run at once. */
+const LONG_LINE = 4;
+/** How many turns a party still counts as present for, after it has asked for one. */
+const PRESENT_FOR_TURNS = 100;
+
 const runningIn = (lines: readonly Line[]): number => lines.reduce((sum, { running }) => sum + running, 0);
 
 /**
  * Decides which read runs next. A running read can't be paused, so turns are kept free in advance: no party takes the
  * last one, and neither do counts. The party with the fewest reads running goes first.
+ *
+ * A free turn isn't enough to keep a page fast, since all reads share the same cores. So while another party is present,
+ * a long line gets only a quarter of the turns.
  */
 export class Turns {
   readonly #atOnce: number;
   /** Each has a read that runs or waits. */
   #lines: Line[] = [];
   #turnsGiven = 0;
+  /** The last two parties to ask for a turn, the latest first, and how many turns had been given by then. */
+  #lastToAsk: { party: string; turn: number }[] = [];
 
   constructor(atOnce: number) {
     this.#atOnce = atOnce;
@@ -39,6 +49,8 @@ export class Turns {
   async take({ party, kind, isContinued }: TurnRequest, signal: AbortSignal): Promise<Disposable> {
     signal.throwIfAborted();
     const line = this.#lineOf(party, kind);
+    const other = this.#lastToAsk.find((asker) => asker.party !== party);
+    this.#lastToAsk = [{ party, turn: this.#turnsGiven }, ...(other ? [other] : [])];
     const { promise, resolve, reject } = Promise.withResolvers<void>();
     const leave = (): void => {
       line.waiting.splice(line.waiting.indexOf(start), 1);
@@ -79,6 +91,11 @@ export class Turns {
     this.#lines = this.#lines.filter(({ running, waiting }) => running + waiting.length > 0);
   }
 
+  #mustGiveWay({ party, waiting, running }: Line): boolean {
+    if (waiting.length < LONG_LINE * this.#atOnce || running < Math.max(Math.floor(this.#atOnce / 4), 1)) return false;
+    return this.#lastToAsk.some((asker) => asker.party !== party && this.#turnsGiven - asker.turn < PRESENT_FOR_TURNS);
+  }
+
   #nextLine(): Line | undefined {
     const busy = this.#lines.filter(({ running }) => running > 0);
     const ofParty = ({ party }: Line): number => runningIn(busy.filter((line) => line.party === party));
@@ -87,10 +104,10 @@ export class Turns {
     const allButOne = Math.max(this.#atOnce - 1, 1);
 
     const mayStart = (line: Line): boolean => {
-      if (line.waiting.length === 0) return false;
+      if (line.waiting.length === 0 || this.#mustGiveWay(line)) return false;
       // With one turn in all, none can be kept free, so a page runs beside the count that has it.
       if (pages + counts >= this.#atOnce) return line.kind === 'page' && pages === 0;
-      if (line.kind === 'count' && (counts >= allButOne || line.running >= Math.max(this.#atOnce >> 1, 1)))
+      if (line.kind === 'count' && (counts >= allButOne || line.running >= Math.max(Math.floor(this.#atOnce / 2), 1)))
         return false;
       return ofParty(line) < allButOne || (line.kind === 'page' && line.running === 0);
     };
