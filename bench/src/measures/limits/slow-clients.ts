@@ -1,0 +1,110 @@
+// Many clients that ask for a large answer and take it slowly, beside another tenant that reads as usual.
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { get, type IncomingMessage } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Annals, cloudEvent, eventually, minutesAgo, TOKEN, times } from '@annals/testkit';
+import { figure, type Line, MEMORY } from '../../report.ts';
+import { dataFolder, serve } from '../../served.ts';
+import { cpuSecondsOf } from './cpu.ts';
+import { visit } from './neighbour.ts';
+
+const CLIENTS = 30;
+const ROWS = 80;
+const ROW_BYTES = 100_000;
+const PAGE_BYTES = ROWS * ROW_BYTES;
+/** How long the clients go on reading nothing, once all of them have the start of an answer. */
+const IDLE_MS = 1000;
+const ANNALS_STORAGE_TOKEN = 'bench-storage-token';
+/** Only an admin may read one. */
+const DEAD_LETTER = 'a dead letter';
+
+const wideEvent = (tenantid: string, id: string, bytes: number): object =>
+  cloudEvent({ id, tenantid, data: { scan: 'lorem ipsum '.repeat(bytes / 12) } });
+
+/** Hands storage a dead letter as an ingestor does, which saves starting a bus. Gives its id. */
+async function quarantineWideMessage(annals: Annals): Promise<string> {
+  const letter = {
+    channel: 'nats',
+    address: 'wide',
+    position: '1',
+    format: 'native',
+    attempts: 1,
+    rejection: { reason: 'not_json', message: 'The message is not JSON' },
+    original: { body: Buffer.alloc(PAGE_BYTES, 'x').toString('base64') },
+  };
+  const { status, text } = await annals.request('/internal/v1/quarantine', {
+    method: 'POST',
+    headers: { authorization: `Bearer ${ANNALS_STORAGE_TOKEN}` },
+    body: JSON.stringify([letter]),
+  });
+  assert.equal(status, 200, text);
+  return String((await annals.untilLetters(1))[0]?.id);
+}
+
+/** Stores the rows, and gives the path of each kind of answer. */
+async function storeWideRows(annals: Annals): Promise<[name: string, path: string][]> {
+  const events = [
+    ...times(ROWS, (at) => wideEvent('loud', `row_${at}`, ROW_BYTES)),
+    { ...wideEvent('loud', 'single', PAGE_BYTES), time: minutesAgo(20) },
+    ...times(50, (at) => wideEvent('quiet', `row_${at}`, 5000)),
+  ];
+  for (const some of [events.slice(0, ROWS), events.slice(ROWS)]) {
+    assert.equal((await annals.post('/v1/ingest/cloudevents', some)).status, 200);
+  }
+  await eventually(async () => {
+    assert.equal(((await annals.request('/v1/feed?tenantId=quiet')).body.data as unknown[]).length, 50);
+  });
+  const letter = await quarantineWideMessage(annals);
+  const [single] = await annals.events('eventId=single');
+  return [
+    ['a page', `/v1/events?limit=${ROWS}`],
+    ['the feed', `/v1/feed?limit=${ROWS}`],
+    ['OCSF', `/v1/audit-logs?limit=${ROWS}`],
+    ['a page by offset', `/admin/audit?limit=${ROWS}`],
+    ['one row', `/v1/events/${single?.id}`],
+    [DEAD_LETTER, `/v1/dead-letters/${letter}/raw`],
+  ];
+}
+
+async function fetchSlowly(url: string, headers: Record<string, string>): Promise<void> {
+  const answers = await Promise.all(
+    times(CLIENTS, async () => ((await once(get(url, { headers, agent: false }), 'response')) as [IncomingMessage])[0]),
+  );
+  await sleep(IDLE_MS);
+  for (const answer of answers) {
+    assert.equal(answer.statusCode, 200);
+    const bytes = await answer.reduce((sum: number, chunk: Buffer) => sum + chunk.length, 0);
+    assert.ok(bytes >= PAGE_BYTES, `An answer had only ${bytes} bytes`);
+  }
+}
+
+export async function slowClients(cleanUp: AsyncDisposableStack): Promise<Line[]> {
+  const folder = await dataFolder(cleanUp);
+  let paths: [name: string, path: string][];
+  {
+    // Storing the rows must not count towards the peak.
+    await using storing = await serve({ ANNALS_STORAGE_TOKEN }, folder);
+    await storing.annals.untilReady();
+    paths = await storeWideRows(storing.annals);
+  }
+  const { annals } = cleanUp.use(await serve({}, folder));
+  await annals.untilReady();
+  const loud = await annals.key({ scopes: ['audit:view'], tenantId: 'loud' });
+  const { headers } = await annals.key({ scopes: ['audit:view'], tenantId: 'quiet' });
+  const readPage = (): Promise<{ status: number }> => annals.request('/v1/events', { headers });
+
+  const lines = [figure("Another tenant's page with no slow clients, ms", (await visit(readPage, 5)).milliseconds)];
+  for (const [name, path] of paths) {
+    const cpuBefore = await cpuSecondsOf(annals.pid);
+    const load = fetchSlowly(annals.url + path, name === DEAD_LETTER ? { 'x-api-token': TOKEN } : loud.headers);
+    const [beside] = await Promise.all([visit(readPage, load), load]);
+    lines.push(
+      figure(`${CLIENTS} slow clients of ${name}, peak MB so far`, [await annals.peakMegabytes()], MEMORY),
+      figure('  CPU seconds', [(await cpuSecondsOf(annals.pid)) - cpuBefore]),
+      figure("  another tenant's page, ms", beside.milliseconds),
+      figure('    refused', [beside.refused], { atMost: 0 }),
+    );
+  }
+  return lines;
+}
