@@ -75,7 +75,8 @@ async function fetchSlowly(url: string, headers: Record<string, string>): Promis
   for (const answer of answers) {
     assert.equal(answer.statusCode, 200);
     const bytes = await answer.reduce((sum: number, chunk: Buffer) => sum + chunk.length, 0);
-    assert.ok(bytes >= PAGE_BYTES, `An answer had only ${bytes} bytes`);
+    // The newest row of a list is the small one that records the making of the key.
+    assert.ok(bytes >= PAGE_BYTES - ROW_BYTES, `An answer had only ${bytes} bytes`);
   }
 }
 
