@@ -972,9 +972,6 @@ importers:
       negotiator:
         specifier: 1.1.0
         version: 1.1.0
-      p-limit:
-        specifier: 7.3.3
-        version: 7.3.3
       prom-client:
         specifier: 15.1.3
         version: 15.1.3

@@ -4,6 +4,7 @@ import { capture } from './measures/capture.ts';
 import { exporting } from './measures/export.ts';
 import { kafka } from './measures/kafka.ts';
 import { latency } from './measures/latency.ts';
+import { limits } from './measures/limits/index.ts';
 import { memory } from './measures/memory.ts';
 import { mixed } from './measures/mixed.ts';
 import { nats } from './measures/nats.ts';
@@ -26,6 +27,7 @@ const MEASURES = new Map<string, (cleanUp: AsyncDisposableStack) => Promise<Repo
     verify: verifying,
     memory,
     mixed,
+    limits,
     capture,
   }),
 );

@@ -3,6 +3,6 @@
 export const CHANGED_IDS = {
   'entity-audited': {
     'in an envelope': "Its envelope id isn't globally unique",
-    'with no envelope, and every kind of key': 'its id was a hash over a secret',
+    'with no envelope, and every kind of key': 'its id was a hash over a value that is now redacted',
   },
 };

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { access, constants, link, mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
+import { access, constants, link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { type Context, codeOf, describeError, type Settings, StartError } from '@annals/runtime';
+import { type Context, codeOf, describeError, type Settings, StartError, syncFolder } from '@annals/runtime';
 
 /** The data folder's path. It is made if it is missing, for its owner alone. */
 export async function dataFolder({ ANNALS_DATA_DIR }: Settings): Promise<string> {
@@ -28,11 +28,8 @@ export async function secretFile(settings: Settings, name: string, secret: strin
   return file;
 }
 
-/** A file's name is on disk only once its folder is. */
-export async function syncFolderOf(file: string): Promise<void> {
-  await using entries = await open(dirname(file));
-  await entries.sync();
-}
+/** Makes a new or renamed file survive a power cut. */
+export const syncFolderOf = (file: string): Promise<void> => syncFolder(dirname(file));
 
 export async function adminToken({ settings, log }: Context): Promise<string> {
   if (settings.ANNALS_ADMIN_TOKEN) return settings.ANNALS_ADMIN_TOKEN;

@@ -1,9 +1,9 @@
 // What the ledger was seen to be, from outside Postgres, and whether it still begins that way.
 import { hash, randomUUID } from 'node:crypto';
-import { mkdir, open, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { type Checkpoint, consistencySpans, extendsTree, readCheckpoint, type Tree } from '@annals/ledger';
-import { codeOf, describeError, Outage, type Settings } from '@annals/runtime';
+import { codeOf, describeError, Outage, type Settings, syncFolder } from '@annals/runtime';
 import { type ClickHouse, insertTreeHeads, type Postgres, readPath } from '@annals/store';
 import type { Standing } from './standing.ts';
 
@@ -52,12 +52,6 @@ export async function lostOf(
     if (!isAccountedFor) lost.push(one);
   }
   return lost;
-}
-
-/** A new or renamed file survives a power cut only once its folder is synced. */
-async function syncFolder(folder: string): Promise<void> {
-  await using entries = await open(folder);
-  await entries.sync();
 }
 
 /** The last checkpoint, in the data folder, where a restore of both stores doesn't reach it. */

@@ -21,4 +21,5 @@ export { ledgerSecrets, retentionRule } from './settings/ledger.ts';
 export * from './settings/read.ts';
 export * from './settings/reference.ts';
 export * from './settings/tls.ts';
+export * from './sync-folder.ts';
 export * from './waiting.ts';

@@ -10,3 +10,11 @@ export async function cpuSecondsOf(pid: number): Promise<number> {
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   return (Number(fields[11]) + Number(fields[12])) / TICKS_A_SECOND;
 }
+
+/** The same, with its running children, such as the embedded stores. */
+export async function cpuSecondsWithChildren(pid: number): Promise<number> {
+  const children = (await readFile(`/proc/${pid}/task/${pid}/children`, 'utf8')).match(/\d+/g) ?? [];
+  let seconds = await cpuSecondsOf(pid);
+  for (const child of children) seconds += await cpuSecondsWithChildren(Number(child));
+  return seconds;
+}

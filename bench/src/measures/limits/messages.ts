@@ -1,16 +1,15 @@
 // What a wide or a long message costs, at one size and at ten times that, and how long it keeps a neighbour waiting.
 import assert from 'node:assert/strict';
-import { readFile } from 'node:fs/promises';
 import { type Annals, type Answer, bytesOf, cloudEvent, eventually, native, times, unique } from '@annals/testkit';
 import { figure, type Line, MEMORY, show } from '../../report.ts';
 import { dataFolder, serve } from '../../served.ts';
+import { cpuSecondsWithChildren } from './cpu.ts';
 
 const GROWTH = 10;
 /** Linear cost gives a ratio of 10 and quadratic cost 100. The rest is room for noise and the collector. */
 const MOST_COST_RATIO = 15;
 /** A shorter time is mostly noise, so the smaller message counts as having taken this long. */
 const LEAST_SECONDS = 0.05;
-const TICKS_A_SECOND = 100;
 
 interface Kind {
   unit: string;
@@ -51,19 +50,6 @@ interface Cost {
   neighbourMs: number;
 }
 
-/** The CPU time of a process and of its running children. */
-async function cpuSecondsOf(pid: number): Promise<number> {
-  const stat = await readFile(`/proc/${pid}/stat`, 'utf8');
-  const [user, system] = stat
-    .slice(stat.lastIndexOf(')') + 2)
-    .split(' ')
-    .slice(11, 13);
-  const children = (await readFile(`/proc/${pid}/task/${pid}/children`, 'utf8')).match(/\d+/g) ?? [];
-  let seconds = (Number(user) + Number(system)) / TICKS_A_SECOND;
-  for (const child of children) seconds += await cpuSecondsOf(Number(child));
-  return seconds;
-}
-
 /** Sends again after a 503, as a publisher would, so that the delay shows in the figures. */
 function post(annals: Annals, format: string, body: unknown): Promise<Answer> {
   return eventually(async () => {
@@ -87,9 +73,9 @@ async function costOf(annals: Annals, { data, isRefused }: Kind, count: number):
     const { status, text } = await post(annals, 'cloudevents', body);
     assert(status === 200 || (isRefused && text.includes('too_large')), text);
   }
-  const before = await cpuSecondsOf(annals.pid);
+  const before = await cpuSecondsWithChildren(annals.pid);
   await send();
-  const cpuSeconds = (await cpuSecondsOf(annals.pid)) - before;
+  const cpuSeconds = (await cpuSecondsWithChildren(annals.pid)) - before;
 
   let isSent = false;
   let neighbourMs = 0;

@@ -1,24 +1,14 @@
 // Large messages that wait on many NATS streams, all of which Annals pulls from at once.
 import assert from 'node:assert/strict';
-import { readFile } from 'node:fs/promises';
 import { addStreams, bytesOf, cloudEvent, eventually, natsBus, startNats } from '@annals/testkit';
 import { figure, type Line, MEMORY } from '../../report.ts';
 import { serve } from '../../served.ts';
+import { cpuSecondsOf } from './cpu.ts';
 
 const STREAMS = 50;
 const MESSAGES = 400;
 const PAYLOAD_BYTES = 900_000;
 const PATIENCE_MS = 300_000;
-const TICKS_A_SECOND = 100;
-
-async function cpuSecondsOf(pid: number): Promise<number> {
-  const stat = await readFile(`/proc/${pid}/stat`, 'utf8');
-  const [user, system] = stat
-    .slice(stat.lastIndexOf(')') + 2)
-    .split(' ')
-    .slice(11, 13);
-  return (Number(user) + Number(system)) / TICKS_A_SECOND;
-}
 
 export async function natsPulls(cleanUp: AsyncDisposableStack): Promise<Line[]> {
   // This server's `max_payload` is 8 MB.

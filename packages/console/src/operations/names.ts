@@ -18,6 +18,9 @@ export const REASONS: Record<DeadLetter['reason'], { label: string; advice: stri
     advice: 'Correct its time. If it is truly that old, place a hold that covers it, and replay.',
   },
   payload_unavailable: { label: 'Payload missing', advice: 'Restore the object or configure its store, and replay.' },
-  store_rejected: { label: 'Refused by ClickHouse', advice: 'Lift the constraint that refuses it, and replay.' },
+  store_rejected: {
+    label: 'Refused by ClickHouse',
+    advice: 'Lift the constraint that refuses it, or what makes it slow, and replay.',
+  },
   internal_error: { label: 'A bug in Annals', advice: 'Report it, and replay after the upgrade.' },
 };

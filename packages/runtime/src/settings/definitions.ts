@@ -177,7 +177,7 @@ export const SECTIONS = {
     ANNALS_QUERY_CONCURRENCY: preset(
       integer(1, 1000),
       '4',
-      'How many reads a process runs at once. The others wait their turn.',
+      'How many reads a process runs at once. The others wait their turn. One tenant may use all but one.',
     ),
     ANNALS_EXPORT_URL: optional(
       matching(/^s3:\/\/[\w.-]+(\/.*)?$/, 'an S3 address, such as s3://bucket/folder'),

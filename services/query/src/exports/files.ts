@@ -1,9 +1,9 @@
 import { createWriteStream } from 'node:fs';
 import { mkdir, open, rm } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { codeOf, type Settings } from '@annals/runtime';
+import { codeOf, type Settings, syncFolder } from '@annals/runtime';
 import type { ExportJob } from '@annals/store';
 import { LAYOUTS } from './formats.ts';
 
@@ -28,10 +28,9 @@ export async function removeAttempts(files: Files, job: ExportJob, upTo: number)
 function folderFiles(folder: string): Files {
   return {
     async write(name, content) {
-      await mkdir(folder, { recursive: true, mode: 0o700 });
+      if (await mkdir(folder, { recursive: true, mode: 0o700 })) await syncFolder(dirname(folder));
       await pipeline(content, createWriteStream(join(folder, name), { mode: 0o600, flush: true }));
-      await using entries = await open(folder);
-      await entries.sync();
+      await syncFolder(folder);
     },
     read: (name) =>
       open(join(folder, name)).then(
