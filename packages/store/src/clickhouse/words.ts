@@ -24,12 +24,13 @@ const STACKED_MARKS = `${markClass('x')}{${TOO_MANY_MARKS},}|${selfComposingClas
 
 const pattern = (source: string): string => `'${source.replaceAll('\\', '\\\\')}'`;
 
+const asciiWordsIn = (json: string): string => `replaceRegexpAll(lower(${json}), ${pattern(JSON_ESCAPE)}, ' ')`;
+
 /** SQL for JSON text in one letter case and Unicode form, with only ASCII between its words. ASCII takes a shorter way. */
 function wordsIn(json: string): string {
-  const ascii = `replaceRegexpAll(lower(${json}), ${pattern(JSON_ESCAPE)}, ' ')`;
   const unstacked = `replaceRegexpAll(${json}, ${pattern(STACKED_MARKS)}, '')`;
   const unicode = `replaceRegexpAll(normalizeUTF8NFKCCasefold(${unstacked}), ${pattern(BREAKS)}, ${pattern(' \\1 ')})`;
-  return `if(isValidASCII(${json}), ${ascii}, ${unicode})`;
+  return `if(isValidASCII(${json}), ${asciiWordsIn(json)}, ${unicode})`;
 }
 
 const spaced = (parts: readonly string[]): string => `concat(${parts.join(", ' ', ")})`;
@@ -47,22 +48,24 @@ export const SEARCH_WORDS: string = wordsIn(
 );
 
 /** SQL for whether a row has all of these words, with those of each compound side by side. */
-function hasWords(words: string, bound: Parameters): string {
-  const wordsOf = (text: string): string => wordsIn(bound.text(JSON.stringify(text)));
+function hasWords(rowWords: string, words: string, bound: Parameters): string {
+  // ClickHouse would compile the long patterns anew for each text, also for one that doesn't need them.
+  const wordsOf = (text: string): string =>
+    (/^\p{ASCII}*$/u.test(text) ? asciiWordsIn : wordsIn)(bound.text(JSON.stringify(text)));
   return [
-    `hasAllTokens(${SEARCH_WORDS}, ${wordsOf(words)})`,
-    ...compoundTerms(words).map((term) => `hasSubstr(tokens(${SEARCH_WORDS}), tokens(${wordsOf(term)}))`),
+    `hasAllTokens(${rowWords}, ${wordsOf(words)})`,
+    ...compoundTerms(words).map((term) => `hasSubstr(tokens(${rowWords}), tokens(${wordsOf(term)}))`),
   ].join(' AND ');
 }
 
-/** SQL for whether a row matches a search. */
-export function matchesSearch(search: string, bound: Parameters): string {
+/** SQL for whether a row matches a search. `rowWords` may be a name that stands for `SEARCH_WORDS`. */
+export function matchesSearch(search: string, bound: Parameters, rowWords: string = SEARCH_WORDS): string {
   const parts = searchParts(search).map((part) => {
     const id = fromUuid(part);
-    if (!id) return hasWords(part, bound);
+    if (!id) return hasWords(rowWords, part, bound);
     const spellings = bound.texts(spellingsOfUuid(part));
     const inFacts = UUID_FACTS.map((fact) => `${columnOf(fact)} IN ${spellings}`);
-    return [`(${hasWords(part, bound)})`, `id = ${bound.id(id)}`, ...inFacts].join(' OR ');
+    return [`(${hasWords(rowWords, part, bound)})`, `id = ${bound.id(id)}`, ...inFacts].join(' OR ');
   });
   return parts.map((part) => `(${part})`).join(' AND ');
 }

@@ -10,6 +10,7 @@ import {
   type Policy,
 } from '@annals/record';
 import { Literals, type Parameters } from '../clickhouse/parameters.ts';
+import { SEARCH_WORDS } from '../clickhouse/words.ts';
 import { clausesOf, hasEitherType, hasEventType } from '../reads/filters.ts';
 import { hasAnyId, lowerCased } from '../reads/person.ts';
 import type { Among } from './leaves.ts';
@@ -81,12 +82,19 @@ export function rulesForErasing({ ids }: Person, rules: Rules): Rules {
   return { ...rules, holds: rules.holds.map((hold) => (names(hold) ? { tenantId: hold.tenantId } : hold)) };
 }
 
-function passesAny(holds: readonly Filters[]): string {
+function anyOf(holds: readonly Filters[]): string {
   const each = holds.map((filters) => {
-    const { ofRow, ofVersion } = clausesOf(filters, inline, { hidesReads: false });
+    const { ofRow, ofVersion } = clausesOf(filters, inline, { hidesReads: false, rowWords: 'row_words' });
     return ['true', ...ofRow, ...ofVersion].map((clause) => `(${clause})`).join(' AND ');
   });
   return ['false', ...each].map((clause) => `(${clause})`).join(' OR ');
+}
+
+/** The long expression for a row's words is written once, since ClickHouse would analyse each hold's copy of it. */
+function passesAny(holds: readonly Filters[]): string {
+  const { byWords = [], others = [] } = Object.groupBy(holds, ({ q }) => (q ? 'byWords' : 'others'));
+  if (byWords.length === 0) return anyOf(others);
+  return `${anyOf(others)} OR arrayExists(row_words -> ${anyOf(byWords)}, [${SEARCH_WORDS}])`;
 }
 
 /**

@@ -56,7 +56,11 @@ export function periodClauses({ from, to }: Window, bound: Parameters): string[]
   ];
 }
 
-export function clausesOf(filters: Filters, bound: Parameters, { hidesReads } = { hidesReads: true }): Clauses {
+export function clausesOf(
+  filters: Filters,
+  bound: Parameters,
+  { hidesReads = true, rowWords }: { hidesReads?: boolean; rowWords?: string } = {},
+): Clauses {
   const { eventType, person, statusCode, changedField, q, channel, country, exceptExport } = filters;
   const ofRow = periodClauses(filters, bound);
   const ofVersion: string[] = [];
@@ -73,7 +77,7 @@ export function clausesOf(filters: Filters, bound: Parameters, { hidesReads } = 
   if (person) ofVersion.push(hasAnyId(PERSON_FACTS, person, bound));
   if (statusCode) ofVersion.push(`status_code IN ${bound.bind('Array(UInt16)', statusCode)}`);
   if (changedField) ofVersion.push(`hasAny(${CHANGED_FIELDS}, ${bound.texts(changedField)})`);
-  if (q) ofVersion.push(q.map((search) => `(${matchesSearch(search, bound)})`).join(' OR '));
+  if (q) ofVersion.push(q.map((search) => `(${matchesSearch(search, bound, rowWords)})`).join(' OR '));
   if (channel) ofVersion.push(`channel IN ${bound.texts(channel)}`);
   if (country) ofVersion.push(`geo_country IN ${bound.texts(country)}`);
   return { ofRow, ofVersion, needsFirstReceipt: Boolean(channel || country) };
