@@ -1,4 +1,4 @@
-# The fleet as separate services, beside its buses and stores. docs/running.md says how to start it.
+# The fleet as separate services, beside its buses and stores. docs/guides/running.md says how to start it.
 name: annals
 
 x-annals: &annals

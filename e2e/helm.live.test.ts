@@ -9,8 +9,8 @@ import { chooseRoles, ROLES } from '../packages/cli/src/roles.ts';
 import { example, textOf } from './manual/pages.fixture.ts';
 
 const CHART = join(ROOT, 'infra/helm');
-const manual = textOf('docs/kubernetes.md');
-const EXAMPLE = parse(example('docs/kubernetes.md#kubernetes:2'));
+const manual = textOf('docs/guides/kubernetes.md');
+const EXAMPLE = parse(example('docs/guides/kubernetes.md#kubernetes:2'));
 const EVERY_ROLE = {
   ...EXAMPLE,
   roles: {

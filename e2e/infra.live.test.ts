@@ -19,7 +19,7 @@ describe('the alert rules', () => {
 
     for (const alert of alerts) {
       expect(read('infra/prometheus/rules.test.yml')).toContain(alert);
-      expect(read('docs/runbook.md')).toContain(`### ${alert}\n`);
+      expect(read('docs/guides/runbook.md')).toContain(`### ${alert}\n`);
     }
   });
 
@@ -30,7 +30,7 @@ describe('the alert rules', () => {
       await using bus = await natsBus();
       await using annals = await Annals.ready({ ...stores.env, ...bus.env });
       await bus.publish([bus.message(0)]);
-      const named = new Set([rules, ...queries, read('docs/monitoring.md')].join().match(/annals_\w+/g));
+      const named = new Set([rules, ...queries, read('docs/guides/monitoring.md')].join().match(/annals_\w+/g));
 
       await eventually(async () => {
         const { text } = await annals.request('/metrics');

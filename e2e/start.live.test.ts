@@ -42,7 +42,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).each([
   ['ClickHouse', (stores) => stores.clickhouse("INSERT INTO annals_migrations (version, name) VALUES (9999, 'later')")],
 ])('a %s that a newer Annals has migrated', (name, migrateFurther) => {
   const fills = { 'annals: Postgres': name, 'version 9': 'version 9999', 'only 8': 'only \\d+' };
-  const why = new RegExp(example('docs/compatibility.md#going-back', fills));
+  const why = new RegExp(example('docs/reference/compatibility.md#going-back', fills));
   let stores;
   beforeAll(async () => {
     stores = await freshStores();

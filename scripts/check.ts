@@ -7,8 +7,8 @@ import { dependencyFaults } from './package/dependencies.ts';
 
 const root = join(import.meta.dirname, '..');
 const faults = [...boundaryFaults(root), ...dependencyFaults(root)];
-if (readFileSync(join(root, 'docs/settings.md'), 'utf8') !== settingsReference()) {
-  faults.push('docs/settings.md is out of date. Run npm run docs');
+if (readFileSync(join(root, 'docs/reference/settings.md'), 'utf8') !== settingsReference()) {
+  faults.push('docs/reference/settings.md is out of date. Run npm run docs');
 }
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length > 0 ? 1 : 0;

@@ -1,4 +1,4 @@
 import { writeFileSync } from 'node:fs';
 import { settingsReference } from '../packages/runtime/src/index.ts';
 
-writeFileSync(new URL('../docs/settings.md', import.meta.url), settingsReference());
+writeFileSync(new URL('../docs/reference/settings.md', import.meta.url), settingsReference());

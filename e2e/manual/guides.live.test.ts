@@ -48,7 +48,7 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
     const stores = cleanUp.use(await freshStores());
     neighbour = await startNeighbour();
     outbox = cleanUp.adopt(await freshDatabase(), ({ sql }) => sql.end());
-    await outbox.sql.unsafe(example('docs/publishing.md#the-outbox'));
+    await outbox.sql.unsafe(example('docs/guides/publishing.md#the-outbox'));
     {
       // The manual's rules shorten this row's retention, so it is stored before they are set.
       await using earlier = await Annals.ready(stores.env, 'storage');
@@ -58,9 +58,9 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
     const env = { ...stores.env, ANNALS_TOKEN: TOKEN };
     terminal = cleanUp.use(await openTerminal(env));
     const { ANNALS_TOKEN: _, ...settings } = await terminal.exported(
-      example('docs/retention.md#rules') +
-        example('docs/access.md#jwts', { 'https://auth.example.com': neighbour }) +
-        example('docs/buses.md#offloaded-messages', { 'https://fss.example.com': neighbour }),
+      example('docs/guides/retention.md#rules') +
+        example('docs/guides/access.md#jwts', { 'https://auth.example.com': neighbour }) +
+        example('docs/guides/buses.md#offloaded-messages', { 'https://fss.example.com': neighbour }),
     );
     const more = { ANNALS_OUTBOX_URL: outbox.url, ANNALS_OUTBOX_POLL_MS: '100', ANNALS_ERASURE_ENABLED: 'true' };
     annals = cleanUp.use(await Annals.ready({ ...settings, ...more, AWS_ENDPOINT: neighbour }));
@@ -70,10 +70,10 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
 
   describe('on formats and publishing', () => {
     test.each([
-      ['cloudevents', example('docs/formats.md#cloudevents', RECENT), 'e-41', 'PATIENT_RECORD_READ p-5'],
-      ['entity-audited', example('docs/formats.md#entity-audited', RECENT), 'c-208', 'courses.updated 310'],
-      ['audi', example('docs/formats.md#audi', RECENT), uuidV7(1), 'keys.updated 77'],
-      ['native', example('docs/formats.md#native', RECENT), 'e-9', 'order.updated o-1'],
+      ['cloudevents', example('docs/reference/formats.md#cloudevents', RECENT), 'e-41', 'PATIENT_RECORD_READ p-5'],
+      ['entity-audited', example('docs/reference/formats.md#entity-audited', RECENT), 'c-208', 'courses.updated 310'],
+      ['audi', example('docs/reference/formats.md#audi', RECENT), uuidV7(1), 'keys.updated 77'],
+      ['native', example('docs/reference/formats.md#native', RECENT), 'e-9', 'order.updated o-1'],
     ])('has a message in %s that gives its row', async (format, message, eventId, row) => {
       await annals.post(`/v1/ingest/${format}`, message);
 
@@ -83,7 +83,7 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
 
     test('writes an entry to the outbox', async () => {
       await outbox.sql`CREATE TABLE discounts (id integer, value integer)`;
-      await outbox.sql.unsafe(example('docs/publishing.md#the-outbox:2'));
+      await outbox.sql.unsafe(example('docs/guides/publishing.md#the-outbox:2'));
 
       expect(await annals.untilEvents(1, 'eventType=discount.updated')).toMatchObject([
         { resourceId: '1', actorId: 'admin-1', changes: { from: { value: 1000 }, to: { value: 1500 } } },
@@ -91,13 +91,13 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
     });
 
     test('sends a file over HTTP, and shows the answer to one with a bad line', async () => {
-      await terminal.write('event.json', example('docs/formats.md#cloudevents', RECENT));
+      await terminal.write('event.json', example('docs/reference/formats.md#cloudevents', RECENT));
       const lines = [native({ eventId: 'a' }), native({ eventType: undefined }), native({ eventId: 'b' })];
       await terminal.write('events.ndjson', lines.map((line) => JSON.stringify(line)).join('\n'));
 
-      expect(JSON.parse(await terminal.run(example('docs/publishing.md#http')))).toEqual({ accepted: 1, rejected: [] });
-      expect(JSON.parse(await terminal.run(example('docs/api.md#sending')))).toEqual(
-        JSON.parse(example('docs/api.md#sending:2')),
+      expect(JSON.parse(await terminal.run(example('docs/guides/publishing.md#http')))).toEqual({ accepted: 1, rejected: [] });
+      expect(JSON.parse(await terminal.run(example('docs/reference/api.md#sending')))).toEqual(
+        JSON.parse(example('docs/reference/api.md#sending:2')),
       );
     });
 
@@ -111,7 +111,7 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
   describe('on access', () => {
     test('makes, lists and revokes keys', async () => {
       const old = await annals.key({ scopes: ['audit:view'] });
-      const printed = await terminal.run(example('docs/access.md#api-keys', { ' ID': ` ${old.id}` }));
+      const printed = await terminal.run(example('docs/guides/access.md#api-keys', { ' ID': ` ${old.id}` }));
 
       const headers = { authorization: `Bearer ${printed.split('\n')[0]}` };
       expect((await annals.request('/v1/me', { headers })).body).toMatchObject({
@@ -139,7 +139,7 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
         expect(JSON.stringify(await annals.events('eventType=AUDIT_LOG_READ'))).toContain('someone_watched'),
       );
 
-      expect(await terminal.run(example('docs/access.md#what-is-recorded'))).toContain('someone_watched');
+      expect(await terminal.run(example('docs/guides/access.md#what-is-recorded'))).toContain('someone_watched');
     });
   });
 
@@ -159,22 +159,22 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
 
     for (const [script, answer] of [
       [
-        example('docs/questions.md#who-opened-this-patients-record'),
+        example('docs/guides/questions.md#who-opened-this-patients-record'),
         /^\S+\tnurse_1\tpatient_record\ttreatment\tlab\n$/,
       ],
-      [example('docs/questions.md#how-many-patients-did-each-person-read-per-day'), /^[\d-]{10}\tnurse_1\t2$/m],
-      [example('docs/questions.md#what-did-this-admin-do'), /admin_3 +ASSIGNMENT_CREATED/],
+      [example('docs/guides/questions.md#how-many-patients-did-each-person-read-per-day'), /^[\d-]{10}\tnurse_1\t2$/m],
+      [example('docs/guides/questions.md#what-did-this-admin-do'), /admin_3 +ASSIGNMENT_CREATED/],
       [
-        example('docs/questions.md#who-was-given-which-role'),
+        example('docs/guides/questions.md#who-was-given-which-role'),
         /"by":"admin_3","payload":{"roleId":"ward","userId":"nurse_1"}/,
       ],
       [
-        example('docs/questions.md#which-settings-changed-from-what-to-what'),
+        example('docs/guides/questions.md#which-settings-changed-from-what-to-what'),
         /"by":"admin_4","from":{"timeout":30},"to":{"timeout":5}/,
       ],
-      [example('docs/questions.md#what-happened-to-key-991-and-what-else-did-that-operation-touch'), / 991 .* 992 /s],
+      [example('docs/guides/questions.md#what-happened-to-key-991-and-what-else-did-that-operation-touch'), / 991 .* 992 /s],
       [
-        example('docs/questions.md#how-do-i-hand-it-to-an-auditor'),
+        example('docs/guides/questions.md#how-do-i-hand-it-to-an-auditor'),
         /"recordCount": 1,.*\nok +patient_7.csv: It is export \S+ .*with 1 row/s,
       ],
     ])
@@ -189,11 +189,11 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
       ['invalid_message', 'not_json'].map((reason) => annals.untilLetters(1, `reason=${reason}`)),
     );
 
-    const shown = await terminal.run(example('docs/runbook.md#quarantined', { ' ID': ` ${bad.id}` }));
+    const shown = await terminal.run(example('docs/guides/runbook.md#quarantined', { ' ID': ` ${bad.id}` }));
     expect(shown).toMatch(RegExp(`${junk.id}.*\nmessage +eventType is required`, 's'));
     await terminal.write('message.json', (await terminal.read('message.json')).replace('evenType', 'eventType'));
     await terminal.run(
-      example('docs/runbook.md#quarantined:2', { 'replay ID': `replay ${bad.id}`, 'discard ID': `discard ${junk.id}` }),
+      example('docs/guides/runbook.md#quarantined:2', { 'replay ID': `replay ${bad.id}`, 'discard ID': `discard ${junk.id}` }),
     );
     expect(await annals.events('eventId=corrected')).toHaveLength(1);
     expect(await annals.list('/v1/dead-letters', 'status=discarded')).toMatchObject([{ id: junk.id }]);
@@ -203,7 +203,7 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
     test('confirms shorter rules', async () => {
       expect(await annals.events('eventType=page.viewed')).toHaveLength(1);
 
-      expect(await terminal.run(example('docs/retention.md#rules:2', { 2002: '1' }))).toMatch(
+      expect(await terminal.run(example('docs/guides/retention.md#rules:2', { 2002: '1' }))).toMatch(
         /They would remove 1 row.*Removed 1 row.*Removed 0 rows/s,
       );
       expect(await annals.events('eventType=page.viewed')).toEqual([]);
@@ -212,7 +212,7 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
     test('places, lists and releases holds', async () => {
       const { body: old } = await annals.post('/v1/holds', { filters: { actorId: 'nobody' }, reason: 'An old case' });
 
-      expect(await terminal.run(example('docs/retention.md#holds', { ' ID': ` ${old.id}` }))).toContain('An old case');
+      expect(await terminal.run(example('docs/guides/retention.md#holds', { ' ID': ` ${old.id}` }))).toContain('An old case');
       expect((await annals.request('/v1/holds?status=active')).body.data).toMatchObject([
         { filters: { person: ['patient_7'] }, reason: 'Case 2026-114' },
       ]);
@@ -222,7 +222,7 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
       await annals.post('/v1/ingest/native', native({ tenantId: 'north', actorEmail: 'ada@example.org' }));
       await annals.post('/v1/ingest/entity-audited', entityAudited({ entityName: 'rooms' }));
       // Another test holds this patient.
-      const erasure = example('docs/retention.md#erasure', { patient_7: 'patient_9' });
+      const erasure = example('docs/guides/retention.md#erasure', { patient_7: 'patient_9' });
       expect(await terminal.run(erasure)).toMatch(/^Erasable rows +1$/m);
       expect(await annals.events('actorEmail=ada@example.org')).toEqual([]);
 
@@ -231,17 +231,17 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
       const manifest = await annals.request(`/v1/exports/${job.id}/manifest`);
       await terminal.write('march.csv', file);
       await terminal.write('march.csv.manifest.json', manifest.text);
-      expect(await terminal.run(example('docs/proofs.md#proofs', { '/ID/': `/${row.id}/` }))).toMatch(
+      expect(await terminal.run(example('docs/reference/proofs.md#proofs', { '/ID/': `/${row.id}/` }))).toMatch(
         /^ok +proof.json.*\nok +march.csv.*\nok +receipt.json.*\n$/,
       );
-      const note = example('docs/proofs.md#manifests-and-receipts', { '<hash in hex>': '[0-9a-f]{64}' });
+      const note = example('docs/reference/proofs.md#manifests-and-receipts', { '<hash in hex>': '[0-9a-f]{64}' });
       expect(manifest.body.signature).toMatch(RegExp(`^${note}\n`));
     });
 
     test('verifies the log', async () => {
       await terminal.write('last-audit.txt', (await annals.request('/v1/ledger/checkpoint')).text);
 
-      expect((await terminal.run(example('docs/ledger.md#verifying'))).match(/intact/g)).toHaveLength(3);
+      expect((await terminal.run(example('docs/how-it-works/ledger.md#verifying'))).match(/intact/g)).toHaveLength(3);
     });
   });
 });

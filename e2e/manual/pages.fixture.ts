@@ -3,7 +3,7 @@ import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const ROOT = join(import.meta.dirname, '../..');
-export const PAGES = globSync(['README.md', 'CHANGELOG.md', 'docs/**/*.md', 'examples/*/README.md'], {
+export const PAGES = globSync(['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', 'docs/**/*.md', 'examples/*/README.md'], {
   cwd: ROOT,
 }).sort();
 
@@ -33,7 +33,7 @@ export function read(page) {
 }
 
 /**
- * The first block under a heading, as `docs/access.md#api-keys`, or a later one, as `docs/access.md#api-keys:2`. Write the
+ * The first block under a heading, as `docs/guides/access.md#api-keys`, or a later one, as `docs/guides/access.md#api-keys:2`. Write the
  * name out in the call, where `pages.test.ts` looks for it. `fills` replace what a reader would, and each must be there.
  */
 export function example(name, fills = {}) {

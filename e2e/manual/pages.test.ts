@@ -40,16 +40,16 @@ test('each relative link leads to a file, and to a heading there if it names one
 });
 
 test('sizing rests on figures that stand in the sections that it cites', () => {
-  const measured = textOf('docs/performance.md').split(/^## /m);
-  const { anchors } = read('docs/performance.md');
-  const cited = [...textOf('docs/sizing.md').matchAll(/\(performance\.md#([\w-]+)\).*\| ([\d,]+) \|$/gm)];
+  const measured = textOf('docs/reference/performance.md').split(/^## /m);
+  const { anchors } = read('docs/reference/performance.md');
+  const cited = [...textOf('docs/guides/sizing.md').matchAll(/\(..\/reference\/performance\.md#([\w-]+)\).*\| ([\d,]+) \|$/gm)];
 
   expect(cited).not.toEqual([]);
   for (const [, anchor, figure] of cited) expect(measured[anchors.indexOf(anchor)]).toContain(` ${figure} `);
 });
 
 test('the key in the page on proofs signed the checkpoint there', () => {
-  const key = example('docs/proofs.md#keys-and-checkpoints:2').trim();
+  const key = example('docs/reference/proofs.md#keys-and-checkpoints:2').trim();
 
-  expect(openCheckpoint(example('docs/proofs.md#keys-and-checkpoints'), [key])).toMatchObject({ size: 62 });
+  expect(openCheckpoint(example('docs/reference/proofs.md#keys-and-checkpoints'), [key])).toMatchObject({ size: 62 });
 });

@@ -23,7 +23,7 @@ describe.skipIf(!JQ || lacks('nats', 'clickhouse', 'postgres'))('the manual', ()
     await using bus = await natsBus();
     const [query, storage, ingestor] = [await freePort(), await freePort(), await freePort()];
     await using terminal = await openTerminal({ ANNALS_NATS_SUBJECTS: bus.env.ANNALS_NATS_SUBJECTS });
-    const roles = example('docs/running.md#roles', {
+    const roles = example('docs/guides/running.md#roles', {
       '=8080': `=${query}`,
       '=8081': `=${storage}`,
       '=8082': `=${ingestor}`,
@@ -76,7 +76,7 @@ describe.skipIf(!JQ || lacks('nats', 'clickhouse', 'postgres'))('the manual', ()
     await terminal.run(example('examples/shop/README.md#example-shop:2', { ':3000': `:${shop}` }));
     await eventually(async () => expect(await sql`SELECT FROM audit_outbox`).toHaveLength(0));
     expect(await terminal.run(example('examples/shop/README.md#example-shop:3'))).toContain('"discount.updated"');
-    const me = await terminal.run(example('docs/running.md#commands', { 'http://127.0.0.1:8080': ANNALS_URL }));
+    const me = await terminal.run(example('docs/guides/running.md#commands', { 'http://127.0.0.1:8080': ANNALS_URL }));
     expect(JSON.parse(me).scopes).toContain('audit:admin');
   });
 });

@@ -23,21 +23,21 @@ describe.skipIf(!JQ || lacks('nats', 'clickhouse', 'postgres')).concurrent('the 
     let stop = terminal.start('annals serve &');
     await untilReady();
     await publish(0);
-    await terminal.run(example('docs/backup.md#backing-up'));
+    await terminal.run(example('docs/guides/backup.md#backing-up'));
     await publish(5);
     await stop();
     await terminal.run('rm -r .annals');
 
-    stop = terminal.start(example('docs/backup.md#restoring'));
+    stop = terminal.start(example('docs/guides/backup.md#restoring'));
     await untilReady();
     expect(await eventIds()).toHaveLength(5);
-    expect(await terminal.run(example('docs/backup.md#restoring:2'))).toMatch(
+    expect(await terminal.run(example('docs/guides/backup.md#restoring:2'))).toMatch(
       /nats: 10 messages.*was created only at.*No finding\n$/s,
     );
     expect(await eventIds()).toEqual(times(10, bus.eventId).sort());
     await stop();
 
-    const move = example('docs/backup.md#moving-to-other-stores', {
+    const move = example('docs/guides/backup.md#moving-to-other-stores', {
       'http://127.0.0.1:8123': stores.env.ANNALS_CLICKHOUSE_URL,
       'postgres://annals@127.0.0.1/annals': stores.env.ANNALS_POSTGRES_URL,
     });
@@ -47,7 +47,7 @@ describe.skipIf(!JQ || lacks('nats', 'clickhouse', 'postgres')).concurrent('the 
 
   test('sets up a cluster', async () => {
     await using cluster = await startShards((ports) =>
-      example('docs/cluster.md#setting-it-up', {
+      example('docs/guides/cluster.md#setting-it-up', {
         'ch-1</host><port>9000': `127.0.0.1</host><port>${ports[0]}`,
         'ch-2</host><port>9000': `127.0.0.1</host><port>${ports[1]}`,
       }),
@@ -55,7 +55,7 @@ describe.skipIf(!JQ || lacks('nats', 'clickhouse', 'postgres')).concurrent('the 
     await using stores = await freshStores();
     await using terminal = await openTerminal({ ANNALS_POSTGRES_URL: stores.env.ANNALS_POSTGRES_URL });
     const [first, second] = cluster.shards.map(({ address }) => address);
-    const setUp = example('docs/cluster.md#setting-it-up:2', { 'http://ch-1:8123': first, 'http://ch-2:8123': second });
+    const setUp = example('docs/guides/cluster.md#setting-it-up:2', { 'http://ch-1:8123': first, 'http://ch-2:8123': second });
 
     expect(await terminal.run(setUp)).toMatch(/ClickHouse takes rows.*\n0 faults/s);
     expect(await (await fetch(`${second}/?query=EXISTS annals.audit_events_local`)).text()).toBe('1\n');

@@ -1,4 +1,4 @@
-# docs/kubernetes.md says how to install this.
+# docs/guides/kubernetes.md says how to install this.
 
 image:
   # Annals is on no registry. Build infra/Dockerfile, and push it to your own.

@@ -131,7 +131,7 @@ tests:
             exp_annotations:
               summary: 4 messages are quarantined as not_json
               description: Run annals dlq list --reason not_json, then replay or discard them.
-              runbook: docs/runbook.md#annalsdeadletters
+              runbook: docs/guides/runbook.md#annalsdeadletters
 
   - name: AnnalsLogChanged is quiet, and then fires
     interval: 1m

@@ -10,7 +10,7 @@ groups:
         annotations:
           summary: "The {{ $labels.source }} broker dropped messages before Annals read them"
           description: "Find the range in the lost alert or the log, and have the publishers send it again."
-          runbook: docs/runbook.md#annalsmessageslost
+          runbook: docs/guides/runbook.md#annalsmessageslost
 
       - alert: AnnalsDown
         expr: >-
@@ -20,7 +20,7 @@ groups:
         annotations:
           summary: "Annals does not answer{{ with $labels.instance }} at {{ . }}{{ end }}"
           description: "Start it. The last line of its log says why it stopped. Messages wait on their bus."
-          runbook: docs/runbook.md#annalsdown
+          runbook: docs/guides/runbook.md#annalsdown
 
       - alert: AnnalsSourceWaiting
         expr: >-
@@ -30,7 +30,7 @@ groups:
         annotations:
           summary: "Nothing from {{ $labels.source }} is being stored"
           description: "GET /v1/sources names the cause. Mend it before the bus's retention runs out."
-          runbook: docs/runbook.md#annalssourcewaiting
+          runbook: docs/guides/runbook.md#annalssourcewaiting
 
       - alert: AnnalsStoreUnavailable
         expr: >-
@@ -40,7 +40,7 @@ groups:
         annotations:
           summary: "Annals can't use {{ $labels.part }}"
           description: "GET /readyz names the cause. Work resumes by itself once it is mended."
-          runbook: docs/runbook.md#annalsstoreunavailable
+          runbook: docs/guides/runbook.md#annalsstoreunavailable
 
       - alert: AnnalsFallingBehind
         expr: >-
@@ -51,7 +51,7 @@ groups:
         annotations:
           summary: "A message from {{ $labels.source }} has waited over 10 minutes"
           description: "Check the warnings in GET /v1/sources, then add ingestors or give ClickHouse more room."
-          runbook: docs/runbook.md#annalsfallingbehind
+          runbook: docs/guides/runbook.md#annalsfallingbehind
 
       - alert: AnnalsSourceSilent
         expr: >-
@@ -62,7 +62,7 @@ groups:
         annotations:
           summary: "{{ $labels.source }} has sent nothing for 6 hours"
           description: "Run annals doctor, then ask whether its publishers still publish."
-          runbook: docs/runbook.md#annalssourcesilent
+          runbook: docs/guides/runbook.md#annalssourcesilent
 
       - alert: AnnalsDeadLetters
         expr: >-
@@ -72,7 +72,7 @@ groups:
         annotations:
           summary: "{{ $value }} messages are quarantined as {{ $labels.reason }}"
           description: "Run annals dlq list --reason {{ $labels.reason }}, then replay or discard them."
-          runbook: docs/runbook.md#annalsdeadletters
+          runbook: docs/guides/runbook.md#annalsdeadletters
 
       - alert: AnnalsOwnEventsStuck
         expr: >-
@@ -82,7 +82,7 @@ groups:
         annotations:
           summary: "Annals' own events are not reaching {{ $labels.destination }}"
           description: "The warnings in GET /readyz of a query process name the cause."
-          runbook: docs/runbook.md#annalsowneventsstuck
+          runbook: docs/guides/runbook.md#annalsowneventsstuck
 
       - alert: AnnalsInsertsSlow
         expr: >-
@@ -92,7 +92,7 @@ groups:
         annotations:
           summary: "One insert in ten takes over 5 seconds"
           description: "Look at ClickHouse's disk, memory and merges."
-          runbook: docs/runbook.md#annalsinsertsslow
+          runbook: docs/guides/runbook.md#annalsinsertsslow
 
       - alert: AnnalsLogChanged
         expr: >-
@@ -101,7 +101,7 @@ groups:
         annotations:
           summary: "The audit log has been changed outside Annals"
           description: "Run annals verify, and keep a copy of both stores."
-          runbook: docs/runbook.md#annalslogchanged
+          runbook: docs/guides/runbook.md#annalslogchanged
 
       - alert: AnnalsNotVerifying
         expr: >-
@@ -110,7 +110,7 @@ groups:
         annotations:
           summary: "The audit log can't be verified"
           description: "The log of a query process names the cause."
-          runbook: docs/runbook.md#annalsnotverifying
+          runbook: docs/guides/runbook.md#annalsnotverifying
 
       - alert: AnnalsLedgerNotSealed
         expr: >-
@@ -120,7 +120,7 @@ groups:
         annotations:
           summary: "New rows are not being sealed into the ledger"
           description: "The warnings in GET /readyz of a storage process name the cause."
-          runbook: docs/runbook.md#annalsledgernotsealed
+          runbook: docs/guides/runbook.md#annalsledgernotsealed
 
       - alert: AnnalsRemovalStuck
         expr: >-
@@ -129,7 +129,7 @@ groups:
         annotations:
           summary: "A run of retention or an erasure has not ended in a day"
           description: "Its error is in GET /v1/retention/runs or GET /v1/erasures."
-          runbook: docs/runbook.md#annalsremovalstuck
+          runbook: docs/guides/runbook.md#annalsremovalstuck
 
       - alert: AnnalsRetentionUnconfirmed
         expr: >-
@@ -139,4 +139,4 @@ groups:
         annotations:
           summary: "The retention settings are shorter than those in force"
           description: "Run annals retention --dry-run, and confirm them or put them back."
-          runbook: docs/runbook.md#annalsretentionunconfirmed
+          runbook: docs/guides/runbook.md#annalsretentionunconfirmed

@@ -1,5 +1,5 @@
 /**
- * Random choices that depend on the seed alone, so that every run has the same data. The figures in docs/performance.md
+ * Random choices that depend on the seed alone, so that every run has the same data. The figures in docs/reference/performance.md
  * are of this very data, so another generator means measuring them all again.
  */
 export class Dice {

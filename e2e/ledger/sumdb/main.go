@@ -1,4 +1,4 @@
-// Checks Annals' checkpoints and proofs with Go's own transparency-log code, following docs/proofs.md and nothing else.
+// Checks Annals' checkpoints and proofs with Go's own transparency-log code, following docs/reference/proofs.md and nothing else.
 // It reads one case a line, as JSON, and answers each with "ok" or the reason why not.
 package main
 

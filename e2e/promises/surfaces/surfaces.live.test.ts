@@ -1,4 +1,4 @@
-// Compares what programs rely on with snapshots of the last release. See docs/compatibility.md.
+// Compares what programs rely on with snapshots of the last release. See docs/reference/compatibility.md.
 import { join } from 'node:path';
 import { Annals, eventually, freshStores, lacks, natsBus, ROOT } from '@annals/testkit';
 import { describe, test } from 'vitest';

@@ -13,7 +13,7 @@ import { ago, countFromZero, gather } from './options.ts';
 import { ROLES, type Role } from './roles.ts';
 
 export const program: Command = new Command('annals')
-  .description('A self-hosted audit log. Its settings are environment variables: see docs/settings.md.')
+  .description('A self-hosted audit log. Its settings are environment variables: see docs/reference/settings.md.')
   .version(manifest.version)
   .commandsGroup("With the server's settings:")
   .addHelpText(

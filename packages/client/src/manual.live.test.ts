@@ -1,4 +1,4 @@
-// The examples in docs/kit.md. They are here because only this package has the frameworks that they use.
+// The examples in docs/guides/kit.md. They are here because only this package has the frameworks that they use.
 import 'reflect-metadata';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -65,13 +65,13 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("the manual's ex
   test('of a context names the actor of what the job appends', async () => {
     const job = { requestedBy: 'ida' };
     const work = () => root.append({ eventType: 'file.imported' }, outbox.sql);
-    await run(example('docs/kit.md#context'), { job, tenantId: 'north', run: work });
+    await run(example('docs/guides/kit.md#context'), { job, tenantId: 'north', run: work });
 
     expect(await rowOf('file.imported')).toMatchObject({ actorId: 'ida', tenantId: 'north', source: 'import' });
   });
 
   test('of append gives its row', async () => {
-    await run(example('docs/kit.md#append'), { sql: outbox.sql, id: 7 });
+    await run(example('docs/guides/kit.md#append'), { sql: outbox.sql, id: 7 });
 
     expect(await rowOf('order.refunded')).toMatchObject({ resourceId: '7' });
   });
@@ -79,7 +79,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("the manual's ex
   test('of capture records an event on Fastify and on Nest, and one that is tied to its transaction', async () => {
     const [app, events] = [Fastify(), new EventEmitter2()];
     const host = { app, events, pool: outbox.sql, Module, EventEmitterModule };
-    const nest = await NestFactory.create(await run(`${example('docs/kit.md#capture')} class A {}; return A;`, host), {
+    const nest = await NestFactory.create(await run(`${example('docs/guides/kit.md#capture')} class A {}; return A;`, host), {
       logger: false,
       abortOnError: false,
     });
@@ -87,7 +87,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("the manual's ex
     await Promise.all([app.ready(), nest.init()]);
     nest.get(EventEmitter2).emit('cart.emptied', {});
     const change = { sql: outbox.sql, events, id: 1, previousValue: 1000, value: 1500 };
-    await run(example('docs/kit.md#events-in-a-transaction'), change);
+    await run(example('docs/guides/kit.md#events-in-a-transaction'), change);
 
     expect(await rowOf('cart.emptied')).toMatchObject({ producer: 'shop' });
     expect(await rowOf('discount.updated')).toMatchObject({ producer: 'shop', changes: { to: { value: 1500 } } });
@@ -96,7 +96,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("the manual's ex
   test('of an audited entity masks its salary', async () => {
     const columns = "@PrimaryColumn('int') id; @Column('int') salary; @Column('int') updatedAt;";
     const options = JSON.stringify({ type: 'postgres', url: outbox.url, synchronize: true });
-    const code = example('docs/kit.md#auditable', {
+    const code = example('docs/guides/kit.md#auditable', {
       '… }': `${columns} }\nconst dataSource = new DataSource({ ...${options}, entities: [Employee] });`,
     });
     const dataSource = await run(`${code} return dataSource;`, { Column, DataSource, Entity, PrimaryColumn });
@@ -107,7 +107,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("the manual's ex
   });
 
   test('for SQS gives its row', async () => {
-    await run(example('docs/kit.md#sqs'), {
+    await run(example('docs/guides/kit.md#sqs'), {
       ...{ sqsClient: queue.sqs, logger: undefined, errorReporter: undefined, appEnv: 'development' },
       ...{ aws: { resourcePrefix: queue.env.AWS_RESOURCE_PREFIX }, teamId: TEAM, correlationId: 'c-1' },
     });
@@ -116,7 +116,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("the manual's ex
   });
 
   test('for NATS gives its row', async () => {
-    const code = example('docs/kit.md#cloudevents', { 'com.ghasi-ehr': stream.stream });
+    const code = example('docs/guides/kit.md#cloudevents', { 'com.ghasi-ehr': stream.stream });
     await run(code, { jetstream, connection: stream.nats, patientId: 'p-5' });
 
     expect(await rowOf('PATIENT_RECORD_READ')).toMatchObject({ dataSubjectId: 'p-5', producer: 'clinic/charts' });
@@ -124,7 +124,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("the manual's ex
 
   test('for HTTP reads what it has sent', async () => {
     const rows = [];
-    const code = example('docs/kit.md#http', { '2026-09-01': minutesAgo(60), '…': 'rows.push(row);' });
+    const code = example('docs/guides/kit.md#http', { '2026-09-01': minutesAgo(60), '…': 'rows.push(row);' });
     await run(code, { url: annals.url, token: TOKEN, messages: [native({ actorId: 'admin-1' })], rows });
 
     expect(rows).toMatchObject([{ eventType: 'order.updated', actorId: 'admin-1' }]);

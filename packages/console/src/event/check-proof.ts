@@ -1,4 +1,4 @@
-// Checks a row's proof as docs/proofs.md says. It shares no code with the server that made the proof, and uses no
+// Checks a row's proof as docs/reference/proofs.md says. It shares no code with the server that made the proof, and uses no
 // WebCrypto, which a page that came over plain HTTP doesn't have.
 import { ed25519 } from '@noble/curves/ed25519.js';
 import { sha256 } from '@noble/hashes/sha2.js';

@@ -1,4 +1,4 @@
-// Every setting, once. `docs/settings.md` is written from this file by `npm run docs`.
+// Every setting, once. `docs/reference/settings.md` is written from this file by `npm run docs`.
 import { z } from 'zod';
 import { SCOPES } from '../http/caller.ts';
 import { LEDGER_SETTINGS } from './ledger.ts';
@@ -102,7 +102,7 @@ export const SECTIONS = {
     ANNALS_CLICKHOUSE_CLUSTER: optional(
       matching(/^[\w.-]+$/, 'letters, digits, _, . and -'),
       'one server',
-      'A [cluster](cluster.md) in `remote_servers`, over whose shards the rows are spread.',
+      'A [cluster](../guides/cluster.md) in `remote_servers`, over whose shards the rows are spread.',
     ),
     ANNALS_CLICKHOUSE_NODES: optional(
       listOf(clickHouseNode),
@@ -331,7 +331,7 @@ export const SECTIONS = {
 export const OTHER_VARIABLES: Record<string, Pick<Setting<unknown>, 'unset' | 'meaning'>> = {
   ANNALS_URL: {
     unset: '`http://127.0.0.1:8080`',
-    meaning: 'The server that a [client command](running.md#commands) calls.',
+    meaning: 'The server that a [client command](../guides/running.md#commands) calls.',
   },
   ANNALS_TOKEN: { unset: "a local server's admin token", meaning: 'The token that it calls with.' },
   ANNALS_DEMO_DIR: { unset: '`.annals-demo` in the checkout', meaning: 'The data folder of `npm start`.' },

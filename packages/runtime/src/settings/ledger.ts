@@ -41,7 +41,7 @@ export const LEDGER_SETTINGS = {
   ANNALS_LEDGER_KEY: optional(
     ledgerSecrets,
     'generated',
-    'The secret that [signs the ledger](ledger.md#keys), the same for every process that reaches the stores. If unset, it is made once and kept in `ledger-key` in the data folder. To rotate, put a new one first.',
+    'The secret that [signs the ledger](../how-it-works/ledger.md#keys), the same for every process that reaches the stores. If unset, it is made once and kept in `ledger-key` in the data folder. To rotate, put a new one first.',
   ),
   ANNALS_VERIFY_SECONDS: preset(
     integer(0, 31_536_000),
@@ -56,7 +56,7 @@ export const LEDGER_SETTINGS = {
   ANNALS_RETENTION_RULES: optional(
     rules,
     'none',
-    '[Rules](retention.md#rules) by tenant and event type, as JSON: `[{"tenantId":"north","eventType":"invoice.*","months":120,"erasable":false}]`.',
+    '[Rules](../guides/retention.md#rules) by tenant and event type, as JSON: `[{"tenantId":"north","eventType":"invoice.*","months":120,"erasable":false}]`.',
   ),
-  ANNALS_ERASURE_ENABLED: preset(flag, 'false', 'Lets an admin [erase a person](retention.md#erasure).'),
+  ANNALS_ERASURE_ENABLED: preset(flag, 'false', 'Lets an admin [erase a person](../guides/retention.md#erasure).'),
 };

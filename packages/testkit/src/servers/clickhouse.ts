@@ -13,7 +13,7 @@ const PROFILE = ['expressions', 'aggregate_expressions', 'sort_description']
   .map((what) => `<compile_${what}>0</compile_${what}>`)
   .join('');
 
-/** `least` has the grants that docs/running.md lists, and `appender` too few. */
+/** `least` has the grants that docs/guides/running.md lists, and `appender` too few. */
 const USERS = `<clickhouse><profiles><default>${PROFILE}</default></profiles><users>
   ${user('default', [])}
   ${user('least', ['SELECT, INSERT, ALTER DELETE ON test_*.*', 'SELECT ON system.parts', 'SELECT ON system.processes'])}
