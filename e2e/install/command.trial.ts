@@ -69,7 +69,12 @@ async function doesTheMainJob(stores: Record<string, string>): Promise<void> {
 
 test('the package has the console and the licences, and no source', () => {
   expect(packed.files).toEqual(
-    expect.arrayContaining(['LICENSE', 'dist/console/index.html', 'dist/console/licenses.md', 'docs/reference/settings.md']),
+    expect.arrayContaining([
+      'LICENSE',
+      'dist/console/index.html',
+      'dist/console/licenses.md',
+      'docs/reference/settings.md',
+    ]),
   );
   expect(packed.files.filter((file) => file.endsWith('.ts'))).toEqual([]);
 });

@@ -1,5 +1,7 @@
 // A hold keeps what its search finds. Three things must agree on that: a search, an erasure, and the matcher in memory.
-import { fanOutRows, fromUuid, matchesFilters, toUuid } from '@annals/record';
+
+import { matchesFilters } from '@annals/filter';
+import { fanOutRows, fromUuid, toUuid } from '@annals/record';
 import { cloudEvent, lacks, minutesAgo, native, uuidV7 } from '@annals/testkit';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';

@@ -1,7 +1,6 @@
 // A log of a test's own: its stores, its data folder, and what an admin or an auditor can do with them.
 import assert from 'node:assert/strict';
-import { Ledger, planVerification } from '@annals/custody';
-import { LedgerKey } from '@annals/ledger';
+import { Ledger, planVerification } from '@annals/ledger';
 import { readSettings } from '@annals/runtime';
 import { ClickHouse, clickhouseTarget, Postgres } from '@annals/store';
 import {
@@ -15,6 +14,7 @@ import {
   removeFolder,
   scratchFolder,
 } from '@annals/testkit';
+import { LedgerKey } from '@annals/tlog';
 
 const CLICKHOUSE_TABLES = ['audit_events', 'leaves', 'stubs', 'marks', 'tree_heads'];
 

@@ -2,8 +2,8 @@
 import { hash } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { hashLeaf, hashOfLeaf, rootOf } from '@annals/ledger';
 import { eventually, lacks, minutesAgo, times } from '@annals/testkit';
+import { hashLeaf, hashOfLeaf, rootOf } from '@annals/tlog';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { completed, event, freshLog, idOf, monthsAgo, store } from './log.fixture.ts';
 

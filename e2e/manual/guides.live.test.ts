@@ -95,7 +95,10 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
       const lines = [native({ eventId: 'a' }), native({ eventType: undefined }), native({ eventId: 'b' })];
       await terminal.write('events.ndjson', lines.map((line) => JSON.stringify(line)).join('\n'));
 
-      expect(JSON.parse(await terminal.run(example('docs/guides/publishing.md#http')))).toEqual({ accepted: 1, rejected: [] });
+      expect(JSON.parse(await terminal.run(example('docs/guides/publishing.md#http')))).toEqual({
+        accepted: 1,
+        rejected: [],
+      });
       expect(JSON.parse(await terminal.run(example('docs/reference/api.md#sending')))).toEqual(
         JSON.parse(example('docs/reference/api.md#sending:2')),
       );
@@ -172,7 +175,10 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
         example('docs/guides/questions.md#which-settings-changed-from-what-to-what'),
         /"by":"admin_4","from":{"timeout":30},"to":{"timeout":5}/,
       ],
-      [example('docs/guides/questions.md#what-happened-to-key-991-and-what-else-did-that-operation-touch'), / 991 .* 992 /s],
+      [
+        example('docs/guides/questions.md#what-happened-to-key-991-and-what-else-did-that-operation-touch'),
+        / 991 .* 992 /s,
+      ],
       [
         example('docs/guides/questions.md#how-do-i-hand-it-to-an-auditor'),
         /"recordCount": 1,.*\nok +patient_7.csv: It is export \S+ .*with 1 row/s,
@@ -193,7 +199,10 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
     expect(shown).toMatch(RegExp(`${junk.id}.*\nmessage +eventType is required`, 's'));
     await terminal.write('message.json', (await terminal.read('message.json')).replace('evenType', 'eventType'));
     await terminal.run(
-      example('docs/guides/runbook.md#quarantined:2', { 'replay ID': `replay ${bad.id}`, 'discard ID': `discard ${junk.id}` }),
+      example('docs/guides/runbook.md#quarantined:2', {
+        'replay ID': `replay ${bad.id}`,
+        'discard ID': `discard ${junk.id}`,
+      }),
     );
     expect(await annals.events('eventId=corrected')).toHaveLength(1);
     expect(await annals.list('/v1/dead-letters', 'status=discarded')).toMatchObject([{ id: junk.id }]);
@@ -212,7 +221,9 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
     test('places, lists and releases holds', async () => {
       const { body: old } = await annals.post('/v1/holds', { filters: { actorId: 'nobody' }, reason: 'An old case' });
 
-      expect(await terminal.run(example('docs/guides/retention.md#holds', { ' ID': ` ${old.id}` }))).toContain('An old case');
+      expect(await terminal.run(example('docs/guides/retention.md#holds', { ' ID': ` ${old.id}` }))).toContain(
+        'An old case',
+      );
       expect((await annals.request('/v1/holds?status=active')).body.data).toMatchObject([
         { filters: { person: ['patient_7'] }, reason: 'Case 2026-114' },
       ]);

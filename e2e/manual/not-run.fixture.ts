@@ -9,7 +9,10 @@ export const NOT_RUN = {
   'docs/getting-started/installing.md#the-command:2': BY_TRIAL,
   'docs/getting-started/installing.md#the-kit': BY_TRIAL,
   'docs/guides/kubernetes.md#kubernetes': 'It needs Docker and Kubernetes. helm.live.test.ts renders the chart',
-  'docs/how-it-works/ledger.md#after-a-rollback': 'It needs a rollback. ledger/continuity.live.test.ts makes one, and runs these',
-  'docs/guides/publishing.md#nats-jetstream': 'It needs the nats command, whose build takes longer than all of these tests',
-  'docs/guides/running.md#docker': 'It needs a Docker engine. infra.live.test.ts runs make-secrets, and checks the file',
+  'docs/how-it-works/ledger.md#after-a-rollback':
+    'It needs a rollback. ledger/continuity.live.test.ts makes one, and runs these',
+  'docs/guides/publishing.md#nats-jetstream':
+    'It needs the nats command, whose build takes longer than all of these tests',
+  'docs/guides/running.md#docker':
+    'It needs a Docker engine. infra.live.test.ts runs make-secrets, and checks the file',
 };

@@ -3,9 +3,12 @@ import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const ROOT = join(import.meta.dirname, '../..');
-export const PAGES = globSync(['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', 'docs/**/*.md', 'examples/*/README.md'], {
-  cwd: ROOT,
-}).sort();
+export const PAGES = globSync(
+  ['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', 'docs/**/*.md', 'examples/*/README.md'],
+  {
+    cwd: ROOT,
+  },
+).sort();
 
 const FENCED_OR_HEADING = /^( *)(`{3,}|~{3,}).*\n([\s\S]*?)^ *\2$|^#+ (.+)$/gm;
 

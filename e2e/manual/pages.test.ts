@@ -1,6 +1,6 @@
 import { existsSync, globSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { openCheckpoint } from '@annals/ledger';
+import { openCheckpoint } from '@annals/tlog';
 import { expect, test } from 'vitest';
 import { NOT_RUN } from './not-run.fixture.ts';
 import { example, PAGES, ROOT, read, textOf } from './pages.fixture.ts';
@@ -42,7 +42,9 @@ test('each relative link leads to a file, and to a heading there if it names one
 test('sizing rests on figures that stand in the sections that it cites', () => {
   const measured = textOf('docs/reference/performance.md').split(/^## /m);
   const { anchors } = read('docs/reference/performance.md');
-  const cited = [...textOf('docs/guides/sizing.md').matchAll(/\(..\/reference\/performance\.md#([\w-]+)\).*\| ([\d,]+) \|$/gm)];
+  const cited = [
+    ...textOf('docs/guides/sizing.md').matchAll(/\(..\/reference\/performance\.md#([\w-]+)\).*\| ([\d,]+) \|$/gm),
+  ];
 
   expect(cited).not.toEqual([]);
   for (const [, anchor, figure] of cited) expect(measured[anchors.indexOf(anchor)]).toContain(` ${figure} `);

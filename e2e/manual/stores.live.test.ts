@@ -55,7 +55,10 @@ describe.skipIf(!JQ || lacks('nats', 'clickhouse', 'postgres')).concurrent('the 
     await using stores = await freshStores();
     await using terminal = await openTerminal({ ANNALS_POSTGRES_URL: stores.env.ANNALS_POSTGRES_URL });
     const [first, second] = cluster.shards.map(({ address }) => address);
-    const setUp = example('docs/guides/cluster.md#setting-it-up:2', { 'http://ch-1:8123': first, 'http://ch-2:8123': second });
+    const setUp = example('docs/guides/cluster.md#setting-it-up:2', {
+      'http://ch-1:8123': first,
+      'http://ch-2:8123': second,
+    });
 
     expect(await terminal.run(setUp)).toMatch(/ClickHouse takes rows.*\n0 faults/s);
     expect(await (await fetch(`${second}/?query=EXISTS annals.audit_events_local`)).text()).toBe('1\n');

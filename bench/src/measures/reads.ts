@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { Filters } from '@annals/record';
+import type { Filters } from '@annals/filter';
 import { ClickHouse, listRows, type Parameters, View } from '@annals/store';
 import { A_SMALL_TENANT, AN_ACTOR, BUSIEST_TENANT, PLANTED } from '../data/year.ts';
 import { figure, type Line, median, type Report, ratio, show } from '../report.ts';

@@ -1,7 +1,8 @@
 // Stored things carry these values. With another id, a redelivery doubles a row. With another fingerprint it becomes a
 // revision, and with another leaf or key the ledger disowns what it sealed. An id may change only if it was wrong.
-import { hashLeaf, hashOfLeaf, hashOfReceipt, LedgerKey, rootOf, signCheckpoint, verifierKey } from '@annals/ledger';
+
 import { deadLetterId, FORMATS, fingerprintOf, toUuid } from '@annals/record';
+import { hashLeaf, hashOfLeaf, hashOfReceipt, LedgerKey, rootOf, signCheckpoint, verifierKey } from '@annals/tlog';
 import { describe, expect, test } from 'vitest';
 import { BUILT_IN_RULES, createRules, normalise } from '../../../packages/formats/src/index.ts';
 import { entryOf } from '../../../services/storage/src/entry.ts';

@@ -1,17 +1,9 @@
 // The one place where services meet.
 import { setMaxListeners } from 'node:events';
-import { addIngestRoute, Decoder, deliver, type Pipeline, type Source, serveStorage } from '@annals/ingest';
-import {
-  Api,
-  addOpenRoutes,
-  backoff,
-  type Context,
-  createServer,
-  listen,
-  measureHealth,
-  Outage,
-  pause,
-} from '@annals/runtime';
+import { Api, addOpenRoutes, createServer, listen } from '@annals/http';
+import { addIngestRoute, Decoder, deliver, type Pipeline, type Source } from '@annals/ingest';
+import { backoff, type Context, measureHealth, Outage, pause } from '@annals/runtime';
+import { serveStorage } from '@annals/storage-api';
 import type { Stores } from '@annals/store';
 import { adminToken } from './data-folder.ts';
 import { remoteStorage, sourcesOf } from './ends.ts';
@@ -92,10 +84,12 @@ export async function compose(
   const api = new Api();
   if (ledger && roles.has('query'))
     tasks.push(await (await import('@annals/query')).serveQuery(api, ledger, pipeline, context));
+  if (ledger && roles.has('query'))
+    tasks.push(await (await import('@annals/worker')).createWorker(ledger, decoder, context));
   if (token) tasks.push(addIngestRoute(api, pipeline, context));
   addOpenRoutes(api, context);
   const authenticate =
-    token && stores && (await import('@annals/access')).authenticator(token, stores.postgres, settings);
+    token && stores && (await import('@annals/http/access')).authenticator(token, stores.postgres, settings);
   api.serveOn(
     server,
     authenticate || (() => Promise.reject(new Error('This process has no route that takes a token'))),

@@ -1,6 +1,8 @@
 // Where a process's messages come from, and the storage that they go to if that is another process.
-import { RemoteStorage, type Source, type Storage } from '@annals/ingest';
+
+import type { Source } from '@annals/ingest';
 import { type Context, StartError } from '@annals/runtime';
+import { RemoteStorage, type Storage } from '@annals/storage-api';
 import type { Role } from './roles.ts';
 
 /** A bus's client is loaded only by a process that reads that bus. */

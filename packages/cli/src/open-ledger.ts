@@ -1,8 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { Ledger } from '@annals/custody';
-import { LedgerKey } from '@annals/ledger';
+import { Ledger } from '@annals/ledger';
 import { remember } from '@annals/record';
 import {
   type Context,
@@ -14,6 +13,7 @@ import {
   StartError,
 } from '@annals/runtime';
 import { checkSameLog, guardStores, type Stores } from '@annals/store';
+import { LedgerKey } from '@annals/tlog';
 import { secretFile, syncFolderOf } from './data-folder.ts';
 import { openStores } from './open-stores.ts';
 

@@ -1,5 +1,7 @@
 // The flags that several commands share.
-import { BOUND_RULE, LIST_FILTERS, parseBound, wordsOf } from '@annals/record';
+
+import { LIST_FILTERS } from '@annals/filter';
+import { BOUND_RULE, parseBound, wordsOf } from '@annals/record';
 import { StartError } from '@annals/runtime';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Query } from './api.ts';

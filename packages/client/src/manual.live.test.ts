@@ -79,10 +79,13 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("the manual's ex
   test('of capture records an event on Fastify and on Nest, and one that is tied to its transaction', async () => {
     const [app, events] = [Fastify(), new EventEmitter2()];
     const host = { app, events, pool: outbox.sql, Module, EventEmitterModule };
-    const nest = await NestFactory.create(await run(`${example('docs/guides/kit.md#capture')} class A {}; return A;`, host), {
-      logger: false,
-      abortOnError: false,
-    });
+    const nest = await NestFactory.create(
+      await run(`${example('docs/guides/kit.md#capture')} class A {}; return A;`, host),
+      {
+        logger: false,
+        abortOnError: false,
+      },
+    );
     await using _ = { [Symbol.asyncDispose]: () => Promise.all([app.close(), nest.close()]) };
     await Promise.all([app.ready(), nest.init()]);
     nest.get(EventEmitter2).emit('cart.emptied', {});

@@ -5,7 +5,4 @@ export * from './loop/deliver.ts';
 export type { Pipeline } from './loop/loop.ts';
 export * from './loop/rewind.ts';
 export * from './loop/source.ts';
-export * from './remote/client.ts';
-export * from './remote/routes.ts';
-export * from './storage.ts';
 export * from './store-messages.ts';

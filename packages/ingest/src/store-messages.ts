@@ -2,9 +2,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Normalised } from '@annals/formats';
 import type { Channel, Format, Message, Rejection } from '@annals/record';
 import { describeError, ITEMS_A_TURN } from '@annals/runtime';
+import type { Storage } from '@annals/storage-api';
 import { BATCH, weightOf } from './batch-size.ts';
 import type { Decoder } from './decoder.ts';
-import type { Storage } from './storage.ts';
 
 const NO_EVENT: Rejection = { reason: 'invalid_message', message: 'The message holds no event' };
 const IMPOSTOR: Rejection = {

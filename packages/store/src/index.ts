@@ -15,6 +15,7 @@ export * from './ledger/index.ts';
 export { tellOfSuppressed } from './postgres/alert-budget.ts';
 export * from './postgres/arrival-times.ts';
 export * from './postgres/connection.ts';
+export * from './postgres/dead-letter-pages.ts';
 export * from './postgres/dead-letters.ts';
 export * from './postgres/exports.ts';
 export * from './postgres/keys.ts';

@@ -1,4 +1,5 @@
-import { Api, createContext, createServer, readSettings } from '@annals/runtime';
+import { Api, createServer } from '@annals/http';
+import { createContext, readSettings } from '@annals/runtime';
 import { expect, test } from 'vitest';
 import { addConsoleRoutes } from './console.ts';
 

@@ -3,7 +3,7 @@ import { glob, readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { CONSOLE_FOLDER } from '@annals/console';
-import { type Api, type Call, Problem } from '@annals/runtime';
+import { type Api, type Call, Problem } from '@annals/http';
 import Negotiator from 'negotiator';
 import { z } from 'zod';
 

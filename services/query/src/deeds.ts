@@ -1,6 +1,6 @@
+import type { Call } from '@annals/http';
 import { type EventNames, type Happening, type OwnEvent, ownEvent } from '@annals/own-events';
 import { cut, LIMITS } from '@annals/record';
-import type { Call } from '@annals/runtime';
 
 /** The event that records what a caller did, with who they are and where they called from. */
 export function deedOf({ caller, request }: Call, names: EventNames, happening: Omit<Happening, 'actorId'>): OwnEvent {

@@ -1,69 +1,10 @@
-// The one filter model of lists, counts and exports.
-import { ACTIONS, ACTOR_TYPES, CHANNELS, type Filters, fits, LIMITS, MATCHED_FACTS, parseIp } from '@annals/record';
-import { type Call, choice, jsonIn, Problem, repeated, single, strict, wholeNumber } from '@annals/runtime';
+// The filters of a request, and the tenant that they are about.
+import { type Filters, filterFields, filtersOf } from '@annals/filter';
+import { type Call, jsonIn, Problem } from '@annals/http';
+import { fits, LIMITS } from '@annals/record';
+import { strict } from '@annals/runtime';
 import { checkTenant } from '@annals/store';
-import { z } from 'zod';
-import { from, readWith, to } from './parameters.ts';
-
-const SEARCH_CHARACTERS = 256;
-const MOST_SEARCHES = 10;
-
-const anyOf = <T>(item: z.ZodType<T>): z.ZodOptional<z.ZodType<T[]>> => repeated(item).optional();
-const upper = single.toUpperCase();
-
-export const texts = anyOf(single);
-
-const words = single
-  .max(SEARCH_CHARACTERS, `must be at most ${SEARCH_CHARACTERS} characters`)
-  .refine((text) => /[\p{L}\p{N}]/u.test(text), 'must hold a word');
-
-export const filterFields = z.object({
-  from,
-  to,
-  dateFrom: from.describe('Another name for from'),
-  dateTo: to.describe('Another name for to'),
-  ...(Object.fromEntries(MATCHED_FACTS.map((fact) => [fact, texts])) as Record<
-    (typeof MATCHED_FACTS)[number],
-    typeof texts
-  >),
-  eventType: texts.describe(
-    "A type, or a prefix such as keys.*. It also matches the publisher's own name for a renamed CloudEvent",
-  ),
-  person: texts.describe(
-    'An actorId, actorEmail, dataSubjectId or resourceId. An email address matches in any letter case',
-  ),
-  action: anyOf(choice(ACTIONS)),
-  actorType: anyOf(choice(ACTOR_TYPES)),
-  // A method is stored as it was sent.
-  method: repeated(single)
-    .transform((methods) => [...new Set(methods.flatMap((method) => [method, method.toUpperCase()]))])
-    .optional(),
-  ip: anyOf(readWith(parseIp, 'must be an IP address').meta({ anyOf: [{ format: 'ipv4' }, { format: 'ipv6' }] })),
-  statusCode: anyOf(wholeNumber(100, 599)),
-  channel: anyOf(choice(CHANNELS)).describe('How it first arrived'),
-  country: anyOf(upper).describe('An ISO code, such as SE'),
-  changedField: texts.describe('One of changes.changedFields'),
-  q: repeated(words)
-    .refine((searches) => searches.length <= MOST_SEARCHES, `may be given ${MOST_SEARCHES} times at most`)
-    .optional()
-    .describe('All of these words, in any letter case, in the type, ids, emails, subject, changes, context or payload'),
-});
-
-function either<T>(name: string, value: T | undefined, alias: string, aliased: T | undefined): T | undefined {
-  if (value === undefined || aliased === undefined || value === aliased) return value ?? aliased;
-  throw new Problem(400, `${alias} is another name for ${name}: give only one`, { parameter: alias });
-}
-
-/** An empty answer to dates in the wrong order would read as "nothing happened". */
-export function periodOf(from: number | undefined, to: number | undefined): Pick<Filters, 'from' | 'to'> {
-  if (from !== undefined && to !== undefined && from > to)
-    throw new Problem(400, 'The period ends before it begins: from must not be after to');
-  return { from, to };
-}
-
-export function filtersOf({ from, to, dateFrom, dateTo, ...matches }: z.output<typeof filterFields>): Filters {
-  return { ...matches, ...periodOf(either('from', from, 'dateFrom', dateFrom), either('to', to, 'dateTo', dateTo)) };
-}
+import type { z } from 'zod';
 
 /** The tenant that a read or an export is about, if it is about only one. */
 export function soleTenant(boundTo: string | null, { tenantId: named = [] }: Filters): string | null {

@@ -1,6 +1,8 @@
-import type { Ledger } from '@annals/custody';
+import { openFiles } from '@annals/files';
+import type { Api } from '@annals/http';
 import type { Pipeline } from '@annals/ingest';
-import { type Api, type Context, repeat } from '@annals/runtime';
+import type { Ledger } from '@annals/ledger';
+import { type Context, repeat } from '@annals/runtime';
 import { pruneReads } from '@annals/store';
 import { measureBacklogs } from './backlog-metrics.ts';
 import { addConsoleRoutes } from './console.ts';
@@ -8,13 +10,11 @@ import { addDeadLetterRoutes } from './dead-letters/routes.ts';
 import { addEventRoutes } from './events/routes.ts';
 import { addStatsRoute } from './events/stats-route.ts';
 import { addDownloadRoutes } from './exports/downloads.ts';
-import { openFiles } from './exports/files.ts';
 import { addExportRoutes } from './exports/routes.ts';
 import { runExports } from './exports/workers.ts';
 import { addKeyRoutes } from './keys.ts';
 import { announceCheckpoints } from './ledger/announcer.ts';
 import { addFeedRoute } from './ledger/feed-route.ts';
-import { patrol } from './ledger/patrol.ts';
 import { addLedgerRoutes } from './ledger/routes.ts';
 import { addMeRoute } from './me.ts';
 import { addOcsfRoute } from './ocsf/route.ts';
@@ -23,7 +23,6 @@ import { relay } from './relay/relay.ts';
 import { addErasureRoutes } from './removals/erasure-routes.ts';
 import { addHoldRoutes } from './removals/holds.ts';
 import { addRetentionRoutes } from './removals/retention-routes.ts';
-import { runRemovals } from './removals/worker.ts';
 import { addSourcesRoute } from './sources.ts';
 
 const PRUNE_EVERY_MS = 10 * 60_000;
@@ -46,7 +45,6 @@ export async function serveQuery(
   const room = new ReadingRoom(stores, settings);
   const files = await openFiles(settings);
   const exporting = { postgres, ledger, room, files, context };
-  const removing = { ledger, files, decoder: pipeline.decoder, context };
   const stopping = new AbortController();
   addEventRoutes(api, room);
   addStatsRoute(api, room);
@@ -57,7 +55,7 @@ export async function serveQuery(
   addLedgerRoutes(api, ledger, room);
   addHoldRoutes(api, ledger);
   addRetentionRoutes(api, ledger);
-  addErasureRoutes(api, removing);
+  addErasureRoutes(api, ledger, files, pipeline.decoder);
   addKeyRoutes(api, postgres, settings);
   addMeRoute(api);
   addDeadLetterRoutes(api, ledger, pipeline);
@@ -67,13 +65,8 @@ export async function serveQuery(
   return async (stop) => {
     stop.addEventListener('abort', () => stopping.abort());
     if (pipeline.publisher) void announceCheckpoints(ledger, pipeline.publisher, stop);
-    void patrol(ledger, context, stop);
     void measureBacklogs(postgres, context, stop);
     void repeat(PRUNE_EVERY_MS, stop, () => pruneReads(postgres).catch(() => {}));
-    await Promise.all([
-      relay(postgres, pipeline, context, stop),
-      runExports(exporting, stop),
-      runRemovals(removing, stop),
-    ]);
+    await Promise.all([relay(postgres, pipeline, context, stop), runExports(exporting, stop)]);
   };
 }

@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { newKeyToken } from '@annals/access';
+import { to } from '@annals/filter';
+import { type Api, type Call, Problem } from '@annals/http';
+import { newKeyToken } from '@annals/http/access';
 import type { EventNames, OwnEvent } from '@annals/own-events';
 import { fromUuid } from '@annals/record';
-import { type Api, type Call, choice, Problem, SCOPES } from '@annals/runtime';
+import { choice, SCOPES } from '@annals/runtime';
 import { type ApiKey, addKey, listKeys, type Postgres, revokeKey } from '@annals/store';
 import { z } from 'zod';
 import { deedOf } from './deeds.ts';
-import { ADMIN, shortText, time, to } from './parameters.ts';
+import { ADMIN, shortText, time } from './parameters.ts';
 
 const LAST_TIME = Date.UTC(9999, 0);
 

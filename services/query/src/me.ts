@@ -1,4 +1,5 @@
-import { type Api, SCOPES } from '@annals/runtime';
+import type { Api } from '@annals/http';
+import { SCOPES } from '@annals/runtime';
 import { z } from 'zod';
 
 export function addMeRoute(api: Api): void {

@@ -1,6 +1,6 @@
 // The parameters and fields that several routes share.
-import { BOUND_RULE, fits, LIMITS, parseBound } from '@annals/record';
-import { choice, single, wholeNumber } from '@annals/runtime';
+import { fits, LIMITS } from '@annals/record';
+import { choice, readWith, single, wholeNumber } from '@annals/runtime';
 import { z } from 'zod';
 
 export const ADMIN = { needs: 'audit:admin', unbound: true } as const;
@@ -8,19 +8,6 @@ export const READ = { method: 'GET', needs: 'audit:view' } as const;
 export const PAST_LIMITS = { 422: { description: 'The read is past its limit on time or memory' } };
 export const DEFAULT_LIMIT = 50;
 
-/** Reads text with a function that gives `null` for a bad value. */
-export const readWith = <T>(read: (text: string) => T | null, rule: string): z.ZodType<T, string> =>
-  single.transform((text, context) => {
-    const value = read(text);
-    if (value === null) context.addIssue(rule);
-    return value ?? z.NEVER;
-  });
-
-const moment = (end: 'from' | 'to'): z.ZodType<number, string> =>
-  readWith((text) => parseBound(text, end), BOUND_RULE).meta({ anyOf: [{ format: 'date' }, { format: 'date-time' }] });
-
-export const from = moment('from').optional().describe('From this time on. A bare date is in UTC');
-export const to = moment('to').optional().describe('Before this time. A bare date includes its day');
 export const order = choice(['asc', 'desc']).optional().describe('Newest first, unless asc');
 export const limit = wholeNumber(1, 1000).optional().describe(`Items on a page: ${DEFAULT_LIMIT} unless given`);
 

@@ -1,6 +1,8 @@
 import { hash } from 'node:crypto';
-import { canonical, type Filters, fits, type JsonObject, LIMITS, READ_EVENT_TYPE } from '@annals/record';
-import { type Call, FairBudget, MemoryNeeded, partyOf, type Settings } from '@annals/runtime';
+import { type Filters, READ_EVENT_TYPE } from '@annals/filter';
+import { type Call, MemoryNeeded, partyOf } from '@annals/http';
+import { canonical, fits, type JsonObject, LIMITS } from '@annals/record';
+import { FairBudget, type Settings } from '@annals/runtime';
 import { checkTenant, LedgerView, recordRead, type Stores, View } from '@annals/store';
 import { LRUCache } from 'lru-cache';
 import { deedOf } from './deeds.ts';

@@ -1,5 +1,5 @@
+import type { Api } from '@annals/http';
 import { CHANNELS } from '@annals/record';
-import type { Api } from '@annals/runtime';
 import { listSources, type Postgres, type SourceState } from '@annals/store';
 import { z } from 'zod';
 import { time } from './parameters.ts';

@@ -1,13 +1,12 @@
 // Which records may be stored, and for how long.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { ErasedRows, Footing, Ledger } from '@annals/custody';
-import type { Delivery } from '@annals/ingest';
+import { matchesFilters } from '@annals/filter';
+import type { ErasedRows, Footing, Ledger } from '@annals/ledger';
 import {
   type AuditRecord,
   type Channel,
   fanOutRows,
   isExpired,
-  matchesFilters,
   monthOf,
   nameOfMonth,
   type Rejection,
@@ -17,6 +16,7 @@ import {
   rowIdsOf,
 } from '@annals/record';
 import { ITEMS_A_TURN, Outage } from '@annals/runtime';
+import type { Delivery } from '@annals/storage-api';
 import { dating } from './dating.ts';
 import type { Enrich } from './enrichment/enrich.ts';
 import { type Entry, entryOf } from './entry.ts';

@@ -1,4 +1,4 @@
-import { encryptPlainLetters, type Ledger } from '@annals/custody';
+import { encryptPlainLetters, type Ledger } from '@annals/ledger';
 import { pause } from '@annals/runtime';
 
 const RETRY_MS = 2000;

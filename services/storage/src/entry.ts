@@ -1,4 +1,3 @@
-import type { Hash, Receipt } from '@annals/ledger';
 import {
   type AuditRecord,
   type Facts,
@@ -12,6 +11,7 @@ import {
   rowId,
 } from '@annals/record';
 import { encodeFacts, type Piece } from '@annals/store';
+import type { Hash, Receipt } from '@annals/tlog';
 import type { Sized } from './group-commit.ts';
 import { cachedReceiptHash } from './receipt-hashes.ts';
 

@@ -1,8 +1,8 @@
-import { ErasedRows, encryptMessage, type Ledger } from '@annals/custody';
-import type { Delivery, Storage } from '@annals/ingest';
+import { ErasedRows, encryptMessage, type Ledger } from '@annals/ledger';
 import type { ReportAnswer, SourceReport } from '@annals/own-events';
 import type { DeadLetter, Rejection } from '@annals/record';
 import type { Context } from '@annals/runtime';
+import type { Delivery, Storage } from '@annals/storage-api';
 import {
   type Alerting,
   checkQuarantine,

@@ -1,4 +1,4 @@
-import { hashOfReceipt } from '@annals/ledger';
+import { hashOfReceipt } from '@annals/tlog';
 import { expect, test } from 'vitest';
 import { cachedReceiptHash } from './receipt-hashes.ts';
 

@@ -1,5 +1,5 @@
-import { type Hash, hashOfReceipt, type Receipt } from '@annals/ledger';
 import { remember } from '@annals/record';
+import { type Hash, hashOfReceipt, type Receipt } from '@annals/tlog';
 
 const NO_DEVICE = {};
 

@@ -1,6 +1,6 @@
 // Tells a slow message from a slow ClickHouse, by timing an insert of as many ordinary rows and bytes.
 // Its rows are ones that are stored already. They take the whole real path, and merge away as any redelivery does.
-import type { ErasedRows, Footing, Ledger } from '@annals/custody';
+import type { ErasedRows, Footing, Ledger } from '@annals/ledger';
 import { isExpired, monthOf, retentionMonths } from '@annals/record';
 import { shardsOf } from '@annals/store';
 import type { Entry } from './entry.ts';

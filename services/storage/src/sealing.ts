@@ -1,4 +1,4 @@
-import { type Ledger, Sealer } from '@annals/custody';
+import { type Ledger, Sealer } from '@annals/ledger';
 import { type Context, describeError, metric, Outage, repeat, unlessAborted, within } from '@annals/runtime';
 import { Gauge } from 'prom-client';
 

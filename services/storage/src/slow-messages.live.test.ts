@@ -1,6 +1,5 @@
-import { Ledger } from '@annals/custody';
 import { BUILT_IN_RULES, normalise } from '@annals/formats';
-import { LedgerKey } from '@annals/ledger';
+import { Ledger } from '@annals/ledger';
 import { createContext, Outage, readSettings, within } from '@annals/runtime';
 import { ClickHouse, clickhouseTarget, guardStores, Postgres, shardsOf } from '@annals/store';
 import {
@@ -16,6 +15,7 @@ import {
   startShards,
   times,
 } from '@annals/testkit';
+import { LedgerKey } from '@annals/tlog';
 import { describe, expect, test } from 'vitest';
 import { LocalStorage } from './local-storage.ts';
 

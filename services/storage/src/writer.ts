@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type ErasedRows, type Footing, type Ledger, newId, writeBatch } from '@annals/custody';
+import { type ErasedRows, type Footing, type Ledger, newId, writeBatch } from '@annals/ledger';
 import { MIB } from '@annals/record';
 import { metric } from '@annals/runtime';
 import { insertLeaves, insertRowsWithin, type NewRow, RowsRefused, RowsTimedOut, type SeatedLeaf } from '@annals/store';

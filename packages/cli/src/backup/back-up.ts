@@ -1,5 +1,5 @@
 // Postgres goes first. Every batch that its copy calls done is then in ClickHouse's, and a restart adopts the later ones.
-import { encryptPlainLetters, type Footing } from '@annals/custody';
+import { encryptPlainLetters, type Footing } from '@annals/ledger';
 import { Outage } from '@annals/runtime';
 import {
   CLICKHOUSE_VERSION,

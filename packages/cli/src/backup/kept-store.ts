@@ -1,5 +1,5 @@
 // A move may replace only one store. The other already holds the log, and stays as it is.
-import { RESTORED_ROOT } from '@annals/custody';
+import { RESTORED_ROOT } from '@annals/ledger';
 import { StartError } from '@annals/runtime';
 import { countEntries, logIdInPostgres, logIdsInClickHouse, readTreeHeads, type Stores } from '@annals/store';
 import type { Manifest, StoreName } from './folder.ts';

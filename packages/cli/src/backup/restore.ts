@@ -1,4 +1,4 @@
-import { encryptPlainLetters, markRestored } from '@annals/custody';
+import { encryptPlainLetters, markRestored } from '@annals/ledger';
 import { describeError, Outage, StartError } from '@annals/runtime';
 import {
   CLICKHOUSE_VERSION,

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { examineLedger } from '@annals/custody';
-import { Decoder, RemoteStorage } from '@annals/ingest';
+import { Decoder } from '@annals/ingest';
+import { examineLedger } from '@annals/ledger';
 import {
   type Context,
   describeError,
@@ -13,6 +13,7 @@ import {
   unknownSettings,
   within,
 } from '@annals/runtime';
+import { RemoteStorage } from '@annals/storage-api';
 import { examineClickHouse, examinePostgres } from '@annals/store';
 import { openLedger, quietContext } from '../open-ledger.ts';
 import { openStores } from '../open-stores.ts';
@@ -60,8 +61,7 @@ async function examinationsFor(
     GeoIP: !!geoIpPath && (async () => (await import('@annals/storage')).examineGeoIp(geoIpPath)),
     'Payload stores': async () => (await Decoder.open(settings)).payloads.examine(),
     'Export bucket':
-      !!exportUrl &&
-      (async () => (await import('@annals/query/examine-bucket')).examineExportBucket(exportUrl, settings)),
+      !!exportUrl && (async () => (await import('@annals/files/diagnose')).examineExportBucket(exportUrl, settings)),
   };
 }
 

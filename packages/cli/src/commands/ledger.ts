@@ -1,4 +1,4 @@
-import { planRestart, restart, rotate, WRONG_KEY } from '@annals/custody';
+import { planRestart, restart, rotate, WRONG_KEY } from '@annals/ledger';
 import { fits, LIMITS } from '@annals/record';
 import { StartError } from '@annals/runtime';
 import { checkSameLog, MismatchedStores, pairStoresAnew, type Stores } from '@annals/store';

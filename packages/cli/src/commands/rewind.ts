@@ -1,5 +1,6 @@
-import { Decoder, type Rewound, rewind, type Storage } from '@annals/ingest';
+import { Decoder, type Rewound, rewind } from '@annals/ingest';
 import { type Context, StartError } from '@annals/runtime';
+import type { Storage } from '@annals/storage-api';
 import { remoteStorage, sourcesOf } from '../ends.ts';
 import { borrowLog, quietContext } from '../open-ledger.ts';
 import { boundOf } from '../options.ts';

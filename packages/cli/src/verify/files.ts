@@ -3,8 +3,8 @@ import { createHash } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { isVerifierKey, openAttestation, openProof, rowProof, Unproven } from '@annals/ledger';
 import { describeError, StartError } from '@annals/runtime';
+import { isVerifierKey, openAttestation, openProof, rowProof, Unproven } from '@annals/tlog';
 import { counted, ndjson, printable, write } from '../terminal.ts';
 import { textIn, type VerifyOptions } from './saved.ts';
 

@@ -1,6 +1,6 @@
-import { planVerification } from '@annals/custody';
-import { readCheckpoint } from '@annals/ledger';
+import { planVerification } from '@annals/ledger';
 import { StartError } from '@annals/runtime';
+import { readCheckpoint } from '@annals/tlog';
 import { borrowLog } from '../open-ledger.ts';
 import { boundOf } from '../options.ts';
 import { Progress } from '../progress.ts';

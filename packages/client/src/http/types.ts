@@ -1,4 +1,5 @@
-import type { Channel, Device, Facts, Geo, Json, JsonObject, LIST_FILTERS, Outcome, Reason } from '@annals/record';
+import type { LIST_FILTERS } from '@annals/filter';
+import type { Channel, Device, Facts, Geo, Json, JsonObject, Outcome, Reason } from '@annals/record';
 
 export type { Format, Json } from '@annals/record';
 

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { hashLeaf, hashOfLeaf, inclusionSpans, LedgerKey, rootOf, signCheckpoint, verifierKey } from '@annals/ledger';
+import { hashLeaf, hashOfLeaf, inclusionSpans, LedgerKey, rootOf, signCheckpoint, verifierKey } from '@annals/tlog';
 import { expect, test } from 'vitest';
 import { parseExact } from '../api/exact-json.ts';
 import { checkProof } from './check-proof.ts';

@@ -1,5 +1,6 @@
+import { type Api, type Caller, Problem } from '@annals/http';
 import { FORMATS, type Format, type Message, MIB, REASONS, trim } from '@annals/record';
-import { type Api, type Caller, type Context, mapInTurns, Problem } from '@annals/runtime';
+import { type Context, mapInTurns } from '@annals/runtime';
 import { z } from 'zod';
 import type { Decoder } from '../decoder.ts';
 import type { Pipeline } from '../loop/loop.ts';

@@ -1,7 +1,7 @@
 import type { Log } from '@annals/runtime';
+import type { Storage } from '@annals/storage-api';
 import type { Decoder } from '../decoder.ts';
 import type { Outlets, Reporter } from '../status/reporter.ts';
-import type { Storage } from '../storage.ts';
 import type { Source } from './source.ts';
 import type { StorageWatch } from './storage-watch.ts';
 

@@ -1,5 +1,5 @@
 import { describeError, type Log, repeat, unlessAborted, Wakeup } from '@annals/runtime';
-import type { Storage } from '../storage.ts';
+import type { Storage } from '@annals/storage-api';
 
 const PROBE_EVERY_MS = 1000;
 

@@ -1,6 +1,6 @@
+import { openBucket } from '@annals/files/s3';
 import type { Settings } from '@annals/runtime';
 import { GetObjectCommand, InvalidObjectState, NoSuchKey, S3ServiceException } from '@aws-sdk/client-s3';
-import { openBucket } from './bucket.ts';
 import { type PayloadStore, unavailable } from './store.ts';
 
 const LONGEST_KEY_BYTES = 1024;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { DEPENDENCIES, type Notice, type Publisher, type SourceReport } from '@annals/own-events';
 import type { Channel } from '@annals/record';
 import { type Context, describeError, type Log, Outage, repeat, unlessAborted, within } from '@annals/runtime';
-import type { Storage } from '../storage.ts';
+import type { Storage } from '@annals/storage-api';
 import { Counters } from './counters.ts';
 import { Gauges } from './gauges.ts';
 import { Outages } from './outages.ts';

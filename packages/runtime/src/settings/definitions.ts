@@ -1,6 +1,6 @@
 // Every setting, once. `docs/reference/settings.md` is written from this file by `npm run docs`.
 import { z } from 'zod';
-import { SCOPES } from '../http/caller.ts';
+import { SCOPES } from '../scopes.ts';
 import { LEDGER_SETTINGS } from './ledger.ts';
 import {
   fileWith,

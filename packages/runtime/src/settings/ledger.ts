@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { strict } from '../http/parameters.ts';
+import { strict } from '../validation.ts';
 import { flag, integer, listOf, matching, optional, preset } from './types.ts';
 
 const MOST_MONTHS = 600;

@@ -1,4 +1,4 @@
-import { describeError, Outage, Problem, StartError } from '@annals/runtime';
+import { describeError, LimitExceeded, Outage, StartError } from '@annals/runtime';
 import { ClickHouseError } from '@clickhouse/client';
 
 /** ClickHouse refused something in the rows themselves, so the same rows would be refused again. */
@@ -64,5 +64,5 @@ const READ_LIMITS: Record<string, string> = {
 /** A read that is past a limit would be so again, so it is no outage. */
 export function readFaultOf(error: unknown): Error {
   const limit = error instanceof ClickHouseError && READ_LIMITS[error.type ?? ''];
-  return limit ? new Problem(422, `This read ${limit}. Narrow it, as with from and to`) : outageOf(error);
+  return limit ? new LimitExceeded(`This read ${limit}. Narrow it, as with from and to`) : outageOf(error);
 }

@@ -1,4 +1,4 @@
-import { markClass, matchesSearch, TOO_MANY_MARKS } from '@annals/record';
+import { markClass, matchesSearch, TOO_MANY_MARKS } from '@annals/filter';
 import { Annals, freshStores, lacks, native, times } from '@annals/testkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 

@@ -1,8 +1,6 @@
 // What `q` takes for a word, in SQL. Stored text and a search go through the same SQL, so they can't disagree.
 import {
   compoundTerms,
-  type Facts,
-  fromUuid,
   isUuidFact,
   markClass,
   SEARCHED_JSON_FACTS,
@@ -13,7 +11,8 @@ import {
   TOO_MANY_MARKS,
   UNSPACED_SCRIPTS,
   UUID_FACTS,
-} from '@annals/record';
+} from '@annals/filter';
+import { type Facts, fromUuid } from '@annals/record';
 import { columnOf } from './columns.ts';
 import type { Parameters } from './parameters.ts';
 

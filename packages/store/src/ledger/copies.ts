@@ -1,6 +1,7 @@
 // Reads what is stored of rows, copy by copy, for the ledger to check.
-import type { Period, Receipt } from '@annals/ledger';
+
 import type { Facts, Format } from '@annals/record';
+import type { Period, Receipt } from '@annals/tlog';
 import { FREE_TEXT_BYTES } from '../clickhouse/migrations.ts';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { periodClauses } from '../reads/filters.ts';

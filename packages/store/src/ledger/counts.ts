@@ -1,5 +1,6 @@
 // What a run of retention, or an erasure, would take.
-import { type Filters, isEmailAddress, startOfMonth } from '@annals/record';
+import { type Filters, isEmailAddress } from '@annals/filter';
+import { startOfMonth } from '@annals/record';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { clausesOf } from '../reads/filters.ts';
 import { hasAnyId, lowerCased } from '../reads/person.ts';

@@ -1,5 +1,5 @@
 // Reads the ledger's entries. Nothing here is to be trusted until a key or a signed tree vouches for it.
-import { type Hash, joinSubtrees, placesOf, type Span } from '@annals/ledger';
+import { type Hash, joinSubtrees, placesOf, type Span } from '@annals/tlog';
 import type { Fragment, Postgres, Transaction } from '../postgres/connection.ts';
 
 export const ENTRIES_A_PAGE = 5000;

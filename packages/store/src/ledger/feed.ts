@@ -1,5 +1,5 @@
 // The feed has the keys of its rows from their leaves, and asks which are there, which a caller may see, and for those.
-import type { Filters } from '@annals/record';
+import type { Filters } from '@annals/filter';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { rowsIn, type Versions } from '../reads/rows.ts';
 import type { View } from '../reads/view.ts';

@@ -1,4 +1,4 @@
-import type { Hash, Leaf } from '@annals/ledger';
+import type { Hash, Leaf } from '@annals/tlog';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { hexColumn, inserter, MICROSECONDS, MILLISECONDS } from '../clickhouse/table.ts';
 import type { LedgerView } from './ledger-view.ts';

@@ -1,5 +1,5 @@
-import type { Hash } from '@annals/ledger';
 import type { OwnEvent } from '@annals/own-events';
+import type { Hash } from '@annals/tlog';
 import type { Postgres, Transaction } from '../postgres/connection.ts';
 import { eraseDeadLetters } from '../postgres/dead-letters.ts';
 import { addOwnEvents } from '../postgres/own-events.ts';

@@ -1,6 +1,7 @@
 // Deletes what a sealed removal covers. Every step is safe to repeat, and to run late.
-import type { SweepPlan } from '@annals/ledger';
+
 import { Outage, pause } from '@annals/runtime';
+import type { SweepPlan } from '@annals/tlog';
 import type { ClickHouse } from '../clickhouse/connection.ts';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { hexColumn, inserter, MILLISECONDS } from '../clickhouse/table.ts';

@@ -1,6 +1,6 @@
 // Before a process signs a tree, it says so in ClickHouse and then reads what the others have said. So of two that
 // Postgres gave different trees, as across a failover, at least one sees the other's and doesn't sign.
-import type { Checkpoint } from '@annals/ledger';
+import type { Checkpoint } from '@annals/tlog';
 import type { ClickHouse } from '../clickhouse/connection.ts';
 import { inserter } from '../clickhouse/table.ts';
 

@@ -1,14 +1,7 @@
 // What the rules say of a stored copy, as SQL: whether it has expired, is held, is retained, or names a person.
-import {
-  CLOUDEVENTS_MONTHS,
-  ERASED_BY_FACTS,
-  type Filters,
-  isEmailAddress,
-  isFormat1Policy,
-  matchesId,
-  PERSON_FACTS,
-  type Policy,
-} from '@annals/record';
+
+import { ERASED_BY_FACTS, type Filters, isEmailAddress, matchesId, PERSON_FACTS } from '@annals/filter';
+import { CLOUDEVENTS_MONTHS, isFormat1Policy, type Policy } from '@annals/record';
 import { Literals, type Parameters } from '../clickhouse/parameters.ts';
 import { SEARCH_WORDS } from '../clickhouse/words.ts';
 import { clausesOf, hasEitherType, hasEventType } from '../reads/filters.ts';

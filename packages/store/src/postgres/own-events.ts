@@ -1,6 +1,7 @@
 // The outbox of Annals' own events. Each is written in the transaction that causes it, and relayed afterwards.
+
+import { isEmailAddress } from '@annals/filter';
 import type { OwnEvent } from '@annals/own-events';
-import { isEmailAddress } from '@annals/record';
 import type { Postgres, Transaction } from './connection.ts';
 import { jsonOf } from './text.ts';
 

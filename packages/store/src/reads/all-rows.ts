@@ -1,5 +1,5 @@
 // Reads any number of rows, a stretch at a time, so that ClickHouse never has to sort more than fits in its memory.
-import type { Filters } from '@annals/record';
+import type { Filters } from '@annals/filter';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { comparedTo, KEY, type RowKey } from './row-key.ts';
 import { rowsIn, type Versions } from './rows.ts';

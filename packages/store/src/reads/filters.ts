@@ -1,11 +1,5 @@
-import {
-  CATALOGUE_NAME,
-  type Filters,
-  isPersonFact,
-  MATCHED_FACTS,
-  PERSON_FACTS,
-  READ_EVENT_TYPE,
-} from '@annals/record';
+import { type Filters, isPersonFact, MATCHED_FACTS, PERSON_FACTS, READ_EVENT_TYPE } from '@annals/filter';
+import { CATALOGUE_NAME } from '@annals/record';
 import { columnOf } from '../clickhouse/columns.ts';
 import type { Parameters } from '../clickhouse/parameters.ts';
 import { matchesSearch } from '../clickhouse/words.ts';

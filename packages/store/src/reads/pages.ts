@@ -1,6 +1,7 @@
 // A page is read in two steps, since FINAL is several times slower. The first finds which rows are on it, by any of
 // their versions. The second fetches every version of those, because the one that readers get needn't match the filters.
-import { type Filters, MIB } from '@annals/record';
+import type { Filters } from '@annals/filter';
+import { MIB } from '@annals/record';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { periodClauses } from './filters.ts';
 import { comparedTo, KEY, type RowKey } from './row-key.ts';

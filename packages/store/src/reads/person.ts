@@ -1,5 +1,5 @@
 // How a row names a person, in SQL. `record/src/person.ts` has the definition.
-import { ignoresCase, PERSON_FACTS, type PersonFact } from '@annals/record';
+import { ignoresCase, PERSON_FACTS, type PersonFact } from '@annals/filter';
 import { columnOf } from '../clickhouse/columns.ts';
 import type { Parameters } from '../clickhouse/parameters.ts';
 

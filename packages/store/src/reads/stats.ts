@@ -1,6 +1,6 @@
 // Counts of the very rows that a list with the same filters gives, by the version that readers get.
-import { type Filters, isPersonFact, MATCHED_FACTS } from '@annals/record';
-import { Problem } from '@annals/runtime';
+import { type Filters, isPersonFact, MATCHED_FACTS } from '@annals/filter';
+import { LimitExceeded } from '@annals/runtime';
 import { columnOf } from '../clickhouse/columns.ts';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { countedId } from './person.ts';
@@ -74,8 +74,7 @@ export async function statsOf(view: View, request: StatsRequest): Promise<Stats>
       bound,
     );
     if (points.length > MOST_POINTS + 1) {
-      throw new Problem(
-        422,
+      throw new LimitExceeded(
         `That is more than ${MOST_POINTS.toLocaleString('en')} points. Take a longer interval or a shorter period`,
       );
     }

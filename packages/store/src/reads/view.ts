@@ -1,5 +1,6 @@
-import { type Filters, MIB } from '@annals/record';
-import { Problem } from '@annals/runtime';
+import type { Filters } from '@annals/filter';
+import { MIB } from '@annals/record';
+import { Forbidden } from '@annals/runtime';
 import type { ClickHouse, ReadLimits } from '../clickhouse/connection.ts';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { clausesOf } from './filters.ts';
@@ -8,7 +9,7 @@ import type { Month } from './windows.ts';
 /** Refuses filters that name a tenant other than the one that a reader is limited to. */
 export function checkTenant({ tenantId: wanted }: Filters, tenantId: string | null): void {
   if (tenantId !== null && wanted?.some((one) => one !== tenantId)) {
-    throw new Problem(403, 'This token is bound to another tenant', { parameter: 'tenantId' });
+    throw new Forbidden('This token is bound to another tenant', 'tenantId');
   }
 }
 

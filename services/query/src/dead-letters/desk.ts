@@ -1,18 +1,19 @@
 import { hash } from 'node:crypto';
-import { decryptOpenLetters, type Ledger, type OpenLetter } from '@annals/custody';
 import { type Pipeline, storeMessages } from '@annals/ingest';
+import { decryptOpenLetters, type Ledger, type OpenLetter } from '@annals/ledger';
 import type { OwnEvent } from '@annals/own-events';
 import { type Message, type Rejection, remember } from '@annals/record';
 import {
   closeDeadLetters,
+  inSteps,
   type LetterFilters,
+  type LetterPageRequest,
   type LetterSummary,
   listDeadLetters,
   noteFailedReplays,
   type Postgres,
   recordOwnEvent,
 } from '@annals/store';
-import { inSteps, type Page } from './in-steps.ts';
 
 /** Makes the event that records a deed. */
 type Recording = (deed: string, data: object) => OwnEvent;
@@ -57,7 +58,8 @@ export class Desk {
   }
 
   async discard(filters: LetterFilters, reason: string): Promise<number> {
-    const read = (page: Page): Promise<LetterSummary[]> => listDeadLetters(this.#postgres, { ...page, order: 'asc' });
+    const read = (page: LetterPageRequest): Promise<LetterSummary[]> =>
+      listDeadLetters(this.#postgres, { ...page, order: 'asc' });
     let discarded = 0;
     for await (const letters of inSteps(this.#postgres, filters, read)) {
       discarded += await closeDeadLetters(

@@ -1,8 +1,7 @@
+import { from, texts, to } from '@annals/filter';
 import { CHANNELS, REASONS } from '@annals/record';
 import { choice, repeated } from '@annals/runtime';
 import { z } from 'zod';
-import { texts } from '../filters.ts';
-import { from, to } from '../parameters.ts';
 
 /** Which dead letters a list, a replay or a discard is about. */
 export const letterFilters = z.object({

@@ -1,7 +1,8 @@
-import { decryptOpenLetters, type Ledger } from '@annals/custody';
+import { type Api, type Call, Problem } from '@annals/http';
 import type { Pipeline } from '@annals/ingest';
+import { decryptOpenLetters, type Ledger } from '@annals/ledger';
 import { CHANNELS, FORMATS, fromUuid, LIMITS, REASONS } from '@annals/record';
-import { type Api, type Call, choice, Problem, repeated, strict } from '@annals/runtime';
+import { choice, repeated, strict } from '@annals/runtime';
 import {
   countOpenLetters,
   LETTER_STATUSES,

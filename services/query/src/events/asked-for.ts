@@ -1,5 +1,5 @@
+import { type Call, Problem } from '@annals/http';
 import { fromUuid } from '@annals/record';
-import { type Call, Problem } from '@annals/runtime';
 import { type LedgerView, type Version, versionsOfRow } from '@annals/store';
 import type { ReadingRoom } from '../reading-room.ts';
 

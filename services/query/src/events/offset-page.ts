@@ -1,5 +1,5 @@
 // A client steps `offset` by `limit`, so a page by offset can't be cut short. A large one is read and sent in pieces.
-import type { Call, Parts } from '@annals/runtime';
+import type { Call, Parts } from '@annals/http';
 import { countRows, keyAt, listRows, type PageRequest, type RowKey, type View } from '@annals/store';
 import type { FastifyReply } from 'fastify';
 import type { ReadingRoom } from '../reading-room.ts';

@@ -1,7 +1,8 @@
-import { type Api, type Call, choice, Problem, wholeNumber } from '@annals/runtime';
+import { filterFields, filtersOf } from '@annals/filter';
+import { type Api, type Call, Problem } from '@annals/http';
+import { choice, wholeNumber } from '@annals/runtime';
 import { listRows } from '@annals/store';
 import { z } from 'zod';
-import { filterFields, filtersOf } from '../filters.ts';
 import { DEFAULT_LIMIT, limit, order, PAST_LIMITS, pageOf, READ } from '../parameters.ts';
 import type { ReadingRoom } from '../reading-room.ts';
 import { withRowAskedFor } from './asked-for.ts';

@@ -1,5 +1,5 @@
 // Sends JSON whose rows are rendered already, within the memory that answers may take.
-import type { Call, Parts } from '@annals/runtime';
+import type { Call, Parts } from '@annals/http';
 import type { FastifyReply } from 'fastify';
 
 export const JSON_TYPE = 'application/json; charset=utf-8';

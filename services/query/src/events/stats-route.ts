@@ -1,8 +1,9 @@
-import { type Api, choice, wholeNumber } from '@annals/runtime';
+import { filterFields, filtersOf } from '@annals/filter';
+import type { Api } from '@annals/http';
+import { choice, readWith, wholeNumber } from '@annals/runtime';
 import { COUNTED_FIELDS, INTERVALS, statsOf } from '@annals/store';
 import { z } from 'zod';
-import { filterFields, filtersOf } from '../filters.ts';
-import { PAST_LIMITS, READ, readWith, time } from '../parameters.ts';
+import { PAST_LIMITS, READ, time } from '../parameters.ts';
 import type { ReadingRoom } from '../reading-room.ts';
 import { startOfDay, zoneNamed } from './time-zone.ts';
 

@@ -1,6 +1,7 @@
 // The export that a route's path names.
+
+import { type Call, Problem } from '@annals/http';
 import { fromUuid } from '@annals/record';
-import { type Call, Problem } from '@annals/runtime';
 import { type ExportJob, listExports, type Postgres } from '@annals/store';
 
 export const EXPORT = { needs: 'audit:export' } as const;

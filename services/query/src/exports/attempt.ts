@@ -1,17 +1,11 @@
 import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
-import type { Filters } from '@annals/record';
-import { fieldsOf } from '@annals/runtime';
+import { exportFileName, type Files } from '@annals/files';
+import { filtersOfExport } from '@annals/filter';
 import { allRows, type ExportJob, type ExportResult, periodsOf, type View } from '@annals/store';
-import { filterFields, filtersOf } from '../filters.ts';
-import { type Files, fileNameOf } from './files.ts';
 import { LAYOUTS } from './formats.ts';
 
 export type Written = Pick<ExportResult, 'recordCount' | 'bytes' | 'sha256'>;
-
-export function filtersOfExport({ id, filters }: ExportJob): Filters {
-  return { ...filtersOf(fieldsOf(JSON.parse(filters), filterFields)), exceptExport: id };
-}
 
 /** Writes an export's file from its start. It resolves only if every row has reached the file. */
 export async function writeExport(
@@ -44,7 +38,7 @@ export async function writeExport(
     }
   }
   await files.write(
-    fileNameOf(job, job.attempt),
+    exportFileName(job, job.attempt),
     Readable.from(chunks(), { objectMode: false }),
     2 * expected('bytes'),
   );

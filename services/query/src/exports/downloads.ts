@@ -1,12 +1,14 @@
 // An export's file: for a token, or for a link that a token asked for, since a browser's download can send no header.
-import { type Api, describeError, Outage, Problem } from '@annals/runtime';
+
+import { exportFileName } from '@annals/files';
+import { type Api, Problem } from '@annals/http';
+import { describeError, Outage } from '@annals/runtime';
 import type { ExportJob } from '@annals/store';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { time } from '../parameters.ts';
 import { completed, EXPORT, jobAskedFor, jobWithId, NOT_COMPLETED } from './asked-for.ts';
 import { tenantOf } from './events.ts';
-import { fileNameOf } from './files.ts';
 import { LAYOUTS } from './formats.ts';
 import { downloadNameOf } from './manifest.ts';
 import { exportOfTicket, LINK_SECONDS, ticketFor } from './tickets.ts';
@@ -23,7 +25,7 @@ function stillKept(job: ExportJob): ExportJob {
 
 export function addDownloadRoutes(api: Api, { postgres, ledger, room, files }: Exporting): void {
   async function sendFile(job: ExportJob, reply: FastifyReply): Promise<FastifyReply> {
-    const content = await files.read(fileNameOf(job, job.attempt)).catch((error: unknown) => {
+    const content = await files.read(exportFileName(job, job.attempt)).catch((error: unknown) => {
       throw new Outage(`The export's file can't be read (${describeError(error)})`);
     });
     if (!content)

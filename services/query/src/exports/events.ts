@@ -1,7 +1,8 @@
+import { filterFields } from '@annals/filter';
 import { type EventNames, type OwnEvent, ownEvent } from '@annals/own-events';
 import { fieldsOf } from '@annals/runtime';
 import type { ExportRequest, ExportResult } from '@annals/store';
-import { filterFields, soleTenant } from '../filters.ts';
+import { soleTenant } from '../filters.ts';
 
 const RENAMED: Record<string, string> = { from: 'dateFrom', to: 'dateTo' };
 

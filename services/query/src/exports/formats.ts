@@ -7,7 +7,6 @@ import { ocsfEvent } from '../ocsf/event.ts';
 
 export interface Layout {
   mediaType: string;
-  extension: string;
   head: string;
   write(rows: readonly Versions[]): string;
 }
@@ -70,19 +69,16 @@ function cellsOf(row: Versions): unknown[] {
 export const LAYOUTS: Record<ExportFormat, Layout> = {
   ndjson: {
     mediaType: 'application/x-ndjson',
-    extension: 'ndjson',
     head: '',
     write: (rows) => rows.map(ndjsonLine).join(''),
   },
   ocsf: {
     mediaType: 'application/x-ndjson',
-    extension: 'ocsf.ndjson',
     head: '',
     write: (rows) => rows.map(ocsfLine).join(''),
   },
   csv: {
     mediaType: 'text/csv; charset=utf-8',
-    extension: 'csv',
     // Without a byte-order mark, Excel reads the file in the machine's own code page.
     head: `\ufeff${CSV_COLUMNS.join()}\r\n`,
     write: (rows) => stringify(rows.map(cellsOf), CSV),

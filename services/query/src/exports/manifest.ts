@@ -1,8 +1,8 @@
+import { EXPORT_EXTENSIONS } from '@annals/files';
 import { EXPORT_FORMATS, type ExportJob } from '@annals/store';
 import { z } from 'zod';
 import { time } from '../parameters.ts';
 import { tenantOf } from './events.ts';
-import { LAYOUTS } from './formats.ts';
 
 export const asked = {
   format: z.enum(EXPORT_FORMATS),
@@ -30,7 +30,7 @@ export function requestOf(job: ExportJob): object {
   return { format, filters: JSON.parse(filters), tenantId: tenantOf(job), requestedBy, requestedAt };
 }
 
-export const downloadNameOf = ({ id, format }: ExportJob): string => `annals-${id}.${LAYOUTS[format].extension}`;
+export const downloadNameOf = ({ id, format }: ExportJob): string => `annals-${id}.${EXPORT_EXTENSIONS[format]}`;
 
 /** What is signed. Only the signature is stored, so an export must give the same fields for as long as it is kept. */
 export function manifestOf(job: ExportJob): object {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { type Api, choice, Problem } from '@annals/runtime';
+import { type Api, Problem } from '@annals/http';
+import { choice } from '@annals/runtime';
 import { addExport, EXPORT_FORMATS, EXPORT_STATUSES, type ExportJob, listExports } from '@annals/store';
 import { z } from 'zod';
 import { filtersInBody, storedFilters } from '../filters.ts';

@@ -1,4 +1,4 @@
-import { LedgerKey } from '@annals/ledger';
+import { LedgerKey } from '@annals/tlog';
 import { expect, test } from 'vitest';
 import { exportOfTicket, ticketFor } from './tickets.ts';
 

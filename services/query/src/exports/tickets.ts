@@ -1,5 +1,5 @@
 // What a download link carries: an export's id and a deadline, which only a holder of the ledger's key can write.
-import { decrypt, encrypt, type LedgerKey } from '@annals/ledger';
+import { decrypt, encrypt, type LedgerKey } from '@annals/tlog';
 
 export const LINK_SECONDS = 60;
 

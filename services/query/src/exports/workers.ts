@@ -1,6 +1,6 @@
-import type { Footing, Ledger } from '@annals/custody';
-import { attest } from '@annals/ledger';
-import { type Context, describeError, Outage, Problem, pause, repeat, unlessAborted } from '@annals/runtime';
+import { exportFileName, type Files, removeAttempts } from '@annals/files';
+import type { Footing, Ledger } from '@annals/ledger';
+import { type Context, describeError, Outage, pause, Refusal, repeat, unlessAborted } from '@annals/runtime';
 import {
   claimExport,
   completeExport,
@@ -11,10 +11,10 @@ import {
   releaseExport,
   renewExport,
 } from '@annals/store';
+import { attest } from '@annals/tlog';
 import type { ReadingRoom } from '../reading-room.ts';
 import { writeExport } from './attempt.ts';
 import { completedEvent } from './events.ts';
-import { type Files, fileNameOf, removeAttempts } from './files.ts';
 import { manifestOf } from './manifest.ts';
 
 /** Two, so that one long export doesn't hold up all of its tenant's short ones. */
@@ -37,7 +37,7 @@ export interface Exporting {
 }
 
 function causeOf(error: unknown): string {
-  if (error instanceof Outage || error instanceof Problem) return error.message;
+  if (error instanceof Outage || error instanceof Refusal) return error.message;
   return `The file can't be written (${describeError(error)})`;
 }
 
@@ -72,7 +72,7 @@ async function runJob(
     const retryInSeconds = job.attempt < MOST_ATTEMPTS ? 2 ** (job.attempt - 1) : null;
     log.warn({ cause: causeOf(error), retryInSeconds }, 'An export failed');
     await releaseExport(postgres, job, causeOf(error), retryInSeconds);
-    return files.remove(fileNameOf(job, job.attempt));
+    return files.remove(exportFileName(job, job.attempt));
   }
 
   ended.abort();
@@ -93,7 +93,7 @@ async function runJob(
   if (await completeExport(postgres, job, result, completedEvent(settings, job, result))) {
     log.info({ recordCount: result.recordCount }, 'Completed an export');
   } else {
-    await files.remove(fileNameOf(job, job.attempt));
+    await files.remove(exportFileName(job, job.attempt));
   }
 }
 

@@ -1,4 +1,4 @@
-import { type Ledger, signedTree } from '@annals/custody';
+import { type Ledger, signedTree } from '@annals/ledger';
 import type { Publisher } from '@annals/own-events';
 import { repeat } from '@annals/runtime';
 

@@ -1,11 +1,12 @@
-import { type FeedPlace, feedPlace, type Ledger, readFeed } from '@annals/custody';
-import { type Api, choice, Problem, pause, wholeNumber } from '@annals/runtime';
+import { filterFields, filtersOf } from '@annals/filter';
+import { type Api, Problem } from '@annals/http';
+import { type FeedPlace, feedPlace, type Ledger, readFeed } from '@annals/ledger';
+import { choice, pause, wholeNumber } from '@annals/runtime';
 import { checkTenant, type Render } from '@annals/store';
 import { z } from 'zod';
 import { rowJson } from '../events/row-json.ts';
 import { row } from '../events/row-schema.ts';
 import { sendPage } from '../events/send-json.ts';
-import { filterFields, filtersOf } from '../filters.ts';
 import { ocsfEvent } from '../ocsf/event.ts';
 import { event } from '../ocsf/route.ts';
 import { cursorOf, DEFAULT_LIMIT, limit, PAST_LIMITS, READ, writeCursor } from '../parameters.ts';

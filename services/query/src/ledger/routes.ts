@@ -1,7 +1,8 @@
-import { type Ledger, NotSealed, prove, signedTree } from '@annals/custody';
-import { consistencySpans, rowProof } from '@annals/ledger';
-import { type Api, Outage, Problem, pause, wholeNumber } from '@annals/runtime';
+import { type Api, Problem } from '@annals/http';
+import { type Ledger, NotSealed, prove, signedTree } from '@annals/ledger';
+import { Outage, pause, wholeNumber } from '@annals/runtime';
 import { readBackgroundVerification, readBacklog, readPath } from '@annals/store';
+import { consistencySpans, rowProof } from '@annals/tlog';
 import { z } from 'zod';
 import { withRowAskedFor } from '../events/asked-for.ts';
 import { PAST_LIMITS, READ, time } from '../parameters.ts';

@@ -1,10 +1,10 @@
-import type { Api } from '@annals/runtime';
+import { from, periodOf, texts, to } from '@annals/filter';
+import type { Api } from '@annals/http';
 import { listRows } from '@annals/store';
 import { z } from 'zod';
 import { cursorAfter, rowCursor } from '../events/cursor.ts';
 import { sendPage } from '../events/send-json.ts';
-import { periodOf, texts } from '../filters.ts';
-import { DEFAULT_LIMIT, from, limit, PAST_LIMITS, READ, to } from '../parameters.ts';
+import { DEFAULT_LIMIT, limit, PAST_LIMITS, READ } from '../parameters.ts';
 import type { ReadingRoom } from '../reading-room.ts';
 import { ocsfEvent } from './event.ts';
 

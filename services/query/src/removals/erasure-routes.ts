@@ -1,15 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { type Api, Problem, repeated } from '@annals/runtime';
+import type { Files } from '@annals/files';
+import { isTypedIn } from '@annals/filter';
+import { type Api, Problem } from '@annals/http';
+import type { Decoder } from '@annals/ingest';
+import type { Ledger } from '@annals/ledger';
+import { exportsOf, lettersOf, sealRequest } from '@annals/ledger';
+import { repeated } from '@annals/runtime';
 import { addJob, countMentionsOf, countRowsOf, recordOwnEvent, rulesForErasing } from '@annals/store';
 import { z } from 'zod';
 import { deedOf } from '../deeds.ts';
 import { ADMIN, shortText, time } from '../parameters.ts';
-import { sealRequest } from './erasure-job.ts';
-import { exportsOf } from './exports.ts';
 import { addJobRoutes, type JobKind, jobSchema, jobWithId } from './job-routes.ts';
-import { lettersOf } from './letters.ts';
-import { isTypedIn } from './mentions.ts';
-import type { Removing } from './worker.ts';
 
 const MOST_IDS = 20;
 
@@ -50,7 +51,7 @@ const dryRun = z.object({
   exports,
 });
 
-export function addErasureRoutes(api: Api, { ledger, files, decoder }: Removing): void {
+export function addErasureRoutes(api: Api, ledger: Ledger, files: Files, decoder: Decoder): void {
   const { settings } = ledger;
   const { postgres } = ledger.stores;
 

@@ -1,7 +1,8 @@
-import { type HoldState, type Ledger, newId, overlaps, type Standing } from '@annals/custody';
-import type { Period } from '@annals/ledger';
+import { type Api, type Call, Problem } from '@annals/http';
+import { type HoldState, type Ledger, newId, overlaps, type Standing } from '@annals/ledger';
 import { fromUuid, monthOf, nameOfMonth, toUuid } from '@annals/record';
-import { type Api, type Call, choice, Problem, repeated } from '@annals/runtime';
+import { choice, repeated } from '@annals/runtime';
+import type { Period } from '@annals/tlog';
 import { z } from 'zod';
 import { deedOf } from '../deeds.ts';
 import { filtersInBody, soleTenant, storedFilters } from '../filters.ts';

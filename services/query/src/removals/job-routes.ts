@@ -1,6 +1,7 @@
 // Runs of retention and erasures are both jobs, and are listed and followed alike.
+
+import { type Api, Problem } from '@annals/http';
 import { fromUuid } from '@annals/record';
-import { type Api, Problem } from '@annals/runtime';
 import { JOB_STATUSES, listJobs, type Postgres, type RemovalJob } from '@annals/store';
 import { z } from 'zod';
 import { ADMIN, cursorOf, cutPage, DEFAULT_LIMIT, limit, pageOf, time } from '../parameters.ts';

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { Ledger, Standing } from '@annals/custody';
+import { type Api, Problem } from '@annals/http';
+import type { Ledger, Standing } from '@annals/ledger';
 import { monthOf, nameOfMonth, type Policy } from '@annals/record';
-import { type Api, Problem, retentionRule, wholeNumber } from '@annals/runtime';
+import { retentionRule, wholeNumber } from '@annals/runtime';
 import { addJob, dueMonths } from '@annals/store';
 import { z } from 'zod';
 import { deedOf } from '../deeds.ts';

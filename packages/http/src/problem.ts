@@ -1,0 +1,41 @@
+import { STATUS_CODES } from 'node:http';
+import { Conflict, Forbidden, LimitExceeded, NotFound, type Refusal } from '@annals/runtime';
+import type { FastifyReply } from 'fastify';
+
+export const PROBLEM_TYPE = 'application/problem+json; charset=utf-8';
+
+/** An answer other than success. Throw it from a route, and the caller gets it as RFC 9457 says. */
+export class Problem extends Error {
+  readonly status: number;
+  readonly extensions: Record<string, unknown>;
+
+  constructor(status: number, detail: string, extensions: Record<string, unknown> = {}) {
+    super(detail);
+    this.status = status;
+    this.extensions = extensions;
+  }
+
+  toJSON(): Record<string, unknown> {
+    const { status, message: detail, extensions } = this;
+    return { type: 'about:blank', title: STATUS_CODES[status], status, detail, ...extensions };
+  }
+}
+
+const STATUS_BY_REFUSAL = [
+  [Forbidden, 403],
+  [NotFound, 404],
+  [Conflict, 409],
+  [LimitExceeded, 422],
+] as const;
+
+export function refusalToProblem(refusal: Refusal): Problem {
+  const [, status = 400] = STATUS_BY_REFUSAL.find(([kind]) => refusal instanceof kind) ?? [];
+  const { message, parameter } = refusal;
+  return new Problem(status, message, parameter === undefined ? {} : { parameter });
+}
+
+export function sendProblem(reply: FastifyReply, problem: Problem): FastifyReply {
+  if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
+  if (problem.status === 503 || problem.status === 429) reply.header('retry-after', problem.extensions.retryAfter ?? 2);
+  return reply.code(problem.status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
+}

@@ -1,0 +1,90 @@
+import { factsText, fingerprintOf, toUuid } from '@annals/record';
+import { Conflict, NotFound, Outage } from '@annals/runtime';
+import {
+  atSeats,
+  type Copy,
+  copiesAmong,
+  entriesWithIds,
+  type LedgerView,
+  leavesAmong,
+  ofDeliveries,
+  ofRows,
+  readPath,
+  stubsAmong,
+  type Version,
+} from '@annals/store';
+import {
+  type Hash,
+  hashOfLeaf,
+  inclusionSpans,
+  openProof,
+  type RowProof,
+  receiptText,
+  rootOf,
+  Unproven,
+  type VersionProof,
+} from '@annals/tlog';
+import { type Ledger, signedTree } from './ledger.ts';
+
+/** The row's batch isn't in a signed tree yet. */
+export class NotSealed extends Outage {}
+
+const mismatch = (): Conflict => new Conflict("This row doesn't match the ledger. Run `annals verify`");
+
+async function hashesOf(view: LedgerView, batch: string): Promise<Hash[]> {
+  const seats = atSeats({ batches: [batch] });
+  const hashes: Hash[] = [];
+  for (const leaf of await leavesAmong(view, seats)) hashes[leaf.position] = hashOfLeaf(leaf);
+  for (const { position, hash } of await stubsAmong(view, seats)) hashes[position] ??= hash;
+  return hashes;
+}
+
+/** Proves these versions of one row, each by its first delivery. */
+export async function prove(ledger: Ledger, view: LedgerView, versions: readonly Version[]): Promise<RowProof> {
+  const { postgres } = ledger.stores;
+  const footing = await ledger.current();
+  const size = signedTree(footing)?.size ?? 0;
+  const places = versions.map(({ id, facts }) => ({ id, occurredAt: facts.occurredAt }));
+  const copies = (await Array.fromAsync(copiesAmong(view, ofRows(places))))
+    .flat()
+    .sort((a, b) => a.receivedAt - b.receivedAt);
+
+  async function proofOf(copy: Copy | undefined): Promise<VersionProof> {
+    if (!copy) throw new NotFound('This row has just been removed');
+    const { facts, receipt, receivedAt, retentionMonths } = copy;
+    const leaves = await leavesAmong(view, ofDeliveries([copy]));
+    const leaf = leaves.find(({ factsHash }) => fingerprintOf(factsHash) === copy.fingerprint);
+    const [entry] = leaf ? await entriesWithIds(postgres, [leaf.batch]) : [];
+    if (!leaf || !entry || entry.state === 'refused') throw mismatch();
+    if (entry.number === null || entry.number >= size) throw new NotSealed("This row isn't sealed yet");
+    const hashes = await hashesOf(view, leaf.batch);
+    return {
+      facts: factsText(facts),
+      occurredAt: facts.occurredAt,
+      retentionMonths,
+      receivedAt,
+      receipt: receiptText(receipt),
+      salt: leaf.salt,
+      leafIndex: leaf.position,
+      leafPath: inclusionSpans(leaf.position, hashes.length).map((span) => rootOf(hashes.slice(...span))),
+      entry: entry.text,
+      entryIndex: entry.number,
+      entryPath: (await readPath(postgres, inclusionSpans(entry.number, size))) ?? [],
+    };
+  }
+
+  const proof: RowProof = {
+    format: 'annals row proof v1',
+    id: toUuid(versions[0]?.id ?? ''),
+    versions: [],
+    checkpoint: footing.head.checkpoint ?? '',
+  };
+  for (const { fingerprint } of versions)
+    proof.versions.push(await proofOf(copies.find((copy) => copy.fingerprint === fingerprint)));
+  try {
+    openProof(proof, [footing.standing.verifierKey]);
+  } catch (error) {
+    throw error instanceof Unproven ? mismatch() : error;
+  }
+  return proof;
+}

@@ -1,0 +1,149 @@
+// The two changes that an operator makes by hand: a new key, and a new origin.
+import { randomBytes } from 'node:crypto';
+import { ownEvent } from '@annals/own-events';
+import { Outage, StartError } from '@annals/runtime';
+import {
+  atSeats,
+  batchesWithLeaves,
+  entriesWithIds,
+  isEachStored,
+  LockedLedger,
+  leavesAmong,
+  type StoredEntry,
+} from '@annals/store';
+import { type Batch, type Checkpoint, Frontier, type LedgerKey, signCheckpoint, verifierKey } from '@annals/tlog';
+import { batchOf, vouch } from './batch.ts';
+import { deadLetterKeys } from './dead-letters.ts';
+import { erasureKeyOf } from './erased.ts';
+import { enact, type Ledger, newOrigin, signedTree, TAMPERED, WRONG_KEY } from './ledger.ts';
+import { admitted } from './sealer.ts';
+import { Standing } from './standing.ts';
+
+/** The checkpoint that the ledger has now, if `standing`'s key signed it and its entries still add up to it. */
+async function soundTree(locked: LockedLedger, standing: Standing): Promise<Checkpoint | null | undefined> {
+  try {
+    const tree = signedTree({ standing, head: locked.head });
+    const edge = tree && (await locked.edgeAt(tree.size));
+    return !tree || (edge && new Frontier(tree.size, edge).root === tree.root) ? tree : undefined;
+  } catch (error) {
+    if (error instanceof Outage) return undefined;
+    throw error;
+  }
+}
+
+/** From now on only `next` signs and vouches. Batches under way are given up, and their writers try again. */
+export async function rotate(ledger: Ledger, next: LedgerKey): Promise<string> {
+  for (;;) {
+    const footing = await ledger.current();
+    const { standing } = footing;
+    const { publicKey } = next;
+    const key = verifierKey(standing.origin, publicKey);
+    if (standing.keys.some((earlier) => earlier.verifierKey === key))
+      throw new StartError('ANNALS_LEDGER_KEY must begin with a new key, followed by the current one');
+    const deed = {
+      kind: 'key' as const,
+      publicKey,
+      erasureKey: next.lock(erasureKeyOf(footing)),
+      deadLetterKeys: next.lock(Buffer.concat(deadLetterKeys(footing))),
+    };
+    const events = [ownEvent(ledger.settings, { name: 'audit.ledger_key.rotated', data: { publicKey: key } })];
+
+    const isDone = await ledger.unlessMoved(footing, async (locked) => {
+      const tree = await soundTree(locked, standing);
+      if (tree === undefined) return false;
+      const unsigned = (await locked.allBeyond(tree?.size ?? 0)).flatMap((stored) => admitted(stored, footing) ?? []);
+      await locked.rewrite(
+        unsigned.map((entry) => (entry.state === 'decree' ? entry : { ...entry, mac: next.mac(entry.text) })),
+      );
+      if (tree) await locked.change({ checkpoint: signCheckpoint(tree, next) });
+      await enact(locked, next, { deed, events });
+      return true;
+    });
+    if (isDone === false) throw new Outage(TAMPERED);
+    if (isDone) return key;
+  }
+}
+
+export interface Restart {
+  standing: Standing;
+  /** The log's key, or `undefined` if that is lost. */
+  key: LedgerKey | undefined;
+  /** The tip that the head had. */
+  tip: string | null;
+  /** Batches that ClickHouse has and the ledger doesn't. Nothing shows that Annals wrote them. */
+  adoptions: Batch[];
+}
+
+/** Finds what a restart would take on trust. It changes nothing, but to begin a log that has no entry. */
+export async function planRestart(ledger: Ledger, isKeyLost: boolean, signal: AbortSignal): Promise<Restart> {
+  if ((await ledger.inspect()).links.length === 0) await ledger.current();
+  const { head, links, ...found } = await ledger.inspect();
+  const standing = isKeyLost
+    ? new Standing(
+        links,
+        links.find(({ hash }) => hash === head.tip),
+      )
+    : found.standing;
+  const key = (await ledger.keyring()).find(({ publicKey }) => publicKey === standing.publicKey);
+  if (!key && !isKeyLost) throw new StartError(`${WRONG_KEY}. If it is gone for good, add --lost-key`);
+  if (!standing.isUnbroken || standing.tip === null) throw new Outage(`${TAMPERED}, and restore a backup that passes`);
+  const size = signedTree({ standing, head })?.size ?? 0;
+
+  const view = ledger.view(signal);
+  const isKept = (stored: StoredEntry): boolean =>
+    (stored.number !== null && stored.number < size) || Boolean(key && admitted(stored, { standing, key }));
+  const unknown: string[] = [];
+  for await (const ids of batchesWithLeaves(view)) {
+    const kept = new Set((await entriesWithIds(ledger.stores.postgres, ids)).filter(isKept).map(({ id }) => id));
+    unknown.push(...ids.filter((id) => !kept.has(id)));
+  }
+  const adoptions: Batch[] = [];
+  for (const id of unknown.sort()) {
+    const seats = atSeats({ batches: [id] });
+    const leaves = (await leavesAmong(view, seats)).sort((a, b) => a.position - b.position);
+    if (leaves.length === 0 || leaves.some(({ position }, at) => position !== at)) continue;
+    adoptions.push({ ...batchOf(id, leaves, (await isEachStored(view, seats)) ? 'done' : 'abandoned'), adopted: true });
+  }
+  return { standing, key, tip: head.tip, adoptions };
+}
+
+/** Goes on from the entries that the stored checkpoint covers, under a new origin. Returns its public key. */
+export async function restart(
+  ledger: Ledger,
+  { standing, key, tip, adoptions }: Restart,
+  reason: string,
+): Promise<string> {
+  const next = key ?? (await ledger.keyring())[0];
+  if (!next) throw new StartError(WRONG_KEY);
+  const origin = newOrigin();
+  const publicKey = verifierKey(origin, next.publicKey);
+  const keys = {
+    publicKey: next.publicKey,
+    erasureKey: key ? standing.lockedErasureKey : next.lock(randomBytes(32)),
+    deadLetterKeys: key && standing.lockedDeadLetterKeys,
+  };
+  const adoptedCount = adoptions.reduce((sum, { leaves }) => sum + leaves, 0);
+  const data = { origin, earlierOrigin: standing.origin, publicKey, reason, adoptedCount };
+  const events = [ownEvent(ledger.settings, { name: 'audit.ledger.restarted', data })];
+
+  const refusal = await LockedLedger.hold(ledger.stores.postgres, async (locked) => {
+    if (locked.head.tip !== tip) return 'The ledger has changed meanwhile. Run this again';
+    const tree = await soundTree(locked, standing);
+    if (tree === undefined) return `${TAMPERED}, and restore a backup that passes`;
+    const kept: StoredEntry[] = [];
+    const dropped: string[] = [];
+    for (const stored of await locked.allBeyond(tree?.size ?? 0)) {
+      const entry = admitted(stored, { standing, key: next });
+      if (entry) kept.push({ ...entry, number: null, subtrees: null });
+      else dropped.push(stored.id);
+    }
+    await locked.remove(dropped);
+    await locked.rewrite(kept);
+    for (const batch of adoptions) await locked.add({ ...vouch(batch, next), state: batch.state });
+    await locked.change({ tip: standing.tip, checkpoint: tree && signCheckpoint({ ...tree, origin }, next) });
+    await enact(locked, next, { deed: { kind: 'origin', origin, kept: tree?.size ?? 0, reason, ...keys }, events });
+    return null;
+  });
+  if (refusal) throw new Outage(refusal);
+  return publicKey;
+}

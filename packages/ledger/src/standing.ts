@@ -1,0 +1,115 @@
+import type { Policy } from '@annals/record';
+import type { StoredEntry } from '@annals/store';
+import { type Decree, type DecreeOf, type Hash, hashLeaf, type LedgerKey, readEntry, verifierKey } from '@annals/tlog';
+
+export interface Link {
+  decree: Decree;
+  hash: Hash;
+  stored: StoredEntry;
+}
+
+export interface HoldState {
+  placed: DecreeOf<'hold'>;
+  released: DecreeOf<'release'> | null;
+}
+
+export function linkOf(stored: StoredEntry): Link[] {
+  const decree = readEntry(stored.text);
+  return decree && decree.kind !== 'batch' ? [{ decree, hash: hashLeaf(stored.text), stored }] : [];
+}
+
+/** What the decrees so far add up to. */
+export class Standing {
+  readonly links = new Map<Hash, Link>();
+  /** Whether each decree follows the one that it names. If not, the rest of this is a best guess. */
+  readonly isUnbroken: boolean = true;
+  readonly tip: Hash | null = null;
+  /** The last decree that made a row safer from removal. */
+  readonly lastSafeguard: Hash | null = null;
+  readonly origins: DecreeOf<'origin'>[] = [];
+  /** Every key that has signed, under each name that it has had. The current one is last. */
+  readonly keys: { verifierKey: string; since: number }[] = [];
+  readonly publicKey: string = '';
+  readonly lockedErasureKey: string = '';
+  readonly lockedDeadLetterKeys: string | undefined;
+  readonly policies: readonly Policy[] = [];
+  readonly holds = new Map<string, HoldState>();
+  readonly erasures: (DecreeOf<'erasure'> & { turn: number })[] = [];
+  readonly removals = new Map<string, DecreeOf<'removal'>>();
+  readonly endedJobs = new Set<string>();
+
+  /** `last` is the newest of `all` that is trusted. Each decree vouches for the one that it names. */
+  constructor(all: readonly Link[], last: Link | undefined) {
+    const byHash = new Map(all.map((link) => [link.hash, link]));
+    const chain: Link[] = [];
+    for (let link = last; link; ) {
+      chain.push(link);
+      const { decree, stored } = link;
+      if (decree.previous === null) break;
+      byHash.delete(link.hash);
+      link = byHash.get(decree.previous);
+      if (link) continue;
+      this.isUnbroken = false;
+      link = all.findLast((other) => other.stored.turn < stored.turn && byHash.has(other.hash));
+    }
+
+    for (const link of chain.reverse()) {
+      const { decree, hash, stored } = link;
+      this.links.set(hash, link);
+      this.tip = hash;
+      if (decree.kind === 'origin') this.origins.push(decree);
+      if (decree.kind === 'hold' || decree.kind === 'retention') this.lastSafeguard = hash;
+      switch (decree.kind) {
+        case 'origin':
+        case 'key':
+          this.publicKey = String(decree.publicKey);
+          this.lockedErasureKey = decree.erasureKey;
+          this.lockedDeadLetterKeys = decree.deadLetterKeys;
+          this.keys.push({ verifierKey: verifierKey(this.origin, this.publicKey), since: decree.at });
+          break;
+        case 'hold':
+          this.holds.set(decree.id, { placed: decree, released: null });
+          break;
+        case 'release':
+          Object.assign(this.holds.get(decree.hold) ?? {}, { released: decree });
+          break;
+        case 'retention':
+          this.policies = decree.policies;
+          break;
+        case 'erasure':
+          this.erasures.push({ ...decree, turn: stored.turn });
+          break;
+        case 'removal':
+          this.removals.set(decree.id, decree);
+          break;
+        case 'receipt':
+          this.endedJobs.add(decree.job);
+      }
+    }
+  }
+
+  /** The standing of the newest decree that one of these keys vouches for. */
+  static vouchedBy(keys: readonly LedgerKey[], all: readonly Link[]): Standing {
+    return new Standing(
+      all,
+      all.findLast(({ stored }) => keys.some((key) => key.vouchesFor(stored))),
+    );
+  }
+
+  get origin(): string {
+    return this.origins.at(-1)?.origin ?? '';
+  }
+
+  get verifierKey(): string {
+    return verifierKey(this.origin, this.publicKey);
+  }
+
+  get activeHolds(): DecreeOf<'hold'>[] {
+    return [...this.holds.values()].flatMap(({ placed, released }) => (released ? [] : placed));
+  }
+
+  /** Whether a restart has put this origin behind the log. An origin's name begins with when it was made. */
+  supersedes(origin: string): boolean {
+    return this.origins.length > 1 && origin < this.origin;
+  }
+}

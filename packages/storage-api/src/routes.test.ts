@@ -1,0 +1,28 @@
+import { createServer, listen } from '@annals/http';
+import { createContext, readSettings } from '@annals/runtime';
+import { expect, test } from 'vitest';
+import { RemoteStorage } from './client.ts';
+import { serveStorage } from './routes.ts';
+
+test('a batch for which storage has no memory is an outage, while probes go on', async () => {
+  const context = createContext(readSettings({ ANNALS_PORT: '0' }));
+  const roomForOne = { total: 1, perParty: 1 };
+  const limits = { small: roomForOne, large: roomForOne, waitMs: 50 };
+  await using server = createServer(context, { requests: limits, answers: limits });
+  const [entered, stored] = [Promise.withResolvers(), Promise.withResolvers()];
+  async function store() {
+    entered.resolve();
+    await stored.promise;
+    return [null];
+  }
+  serveStorage(server, { pack: (delivery) => delivery, store, check: async () => {} }, 'inside');
+  const storage = new RemoteStorage(await listen(server, context), 'inside');
+  const batch = [storage.pack({ channel: 'nats', address: 'x'.repeat(2 ** 20), records: [] })];
+
+  const first = storage.store(batch);
+  await entered.promise;
+  await expect(storage.store(batch)).rejects.toThrow('Annals is busy');
+  await storage.check();
+  stored.resolve();
+  expect([await first, await storage.store(batch)]).toEqual([[null], [null]]);
+});

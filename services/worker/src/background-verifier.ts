@@ -1,0 +1,78 @@
+// Verifies the log in the background, round after round, and records the result where every query process can serve it.
+import { type Ledger, planVerification } from '@annals/ledger';
+import { type Context, describeError, metric, pause } from '@annals/runtime';
+import { readRoundStartTime, recordCompletedRound, recordFailedRound, recordFindingsSoFar } from '@annals/store';
+import { Counter, Gauge } from 'prom-client';
+
+/** It rests nine times as long as it works. */
+const REST = 9;
+const LOGGED_A_ROUND = 100;
+/** The longest that a timer can be set for. */
+const LONGEST_PAUSE_MS = 2 ** 31 - 1;
+
+export async function patrol(ledger: Ledger, { settings, log, metrics }: Context, stop: AbortSignal): Promise<void> {
+  const betweenMs = Math.min(settings.ANNALS_VERIFY_SECONDS * 1000, LONGEST_PAUSE_MS);
+  if (betweenMs === 0) return;
+  const findings = metric(metrics, Gauge, {
+    name: 'annals_verify_findings',
+    help: 'What the last round of verifying found, or the one under way if it has found more',
+  });
+  const rows = metric(metrics, Counter, {
+    name: 'annals_verify_rows_total',
+    help: 'Rows that were found to be intact',
+  });
+  const steps = metric(metrics, Counter, {
+    name: 'annals_verify_steps_total',
+    help: 'Steps of verifying that ended, by whether they could read the stores',
+    labelNames: ['outcome'],
+  });
+  for (const outcome of ['done', 'failed']) steps.inc({ outcome }, 0);
+  const { postgres } = ledger.stores;
+  let before = 0;
+
+  /** Verifying goes on if its result can't be written, since the log and the metrics still report what it finds. */
+  async function tryToRecord(write: Promise<void>): Promise<boolean> {
+    try {
+      await write;
+      return true;
+    } catch (error) {
+      if (!stop.aborted) log.warn({ cause: describeError(error) }, "The result of verifying can't be recorded now");
+      return false;
+    }
+  }
+
+  async function failed(error: unknown): Promise<void> {
+    if (stop.aborted) return;
+    steps.inc({ outcome: 'failed' });
+    log.warn({ cause: describeError(error) }, "The log can't be verified now");
+    await tryToRecord(recordFailedRound(postgres));
+  }
+
+  async function round(): Promise<void> {
+    const startedAt = await readRoundStartTime(postgres);
+    const [first, ...rest] = (await planVerification(ledger, {}, [], stop)).steps;
+    // In a random order, every part gets its turn also where no process lives for a whole round.
+    const shuffled = rest.map((step) => ({ step, lot: Math.random() })).sort((a, b) => a.lot - b.lot);
+    let count = 0;
+    let recorded = 0;
+    for (const step of [first ?? [], shuffled.map(({ step }) => step)].flat()) {
+      let began = performance.now();
+      for await (const { found, intact } of step()) {
+        rows.inc(intact);
+        for (const { kind, id } of found)
+          if (++count <= LOGGED_A_ROUND) log.error({ kind, id }, 'The log has been changed');
+        findings.set(Math.max(before, count));
+        if (count > recorded && (await tryToRecord(recordFindingsSoFar(postgres, count)))) recorded = count;
+        await pause((performance.now() - began) * REST, stop);
+        stop.throwIfAborted();
+        began = performance.now();
+      }
+      steps.inc({ outcome: 'done' });
+    }
+    before = count;
+    findings.set(count);
+    await tryToRecord(recordCompletedRound(postgres, count, startedAt));
+  }
+
+  for (await pause(betweenMs, stop); !stop.aborted; await pause(betweenMs, stop)) await round().catch(failed);
+}
