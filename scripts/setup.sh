@@ -108,7 +108,7 @@ annals_build_console() {
 
 annals_has_kit() {
   local home=$ANNALS_ROOT/packages/client
-  [[ -e $home/dist/LICENSE && -z $(find "$home"/{src,build.ts,../formats/src,../record/src} "$ANNALS_ROOT/pnpm-lock.yaml" \
+  [[ -e $home/dist/LICENSE && -z $(find "$home"/{src,build.ts,../formats/src,../record/src,../filter/src} "$ANNALS_ROOT/pnpm-lock.yaml" \
     -type f ! -name '*.test.ts' -newer "$home/dist/LICENSE") ]]
 }
 

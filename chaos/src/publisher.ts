@@ -1,7 +1,7 @@
 import { audi, type Bus, eventually, times } from '@annals/testkit';
 import type { Confirmed } from './checker.ts';
 
-const MESSAGES_A_SEND = 50;
+const MESSAGES_PER_SEND = 50;
 const BAD_EVERY = 97;
 const BULK_EVERY = 20;
 const BULK_ENTITIES = 3;
@@ -23,7 +23,7 @@ export class Publisher {
   async publishUpTo(total: number): Promise<void> {
     while (this.confirmed.length < total) {
       const first = this.confirmed.length;
-      const made = times(Math.min(total - first, MESSAGES_A_SEND), (at) => this.#make(first + at));
+      const made = times(Math.min(total - first, MESSAGES_PER_SEND), (at) => this.#make(first + at));
       const send = (): Promise<void> => this.#bus.publish(made.map(({ body }) => body));
       await eventually(send, PATIENCE_MS);
       if (++this.#sends % RESENT_EVERY === 0) await eventually(send, PATIENCE_MS);

@@ -10,7 +10,7 @@ import { storedYear } from '../stored-year.ts';
 const [SHORT, LONG] = [1_000_000, 10_000_000];
 const DEPTH = 500_000;
 const PAGE = 50;
-const READS_A_ROUND = 5;
+const READS_PER_ROUND = 5;
 
 /** It gives how many rows it got. */
 type Read = () => Promise<number>;
@@ -18,7 +18,7 @@ type Read = () => Promise<number>;
 /** The usual milliseconds of a read. ClickHouse would remember which granules a repeated one needs, so it is made to forget. */
 async function timed({ ask }: Served, read: Read, rows: number): Promise<number> {
   const taken: number[] = [];
-  while (taken.length < READS_A_ROUND) {
+  while (taken.length < READS_PER_ROUND) {
     await ask('SYSTEM DROP QUERY CONDITION CACHE');
     taken.push(1000 * (await secondsFor(async () => assert.equal(await read(), rows))));
   }

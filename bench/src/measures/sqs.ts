@@ -7,7 +7,7 @@ import { alternate, each } from '../rounds.ts';
 
 const MESSAGES = 30_000;
 const ENTITIES = 500;
-const MOST_ENTITIES = 10_000;
+const MAX_ENTITIES = 10_000;
 
 /** Gives what fills a new queue and has it read. */
 async function queues(
@@ -44,10 +44,10 @@ async function largest(): Promise<Drain> {
   await using server = await startSqs();
   await using bus = await sqsBus({ VisibilityTimeout: '30' }, server.address);
   const changes = [{ field: 'text', old: 'Old', new: 'New' }];
-  const entities = times(MOST_ENTITIES, (at) => ({ id: `${at}`, context: { keyName: `page.${at}` }, changes }));
+  const entities = times(MAX_ENTITIES, (at) => ({ id: `${at}`, context: { keyName: `page.${at}` }, changes }));
   const withNote = (note: string): Buffer => bytesOf(audi({ entities, details: { note } }));
   await bus.publish([withNote('x'.repeat(2 ** 20 - withNote('').length))]);
-  return await drained(bus, MOST_ENTITIES);
+  return await drained(bus, MAX_ENTITIES);
 }
 
 export async function bulk(cleanUp: AsyncDisposableStack): Promise<Report> {
@@ -64,7 +64,7 @@ export async function bulk(cleanUp: AsyncDisposableStack): Promise<Report> {
       figure('NATS', each(rounds.nats, 'rate')),
       ratio('  ratio', each(rounds.sqs, 'rate'), each(rounds.nats, 'rate'), { atLeast: 2 }),
       figure("Node's peak, MB", [Math.max(...each(rounds.sqs, 'megabytes'))], MEMORY),
-      figure(`  for 1 MiB of ${show(MOST_ENTITIES)} entities`, [(await largest()).megabytes], MEMORY),
+      figure(`  for 1 MiB of ${show(MAX_ENTITIES)} entities`, [(await largest()).megabytes], MEMORY),
     ],
   };
 }

@@ -2,7 +2,7 @@
 // revision, and with another leaf or key the ledger disowns what it sealed. An id may change only if it was wrong.
 
 import { deadLetterId, FORMATS, fingerprintOf, toUuid } from '@annals/record';
-import { hashLeaf, hashOfLeaf, hashOfReceipt, LedgerKey, rootOf, signCheckpoint, verifierKey } from '@annals/tlog';
+import { hashArrival, hashLeaf, hashOfLeaf, LedgerKey, rootOf, signCheckpoint, verifierKey } from '@annals/tlog';
 import { describe, expect, test } from 'vitest';
 import { BUILT_IN_RULES, createRules, normalise } from '../../../packages/formats/src/index.ts';
 import { entryOf } from '../../../services/storage/src/entry.ts';
@@ -86,7 +86,7 @@ test("a Kafka event whose envelope id is a UUID has format 1's id", () => {
 
 test('the hash of a receipt with nothing to go on', () => {
   const receipt = { format: 'native', channel: 'http', address: null, geo: null, device: null };
-  expect(hashOfReceipt(receipt)).toBe('2913629eaef93d05a2c20db1313efeb437eb78f4a55b7e06ce6c6868cc234854');
+  expect(hashArrival(receipt)).toBe('2913629eaef93d05a2c20db1313efeb437eb78f4a55b7e06ce6c6868cc234854');
 });
 
 test('the ids of dead letters', () => {

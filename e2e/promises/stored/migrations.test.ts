@@ -1,7 +1,7 @@
 // A store that has run a migration never runs it again, so a change to a released one would only reach new stores.
 import { hash } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { Layout } from '../../../packages/store/src/clickhouse/layout.ts';
+import { TableLayout } from '../../../packages/store/src/clickhouse/layout.ts';
 import { migrations } from '../../../packages/store/src/clickhouse/migrations.ts';
 import { MIGRATIONS } from '../../../packages/store/src/postgres/migrations.ts';
 
@@ -10,12 +10,12 @@ const cluster = { name: 'c', nodes: [], isReplicated: true };
 test.each([
   [
     'ClickHouse',
-    migrations(new Layout('annals')),
+    migrations(new TableLayout('annals')),
     ['a96b206466b5f1e54392819ca19dd0ca', 'e3f0066dfebf0fa7afdffd452edce8e8'],
   ],
   [
     'a ClickHouse cluster',
-    migrations(new Layout('annals', cluster)),
+    migrations(new TableLayout('annals', cluster)),
     ['7731f580bf116704af73dcdba061f2c4', 'c692afb779f3b3722abdfbc210d8582c'],
   ],
   [

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { access, constants, link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { type Context, codeOf, describeError, type Settings, StartError, syncFolder } from '@annals/runtime';
+import { type Context, describeError, getErrorCode, type Settings, StartError, syncFolder } from '@annals/runtime';
 
 /** The data folder's path. It is made if it is missing, for its owner alone. */
 export async function dataFolder({ ANNALS_DATA_DIR }: Settings): Promise<string> {
@@ -22,7 +22,7 @@ export async function secretFile(settings: Settings, name: string, secret: strin
   // Linking fails if the file exists, so processes that start together agree on one whole secret.
   const draft = `${file}.${process.pid}`;
   await writeFile(draft, `${secret}\n`, { mode: 0o600, flush: true });
-  await link(draft, file).catch((error: unknown) => codeOf(error) === 'EEXIST' || Promise.reject(error));
+  await link(draft, file).catch((error: unknown) => getErrorCode(error) === 'EEXIST' || Promise.reject(error));
   await rm(draft);
   await syncFolderOf(file);
   return file;

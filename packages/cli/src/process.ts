@@ -1,4 +1,4 @@
-import { type Context, codeOf, describeError, framesOf, Outage, StartError, within } from '@annals/runtime';
+import { type Context, describeError, getErrorCode, getStackFrames, Outage, StartError, within } from '@annals/runtime';
 import type { Running } from './compose.ts';
 import { printable } from './terminal.ts';
 
@@ -24,7 +24,7 @@ export async function runUntil(stop: Promise<void>, running: Running, { settings
 
 function fail(error: unknown): never {
   const expected = error instanceof StartError || error instanceof Outage;
-  const lines = expected ? [error.message] : [`failed with ${describeError(error)}`, ...framesOf(error)];
+  const lines = expected ? [error.message] : [`failed with ${describeError(error)}`, ...getStackFrames(error)];
   process.stderr.write(`annals: ${lines.map(printable).join('\n  ')}\n`);
   process.exit(error instanceof StartError ? 2 : 1);
 }
@@ -34,7 +34,7 @@ export async function exitAfter(command: () => Promise<unknown>): Promise<never>
   // Node's own report of an uncaught error prints its sentence and fields, which may quote a message.
   process.on('uncaughtException', fail);
   // A reader such as `head` has had enough.
-  process.stdout.on('error', (error) => (codeOf(error) === 'EPIPE' ? process.exit() : fail(error)));
+  process.stdout.on('error', (error) => (getErrorCode(error) === 'EPIPE' ? process.exit() : fail(error)));
   await command().catch(fail);
   // A pipe that is read slowly may still be owed lines.
   await new Promise((resolve) => process.stderr.write('', resolve));

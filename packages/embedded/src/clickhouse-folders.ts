@@ -2,7 +2,7 @@
 import { watch } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { codeOf, describeError, repeat } from '@annals/runtime';
+import { describeError, getErrorCode, repeat } from '@annals/runtime';
 import type { Warn } from './supervisor.ts';
 import { syncPath } from './sync.ts';
 
@@ -53,7 +53,7 @@ export async function keepFoldersSynced(folder: string, warn: Warn, signal: Abor
 
   function report(error: unknown): void {
     // There is no schema yet, or ClickHouse has just renamed or deleted something.
-    if (codeOf(error) !== 'ENOENT') warn(`its files can't be synced (${describeError(error)})`);
+    if (getErrorCode(error) !== 'ENOENT') warn(`its files can't be synced (${describeError(error)})`);
   }
 
   async function watchMerges(table: string): Promise<void> {

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { describeError, type Finding, fault, fine, Outage, type Settings } from '@annals/runtime';
+import { describeError, type Finding, fault, Outage, ok, type Settings } from '@annals/runtime';
 import type { Files } from './files.ts';
 import { s3Files } from './s3-files.ts';
 
@@ -36,5 +36,5 @@ export async function examineExportBucket(address: string, settings: Settings): 
       's3:DeleteObject',
     )),
   ];
-  return faults.length > 0 ? faults : [fine(`Exports can be written to ${address}, read and deleted`)];
+  return faults.length > 0 ? faults : [ok(`Exports can be written to ${address}, read and deleted`)];
 }

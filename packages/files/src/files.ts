@@ -3,7 +3,7 @@ import { mkdir, open, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { codeOf, type Settings, syncFolder } from '@annals/runtime';
+import { getErrorCode, type Settings, syncFolder } from '@annals/runtime';
 
 /** Where export files are kept. */
 export interface Files {
@@ -24,7 +24,7 @@ function folderFiles(folder: string): Files {
     read: (name) =>
       open(join(folder, name)).then(
         (file) => file.createReadStream(),
-        (error: unknown) => (codeOf(error) === 'ENOENT' ? null : Promise.reject(error)),
+        (error: unknown) => (getErrorCode(error) === 'ENOENT' ? null : Promise.reject(error)),
       ),
     remove: (name) => rm(join(folder, name), { force: true }),
   };

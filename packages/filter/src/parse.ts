@@ -1,12 +1,12 @@
 // The one filter model of lists, counts and exports.
 import { ACTIONS, ACTOR_TYPES, CHANNELS, parseIp } from '@annals/record';
-import { choice, fieldsOf, InvalidInput, readWith, repeated, single, wholeNumber } from '@annals/runtime';
+import { choice, InvalidInput, parseFields, readWith, repeated, single, wholeNumber } from '@annals/runtime';
 import { z } from 'zod';
 import { type Filters, MATCHED_FACTS } from './filters.ts';
 import { from, to } from './period.ts';
 
 const SEARCH_CHARACTERS = 256;
-const MOST_SEARCHES = 10;
+const MAX_SEARCHES = 10;
 
 const anyOf = <T>(item: z.ZodType<T>): z.ZodOptional<z.ZodType<T[]>> => repeated(item).optional();
 const upper = single.toUpperCase();
@@ -44,7 +44,7 @@ export const filterFields = z.object({
   country: anyOf(upper).describe('An ISO code, such as SE'),
   changedField: texts.describe('One of changes.changedFields'),
   q: repeated(words)
-    .refine((searches) => searches.length <= MOST_SEARCHES, `may be given ${MOST_SEARCHES} times at most`)
+    .refine((searches) => searches.length <= MAX_SEARCHES, `may be given ${MAX_SEARCHES} times at most`)
     .optional()
     .describe('All of these words, in any letter case, in the type, ids, emails, subject, changes, context or payload'),
 });
@@ -66,5 +66,5 @@ export function filtersOf({ from, to, dateFrom, dateTo, ...matches }: z.output<t
 }
 
 export function filtersOfExport({ id, filters }: { id: string; filters: string }): Filters {
-  return { ...filtersOf(fieldsOf(JSON.parse(filters), filterFields)), exceptExport: id };
+  return { ...filtersOf(parseFields(JSON.parse(filters), filterFields)), exceptExport: id };
 }

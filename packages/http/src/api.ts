@@ -2,7 +2,7 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 import { AnswerMemory } from './answer-memory.ts';
 import { tokenOf } from './auth.ts';
-import { type Authenticate, type Caller, partyOf } from './caller.ts';
+import { type Authenticate, type Caller, getFairShareKey } from './caller.ts';
 import { leavingSignal } from './leaving.ts';
 import { UNBUDGETED_BYTES } from './memory-budget.ts';
 import { bodyOf, NO_PARAMETERS, parametersOf } from './parameters.ts';
@@ -56,7 +56,7 @@ export class Api {
           },
           handler: async (request, reply) => {
             const caller = callers.get(request) ?? NOBODY;
-            const party = partyOf(caller);
+            const party = getFairShareKey(caller);
             const signal = leavingSignal(reply);
             const answer = new AnswerMemory(reply, party, signal);
             // What needs no token is the same for everyone, such as the console's files.

@@ -18,6 +18,6 @@ export type Authenticate = (token: string) => Promise<Caller>;
  * Whose share of the process a request takes: its token's tenant. A token that is bound to none has a share of its own,
  * and another for each tenant that it filters for, since one such token may serve a whole product's tenants.
  */
-export function partyOf({ kind, id, tenantId }: Caller, filteredFor: string | null = null): string {
+export function getFairShareKey({ kind, id, tenantId }: Caller, filteredFor: string | null = null): string {
   return JSON.stringify(tenantId ?? [kind, id, filteredFor]);
 }

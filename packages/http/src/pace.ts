@@ -1,7 +1,7 @@
 const TICK_MS = 100;
 /** About 100 KiB a second, which is also what the largest post needs to arrive within the time limit of a request. */
 const STEP_BYTES = 512 * 1024;
-const TICKS_A_STEP = 50;
+const TICKS_PER_STEP = 50;
 
 /**
  * Watches how fast a body moves. It counts timer ticks and reads no clock, so that a client isn't blamed for a time in
@@ -21,7 +21,7 @@ export class Pace implements Disposable {
 
   /** Whether less than 512 KiB have moved in the last 5 seconds. */
   get isSlow(): boolean {
-    return this.#ticks >= TICKS_A_STEP;
+    return this.#ticks >= TICKS_PER_STEP;
   }
 
   moved(bytes: number): void {

@@ -1,6 +1,6 @@
 // Reads what a caller sent. What is unknown or bad is a 400 that names it.
 
-import { fieldsOf, strict } from '@annals/runtime';
+import { parseFields, strict } from '@annals/runtime';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Problem } from './problem.ts';
@@ -15,7 +15,7 @@ function strictly<Schema extends z.ZodObject>(schema: Schema): Schema {
 }
 
 export function parametersOf<Schema extends z.ZodObject>(request: FastifyRequest, schema: Schema): z.output<Schema> {
-  return fieldsOf({ ...(request.query as object) }, strictly(schema));
+  return parseFields({ ...(request.query as object) }, strictly(schema));
 }
 
 export function jsonIn(bytes: Uint8Array): unknown {
@@ -27,5 +27,5 @@ export function jsonIn(bytes: Uint8Array): unknown {
 }
 
 export function bodyOf<Schema extends z.ZodObject>(bytes: Uint8Array, schema: Schema): z.output<Schema> {
-  return fieldsOf(jsonIn(bytes), strictly(schema));
+  return parseFields(jsonIn(bytes), strictly(schema));
 }

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { Context } from '@annals/runtime';
-import { codeOf, describeError, FairBudget, framesOf, Outage, Refusal, StartError } from '@annals/runtime';
+import { describeError, FairBudget, getErrorCode, getStackFrames, Outage, Refusal, StartError } from '@annals/runtime';
 import { type FastifyInstance, type FastifyReply, type FastifyRequest, fastify } from 'fastify';
 import { ANSWER_BUDGETS, type AnswerBudgets } from './answer-memory.ts';
 import { ANSWER_MEMORY, MemoryBudget, REQUEST_MEMORY } from './memory-budget.ts';
@@ -37,7 +37,7 @@ function problemOf(error: unknown): Problem | null {
 
 /** Answers a request that Node itself refused. */
 function refuse(error: Error, socket: Duplex): void {
-  const problem = REFUSALS[codeOf(error) ?? ''] ?? NOT_HTTP;
+  const problem = REFUSALS[getErrorCode(error) ?? ''] ?? NOT_HTTP;
   const head = `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}\r\nContent-Type: ${PROBLEM_TYPE}`;
   if (socket.writable) socket.write(`${head}\r\nConnection: close\r\n\r\n${JSON.stringify(problem)}`);
   socket.destroy();
@@ -52,7 +52,7 @@ export function createServer(
     const problem = problemOf(error);
     if (!problem) {
       log.error(
-        { route: request.routeOptions.url, error: describeError(error), at: framesOf(error) },
+        { route: request.routeOptions.url, error: describeError(error), at: getStackFrames(error) },
         'A route failed',
       );
     }

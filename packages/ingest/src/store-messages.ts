@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Normalised } from '@annals/formats';
 import type { Channel, Format, Message, Rejection } from '@annals/record';
-import { describeError, ITEMS_A_TURN } from '@annals/runtime';
+import { describeError, ITEMS_PER_TICK } from '@annals/runtime';
 import type { Storage } from '@annals/storage-api';
 import { BATCH, weightOf } from './batch-size.ts';
 import type { Decoder } from './decoder.ts';
@@ -66,7 +66,7 @@ export async function storeMessages(
       weight += weightOf(message, records);
     }
     if (batch.length >= BATCH.messages || weight >= BATCH.bytes) await flush();
-    else if (rejections.length % ITEMS_A_TURN === 0) await nextTurn();
+    else if (rejections.length % ITEMS_PER_TICK === 0) await nextTurn();
   }
   if (batch.length > 0) await flush();
   return rejections;

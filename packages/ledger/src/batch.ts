@@ -5,7 +5,7 @@ import { monthOf } from '@annals/record';
 import { Outage, pause } from '@annals/runtime';
 import { endBatch, type Postgres, registerBatch, renewBatch, type Vouched } from '@annals/store';
 import { type Batch, hashOfLeaf, type Leaf, type LedgerKey, type Period, rootOf } from '@annals/tlog';
-import type { Footing } from './ledger.ts';
+import type { VerifiedState } from './ledger.ts';
 
 const DAY_MS = 86_400_000;
 const RENEW_EVERY_MS = 2000;
@@ -44,7 +44,7 @@ export function batchOf(id: string, leaves: readonly Leaf[], state: Batch['state
  */
 export async function writeBatch(
   postgres: Postgres,
-  { standing, key }: Footing,
+  { state, key }: VerifiedState,
   id: string,
   leaves: readonly Leaf[],
   inserts: readonly (() => Promise<void>)[],
@@ -53,7 +53,7 @@ export async function writeBatch(
   const days = new Set(leaves.map(({ occurredAt }) => Math.floor(occurredAt / DAY_MS)));
   const months = new Set(days.values().map((day) => monthOf(day * DAY_MS)));
   let heldAt = performance.now();
-  if (!(await registerBatch(postgres, vouch(batch, key), standing.tip, [...months]))) return false;
+  if (!(await registerBatch(postgres, vouch(batch, key), state.tip, [...months]))) return false;
 
   const overdue = (): Outage => new Outage('An insert took so long that the ledger gave it up');
   async function renew(): Promise<void> {

@@ -10,7 +10,7 @@ import {
   replacePlainLetter,
 } from '@annals/store';
 import { decryptBytes, encryptBytes } from '@annals/tlog';
-import type { Footing, Ledger } from './ledger.ts';
+import type { Ledger, VerifiedState } from './ledger.ts';
 
 const KEY_BYTES = 32;
 
@@ -21,14 +21,14 @@ export interface OpenLetter extends LetterSummary {
 }
 
 /** The current key, followed by every earlier one. A rotation stores the earlier ones, locked with the new ledger key. */
-export function deadLetterKeys({ standing, key }: Footing): Buffer[] {
-  const earlier = key.unlock(standing.lockedDeadLetterKeys ?? '') ?? Buffer.alloc(0);
+export function deadLetterKeys({ state, key }: VerifiedState): Buffer[] {
+  const earlier = key.unlock(state.lockedDeadLetterKeys ?? '') ?? Buffer.alloc(0);
   const keys = [key.deadLetters];
   for (let at = 0; at < earlier.length; at += KEY_BYTES) keys.push(earlier.subarray(at, at + KEY_BYTES));
   return keys;
 }
 
-export function encryptMessage({ key }: Footing, { body, ...envelope }: Message): LetterContent {
+export function encryptMessage({ key }: VerifiedState, { body, ...envelope }: Message): LetterContent {
   return {
     raw: encryptBytes(key.deadLetters, body),
     envelope: encryptBytes(key.deadLetters, Buffer.from(JSON.stringify(envelope))).toString('base64'),

@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
 import { Outage } from '@annals/runtime';
 import { type Postgres, readErasedList } from '@annals/store';
-import type { DecreeOf } from '@annals/tlog';
-import { type Footing, TAMPERED } from './ledger.ts';
+import type { ControlEntryOfKind } from '@annals/tlog';
+import { TAMPERED, type VerifiedState } from './ledger.ts';
 
 const DIGEST_BYTES = 16;
 
-export function erasureKeyOf({ standing, key }: Footing): Buffer {
-  const erasureKey = key.unlock(standing.lockedErasureKey);
+export function erasureKeyOf({ state, key }: VerifiedState): Buffer {
+  const erasureKey = key.unlock(state.lockedErasureKey);
   if (!erasureKey) throw new Outage(TAMPERED);
   return erasureKey;
 }
@@ -16,14 +16,14 @@ export function erasureKeyOf({ standing, key }: Footing): Buffer {
 const digestOf = (erasureKey: string, id: string): string => hash('sha256', erasureKey + id).slice(0, 2 * DIGEST_BYTES);
 
 /** Sorted, so that it tells nothing by its order. */
-export function erasedListOf(footing: Footing, ids: readonly string[]): Buffer {
+export function erasedListOf(footing: VerifiedState, ids: readonly string[]): Buffer {
   const erasureKey = erasureKeyOf(footing).toString('hex');
   const digests = ids.map((id) => digestOf(erasureKey, id));
   return Buffer.from(digests.sort().join(''), 'hex');
 }
 
 /** `null` if it isn't the list that was decreed. */
-export async function listOf(postgres: Postgres, erasure: DecreeOf<'erasure'>): Promise<Buffer | null> {
+export async function listOf(postgres: Postgres, erasure: ControlEntryOfKind<'erasure'>): Promise<Buffer | null> {
   const list = await readErasedList(postgres, erasure.id);
   return hash('sha256', list) === erasure.list ? list : null;
 }
@@ -39,8 +39,8 @@ export class ErasedRows {
   }
 
   /** The test for an id, or `null` if nothing has been erased. */
-  async asOf(footing: Footing): Promise<((id: string) => boolean) | null> {
-    const { erasures } = footing.standing;
+  async asOf(footing: VerifiedState): Promise<((id: string) => boolean) | null> {
+    const { erasures } = footing.state;
     if (erasures.length === 0) return null;
     for (const erasure of erasures.filter(({ id }) => !this.#read.has(id))) {
       const list = await listOf(this.#postgres, erasure);

@@ -1,5 +1,5 @@
 // What `annals doctor` asks of the ledger. It changes nothing, so a log that hasn't begun is left so.
-import { type Finding, fault, fine, Outage, risk, StartError } from '@annals/runtime';
+import { type Finding, fault, Outage, ok, risk, StartError } from '@annals/runtime';
 import {
   type BackgroundVerification,
   checkSameLog,
@@ -28,7 +28,7 @@ function examineVerification(result: BackgroundVerification | null): Finding[] {
   if (!result) return [];
   const { status, findings, isComplete } = result;
   const at = result.checkedAt.toISOString();
-  if (status === 'clean') return [fine(`The background verifier found no problem in the round that ended at ${at}`)];
+  if (status === 'clean') return [ok(`The background verifier found no problem in the round that ended at ${at}`)];
   if (status === 'failed') {
     const fix = "See the cause in the query process's log, and run `annals verify` once the stores can be read";
     return [risk(`The background verifier couldn't read the stores at ${at}`, fix)];
@@ -43,7 +43,7 @@ function examineVerification(result: BackgroundVerification | null): Finding[] {
 }
 
 async function examineRollback(ledger: Ledger): Promise<Finding> {
-  if (!(await isRolledBack(ledger))) return fine('The log has not been rolled back');
+  if (!(await isRolledBack(ledger))) return ok('The log has not been rolled back');
   return fault(
     'The stores have been rolled back, so nothing is signed, expired or erased',
     'Run `annals verify` to see what was lost, and then `annals ledger restart`',
@@ -71,7 +71,7 @@ export async function examineLedger(stores: Stores, open: () => Promise<Ledger>)
   try {
     const ledger = await open();
     signedTree(await ledger.current());
-    findings.push(fine("The ledger's key is this log's"));
+    findings.push(ok("The ledger's key is this log's"));
     if (hasClickHouse) findings.push(await examineRollback(ledger));
   } catch (error) {
     findings.push(faultOf(error));

@@ -20,10 +20,10 @@ import {
   versionsOfRows,
 } from '@annals/store';
 import { type Batch, readEntry } from '@annals/tlog';
-import { type Footing, type Ledger, signedTree } from './ledger.ts';
+import { type Ledger, signedTree, type VerifiedState } from './ledger.ts';
 
-const LEAVES_A_WINDOW = 2000;
-const ENTRIES_A_WINDOW = 500;
+const LEAVES_PER_WINDOW = 2000;
+const ENTRIES_PER_WINDOW = 500;
 const PAGE_BYTES = 14 * MIB;
 
 /** The next leaf to be read. */
@@ -63,10 +63,10 @@ const byKey = (versions: readonly StoredVersion[]): Map<string, StoredVersion> =
   new Map(versions.map((version) => [versionKey(version, version.fingerprint), version]));
 
 /** After a restart, a place among the entries that were lost goes back to the first entry that is new. */
-function placeIn({ standing }: Footing, place: FeedPlace): FeedPlace {
-  const { origin, origins } = standing;
+function placeIn({ state }: VerifiedState, place: FeedPlace): FeedPlace {
+  const { origin, origins } = state;
   if (place.origin === origin) return place;
-  if (!standing.supersedes(place.origin))
+  if (!state.supersedes(place.origin))
     throw new Outage('This cursor is of another log, or the log has been rolled back');
   const kept = Math.min(...origins.filter((later) => later.origin > place.origin).map((later) => later.kept ?? 0));
   return place.entry < kept ? { ...place, origin } : { origin, entry: kept, position: 0 };
@@ -75,8 +75,8 @@ function placeIn({ standing }: Footing, place: FeedPlace): FeedPlace {
 /** Whole batches for as long as they fit, or else a part of one. It ends before an entry that is missing. */
 async function windowAt(ledger: Ledger, place: FeedPlace, size: number): Promise<Window> {
   const window: Window = { parts: [], entry: place.entry, position: place.position };
-  let room = LEAVES_A_WINDOW;
-  const end = Math.min(place.entry + ENTRIES_A_WINDOW, size);
+  let room = LEAVES_PER_WINDOW;
+  const end = Math.min(place.entry + ENTRIES_PER_WINDOW, size);
   for (const { number, text } of await entriesNumbered(ledger.stores.postgres, [place.entry, end])) {
     const batch = readEntry(text);
     if (number !== window.entry || !batch) break;
@@ -134,7 +134,7 @@ export async function readFeed(ledger: Ledger, all: LedgerView, view: View, requ
   const removed = new Set<string>();
   if (parts.reduce((sum, { from, to }) => sum + to - from, 0) > present.size) {
     const stubs = await stubsAmong(all, seats);
-    const { removals } = (await ledger.current()).standing;
+    const { removals } = (await ledger.current()).state;
     for (const stub of stubs) if (removals.has(stub.removal)) removed.add(stub.batch + stub.position);
   }
 
@@ -173,5 +173,5 @@ export async function readFeed(ledger: Ledger, all: LedgerView, view: View, requ
 /** Where the feed begins, or where it ends now. */
 export async function feedPlace(ledger: Ledger, end: 'beginning' | 'now'): Promise<FeedPlace> {
   const footing = await ledger.current();
-  return { origin: footing.standing.origin, entry: end === 'now' ? (signedTree(footing)?.size ?? 0) : 0, position: 0 };
+  return { origin: footing.state.origin, entry: end === 'now' ? (signedTree(footing)?.size ?? 0) : 0, position: 0 };
 }

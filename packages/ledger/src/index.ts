@@ -14,7 +14,7 @@ export * from './removal/expiry.ts';
 export { runRetention } from './removal/retention-job.ts';
 export * from './removal/sweep.ts';
 export * from './sealer.ts';
-export * from './standing.ts';
+export * from './state.ts';
 export * from './verify/discrepancy.ts';
 export * from './verify/verification.ts';
 export * from './witness.ts';

@@ -14,15 +14,15 @@ import {
 } from '@annals/store';
 import {
   type Checkpoint,
-  type Decree,
-  type Deed,
+  type ControlChange,
+  type ControlEntry,
   hashLeaf,
   type LedgerKey,
   openCheckpoint,
   readCheckpoint,
   Unproven,
 } from '@annals/tlog';
-import { type Link, linkOf, Standing } from './standing.ts';
+import { LedgerState, type Link, linkOf } from './state.ts';
 
 const LOOK_EVERY_MS = 100;
 /** Longer than a dead writer's lease. */
@@ -37,15 +37,15 @@ const HEADLESS =
 /** This process's keys, the one to use next first. It is asked again after each decree, since a rotation may have added one. */
 export type Keyring = () => Promise<LedgerKey[]>;
 
-/** A standing that has been checked, with its key, and the head as it was then. */
-export interface Footing {
-  standing: Standing;
+/** A state that has been checked, with its key, and the head as it was then. */
+export interface VerifiedState {
+  state: LedgerState;
   key: LedgerKey;
   head: Head;
 }
 
-export interface Motion {
-  deed: Deed;
+export interface NewControlEntry {
+  change: ControlChange;
   id?: string;
   /** An erasure's keyed row ids. */
   list?: Buffer;
@@ -69,9 +69,9 @@ export function newId(): string {
 export const newOrigin = (): string => `annals/${newId()}`;
 
 /** Adds a decree after the last one. */
-export async function enact(locked: LockedLedger, key: LedgerKey, motion: Motion): Promise<Decree> {
-  const { deed, id = newId(), list, events = [] } = motion;
-  const decree: Decree = { ...deed, id, at: Date.now(), previous: locked.head.tip };
+export async function enact(locked: LockedLedger, key: LedgerKey, motion: NewControlEntry): Promise<ControlEntry> {
+  const { change: deed, id = newId(), list, events = [] } = motion;
+  const decree: ControlEntry = { ...deed, id, at: Date.now(), previous: locked.head.tip };
   const text = JSON.stringify(decree);
   await locked.add({ id, state: 'decree', text, mac: key.mac(text), list });
   await locked.change({ tip: hashLeaf(text) });
@@ -80,9 +80,9 @@ export async function enact(locked: LockedLedger, key: LedgerKey, motion: Motion
 }
 
 /** The last signed tree, or `null` before the first. */
-export function signedTree({ standing, head }: Pick<Footing, 'standing' | 'head'>): Checkpoint | null {
+export function signedTree({ state, head }: Pick<VerifiedState, 'state' | 'head'>): Checkpoint | null {
   try {
-    return head.checkpoint === null ? null : openCheckpoint(head.checkpoint, [standing.verifierKey]);
+    return head.checkpoint === null ? null : openCheckpoint(head.checkpoint, [state.verifierKey]);
   } catch (error) {
     throw error instanceof Unproven ? new Outage(TAMPERED) : error;
   }
@@ -96,7 +96,7 @@ export class Ledger {
   /** The retention that this process's settings ask for. */
   readonly configured: Policy;
   #links: Link[] = [];
-  #footing: Footing | null = null;
+  #footing: VerifiedState | null = null;
   #reading: Promise<unknown> = Promise.resolve();
   #hasProposed = false;
   #weighed: Weighed | null = null;
@@ -113,57 +113,57 @@ export class Ledger {
   }
 
   /** As it was last read. Whatever is done on it must be checked against the head, under the ledger's lock. */
-  async known(): Promise<Footing> {
+  async known(): Promise<VerifiedState> {
     return this.#footing ?? this.current();
   }
 
   /** As it is now. The first process to ask begins the log. */
-  async current(): Promise<Footing> {
+  async current(): Promise<VerifiedState> {
     for (;;) {
-      const { standing, key, head } = await this.inspect();
+      const { state, key, head } = await this.inspect();
       if (this.#links.length === 0 && head.tip === null) {
         await this.#begin();
         continue;
       }
-      const last = standing.links.get(standing.tip ?? '')?.stored;
-      const isStranger = standing.tip !== head.tip && this.#links.some(({ hash }) => hash === head.tip);
-      const footing = key && last && key.vouchesFor(last) && standing.isUnbroken && standing.tip === head.tip;
-      this.#footing = footing ? { standing, key, head } : null;
+      const last = state.links.get(state.tip ?? '')?.stored;
+      const isStranger = state.tip !== head.tip && this.#links.some(({ hash }) => hash === head.tip);
+      const footing = key && last && key.vouchesFor(last) && state.isUnbroken && state.tip === head.tip;
+      this.#footing = footing ? { state, key, head } : null;
       if (this.#footing) return this.#footing;
-      const isRewound = standing.links.has(head.tip ?? '');
+      const isRewound = state.links.has(head.tip ?? '');
       throw new Outage(isStranger && !isRewound ? WRONG_KEY : TAMPERED);
     }
   }
 
   /** Reads whatever is there, and judges nothing. Calls take turns, so none goes back in time. */
-  inspect(): Promise<{ standing: Standing; key: LedgerKey | undefined; head: Head; links: Link[] }> {
+  inspect(): Promise<{ state: LedgerState; key: LedgerKey | undefined; head: Head; links: Link[] }> {
     const reading = this.#reading.then(async () => {
       let { head, decrees } = await readDecrees(this.stores.postgres, this.#links.at(-1)?.stored.turn ?? 0);
-      if (this.#footing?.standing.tip === head.tip) return { ...this.#footing, head, links: this.#links };
+      if (this.#footing?.state.tip === head.tip) return { ...this.#footing, head, links: this.#links };
       const keys = await this.keyring();
       let links = [...this.#links, ...decrees.flatMap(linkOf)];
-      let standing = Standing.vouchedBy(keys, links);
-      if (this.#links.length > 0 && (standing.tip !== head.tip || !standing.isUnbroken)) {
+      let state = LedgerState.vouchedBy(keys, links);
+      if (this.#links.length > 0 && (state.tip !== head.tip || !state.isUnbroken)) {
         ({ head, decrees } = await readDecrees(this.stores.postgres, 0));
         links = decrees.flatMap(linkOf);
-        standing = Standing.vouchedBy(keys, links);
+        state = LedgerState.vouchedBy(keys, links);
       }
       this.#links = links;
-      return { standing, key: keys.find(({ publicKey }) => publicKey === standing.publicKey), head, links };
+      return { state, key: keys.find(({ publicKey }) => publicKey === state.publicKey), head, links };
     });
     this.#reading = reading.catch(() => {});
     return reading;
   }
 
   /** Does `work` under the ledger's lock, unless there has been a decree since this footing. */
-  async unlessMoved<T>({ standing }: Footing, work: (locked: LockedLedger) => Promise<T>): Promise<T | undefined> {
+  async unlessMoved<T>({ state }: VerifiedState, work: (locked: LockedLedger) => Promise<T>): Promise<T | undefined> {
     return LockedLedger.hold(this.stores.postgres, async (locked) =>
-      locked.head.tip === standing.tip ? work(locked) : undefined,
+      locked.head.tip === state.tip ? work(locked) : undefined,
     );
   }
 
   /** Decrees what `move` makes of the log as it is at that moment, if anything. It may be asked more than once. */
-  async decree(move: (footing: Footing) => Motion | null): Promise<Decree | null> {
+  async appendControlEntry(move: (footing: VerifiedState) => NewControlEntry | null): Promise<ControlEntry | null> {
     for (;;) {
       const footing = await this.current();
       const motion = move(footing);
@@ -178,27 +178,27 @@ export class Ledger {
   /** Puts this process's retention in force beside what is, once. That can only keep rows longer. */
   async propose(): Promise<void> {
     if (this.#hasProposed) return;
-    await this.decree(({ standing }) => {
-      const policies = this.policiesIn(standing);
-      return policies === standing.policies ? null : { deed: { kind: 'retention', policies: [...policies], by: null } };
+    await this.appendControlEntry(({ state }) => {
+      const policies = this.policiesIn(state);
+      return policies === state.policies ? null : { change: { kind: 'retention', policies: [...policies], by: null } };
     });
     this.#hasProposed = true;
   }
 
   /** A row is kept for as long as any of these says. */
-  policiesIn(standing: Standing): readonly Policy[] {
-    return this.#weigh(standing).inForce;
+  policiesIn(state: LedgerState): readonly Policy[] {
+    return this.#weigh(state).inForce;
   }
 
   /** Whether the settings keep some row for less long than what is in force does. */
-  awaitsConfirmation(standing: Standing): boolean {
-    return this.#weigh(standing).isShorter;
+  awaitsConfirmation(state: LedgerState): boolean {
+    return this.#weigh(state).isShorter;
   }
 
-  rulesIn(standing: Standing): Rules {
+  rulesIn(state: LedgerState): Rules {
     return {
-      policies: this.policiesIn(standing),
-      holds: standing.activeHolds.map(({ filters }) => filters),
+      policies: this.policiesIn(state),
+      holds: state.activeHolds.map(({ filters }) => filters),
       ownSource: this.settings.ANNALS_EVENT_SOURCE,
     };
   }
@@ -224,7 +224,7 @@ export class Ledger {
   }
 
   /** Every write asks, and comparing many rules is slow. */
-  #weigh({ policies: decreed }: Standing): Weighed {
+  #weigh({ policies: decreed }: LedgerState): Weighed {
     if (this.#weighed?.decreed === decreed) return this.#weighed;
     const longer = decreed.filter((policy) => !keepsAllOf(this.configured, policy));
     const isCovered = decreed.some((policy) => keepsAllOf(policy, this.configured));
@@ -239,7 +239,9 @@ export class Ledger {
     const keys = { publicKey: key.publicKey, erasureKey: key.lock(randomBytes(32)) };
     const isThere = await LockedLedger.hold(this.stores.postgres, async (locked) => {
       if (locked.exists && locked.head.tip === null)
-        await enact(locked, key, { deed: { kind: 'origin', origin: newOrigin(), kept: null, reason: null, ...keys } });
+        await enact(locked, key, {
+          change: { kind: 'origin', origin: newOrigin(), kept: null, reason: null, ...keys },
+        });
       return locked.exists;
     });
     if (!isThere) throw new Outage(HEADLESS);

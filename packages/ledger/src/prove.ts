@@ -19,8 +19,8 @@ import {
   inclusionSpans,
   openProof,
   type RowProof,
-  receiptText,
   rootOf,
+  serializeArrival,
   Unproven,
   type VersionProof,
 } from '@annals/tlog';
@@ -63,7 +63,7 @@ export async function prove(ledger: Ledger, view: LedgerView, versions: readonly
       occurredAt: facts.occurredAt,
       retentionMonths,
       receivedAt,
-      receipt: receiptText(receipt),
+      receipt: serializeArrival(receipt),
       salt: leaf.salt,
       leafIndex: leaf.position,
       leafPath: inclusionSpans(leaf.position, hashes.length).map((span) => rootOf(hashes.slice(...span))),
@@ -82,7 +82,7 @@ export async function prove(ledger: Ledger, view: LedgerView, versions: readonly
   for (const { fingerprint } of versions)
     proof.versions.push(await proofOf(copies.find((copy) => copy.fingerprint === fingerprint)));
   try {
-    openProof(proof, [footing.standing.verifierKey]);
+    openProof(proof, [footing.state.verifierKey]);
   } catch (error) {
     throw error instanceof Unproven ? mismatch() : error;
   }

@@ -17,12 +17,12 @@ import { deadLetterKeys } from './dead-letters.ts';
 import { erasureKeyOf } from './erased.ts';
 import { enact, type Ledger, newOrigin, signedTree, TAMPERED, WRONG_KEY } from './ledger.ts';
 import { admitted } from './sealer.ts';
-import { Standing } from './standing.ts';
+import { LedgerState } from './state.ts';
 
-/** The checkpoint that the ledger has now, if `standing`'s key signed it and its entries still add up to it. */
-async function soundTree(locked: LockedLedger, standing: Standing): Promise<Checkpoint | null | undefined> {
+/** The checkpoint that the ledger has now, if `state`'s key signed it and its entries still add up to it. */
+async function soundTree(locked: LockedLedger, state: LedgerState): Promise<Checkpoint | null | undefined> {
   try {
-    const tree = signedTree({ standing, head: locked.head });
+    const tree = signedTree({ state, head: locked.head });
     const edge = tree && (await locked.edgeAt(tree.size));
     return !tree || (edge && new Frontier(tree.size, edge).root === tree.root) ? tree : undefined;
   } catch (error) {
@@ -35,10 +35,10 @@ async function soundTree(locked: LockedLedger, standing: Standing): Promise<Chec
 export async function rotate(ledger: Ledger, next: LedgerKey): Promise<string> {
   for (;;) {
     const footing = await ledger.current();
-    const { standing } = footing;
+    const { state } = footing;
     const { publicKey } = next;
-    const key = verifierKey(standing.origin, publicKey);
-    if (standing.keys.some((earlier) => earlier.verifierKey === key))
+    const key = verifierKey(state.origin, publicKey);
+    if (state.keys.some((earlier) => earlier.verifierKey === key))
       throw new StartError('ANNALS_LEDGER_KEY must begin with a new key, followed by the current one');
     const deed = {
       kind: 'key' as const,
@@ -49,14 +49,14 @@ export async function rotate(ledger: Ledger, next: LedgerKey): Promise<string> {
     const events = [ownEvent(ledger.settings, { name: 'audit.ledger_key.rotated', data: { publicKey: key } })];
 
     const isDone = await ledger.unlessMoved(footing, async (locked) => {
-      const tree = await soundTree(locked, standing);
+      const tree = await soundTree(locked, state);
       if (tree === undefined) return false;
       const unsigned = (await locked.allBeyond(tree?.size ?? 0)).flatMap((stored) => admitted(stored, footing) ?? []);
       await locked.rewrite(
         unsigned.map((entry) => (entry.state === 'decree' ? entry : { ...entry, mac: next.mac(entry.text) })),
       );
       if (tree) await locked.change({ checkpoint: signCheckpoint(tree, next) });
-      await enact(locked, next, { deed, events });
+      await enact(locked, next, { change: deed, events });
       return true;
     });
     if (isDone === false) throw new Outage(TAMPERED);
@@ -65,7 +65,7 @@ export async function rotate(ledger: Ledger, next: LedgerKey): Promise<string> {
 }
 
 export interface Restart {
-  standing: Standing;
+  state: LedgerState;
   /** The log's key, or `undefined` if that is lost. */
   key: LedgerKey | undefined;
   /** The tip that the head had. */
@@ -78,20 +78,20 @@ export interface Restart {
 export async function planRestart(ledger: Ledger, isKeyLost: boolean, signal: AbortSignal): Promise<Restart> {
   if ((await ledger.inspect()).links.length === 0) await ledger.current();
   const { head, links, ...found } = await ledger.inspect();
-  const standing = isKeyLost
-    ? new Standing(
+  const state = isKeyLost
+    ? new LedgerState(
         links,
         links.find(({ hash }) => hash === head.tip),
       )
-    : found.standing;
-  const key = (await ledger.keyring()).find(({ publicKey }) => publicKey === standing.publicKey);
+    : found.state;
+  const key = (await ledger.keyring()).find(({ publicKey }) => publicKey === state.publicKey);
   if (!key && !isKeyLost) throw new StartError(`${WRONG_KEY}. If it is gone for good, add --lost-key`);
-  if (!standing.isUnbroken || standing.tip === null) throw new Outage(`${TAMPERED}, and restore a backup that passes`);
-  const size = signedTree({ standing, head })?.size ?? 0;
+  if (!state.isUnbroken || state.tip === null) throw new Outage(`${TAMPERED}, and restore a backup that passes`);
+  const size = signedTree({ state, head })?.size ?? 0;
 
   const view = ledger.view(signal);
   const isKept = (stored: StoredEntry): boolean =>
-    (stored.number !== null && stored.number < size) || Boolean(key && admitted(stored, { standing, key }));
+    (stored.number !== null && stored.number < size) || Boolean(key && admitted(stored, { state, key }));
   const unknown: string[] = [];
   for await (const ids of batchesWithLeaves(view)) {
     const kept = new Set((await entriesWithIds(ledger.stores.postgres, ids)).filter(isKept).map(({ id }) => id));
@@ -104,13 +104,13 @@ export async function planRestart(ledger: Ledger, isKeyLost: boolean, signal: Ab
     if (leaves.length === 0 || leaves.some(({ position }, at) => position !== at)) continue;
     adoptions.push({ ...batchOf(id, leaves, (await isEachStored(view, seats)) ? 'done' : 'abandoned'), adopted: true });
   }
-  return { standing, key, tip: head.tip, adoptions };
+  return { state, key, tip: head.tip, adoptions };
 }
 
 /** Goes on from the entries that the stored checkpoint covers, under a new origin. Returns its public key. */
 export async function restart(
   ledger: Ledger,
-  { standing, key, tip, adoptions }: Restart,
+  { state, key, tip, adoptions }: Restart,
   reason: string,
 ): Promise<string> {
   const next = key ?? (await ledger.keyring())[0];
@@ -119,29 +119,29 @@ export async function restart(
   const publicKey = verifierKey(origin, next.publicKey);
   const keys = {
     publicKey: next.publicKey,
-    erasureKey: key ? standing.lockedErasureKey : next.lock(randomBytes(32)),
-    deadLetterKeys: key && standing.lockedDeadLetterKeys,
+    erasureKey: key ? state.lockedErasureKey : next.lock(randomBytes(32)),
+    deadLetterKeys: key && state.lockedDeadLetterKeys,
   };
   const adoptedCount = adoptions.reduce((sum, { leaves }) => sum + leaves, 0);
-  const data = { origin, earlierOrigin: standing.origin, publicKey, reason, adoptedCount };
+  const data = { origin, earlierOrigin: state.origin, publicKey, reason, adoptedCount };
   const events = [ownEvent(ledger.settings, { name: 'audit.ledger.restarted', data })];
 
   const refusal = await LockedLedger.hold(ledger.stores.postgres, async (locked) => {
     if (locked.head.tip !== tip) return 'The ledger has changed meanwhile. Run this again';
-    const tree = await soundTree(locked, standing);
+    const tree = await soundTree(locked, state);
     if (tree === undefined) return `${TAMPERED}, and restore a backup that passes`;
     const kept: StoredEntry[] = [];
     const dropped: string[] = [];
     for (const stored of await locked.allBeyond(tree?.size ?? 0)) {
-      const entry = admitted(stored, { standing, key: next });
+      const entry = admitted(stored, { state, key: next });
       if (entry) kept.push({ ...entry, number: null, subtrees: null });
       else dropped.push(stored.id);
     }
     await locked.remove(dropped);
     await locked.rewrite(kept);
     for (const batch of adoptions) await locked.add({ ...vouch(batch, next), state: batch.state });
-    await locked.change({ tip: standing.tip, checkpoint: tree && signCheckpoint({ ...tree, origin }, next) });
-    await enact(locked, next, { deed: { kind: 'origin', origin, kept: tree?.size ?? 0, reason, ...keys }, events });
+    await locked.change({ tip: state.tip, checkpoint: tree && signCheckpoint({ ...tree, origin }, next) });
+    await enact(locked, next, { change: { kind: 'origin', origin, kept: tree?.size ?? 0, reason, ...keys }, events });
     return null;
   });
   if (refusal) throw new Outage(refusal);

@@ -6,11 +6,11 @@ import { lostOf, Witness } from './witness.ts';
 export async function isRolledBack(ledger: Ledger): Promise<boolean> {
   const { settings, stores } = ledger;
   const footing = await ledger.current();
-  const { standing } = footing;
+  const { state } = footing;
   const tree = signedTree(footing);
   const seen = [
-    ...(await new Witness(settings).seen(standing.origin)),
-    ...(await readTreeHeads(stores.clickhouse, standing.origin, tree?.size ?? 0)),
+    ...(await new Witness(settings).seen(state.origin)),
+    ...(await readTreeHeads(stores.clickhouse, state.origin, tree?.size ?? 0)),
   ];
-  return (await lostOf(stores.postgres, standing, tree, seen)).length > 0;
+  return (await lostOf(stores.postgres, state, tree, seen)).length > 0;
 }

@@ -18,26 +18,26 @@ import {
   type Tree,
 } from '@annals/tlog';
 import { vouch } from './batch.ts';
-import { type Footing, type Ledger, signedTree, TAMPERED } from './ledger.ts';
+import { type Ledger, signedTree, TAMPERED, type VerifiedState } from './ledger.ts';
 import { lostOf, ROLLED_BACK, Witness } from './witness.ts';
 
-const ENTRIES_A_SEAL = 2000;
+const ENTRIES_PER_SEAL = 2000;
 
 /** The entry as it is to be sealed, or `null` if Annals didn't write it. A batch that is still pending is given up. */
 export function admitted(
   stored: StoredEntry,
-  { standing, key }: Pick<Footing, 'standing' | 'key'>,
+  { state, key }: Pick<VerifiedState, 'state' | 'key'>,
 ): StoredEntry | null {
   const entry = readEntry(stored.text);
   if (entry?.id !== stored.id) return null;
-  if (entry.kind !== 'batch') return standing.links.has(hashLeaf(stored.text)) ? stored : null;
+  if (entry.kind !== 'batch') return state.links.has(hashLeaf(stored.text)) ? stored : null;
   if (!key.vouchesFor(stored)) return null;
   if (entry.state !== 'pending') return stored;
   return { ...stored, ...vouch({ ...entry, state: 'abandoned' }, key), state: 'abandoned' };
 }
 
 /** Gives each entry that is ready its number, and returns the tree that they make. `null` if the stored one is not Annals'. */
-async function append(locked: LockedLedger, footing: Footing, signed: Tree | null): Promise<Tree | null> {
+async function append(locked: LockedLedger, footing: VerifiedState, signed: Tree | null): Promise<Tree | null> {
   const edge = await locked.edgeAt(signed?.size ?? 0);
   const frontier = new Frontier(signed?.size ?? 0, edge ?? []);
   if (signed && (!edge || frontier.root !== signed.root)) return null;
@@ -46,7 +46,7 @@ async function append(locked: LockedLedger, footing: Footing, signed: Tree | nul
     if (stored.number !== frontier.size || admitted(stored, footing) !== stored) return null;
     if (frontier.append(hashLeaf(stored.text)).join('') !== stored.subtrees) return null;
   }
-  const ready = (await locked.ready(ENTRIES_A_SEAL)).map((stored): StoredEntry => {
+  const ready = (await locked.ready(ENTRIES_PER_SEAL)).map((stored): StoredEntry => {
     const entry = admitted(stored, footing);
     if (!entry) return { ...stored, state: 'refused' };
     return { ...entry, number: frontier.size, subtrees: frontier.append(hashLeaf(entry.text)).join('') };
@@ -80,11 +80,11 @@ export class Sealer {
     if (isChecked && waitingSeconds === null && numbered === readCheckpoint(checkpoint).size) return;
 
     const footing = await ledger.current();
-    const { standing, key, head } = footing;
+    const { state, key, head } = footing;
     const signed = signedTree(footing);
     if (head.checkpoint === null || head.checkpoint !== this.#checked) {
       this.#checked = null;
-      await this.#check(footing, signed, signed, await this.#witness.seen(standing.origin));
+      await this.#check(footing, signed, signed, await this.#witness.seen(state.origin));
       if (head.checkpoint) await this.#keep(head.checkpoint);
     }
 
@@ -94,7 +94,7 @@ export class Sealer {
     if (tree === null) throw new Outage(TAMPERED);
     if (!tree || tree.size === signed?.size) return;
 
-    const next = { ...tree, origin: standing.origin };
+    const next = { ...tree, origin: state.origin };
     // A tree head replaces this process's last one, so it must extend that.
     await this.#refuseLost(footing, next, this.#seen);
     this.#seen = [next];
@@ -114,13 +114,18 @@ export class Sealer {
     this.#checked = note;
   }
 
-  async #check(footing: Footing, signed: Tree | null, tree: Tree | null, more: readonly Checkpoint[]): Promise<void> {
-    const heads = await readTreeHeads(this.#ledger.stores.clickhouse, footing.standing.origin, signed?.size ?? 0);
+  async #check(
+    footing: VerifiedState,
+    signed: Tree | null,
+    tree: Tree | null,
+    more: readonly Checkpoint[],
+  ): Promise<void> {
+    const heads = await readTreeHeads(this.#ledger.stores.clickhouse, footing.state.origin, signed?.size ?? 0);
     await this.#refuseLost(footing, tree, [...this.#seen, ...more, ...heads]);
   }
 
-  async #refuseLost({ standing }: Footing, tree: Tree | null, seen: readonly Checkpoint[]): Promise<void> {
-    const lost = await lostOf(this.#ledger.stores.postgres, standing, tree, seen);
+  async #refuseLost({ state }: VerifiedState, tree: Tree | null, seen: readonly Checkpoint[]): Promise<void> {
+    const lost = await lostOf(this.#ledger.stores.postgres, state, tree, seen);
     if (lost.length === 0) return;
     this.#seen = lost;
     this.#checked = null;

@@ -2,10 +2,10 @@
 import { hash, randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { codeOf, describeError, Outage, type Settings, syncFolder } from '@annals/runtime';
+import { describeError, getErrorCode, Outage, type Settings, syncFolder } from '@annals/runtime';
 import { type ClickHouse, insertTreeHeads, type Postgres, readPath } from '@annals/store';
 import { type Checkpoint, consistencySpans, extendsTree, readCheckpoint, type Tree } from '@annals/tlog';
-import type { Standing } from './standing.ts';
+import type { LedgerState } from './state.ts';
 
 const EXTENSION = '.checkpoint';
 
@@ -41,14 +41,14 @@ export async function stillHolds(postgres: Postgres, seen: Tree, tree: Tree | nu
 /** Those of the trees once seen that the log has lost, and that no restart has accounted for. */
 export async function lostOf(
   postgres: Postgres,
-  standing: Standing,
+  state: LedgerState,
   tree: Tree | null,
   seen: readonly Checkpoint[],
 ): Promise<Checkpoint[]> {
   const lost: Checkpoint[] = [];
   for (const one of new Map(seen.map((each) => [each.origin + each.root, each])).values()) {
     const isAccountedFor =
-      one.origin === standing.origin ? await stillHolds(postgres, one, tree) : standing.supersedes(one.origin);
+      one.origin === state.origin ? await stillHolds(postgres, one, tree) : state.supersedes(one.origin);
     if (!isAccountedFor) lost.push(one);
   }
   return lost;
@@ -70,7 +70,7 @@ export class Witness {
   async seen(origin: string): Promise<Checkpoint[]> {
     try {
       const names = await readdir(this.#folder).catch((error) =>
-        codeOf(error) === 'ENOENT' ? [] : Promise.reject(error),
+        getErrorCode(error) === 'ENOENT' ? [] : Promise.reject(error),
       );
       const seen: Checkpoint[] = [];
       for (const name of names.filter((one) => one.endsWith(EXTENSION))) {

@@ -5,20 +5,20 @@ export class StartError extends Error {}
 export class Outage extends Error {}
 
 /** The first `code` along an error's causes, such as `ECONNREFUSED`. */
-export function codeOf(error: unknown): string | undefined {
+export function getErrorCode(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
   if ('code' in error && typeof error.code === 'string' && error.code !== '') return error.code;
-  return codeOf(error instanceof AggregateError ? error.errors[0] : error.cause);
+  return getErrorCode(error instanceof AggregateError ? error.errors[0] : error.cause);
 }
 
 /** What may be said of an error. A library's own sentence can quote data or credentials, so it gets only its code. */
 export function describeError(error: unknown): string {
   if (error instanceof Outage || error instanceof StartError) return error.message;
-  return codeOf(error) ?? (error instanceof Error ? error.name : 'unknown error');
+  return getErrorCode(error) ?? (error instanceof Error ? error.name : 'unknown error');
 }
 
 /** Where an error was thrown, without its sentence. */
-export function framesOf(error: unknown): string[] {
+export function getStackFrames(error: unknown): string[] {
   if (!(error instanceof Error)) return [];
   const frames = (error.stack ?? '').split('\n').slice(error.message.split('\n').length);
   return frames.map((frame) => frame.trim());

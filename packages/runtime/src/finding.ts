@@ -1,14 +1,14 @@
 /** One thing that `annals doctor` saw. A `fault` stops or loses events now, and a `risk` would in an outage. */
 export type Finding = { level: 'ok'; what: string } | { level: 'risk' | 'fault'; what: string; fix: string };
 
-export const fine = (what: string): Finding => ({ level: 'ok', what });
+export const ok = (what: string): Finding => ({ level: 'ok', what });
 export const risk = (what: string, fix: string): Finding => ({ level: 'risk', what, fix });
 export const fault = (what: string, fix: string): Finding => ({ level: 'fault', what, fix });
 
 /** A bus should keep unread messages through a long weekend's outage. */
 export const SAFE_RETENTION_HOURS = 72;
 
-export function spanOf(milliseconds: number): string {
+export function describeDuration(milliseconds: number): string {
   const seconds = Math.round(milliseconds / 1000);
   return seconds < 120
     ? `${seconds} s`

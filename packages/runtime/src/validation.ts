@@ -35,7 +35,7 @@ export function strict<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<S
   });
 }
 
-export function fieldsOf<Schema extends z.ZodObject>(given: unknown, schema: Schema): z.output<Schema> {
+export function parseFields<Schema extends z.ZodObject>(given: unknown, schema: Schema): z.output<Schema> {
   const result = schema.safeParse(given);
   if (result.success) return result.data;
   const { issues } = result.error;

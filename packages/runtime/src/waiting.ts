@@ -4,7 +4,7 @@ const FIRST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 3000;
 
 /** How many messages or rows may be worked on at a stretch, since nothing else runs meanwhile. */
-export const ITEMS_A_TURN = 1000;
+export const ITEMS_PER_TICK = 1000;
 
 /** How long to wait after this many failures in a row. The jitter keeps a fleet from retrying in step. */
 export function backoff(failures: number): number {
@@ -24,13 +24,13 @@ export async function repeat(milliseconds: number, signal: AbortSignal, task: ()
   }
 }
 
-/** As `Array.from`, with a turn for other work after each `ITEMS_A_TURN`. */
+/** As `Array.from`, with a turn for other work after each `ITEMS_PER_TICK`. */
 export async function mapInTurns<Item, Made>(
   items: Iterable<Item>,
   make: (item: Item, index: number) => Made,
 ): Promise<Made[]> {
   const made: Made[] = [];
-  for (const item of items) if (made.push(make(item, made.length)) % ITEMS_A_TURN === 0) await nextTurn();
+  for (const item of items) if (made.push(make(item, made.length)) % ITEMS_PER_TICK === 0) await nextTurn();
   return made;
 }
 

@@ -1,8 +1,8 @@
 // What `annals doctor` asks of the stores. It changes nothing, so a store that isn't migrated is only reported.
-import { type Finding, fault, fine, risk } from '@annals/runtime';
+import { type Finding, fault, ok, risk } from '@annals/runtime';
 import type { ClickHouse } from './clickhouse/connection.ts';
 import { checkWritable } from './clickhouse/insert-rows.ts';
-import type { Layout } from './clickhouse/layout.ts';
+import type { TableLayout } from './clickhouse/layout.ts';
 import type { Server } from './clickhouse/server.ts';
 import type { Postgres } from './postgres/connection.ts';
 import { countOpenLetters } from './postgres/dead-letters.ts';
@@ -19,11 +19,11 @@ const unmigrated = (store: string): Finding =>
 
 const mustWork = (check: Promise<unknown>, what: string, fix: string): Promise<Finding> =>
   check.then(
-    () => fine(what),
+    () => ok(what),
     (error: Error) => fault(error.message, fix),
   );
 
-async function examineNode({ name: own, database, cluster }: Layout, node: Server): Promise<Finding[]> {
+async function examineNode({ name: own, database, cluster }: TableLayout, node: Server): Promise<Finding[]> {
   const grants = {
     [`ALTER DELETE ON ${database}.*`]: "Retention and erasure can't remove rows",
     'SELECT ON system.parts': "An erasure can't tell when its rows are off the disk, and never ends",

@@ -1,5 +1,5 @@
 // What the log's tree is made of. An entry is stored and hashed as the JSON text that it was written as.
-import type { Filters } from '@annals/filter';
+import type { Filters } from '@annals/filter/types';
 import type { Policy } from '@annals/record';
 import type { Hash } from './merkle.ts';
 
@@ -62,7 +62,7 @@ export interface SweepPlan {
   within?: { month: number; classes: number[]; receivedBy: number };
 }
 
-export type Deed =
+export type ControlChange =
   /** `kept` is `null` for the first. A restart keeps that many entries of the log before it. */
   | ({ kind: 'origin'; origin: string; kept: number | null; reason: string | null } & NewKey)
   | ({ kind: 'key' } & NewKey)
@@ -77,14 +77,14 @@ export type Deed =
   | { kind: 'receipt'; job: string };
 
 /** An entry that changes the log's rules. Each names the hash of the one before, so the last vouches for them all. */
-export type Decree = Deed & { id: string; at: number; previous: Hash | null };
+export type ControlEntry = ControlChange & { id: string; at: number; previous: Hash | null };
 
-export type DecreeOf<Kind extends Deed['kind']> = Extract<Decree, { kind: Kind }>;
+export type ControlEntryOfKind<Kind extends ControlChange['kind']> = Extract<ControlEntry, { kind: Kind }>;
 
-export type Entry = Batch | Decree;
+export type LedgerEntry = Batch | ControlEntry;
 
 /** `null` if the text is no JSON object. Its fields can be trusted only once the text is. */
-export function readEntry(text: string): Entry | null {
+export function readEntry(text: string): LedgerEntry | null {
   try {
     const entry = JSON.parse(text);
     return typeof entry === 'object' ? entry : null;

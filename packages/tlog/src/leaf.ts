@@ -17,7 +17,7 @@ export interface Leaf {
   receiptHash: Hash;
 }
 
-export interface Receipt {
+export interface Arrival {
   format: Format;
   channel: Channel;
   address: string | null;
@@ -30,7 +30,7 @@ export function hashOfLeaf({ salt, id, occurredAt, factsHash, retentionMonths, r
 }
 
 /** All of a receipt but its time, as it reads once it is stored. */
-export function receiptText({ format, channel, address, geo, device }: Receipt): string {
+export function serializeArrival({ format, channel, address, geo, device }: Arrival): string {
   const place = [geo?.country, geo?.region, geo?.city];
   const agent = [device?.type, device?.browser, device?.browserVersion, device?.os, device?.osVersion];
   return JSON.stringify([format, channel, address, ...place, ...agent].map((part) => part?.toWellFormed() || null));
@@ -38,4 +38,4 @@ export function receiptText({ format, channel, address, geo, device }: Receipt):
 
 const hashOfText = remember((text) => hash('sha256', text));
 
-export const hashOfReceipt = (receipt: Receipt): Hash => hashOfText(receiptText(receipt));
+export const hashArrival = (receipt: Arrival): Hash => hashOfText(serializeArrival(receipt));

@@ -1,4 +1,4 @@
-import type { Arrival } from '@annals/ingest';
+import type { ReceivedMessage } from '@annals/ingest';
 import type { Message } from '@platformatic/kafka';
 
 /** The offset to commit once a message is settled. */
@@ -12,7 +12,14 @@ export interface Offset {
 /** As the client keys its own offsets. */
 export const keyOf = ({ topic, partition }: Pick<Offset, 'topic' | 'partition'>): string => `${topic}:${partition}`;
 
-export function arrivalOf({ topic, partition, offset, leaderEpoch, value, timestamp }: Message): Arrival<Offset> {
+export function arrivalOf({
+  topic,
+  partition,
+  offset,
+  leaderEpoch,
+  value,
+  timestamp,
+}: Message): ReceivedMessage<Offset> {
   return {
     message: value ? { body: value, brokerTime: Number(timestamp) } : null,
     address: topic,

@@ -1,4 +1,13 @@
-import { type Finding, fault, fine, Outage, risk, SAFE_RETENTION_HOURS, type Settings, spanOf } from '@annals/runtime';
+import {
+  describeDuration,
+  type Finding,
+  fault,
+  Outage,
+  ok,
+  risk,
+  SAFE_RETENTION_HOURS,
+  type Settings,
+} from '@annals/runtime';
 import { Admin, ConfigResourceTypes, Consumer } from '@platformatic/kafka';
 import { clientOptions } from './client-options.ts';
 import { explain } from './faults.ts';
@@ -37,7 +46,7 @@ async function risksOf(admin: Admin, topic: string): Promise<Finding[]> {
   if (!(keptMs >= 0 && keptMs < SAFE_RETENTION_HOURS * 3_600_000)) return [];
   return [
     risk(
-      `Topic ${topic} keeps messages only ${spanOf(keptMs)}`,
+      `Topic ${topic} keeps messages only ${describeDuration(keptMs)}`,
       `Raise its retention.ms to ${SAFE_RETENTION_HOURS} h or more`,
     ),
   ];
@@ -68,7 +77,7 @@ export async function examineKafka(settings: Settings): Promise<Finding[]> {
     const found = (await layoutOf(consumer, [topic], true)).get(topic);
     if (!found) return [fault(`Topic ${topic} doesn't exist`, 'Create it, or correct ANNALS_KAFKA_TOPICS')];
     await checkRead(consumer, topic);
-    return [fine(`Topic ${topic} can be read`), ...(await risksOf(admin, topic))];
+    return [ok(`Topic ${topic} can be read`), ...(await risksOf(admin, topic))];
   }
 
   try {

@@ -1,4 +1,4 @@
-import type { Arrival } from '@annals/ingest';
+import type { ReceivedMessage } from '@annals/ingest';
 import { CHECKPOINT_SUBJECT } from '@annals/own-events';
 import { type Message, remember } from '@annals/record';
 import type { Msg } from '@nats-io/transport-node';
@@ -38,7 +38,7 @@ function headersOf(message: Msg): Record<string, string> | undefined {
  * A message's receipt is its reply subject, which also tells where it stands:
  * `$JS.ACK.[domain.account.]stream.consumer.deliveries.sequence.consumerSequence.nanoseconds.pending`.
  */
-export class NatsArrival implements Arrival<string> {
+export class NatsArrival implements ReceivedMessage<string> {
   readonly message: Message | null;
   readonly address: string;
   readonly receipt: string;

@@ -1,6 +1,15 @@
 import { apiPrefixOf, connectNats, deniedIn, explainNats, managerFor, nullIfGone, streamFor } from '@annals/nats';
 import { publishedSubjects } from '@annals/own-events';
-import { type Finding, fault, fine, Outage, risk, SAFE_RETENTION_HOURS, type Settings, spanOf } from '@annals/runtime';
+import {
+  describeDuration,
+  type Finding,
+  fault,
+  Outage,
+  ok,
+  risk,
+  SAFE_RETENTION_HOURS,
+  type Settings,
+} from '@annals/runtime';
 import { type JetStreamManager, RetentionPolicy, StorageType, type StreamConfig } from '@nats-io/jetstream';
 import { millis, type NatsConnection } from '@nats-io/transport-node';
 import { discover, type Feed } from './discovery.ts';
@@ -23,14 +32,14 @@ function risksOf({
       risk(`Stream ${name} is in memory, so a restart of NATS empties it`, 'Use file storage'),
     isBrief &&
       risk(
-        `Stream ${name} keeps messages only ${spanOf(millis(maxAge))}`,
+        `Stream ${name} keeps messages only ${describeDuration(millis(maxAge))}`,
         `Raise its max_age to ${SAFE_RETENTION_HOURS} h or more`,
       ),
     perSubject > 0 &&
       risk(`Stream ${name} keeps only the last ${perSubject} of each subject`, 'Remove its max_msgs_per_subject'),
     idleMs > 0 &&
       risk(
-        `Stream ${name} deletes a consumer that is idle for ${spanOf(idleMs)}. After a longer outage, Annals reads the stream again from its start, and can't tell what was lost meanwhile`,
+        `Stream ${name} deletes a consumer that is idle for ${describeDuration(idleMs)}. After a longer outage, Annals reads the stream again from its start, and can't tell what was lost meanwhile`,
         "Remove inactive_threshold from the stream's consumer_limits. Annals then removes it from its consumer",
       ),
     retention === RetentionPolicy.Interest &&
@@ -68,8 +77,8 @@ async function roomFor(manager: JetStreamManager, { stream: { config, state }, c
 async function examineOwnSubjects(manager: JetStreamManager, settings: Settings): Promise<Finding[]> {
   const findings = publishedSubjects(settings).map(async (subject) => {
     const stream = await streamFor(manager, subject);
-    if (stream) return fine(`Stream ${stream} takes ${subject}`);
-    if (settings.ANNALS_NATS_CREATE_STREAM) return fine(`Annals will make a stream for ${subject}`);
+    if (stream) return ok(`Stream ${stream} takes ${subject}`);
+    if (settings.ANNALS_NATS_CREATE_STREAM) return ok(`Annals will make a stream for ${subject}`);
     return fault(
       `No stream takes ${subject}, so Annals' own events there wait`,
       'Add it to a stream, or set ANNALS_NATS_CREATE_STREAM=true',
@@ -83,7 +92,7 @@ async function examine(nats: NatsConnection, settings: Settings): Promise<Findin
   const { feeds, faults } = await discover(manager, settings.ANNALS_NATS_SUBJECTS, settings.ANNALS_NATS_CONSUMER);
   const streams = new Map(feeds.map(({ stream: { config } }) => [config.name, config]));
   return [
-    ...feeds.map(({ stream, filter }) => fine(`Stream ${stream.config.name} holds ${filter}`)),
+    ...feeds.map(({ stream, filter }) => ok(`Stream ${stream.config.name} holds ${filter}`)),
     ...faults,
     ...[...streams.values()].flatMap(risksOf),
     ...(await Promise.all(feeds.map((feed) => deniedFor(nats, apiPrefixOf(settings), feed)))).flat(),

@@ -8,7 +8,7 @@ import type { Feed } from './discovery.ts';
 import type { PullBudget } from './pull-budget.ts';
 
 /** A smaller pull makes a smaller insert, and each insert syncs dozens of files. */
-const MESSAGES_A_PULL = BATCH.messages;
+const MESSAGES_PER_PULL = BATCH.messages;
 const EXPIRES_MS = 1000;
 /** A large pull keeps others waiting. It ends with the last message there is, or soon if another process took them all. */
 const WITHOUT_WAITING = { no_wait: true, expires: nanos(100) };
@@ -47,7 +47,7 @@ export async function pull(
   const inbox = createInbox();
   let current = { reply: '', received: 0, bytesLeft: 0, ended: Promise.withResolvers<MsgHdrs | null>() };
   let count = 0;
-  let batch: number = MESSAGES_A_PULL;
+  let batch: number = MESSAGES_PER_PULL;
   let refusal: string | undefined;
 
   const subscription = nats.subscribe(`${inbox}.*`, {

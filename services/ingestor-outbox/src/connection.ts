@@ -5,11 +5,11 @@ import type { Claim, Locked, Outbox } from '@annals/store/outbox';
 import { immovable } from './faults.ts';
 
 /** One is being deleted, one stored and one decoded. */
-export const MOST_CLAIMS = 3;
+export const MAX_CLAIMS = 3;
 /** The most that is fetched at once, but for the entry that crosses the line. */
 const FETCH_BYTES = 8 * MIB;
 
-export interface Receipt {
+export interface AckHandle {
   claim: Claim;
   id: string;
   body: Buffer;
@@ -27,7 +27,7 @@ function* fetchesOf(locked: readonly Locked[]): Generator<readonly Locked[]> {
   }
 }
 
-export class OutboxReader implements Connection<Receipt> {
+export class OutboxReader implements Connection<AckHandle> {
   /** A claim's locks keep its entries, and need no renewing. */
   readonly keepAliveMs = 60_000;
   readonly #outbox: Outbox;
@@ -44,11 +44,11 @@ export class OutboxReader implements Connection<Receipt> {
     this.#warnings = warnings;
   }
 
-  async receive(intake: Intake<Receipt>): Promise<void> {
+  async receive(intake: Intake<AckHandle>): Promise<void> {
     const { ANNALS_OUTBOX_POLL_MS: pollMs, ANNALS_OUTBOX_CLAIM_SECONDS: seconds } = this.#settings;
     intake.signal.addEventListener('abort', () => this.#settled.notify());
     // The entries of a claim that ran out are still in hand, and would only be taken again.
-    const mayClaim = (): boolean => this.#owed.size < MOST_CLAIMS && this.#owed.keys().every(({ isOpen }) => isOpen);
+    const mayClaim = (): boolean => this.#owed.size < MAX_CLAIMS && this.#owed.keys().every(({ isOpen }) => isOpen);
     while (await intake.room()) {
       await this.#settled.until(() => mayClaim() || intake.signal.aborted);
       if (intake.signal.aborted) return;
@@ -63,7 +63,7 @@ export class OutboxReader implements Connection<Receipt> {
     }
   }
 
-  async ack(receipts: Receipt[]): Promise<void> {
+  async ack(receipts: AckHandle[]): Promise<void> {
     const removals = Array.from(
       Map.groupBy(receipts, ({ claim }) => claim),
       ([claim, entries]) => claim.remove(entries).finally(() => this.#owe(claim, -entries.length)),
@@ -73,7 +73,7 @@ export class OutboxReader implements Connection<Receipt> {
 
   async keepAlive(): Promise<void> {}
 
-  async handBack(receipts: Receipt[]): Promise<void> {
+  async handBack(receipts: AckHandle[]): Promise<void> {
     await Promise.all(Array.from(new Set(receipts.map(({ claim }) => claim)), (claim) => claim.end()));
   }
 
@@ -93,7 +93,7 @@ export class OutboxReader implements Connection<Receipt> {
   }
 
   /** Returns how many entries it passed on. */
-  async #read(claim: Claim, intake: Intake<Receipt>): Promise<number> {
+  async #read(claim: Claim, intake: Intake<AckHandle>): Promise<number> {
     let taken = 0;
     await this.#owe(claim, 1);
     try {

@@ -1,4 +1,4 @@
-import { type Finding, fault, fine, Outage, risk, type Settings } from '@annals/runtime';
+import { type Finding, fault, Outage, ok, risk, type Settings } from '@annals/runtime';
 import { Outbox, outboxTableOf } from '@annals/store/outbox';
 import { explain, filtered, immovable, troubleOf } from './faults.ts';
 
@@ -10,7 +10,7 @@ export async function examineOutbox(settings: Settings): Promise<Finding[]> {
     const stuck = census.immovable === null ? null : immovable(census.immovable);
     const hidden = (await outbox.isFiltered()) ? filtered(settings) : null;
     return [
-      fine(`Table ${outboxTableOf(settings)} can be drained. Entries in it: ${census.entries}`),
+      ok(`Table ${outboxTableOf(settings)} can be drained. Entries in it: ${census.entries}`),
       ...(stuck ? [fault(stuck.what, stuck.fix)] : []),
       ...(hidden ? [risk(hidden.what, hidden.fix)] : []),
     ];

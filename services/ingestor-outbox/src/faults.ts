@@ -1,5 +1,5 @@
 import { CREATE_OUTBOX_SQL, MIB, OUTBOX_TABLE } from '@annals/record';
-import { codeOf, type Settings } from '@annals/runtime';
+import { getErrorCode, type Settings } from '@annals/runtime';
 import { MOVABLE_BYTES, outagesOf, outboxTableOf } from '@annals/store/outbox';
 
 export interface Trouble {
@@ -50,7 +50,7 @@ export const immovable = (id: string): Trouble => ({
 });
 
 export function troubleOf(error: unknown, settings: Settings): Trouble | undefined {
-  const code = codeOf(error) ?? '';
+  const code = getErrorCode(error) ?? '';
   // PgBouncer has this one code for all of its refusals, so only its sentence tells them apart.
   if (code === '08P01' && String(error).includes('search_path')) return SEARCH_PATH_REFUSED;
   return troublesByCode(settings)[code];

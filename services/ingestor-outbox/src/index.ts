@@ -2,12 +2,12 @@ import type { Source } from '@annals/ingest';
 import { OUTBOX_TABLE } from '@annals/record';
 import type { Settings } from '@annals/runtime';
 import { Outbox } from '@annals/store/outbox';
-import { MOST_CLAIMS, OutboxReader, type Receipt } from './connection.ts';
+import { type AckHandle, MAX_CLAIMS, OutboxReader } from './connection.ts';
 import { explain, filtered } from './faults.ts';
 
 export * from './examine.ts';
 
-export function outboxSource(settings: Settings): Source<Receipt> {
+export function outboxSource(settings: Settings): Source<AckHandle> {
   return {
     channel: 'outbox',
     format: 'native',
@@ -16,7 +16,7 @@ export function outboxSource(settings: Settings): Source<Receipt> {
     // Each connection has a pool of its own. A claim that fails ends both, so no read-only session outlasts a failover.
     async connect() {
       await using cleanUp = new AsyncDisposableStack();
-      const outbox = cleanUp.use(new Outbox(settings, MOST_CLAIMS));
+      const outbox = cleanUp.use(new Outbox(settings, MAX_CLAIMS));
       await outbox.check();
       const warnings = (await outbox.isFiltered()) ? [filtered(settings).what] : [];
       cleanUp.move();

@@ -16,13 +16,13 @@ const RECEIVING_BYTES = 16 * 2 ** 20;
 /** For a call's way to SQS, with its retries. */
 const CALL_MARGIN_MS = 60_000;
 
-export interface Receipt {
+export interface AckHandle {
   handle: string;
   receivedAt: number;
   renewedAt: number;
 }
 
-export class SqsReader implements Connection<Receipt> {
+export class SqsReader implements Connection<AckHandle> {
   readonly keepAliveMs: number;
   readonly #sqs: SQSClient;
   readonly #queue: Queue;
@@ -36,7 +36,7 @@ export class SqsReader implements Connection<Receipt> {
   }
 
   /** A receive gives ten messages at most. So each one that gives any starts another poller, and an empty one ends its own. */
-  receive(intake: Intake<Receipt>): Promise<void> {
+  receive(intake: Intake<AckHandle>): Promise<void> {
     const done = Promise.withResolvers<void>();
     const errors: unknown[] = [];
     let pollers = 0;
@@ -62,21 +62,21 @@ export class SqsReader implements Connection<Receipt> {
   }
 
   /** SQS may refuse a receipt that has run out. That is no fault: the message comes again, and makes no new row. */
-  async ack(receipts: Receipt[]): Promise<void> {
+  async ack(receipts: AckHandle[]): Promise<void> {
     const { current = [], expired = [] } = Object.groupBy(receipts, (receipt) =>
       this.#hasExpired(receipt) ? 'expired' : 'current',
     );
     await Promise.all([this.#delete(current), this.#delete(expired).catch(() => {})]);
   }
 
-  async keepAlive(receipts: Receipt[]): Promise<void> {
+  async keepAlive(receipts: AckHandle[]): Promise<void> {
     const now = performance.now();
     const due = receipts.filter(({ renewedAt }) => now - renewedAt >= this.keepAliveMs);
     await this.#hide(due, this.#queue.visibilitySeconds);
     for (const receipt of due) receipt.renewedAt = now;
   }
 
-  handBack(receipts: Receipt[]): Promise<void> {
+  handBack(receipts: AckHandle[]): Promise<void> {
     return this.#hide(receipts, 0);
   }
 
@@ -97,18 +97,18 @@ export class SqsReader implements Connection<Receipt> {
   async close(): Promise<void> {}
 
   /** Whether SQS would refuse to hide the message any longer. It then returns to the queue by itself. */
-  #hasExpired({ receivedAt }: Receipt): boolean {
+  #hasExpired({ receivedAt }: AckHandle): boolean {
     return performance.now() - receivedAt + this.#queue.visibilitySeconds * 1000 + CALL_MARGIN_MS > LONGEST_HIDDEN_MS;
   }
 
-  #delete(receipts: Receipt[]): Promise<void> {
+  #delete(receipts: AckHandle[]): Promise<void> {
     return inTens(
       receipts.map(({ handle }) => handle),
       (Entries) => this.#sqs.send(new DeleteMessageBatchCommand({ QueueUrl: this.#queue.url, Entries })),
     );
   }
 
-  #hide(receipts: Receipt[], VisibilityTimeout: number): Promise<void> {
+  #hide(receipts: AckHandle[], VisibilityTimeout: number): Promise<void> {
     return inTens(
       receipts.filter((receipt) => !this.#hasExpired(receipt)).map(({ handle }) => handle),
       (entries) => {
@@ -119,7 +119,7 @@ export class SqsReader implements Connection<Receipt> {
   }
 
   /** Returns how many bytes came. */
-  async #receiveOnce(intake: Intake<Receipt>): Promise<number> {
+  async #receiveOnce(intake: Intake<AckHandle>): Promise<number> {
     const { Messages = [] } = await this.#sqs.send(
       new ReceiveMessageCommand({
         QueueUrl: this.#queue.url,

@@ -1,5 +1,5 @@
 // What `annals doctor` can tell from a queue's attributes.
-import { type Finding, fine, risk, SAFE_RETENTION_HOURS, spanOf } from '@annals/runtime';
+import { describeDuration, type Finding, ok, risk, SAFE_RETENTION_HOURS } from '@annals/runtime';
 import type { QueueAttributeName } from '@aws-sdk/client-sqs';
 import { LONGEST_HIDDEN_MS } from './queue.ts';
 
@@ -12,8 +12,8 @@ const AWS_MANAGED_KEY = 'alias/aws/sqs';
 
 function examineRedrive(name: string, receives: number): Finding {
   const limit = `Queue ${name} has a redrive limit of ${receives}`;
-  const waiting = `SQS hides a message for ${spanOf(LONGEST_HIDDEN_MS)} at most, so a message that Annals holds through an outage reaches the limit after ${spanOf(receives * LONGEST_HIDDEN_MS)}`;
-  if (receives >= SAFE_RECEIVES) return fine(`${limit}. ${waiting}`);
+  const waiting = `SQS hides a message for ${describeDuration(LONGEST_HIDDEN_MS)} at most, so a message that Annals holds through an outage reaches the limit after ${describeDuration(receives * LONGEST_HIDDEN_MS)}`;
+  if (receives >= SAFE_RECEIVES) return ok(`${limit}. ${waiting}`);
   return risk(
     `${limit}, so a few restarts in an outage move good messages off it. ${waiting}`,
     `Raise maxReceiveCount to ${SAFE_RECEIVES} or more, or remove the redrive policy: Annals keeps its own dead letters`,
@@ -29,7 +29,7 @@ export function examineAttributes(name: string, attributes: Partial<Record<Queue
     receives > 0 && examineRedrive(name, receives),
     keptMs < SAFE_RETENTION_HOURS * 3_600_000 &&
       risk(
-        `Queue ${name} keeps messages only ${spanOf(keptMs)}, and drops them without a word`,
+        `Queue ${name} keeps messages only ${describeDuration(keptMs)}, and drops them without a word`,
         'Raise MessageRetentionPeriod to 14 days',
       ),
     largestBytes < LARGEST_MESSAGE_BYTES &&

@@ -1,5 +1,5 @@
 import { queueName } from '@annals/formats/audi';
-import { type Finding, fault, fine, Outage, risk, type Settings } from '@annals/runtime';
+import { type Finding, fault, Outage, ok, risk, type Settings } from '@annals/runtime';
 import {
   ChangeMessageVisibilityCommand,
   DeleteMessageCommand,
@@ -51,7 +51,7 @@ export async function examineSqs(settings: Settings): Promise<Finding[]> {
     const { QueueUrl = '' } = await sqs.send(new GetQueueUrlCommand({ QueueName: name }));
     action = 'GetQueueAttributes';
     const { Attributes = {} } = await sqs.send(new GetQueueAttributesCommand({ QueueUrl, AttributeNames: ['All'] }));
-    return [fine(`Queue ${name} is there`), ...examineAttributes(name, Attributes), ...(await lackedOn(sqs, QueueUrl))];
+    return [ok(`Queue ${name} is there`), ...examineAttributes(name, Attributes), ...(await lackedOn(sqs, QueueUrl))];
   } catch (error) {
     if (error instanceof QueueDoesNotExist) return [await examineMissing(sqs, name)];
     if (isDenial(error)) return [lacks(action)];

@@ -2,12 +2,12 @@ import { queueName } from '@annals/formats/audi';
 import type { Source } from '@annals/ingest';
 import type { Context } from '@annals/runtime';
 import { explain, sqsClient } from './client.ts';
-import { type Receipt, SqsReader } from './connection.ts';
+import { type AckHandle, SqsReader } from './connection.ts';
 import { openQueue } from './queue.ts';
 
 export * from './examine.ts';
 
-export async function sqsSource({ settings, log }: Context): Promise<Source<Receipt>> {
+export async function sqsSource({ settings, log }: Context): Promise<Source<AckHandle>> {
   const sqs = await sqsClient(settings);
   const name = queueName(settings.AWS_RESOURCE_PREFIX);
   return {

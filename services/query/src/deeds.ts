@@ -3,7 +3,11 @@ import { type EventNames, type Happening, type OwnEvent, ownEvent } from '@annal
 import { cut, LIMITS } from '@annals/record';
 
 /** The event that records what a caller did, with who they are and where they called from. */
-export function deedOf({ caller, request }: Call, names: EventNames, happening: Omit<Happening, 'actorId'>): OwnEvent {
+export function buildAuditEvent(
+  { caller, request }: Call,
+  names: EventNames,
+  happening: Omit<Happening, 'actorId'>,
+): OwnEvent {
   const agent = request.headers['user-agent'];
   const origin = {
     actorName: caller.name ?? undefined,

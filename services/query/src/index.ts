@@ -4,6 +4,7 @@ import type { Pipeline } from '@annals/ingest';
 import type { Ledger } from '@annals/ledger';
 import { type Context, repeat } from '@annals/runtime';
 import { pruneReads } from '@annals/store';
+import { AuditedReader } from './audited-reader.ts';
 import { measureBacklogs } from './backlog-metrics.ts';
 import { addConsoleRoutes } from './console.ts';
 import { addDeadLetterRoutes } from './dead-letters/routes.ts';
@@ -18,7 +19,6 @@ import { addFeedRoute } from './ledger/feed-route.ts';
 import { addLedgerRoutes } from './ledger/routes.ts';
 import { addMeRoute } from './me.ts';
 import { addOcsfRoute } from './ocsf/route.ts';
-import { ReadingRoom } from './reading-room.ts';
 import { relay } from './relay/relay.ts';
 import { addErasureRoutes } from './removals/erasure-routes.ts';
 import { addHoldRoutes } from './removals/holds.ts';
@@ -42,7 +42,7 @@ export async function serveQuery(
     unlessPresent: true,
   });
 
-  const room = new ReadingRoom(stores, settings);
+  const room = new AuditedReader(stores, settings);
   const files = await openFiles(settings);
   const exporting = { postgres, ledger, room, files, context };
   const stopping = new AbortController();

@@ -7,7 +7,7 @@ import { fromUuid } from '@annals/record';
 import { choice, SCOPES } from '@annals/runtime';
 import { type ApiKey, addKey, listKeys, type Postgres, revokeKey } from '@annals/store';
 import { z } from 'zod';
-import { deedOf } from './deeds.ts';
+import { buildAuditEvent } from './deeds.ts';
 import { ADMIN, shortText, time } from './parameters.ts';
 
 const LAST_TIME = Date.UTC(9999, 0);
@@ -37,7 +37,11 @@ const wanted = z.object({
 
 export function addKeyRoutes(api: Api, postgres: Postgres, names: EventNames): void {
   const eventOf = (call: Call, deed: string, { id, name, scopes, tenantId, expiresAt }: ApiKey): OwnEvent =>
-    deedOf(call, names, { name: `audit.api_key.${deed}`, tenantId, data: { apiKeyId: id, name, scopes, expiresAt } });
+    buildAuditEvent(call, names, {
+      name: `audit.api_key.${deed}`,
+      tenantId,
+      data: { apiKeyId: id, name, scopes, expiresAt },
+    });
 
   api.add({
     ...ADMIN,

@@ -1,7 +1,7 @@
 // Which records may be stored, and for how long.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { matchesFilters } from '@annals/filter';
-import type { ErasedRows, Footing, Ledger } from '@annals/ledger';
+import type { ErasedRows, Ledger, VerifiedState } from '@annals/ledger';
 import {
   type AuditRecord,
   type Channel,
@@ -15,7 +15,7 @@ import {
   rowCountOf,
   rowIdsOf,
 } from '@annals/record';
-import { ITEMS_A_TURN, Outage } from '@annals/runtime';
+import { ITEMS_PER_TICK, Outage } from '@annals/runtime';
 import type { Delivery } from '@annals/storage-api';
 import { dating } from './dating.ts';
 import type { Enrich } from './enrichment/enrich.ts';
@@ -28,7 +28,7 @@ const EARLIEST = Date.UTC(1900, 0);
 const outOfRange = (rule: string): Rejection => ({ reason: 'time_out_of_range', message: `occurredAt ${rule}` });
 
 /** Throws if one of the entries is of the month that is being expired. It is stored once that has ended. */
-export function refuseSweptMonth({ head: { sweepMonth } }: Footing, entries: readonly Entry[]): void {
+export function refuseSweptMonth({ head: { sweepMonth } }: VerifiedState, entries: readonly Entry[]): void {
   if (sweepMonth !== null && entries.some(({ occurredAt }) => monthOf(occurredAt) === sweepMonth))
     throw new Outage(`Rows of ${nameOfMonth(sweepMonth)} wait while retention runs on that month`);
 }
@@ -64,7 +64,7 @@ export class Admission {
       const { occurredAt } = record.facts;
       const loose = { record, channel, address, retentionKey: this.#retentionKey(record, channel) };
       rows += rowCountOf(record);
-      if (rows > ITEMS_A_TURN || occurredAt === null || occurredAt > now + DAY_MS) return loose;
+      if (rows > ITEMS_PER_TICK || occurredAt === null || occurredAt > now + DAY_MS) return loose;
       // No policy that is in force keeps a row for less long than this process's own does.
       if (isExpired(occurredAt, retentionMonths([this.#ledger.configured], loose.retentionKey), nextMonth))
         return loose;
@@ -87,7 +87,7 @@ export class Admission {
       known.head.sweepMonth === null && !entries.some((some) => some.some(({ rejection }) => rejection));
     if (isSettled) return entries;
     const footing = await this.#ledger.current();
-    const current = footing.standing === known.standing ? entries : await this.#under(footing, parcels);
+    const current = footing.state === known.state ? entries : await this.#under(footing, parcels);
     refuseSweptMonth(
       footing,
       current.flat().filter(({ rejection }) => !rejection),
@@ -95,10 +95,10 @@ export class Admission {
     return current;
   }
 
-  async #under(footing: Footing, parcels: readonly Parcel[]): Promise<Entry[][]> {
+  async #under(footing: VerifiedState, parcels: readonly Parcel[]): Promise<Entry[][]> {
     const now = new Date();
     const thisMonth = monthOf(now.getTime());
-    const { policies, holds } = this.#ledger.rulesIn(footing.standing);
+    const { policies, holds } = this.#ledger.rulesIn(footing.state);
     const isErased = await this.#erased.asOf(footing);
     // The writer drops such a record. It must leave no dead letter either, and no note of its arrival.
     const isAllErased = (record: AuditRecord): boolean => isErased !== null && rowIdsOf(record).every(isErased);
@@ -126,7 +126,7 @@ export class Admission {
     for (const parcel of parcels) {
       const entries: Entry[] = [];
       for (const item of parcel) {
-        if (isLoose(item) && ++made % ITEMS_A_TURN === 0) await nextTurn();
+        if (isLoose(item) && ++made % ITEMS_PER_TICK === 0) await nextTurn();
         const entry = isLoose(item) ? this.#entryOf(item, timeOf(item.record), false) : item;
         entry.retentionMonths = retentionMonths(policies, entry.retentionKey);
         entry.rejection = isLoose(item) ? rejectionOf(item, entry) : null;

@@ -11,7 +11,7 @@ import {
   rowId,
 } from '@annals/record';
 import { encodeFacts, type Piece } from '@annals/store';
-import type { Hash, Receipt } from '@annals/tlog';
+import type { Arrival, Hash } from '@annals/tlog';
 import type { Sized } from './group-commit.ts';
 import { cachedReceiptHash } from './receipt-hashes.ts';
 
@@ -32,7 +32,7 @@ interface Rows {
 export interface Entry extends Sized {
   retentionKey: RetentionKey;
   occurredAt: number;
-  receipt: Receipt;
+  receipt: Arrival;
   receiptHash: Hash;
   content: Rows;
   /** Set when it is admitted. */
@@ -84,7 +84,7 @@ function looseRows(record: AuditRecord, occurredAt: number): Rows {
 export function entryOf(
   record: AuditRecord,
   occurredAt: number,
-  receipt: Receipt,
+  receipt: Arrival,
   packs: boolean,
   retentionKey: RetentionKey,
 ): Entry {

@@ -1,4 +1,4 @@
-import { hashOfReceipt } from '@annals/tlog';
+import { hashArrival } from '@annals/tlog';
 import { expect, test } from 'vitest';
 import { cachedReceiptHash } from './receipt-hashes.ts';
 
@@ -14,5 +14,5 @@ test('a receipt gets its own hash after one that differs in any part', () => {
   ];
   const receipts = others.flatMap((other) => [first, { ...first, ...other }]);
 
-  expect(receipts.map(cachedReceiptHash)).toEqual(receipts.map(hashOfReceipt));
+  expect(receipts.map(cachedReceiptHash)).toEqual(receipts.map(hashArrival));
 });

@@ -1,6 +1,6 @@
 // Tells a slow message from a slow ClickHouse, by timing an insert of as many ordinary rows and bytes.
 // Its rows are ones that are stored already. They take the whole real path, and merge away as any redelivery does.
-import type { ErasedRows, Footing, Ledger } from '@annals/ledger';
+import type { ErasedRows, Ledger, VerifiedState } from '@annals/ledger';
 import { isExpired, monthOf, retentionMonths } from '@annals/record';
 import { shardsOf } from '@annals/store';
 import type { Entry } from './entry.ts';
@@ -10,7 +10,7 @@ const KEPT_ENTRIES = 64;
 /** A kept entry stays in memory, so a large one isn't kept. */
 const LARGEST_ENTRY_BYTES = 256 * 1024;
 /** As many as one group has. To stand for a larger message, these must be faster in proportion. */
-const MOST_ROWS = 100_000;
+const MAX_ROWS = 100_000;
 /** This many ids of a bulk message are enough to find every shard that it goes to. */
 const SAMPLED_IDS = 256;
 
@@ -47,7 +47,7 @@ export class ReferenceRows {
 
     const copies: Entry[] = [];
     let [rows, bytes] = [0, 0];
-    while (rows < MOST_ROWS && (rows < suspect.rows || bytes < suspect.bytes)) {
+    while (rows < MAX_ROWS && (rows < suspect.rows || bytes < suspect.bytes)) {
       for (const entry of usable) {
         copies.push(entry);
         rows += entry.rows;
@@ -60,9 +60,9 @@ export class ReferenceRows {
   }
 
   /** A row that has expired or been erased since must not come back. */
-  async #stillStorable(footing: Footing): Promise<Entry[]> {
+  async #stillStorable(footing: VerifiedState): Promise<Entry[]> {
     const isErased = await this.#erased.asOf(footing);
-    const { policies } = this.#ledger.rulesIn(footing.standing);
+    const { policies } = this.#ledger.rulesIn(footing.state);
     const thisMonth = monthOf(Date.now());
     this.#kept = this.#kept.filter(
       (entry) =>

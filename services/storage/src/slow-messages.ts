@@ -14,8 +14,8 @@ const SHARE_FOR_A_PART = 1 / 6;
 const SHARE_FOR_REFERENCE = 1 / 4;
 /** One trial could meet a connection that was lost, or a server that recovered too late for the suspect. */
 const TRIALS = 2;
-const MOST_SEARCHES = 8;
-const MOST_SUSPECTS = 200_000;
+const MAX_SEARCHES = 8;
+const MAX_SUSPECTS = 200_000;
 /** Suspects are forgotten after this long without a time-out. */
 const SUSPICION_MS = 10 * 60_000;
 
@@ -80,7 +80,7 @@ export class SlowMessages {
     const digest = await digestOf(entries);
     let search = this.#searches.get(digest);
     if (!search) {
-      if (this.#searches.size >= MOST_SEARCHES) throw new Outage('Storage is behind: ClickHouse is slow');
+      if (this.#searches.size >= MAX_SEARCHES) throw new Outage('Storage is behind: ClickHouse is slow');
       search = this.#searchAll(entries).finally(() => this.#searches.delete(digest));
       this.#searches.set(digest, search);
     }
@@ -170,7 +170,7 @@ export class SlowMessages {
   }
 
   #suspect(entries: readonly Entry[], state: 'timed out' | 'too slow'): void {
-    if (this.#suspects.size > MOST_SUSPECTS) this.#suspects.clear();
+    if (this.#suspects.size > MAX_SUSPECTS) this.#suspects.clear();
     for (const entry of entries) this.#suspects.set(keyOf(entry), state);
     this.#forgetting.refresh();
   }

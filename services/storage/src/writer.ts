@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type ErasedRows, type Footing, type Ledger, newId, writeBatch } from '@annals/ledger';
+import { type ErasedRows, type Ledger, newId, type VerifiedState, writeBatch } from '@annals/ledger';
 import { MIB } from '@annals/record';
 import { metric } from '@annals/runtime';
 import { insertLeaves, insertRowsWithin, type NewRow, RowsRefused, RowsTimedOut, type SeatedLeaf } from '@annals/store';
@@ -10,9 +10,9 @@ import type { Entry } from './entry.ts';
 import type { StoreHealth } from './store-health.ts';
 
 /** Salts are drawn this many at once, and other work gets a turn between two draws. */
-const SALTS_A_DRAW = 2048;
+const SALTS_PER_DRAW = 2048;
 /** Other work also gets a turn after this much has been hashed, since a few wide rows take as long as many others. */
-const BYTES_A_TURN = 4 * MIB;
+const BYTES_PER_TICK = 4 * MIB;
 
 export type Healths = Record<'clickhouse' | 'postgres', StoreHealth>;
 
@@ -89,7 +89,7 @@ export class Writer {
   }
 
   /** Writes the entries in one attempt, and gives the milliseconds that ClickHouse took over the rows, if it got any. */
-  async timeInsert(footing: Footing, entries: readonly Entry[], silenceMs: number): Promise<number | null> {
+  async timeInsert(footing: VerifiedState, entries: readonly Entry[], silenceMs: number): Promise<number | null> {
     let takenMs: number | null = null;
     await this.#attempt(footing, entries, async (rows) => {
       const began = performance.now();
@@ -100,7 +100,7 @@ export class Writer {
   }
 
   /** False if the footing was out of date, and then nothing is written. */
-  async #attempt(footing: Footing, entries: readonly Entry[], insertRows: InsertRows): Promise<boolean> {
+  async #attempt(footing: VerifiedState, entries: readonly Entry[], insertRows: InsertRows): Promise<boolean> {
     const { clickhouse, postgres } = this.#ledger.stores;
     const draft = await this.#draft(footing, entries);
     if (draft.leaves.length > 0) {
@@ -125,7 +125,7 @@ export class Writer {
     return true;
   }
 
-  async #draft(footing: Footing, entries: readonly Entry[]): Promise<Draft> {
+  async #draft(footing: VerifiedState, entries: readonly Entry[]): Promise<Draft> {
     const isErased = await this.#erased.asOf(footing);
     const draft: Draft = { id: newId(), leaves: [], leafOfEach: [] };
     const now = Date.now() * 1000;
@@ -137,7 +137,7 @@ export class Writer {
       const receivedAt = this.#lastReceipt;
       for (let index = 0; index < rows; index++) {
         bytesThisTurn += bytes / rows;
-        if (bytesThisTurn > BYTES_A_TURN) {
+        if (bytesThisTurn > BYTES_PER_TICK) {
           bytesThisTurn = 0;
           await nextTurn();
         }
@@ -147,10 +147,10 @@ export class Writer {
           continue;
         }
         const position = draft.leaves.length;
-        const used = position % SALTS_A_DRAW;
+        const used = position % SALTS_PER_DRAW;
         if (used === 0) {
           if (position > 0) await nextTurn();
-          salts = randomBytes(16 * SALTS_A_DRAW).toString('hex');
+          salts = randomBytes(16 * SALTS_PER_DRAW).toString('hex');
         }
         const salt = salts.slice(32 * used, 32 * used + 32);
         const leaf = {

@@ -6,7 +6,7 @@ import { Counter, Gauge } from 'prom-client';
 
 /** It rests nine times as long as it works. */
 const REST = 9;
-const LOGGED_A_ROUND = 100;
+const LOGGED_PER_ROUND = 100;
 /** The longest that a timer can be set for. */
 const LONGEST_PAUSE_MS = 2 ** 31 - 1;
 
@@ -60,7 +60,7 @@ export async function patrol(ledger: Ledger, { settings, log, metrics }: Context
       for await (const { found, intact } of step()) {
         rows.inc(intact);
         for (const { kind, id } of found)
-          if (++count <= LOGGED_A_ROUND) log.error({ kind, id }, 'The log has been changed');
+          if (++count <= LOGGED_PER_ROUND) log.error({ kind, id }, 'The log has been changed');
         findings.set(Math.max(before, count));
         if (count > recorded && (await tryToRecord(recordFindingsSoFar(postgres, count)))) recorded = count;
         await pause((performance.now() - began) * REST, stop);

@@ -92,14 +92,14 @@ export async function runRemovals(removing: Removing, stop: AbortSignal): Promis
   const watcher = new Sweeper(ledger, '', stop);
   async function plan(): Promise<void> {
     await ledger.propose();
-    const { standing, head } = await ledger.current();
-    const isShorter = ledger.awaitsConfirmation(standing);
+    const { state, head } = await ledger.current();
+    const isShorter = ledger.awaitsConfirmation(state);
     unconfirmed.set(Number(isShorter));
     warnings = isShorter
       ? ['The retention settings are shorter than those in force. See `annals retention --dry-run`']
       : [];
     await schedule(`day ${Math.floor(Date.now() / DAY_MS)}`);
-    const isWatching = head.sweep === null && Date.now() - (standing.erasures.at(-1)?.at ?? 0) < WATCH_MS;
+    const isWatching = head.sweep === null && Date.now() - (state.erasures.at(-1)?.at ?? 0) < WATCH_MS;
     const isIdle = (await jobBacklogSeconds(postgres)) === null;
     // A sweep with no job was left by a process that had lost its lease.
     if (isIdle && (head.sweep !== null || (isWatching && (await stragglers(watcher)).length > 0)))

@@ -1,14 +1,14 @@
 import { readFile } from 'node:fs/promises';
 
 /** Linux reports CPU time in hundredths of a second, whatever its own timer. */
-const TICKS_A_SECOND = 100;
+const TICKS_PER_SECOND = 100;
 
 /** The CPU time that a running process has used in all its threads, without that of its children. Only Linux tells. */
 export async function cpuSecondsOf(pid: number): Promise<number> {
   const stat = await readFile(`/proc/${pid}/stat`, 'utf8');
   // The fields follow the program's name, which may hold spaces. The 12th and 13th are user and system time.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return (Number(fields[11]) + Number(fields[12])) / TICKS_A_SECOND;
+  return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
 }
 
 /** The same, with its running children, such as the embedded stores. */

@@ -7,7 +7,7 @@ import { cpuSecondsWithChildren } from './cpu.ts';
 
 const GROWTH = 10;
 /** Linear cost gives a ratio of 10 and quadratic cost 100. The rest is room for noise and the collector. */
-const MOST_COST_RATIO = 15;
+const MAX_COST_RATIO = 15;
 /** A shorter time is mostly noise, so the smaller message counts as having taken this long. */
 const LEAST_SECONDS = 0.05;
 
@@ -103,7 +103,7 @@ async function linesOf(kind: Kind, folder: string): Promise<Line[]> {
   const title = `${show(kind.count)} and ${show(GROWTH * kind.count)} ${kind.unit}${kind.isRefused ? ', the larger refused' : ''}`;
   return [
     { label: `${title}: CPU seconds`, figures: both('cpuSeconds') },
-    figure('  ratio', [growth], { atMost: MOST_COST_RATIO }),
+    figure('  ratio', [growth], { atMost: MAX_COST_RATIO }),
     { label: "  a neighbour's longest wait, ms", figures: both('neighbourMs') },
     figure("  Node's peak after the smaller, MB", [smallPeak]),
     figure('  and after the larger', [await annals.peakMegabytes()], MEMORY),

@@ -1,5 +1,5 @@
 // Postgres goes first. Every batch that its copy calls done is then in ClickHouse's, and a restart adopts the later ones.
-import { encryptPlainLetters, type Footing } from '@annals/ledger';
+import { encryptPlainLetters, type VerifiedState } from '@annals/ledger';
 import { Outage } from '@annals/runtime';
 import {
   CLICKHOUSE_VERSION,
@@ -15,7 +15,7 @@ import { printable, write } from '../terminal.ts';
 import { BackupFolder, FORMAT, type Manifest, type StoreName } from './folder.ts';
 
 /** A removal or a new key between the two copies would leave them at odds for good. */
-const changesIn = ({ standing: { removals, erasures, keys } }: Footing): number =>
+const changesIn = ({ state: { removals, erasures, keys } }: VerifiedState): number =>
   removals.size + erasures.length + keys.length;
 
 export async function backUp(path: string): Promise<void> {
@@ -31,8 +31,8 @@ export async function backUp(path: string): Promise<void> {
   const manifest: Manifest = {
     format: FORMAT,
     beganAt: new Date().toISOString(),
-    origin: before.standing.origin,
-    publicKey: before.standing.publicKey,
+    origin: before.state.origin,
+    publicKey: before.state.publicKey,
     logId: await pairStores(ledger.stores),
     entries: await countEntries(postgres),
     postgres: { version: POSTGRES_VERSION, tables: {} },

@@ -7,7 +7,7 @@ import { pipeline as chain, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createZstdCompress, createZstdDecompress } from 'node:zlib';
 import { parseIfJson } from '@annals/record';
-import { codeOf, describeError, Outage, StartError } from '@annals/runtime';
+import { describeError, getErrorCode, Outage, StartError } from '@annals/runtime';
 import { z } from 'zod';
 import { syncFolderOf } from '../data-folder.ts';
 
@@ -103,8 +103,8 @@ export class BackupFolder {
 
   /** What a store threw while it was being saved goes on as it is. */
   readonly #unwritable = (error: unknown): never => {
-    if (!(error instanceof Error && 'path' in error) && codeOf(error) !== 'ENOSPC') throw error;
-    throw new (codeOf(error) === 'ENOSPC' ? Outage : StartError)(
+    if (!(error instanceof Error && 'path' in error) && getErrorCode(error) !== 'ENOSPC') throw error;
+    throw new (getErrorCode(error) === 'ENOSPC' ? Outage : StartError)(
       `${this.path} can't be written (${describeError(error)})`,
     );
   };

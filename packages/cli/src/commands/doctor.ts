@@ -7,8 +7,8 @@ import {
   describeError,
   type Finding,
   fault,
-  fine,
   Outage,
+  ok,
   risk,
   unknownSettings,
   within,
@@ -26,7 +26,7 @@ type Examination = () => Promise<Finding[]>;
 async function examineStorage(url: string, token: string | undefined): Promise<Finding[]> {
   if (!token) return [fault('ANNALS_STORAGE_TOKEN is not set', 'Give it the value that the storage process has')];
   await new RemoteStorage(url, token).check();
-  return [fine('Storage takes writes')];
+  return [ok('Storage takes writes')];
 }
 
 async function examinationsFor(

@@ -7,8 +7,8 @@ import { counted, write } from '../terminal.ts';
 
 export async function printKeys(): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
-  const { standing } = await (await borrowOrBeginLog(cleanUp)).current();
-  await write(standing.keys.map(({ verifierKey }) => `${verifierKey}\n`).join(''));
+  const { state } = await (await borrowOrBeginLog(cleanUp)).current();
+  await write(state.keys.map(({ verifierKey }) => `${verifierKey}\n`).join(''));
 }
 
 export async function rotateKey(): Promise<void> {
@@ -50,7 +50,7 @@ export async function restartLog({
       ...(isNewPair
         ? ["These stores don't hold the same log. This would pair them, and give up what the missing store held."]
         : []),
-      `This would end ${plan.standing.origin}, and go on under a new origin.`,
+      `This would end ${plan.state.origin}, and go on under a new origin.`,
       `It would adopt ${counted(rows, 'row')} that ClickHouse has and the ledger doesn't, although nothing shows that Annals stored those.`,
       'Retention would go on at once, so first place again any hold that the stores have lost. Repeat lost erasures afterwards.',
       ...(plan.key

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 
 /** Chance that follows from a seed alone. Each start of the demo therefore sends the same month, which is stored once. */
-export class Lot {
+export class SeededRandom {
   #state: string;
 
   constructor(seed: string) {

@@ -1,5 +1,5 @@
 // When the made-up services publish. Times count back from now, since retention applies to them.
-import { Lot } from './lot.ts';
+import { SeededRandom } from './lot.ts';
 import type { Publisher, Sent } from './publishers/publisher.ts';
 
 const HOUR_MS = 3_600_000;
@@ -21,7 +21,7 @@ function paceAt(time: Date): number {
 }
 
 export function postingsAt(publisher: Publisher, at: number, teller = publisher.ordinary): Posting[] {
-  const messages = teller(new Lot(`${publisher.address} ${at}`), new Date(at).toISOString());
+  const messages = teller(new SeededRandom(`${publisher.address} ${at}`), new Date(at).toISOString());
   return messages.map((message, index) => ({ at, position: `${at}.${index}`, message }));
 }
 
@@ -29,7 +29,7 @@ export function monthOf(publisher: Publisher, now: number): Posting[] {
   const postings: Posting[] = [];
   const thisHour = Math.floor(now / HOUR_MS);
   for (let hour = thisHour - HOURS + 1; hour <= thisHour; hour++) {
-    const lot = new Lot(`${publisher.address} hour ${hour}`);
+    const lot = new SeededRandom(`${publisher.address} hour ${hour}`);
     const moment = (): number => hour * HOUR_MS + lot.below(HOUR_MS);
     const count = Math.floor(
       (publisher.hourly * paceAt(new Date(hour * HOUR_MS)) * lot.below(200) + lot.below(100)) / 100,

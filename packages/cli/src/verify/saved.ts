@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { MIB } from '@annals/record';
 import { describeError, StartError } from '@annals/runtime';
 
-const MOST_MEBIBYTES = 128;
+const MAX_MEBIBYTES = 128;
 
 export interface VerifyOptions {
   key?: string[];
@@ -16,10 +16,10 @@ export interface VerifyOptions {
 }
 
 export async function textIn(file: string): Promise<string> {
-  const bytes = await buffer(createReadStream(file, { end: MOST_MEBIBYTES * MIB })).catch((error: unknown) => {
+  const bytes = await buffer(createReadStream(file, { end: MAX_MEBIBYTES * MIB })).catch((error: unknown) => {
     throw new StartError(`${file} can't be read (${describeError(error)})`);
   });
-  if (bytes.length > MOST_MEBIBYTES * MIB) throw new StartError(`${file} is larger than ${MOST_MEBIBYTES} MiB`);
+  if (bytes.length > MAX_MEBIBYTES * MIB) throw new StartError(`${file} is larger than ${MAX_MEBIBYTES} MiB`);
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {

@@ -1,4 +1,4 @@
-import type { LIST_FILTERS } from '@annals/filter';
+import type { LIST_FILTERS } from '@annals/filter/types';
 import type { Channel, Device, Facts, Geo, Json, JsonObject, Outcome, Reason } from '@annals/record';
 
 export type { Format, Json } from '@annals/record';

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { Code, LongText } from '../ui/long-text.tsx';
 
-const MOST_CHARACTERS = 12_000;
+const MAX_CHARACTERS = 12_000;
 const TOKEN = /("(?:[^"\\]|\\.)*"?:?)/;
 
 /** Keys and strings are set apart. What is longer than the first view is left plain, as one node. */
 function coloured(text: string): ReactNode {
-  if (text.length > MOST_CHARACTERS + 1) return text;
+  if (text.length > MAX_CHARACTERS + 1) return text;
   return text.split(TOKEN).map((part, at) =>
     at % 2 === 0 ? (
       part
@@ -20,7 +20,7 @@ function coloured(text: string): ReactNode {
 
 export function JsonView({ text }: { text: string }): ReactNode {
   return (
-    <LongText text={text} most={MOST_CHARACTERS}>
+    <LongText text={text} most={MAX_CHARACTERS}>
       {(shown) => <Code label="The event as JSON">{coloured(shown)}</Code>}
     </LongText>
   );

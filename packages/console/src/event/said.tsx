@@ -4,7 +4,7 @@ import type { Row } from '../api/types.ts';
 import { shortened } from '../ui/figures.ts';
 import { sentenceOf } from './sentence.ts';
 
-const MOST_CHARACTERS = 120;
+const MAX_CHARACTERS = 120;
 const MARKS = {
   create: [Plus, 'good'],
   read: [Eye, 'plain'],
@@ -24,7 +24,7 @@ export function ActionMark({ action }: Pick<Row, 'action'>): ReactNode {
 
 /** A UUID in a sentence is known by its ends. */
 const brief = (text: string): string =>
-  shortened(text.replace(/^([\da-f]{8})(?:-[\da-f]{4}){3}-[\da-f]{8}([\da-f]{4})$/i, '$1…$2'), MOST_CHARACTERS);
+  shortened(text.replace(/^([\da-f]{8})(?:-[\da-f]{4}){3}-[\da-f]{8}([\da-f]{4})$/i, '$1…$2'), MAX_CHARACTERS);
 
 /** Each part is isolated, so that right-to-left text in one can't reorder the others. */
 export function Said({ row, isWhole }: { row: Row; isWhole?: boolean }): ReactNode {

@@ -6,15 +6,15 @@ import { Code, LongText } from '../ui/long-text.tsx';
 import { type Difference, isUnchanged } from './differences.ts';
 
 const FIELDS_AT_ONCE = 50;
-const MOST_CHARACTERS = 400;
+const MAX_CHARACTERS = 400;
 
 /** As JSON, so that "7" and 7, or "null" and null, don't look alike. */
 function Side({ value, tone }: { value: unknown; tone: string }): ReactNode {
   if (value === undefined) return <td className="muted">—</td>;
   return (
     <td className={tone}>
-      <LongText text={pretty(value)} most={MOST_CHARACTERS}>
-        {(shown) => (shown.length > MOST_CHARACTERS + 1 ? <Code label="Value">{shown}</Code> : <pre>{shown}</pre>)}
+      <LongText text={pretty(value)} most={MAX_CHARACTERS}>
+        {(shown) => (shown.length > MAX_CHARACTERS + 1 ? <Code label="Value">{shown}</Code> : <pre>{shown}</pre>)}
       </LongText>
     </td>
   );
@@ -45,7 +45,7 @@ export function SideBySide({ differences, heads = ['Before', 'After'], isCompact
           {differences.slice(0, most).map(({ field, before, after }) => (
             <tr key={field} data-same={isUnchanged({ field, before, after })}>
               <th scope="row">
-                <bdi>{shortened(field, MOST_CHARACTERS)}</bdi>
+                <bdi>{shortened(field, MAX_CHARACTERS)}</bdi>
               </th>
               <Side value={before} tone="bad" />
               <Side value={after} tone="good" />

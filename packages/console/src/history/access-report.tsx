@@ -17,12 +17,12 @@ import { type Access, type AccessLog, readReport, totalsOf } from './accesses.ts
 import { MixedTenants, NO_HISTORY } from './timeline.tsx';
 
 /** Every line is in the document, so that all of them print. */
-const MOST_EVENTS = 5000;
-const ROWS_A_PAGE = 1000;
+const MAX_EVENTS = 5000;
+const ROWS_PER_PAGE = 1000;
 
 const accessLog = (filters: Filters, signal: AbortSignal): AccessLog => ({
   readPage: (cursor) =>
-    call('get', '/v1/events', { query: { ...filters, order: 'asc', limit: ROWS_A_PAGE, cursor }, signal }),
+    call('get', '/v1/events', { query: { ...filters, order: 'asc', limit: ROWS_PER_PAGE, cursor }, signal }),
   async readVersions(id) {
     const { data, revisions } = await call('get', '/v1/events/{id}', { id, signal });
     return [data, ...revisions];
@@ -83,7 +83,7 @@ export function AccessReport({ filters }: { filters: Filters }): ReactNode {
   const clock = useClock();
   const report = useQuery({
     queryKey: ['/v1/events', 'report', filters],
-    queryFn: ({ signal }) => readReport(accessLog(filters, signal), filters.dataSubjectId?.[0] ?? '', MOST_EVENTS),
+    queryFn: ({ signal }) => readReport(accessLog(filters, signal), filters.dataSubjectId?.[0] ?? '', MAX_EVENTS),
     // An earlier report about the same person must not show, or print, while the log is being read again.
     gcTime: 0,
   });
@@ -125,7 +125,7 @@ export function AccessReport({ filters }: { filters: Filters }): ReactNode {
                 </div>
                 {isCut && (
                   <Notice tone="warn">
-                    This report is not whole: it has the first {count(MOST_EVENTS)} events. Shorten the period, or
+                    This report is not whole: it has the first {count(MAX_EVENTS)} events. Shorten the period, or
                     export.
                   </Notice>
                 )}

@@ -11,7 +11,7 @@ import {
 import type { DeadLetter } from '../api/types.ts';
 
 /** Beyond this, a message is shown as it came, since laying it out would hang the page. */
-const MOST_LAID_OUT = 100_000;
+const MAX_LAID_OUT = 100_000;
 
 /** A rejection for its time names the row's field, which each format has under its own name. */
 const TIME_FIELDS: Record<DeadLetter['format'], string[]> = {
@@ -30,7 +30,7 @@ const pathOf = (field: string): JSONPath =>
 
 /** Laying out moves only spaces, so each value keeps its very characters. What isn't JSON is left as it is. */
 export function laidOut(text: string, { reason }: Rejection): string {
-  if (reason === 'not_json' || reason === 'too_large' || text.length > MOST_LAID_OUT) return text;
+  if (reason === 'not_json' || reason === 'too_large' || text.length > MAX_LAID_OUT) return text;
   return applyEdits(text, format(text, undefined, { insertSpaces: true, tabSize: 2, eol: '\n' }));
 }
 

@@ -6,7 +6,7 @@ import { count } from '../ui/figures.ts';
 import { Loaded } from '../ui/states.tsx';
 import { RECOUNT_MS } from './counts.ts';
 
-const MOST_VALUES = 6;
+const MAX_VALUES = 6;
 
 interface FacetsProps {
   filters: Filters;
@@ -17,7 +17,7 @@ function Facet({ title, by, filters, isLive }: FacetsProps & { title: string; by
   const { amend } = useAddress();
   const chosen = filters[by] ?? [];
   // Without its own filter, so that the other values stay to be added. One more, since the unknown one is left out.
-  const query = { ...filters, [by]: undefined, by, limit: MOST_VALUES + 1, interval: 'year' };
+  const query = { ...filters, [by]: undefined, by, limit: MAX_VALUES + 1, interval: 'year' };
   const stats = useGet('/v1/stats', { query }, { refetchInterval: isLive && RECOUNT_MS });
   const toggle = (value: string): void =>
     amend({ [by]: chosen.includes(value) ? chosen.filter((other) => other !== value) : [...chosen, value] });
@@ -26,7 +26,7 @@ function Facet({ title, by, filters, isLive }: FacetsProps & { title: string; by
       <h2 className="eyebrow">{title}</h2>
       <Loaded query={stats} lines={4}>
         {({ top }) => {
-          const known = top.filter(({ value }) => value !== null).slice(0, MOST_VALUES);
+          const known = top.filter(({ value }) => value !== null).slice(0, MAX_VALUES);
           if (known.length === 0) return <p className="muted">None</p>;
           return known.map((one) => {
             const value = String(one.value);

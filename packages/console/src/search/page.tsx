@@ -22,7 +22,7 @@ import { SearchBox } from './search-box.tsx';
 import { searchText } from './syntax.ts';
 import { periodParameters, replacing, useView } from './view.ts';
 
-const ROWS_A_PAGE = 200;
+const ROWS_PER_PAGE = 200;
 /** A preset's start moves on in steps, since each step loads the whole view again. */
 const LIVE_RENEWAL_MS = 5 * 60_000;
 
@@ -34,7 +34,7 @@ export function SearchPage(): ReactNode {
   const isLive = params.has('live');
   // Whoever names an event or an entity wants its own rows.
   const collapse = !matches.eventId && !matches.resourceId;
-  const list = usePaged('/v1/events', { ...filters, collapse, limit: ROWS_A_PAGE });
+  const list = usePaged('/v1/events', { ...filters, collapse, limit: ROWS_PER_PAGE });
   const counts = useCounts(filters, isLive);
 
   function refreshList(): void {

@@ -4,7 +4,7 @@ import { count } from '../ui/figures.ts';
 import { FIELD_NAMES, FIELDS, fieldNamed, isCounted } from './fields.ts';
 import { termFor, termsIn } from './syntax.ts';
 
-const MOST_SHOWN = 8;
+const MAX_SHOWN = 8;
 /** They are fetched once and narrowed here, since each read of the log is recorded. */
 const VALUES_FETCHED = 500;
 
@@ -52,5 +52,5 @@ export function useSuggestions(text: string, filters: Filters, isWanted: boolean
             text: `${before}${termFor(name, top.value)} `,
             isWhole: true,
           }));
-  return suggestions.slice(0, MOST_SHOWN);
+  return suggestions.slice(0, MAX_SHOWN);
 }

@@ -1,31 +1,31 @@
 import type { Pointer } from '@annals/formats';
 import type { Message } from '@annals/record';
 import { backoff, describeError, pause } from '@annals/runtime';
-import type { Hand, Held } from './hand.ts';
+import type { Held, InFlightBuffer } from './hand.ts';
 import type { Loop } from './loop.ts';
-import type { Arrival } from './source.ts';
+import type { ReceivedMessage } from './source.ts';
 
 /** Past this, the store is taken to be in an outage that the whole source must wait out. */
-const MOST_ASIDE = 10_000;
+const MAX_ASIDE = 10_000;
 /** With more than this failing, each waits longer between attempts, so that their store isn't hammered. */
 const RETRIED_AT_FULL_PACE = 100;
 
 /** The messages whose payloads are being fetched. They wait here, kept alive, while the others go on. */
-export class Aside<Receipt> {
-  readonly #loop: Loop<Receipt>;
-  readonly #hand: Hand<Receipt>;
+export class PayloadFetcher<AckHandle> {
+  readonly #loop: Loop<AckHandle>;
+  readonly #hand: InFlightBuffer<AckHandle>;
   readonly #ended: AbortSignal;
-  readonly #byPosition = new Map<string, Held<Receipt>>();
-  readonly #failing = new Map<Held<Receipt>, string>();
+  readonly #byPosition = new Map<string, Held<AckHandle>>();
+  readonly #failing = new Map<Held<AckHandle>, string>();
 
-  constructor(loop: Loop<Receipt>, hand: Hand<Receipt>, ended: AbortSignal) {
+  constructor(loop: Loop<AckHandle>, hand: InFlightBuffer<AckHandle>, ended: AbortSignal) {
     this.#loop = loop;
     this.#hand = hand;
     this.#ended = ended;
   }
 
   get isFull(): boolean {
-    return this.#byPosition.size >= MOST_ASIDE;
+    return this.#byPosition.size >= MAX_ASIDE;
   }
 
   get isWell(): boolean {
@@ -37,13 +37,13 @@ export class Aside<Receipt> {
   }
 
   /** True if this is a redelivery of one that waits here, which then carries on under the new receipt. */
-  renews(arrival: Arrival<Receipt>): boolean {
+  renews(arrival: ReceivedMessage<AckHandle>): boolean {
     const held = this.#byPosition.size > 0 ? this.#byPosition.get(arrival.position) : undefined;
     if (held) held.arrival = arrival;
     return held !== undefined;
   }
 
-  async fetch(held: Held<Receipt>, message: Message, pointer: Pointer): Promise<void> {
+  async fetch(held: Held<AckHandle>, message: Message, pointer: Pointer): Promise<void> {
     const { source, decoder, watch, reporter } = this.#loop;
     const attempt = async (): Promise<void> => {
       await watch.changes.until(() => !this.#hand.isFull || this.#ended.aborted);

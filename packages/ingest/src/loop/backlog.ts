@@ -14,9 +14,9 @@ export class Backlog {
   fault: string | null = null;
 
   /** Ends when the signal aborts, and throws if the connection has gone silent. */
-  async follow<Receipt>(
-    connection: Connection<Receipt>,
-    loop: Loop<Receipt>,
+  async follow<AckHandle>(
+    connection: Connection<AckHandle>,
+    loop: Loop<AckHandle>,
     signal: AbortSignal,
     afterEach: (surveys: number) => void,
   ): Promise<void> {

@@ -1,7 +1,7 @@
 import { backoff, type Context, Outage, pause, repeat, unlessAborted } from '@annals/runtime';
 import { type Reading, Reporter } from '../status/reporter.ts';
 import type { Loop, Pipeline } from './loop.ts';
-import { Shift } from './shift.ts';
+import { ConsumerSession } from './shift.ts';
 import type { Source } from './source.ts';
 import { StorageWatch } from './storage-watch.ts';
 
@@ -13,14 +13,14 @@ const WARN_EVERY_MS = 1000;
  * Moves a source's messages into storage until `stop` aborts. A fault in a message is quarantined,
  * and a fault in the bus or in storage is waited out, so it never throws.
  */
-export async function deliver<Receipt>(
-  source: Source<Receipt>,
+export async function deliver<AckHandle>(
+  source: Source<AckHandle>,
   pipeline: Pipeline,
   context: Context,
   stop: AbortSignal,
 ): Promise<void> {
   const log = context.log.child({ source: source.channel });
-  let shift: Shift<Receipt> | null = null;
+  let shift: ConsumerSession<AckHandle> | null = null;
   let busFault = 'Not connected yet';
   const read = (): Reading => ({
     fault: shift ? (watch.fault ? `Waiting for storage: ${watch.fault}` : shift.fault) : busFault,
@@ -35,7 +35,7 @@ export async function deliver<Receipt>(
     works: () => outages.works('storage'),
   });
   const graceMs = context.settings.ANNALS_SHUTDOWN_SECONDS * 500;
-  const loop: Loop<Receipt> = { ...pipeline, source, log, watch, reporter, graceMs };
+  const loop: Loop<AckHandle> = { ...pipeline, source, log, watch, reporter, graceMs };
   context.health.add(source.channel, () => {
     const { fault, warnings } = read();
     if (fault) throw new Outage(fault);
@@ -54,7 +54,7 @@ export async function deliver<Receipt>(
   for (let failures = 0; !stop.aborted; ) {
     const began = performance.now();
     try {
-      shift = new Shift(loop, await unlessAborted(stop, source.connect()));
+      shift = new ConsumerSession(loop, await unlessAborted(stop, source.connect()));
       log.info({ address: source.address }, 'Reading');
       await shift.work(stop);
       shift = null;

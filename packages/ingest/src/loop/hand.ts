@@ -2,10 +2,10 @@ import type { Normalised } from '@annals/formats';
 import type { Message, Rejection } from '@annals/record';
 import { BATCH, weightOf } from '../batch-size.ts';
 import type { Route } from './loop.ts';
-import type { Arrival } from './source.ts';
+import type { ReceivedMessage } from './source.ts';
 
-export interface Held<Receipt> {
-  arrival: Arrival<Receipt>;
+export interface Held<AckHandle> {
+  arrival: ReceivedMessage<AckHandle>;
   /** What a dead letter would keep: the arrival's, or what that pointed at. */
   message: Message | null;
   /** Its records as storage packed them, if it has any. */
@@ -17,22 +17,22 @@ export interface Held<Receipt> {
 }
 
 /** The messages that have left the bus and aren't settled yet. */
-export class Hand<Receipt> {
-  readonly #loop: Route<Receipt>;
-  readonly #all = new Set<Held<Receipt>>();
+export class InFlightBuffer<AckHandle> {
+  readonly #loop: Route<AckHandle>;
+  readonly #all = new Set<Held<AckHandle>>();
   /** A queue in two stacks, since `shift` moves all of a long array. The next to decode is the last of `#older`. */
-  #newer: Held<Receipt>[] = [];
-  #older: Held<Receipt>[] = [];
+  #newer: Held<AckHandle>[] = [];
+  #older: Held<AckHandle>[] = [];
   #undecodedBytes = 0;
-  readonly #waiting: Held<Receipt>[] = [];
+  readonly #waiting: Held<AckHandle>[] = [];
   #waitingWeight = 0;
 
-  constructor(loop: Route<Receipt>) {
+  constructor(loop: Route<AckHandle>) {
     this.#loop = loop;
   }
 
   /** From now on it is kept alive. */
-  take(arrival: Arrival<Receipt>): void {
+  take(arrival: ReceivedMessage<AckHandle>): void {
     const held = { arrival, message: arrival.message, parcel: null, eventId: null, rejection: null, weight: 0 };
     this.#all.add(held);
     this.#newer.push(held);
@@ -44,7 +44,7 @@ export class Hand<Receipt> {
     return this.#undecoded > 0 && this.#waiting.length < BATCH.messages && this.#waitingWeight < BATCH.bytes;
   }
 
-  nextToDecode(): Held<Receipt> | undefined {
+  nextToDecode(): Held<AckHandle> | undefined {
     if (!this.canDecode) return undefined;
     if (this.#older.length === 0) [this.#older, this.#newer] = [this.#newer.reverse(), []];
     const held = this.#older.pop();
@@ -53,7 +53,7 @@ export class Hand<Receipt> {
   }
 
   /** Puts a decoded message in line for storage. */
-  queue(held: Held<Receipt>, { records, rejection }: Normalised): void {
+  queue(held: Held<AckHandle>, { records, rejection }: Normalised): void {
     const { source, storage } = this.#loop;
     if (records[0]) {
       held.parcel = storage.pack({ channel: source.channel, address: held.arrival.address, records });
@@ -65,7 +65,7 @@ export class Hand<Receipt> {
     this.#waitingWeight += held.weight;
   }
 
-  get oldest(): Held<Receipt> | undefined {
+  get oldest(): Held<AckHandle> | undefined {
     return this.#all.values().next().value;
   }
 
@@ -82,7 +82,7 @@ export class Hand<Receipt> {
   }
 
   /** The oldest that wait, up to one batch. They stay in hand until they are released. */
-  nextBatch(): Held<Receipt>[] {
+  nextBatch(): Held<AckHandle>[] {
     let count = 0;
     let weight = 0;
     for (const held of this.#waiting) {
@@ -93,11 +93,11 @@ export class Hand<Receipt> {
     return this.#waiting.splice(0, count);
   }
 
-  release(batch: readonly Held<Receipt>[]): void {
+  release(batch: readonly Held<AckHandle>[]): void {
     for (const held of batch) this.#all.delete(held);
   }
 
-  receipts(): Receipt[] {
+  receipts(): AckHandle[] {
     return Array.from(this.#all, (held) => held.arrival.receipt);
   }
 

@@ -11,14 +11,14 @@ export interface Pipeline extends Outlets {
 }
 
 /** The way from one source to storage. */
-export interface Route<Receipt> {
-  source: Source<Receipt>;
+export interface Route<AckHandle> {
+  source: Source<AckHandle>;
   storage: Storage;
   decoder: Decoder;
 }
 
 /** What outlasts any one connection. */
-export interface Loop<Receipt> extends Route<Receipt> {
+export interface Loop<AckHandle> extends Route<AckHandle> {
   watch: StorageWatch;
   reporter: Reporter;
   log: Log;

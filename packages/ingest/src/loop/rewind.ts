@@ -1,10 +1,10 @@
 import { backoff, Outage, pause } from '@annals/runtime';
-import { Hand } from './hand.ts';
+import { InFlightBuffer } from './hand.ts';
 import type { Route } from './loop.ts';
 import { type Persist, settle } from './settle.ts';
 
 /** They span about half a minute. After that the operator is told, since a rewind is safe to run again. */
-const MOST_ATTEMPTS = 16;
+const MAX_ATTEMPTS = 16;
 
 export interface Rewound {
   /** Messages whose rows are there now, whether or not they were before. */
@@ -18,7 +18,7 @@ const persist: Persist = async (call) => {
     try {
       return await call();
     } catch (error) {
-      if (!(error instanceof Outage) || failures === MOST_ATTEMPTS) throw error;
+      if (!(error instanceof Outage) || failures === MAX_ATTEMPTS) throw error;
       await pause(backoff(failures));
     }
   }
@@ -31,7 +31,7 @@ export async function rewind(
   progress: (soFar: Rewound) => void,
 ): Promise<Rewound> {
   const { source, decoder } = route;
-  const hand = new Hand(route);
+  const hand = new InFlightBuffer(route);
   const rewound: Rewound = { stored: 0, quarantined: 0, warnings: [] };
   const failed = new AbortController();
 

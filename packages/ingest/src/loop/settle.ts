@@ -5,17 +5,17 @@ import type { Route } from './loop.ts';
 /** Runs a call to storage, as often as it takes. */
 export type Persist = <T>(call: () => Promise<T>) => Promise<T>;
 
-export interface Settled<Receipt> {
-  stored: Held<Receipt>[];
+export interface Settled<AckHandle> {
+  stored: Held<AckHandle>[];
   quarantined: DeadLetter[];
 }
 
 /** Stores what can be stored, and quarantines the rest. Once it resolves, and no sooner, the whole batch may be acked. */
-export async function settle<Receipt>(
-  batch: readonly Held<Receipt>[],
-  { source: { channel, format }, storage, decoder }: Route<Receipt>,
+export async function settle<AckHandle>(
+  batch: readonly Held<AckHandle>[],
+  { source: { channel, format }, storage, decoder }: Route<AckHandle>,
   persist: Persist,
-): Promise<Settled<Receipt>> {
+): Promise<Settled<AckHandle>> {
   const readable = batch.filter((held) => held.parcel !== null);
   if (readable.length > 0) {
     const parcels = readable.map(({ parcel }) => parcel);

@@ -2,15 +2,15 @@ import { setMaxListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Normalised } from '@annals/formats';
 import { deadLetterId } from '@annals/record';
-import { backoff, describeError, framesOf, Outage, pause, repeat, unlessAborted, within } from '@annals/runtime';
+import { backoff, describeError, getStackFrames, Outage, pause, repeat, unlessAborted, within } from '@annals/runtime';
 import type { Waiting } from '../status/outages.ts';
 import { Acking } from './acking.ts';
-import { Aside } from './aside.ts';
+import { PayloadFetcher } from './aside.ts';
 import { Backlog } from './backlog.ts';
-import { Hand, type Held } from './hand.ts';
+import { type Held, InFlightBuffer } from './hand.ts';
 import type { Loop } from './loop.ts';
 import { type Persist, type Settled, settle } from './settle.ts';
-import type { Arrival, Connection } from './source.ts';
+import type { Connection, ReceivedMessage } from './source.ts';
 
 /** How long a bus gets for each of its last words: the acks, the hand-back and the close. */
 const FAREWELL_MS = 3000;
@@ -20,7 +20,7 @@ const SURVEYS_TO_TRUST = 3;
 /** By then, what an earlier process held has been delivered again. */
 const SURVEYS_TO_SEE_ALL = 40;
 const LOGGED_LETTERS = 10;
-const DECODING_MS_A_TURN = 1;
+const DECODING_MS_PER_TICK = 1;
 
 /** A call to storage failed after receiving had ended, and so wasn't tried again. */
 class GaveUp extends Error {}
@@ -29,13 +29,13 @@ class GaveUp extends Error {}
  * The work of one connection. One batch is with storage at a time, which keeps the order of arrival.
  * Meanwhile the one before it is acked and the one after it is decoded.
  */
-export class Shift<Receipt> {
+export class ConsumerSession<AckHandle> {
   readonly backlog = new Backlog();
-  readonly #loop: Loop<Receipt>;
-  readonly #connection: Connection<Receipt>;
-  readonly #hand: Hand<Receipt>;
+  readonly #loop: Loop<AckHandle>;
+  readonly #connection: Connection<AckHandle>;
+  readonly #hand: InFlightBuffer<AckHandle>;
   readonly #acks = new Acking();
-  readonly #aside: Aside<Receipt>;
+  readonly #aside: PayloadFetcher<AckHandle>;
   /** Aborts when nothing more will be accepted. */
   readonly #received = new AbortController();
   /** Aborts when what is still in hand goes back to the bus. */
@@ -48,13 +48,13 @@ export class Shift<Receipt> {
   #unsettled = 0;
   #isDecoding = false;
 
-  constructor(loop: Loop<Receipt>, connection: Connection<Receipt>) {
+  constructor(loop: Loop<AckHandle>, connection: Connection<AckHandle>) {
     this.#loop = loop;
     this.#connection = connection;
-    this.#hand = new Hand(loop);
+    this.#hand = new InFlightBuffer(loop);
     // Each message that waits aside listens to it.
     setMaxListeners(0, this.#received.signal);
-    this.#aside = new Aside(loop, this.#hand, this.#received.signal);
+    this.#aside = new PayloadFetcher(loop, this.#hand, this.#received.signal);
   }
 
   /** Ends after a stop, or when the connection does, with every message acked or handed back. It throws after a bug. */
@@ -123,7 +123,7 @@ export class Shift<Receipt> {
     if (this.#aside.isWell && (isDrained || surveys >= SURVEYS_TO_SEE_ALL)) outages.works('payloads');
   }
 
-  #accept(arrival: Arrival<Receipt>): void {
+  #accept(arrival: ReceivedMessage<AckHandle>): void {
     // The bus will deliver it again, as it does whatever isn't acked.
     if (this.#received.signal.aborted) return;
     const { counters } = this.#loop.reporter;
@@ -143,7 +143,7 @@ export class Shift<Receipt> {
     this.#isDecoding = true;
     do {
       await nextTurn();
-      this.#decode(DECODING_MS_A_TURN);
+      this.#decode(DECODING_MS_PER_TICK);
     } while (this.#hand.canDecode);
     this.#isDecoding = false;
   }
@@ -190,7 +190,7 @@ export class Shift<Receipt> {
    */
   readonly #crashed = (error: unknown): void => {
     const cause = describeError(error);
-    this.#loop.log.error({ cause, frames: framesOf(error) }, 'Delivery failed unexpectedly. Connecting again');
+    this.#loop.log.error({ cause, frames: getStackFrames(error) }, 'Delivery failed unexpectedly. Connecting again');
     this.#crash ??= new Outage(`Delivery failed unexpectedly (${cause}), which is a bug in Annals`);
     this.#broken.abort();
   };
@@ -213,7 +213,7 @@ export class Shift<Receipt> {
     }
   };
 
-  #account(batch: readonly Held<Receipt>[], { stored, quarantined }: Settled<Receipt>): void {
+  #account(batch: readonly Held<AckHandle>[], { stored, quarantined }: Settled<AckHandle>): void {
     const { source, log } = this.#loop;
     const { counters } = this.#loop.reporter;
     this.backlog.progressed();
@@ -233,7 +233,7 @@ export class Shift<Receipt> {
     }
   }
 
-  async #ack(batch: readonly Held<Receipt>[]): Promise<void> {
+  async #ack(batch: readonly Held<AckHandle>[]): Promise<void> {
     this.#hand.release(batch);
     const acking = this.#connection.ack(batch.map((held) => held.arrival.receipt));
     await this.#tell(

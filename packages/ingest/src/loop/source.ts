@@ -4,13 +4,13 @@ import type { Channel, Format, Message } from '@annals/record';
  * A bus, as the delivery loop sees it. An ingestor only moves messages: the loop decodes, batches, retries,
  * reconnects, counts and stops. `Receipt` is whatever the bus needs in order to settle one message.
  */
-export interface Source<Receipt> {
+export interface Source<AckHandle> {
   channel: Channel;
   format: Format;
   /** The subjects, topics, queue or table that it reads. */
   address: string;
   /** Resolves once messages can be received. If it throws, it has left nothing open and is called again. */
-  connect(): Promise<Connection<Receipt>>;
+  connect(): Promise<Connection<AckHandle>>;
   /** What an error of the bus's client means, in a sentence that holds no payload or secret. */
   explain(error: unknown): string;
   /** Told of each message once its rows are durable, by the id of its first event. */
@@ -22,22 +22,22 @@ export interface Source<Receipt> {
   reread?(from: number, intake: Intake<unknown>): Promise<string[]>;
 }
 
-export interface Connection<Receipt> {
+export interface Connection<AckHandle> {
   /**
    * Passes messages to the intake until its signal aborts. If it throws, the loop settles what it can and connects
    * again after a pause. If it returns early, the loop does so at once, as after a change of topics.
    */
-  receive(intake: Intake<Receipt>): Promise<void>;
+  receive(intake: Intake<AckHandle>): Promise<void>;
   /**
    * These are stored or quarantined: never deliver them again. Calls don't overlap, and come in the order of arrival,
    * but for a message that had to be fetched from a payload store. A failure loses nothing, as the bus then delivers them again.
    */
-  ack(receipts: Receipt[]): Promise<void>;
+  ack(receipts: AckHandle[]): Promise<void>;
   /** These are still wanted: give them to no one else. Called every `keepAliveMs`, also with none. */
-  keepAlive(receipts: Receipt[]): Promise<void>;
+  keepAlive(receipts: AckHandle[]): Promise<void>;
   keepAliveMs: number;
   /** These won't be stored by this process: deliver them again soon. */
-  handBack(receipts: Receipt[]): Promise<void>;
+  handBack(receipts: AckHandle[]): Promise<void>;
   /** Counts the messages that no process has settled, and tells of any that the bus has dropped unread. Calls don't overlap. */
   survey(lost: (loss: Loss) => void): Promise<number>;
   /** Why a part of what is wanted can't be read, although the rest is. It counts as an outage. */
@@ -47,7 +47,7 @@ export interface Connection<Receipt> {
   close(): Promise<void>;
 }
 
-export interface Arrival<Receipt> {
+export interface ReceivedMessage<AckHandle> {
   /** `null` for what carries no event, such as a tombstone or a checkpoint. It is counted, and acked in its turn. */
   message: Message | null;
   /** The subject, topic, queue or table. */
@@ -56,7 +56,7 @@ export interface Arrival<Receipt> {
   position: string;
   /** How often the bus has delivered it. */
   attempts: number;
-  receipt: Receipt;
+  receipt: AckHandle;
 }
 
 export interface Loss {
@@ -67,10 +67,10 @@ export interface Loss {
   sentence: string;
 }
 
-export interface Intake<Receipt> {
+export interface Intake<AckHandle> {
   signal: AbortSignal;
   /** Await this before asking the bus for more. It waits while storage is down or behind, and is false on a stop. */
   room(): Promise<boolean>;
   /** Takes a message even without room, since it has already left the bus. */
-  accept(arrival: Arrival<Receipt>): void;
+  accept(arrival: ReceivedMessage<AckHandle>): void;
 }

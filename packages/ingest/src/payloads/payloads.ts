@@ -1,6 +1,6 @@
 import { type Pointer, unpack } from '@annals/formats';
 import { fits, LIMITS, MIB, Rejected } from '@annals/record';
-import { describeError, type Finding, fault, fine, Outage, type Settings } from '@annals/runtime';
+import { describeError, type Finding, fault, Outage, ok, type Settings } from '@annals/runtime';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { httpStore } from './http-store.ts';
 import { type PayloadStore, unavailable } from './store.ts';
@@ -81,7 +81,7 @@ export class Payloads {
       const error = await this.fetch({ id: 'annals-doctor', store, compressed: false }).catch(
         (thrown: unknown) => thrown,
       );
-      return error instanceof Outage ? fault(error.message, fix) : fine(`The payload store ${store} answers`);
+      return error instanceof Outage ? fault(error.message, fix) : ok(`The payload store ${store} answers`);
     });
     return Promise.all(findings);
   }

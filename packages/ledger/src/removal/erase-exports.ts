@@ -6,7 +6,7 @@ import { type ExportJob, listExports, type Person, type Rules, selectErasable, w
 import type { Ledger } from '../ledger.ts';
 import { overlaps } from '../verify/verification.ts';
 
-const EXPORTS_A_PAGE = 1000;
+const EXPORTS_PER_PAGE = 1000;
 const ERASED = '[ERASED]';
 const NO_ADDRESS = '::';
 
@@ -31,11 +31,11 @@ export async function exportsOf(
   rules: Rules,
   signal: AbortSignal,
 ): Promise<string[]> {
-  const expiries = [...(await ledger.current()).standing.removals.values()].filter(({ cause }) => cause === 'expiry');
+  const expiries = [...(await ledger.current()).state.removals.values()].filter(({ cause }) => cause === 'expiry');
   const found: string[] = [];
   for (let after: string | undefined, isLast = false; !isLast; ) {
-    const page = await listExports(ledger.stores.postgres, { tenantId: null, after, limit: EXPORTS_A_PAGE });
-    [after, isLast] = [page.at(-1)?.id, page.length < EXPORTS_A_PAGE];
+    const page = await listExports(ledger.stores.postgres, { tenantId: null, after, limit: EXPORTS_PER_PAGE });
+    [after, isLast] = [page.at(-1)?.id, page.length < EXPORTS_PER_PAGE];
     const begun = page.filter(({ attempt }) => attempt > 0);
     const selections = begun.map((job) => ({
       filters: { ...filtersOfExport(job), ...(job.tenantId !== null && { tenantId: [job.tenantId] }) },

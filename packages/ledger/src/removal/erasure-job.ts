@@ -13,7 +13,7 @@ import {
 } from '@annals/store';
 import { attest, decrypt, encrypt } from '@annals/tlog';
 import { erasureKeyOf } from '../erased.ts';
-import type { Footing } from '../ledger.ts';
+import type { VerifiedState } from '../ledger.ts';
 import { blankClosedLetters, type Letters, lettersOf } from './erase-dead-letters.ts';
 import { exportsOf, withdrawExports } from './erase-exports.ts';
 import { erase, sweepStragglers } from './erasure.ts';
@@ -31,7 +31,7 @@ export interface ErasureRequest {
 export class Unrunnable extends Error {}
 
 /** Postgres, its log and its backups never have the person in the clear, and no one without the key can write a request. */
-export const sealRequest = (footing: Footing, request: ErasureRequest): string =>
+export const sealRequest = (footing: VerifiedState, request: ErasureRequest): string =>
   encrypt(erasureKeyOf(footing), Buffer.from(JSON.stringify(request)));
 
 /** Does whatever an earlier attempt left undone, and returns the signed receipt. */
@@ -53,15 +53,15 @@ export async function runErasure(sweeper: Sweeper, job: RemovalJob, files: Files
     if (!(await noteJobOutcome(postgres, job, done))) throw new Outage('Another process took it over');
   }
 
-  if (!begun.standing.endedJobs.has(job.id)) {
+  if (!begun.state.endedJobs.has(job.id)) {
     done.unverified = await erase(sweeper, person, async (rules) =>
       note('exports', await exportsOf(ledger, files, person, rules, signal)),
     );
     await sweepStragglers(sweeper);
   }
-  const { standing } = await ledger.current();
-  const rules = rulesForErasing(person, ledger.rulesIn(standing));
-  const rows = standing.erasures.reduce((sum, one) => sum + (one.job === job.id ? one.rows : 0), 0);
+  const { state } = await ledger.current();
+  const rules = rulesForErasing(person, ledger.rulesIn(state));
+  const rows = state.erasures.reduce((sum, one) => sum + (one.job === job.id ? one.rows : 0), 0);
   // A hold that won after the exports were listed leaves them as they are.
   if (rows === 0) done.exports = await exportsOf(ledger, files, person, rules, signal);
   await withdrawExports(ledger, files, done.exports, person, job.id);
@@ -71,7 +71,7 @@ export async function runErasure(sweeper: Sweeper, job: RemovalJob, files: Files
   while (!letters) {
     await sweeper.refuseRollback();
     const footing = await ledger.current();
-    const chosen = await lettersOf(ledger, decoder, person, rulesForErasing(person, ledger.rulesIn(footing.standing)));
+    const chosen = await lettersOf(ledger, decoder, person, rulesForErasing(person, ledger.rulesIn(footing.state)));
     await note('deadLetters', chosen.erasable);
     letters = await ledger.unlessMoved(footing, (locked) =>
       locked.eraseDeadLetters(chosen.erasable).then(() => chosen),
@@ -81,8 +81,8 @@ export async function runErasure(sweeper: Sweeper, job: RemovalJob, files: Files
   await forgetOwnEvents(postgres, person.ids, Boolean(ledger.settings.ANNALS_NATS_URL));
   await untilOldPartsAreGone(ledger.view(signal));
 
-  await ledger.decree((now) =>
-    now.standing.endedJobs.has(job.id) ? null : { deed: { kind: 'receipt', job: job.id } },
+  await ledger.appendControlEntry((now) =>
+    now.state.endedJobs.has(job.id) ? null : { change: { kind: 'receipt', job: job.id } },
   );
   const { held, retained } = await countRowsOf(ledger.view(signal), person, rules);
   const ended = await ledger.current();
@@ -98,5 +98,5 @@ export async function runErasure(sweeper: Sweeper, job: RemovalJob, files: Files
     deadLetters: { erased: erasedLetters, kept: letters.kept },
     exports: done.exports,
   };
-  return attest('erasure receipt', receipt, ended.standing.origin, ended.key);
+  return attest('erasure receipt', receipt, ended.state.origin, ended.key);
 }

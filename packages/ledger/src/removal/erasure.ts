@@ -19,7 +19,7 @@ import type { Removed } from './expiry.ts';
 import type { Sweeper } from './sweep.ts';
 
 /** Rows that keep arriving for the person can't keep an erasure from ending. */
-const MOST_PASSES = 3;
+const MAX_PASSES = 3;
 /** A batch's receipts are a microsecond apart, so none spans this long. */
 const BATCH_SPAN_MS = 2000;
 
@@ -34,7 +34,7 @@ async function tryToErase(
   before: BeforeErasing,
 ): Promise<Removed | null> {
   const { sweep, footing, inspector } = await sweeper.open(null);
-  const rules = rulesForErasing(person, sweeper.ledger.rulesIn(footing.standing));
+  const rules = rulesForErasing(person, sweeper.ledger.rulesIn(footing.state));
   const named = naming(person, rules);
   const rows = await inspector.examine(among, [named, heldBy(rules, named), retainedBy(rules)]);
   const removable = await inspector.removable(rows);
@@ -58,7 +58,7 @@ async function tryToErase(
   await before(rules);
   const list = erasedListOf(footing, ids);
   const deed = { kind: 'erasure' as const, job: sweeper.job, sweep, rows: outcome.rows, list: hash('sha256', list) };
-  return (await sweeper.commit(sweep, footing, { deed, list })) ? outcome : null;
+  return (await sweeper.commit(sweep, footing, { change: deed, list })) ? outcome : null;
 }
 
 /** Removes the rows that name a person, but for those that are held or retained. Returns how many are unverified. */
@@ -66,8 +66,8 @@ export async function erase(sweeper: Sweeper, person: Person, before: BeforeEras
   const { ledger, signal } = sweeper;
   let unverified = 0;
   await ledger.untilSealed(signal);
-  for (let pass = 1; pass <= MOST_PASSES; pass++) {
-    const rules = rulesForErasing(person, ledger.rulesIn((await ledger.current()).standing));
+  for (let pass = 1; pass <= MAX_PASSES; pass++) {
+    const rules = rulesForErasing(person, ledger.rulesIn((await ledger.current()).state));
     const { erasable, held, retained } = await countRowsOf(ledger.view(signal), person, rules);
     if (erasable <= unverified) return erasable;
     unverified = 0;
@@ -86,7 +86,7 @@ export async function erase(sweeper: Sweeper, person: Person, before: BeforeEras
 /** Erased rows that are there again, because an insert that had been given up reached ClickHouse after all. */
 export async function stragglers({ ledger, erased, signal }: Sweeper): Promise<string[]> {
   const footing = await ledger.known();
-  const last = footing.standing.erasures.at(-1);
+  const last = footing.state.erasures.at(-1);
   const ids = new Set<string>();
   for (const { text } of last ? await latelyAbandoned(ledger.stores.postgres, last.turn) : []) {
     const at = readEntry(text)?.at ?? 0;

@@ -14,7 +14,7 @@ export interface Removed {
 async function tryToExpire(sweeper: Sweeper, month: number, thisMonth: number): Promise<Removed | null> {
   const { ledger, job } = sweeper;
   const { sweep, footing, inspector } = await sweeper.open(month);
-  const rules = ledger.rulesIn(footing.standing);
+  const rules = ledger.rulesIn(footing.state);
   const { classes, areMostDue } = await dueClasses(inspector.view, rules, month, thisMonth);
   const period = { from: startOfMonth(month), to: startOfMonth(month + 1) };
   const isInClasses = ({ retentionMonths }: { retentionMonths: number }): boolean => classes.includes(retentionMonths);
@@ -62,7 +62,7 @@ async function tryToExpire(sweeper: Sweeper, month: number, thisMonth: number): 
   const events = [ownEvent(ledger.settings, { name: 'audit.retention.expired', data })];
   const isDecreed = await sweeper.commit(sweep, footing, {
     id: sweep,
-    deed: { kind: 'removal', ...removal, sweep: plan },
+    change: { kind: 'removal', ...removal, sweep: plan },
     events,
   });
   return isDecreed ? outcome : null;

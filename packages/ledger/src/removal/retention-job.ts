@@ -9,7 +9,7 @@ export async function runRetention(sweeper: Sweeper): Promise<object> {
   await sweepStragglers(sweeper);
   const thisMonth = monthOf(Date.now());
   const dueNow = async (): ReturnType<typeof dueMonths> =>
-    dueMonths(ledger.view(signal), ledger.rulesIn((await ledger.current()).standing), thisMonth);
+    dueMonths(ledger.view(signal), ledger.rulesIn((await ledger.current()).state), thisMonth);
   let months = await dueNow();
   let unverified = 0;
   if (months.some(({ rows }) => rows > 0)) {
@@ -17,7 +17,7 @@ export async function runRetention(sweeper: Sweeper): Promise<object> {
     months = await dueNow();
   }
   // An earlier attempt may have removed some.
-  const removals = [...(await ledger.current()).standing.removals.values()].filter((removal) => removal.job === job);
+  const removals = [...(await ledger.current()).state.removals.values()].filter((removal) => removal.job === job);
   return {
     rows: removals.reduce((sum, { rows }) => sum + rows, 0),
     held: months.reduce((sum, { held }) => sum + held, 0),

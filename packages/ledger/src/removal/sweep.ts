@@ -9,16 +9,16 @@ import {
   forgetArrivalTimes,
   insertMarks,
   insertStubs,
+  type LeafPosition,
   LockedLedger,
   markedBy,
   markedIds,
-  type Seat,
   sweepsWithMarks,
 } from '@annals/store';
-import { type DecreeOf, hashOfLeaf, type Leaf } from '@annals/tlog';
+import { type ControlEntryOfKind, hashOfLeaf, type Leaf } from '@annals/tlog';
 import { periodOf } from '../batch.ts';
 import { ErasedRows } from '../erased.ts';
-import { type Footing, type Ledger, type Motion, newId, signedTree } from '../ledger.ts';
+import { type Ledger, type NewControlEntry, newId, signedTree, type VerifiedState } from '../ledger.ts';
 import { isRolledBack } from '../rollback.ts';
 import { Inspector } from '../verify/inspector.ts';
 import { StubDigest } from '../verify/removals.ts';
@@ -47,7 +47,7 @@ export class Sweeper {
   }
 
   /** With a month, no row of it is stored until this ends. Rows that were on their way are waited for. */
-  async open(sweepMonth: number | null): Promise<{ sweep: string; footing: Footing; inspector: Inspector }> {
+  async open(sweepMonth: number | null): Promise<{ sweep: string; footing: VerifiedState; inspector: Inspector }> {
     const { ledger, signal } = this;
     // Writers and exports wait for an open sweep, so one that couldn't be sealed isn't begun.
     await this.refuseRollback();
@@ -69,7 +69,12 @@ export class Sweeper {
     if (marks.length > 0) await insertMarks(this.ledger.stores.clickhouse, marks);
   }
 
-  async stub(removal: string, step: number, leaves: readonly (Leaf & Seat)[], digest: StubDigest): Promise<void> {
+  async stub(
+    removal: string,
+    step: number,
+    leaves: readonly (Leaf & LeafPosition)[],
+    digest: StubDigest,
+  ): Promise<void> {
     const stubs = leaves
       .map((leaf) => ({ batch: leaf.batch, position: leaf.position, hash: hashOfLeaf(leaf), removal, step }))
       .sort((a, b) => (a.batch === b.batch ? a.position - b.position : a.batch < b.batch ? -1 : 1));
@@ -78,13 +83,12 @@ export class Sweeper {
   }
 
   /** False if a hold was placed, or retention changed, since `since`: those win. */
-  async commit(sweep: string, since: Footing | null, motion: Motion): Promise<boolean> {
+  async commit(sweep: string, since: VerifiedState | null, motion: NewControlEntry): Promise<boolean> {
     await this.refuseRollback();
-    const decree = await this.ledger.decree(({ standing, head }) => {
+    const decree = await this.ledger.appendControlEntry(({ state, head }) => {
       this.signal.throwIfAborted();
-      if (head.sweep !== sweep || standing.removals.has(sweep))
-        throw new Outage('Another process took the removal over');
-      return !since || standing.lastSafeguard === since.standing.lastSafeguard ? motion : null;
+      if (head.sweep !== sweep || state.removals.has(sweep)) throw new Outage('Another process took the removal over');
+      return !since || state.lastSafeguard === since.state.lastSafeguard ? motion : null;
     });
     return decree !== null;
   }
@@ -95,8 +99,8 @@ export class Sweeper {
     const view = ledger.view(signal);
     for (let footing = await ledger.current(); footing.head.sweep !== null; footing = await ledger.current()) {
       const { sweep } = footing.head;
-      const removal = footing.standing.removals.get(sweep);
-      const erasure = footing.standing.erasures.find((one) => one.sweep === sweep);
+      const removal = footing.state.removals.get(sweep);
+      const erasure = footing.state.erasures.find((one) => one.sweep === sweep);
       if (erasure && !removal) {
         await this.removeErased(sweep, erasure);
         continue;
@@ -113,15 +117,15 @@ export class Sweeper {
 
     // A sweep is open before it has marks, so one that has them and isn't open after this read has ended.
     const marked = await sweepsWithMarks(view);
-    const { standing, head } = await ledger.current();
+    const { state, head } = await ledger.current();
     for (const sweep of marked.filter((one) => one !== head.sweep)) {
-      if (!standing.removals.has(sweep)) await dropStubs(view, sweep);
+      if (!state.removals.has(sweep)) await dropStubs(view, sweep);
       await dropMarks(view, sweep);
     }
   }
 
   /** Decrees the removal of the marked rows that are on the list of erased ones, which no new batch can hold. */
-  async removeErased(sweep: string, { job, rows }: Pick<DecreeOf<'erasure'>, 'job' | 'rows'>): Promise<void> {
+  async removeErased(sweep: string, { job, rows }: Pick<ControlEntryOfKind<'erasure'>, 'job' | 'rows'>): Promise<void> {
     const { ledger, signal } = this;
     await ledger.untilSealed(signal);
     const footing = await ledger.current();
@@ -137,7 +141,7 @@ export class Sweeper {
     const removal = { cause: 'erasure' as const, job, rows, leaves: digest.count, digest: digest.end(), ...period };
     await this.commit(sweep, null, {
       id: sweep,
-      deed: { kind: 'removal', ...removal, sweep: { marked: 'go', marks } },
+      change: { kind: 'removal', ...removal, sweep: { marked: 'go', marks } },
     });
   }
 }

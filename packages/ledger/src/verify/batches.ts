@@ -1,13 +1,13 @@
 // Rebuilds batches' trees from their leaves and stubs.
 
 import { toUuid } from '@annals/record';
-import { atSeats, type LedgerView, leavesAmong, type Seat, STRETCH_SIZE, stubsAmong } from '@annals/store';
+import { atSeats, type LeafPosition, type LedgerView, leavesAmong, STRETCH_SIZE, stubsAmong } from '@annals/store';
 import { type Batch, type Hash, hashOfLeaf, rootOf } from '@annals/tlog';
 import type { Discrepancy } from './discrepancy.ts';
 import type { Removals } from './removals.ts';
 
-const BATCHES_A_QUERY = 2000;
-const MOST_NAMED = 20;
+const BATCHES_PER_QUERY = 2000;
+const MAX_NAMED = 20;
 
 export interface RebuiltBatch {
   batch: Batch;
@@ -20,7 +20,8 @@ function groupsOf(batches: readonly Batch[]): Batch[][] {
   const groups: Batch[][] = [];
   let size = Number.POSITIVE_INFINITY;
   for (const batch of batches) {
-    if (size + batch.leaves > STRETCH_SIZE || groups.at(-1)?.length === BATCHES_A_QUERY) [size] = [0, groups.push([])];
+    if (size + batch.leaves > STRETCH_SIZE || groups.at(-1)?.length === BATCHES_PER_QUERY)
+      [size] = [0, groups.push([])];
     groups.at(-1)?.push(batch);
     size += batch.leaves;
   }
@@ -43,7 +44,7 @@ export async function* rebuild(
     yield group.map((batch) => {
       const hashes: Hash[] = [];
       let hasStrays = false;
-      const seat = ({ position }: Seat, hash: Hash): void => {
+      const seat = ({ position }: LeafPosition, hash: Hash): void => {
         if (position >= batch.leaves || (hashes[position] ?? hash) !== hash) hasStrays = true;
         else hashes[position] = hash;
       };
@@ -71,7 +72,7 @@ export async function* rebuild(
         say(isCovered ? 'removal' : 'batch', `${gone} of its ${batch.leaves} rows have lost their leaves${how}`);
       }
       if (hasStrays || (gone === 0 && !isWhole)) {
-        const rows = own.length <= MOST_NAMED ? `: ${own.map((leaf) => toUuid(leaf.id)).join(', ')}` : '';
+        const rows = own.length <= MAX_NAMED ? `: ${own.map((leaf) => toUuid(leaf.id)).join(', ')}` : '';
         say('batch', `its leaves have been changed, so none of its ${own.length} rows can be vouched for${rows}`);
       }
       return { batch, isWhole, found };

@@ -6,12 +6,12 @@ import { countBeyond, readTreeHeads } from '@annals/store';
 import { type Checkpoint, openCheckpoint, readCheckpoint, Unproven, verifierKey } from '@annals/tlog';
 import { listOf } from '../erased.ts';
 import { type Ledger, WRONG_KEY } from '../ledger.ts';
-import type { Standing } from '../standing.ts';
+import type { LedgerState } from '../state.ts';
 import { lostOf, RESTORED_ROOT, stillHolds, Witness } from '../witness.ts';
 import type { Discrepancy } from './discrepancy.ts';
 
 export interface CheckedHead {
-  standing: Standing;
+  state: LedgerState;
   /** The largest signed tree that the log still has. */
   tree: Checkpoint | null;
   /** How many entries that tree doesn't cover. Nothing shows that those are all there. */
@@ -30,35 +30,34 @@ export async function checkHead(ledger: Ledger, saved: readonly string[]): Promi
   const say = (kind: Discrepancy['kind'], sentence: string, id: string | null = null): void =>
     void found.push({ kind, id, sentence });
 
-  const { standing, key, head, links } = await ledger.inspect();
-  if (!key && links.length > 0 && standing.isUnbroken)
+  const { state, key, head, links } = await ledger.inspect();
+  if (!key && links.length > 0 && state.isUnbroken)
     throw new StartError(`${WRONG_KEY}. If it does, the ledger has been replaced`);
-  if (!standing.isUnbroken)
-    say('entry', 'A decree has been changed or deleted, so the holds and removals are in doubt');
-  if (standing.tip !== head.tip)
+  if (!state.isUnbroken) say('entry', 'A decree has been changed or deleted, so the holds and removals are in doubt');
+  if (state.tip !== head.tip)
     say('entry', "The ledger's last decree isn't the last that this key vouches for. Was the key rotated?");
-  for (const erasure of standing.erasures) {
+  for (const erasure of state.erasures) {
     const id = toUuid(erasure.id);
     if (!(await listOf(postgres, erasure))) say('entry', `Entry ${id}: its list of erased rows has been changed`, id);
   }
 
   let tree: Checkpoint | null = null;
   try {
-    if (head.checkpoint !== null) tree = openCheckpoint(head.checkpoint, [standing.verifierKey]);
+    if (head.checkpoint !== null) tree = openCheckpoint(head.checkpoint, [state.verifierKey]);
   } catch (error) {
     if (!(error instanceof Unproven)) throw error;
     say('checkpoint', `The stored checkpoint is not this log's. ${error.message}`);
   }
 
   const stored = tree;
-  const witnessed = await new Witness(ledger.settings).seen(standing.origin);
-  const meant = await readTreeHeads(clickhouse, standing.origin, tree?.size ?? 0);
+  const witnessed = await new Witness(ledger.settings).seen(state.origin);
+  const meant = await readTreeHeads(clickhouse, state.origin, tree?.size ?? 0);
   // A log that began, or was restarted, since its decrees were read has lost nothing by that.
-  const latest = (await ledger.inspect()).standing.origin;
-  const isNews = ({ origin }: Checkpoint): boolean => origin === latest && latest !== standing.origin;
+  const latest = (await ledger.inspect()).state.origin;
+  const isNews = ({ origin }: Checkpoint): boolean => origin === latest && latest !== state.origin;
   const lost = await lostOf(
     postgres,
-    standing,
+    state,
     tree,
     [...witnessed, ...meant].filter((seen) => !isNews(seen)),
   );
@@ -68,15 +67,13 @@ export async function checkHead(ledger: Ledger, saved: readonly string[]): Promi
       size > 0 ? `It had ${size} entries of ${origin}, and doesn't extend them` : 'It was restored from a backup';
     say('rollback', `The log has been rolled back. ${how}: it has ${describe(stored)}`);
   }
-  const kept = witnessed.filter(
-    (seen) => seen.origin === standing.origin && !lost.some(({ root }) => root === seen.root),
-  );
+  const kept = witnessed.filter((seen) => seen.origin === state.origin && !lost.some(({ root }) => root === seen.root));
 
   const keyring = await ledger.keyring();
   for (const note of saved) {
     try {
       const { origin } = readCheckpoint(note);
-      const known = standing.keys.map((one) => one.verifierKey);
+      const known = state.keys.map((one) => one.verifierKey);
       const seen = openCheckpoint(note, [...known, ...keyring.map(({ publicKey }) => verifierKey(origin, publicKey))]);
       if (await stillHolds(postgres, seen, stored)) kept.push(seen);
       else
@@ -90,5 +87,5 @@ export async function checkHead(ledger: Ledger, saved: readonly string[]): Promi
 
   const { entries: unsealed, gaps } = await countBeyond(postgres, tree?.size ?? 0);
   if (gaps > 0) say('entry', `The entries that the signed tree doesn't cover lack ${gaps} of their numbers`);
-  return { standing, tree, unsealed, isWitnessed: witnessed.length + saved.length > 0, found };
+  return { state, tree, unsealed, isWitnessed: witnessed.length + saved.length > 0, found };
 }

@@ -9,19 +9,19 @@ import {
   type StoredEntry,
   stubsAmong,
 } from '@annals/store';
-import type { Batch, Entry, Tree } from '@annals/tlog';
+import type { Batch, LedgerEntry, Tree } from '@annals/tlog';
 import { LRUCache } from 'lru-cache';
 import type { Ledger } from '../ledger.ts';
 import { rebuild } from './batches.ts';
 import type { Discrepancy } from './discrepancy.ts';
-import { type Force, hashCopy, judge, type RowEvidence } from './judge.ts';
+import { hashCopy, judge, type LeafStatus, type RowEvidence } from './judge.ts';
 import { Removals } from './removals.ts';
 import { entryOf, SealedEntries } from './sealed-entries.ts';
 
-const IDS_A_QUERY = 5000;
+const IDS_PER_QUERY = 5000;
 const BATCHES_REMEMBERED = 100_000;
 /** A row whose leaves change at every look is reported as it was at the last. */
-const MOST_LOOKS = 10;
+const MAX_LOOKS = 10;
 
 export type ExaminedRow = RowEvidence & { found: Discrepancy[] };
 
@@ -72,7 +72,7 @@ export class Inspector {
       rows = await this.#ledgerSide(among);
       open = new Set();
       for (const [key, row] of suspects) {
-        if (looks === MOST_LOOKS || ledgerSideOf(row) === ledgerSideOf(rows.get(key))) settled.push(row);
+        if (looks === MAX_LOOKS || ledgerSideOf(row) === ledgerSideOf(rows.get(key))) settled.push(row);
         else open.add(key);
       }
       if (open.size === 0) return settled;
@@ -93,9 +93,9 @@ export class Inspector {
   }
 
   /** Those of these entries that Annals wrote, as they now stand. */
-  async authentic(stored: readonly StoredEntry[]): Promise<Entry[]> {
+  async authentic(stored: readonly StoredEntry[]): Promise<LedgerEntry[]> {
     const keys = await this.#ledger.keyring();
-    const entries: Entry[] = [];
+    const entries: LedgerEntry[] = [];
     for (const one of stored.toSorted((a, b) => (a.number ?? 0) - (b.number ?? 0))) {
       const entry = entryOf(one);
       const isVouched = one.state !== 'refused' && keys.some((key) => key.vouchesFor(one));
@@ -108,15 +108,15 @@ export class Inspector {
   }
 
   async #ledgerSide(among: Among): Promise<Map<string, ExaminedRow>> {
-    const { standing, head } = await this.#ledger.inspect();
+    const { state, head } = await this.#ledger.inspect();
     const leaves = await leavesAmong(this.view, among);
     const batches = await this.#batchesOf(leaves);
-    const hasRemovals = (await this.#ledger.inspect()).standing.removals.size > 0;
+    const hasRemovals = (await this.#ledger.inspect()).state.removals.size > 0;
     const stubs = hasRemovals && leaves.length > 0 ? await stubsAmong(this.view, besideLeaves(among)) : [];
     const soundnessOf = await this.removals.of(stubs);
-    const removed = new Map<string, Force>();
+    const removed = new Map<string, LeafStatus>();
     for (const stub of stubs.filter((one) => soundnessOf(one) === 'sound')) {
-      const hadEnded = standing.removals.has(stub.removal) && stub.removal !== head.sweep;
+      const hadEnded = state.removals.has(stub.removal) && stub.removal !== head.sweep;
       const seat = `${stub.batch} ${stub.position}`;
       if (removed.get(seat) !== 'optional') removed.set(seat, hadEnded ? 'removed' : 'optional');
     }
@@ -127,7 +127,7 @@ export class Inspector {
       const batch = batches.get(leaf.batch);
       const belongs = batch && position < batch.leaves && batch.from <= occurredAt && occurredAt < batch.to;
       const excused = removed.size > 0 ? removed.get(`${leaf.batch} ${position}`) : undefined;
-      const force: Force = belongs ? (excused ?? (batch.state === 'done' ? 'due' : 'optional')) : 'void';
+      const force: LeafStatus = belongs ? (excused ?? (batch.state === 'done' ? 'due' : 'optional')) : 'void';
       rowIn(rows, id, occurredAt).leaves.push(Object.assign(leaf, { force }));
     }
     return rows;
@@ -137,8 +137,8 @@ export class Inspector {
   async #batchesOf(leaves: readonly SeatedLeaf[]): Promise<Map<string, Batch>> {
     const ids = [...new Set(leaves.map(({ batch }) => batch))];
     const batches = new Map<string, Batch>();
-    for (let start = 0; start < ids.length; start += IDS_A_QUERY) {
-      const stored = await entriesWithIds(this.#ledger.stores.postgres, ids.slice(start, start + IDS_A_QUERY));
+    for (let start = 0; start < ids.length; start += IDS_PER_QUERY) {
+      const stored = await entriesWithIds(this.#ledger.stores.postgres, ids.slice(start, start + IDS_PER_QUERY));
       for (const entry of await this.authentic(stored)) if (entry.kind === 'batch') batches.set(entry.id, entry);
     }
     const unended = [...batches.values()].filter(({ state }) => state !== 'done');

@@ -2,7 +2,7 @@
 
 import { FACT_KINDS, FACT_NAMES, fingerprintOf, hashOfFacts, toUuid } from '@annals/record';
 import type { Copy, SeatedLeaf } from '@annals/store';
-import { type Hash, hashOfReceipt } from '@annals/tlog';
+import { type Hash, hashArrival } from '@annals/tlog';
 import type { Discrepancy } from './discrepancy.ts';
 
 const JSON_FACTS = FACT_NAMES.filter((name) => FACT_KINDS[name] === 'json');
@@ -11,9 +11,9 @@ const JSON_FACTS = FACT_NAMES.filter((name) => FACT_KINDS[name] === 'json');
  * What a leaf says of its row. `due`: it must be there. `optional`: it may be, as its batch never ended or a removal is
  * taking it. `removed`: it must not be. `void`: nothing, since no batch of Annals' has this leaf.
  */
-export type Force = 'due' | 'optional' | 'removed' | 'void';
+export type LeafStatus = 'due' | 'optional' | 'removed' | 'void';
 
-export type WeighedLeaf = SeatedLeaf & { force: Force };
+export type WeighedLeaf = SeatedLeaf & { force: LeafStatus };
 
 /** What is kept in memory of a copy. */
 export interface HashedCopy
@@ -48,7 +48,7 @@ export function hashCopy({
   }
   return {
     factsHash,
-    receiptHash: hashOfReceipt(receipt),
+    receiptHash: hashArrival(receipt),
     fingerprint,
     receivedAt,
     retentionMonths,

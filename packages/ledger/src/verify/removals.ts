@@ -48,7 +48,7 @@ export class Removals {
   /** Call it after reading the stubs, so that a removal that was decreed meanwhile is known. */
   async of(stubs: readonly Stub[]): Promise<(stub: Stub) => Soundness> {
     const unchecked = new Set(stubs.map(({ removal }) => removal)).difference(this.#checked);
-    const decreed = unchecked.size > 0 ? (await this.#ledger.inspect()).standing.removals : null;
+    const decreed = unchecked.size > 0 ? (await this.#ledger.inspect()).state.removals : null;
     for (const id of unchecked) {
       const removal = decreed?.get(id);
       if (!removal) continue;

@@ -1,6 +1,6 @@
 import { toUuid } from '@annals/record';
 import { entriesNumbered, type Postgres, readSubtrees, type StoredEntry } from '@annals/store';
-import { type Entry, Frontier, hashLeaf, readEntry, type Span, type Tree } from '@annals/tlog';
+import { Frontier, hashLeaf, type LedgerEntry, readEntry, type Span, type Tree } from '@annals/tlog';
 import { LRUCache } from 'lru-cache';
 import { agree } from '../witness.ts';
 import type { Discrepancy } from './discrepancy.ts';
@@ -75,7 +75,7 @@ export class SealedEntries {
   }
 }
 
-export const entryOf = ({ id, text }: StoredEntry): Entry | null => {
+export const entryOf = ({ id, text }: StoredEntry): LedgerEntry | null => {
   const entry = readEntry(text);
   return entry?.id === id ? entry : null;
 };

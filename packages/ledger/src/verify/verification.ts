@@ -1,5 +1,5 @@
 import { toUuid } from '@annals/record';
-import { ENTRIES_A_PAGE, entriesBeyond, type StoredEntry, stretchesOf } from '@annals/store';
+import { ENTRIES_PER_PAGE, entriesBeyond, type StoredEntry, stretchesOf } from '@annals/store';
 import { hashLeaf, type Period } from '@annals/tlog';
 import type { Ledger } from '../ledger.ts';
 import { rebuild } from './batches.ts';
@@ -41,7 +41,7 @@ export async function planVerification(
   saved: readonly string[],
   signal: AbortSignal,
 ): Promise<Verification> {
-  const { standing, tree, unsealed, isWitnessed, found } = await checkHead(ledger, saved);
+  const { state, tree, unsealed, isWitnessed, found } = await checkHead(ledger, saved);
   const inspector = new Inspector(ledger, tree, signal);
   const { view, sealed, removals } = inspector;
   const told = (more: Discrepancy[], share = 0, intact = 0): Progress => ({
@@ -70,7 +70,7 @@ export async function planVerification(
   const checkRun = (start: number): Step =>
     async function* () {
       const { stored, proven, found } = await sealed.runAt(start);
-      const { links } = (await ledger.inspect()).standing;
+      const { links } = (await ledger.inspect()).state;
       const hidden = stored.filter(
         (one) => proven.has(one.text) && entryOf(one)?.kind !== 'batch' && !links.has(hashLeaf(one.text)),
       );
@@ -84,7 +84,7 @@ export async function planVerification(
   async function* checkUnsealed(): AsyncGenerator<Progress> {
     for (let turn = Number.MIN_SAFE_INTEGER, isFull = true; isFull; ) {
       const stored = await entriesBeyond(ledger.stores.postgres, sealed.size, turn);
-      const { links } = (await ledger.inspect()).standing;
+      const { links } = (await ledger.inspect()).state;
       const batches = new Set(
         (await inspector.authentic(stored)).flatMap(({ kind, id }) => (kind === 'batch' ? id : [])),
       );
@@ -96,7 +96,7 @@ export async function planVerification(
       );
       yield* checkBatches(stored, 0);
       turn = stored.at(-1)?.turn ?? turn;
-      isFull = stored.length === ENTRIES_A_PAGE;
+      isFull = stored.length === ENTRIES_PER_PAGE;
     }
   }
 
@@ -116,14 +116,14 @@ export async function planVerification(
   );
 
   const removedBy = (cause: string): number =>
-    standing.removals
+    state.removals
       .values()
       .reduce((sum, removal) => sum + (removal.cause === cause && overlaps(removal, period) ? removal.rows : 0), 0);
   return {
     tree,
     unsealed,
     isWitnessed,
-    earlierOrigins: standing.origins.slice(0, -1).map(({ origin }) => origin),
+    earlierOrigins: state.origins.slice(0, -1).map(({ origin }) => origin),
     expired: removedBy('expiry'),
     erased: removedBy('erasure'),
     steps: [

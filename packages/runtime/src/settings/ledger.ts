@@ -2,16 +2,16 @@ import { z } from 'zod';
 import { strict } from '../validation.ts';
 import { flag, integer, listOf, matching, optional, preset } from './types.ts';
 
-const MOST_MONTHS = 600;
-const MOST_RULES = 200;
-const MONTHS_RULE = `must be a whole number from 1 to ${MOST_MONTHS}`;
+const MAX_MONTHS = 600;
+const MAX_RULES = 200;
+const MONTHS_RULE = `must be a whole number from 1 to ${MAX_MONTHS}`;
 
 const name = z.string('must be text').min(1, 'must not be empty');
 
 export const retentionRule = strict({
   tenantId: name.optional(),
   eventType: name.regex(/^[^*]*\*?$/, 'may have a * only at its end').optional(),
-  months: z.int(MONTHS_RULE).min(1, MONTHS_RULE).max(MOST_MONTHS, MONTHS_RULE).optional(),
+  months: z.int(MONTHS_RULE).min(1, MONTHS_RULE).max(MAX_MONTHS, MONTHS_RULE).optional(),
   erasable: z.boolean('must be true or false').optional(),
 }).refine(({ months, erasable }) => months !== undefined || erasable !== undefined, 'must state months or erasable');
 
@@ -21,7 +21,7 @@ const rules = z.string().transform((text, context) => {
     json = JSON.parse(text);
   } catch {}
   const list = z.array(retentionRule, 'must be a JSON list, such as [{"tenantId":"north","months":120}]');
-  const result = list.max(MOST_RULES, `may have ${MOST_RULES} rules at most`).safeParse(json);
+  const result = list.max(MAX_RULES, `may have ${MAX_RULES} rules at most`).safeParse(json);
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   const [at, field = issue?.code === 'unrecognized_keys' ? issue.keys[0] : 'it'] = issue?.path ?? [];
@@ -49,7 +49,7 @@ export const LEDGER_SETTINGS = {
     'The pause before each round of verifying in the background. `0` turns that off.',
   ),
   ANNALS_RETENTION_MONTHS: optional(
-    integer(1, MOST_MONTHS),
+    integer(1, MAX_MONTHS),
     '`24`, and `84` for CloudEvents',
     "How long a row is kept, from `occurredAt` to the end of that month. Annals' own events are kept at least 84 months.",
   ),

@@ -1,11 +1,11 @@
 // ClickHouse's tables in its own Native format. They are read and written whole, so a backup fits any number of shards.
 import type { ClickHouse } from '../clickhouse/connection.ts';
 import { outageOf } from '../clickhouse/faults.ts';
-import { Layout } from '../clickhouse/layout.ts';
+import { TableLayout } from '../clickhouse/layout.ts';
 import { migrations, SHARDED_TABLES } from '../clickhouse/migrations.ts';
 
 /** Every layout has the same number of migrations. */
-export const CLICKHOUSE_VERSION: number = migrations(new Layout('annals')).length;
+export const CLICKHOUSE_VERSION: number = migrations(new TableLayout('annals')).length;
 
 /** A row may be megabytes. */
 const BLOCK_ROWS = '8192';

@@ -2,10 +2,10 @@
 import type { Postgres, Transaction } from '../postgres/connection.ts';
 import { MIGRATIONS } from '../postgres/migrations.ts';
 
-const ROWS_A_FETCH = 1000;
+const ROWS_PER_FETCH = 1000;
 /** One may be many megabytes. */
-const LETTERS_A_FETCH = 8;
-const CHARACTERS_AN_INSERT = 2 ** 21;
+const LETTERS_PER_FETCH = 8;
+const CHARACTERS_PER_INSERT = 2 ** 21;
 
 export const POSTGRES_VERSION: number = MIGRATIONS.length;
 
@@ -20,7 +20,7 @@ async function tablesIn(sql: Transaction): Promise<string[]> {
 
 async function* linesOf(sql: Transaction, table: string): AsyncGenerator<string> {
   await sql`DECLARE dump CURSOR FOR SELECT row_to_json(one)::text AS line FROM annals.${sql(table)} AS one`;
-  const fetch = `FETCH ${table === 'dead_letters' ? LETTERS_A_FETCH : ROWS_A_FETCH} FROM dump`;
+  const fetch = `FETCH ${table === 'dead_letters' ? LETTERS_PER_FETCH : ROWS_PER_FETCH} FROM dump`;
   for (let rows = await sql.unsafe(fetch); rows.length > 0; rows = await sql.unsafe(fetch))
     yield rows.map(({ line }) => `${line}\n`).join('');
   await sql`CLOSE dump`;
@@ -74,7 +74,7 @@ async function load(sql: Transaction, table: string, text: AsyncIterable<string>
   }
   let batch = '';
   for await (const chunk of text) {
-    const cut = batch.length < CHARACTERS_AN_INSERT ? -1 : chunk.indexOf('\n');
+    const cut = batch.length < CHARACTERS_PER_INSERT ? -1 : chunk.indexOf('\n');
     if (cut >= 0) await insert(batch + chunk.slice(0, cut));
     batch = cut >= 0 ? chunk.slice(cut) : batch + chunk;
   }

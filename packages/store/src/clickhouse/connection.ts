@@ -4,7 +4,7 @@ import { databaseOf, Outage, type Settings, tlsFor, unlessAborted, within } from
 import type { ClickHouseSettings } from '@clickhouse/client';
 import { untilItWorks } from '../migration.ts';
 import { readFaultOf } from './faults.ts';
-import { type Cluster, Layout } from './layout.ts';
+import { type Cluster, TableLayout } from './layout.ts';
 import { SHARDED_TABLES } from './migrations.ts';
 import { Schema } from './schema.ts';
 import { type Access, type Bytes, Server } from './server.ts';
@@ -72,7 +72,7 @@ function settingsFor({ seconds, megabytes, unlogged, crossesShards }: ReadLimits
 export class ClickHouse {
   /** Quoted, for use in SQL. */
   readonly database: string;
-  readonly layout: Layout;
+  readonly layout: TableLayout;
   readonly schema: Schema;
   /** Every read and write waits for this, and fails if it does. */
   guard: () => Promise<void> = async () => {};
@@ -80,7 +80,7 @@ export class ClickHouse {
   readonly #nodes: readonly Server[];
 
   constructor(target: ClickHouseTarget) {
-    this.layout = new Layout(databaseOf(new URL(target.url)), target.cluster);
+    this.layout = new TableLayout(databaseOf(new URL(target.url)), target.cluster);
     this.database = this.layout.database;
     this.#entry = new Server(target, this.layout);
     this.#nodes = target.cluster?.nodes.map((node) => new Server(target, this.layout, node)) ?? [this.#entry];

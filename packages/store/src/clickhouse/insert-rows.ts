@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Device, FACT_KINDS, FACT_NAMES, type Facts, type Geo } from '@annals/record';
 import { unlessAborted } from '@annals/runtime';
-import type { Leaf, Receipt } from '@annals/tlog';
+import type { Arrival, Leaf } from '@annals/tlog';
 import { insertLeaves } from '../ledger/leaves.ts';
 import { columnOf, DEVICE_COLUMNS, GEO_COLUMNS } from './columns.ts';
 import type { ClickHouse } from './connection.ts';
@@ -14,7 +14,7 @@ export interface NewRow {
   leaf: Leaf;
   /** From `encodeFacts`. */
   facts: Piece;
-  receipt: Receipt;
+  receipt: Arrival;
 }
 
 type TextFact = Exclude<keyof Facts, 'occurredAt' | 'statusCode' | 'entityCount'>;

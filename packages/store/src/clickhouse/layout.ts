@@ -36,7 +36,7 @@ const REPLICATED: ClickHouseSettings = {
   allow_nondeterministic_mutations: 1,
 };
 
-export class Layout {
+export class TableLayout {
   readonly name: string;
   /** Quoted, for use in SQL. */
   readonly database: string;

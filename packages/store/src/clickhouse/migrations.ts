@@ -1,7 +1,7 @@
 import { MIB } from '@annals/record';
 import type { Migration } from '../migration.ts';
 import { PERSON_IDS } from '../reads/person.ts';
-import type { Layout } from './layout.ts';
+import type { TableLayout } from './layout.ts';
 import { SEARCH_WORDS } from './words.ts';
 
 /** The expression of format 1's word index. Only its migration uses it, and a released migration never changes. */
@@ -23,7 +23,7 @@ const SETTINGS = `SETTINGS default_compression_codec = 'ZSTD(3)', ${DURABLE}`;
 export const SHARDED_TABLES = ['audit_events', 'leaves', 'stubs', 'tree_heads'] as const;
 
 /** ClickHouse has no transactions, and many processes may run these at once. So each must be safe to run twice. */
-export function migrations(layout: Layout): Migration[] {
+export function migrations(layout: TableLayout): Migration[] {
   return [
     {
       name: 'audit events',

@@ -1,6 +1,6 @@
 // What a ClickHouse server must be for Annals to keep its promises there.
 import { StartError } from '@annals/runtime';
-import type { Layout } from './layout.ts';
+import type { TableLayout } from './layout.ts';
 import type { Server } from './server.ts';
 
 const MIN_VERSION = { year: 26, month: 3 };
@@ -12,7 +12,7 @@ interface Description {
 }
 
 /** Throws a `StartError` if the server is too old, or copies the tables to replicas that Annals doesn't know of. */
-export async function checkRequirements({ name, cluster }: Layout, server: Server): Promise<void> {
+export async function checkRequirements({ name, cluster }: TableLayout, server: Server): Promise<void> {
   const [found] = await server.select<Description>(
     `SELECT version() AS version,
        (SELECT any(engine) FROM system.databases WHERE name = {name:String}) AS databaseEngine,

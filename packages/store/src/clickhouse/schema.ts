@@ -1,7 +1,7 @@
 // Brings every node's schema up to date. Nothing is asked `ON CLUSTER`, which would need Keeper.
 import { Outage, StartError } from '@annals/runtime';
 import { type Numbered, pendingMigrations } from '../migration.ts';
-import type { Cluster, Layout } from './layout.ts';
+import type { Cluster, TableLayout } from './layout.ts';
 import { migrations } from './migrations.ts';
 import { checkRequirements } from './requirements.ts';
 import type { Server } from './server.ts';
@@ -45,7 +45,7 @@ async function placeIn({ name, isReplicated }: Cluster, server: Server): Promise
   return { shard: self.shard, seat: `${self.shard} ${self.replica}`, shards, nodes: members.length, role };
 }
 
-async function look(layout: Layout, server: Server): Promise<Node> {
+async function look(layout: TableLayout, server: Server): Promise<Node> {
   const { name, database, cluster } = layout;
   await checkRequirements(layout, server);
   const place = cluster
@@ -77,10 +77,10 @@ function emptied(nodes: readonly Node[]): Node | undefined {
 export class Schema {
   /** The version that `migrate` stops at, if not the newest. */
   upTo: number | undefined;
-  readonly #layout: Layout;
+  readonly #layout: TableLayout;
   readonly #servers: readonly Server[];
 
-  constructor(layout: Layout, servers: readonly Server[]) {
+  constructor(layout: TableLayout, servers: readonly Server[]) {
     this.#layout = layout;
     this.#servers = servers;
   }

@@ -6,7 +6,7 @@ import { percentDecode } from '@annals/record';
 import { type Tls, unlessAborted } from '@annals/runtime';
 import { type ClickHouseClient, ClickHouseLogLevel, type ClickHouseSettings, createClient } from '@clickhouse/client';
 import { insertFaultOf, outageOf } from './faults.ts';
-import type { Layout } from './layout.ts';
+import type { TableLayout } from './layout.ts';
 import { type SessionParameters, Sessions, type Started } from './sessions.ts';
 
 /** How long a connection may be silent before it counts as stalled. */
@@ -42,7 +42,7 @@ export class Server {
   readonly #sessions: Sessions | null;
 
   /** With a `node`, it is that address in place of the URL's. */
-  constructor({ url: given, headers = {}, tls }: Access, { name, cluster, settings }: Layout, node?: string) {
+  constructor({ url: given, headers = {}, tls }: Access, { name, cluster, settings }: TableLayout, node?: string) {
     const url = new URL(given);
     const { origin, host } = new URL(node ?? given);
     const options = {

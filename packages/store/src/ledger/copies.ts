@@ -1,7 +1,7 @@
 // Reads what is stored of rows, copy by copy, for the ledger to check.
 
 import type { Facts, Format } from '@annals/record';
-import type { Period, Receipt } from '@annals/tlog';
+import type { Arrival, Period } from '@annals/tlog';
 import { FREE_TEXT_BYTES } from '../clickhouse/migrations.ts';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { periodClauses } from '../reads/filters.ts';
@@ -18,7 +18,7 @@ export interface Copy {
   id: string;
   fingerprint: string;
   facts: Facts;
-  receipt: Receipt;
+  receipt: Arrival;
   /** Microseconds since 1970. */
   receivedAt: number;
   retentionMonths: number;

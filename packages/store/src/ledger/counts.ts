@@ -20,7 +20,7 @@ import {
   underIdsOf,
 } from './verdicts.ts';
 
-const SELECTIONS_A_QUERY = 20;
+const SELECTIONS_PER_QUERY = 20;
 
 export interface DueMonth {
   month: number;
@@ -136,9 +136,9 @@ export async function selectErasable(
   selections: readonly Selection[],
 ): Promise<boolean[]> {
   const answers: boolean[] = [];
-  for (let start = 0; start < selections.length; start += SELECTIONS_A_QUERY) {
+  for (let start = 0; start < selections.length; start += SELECTIONS_PER_QUERY) {
     const bound = new Parameters();
-    const questions = selections.slice(start, start + SELECTIONS_A_QUERY).map(({ filters, until }) => {
+    const questions = selections.slice(start, start + SELECTIONS_PER_QUERY).map(({ filters, until }) => {
       const { ofRow, ofVersion } = clausesOf(filters, bound);
       const clauses = [...ofRow, ...ofVersion, until === null ? 'true' : `received_at <= ${bound.time(until)}`];
       return `countIf(${clauses.map((clause) => `(${clause})`).join(' AND ')})`;

@@ -2,7 +2,7 @@
 import { type Hash, joinSubtrees, placesOf, type Span } from '@annals/tlog';
 import type { Fragment, Postgres, Transaction } from '../postgres/connection.ts';
 
-export const ENTRIES_A_PAGE = 5000;
+export const ENTRIES_PER_PAGE = 5000;
 
 /** An entry's text, with the HMAC that vouches for it until it is sealed. */
 export interface Vouched {
@@ -92,7 +92,7 @@ export function entriesBeyond(postgres: Postgres, size: number, afterTurn: numbe
   return postgres.transaction((sql) =>
     selectEntries(
       sql,
-      sql`WHERE ${beyond(sql, size)} AND entry.turn > ${afterTurn} ORDER BY entry.turn LIMIT ${ENTRIES_A_PAGE}`,
+      sql`WHERE ${beyond(sql, size)} AND entry.turn > ${afterTurn} ORDER BY entry.turn LIMIT ${ENTRIES_PER_PAGE}`,
     ),
   );
 }

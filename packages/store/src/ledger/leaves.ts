@@ -4,14 +4,14 @@ import { hexColumn, inserter, MICROSECONDS, MILLISECONDS } from '../clickhouse/t
 import type { LedgerView } from './ledger-view.ts';
 
 /** Where a leaf is in the log. */
-export interface Seat {
+export interface LeafPosition {
   batch: string;
   position: number;
 }
 
-export type SeatedLeaf = Leaf & Seat;
+export type SeatedLeaf = Leaf & LeafPosition;
 
-export interface Stub extends Seat {
+export interface Stub extends LeafPosition {
   hash: Hash;
   removal: string;
 }

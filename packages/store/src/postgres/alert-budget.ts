@@ -3,7 +3,7 @@ import { type EventNames, type OwnEvent, suppressedEvent } from '@annals/own-eve
 import type { Postgres, Transaction } from './connection.ts';
 import { addOwnEvents } from './own-events.ts';
 
-const ALERTS_A_MINUTE = 60;
+const ALERTS_PER_MINUTE = 60;
 
 /** Each has a budget of its own. An outage has only one alert for its start and one for its end, and needs none. */
 type Budgeted = 'quarantined' | 'lost';
@@ -20,15 +20,15 @@ async function budgetLeft(sql: Transaction, names: EventNames, disposition: Budg
     INSERT INTO annals.alert_budgets AS known (disposition) VALUES (${disposition})
     ON CONFLICT (disposition) DO UPDATE SET raised = known.raised
     RETURNING raised, last_suppressed, began_at <= now() - interval '1 minute' AS is_over`;
-  if (!budget?.is_over) return Math.max(ALERTS_A_MINUTE - (budget?.raised ?? 0), 0);
+  if (!budget?.is_over) return Math.max(ALERTS_PER_MINUTE - (budget?.raised ?? 0), 0);
   if (budget.last_suppressed) {
     await addOwnEvents(sql, [
-      suppressedEvent(names, JSON.parse(budget.last_suppressed), budget.raised - ALERTS_A_MINUTE),
+      suppressedEvent(names, JSON.parse(budget.last_suppressed), budget.raised - ALERTS_PER_MINUTE),
     ]);
   }
   await sql`
     UPDATE annals.alert_budgets SET began_at = now(), raised = 0, last_suppressed = NULL WHERE disposition = ${disposition}`;
-  return ALERTS_A_MINUTE;
+  return ALERTS_PER_MINUTE;
 }
 
 /** Raises an alert for each cause that the budget allows, and counts the rest. */

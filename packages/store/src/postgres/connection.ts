@@ -1,4 +1,4 @@
-import { codeOf, Outage, StartError, type Tls, within } from '@annals/runtime';
+import { getErrorCode, Outage, StartError, type Tls, within } from '@annals/runtime';
 import postgres from 'postgres';
 import { type Numbered, pendingMigrations, untilItWorks } from '../migration.ts';
 import { DRIVER_OPTIONS, outagesOf } from './driver.ts';
@@ -141,7 +141,7 @@ export class Postgres {
       return result;
     } catch (error) {
       // After a failover, the pool's connections still lead to the old primary.
-      if (codeOf(error) === READ_ONLY) this.#replace(pool, STALLED_MS / 1000);
+      if (getErrorCode(error) === READ_ONLY) this.#replace(pool, STALLED_MS / 1000);
       throw outageOf(error);
     }
   }

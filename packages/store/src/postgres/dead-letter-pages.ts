@@ -1,7 +1,7 @@
 import type { Postgres } from './connection.ts';
 import { type LetterFilters, type LetterPage, type LetterSummary, listDeadLetters } from './dead-letters.ts';
 
-const LETTERS_A_STEP = 1000;
+const LETTERS_PER_STEP = 1000;
 
 export type LetterPageRequest = Omit<LetterPage, 'order'>;
 
@@ -14,7 +14,7 @@ export async function* inSteps<Letter extends LetterSummary>(
   const open = { ...filters, status: filters.status ?? ['open'] };
   const [newest] = await listDeadLetters(postgres, { filters: open, order: 'desc', limit: 1 });
   if (!newest) return;
-  const page: LetterPageRequest = { filters: { ...open, to: newest.failedAt.getTime() + 1 }, limit: LETTERS_A_STEP };
+  const page: LetterPageRequest = { filters: { ...open, to: newest.failedAt.getTime() + 1 }, limit: LETTERS_PER_STEP };
   for (;;) {
     const letters = await read(page);
     const last = letters.at(-1);

@@ -14,7 +14,7 @@ const PAGE_BYTES = 16 * MIB;
 const ENVELOPE_BYTES = 16 * 1024;
 
 /** The first window holds about this many rows for each that is wanted, which ClickHouse reads in a few milliseconds. */
-const ROWS_A_KEY = 400;
+const ROWS_PER_KEY = 400;
 
 export interface PageRequest {
   filters: Filters;
@@ -69,7 +69,7 @@ async function distinctKeys(view: View, request: PageRequest): Promise<SizedKey[
   const { filters, order, after } = request;
   const within = { ...filters, ...restOf(request) };
   const keys: SizedKey[] = [];
-  for (const window of windowsOf(await view.months(), order, within, request.limit * ROWS_A_KEY)) {
+  for (const window of windowsOf(await view.months(), order, within, request.limit * ROWS_PER_KEY)) {
     for (let limit = request.limit * 2; keys.length < request.limit; limit = Math.min(limit * 4, 50_000)) {
       const found = await selectKeys(view, { ...request, limit, after: keys.at(-1) ?? after }, window);
       for (const key of found) {

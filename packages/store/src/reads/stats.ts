@@ -9,7 +9,7 @@ import type { View } from './view.ts';
 export const INTERVALS = ['minute', 'hour', 'day', 'week', 'month', 'year'] as const;
 export const COUNTED_FIELDS = [...MATCHED_FACTS, 'statusCode', 'channel', 'country'] as const;
 
-const MOST_POINTS = 100_000;
+const MAX_POINTS = 100_000;
 /** About what a point takes in JSON. */
 const POINT_BYTES = 64;
 
@@ -70,12 +70,12 @@ export async function statsOf(view: View, request: StatsRequest): Promise<Stats>
     type Point = [isWhole: number, value: string, start: number, count: number, different: number];
     const points = await view.select<Point>(
       `SELECT grouping(start), value, start, ${measures} FROM ${rowsBy(field)} WHERE has(${bound.texts(values)}, value)
-       GROUP BY GROUPING SETS ((value, start), ()) ORDER BY start LIMIT ${MOST_POINTS + 2}`,
+       GROUP BY GROUPING SETS ((value, start), ()) ORDER BY start LIMIT ${MAX_POINTS + 2}`,
       bound,
     );
-    if (points.length > MOST_POINTS + 1) {
+    if (points.length > MAX_POINTS + 1) {
       throw new LimitExceeded(
-        `That is more than ${MOST_POINTS.toLocaleString('en')} points. Take a longer interval or a shorter period`,
+        `That is more than ${MAX_POINTS.toLocaleString('en')} points. Take a longer interval or a shorter period`,
       );
     }
     view.claimMemory(points.length * POINT_BYTES);

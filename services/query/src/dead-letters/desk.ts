@@ -23,7 +23,7 @@ export type ReadableLetter = OpenLetter & { original: Message };
 export const isReadable = (letter: OpenLetter): letter is ReadableLetter => letter.original !== null;
 
 /** What one actor does with dead letters. Each deed becomes a row. */
-export class Desk {
+export class DeadLetterService {
   readonly #ledger: Ledger;
   readonly #postgres: Postgres;
   readonly #pipeline: Pipeline;

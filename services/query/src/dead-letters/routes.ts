@@ -11,10 +11,10 @@ import {
   listDeadLetters,
 } from '@annals/store';
 import { z } from 'zod';
-import { deedOf } from '../deeds.ts';
+import { buildAuditEvent } from '../deeds.ts';
 import { ADMIN, cursorOf, cutPage, DEFAULT_LIMIT, limit, order, pageOf, shortText, time } from '../parameters.ts';
 import { corrected } from './correction.ts';
-import { Desk, isReadable, type ReadableLetter } from './desk.ts';
+import { DeadLetterService, isReadable, type ReadableLetter } from './desk.ts';
 import { letterFilters } from './filters.ts';
 
 /** About what a dead letter takes in a list. */
@@ -53,9 +53,9 @@ function merged(...parts: LetterFilters[]): LetterFilters {
 
 export function addDeadLetterRoutes(api: Api, ledger: Ledger, pipeline: Pipeline): void {
   const { postgres } = ledger.stores;
-  const deskFor = (call: Call): Desk =>
-    new Desk(ledger, pipeline, (deed, data) =>
-      deedOf(call, ledger.settings, { name: `audit.dead_letter.${deed}`, data }),
+  const deskFor = (call: Call): DeadLetterService =>
+    new DeadLetterService(ledger, pipeline, (deed, data) =>
+      buildAuditEvent(call, ledger.settings, { name: `audit.dead_letter.${deed}`, data }),
     );
 
   async function summaryOf(id: string): Promise<LetterSummary> {

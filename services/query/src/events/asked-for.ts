@@ -1,11 +1,11 @@
 import { type Call, Problem } from '@annals/http';
 import { fromUuid } from '@annals/record';
 import { type LedgerView, type Version, versionsOfRow } from '@annals/store';
-import type { ReadingRoom } from '../reading-room.ts';
+import type { AuditedReader } from '../audited-reader.ts';
 
 /** Reads the versions of the row that the path names, the one that readers get first, and makes something of them. */
 export async function withRowAskedFor<T>(
-  room: ReadingRoom,
+  room: AuditedReader,
   call: Call,
   work: (versions: Version[], all: LedgerView) => T | Promise<T>,
 ): Promise<T> {

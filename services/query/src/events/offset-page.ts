@@ -2,7 +2,7 @@
 import type { Call, Parts } from '@annals/http';
 import { countRows, keyAt, listRows, type PageRequest, type RowKey, type View } from '@annals/store';
 import type { FastifyReply } from 'fastify';
-import type { ReadingRoom } from '../reading-room.ts';
+import type { AuditedReader } from '../audited-reader.ts';
 import { rowJson } from './row-json.ts';
 import { JSON_TYPE, sendJson, sendPage, withCommas } from './send-json.ts';
 
@@ -14,7 +14,7 @@ async function locate(view: View, page: PageRequest, offset: number): Promise<{ 
 }
 
 export async function sendOffsetPage(
-  room: ReadingRoom,
+  room: AuditedReader,
   call: Call,
   page: PageRequest,
   offset: number,

@@ -3,8 +3,8 @@ import { type Api, type Call, Problem } from '@annals/http';
 import { choice, wholeNumber } from '@annals/runtime';
 import { listRows } from '@annals/store';
 import { z } from 'zod';
+import type { AuditedReader } from '../audited-reader.ts';
 import { DEFAULT_LIMIT, limit, order, PAST_LIMITS, pageOf, READ } from '../parameters.ts';
-import type { ReadingRoom } from '../reading-room.ts';
 import { withRowAskedFor } from './asked-for.ts';
 import { cursorAfter, rowCursor } from './cursor.ts';
 import { sendOffsetPage } from './offset-page.ts';
@@ -17,7 +17,7 @@ const offsetPage = z.object({
   metadata: z.object({ total: z.int(), limit: z.int(), offset: z.int(), hasMore: z.boolean() }),
 });
 
-export function addEventRoutes(api: Api, room: ReadingRoom): void {
+export function addEventRoutes(api: Api, room: AuditedReader): void {
   /** Each as JSON. */
   const versionsAskedFor = (call: Call): Promise<string[]> =>
     withRowAskedFor(room, call, (versions) => versions.map((version) => rowJson(version, versions.length - 1)));

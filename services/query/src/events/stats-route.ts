@@ -3,8 +3,8 @@ import type { Api } from '@annals/http';
 import { choice, readWith, wholeNumber } from '@annals/runtime';
 import { COUNTED_FIELDS, INTERVALS, statsOf } from '@annals/store';
 import { z } from 'zod';
+import type { AuditedReader } from '../audited-reader.ts';
 import { PAST_LIMITS, READ, time } from '../parameters.ts';
-import type { ReadingRoom } from '../reading-room.ts';
 import { startOfDay, zoneNamed } from './time-zone.ts';
 
 const DEFAULT_TOP = 10;
@@ -18,7 +18,7 @@ const stats = z.object({
   top: z.array(z.object({ value: z.union([z.string(), z.int(), z.null()]), ...tally, series })),
 });
 
-export function addStatsRoute(api: Api, room: ReadingRoom): void {
+export function addStatsRoute(api: Api, room: AuditedReader): void {
   api.add({
     ...READ,
     path: '/v1/stats',

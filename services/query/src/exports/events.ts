@@ -1,13 +1,13 @@
 import { filterFields } from '@annals/filter';
 import { type EventNames, type OwnEvent, ownEvent } from '@annals/own-events';
-import { fieldsOf } from '@annals/runtime';
+import { parseFields } from '@annals/runtime';
 import type { ExportRequest, ExportResult } from '@annals/store';
 import { soleTenant } from '../filters.ts';
 
 const RENAMED: Record<string, string> = { from: 'dateFrom', to: 'dateTo' };
 
 export function tenantOf({ tenantId, filters }: ExportRequest): string | null {
-  return soleTenant(tenantId, { tenantId: fieldsOf(JSON.parse(filters), filterFields).tenantId });
+  return soleTenant(tenantId, { tenantId: parseFields(JSON.parse(filters), filterFields).tenantId });
 }
 
 export function requestedEvent(names: EventNames, request: ExportRequest): OwnEvent {

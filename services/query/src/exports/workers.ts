@@ -1,5 +1,5 @@
 import { exportFileName, type Files, removeAttempts } from '@annals/files';
-import type { Footing, Ledger } from '@annals/ledger';
+import type { Ledger, VerifiedState } from '@annals/ledger';
 import { type Context, describeError, Outage, pause, Refusal, repeat, unlessAborted } from '@annals/runtime';
 import {
   claimExport,
@@ -12,7 +12,7 @@ import {
   renewExport,
 } from '@annals/store';
 import { attest } from '@annals/tlog';
-import type { ReadingRoom } from '../reading-room.ts';
+import type { AuditedReader } from '../audited-reader.ts';
 import { writeExport } from './attempt.ts';
 import { completedEvent } from './events.ts';
 import { manifestOf } from './manifest.ts';
@@ -25,13 +25,13 @@ const CLAIM_EVERY_MS = 500;
 const RENEW_EVERY_MS = 1000;
 const SWEEP_EVERY_MS = 5000;
 /** The pause between them doubles from a second, so they span about 17 minutes. */
-const MOST_ATTEMPTS = 11;
+const MAX_ATTEMPTS = 11;
 const HOUR_MS = 3_600_000;
 
 export interface Exporting {
   postgres: Postgres;
   ledger: Ledger;
-  room: ReadingRoom;
+  room: AuditedReader;
   files: Files;
   context: Context;
 }
@@ -57,9 +57,9 @@ async function runJob(
   });
 
   let written: Awaited<ReturnType<typeof writeExport>>;
-  let footing: Footing;
+  let footing: VerifiedState;
   try {
-    if (job.attempt > MOST_ATTEMPTS) throw new Outage(job.error ?? 'Each process that began it has died');
+    if (job.attempt > MAX_ATTEMPTS) throw new Outage(job.error ?? 'Each process that began it has died');
     await removeAttempts(files, job, job.attempt - 1);
     const writing = writeExport(job, room.viewFor(job.tenantId, signal), files, (share) => {
       progress = share;
@@ -69,7 +69,7 @@ async function runJob(
   } catch (error) {
     ended.abort();
     if (stop.aborted) return releaseExport(postgres, job, null, 0);
-    const retryInSeconds = job.attempt < MOST_ATTEMPTS ? 2 ** (job.attempt - 1) : null;
+    const retryInSeconds = job.attempt < MAX_ATTEMPTS ? 2 ** (job.attempt - 1) : null;
     log.warn({ cause: causeOf(error), retryInSeconds }, 'An export failed');
     await releaseExport(postgres, job, causeOf(error), retryInSeconds);
     return files.remove(exportFileName(job, job.attempt));
@@ -78,12 +78,7 @@ async function runJob(
   ended.abort();
   const completedAt = new Date();
   const made = { ...written, completedAt, checkpoint: footing.head.checkpoint };
-  const { signature } = attest(
-    'export manifest',
-    manifestOf({ ...job, ...made }),
-    footing.standing.origin,
-    footing.key,
-  );
+  const { signature } = attest('export manifest', manifestOf({ ...job, ...made }), footing.state.origin, footing.key);
   const result = {
     ...made,
     signature,

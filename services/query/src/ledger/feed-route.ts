@@ -4,15 +4,15 @@ import { type FeedPlace, feedPlace, type Ledger, readFeed } from '@annals/ledger
 import { choice, pause, wholeNumber } from '@annals/runtime';
 import { checkTenant, type Render } from '@annals/store';
 import { z } from 'zod';
+import type { AuditedReader } from '../audited-reader.ts';
 import { rowJson } from '../events/row-json.ts';
 import { row } from '../events/row-schema.ts';
 import { sendPage } from '../events/send-json.ts';
 import { ocsfEvent } from '../ocsf/event.ts';
 import { event } from '../ocsf/route.ts';
 import { cursorOf, DEFAULT_LIMIT, limit, PAST_LIMITS, READ, writeCursor } from '../parameters.ts';
-import type { ReadingRoom } from '../reading-room.ts';
 
-const MOST_WAIT_SECONDS = 60;
+const MAX_WAIT_SECONDS = 60;
 const LOOK_EVERY_MS = 250;
 /** How long a request goes on through rows that aren't its own, before it answers with how far it has come. */
 const SKIPPING_MS = 2000;
@@ -30,7 +30,7 @@ const cursor = cursorOf(
 const cursorAt = ({ origin, entry, position }: FeedPlace): string => writeCursor([origin, entry, position]);
 
 /** `stop` ends the requests that are waiting. */
-export function addFeedRoute(api: Api, ledger: Ledger, room: ReadingRoom, stop: AbortSignal): void {
+export function addFeedRoute(api: Api, ledger: Ledger, room: AuditedReader, stop: AbortSignal): void {
   api.add({
     ...READ,
     path: '/v1/feed',
@@ -42,7 +42,7 @@ export function addFeedRoute(api: Api, ledger: Ledger, room: ReadingRoom, stop: 
         .optional()
         .describe('Where to begin without a cursor: the beginning unless given'),
       limit,
-      wait: wholeNumber(0, MOST_WAIT_SECONDS).optional().describe('Seconds to wait for a row, if there is none yet'),
+      wait: wholeNumber(0, MAX_WAIT_SECONDS).optional().describe('Seconds to wait for a row, if there is none yet'),
       format: choice(['row', 'ocsf']).optional().describe('row unless given'),
     }),
     answers: {

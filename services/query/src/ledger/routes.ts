@@ -4,9 +4,9 @@ import { Outage, pause, wholeNumber } from '@annals/runtime';
 import { readBackgroundVerification, readBacklog, readPath } from '@annals/store';
 import { consistencySpans, rowProof } from '@annals/tlog';
 import { z } from 'zod';
+import type { AuditedReader } from '../audited-reader.ts';
 import { withRowAskedFor } from '../events/asked-for.ts';
 import { PAST_LIMITS, READ, time } from '../parameters.ts';
-import type { ReadingRoom } from '../reading-room.ts';
 import { summarizeVerification, verificationSummary } from './verification-summary.ts';
 
 const SEAL_PATIENCE_MS = 5000;
@@ -35,7 +35,7 @@ async function onceSealed<T>(signal: AbortSignal, attempt: () => Promise<T>): Pr
   }
 }
 
-export function addLedgerRoutes(api: Api, ledger: Ledger, room: ReadingRoom): void {
+export function addLedgerRoutes(api: Api, ledger: Ledger, room: AuditedReader): void {
   const { postgres } = ledger.stores;
 
   api.add({
@@ -45,15 +45,15 @@ export function addLedgerRoutes(api: Api, ledger: Ledger, room: ReadingRoom): vo
     answers: { 200: { description: 'The state', schema: state } },
     async handle({ caller }) {
       const footing = await ledger.current();
-      const { standing, head } = footing;
+      const { state, head } = footing;
       return {
-        origin: standing.origin,
+        origin: state.origin,
         size: signedTree(footing)?.size ?? 0,
         checkpoint: head.checkpoint,
         unsealedSeconds: (await readBacklog(postgres)).waitingSeconds ?? 0,
-        publicKey: standing.verifierKey,
-        publicKeys: standing.keys.map(({ verifierKey, since }) => ({ key: verifierKey, since: new Date(since) })),
-        restarts: standing.origins
+        publicKey: state.verifierKey,
+        publicKeys: state.keys.map(({ verifierKey, since }) => ({ key: verifierKey, since: new Date(since) })),
+        restarts: state.origins
           .slice(1)
           .map(({ origin, at, kept, reason }) => ({ origin, at: new Date(at), keptEntries: kept, reason })),
         verification: summarizeVerification(await readBackgroundVerification(postgres), {

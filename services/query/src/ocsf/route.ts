@@ -2,10 +2,10 @@ import { from, periodOf, texts, to } from '@annals/filter';
 import type { Api } from '@annals/http';
 import { listRows } from '@annals/store';
 import { z } from 'zod';
+import type { AuditedReader } from '../audited-reader.ts';
 import { cursorAfter, rowCursor } from '../events/cursor.ts';
 import { sendPage } from '../events/send-json.ts';
 import { DEFAULT_LIMIT, limit, PAST_LIMITS, READ } from '../parameters.ts';
-import type { ReadingRoom } from '../reading-room.ts';
 import { ocsfEvent } from './event.ts';
 
 export const event = z.looseObject({
@@ -15,7 +15,7 @@ export const event = z.looseObject({
   metadata: z.looseObject({ uid: z.uuid(), event_code: z.string(), correlation_uid: z.string().optional() }),
 });
 
-export function addOcsfRoute(api: Api, room: ReadingRoom): void {
+export function addOcsfRoute(api: Api, room: AuditedReader): void {
   api.add({
     ...READ,
     path: '/v1/audit-logs',

@@ -1,7 +1,7 @@
 import type { Publisher } from '@annals/own-events';
 import { claimOwnEvents, type Postgres, releaseOwnEvents, waitingOwnEvents } from '@annals/store';
 
-const EVENTS_A_STEP = 100;
+const EVENTS_PER_STEP = 100;
 
 async function relaySubject(
   postgres: Postgres,
@@ -11,7 +11,7 @@ async function relaySubject(
 ): Promise<void> {
   await publisher.prepare(subject);
   while (!stop.aborted) {
-    const events = await claimOwnEvents(postgres, 'nats', EVENTS_A_STEP, subject);
+    const events = await claimOwnEvents(postgres, 'nats', EVENTS_PER_STEP, subject);
     if (events.length === 0) return;
     let published = 0;
     try {

@@ -2,7 +2,7 @@ import { type Pipeline, storeMessages } from '@annals/ingest';
 import type { DeadLetter } from '@annals/record';
 import { claimOwnEvents, type Postgres, releaseOwnEvents } from '@annals/store';
 
-const EVENTS_A_STEP = 2000;
+const EVENTS_PER_STEP = 2000;
 
 /** Makes rows of the events that are due. */
 export async function relayToStorage(
@@ -11,7 +11,7 @@ export async function relayToStorage(
   stop: AbortSignal,
 ): Promise<void> {
   while (!stop.aborted) {
-    const events = await claimOwnEvents(postgres, 'storage', EVENTS_A_STEP);
+    const events = await claimOwnEvents(postgres, 'storage', EVENTS_PER_STEP);
     if (events.length === 0) return;
     // With its subject, an event makes the same row as the copy that an ingestor may read from NATS.
     const submissions = events.map(({ id, subject, body }) => ({

@@ -8,11 +8,11 @@ import { exportsOf, lettersOf, sealRequest } from '@annals/ledger';
 import { repeated } from '@annals/runtime';
 import { addJob, countMentionsOf, countRowsOf, recordOwnEvent, rulesForErasing } from '@annals/store';
 import { z } from 'zod';
-import { deedOf } from '../deeds.ts';
+import { buildAuditEvent } from '../deeds.ts';
 import { ADMIN, shortText, time } from '../parameters.ts';
 import { addJobRoutes, type JobKind, jobSchema, jobWithId } from './job-routes.ts';
 
-const MOST_IDS = 20;
+const MAX_IDS = 20;
 
 const left = {
   held: z.int().describe('Under a legal hold'),
@@ -63,7 +63,7 @@ export function addErasureRoutes(api: Api, ledger: Ledger, files: Files, decoder
     description: 'It needs ANNALS_ERASURE_ENABLED, and cannot be undone.',
     body: z.object({
       person: repeated(shortText)
-        .refine((ids) => ids.length <= MOST_IDS, `may have ${MOST_IDS} ids at most`)
+        .refine((ids) => ids.length <= MAX_IDS, `may have ${MAX_IDS} ids at most`)
         .describe('Their actorId, actorEmail or dataSubjectId, or a list of those'),
       tenantId: shortText.nullish().describe('The tenant in which those are theirs: every tenant unless given'),
       reason: shortText.nullish().describe('Such as a case number. It is kept, so it must not name them'),
@@ -87,9 +87,9 @@ export function addErasureRoutes(api: Api, ledger: Ledger, files: Files, decoder
       if (call.body.dryRun) {
         await recordOwnEvent(
           postgres,
-          deedOf(call, settings, { name: 'audit.erasure.previewed', tenantId, data: { reason } }),
+          buildAuditEvent(call, settings, { name: 'audit.erasure.previewed', tenantId, data: { reason } }),
         );
-        const [view, rules] = [ledger.view(call.signal), rulesForErasing(person, ledger.rulesIn(footing.standing))];
+        const [view, rules] = [ledger.view(call.signal), rulesForErasing(person, ledger.rulesIn(footing.state))];
         return {
           rows: await countRowsOf(view, person, rules),
           mentions: await countMentionsOf(view, person, rules),
@@ -100,7 +100,7 @@ export function addErasureRoutes(api: Api, ledger: Ledger, files: Files, decoder
 
       const [id, requestedBy, requestedAt] = [randomUUID(), call.caller.id, new Date()];
       const request = sealRequest(footing, { id, person, reason, requestedBy, requestedAt: requestedAt.toISOString() });
-      const event = deedOf(call, settings, {
+      const event = buildAuditEvent(call, settings, {
         name: 'audit.erasure.requested',
         tenantId,
         data: { erasureId: id, reason },

@@ -1,17 +1,17 @@
 import { type Api, type Call, Problem } from '@annals/http';
-import { type HoldState, type Ledger, newId, overlaps, type Standing } from '@annals/ledger';
+import { type HoldState, type Ledger, type LedgerState, newId, overlaps } from '@annals/ledger';
 import { fromUuid, monthOf, nameOfMonth, toUuid } from '@annals/record';
 import { choice, repeated } from '@annals/runtime';
 import type { Period } from '@annals/tlog';
 import { z } from 'zod';
-import { deedOf } from '../deeds.ts';
+import { buildAuditEvent } from '../deeds.ts';
 import { filtersInBody, soleTenant, storedFilters } from '../filters.ts';
 import { shortText, time } from '../parameters.ts';
 
 const HOLDS = { needs: 'audit:admin' } as const;
 const STATUSES = ['active', 'released'] as const;
 /** Each active hold is a part of every query of retention and erasure. */
-const MOST_ACTIVE = 1000;
+const MAX_ACTIVE = 1000;
 
 const hold = z
   .object({
@@ -34,7 +34,7 @@ const hold = z
   .meta({ id: 'Hold' });
 
 /** By cause and month: for an expiry the rows' month, and for an erasure the one in which it was done. */
-function removedBefore({ placed }: HoldState, { links, removals }: Standing, seesCounts: boolean): object[] {
+function removedBefore({ placed }: HoldState, { links, removals }: LedgerState, seesCounts: boolean): object[] {
   const sums = new Map<string, { cause: string; month: string; rows: number }>();
   function count(cause: string, time: number, rows: number, period: Period | undefined): void {
     const month = nameOfMonth(monthOf(time));
@@ -50,7 +50,7 @@ function removedBefore({ placed }: HoldState, { links, removals }: Standing, see
   return [...sums.values()].map((sum) => (seesCounts ? sum : { ...sum, rows: null }));
 }
 
-function summaryOf(state: HoldState, standing: Standing, { caller }: Call): object {
+function summaryOf(state: HoldState, ledgerState: LedgerState, { caller }: Call): object {
   const { placed, released } = state;
   return {
     id: toUuid(placed.id),
@@ -64,7 +64,7 @@ function summaryOf(state: HoldState, standing: Standing, { caller }: Call): obje
     releasedAt: released && new Date(released.at),
     releaseReason: released?.reason ?? null,
     // The counts are of all tenants.
-    alreadyRemoved: removedBefore(state, standing, caller.tenantId === null),
+    alreadyRemoved: removedBefore(state, ledgerState, caller.tenantId === null),
   };
 }
 
@@ -72,16 +72,16 @@ function summaryOf(state: HoldState, standing: Standing, { caller }: Call): obje
 const isVisible = ({ placed }: HoldState, { caller }: Call): boolean =>
   caller.tenantId === null || caller.tenantId === placed.tenantId;
 
-function holdIn(standing: Standing, id: string | null, call: Call): HoldState {
-  const state = standing.holds.get(id ?? '');
+function holdIn(ledgerState: LedgerState, id: string | null, call: Call): HoldState {
+  const state = ledgerState.holds.get(id ?? '');
   if (!state || !isVisible(state, call)) throw new Problem(404, 'No hold has this id');
   return state;
 }
 
 export function addHoldRoutes(api: Api, ledger: Ledger): void {
   async function answerWith(id: string | null, call: Call): Promise<object> {
-    const { standing } = await ledger.current();
-    return summaryOf(holdIn(standing, id, call), standing, call);
+    const { state: ledgerState } = await ledger.current();
+    return summaryOf(holdIn(ledgerState, id, call), ledgerState, call);
   }
 
   api.add({
@@ -93,7 +93,7 @@ export function addHoldRoutes(api: Api, ledger: Ledger): void {
     body: z.object({ filters: filtersInBody, reason: shortText.describe('The case, or why') }),
     answers: {
       201: { description: 'It is in force', schema: hold },
-      409: { description: `There are ${MOST_ACTIVE} active holds already` },
+      409: { description: `There are ${MAX_ACTIVE} active holds already` },
     },
     async handle(call) {
       const { caller, body } = call;
@@ -101,20 +101,20 @@ export function addHoldRoutes(api: Api, ledger: Ledger): void {
       const stored = storedFilters(call, body.filters);
       const filters = tenantId === null ? stored.filters : { ...stored.filters, tenantId: [tenantId] };
       const [id, given] = [newId(), JSON.parse(stored.given)];
-      const event = deedOf(call, ledger.settings, {
+      const event = buildAuditEvent(call, ledger.settings, {
         name: 'audit.hold.placed',
         tenantId,
         data: { holdId: toUuid(id), filters: given, reason: body.reason },
       });
-      await ledger.decree(({ standing }) => {
-        if (standing.activeHolds.length >= MOST_ACTIVE)
+      await ledger.appendControlEntry(({ state: ledgerState }) => {
+        if (ledgerState.activeHolds.length >= MAX_ACTIVE)
           throw new Problem(
             409,
-            `There are ${MOST_ACTIVE} active holds already. One hold's filter can list many values`,
+            `There are ${MAX_ACTIVE} active holds already. One hold's filter can list many values`,
           );
         return {
           id,
-          deed: { kind: 'hold', filters, given, tenantId, reason: body.reason, by: caller.id },
+          change: { kind: 'hold', filters, given, tenantId, reason: body.reason, by: caller.id },
           events: [event],
         };
       });
@@ -134,12 +134,12 @@ export function addHoldRoutes(api: Api, ledger: Ledger): void {
     query: z.object({ status: repeated(choice(STATUSES)).optional() }),
     answers: { 200: { description: 'All of them', schema: z.object({ data: z.array(hold) }) } },
     async handle(call) {
-      const { standing } = await ledger.current();
-      const wanted = [...standing.holds.values()].filter(
+      const { state: ledgerState } = await ledger.current();
+      const wanted = [...ledgerState.holds.values()].filter(
         (state) =>
           isVisible(state, call) && (call.query.status ?? STATUSES).includes(state.released ? 'released' : 'active'),
       );
-      return { data: wanted.reverse().map((state) => summaryOf(state, standing, call)) };
+      return { data: wanted.reverse().map((state) => summaryOf(state, ledgerState, call)) };
     },
   });
 
@@ -163,16 +163,16 @@ export function addHoldRoutes(api: Api, ledger: Ledger): void {
     async handle(call) {
       const id = fromUuid(call.subject);
       const { reason = null } = call.body;
-      await ledger.decree(({ standing }) => {
-        const { placed, released } = holdIn(standing, id, call);
+      await ledger.appendControlEntry(({ state: ledgerState }) => {
+        const { placed, released } = holdIn(ledgerState, id, call);
         if (released) return null;
         const happening = {
           name: 'audit.hold.released',
           tenantId: placed.tenantId,
           data: { holdId: toUuid(placed.id), reason },
         };
-        const events = [deedOf(call, ledger.settings, happening)];
-        return { deed: { kind: 'release', hold: placed.id, reason, by: call.caller.id }, events };
+        const events = [buildAuditEvent(call, ledger.settings, happening)];
+        return { change: { kind: 'release', hold: placed.id, reason, by: call.caller.id }, events };
       });
       return answerWith(id, call);
     },

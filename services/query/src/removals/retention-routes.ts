@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { type Api, Problem } from '@annals/http';
-import type { Ledger, Standing } from '@annals/ledger';
+import type { Ledger, LedgerState } from '@annals/ledger';
 import { monthOf, nameOfMonth, type Policy } from '@annals/record';
 import { retentionRule, wholeNumber } from '@annals/runtime';
 import { addJob, dueMonths } from '@annals/store';
 import { z } from 'zod';
-import { deedOf } from '../deeds.ts';
+import { buildAuditEvent } from '../deeds.ts';
 import { ADMIN } from '../parameters.ts';
 import { addJobRoutes, type JobKind, jobSchema, jobWithId } from './job-routes.ts';
 
@@ -36,11 +36,11 @@ const RUNS: JobKind = {
 
 async function dueUnder(
   ledger: Ledger,
-  standing: Standing,
+  state: LedgerState,
   policies: readonly Policy[],
   signal: AbortSignal,
 ): Promise<z.infer<typeof due>> {
-  const months = await dueMonths(ledger.view(signal), { ...ledger.rulesIn(standing), policies }, monthOf(Date.now()));
+  const months = await dueMonths(ledger.view(signal), { ...ledger.rulesIn(state), policies }, monthOf(Date.now()));
   return {
     rows: months.reduce((sum, { rows }) => sum + rows, 0),
     held: months.reduce((sum, { held }) => sum + held, 0),
@@ -68,16 +68,14 @@ export function addRetentionRoutes(api: Api, ledger: Ledger): void {
       },
     },
     async handle({ signal }) {
-      const { standing } = await ledger.current();
+      const { state } = await ledger.current();
       const { configured } = ledger;
-      const inForce = ledger.policiesIn(standing);
+      const inForce = ledger.policiesIn(state);
       return {
         configured,
         inForce,
-        due: await dueUnder(ledger, standing, inForce, signal),
-        ifConfirmed: ledger.awaitsConfirmation(standing)
-          ? await dueUnder(ledger, standing, [configured], signal)
-          : null,
+        due: await dueUnder(ledger, state, inForce, signal),
+        ifConfirmed: ledger.awaitsConfirmation(state) ? await dueUnder(ledger, state, [configured], signal) : null,
       };
     },
   });
@@ -103,15 +101,15 @@ export function addRetentionRoutes(api: Api, ledger: Ledger): void {
       const { confirm } = call.body;
       if (confirm !== undefined) {
         const { configured } = ledger;
-        const counted = (await ledger.current()).standing;
+        const counted = (await ledger.current()).state;
         const { rows } = await dueUnder(ledger, counted, [configured], call.signal);
         if (rows !== confirm)
           throw new Problem(409, `These settings would remove ${rows} rows, not ${confirm}`, { rows });
         const data = { ...configured, rowCount: rows };
-        const events = [deedOf(call, ledger.settings, { name: 'audit.retention.shortened', data })];
-        await ledger.decree(({ standing }) =>
-          ledger.awaitsConfirmation(standing)
-            ? { deed: { kind: 'retention', policies: [configured], by: call.caller.id }, events }
+        const events = [buildAuditEvent(call, ledger.settings, { name: 'audit.retention.shortened', data })];
+        await ledger.appendControlEntry(({ state }) =>
+          ledger.awaitsConfirmation(state)
+            ? { change: { kind: 'retention', policies: [configured], by: call.caller.id }, events }
             : null,
         );
       }

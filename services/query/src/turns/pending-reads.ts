@@ -2,10 +2,10 @@ import { Outage, pause } from '@annals/runtime';
 import type { ReadKind } from './turns.ts';
 
 /** Of one kind, by one party. */
-const MOST_PER_PARTY = 200;
+const MAX_PER_PARTY = 200;
 /** Past this many in the process, each party may have only a few. */
 const CROWDED = 2000;
-const MOST_PER_PARTY_IF_CROWDED = 10;
+const MAX_PER_PARTY_IF_CROWDED = 10;
 /** A client that asks again at once would otherwise keep the process busy with refusing it. */
 const REFUSAL_DELAY_MS = 1000;
 
@@ -17,7 +17,7 @@ export class PendingReads {
   /** Fails with an `Outage` if the party has too many. Dispose of the result when the read has ended. */
   async admit(party: string, kind: ReadKind, signal: AbortSignal): Promise<Disposable> {
     const key = `${kind} ${party}`;
-    if ((this.#counts.get(key) ?? 0) >= (this.#total < CROWDED ? MOST_PER_PARTY : MOST_PER_PARTY_IF_CROWDED)) {
+    if ((this.#counts.get(key) ?? 0) >= (this.#total < CROWDED ? MAX_PER_PARTY : MAX_PER_PARTY_IF_CROWDED)) {
       await pause(REFUSAL_DELAY_MS, signal);
       throw new Outage('Too many reads of this tenant or token are waiting their turn');
     }

@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { cityDatabase } from '@annals/testkit/geoip';
 import { expect, test } from 'vitest';
-import { Atlas } from './atlas.ts';
+import { GeoIpDatabase } from './atlas.ts';
 
 const PORTO = { country: 'PT', region: 'Porto', city: 'Póvoa de Varzim' };
 
 async function open(bytes) {
   using folder = mkdtempDisposableSync(join(tmpdir(), 'annals-geoip-'));
   if (bytes) writeFileSync(join(folder.path, 'city.mmdb'), bytes);
-  return await Atlas.open(join(folder.path, 'city.mmdb'));
+  return await GeoIpDatabase.open(join(folder.path, 'city.mmdb'));
 }
 
 test('an address has the place of its network, as far as that is known', async () => {

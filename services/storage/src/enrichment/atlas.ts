@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { asText, type Geo } from '@annals/record';
-import { codeOf, StartError } from '@annals/runtime';
+import { getErrorCode, StartError } from '@annals/runtime';
 import { LRUCache } from 'lru-cache';
 import maxmind, { type CityResponse, type Reader } from 'maxmind';
 
@@ -13,16 +13,16 @@ const HAS_CITIES = /City|Enterprise/i;
 const refusal = (rule: string): StartError => new StartError(`GEOIP_DB_PATH ${rule}`);
 
 /** One edition of a City database, read whole into memory. */
-export class Atlas {
+export class GeoIpDatabase {
   readonly #reader: Reader<CityResponse>;
   readonly #known = new LRUCache<string, { geo: Geo | null }>({
     max: CACHED_ADDRESSES,
     memoMethod: (ip) => ({ geo: this.#lookUp(ip) }),
   });
 
-  static async open(path: string): Promise<Atlas> {
+  static async open(path: string): Promise<GeoIpDatabase> {
     const reader = await maxmind.open<CityResponse>(path, { cache: { max: CACHED_RECORDS } }).catch((error) => {
-      const code = codeOf(error);
+      const code = getErrorCode(error);
       throw refusal(
         code && !code.startsWith('ERR_')
           ? `must name a file that can be read (${code})`
@@ -30,7 +30,7 @@ export class Atlas {
       );
     });
     const { databaseType } = reader.metadata;
-    if (HAS_CITIES.test(databaseType)) return new Atlas(reader);
+    if (HAS_CITIES.test(databaseType)) return new GeoIpDatabase(reader);
     throw refusal(`must name a City database, and this is ${JSON.stringify(databaseType)}`);
   }
 

@@ -1,6 +1,6 @@
 import type { Device, Facts, Geo } from '@annals/record';
-import { type Context, describeError, type Finding, fault, fine } from '@annals/runtime';
-import { Atlas } from './atlas.ts';
+import { type Context, describeError, type Finding, fault, ok } from '@annals/runtime';
+import { GeoIpDatabase } from './atlas.ts';
 import { Devices } from './devices.ts';
 import { Places } from './places.ts';
 
@@ -15,8 +15,8 @@ export async function openEnrichment(context: Context, stop: AbortSignal): Promi
 }
 
 export function examineGeoIp(path: string): Promise<Finding[]> {
-  return Atlas.open(path).then(
-    () => [fine('GEOIP_DB_PATH names a City database')],
+  return GeoIpDatabase.open(path).then(
+    () => [ok('GEOIP_DB_PATH names a City database')],
     (error: unknown) => [fault(describeError(error), 'Point it at GeoLite2-City.mmdb or its like, or unset it')],
   );
 }

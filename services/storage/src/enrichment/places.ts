@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import type { Geo } from '@annals/record';
 import { type Context, describeError, type Log, repeat } from '@annals/runtime';
-import { Atlas } from './atlas.ts';
+import { GeoIpDatabase } from './atlas.ts';
 
 const LOOK_EVERY_MS = 1000;
 
@@ -16,20 +16,20 @@ const editionOf = (path: string): Promise<string> =>
 export class Places {
   readonly #path: string;
   readonly #log: Log;
-  #atlas: Atlas;
+  #atlas: GeoIpDatabase;
   #edition: string;
   #warnings: string[] = [];
 
   /** Watches the file until `stop` aborts. */
   static async open(path: string, { log, health }: Context, stop: AbortSignal): Promise<Places> {
     const edition = await editionOf(path);
-    const places = new Places(path, log, await Atlas.open(path), edition);
+    const places = new Places(path, log, await GeoIpDatabase.open(path), edition);
     health.add('geoip', () => places.#warnings);
     void repeat(LOOK_EVERY_MS, stop, () => places.#renew());
     return places;
   }
 
-  private constructor(path: string, log: Log, atlas: Atlas, edition: string) {
+  private constructor(path: string, log: Log, atlas: GeoIpDatabase, edition: string) {
     this.#path = path;
     this.#log = log;
     this.#atlas = atlas;
@@ -46,7 +46,7 @@ export class Places {
     if (edition === this.#edition) return;
     this.#edition = edition;
     try {
-      this.#atlas = await Atlas.open(this.#path);
+      this.#atlas = await GeoIpDatabase.open(this.#path);
       this.#warnings = [];
       this.#log.info('Read a new GeoIP database');
     } catch (error) {

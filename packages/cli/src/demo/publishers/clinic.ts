@@ -1,5 +1,5 @@
 // Two clinics' staff read charts, and their admin looks after accounts.
-import { Lot } from '../lot.ts';
+import { SeededRandom } from '../lot.ts';
 import { BROWSERS, numbered, type Publisher } from './publisher.ts';
 
 const CLINICS = [
@@ -17,14 +17,21 @@ const DISCLOSURES = [
   { purpose: 'public health', recipient: 'Disease registry' },
 ];
 
-function event(lot: Lot, time: string, type: string, actorid: string, data: object, tenantid = 'clinic-north'): object {
-  const desk = new Lot(actorid);
+function event(
+  lot: SeededRandom,
+  time: string,
+  type: string,
+  actorid: string,
+  data: object,
+  tenantid = 'clinic-north',
+): object {
+  const desk = new SeededRandom(actorid);
   const from = { ip: `192.0.2.${10 + desk.below(200)}`, userAgent: desk.of(BROWSERS) };
   const source = `clinic/${type.split('.')[0]}`;
   return { specversion: '1.0', id: lot.uuid(), source, type, time, tenantid, actorid, data: { ...data, ...from } };
 }
 
-function read(lot: Lot, time: string): object {
+function read(lot: SeededRandom, time: string): object {
   const { tenantid, patients, staff } = lot.of(CLINICS);
   const [actor, chart, patientId] = [lot.of(staff), lot.of(CHARTS), lot.of(patients)];
   const why =

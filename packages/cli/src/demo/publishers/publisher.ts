@@ -1,11 +1,11 @@
 import type { Channel, Format } from '@annals/record';
-import type { Lot } from '../lot.ts';
+import type { SeededRandom } from '../lot.ts';
 
 /** A message that is text is sent as it stands. */
 export type Sent = object | string;
 
 /** Gives what is published at a moment, which is an RFC 3339 time. */
-export type Teller = (lot: Lot, time: string) => Sent[];
+export type Teller = (lot: SeededRandom, time: string) => Sent[];
 
 /** A made-up service. Its addresses are of the ranges that are kept for documentation. */
 export interface Publisher {

@@ -1,12 +1,12 @@
 // A school's database reports each change to a row.
-import type { Lot } from '../lot.ts';
+import type { SeededRandom } from '../lot.ts';
 import type { Publisher } from './publisher.ts';
 
 const COURSES = ['Algebra', 'Biology', 'History', 'Music', 'Physics', 'Spanish'];
 const ROOMS = ['A1', 'B2', 'B4', 'C7'];
 
 function change(
-  lot: Lot,
+  lot: SeededRandom,
   timestamp: string,
   entityName: string,
   entityId: number,

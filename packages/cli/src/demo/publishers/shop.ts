@@ -1,5 +1,5 @@
 // A shop's back office, which records both its requests and what they did.
-import type { Lot } from '../lot.ts';
+import type { SeededRandom } from '../lot.ts';
 import { BROWSERS, type Publisher } from './publisher.ts';
 
 const DESKS = ['orders', 'warehouse', 'support'];
@@ -13,7 +13,7 @@ const orderOf = (time: string, step: number): number =>
 type Entry = (eventType: string, fields: object) => object;
 
 /** The entries of one request. */
-function request(lot: Lot, occurredAt: string): Entry {
+function request(lot: SeededRandom, occurredAt: string): Entry {
   const desk = lot.of(DESKS);
   const shared = {
     occurredAt,

@@ -1,5 +1,5 @@
 // A translation tool, whose commands name many keys at once.
-import type { Lot } from '../lot.ts';
+import type { SeededRandom } from '../lot.ts';
 import { BROWSERS, type Publisher } from './publisher.ts';
 
 const TEAM = { uuid: '7c1e52a4-93b0-4d6f-8a27-5e04c9d1b638' };
@@ -12,7 +12,13 @@ const TEXTS = [
   ['empty', 'No items', 'Nothing here yet'],
 ] as const;
 
-function command(lot: Lot, occurredAt: string, type: string, entities: object[], operationId = lot.uuid(7)): object {
+function command(
+  lot: SeededRandom,
+  occurredAt: string,
+  type: string,
+  entities: object[],
+  operationId = lot.uuid(7),
+): object {
   const web = { remoteAddress: `203.0.113.${20 + lot.below(4)}`, userAgent: lot.of(BROWSERS), url: '/editor' };
   const payload = {
     auditEventId: lot.uuid(7),

@@ -1,16 +1,24 @@
 import type { Policy } from '@annals/record';
 import type { StoredEntry } from '@annals/store';
-import { type Decree, type DecreeOf, type Hash, hashLeaf, type LedgerKey, readEntry, verifierKey } from '@annals/tlog';
+import {
+  type ControlEntry,
+  type ControlEntryOfKind,
+  type Hash,
+  hashLeaf,
+  type LedgerKey,
+  readEntry,
+  verifierKey,
+} from '@annals/tlog';
 
 export interface Link {
-  decree: Decree;
+  decree: ControlEntry;
   hash: Hash;
   stored: StoredEntry;
 }
 
 export interface HoldState {
-  placed: DecreeOf<'hold'>;
-  released: DecreeOf<'release'> | null;
+  placed: ControlEntryOfKind<'hold'>;
+  released: ControlEntryOfKind<'release'> | null;
 }
 
 export function linkOf(stored: StoredEntry): Link[] {
@@ -19,14 +27,14 @@ export function linkOf(stored: StoredEntry): Link[] {
 }
 
 /** What the decrees so far add up to. */
-export class Standing {
+export class LedgerState {
   readonly links = new Map<Hash, Link>();
   /** Whether each decree follows the one that it names. If not, the rest of this is a best guess. */
   readonly isUnbroken: boolean = true;
   readonly tip: Hash | null = null;
   /** The last decree that made a row safer from removal. */
   readonly lastSafeguard: Hash | null = null;
-  readonly origins: DecreeOf<'origin'>[] = [];
+  readonly origins: ControlEntryOfKind<'origin'>[] = [];
   /** Every key that has signed, under each name that it has had. The current one is last. */
   readonly keys: { verifierKey: string; since: number }[] = [];
   readonly publicKey: string = '';
@@ -34,8 +42,8 @@ export class Standing {
   readonly lockedDeadLetterKeys: string | undefined;
   readonly policies: readonly Policy[] = [];
   readonly holds = new Map<string, HoldState>();
-  readonly erasures: (DecreeOf<'erasure'> & { turn: number })[] = [];
-  readonly removals = new Map<string, DecreeOf<'removal'>>();
+  readonly erasures: (ControlEntryOfKind<'erasure'> & { turn: number })[] = [];
+  readonly removals = new Map<string, ControlEntryOfKind<'removal'>>();
   readonly endedJobs = new Set<string>();
 
   /** `last` is the newest of `all` that is trusted. Each decree vouches for the one that it names. */
@@ -88,9 +96,9 @@ export class Standing {
     }
   }
 
-  /** The standing of the newest decree that one of these keys vouches for. */
-  static vouchedBy(keys: readonly LedgerKey[], all: readonly Link[]): Standing {
-    return new Standing(
+  /** The state of the newest decree that one of these keys vouches for. */
+  static vouchedBy(keys: readonly LedgerKey[], all: readonly Link[]): LedgerState {
+    return new LedgerState(
       all,
       all.findLast(({ stored }) => keys.some((key) => key.vouchesFor(stored))),
     );
@@ -104,7 +112,7 @@ export class Standing {
     return verifierKey(this.origin, this.publicKey);
   }
 
-  get activeHolds(): DecreeOf<'hold'>[] {
+  get activeHolds(): ControlEntryOfKind<'hold'>[] {
     return [...this.holds.values()].flatMap(({ placed, released }) => (released ? [] : placed));
   }
 

@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import { type Filters, READ_EVENT_TYPE } from '@annals/filter';
-import { type Call, MemoryNeeded, partyOf } from '@annals/http';
+import { type Call, getFairShareKey, MemoryNeeded } from '@annals/http';
 import { canonical, fits, type JsonObject, LIMITS } from '@annals/record';
 import { FairBudget, type Settings } from '@annals/runtime';
 import { checkTenant, LedgerView, recordRead, type Stores, View } from '@annals/store';
 import { LRUCache } from 'lru-cache';
-import { deedOf } from './deeds.ts';
+import { buildAuditEvent } from './deeds.ts';
 import { soleTenant } from './filters.ts';
 import { PendingReads } from './turns/pending-reads.ts';
 import { type ReadKind, type TurnRequest, Turns } from './turns/turns.ts';
@@ -26,7 +26,7 @@ export interface ReadOptions<T> {
 }
 
 /** The one way from a route to the log. Each read is on record, limited to its caller's tenant, and waits its turn. */
-export class ReadingRoom {
+export class AuditedReader {
   readonly #stores: Stores;
   readonly #settings: Settings;
   readonly #turns: Turns;
@@ -47,7 +47,7 @@ export class ReadingRoom {
     const { caller, signal } = call;
     checkTenant(filters, caller.tenantId);
     const tenantId = soleTenant(caller.tenantId, filters);
-    const party = partyOf(caller, tenantId);
+    const party = getFairShareKey(caller, tenantId);
     using _pending = isContinued ? null : await this.#pending.admit(party, kind, signal);
     if (!tenantOf) await this.record(call, tenantId);
     const result = await this.#runInTurn(call, { party, kind, isContinued }, work);
@@ -76,13 +76,13 @@ export class ReadingRoom {
     if (this.#recorded.has(digest)) return;
     // A row can't have a longer tenant, so a filter for one must not make the record unstorable.
     const about = tenantId && fits(tenantId, LIMITS.nameCharacters) ? tenantId : null;
-    const event = deedOf(call, this.#settings, {
+    const event = buildAuditEvent(call, this.#settings, {
       name: 'audit.log.read',
       type: READ_EVENT_TYPE,
       tenantId: about,
       data: read,
     });
-    using _recording = await this.#recording.take(partyOf(caller, about), 1, call.signal);
+    using _recording = await this.#recording.take(getFairShareKey(caller, about), 1, call.signal);
     if (this.#recorded.has(digest)) return;
     const ttl = await recordRead(this.#stores.postgres, digest, event);
     if (ttl > 0) this.#recorded.set(digest, true, { ttl });
