@@ -47,6 +47,15 @@ services:
     volumes: ["exports:/data"]
     depends_on: { storage: *healthy }
 
+  worker:
+    <<: *annals
+    command: [serve, worker]
+    environment:
+      <<: [*shared, *stores]
+    # An erasure reads and deletes export files.
+    volumes: ["exports:/data"]
+    depends_on: { storage: *healthy }
+
   ingestor-nats:
     <<: *annals
     command: [serve, ingestor-nats]

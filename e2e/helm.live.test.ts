@@ -72,13 +72,25 @@ describe('the Helm chart', () => {
     expect(parse(readFileSync(join(CHART, 'Chart.yaml'), 'utf8')).appVersion).toBe(version);
   });
 
-  test('runs storage and query unless told otherwise, and keeps export files on a claim', async ({ skip }) => {
+  test('runs storage, query and a worker by default, and the last two share the claim for export files', async ({
+    skip,
+  }) => {
     const all = await rendered(skip, {});
-    const { query, ...others } = all('Deployment');
+    const { query, worker, ...others } = all('Deployment');
     expect(Object.keys(others)).toEqual(['storage']);
     const claimName = all('PersistentVolumeClaim').query.metadata.name;
     expect(query.spec).toMatchObject({ replicas: 1, strategy: { type: 'Recreate' } });
     expect(query.spec.template.spec.volumes).toEqual([{ name: 'data', persistentVolumeClaim: { claimName } }]);
+    expect(worker.spec.template.spec.volumes).toEqual(query.spec.template.spec.volumes);
+    expect(query.spec.template.spec.affinity).toHaveProperty('podAffinity');
+    expect(worker.spec.template.spec.affinity).toEqual(query.spec.template.spec.affinity);
+  });
+
+  test('can give query a Secret of its own, which the worker does not inherit', async ({ skip }) => {
+    const { query, worker } = (await rendered(skip, { roles: { query: { secretName: 'reader' } } }))('Deployment');
+    const secretNames = (deployment) =>
+      new Set(containerOf(deployment).env.flatMap(({ valueFrom }) => valueFrom?.secretKeyRef.name ?? []));
+    expect([secretNames(query), secretNames(worker)]).toEqual([new Set(['reader']), new Set(['annals'])]);
   });
 
   test("gives the manual's values to the roles, with the manual's Secret", async ({ skip }) => {
@@ -89,6 +101,7 @@ describe('the Helm chart', () => {
     expect(Object.fromEntries(settings)).toMatchObject({
       storage: { ANNALS_RETENTION_RULES, ANNALS_EXPORT_URL: undefined },
       query: { ANNALS_RETENTION_RULES, ANNALS_EXPORT_URL: 's3://audit/exports' },
+      worker: { ANNALS_RETENTION_RULES, ANNALS_EXPORT_URL: 's3://audit/exports' },
       'ingestor-nats': { ANNALS_NATS_URL: ['nats://nats:4222'] },
       'ingestor-kafka': { ANNALS_KAFKA_BROKERS: ['kafka-0:9092', 'kafka-1:9092'] },
     });
@@ -129,14 +142,20 @@ describe('the Helm chart', () => {
       expect(all('PodDisruptionBudget')[role].spec.selector).toEqual({ matchLabels: metadata.labels });
 
       const isIngestor = role.startsWith('ingestor-');
-      expect(all('Service')[role]?.spec.selector).toEqual(isIngestor ? undefined : metadata.labels);
+      expect(all('Service')[role]?.spec.selector).toEqual(
+        isIngestor || role === 'worker' ? undefined : metadata.labels,
+      );
       expect(settings.ANNALS_STORAGE_URL).toBe(
         role === 'storage' ? undefined : `http://${storage.metadata.name}:${storage.spec.ports[0].port}`,
       );
       const secrets = containerOf(deployment).env.filter(({ name }) => name in secret);
       const ofIngestor = ['ANNALS_STORAGE_TOKEN', ...(role === 'ingestor-outbox' ? ['ANNALS_OUTBOX_URL'] : [])];
       expect(new Set(secrets.map(({ valueFrom }) => valueFrom.secretKeyRef.key))).toEqual(
-        new Set(isIngestor ? ofIngestor : Object.keys(SECRET)),
+        new Set(
+          isIngestor
+            ? ofIngestor
+            : Object.keys(SECRET).filter((key) => role !== 'worker' || key !== 'ANNALS_ADMIN_TOKEN'),
+        ),
       );
     }
   });

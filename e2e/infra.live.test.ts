@@ -83,6 +83,7 @@ test('docker-compose.yml needs its secrets, gives each role valid settings, and 
   expect(Object.fromEntries(roles)).toStrictEqual({
     storage: postgres,
     query: postgres,
+    worker: postgres,
     'ingestor-nats': undefined,
     'ingestor-kafka': undefined,
     'ingestor-sqs': undefined,

@@ -92,14 +92,14 @@ export async function startFleet(cleanUp: AsyncDisposableStack): Promise<Fleet> 
   };
 
   const running = {} as Record<Role, Annals>;
-  const everyQuery: Annals[] = [];
+  const everyWorker: Annals[] = [];
   const processOf = (role: Role): Pick<LocalServer, 'kill' | 'start'> => ({
     kill: () => running[role].kill(),
     async start() {
       running[role] = await kept(
         Annals.start({ ...env, ANNALS_PORT: `${role === 'storage' ? storagePort : 0}` }, role),
       );
-      if (role === 'query') everyQuery.push(running.query);
+      if (role === 'worker') everyWorker.push(running.worker);
     },
   });
   const mortal = (target: (typeof KILLED)[number]): Pick<LocalServer, 'kill' | 'start'> =>
@@ -113,7 +113,7 @@ export async function startFleet(cleanUp: AsyncDisposableStack): Promise<Fleet> 
     askPostgres: (query) => stores.sql.unsafe(query),
     role: (name) => running[name],
     verify: () => annalsCommand(['verify', '--json'], { ...stores.env, ANNALS_DATA_DIR }),
-    alarms: () => alarmsIn(everyQuery),
+    alarms: () => alarmsIn(everyWorker),
     async inFlight() {
       const counts = buses.map(({ channel }) =>
         running[`ingestor-${channel}`].metric('annals_messages_in_flight').catch(() => 0),

@@ -6,6 +6,7 @@ export type Stores = (typeof STORES)[number];
 export const ROLES = [
   'storage',
   'query',
+  'worker',
   'ingestor-nats',
   'ingestor-kafka',
   'ingestor-sqs',

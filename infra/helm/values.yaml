@@ -25,6 +25,8 @@ defaults:
   replicas: 2
   settings: {}
   secretKeys: []
+  # A Secret for this role alone, in place of the shared one. Use it to give query a user that can't delete rows.
+  secretName: ""
   resources:
     requests: { cpu: 500m, memory: 512Mi }
     limits: { memory: 1Gi }
@@ -52,6 +54,12 @@ roles:
     # Export files are kept here. For more replicas, set ANNALS_EXPORT_URL and an empty size.
     replicas: 1
     persistence: { size: 20Gi }
+  # Runs retention, erasure and background verification. An erasure reads and deletes export files, so the worker mounts
+  # query's claim. Unless you give them here, it also has query's settings, secretKeys, serviceAccountName, volumes,
+  # volumeMounts, nodeSelector and tolerations.
+  worker:
+    enabled: true
+    replicas: 1
   ingestor-nats: {}
   ingestor-kafka: {}
   ingestor-sqs: {}

@@ -194,3 +194,15 @@ tests:
       - eval_time: 70m
         expr: count without (alertstate, severity, job) (ALERTS{alertname="AnnalsRetentionUnconfirmed", alertstate="firing"})
         exp_samples: [{ labels: '{alertname="AnnalsRetentionUnconfirmed"}', value: 1 }]
+
+  - name: AnnalsNoWorker is quiet, and then fires
+    interval: 1m
+    input_series:
+      - { series: "annals_workers_running", values: 1x10 0x30 }
+    promql_expr_test:
+      - eval_time: 15m
+        expr: count without (alertstate, severity, job) (ALERTS{alertname="AnnalsNoWorker", alertstate="firing"})
+        exp_samples: []
+      - eval_time: 25m
+        expr: count without (alertstate, severity, job) (ALERTS{alertname="AnnalsNoWorker", alertstate="firing"})
+        exp_samples: [{ labels: '{alertname="AnnalsNoWorker"}', value: 1 }]

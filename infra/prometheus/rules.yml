@@ -109,7 +109,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "The audit log can't be verified"
-          description: "The log of a query process names the cause."
+          description: "The log of a worker names the cause."
           runbook: docs/guides/runbook.md#annalsnotverifying
 
       - alert: AnnalsLedgerNotSealed
@@ -121,6 +121,16 @@ groups:
           summary: "New rows are not being sealed into the ledger"
           description: "The warnings in GET /readyz of a storage process name the cause."
           runbook: docs/guides/runbook.md#annalsledgernotsealed
+
+      - alert: AnnalsNoWorker
+        expr: >-
+          max(annals_workers_running) == 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "No worker is running, so retention, erasure and background verification are paused"
+          description: "Start annals serve worker."
+          runbook: docs/guides/runbook.md#annalsnoworker
 
       - alert: AnnalsRemovalStuck
         expr: >-

@@ -1,7 +1,7 @@
 {{- /* What would install, and then not start, lose files or show a secret, is refused here. */}}
 {{- /* Without these, each pod would make a store, a key or a token of its own. */}}
 {{- $stores := list "ANNALS_CLICKHOUSE_URL" "ANNALS_POSTGRES_URL" "ANNALS_LEDGER_KEY" "ANNALS_ADMIN_TOKEN" }}
-{{- $needs := dict "storage" $stores "query" $stores "ingestor-sqs" list }}
+{{- $needs := dict "storage" $stores "query" $stores "worker" (without $stores "ANNALS_ADMIN_TOKEN") "ingestor-sqs" list }}
 {{- $needs = merge $needs (dict "ingestor-nats" (list "ANNALS_NATS_URL") "ingestor-kafka" (list "ANNALS_KAFKA_BROKERS") "ingestor-outbox" (list "ANNALS_OUTBOX_URL")) }}
 {{- range $name, $role := .Values.roles }}
   {{- range keys (default dict $role) }}

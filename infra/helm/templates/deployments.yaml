@@ -33,6 +33,15 @@ spec:
       imagePullSecrets: {{ toJson $.Values.image.pullSecrets }}
       nodeSelector: {{ toJson $role.nodeSelector }}
       tolerations: {{ toJson $role.tolerations }}
+      {{- if $role.sharesNode }}
+      affinity:
+        podAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - topologyKey: kubernetes.io/hostname
+              labelSelector:
+                matchLabels: {{ omit $role.labels "app.kubernetes.io/component" | toJson }}
+                matchExpressions: [{ key: app.kubernetes.io/component, operator: In, values: [query, worker] }]
+      {{- end }}
       topologySpreadConstraints:
         - maxSkew: 1
           topologyKey: kubernetes.io/hostname
@@ -62,7 +71,7 @@ spec:
             {{- range $role.secretKeys }}
             - name: {{ . }}
               valueFrom:
-                secretKeyRef: { name: {{ $.Values.secretName }}, key: {{ . }} }
+                secretKeyRef: { name: {{ $role.secretName | default $.Values.secretName }}, key: {{ . }} }
             {{- end }}
           # An outage of a store or a bus fails only /readyz. It is waited out, and no restart would help.
           startupProbe:
@@ -89,8 +98,8 @@ spec:
             capabilities: { drop: [ALL] }
           volumeMounts: {{ prepend $role.volumeMounts (dict "name" "data" "mountPath" "/data") | toJson }}
       {{- $data := dict "name" "data" "emptyDir" dict }}
-      {{- if or $role.ownsClaim $role.persistence.existingClaim }}
-      {{- $data = dict "name" "data" "persistentVolumeClaim" (dict "claimName" ($role.persistence.existingClaim | default $role.name)) }}
+      {{- if $role.claim }}
+      {{- $data = dict "name" "data" "persistentVolumeClaim" (dict "claimName" $role.claim) }}
       {{- end }}
       volumes: {{ prepend $role.volumes $data | toJson }}
 {{- end }}

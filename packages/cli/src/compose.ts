@@ -2,6 +2,7 @@
 import { setMaxListeners } from 'node:events';
 import { Api, addOpenRoutes, createServer, listen } from '@annals/http';
 import { addIngestRoute, Decoder, deliver, type Pipeline, type Source } from '@annals/ingest';
+import type { Ledger } from '@annals/ledger';
 import { backoff, type Context, measureHealth, Outage, pause } from '@annals/runtime';
 import { serveStorage } from '@annals/storage-api';
 import type { Stores } from '@annals/store';
@@ -42,6 +43,15 @@ async function prepareStores({ clickhouse, postgres }: Stores, context: Context,
   await retryInOutage(() => clickhouse.guard(), context, stop);
 }
 
+/** Makes readiness depend on both stores. Storage's own checks, which also try a write, take precedence. */
+function addStoreChecks(ledger: Ledger, { health }: Context): void {
+  const { clickhouse, postgres } = ledger.stores;
+  health.add('clickhouse', async () => void (await clickhouse.checkReadable()), { unlessPresent: true });
+  health.add('postgres', async () => void (await postgres.answers().then(() => ledger.current())), {
+    unlessPresent: true,
+  });
+}
+
 /** Starts the roles, and reads `more` sources beside theirs. Disposing of the result stops them in order: the buses, then HTTP, then the stores. */
 export async function compose(
   roles: ReadonlySet<Role>,
@@ -55,18 +65,22 @@ export async function compose(
   setMaxListeners(0, stopping.signal);
   // Also for a start that fails before the server is there.
   cleanUp.defer(() => stopping.abort());
-  const remote = remoteStorage(roles, context);
-  const local = remote ? null : await import('@annals/storage');
+  // A process that is only a worker takes in no events, so it needs no storage.
+  const needsStorage = roles.values().some((role) => role !== 'worker');
+  const remote = needsStorage ? remoteStorage(roles, context) : null;
+  const local = needsStorage && !remote ? await import('@annals/storage') : null;
   const enrich = await local?.openEnrichment(context, stopping.signal);
   const sources = [...(await sourcesOf(roles, context)), ...more];
   const token = roles.has('storage') || roles.has('query') ? await adminToken(context) : null;
 
   const decoder = await Decoder.open(settings);
-  const publisher = settings.ANNALS_NATS_URL
-    ? cleanUp.use(new (await import('@annals/nats')).NatsPublisher(settings))
-    : null;
+  const publisher =
+    needsStorage && settings.ANNALS_NATS_URL
+      ? cleanUp.use(new (await import('@annals/nats')).NatsPublisher(settings))
+      : null;
 
-  const hasStores = !remote || roles.has('query');
+  const readsStores = roles.has('query') || roles.has('worker');
+  const hasStores = !remote || readsStores;
   const stores = hasStores
     ? await (await import('./open-stores.ts')).openStores(context, 'serveStores', cleanUp)
     : null;
@@ -74,19 +88,22 @@ export async function compose(
   migrated.catch(() => {});
   const ledger = stores && (await (await import('./open-ledger.ts')).openLedger(stores, context, { makesKey: true }));
   const storage = remote ?? (ledger && local && enrich && new local.LocalStorage(ledger, enrich, context));
-  if (!storage) throw new Error('There is neither local nor remote storage');
-  const pipeline: Pipeline = { storage, decoder, publisher };
+  if (ledger && readsStores) addStoreChecks(ledger, context);
 
   const server = createServer(context);
-  const tasks: Task[] = sources.map((source) => (stop) => deliver(source, pipeline, context, stop));
-  if (roles.has('storage') && settings.ANNALS_STORAGE_TOKEN)
-    serveStorage(server, storage, settings.ANNALS_STORAGE_TOKEN);
   const api = new Api();
-  if (ledger && roles.has('query'))
-    tasks.push(await (await import('@annals/query')).serveQuery(api, ledger, pipeline, context));
-  if (ledger && roles.has('query'))
+  const tasks: Task[] = [];
+  if (storage) {
+    const pipeline: Pipeline = { storage, decoder, publisher };
+    for (const source of sources) tasks.push((stop) => deliver(source, pipeline, context, stop));
+    if (roles.has('storage') && settings.ANNALS_STORAGE_TOKEN)
+      serveStorage(server, storage, settings.ANNALS_STORAGE_TOKEN);
+    if (ledger && roles.has('query'))
+      tasks.push(await (await import('@annals/query')).serveQuery(api, ledger, pipeline, context));
+    if (token) tasks.push(addIngestRoute(api, pipeline, context));
+  }
+  if (ledger && roles.has('worker'))
     tasks.push(await (await import('@annals/worker')).createWorker(ledger, decoder, context));
-  if (token) tasks.push(addIngestRoute(api, pipeline, context));
   addOpenRoutes(api, context);
   const authenticate =
     token && stores && (await import('@annals/http/access')).authenticator(token, stores.postgres, settings);

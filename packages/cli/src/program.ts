@@ -31,7 +31,7 @@ program
   .command('serve')
   .summary('run roles in one process, on one port')
   .description(
-    'Run roles in one process, on one port. With none named: storage, query and each ingestor whose bus is set.',
+    'Run roles in one process, on one port. With none named: storage, query, worker and each ingestor whose bus is set.',
   )
   .addArgument(new Argument('[role...]', 'what this process does').choices(ROLES))
   .addHelpText(

@@ -3,6 +3,7 @@ export * from './errors.ts';
 export * from './fair-budget.ts';
 export * from './finding.ts';
 export * from './health.ts';
+export * from './lease.ts';
 export * from './log.ts';
 export * from './refusals.ts';
 export * from './scopes.ts';

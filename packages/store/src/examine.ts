@@ -8,6 +8,7 @@ import type { Postgres } from './postgres/connection.ts';
 import { countOpenLetters } from './postgres/dead-letters.ts';
 import { waitingOwnEvents } from './postgres/own-events.ts';
 import { checkQuarantine } from './postgres/quarantine.ts';
+import { listRunningWorkers, NO_WORKER } from './postgres/workers.ts';
 
 const LEAST_FREE_SHARE = 0.1;
 
@@ -25,7 +26,8 @@ const mustWork = (check: Promise<unknown>, what: string, fix: string): Promise<F
 
 async function examineNode({ name: own, database, cluster }: TableLayout, node: Server): Promise<Finding[]> {
   const grants = {
-    [`ALTER DELETE ON ${database}.*`]: "Retention and erasure can't remove rows",
+    [`ALTER DELETE ON ${database}.*`]:
+      "Retention and erasure can't remove rows as this user. Only the worker's user needs that right",
     'SELECT ON system.parts': "An erasure can't tell when its rows are off the disk, and never ends",
     'SELECT ON system.processes': 'A read that is given up may run on in ClickHouse',
     ...(cluster?.isReplicated && { [`SYSTEM SYNC REPLICA ON ${database}.*`]: 'Verify, exports and the feed fail' }),
@@ -95,5 +97,7 @@ export async function examinePostgres(postgres: Postgres): Promise<Finding[]> {
   const { storage } = await waitingOwnEvents(postgres);
   if (storage > 0)
     findings.push(risk(`Own events that are not rows yet: ${storage}`, 'If they stay, see that a query process runs'));
+  if ((await listRunningWorkers(postgres)).length === 0)
+    findings.push(risk(NO_WORKER, 'Start `annals serve worker`, or `annals serve` with no roles'));
   return findings;
 }

@@ -24,6 +24,7 @@ import { addErasureRoutes } from './removals/erasure-routes.ts';
 import { addHoldRoutes } from './removals/holds.ts';
 import { addRetentionRoutes } from './removals/retention-routes.ts';
 import { addSourcesRoute } from './sources.ts';
+import { watchWorkers } from './worker-watch.ts';
 
 const PRUNE_EVERY_MS = 10 * 60_000;
 
@@ -35,12 +36,8 @@ export async function serveQuery(
   context: Context,
 ): Promise<(stop: AbortSignal) => Promise<void>> {
   const { stores } = ledger;
-  const { clickhouse, postgres } = stores;
-  const { health, settings } = context;
-  health.add('clickhouse', async () => void (await clickhouse.checkReadable()), { unlessPresent: true });
-  health.add('postgres', async () => void (await postgres.answers().then(() => ledger.current())), {
-    unlessPresent: true,
-  });
+  const { postgres } = stores;
+  const { settings } = context;
 
   const room = new AuditedReader(stores, settings);
   const files = await openFiles(settings);
@@ -66,6 +63,7 @@ export async function serveQuery(
     stop.addEventListener('abort', () => stopping.abort());
     if (pipeline.publisher) void announceCheckpoints(ledger, pipeline.publisher, stop);
     void measureBacklogs(postgres, context, stop);
+    void watchWorkers(postgres, context, stop);
     void repeat(PRUNE_EVERY_MS, stop, () => pruneReads(postgres).catch(() => {}));
     await Promise.all([relay(postgres, pipeline, context, stop), runExports(exporting, stop)]);
   };

@@ -4,6 +4,7 @@ import type { Decoder } from '@annals/ingest';
 import type { Ledger } from '@annals/ledger';
 import type { Context } from '@annals/runtime';
 import { patrol } from './background-verifier.ts';
+import { sendHeartbeats } from './heartbeat.ts';
 import { runRemovals } from './removal-jobs.ts';
 
 /** Prepares the role, and returns its work, which goes on until the signal aborts. */
@@ -13,8 +14,11 @@ export async function createWorker(
   context: Context,
 ): Promise<(stop: AbortSignal) => Promise<void>> {
   const files = await openFiles(context.settings);
-  return (stop) => {
+  return async (stop) => {
     void patrol(ledger, context, stop);
-    return runRemovals({ ledger, files, decoder, context }, stop);
+    await Promise.all([
+      sendHeartbeats(ledger.stores.postgres, context, stop),
+      runRemovals({ ledger, files, decoder, context }, stop),
+    ]);
   };
 }

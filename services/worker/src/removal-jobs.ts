@@ -5,12 +5,11 @@ import type { Decoder } from '@annals/ingest';
 import { type Ledger, runErasure, runRetention, Sweeper, stragglers, Unrunnable } from '@annals/ledger';
 import { type OwnEvent, ownEvent } from '@annals/own-events';
 import { hashedId, toUuid } from '@annals/record';
-import { type Context, describeError, metric, Outage, Refusal, repeat, unlessAborted } from '@annals/runtime';
+import { type Context, describeError, holdLease, metric, Refusal, repeat, unlessAborted } from '@annals/runtime';
 import { addJob, claimJob, completeJob, jobBacklogSeconds, type RemovalJob, releaseJob, renewJob } from '@annals/store';
 import { Gauge } from 'prom-client';
 
 const LOOK_EVERY_MS = 1000;
-const RENEW_EVERY_MS = 2000;
 const PLAN_EVERY_MS = 5000;
 const LONGEST_RETRY_SECONDS = 300;
 const [MINUTE_MS, DAY_MS] = [60_000, 86_400_000];
@@ -31,11 +30,8 @@ async function runJob(
 ): Promise<void> {
   const { postgres } = ledger.stores;
   const log = context.log.child({ job: job.kind, id: job.id, attempt: job.attempt });
-  const ended = new AbortController();
-  const signal = AbortSignal.any([stop, ended.signal]);
-  void repeat(RENEW_EVERY_MS, signal, async () => {
-    if (!(await renewJob(postgres, job).catch(() => true))) ended.abort(new Outage('Another process took it over'));
-  });
+  using lease = holdLease(() => renewJob(postgres, job), stop);
+  const { signal } = lease;
   const sweeper = new Sweeper(ledger, job.id, signal);
 
   async function work(): Promise<{ outcome: object; events: OwnEvent[] }> {
@@ -61,8 +57,6 @@ async function runJob(
     // Writers and exports may be waiting for a removal that it had opened.
     if (!signal.aborted) await unlessAborted(signal, sweeper.settle()).catch(() => {});
     await releaseJob(postgres, job, cause, retryInSeconds);
-  } finally {
-    ended.abort();
   }
 }
 

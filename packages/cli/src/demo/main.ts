@@ -37,7 +37,7 @@ await exitAfter(async () => {
   const context = createContext(await demoSettings(process.env));
   console.error('annals: starting the embedded stores');
   const sources = [clinic, school, translations, shop].map((publisher) => new DemoSource(publisher));
-  const running = await compose(new Set(['storage', 'query']), context, sources);
+  const running = await compose(new Set(['storage', 'query', 'worker']), context, sources);
   const { url } = running;
   const token = running.adminToken ?? '';
   void Promise.all(sources.map(({ drained }) => drained)).then(() =>

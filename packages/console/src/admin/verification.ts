@@ -59,7 +59,7 @@ export function describeVerification(verification: Verification, isCurrent: bool
       return {
         tone: 'warn',
         headline: 'Background verification is turned off.',
-        detail: 'ANNALS_VERIFY_SECONDS is 0 for the process that answered, so it would not notice a changed row.',
+        detail: 'No worker is running, or ANNALS_VERIFY_SECONDS is 0, so Annals would not notice a changed row.',
         timeLabel: verification.complete ? 'A round last found no problem' : 'A round last broke off',
       };
   }

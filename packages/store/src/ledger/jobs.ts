@@ -1,10 +1,10 @@
-// Runs of retention, and erasures. One runs at a time in the whole fleet, under a lease like an export's.
+// The queue of retention runs and erasures. Only one of these jobs runs at a time in the whole fleet.
 import type { OwnEvent } from '@annals/own-events';
 import type { Fragment, Postgres, Transaction } from '../postgres/connection.ts';
+import { type Job, JobQueue } from '../postgres/job-queue.ts';
 import { addOwnEvents } from '../postgres/own-events.ts';
 
-export const JOB_STATUSES = ['queued', 'running', 'completed', 'failed'] as const;
-const LEASE = '10 seconds';
+const queue = new JobQueue<RemovalJob>('removal_jobs');
 /** "annalj" in ASCII. */
 const CLAIM_LOCK = 0x616e6e616c6a;
 
@@ -14,14 +14,12 @@ export interface JobRequest {
   /** `null` for the daily run. */
   requestedBy: string | null;
   requestedAt: Date;
+  /** Whom to erase, encrypted. It is `null` for a retention run, and once the job has ended. */
   request: string | null;
 }
 
-export interface RemovalJob extends JobRequest {
-  status: (typeof JOB_STATUSES)[number];
-  attempt: number;
-  error: string | null;
-  /** JSON. */
+export interface RemovalJob extends JobRequest, Job {
+  /** What the job has done so far, and at the end its result, as JSON. */
   outcome: string | null;
   completedAt: Date | null;
 }
@@ -30,7 +28,7 @@ const columns = (sql: Transaction): Fragment => sql`
   id, kind, requested_by AS "requestedBy", requested_at AS "requestedAt", request, status, attempt, error, outcome,
   completed_at AS "completedAt"`;
 
-/** A job whose id is known already is left out. */
+/** Does nothing to a job whose id is already in the queue. */
 export function addJob(postgres: Postgres, job: JobRequest, events: readonly OwnEvent[] = []): Promise<void> {
   const { id, kind, requestedBy, requestedAt, request } = job;
   return postgres.transaction(async (sql) => {
@@ -61,7 +59,7 @@ export function listJobs(postgres: Postgres, { kind, id, after, limit }: JobsWan
   );
 }
 
-/** How long the oldest unfinished job has been so, or `null` if there is none. */
+/** Returns the age of the oldest unfinished job, or `null` if there is none. */
 export async function jobBacklogSeconds(postgres: Postgres): Promise<number | null> {
   const [found] = await postgres.transaction(
     (sql) => sql`
@@ -71,42 +69,26 @@ export async function jobBacklogSeconds(postgres: Postgres): Promise<number | nu
   return found?.seconds ?? null;
 }
 
-/** The oldest job that is due, unless a worker has one. */
-export async function claimJob(postgres: Postgres): Promise<RemovalJob | undefined> {
-  const [job] = await postgres.locking(async (sql) => {
+/** Claims the oldest job that is due, unless any job is running. */
+export function claimJob(postgres: Postgres): Promise<RemovalJob | undefined> {
+  return postgres.locking(async (sql) => {
     await sql`SELECT pg_advisory_xact_lock(${CLAIM_LOCK}::bigint)`;
-    return sql<RemovalJob[]>`
-      UPDATE annals.removal_jobs SET status = 'running', attempt = attempt + 1, due_at = now() + ${LEASE}::text::interval
-      WHERE id = (
-          SELECT id FROM annals.removal_jobs WHERE status IN ('queued', 'running') AND due_at <= now()
-          ORDER BY requested_at LIMIT 1)
-        AND NOT EXISTS (SELECT FROM annals.removal_jobs WHERE status = 'running' AND due_at > now())
-      RETURNING ${columns(sql)}`;
-  });
-  return job;
-}
-
-async function changeJob(
-  postgres: Postgres,
-  { id, attempt }: RemovalJob,
-  changes: (sql: Transaction) => Fragment,
-  events: readonly OwnEvent[] = [],
-): Promise<boolean> {
-  return postgres.transaction(async (sql) => {
-    const held = await sql`
-      UPDATE annals.removal_jobs SET ${changes(sql)} WHERE id = ${id} AND attempt = ${attempt} AND status = 'running' RETURNING 1`;
-    if (held.length > 0) await addOwnEvents(sql, events);
-    return held.length > 0;
+    // Waits for a late renewal of a lease. The claim would otherwise skip that job and start a second one beside it.
+    await sql`SELECT FROM annals.removal_jobs WHERE status = 'running' FOR UPDATE`;
+    return queue.claim(sql, {
+      where: sql`NOT EXISTS (SELECT FROM annals.removal_jobs WHERE status = 'running' AND due_at > now())`,
+      orderBy: sql`requested_at`,
+      returning: columns(sql),
+    });
   });
 }
 
-/** False if the job is another worker's by now, as for all that follow. */
-export const renewJob = (postgres: Postgres, job: RemovalJob): Promise<boolean> =>
-  changeJob(postgres, job, (sql) => sql`due_at = now() + ${LEASE}::text::interval`);
+/** Returns false if another process has taken the job over, as do the functions below. */
+export const renewJob = (postgres: Postgres, job: RemovalJob): Promise<boolean> => queue.renew(postgres, job);
 
-/** Keeps what the next attempt could no longer find out. */
+/** Saves what this attempt has found out, which a later attempt couldn't find out again once the rows are deleted. */
 export const noteJobOutcome = (postgres: Postgres, job: RemovalJob, outcome: object): Promise<boolean> =>
-  changeJob(postgres, job, (sql) => sql`outcome = ${JSON.stringify(outcome)}`);
+  queue.update(postgres, job, (sql) => sql`outcome = ${JSON.stringify(outcome)}`);
 
 export const completeJob = (
   postgres: Postgres,
@@ -114,23 +96,20 @@ export const completeJob = (
   outcome: object,
   events: readonly OwnEvent[],
 ): Promise<boolean> =>
-  changeJob(
+  queue.complete(
     postgres,
     job,
-    (sql) =>
-      sql`status = 'completed', error = NULL, request = NULL, outcome = ${JSON.stringify(outcome)}, completed_at = now()`,
+    (sql) => sql`request = NULL, outcome = ${JSON.stringify(outcome)}, completed_at = now()`,
     events,
   );
 
-/** Ends an attempt that didn't finish. With no `retryInSeconds`, the job has failed for good. */
+/** Ends an attempt that didn't finish. If `retryInSeconds` is `null`, the job has failed for good. */
 export const releaseJob = (
   postgres: Postgres,
   job: RemovalJob,
   error: string | null,
   retryInSeconds: number | null,
 ): Promise<boolean> =>
-  changeJob(postgres, job, (sql) =>
-    retryInSeconds === null
-      ? sql`error = ${error}, status = 'failed', request = NULL`
-      : sql`error = ${error}, status = 'queued', due_at = now() + make_interval(secs => ${retryInSeconds})`,
-  );
+  retryInSeconds === null
+    ? queue.fail(postgres, job, error, (sql) => sql`request = NULL`)
+    : queue.retry(postgres, job, error, retryInSeconds);

@@ -1,12 +1,13 @@
-// Export jobs. A worker leases one, and its attempt's number fences off any earlier worker that still runs.
+// The queue of exports, which also keeps each export's result.
 import type { OwnEvent } from '@annals/own-events';
 import type { Fragment, Postgres, Transaction } from './connection.ts';
+import { type Job, JobQueue } from './job-queue.ts';
 import { addOwnEvents } from './own-events.ts';
 import { jsonOf } from './text.ts';
 
 export const EXPORT_FORMATS = ['ndjson', 'csv', 'ocsf'] as const;
-export const EXPORT_STATUSES = ['queued', 'running', 'completed', 'failed'] as const;
-const EXPORT_LEASE_SECONDS = 10;
+
+const queue = new JobQueue<ExportJob>('exports');
 
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
@@ -33,28 +34,22 @@ export interface ExportResult {
   expiresAt: Date;
 }
 
-export type ExportJob = ExportRequest & { [Field in keyof ExportResult]: ExportResult[Field] | null } & {
-  status: (typeof EXPORT_STATUSES)[number];
-  attempt: number;
-  startedAt: Date | null;
-  /** The share that the running attempt has written, from 0 to 1. */
-  progress: number;
-  error: string | null;
-  /** The erasure that took its file. */
-  erasedBy: string | null;
-  /** Whether its file has been deleted. */
-  swept: boolean;
-};
+export type ExportJob = Job &
+  ExportRequest & { [Field in keyof ExportResult]: ExportResult[Field] | null } & {
+    startedAt: Date | null;
+    /** The share that the running attempt has written, from 0 to 1. */
+    progress: number;
+    /** The erasure that took its file. */
+    erasedBy: string | null;
+    /** Whether its file has been deleted. */
+    swept: boolean;
+  };
 
 const columns = (sql: Transaction): Fragment => sql`
   id, tenant_id AS "tenantId", requested_by AS "requestedBy", requested_at AS "requestedAt", filters, format, status, attempt,
   started_at AS "startedAt", progress, error, record_count::float8 AS "recordCount", bytes::float8, sha256,
   checkpoint, signature, erased_by AS "erasedBy", swept,
   completed_at AS "completedAt", expires_at AS "expiresAt"`;
-
-const isHeldBy = (sql: Transaction, { id, attempt }: ExportJob): Fragment =>
-  sql`id = ${id} AND attempt = ${attempt} AND status = 'running'`;
-const fromNow = (sql: Transaction, seconds: number): Fragment => sql`now() + make_interval(secs => ${seconds})`;
 
 export function addExport(postgres: Postgres, request: ExportRequest, event: OwnEvent): Promise<ExportJob> {
   const { id, tenantId, requestedBy, requestedAt, filters, format } = request;
@@ -103,40 +98,31 @@ export interface ExportClaimant {
  * The next job that waits, or whose worker has gone. Tenants take turns: first the one with the fewest jobs running, then
  * the one whose last job began longest ago. Each tenant's oldest job is its next. None begins while rows are being erased.
  */
-export async function claimExport(
+export function claimExport(
   postgres: Postgres,
   { running, perTenant }: ExportClaimant,
 ): Promise<ExportJob | undefined> {
-  const [job] = await postgres.transaction(
-    (sql) => sql<ExportJob[]>`
-      WITH parties AS MATERIALIZED (
+  return postgres.transaction((sql) =>
+    queue.claim(sql, {
+      join: sql`JOIN (
         SELECT ${party(sql)} AS party, max(started_at) AS last_started_at,
           count(*) FILTER (WHERE status = 'running' AND due_at > now()) AS running_anywhere,
           count(*) FILTER (WHERE id::text IN (SELECT json_array_elements_text(${jsonOf(running)}::text::json))) AS running_here
-        FROM annals.exports WHERE NOT swept GROUP BY 1)
-      UPDATE annals.exports
-      SET status = 'running', attempt = attempt + 1, started_at = now(), progress = 0, due_at = ${fromNow(sql, EXPORT_LEASE_SECONDS)}
-      WHERE id = (
-        SELECT id FROM annals.exports AS waiting JOIN parties ON party = ${party(sql)}
-        WHERE status IN ('queued', 'running') AND due_at <= now() AND running_here < ${perTenant}
-        ORDER BY running_anywhere, last_started_at NULLS FIRST, requested_at LIMIT 1 FOR UPDATE OF waiting SKIP LOCKED)
-        AND NOT EXISTS (SELECT FROM annals.ledger WHERE sweep IS NOT NULL AND sweep_month IS NULL)
-      RETURNING ${columns(sql)}`,
+        FROM annals.exports WHERE NOT swept GROUP BY 1) AS parties ON party = ${party(sql)}`,
+      where: sql`running_here < ${perTenant}
+        AND NOT EXISTS (SELECT FROM annals.ledger WHERE sweep IS NOT NULL AND sweep_month IS NULL)`,
+      orderBy: sql`running_anywhere, last_started_at NULLS FIRST, requested_at`,
+      set: sql`started_at = now(), progress = 0`,
+      returning: columns(sql),
+    }),
   );
-  return job;
 }
 
-/** False if the job is another worker's by now. */
-export async function renewExport(postgres: Postgres, job: ExportJob, progress: number): Promise<boolean> {
-  const held = await postgres.transaction(
-    (sql) => sql`
-      UPDATE annals.exports SET due_at = ${fromNow(sql, EXPORT_LEASE_SECONDS)}, progress = ${progress}
-      WHERE ${isHeldBy(sql, job)} RETURNING 1`,
-  );
-  return held.length > 0;
-}
+/** Returns false if another process has taken the job over. */
+export const renewExport = (postgres: Postgres, job: ExportJob, progress: number): Promise<boolean> =>
+  queue.renew(postgres, job, (sql) => sql`progress = ${progress}`);
 
-/** False if the job is another worker's by now, and then no event is written. */
+/** Returns false, and records no event, if another process has taken the job over. */
 export function completeExport(
   postgres: Postgres,
   job: ExportJob,
@@ -144,31 +130,26 @@ export function completeExport(
   event: OwnEvent,
 ): Promise<boolean> {
   const { recordCount, bytes, sha256, checkpoint, signature, completedAt, expiresAt } = result;
-  return postgres.transaction(async (sql) => {
-    const held = await sql`
-      UPDATE annals.exports SET status = 'completed', progress = 1, error = NULL, record_count = ${recordCount}, bytes = ${bytes},
-        sha256 = ${sha256}, checkpoint = ${checkpoint}, signature = ${signature},
-        completed_at = ${completedAt.toISOString()}::text::timestamptz,
-        expires_at = ${expiresAt.toISOString()}::text::timestamptz
-      WHERE ${isHeldBy(sql, job)} RETURNING 1`;
-    if (held.length > 0) await addOwnEvents(sql, [event]);
-    return held.length > 0;
-  });
+  return queue.complete(
+    postgres,
+    job,
+    (sql) => sql`progress = 1, record_count = ${recordCount}, bytes = ${bytes},
+      sha256 = ${sha256}, checkpoint = ${checkpoint}, signature = ${signature},
+      completed_at = ${completedAt.toISOString()}::text::timestamptz,
+      expires_at = ${expiresAt.toISOString()}::text::timestamptz`,
+    [event],
+  );
 }
 
-/** Ends an attempt that didn't finish. With no `retryInSeconds`, the job has failed for good. */
+/** Ends an attempt that didn't finish. If `retryInSeconds` is `null`, the export has failed for good. */
 export async function releaseExport(
   postgres: Postgres,
   job: ExportJob,
   error: string | null,
   retryInSeconds: number | null,
 ): Promise<void> {
-  await postgres.transaction(
-    (sql) => sql`
-      UPDATE annals.exports SET error = ${error}, progress = 0,
-        ${retryInSeconds === null ? sql`status = 'failed', expires_at = now()` : sql`status = 'queued', due_at = ${fromNow(sql, retryInSeconds)}`}
-      WHERE ${isHeldBy(sql, job)}`,
-  );
+  if (retryInSeconds === null) await queue.fail(postgres, job, error, (sql) => sql`progress = 0, expires_at = now()`);
+  else await queue.retry(postgres, job, error, retryInSeconds, (sql) => sql`progress = 0`);
 }
 
 /** Those whose time is up and whose files may still be there. */

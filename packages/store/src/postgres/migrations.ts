@@ -212,4 +212,16 @@ export const MIGRATIONS: Migration[] = [
       )`,
     ],
   },
+  {
+    name: 'workers',
+    statements: [
+      // The worker processes that are running. A backup leaves this table out.
+      `CREATE TABLE annals.workers (
+        id uuid PRIMARY KEY,
+        -- Whether its background verifier is turned on.
+        verifies boolean NOT NULL,
+        seen_at timestamptz NOT NULL DEFAULT now()
+      )`,
+    ],
+  },
 ];

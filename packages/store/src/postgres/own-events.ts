@@ -3,13 +3,16 @@
 import { isEmailAddress } from '@annals/filter';
 import type { OwnEvent } from '@annals/own-events';
 import type { Postgres, Transaction } from './connection.ts';
+import { type LeasedTable, leaseItems, setDueAfter } from './leases.ts';
 import { jsonOf } from './text.ts';
 
 export type Destination = 'storage' | 'nats';
 
-const DUE = { storage: 'storage_due', nats: 'nats_due' } as const;
-/** How long the events of a relay that died wait for another. */
-const LEASE_SECONDS = 15;
+/** An event is leased for each destination separately, so that an outage of one doesn't hold up the other. */
+const QUEUES: Record<Destination, LeasedTable> = {
+  storage: { table: 'own_events', dueColumn: 'storage_due', leaseSeconds: 15 },
+  nats: { table: 'own_events', dueColumn: 'nats_due', leaseSeconds: 15 },
+};
 
 /** An event whose id is known already is left out. */
 export async function addOwnEvents(
@@ -32,24 +35,20 @@ export function claimOwnEvents(
   limit: number,
   subject: string | null = null,
 ): Promise<OwnEvent[]> {
-  return postgres.transaction((sql) => {
-    const due = sql(DUE[destination]);
+  return postgres.transaction(async (sql) => {
     // An ingestor may read the published copy. Storage gets a head start, so that the row's receipt says `annals`.
     // Events keep their order across subjects too, but one that can't be published holds the others up only briefly.
     const turnHasCome = sql`AND (storage_due IS NULL OR created_at < now() - interval '2 seconds')
       AND coalesce(sequence < (
         SELECT min(sequence) FROM annals.own_events
         WHERE nats_due IS NOT NULL AND subject <> ${subject} AND created_at > now() - interval '5 seconds'), true)`;
-    return sql<OwnEvent[]>`
-      WITH claimed AS (
-        UPDATE annals.own_events SET ${due} = now() + make_interval(secs => ${LEASE_SECONDS})
-        WHERE id IN (
-          SELECT id FROM annals.own_events
-          WHERE ${due} <= now() ${subject === null ? sql`` : sql`AND subject = ${subject}`}
-            ${destination === 'nats' ? turnHasCome : sql``}
-          ORDER BY sequence LIMIT ${limit} FOR UPDATE SKIP LOCKED)
-        RETURNING sequence, id, subject, body)
-      SELECT id, subject, body FROM claimed ORDER BY sequence`;
+    const events = await leaseItems<OwnEvent & { sequence: number }>(sql, QUEUES[destination], {
+      where: sql`${subject === null ? sql`true` : sql`subject = ${subject}`} ${destination === 'nats' ? turnHasCome : sql``}`,
+      orderBy: sql`sequence`,
+      limit,
+      returning: sql`sequence::float8, id, subject, body`,
+    });
+    return events.sort((a, b) => a.sequence - b.sequence).map(({ sequence: _, ...event }) => event);
   });
 }
 
@@ -63,8 +62,8 @@ export async function releaseOwnEvents(
   if (events.length === 0) return;
   await postgres.transaction(
     (sql) => sql`
-      UPDATE annals.own_events SET ${sql(DUE[destination])} = ${delivered ? sql`NULL` : sql`now()`}
-      WHERE ${sql(DUE[destination])} IS NOT NULL
+      UPDATE annals.own_events SET ${setDueAfter(sql, QUEUES[destination], delivered ? null : 0)}
+      WHERE ${sql(QUEUES[destination].dueColumn)} IS NOT NULL
         AND id IN (SELECT json_array_elements_text(${jsonOf(events.map(({ id }) => id))}::text::json))`,
   );
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Api, Problem } from '@annals/http';
 import { choice } from '@annals/runtime';
-import { addExport, EXPORT_FORMATS, EXPORT_STATUSES, type ExportJob, listExports } from '@annals/store';
+import { addExport, EXPORT_FORMATS, type ExportJob, JOB_STATUSES, listExports } from '@annals/store';
 import { z } from 'zod';
 import { filtersInBody, storedFilters } from '../filters.ts';
 import { cursorOf, cutPage, DEFAULT_LIMIT, limit, pageOf, time } from '../parameters.ts';
@@ -13,7 +13,7 @@ import type { Exporting } from './workers.ts';
 const summary = z
   .object({
     id: z.uuid(),
-    status: z.enum(EXPORT_STATUSES),
+    status: z.enum(JOB_STATUSES),
     ...asked,
     progress: z.number().describe('From 0 to 1'),
     error: z.string().nullable().describe('Why the last attempt failed'),

@@ -1,6 +1,6 @@
 import { exportFileName, type Files, removeAttempts } from '@annals/files';
 import type { Ledger, VerifiedState } from '@annals/ledger';
-import { type Context, describeError, Outage, pause, Refusal, repeat, unlessAborted } from '@annals/runtime';
+import { type Context, describeError, holdLease, Outage, pause, Refusal, repeat, unlessAborted } from '@annals/runtime';
 import {
   claimExport,
   completeExport,
@@ -22,7 +22,6 @@ const JOBS_PER_TENANT = 2;
 /** One more than a tenant may use, so that another tenant's export begins at once. */
 const JOBS_AT_ONCE = JOBS_PER_TENANT + 1;
 const CLAIM_EVERY_MS = 500;
-const RENEW_EVERY_MS = 1000;
 const SWEEP_EVERY_MS = 5000;
 /** The pause between them doubles from a second, so they span about 17 minutes. */
 const MAX_ATTEMPTS = 11;
@@ -48,17 +47,12 @@ async function runJob(
 ): Promise<void> {
   const { settings } = context;
   const log = context.log.child({ exportId: job.id, attempt: job.attempt });
-  const ended = new AbortController();
-  const signal = AbortSignal.any([stop, ended.signal]);
   let progress = 0;
-  void repeat(RENEW_EVERY_MS, signal, async () => {
-    if (!(await renewExport(postgres, job, progress).catch(() => true)))
-      ended.abort(new Outage('Another process took it over'));
-  });
-
   let written: Awaited<ReturnType<typeof writeExport>>;
   let footing: VerifiedState;
   try {
+    using lease = holdLease(() => renewExport(postgres, job, progress), stop);
+    const { signal } = lease;
     if (job.attempt > MAX_ATTEMPTS) throw new Outage(job.error ?? 'Each process that began it has died');
     await removeAttempts(files, job, job.attempt - 1);
     const writing = writeExport(job, room.viewFor(job.tenantId, signal), files, (share) => {
@@ -67,7 +61,6 @@ async function runJob(
     written = await unlessAborted(signal, writing);
     footing = await ledger.current();
   } catch (error) {
-    ended.abort();
     if (stop.aborted) return releaseExport(postgres, job, null, 0);
     const retryInSeconds = job.attempt < MAX_ATTEMPTS ? 2 ** (job.attempt - 1) : null;
     log.warn({ cause: causeOf(error), retryInSeconds }, 'An export failed');
@@ -75,7 +68,6 @@ async function runJob(
     return files.remove(exportFileName(job, job.attempt));
   }
 
-  ended.abort();
   const completedAt = new Date();
   const made = { ...written, completedAt, checkpoint: footing.head.checkpoint };
   const { signature } = attest('export manifest', manifestOf({ ...job, ...made }), footing.state.origin, footing.key);

@@ -9,7 +9,7 @@ export const verificationSummary = z
       .enum(['clean', 'findings', 'failed', 'pending', 'off'])
       .describe(
         "Only `clean` says that a whole round found nothing. `failed`: the last round couldn't read the stores. " +
-          "`pending`: no round has reported yet. `off`: this process doesn't verify, and no findings are on record",
+          '`pending`: no round has reported yet. `off`: no running worker verifies, and no findings are on record',
       ),
     findings: z
       .int()
