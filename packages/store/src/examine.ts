@@ -7,8 +7,8 @@ import type { Server } from './clickhouse/server.ts';
 import type { Postgres } from './postgres/connection.ts';
 import { countOpenLetters } from './postgres/dead-letters.ts';
 import { waitingOwnEvents } from './postgres/own-events.ts';
+import { listRunningProcesses, NO_WORKER } from './postgres/processes.ts';
 import { checkQuarantine } from './postgres/quarantine.ts';
-import { listRunningWorkers, NO_WORKER } from './postgres/workers.ts';
 
 const LEAST_FREE_SHARE = 0.1;
 
@@ -77,6 +77,14 @@ async function examineDurability(postgres: Postgres): Promise<Finding[]> {
   );
 }
 
+/** A missing worker is a fault only while Annals is serving requests, since `doctor` is also run before a start. */
+async function diagnoseWorkers(postgres: Postgres): Promise<Finding> {
+  if ((await listRunningProcesses(postgres, 'worker')).length > 0) return ok('A worker is running');
+  if ((await listRunningProcesses(postgres, 'query')).length === 0)
+    return ok('Annals is stopped: no query process and no worker is running');
+  return fault(NO_WORKER, 'Start `annals serve worker`, or `annals serve` with no roles');
+}
+
 export async function examinePostgres(postgres: Postgres): Promise<Finding[]> {
   if (!(await postgres.isMigrated())) return [unmigrated('Postgres')];
   const grant = 'Point at the primary, and grant SELECT, INSERT, UPDATE and DELETE on all tables in the schema annals';
@@ -97,7 +105,5 @@ export async function examinePostgres(postgres: Postgres): Promise<Finding[]> {
   const { storage } = await waitingOwnEvents(postgres);
   if (storage > 0)
     findings.push(risk(`Own events that are not rows yet: ${storage}`, 'If they stay, see that a query process runs'));
-  if ((await listRunningWorkers(postgres)).length === 0)
-    findings.push(risk(NO_WORKER, 'Start `annals serve worker`, or `annals serve` with no roles'));
-  return findings;
+  return [...findings, await diagnoseWorkers(postgres)];
 }

@@ -63,8 +63,11 @@ export async function serveQuery(
     stop.addEventListener('abort', () => stopping.abort());
     if (pipeline.publisher) void announceCheckpoints(ledger, pipeline.publisher, stop);
     void measureBacklogs(postgres, context, stop);
-    void watchWorkers(postgres, context, stop);
     void repeat(PRUNE_EVERY_MS, stop, () => pruneReads(postgres).catch(() => {}));
-    await Promise.all([relay(postgres, pipeline, context, stop), runExports(exporting, stop)]);
+    await Promise.all([
+      relay(postgres, pipeline, context, stop),
+      runExports(exporting, stop),
+      watchWorkers(postgres, context, stop),
+    ]);
   };
 }

@@ -1,26 +1,38 @@
-import { type Context, metric, repeat } from '@annals/runtime';
-import { listRunningWorkers, NO_WORKER, type Postgres } from '@annals/store';
+import { randomUUID } from 'node:crypto';
+import { type Context, metric, repeat, unlessAborted } from '@annals/runtime';
+import {
+  type Heartbeat,
+  listRunningProcesses,
+  NO_WORKER,
+  type Postgres,
+  recordHeartbeat,
+  removeHeartbeat,
+} from '@annals/store';
 import { Gauge } from 'prom-client';
 
-const COUNT_EVERY_MS = 3000;
+const COUNT_EVERY_MS = 5000;
 
 /**
  * Counts the fleet's workers until `stop` aborts, and warns in `/readyz` while there is none. Without a worker, requests
  * for erasures are accepted and never carried out.
  */
-export function watchWorkers(postgres: Postgres, { metrics, health }: Context, stop: AbortSignal): Promise<void> {
+export async function watchWorkers(postgres: Postgres, { metrics, health }: Context, stop: AbortSignal): Promise<void> {
   const running = metric(metrics, Gauge, {
     name: 'annals_workers_running',
     help: 'Worker processes that have reported lately, across the fleet',
   });
+  // This lets `doctor` tell a fleet without a worker from one that is stopped.
+  const heartbeat: Heartbeat = { id: randomUUID(), role: 'query', verifies: false };
   let count: number | undefined;
   async function countWorkers(): Promise<void> {
-    count = (await listRunningWorkers(postgres)).length;
+    await recordHeartbeat(postgres, heartbeat);
+    count = (await listRunningProcesses(postgres, 'worker')).length;
     running.set(count);
   }
   // A process that is a worker itself adds a check of this name, which replaces this one.
   health.add('worker', () => (count === 0 ? [`${NO_WORKER}. Start \`annals serve worker\``] : []), {
     unlessPresent: true,
   });
-  return repeat(COUNT_EVERY_MS, stop, () => countWorkers().catch(() => {}));
+  await repeat(COUNT_EVERY_MS, stop, () => unlessAborted(stop, countWorkers()).catch(() => {}));
+  await removeHeartbeat(postgres, heartbeat);
 }

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { type Context, Outage, repeat, unlessAborted, within } from '@annals/runtime';
-import { type Postgres, recordWorkerHeartbeat, removeWorker } from '@annals/store';
+import { type Context, repeat, unlessAborted } from '@annals/runtime';
+import { type Heartbeat, type Postgres, recordHeartbeat, removeHeartbeat } from '@annals/store';
 
 const HEARTBEAT_EVERY_MS = 5000;
-const SHUTDOWN_TIMEOUT_MS = 1000;
 
 /** Tells other processes that a worker is running, until `stop` aborts. */
 export async function sendHeartbeats(
@@ -11,11 +10,11 @@ export async function sendHeartbeats(
   { settings, health }: Context,
   stop: AbortSignal,
 ): Promise<void> {
-  const heartbeat = { id: randomUUID(), verifies: settings.ANNALS_VERIFY_SECONDS > 0 };
+  const heartbeat: Heartbeat = { id: randomUUID(), role: 'worker', verifies: settings.ANNALS_VERIFY_SECONDS > 0 };
   let hasReported = false;
   async function report(): Promise<void> {
     stop.throwIfAborted();
-    await recordWorkerHeartbeat(postgres, heartbeat);
+    await recordHeartbeat(postgres, heartbeat);
     hasReported = true;
   }
   // The worker is ready only once other processes can see it.
@@ -24,6 +23,5 @@ export async function sendHeartbeats(
     return [];
   });
   await repeat(HEARTBEAT_EVERY_MS, stop, () => unlessAborted(stop, report()).catch(() => {}));
-  // If this fails, the last heartbeat goes stale by itself.
-  await within(SHUTDOWN_TIMEOUT_MS, removeWorker(postgres, heartbeat.id), () => new Outage('late')).catch(() => {});
+  await removeHeartbeat(postgres, heartbeat);
 }

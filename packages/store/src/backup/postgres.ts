@@ -13,7 +13,7 @@ export const POSTGRES_VERSION: number = MIGRATIONS.length;
 async function tablesIn(sql: Transaction): Promise<string[]> {
   const found = await sql<{ name: string }[]>`
     SELECT relname AS name FROM pg_class
-    WHERE relnamespace = 'annals'::regnamespace AND relkind = 'r' AND relname NOT IN ('migrations', 'log_identity', 'workers')
+    WHERE relnamespace = 'annals'::regnamespace AND relkind = 'r' AND relname NOT IN ('migrations', 'log_identity', 'processes')
     ORDER BY EXISTS (SELECT FROM pg_constraint WHERE conrelid = pg_class.oid AND contype = 'f'), relname`;
   return found.map(({ name }) => name);
 }

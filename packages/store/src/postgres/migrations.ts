@@ -213,12 +213,13 @@ export const MIGRATIONS: Migration[] = [
     ],
   },
   {
-    name: 'workers',
+    name: 'running processes',
     statements: [
-      // The worker processes that are running. A backup leaves this table out.
-      `CREATE TABLE annals.workers (
+      // The query and worker processes that are running. A backup leaves this table out.
+      `CREATE TABLE annals.processes (
         id uuid PRIMARY KEY,
-        -- Whether its background verifier is turned on.
+        role text NOT NULL,
+        -- Whether it runs the background verifier.
         verifies boolean NOT NULL,
         seen_at timestamptz NOT NULL DEFAULT now()
       )`,

@@ -1,7 +1,7 @@
 import { type Api, Problem } from '@annals/http';
 import { type Ledger, NotSealed, prove, signedTree } from '@annals/ledger';
 import { Outage, pause, wholeNumber } from '@annals/runtime';
-import { listRunningWorkers, readBackgroundVerification, readBacklog, readPath } from '@annals/store';
+import { listRunningProcesses, readBackgroundVerification, readBacklog, readPath } from '@annals/store';
 import { consistencySpans, rowProof } from '@annals/tlog';
 import { z } from 'zod';
 import type { AuditedReader } from '../audited-reader.ts';
@@ -57,7 +57,7 @@ export function addLedgerRoutes(api: Api, ledger: Ledger, room: AuditedReader): 
           .slice(1)
           .map(({ origin, at, kept, reason }) => ({ origin, at: new Date(at), keptEntries: kept, reason })),
         verification: summarizeVerification(await readBackgroundVerification(postgres), {
-          isEnabled: (await listRunningWorkers(ledger.stores.postgres)).some(({ verifies }) => verifies),
+          isEnabled: (await listRunningProcesses(ledger.stores.postgres, 'worker')).some(({ verifies }) => verifies),
           isTenantBound: caller.tenantId !== null,
         }),
       };
