@@ -19,7 +19,7 @@ import {
   type View,
   versionsOfRows,
 } from '@annals/store';
-import { type Batch, readEntry } from '@annals/tlog';
+import { type Batch, parseLedgerEntry } from '@annals/tlog';
 import { type Ledger, signedTree, type VerifiedState } from './ledger.ts';
 
 const LEAVES_PER_WINDOW = 2000;
@@ -78,7 +78,7 @@ async function windowAt(ledger: Ledger, place: FeedPlace, size: number): Promise
   let room = LEAVES_PER_WINDOW;
   const end = Math.min(place.entry + ENTRIES_PER_WINDOW, size);
   for (const { number, text } of await entriesNumbered(ledger.stores.postgres, [place.entry, end])) {
-    const batch = readEntry(text);
+    const batch = parseLedgerEntry(text);
     if (number !== window.entry || !batch) break;
     if (batch.kind === 'batch') {
       const from = window.position;

@@ -127,7 +127,7 @@ export class Ledger {
       }
       const last = state.links.get(state.tip ?? '')?.stored;
       const isStranger = state.tip !== head.tip && this.#links.some(({ hash }) => hash === head.tip);
-      const footing = key && last && key.vouchesFor(last) && state.isUnbroken && state.tip === head.tip;
+      const footing = key && last && key.hasValidMac(last) && state.isUnbroken && state.tip === head.tip;
       this.#footing = footing ? { state, key, head } : null;
       if (this.#footing) return this.#footing;
       const isRewound = state.links.has(head.tip ?? '');

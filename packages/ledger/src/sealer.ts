@@ -12,8 +12,8 @@ import {
   type Checkpoint,
   Frontier,
   hashLeaf,
+  parseLedgerEntry,
   readCheckpoint,
-  readEntry,
   signCheckpoint,
   type Tree,
 } from '@annals/tlog';
@@ -28,10 +28,10 @@ export function admitted(
   stored: StoredEntry,
   { state, key }: Pick<VerifiedState, 'state' | 'key'>,
 ): StoredEntry | null {
-  const entry = readEntry(stored.text);
+  const entry = parseLedgerEntry(stored.text);
   if (entry?.id !== stored.id) return null;
   if (entry.kind !== 'batch') return state.links.has(hashLeaf(stored.text)) ? stored : null;
-  if (!key.vouchesFor(stored)) return null;
+  if (!key.hasValidMac(stored)) return null;
   if (entry.state !== 'pending') return stored;
   return { ...stored, ...vouch({ ...entry, state: 'abandoned' }, key), state: 'abandoned' };
 }

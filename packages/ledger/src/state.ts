@@ -6,7 +6,7 @@ import {
   type Hash,
   hashLeaf,
   type LedgerKey,
-  readEntry,
+  parseLedgerEntry,
   verifierKey,
 } from '@annals/tlog';
 
@@ -22,7 +22,7 @@ export interface HoldState {
 }
 
 export function linkOf(stored: StoredEntry): Link[] {
-  const decree = readEntry(stored.text);
+  const decree = parseLedgerEntry(stored.text);
   return decree && decree.kind !== 'batch' ? [{ decree, hash: hashLeaf(stored.text), stored }] : [];
 }
 
@@ -100,7 +100,7 @@ export class LedgerState {
   static vouchedBy(keys: readonly LedgerKey[], all: readonly Link[]): LedgerState {
     return new LedgerState(
       all,
-      all.findLast(({ stored }) => keys.some((key) => key.vouchesFor(stored))),
+      all.findLast(({ stored }) => keys.some((key) => key.hasValidMac(stored))),
     );
   }
 

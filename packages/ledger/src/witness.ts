@@ -4,7 +4,7 @@ import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promise
 import { dirname, join, resolve } from 'node:path';
 import { describeError, getErrorCode, Outage, type Settings, syncFolder } from '@annals/runtime';
 import { type ClickHouse, insertTreeHeads, type Postgres, readPath } from '@annals/store';
-import { type Checkpoint, consistencySpans, extendsTree, readCheckpoint, type Tree } from '@annals/tlog';
+import { type Checkpoint, consistencySpans, readCheckpoint, type Tree, verifyConsistency } from '@annals/tlog';
 import type { LedgerState } from './state.ts';
 
 const EXTENSION = '.checkpoint';
@@ -28,7 +28,7 @@ export async function agree(postgres: Postgres, one: Tree, other: Tree): Promise
   if (one.size === other.size) return one.root === other.root;
   const [earlier, later] = one.size < other.size ? [one, other] : [other, one];
   const path = await readPath(postgres, consistencySpans(earlier.size, later.size));
-  return path !== null && extendsTree(earlier, later, path);
+  return path !== null && verifyConsistency(earlier, later, path);
 }
 
 /** Whether a tree that was once seen is still in the log. It may be ahead of `tree`, if another process is. */

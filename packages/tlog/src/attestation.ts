@@ -1,32 +1,32 @@
-// A JSON document that carries its own signature, such as an export's manifest.
+// An attestation is a JSON document that carries its own signature: an export's manifest or an erasure's receipt.
 import { hash } from 'node:crypto';
 import { canonical } from '@annals/record';
 import type { LedgerKey } from './key.ts';
 import { openNote, signNote } from './note.ts';
 import { Unproven } from './unproven.ts';
 
-const ATTESTED = ['export manifest', 'erasure receipt'] as const;
+const ATTESTATION_KINDS = ['export manifest', 'erasure receipt'] as const;
 
-export type Attested = (typeof ATTESTED)[number];
+export type AttestationKind = (typeof ATTESTATION_KINDS)[number];
 
-/** Its first line has spaces, which no origin has, so it can't pass for a checkpoint. */
-const statementOf = (kind: Attested, document: object): string =>
+/** The text that is signed. Its first line contains spaces and an origin never does, so it can't pass as a checkpoint. */
+const buildStatement = (kind: AttestationKind, document: object): string =>
   `annals ${kind} v1\n${hash('sha256', canonical(JSON.parse(JSON.stringify(document))))}\n`;
 
 export function attest<Document extends object>(
-  kind: Attested,
+  kind: AttestationKind,
   document: Document,
   origin: string,
   key: LedgerKey,
 ): Document & { signature: string } {
-  return { ...document, signature: signNote(statementOf(kind, document), origin, key) };
+  return { ...document, signature: signNote(buildStatement(kind, document), origin, key) };
 }
 
-/** What kind of document it is, if it is as one of these keys signed it. */
-export function openAttestation(signed: { signature: string }, verifierKeys: readonly string[]): Attested {
+/** Returns the document's kind. Throws unless one of the keys signed the document and it is unchanged since. */
+export function openAttestation(signed: { signature: string }, verifierKeys: readonly string[]): AttestationKind {
   const { signature, ...document } = signed;
   const { text } = openNote(signature, verifierKeys);
-  const kind = ATTESTED.find((one) => statementOf(one, document) === text);
+  const kind = ATTESTATION_KINDS.find((candidate) => buildStatement(candidate, document) === text);
   if (!kind) throw new Unproven('It has been changed since it was signed');
   return kind;
 }

@@ -1,4 +1,5 @@
-// What the log's tree is made of. An entry is stored and hashed as the JSON text that it was written as.
+// The entries of the ledger's Merkle tree: batches of rows, and control entries. An entry is stored and hashed as the
+// JSON text that it was written as, so the field names and string values in this file can never change.
 import type { Filters } from '@annals/filter/types';
 import type { Policy } from '@annals/record';
 import type { Hash } from './merkle.ts';
@@ -9,82 +10,97 @@ export interface Period {
   to: number;
 }
 
-/** One attempt to insert rows. Its period is of whole days, and holds each row's `occurredAt`. */
+/** One attempt to insert rows. The period consists of whole days, and contains every row's `occurredAt`. */
 export interface Batch extends Period {
   kind: 'batch';
   id: string;
-  /** When its first row was received. */
+  /** When the batch's first row was received. */
   at: number;
-  /** The rows of one that is `abandoned` may or may not exist. No sender was told that they do. */
+  /** The rows of an `abandoned` batch may or may not exist. No sender was told that they are stored. */
   state: 'pending' | 'done' | 'abandoned';
+  /** The number of leaves. */
   leaves: number;
-  /** Of the tree of its leaves. */
+  /** The root of the Merkle tree of the batch's leaves. */
   root: Hash;
-  /** It was found without a registration when the log was restarted, and taken as it was. */
+  /** Set if a restart of the log found the batch in ClickHouse with no registration, and accepted it on trust. */
   adopted?: true;
 }
 
+/** A legal hold, which protects the rows that match its filters from retention and erasure. */
 export interface Hold {
-  /** As the API read them. */
+  /** The filters as the API parsed them. */
   filters: Filters;
-  /** As they were given. */
+  /** The filters as the caller sent them. */
   given: object;
-  /** The tenant that the token was bound to. */
+  /** The tenant that the caller's token was bound to. */
   tenantId: string | null;
   reason: string;
   by: string;
 }
 
+/** What the log records when it starts to use a ledger key. */
 interface NewKey {
   publicKey: string;
-  /** The key of the erased rows' list, locked with the new key. */
+  /** The key for the lists of erased rows and for erasure requests, wrapped with the new ledger key. */
   erasureKey: string;
-  /** The keys that dead letters were encrypted with before, locked with the new key. */
+  /** The keys that encrypted earlier dead letters, concatenated and wrapped with the new ledger key. */
   deadLetterKeys?: string | undefined;
 }
 
+/** The record that rows were removed, and that tombstones replace their leaves. */
 export interface Removal extends Period {
   cause: 'expiry' | 'erasure';
   job: string;
+  /** The number of rows that were removed. */
   rows: number;
+  /** The number of leaves that became tombstones. */
   leaves: number;
-  /** Of those leaves' places and hashes. */
+  /** A hash of the positions and hashes of those leaves. */
   digest: Hash;
-  /** What is to be deleted, so that another process can finish it. */
+  /** Describes what to delete, so that another process can finish the removal. */
   sweep: SweepPlan;
 }
 
+/** A sweep writes a mark for some rows to ClickHouse, and then deletes rows according to this plan. */
 export interface SweepPlan {
-  /** Whether the rows that are marked go, or are the ones that stay. */
+  /** With `go`, the marked rows are deleted. With `stay`, the marked rows are kept and the others are deleted. */
   marked: 'go' | 'stay';
+  /** The number of marks. Nothing is deleted on a node that has a different number. */
   marks: number;
-  /** With `stay`, only these partitions lose rows, and none that was received later. */
+  /**
+   * Limits the deletion to one month's partitions of these retention classes, and to rows that were received no later
+   * than `receivedBy`. An expiry always sets this, and `stay` depends on it.
+   */
   within?: { month: number; classes: number[]; receivedBy: number };
 }
 
 export type ControlChange =
-  /** `kept` is `null` for the first. A restart keeps that many entries of the log before it. */
+  /** Begins or restarts the log. `kept` is how many entries a restart kept, and is `null` for the first origin. */
   | ({ kind: 'origin'; origin: string; kept: number | null; reason: string | null } & NewKey)
+  /** Rotates the ledger key. */
   | ({ kind: 'key' } & NewKey)
   | ({ kind: 'hold' } & Hold)
   | { kind: 'release'; hold: string; reason: string | null; by: string }
-  /** A row is kept for as long as any of these says. */
+  /** Replaces the retention policies. A row is kept for the longest time that any of them gives it. */
   | { kind: 'retention'; policies: Policy[]; by: string | null }
-  /** `list` is the hash of the erased rows' keyed ids, which are stored beside the entry. */
+  /** Bars rows from being stored again. `list` is the hash of their keyed ids, which are stored beside the entry. */
   | { kind: 'erasure'; job: string; sweep: string; rows: number; list: Hash }
   | ({ kind: 'removal' } & Removal)
-  /** An erasure has ended, and is never run again. */
+  /** Records that an erasure job has ended, so that it never erases rows again. */
   | { kind: 'receipt'; job: string };
 
-/** An entry that changes the log's rules. Each names the hash of the one before, so the last vouches for them all. */
+/**
+ * An entry that changes the log's rules. Each control entry contains the hash of the previous one, so authenticating
+ * the last entry authenticates the whole chain.
+ */
 export type ControlEntry = ControlChange & { id: string; at: number; previous: Hash | null };
 
 export type ControlEntryOfKind<Kind extends ControlChange['kind']> = Extract<ControlEntry, { kind: Kind }>;
 
 export type LedgerEntry = Batch | ControlEntry;
 
-/** `null` if the text is no JSON object. Its fields can be trusted only once the text is. */
-export function readEntry(text: string): LedgerEntry | null {
+/** Returns `null` if the text is not a JSON object. Don't trust the fields until the text has been authenticated. */
+export function parseLedgerEntry(text: string): LedgerEntry | null {
   try {
     const entry = JSON.parse(text);
     return typeof entry === 'object' ? entry : null;

@@ -11,17 +11,18 @@ import {
   timingSafeEqual,
 } from 'node:crypto';
 
-/** What PKCS #8 puts before an Ed25519 seed. */
-const PKCS8_HEAD = Buffer.from('302e020100300506032b657004220420', 'hex');
+/** The bytes that come before an Ed25519 seed in a PKCS #8 key. */
+const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
 const [NONCE_BYTES, TAG_BYTES] = [12, 16];
 
+/** Encrypts with AES-256-GCM. The result is the nonce, the ciphertext and the tag, in that order. */
 export function encryptBytes(key: Buffer, plain: Uint8Array): Buffer {
   const nonce = randomBytes(NONCE_BYTES);
   const cipher = createCipheriv('aes-256-gcm', key, nonce);
   return Buffer.concat([nonce, cipher.update(plain), cipher.final(), cipher.getAuthTag()]);
 }
 
-/** `null` unless the bytes were encrypted with this key. */
+/** Returns `null` if the bytes were encrypted with another key, or have been changed. */
 export function decryptBytes(key: Buffer, bytes: Buffer): Buffer | null {
   try {
     const decipher = createDecipheriv('aes-256-gcm', key, bytes.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
@@ -32,55 +33,59 @@ export function decryptBytes(key: Buffer, bytes: Buffer): Buffer | null {
   }
 }
 
-/** These two do the same with the encrypted bytes in base64. */
 export const encrypt = (key: Buffer, plain: Uint8Array): string => encryptBytes(key, plain).toString('base64');
 export const decrypt = (key: Buffer, text: string): Buffer | null => decryptBytes(key, Buffer.from(text, 'base64'));
 
-/** The keys that one secret gives: to sign, to vouch for what isn't signed yet, to lock other keys away, and for links and dead letters. */
+/**
+ * The five keys that are derived from one ledger secret. They sign checkpoints, authenticate entries that aren't sealed
+ * yet, wrap other keys, encrypt download links, and encrypt dead letters.
+ */
 export class LedgerKey {
-  /** Ed25519, in base64. */
+  /** The Ed25519 public key, in base64. */
   readonly publicKey: string;
-  /** For `encrypt`ing a download link, which every process can then read. */
+  /** Encrypts download links, so that any process can read a link that another process made. */
   readonly linking: Buffer;
-  /** For encrypting dead letters. */
   readonly deadLetters: Buffer;
-  readonly #signing: KeyObject;
-  readonly #vouching: Buffer;
-  readonly #locking: Buffer;
+  readonly #signingKey: KeyObject;
+  readonly #macKey: Buffer;
+  readonly #wrappingKey: Buffer;
 
   /** `secret` is 64 hex digits. */
   constructor(secret: string) {
-    const derived = (use: string): Buffer =>
-      Buffer.from(hkdfSync('sha256', Buffer.from(secret, 'hex'), '', `annals ledger ${use}`, 32));
-    const key = Buffer.concat([PKCS8_HEAD, derived('signing')]);
-    this.#signing = createPrivateKey({ format: 'der', type: 'pkcs8', key });
-    const exported = createPublicKey(this.#signing).export({ format: 'der', type: 'spki' });
+    // The labels go into the derivation, so changing a label would change the key.
+    const deriveKey = (label: string): Buffer =>
+      Buffer.from(hkdfSync('sha256', Buffer.from(secret, 'hex'), '', `annals ledger ${label}`, 32));
+    const key = Buffer.concat([PKCS8_PREFIX, deriveKey('signing')]);
+    this.#signingKey = createPrivateKey({ format: 'der', type: 'pkcs8', key });
+    const exported = createPublicKey(this.#signingKey).export({ format: 'der', type: 'spki' });
     this.publicKey = exported.subarray(-32).toString('base64');
-    this.#vouching = derived('vouching');
-    this.#locking = derived('locking');
-    this.linking = derived('linking');
-    this.deadLetters = derived('dead letters');
+    this.#macKey = deriveKey('vouching');
+    this.#wrappingKey = deriveKey('locking');
+    this.linking = deriveKey('linking');
+    this.deadLetters = deriveKey('dead letters');
   }
 
   sign(text: string): Buffer {
-    return sign(null, Buffer.from(text), this.#signing);
+    return sign(null, Buffer.from(text), this.#signingKey);
   }
 
-  /** An HMAC, in hex. */
+  /** Returns the HMAC-SHA-256 of the text, in hex. */
   mac(text: string): string {
-    return createHmac('sha256', this.#vouching).update(text).digest('hex');
+    return createHmac('sha256', this.#macKey).update(text).digest('hex');
   }
 
-  vouchesFor({ text, mac }: { text: string; mac: string }): boolean {
-    const [given, due] = [Buffer.from(mac), Buffer.from(this.mac(text))];
-    return given.length === due.length && timingSafeEqual(given, due);
+  hasValidMac({ text, mac }: { text: string; mac: string }): boolean {
+    const [given, expected] = [Buffer.from(mac), Buffer.from(this.mac(text))];
+    return given.length === expected.length && timingSafeEqual(given, expected);
   }
 
+  /** Encrypts another key, so that it can be stored in a control entry. */
   lock(plain: Uint8Array): string {
-    return encrypt(this.#locking, plain);
+    return encrypt(this.#wrappingKey, plain);
   }
 
-  unlock(locked: string): Buffer | null {
-    return decrypt(this.#locking, locked);
+  /** Returns `null` if another ledger key did the wrapping. */
+  unlock(wrapped: string): Buffer | null {
+    return decrypt(this.#wrappingKey, wrapped);
   }
 }

@@ -7,13 +7,14 @@ export type Hash = string;
 /** The leaves from `start` up to, but not including, `end`. */
 export type Span = [start: number, end: number];
 
-const pair = Buffer.alloc(65, 1);
+/** Reused for every interior node. The first byte stays 1, which is the RFC's prefix for such a node. */
+const nodeBuffer = Buffer.alloc(65, 1);
 
 export const hashLeaf = (text: string): Hash => hash('sha256', `\0${text}`);
 
 export function hashPair(left: Hash, right: Hash): Hash {
-  pair.write(left + right, 1, 'hex');
-  return hash('sha256', pair);
+  nodeBuffer.write(left + right, 1, 'hex');
+  return hash('sha256', nodeBuffer);
 }
 
 export function rootOf(leaves: readonly Hash[]): Hash {
@@ -27,39 +28,39 @@ export function rootOf(leaves: readonly Hash[]): Hash {
   return level[0] ?? hash('sha256', '');
 }
 
-/** The greatest power of two that is less than `size`: how many leaves its left subtree has. */
-export function leftWidth(size: number): number {
+/** Returns the number of leaves in a tree's left subtree, which is the greatest power of two below `size`. */
+export function getLeftSubtreeSize(size: number): number {
   let width = 1;
   while (width * 2 < size) width *= 2;
   return width;
 }
 
-/** The subtrees whose roots prove that a leaf is in a tree, from the leaf upwards. */
+/** Returns the subtrees whose roots make up an inclusion proof for a leaf, from the leaf upwards. */
 export function inclusionSpans(index: number, size: number): Span[] {
   const spans: Span[] = [];
   for (let [start, end] = [0, size]; end - start > 1; ) {
-    const middle = start + leftWidth(end - start);
+    const middle = start + getLeftSubtreeSize(end - start);
     spans.unshift(index < middle ? [middle, end] : [start, middle]);
     [start, end] = index < middle ? [start, middle] : [middle, end];
   }
   return spans;
 }
 
-/** The subtrees whose roots prove that a tree begins with an earlier one, of one leaf or more. */
+/** Returns the subtrees whose roots make up a consistency proof from an earlier size, which must be at least 1. */
 export function consistencySpans(earlier: number, size: number): Span[] {
   const spans: Span[] = [];
   let [start, end] = [0, size];
   while (end > earlier) {
-    const middle = start + leftWidth(end - start);
+    const middle = start + getLeftSubtreeSize(end - start);
     spans.unshift(earlier <= middle ? [middle, end] : [start, middle]);
     [start, end] = earlier <= middle ? [start, middle] : [middle, end];
   }
-  // The verifier has the earlier root already.
+  // If the last subtree starts at 0, it is the whole earlier tree, whose root the verifier already has.
   return start === 0 ? spans : [[start, end], ...spans];
 }
 
-/** The root that a leaf and its path lead to, or `null` if the path can't be one of that place. */
-export function rootFromPath(leaf: Hash, index: number, size: number, path: readonly Hash[]): Hash | null {
+/** Computes the root from a leaf and its inclusion proof. Returns `null` if the proof doesn't fit the index and size. */
+export function computeRootFromPath(leaf: Hash, index: number, size: number, path: readonly Hash[]): Hash | null {
   const spans = inclusionSpans(index, size);
   if (index >= size || path.length !== spans.length) return null;
   return spans.reduce(
@@ -73,7 +74,8 @@ export interface Tree {
   root: Hash;
 }
 
-export function extendsTree(earlier: Tree, later: Tree, path: readonly Hash[]): boolean {
+/** Checks a consistency proof, which shows that the later tree begins with all the leaves of the earlier tree. */
+export function verifyConsistency(earlier: Tree, later: Tree, path: readonly Hash[]): boolean {
   if (earlier.size < 1 || earlier.size > later.size) return false;
   const spans = consistencySpans(earlier.size, later.size);
   if (path.length !== spans.length) return false;

@@ -7,14 +7,14 @@ const ED25519 = Buffer.of(1);
 const VERIFIER_KEY = /^([^\s+]+)\+([0-9a-f]{8})\+([A-Za-z0-9+/]{44})$/;
 const SIGNATURE_LINE = /^— ([^\s+]+) ([A-Za-z0-9+/]+={0,2})$/;
 
-const keyIdOf = (name: string, typedKey: Buffer): Buffer =>
-  hash('sha256', Buffer.concat([Buffer.from(`${name}\n`), typedKey]), 'buffer').subarray(0, 4);
+const computeKeyId = (name: string, prefixedKey: Buffer): Buffer =>
+  hash('sha256', Buffer.concat([Buffer.from(`${name}\n`), prefixedKey]), 'buffer').subarray(0, 4);
 
-const typed = (publicKey: string): Buffer => Buffer.concat([ED25519, Buffer.from(publicKey, 'base64')]);
+const prefixWithAlgorithm = (publicKey: string): Buffer => Buffer.concat([ED25519, Buffer.from(publicKey, 'base64')]);
 
-/** A public key as auditors get it: `name+id+key`. */
+/** Formats a public key the way auditors get it: `name+id+key`. */
 export function verifierKey(name: string, publicKey: string): string {
-  return `${name}+${keyIdOf(name, typed(publicKey)).toString('hex')}+${typed(publicKey).toString('base64')}`;
+  return `${name}+${computeKeyId(name, prefixWithAlgorithm(publicKey)).toString('hex')}+${prefixWithAlgorithm(publicKey).toString('base64')}`;
 }
 
 export function isVerifierKey(text: string): boolean {
@@ -22,33 +22,36 @@ export function isVerifierKey(text: string): boolean {
   return text === verifierKey(name, Buffer.from(key, 'base64').subarray(1).toString('base64'));
 }
 
-/** `text` ends in a line break. */
+/** `text` must end in a line break. */
 export function signNote(text: string, name: string, key: LedgerKey): string {
-  const signature = Buffer.concat([keyIdOf(name, typed(key.publicKey)), key.sign(text)]);
+  const signature = Buffer.concat([computeKeyId(name, prefixWithAlgorithm(key.publicKey)), key.sign(text)]);
   return `${text}\n— ${name} ${signature.toString('base64')}\n`;
 }
 
-/** A note's text, if one of these keys signed it. Signatures by other keys, such as a witness's, are passed over. */
+/**
+ * Returns a note's text and signer, and throws unless one of the keys signed the note. Signatures by other keys, such
+ * as a witness's cosignature, are ignored.
+ */
 export function openNote(note: string, verifierKeys: readonly string[]): { text: string; signer: string } {
   const end = note.lastIndexOf('\n\n') + 1;
   const text = note.slice(0, end);
   const lines = note.slice(end + 1).split('\n');
   if (end === 0 || lines.pop() !== '') throw new Unproven('It is not a signed note');
-  const strangers: string[] = [];
+  const unknownSigners: string[] = [];
   for (const line of lines) {
     const [, signer, encoded = ''] = SIGNATURE_LINE.exec(line) ?? [];
     if (!signer) throw new Unproven('It is not a signed note');
     const signature = Buffer.from(encoded, 'base64');
-    const named = `${signer}+${signature.subarray(0, 4).toString('hex')}`;
-    const known = verifierKeys.find((key) => key.startsWith(`${named}+`));
+    const nameAndId = `${signer}+${signature.subarray(0, 4).toString('hex')}`;
+    const known = verifierKeys.find((key) => key.startsWith(`${nameAndId}+`));
     if (!known) {
-      strangers.push(named);
+      unknownSigners.push(nameAndId);
       continue;
     }
-    const x = Buffer.from(known.slice(named.length + 1), 'base64').toString('base64url', 1);
+    const x = Buffer.from(known.slice(nameAndId.length + 1), 'base64').toString('base64url', 1);
     const key = createPublicKey({ format: 'jwk', key: { kty: 'OKP', crv: 'Ed25519', x } });
     if (verify(null, Buffer.from(text), key, signature.subarray(4))) return { text, signer };
     throw new Unproven("Its signature doesn't match its text");
   }
-  throw new Unproven(`It is signed by ${strangers.join(', ') || 'no one'}, which is not a key of this log`);
+  throw new Unproven(`It is signed by ${unknownSigners.join(', ') || 'no one'}, which is not a key of this log`);
 }

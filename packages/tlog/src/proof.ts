@@ -1,11 +1,12 @@
-// The proof that a row is in the log: from its facts to a leaf, to its batch, to a signed checkpoint.
+// A row proof shows that a row is in the log. The row's facts hash to a leaf, one Merkle path leads from the leaf to
+// the root of its batch, and a second path leads from the batch to a signed checkpoint.
 import { hash } from 'node:crypto';
 import { fromUuid } from '@annals/record';
 import { z } from 'zod';
 import { type Checkpoint, openCheckpoint } from './checkpoint.ts';
-import { readEntry } from './entry.ts';
+import { parseLedgerEntry } from './entry.ts';
 import { hashOfLeaf } from './leaf.ts';
-import { hashLeaf, rootFromPath } from './merkle.ts';
+import { computeRootFromPath, hashLeaf } from './merkle.ts';
 import { Unproven } from './unproven.ts';
 
 const path = z.array(z.string().regex(/^[0-9a-f]{64}$/)).describe('Hashes in hex, from the leaf upwards');
@@ -35,17 +36,21 @@ export const rowProof = z.strictObject({
 export type RowProof = z.infer<typeof rowProof>;
 export type VersionProof = z.infer<typeof versionProof>;
 
-/** The checkpoint that every version is shown to be in. */
+/** Checks the proof of every version, and returns the checkpoint that includes them. Throws if any part fails. */
 export function openProof(proof: RowProof, verifierKeys: readonly string[]): Checkpoint {
   const checkpoint = openCheckpoint(proof.checkpoint, verifierKeys);
   for (const version of proof.versions) {
     const { facts, receipt, entry, entryIndex, entryPath, leafIndex, leafPath } = version;
-    const batch = readEntry(entry);
-    const isSealed = rootFromPath(hashLeaf(entry), entryIndex, checkpoint.size, entryPath) === checkpoint.root;
+    const batch = parseLedgerEntry(entry);
+    const isSealed = computeRootFromPath(hashLeaf(entry), entryIndex, checkpoint.size, entryPath) === checkpoint.root;
     if (!isSealed || batch?.kind !== 'batch') throw new Unproven("The row's batch is not in the checkpoint's tree");
-    const hashes = { factsHash: hash('sha256', facts), receiptHash: hash('sha256', receipt) };
-    const leaf = hashOfLeaf({ ...version, ...hashes, id: fromUuid(proof.id) ?? '' });
-    if (rootFromPath(leaf, leafIndex, batch.leaves, leafPath) !== batch.root) {
+    const leaf = hashOfLeaf({
+      ...version,
+      id: fromUuid(proof.id) ?? '',
+      factsHash: hash('sha256', facts),
+      receiptHash: hash('sha256', receipt),
+    });
+    if (computeRootFromPath(leaf, leafIndex, batch.leaves, leafPath) !== batch.root) {
       throw new Unproven('The row is not the one that its batch holds');
     }
   }

@@ -1,34 +1,35 @@
-// A tree that is too large to hash again for each proof. Each entry is stored with the roots of the full subtrees
-// that end in it, smallest first, and any span of a proof is a few of those.
-import { type Hash, hashPair, leftWidth, type Span } from './merkle.ts';
+// The ledger's tree is too large to hash again for each proof. So each entry is stored with the roots of the full
+// subtrees that end at that entry, smallest first. Any hash in a proof can be computed from a few of those roots.
+import { getLeftSubtreeSize, type Hash, hashPair, type Span } from './merkle.ts';
 
 /** Where a full subtree's root is stored. */
-export interface Place {
-  /** The number of its last entry. */
+export interface SubtreeLocation {
+  /** The number of the subtree's last entry. */
   entry: number;
-  /** It has 2 ** level leaves. */
+  /** The subtree has 2 ** level leaves. */
   level: number;
 }
 
-/** The full subtrees that make up a span, from the left. */
-export function placesOf([start, end]: Span): Place[] {
-  const places: Place[] = [];
+/** Returns the full subtrees that make up a span, from left to right. */
+export function placesOf([start, end]: Span): SubtreeLocation[] {
+  const locations: SubtreeLocation[] = [];
   for (let at = start; at < end; ) {
-    const width = leftWidth(end - at + 1);
+    const width = getLeftSubtreeSize(end - at + 1);
     at += width;
-    places.push({ entry: at - 1, level: Math.round(Math.log2(width)) });
+    locations.push({ entry: at - 1, level: Math.round(Math.log2(width)) });
   }
-  return places;
+  return locations;
 }
 
+/** Computes the root of a span from the roots of its full subtrees. */
 export const joinSubtrees = (roots: readonly Hash[]): Hash => roots.reduceRight((right, left) => hashPair(left, right));
 
-/** The right edge of a tree, which is all that appending to it takes. */
+/** The right edge of a tree, also called a compact range. It is enough to append leaves and compute the new root. */
 export class Frontier {
   readonly #roots: Hash[];
   #size: number;
 
-  /** `roots` are those at `placesOf([0, size])`. */
+  /** `roots` are the roots of the full subtrees that make up the span `[0, size]`. */
   constructor(size: number, roots: readonly Hash[]) {
     this.#size = size;
     this.#roots = [...roots];
@@ -38,12 +39,12 @@ export class Frontier {
     return this.#size;
   }
 
-  /** Of one leaf or more. */
+  /** Throws if the tree is empty. */
   get root(): Hash {
     return joinSubtrees(this.#roots);
   }
 
-  /** Returns what is to be stored with the leaf. */
+  /** Returns the roots of the full subtrees that end at this leaf, which the caller stores with the entry. */
   append(leaf: Hash): Hash[] {
     const completed = [leaf];
     let root = leaf;

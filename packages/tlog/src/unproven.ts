@@ -1,2 +1,2 @@
-/** A signature or a proof doesn't hold. The sentence says which part fails. */
+/** A signature or a proof is invalid. The message says which part failed. */
 export class Unproven extends Error {}

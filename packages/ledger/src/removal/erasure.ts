@@ -13,7 +13,7 @@ import {
   slicesOf,
   underIdsOf,
 } from '@annals/store';
-import { readEntry } from '@annals/tlog';
+import { parseLedgerEntry } from '@annals/tlog';
 import { erasedListOf } from '../erased.ts';
 import type { Removed } from './expiry.ts';
 import type { Sweeper } from './sweep.ts';
@@ -89,7 +89,7 @@ export async function stragglers({ ledger, erased, signal }: Sweeper): Promise<s
   const last = footing.state.erasures.at(-1);
   const ids = new Set<string>();
   for (const { text } of last ? await latelyAbandoned(ledger.stores.postgres, last.turn) : []) {
-    const at = readEntry(text)?.at ?? 0;
+    const at = parseLedgerEntry(text)?.at ?? 0;
     const isErased = await erased.asOf(footing);
     for (const id of await idsReceivedIn(ledger.view(signal), { from: at, to: at + BATCH_SPAN_MS }))
       if (isErased?.(id)) ids.add(id);

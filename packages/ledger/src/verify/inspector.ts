@@ -98,7 +98,7 @@ export class Inspector {
     const entries: LedgerEntry[] = [];
     for (const one of stored.toSorted((a, b) => (a.number ?? 0) - (b.number ?? 0))) {
       const entry = entryOf(one);
-      const isVouched = one.state !== 'refused' && keys.some((key) => key.vouchesFor(one));
+      const isVouched = one.state !== 'refused' && keys.some((key) => key.hasValidMac(one));
       // A batch was vouched for while it was pending too, so only `done` is taken on an HMAC if there is a tree to ask.
       const isFinal = isVouched && entry?.kind === 'batch' && entry.state === 'done';
       const proven = !isFinal && this.sealed.covers(one) ? (await this.sealed.runAt(one.number ?? 0)).proven : null;

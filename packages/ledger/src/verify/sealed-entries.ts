@@ -1,6 +1,6 @@
 import { toUuid } from '@annals/record';
 import { entriesNumbered, type Postgres, readSubtrees, type StoredEntry } from '@annals/store';
-import { Frontier, hashLeaf, type LedgerEntry, readEntry, type Span, type Tree } from '@annals/tlog';
+import { Frontier, hashLeaf, type LedgerEntry, parseLedgerEntry, type Span, type Tree } from '@annals/tlog';
 import { LRUCache } from 'lru-cache';
 import { agree } from '../witness.ts';
 import type { Discrepancy } from './discrepancy.ts';
@@ -57,7 +57,8 @@ export class SealedEntries {
       void found.push({ kind: 'entry', id: toUuid(id), sentence: `Entry ${number} (${toUuid(id)}): ${what}` });
     if (isSigned) {
       for (const entry of stale) about(entry, 'the hashes that proofs take from it have been changed');
-      for (const entry of stored) if (readEntry(entry.text)?.id !== entry.id) about(entry, 'its id has been changed');
+      for (const entry of stored)
+        if (parseLedgerEntry(entry.text)?.id !== entry.id) about(entry, 'its id has been changed');
       return { stored, proven: new Set(stored.map(({ text }) => text)), found };
     }
     const numbers = new Set(stored.map(({ number }) => number));
@@ -76,6 +77,6 @@ export class SealedEntries {
 }
 
 export const entryOf = ({ id, text }: StoredEntry): LedgerEntry | null => {
-  const entry = readEntry(text);
+  const entry = parseLedgerEntry(text);
   return entry?.id === id ? entry : null;
 };
