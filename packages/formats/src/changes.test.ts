@@ -7,15 +7,15 @@ const changedFields = (format, message) => rowsOf(format, message)[0].changes.ch
 describe('changedFields', () => {
   test.each([
     ['a whole row', { a: 1, b: { x: 1, y: [2] } }, { a: 2, b: { y: [2], x: 1 } }, ['a']],
-    ['a secret that stayed', { a: 1, password: 'x' }, { a: 2, password: 'x' }, ['a']],
+    ['a secret that did not change', { a: 1, password: 'x' }, { a: 2, password: 'x' }, ['a']],
     ['a secret that changed', { a: 1, password: 'x' }, { a: 1, password: 'y' }, ['password']],
     ['a secret inside a value', { dsn: 'redis://:x@a' }, { dsn: 'redis://:y@a' }, ['dsn']],
     ['values of another type', { a: 1, b: null }, { a: '1', b: false }, ['a', 'b']],
     ['a diff with a masked value', { a: 1, salary: '***' }, { a: 2, salary: '***' }, ['a', 'salary']],
-    ['stars that are no mask', { a: 1, note: '***Note***' }, { a: 2, note: '***Note***' }, ['a']],
+    ['stars that are not a mask', { a: 1, note: '***Note***' }, { a: 2, note: '***Note***' }, ['a']],
     ['a whole row with a masked value', { a: 1, b: 1, salary: '***' }, { a: 2, b: 1, salary: '***' }, ['a']],
     ['no change', { a: 1 }, { a: 1 }, undefined],
-  ])('of %s', (_, oldValues, newValues, expected) => {
+  ])('lists the right fields for %s', (_, oldValues, newValues, expected) => {
     expect(changedFields('entity-audited', entityAudited({ oldValues, newValues }))).toEqual(expected);
     expect(changedFields('native', native({ changes: { from: oldValues, to: newValues } }))).toEqual(expected);
   });
@@ -26,12 +26,12 @@ describe('changedFields', () => {
     expect(changedFields('native', native({ payload: data }))).toEqual(['token']);
   });
 
-  test("keeps the publisher's list, but for a field that plainly stayed the same", () => {
+  test("keeps the publisher's list, except for a field that is visibly unchanged", () => {
     const changes = { from: { a: 1, pin: '***' }, to: { a: 1, pin: '***' }, changedFields: ['a', 'pin', 'z'] };
     expect(changedFields('native', native({ changes }))).toEqual(['pin', 'z']);
   });
 
-  test('leaves out a field that was changed and changed back, and keeps one that came without values', () => {
+  test('leaves out a field that was changed and changed back, and keeps a field that came without values', () => {
     const entities = [
       { id: '1', changes: [{ field: 'a', old: 'x', new: 'y' }, { field: 'b' }] },
       { id: '1', changes: [{ field: 'a', old: 'y', new: 'x' }] },
@@ -40,7 +40,7 @@ describe('changedFields', () => {
   });
 });
 
-describe('a value is redacted if its name is', () => {
+describe('a value is redacted if a secret is named by', () => {
   const steps = [{ field: 'value', old: 'hunter1', new: 'hunter2' }];
   const values = { oldValues: { value: 'hunter1' }, newValues: { value: 'hunter2' } };
   const payload = { previousValue: 'hunter1', newValue: 'hunter2' };
@@ -50,17 +50,17 @@ describe('a value is redacted if its name is', () => {
     ["the table's name", 'entity-audited', entityAudited({ entityName: 'webhook_secrets', ...values })],
     ["a bulk entity's id", 'audi', audi({ entities: [{ id: 'API_KEY', changes: steps }], details: payload })],
     [
-      "in an entity's context",
+      "an entity's context",
       'audi',
       audi({ entities: [{ id: '1', context: { settingName: 'apiKey' }, changes: steps }] }),
     ],
     [
-      "in the event's context",
+      "the event's context",
       'native',
       native({ context: { key: 'apiKey' }, entities: [{ id: 1, changes: steps }], payload }),
     ],
     ['the resourceId', 'native', native({ resourceId: 'smtp/password', payload, context: { value: 'hunter3' } })],
-    ['in the payload', 'native', native({ payload: { setting: 'smtp.password' }, changes: steps })],
+    ['the payload', 'native', native({ payload: { setting: 'smtp.password' }, changes: steps })],
     ["a CloudEvent's subject", 'cloudevents', cloudEvent({ subject: 'settings/smtp.password', data: payload })],
   ])('%s', (_, format, message) => {
     const rows = rowsOf(format, message);
@@ -72,7 +72,7 @@ describe('a value is redacted if its name is', () => {
     expect(JSON.stringify(rows)).not.toContain('hunter');
   });
 
-  test("its own entity's, and not another's", () => {
+  test('the id of its own entity, but not by the id of another entity', () => {
     const entities = ['smtp.password', 'smtp.host'].map((id) => ({ id, changes: steps }));
     expect(rowsOf('audi', audi({ entities })).map(({ changes }) => changes.to.value)).toEqual([
       '[REDACTED]',

@@ -1,3 +1,5 @@
+// Builds a row's `changes` fact, `{from, to, changedFields, reason, delta}`, from the ways in which formats state
+// changes.
 import {
   canonical,
   currentBudget,
@@ -13,10 +15,16 @@ import {
   setMember,
 } from '@annals/record';
 
-/** `hidden` means that both sides look the same only because the publisher has masked them or left them out. */
+/**
+ * How a field's old and new values compare. `hidden` means that the values look the same only because the publisher
+ * masked them or left them out.
+ */
 type Comparison = 'different' | 'same' | 'hidden';
 
-/** Stars are a mask only where they are a whole value, so `***Note***` is none. */
+/**
+ * Finds a masked or omitted value inside JSON text. Stars count as a mask only if they are a whole value, so
+ * `***Note***` is not a mask.
+ */
 const MASK_OR_MARKER = /\[REDACTED\]|["=:]\*{3,256}["@&;]|"_(?:binary|omitted|truncated)":/;
 
 function compare(before: Json | undefined, after: Json | undefined): Comparison {
@@ -27,16 +35,19 @@ function compare(before: Json | undefined, after: Json | undefined): Comparison 
   return isMasked(before) || MASK_OR_MARKER.test(text) ? 'hidden' : 'same';
 }
 
-/** One field's step. A side is `undefined` where the field had no value. */
+/** One change to one field. `old` or `new` is `undefined` if the field had no value on that side. */
 export interface FieldChange {
   field: string;
   old?: Json | undefined;
   new?: Json | undefined;
-  /** Set where the two values above are already redacted, and so can't be compared any more. */
+  /**
+   * How the values compared before redaction. It is set if `old` and `new` are already redacted, and so can't be
+   * compared any more.
+   */
   comparison?: Comparison;
 }
 
-/** What changed, in the order that it did. */
+/** The changes that a message states. `steps` are in the order in which they happened. */
 export interface Changes {
   steps: FieldChange[];
   /** The publisher's own list of the fields that changed, if it gave one. */
@@ -45,7 +56,10 @@ export interface Changes {
   delta?: Json | undefined;
 }
 
-/** Counts the fields that a publisher names in strings as keys of its message, since redaction treats them so. */
+/**
+ * Counts the names of changed fields towards the message's limits on keys, and returns `changes`. The publisher sends
+ * these names as strings, but redaction treats them as keys.
+ */
 export function countFields(changes: Changes): Changes {
   const budget = currentBudget();
   for (const { field } of changes.steps) budget?.countKey(field);
@@ -53,6 +67,7 @@ export function countFields(changes: Changes): Changes {
   return changes;
 }
 
+/** Pairs the old and new value of every field in either object, whether or not the values differ. */
 export function stepsBetween(from: JsonObject | null | undefined, to: JsonObject | null | undefined): FieldChange[] {
   const fields = new Set([...Object.keys(from ?? {}), ...Object.keys(to ?? {})]);
   return Array.from(fields, (field) => ({ field, old: member(from, field), new: member(to, field) }));
@@ -62,7 +77,10 @@ const PREVIOUS = /^previous(\p{Lu}.*)$/su;
 /** `Status` gives `status`, `URL` gives `url`, and `IPAddress` gives `ipAddress`. */
 const lowerHead = remember((name) => name.replace(/^\p{Lu}+(?!\p{Ll})|^./u, (head) => head.toLowerCase()));
 
-/** What a payload says changed, by the convention of `previousX` and `newX`. The values come from its redacted copy. */
+/**
+ * Reads changes from a payload that follows the convention of `previousX` and `newX`. The values are compared in `raw`,
+ * but the values that are returned come from `redacted`.
+ */
 export function changesIn(raw: Json, redacted: Json): Changes | null {
   if (!isObject(raw) || !isObject(redacted)) return null;
   const steps: FieldChange[] = [];
@@ -88,9 +106,11 @@ export function changesIn(raw: Json, redacted: Json): Changes | null {
 }
 
 /**
- * The fields whose values differ, and those that the publisher lists unless their values are plainly the same.
- * A field with hidden values is taken to have changed if the message is a diff. A message that has its own list, or that
- * also carries unchanged fields, gives no reason to think so.
+ * Lists the fields whose values differ, plus the fields that the publisher lists as changed, unless their values are
+ * visibly the same.
+ *
+ * A field with hidden values counts as changed only if the message is a diff, which carries changed fields alone. We
+ * assume that a message is a diff unless it has its own list of changed fields or carries an unchanged field.
  */
 function listChangedFields(steps: readonly FieldChange[], stated: readonly (readonly string[])[]): Set<string> {
   const fields = new Set<string>();
@@ -111,8 +131,8 @@ function listChangedFields(steps: readonly FieldChange[], stated: readonly (read
 }
 
 /**
- * The net effect of changes that followed each other, redacted: a field has the `old` of its first step
- * and the `new` of its last. Empty parts are left out, and with no part left it is `null`.
+ * Merges consecutive changes into their net effect, and redacts the result. Each field gets the `old` of its first step
+ * and the `new` of its last step. Empty parts are left out, and the result is `null` if every part is empty.
  */
 export function netChanges(sequence: readonly Changes[], redactor: Redactor, labelled: SecretTest): JsonText | null {
   if (sequence.length === 0) return null;

@@ -1,4 +1,4 @@
-// Facts that a message leaves unstated, read from its type and its redacted JSON.
+// Derives facts that a message doesn't state from its event type and its redacted JSON.
 import { type Action, asText, cut, type Json, LIMITS, member, REDACTED, remember, typeWords } from '@annals/record';
 
 const VERBS: [Action, string][] = [
@@ -13,11 +13,14 @@ const VERBS: [Action, string][] = [
   ['delete', 'delete deleted remove removed destroyed'],
 ];
 const ACTIONS_BY_VERB = new Map(VERBS.flatMap(([action, verbs]) => verbs.split(/\s+/).map((verb) => [verb, action])));
-/** Opening an account or a door, and listing a product for sale, read nothing. */
+/**
+ * Phrases that end in a verb for reading but are not reads, such as opening an account or listing a product for sale.
+ */
 const NOT_A_READ =
   /\b(?:(?:account|ticket|issue|request|case|claim|dispute|incident|alert|session|connection|position|shift|register|store|door|gate|valve|port|order|cart|breaker|circuit|poll|auction|trade|sprint|period|channel)s? open(?:ed)?|(?:product|item|property|domain|asset|black|white|allow|block|deny|wait|short) listed|label printed|(?:last|first) seen)$/;
 const SUBJECT_WORDS = ['name', 'number', 'code', 'slug', 'email'];
 
+/** Derives the action from the last word of the event type, such as `create` from `order.created`. */
 export const actionOf: (eventType: string) => Action = remember((eventType) => {
   const words = typeWords(eventType);
   const phrase = words.slice(-2).join(' ');
@@ -27,6 +30,7 @@ export const actionOf: (eventType: string) => Action = remember((eventType) => {
 
 const upperFirst = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
+/** The keys that may hold a resource's id or name. The examples are for the resource `patient_record`. */
 interface ResourceKeys {
   /** `patientRecordId` */
   id: string;
@@ -36,7 +40,7 @@ interface ResourceKeys {
   subject: string[];
 }
 
-/** The keys under which JSON speaks of a kind of resource. */
+/** Lists the keys under which a payload may give the id or the name of a kind of resource. */
 export const keysOf: (resource: string) => ResourceKeys = remember((resource) => {
   const [first = '', ...rest] = resource
     .split(/[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})/u)
@@ -50,13 +54,16 @@ export const keysOf: (resource: string) => ResourceKeys = remember((resource) =>
   };
 });
 
-/** The value as text, unless it is none or was redacted. */
+/**
+ * Returns a string or a number as text. Returns `null` for any other value, and for text that is empty or has been
+ * redacted.
+ */
 export function plainText(value: Json | undefined): string | null {
   const text = asText(value);
   return text?.includes(REDACTED) ? null : text;
 }
 
-/** The first of these keys that holds text or a number. */
+/** Returns the text of the first of these keys that holds an unredacted string or a number. */
 export function firstText(holder: Json | undefined, keys: readonly string[]): string | null {
   for (const key of keys) {
     const text = plainText(member(holder, key));
@@ -65,7 +72,10 @@ export function firstText(holder: Json | undefined, keys: readonly string[]): st
   return null;
 }
 
-/** The entity's human name. A long one is cut: it is only a convenience, and stays whole where it was found. */
+/**
+ * Finds the entity's human-readable name. A long name is truncated and not rejected, because the subject is only a
+ * convenience and the full name stays in the JSON that it came from.
+ */
 export function subjectIn(holder: Json | undefined, resource: string | null): string | null {
   const subject = firstText(holder, keysOf(resource ?? '').subject);
   return subject && cut(subject, LIMITS.nameCharacters);

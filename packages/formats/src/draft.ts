@@ -1,4 +1,5 @@
-// The rules that hold for every format. A decoder maps its own fields onto a draft, and `finish` does the rest.
+// The steps that all formats share. A decoder maps its format's fields onto a `RecordDraft`. `buildRecord` then checks
+// the limits, redacts, and derives the missing facts.
 import {
   type Action,
   type ActorType,
@@ -24,6 +25,7 @@ import { actionOf, subjectIn } from './derive.ts';
 import { labelledByEntities, labelledByRow } from './labels.ts';
 import type { Rules } from './rules.ts';
 
+/** The facts that may be at most `LIMITS.nameCharacters` long. */
 const NAMES = [
   'eventId',
   'eventType',
@@ -65,7 +67,7 @@ export interface Draft
   ip?: Json | undefined;
   changes?: Changes | null;
   context?: JsonObject | null | undefined;
-  /** The decoder redacts this itself, since it reads facts out of it. Everything else is redacted here. */
+  /** The decoder redacts the payload itself, because it reads facts from the result. `buildRecord` redacts the rest. */
   redactedPayload?: Json;
   metadata?: JsonObject | null | undefined;
   entities?: EntityDraft[];
@@ -77,7 +79,10 @@ function checkLength(field: string, text: string | null | undefined): void {
   }
 }
 
-/** Adds to metadata without overwriting: a key that is taken gains an underscore in front. */
+/**
+ * Adds members to metadata without overwriting any. If a key is taken, underscores are put in front of it until it is
+ * free.
+ */
 export function addToMetadata(metadata: JsonObject | null | undefined, additions: [string, Json][]): JsonObject | null {
   if (additions.length === 0) return metadata ?? null;
   const merged = new Map(Object.entries(metadata ?? {}));
@@ -88,7 +93,7 @@ export function addToMetadata(metadata: JsonObject | null | undefined, additions
   return Object.fromEntries(merged);
 }
 
-/** Entities with one id become one, in the place of the first. */
+/** Redacts the draft's entities. Entities with the same id are merged into one, at the position of the first. */
 function collapse(draft: Draft, { redactor }: Rules, labelledByEvent: SecretTest): Entity[] {
   if (!draft.entities?.length) return [];
   return Array.from(
@@ -102,7 +107,7 @@ function collapse(draft: Draft, { redactor }: Rules, labelledByEvent: SecretTest
       const changes = mentions.flatMap((entity) => entity.changes ?? []);
       const safeId = redactor.text(id);
       return {
-        // Ids that redaction makes equal must still give separate rows.
+        // Redaction can make two ids equal. A number is appended so that they still give separate rows.
         id: safeId === id ? id : `${safeId} ${index + 1}`,
         subject: draft.subject ? null : subjectIn(context, draft.resource ?? null),
         changes: netChanges(changes, redactor, labelled),
@@ -112,7 +117,10 @@ function collapse(draft: Draft, { redactor }: Rules, labelledByEvent: SecretTest
   );
 }
 
-/** The parts of an event whose values its entity's id or context may name. */
+/**
+ * Redacts the context, the changes and the entities. These are redacted together because an entity's id or context may
+ * mark a value in them as a secret.
+ */
 function redactEntityParts(
   draft: Draft,
   rules: Rules,
@@ -130,6 +138,7 @@ function redactEntityParts(
   };
 }
 
+/** Turns a draft into a redacted record. Throws `Rejected` if the draft exceeds a limit. */
 export function finish(draft: Draft, rules: Rules): AuditRecord {
   for (const field of NAMES) checkLength(field, draft[field]);
   const { redactor } = rules;
@@ -137,6 +146,7 @@ export function finish(draft: Draft, rules: Rules): AuditRecord {
   const safe = (text: string | null | undefined): string | null => (text ? redactor.text(text) : null);
 
   const ip = typeof draft.ip === 'string' ? parseIp(draft.ip) : null;
+  // An `ip` that is not an address is kept in the metadata.
   const rawIp = ip === null ? (draft.ip ?? '') : '';
   const metadata = addToMetadata(draft.metadata, rawIp === '' ? [] : [['rawIp', rawIp]]);
   const { context, changes, entities } = redactEntityParts(draft, rules);

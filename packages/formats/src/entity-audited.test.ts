@@ -16,18 +16,21 @@ test.each([
     { from: { b: null }, to: { a: 2 }, changedFields: ['a', 'b'] },
   ],
   ['DELETE', {}, undefined, 'courses.deleted', 'delete', null],
-])('%s becomes its event', (operation, oldValues, newValues, eventType, action, changes) => {
-  const row = rowOf(entityAudited({ operation, oldValues, newValues }));
-  expect(row).toMatchObject({
-    eventType,
-    action,
-    resource: 'courses',
-    resourceId: '310',
-    actorId: '18',
-    ip: '192.0.2.14',
-  });
-  expect(row.changes).toEqual(changes);
-});
+])(
+  'the operation %s gives the matching event type, action and changes',
+  (operation, oldValues, newValues, eventType, action, changes) => {
+    const row = rowOf(entityAudited({ operation, oldValues, newValues }));
+    expect(row).toMatchObject({
+      eventType,
+      action,
+      resource: 'courses',
+      resourceId: '310',
+      actorId: '18',
+      ip: '192.0.2.14',
+    });
+    expect(row.changes).toEqual(changes);
+  },
+);
 
 test.each(['data', 'payload'])('an envelope with the change under %s gives the id, producer and metadata', (holder) => {
   const metadata = { producedBy: 'ONE', owner: 'AUDIT' };
@@ -38,7 +41,7 @@ test.each(['data', 'payload'])('an envelope with the change under %s gives the i
   });
 });
 
-test('with no id, the facts are the identity: not their spelling, a secret or a setting', () => {
+test('a message with no id is identified by its facts, regardless of JSON layout, secrets or settings', () => {
   const message = entityAudited({ userId: null, newValues: { room: 'C7', password: 'a' } });
   const { id } = rowOf(message);
   expect(rowOf({ ...message, userId: undefined, entityId: 310, newValues: { password: 'b', room: 'C7' } }).id).toBe(id);
@@ -51,11 +54,11 @@ test.each([
   [{ data: entityAudited({ entityId: null }) }, 'data.entityId is required'],
   [entityAudited({ oldValues: [] }), 'oldValues must be an object'],
   [[], 'The message must be an object'],
-])('a bad message is refused by field and rule (%#)', (message, sentence) => {
+])('a bad message is rejected, naming the field and the rule (%#)', (message, sentence) => {
   expect(refusalOf('entity-audited', message)).toBe(`invalid_message: ${sentence}`);
 });
 
-test('an envelope id that may be a counter makes one event only within its producer and its entity', () => {
+test('an envelope id that may be a counter identifies an event only together with its producer and entity', () => {
   const idOf = (producedBy, fields) => rowOf({ id: 1, metadata: { producedBy }, data: entityAudited(fields) }).id;
   const later = { timestamp: minutesAgo(5) };
   const ids = [

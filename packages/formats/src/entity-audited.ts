@@ -1,3 +1,5 @@
+// The decoder for the `entity-audited` format: one insert, update or delete of a database row, with or without an
+// envelope.
 import {
   type AuditRecord,
   asText,
@@ -30,7 +32,7 @@ const auditData = z.object({
 
 const envelope = z.object({ id: optionalId, metadata: anyObject.nullish() });
 
-/** A UUID other than the nil one, in any of its spellings, or a ULID. No other producer can have made the same id. */
+/** Ids that no other producer can have made too: a ULID, or a UUID in any spelling except for the nil UUID. */
 const GLOBALLY_UNIQUE = [
   /^(?:urn:uuid:|\{)?(?![0-]{36})[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\}?$/i,
   /^[\da-f]{12}[1-8][\da-f]{3}[89ab][\da-f]{15}$/i,
@@ -38,8 +40,9 @@ const GLOBALLY_UNIQUE = [
 ];
 
 /**
- * The facts that an id is made from are redacted, so that the id gives no way to test guesses at a secret. The rules are
- * fixed, so that a change of settings doesn't turn a redelivery into a new event.
+ * A message with no id gets one from the hash of its facts. Those facts are redacted first, so that nobody can use the
+ * id to test guesses at a secret. These rules ignore the user's settings, so that a change of settings doesn't turn a
+ * redelivery into a new event.
  */
 const RULES_FOR_IDS: Rules = { ...BUILT_IN_RULES, redactor: new Redactor(undefined, { hidesLookalikes: true }) };
 
@@ -70,8 +73,9 @@ export function readEntityAudited(json: Json, rules: Rules): AuditRecord {
     return finish(draft(toUuid(hashedId(factsText(facts)))), rules);
   }
   if (GLOBALLY_UNIQUE.some((pattern) => pattern.test(envelopeId))) return finish(draft(envelopeId), rules);
-  // Any other id may be a counter, of which each producer and each table can have its own. Where no producer is named,
-  // only the time tells two services with a table of the same name apart.
+  // Any other id may be a counter, and each producer and each table can have its own counter. So the identity includes
+  // the producer and the entity. If the message names no producer, only the time can tell apart two services that have
+  // a table of the same name.
   const origin = producer ?? `at ${data.timestamp}`;
   return finish(draft(envelopeId, [envelopeId, origin, data.entityName, data.entityId]), rules);
 }

@@ -11,7 +11,10 @@ function statedId(format: Format, message: Message): Json | undefined {
   return member(json, format === 'native' ? 'eventId' : 'id');
 }
 
-/** The publisher's id for a message that may be broken in any way, if it can be made out. */
+/**
+ * Reads the publisher's event id from a message that may be invalid in any way. The id is redacted and truncated.
+ * Returns `null` if no id can be read.
+ */
 export function eventIdIn(format: Format, message: Message): string | null {
   try {
     const id = statedId(format, message);

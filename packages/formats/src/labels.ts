@@ -1,4 +1,5 @@
-// An entity's id or context can say that its `value` is a secret, as the setting `smtp.password` does.
+// A label is a text that says what a `value` is. For example, if an entity's id is `smtp.password`, then the entity's
+// `value` is a secret. This file builds redaction tests from an event's labels.
 import type { Json, JsonObject, Redactor, SecretTest } from '@annals/record';
 
 interface Labels {
@@ -8,7 +9,10 @@ interface Labels {
   entities?: readonly { id: string; context: JsonObject | null | undefined }[] | undefined;
 }
 
-/** The test for values that all of an event's rows share. The id or the context of any of its entities may name them. */
+/**
+ * Creates the test for values that all of an event's rows share, such as the payload. The id or the context of any
+ * entity may mark such a value as a secret.
+ */
 export function labelledByEntities(
   { resourceId, subject, context, entities = [] }: Labels,
   redactor: Redactor,
@@ -16,10 +20,16 @@ export function labelledByEntities(
   return redactor.labelledBy([resourceId, subject, context, ...entities.flatMap((one) => [one.id, one.context])]);
 }
 
-/** In a table such as `secrets` or `api_keys`, the column `value` is a secret. Tokens and cards are too often products. */
+/**
+ * In a table such as `secrets` or `api_keys`, the column `value` is a secret. Plain `tokens` and `cards` are left out,
+ * because such tables too often hold products.
+ */
 const SECRET_RESOURCE = /(?:secret|password|credential|api_?key|(?:access|refresh|api|auth)_?token)s?$/i;
 
-/** The test for the values of one row of a table, which the table's name or one of these labels may name. */
+/**
+ * Creates the test for the values of one row in a publisher's table. The table's name (`resource`) or any of the labels
+ * may mark a value as a secret.
+ */
 export function labelledByRow(resource: string | null, labels: (Json | undefined)[], redactor: Redactor): SecretTest {
   return redactor.labelledBy(resource !== null && SECRET_RESOURCE.test(resource) ? [resource, ...labels] : labels);
 }

@@ -23,12 +23,12 @@ describe.each([
   ['a long key', { [LONG_KEY]: 1 }, TOO_LONG_KEY],
 ])('JSON with %s', (_, json, refusal) => {
   test.each([
-    ['as it is', 'native', () => native({ payload: json })],
+    ['in a payload', 'native', () => native({ payload: json })],
     ['in a string', 'native', () => native({ payload: { body: JSON.stringify(json) } })],
     ['in a string of base64', 'native', () => native({ payload: { body: base64(json) } })],
     ['in data_base64', 'cloudevents', () => cloudEvent({ data_base64: base64(json) })],
     [
-      'compressed',
+      'in a compressed body',
       'audi',
       () => ({ __mqtCodec: 'zstd', __mqtData: zstdCompressSync(JSON.stringify(json)).toString('base64') }),
     ],
@@ -36,17 +36,17 @@ describe.each([
     expect(refusalOf(format, make())).toBe(refusal);
   });
 
-  test('is refused in an entry that the kit has built', () => {
+  test('is refused in a message that the kit has built in memory', () => {
     expect(() => readNative(native({ payload: json }), BUILT_IN_RULES)).toThrow(refusal.replace('too_large: ', ''));
   });
 
-  test('can still be read from a stored row, also after a refusal', () => {
+  test('can still be read from a stored row, even after a message was refused', () => {
     refusalOf('native', native({ payload: json }));
     expect(Object.keys(parseJson(Buffer.from(JSON.stringify(json)), 'A row'))).toEqual(Object.keys(json));
   });
 });
 
-// The event itself has four keys, and five values with its payload.
+// Apart from its payload's contents, the event has four keys and five values, which count towards the limits.
 test.each([
   ['keys', (more) => withKeys(LIMITS.differentKeys - 4 + more), TOO_MANY_KEYS],
   ['values', (more) => [[], {}, ...Array(LIMITS.values - 7 + more).fill(1)], TOO_MANY_VALUES],
@@ -70,7 +70,7 @@ test('the name of a changed field counts as a key', () => {
   expect(refusalOf('native', native({ payload: { changedFields } }))).toBe(TOO_MANY_KEYS);
 });
 
-test('a text that only begins like JSON has no values or keys', () => {
+test('a text that only begins like JSON does not count towards the limits on values and keys', () => {
   const text = `[1${',1'.repeat(LIMITS.values)}, "${LONG_KEY}": and so on]`;
   expect(refusalOf('native', native({ payload: { text } }))).toBeNull();
 });

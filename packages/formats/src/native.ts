@@ -1,3 +1,4 @@
+// The decoder for the `native` format, whose fields have the same names as a row's facts.
 import { ACTIONS, ACTOR_TYPES, type AuditRecord, type Json, withBudget } from '@annals/record';
 import { z } from 'zod';
 import { type Changes, changesIn, countFields, stepsBetween } from './changes.ts';
@@ -70,7 +71,7 @@ const rowChanges = z.strictObject(
   must('be an object of from, to, changedFields, reason and delta alone, or an array of {field, old, new}'),
 );
 
-/** Changes come as a row shows them, or as a list of steps. */
+/** Accepts changes in either form: `{from, to, …}` as a row shows them, or a list of `{field, old, new}`. */
 function readChanges(json: Json | undefined, path: PropertyKey[]): Changes | null {
   if (json === undefined || json === null) return null;
   if (Array.isArray(json)) return countFields({ steps: checkEach(fieldChange, json, path) });
@@ -88,11 +89,13 @@ function readEntities(entities: Json[]): EntityDraft[] {
   }));
 }
 
+/** The resource is the first segment of a dotted type. A captured request such as `http.post` has no resource. */
 function resourceOf(eventType: string): string | null {
   const [first, second] = eventType.split('.', 2);
   return first && first !== 'http' && second !== undefined ? first : null;
 }
 
+/** Decodes JSON that came from `parseJson`, which has already counted it towards the message's limits. */
 export function readParsedNative(json: Json, rules: Rules): AuditRecord {
   const whole = check(anyObject, json);
   const { changes, entities: rawEntities, payload: rawPayload = null, ...stated } = check(entry, whole);
@@ -123,7 +126,10 @@ export function readParsedNative(json: Json, rules: Rules): AuditRecord {
   );
 }
 
-/** Reads an entry that a program has built, under the limits that its bytes will meet. */
+/**
+ * Decodes a message that a program has built in memory, as the publisher kit does. The JSON is counted towards the same
+ * limits that will apply once it is serialised and sent.
+ */
 export function readNative(json: Json, rules: Rules): AuditRecord {
   return withBudget((budget) => {
     budget.countTree(json);

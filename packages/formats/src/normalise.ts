@@ -1,3 +1,4 @@
+// The entry point of decoding: chooses the decoder for a message's format, and turns its errors into rejections.
 import type { Message } from '@annals/record';
 import {
   type AuditRecord,
@@ -22,22 +23,26 @@ import type { Rules } from './rules.ts';
 export interface Normalised {
   records: AuditRecord[];
   rejection: Rejection | null;
-  /** Set if the message only points at the real one. The rejection stands unless the caller fetches that. */
+  /**
+   * Set if the message is only a pointer to the real message. The rejection applies unless the caller fetches the real
+   * message and normalises that.
+   */
   pointer?: Pointer;
 }
 
-/** A batch with this many bad events is given up on, since each costs more than a good one. */
+/** Decoding of a batch stops after this many bad events, because a bad event costs more to decode than a good one. */
 const MAX_BAD_EVENTS = 1000;
 
 function rejectionOf(error: unknown): Rejection {
   if (error instanceof Rejected) return { reason: error.reason, message: error.message };
-  // An error's own sentence may quote the message, so only its kind and the function are told.
+  // An unexpected error's message may quote the audit data, so we report only the error's name and the function that
+  // threw it.
   const kind = error instanceof Error ? error.name : 'error';
   const place = error instanceof Error ? /\n +at (\S+) \(/.exec(error.stack ?? '')?.[1] : undefined;
   return { reason: 'internal_error', message: `Normalising threw a ${kind} in ${place ?? 'Annals'}, which is a bug` };
 }
 
-/** The good events of a batch are kept. The rejection speaks for the first bad one. */
+/** Decodes a batch of CloudEvents, and keeps its good events. The rejection describes the first bad event. */
 function readBatch(events: Iterable<Uint8Array>, message: Message, rules: Rules): Normalised {
   const records: AuditRecord[] = [];
   let first: Rejection | null = null;
@@ -70,7 +75,9 @@ function read(format: Format, message: Message, rules: Rules): AuditRecord {
   }
 }
 
-/** Turns a message into redacted records, or says why not. It is pure, and never throws. */
+/**
+ * Turns a message into redacted records, or returns the reason why it can't. This function is pure, and never throws.
+ */
 export function normalise(format: Format, message: Message, rules: Rules): Normalised {
   try {
     if (message.body.length > LIMITS.messageBytes) {

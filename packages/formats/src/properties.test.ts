@@ -23,12 +23,12 @@ const reversed = (_, inner) =>
     ? Object.fromEntries(Object.entries(inner).reverse())
     : inner;
 
-describe.each(FORMATS)('%s', (format) => {
+describe.each(FORMATS)('the %s decoder', (format) => {
   const expectNoBug = (body, envelope) => {
     expect(refusalOf(format, body, envelope) ?? '').not.toContain('internal_error');
   };
 
-  test('throws on no bytes', async () => {
+  test('never reports an internal error, whatever bytes it gets', async () => {
     const valid = Buffer.from(JSON.stringify(CARRYING[format]({ a: [1.5e300, 'é\u0000'] })));
     const damaged = fc
       .tuple(fc.nat(valid.length), fc.nat(3), fc.uint8Array({ maxLength: 3 }))
@@ -44,7 +44,7 @@ describe.each(FORMATS)('%s', (format) => {
     );
   });
 
-  test('throws on no value in any field', async () => {
+  test('never reports an internal error, whatever value a field has', async () => {
     await fc.assert(
       fc.property(fc.nat(), value, (at, wrong) => {
         const message = CARRYING[format]({ a: 1 });
@@ -69,13 +69,13 @@ describe.each(FORMATS)('%s', (format) => {
     );
   });
 
-  test('gives other facts another fingerprint', () => {
+  test('gives different facts different fingerprints', () => {
     expect(rowsOf(format, CARRYING[format]({ a: 1 }))[0].fingerprint).not.toBe(
       rowsOf(format, CARRYING[format]({ a: '1' }))[0].fingerprint,
     );
   });
 
-  test('lets a secret of any shape, at any depth, reach no row', async () => {
+  test('keeps a secret of any shape, at any depth, out of every row', async () => {
     for (const shape of SECRET_SHAPES) {
       await fc.assert(
         fc.property(freeForm, buried(shape), shape, (noise, planted, bare) => {
@@ -89,7 +89,7 @@ describe.each(FORMATS)('%s', (format) => {
     }
   });
 
-  test('gives back unchanged a message that holds no secret', async () => {
+  test('leaves a message that holds no secret unchanged', async () => {
     await fc.assert(
       fc.property(withoutSecrets, (free) => {
         const [row] = rowsOf(format, CARRYING[format](free));

@@ -9,7 +9,7 @@ const messageOf = (body: unknown, envelope: Envelope): Message => ({
   ...envelope,
 });
 
-/** The rows that a message becomes, with their JSON parsed. */
+/** Decodes a message into its rows, with their JSON facts parsed. Throws if the message is rejected. */
 export function rowsOf(
   format: Format,
   body: unknown,
@@ -29,7 +29,7 @@ export function rowsOf(
     });
 }
 
-/** As `reason: sentence`, or `null` for a message that is accepted. */
+/** Decodes a message and returns its rejection as `reason: message`, or `null` if the message is accepted. */
 export function refusalOf(format: Format, body: unknown, envelope: Envelope = {}): string | null {
   const { rejection } = normalise(format, messageOf(body, envelope), BUILT_IN_RULES);
   return rejection && `${rejection.reason}: ${rejection.message}`;

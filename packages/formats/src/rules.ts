@@ -1,16 +1,18 @@
 import { type KeyRules, Redactor } from '@annals/record';
 
-/** The settings that normalising depends on. */
+/** The settings that decoding depends on, in the form that the decoders use. */
 export interface Rules {
   redactor: Redactor;
-  /** Where a CloudEvent's `data` may name the person that it is about, as lists of keys. */
+  /**
+   * The paths in a CloudEvent's `data` that may name the person whom the event is about. Each path is a list of keys.
+   */
   dataSubjectPaths: readonly (readonly string[])[];
   maxPayloadBytes: number;
 }
 
 export interface RuleSettings {
   keys?: KeyRules;
-  /** Dotted, such as `encounter.patient.id`. They are tried after the built-in ones. */
+  /** Dotted paths, such as `encounter.patient.id`. They are tried after the built-in paths. */
   dataSubjectPaths?: readonly string[];
   maxPayloadBytes?: number;
 }

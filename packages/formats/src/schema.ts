@@ -1,10 +1,10 @@
-// The field types that the formats share, and the one way in which a failed check becomes a rejection.
+// The field schemas that the formats share, and `parseOrReject`, which turns a failed validation into a rejection.
 import { asText, ExactNumber, isObject, type Json, type JsonObject, LIMITS, parseTime, Rejected } from '@annals/record';
 import { z } from 'zod';
 
 const ARTICLES: Record<string, string> = { object: 'an object', array: 'an array', int: 'an integer' };
 
-/** A rule in words that follow a field's name. Zod's own may quote the value. */
+/** Words the rule that was broken, to follow a field's name. We avoid Zod's own messages, which may quote the value. */
 function ruleOf(issue: z.core.$ZodRawIssue): string {
   if (issue.input === undefined || issue.input === null) return 'is required';
   const oneOf = (values: unknown[]): string =>
@@ -21,7 +21,7 @@ function ruleOf(issue: z.core.$ZodRawIssue): string {
   }
 }
 
-/** Says `rule` of a value that is there, and "is required" of one that isn't. */
+/** Builds a Zod error option. The message is "must <rule>" for a wrong value, and "is required" for a missing one. */
 export const must = (rule: string): { error: (issue: { input?: unknown }) => string } => ({
   error: ({ input }) => (input === undefined || input === null ? 'is required' : `must ${rule}`),
 });
@@ -33,17 +33,20 @@ function compiled<T>(schema: z.ZodType<T>): z.ZodType<T> {
   return COMPILED.get(schema) as z.ZodType<T>;
 }
 
-/** Returns what the schema makes of the value, or throws a rejection that names the first field at fault. */
+/**
+ * Returns the parsed value, or throws a `Rejected` that names the first invalid field. `path` is the value's place in
+ * the message.
+ */
 export function check<T>(schema: z.ZodType<T>, value: unknown, path: readonly PropertyKey[] = []): T {
   const result = compiled(schema).safeParse(value);
   if (result.success) return result.data;
-  // Asking for our own words slows every parse, so only a value that failed is parsed again with them.
+  // Passing our own error messages slows every parse, so we pass them only in a second parse of a value that failed.
   const issue = schema.safeParse(value, { error: ruleOf }).error?.issues[0];
   const field = z.core.toDotPath([...path, ...(issue?.path ?? [])]) || 'The message';
   throw new Rejected('invalid_message', `${field} ${issue?.message}`);
 }
 
-/** Checks items one by one and stops at the first bad one, where `z.array` would report a million of them. */
+/** Parses items one by one and stops at the first bad item. `z.array` would report every one, even a million. */
 export function checkEach<T>(schema: z.ZodType<T>, items: readonly unknown[], path: readonly PropertyKey[]): T[] {
   return items.map((item, index) => check(schema, item, [...path, index]));
 }
@@ -80,7 +83,7 @@ export const time = anyTimeText.transform((text, context) => {
   return z.NEVER;
 });
 
-// These pass the value through. Zod's own records and arrays copy it, and drop a `__proto__` key.
+// These schemas return the value itself. Zod's own records and arrays copy the value, and drop a `__proto__` key.
 export const anyJson = z.custom<Json>();
 export const anyObject = z.custom<JsonObject>(isObject, must('be an object'));
 export const anyList = z.custom<Json[]>(Array.isArray, must('be an array'));

@@ -1,4 +1,4 @@
-// Generators for the property tests of redaction: JSON that hides a secret somewhere, and JSON that holds none.
+// Generators for the property tests of redaction: JSON with a secret planted somewhere in it, and JSON with no secret.
 import { audi, cloudEvent, entityAudited, native, USER, uuidV7 } from '@annals/testkit/messages';
 import * as fc from 'fast-check';
 
@@ -66,13 +66,13 @@ const WRAPPINGS = [
   (inner) => JSON.stringify({ sent: inner, bio: 'long text' }).slice(0, -5),
 ];
 
-/** The value under up to four layers of objects, arrays and JSON in strings. */
+/** Wraps a generated value in up to four layers of objects, arrays and JSON inside strings. */
 export const buried = (shape) =>
   fc
     .tuple(shape, fc.array(fc.constantFrom(...WRAPPINGS), { maxLength: 4 }))
     .map(([bare, wrappings]) => ({ found: wrappings.reduce((inner, wrap) => wrap(inner), bare) }));
 
-/** A valid message with this object, and a text, in every place of its format that is free in form. */
+/** For each format, builds a valid message that has the given object or text in every free-form field. */
 export const CARRYING = {
   cloudevents: (free, text = '/', number = 1) =>
     cloudEvent({ id: `evt_${number}`, data: free, extension: free, subject: text.slice(0, 1000) }),

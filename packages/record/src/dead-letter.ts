@@ -6,31 +6,37 @@ import type { Rejection } from './rejection.ts';
 /** A message as a bus delivered it. */
 export interface Message {
   body: Uint8Array;
-  /** With names in lower case. */
+  /** The message's headers, with their names in lower case. */
   headers?: Readonly<Record<string, string>> | undefined;
   /** The NATS subject. */
   subject?: string | undefined;
-  /** When the broker took it, in milliseconds since 1970. */
+  /** When the broker accepted the message, in milliseconds since 1970. */
   brokerTime?: number | undefined;
 }
 
-/** A message that can't be stored, with all that is needed to normalise it again. */
+/** A message that can't be stored, together with everything that a replay needs to normalise it again. */
 export interface DeadLetter {
   channel: Channel;
-  /** The subject, topic, queue or table. */
+  /** The subject, topic, queue or table that the message came from. */
   address: string;
-  /** Where on that the message was, in the bus's own terms. */
+  /** The message's place at that address, in the bus's own terms, such as a stream sequence or an offset. */
   position: string;
   format: Format;
   rejection: Rejection;
-  /** How often the bus has delivered it. */
+  /** How many times the bus has delivered the message. */
   attempts: number;
   original: Message;
-  /** The ingestor's settings for redaction and the like, as JSON, so that a replay elsewhere follows them. */
+  /**
+   * The ingestor's decoding settings, such as extra keys to redact, as JSON. A replay runs in another process, and uses
+   * these settings in place of its own.
+   */
   rules?: string | undefined;
 }
 
-/** The same for every delivery of a message. All of it counts, because a re-created stream or topic uses its positions again. */
+/**
+ * Computes an id that is the same for every delivery of a message. The position alone would not be enough, because a
+ * re-created stream or topic reuses its positions. So the body, the headers and the broker's time are hashed too.
+ */
 export function deadLetterId({ channel, address, position, original }: DeadLetter): string {
   const { body, headers = {}, brokerTime } = original;
   const fields = Object.entries(headers).sort();

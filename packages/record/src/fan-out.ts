@@ -1,23 +1,28 @@
+// Turns a record into rows. A bulk event gets one row for each of its entities, and any other event gets a single row.
 import { firstRowId, rowId, toUuid } from './identity.ts';
 import { canonical, type JsonText, quoted } from './json/canonical.ts';
 import { parseJson } from './json/parse.ts';
 import type { JsonObject } from './json/value.ts';
 import type { AuditRecord, Facts } from './record.ts';
 
-/** What a row takes beside its facts: id, fingerprint, receipt, and the length of each column. */
+/** The bytes that a row needs besides its facts: its id, fingerprint, arrival data, and the length of each column. */
 const ROW_OVERHEAD = 128;
+/** The approximate size of a truncation marker. */
 const MARKER_BYTES = 80;
 
 const sizeOf = (value: string | number | null): number => (typeof value === 'string' ? Buffer.byteLength(value) : 0);
 
-/** What stands in for a payload that isn't kept, or is kept on the row with `wholeOn` for its id. */
+/**
+ * Builds the JSON that replaces a payload which is too large to store on a row. If another row holds the full payload,
+ * `fullPayloadRowId` is that row's id.
+ */
 export function truncationMarker(payload: JsonText, wholeOn?: string): JsonText {
   return canonical({ _truncated: true, bytes: sizeOf(payload), ...(wholeOn && { rowId: toUuid(wholeOn) }) });
 }
 
 interface Member {
   key: string;
-  /** The key and its value, as `canonical` writes them. */
+  /** The text `"key":value`, in canonical JSON. */
   text: string;
 }
 
@@ -30,7 +35,10 @@ function membersOf(context: JsonText): Member[] {
     .sort(byKey);
 }
 
-/** Lays an entity's context over the event's. That is parsed only once, since it may be wide and the entities many. */
+/**
+ * Returns a function that merges an entity's context into the event's context. Where both have a key, the entity's
+ * value wins. The event's context is parsed only once, because it may have many keys and there may be many entities.
+ */
 function overlayOn(shared: JsonText | null): (own: JsonText | null) => JsonText | null {
   let sharedMembers: Member[] | undefined;
   return (own) => {
@@ -46,12 +54,15 @@ function overlayOn(shared: JsonText | null): (own: JsonText | null) => JsonText 
   };
 }
 
-/** The ids of a record's rows, as 32 hex digits: one per entity, or one if there is none. */
+/** Computes the id of each of a record's rows, as 32 hex digits. A record with no entities has one row. */
 export function rowIdsOf(record: AuditRecord): string[] {
   return record.entities.length === 0 ? [rowId(record, null)] : record.entities.map(({ id }) => rowId(record, id));
 }
 
-/** Gives the facts of any of those rows. They are made one at a time, since together they can be large. */
+/**
+ * Returns a function that builds the facts of the record's row at a given index. Rows are built one at a time, because
+ * all of a record's rows together can be large.
+ */
 export function factsOfRows(record: AuditRecord, occurredAt: number): (index: number) => Facts {
   const shared = record.facts.occurredAt === occurredAt ? (record.facts as Facts) : { ...record.facts, occurredAt };
   const laterPayload =
@@ -75,18 +86,18 @@ export function factsOfRows(record: AuditRecord, occurredAt: number): (index: nu
 
 export const rowCountOf = ({ entities }: AuditRecord): number => Math.max(entities.length, 1);
 
-/** The id and the facts of each of a record's rows. */
+/** Yields the id and the facts of each of a record's rows. */
 export function* fanOutRows(record: AuditRecord, occurredAt: number): Generator<{ id: string; facts: Facts }> {
   const factsAt = factsOfRows(record, occurredAt);
   for (let index = 0; index < rowCountOf(record); index++)
     yield { id: rowId(record, record.entities[index]?.id ?? null), facts: factsAt(index) };
 }
 
-/** About how many bytes the record's rows take, worked out without making them. */
+/** Estimates the total size of a record's rows in bytes, without building them. */
 export function fanOutBytes({ facts, entities, payloadOnce }: AuditRecord): number {
   let shared = ROW_OVERHEAD;
   if (entities.length === 0) {
-    // One row is nowhere near the limit, so its characters may stand in for its bytes.
+    // A single row is far below `LIMITS.fanOutBytes`, so counting characters in place of bytes is accurate enough.
     for (const name in facts) {
       const value = facts[name as keyof Facts];
       if (typeof value === 'string') shared += value.length;

@@ -2,7 +2,8 @@ import { hash } from 'node:crypto';
 import { quoted } from './json/canonical.ts';
 import { type AuditRecord, FACT_KINDS, FACT_NAMES } from './record.ts';
 
-// Stored rows carry these hashes. Changing what goes into one would double every redelivered event.
+// Stored rows carry the hashes that this file computes. If the input of a hash changed, an event that is delivered
+// again would no longer match its stored row, and would be stored twice.
 
 const SORTED_FACTS = FACT_NAMES.toSorted().map((name) => ({
   name,
@@ -10,23 +11,27 @@ const SORTED_FACTS = FACT_NAMES.toSorted().map((name) => ({
   isJson: FACT_KINDS[name] === 'json',
 }));
 
-/** The first 16 bytes of a SHA-256, marked as a version 8 UUID, in hex. */
+/** Hashes a text to an id of 32 hex digits: the first 16 bytes of its SHA-256, marked as a version 8 UUID. */
 export function hashedId(text: string): string {
   const hex = hash('sha256', text);
   const variant = '89ab'[Number.parseInt(hex.charAt(16), 16) % 4];
   return `${hex.slice(0, 12)}8${hex.slice(13, 16)}${variant}${hex.slice(17, 32)}`;
 }
 
+/** Computes the id of the record's row for one entity. `entityId` is `null` for a record that has no entities. */
 export function rowId(record: AuditRecord, entityId: string | null): string {
   return hashedId(JSON.stringify([record.format, record.facts.tenantId, record.identity, entityId]));
 }
 
-/** The id of a record's first row. */
+/** Computes the id of a record's first row. */
 export function firstRowId(record: AuditRecord): string {
   return rowId(record, record.entities[0]?.id ?? null);
 }
 
-/** The facts as one canonical JSON object. It leaves `null` out, so that a new fact changes no old fingerprint. */
+/**
+ * Serialises facts as one canonical JSON object. Facts that are `null` are left out, so that adding a new kind of fact
+ * to Annals doesn't change the fingerprints of existing rows.
+ */
 export function factsText(facts: AuditRecord['facts']): string {
   let members = '';
   for (const { name, label, isJson } of SORTED_FACTS) {
@@ -38,17 +43,21 @@ export function factsText(facts: AuditRecord['facts']): string {
   return `{${members}}`;
 }
 
-/** 64 hex digits. Versions of a row differ in it; deliveries of a version don't. */
+/**
+ * Hashes a row's facts to 64 hex digits. Each revision of a row has a different hash, and every delivery of one
+ * revision has the same hash.
+ */
 export const hashOfFacts = (facts: AuditRecord['facts']): string => hash('sha256', factsText(facts));
 
-/** What the table's key has of that hash. */
+/** A fingerprint is the first half of the facts' hash. It is part of the table's sorting key. */
 export const fingerprintOf = (factsHash: string): string => factsHash.slice(0, 32);
 
+/** Formats 32 hex digits as a UUID, with dashes. */
 export function toUuid(hex: string): string {
   return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;
 }
 
-/** The hex digits of a UUID in either letter case, or `null` if the text is none. */
+/** Returns the 32 hex digits of a UUID in lower case, or `null` if the text is not a UUID. Accepts either case. */
 export function fromUuid(text: string): string | null {
   return /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(text) ? text.replaceAll('-', '').toLowerCase() : null;
 }

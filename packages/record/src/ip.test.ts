@@ -13,6 +13,6 @@ test.each([
   ['192.0.2.256', null],
   ['192.0.2', null],
   [', 192.0.2.1', null],
-])('%s gives %s', (text, address) => {
+])('the client address in %j is %s', (text, address) => {
   expect(parseIp(text)).toBe(address);
 });

@@ -5,7 +5,11 @@ const IPV4_WITH_PORT = /^((?:::ffff:)?\d+\.\d+\.\d+\.\d+):\d+$/i;
 const MAPPED_IPV4 = /^::ffff:(?=\d+\.)/;
 const LONGEST_HOP = 128;
 
-/** The client's address in the one form that a filter can match, from what servers and proxies write. */
+/**
+ * Extracts the client's IP address from a text that a server or proxy wrote, such as an `X-Forwarded-For` list or an
+ * address with a port. Each address has one canonical form, so that a filter can match it. Returns `null` if the first
+ * item of the text is not an address.
+ */
 export function parseIp(text: string): string | null {
   if (isIPv4(text)) return text;
   const hop = (text.split(',', 1)[0] ?? '').trim();

@@ -1,4 +1,5 @@
-// Whether the action that a row records worked. It is worked out when a row is read, and is not a stored fact.
+// Decides whether the action that a row records succeeded or failed. The outcome is not a stored fact: Annals derives
+// it each time that the row is read.
 import { typeWords } from './event-type.ts';
 import { isObject, type Json } from './json/value.ts';
 import type { Facts } from './record.ts';
@@ -12,15 +13,16 @@ const SUCCESS = /^(?:succeeded|success|successful|ok|allow|allowed|granted|permi
 const FAILURE =
   /^(?:fail|failed|failure|unsuccessful|error|errored|deny|denied|forbidden|unauthori[sz]ed|refused|rejected|declined|blocked|timeout)$/;
 
+/** At the end of an event type, these words mean a failure only if they follow an `ATTEMPT_WORD`. */
 const REFUSAL = /^(?:refused|rejected|declined|blocked|timeout)$/;
 const ATTEMPT =
   /^(?:login|logon|signin|in|auth|authentication|authorization|access|attempt|request|connection|token|password|mfa|payment|charge|card|transaction|upload|download|export)$/;
 
-/** Things that have a result of their own. */
+/** Things that have a result of their own, such as an exam. Their `result` says nothing about the action. */
 const HAS_RESULT = /^(?:results?|lab|exam|inspection|assessment)$/;
 
 const FLAG_KEYS = ['success', 'succeeded', 'successful', 'issuccess', 'is_success', 'ok'];
-/** Most payloads have none of those keys, and this spares parsing them. */
+/** Most payloads have no key that states an outcome. Testing the text first avoids parsing those payloads. */
 const HAS_OUTCOME_KEY = new RegExp(`"(?:${[...FLAG_KEYS, 'outcome', 'result'].join('|')})":`, 'i');
 
 function outcomeOfLastWord(words: readonly string[]): Outcome | null {
@@ -33,11 +35,11 @@ function outcomeOfLastWord(words: readonly string[]): Outcome | null {
 function outcomeOfValue(value: Json | undefined): Outcome | null {
   if (value === true || value === 'true' || value === 1) return 'success';
   if (value === false || value === 'false' || value === 0) return 'failure';
-  // A sentence that merely ends in such a word states no outcome.
+  // The length limit excludes sentences that merely end in a word such as "failed".
   return typeof value === 'string' && value.length <= 32 ? outcomeOfLastWord(wordsOf(value)) : null;
 }
 
-/** The value of a key in any letter case, since .NET writes `Success`. */
+/** Looks up a key regardless of letter case, because .NET writes `Success`. `name` must be in lower case. */
 function valueInAnyCase(holder: Json | undefined, name: string): Json | undefined {
   return isObject(holder) ? Object.entries(holder).find(([key]) => key.toLowerCase() === name)?.[1] : undefined;
 }
@@ -47,23 +49,30 @@ function outcomeInPayload(payload: Json, words: readonly string[]): Outcome | nu
   const result = valueInAnyCase(payload, 'result');
   const stated = [
     ...FLAG_KEYS.map((key) => valueInAnyCase(payload, key)),
-    // An outcome of 0 is a success in FHIR and a failure elsewhere, so a number states nothing.
+    // An `outcome` of 0 means success in FHIR and failure elsewhere, so a number is ignored.
     typeof outcome === 'number' ? null : outcome,
-    // A `result` of true or false may be the answer to any question. In `lab_result.viewed`, it is what was viewed.
+    // A boolean `result` could answer any question, so only a string counts. Even a string is ignored in an event such
+    // as `lab_result.viewed`, where the result is the thing that was viewed.
     typeof result === 'string' && !words.slice(0, -1).some((word) => HAS_RESULT.test(word)) ? result : null,
-    // Okta, for one, writes {"outcome": {"result": "FAILURE"}}.
+    // Some publishers, such as Okta, write {"outcome": {"result": "FAILURE"}}.
     valueInAnyCase(outcome, 'result'),
   ];
   return stated.map(outcomeOfValue).find((one) => one !== null) ?? null;
 }
 
-/** A rejected login failed. A rejected loan or a blocked user is a decision that someone carried out. */
+/**
+ * `login.rejected` is an attempt that failed. But `loan.rejected` and `user.blocked` are decisions that someone carried
+ * out, so they have no outcome.
+ */
 function outcomeOfType(words: readonly string[]): Outcome | null {
   const isDecision = REFUSAL.test(words.at(-1) ?? '') && !ATTEMPT.test(words.at(-2) ?? '');
   return isDecision ? null : outcomeOfLastWord(words);
 }
 
-/** The status code decides first, then a flag or an outcome in the payload, then the last word of the type. */
+/**
+ * Uses the status code if there is one, then a flag or an outcome in the payload, then the last word of the event type.
+ * Returns `null` if none of them states an outcome.
+ */
 export function deriveOutcome(facts: Pick<Facts, 'statusCode' | 'payload' | 'eventType'>): Outcome | null {
   const { statusCode, payload, eventType } = facts;
   if (statusCode !== null) return statusCode < 400 ? 'success' : 'failure';

@@ -1,3 +1,4 @@
+// The canonical record, which every message format is decoded into, and the facts that its rows hold.
 import type { JsonText } from './json/canonical.ts';
 
 export const FORMATS = ['cloudevents', 'entity-audited', 'audi', 'native'] as const;
@@ -10,7 +11,7 @@ export type Action = (typeof ACTIONS)[number];
 export type ActorType = (typeof ACTOR_TYPES)[number];
 export type Channel = (typeof CHANNELS)[number];
 
-/** What a row says happened. Unknown is `null`, and no text is empty. */
+/** What a row says happened. An unknown fact is `null`, and a text fact is never the empty string. */
 export interface Facts {
   eventId: string;
   eventType: string;
@@ -46,7 +47,7 @@ export interface Facts {
   metadata: JsonText | null;
 }
 
-/** Every fact, in the order that readers get them, with how it is held. */
+/** The data type of every fact. The order here is the order in which readers get the facts. */
 export const FACT_KINDS = {
   eventId: 'text',
   eventType: 'text',
@@ -83,30 +84,39 @@ export const FACT_KINDS = {
 
 export const FACT_NAMES = Object.keys(FACT_KINDS) as (keyof Facts)[];
 
-/** What sets one row of a bulk event apart. Where a part is `null`, the event's own applies. */
+/** The facts that differ between the rows of a bulk event. Where a field is `null`, the row uses the event's value. */
 export interface Entity {
   id: string;
   subject: string | null;
   changes: JsonText | null;
-  /** Laid over the event's context, key by key. */
+  /** Merged into the event's context key by key. Where both have a key, the entity's value wins. */
   context: JsonText | null;
 }
 
-/** One event in canonical form, whichever bus and format brought it: checked, redacted, and plain JSON. */
+/**
+ * One event in canonical form, whichever bus and format it arrived in. A record has been validated and redacted, and
+ * consists of plain JSON values.
+ */
 export interface AuditRecord {
   format: Format;
-  /** What the format says makes two deliveries the same event. */
+  /**
+   * The values that identify the event, such as a CloudEvent's source and id. Each format chooses its own. Two
+   * deliveries with the same format, tenant and identity are the same event.
+   */
   identity: (string | null)[];
-  /** `occurredAt` is `null` only for a CloudEvent with no time that no broker stamped. Storage then dates it. */
+  /**
+   * `occurredAt` is `null` only for a CloudEvent that has neither a `time` nor a timestamp from a broker. Storage then
+   * chooses the time.
+   */
   facts: Omit<Facts, 'occurredAt'> & { occurredAt: number | null };
-  /** Empty unless this is a bulk event. No two have the same id. */
+  /** Empty unless the record is a bulk event. Each entity has a different id. */
   entities: Entity[];
-  /** Whether the payload is too large to repeat, and so goes on the first entity's row alone. */
+  /** Whether the payload is too large to repeat on every row, so that only the first entity's row holds it. */
   payloadOnce: boolean;
 }
 
-/** Where a row's `ip` is: an ISO country code, and names in English. */
+/** The location of a row's `ip`. The country is an ISO code, and the region and city are English names. */
 export type Geo = Record<'country' | 'region' | 'city', string | null>;
 
-/** What a row's `userAgent` is. */
+/** The device and software that a row's `userAgent` describes. */
 export type Device = Record<'type' | 'browser' | 'browserVersion' | 'os' | 'osVersion', string | null>;

@@ -10,13 +10,16 @@ export const REASONS = [
 
 export type Reason = (typeof REASONS)[number];
 
-/** Why a message can't be stored. The sentence names the field and the rule, and never quotes a value. */
+/** Why a message can't be stored. `message` names the field and the rule that it broke, and never quotes a value. */
 export interface Rejection {
   reason: Reason;
   message: string;
 }
 
-/** Carries a rejection out of the depths of a decoder. It becomes a plain value before it leaves one. */
+/**
+ * A rejection as an error, so that code deep inside a decoder can throw it. `normalise` catches the error and returns a
+ * plain `Rejection`.
+ */
 export class Rejected extends Error implements Rejection {
   readonly reason: Reason;
 

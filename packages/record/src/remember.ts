@@ -1,7 +1,10 @@
 const MAX_ENTRIES = 10_000;
 const MAX_KEY_LENGTH = 256;
 
-/** Caches a pure function of a name. Publishers choose the names, so the cache is bounded. */
+/**
+ * Caches the results of a pure function that takes a name. Publishers choose the names, so the cache is bounded: long
+ * names are not cached, and the cache is emptied when it is full.
+ */
 export function remember<T extends string | boolean | object | null>(
   compute: (name: string) => T,
 ): (name: string) => T {

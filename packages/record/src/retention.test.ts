@@ -20,7 +20,7 @@ test('a row is kept to the end of the month in which its retention runs out', ()
 
 test.for([
   ['by default', byDefault(), 84],
-  ['under a stated period', policy(12), 12],
+  ['under a policy that sets its own period', policy(12), 12],
   ['under a rule for its tenant', byDefault({ tenantId: 'north', months: 3 }), 3],
   [
     "under a rule for its publisher's type",
@@ -33,12 +33,12 @@ test.for([
     ofFormat1(24, { eventType: 'iam.*', months: 3 }, { eventType: 'USER_*', months: 120 }),
     120,
   ],
-])('a CloudEvent is kept as long as it should be %s', ([, under, months]) => {
+])('a CloudEvent gets the right retention %s', ([, under, months]) => {
   expect(retentionMonths([under], CLOUDEVENT)).toBe(months);
   expect(retentionMonths([under], { ...CLOUDEVENT, isOwn: true })).toBe(Math.max(months, 84));
 });
 
-test('the first rule that matches and states months decides, and the longest policy', () => {
+test('the first matching rule that sets months applies, and the longest of several policies wins', () => {
   const rules = [
     { tenantId: 'north', erasable: false },
     { tenantId: 'north', eventType: 'keys.*', months: 3 },
@@ -72,12 +72,12 @@ test.for([
   [true, ofFormat1(24), byDefault()],
   [false, policy(24), ofFormat1(24)],
   [false, byDefault({ eventType: 'page.*', months: 3 }), ofFormat1(24, { eventType: 'page.*', months: 3 })],
-  // USER_CREATED is also iam.user.created, so the order of these rules matters.
+  // A row of type USER_CREATED also has the publisher's type iam.user.created, so the order of these rules matters.
   [
     false,
     policy(24, { eventType: 'iam.*', months: 30 }, { eventType: 'USER_*', months: 60 }),
     policy(24, { eventType: 'USER_*', months: 60 }, { eventType: 'iam.*', months: 30 }),
   ],
-])('that a policy keeps all that another does is %s for %j beside %j', ([keeps, one, other]) => {
+])('it is %s that the policy %j is at least as protective as %j', ([keeps, one, other]) => {
   expect(keepsAllOf(one, other)).toBe(keeps);
 });

@@ -1,44 +1,52 @@
-// How long rows are kept, and which can't be erased. `store/src/ledger/verdicts.ts` says the same in SQL.
+// Decides how long rows are kept, and which rows can't be erased. `packages/store` implements the same rules in SQL, so
+// a change here needs the same change there.
 import { CATALOGUE_NAME, matchesType, publisherType } from './event-type.ts';
 import type { Facts, Format } from './record.ts';
 
 export const DEFAULT_MONTHS = 24;
-/** The default for CloudEvents, whose platform must keep them seven years. It is also the minimum for Annals' own events. */
+/**
+ * The default retention of CloudEvents, because the clinical platform that publishes them must keep them for seven
+ * years. It is also the minimum retention of Annals' own events.
+ */
 export const CLOUDEVENTS_MONTHS = 84;
 
 export interface RetentionRule {
   tenantId?: string | undefined;
-  /** A type, or a prefix such as `keys.*`. */
+  /** A whole event type, or a prefix followed by `*`, such as `keys.*`. */
   eventType?: string | undefined;
   months?: number | undefined;
   erasable?: boolean | undefined;
 }
 
-/** Of the rules that match a row, the first to state `months` decides that, and likewise `erasable`. */
+/**
+ * A row's retention comes from the first matching rule that sets `months`. Whether the row can be erased comes from the
+ * first matching rule that sets `erasable`, which may be another rule.
+ */
 export interface Policy {
-  /** For a row that no rule gives a period. */
+  /** The retention of a row for which no matching rule sets `months`. */
   months: number;
-  /** The same for a CloudEvent. See `isFormat1Policy` for a policy that lacks it. */
+  /** Replaces `months` for CloudEvents. Only old policies lack this field: see `isFormat1Policy`. */
   cloudEventsMonths?: number | undefined;
   rules: RetentionRule[];
 }
 
 /**
- * A policy that format 1 wrote into the ledger keeps the meaning that it had then: every CloudEvent stays at least 84
- * months, and rules don't see the publisher's type. Read any other way, it would let rows go with no confirmation.
+ * Whether the policy was written to the ledger by a release with data format 1. Such a policy keeps the meaning that it
+ * had then: every CloudEvent is kept for at least 84 months, and rules don't match the publisher's type. Under today's
+ * meaning, the same policy could delete rows sooner without anyone having confirmed that.
  */
 export const isFormat1Policy = (policy: Policy): boolean => policy.cloudEventsMonths === undefined;
 
-/** All that retention needs to know about a row. */
+/** The parts of a row that decide its retention. */
 export interface RetentionKey extends Pick<Facts, 'tenantId' | 'eventType' | 'metadata'> {
   format: Format;
-  /** Whether it is one of Annals' own events. */
+  /** Whether the row is one of Annals' own events. */
   isOwn: boolean;
 }
 
 type RuleField = 'months' | 'erasable';
 
-/** The index of the first rule that states the field for this tenant and type, or infinity if there is none. */
+/** Returns the index of the first rule that matches the tenant and type and sets `field`, or infinity if none does. */
 function findRule({ rules }: Policy, field: RuleField, tenantId: string | null, type: string | null): number {
   const index = rules.findIndex(
     (rule) =>
@@ -49,7 +57,10 @@ function findRule({ rules }: Policy, field: RuleField, tenantId: string | null, 
   return index < 0 ? Number.POSITIVE_INFINITY : index;
 }
 
-/** The rule that decides for a row, given the first rule that matches each of its two types. */
+/**
+ * A renamed CloudEvent has two types: its catalogue name and the publisher's type. Given the index of the first rule
+ * that matches each type, returns the rule that applies to the row.
+ */
 const decidingRule = (policy: Policy, byEventType: number, byPublisherType: number): RetentionRule | undefined =>
   policy.rules[isFormat1Policy(policy) ? byEventType : Math.min(byEventType, byPublisherType)];
 
@@ -64,7 +75,7 @@ function ruleForMonths(policy: Policy, row: RetentionKey): RetentionRule | undef
   return decidingRule(policy, find(row.eventType), find(publisherType(row.format, row)));
 }
 
-/** The longest that any of the policies keeps the row. */
+/** Returns the most months for which any of the policies keeps the row. */
 export function retentionMonths(policies: readonly Policy[], row: RetentionKey): number {
   let months = row.isOwn ? CLOUDEVENTS_MONTHS : 0;
   for (const policy of policies) {
@@ -73,15 +84,20 @@ export function retentionMonths(policies: readonly Policy[], row: RetentionKey):
   return months;
 }
 
-/** Whether no row would go sooner under `policy` than under `other`, or be erasable only under `policy`. */
+/**
+ * Whether `policy` protects every possible row at least as well as `other`: no row expires sooner under `policy`, and
+ * no row is erasable under `policy` unless it is also erasable under `other`.
+ */
 export function keepsAllOf(policy: Policy, other: Policy): boolean {
   const tenants = new Set([null, ...[...policy.rules, ...other.rules].map(({ tenantId = null }) => tenantId)]);
   return tenants.values().every((tenantId) => keepsAllIn(tenantId, policy, other));
 }
 
+/** Makes the comparison of `isAtLeastAsProtective` for one tenant. `null` stands for all tenants that no rule names. */
 function keepsAllIn(tenantId: string | null, policy: Policy, other: Policy): boolean {
   const rules = [...policy.rules, ...other.rules].filter((rule) => (rule.tenantId ?? tenantId) === tenantId);
-  // One type stands for each set of types that the rules can tell apart. NUL stands for any ending that no rule names.
+  // There are infinitely many event types, so we test one sample from each set of types that the rules can tell apart.
+  // A NUL character stands for any ending that no rule names.
   const names = new Set(['\0', ...rules.map(({ eventType = '\0' }) => eventType.replace(/\*$/, '\0'))]);
 
   function holdsForAll(field: RuleField, keeps: (ours?: RetentionRule, theirs?: RetentionRule) => boolean): boolean {
@@ -90,6 +106,7 @@ function keepsAllIn(tenantId: string | null, policy: Policy, other: Policy): boo
       ours: findRule(policy, field, tenantId, name),
       theirs: findRule(other, field, tenantId, name),
     }));
+    // A row with a catalogue name may have any publisher's type, so such a sample is paired with every other sample.
     return types.every((type) =>
       (type.mayBeRenamed ? types : [type]).every(({ ours, theirs }) =>
         keeps(decidingRule(policy, type.ours, ours), decidingRule(other, type.theirs, theirs)),
@@ -102,24 +119,25 @@ function keepsAllIn(tenantId: string | null, policy: Policy, other: Policy): boo
       (isCloudEvent) => monthsUnder(policy, ours, isCloudEvent) >= monthsUnder(other, theirs, isCloudEvent),
     ),
   );
-  // Annals' own rows are not erasable unless a rule says so, and all others are.
+  // Where no rule says otherwise, Annals' own rows are not erasable and all other rows are. Both defaults are tested.
   const erasesNoMore = holdsForAll('erasable', (ours, theirs) =>
     [false, true].every((byDefault) => !(ours?.erasable ?? byDefault) || (theirs?.erasable ?? byDefault)),
   );
   return keepsAsLong && erasesNoMore;
 }
 
-/** Months since the year 0, in UTC. */
+/** Converts a time in milliseconds to a month number, which counts UTC months since January of the year 0. */
 export function monthOf(time: number): number {
   const date = new Date(time);
   return date.getUTCFullYear() * 12 + date.getUTCMonth();
 }
 
+/** Converts a month number to the time, in milliseconds, at which the month begins. */
 export const startOfMonth = (month: number): number => Date.UTC(Math.floor(month / 12), month % 12);
 
-/** As `2026-09`. */
+/** Formats a month number, for example as `2026-09`. */
 export const nameOfMonth = (month: number): string => new Date(startOfMonth(month)).toISOString().slice(0, 7);
 
-/** A row is kept to the end of the month in which its retention runs out. */
+/** A row is kept until the end of the month in which its retention runs out. `currentMonth` is a month number. */
 export const isExpired = (occurredAt: number, months: number, thisMonth: number): boolean =>
   monthOf(occurredAt) + months < thisMonth;

@@ -1,6 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 
-/** The first `limit` characters. A character is a code point, so an emoji is never split. */
+/**
+ * Returns the first `limit` characters of the text. A character is a code point, so a surrogate pair is never split.
+ */
 export function cut(text: string, limit: number): string {
   if (text.length <= limit) return text;
   return Array.from(text.slice(0, limit * 2))
@@ -8,18 +10,21 @@ export function cut(text: string, limit: number): string {
     .join('');
 }
 
+/** Whether the text has at most `limit` code points. */
 export function fits(text: string, limit: number): boolean {
   return cut(text, limit).length === text.length;
 }
 
 const WORD = /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+/gu;
 
-/** The lower-case words of a name, split at case changes, digits and punctuation. */
+/** Splits a name into lower-case words at case changes, digits and punctuation. `apiKey2` gives `api` and `key`. */
 export function wordsOf(name: string): string[] {
   return (name.match(WORD) ?? []).map((word) => word.toLowerCase());
 }
 
-/** Undoes `%XX` escapes. A `%` that begins no valid escape is kept, since not every sender encodes. */
+/**
+ * Decodes `%XX` escapes. A `%` that doesn't begin a valid escape is kept, because not every sender encodes its text.
+ */
 export function percentDecode(text: string): string {
   return text.replace(/(?:%[0-9a-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
 }
@@ -27,7 +32,7 @@ export function percentDecode(text: string): string {
 // biome-ignore lint/suspicious/noControlCharactersInRegex: text has none of these, and binary formats nearly always do
 const CONTROL_CHARACTER = /[\0-\x08\x0e-\x1a\x1c-\x1f]/;
 
-/** The bytes as text, or `null` if they are binary data. */
+/** Decodes the bytes as UTF-8 text, or returns `null` if they are binary data. */
 export function decodeIfText(bytes: Uint8Array): string | null {
   const text = isUtf8(bytes) ? new TextDecoder().decode(bytes) : null;
   return text === null || CONTROL_CHARACTER.test(text) ? null : text;

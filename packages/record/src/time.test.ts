@@ -18,7 +18,7 @@ test.each([
   ['2024-03-01 01:30:00,5 UTC', '2024-03-01T01:30:00.500Z'],
   ['2024-03-01 01:30:00 +0100 CET', '2024-03-01T00:30:00.000Z'],
   ['0099-01-01T00:00:00Z', '0099-01-01T00:00:00.000Z'],
-])('%s is %s', (text, utc) => {
+])('%s is parsed as %s', (text, utc) => {
   expect(new Date(parseTime(text)).toISOString()).toBe(utc);
 });
 
@@ -38,6 +38,6 @@ test.each([
   '2024-03-01T01:30:00[Europe/Oslo]',
   '2024-03-01 01:30:00 CST',
   'Fri Mar 01 01:30:00 IST 2024',
-])('%s is no time', (text) => {
+])('%s is not accepted as a time', (text) => {
   expect(parseTime(text)).toBeNull();
 });

@@ -1,23 +1,34 @@
 /**
- * RFC 3339, and what Java, Postgres, Go and Ruby print: no seconds, an offset of only hours or with seconds, a space
- * before the offset, `UTC`, and a zone's name after the offset. The offset decides, so that name is ignored.
+ * Matches RFC 3339, and the variations that Java, Postgres, Go and Ruby print: no seconds, an offset that has only
+ * hours or also has seconds, a space before the offset, `UTC`, and a zone's name after the offset. The zone's name is
+ * ignored, because the offset is enough.
+ *
+ * The groups are: 1-3 year, month and day; 4-7 hour, minute, second and fraction; 8-11 the offset's sign, hours,
+ * minutes and seconds.
  */
 const TIME =
   /^(\d{4})-(\d\d)-(\d\d)[Tt ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:[Zz]|UTC|GMT|([+-])(\d\d)(?::?(\d\d)(?::(\d\d))?)?(?: [A-Z]{3,5})?)(?:\[[^\]]{1,64}\]){0,3}$/;
 
-/** Most times are in UTC, on a day that every month has. The engine reads those correctly, and several times faster. */
+/**
+ * Most times are in UTC, on a day that every month has (1 to 28). `Date.parse` reads such times correctly, and is
+ * several times faster than the general path.
+ */
 const USUAL_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?Z$/;
 
 /** `java.util.Date` prints "Thu Sep 10 09:30:00 UTC 2026". Other zones' abbreviations are ambiguous, and are refused. */
 const JAVA_DATE = /^[A-Z][a-z]{2} ([A-Z][a-z]{2}) (\d\d) (\d\d:\d\d:\d\d) (?:UTC|GMT([+-]\d\d:\d\d)?) (\d{4})$/;
 const MONTH_NAMES = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 
+/** Rewrites a `JAVA_DATE` as RFC 3339. For any other text, the result doesn't match `TIME`. */
 function fromJavaDate(text: string): string {
   const [, name = '', day, time, offset = 'Z', year] = JAVA_DATE.exec(text) ?? [];
   return `${year}-${String(MONTH_NAMES.indexOf(name) + 1).padStart(2, '0')}-${day}T${time}${offset}`;
 }
 
-/** Milliseconds since 1970, cut and not rounded. `null` for a time with no zone, or that never was. */
+/**
+ * Parses a time to milliseconds since 1970. Finer digits are dropped, not rounded. Returns `null` if the time has no
+ * zone or doesn't exist, such as 30 February.
+ */
 export function parseTime(text: string): number | null {
   if (USUAL_TIME.test(text)) return Date.parse(text);
   const match = TIME.exec(text) ?? TIME.exec(fromJavaDate(text));
@@ -27,10 +38,11 @@ export function parseTime(text: string): number | null {
 
   const day = new Date(0);
   day.setUTCFullYear(part(1), part(2) - 1, part(3));
-  // A Date rolls 30 February over into March.
+  // A `Date` turns 30 February into a day in March, so a changed month means that the day doesn't exist.
   if (day.getUTCMonth() !== part(2) - 1) return null;
 
   const fraction = Number((match[7] ?? '').slice(0, 3).padEnd(3, '0'));
+  // A leap second becomes the last millisecond of its minute.
   const intoMinute = part(6) === 60 ? 59_999 : part(6) * 1000 + fraction;
   const offset = (match[8] === '-' ? -1 : 1) * (part(9) * 60 + part(10) + part(11) / 60);
   return day.getTime() + Math.round((part(4) * 60 + part(5) - offset) * 60_000) + intoMinute;
@@ -38,9 +50,13 @@ export function parseTime(text: string): number | null {
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
+/** What `parsePeriodBound` accepts, worded to follow the name of a field or flag in an error message. */
 export const BOUND_RULE = 'must be a date such as 2026-09-10, or a time with a zone such as 2026-09-10T09:30:00Z';
 
-/** One end of a period: a time, or a bare date in UTC, which as `to` includes its day. */
+/**
+ * Parses the start or the end of a period, which is either a time or a date in UTC. A date given as `to` includes that
+ * whole day.
+ */
 export function parseBound(text: string, end: 'from' | 'to'): number | null {
   const day = parseTime(`${text}T00:00:00Z`);
   // A "+" typed into a URL arrives as a space.

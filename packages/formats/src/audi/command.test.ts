@@ -4,7 +4,7 @@ import { refusalOf, rowsOf } from '../rows.fixture.ts';
 
 const event = (group) => ({ group, type: 'thing.updated', schemaVersion: 1 });
 
-test('each entity is a row, with what the event shares', () => {
+test('each entity becomes a row that also has the facts of the whole event', () => {
   const web = { remoteAddress: '::ffff:192.0.2.9', userAgent: 'curl', url: '/keys?api_key=1' };
   const rows = rowsOf(
     'audi',
@@ -40,7 +40,7 @@ test('a retry in a new envelope gives the same rows', () => {
   expect(rowsOf('audi', audi({}, { correlationId: 'a' }))).toEqual(rowsOf('audi', audi({}, { correlationId: 'b' })));
 });
 
-test('entities with one id collapse to the first old, the last new and the later context', () => {
+test('entities with the same id merge, keeping the first old value, the last new value and the later context', () => {
   const entities = [
     { id: 'a', changes: [{ field: 'x', old: 1, new: 2 }], context: { p: 1, q: 1 } },
     { id: 'b', changes: null, context: null },
@@ -63,7 +63,7 @@ test.each([
   ['project', {}, PROJECT],
   ['team', { project: null }, TEAM],
   ['user', { project: null, team: null }, USER],
-])('version 1 of a %s event is stored against that', (group, scope, resourceId) => {
+])('a version 1 event of the group %s has that scope as its resource', (group, scope, resourceId) => {
   const message = audi(
     { event: event(group), entityType: undefined, entities: undefined, ...scope },
     { schemaVersion: '1' },
@@ -95,7 +95,7 @@ test.each([
     { entities: [{ id: 'a', changes: [{ field: 'f', new: [] }] }] },
     'payload.entities[0].changes[0].new must be a string,',
   ],
-])('a rule of the publishers is enforced (%#)', (payload, sentence) => {
+])('a payload that breaks the contract is rejected, naming the field and the rule (%#)', (payload, sentence) => {
   expect(refusalOf('audi', audi(payload))).toContain(`invalid_message: ${sentence}`);
 });
 
@@ -103,7 +103,7 @@ test('an unknown version is refused', () => {
   expect(refusalOf('audi', audi({}, { schemaVersion: '3' }))).toContain('metadata.schemaVersion must be "1" or "2"');
 });
 
-test('too many entities, or too many bytes of rows, are too large', () => {
+test('a message with too many entities, or too many bytes of rows, is rejected as too large', () => {
   const entities = (count) => times(count, (id) => ({ id: `${id}` }));
   expect(refusalOf('audi', audi({ entities: entities(100_001) }))).toMatch(/^too_large: .*more than 100,000/);
   const details = { text: 'x'.repeat(8000) };

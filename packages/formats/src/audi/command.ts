@@ -1,3 +1,4 @@
+// The decoder for the `audi` format: an `audit_log.event` command, which lists the entities that one action affected.
 import { type AuditRecord, asText, type Json, member, parseTime } from '@annals/record';
 import { countFields, type FieldChange } from '../changes.ts';
 import { type EntityDraft, finish } from '../draft.ts';

@@ -1,5 +1,5 @@
-// The one statement of the `audit_log.event` contract, for the decoder and for the publisher in `@annals/client`.
-// It changes no value, so what it parses can be sent on.
+// The only definition of the `audit_log.event` contract. The decoder and the publisher in `@annals/client` both use it.
+// These schemas transform no value, so the publisher can send what they return.
 import { fits } from '@annals/record';
 import { z } from 'zod';
 import { anyList, anyObject, isNumber, must, name, timeText } from '../schema.ts';
@@ -27,7 +27,9 @@ const scalar = z
 
 export const fieldChange = z.object({ field: name, old: scalar, new: scalar });
 
-/** The items of its list are checked one by one, as are those of `bulk`. */
+/**
+ * The items of `changes` are not validated here. The decoder validates them one by one, to stop at the first bad one.
+ */
 export const entity = z.object({
   id: z.string().refine((id) => id !== '' && fits(id, 36), 'must be 1 to 36 characters long'),
   changes: anyList.nullish(),
@@ -36,7 +38,7 @@ export const entity = z.object({
 
 const NO_ENTITIES = 'must have at least one item';
 
-/** What version 2 added to the payload. */
+/** The fields that version 2 added to the payload. The decoder validates the items of `entities` one by one. */
 export const bulk = z.object({
   entityType: z
     .string()
@@ -76,10 +78,13 @@ function checkAcrossFields({ event: { group }, team, project, initiator }: Paylo
   refuse(['initiator', 'uuid'], `must be ${WELL_KNOWN_ACTORS[type]} when payload.initiator.type is "${type}"`);
 }
 
-/** All of a version 1 payload, and what version 2 shares with it. */
+/** The fields that both versions share. A version 1 payload has no others. */
 export const basePayload = fields.superRefine(checkAcrossFields);
 
-/** A version 2 payload in one piece. It reports every bad item, which on a bus would cost too much. */
+/**
+ * A complete version 2 payload, for the publisher. This schema reports every bad item, which would cost too much for a
+ * message from a bus.
+ */
 export const wholePayload = basePayload.safeExtend({
   entityType: bulk.shape.entityType,
   entities: z.array(entity.extend({ changes: z.array(fieldChange).nullish() })).min(1, NO_ENTITIES),
@@ -91,7 +96,10 @@ export const command = z.object({
   payload: basePayload,
 });
 
-/** Version 1 names no entities, so it is about the narrowest thing that it is scoped to. */
+/**
+ * A version 1 payload lists no entities, so its one entity is its narrowest scope: the project, or else the team, or
+ * else the initiator.
+ */
 export function scopeOf({ event, project, team, initiator }: Payload): {
   entityType: string;
   entities: { id: string }[];

@@ -1,17 +1,19 @@
-// What an audit command may travel in: an SNS notification, a compressed body, or a pointer to a store.
+// Unwraps an `audi` command, which may arrive inside an SNS notification, compressed, or as a pointer to a payload
+// store.
 import { zstdDecompressSync } from 'node:zlib';
 import { type Json, LIMITS, MIB, member, parseJson, Rejected } from '@annals/record';
 import { z } from 'zod';
 import { check } from '../schema.ts';
 
+/** Where to fetch a message that its publisher offloaded to a payload store, such as S3. */
 export interface Pointer {
   id: string;
-  /** `null` for the default store. */
+  /** The store's name, or `null` for the default store. */
   store: string | null;
   compressed: boolean;
 }
 
-/** Carries a pointer out of a decoder: the message itself must be fetched first. */
+/** Thrown when a message is only a pointer. The caller must fetch the real message and decode that. */
 export class Offloaded extends Rejected {
   readonly pointer: Pointer;
 
@@ -28,7 +30,10 @@ const reference = z.object({
 });
 const olderReference = z.object({ offloadedPayloadPointer: z.string().min(1) });
 
-/** It stops at the limit, so a small body that would unpack to gigabytes costs no more than a large message. */
+/**
+ * Decompresses zstd data. It stops at the size limit of a message, so a small body that would expand to gigabytes costs
+ * no more than a large message. `description` names the data in the rejection's message.
+ */
 export function unpack(bytes: Uint8Array, what: string): Buffer {
   try {
     return zstdDecompressSync(bytes, { maxOutputLength: LIMITS.messageBytes });
@@ -47,7 +52,7 @@ function pointerIn(json: Json): Pointer | null {
   return { id: check(olderReference, json).offloadedPayloadPointer, store: null, compressed: false };
 }
 
-/** The command inside whatever it travelled in. */
+/** Returns the command inside any wrappers. Throws `PayloadOffloaded` if there is only a pointer to the command. */
 export function unwrap(body: Json): Json {
   let json = body;
   const notified = member(json, 'Type') === 'Notification' ? member(json, 'Message') : undefined;

@@ -1,4 +1,5 @@
-// Binary mode, as the CloudEvents bindings for HTTP and NATS specify it: the attributes are headers, and the body is the data.
+// Binary mode, as the CloudEvents bindings for HTTP and NATS specify it: the headers hold the event's attributes, and
+// the body is the event's data.
 import { isUtf8 } from 'node:buffer';
 import { asText, type JsonObject, type Message, percentDecode, Rejected } from '@annals/record';
 import { dataFromBytes } from './data.ts';
@@ -6,7 +7,10 @@ import { dataFromBytes } from './data.ts';
 const STRUCTURED_TYPE = /^\s*application\/cloudevents/i;
 const QUOTED = /^"((?:[^"\\]|\\.)*)"$/s;
 
-/** The content type decides first, because a structured event may repeat its attributes as headers. */
+/**
+ * A structured content type overrides the `ce-` headers, because a structured event may repeat its attributes as
+ * headers.
+ */
 export const isBinaryMode = ({ headers }: Pick<Message, 'headers'>): boolean =>
   headers?.['ce-specversion'] !== undefined && !STRUCTURED_TYPE.test(headers['content-type'] ?? '');
 
@@ -23,7 +27,7 @@ export function decodeHeader(name: string, value: string): string {
   return percentDecode(unquoted);
 }
 
-/** The event that a binary-mode message carries, as structured mode would have written it. */
+/** Converts a binary-mode message to the JSON object that structured mode would have sent. */
 export function fromBinaryMode({ headers = {}, body }: Message): JsonObject {
   const event: JsonObject = Object.fromEntries(
     Object.entries(headers)
@@ -36,8 +40,8 @@ export function fromBinaryMode({ headers = {}, body }: Message): JsonObject {
 }
 
 /**
- * The headers of an HTTP request that belong to a CloudEvent. Node reads each byte of a header as one Latin-1
- * character. That is right for clients such as `fetch`, but curl and Go send UTF-8.
+ * Picks the headers of an HTTP request that belong to a CloudEvent, and repairs their encoding. Node reads each byte of
+ * a header as a Latin-1 character. That is right for clients such as `fetch`, but curl and Go send UTF-8.
  */
 export function cloudEventHeaders(request: Record<string, string | string[] | undefined>): Record<string, string> {
   const fields = Object.entries(request).filter(([name]) => name.startsWith('ce-') || name === 'content-type');

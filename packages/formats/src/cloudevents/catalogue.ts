@@ -1,6 +1,8 @@
+// The clinical platform has a catalogue of names for its events, such as `USER_CREATED`. This file maps a NATS subject
+// or a CloudEvent type, such as `iam.user.created.v1`, to its catalogue name.
 import { remember, withoutVersion } from '@annals/record';
 
-/** The platform's own names for its events: each resource, with what can happen to it. */
+/** Each resource, with the verbs that apply to it. A catalogue name is `RESOURCE_VERB`. */
 const CATALOGUE: Record<string, string[]> = {
   user: ['created', 'updated', 'suspended', 'reactivated', 'deactivated'],
   provider_profile: ['updated'],
@@ -33,6 +35,7 @@ export interface Kind {
   resource: string | null;
 }
 
+/** The catalogue, keyed by the last segments of a subject or type, in upper case and joined with `_`. */
 const BY_TAIL = new Map<string, Kind>([
   ...Object.entries(CATALOGUE).flatMap(([resource, verbs]) =>
     verbs.map((verb): [string, Kind] => {
@@ -45,13 +48,16 @@ const BY_TAIL = new Map<string, Kind>([
 
 /** The platform's subjects have one of these prefixes, and its types usually have none. */
 const PREFIX = /^(?:com\.ghasi-ehr|ghasi)\./i;
-/** The first segment of each of the platform's names. Another company's `policy.created` is not the platform's. */
+/**
+ * Every subject and type of the platform begins with one of these families. Checking the family stops another company's
+ * `policy.created` from being renamed.
+ */
 const FAMILIES = new Set(
   ['iam', 'tenant', 'hierarchy', 'licensing', 'access_policy', 'platform', 'config_resolver', 'clinical', 'audit'].map(
     (family) => family.toUpperCase(),
   ),
 );
-/** These families can stand for a resource: `licensing.assigned` is about a license. */
+/** These families also serve as the resource: `licensing.assigned` is about a license. */
 const FAMILY_RESOURCES = new Map([
   ['LICENSING', 'LICENSE'],
   ['ACCESS_POLICY', 'POLICY'],
@@ -73,12 +79,15 @@ const kindOfType = remember(
   (type): Kind =>
     lookUp(type) ?? {
       eventType: type,
-      // A publisher may use a catalogue name itself as its type.
+      // The publisher may have used a catalogue name as its type. Otherwise the resource is the last segment but one.
       resource: BY_TAIL.get(type)?.resource ?? (withoutVersion(type).split('.').at(-2) || null),
     },
 );
 
-/** The catalogue's name for an event, by its NATS subject and then by its type. Outside the catalogue, the type stands. */
+/**
+ * Looks an event up in the catalogue, first by its NATS subject and then by its type. An event that is not in the
+ * catalogue keeps its own type.
+ */
 export function kindOf(subject: string | undefined, type: string): Kind {
   return (subject === undefined ? null : lookUp(subject)) ?? kindOfType(type);
 }

@@ -1,10 +1,10 @@
-// Whom a CloudEvent's data is about.
+// Finds the data subject of a CloudEvent: the person whom the event's data is about.
 import { isObject, type Json, member, remember, wordsOf } from '@annals/record';
 import { firstText, plainText } from '../derive.ts';
 import type { Rules } from '../rules.ts';
 
 const MAX_DEPTH = 5;
-/** As FHIR writes it: `Patient/p5`, perhaps as the end of a URL or with a version. */
+/** A FHIR reference such as `Patient/p5`. It may be the end of a URL, and may have a version. */
 const FHIR_REFERENCE = /(?:^|\/)Patient\/([\w.-]{1,64})(?:\/_history\/[\w.-]+)?$/;
 
 const plainName = remember((key) => wordsOf(key).join(''));
@@ -26,7 +26,10 @@ function patientNamedBy(key: string, value: Json | undefined, holder: Json): str
   }
 }
 
-/** The patient that is named nearest to the top. If several are named at that depth, the event is about no single one. */
+/**
+ * Searches the data breadth-first, and returns the id of the patient who is named nearest to the top. Returns `null` if
+ * several patients are named at that depth, because the event is then not about a single person.
+ */
 function findPatient(data: Json): string | null {
   let level = [data];
   for (let depth = 0; depth < MAX_DEPTH && level.length > 0; depth++) {

@@ -1,4 +1,4 @@
-// A CloudEvent's data as JSON, whichever way it was carried.
+// Converts a CloudEvent's data to JSON, whether it arrived as JSON, as base64 or as the body of a binary-mode message.
 import { MIMEType } from 'node:util';
 import { decodeIfText, isObject, type Json, parseIfJson, parseJson, Rejected } from '@annals/record';
 
@@ -6,7 +6,7 @@ const JSON_TYPE = /^\s*[\w.+-]+\/(?:[\w.+-]+\+)?json\s*(?:;|$)/i;
 const TEXT_TYPE =
   /^\s*(?:text\/[\w.+-]+|application\/(?:[\w.+-]+\+)?(?:xml|yaml|x-yaml|x-www-form-urlencoded))\s*(?:;|$)/i;
 
-/** Text that can't be decoded is refused. As base64 it would be stored without having been searched for secrets. */
+/** Rejects text that can't be decoded. Falling back to base64 would store the text without searching it for secrets. */
 function decodeText(bytes: Uint8Array, contentType: string, what: string): string {
   try {
     const charset = new MIMEType(contentType).params.get('charset') ?? 'utf-8';
@@ -19,7 +19,10 @@ function decodeText(bytes: Uint8Array, contentType: string, what: string): strin
   }
 }
 
-/** Data that came as bytes. JSON is parsed, other text is kept as text, and only binary data stays in base64. */
+/**
+ * Decodes data that arrived as bytes. JSON is parsed, other text becomes a string, and only binary data is kept as
+ * base64. `description` names the data in a rejection's message.
+ */
 export function dataFromBytes(bytes: Uint8Array, contentType: string | null, what: string): Json {
   if (bytes.length === 0) return null;
   if (contentType && JSON_TYPE.test(contentType)) return parseJson(bytes, what);
@@ -29,7 +32,10 @@ export function dataFromBytes(bytes: Uint8Array, contentType: string | null, wha
   return decodeIfText(bytes) ?? { base64: Buffer.from(bytes).toString('base64') };
 }
 
-/** What a string holds, if a publisher has serialised an object before handing it to its CloudEvents library. */
+/**
+ * Some publishers serialise their data before they pass it to a CloudEvents library. Returns the object or array inside
+ * such a string, or `undefined` for any other data.
+ */
 function objectInString(data: Json): Json | undefined {
   if (typeof data !== 'string' || !/^\s*[{[]/.test(data)) return undefined;
   const inner = parseIfJson(Buffer.from(data), 'data');
@@ -37,8 +43,9 @@ function objectInString(data: Json): Json | undefined {
 }
 
 /**
- * What to store as the payload, and what to read facts from. A string of JSON is stored parsed if its content type says
- * that it is JSON. With no content type it is stored as it came, and its facts are still read.
+ * Returns the value to store as the payload, and the value to read facts from. The two differ only for a string of JSON
+ * with no content type: the string is stored as it arrived, but facts are read from the parsed JSON. If the content
+ * type says JSON, the parsed JSON is stored too.
  */
 export function interpretData(data: Json, contentType: string | null): { payload: Json; facts: Json } {
   const isJson = contentType !== null && JSON_TYPE.test(contentType);

@@ -17,8 +17,8 @@ const CATALOGUE = `USER_CREATED USER_UPDATED USER_SUSPENDED USER_REACTIVATED USE
   FEATURE_FLAG_UPDATED FEATURE_FLAG_ARCHIVED FEATURE_CREATED FEATURE_UPDATED ROLE_GRANT_CREATED USER_OVERRIDE_CREATED
   DESIGN_TOKEN_UPDATED PATIENT_RECORD_READ CLINICAL_NOTE_READ LAB_RESULT_READ MEDICATION_READ`.split(/\s+/);
 
-describe('the type', () => {
-  test('is each of the 48 catalogue names, whichever separator joins its words', () => {
+describe('the event type', () => {
+  test('is renamed to each of the 48 catalogue names, whichever separator joins its words', () => {
     expect(CATALOGUE).toHaveLength(48);
     for (const eventType of CATALOGUE) {
       for (const separator of '._-') {
@@ -42,12 +42,12 @@ describe('the type', () => {
     [undefined, 'audit.export.requested.v1', 'BULK_EXPORT', 'export'],
     [undefined, 'iam.superuser.created.v2', 'iam.superuser.created.v2', 'superuser'],
     [undefined, 'Ping', 'Ping', null],
-  ])('on subject %s with type %s is %s', (subject, type, eventType, resource) => {
+  ])('for the subject %s and the CloudEvent type %s is %s', (subject, type, eventType, resource) => {
     expect(rowOf({ type }, { subject })).toMatchObject({ eventType, resource });
   });
 });
 
-test('a read of a patient record names who, whom and why', () => {
+test('a read of a patient record gives the actor, the patient and the purpose', () => {
   const data = {
     patientId: 7,
     tenantId: 'south',
@@ -81,11 +81,11 @@ test.each([
   [{ data: { id: 'd', labId: 'c' } }, 'c'],
   [{ data: { id: 'd' } }, 'd'],
   [{ data: [1] }, null],
-])('%j is about resource %s', (fields, resourceId) => {
+])('the fields %j give the resource id %s', (fields, resourceId) => {
   expect(rowOf({ type: 'clinical.lab_result.read', ...fields }).resourceId).toBe(resourceId);
 });
 
-test('a setting adds places that name the person', () => {
+test('a setting adds paths at which to look for the data subject', () => {
   const rules = createRules({ dataSubjectPaths: ['member.id'] });
   expect(rowOf({ data: { member: { id: 'm1' } } }, {}, rules).dataSubjectId).toBe('m1');
 });
@@ -94,12 +94,12 @@ test('with no actor, the actor type is unknown', () => {
   expect(rowOf({ actorid: null })).toMatchObject({ actorId: null, actorType: null });
 });
 
-test("the broker's time stands in for a missing one", () => {
+test("an event with no time gets the broker's time", () => {
   expect(rowOf({ time: undefined }, { brokerTime: 5000 }).occurredAt).toBe(5000);
   expect(rowOf({}, { brokerTime: 5000 }).occurredAt).toBe(Date.parse(minutesAgo(10)));
 });
 
-test('source, id and tenant make the identity', () => {
+test('the row id depends on the source, id and tenant, but not on the data', () => {
   const ids = [{}, { source: 'other' }, { id: 'other' }, { tenantid: 'other' }, { data: 1 }].map(
     (fields) => rowOf(fields).id,
   );
@@ -117,7 +117,7 @@ test.each([
   expect(rowOf({ data: undefined, data_base64: btoa(text), datacontenttype }).payload).toEqual(payload);
 });
 
-test('data that is a string of JSON gives its facts, unless its content type says that it is text', () => {
+test('facts are read from data that is a string of JSON, unless its content type says that it is text', () => {
   const data = '{"tenantId":"south","actorId":"u7","patientId":"p5"}';
   const rowWith = (datacontenttype) => rowOf({ tenantid: undefined, actorid: undefined, data, datacontenttype });
   const facts = { tenantId: 'south', actorId: 'u7', dataSubjectId: 'p5' };
@@ -136,7 +136,7 @@ test.each([
   [{ patient: { id: 'p5', mother: { patientId: 'p6' } } }, 'p5'],
   [{ results: [{ patientId: 'p5' }, { patientId: 'p6' }] }, null],
   [{ outpatient: { id: 'ward' }, subject: { reference: 'Group/1' } }, null],
-])('%j is about the patient %s', (data, dataSubjectId) => {
+])('the data %j gives the data subject %s', (data, dataSubjectId) => {
   expect(rowOf({ data }).dataSubjectId).toBe(dataSubjectId);
 });
 
@@ -204,7 +204,7 @@ describe('binary mode', () => {
     expect(rowsOf('cloudevents', '{}', { headers: { ...headers, 'ce-tenantid': value } })[0].tenantId).toBe(tenantId);
   });
 
-  test('an HTTP header is read as UTF-8 if it is that, and otherwise as Latin-1', () => {
+  test('an HTTP header is read as UTF-8 if it is valid UTF-8, and otherwise as Latin-1', () => {
     const sent = { 'ce-a': Buffer.from('Zoë 李').toString('latin1'), 'ce-b': 'Zoë', accept: '*/*' };
     expect(cloudEventHeaders(sent)).toEqual({ 'ce-a': 'Zoë 李', 'ce-b': 'Zoë' });
   });
@@ -212,7 +212,7 @@ describe('binary mode', () => {
   test.each([
     ['{}', { 'ce-subject': '%C0%A0' }, 'The header ce-subject has percent-encoded bytes that are not UTF-8'],
     [Buffer.from('Zoë', 'latin1'), { 'content-type': 'text/plain' }, 'The body is not text in the charset'],
-  ])('what would be stored wrong is refused (%#)', (body, more, sentence) => {
+  ])('a header or body that cannot be decoded as text is rejected (%#)', (body, more, sentence) => {
     expect(refusalOf('cloudevents', body, { headers: { ...headers, ...more } })).toContain(sentence);
   });
 

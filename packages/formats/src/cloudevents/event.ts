@@ -1,3 +1,4 @@
+// The decoder for the `cloudevents` format.
 import type { Message } from '@annals/record';
 import {
   type ActorType,
@@ -33,7 +34,10 @@ const attributes = z.object({
   data_base64: z.base64(must('be base64')).nullish(),
 });
 
-/** What a column holds isn't repeated in `metadata`. `type` is, since `eventType` may be the catalogue's name for it. */
+/**
+ * These attributes are left out of `metadata`, because other facts hold them (or, for `specversion`, it never varies).
+ * `type` stays in `metadata`, because `eventType` may hold the catalogue's name in its place.
+ */
 const TAKEN = new Set(['specversion', 'id', 'source', 'time', 'subject', 'tenantid', 'actorid', 'data', 'data_base64']);
 
 function metadataOf(event: JsonObject): JsonObject {
@@ -51,7 +55,10 @@ function dataOf({ data = null, data_base64: base64, datacontenttype }: z.output<
   return dataFromBytes(Buffer.from(base64, 'base64'), datacontenttype, 'data_base64');
 }
 
-/** The values of `authtype` in the Auth Context extension. Its users get the type that any actor with an id has. */
+/**
+ * Maps the `authtype` of the Auth Context extension to an actor type. The values for users, such as `app_user`, are not
+ * listed, because any actor with an id is a `user` by default.
+ */
 const ACTOR_TYPES_BY_AUTH_TYPE = new Map<Json | undefined, ActorType>([
   ['service_account', 'system'],
   ['api_key', 'system'],
@@ -83,7 +90,8 @@ export function readCloudEvent(json: Json, message: Message, rules: Rules): Audi
       eventType,
       producer: event.source,
       occurredAt: event.time ?? message.brokerTime ?? null,
-      // The tenant decides the row's id and who may read it, so no redaction setting may hide it.
+      // The tenant decides the row's id and who may read the row. We read it from the unredacted data, so that no
+      // redaction setting can hide it.
       tenantId: event.tenantid ?? asText(member(rawData, 'tenantId')),
       actorId: event.actorid ?? asText(member(whole, 'authid')) ?? firstText(data, ['actorId', 'requestedBy']),
       actorType: event.actorid === null ? ACTOR_TYPES_BY_AUTH_TYPE.get(member(whole, 'authtype')) : null,

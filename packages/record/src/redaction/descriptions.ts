@@ -1,15 +1,18 @@
-// An object under a secret's name may only describe the secret, as a password policy or a reference to a vault does.
+// An object under a secret's name may merely describe the secret, as a password policy or a reference to a vault does.
+// Such an object is not redacted.
 import { isObject, type Json } from '../json/value.ts';
 import { wordsOf } from '../text.ts';
 import { isAmount, isMasked } from './values.ts';
 import { QUANTITY_WORDS } from './vocabulary.ts';
 
-/** `id` is missing on purpose: in Vault and OpenStack, a token's id is the token. */
+/**
+ * Keys whose values describe a secret. `id` is left out on purpose: in Vault and OpenStack, a token's id is the token.
+ */
 const DESCRIBING_KEY =
   /(?:^| )(?:name|type|status|policy|rules|requirements|complexity|algorithm|currency|expires|scopes?|\w+ at)$/;
 const PLAIN_KEY = /^[A-Za-z_ .-]{1,64}$/;
 
-/** How many of the value's parts describe something, or `null` if any part could be a secret. */
+/** Counts the parts of the value that describe something. Returns `null` if any part could be a secret. */
 function countDescriptions(value: Json): number | null {
   if (value === null || typeof value === 'boolean' || isMasked(value)) return 0;
   if (!isObject(value) && !Array.isArray(value)) return null;
@@ -25,6 +28,9 @@ function countDescriptions(value: Json): number | null {
   return count;
 }
 
-/** Flags alone are not enough, because their keys could be the secrets: `{"abcde-fghij": false}`. */
+/**
+ * Whether the value only describes a secret. It needs at least one describing part: booleans alone are not enough,
+ * because their keys could be the secrets, as in `{"abcde-fghij": false}`.
+ */
 export const describesSecret = (value: Json): boolean =>
   typeof value === 'object' && (countDescriptions(value) ?? 0) > 0;

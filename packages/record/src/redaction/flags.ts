@@ -1,9 +1,11 @@
-// Secrets on a command line, as in `--password x`. A flag with `=` is a pair, which `pairs.ts` finds.
+// Finds secrets on a command line, as in `--password x`. The form `--password=x` is a pair, which `pairs.ts` finds.
 import type { SecretNames } from './names.ts';
 import { matchAt, nextIndex, quotedAt, type Span } from './spans.ts';
 import { isMasked, isVariable } from './values.ts';
 
-/** A one-letter flag means something else to each program. These are the ones that take a password. */
+/**
+ * A one-letter flag means something different to each program. This table gives the flag that takes a program's secret.
+ */
 const PASSWORD_FLAGS: [program: RegExp, flag: string][] = [
   [/^(?:mysql\w*|mariadb[\w-]*)$/, '-p'],
   [/^(?:sshpass|login|mongo\w*|cqlsh|7z)$/, '-p'],
@@ -12,12 +14,17 @@ const PASSWORD_FLAGS: [program: RegExp, flag: string][] = [
   [/^ldap\w+$/, '-w'],
   [/^curl$/, '-b'],
 ];
-/** For these programs `-p` with a space asks for the password, and the next word is a database. */
+/**
+ * These programs take a password only if it is attached, as in `-psecret`. `-p` followed by a space prompts for the
+ * password, and the next word is the name of a database.
+ */
 const ATTACHED_ONLY = /^(?:mysql|mariadb)/;
 const USER_FLAG = /^(?:-u|-U|--user|--proxy-user|-a|--auth)$/;
 const LONG_FLAG = /^--?(?!no-|ask-|skip-|with-|show-|use-)([A-Za-z][\w.-]{1,63})$/;
 
-/** Reads the words of a command line in order. */
+/**
+ * Scans a command line word by word. Pass the words in order, because a word's meaning depends on the earlier words.
+ */
 export class CommandLine {
   readonly #names: SecretNames;
   #program = '';
@@ -28,7 +35,7 @@ export class CommandLine {
     this.#names = names;
   }
 
-  /** Where the secret begins in this word, or -1 if it has none. */
+  /** Returns the index at which a secret begins in the next word, or -1 if the word has no secret. */
   secretStart(word: string): number {
     const start = this.#find(word, this.#previous);
     this.#previous = start < 0 ? word : '';
@@ -44,7 +51,7 @@ export class CommandLine {
     const flag = this.#passwordFlag;
     if (flag && word.length > flag.length && word.startsWith(flag)) return this.#useFlag(flag.length);
     if (flag && previous === flag && !ATTACHED_ONLY.test(this.#program) && word[0] !== '-') return this.#useFlag(0);
-    // `--user ada:secret`, but not Docker's `--user 1000:1000`.
+    // `--user ada:secret` has a password after the colon, but Docker's `--user 1000:1000` does not.
     const user = /^--user=|^-u(?=.)/.exec(word)?.[0] ?? (USER_FLAG.test(previous) ? '' : null);
     const colon = word.indexOf(':');
     if (user !== null && colon >= 0 && !/^(?:\d+:\d+$|\w+:\/\/|[^:]*:$)/.test(word.slice(user.length)))
@@ -53,7 +60,10 @@ export class CommandLine {
     return name && !word.startsWith('--') && !/^-\w$/.test(word) && this.#names.forNoun(name)?.(word) ? 0 : -1;
   }
 
-  /** A program takes one password. A later `-p` is another program's, such as the port in `sshpass -p x ssh -p 22`. */
+  /**
+   * Forgets the password flag and returns `start`. A program takes only one password, so a later `-p` belongs to
+   * another program, like the port in `sshpass -p x ssh -p 22`.
+   */
   #useFlag(start: number): number {
     this.#passwordFlag = null;
     return start;
@@ -61,7 +71,7 @@ export class CommandLine {
 }
 
 const HAS_FLAG = /(?:^|[\s"'])--?[A-Za-z]/;
-/** Commas and brackets also part words, so that a list of arguments is read the same in JSON that is cut off. */
+/** Commas and brackets also separate words, so that a list of arguments in truncated JSON reads as a command line. */
 const WORD_START = /[^\s,[\]]/g;
 const WORD_END = /\s|\\{0,31}["'](?=$|[\s,\]}])/g;
 const ATTACHED_QUOTE = /-\w(?=["'])/y;
@@ -72,11 +82,11 @@ export function findSecretFlags(text: string, names: SecretNames): Span[] {
   const commandLine = new CommandLine(names);
   let isQuotedValue = false;
   for (let at = nextIndex(WORD_START, text, 0); at < text.length; at = nextIndex(WORD_START, text, at)) {
-    // The flag in -p'a b' stands before the quotes.
+    // In `-p'a b'`, the flag comes directly before the quotes.
     const flag = matchAt(ATTACHED_QUOTE, text, at)?.[0] ?? '';
     const quoted = quotedAt(text, at + flag.length);
     const quoteLength = quoted ? quoted.start - at - flag.length : 0;
-    // Quotes hold one word after a flag. Elsewhere they may hold a whole command, as in sh -c "…".
+    // After a flag, quotes hold a single word. Elsewhere they may hold a whole command, as in `sh -c "…"`.
     const isOneWord: boolean = quoted !== null && (flag !== '' || isQuotedValue);
     const start = quoted?.start ?? (text.startsWith('[REDACTED]', at - 1) ? at - 1 : at);
     const end: number = quoted && isOneWord ? quoted.end : nextIndex(WORD_END, text, start);

@@ -1,12 +1,16 @@
-// Secrets that a text names without `=` or `:`: in XML, in a multipart form, in a tuple, in SQL, or in a sentence.
+// Finds secrets that a text names without `=` or `:`, as in XML, a multipart form, a tuple, SQL or a sentence.
 import type { SecretNames } from './names.ts';
 import { matchAt, nextIndex, quotedAt, type Span } from './spans.ts';
 import { holdsCode, isMasked, isVariable, isVerdict } from './values.ts';
 
+/** One way of writing a name followed by its value. */
 interface Notation {
-  /** Matches up to the value, with the name as its first group. Without a group, the value is a password. */
+  /**
+   * Matches the text before the value, and captures the name as group 1. With no group, the name is taken to be
+   * "password".
+   */
   beforeValue: RegExp;
-  /** The value that begins at `at`, or `null` if what stands there is no value. */
+  /** Finds the value that begins at `position`. Returns `null` if the text there is not a value. */
   valueAt(text: string, at: number): Span | null;
 }
 
@@ -20,11 +24,15 @@ const END_OF_WORD = /[.,;)]?(?:\s|$|\\{0,31}")/g;
 function elementText(text: string, at: number): Span | null {
   if (text.startsWith(CDATA, at)) return upTo(/\]\]>/g)(text, at + CDATA.length);
   const span = upTo(/</g)(text, at);
-  // A placeholder in a usage line, as in "login <password> <host>", has no closing tag.
+  // Require a closing tag, unless the text was truncated. A placeholder in a usage line, as in "login <password>
+  // <host>", has none.
   return text[span.end + 1] === '/' || (span.end === text.length && text[at] !== ' ') ? span : null;
 }
 
-/** "Password 'x'" is SQL. Without quotes, a word counts only if it has digits, as in "the password is hunter2". */
+/**
+ * Finds a value that follows a keyword. A quoted value always counts, as in SQL's `PASSWORD 'x'`. An unquoted word
+ * counts only if it looks like a code with digits, as in "the password is hunter2".
+ */
 function spokenValue(text: string, at: number): Span | null {
   const quoted = quotedAt(text, at);
   if (quoted) return quoted;

@@ -1,4 +1,5 @@
-// Decides whether a name stands for a secret. The answer is a test of the value, or `null` for a harmless name.
+// Decides whether a name, such as an object's key, stands for a secret. A name alone is often not enough: `tokens` may
+// hold credentials or a count. So the answer is a `SecretTest` to run on the value, or `null` if the name is harmless.
 import { isIP } from 'node:net';
 import { isObject, type Json } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
@@ -36,21 +37,22 @@ import {
   withPlurals,
 } from './vocabulary.ts';
 
+/** The user's changes to the built-in list of sensitive keys. */
 export interface KeyRules {
-  /** More sensitive keys. */
+  /** Keys to redact in addition to the built-in ones. */
   add: readonly string[];
-  /** Keys that are never sensitive. */
+  /** Keys never to redact. */
   exempt: readonly string[];
 }
 
 const BUILT_IN_EXEMPT_KEYS = ['designToken'];
-/** `previousDesignToken` holds what `designToken` held. */
+/** An exemption also covers the key with these prefixes, since `previousDesignToken` holds what `designToken` held. */
 const VERSION_PREFIXES = ['', 'previous', 'new', 'old'];
-/** Only the end of a longer label is read. */
+/** Of a longer label, only this many characters at the end are read. */
 const MAX_LABEL_LENGTH = 200;
 
 const DECISION_KEY = /^(?:decision|result|outcome|effect|allowed|granted|authori[sz]ed|permission|action|evidence)$/i;
-/** An environment variable such as `MAILGUN_KEY`. */
+/** Matches an environment variable such as `MAILGUN_KEY`, but not a harmless one such as `PRIMARY_KEY`. */
 const KEY_VARIABLE = /^[A-Z\d_]+(?<!PUBLIC|PRIMARY|FOREIGN|PARTITION|SORT|CACHE|IDEMPOTENCY|ROUTING|OBJECT)_KEY$/;
 
 const isDecision = (value: Json): boolean =>
@@ -61,7 +63,7 @@ const isDecision = (value: Json): boolean =>
 
 export const always: SecretTest = () => true;
 const unlessDescription: SecretTest = (value) => value !== 'true' && value !== 'false' && !describesSecret(value);
-/** As in GitHub's `permissions: {secrets: "read"}`. */
+/** A permission is not a secret, as in GitHub's `permissions: {secrets: "read"}`. */
 const unlessPermission: SecretTest = (value) => value !== 'read' && value !== 'write' && unlessDescription(value);
 const unlessTime: SecretTest = (value) => !isTime(value) && unlessDescription(value);
 const unlessFileName: SecretTest = (value) =>
@@ -76,20 +78,24 @@ const unlessFolder: SecretTest = (value) => typeof value !== 'string' || !value.
 const SIGN_IN_METHOD =
   /^(?:basic|bearer|digest|ldap|[m2]fa|oauth\d?|oidc|t?otp|passkey|password|saml\d?|sms|sso|token|webauthn|x509)$/i;
 
-/** `auth` holds a method about as often as a credential or `[user, password]`. An object under it has keys of its own. */
+/**
+ * The key `auth` holds the name of a sign-in method about as often as it holds a credential or `[user, password]`. An
+ * object under `auth` is not redacted whole, because its own keys are checked.
+ */
 function unlessMethod(value: Json): boolean {
   if (Array.isArray(value)) return value.length === 2 && typeof value[1] === 'string' && !SIGN_IN_METHOD.test(value[1]);
   if (typeof value !== 'string' || !unlessSmallAmount(value)) return false;
   return !/^[a-z _-]{1,24}$/i.test(value) && !SIGN_IN_METHOD.test(value);
 }
 
-/** As `wordsOf`, but digits are words too, so that a setting can tell `address1` from `address2`. */
+/** Like `splitWords`, but keeps runs of digits as parts, so that a setting can tell `address1` from `address2`. */
 const partsOf = (key: string): string[] =>
   key.split(/(\d+)/).flatMap((part, index) => (index % 2 === 1 ? [part] : wordsOf(part)));
 
+/** Removes letter case and separators, so that `national_id` and `nationalId` compare equal. */
 const spell = (key: string): string => partsOf(key).join('');
 
-/** Where the last run of parts that spells one of the names ends, or -1. */
+/** Finds the last run of consecutive parts that spells one of the names. Returns the index of its last part, or -1. */
 function lastEndOf(names: string[], parts: string[]): number {
   return parts.findLastIndex((_, end) => {
     let run = '';
@@ -102,6 +108,10 @@ function lastEndOf(names: string[], parts: string[]): number {
   });
 }
 
+/**
+ * Chooses the test for a name that has a core word such as `token`. The name's other words say which values are
+ * harmless.
+ */
 function testForCoreWord(words: readonly string[]): SecretTest {
   const name = words.join(' ');
   if (/(?:token|authorization) ur[li]$/.test(name)) return (value) => !/^https?:\/\//.test(String(value));
@@ -114,6 +124,7 @@ function testForCoreWord(words: readonly string[]): SecretTest {
   return hasCoreWord(words.filter((word) => word !== 'authorization')) ? unlessDescription : unlessDecision;
 }
 
+/** Chooses the test for a name from the built-in vocabulary. Returns `null` if the name is harmless. */
 function testForWords(allWords: readonly string[]): SecretTest | null {
   const words = allWords.join(' ').replace(HARMLESS_PHRASES, 'other').split(' ');
   const last = words.at(-1) ?? '';
@@ -127,7 +138,7 @@ function testForWords(allWords: readonly string[]): SecretTest | null {
   return last === 'auth' || last === 'bearer' ? unlessMethod : null;
 }
 
-/** Whether the thing named is itself a secret: `admin password` is, and `password manager` is not. */
+/** Whether the words name a thing that is itself a secret. `admin password` does, and `password manager` does not. */
 function endsInSecret(words: readonly string[]): boolean {
   for (let end = words.length; end > 0; end--) {
     const isSecret = (count: number, upTo = end): boolean =>
@@ -138,27 +149,35 @@ function endsInSecret(words: readonly string[]): boolean {
   return false;
 }
 
-/** The part of a label that can name a secret. */
+/** Extracts the part of a label that could name a secret. */
 function essenceOf(label: string): string {
   const ending = label.slice(-MAX_LABEL_LENGTH);
-  // JSON and other pairs are no name, but a composite id such as "scope=1,key=smtp.password" holds one.
+  // A label that is JSON or a list of pairs is not a name. But a composite id such as "scope=1,key=smtp.password"
+  // contains a name.
   const name = /=|: |":|\\n|\n/.test(ending) ? (/\b(?:key|name)=([\w./-]+)/.exec(ending)?.[1] ?? '') : ending;
   return (
     name
-      // A remark, such as "(production)" or "for the admin".
+      // Drop a trailing remark, such as "(production)" or "for the admin".
       .replace(/(?<=\S) (?:\(.*|(?:for|of)(?: \S+){1,4})$/s, '')
-      // A random id, which can spell anything.
+      // Drop random ids, whose letters could spell a secret word by chance.
       .replace(/[A-Za-z\d]+/g, (part) => (/\d[A-Za-z]+\d/.test(part) ? '0' : part))
       .trim()
   );
 }
 
+/** Chooses the test for a name, from the built-in vocabulary and the user's settings. Results are cached. */
 export class SecretNames {
-  /** The test for the value of a key, or of `name=` in a text. */
+  /** Chooses the test for the value of an object's key, or for the value after `name=` in a text. */
   readonly forKey: (key: string) => SecretTest | null;
-  /** The test for a value that this text labels, as `name` does in `{name, value}`. Labels are often just product names. */
+  /**
+   * Chooses the test for a value that a label names, like the `name` in `{name, value}`. Labels are judged more
+   * leniently than keys, because a label is often just a product's name.
+   */
   readonly forLabel: (label: string) => SecretTest | null;
-  /** The same, where the label must be a noun for a secret: a `type` of `password` is, and `password.expiring` is not. */
+  /**
+   * Like `chooseLabelTest`, but the label must be a noun for a secret. A `type` of `password` is such a noun, and
+   * `password.expiring` is not.
+   */
   readonly forNoun: (label: string) => SecretTest | null;
   readonly #added: string[];
   readonly #exempt: Set<string>;
@@ -174,23 +193,28 @@ export class SecretNames {
       ...exempt,
     ]);
     this.forKey = remember((key) => {
-      // No key is this long, but a column's name can be. Its words would take a gigabyte, so it gets the safe answer.
+      // The parser refuses a key this long, but a column's name is a string and can be longer. Splitting such a name
+      // into words could take a gigabyte, so we assume that it names a secret.
       if (key.length > LIMITS.keyBytes) return always;
-      // A key with spaces, as in a shopping cart's {"Gift card": 2}, is a label.
+      // A key with spaces, as in a shopping cart's {"Gift card": 2}, is judged as a label.
       return /\S\s+\S/.test(key) ? this.#testForPhraseKey(key) : this.#testForKey(key);
     });
-    // An entity's id is a label too. Without its numbers, it is nearly always one that has been seen before.
+    // An entity's id is a label too. Replacing its numbers with 0 makes nearly every id a cache hit. The numbers are
+    // kept if the user has added keys, because an added key may contain digits.
     const forPlainLabel = remember((label) => this.#testForLabel(label, false));
     this.forLabel = (label) => forPlainLabel(this.#added.length > 0 ? label : label.replace(/\d+/g, '0'));
     this.forNoun = remember((label) => this.#testForLabel(label, true));
   }
 
-  /** Whether a setting says to keep this key's value, even if it has the shape of a secret. */
+  /** Whether the user has exempted this key. Its value is then kept even if it has the shape of a secret. */
   isExemptBySetting(key: string): boolean {
     return this.#exemptBySetting.size > 0 && this.#exemptBySetting.has(spell(key));
   }
 
-  /** Whether the key has a core word, even if its other words or its value show it to be evidence. */
+  /**
+   * Whether the key has a core word such as `token`, even if its other words or its value show that it is harmless, as
+   * in `maxTokens`. Exempt keys and keys with an identifying ending, such as `tokenId`, don't count.
+   */
   soundsSecret(key: string): boolean {
     const words = wordsOf(key);
     return !this.#exempt.has(spell(key)) && !IDENTIFYING_ENDINGS.has(words.at(-1) ?? '') && hasCoreWord(words);
@@ -200,7 +224,7 @@ export class SecretNames {
     if (this.#added.length === 0) return false;
     const parts = partsOf(name);
     const end = lastEndOf(this.#added, parts);
-    // Whoever adds `nationalId` means it, although it ends like evidence.
+    // A name that ends in `Id` is normally harmless, but a user who adds `nationalId` wants exactly that key redacted.
     return end >= 0 && (end === parts.length - 1 || !IDENTIFYING_ENDINGS.has(wordsOf(name).at(-1) ?? ''));
   }
 
@@ -210,7 +234,10 @@ export class SecretNames {
     return testForWords(wordsOf(key)) ?? (KEY_VARIABLE.test(key) ? looksGenerated : null);
   }
 
-  /** "Password again" is a form's field and "Password manager" a product, so there the value has to decide. */
+  /**
+   * For a key with spaces, the value has to decide: "Password again" is a form's field, but "Password manager" is a
+   * product.
+   */
   #testForPhraseKey(key: string): SecretTest | null {
     return this.#testForLabel(key, false) ?? (this.#testForKey(key) && unlessSmallAmount);
   }
@@ -223,7 +250,7 @@ export class SecretNames {
     const isNoun = endsInSecret(words) || test === looksGenerated;
     const isPhrase = /\s/.test(name);
     if (!isNoun && (mustBeNoun || EVENT_OR_FILE_ENDINGS.has(words.at(-1) ?? ''))) return null;
-    // "Password again" may label a secret, and a whole sentence that mentions a password does not.
+    // A short phrase such as "Password again" may label a secret. A whole sentence that mentions a password does not.
     if (!isNoun && isPhrase) return /^[\p{L}\d-]+(?: [\p{L}\d-]+){1,2}$/u.test(name) ? holdsCode : null;
 
     const everyday = words.filter((word) => EVERYDAY_WORDS.has(word));
@@ -231,7 +258,7 @@ export class SecretNames {
     if (isOnlyEveryday && everyday.every((word) => /^card/.test(word) || (isPhrase && /^cookie/.test(word))))
       return holdsCode;
     const mayBeProduct = isOnlyEveryday || !isNoun;
-    // In {"path": "/login/password", "from": "192.0.2.1"}, `from` is the caller.
+    // In {"path": "/login/password", "from": "192.0.2.1"}, `from` is the caller's address and not an old password.
     const isAddress = (value: Json): boolean => typeof value === 'string' && value.length < 46 && isIP(value) !== 0;
     return (value) => test(value) && unlessBlank(value) && !isAddress(value) && !(mayBeProduct && isSmallAmount(value));
   }

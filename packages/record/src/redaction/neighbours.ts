@@ -1,4 +1,5 @@
-// Secrets that a neighbour names, as in {"name": "DB_PASSWORD", "value": "…"} or ["authorization", "…"].
+// Finds secrets that are named by a neighbouring key or array item, as in {"name": "DB_PASSWORD", "value": "…"} or
+// ["authorization", "…"].
 import { isObject, type Json, type JsonObject, member } from '../json/value.ts';
 import { remember } from '../remember.ts';
 import { wordsOf } from '../text.ts';
@@ -6,11 +7,12 @@ import { always, type SecretNames } from './names.ts';
 import { isMasked, type SecretTest } from './values.ts';
 
 /**
- * What a key is to its neighbours.
- * - `label`: its text names the value beside it. `kind` does too, but only with a noun such as "secret".
- * - `flag`: when it is true, the value beside it is a secret.
- * - `value`: it holds what a label names.
- * - `holder`: it holds an object with such values, as `change` does in {field, change: {from, to}}.
+ * The role that a key plays for the other keys of its object.
+ * - `label`: the key's text names the value beside it, like `name` in {name, value}.
+ * - `kind`: like `label`, but only if the text is a noun for a secret, as in {"type": "secret"}.
+ * - `flag`: when the key is true, the value beside it is a secret.
+ * - `value`: the key holds the value that a label names.
+ * - `holder`: the key holds an object of such values, like `change` in {field, change: {from, to}}.
  */
 export type Role = 'label' | 'kind' | 'flag' | 'value' | 'holder';
 
@@ -33,14 +35,17 @@ const ROLES: [Role, RegExp][] = [
 ];
 
 export const roleOfKey: (key: string) => Role | null = remember((key) => {
-  // These are the parts of a pair in .NET, Kotlin and Scala.
+  // .NET, Kotlin and Scala give these names to the items of a tuple.
   if (/^(?:item1|first|_1)$/i.test(key)) return 'kind';
   if (/^(?:item[23]|second|third|_[23])$/i.test(key)) return 'value';
   const name = wordsOf(key.slice(-64)).join(' ');
   return ROLES.find(([, pattern]) => pattern.test(name))?.[0] ?? null;
 });
 
-/** The test that one key and its value give for the values beside them. */
+/**
+ * Chooses the test for an object's values from one neighbouring key, given that key's role and value. Returns `null` if
+ * the neighbour doesn't name a secret.
+ */
 export function testFromNeighbour(names: SecretNames, role: Role | null, value: Json | undefined): SecretTest | null {
   if (role === 'flag') return value === true || value === 'true' ? unlessMasked : null;
   if (role !== 'label' && role !== 'kind') return null;
@@ -54,10 +59,13 @@ export function testFromNeighbour(names: SecretNames, role: Role | null, value: 
 
 const unlessMasked: SecretTest = (value) => !isMasked(value);
 
-/** With more secret labels than this, every value counts as a secret, which keeps the work linear. */
+/** If the labels give more tests than this, every value counts as a secret. The limit keeps the work linear. */
 const MAX_TESTS = 16;
 
-/** The test that these labels give. Each is an id, or an object whose keys may name something. */
+/**
+ * Combines labels into one test, which finds a value secret if any label does. Each label is either a text such as an
+ * entity's id, or an object whose keys may be labels or flags.
+ */
 export function testFromLabels(names: SecretNames, labels: readonly (Json | undefined)[]): SecretTest {
   const fromObject = (object: JsonObject): (SecretTest | null)[] =>
     Object.keys(object).map((key) => testFromNeighbour(names, roleOfKey(key), object[key]));
@@ -75,7 +83,7 @@ export const SECRET_IN_CONTEXT = new Map<string, (object: JsonObject, value: Jso
   ['stringData', isKubernetesSecret],
   // OAuth's authorization code.
   ['code', (object) => member(object, 'grant_type') === 'authorization_code'],
-  // The value that Pydantic refused.
+  // In a Pydantic validation error, `input` is the refused value and `loc` is the path of its field.
   ['input', (object, value, names) => testFromNeighbour(names, 'label', member(object, 'loc'))?.(value) ?? false],
 ]);
 
@@ -83,18 +91,20 @@ function isKubernetesSecret(object: JsonObject): boolean {
   return member(object, 'kind') === 'Secret';
 }
 
-/** Under such a key is a list of names, in which `["password", "address1"]` is no name and value. */
+/**
+ * An array under one of these keys is a list of names, so `["password", "address1"]` there is not a name and its value.
+ */
 const LIST_OF_NAMES =
   /(?:fields|columns|keys|names|attributes|properties|scopes|permissions|tags|labels|changed|path)$/i;
 const FLAT_HEADERS = /^(?:raw_?)?headers?$/i;
 
-/** Where an array is: under a key, or inside another array. */
+/** Where an array sits in its JSON: under the key `key`, or, if `isNested`, directly inside another array. */
 export interface ArrayPlace {
   key: string;
   isNested: boolean;
 }
 
-/** Whether an array's item is the value of a secret that an earlier item names. */
+/** Whether the item at `index` is a secret that an earlier item of the array names. */
 export function isSecretItem(names: SecretNames, items: readonly Json[], index: number, place: ArrayPlace): boolean {
   const value = items[index] ?? null;
   if (index === 0 || value === null || typeof value === 'boolean') return false;
@@ -110,6 +120,7 @@ export function isSecretItem(names: SecretNames, items: readonly Json[], index: 
       typeof first === 'string' && (/^\W$/.test(first) || (first === 'change' && Array.isArray(value)));
     if ((place.isNested && isNamedAt(0)) || (index > 1 && isOperation && isNamedAt(1))) return true;
   }
+  // Otherwise the array may alternate names and values, as Node's `rawHeaders` does.
   if (items.length % 2 === 1 || index % 2 === 0 || !isNamedAt(index - 1)) return false;
   const looksLikeName = typeof value === 'object' || /^[A-Za-z_.:/ -]*$/.test(String(value));
   return FLAT_HEADERS.test(place.key) || !(looksLikeName || LIST_OF_NAMES.test(place.key));

@@ -1,5 +1,5 @@
-// Secrets that a text names with `=` or `:`. That covers query strings, forms, connection strings, environment files,
-// headers, YAML, and JSON that can't be parsed.
+// Finds secrets that a text names with `=` or `:`. That covers query strings, forms, connection strings, environment
+// files, headers, YAML, and JSON that can't be parsed.
 import { percentDecode } from '../text.ts';
 import { always, type SecretNames } from './names.ts';
 import { roleOfKey, testFromNeighbour } from './neighbours.ts';
@@ -7,7 +7,11 @@ import { matchAt, type Span } from './spans.ts';
 import { type Syntax, valueSpan } from './value-span.ts';
 import { beginsSentence, isMasked, isVariable, isVerdict, looksGenerated, type SecretTest } from './values.ts';
 
-/** A brace, or a separator with the name before it. No name holds what the look-behind stops at, so this is linear. */
+/**
+ * Matches a brace, or a separator together with the name before it. The groups are the separator, a quoted name, an
+ * unquoted name, and the space before the separator. A name can't contain the characters at which the look-behind
+ * stops, so scanning takes linear time.
+ */
 const PAIR_OR_BRACE =
   /[{}]|([=:])(?<=(?:["'`]([^"'`\\\n]{1,128})\\{0,31}["'`]\]?|(?:\\[nrt])?([\w.%$[\]\u0080-\uffff-]{1,128}))([ \t]{0,40}).)/dg;
 const REST_OF_SEPARATOR = /[=>]{0,2}([ \t]{0,80})/y;
@@ -16,28 +20,32 @@ const LINE_START = /(?<=(?:^|\n)([ \t]{0,80}(?:- )?)(?:export |set |ENV )?)/y;
 const WORD_BEFORE = /(?<=([A-Za-z]{1,20}) )/y;
 const ANOTHER_PAIR = /[\w.-]{1,64}=[^=\s]/y;
 
-/** A value is judged by this much of it. Measuring all of each harmless value could take quadratic time. */
+/**
+ * Only this many characters of a value are tested. Finding the end of every harmless value could take quadratic time.
+ */
 const PREVIEW_LENGTH = 96;
 
-/** Literals, placeholders such as `${TOKEN}`, and states. None of these gives a secret away. */
+/** Matches literals, placeholders such as `${TOKEN}`, and states such as `changed`. None of them reveals a secret. */
 const HARMLESS_VALUE =
   /^(?:true|false|null|nil|none|undefined|yes|no|\?|\$\d|\$\{[\w.]+\}|\{\{[\w. ]+\}\}|changed|updated|reset|set|unset|empty|valid|incorrect|enabled|disabled)\.?$/i;
-/** The tag of an image, as in `vault-secret:1.4`. */
+/** The tag of a container image, as in `vault-secret:1.4`. */
 const IMAGE_TAG = /^(?:latest|v?\d{1,4}(?:\.\d{1,4}){1,2})$/;
-/** After a colon, one of these begins a sentence ("Password: must be longer") or ends a scope ("token:write"). */
+/** After a colon, these words begin a sentence ("Password: must be longer") or end a scope ("token:write"). */
 const GRAMMAR_WORD =
   /^(?:an?|the|is|was|has|must|should|cannot|can't|not|no|too|please|this|required|invalid|read|write|list|create|update|delete|change|manage|forgot|secrets)\b/i;
 const PROSE = /^[A-Za-z][a-z]* [a-z]+\b/;
 const PASSWORD_OR_HEADER = /(?:pass(?:word|wd|phrase)?|pwd|authorization|cookie|[_-](?:token|secret)|^x-.*)$/i;
 
-/** Parameters that are credentials in a URL, and harmless as keys. */
+/** These names hold credentials when they are parameters of a URL, but are harmless as keys of an object. */
 const SIGNING_PARAMETER = /^(?:sig|(?:x-\w+-|oauth_)?signature|jsessionid|phpsessid)$/i;
 const AMBIGUOUS_PARAMETER = /^(?:key|code|ticket|sid|session)$/i;
-/** Near one of these, `code` is OAuth's authorization code. */
+/** If this pattern matches nearby, `code` is OAuth's authorization code. */
 const OAUTH_PARAMETER = /authorization_code|[?&]state=/;
 const KUBERNETES_SECRET = /\bkind\\{0,31}"?: ?\\{0,31}["']?Secret\b/;
+/** These words are read together with the word before them, as in "API key: x". */
 const ENDS_COMPOUND_NAME = /^(?:key|codes?|phrase|answer|number|pass)$/i;
 
+/** A `name=value` or `name: value` in a text. The end of the value is found later, and only if it is needed. */
 interface Pair {
   name: string;
   nameStart: number;
@@ -45,12 +53,13 @@ interface Pair {
   separator: string;
   /** Whether there is no space after the separator. */
   isTight: boolean;
+  /** Whether the name is in quotes. */
   isQuoted: boolean;
 }
 
 function pairFrom(text: string, match: RegExpExecArray): Pair | null {
   const [, separator, quotedName, bareName = '', spaceBefore] = match;
-  // `Type::method` and `scheme://` are no pairs.
+  // `Type::method` and `scheme://` are not pairs.
   if (!separator || (separator === ':' && /^(?::|\\?\/\\?\/)/.test(text.slice(match.index + 1, match.index + 5))))
     return null;
   const isQuoted = quotedName !== undefined;
@@ -60,7 +69,7 @@ function pairFrom(text: string, match: RegExpExecArray): Pair | null {
   // In `password= user=ada` the value is empty.
   if (separator === '=' && space && !spaceBefore && matchAt(ANOTHER_PAIR, text, valueStart)) return null;
   const nameStart = match.indices?.[isQuoted ? 2 : 3]?.[0] ?? 0;
-  // The `n` of an escaped line break is not a part of the name.
+  // The `n` of an escaped line break (`\n`) is not part of the name that follows it.
   const isEscape = !isQuoted && text[nameStart - 1] === '\\' && /^[nrt]/.test(bareName);
   const name = quotedName ?? percentDecode(isEscape ? bareName.slice(1) : bareName);
   return { name, nameStart, valueStart, separator, isTight: !space, isQuoted };
@@ -94,15 +103,16 @@ function testForPair(text: string, pair: Pair, names: SecretNames): SecretTest |
     if (isParameter && SIGNING_PARAMETER.test(name)) return always;
     return names.forKey(name) ?? (isParameter && AMBIGUOUS_PARAMETER.test(name) ? looksGenerated : null);
   }
-  // A colon also follows a file's name, and a program's name in syslog. ` /password:x` is a flag on Windows.
+  // A colon after a file's path, or after a program's name in syslog, doesn't make a pair. The exception is
+  // ` /password:x`, which is a flag on Windows.
   if ((before === '/' && !(pair.isTight && text[nameStart - 2] === ' ')) || /\[\d+\]$/.test(name)) return null;
-  // It also separates the parts of an id such as `arn:…:secret:name` or `apikey:42`.
+  // A colon also separates the parts of an id, such as `arn:…:secret:name` or `apikey:42`.
   const isPartOfId = before === ':' || (nameStart === 0 && !PASSWORD_OR_HEADER.test(name));
   if (pair.isTight && isPartOfId && !/["'\n\r]/.test(text[pair.valueStart] ?? '')) return null;
   return /[_-]/.test(name) ? names.forLabel(name) : names.forNoun(name);
 }
 
-/** Whether a value without quotes is a column, as in `a.token = b.token`, or an image's tag. */
+/** Whether an unquoted value is an SQL column, as in `a.token = b.token`, or the tag of a container image. */
 function isNoLiteral(value: string, { name, separator, isTight }: Pair): boolean {
   if (separator === ':') return isTight && IMAGE_TAG.test(value);
   return (
@@ -113,7 +123,7 @@ function isNoLiteral(value: string, { name, separator, isTight }: Pair): boolean
   );
 }
 
-/** The value's span if `test` finds it to be a secret. */
+/** Returns the span of the pair's value if the value is a secret, or `null` if it is harmless. */
 function secretSpan(text: string, pair: Pair, test: SecretTest): Span | null {
   const syntax = syntaxAround(text, pair);
   const preview = text.slice(pair.valueStart, pair.valueStart + PREVIEW_LENGTH);
@@ -121,7 +131,8 @@ function secretSpan(text: string, pair: Pair, test: SecretTest): Span | null {
   const value = preview.slice(start, end);
   if (value === '' || isMasked(value) || HARMLESS_VALUE.test(value) || isVariable(value)) return null;
   if (start === 0 && isNoLiteral(value, pair)) return null;
-  // Without quotes, it is the first word that says whether the rest is a count or a decision.
+  // Only the first word of an unquoted value is tested, because that word shows whether the value is a count or a
+  // decision. Groups of digits, as in a card number, are tested whole.
   const judged = start === 0 && !/^[\d ]+$/.test(value) ? (value.split(' ', 1)[0] ?? '') : value;
   if (isVerdict(judged) || !test(judged)) return null;
   if (pair.separator === ':' && !pair.isQuoted && start === 0) {
@@ -132,11 +143,14 @@ function secretSpan(text: string, pair: Pair, test: SecretTest): Span | null {
   return valueSpan(text, pair.valueStart, syntax);
 }
 
-/** The pairs of one object in a text, such as `{"name":"DB_PASSWORD","value":"…"}`. The label may come first or last. */
+/**
+ * What we have seen so far of one object in a text, such as `{"name":"DB_PASSWORD","value":"…"}`. The label may come
+ * before or after the value that it names.
+ */
 interface Group {
   labelKeys: string[];
   test: SecretTest | null;
-  /** The last few values that came before any secret label. */
+  /** The last few value pairs that came before any label named a secret. A later label may still name them. */
   waiting: Pair[];
 }
 
@@ -144,7 +158,7 @@ const newGroup = (): Group => ({ labelKeys: [], test: null, waiting: [] });
 const MAX_REMEMBERED = 4;
 const MAX_DEPTH = 128;
 
-/** Updates the group with a pair, and returns the pairs that are now known to be the values of a secret label. */
+/** Adds a pair to the group. Returns the pairs whose values are now known to be named by a secret label. */
 function labelledPairs(text: string, pair: Pair, group: Group, names: SecretNames): Pair[] {
   const role = roleOfKey(pair.name);
   if (role === null || role === 'holder') return [];
@@ -153,7 +167,7 @@ function labelledPairs(text: string, pair: Pair, group: Group, names: SecretName
     group.waiting = [...group.waiting, pair].slice(-MAX_REMEMBERED);
     return [];
   }
-  // Where there are no braces, as in YAML, a label's key that comes again begins the next item.
+  // YAML has no braces between the items of a list, so a repeated label key marks the start of the next item.
   if (group.labelKeys.includes(pair.name)) Object.assign(group, newGroup());
   group.labelKeys = [...group.labelKeys, pair.name].slice(-MAX_REMEMBERED);
   const preview = text.slice(pair.valueStart, pair.valueStart + PREVIEW_LENGTH);
@@ -169,6 +183,7 @@ export function findSecretPairs(text: string, names: SecretNames): Span[] {
   let at = 0;
   const isKubernetesSecret = KUBERNETES_SECRET.test(text);
 
+  /** If the pair's value is a secret, records its span, moves the scan past it and returns `true`. */
   function check(pair: Pair, test: SecretTest | null): boolean {
     const span = test && secretSpan(text, pair, test);
     if (!span) return false;

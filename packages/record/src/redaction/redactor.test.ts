@@ -5,7 +5,7 @@ import { REDACTED } from './values.ts';
 const redactor = new Redactor();
 const words = (text) => text.trim().split(/\s+/);
 
-/** `§` marks the secret. Everything else must come back as it was, and redacting again must change nothing. */
+/** `§` marks where the secret goes. Everything else must be unchanged, and redacting twice must change nothing more. */
 function expectOnlyMarkedRedacted(template) {
   const filled = (secret) => JSON.parse(JSON.stringify(template).replaceAll('§', secret));
   expect(redactor.value(filled('hunter2'))).toEqual(filled(REDACTED));
@@ -31,11 +31,11 @@ describe('the value of a key', () => {
     passwordChangedAt designToken previousDesignToken account key bypass compass boardingPass passenger passport primaryKey
     publicKey routingKey idempotencyKey accessKeyId statusCode countryCode passwordPolicy tokenExpiresAt cardBrand cardLast4
     DB_PASSWORD_FILE secretKeyRef tokenScopes passwordChangedBy sessionId author signature lessness`),
-  )('%s stays', (key) => {
+  )('%s is kept', (key) => {
     expect(redactor.value({ [key]: 'x1' })).toEqual({ [key]: 'x1' });
   });
 
-  test('stays if it is a boolean or null, since those are evidence and no secret', () => {
+  test('is kept if it is a boolean or null, which cannot be a secret', () => {
     expect(redactor.value({ password: null, otp: true, pin: 1234, token: 482913, tokens: [482913] })).toEqual({
       password: null,
       otp: true,
@@ -45,7 +45,7 @@ describe('the value of a key', () => {
     });
   });
 
-  test('is judged by its looks where the name may mean either', () => {
+  test('is redacted if it looks like a secret and the name is ambiguous', () => {
     expectOnlyMarkedRedacted({ sshKey: '§', serviceKey: '§', storageKey: '§', tokenOwner: '§' });
     expect(redactor.value({ pan: '4111111111111111', auth: ['ada', 'swordfish'] })).toEqual({
       pan: REDACTED,
@@ -58,7 +58,7 @@ describe('the value of a key', () => {
     (token) => expect(redactor.value({ token })).toEqual({ token: REDACTED }),
   );
 
-  test('follows the settings, and an exempt key keeps even a value that has the shape of a secret', () => {
+  test('is redacted if the key was added, and kept if the key is exempt, even with the shape of a secret', () => {
     const tuned = new Redactor({ add: ['salary', 'nationalId'], exempt: ['pageToken'] });
     const kept = { page_token: 'Bearer abcdef123456', salaryId: 4 };
     expect(
@@ -72,7 +72,7 @@ describe('the value of a key', () => {
     });
   });
 
-  test('a key that itself holds a secret is redacted, and no value is lost', () => {
+  test('is not lost when redaction makes two keys equal', () => {
     expect(redactor.value({ '{"password":"a"}': 1, '{"password":"b"}': 2 })).toEqual({
       [`{"password":"${REDACTED}"}`]: REDACTED,
       [`{"password":"${REDACTED}"} 2`]: REDACTED,
@@ -180,21 +180,21 @@ describe('a secret that a neighbour names is redacted in', () => {
     ]);
   });
 
-  test('a label from outside the object', () => {
+  test('an object whose label comes from outside it', () => {
     const labelled = redactor.labelledBy(['smtp.password', { unrelated: 1 }]);
     expect(redactor.value({ value: 'a', note: 'b' }, labelled)).toEqual({ value: REDACTED, note: 'b' });
     expect(redactor.value({ value: 'a' }, redactor.labelledBy(['x9PW3k']))).toEqual({ value: 'a' });
   });
 });
 
-test('JSON inside a string is redacted at any depth of encoding, and rewritten only then', () => {
+test('JSON inside a string is redacted at any depth of encoding, and is rewritten only if it holds a secret', () => {
   const twice = (value) => JSON.stringify(JSON.stringify(value));
   expect(
     redactor.value(['{ "a": 1 }', '[{"pin": 1, "n": 12345678901234567890}]', '{broken', twice({ pin: 1 })]),
   ).toEqual(['{ "a": 1 }', `[{"pin":"${REDACTED}","n":12345678901234567890}]`, '{broken', twice({ pin: REDACTED })]);
 });
 
-test('text in base64 is redacted, and rewritten only then', () => {
+test('text in base64 is redacted, and is rewritten only if it holds a secret', () => {
   expect(redactor.value([btoa('{"password":"hunter2"}'), btoa('The gate is open')])).toEqual([
     btoa(`{"password":"${REDACTED}"}`),
     btoa('The gate is open'),
@@ -267,8 +267,8 @@ test.for(
       imagePullSecrets: [{ name: 'registry' }],
       secret: { secretName: 'db' },
     },
-    'keys that open nothing': { sshKey: 'ssh-ed25519 AAAAC3Nz ada', storageKey: 'uploads/2026/a1.pdf', pan: 'left' },
-    'a caller': { path: '/login/password', from: '192.0.2.1' },
+    'keys that grant no access': { sshKey: 'ssh-ed25519 AAAAC3Nz ada', storageKey: 'uploads/2026/a1.pdf', pan: 'left' },
+    "a caller's address": { path: '/login/password', from: '192.0.2.1' },
     'a rollout': { flag: { name: 'new-auth', value: '50%' }, auth: ['password', 'totp'] },
     'test results and settings': {
       pass: 12,
@@ -279,17 +279,17 @@ test.for(
     },
     "the publisher's own masks": { ssn: '***', iban: '', list: { name: 'password', value: '***' } },
   }),
-)('evidence comes back as the very same value: %s', ([, evidence]) => {
+)('data that only sounds secret is returned unchanged and uncopied: %s', ([, evidence]) => {
   expect(redactor.value(evidence)).toEqual(evidence);
   expect(redactor.value(evidence)).toBe(evidence);
 });
 
-test('an actor keeps the id of its AWS key, but no token', () => {
+test('an actor id is kept if it is the id of an AWS key, and redacted if it is a token', () => {
   const [keyId, token] = ['AKIA', 'ghp_'].map((prefix) => `${prefix}A1B2C3D4A1B2C3D4`);
   expect([keyId, token].map((id) => redactor.actorId(id))).toEqual([keyId, REDACTED]);
 });
 
-test("a product's code and a card's number are still secrets", () => {
+test("a gift card's code and a credit card's number are redacted", () => {
   expect(
     redactor.value([
       { name: 'Gift card', value: 'GC-7F3A-9C21' },

@@ -1,4 +1,7 @@
-// Walks through JSON, and puts `[REDACTED]` in place of each secret.
+// The entry point of redaction. It walks through JSON and replaces each secret with `[REDACTED]`.
+//
+// A value is a secret if its key says so (`names.ts`), if a neighbouring key or item says so (`neighbours.ts`), or if
+// its column says so (`tables.ts`). Every other string is searched for secrets inside it (`text.ts`).
 import { parseIfJson } from '../json/parse.ts';
 import { isObject, type Json, type JsonObject, member, setMember } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
@@ -19,13 +22,13 @@ import { columnTests, mayHoldRows, redactRows } from './tables.ts';
 import { mayNameSecret, redactEncodedParts, redactText } from './text.ts';
 import { looksGenerated, REDACTED, type SecretTest } from './values.ts';
 
-/** Most strings in an event are like this, and can be neither JSON nor base64, nor name a secret. */
+/** Most strings in an event match this pattern. Such a string can't be JSON or base64, and can't name a secret. */
 const IS_PLAIN_ID = /^[a-z\d_./@-]*$/;
-/** How an object, an array or a string begins. It spares `[INFO] started` and `{{name}}` a failed parse. */
+/** Matches the start of a JSON object, array or string. It avoids a failed parse of `[INFO] started` or `{{name}}`. */
 const LOOKS_LIKE_JSON = /^\s*(?:\{\s*"|\[\s*[-"[{\dtfn]|")/;
-/** Hex digits and plain words are valid base64 too, so it must have letters of both cases. */
+/** Hex digits and plain words are valid base64 too, so this pattern requires both upper-case and lower-case letters. */
 const LOOKS_LIKE_BASE64 = /^(?=[a-z\d+/]*[A-Z])(?=[A-Z\d+/]*[a-z])[A-Za-z\d+/]{10}[A-Za-z\d+/]*={0,2}$/;
-/** How many layers of percent-encoding are undone. */
+/** The most layers of percent-encoding that are decoded. */
 const MAX_ENCODINGS = 5;
 
 const TOP_LEVEL: ArrayPlace = { key: '', isNested: false };
@@ -34,35 +37,37 @@ const PLAIN_VALUE_KEYS = new Set(['value', 'old', 'new', 'oldValue', 'previousVa
 
 export interface RedactorOptions {
   /**
-   * Also redacts evidence that only sounds secret, such as `maxTokens`. This is for ids that are a hash of redacted
-   * facts: stored ids were made with those values hidden, and must not change when such evidence is kept in the row.
+   * Also redacts harmless values whose names only sound secret, such as `maxTokens`. Use this when computing an id from
+   * a hash of redacted facts. Stored ids were computed with such values hidden, and must not change now that rows keep
+   * the values.
    */
   hidesLookalikes?: boolean;
 }
 
-/** All that is known about a key, so that walking an object takes one look-up for each. */
+/** Everything that redaction needs to know about a key. It is cached, so each key of an object costs one look-up. */
 interface KeyInfo {
   test: SecretTest | null;
   role: Role | null;
   isExempt: boolean;
   mayHoldRows: boolean;
   isSecretIn: ReturnType<typeof SECRET_IN_CONTEXT.get>;
-  /** A key can itself hold a secret, as when a JSON body was parsed as a form. */
+  /** The key after redaction. A key can itself contain a secret, for example when a JSON body was parsed as a form. */
   safeKey: string;
 }
 
+/** Returns the objects under keys such as `before` and `after`, which are the two sides of a diff. */
 const sidesOf = (object: JsonObject): JsonObject[] =>
   Object.keys(object)
     .filter((key) => roleOfKey(key) === 'value')
     .map((key) => object[key])
     .filter(isObject);
 
-/** What holds no secret is returned as it came, and is not copied. */
+/** Redacts JSON without changing its input. A value that contains no secret is returned as it is, and is not copied. */
 export class Redactor {
   readonly #names: SecretNames;
   readonly #hidesLookalikes: boolean;
   readonly #keyInfo: (key: string) => KeyInfo;
-  /** User agents and other short texts come again and again. */
+  /** This is cached because user agents and other short texts repeat often. */
   readonly #redactText: (text: string) => string;
 
   constructor(rules: KeyRules = { add: [], exempt: [] }, { hidesLookalikes = false }: RedactorOptions = {}) {
@@ -86,8 +91,9 @@ export class Redactor {
   }
 
   /**
-   * Makes the test for values that are named from outside their own object: by the entity's id, or by a key in its
-   * `context`. The labels are read only if a key such as `value` turns up.
+   * Creates the test for values that are named from outside their own object, by an entity's id or by a key in its
+   * `context`. A value is also a secret if `outerTest` says so. The labels are read lazily, only once a key such as
+   * `value` is found.
    */
   labelledBy(labels: readonly (Json | undefined)[], outer?: SecretTest): SecretTest {
     let test: SecretTest | undefined;
@@ -97,7 +103,7 @@ export class Redactor {
     };
   }
 
-  /** A key, or a field's name, without any secret that the name itself holds. */
+  /** Redacts any secret that a key or a field's name itself contains. */
   key(key: string): string {
     return this.#keyInfo(key).safeKey;
   }
@@ -106,7 +112,10 @@ export class Redactor {
     return this.#string(text, 0);
   }
 
-  /** An actor may be known by the id of its AWS key. Redacting that would make all such actors one. */
+  /**
+   * Like `redactText`, but keeps the id of an AWS access key. An actor may be identified by such an id, and redacting
+   * it would make all such actors look the same.
+   */
   actorId(id: string): string {
     return isAwsKeyId(id) ? id : this.#string(id, 0);
   }
@@ -119,7 +128,10 @@ export class Redactor {
     return this.#object(object, 0, [object], labelled);
   }
 
-  /** Two states of one thing. Often only one of them has the `key` that says what the `value` of both is. */
+  /**
+   * Redacts the old and new states of one thing together, because often only one state has the `key` that names the
+   * `value` of both.
+   */
   diff(from: JsonObject, to: JsonObject, labelled?: SecretTest): [JsonObject, JsonObject] {
     return [this.#object(from, 0, [from, to], labelled), this.#object(to, 0, [from, to], labelled)];
   }
@@ -146,7 +158,10 @@ export class Redactor {
     return safe.some((item, index) => item !== items[index]) ? safe : items;
   }
 
-  /** `states` are the objects whose keys may label this one's values: itself, and the other side of a diff. */
+  /**
+   * `states` are the objects whose keys may label this object's values: the object itself and, in a diff, the other
+   * side.
+   */
   #object(object: JsonObject, depth: number, states: readonly JsonObject[], outer?: SecretTest): JsonObject {
     let result = object;
     let labelled: SecretTest | undefined;
@@ -179,7 +194,7 @@ export class Redactor {
         safe = this.#value(value, depth + 1, place, role === 'holder' ? labelled : undefined);
       }
       if (safe === value) continue;
-      // The copy has every key as its own, so assigning is safe even for `__proto__`.
+      // The copy already has every key as an own property, so assigning is safe even for `__proto__`.
       if (result === object) result = { ...object };
       result[key] = safe;
     }
@@ -187,7 +202,7 @@ export class Redactor {
   }
 
   #isLabelled(key: string, role: Role | null, value: Json, states: readonly JsonObject[], test: SecretTest): boolean {
-    // `key` is usually a label. In {"name": "My API key", "key": "…"} it is the secret.
+    // `key` is usually a label. But in {"name": "My API key", "key": "…"}, `key` holds the secret.
     if (key === 'key') return looksGenerated(value) && !this.#names.forLabel(String(value)) && test(value);
     if (key === 'data') return typeof value === 'string' && !LOOKS_LIKE_JSON.test(value) && test(value);
     if (role !== 'value') return false;
@@ -201,7 +216,7 @@ export class Redactor {
     return labels.some((label) => typeof label === 'string' && this.#names.soundsSecret(label));
   }
 
-  /** Keys that redaction makes equal are numbered, so that no value is lost. */
+  /** Redacts the object's keys. Keys that become equal get a number appended, so that no value is lost. */
   #withSafeKeys(object: JsonObject): JsonObject {
     const result: JsonObject = {};
     for (const [index, key] of Object.keys(object).sort().entries()) {

@@ -1,9 +1,9 @@
-// Secrets that their own shape gives away, wherever they stand in a text.
+// Finds secrets that can be recognised by their shape alone, such as JWTs and private keys, anywhere in a text.
 //
 // "At least 20" is written `x{20}x*`, because `x{20,}` overflows the regex engine's stack on a run of a few megabytes.
 import { REDACTED } from './values.ts';
 
-/** Without an end marker the text was cut off, and the rest of it is the key. */
+/** If the end marker is missing, the text was truncated, and all the rest of the text counts as the key. */
 const PRIVATE_KEY =
   /-{4,5} ?BEGIN [A-Z\d ]{0,40}PRIVATE KEY(?: BLOCK)? ?-{4,5}.*?(?:-{4,5} ?END [A-Z\d ]{1,60}-{4,5}|$)/gs;
 
@@ -24,14 +24,19 @@ const PREFIXED_TOKENS = [
   /SG\.[\w-]{22}\.[\w-]{43}|shp(?:at|ca|pa|ss)_[a-f\d]{32}|hvs\.[\w-]{24}[\w-]*/,
 ];
 
-/** A token starts a word. In JSON that could not be parsed, an escape such as `\n` may stand before it. */
+/**
+ * A token must be at the start of a word. In JSON that could not be parsed, it may also follow an escape such as `\n`.
+ */
 const WORD_START = String.raw`(?<![A-Za-z\d](?<!\\[nrt]))`;
 const TOKENS = PREFIXED_TOKENS.map(({ source }) => source).join('|');
 const PREFIXED_TOKEN = new RegExp(`${WORD_START}(?:${TOKENS})`, 'g');
 const CHAT_WEBHOOK =
   /(hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/\d{1,24}\/)[\w/-]{10}[\w/-]*/g;
 
-/** It takes whatever follows `eyJ`, so that no run of characters is read twice. `isJwt` then judges the match. */
+/**
+ * This pattern consumes whatever follows `eyJ`, so that no run of characters is scanned twice. `isJwt` then checks the
+ * match.
+ */
 const MAYBE_JWT = new RegExp(String.raw`${WORD_START}eyJ[\w-]{5}[\w-]*={0,2}(?:\.{1,2}[\w-]+={0,2}){0,4}`, 'g');
 const isJwt = (text: string): boolean => text.includes('.eyJ') || text.split('.').length >= 3;
 
@@ -53,7 +58,10 @@ function withoutCredential(match: string, scheme: string, space: string, rest: s
   return isCredential(scheme, token) ? `${scheme}${space}${REDACTED}${rest.slice(token.length)}` : match;
 }
 
-/** What follows `user:` up to the last `@` of the authority. People paste passwords without encoding `@`, `/` or `#`. */
+/**
+ * Matches from after `user:` to the last `@` of a URL's authority. People paste passwords into URLs without encoding
+ * `@`, `/` or `#`, so the match may contain those characters.
+ */
 const PASSWORD = String.raw`(?:(?!:\\?\/\\?\/)[^\s"@]){1,2048}(?:@(?:[^\s"@/?,;]{0,128}|[^\s"@/?,;.:]{0,64}\/[^\s"@/?,;]{1,64})){0,8}(?=@)`;
 const PORT = String.raw`\d{1,5}(?:[/?#,;\s"'\\]|$)`;
 
@@ -69,18 +77,21 @@ const URL_PASSWORDS = [
 ];
 
 const SHORTEST_TOKEN = 15;
-/** Without the look-behind, the engine can skip through a text several times faster. */
+/** This pattern omits the look-behind in `WORD_START`, which lets the regex engine scan a text several times faster. */
 const ANY_TOKEN = new RegExp(`eyJ|hooks\\.slack|api/webhooks|${TOKENS}`);
 
 /** A quick test of whether a text may hold a JWT or a prefixed token. */
 export const mayHoldToken = (text: string): boolean => text.length >= SHORTEST_TOKEN && ANY_TOKEN.test(text);
 
-/** Whether the whole text is the id of an AWS access key. It names a caller, and opens nothing without its secret key. */
+/**
+ * Whether the whole text is the id of an AWS access key. The id names a caller, and grants no access without the secret
+ * key.
+ */
 export const isAwsKeyId = (text: string): boolean => text.length === 20 && AWS_KEY_ID.test(text);
 
 const KEY_EDGE = /^\s*-{4,5} ?(BEGIN|END) [A-Z\d ]{0,40}PRIVATE KEY(?: BLOCK)? ?-{4,5}\s*$/;
 
-/** `BEGIN` or `END` if the text is just the first or the last line of a private key. */
+/** Returns `BEGIN` or `END` if the text is exactly the first or the last line of a PEM private key. */
 export const privateKeyEdge = (line: string): string | undefined => KEY_EDGE.exec(line)?.[1];
 
 export function redactShapes(text: string): string {

@@ -1,13 +1,13 @@
-// Finds where a value ends in a text whose syntax is not known, and replaces such spans.
+// Finds where a quoted or bracketed value ends in a text of unknown syntax, and replaces spans of a text.
 import { REDACTED } from './values.ts';
 
-/** From `start` up to, and not including, `end`. */
+/** The part of a text from `start` up to, but not including, `end`. */
 export interface Span {
   start: number;
   end: number;
 }
 
-/** Replaces each span. They may overlap, and come in any order. */
+/** Replaces each span with `[REDACTED]`. The spans may overlap, and may be in any order. */
 export function redactSpans(text: string, spans: readonly Span[]): string {
   let safe = '';
   let done = 0;
@@ -18,20 +18,23 @@ export function redactSpans(text: string, spans: readonly Span[]): string {
   return safe + text.slice(done);
 }
 
-/** What a sticky pattern matches at this place, or `null`. */
+/** Runs a pattern from `position`. A sticky pattern must match exactly there, and a global pattern searches onwards. */
 export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
   return pattern.exec(text);
 }
 
-/** Where a global pattern next matches, or the end of the text. */
+/** Returns the index of a global pattern's next match, or the text's length if there is no match. */
 export const nextIndex = (pattern: RegExp, text: string, from: number): number =>
   matchAt(pattern, text, from)?.index ?? text.length;
 
-/** Each level of JSON inside a string doubles the backslashes before a quote, and adds one. */
+/** A quote may be escaped many times: each level of JSON inside a string doubles its backslashes and adds one more. */
 const OPENING_QUOTE = /(\\{0,31})(["'`])/y;
 
-/** The inside of the quoted text that opens here, or `null` if none does. An unclosed one runs to the end. */
+/**
+ * Returns the span between the quote that opens at `position` and its closing quote, or `null` if no quote opens there.
+ * If the quote is never closed, the span runs to the end of the text.
+ */
 export function quotedAt(text: string, at: number): Span | null {
   const [opening, escapes = '', quote = ''] = matchAt(OPENING_QUOTE, text, at) ?? [];
   if (!opening) return null;
@@ -49,7 +52,9 @@ export function quotedAt(text: string, at: number): Span | null {
 
 const BRACKET_OR_QUOTE = /[[\]{}]|\\{0,31}"/g;
 
-/** Where the object or array that opens here ends. An unclosed one runs to the end. */
+/**
+ * Returns the index just after the object or array that opens at `start`, or the text's length if it is never closed.
+ */
 export function endOfBrackets(text: string, start: number): number {
   let depth = 0;
   for (let at = start; at < text.length; at = nextIndex(BRACKET_OR_QUOTE, text, at)) {

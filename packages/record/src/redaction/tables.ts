@@ -1,4 +1,4 @@
-// Secrets in rows of values whose columns are named in a list of their own, in JSON or in an SQL `INSERT`.
+// Finds secrets in tabular data, where the column names are listed apart from the rows: in JSON, or in an SQL `INSERT`.
 import { isObject, type Json, type JsonObject, member } from '../json/value.ts';
 import type { SecretNames } from './names.ts';
 import { matchAt, quotedAt, type Span } from './spans.ts';
@@ -9,7 +9,7 @@ const ROWS_KEY = /^(?:(?:column|key|field|old|new)?_?values|rows?|records|data)$
 
 export const mayHoldRows = (key: string): boolean => ROWS_KEY.test(key);
 
-/** A test for each column that the object names, as wal2json's `columnnames` does. */
+/** Chooses a test for each column that the object lists, for example in wal2json's `columnnames`. */
 export function columnTests(object: JsonObject, names: SecretNames): (SecretTest | null)[] {
   const key = Object.keys(object).find((one) => Array.isArray(object[one]) && COLUMNS_KEY.test(one));
   const columns = key === undefined ? [] : (object[key] as Json[]);
@@ -19,7 +19,7 @@ export function columnTests(object: JsonObject, names: SecretNames): (SecretTest
   });
 }
 
-/** One row, or a list of rows, without the values of its secret columns. */
+/** Redacts the values of secret columns. `rows` is either a single row or a list of rows. */
 export function redactRows(rows: Json[], tests: readonly (SecretTest | null)[]): Json[] {
   if (!tests.some(Boolean)) return rows;
   const redactRow = (row: Json[]): Json[] => {
@@ -37,7 +37,7 @@ const COLUMNS_AND_VALUES = /\(([^()]{1,4096})\)(?:\s|\\[nrt]){0,64}values(?:\s|\
 const SQL_TOKEN = /[(),]|\\{0,31}["']|\[REDACTED\]|[\w$:?.@]+/g;
 const NEXT_ROW = /(?:\s|\\[nrt]){0,64},(?:\s|\\[nrt]){0,64}(?=\()/y;
 
-/** Adds the spans of the secrets in the row that opens at `start`, and returns where the row ends. */
+/** Appends to `spans` the secrets in the row that opens at `start`. Returns the index at which the row ends. */
 function readSqlRow(text: string, start: number, tests: readonly (SecretTest | null)[], spans: Span[]): number {
   let column = 0;
   let depth = 0;
@@ -51,7 +51,7 @@ function readSqlRow(text: string, start: number, tests: readonly (SecretTest | n
     if (token[0] === ',' && depth === 1) [column, isFirstLiteral] = [column + 1, true];
     const literal = quoted ?? (/^\d+$/.test(token[0]) ? { start: token.index, end: at } : null);
     if (!literal || !isFirstLiteral) continue;
-    // In crypt('secret', gen_salt('bf')), only the first is the secret.
+    // In crypt('secret', gen_salt('bf')), only the first literal is the secret.
     isFirstLiteral = false;
     const value = text.slice(literal.start, literal.end);
     if (value !== '' && !isMasked(value) && tests[column]?.(value)) spans.push(literal);

@@ -4,14 +4,14 @@ import { REDACTED } from './values.ts';
 
 const redactor = new Redactor();
 
-/** The secret stands between « and ». Everything else must come back as it was, and redacting again must change nothing. */
+/** « and » enclose the secret. Everything else must be unchanged, and redacting twice must change nothing more. */
 function expectOnlyMarkedRedacted(marked) {
   const safe = marked.replace(/«.*?»/gs, REDACTED);
   expect(redactor.text(marked.replace(/[«»]/g, ''))).toBe(safe);
   expect(redactor.text(safe)).toBe(safe);
 }
 
-// Tokens are put together here, so that no secret scanner takes this file for a leak.
+// Tokens are built at run time, so that secret scanners don't report this file as a leak.
 const token = (prefix, length) => prefix + 'A1b2C3d4'.repeat(12).slice(0, length);
 const JWT = [{ alg: 'HS256' }, { sub: '1' }, 'signature']
   .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
@@ -123,7 +123,7 @@ describe.each(
       '$p = ConvertTo-SecureString "«sword fish»" -AsPlainText -Force',
       'docker run -e DB_PASSWORD=«hunter2» -p 80:80 app',
     ],
-    'JSON that is not whole': [
+    'truncated or embedded JSON': [
       '{"password":"«hunter2»","bio":"long te',
       '{"user":"ada","password":"«hunt»',
       '{"pin":«1234»,"otp":true,"bio":"long te',
@@ -145,7 +145,7 @@ describe.each(
       'POST /login "{\\x22password\\x22:\\x22«swordfish»\\x22}" 200',
       'The request {"user":"ada","password":"«hunter2»"} failed',
     ],
-    shapes: [
+    'texts with a secret of a known shape': [
       'failed with Bearer «mF_9.B5f-4.1JqM» at hop 2',
       `sent basic «${btoa('ada:hunter2')}», and got a 401`,
       `pasted «${JWT}». Sorry`,
@@ -171,7 +171,7 @@ test.each([
   ['/a?next=%2Fb%3Fjwt%3D1', '/a?next=%2Fb%3Fjwt%3D%5BREDACTED%5D'],
   ['dsn=redis%3A%2F%2F%3Ahunter2%40cache&a=1', 'dsn=redis%3A%2F%2F%3A%5BREDACTED%5D%40cache&a=1'],
   ['data=%7B%22pin%22%3A%221234%22%7D', 'data=%7B%22pin%22%3A%22%5BREDACTED%5D%22%7D'],
-])('the percent-encoded secret in %s is found', (text, safe) => {
+])('the percent-encoded secret in %s is redacted', (text, safe) => {
   expect(redactor.text(text)).toBe(safe);
 });
 
@@ -217,7 +217,7 @@ test.each([
   `${token('pk_live_', 24)} ${token('task_live_', 24)} annals_removal_unfinished_seconds`,
   'Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0',
   '2026-09-10T09:30:00+02:00',
-])('%j holds no secret, and stays as it is', (text) => {
+])('%j holds no secret, and is unchanged', (text) => {
   expect(redactor.text(text)).toBe(text);
 });
 

@@ -1,5 +1,5 @@
-// Redacts the secrets inside a text that is not JSON, and leaves every other character as it came.
-// Each step reads the text a bounded number of times, so the time grows in step with the text's length.
+// Redacts the secrets inside a text that is not JSON, and leaves every other character unchanged. Each step reads the
+// text a bounded number of times, so the time taken is linear in the text's length.
 import { percentDecode } from '../text.ts';
 import { findSecretFlags } from './flags.ts';
 import { findSecretsInMarkup } from './markup.ts';
@@ -9,7 +9,7 @@ import { redactShapes } from './shapes.ts';
 import { redactSpans, type Span } from './spans.ts';
 import { findSecretsInSqlRows } from './tables.ts';
 
-// Without punctuation or one of these words, a text can hold a token but can't name a secret.
+// A text with no punctuation and none of these keywords can't name a secret, although it can still contain a token.
 const HAS_PUNCTUATION = /[=:<%("'-](?<![A-Za-z\d]-)/;
 const HAS_KEYWORD = /pass|identified|secret|token|_key|bearer|basic/i;
 const ENCODED_SYNTAX = /%(?:2[025]|3[ACD]|40)/i;
@@ -20,7 +20,10 @@ export const mayNameSecret = (text: string): boolean => HAS_PUNCTUATION.test(tex
 /** A quote as HTML, .NET's JSON writer and nginx's log write it. */
 const ESCAPED_QUOTE = /&quot;|&#(?:0?34|x22);|\\{1,16}(?:u0022|x22)/g;
 
-/** Runs `find` on the text with plain quotes, and gives its spans as places in the text as it came. */
+/**
+ * Runs `find` on a copy of the text in which escaped quotes are plain quotes, and then maps the spans that it found
+ * back to positions in the original text.
+ */
 function findWithPlainQuotes(text: string, find: (plain: string) => Span[]): Span[] {
   const plain = text.replace(ESCAPED_QUOTE, '"');
   const spans = find(plain);
@@ -45,7 +48,10 @@ export function redactText(text: string, names: SecretNames): string {
   return safe;
 }
 
-/** Applies `redact` to the percent-encoded parts of a text, such as a URL inside a URL, and encodes what it changes. */
+/**
+ * Decodes each percent-encoded part of a text, such as a URL inside a URL, and applies `redact` to it. A part that
+ * changes is encoded again.
+ */
 export function redactEncodedParts(text: string, redact: (decoded: string) => string): string {
   if (!ENCODED_SYNTAX.test(text)) return text;
   return text.replace(ENCODED_RUN, (run) => {

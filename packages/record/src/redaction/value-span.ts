@@ -1,4 +1,5 @@
-// Where the value of `name=value` or `name: value` begins and ends. The text around the name hints at its syntax.
+// Finds where the value in `name=value` or `name: value` begins and ends. The text's syntax is unknown, so we infer it
+// from the characters around the name.
 import { endOfBrackets, matchAt, nextIndex, quotedAt, type Span } from './spans.ts';
 
 export interface Syntax {
@@ -10,12 +11,16 @@ export interface Syntax {
   followsSemicolon: boolean;
   /** The name's indentation if it begins a line, as in YAML, a header or an environment file. Otherwise `null`. */
   indent: number | null;
+  /** The name is a cookie header, whose value is a whole list of cookies. */
   isCookie: boolean;
 }
 
 const CLOSING_QUOTE = String.raw`\\{0,31}["'\`](?=$|[\s,;)}\]>/\\])`;
 const NEXT_NAME = String.raw`["']?[\w.%[\] -]{1,64}["']?[=:]`;
-/** A password may hold `&`, `;` or `,`, so these end it only before another name, a space or the end. */
+/**
+ * Ends an unquoted value. A password may contain `&`, `;` or `,`, so those characters end the value only if another
+ * name, a space or the end of the text follows.
+ */
 const END = new RegExp(
   String.raw`\s|[&;,|](?=$|\s|${NEXT_NAME})|\\[nr](?=$|\\|${NEXT_NAME})|${CLOSING_QUOTE}|<\/`,
   'g',
@@ -28,7 +33,7 @@ const END_OF_LINE = /[\r\n]|\\[rn]/g;
 /** A quote that closes the text around an empty value, as in `{"prompt":"Password:","retries":3}`. */
 const CLOSES_OUTER_TEXT = /\\{0,31}["'][,}\]] ?(?:["'\\}\]]|$)/y;
 
-/** What SQL and Python put before a literal: `N'x'`, `b'x'`, or a call such as `crypt('x', …)`. */
+/** A prefix that SQL or Python puts before a literal: `N'x'`, `b'x'`, or a call such as `crypt('x', …)`. */
 const BEFORE_LITERAL = /(?:[NEbu](?='[^\s,;)])|(?:crypt|md5|sha\d{0,3}|password|hash|SecretStr)\((?=\\{0,31}["']))/iy;
 
 const SCHEME =
@@ -40,14 +45,14 @@ const FIRST_GROUP = /^(?:\d{3,4}|[A-Z]{2}\d\d)$/;
 const MORE_GROUPS = /(?: [A-Z\d]{1,6}\b){1,8}/y;
 const WORDS_TO_SEMICOLON = /(?: [^\s=;"']{1,64}){1,8}(?=;|$)/y;
 const WORDS_TO_END_OF_LINE = /(?: {1,4}[^\s=:/"'#(-][^\s=:/]{0,63}){1,24}(?=[\r\n]|$)/y;
-/** After one of these, the rest of the line is a sentence or a command, and no longer a passphrase. */
+/** If one of these words comes next, the rest of the line is a sentence or a command, and not part of a passphrase. */
 const ENDS_PASSPHRASE =
   / +(?:is|was|has|for|at|in|on|and|or|from|to|with|by|but|not|failed|rejected|expired|sudo|env|sh|bash|make|npm|npx|pnpm|yarn|node|python3?|java|go|ruby|bundle|rails|php|dotnet|docker|kubectl|helm|terraform|aws|git|gh|curl|psql|pg_dump|mysql)\b/y;
 
 const BLOCK_MARKER = /(?:[|>][+-]?)?[ \t]{0,8}\r?\n([ \t]+)/y;
 const NEXT_LINE = /\r?\n([ \t]*)/y;
 
-/** A YAML value on the lines below its name. */
+/** Finds a YAML value that is indented on the lines below its name. */
 function blockAt(text: string, at: number, indent: number): Span | null {
   const [marker, indentation = ''] = matchAt(BLOCK_MARKER, text, at) ?? [];
   if (!marker || indentation.length <= indent) return null;
@@ -60,7 +65,7 @@ function blockAt(text: string, at: number, indent: number): Span | null {
   }
 }
 
-/** The length of the further words that belong to a value without quotes. */
+/** An unquoted value may continue past a space, as a passphrase does. Returns the number of extra characters. */
 function moreWords(text: string, { start, end }: Span, { followsSemicolon, indent }: Syntax): number {
   if (text[end] !== ' ') return 0;
   const groups = FIRST_GROUP.test(text.slice(start, end)) && matchAt(MORE_GROUPS, text, end);
@@ -71,14 +76,17 @@ function moreWords(text: string, { start, end }: Span, { followsSemicolon, inden
   return indent === null ? 0 : (matchAt(WORDS_TO_END_OF_LINE, text, end)?.[0].length ?? 0);
 }
 
-/** In `User(name=ada, password=x)` the last bracket is not a part of the value. */
+/** Removes closing brackets that belong to the surrounding text, like the last one in `User(name=ada, password=x)`. */
 function withoutClosingBrackets(text: string, { start, end }: Span): Span {
   const value = text.slice(start, end);
   const closing = /[([{]/.test(value) ? '' : (/[)\]}]{1,4}$/.exec(value)?.[0] ?? '');
   return { start, end: end - closing.length };
 }
 
-/** The span of the value that begins at `at`, without its quotes. The scheme of a credential, such as `Bearer`, stays outside. */
+/**
+ * Finds the span of the value that begins at `position`. The span excludes the value's quotes, and a credential's
+ * scheme such as `Bearer`.
+ */
 export function valueSpan(text: string, at: number, syntax: Syntax): Span {
   if (!syntax.isQuoted && matchAt(CLOSES_OUTER_TEXT, text, at)) return { start: at, end: at };
   const literalStart = at + (matchAt(BEFORE_LITERAL, text, at)?.[0].length ?? 0);

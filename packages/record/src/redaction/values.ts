@@ -1,9 +1,9 @@
-// What a value looks like. Where a name may or may not mean a secret, its value decides.
+// Tests of what a value looks like. When a name may or may not stand for a secret, these tests decide from the value.
 import { asText, ExactNumber, isObject, type Json } from '../json/value.ts';
 
 export const REDACTED = '[REDACTED]';
 
-/** Says whether a value is a secret, given that a certain name stands for it. */
+/** Returns `true` if a value must be redacted. Each test is chosen for a particular name: see `names.ts`. */
 export type SecretTest = (value: Json) => boolean;
 
 const AMOUNT = /^[^\w\s]?-?\d{1,9}(?:[.,]\d{1,3}){0,3} ?(?:[A-Z]{3}|[^\w\s])?$/;
@@ -14,40 +14,46 @@ const VERDICT =
 export const isMasked = (value: Json | undefined): boolean =>
   typeof value === 'string' && /^(?:[*•]+|[[<](?:redacted|filtered|hidden|masked)[\]>])$/i.test(value);
 
-/** A reference such as `$TOKEN`, which stands where the secret will be. */
+/** Whether the text is a reference such as `$TOKEN`, which is only a placeholder for the secret. */
 export const isVariable = (text: string): boolean => /^\$(?:[A-Z_]+|\{\w+\})$/.test(text);
 
-/** A decision such as `allow` or `denied`. */
+/** Whether the value is a decision such as `allow` or `denied`. */
 export const isVerdict = (value: Json): boolean => typeof value === 'string' && VERDICT.test(value);
 
-/** A number, or an object that holds only numbers. A list of numbers could be one-time codes, so it is not a count. */
+/**
+ * Whether the value is a number, or an object of only numbers. A list is not a count, because a list of numbers could
+ * be one-time codes.
+ */
 export function isCount(value: Json): boolean {
   if (isObject(value)) return Object.values(value).every((one) => one === null || isCount(one));
   return typeof value === 'string' ? /^\d{1,12}(?:\.\d+)?[kKM]?$/.test(value) : !Array.isArray(value);
 }
 
-/** A price or a quantity, such as `50`, `"49.90"` or `"50 EUR"`. */
+/** Whether the value is a price or a quantity, such as `50`, `"49.90"` or `"50 EUR"`. */
 export const isAmount = (value: Json): boolean =>
   !(value instanceof ExactNumber) && AMOUNT.test(asText(value) ?? 'none');
 
-/** An amount that can't be a PIN or a one-time code, which have at least four digits and nothing else. */
+/** Whether the value is an amount that can't be a PIN or a one-time code, which consist of four or more digits. */
 export const isSmallAmount = (value: Json): boolean => isAmount(value) && !/^\d{4}\d*$/.test(asText(value) ?? '');
 
-/** A long run of letters and digits, as a generated key is. */
+/** Whether the value looks like a generated key: a long text with letters and digits, and no spaces. */
 export const looksGenerated = (value: Json): boolean =>
   typeof value === 'string' && value.length >= 16 && !/\s/.test(value) && /\d/.test(value) && /[A-Za-z]/.test(value);
 
 export const isCardNumber = (value: Json): boolean => /^(?:\d[ -]?){12,19}$/.test(asText(value) ?? '');
 
-/** A date, with or without a time, or the seconds or milliseconds since 1970. */
+/** Whether the value is a date with or without a time, or a Unix time in seconds or milliseconds. */
 export const isTime = (value: Json): boolean =>
   /^(?:\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]{5,30})?|[12]\d{9}(?:\d{3})?)$/.test(asText(value) ?? '');
 
-/** Several plain words, as in "user ada may not read this". A credential has at most a scheme before it. */
+/**
+ * Whether the value begins with several plain words, as in "user ada may not read this". A credential has at most one
+ * word before it, which is its scheme.
+ */
 export const beginsSentence = (value: Json): boolean =>
   typeof value === 'string' && /^[A-Za-z][a-z]{0,20}(?: [^\s=]{1,64})?(?: [a-z]{1,20}){2}\b/.test(value);
 
-/** Whether the value is, or holds, a card number or a code of letters and digits. */
+/** Whether the value is, or contains, a card number or a code that mixes letters and digits. */
 export function holdsCode(value: Json): boolean {
   if (isObject(value) || Array.isArray(value)) return Object.values(value).some(holdsCode);
   const text = asText(value) ?? '';
