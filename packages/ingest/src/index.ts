@@ -1,4 +1,4 @@
-export { BATCH } from './batch-size.ts';
+export { BATCH_LIMITS } from './batch-size.ts';
 export * from './decoder.ts';
 export * from './http/ingest-route.ts';
 export * from './loop/deliver.ts';

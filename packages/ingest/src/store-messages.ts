@@ -3,7 +3,7 @@ import type { Normalised } from '@annals/formats';
 import type { Channel, Format, Message, Rejection } from '@annals/record';
 import { describeError, ITEMS_PER_TICK } from '@annals/runtime';
 import type { Storage } from '@annals/storage-api';
-import { BATCH, weightOf } from './batch-size.ts';
+import { BATCH_LIMITS, weightOf } from './batch-size.ts';
 import type { Decoder } from './decoder.ts';
 
 const NO_EVENT: Rejection = { reason: 'invalid_message', message: 'The message holds no event' };
@@ -65,7 +65,7 @@ export async function storeMessages(
       batch.push({ index, parcel: storage.pack({ channel, address, records }) });
       weight += weightOf(message, records);
     }
-    if (batch.length >= BATCH.messages || weight >= BATCH.bytes) await flush();
+    if (batch.length >= BATCH_LIMITS.messages || weight >= BATCH_LIMITS.bytes) await flush();
     else if (rejections.length % ITEMS_PER_TICK === 0) await nextTurn();
   }
   if (batch.length > 0) await flush();

@@ -25,6 +25,6 @@ export function arrivalOf({
     address: topic,
     position: `${partition}:${offset}`,
     attempts: 1,
-    receipt: { topic, partition, offset: offset + 1n, leaderEpoch },
+    ackHandle: { topic, partition, offset: offset + 1n, leaderEpoch },
   };
 }

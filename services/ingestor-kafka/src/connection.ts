@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { Connection, Intake, Loss } from '@annals/ingest';
+import type { MessageLoss, MessageSink, SourceConnection } from '@annals/ingest';
 import { pause, unlessAborted } from '@annals/runtime';
 import type { Consumer, MessagesStream } from '@platformatic/kafka';
 import { arrivalOf, keyOf, type Offset } from './arrival.ts';
@@ -12,7 +12,7 @@ const WATCH_EVERY_MS = 2000;
 
 type Messages = MessagesStream<Buffer, Buffer, Buffer, Buffer>;
 
-export class KafkaReader implements Connection<Offset> {
+export class KafkaReader implements SourceConnection<Offset> {
   /** The client's heartbeats keep the partitions. This only repeats a commit that failed. */
   readonly keepAliveMs = 2000;
   readonly #consumer: Consumer;
@@ -22,7 +22,7 @@ export class KafkaReader implements Connection<Offset> {
   readonly #broken = new AbortController();
   readonly #uncommitted = new Map<string, Offset>();
   readonly #progress = new Map<string, Progress>();
-  /** How many were passed to the intake and not acked. */
+  /** How many were passed to the sink and not acked. */
   #inHand = 0;
   #committing: Promise<void> = Promise.resolve();
 
@@ -52,15 +52,15 @@ export class KafkaReader implements Connection<Offset> {
     this.#messages = messages;
   }
 
-  async receive(intake: Intake<Offset>): Promise<void> {
-    const ended = AbortSignal.any([intake.signal, this.#broken.signal]);
-    this.#read(intake).catch((error) => this.#broken.abort(error));
+  async receive(sink: MessageSink<Offset>): Promise<void> {
+    const ended = AbortSignal.any([sink.signal, this.#broken.signal]);
+    this.#read(sink).catch((error) => this.#broken.abort(error));
     try {
       // The client notices neither a new topic nor new partitions. Connecting again does.
       do await pause(WATCH_EVERY_MS, ended);
       while (isDeepStrictEqual(this.#layout, await unlessAborted(ended, layoutOf(this.#consumer, this.#topics, true))));
     } catch (error) {
-      if (!intake.signal.aborted) throw error;
+      if (!sink.signal.aborted) throw error;
     }
   }
 
@@ -78,11 +78,11 @@ export class KafkaReader implements Connection<Offset> {
   }
 
   /** What isn't committed goes to whoever gets the partition next. */
-  async handBack(): Promise<void> {}
+  async nack(): Promise<void> {}
 
-  async survey(lost: (loss: Loss) => void): Promise<number> {
+  async measureLag(lost: (loss: MessageLoss) => void): Promise<number> {
     const standings = await standingsOf(this.#consumer, this.#layout);
-    // After this, no message is half way between the stream and the intake.
+    // After this, no message is half way between the stream and the sink.
     await nextTurn();
     const isDrained = this.#messages?.readableLength === 0 && !this.#messages.destroyed;
     let lag = 0;
@@ -122,13 +122,13 @@ export class KafkaReader implements Connection<Offset> {
     );
   }
 
-  async #read(intake: Intake<Offset>): Promise<void> {
-    if (!this.#messages || !(await intake.room())) return;
+  async #read(sink: MessageSink<Offset>): Promise<void> {
+    if (!this.#messages || !(await sink.waitForCapacity())) return;
     for await (const message of this.#messages) {
       this.#progressOf(message).received(message.offset);
       this.#inHand++;
-      intake.accept(arrivalOf(message));
-      if (!(await intake.room())) return;
+      sink.accept(arrivalOf(message));
+      if (!(await sink.waitForCapacity())) return;
     }
     throw new Error('The stream of messages ended');
   }

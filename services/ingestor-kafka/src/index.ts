@@ -13,8 +13,8 @@ export function kafkaSource(settings: Settings): Source<Offset> {
     channel: 'kafka',
     format: 'entity-audited',
     address: settings.ANNALS_KAFKA_TOPICS.join(),
-    explain,
-    reread: (from, intake) => rereadKafka(settings, from, intake),
+    explainError: explain,
+    reread: (from, sink) => rereadKafka(settings, from, sink),
     async connect() {
       const consumer = newConsumer(settings, settings.ANNALS_KAFKA_GROUP);
       try {

@@ -1,4 +1,4 @@
-import type { Loss } from '@annals/ingest';
+import type { MessageLoss } from '@annals/ingest';
 
 /** Where a partition stands on the broker. */
 export interface Standing {
@@ -34,7 +34,7 @@ export class Progress {
   }
 
   /** `isDrained` says that no message of the partition has been fetched and has yet to be received. */
-  lossAt({ topic, topicId, partition, start }: Standing, isDrained: boolean): Loss | null {
+  lossAt({ topic, topicId, partition, start }: Standing, isDrained: boolean): MessageLoss | null {
     const gap = this.#gap ?? (isDrained && this.#next >= 0n ? { from: this.#next, to: start } : null);
     this.#gap = null;
     if (!gap || start <= gap.from) return null;
@@ -44,7 +44,7 @@ export class Progress {
       key: `${topicId} ${partition} ${gap.from}`,
       address: topic,
       count: Number(to - gap.from),
-      sentence: `Partition ${partition} of ${topic} dropped offsets ${gap.from} to ${to - 1n} unread, by retention or deletion`,
+      description: `Partition ${partition} of ${topic} dropped offsets ${gap.from} to ${to - 1n} unread, by retention or deletion`,
     };
   }
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Intake } from '@annals/ingest';
+import type { MessageSink } from '@annals/ingest';
 import { Outage, pause, type Settings } from '@annals/runtime';
 import { type Consumer, ListOffsetTimestamps } from '@platformatic/kafka';
 import { arrivalOf, keyOf } from './arrival.ts';
@@ -30,7 +30,12 @@ async function spansFrom(consumer: Consumer, topics: string[], from: number): Pr
   );
 }
 
-async function readSpans(consumer: Consumer, topics: string[], spans: Span[], intake: Intake<unknown>): Promise<void> {
+async function readSpans(
+  consumer: Consumer,
+  topics: string[],
+  spans: Span[],
+  sink: MessageSink<unknown>,
+): Promise<void> {
   const offsets = spans.map(({ topic, partition, offset }) => ({ topic, partition, offset }));
   const messages = await consumer.consume({ topics, offsets, mode: 'manual', autocommit: false });
   const broken = new AbortController();
@@ -42,12 +47,12 @@ async function readSpans(consumer: Consumer, topics: string[], spans: Span[], in
   // The last offsets may hold no message, but a transaction's marker. Then the end shows only in how far it has fetched.
   const isFetched = (span: Span): boolean => (messages.offsetsToFetch.get(keyOf(span)) ?? -1n) >= span.end;
   let left = Number.POSITIVE_INFINITY;
-  for (let lastAt = performance.now(); unfinished.size > 0 && left > 0 && (await intake.room()); ) {
+  for (let lastAt = performance.now(); unfinished.size > 0 && left > 0 && (await sink.waitForCapacity()); ) {
     const message = messages.read();
     const span = message && unfinished.get(keyOf(message));
     if (message) left--;
     if (span) {
-      if (message.offset < span.end) intake.accept(arrivalOf(message));
+      if (message.offset < span.end) sink.accept(arrivalOf(message));
       if (message.offset >= span.end - 1n) unfinished.delete(keyOf(span));
       lastAt = performance.now();
     } else if (performance.now() - lastAt > STALLED_MS) {
@@ -64,14 +69,14 @@ async function readSpans(consumer: Consumer, topics: string[], spans: Span[], in
 }
 
 /** Reads in a group of its own, which commits nothing and so leaves no trace. */
-export async function rereadKafka(settings: Settings, from: number, intake: Intake<unknown>): Promise<string[]> {
+export async function rereadKafka(settings: Settings, from: number, sink: MessageSink<unknown>): Promise<string[]> {
   const { ANNALS_KAFKA_TOPICS: wanted, ANNALS_KAFKA_GROUP: group } = settings;
   const consumer = newConsumer(settings, `${group}-rewind-${randomBytes(4).toString('hex')}`);
   try {
     const topics = [...(await layoutOf(consumer, wanted, true)).keys()];
     if (topics.length === 0) throw new Outage('No topic of ANNALS_KAFKA_TOPICS exists');
     const spans = await spansFrom(consumer, topics, from);
-    if (spans.some(({ offset, end }) => offset < end)) await readSpans(consumer, topics, spans, intake);
+    if (spans.some(({ offset, end }) => offset < end)) await readSpans(consumer, topics, spans, sink);
     return [
       ...wanted.filter((topic) => !topics.includes(topic)).map((topic) => `Topic ${topic} doesn't exist`),
       ...spans

@@ -41,7 +41,7 @@ function headersOf(message: Msg): Record<string, string> | undefined {
 export class NatsArrival implements ReceivedMessage<string> {
   readonly message: Message | null;
   readonly address: string;
-  readonly receipt: string;
+  readonly ackHandle: string;
 
   constructor(message: Msg, reply: string) {
     const subject = once(message.subject);
@@ -49,7 +49,7 @@ export class NatsArrival implements ReceivedMessage<string> {
     this.message =
       subject === CHECKPOINT_SUBJECT ? null : { body: message.data, headers: headersOf(message), subject, brokerTime };
     this.address = subject;
-    this.receipt = reply;
+    this.ackHandle = reply;
   }
 
   get position(): string {
@@ -63,7 +63,7 @@ export class NatsArrival implements ReceivedMessage<string> {
 
   /** Only a dead letter needs these. */
   get #tokens(): string[] {
-    const tokens = this.receipt.split('.');
+    const tokens = this.ackHandle.split('.');
     return tokens.slice(tokens.length === 9 ? 2 : 4);
   }
 }

@@ -1,4 +1,4 @@
-import type { Connection, Intake, Loss } from '@annals/ingest';
+import type { MessageLoss, MessageSink, SourceConnection } from '@annals/ingest';
 import { apiPrefixOf, deniedIn } from '@annals/nats';
 import { pause, type Settings, unlessAborted } from '@annals/runtime';
 import { JetStreamApiError, type JetStreamManager } from '@nats-io/jetstream';
@@ -13,7 +13,7 @@ const DISCOVER_EVERY_MS = 2000;
 /** A pull's subject may name a domain. */
 const PULLS_AND_ACKS = /^\$JS\.(ACK|([^.]+\.)?API\.CONSUMER\.MSG)\.|^_INBOX\./;
 
-export class NatsReader implements Connection<string> {
+export class NatsReader implements SourceConnection<string> {
   readonly keepAliveMs: number;
   readonly #nats: NatsConnection;
   readonly #manager: JetStreamManager;
@@ -52,11 +52,11 @@ export class NatsReader implements Connection<string> {
     this.#warnings = faults.map(({ what }) => what);
   }
 
-  async receive(intake: Intake<string>): Promise<void> {
+  async receive(sink: MessageSink<string>): Promise<void> {
     const closed = new AbortController();
     void this.#nats.closed().then((error) => closed.abort(error ?? new Error('closed')));
     void this.#untilDenied().then((error) => error && closed.abort(error));
-    const ended = AbortSignal.any([intake.signal, closed.signal]);
+    const ended = AbortSignal.any([sink.signal, closed.signal]);
     const budget = new PullBudget(this.#nats.info?.max_payload, () => this.#feeds.length);
     const context = { nats: this.#nats, apiPrefix: apiPrefixOf(this.#settings), budget };
     const pulls = new Map<string, { drop: AbortController; done: Promise<void> }>();
@@ -67,7 +67,7 @@ export class NatsReader implements Connection<string> {
         for (const [key, feed] of wanted) {
           if (pulls.has(key)) continue;
           const drop = new AbortController();
-          const done = pull(context, feed, this.#surveyor.counting(feed, intake), drop.signal).catch((error) =>
+          const done = pull(context, feed, this.#surveyor.counting(feed, sink), drop.signal).catch((error) =>
             closed.abort(error),
           );
           pulls.set(key, { drop, done });
@@ -77,7 +77,7 @@ export class NatsReader implements Connection<string> {
       }
       closed.signal.throwIfAborted();
     } catch (error) {
-      if (!intake.signal.aborted) throw error;
+      if (!sink.signal.aborted) throw error;
     } finally {
       for (const { drop } of pulls.values()) drop.abort();
       await Promise.all(pulls.values().map(({ done }) => done));
@@ -92,15 +92,15 @@ export class NatsReader implements Connection<string> {
     return this.#answer(replies, '+WPI');
   }
 
-  handBack(replies: string[]): Promise<void> {
+  nack(replies: string[]): Promise<void> {
     return this.#answer(replies, '-NAK');
   }
 
-  survey(lost: (loss: Loss) => void): Promise<number> {
+  measureLag(lost: (loss: MessageLoss) => void): Promise<number> {
     return this.#surveyor.survey(this.#feeds, lost);
   }
 
-  fault(): string | null {
+  partialOutage(): string | null {
     return this.#refusal;
   }
 

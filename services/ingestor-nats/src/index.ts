@@ -11,8 +11,8 @@ export function natsSource(settings: Settings): Source<string> {
     channel: 'nats',
     format: 'cloudevents',
     address: settings.ANNALS_NATS_SUBJECTS.join(),
-    explain: explainNats,
-    reread: (from, intake) => rereadNats(settings, from, intake),
+    explainError: explainNats,
+    reread: (from, sink) => rereadNats(settings, from, sink),
     async connect() {
       const nats = await connectNats(settings);
       try {

@@ -1,6 +1,6 @@
 // Notices messages that left a stream unread. The server moves a consumer past them and says nothing, so each
 // consumer's description holds a mark of how things stood, which outlasts every process of Annals.
-import type { Loss } from '@annals/ingest';
+import type { MessageLoss } from '@annals/ingest';
 import { pause } from '@annals/runtime';
 import { type ConsumerInfo, type JetStreamManager, RetentionPolicy, type StreamInfo } from '@nats-io/jetstream';
 import type { Feed } from './discovery.ts';
@@ -74,7 +74,7 @@ export async function surveyFeed(
   manager: JetStreamManager,
   feed: Feed,
   deliveredAtAttach: number | null,
-  lost: (loss: Loss) => void,
+  lost: (loss: MessageLoss) => void,
 ): Promise<ConsumerInfo> {
   const { consumer, filter } = feed;
   const { name } = feed.stream.config;
@@ -99,7 +99,7 @@ export async function surveyFeed(
         ? `Stream ${name} dropped at least ${count} of its messages unread, by a purge or a limit`
         : `Stream ${name} dropped ${count} of its messages while Annals wasn't reading, and any may have been for ${filter}`;
     const key = `${name} ${consumer} ${info.created} ${describeConsumer(before)}`;
-    if (count > 0) lost({ key, address: filter, count, sentence });
+    if (count > 0) lost({ key, address: filter, count, description: sentence });
   }
 
   const mark = markOf(await manager.streams.info(name), info);

@@ -12,7 +12,7 @@ async function receive(env, count) {
   const enough = new AbortController();
   const accept = ({ address }) => subjects.push(address) === count && enough.abort();
   await connection
-    .receive({ signal: enough.signal, room: async () => !enough.signal.aborted, accept })
+    .receive({ signal: enough.signal, waitForCapacity: async () => !enough.signal.aborted, accept })
     .finally(() => connection.close());
   return subjects;
 }

@@ -1,6 +1,6 @@
 // JetStream's pull protocol, spoken directly. The client's `fetch` can limit a pull by count or by bytes but not both,
 // and its `consume` goes on pulling while storage is down.
-import { BATCH, type Intake } from '@annals/ingest';
+import { BATCH_LIMITS, type MessageSink } from '@annals/ingest';
 import { Outage, pause, unlessAborted } from '@annals/runtime';
 import { createInbox, type MsgHdrs, type NatsConnection, nanos } from '@nats-io/transport-node';
 import { NatsArrival, pulledBytesOf } from './arrival.ts';
@@ -8,7 +8,7 @@ import type { Feed } from './discovery.ts';
 import type { PullBudget } from './pull-budget.ts';
 
 /** A smaller pull makes a smaller insert, and each insert syncs dozens of files. */
-const MESSAGES_PER_PULL = BATCH.messages;
+const MESSAGES_PER_PULL = BATCH_LIMITS.messages;
 const EXPIRES_MS = 1000;
 /** A large pull keeps others waiting. It ends with the last message there is, or soon if another process took them all. */
 const WITHOUT_WAITING = { no_wait: true, expires: nanos(100) };
@@ -36,14 +36,14 @@ interface PullResult {
   status: MsgHdrs | null;
 }
 
-/** Pulls from one consumer whenever there is room, until the intake's signal or `dropped` aborts. */
+/** Pulls from one consumer whenever there is room, until the sink's signal or `dropped` aborts. */
 export async function pull(
   { nats, apiPrefix, budget }: PullContext,
   { stream, consumer }: Feed,
-  intake: Intake<string>,
+  sink: MessageSink<string>,
   dropped: AbortSignal,
 ): Promise<void> {
-  const signal = AbortSignal.any([intake.signal, dropped]);
+  const signal = AbortSignal.any([sink.signal, dropped]);
   const inbox = createInbox();
   let current = { reply: '', received: 0, bytesLeft: 0, ended: Promise.withResolvers<MsgHdrs | null>() };
   let count = 0;
@@ -54,7 +54,7 @@ export async function pull(
     callback(error, message) {
       if (error) return;
       if (message.reply) {
-        intake.accept(new NatsArrival(message, message.reply));
+        sink.accept(new NatsArrival(message, message.reply));
         current.bytesLeft -= pulledBytesOf(message);
         // The server sends no status after a pull that it has filled exactly.
         if (++current.received === batch || current.bytesLeft === 0) current.ended.resolve(null);
@@ -66,7 +66,7 @@ export async function pull(
 
   /** Gives `null` when it is time to stop. */
   async function pullOnce(isLarge: boolean): Promise<PullResult | null> {
-    if (!(await unlessAborted(signal, intake.room()).catch(() => false)) || nats.isClosed()) return null;
+    if (!(await unlessAborted(signal, sink.waitForCapacity()).catch(() => false)) || nats.isClosed()) return null;
     const maxBytes = isLarge ? budget.largeBytes : budget.shareBytes;
     const ended = Promise.withResolvers<MsgHdrs | null>();
     current = { reply: `${inbox}.${count++}`, received: 0, bytesLeft: maxBytes, ended };

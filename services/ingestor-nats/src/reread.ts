@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Intake } from '@annals/ingest';
+import type { MessageSink } from '@annals/ingest';
 import { apiPrefixOf, connectNats, managerFor } from '@annals/nats';
 import { Outage, type Settings } from '@annals/runtime';
 import { AckPolicy, DeliverPolicy, type JetStreamManager, RetentionPolicy } from '@nats-io/jetstream';
@@ -17,7 +17,7 @@ async function rereadFeed(
   manager: JetStreamManager,
   feed: Feed,
   from: number,
-  intake: Intake<unknown>,
+  sink: MessageSink<unknown>,
 ): Promise<void> {
   const { config, state } = feed.stream;
   const consumer = `${feed.consumer}-rewind-${randomBytes(4).toString('hex')}`;
@@ -35,20 +35,20 @@ async function rereadFeed(
   }
 
   let [received, isAtEnd] = [0, false];
-  const counting: Intake<string> = {
-    signal: intake.signal,
-    async room() {
-      if (!(await intake.room())) return false;
+  const counting: MessageSink<string> = {
+    signal: sink.signal,
+    async waitForCapacity() {
+      if (!(await sink.waitForCapacity())) return false;
       ({ isAtEnd } = await standing());
       return !isAtEnd;
     },
     accept(arrival) {
       received++;
-      intake.accept(arrival);
+      sink.accept(arrival);
     },
   };
   try {
-    await pull(context, { ...feed, consumer }, counting, intake.signal);
+    await pull(context, { ...feed, consumer }, counting, sink.signal);
     if ((await standing()).sent !== received || !isAtEnd)
       throw new Outage(`The reading of stream ${config.name} broke off. Run this again`);
   } finally {
@@ -67,7 +67,7 @@ function gapsIn({ stream: { config, state, created } }: Feed, from: number): str
   return gaps.map((gap) => `Stream ${config.name} ${gap}`);
 }
 
-export async function rereadNats(settings: Settings, from: number, intake: Intake<unknown>): Promise<string[]> {
+export async function rereadNats(settings: Settings, from: number, sink: MessageSink<unknown>): Promise<string[]> {
   const nats = await connectNats(settings);
   try {
     const manager = await managerFor(nats, settings);
@@ -75,7 +75,7 @@ export async function rereadNats(settings: Settings, from: number, intake: Intak
     if (feeds.length === 0) throw new Outage('No stream that can be read holds any of ANNALS_NATS_SUBJECTS');
     // The feeds are read one after another, so each has the whole budget.
     const context = { nats, apiPrefix: apiPrefixOf(settings), budget: new PullBudget(nats.info?.max_payload, () => 1) };
-    for (const feed of feeds) await rereadFeed(context, manager, feed, from, intake);
+    for (const feed of feeds) await rereadFeed(context, manager, feed, from, sink);
     return [...faults.map(({ what }) => what), ...new Set(feeds.flatMap((feed) => gapsIn(feed, from)))];
   } finally {
     await nats.close();

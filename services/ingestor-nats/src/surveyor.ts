@@ -1,4 +1,4 @@
-import type { Intake, Loss } from '@annals/ingest';
+import type { MessageLoss, MessageSink } from '@annals/ingest';
 import { nullIfGone } from '@annals/nats';
 import type { JetStreamManager } from '@nats-io/jetstream';
 import { type Feed, keyOf } from './discovery.ts';
@@ -27,20 +27,20 @@ export class Surveyor {
       this.#known.set(keyOf(feed), { feed, deliveredAtAttach: delivered, lag: 0, unread: 0 });
   }
 
-  /** The intake, with what it takes from this feed counted. */
-  counting(feed: Feed, intake: Intake<string>): Intake<string> {
+  /** The sink, with what it takes from this feed counted. */
+  counting(feed: Feed, sink: MessageSink<string>): MessageSink<string> {
     const key = keyOf(feed);
     return {
-      ...intake,
+      ...sink,
       accept: (arrival) => {
         const known = this.#known.get(key);
         if (known) known.unread--;
-        intake.accept(arrival);
+        sink.accept(arrival);
       },
     };
   }
 
-  async survey(feeds: readonly Feed[], lost: (loss: Loss) => void): Promise<number> {
+  async survey(feeds: readonly Feed[], lost: (loss: MessageLoss) => void): Promise<number> {
     for (const [key, known] of this.#known) {
       const { feed, unread } = known;
       const { config, created } = feed.stream;
@@ -54,7 +54,8 @@ export class Surveyor {
       } else {
         const isGone = (await this.#manager.streams.info(config.name).catch(nullIfGone))?.created !== created;
         const sentence = `Stream ${config.name} was deleted with ${unread} of its messages unread`;
-        if (isGone && unread > 0) lost({ key: `${key} ${created}`, address: feed.filter, count: unread, sentence });
+        if (isGone && unread > 0)
+          lost({ key: `${key} ${created}`, address: feed.filter, count: unread, description: sentence });
         this.#known.delete(key);
       }
     }

@@ -1,4 +1,4 @@
-import { BATCH, type Connection, type Intake } from '@annals/ingest';
+import { BATCH_LIMITS, type MessageSink, type SourceConnection } from '@annals/ingest';
 import { MIB, OUTBOX_TABLE } from '@annals/record';
 import { pause, type Settings, Wakeup } from '@annals/runtime';
 import type { Claim, Locked, Outbox } from '@annals/store/outbox';
@@ -27,7 +27,7 @@ function* fetchesOf(locked: readonly Locked[]): Generator<readonly Locked[]> {
   }
 }
 
-export class OutboxReader implements Connection<AckHandle> {
+export class OutboxReader implements SourceConnection<AckHandle> {
   /** A claim's locks keep its entries, and need no renewing. */
   readonly keepAliveMs = 60_000;
   readonly #outbox: Outbox;
@@ -44,28 +44,28 @@ export class OutboxReader implements Connection<AckHandle> {
     this.#warnings = warnings;
   }
 
-  async receive(intake: Intake<AckHandle>): Promise<void> {
+  async receive(sink: MessageSink<AckHandle>): Promise<void> {
     const { ANNALS_OUTBOX_POLL_MS: pollMs, ANNALS_OUTBOX_CLAIM_SECONDS: seconds } = this.#settings;
-    intake.signal.addEventListener('abort', () => this.#settled.notify());
+    sink.signal.addEventListener('abort', () => this.#settled.notify());
     // The entries of a claim that ran out are still in hand, and would only be taken again.
     const mayClaim = (): boolean => this.#owed.size < MAX_CLAIMS && this.#owed.keys().every(({ isOpen }) => isOpen);
-    while (await intake.room()) {
-      await this.#settled.until(() => mayClaim() || intake.signal.aborted);
-      if (intake.signal.aborted) return;
-      const claim = await this.#outbox.claim(BATCH.messages, seconds);
+    while (await sink.waitForCapacity()) {
+      await this.#settled.until(() => mayClaim() || sink.signal.aborted);
+      if (sink.signal.aborted) return;
+      const claim = await this.#outbox.claim(BATCH_LIMITS.messages, seconds);
       // One may have run out while this was being taken.
       if (this.#owed.entries().some(([{ isOpen }, owed]) => !isOpen && owed > 0)) {
         await claim.end();
         continue;
       }
-      const taken = await this.#read(claim, intake);
-      if (taken === claim.locked.length && taken < BATCH.messages) await pause(pollMs, intake.signal);
+      const taken = await this.#read(claim, sink);
+      if (taken === claim.locked.length && taken < BATCH_LIMITS.messages) await pause(pollMs, sink.signal);
     }
   }
 
-  async ack(receipts: AckHandle[]): Promise<void> {
+  async ack(ackHandles: AckHandle[]): Promise<void> {
     const removals = Array.from(
-      Map.groupBy(receipts, ({ claim }) => claim),
+      Map.groupBy(ackHandles, ({ claim }) => claim),
       ([claim, entries]) => claim.remove(entries).finally(() => this.#owe(claim, -entries.length)),
     );
     await Promise.all(removals);
@@ -73,12 +73,12 @@ export class OutboxReader implements Connection<AckHandle> {
 
   async keepAlive(): Promise<void> {}
 
-  async handBack(receipts: AckHandle[]): Promise<void> {
-    await Promise.all(Array.from(new Set(receipts.map(({ claim }) => claim)), (claim) => claim.end()));
+  async nack(ackHandles: AckHandle[]): Promise<void> {
+    await Promise.all(Array.from(new Set(ackHandles.map(({ claim }) => claim)), (claim) => claim.end()));
   }
 
   /** Nothing leaves the table but by a delete, and whose that was can't be told. */
-  async survey(): Promise<number> {
+  async measureLag(): Promise<number> {
     const { entries, immovable } = await this.#outbox.census();
     this.#immovable = immovable;
     return entries;
@@ -93,24 +93,24 @@ export class OutboxReader implements Connection<AckHandle> {
   }
 
   /** Returns how many entries it passed on. */
-  async #read(claim: Claim, intake: Intake<AckHandle>): Promise<number> {
+  async #read(claim: Claim, sink: MessageSink<AckHandle>): Promise<number> {
     let taken = 0;
     await this.#owe(claim, 1);
     try {
       for (const some of fetchesOf(claim.locked)) {
-        if (!(await intake.room())) break;
+        if (!(await sink.waitForCapacity())) break;
         const entries = await claim.read(some);
         taken += entries.length;
         await this.#owe(claim, entries.length);
         for (const { id, createdAt, body } of entries) {
           const brokerTime = Number.isFinite(createdAt) ? Math.floor(createdAt * 1000) : undefined;
           const message = { body, brokerTime };
-          intake.accept({
+          sink.accept({
             message,
             address: OUTBOX_TABLE,
             position: id,
             attempts: 1,
-            receipt: { claim, id, body },
+            ackHandle: { claim, id, body },
           });
         }
       }

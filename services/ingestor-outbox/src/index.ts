@@ -12,7 +12,7 @@ export function outboxSource(settings: Settings): Source<AckHandle> {
     channel: 'outbox',
     format: 'native',
     address: OUTBOX_TABLE,
-    explain: (error) => explain(error, settings),
+    explainError: (error) => explain(error, settings),
     // Each connection has a pool of its own. A claim that fails ends both, so no read-only session outlasts a failover.
     async connect() {
       await using cleanUp = new AsyncDisposableStack();

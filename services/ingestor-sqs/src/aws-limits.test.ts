@@ -21,8 +21,8 @@ async function sqsWith(actions) {
 /** Receives once. */
 async function receiptsFrom(connection) {
   const receipts = [];
-  const room = async () => receipts.length === 0;
-  await connection.receive({ room, accept: ({ receipt }) => receipts.push(receipt) });
+  const waitForCapacity = async () => receipts.length === 0;
+  await connection.receive({ waitForCapacity, accept: ({ ackHandle }) => receipts.push(ackHandle) });
   return receipts;
 }
 
@@ -65,7 +65,7 @@ describe('against the limits of SQS', () => {
   ])('the ingestor names a lack of %s (%#)', async ([permission, actions]) => {
     using sqs = await sqsWith(actions);
     const source = await sqsSource(sqs);
-    expect(await source.connect().then(receiptsFrom).catch(source.explain)).toContain(permission);
+    expect(await source.connect().then(receiptsFrom).catch(source.explainError)).toContain(permission);
   });
 
   test('the ingestor keeps a message hidden for 12 hours, and then lets it go with no fault', async () => {
@@ -96,7 +96,7 @@ describe('against the limits of SQS', () => {
     receipts.push(...(await receiptsFrom(connection)));
     vi.advanceTimersByTime(2 * HOUR_MS);
     await connection.keepAlive(receipts);
-    await connection.handBack(receipts);
+    await connection.nack(receipts);
     await connection.ack(receipts);
 
     expect(done).toEqual(['hide 0', 'hide 11', 'hide 11', 'delete 11']);

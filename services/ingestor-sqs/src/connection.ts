@@ -1,4 +1,4 @@
-import type { Connection, Intake } from '@annals/ingest';
+import type { MessageSink, SourceConnection } from '@annals/ingest';
 import {
   ChangeMessageVisibilityBatchCommand,
   DeleteMessageBatchCommand,
@@ -22,7 +22,7 @@ export interface AckHandle {
   renewedAt: number;
 }
 
-export class SqsReader implements Connection<AckHandle> {
+export class SqsReader implements SourceConnection<AckHandle> {
   readonly keepAliveMs: number;
   readonly #sqs: SQSClient;
   readonly #queue: Queue;
@@ -36,7 +36,7 @@ export class SqsReader implements Connection<AckHandle> {
   }
 
   /** A receive gives ten messages at most. So each one that gives any starts another poller, and an empty one ends its own. */
-  receive(intake: Intake<AckHandle>): Promise<void> {
+  receive(sink: MessageSink<AckHandle>): Promise<void> {
     const done = Promise.withResolvers<void>();
     const errors: unknown[] = [];
     let pollers = 0;
@@ -44,8 +44,8 @@ export class SqsReader implements Connection<AckHandle> {
     const poll = async (): Promise<void> => {
       pollers++;
       try {
-        while ((await intake.room()) && errors.length === 0) {
-          const bytes = await this.#receiveOnce(intake);
+        while ((await sink.waitForCapacity()) && errors.length === 0) {
+          const bytes = await this.#receiveOnce(sink);
           const wanted = bytes === 0 ? 1 : Math.min(Math.ceil(RECEIVING_BYTES / bytes), this.#maxPollers);
           if (pollers > wanted) break;
           if (pollers < wanted) void poll();
@@ -76,12 +76,12 @@ export class SqsReader implements Connection<AckHandle> {
     for (const receipt of due) receipt.renewedAt = now;
   }
 
-  handBack(receipts: AckHandle[]): Promise<void> {
+  nack(receipts: AckHandle[]): Promise<void> {
     return this.#hide(receipts, 0);
   }
 
   /** SQS doesn't tell when its retention drops a message. */
-  async survey(): Promise<number> {
+  async measureLag(): Promise<number> {
     const AttributeNames = ['ApproximateNumberOfMessages' as const, 'ApproximateNumberOfMessagesNotVisible' as const];
     const { Attributes } = await this.#sqs.send(
       new GetQueueAttributesCommand({ QueueUrl: this.#queue.url, AttributeNames }),
@@ -119,7 +119,7 @@ export class SqsReader implements Connection<AckHandle> {
   }
 
   /** Returns how many bytes came. */
-  async #receiveOnce(intake: Intake<AckHandle>): Promise<number> {
+  async #receiveOnce(sink: MessageSink<AckHandle>): Promise<number> {
     const { Messages = [] } = await this.#sqs.send(
       new ReceiveMessageCommand({
         QueueUrl: this.#queue.url,
@@ -134,12 +134,12 @@ export class SqsReader implements Connection<AckHandle> {
     for (const { Body = '', MessageId = '', ReceiptHandle = '', Attributes } of Messages) {
       const body = Buffer.from(Body);
       bytes += body.length;
-      intake.accept({
+      sink.accept({
         message: { body, brokerTime: Number(Attributes?.SentTimestamp) || undefined },
         address: this.#queue.name,
         position: MessageId,
         attempts: Number(Attributes?.ApproximateReceiveCount ?? 1),
-        receipt: { handle: ReceiptHandle, receivedAt, renewedAt: receivedAt },
+        ackHandle: { handle: ReceiptHandle, receivedAt, renewedAt: receivedAt },
       });
     }
     return bytes;

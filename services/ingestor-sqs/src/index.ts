@@ -14,9 +14,9 @@ export async function sqsSource({ settings, log }: Context): Promise<Source<AckH
     channel: 'sqs',
     format: 'audi',
     address: name,
-    explain,
+    explainError: explain,
     connect: async () => new SqsReader(sqs, await openQueue(sqs, name), settings.ANNALS_SQS_POLLERS),
     // Publishers are told to look for this line.
-    stored: (auditEventId) => log.info({ auditEventId }, 'Stored audit log event'),
+    onStored: (auditEventId) => log.info({ auditEventId }, 'Stored audit log event'),
   };
 }

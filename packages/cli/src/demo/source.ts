@@ -1,4 +1,4 @@
-import type { Connection, Intake, Source } from '@annals/ingest';
+import type { MessageSink, Source, SourceConnection } from '@annals/ingest';
 import { describeError, pause } from '@annals/runtime';
 import { monthOf, type Posting, postingsAt } from './month.ts';
 import type { Publisher } from './publishers/publisher.ts';
@@ -7,12 +7,12 @@ import type { Publisher } from './publishers/publisher.ts';
 const LIVE_HOUR_MS = 60_000;
 
 /** A bus in memory, read by the same loop as any other. It holds a publisher's last month, and then what it does now. */
-export class DemoSource implements Source<Posting>, Connection<Posting> {
+export class DemoSource implements Source<Posting>, SourceConnection<Posting> {
   readonly channel: Publisher['channel'];
   readonly format: Publisher['format'];
   readonly address: string;
   readonly keepAliveMs = 60_000;
-  readonly explain = describeError;
+  readonly explainError = describeError;
   readonly #publisher: Publisher;
   readonly #unsettled: Set<Posting>;
   readonly #drained = Promise.withResolvers<void>();
@@ -28,17 +28,17 @@ export class DemoSource implements Source<Posting>, Connection<Posting> {
     return this.#drained.promise;
   }
 
-  async connect(): Promise<Connection<Posting>> {
+  async connect(): Promise<SourceConnection<Posting>> {
     return this;
   }
 
-  async receive({ room, accept, signal }: Intake<Posting>): Promise<void> {
+  async receive({ waitForCapacity: room, accept, signal }: MessageSink<Posting>): Promise<void> {
     for (let postings = [...this.#unsettled]; await room(); postings = postingsAt(this.#publisher, Date.now())) {
       for (const posting of postings) {
         const { at, position, message } = posting;
         const body = Buffer.from(typeof message === 'string' ? message : JSON.stringify(message));
         this.#unsettled.add(posting);
-        accept({ message: { body, brokerTime: at }, address: this.address, position, attempts: 1, receipt: posting });
+        accept({ message: { body, brokerTime: at }, address: this.address, position, attempts: 1, ackHandle: posting });
       }
       await pause(((0.5 + Math.random()) * LIVE_HOUR_MS) / this.#publisher.hourly, signal);
     }
@@ -49,7 +49,7 @@ export class DemoSource implements Source<Posting>, Connection<Posting> {
     if (this.#unsettled.size === 0) this.#drained.resolve();
   }
 
-  async survey(): Promise<number> {
+  async measureLag(): Promise<number> {
     return this.#unsettled.size;
   }
 
@@ -59,6 +59,6 @@ export class DemoSource implements Source<Posting>, Connection<Posting> {
 
   // It has one reader, and a message stays until it is acked, so these have nothing to do.
   async keepAlive(): Promise<void> {}
-  async handBack(): Promise<void> {}
+  async nack(): Promise<void> {}
   async close(): Promise<void> {}
 }

@@ -1,6 +1,6 @@
 import { Outage, pause, unlessAborted, within } from '@annals/runtime';
 import type { Loop } from './loop.ts';
-import type { Connection, Loss } from './source.ts';
+import type { MessageLoss, SourceConnection } from './source.ts';
 
 const SURVEY_EVERY_MS = 2000;
 /** A bus's client can hang without an error. A connection that has answered no survey for this long is given up. */
@@ -15,14 +15,17 @@ export class Backlog {
 
   /** Ends when the signal aborts, and throws if the connection has gone silent. */
   async follow<AckHandle>(
-    connection: Connection<AckHandle>,
+    connection: SourceConnection<AckHandle>,
     loop: Loop<AckHandle>,
     signal: AbortSignal,
     afterEach: (surveys: number) => void,
   ): Promise<void> {
     const { source, reporter, log } = loop;
-    const lost = (loss: Loss): void => {
-      log.error({ address: loss.address, count: loss.count, cause: loss.sentence }, 'The bus dropped messages unread');
+    const lost = (loss: MessageLoss): void => {
+      log.error(
+        { address: loss.address, count: loss.count, cause: loss.description },
+        'The bus dropped messages unread',
+      );
       reporter.counters.lost(loss.count);
       reporter.outages.lost(loss);
     };
@@ -31,7 +34,7 @@ export class Backlog {
       try {
         const lag = await unlessAborted(
           signal,
-          within(SILENT_MS, connection.survey(lost), () => new Outage('no answer')),
+          within(SILENT_MS, connection.measureLag(lost), () => new Outage('no answer')),
         );
         answeredAt = performance.now();
         this.stuckSince = lag === 0 ? null : lag < (this.lag ?? 0) ? Date.now() : (this.stuckSince ?? Date.now());
@@ -40,7 +43,7 @@ export class Backlog {
       } catch (error) {
         if (signal.aborted) return;
         this.lag = null;
-        this.fault = `Lag and losses can't be measured: ${source.explain(error)}`;
+        this.fault = `Lag and losses can't be measured: ${source.explainError(error)}`;
         if (performance.now() - answeredAt >= SILENT_MS) throw error;
       }
       afterEach(surveys);

@@ -21,7 +21,7 @@ test.each(['pack', 'stored', 'ack', 'keepAlive'])(
 
     const connection = {
       async receive({ accept, signal }) {
-        accept({ message: { body: bytesOf(native()) }, address: 'a', position: '1', attempts: 1, receipt: 1 });
+        accept({ message: { body: bytesOf(native()) }, address: 'a', position: '1', attempts: 1, ackHandle: 1 });
         if (!signal.aborted) await once(signal, 'abort');
       },
       ack() {
@@ -31,8 +31,8 @@ test.each(['pack', 'stored', 'ack', 'keepAlive'])(
       },
       keepAlive: () => Promise.resolve(failsAtFirst('keepAlive')),
       keepAliveMs: 1000,
-      handBack: async () => {},
-      survey: async () => 0,
+      nack: async () => {},
+      measureLag: async () => 0,
       warnings: () => [],
       close: async () => {},
     };
@@ -44,8 +44,8 @@ test.each(['pack', 'stored', 'ack', 'keepAlive'])(
         connections++;
         return connection;
       },
-      explain: () => 'The bus failed',
-      stored: () => failsAtFirst('stored'),
+      explainError: () => 'The bus failed',
+      onStored: () => failsAtFirst('stored'),
     };
     const storage = {
       pack: () => failsAtFirst('pack'),

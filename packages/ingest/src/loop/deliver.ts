@@ -62,7 +62,7 @@ export async function deliver<AckHandle>(
     } catch (error) {
       shift = null;
       if (stop.aborted) break;
-      const cause = error instanceof Outage ? error.message : source.explain(error);
+      const cause = error instanceof Outage ? error.message : source.explainError(error);
       if (cause !== busFault) log.warn({ cause }, "The bus can't be read. Trying again");
       busFault = cause;
       outages.failed('bus', cause);

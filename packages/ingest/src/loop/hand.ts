@@ -1,6 +1,6 @@
 import type { Normalised } from '@annals/formats';
 import type { Message, Rejection } from '@annals/record';
-import { BATCH, weightOf } from '../batch-size.ts';
+import { BATCH_LIMITS, weightOf } from '../batch-size.ts';
 import type { Route } from './loop.ts';
 import type { ReceivedMessage } from './source.ts';
 
@@ -41,7 +41,9 @@ export class InFlightBuffer<AckHandle> {
 
   /** No more than a batch is decoded ahead, since a small compressed message can make large records. */
   get canDecode(): boolean {
-    return this.#undecoded > 0 && this.#waiting.length < BATCH.messages && this.#waitingWeight < BATCH.bytes;
+    return (
+      this.#undecoded > 0 && this.#waiting.length < BATCH_LIMITS.messages && this.#waitingWeight < BATCH_LIMITS.bytes
+    );
   }
 
   nextToDecode(): Held<AckHandle> | undefined {
@@ -76,8 +78,8 @@ export class InFlightBuffer<AckHandle> {
   /** Whether a whole batch is waiting, behind the one that is being stored. */
   get isFull(): boolean {
     return (
-      this.#waiting.length + this.#undecoded >= BATCH.messages ||
-      this.#waitingWeight + this.#undecodedBytes >= BATCH.bytes
+      this.#waiting.length + this.#undecoded >= BATCH_LIMITS.messages ||
+      this.#waitingWeight + this.#undecodedBytes >= BATCH_LIMITS.bytes
     );
   }
 
@@ -87,7 +89,7 @@ export class InFlightBuffer<AckHandle> {
     let weight = 0;
     for (const held of this.#waiting) {
       weight += held.weight;
-      if (++count === BATCH.messages || weight >= BATCH.bytes) break;
+      if (++count === BATCH_LIMITS.messages || weight >= BATCH_LIMITS.bytes) break;
     }
     this.#waitingWeight -= weight;
     return this.#waiting.splice(0, count);
@@ -98,7 +100,7 @@ export class InFlightBuffer<AckHandle> {
   }
 
   receipts(): AckHandle[] {
-    return Array.from(this.#all, (held) => held.arrival.receipt);
+    return Array.from(this.#all, (held) => held.arrival.ackHandle);
   }
 
   get #undecoded(): number {

@@ -52,8 +52,8 @@ export async function rewind(
   }
 
   const warnings = await source
-    .reread?.(from, { signal: failed.signal, room, accept: (arrival) => hand.take(arrival) })
-    .catch((error: unknown) => failed.abort(error instanceof Outage ? error : new Outage(source.explain(error))));
+    .reread?.(from, { signal: failed.signal, waitForCapacity: room, accept: (arrival) => hand.take(arrival) })
+    .catch((error: unknown) => failed.abort(error instanceof Outage ? error : new Outage(source.explainError(error))));
   failed.signal.throwIfAborted();
   while (hand.oldest) await storeBatch();
   return { ...rewound, warnings: warnings ?? [] };

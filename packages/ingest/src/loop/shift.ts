@@ -10,7 +10,7 @@ import { Backlog } from './backlog.ts';
 import { type Held, InFlightBuffer } from './hand.ts';
 import type { Loop } from './loop.ts';
 import { type Persist, type Settled, settle } from './settle.ts';
-import type { Connection, ReceivedMessage } from './source.ts';
+import type { ReceivedMessage, SourceConnection } from './source.ts';
 
 /** How long a bus gets for each of its last words: the acks, the hand-back and the close. */
 const FAREWELL_MS = 3000;
@@ -32,7 +32,7 @@ class GaveUp extends Error {}
 export class ConsumerSession<AckHandle> {
   readonly backlog = new Backlog();
   readonly #loop: Loop<AckHandle>;
-  readonly #connection: Connection<AckHandle>;
+  readonly #connection: SourceConnection<AckHandle>;
   readonly #hand: InFlightBuffer<AckHandle>;
   readonly #acks = new Acking();
   readonly #aside: PayloadFetcher<AckHandle>;
@@ -48,7 +48,7 @@ export class ConsumerSession<AckHandle> {
   #unsettled = 0;
   #isDecoding = false;
 
-  constructor(loop: Loop<AckHandle>, connection: Connection<AckHandle>) {
+  constructor(loop: Loop<AckHandle>, connection: SourceConnection<AckHandle>) {
     this.#loop = loop;
     this.#connection = connection;
     this.#hand = new InFlightBuffer(loop);
@@ -78,7 +78,11 @@ export class ConsumerSession<AckHandle> {
         await watch.changes.until(() => signal.aborted || (watch.isUp && !this.#hand.isFull && !this.#aside.isFull));
         return !signal.aborted;
       };
-      const receiving = connection.receive({ signal, room, accept: (arrival) => this.#accept(arrival) });
+      const receiving = connection.receive({
+        signal,
+        waitForCapacity: room,
+        accept: (arrival) => this.#accept(arrival),
+      });
       await unlessAborted(this.#overdue.signal, Promise.race([receiving, surveying.then(() => receiving)]));
     } finally {
       this.#broken.abort();
@@ -94,7 +98,7 @@ export class ConsumerSession<AckHandle> {
 
   /** What is wrong with the bus, although the connection is open. */
   get fault(): string | null {
-    return this.#connection.fault?.() ?? this.#acks.fault;
+    return this.#connection.partialOutage?.() ?? this.#acks.fault;
   }
 
   warnings(): string[] {
@@ -222,7 +226,7 @@ export class ConsumerSession<AckHandle> {
     counters.ended('stored', stored.length);
     counters.ended('quarantined', quarantined.length);
     counters.ended('skipped', batch.length - stored.length - quarantined.length);
-    if (source.stored) for (const { eventId } of stored) source.stored(eventId ?? '');
+    if (source.onStored) for (const { eventId } of stored) source.onStored(eventId ?? '');
     for (const letter of quarantined.slice(0, LOGGED_LETTERS)) {
       const { address, position, rejection } = letter;
       const fields = { deadLetterId: deadLetterId(letter), address, position, reason: rejection.reason };
@@ -235,7 +239,7 @@ export class ConsumerSession<AckHandle> {
 
   async #ack(batch: readonly Held<AckHandle>[]): Promise<void> {
     this.#hand.release(batch);
-    const acking = this.#connection.ack(batch.map((held) => held.arrival.receipt));
+    const acking = this.#connection.ack(batch.map((held) => held.arrival.ackHandle));
     await this.#tell(
       'ack stored messages',
       within(ACK_MS, acking, () => new Outage('no answer')).then(() => this.#acks.works()),
@@ -248,7 +252,7 @@ export class ConsumerSession<AckHandle> {
     const left = this.#hand.receipts();
     await Promise.all([
       this.#tell('ack stored messages', briefly(this.#acking)),
-      left.length > 0 && this.#tell('hand messages back', briefly(this.#connection.handBack(left))),
+      left.length > 0 && this.#tell('hand messages back', briefly(this.#connection.nack(left))),
     ]);
     await this.#tell('close the connection', briefly(this.#connection.close()));
   }
@@ -256,7 +260,7 @@ export class ConsumerSession<AckHandle> {
   /** The worst that comes of a failure here is a redelivery, which makes no new row. */
   async #tell(what: string, work: Promise<void>): Promise<void> {
     await work.catch((error: unknown) => {
-      const cause = error instanceof Outage ? error.message : this.#loop.source.explain(error);
+      const cause = error instanceof Outage ? error.message : this.#loop.source.explainError(error);
       this.#acks.failed(cause);
       this.#loop.log.warn({ cause }, `Couldn't ${what}`);
     });

@@ -10,24 +10,24 @@ export interface Source<AckHandle> {
   /** The subjects, topics, queue or table that it reads. */
   address: string;
   /** Resolves once messages can be received. If it throws, it has left nothing open and is called again. */
-  connect(): Promise<Connection<AckHandle>>;
+  connect(): Promise<SourceConnection<AckHandle>>;
   /** What an error of the bus's client means, in a sentence that holds no payload or secret. */
-  explain(error: unknown): string;
+  explainError(error: unknown): string;
   /** Told of each message once its rows are durable, by the id of its first event. */
-  stored?(eventId: string): void;
+  onStored?(eventId: string): void;
   /**
    * For a bus that keeps what was settled: passes the intake all that it took from a time on, up to where it ends now.
    * The readers' own places don't move. It resolves only if it got that far, with what the operator should know.
    */
-  reread?(from: number, intake: Intake<unknown>): Promise<string[]>;
+  reread?(from: number, intake: MessageSink<unknown>): Promise<string[]>;
 }
 
-export interface Connection<AckHandle> {
+export interface SourceConnection<AckHandle> {
   /**
    * Passes messages to the intake until its signal aborts. If it throws, the loop settles what it can and connects
    * again after a pause. If it returns early, the loop does so at once, as after a change of topics.
    */
-  receive(intake: Intake<AckHandle>): Promise<void>;
+  receive(intake: MessageSink<AckHandle>): Promise<void>;
   /**
    * These are stored or quarantined: never deliver them again. Calls don't overlap, and come in the order of arrival,
    * but for a message that had to be fetched from a payload store. A failure loses nothing, as the bus then delivers them again.
@@ -37,11 +37,11 @@ export interface Connection<AckHandle> {
   keepAlive(receipts: AckHandle[]): Promise<void>;
   keepAliveMs: number;
   /** These won't be stored by this process: deliver them again soon. */
-  handBack(receipts: AckHandle[]): Promise<void>;
+  nack(receipts: AckHandle[]): Promise<void>;
   /** Counts the messages that no process has settled, and tells of any that the bus has dropped unread. Calls don't overlap. */
-  survey(lost: (loss: Loss) => void): Promise<number>;
+  measureLag(lost: (loss: MessageLoss) => void): Promise<number>;
   /** Why a part of what is wanted can't be read, although the rest is. It counts as an outage. */
-  fault?(): string | null;
+  partialOutage?(): string | null;
   /** What an operator should know although the connection works, such as a topic that doesn't exist yet. */
   warnings(): string[];
   close(): Promise<void>;
@@ -56,21 +56,21 @@ export interface ReceivedMessage<AckHandle> {
   position: string;
   /** How often the bus has delivered it. */
   attempts: number;
-  receipt: AckHandle;
+  ackHandle: AckHandle;
 }
 
-export interface Loss {
+export interface MessageLoss {
   /** The same for every process that notices this loss. */
   key: string;
   address: string;
   count: number;
-  sentence: string;
+  description: string;
 }
 
-export interface Intake<AckHandle> {
+export interface MessageSink<AckHandle> {
   signal: AbortSignal;
   /** Await this before asking the bus for more. It waits while storage is down or behind, and is false on a stop. */
-  room(): Promise<boolean>;
+  waitForCapacity(): Promise<boolean>;
   /** Takes a message even without room, since it has already left the bus. */
   accept(arrival: ReceivedMessage<AckHandle>): void;
 }

@@ -1,6 +1,6 @@
 import { type Alert, alertEvent, type Dependency, type EventNames, type Notice } from '@annals/own-events';
 import { type Channel, hashedId, toUuid } from '@annals/record';
-import type { Loss } from '../loop/source.ts';
+import type { MessageLoss } from '../loop/source.ts';
 
 const ATTEMPTS_BEFORE_ALERT = 5;
 /** More than this wait only if neither storage nor NATS has answered for long. The log has them all. */
@@ -52,7 +52,7 @@ export class Outages {
     this.#failures.delete(dependency);
   }
 
-  lost({ key, address, count, sentence }: Loss): void {
+  lost({ key, address, count, description: sentence }: MessageLoss): void {
     this.#raise(`${this.#channel} ${key}`, {
       originalSubject: address,
       originalEventId: null,
