@@ -8,7 +8,7 @@ test.for([
   ['PUT', { level: 'fault', fix: expect.stringContaining('s3:PutObject') }, 0],
   ['GET', { level: 'fault', fix: expect.stringContaining('s3:GetObject') }, 0],
   ['DELETE', { level: 'fault', fix: expect.stringContaining('s3:DeleteObject') }, 1],
-])('doctor tests an export bucket that denies %s', async ([denied, finding, left]) => {
+])('doctor diagnoses an export bucket that denies %s', async ([denied, finding, objectsLeft]) => {
   const objects = new Map();
   using s3 = await awsStandIn(({ method, url }, body) => {
     const [path] = url.split('?');
@@ -25,5 +25,5 @@ test.for([
 
   const findings = stdout.trim().split('\n').map(JSON.parse);
   expect(findings.filter(({ part }) => part === 'Export bucket')).toMatchObject([finding]);
-  expect(objects.size).toBe(left);
+  expect(objects.size).toBe(objectsLeft);
 });

@@ -1,36 +1,37 @@
-// What `annals doctor` finds out about the bucket of ANNALS_EXPORT_URL, by the calls that an export makes.
+// Tests the bucket of ANNALS_EXPORT_URL for `annals doctor`, with the same calls that an export makes.
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { describeError, type Finding, fault, Outage, ok, type Settings } from '@annals/runtime';
-import type { Files } from './files.ts';
-import { s3Files } from './s3-files.ts';
+import type { Files } from './file-store.ts';
+import { openS3FileStore } from './s3-file-store.ts';
 
-const PROBE = Buffer.from('annals doctor wrote this to test the bucket. It is safe to delete.\n');
+const TEST_CONTENT = Buffer.from('annals doctor wrote this to test the bucket. It is safe to delete.\n');
 
-/** Gives no finding if the step works. */
-function attempt(step: Promise<void>, what: string, permission: string): Promise<Finding[]> {
+/** Returns no finding if the step works, and otherwise a fault that names the permission which the step needs. */
+function checkStep(step: Promise<void>, problem: string, permission: string): Promise<Finding[]> {
   const fix = `Check ANNALS_EXPORT_URL and the credentials, and that Annals' role has ${permission} on that folder`;
   return step.then(
     () => [],
-    (error: unknown) => [fault(`${what} (${describeError(error)})`, fix)],
+    (error: unknown) => [fault(`${problem} (${describeError(error)})`, fix)],
   );
 }
 
 async function readBack(files: Files, name: string): Promise<void> {
   const content = await files.read(name);
-  if (!content || !PROBE.equals(await buffer(content))) throw new Outage('it gave back something else, or nothing');
+  if (!content || !TEST_CONTENT.equals(await buffer(content)))
+    throw new Outage('it gave back something else, or nothing');
 }
 
 export async function examineExportBucket(address: string, settings: Settings): Promise<Finding[]> {
-  const files = await s3Files(address, settings);
+  const files = await openS3FileStore(address, settings);
   const name = `annals-doctor-${randomUUID()}`;
-  const writing = files.write(name, Readable.from([PROBE]), PROBE.length);
-  const unwritten = await attempt(writing, `No export can be written to ${address}`, 's3:PutObject');
-  if (unwritten.length > 0) return unwritten;
+  const writing = files.write(name, Readable.from([TEST_CONTENT]), TEST_CONTENT.length);
+  const writeFaults = await checkStep(writing, `No export can be written to ${address}`, 's3:PutObject');
+  if (writeFaults.length > 0) return writeFaults;
   const faults = [
-    ...(await attempt(readBack(files, name), `No export can be read from ${address}`, 's3:GetObject')),
-    ...(await attempt(
+    ...(await checkStep(readBack(files, name), `No export can be read from ${address}`, 's3:GetObject')),
+    ...(await checkStep(
       files.remove(name),
       `No export can be deleted from ${address}, and the test object ${name} stays there`,
       's3:DeleteObject',

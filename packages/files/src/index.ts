@@ -1,2 +1,2 @@
-export * from './files.ts';
+export * from './file-store.ts';
 export * from './names.ts';

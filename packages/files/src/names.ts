@@ -1,18 +1,18 @@
-import type { Files } from './files.ts';
+import type { Files } from './file-store.ts';
 
 export const EXPORT_EXTENSIONS = { ndjson: 'ndjson', ocsf: 'ocsf.ndjson', csv: 'csv' } as const;
 
-interface Export {
+interface ExportIdentity {
   id: string;
   format: keyof typeof EXPORT_EXTENSIONS;
 }
 
-/** Each attempt at an export has a file of its own, so that a process that has lost its lease can't spoil another's file. */
-export function exportFileName({ id, format }: Export, attempt: number): string {
+/** Each attempt at an export has its own file, so that a process which has lost its lease can't overwrite a later attempt. */
+export function exportFileName({ id, format }: ExportIdentity, attempt: number): string {
   return `${id}.${attempt}.${EXPORT_EXTENSIONS[format]}`;
 }
 
 /** Deletes the files of an export's attempts, from the first to `lastAttempt`. */
-export async function removeAttempts(files: Files, job: Export, lastAttempt: number): Promise<void> {
+export async function removeAttempts(files: Files, job: ExportIdentity, lastAttempt: number): Promise<void> {
   for (let attempt = 1; attempt <= lastAttempt; attempt++) await files.remove(exportFileName(job, attempt));
 }

@@ -1,50 +1,50 @@
 import { createRules, type Normalised, normalise, type Pointer, type RuleSettings, type Rules } from '@annals/formats';
 import { type Format, type Message, Rejected } from '@annals/record';
 import type { Settings } from '@annals/runtime';
-import { Payloads } from './payloads/payloads.ts';
+import { PayloadStores } from './payloads/payload-stores.ts';
 
-export interface Decoded extends Normalised {
-  /** The fetched message in place of its pointer, so that a dead letter outlives the object. */
+interface DecodedPayload extends Normalised {
+  /** The fetched payload, or the pointer if the fetch was rejected. A dead letter keeps this, so it outlives the object. */
   message: Message;
 }
 
-/** Turns messages into records as the settings say, the same way for a bus, a request and a replay. */
+/** Decodes messages into redacted records, with this process's settings. Buses, HTTP ingest and replays all use it. */
 export class Decoder {
-  readonly payloads: Payloads;
-  /** Its rules, as a dead letter keeps them. */
+  readonly payloads: PayloadStores;
+  /** The settings that decoding depends on. A dead letter keeps them, so that a replay decodes it in the same way. */
   readonly rulesJson: string;
   readonly #settings: Required<RuleSettings>;
   readonly #rules: Rules;
 
   static async open(settings: Settings): Promise<Decoder> {
-    return new Decoder(await Payloads.open(settings), {
+    return new Decoder(await PayloadStores.open(settings), {
       keys: { add: settings.ANNALS_REDACT_KEYS ?? [], exempt: settings.ANNALS_REDACT_EXEMPT_KEYS ?? [] },
       dataSubjectPaths: settings.ANNALS_DATA_SUBJECT_PATHS ?? [],
       maxPayloadBytes: settings.ANNALS_MAX_PAYLOAD_BYTES,
     });
   }
 
-  private constructor(payloads: Payloads, settings: Required<RuleSettings>) {
+  private constructor(payloads: PayloadStores, settings: Required<RuleSettings>) {
     this.payloads = payloads;
     this.rulesJson = JSON.stringify(settings);
     this.#settings = settings;
     this.#rules = createRules(settings);
   }
 
-  /** One that decodes as a dead letter's ingestor did, and also redacts the keys that this process does. */
+  /** Returns a decoder with the rules that a dead letter has kept. It also redacts the keys that this process redacts. */
   following(rulesJson: string): Decoder {
-    const theirs: Required<RuleSettings> = { ...this.#settings, ...JSON.parse(rulesJson) };
-    const add = [...theirs.keys.add, ...this.#settings.keys.add];
-    return new Decoder(this.payloads, { ...theirs, keys: { ...theirs.keys, add } });
+    const saved: Required<RuleSettings> = { ...this.#settings, ...JSON.parse(rulesJson) };
+    const add = [...saved.keys.add, ...this.#settings.keys.add];
+    return new Decoder(this.payloads, { ...saved, keys: { ...saved.keys, add } });
   }
 
-  /** If the result has a `pointer`, go on with `follow`. */
+  /** If the result has a `pointer`, the payload is offloaded, and the caller must go on with `fetchAndDecode`. */
   read(format: Format, message: Message): Normalised {
     return normalise(format, message, this.#rules);
   }
 
-  /** Fetches an offloaded message and reads it. Throws an `Outage` if its store can't be reached. */
-  async follow(format: Format, message: Message, pointer: Pointer): Promise<Decoded> {
+  /** Fetches an offloaded payload and decodes it. Throws an `Outage` if the payload store can't be reached. */
+  async fetchAndDecode(format: Format, message: Message, pointer: Pointer): Promise<DecodedPayload> {
     try {
       const fetched = { ...message, body: await this.payloads.fetch(pointer) };
       const normalised = this.read(format, fetched);

@@ -1,8 +1,8 @@
-export { BATCH_LIMITS } from './batch-size.ts';
+export { BATCH_LIMITS } from './batch-limits.ts';
 export * from './decoder.ts';
 export * from './http/ingest-route.ts';
 export * from './loop/deliver.ts';
-export type { Pipeline } from './loop/loop.ts';
+export type { Pipeline } from './loop/dependencies.ts';
 export * from './loop/rewind.ts';
 export * from './loop/source.ts';
 export * from './store-messages.ts';

@@ -1,72 +1,81 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Normalised } from '@annals/formats';
+import { setImmediate as nextTick } from 'node:timers/promises';
+import type { Normalised, Pointer } from '@annals/formats';
 import type { Channel, Format, Message, Rejection } from '@annals/record';
 import { describeError, ITEMS_PER_TICK } from '@annals/runtime';
-import type { Storage } from '@annals/storage-api';
-import { BATCH_LIMITS, weightOf } from './batch-size.ts';
+import type { EncodedRecords, Storage } from '@annals/storage-api';
+import { BATCH_LIMITS, countBatchBytes } from './batch-limits.ts';
 import type { Decoder } from './decoder.ts';
 
 const NO_EVENT: Rejection = { reason: 'invalid_message', message: 'The message holds no event' };
-const IMPOSTOR: Rejection = {
+const FORBIDDEN_PRODUCER: Rejection = {
   reason: 'invalid_message',
   message: "Its producer is Annals' own, which takes an admin token that is bound to no tenant",
 };
 
+/** A message that doesn't come through the delivery loop: one that was posted, a replayed dead letter or an own event. */
 export interface Submission {
   format: Format;
   message: Message;
   channel: Channel;
   address: string | null;
-  /** For records that name no tenant. */
+  /** The tenant to give to records that name none. */
   tenantId?: string | null;
-  /** A producer in whose name the sender may not write. */
-  barred?: string | undefined;
-  /** In place of the process's own. */
+  /** The message is rejected if any of its records names this producer. */
+  forbiddenProducer?: string | undefined;
+  /** Replaces the default decoder for this message. */
   decoder?: Decoder;
-  /** If its payload store is down, it alone is rejected. Otherwise that outage is thrown. */
+  /** If true, an outage of the message's payload store rejects only this message. Otherwise the outage is thrown. */
   failsAlone?: boolean;
 }
 
+async function decodeOffloaded(submission: Submission, decoder: Decoder, pointer: Pointer): Promise<Normalised> {
+  try {
+    return await decoder.fetchAndDecode(submission.format, submission.message, pointer);
+  } catch (error) {
+    if (!submission.failsAlone) throw error;
+    return { records: [], rejection: { reason: 'payload_unavailable', message: describeError(error) } };
+  }
+}
+
 /**
- * Stores messages for a caller who waits, and gives the rejection of each, or `null`. An outage is thrown.
- * It works a batch at a time, so that they are never all in memory as records.
+ * Stores messages for a caller that waits for the result. Returns, in order, each message's rejection, or `null` if the
+ * message was stored. An outage is thrown, and nothing is retried or quarantined.
+ *
+ * It stores a batch at a time, so that the records of all the messages are never in memory at once.
  */
 export async function storeMessages(
   submissions: Iterable<Submission>,
-  usual: Decoder,
+  defaultDecoder: Decoder,
   storage: Storage,
 ): Promise<(Rejection | null)[]> {
   const rejections: (Rejection | null)[] = [];
-  let batch: { index: number; parcel: unknown }[] = [];
-  let weight = 0;
+  let batch: { index: number; encoded: EncodedRecords }[] = [];
+  let batchBytes = 0;
 
   async function flush(): Promise<void> {
-    const answers = await storage.store(batch.map(({ parcel }) => parcel));
-    for (const [at, { index }] of batch.entries()) rejections[index] ??= answers[at] ?? null;
+    const storageRejections = await storage.store(batch.map(({ encoded }) => encoded));
+    for (const [at, { index }] of batch.entries()) rejections[index] ??= storageRejections[at] ?? null;
     batch = [];
-    weight = 0;
+    batchBytes = 0;
   }
 
   for (const submission of submissions) {
-    const { format, message, channel, address, tenantId = null, decoder = usual, barred, failsAlone } = submission;
-    let read = decoder.read(format, message);
-    if (read.pointer) {
-      read = await decoder.follow(format, message, read.pointer).catch((error: unknown): Normalised => {
-        if (!failsAlone) throw error;
-        return { records: [], rejection: { reason: 'payload_unavailable', message: describeError(error) } };
-      });
+    const { format, message, channel, address, tenantId = null, decoder = defaultDecoder } = submission;
+    let decoded = decoder.read(format, message);
+    if (decoded.pointer) decoded = await decodeOffloaded(submission, decoder, decoded.pointer);
+    if (decoded.records.some(({ facts }) => facts.producer === submission.forbiddenProducer)) {
+      decoded = { records: [], rejection: FORBIDDEN_PRODUCER };
     }
-    if (read.records.some(({ facts }) => facts.producer === barred)) read = { records: [], rejection: IMPOSTOR };
-    const { records } = read;
-    const rejection = read.rejection ?? (records.length === 0 ? NO_EVENT : null);
+    const { records } = decoded;
+    const rejection = decoded.rejection ?? (records.length === 0 ? NO_EVENT : null);
     for (const { facts } of records) facts.tenantId ??= tenantId;
     const index = rejections.push(rejection) - 1;
     if (records.length > 0) {
-      batch.push({ index, parcel: storage.pack({ channel, address, records }) });
-      weight += weightOf(message, records);
+      batch.push({ index, encoded: storage.encode({ channel, address, records }) });
+      batchBytes += countBatchBytes(message, records);
     }
-    if (batch.length >= BATCH_LIMITS.messages || weight >= BATCH_LIMITS.bytes) await flush();
-    else if (rejections.length % ITEMS_PER_TICK === 0) await nextTurn();
+    if (batch.length >= BATCH_LIMITS.messages || batchBytes >= BATCH_LIMITS.bytes) await flush();
+    else if (rejections.length % ITEMS_PER_TICK === 0) await nextTick();
   }
   if (batch.length > 0) await flush();
   return rejections;

@@ -2,14 +2,14 @@ import type { ReportAnswer, SourceReport } from '@annals/own-events';
 import type { DeadLetter, Rejection } from '@annals/record';
 import { describeError, Outage } from '@annals/runtime';
 import type { z } from 'zod';
-import type { Delivery, Storage } from './storage.ts';
-import { doneAnswer, letterToWire, ROUTES, reportAnswer, storeAnswer } from './wire.ts';
+import type { EncodedRecords, MessageRecords, Storage } from './storage.ts';
+import { deadLetterToWire, doneAnswer, reportAnswer, STORAGE_ROUTES, storeAnswer } from './wire.ts';
 
-/** Longer than storage waits for a store, so that its answer names the cause. */
-const WRITE_MS = 45_000;
-const PROBE_MS = 6000;
+/** This is longer than storage waits for ClickHouse or Postgres, so storage's own error, which names the cause, comes first. */
+const WRITE_TIMEOUT_MS = 45_000;
+const PROBE_TIMEOUT_MS = 6000;
 
-async function refusalOf(response: Response): Promise<Outage> {
+async function readErrorResponse(response: Response): Promise<Outage> {
   const problem = (await response.json().catch(() => null)) as { detail?: unknown } | null;
   if (response.status === 401) return new Outage('Storage refused ANNALS_STORAGE_TOKEN');
   if (response.status === 404) {
@@ -18,8 +18,11 @@ async function refusalOf(response: Response): Promise<Outage> {
   return new Outage(typeof problem?.detail === 'string' ? problem.detail : `Storage answered ${response.status}`);
 }
 
-/** Storage in another process. */
-export class RemoteStorage implements Storage<string> {
+/** A `MessageRecords` as JSON text. */
+type EncodedJson = string & EncodedRecords;
+
+/** Calls storage in another process, which answers through `serveStorage`. */
+export class RemoteStorage implements Storage<EncodedJson> {
   readonly #url: string;
   readonly #token: string;
 
@@ -28,39 +31,44 @@ export class RemoteStorage implements Storage<string> {
     this.#token = token;
   }
 
-  pack(delivery: Delivery): string {
-    return JSON.stringify(delivery);
+  encode(message: MessageRecords): EncodedJson {
+    return JSON.stringify(message) as EncodedJson;
   }
 
-  store(parcels: readonly string[]): Promise<(Rejection | null)[]> {
-    return this.#call(ROUTES.store, `[${parcels}]`, storeAnswer.length(parcels.length), WRITE_MS);
+  store(batch: readonly EncodedJson[]): Promise<(Rejection | null)[]> {
+    return this.#call(STORAGE_ROUTES.store, `[${batch.join(',')}]`, storeAnswer.length(batch.length), WRITE_TIMEOUT_MS);
   }
 
-  async quarantine(letters: readonly DeadLetter[]): Promise<void> {
-    await this.#call(ROUTES.quarantine, JSON.stringify(letters.map(letterToWire)), doneAnswer, WRITE_MS);
+  async quarantine(deadLetters: readonly DeadLetter[]): Promise<void> {
+    await this.#call(
+      STORAGE_ROUTES.quarantine,
+      JSON.stringify(deadLetters.map(deadLetterToWire)),
+      doneAnswer,
+      WRITE_TIMEOUT_MS,
+    );
   }
 
   report(report: SourceReport): Promise<ReportAnswer> {
-    return this.#call(ROUTES.report, JSON.stringify(report), reportAnswer, PROBE_MS);
+    return this.#call(STORAGE_ROUTES.report, JSON.stringify(report), reportAnswer, PROBE_TIMEOUT_MS);
   }
 
   async check(): Promise<void> {
-    await this.#call(ROUTES.check, 'null', doneAnswer, PROBE_MS);
+    await this.#call(STORAGE_ROUTES.check, 'null', doneAnswer, PROBE_TIMEOUT_MS);
   }
 
-  /** The answer is checked, since a 200 from something that isn't storage must not lead to an ack. */
-  async #call<T>(route: string, body: string, answer: z.ZodType<T>, timeoutMs: number): Promise<T> {
+  /** Checks the answer against a schema, because a 200 from a server that isn't storage must not lead to an ack. */
+  async #call<T>(route: string, body: string, answerSchema: z.ZodType<T>, timeoutMs: number): Promise<T> {
     try {
       const response = await fetch(this.#url + route, {
         method: 'POST',
         headers: { authorization: `Bearer ${this.#token}`, 'content-type': 'application/json' },
         body,
-        // A dead letter isn't redacted, so it goes only where the setting says.
+        // A dead letter isn't redacted, so it must go nowhere but to ANNALS_STORAGE_URL.
         redirect: 'manual',
         signal: AbortSignal.timeout(timeoutMs),
       });
-      if (!response.ok) throw await refusalOf(response);
-      return answer.parse(await response.json());
+      if (!response.ok) throw await readErrorResponse(response);
+      return answerSchema.parse(await response.json());
     } catch (error) {
       throw error instanceof Outage ? error : new Outage(`Storage can't be reached (${describeError(error)})`);
     }

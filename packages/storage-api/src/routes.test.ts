@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { RemoteStorage } from './client.ts';
 import { serveStorage } from './routes.ts';
 
-test('a batch for which storage has no memory is an outage, while probes go on', async () => {
+test('a batch for which storage has no free memory is an outage, while probes still pass', async () => {
   const context = createContext(readSettings({ ANNALS_PORT: '0' }));
   const roomForOne = { total: 1, perParty: 1 };
   const limits = { small: roomForOne, large: roomForOne, waitMs: 50 };
@@ -15,9 +15,9 @@ test('a batch for which storage has no memory is an outage, while probes go on',
     await stored.promise;
     return [null];
   }
-  serveStorage(server, { pack: (delivery) => delivery, store, check: async () => {} }, 'inside');
+  serveStorage(server, { encode: (message) => message, store, check: async () => {} }, 'inside');
   const storage = new RemoteStorage(await listen(server, context), 'inside');
-  const batch = [storage.pack({ channel: 'nats', address: 'x'.repeat(2 ** 20), records: [] })];
+  const batch = [storage.encode({ channel: 'nats', address: 'x'.repeat(2 ** 20), records: [] })];
 
   const first = storage.store(batch);
   await entered.promise;

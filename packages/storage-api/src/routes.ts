@@ -3,14 +3,14 @@ import { MIB } from '@annals/record';
 import { mapInTurns } from '@annals/runtime';
 import { z } from 'zod';
 import type { Storage } from './storage.ts';
-import { quarantineRequest, ROUTES, reportRequest, storeRequest } from './wire.ts';
+import { quarantineRequest, reportRequest, STORAGE_ROUTES, storeRequest } from './wire.ts';
 
-/** A whole batch, and then the largest message that a bus allows, in base64. */
-const BODY_LIMIT = 256 * MIB;
-/** A body is held as bytes, as text and as records at once. */
-const BODY_WEIGHT = 2;
+/** Enough for a full batch plus the largest message that a bus allows, in base64. */
+const MAX_BODY_BYTES = 256 * MIB;
+/** A body takes more memory than its size, because it is held as bytes, as text and as records at once. */
+const BODY_MEMORY_FACTOR = 2;
 
-function parseJson(bytes: Buffer): unknown {
+function parseBody(bytes: Buffer): unknown {
   try {
     return JSON.parse(bytes.toString());
   } catch {
@@ -18,15 +18,19 @@ function parseJson(bytes: Buffer): unknown {
   }
 }
 
-/** Offers storage to other processes. */
+/** Adds the internal routes through which a `RemoteStorage` in another process calls this storage. */
 export function serveStorage(server: Server, storage: Storage, token: string): void {
-  function route<T>(path: string, schema: z.ZodType<T>, call: (request: T) => Promise<unknown>): void {
+  function addRoute<T>(path: string, schema: z.ZodType<T>, call: (request: T) => Promise<unknown>): void {
     server.register(async (scope) => {
       leaveBodiesUnread(scope);
       scope.post(path, { onRequest: requireToken(token) }, async (request, reply) => {
-        const rules = { party: 'other roles', limit: BODY_LIMIT, weight: BODY_WEIGHT, signal: leavingSignal(reply) };
-        using body = await readBody(request, rules);
-        const parsed = schema.safeParse(parseJson(body.bytes));
+        using body = await readBody(request, {
+          party: 'other roles',
+          limit: MAX_BODY_BYTES,
+          weight: BODY_MEMORY_FACTOR,
+          signal: leavingSignal(reply),
+        });
+        const parsed = schema.safeParse(parseBody(body.bytes));
         if (parsed.success) return (await call(parsed.data)) ?? true;
         const field = z.core.toDotPath(parsed.error.issues[0]?.path ?? []);
         throw new Problem(
@@ -37,10 +41,10 @@ export function serveStorage(server: Server, storage: Storage, token: string): v
     });
   }
 
-  route(ROUTES.store, storeRequest, async (deliveries) =>
-    storage.store(await mapInTurns(deliveries, (delivery) => storage.pack(delivery))),
+  addRoute(STORAGE_ROUTES.store, storeRequest, async (batch) =>
+    storage.store(await mapInTurns(batch, (message) => storage.encode(message))),
   );
-  route(ROUTES.quarantine, quarantineRequest, (letters) => storage.quarantine(letters));
-  route(ROUTES.report, reportRequest, (report) => storage.report(report));
-  route(ROUTES.check, z.null(), () => storage.check());
+  addRoute(STORAGE_ROUTES.quarantine, quarantineRequest, (deadLetters) => storage.quarantine(deadLetters));
+  addRoute(STORAGE_ROUTES.report, reportRequest, (report) => storage.report(report));
+  addRoute(STORAGE_ROUTES.check, z.null(), () => storage.check());
 }

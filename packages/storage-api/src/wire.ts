@@ -1,32 +1,43 @@
-// What other roles and storage say to each other over HTTP. Both sides check it, so that a peer of
-// another version is an outage, and its records never reach a commit that others share.
+// The requests and answers of storage's internal HTTP routes. Both sides check them against these schemas. A peer of
+// another version therefore causes an outage, and its records never reach a group commit that other callers share.
 
 import { type Alert, DEPENDENCIES, type SourceReport } from '@annals/own-events';
 import { type AuditRecord, CHANNELS, type DeadLetter, FACT_KINDS, FACT_NAMES, FORMATS, REASONS } from '@annals/record';
 import { z } from 'zod';
 
-export const ROUTES = {
+export const STORAGE_ROUTES = {
   store: '/internal/v1/store',
   quarantine: '/internal/v1/quarantine',
   report: '/internal/v1/report',
   check: '/internal/v1/check',
 } as const;
 
-const text = z.string().nullable();
-const BY_KIND = { text, json: text, time: z.int().nullable(), number: z.int().min(0).nullable() };
+const nullableText = z.string().nullable();
+const SCHEMA_BY_FACT_KIND = {
+  text: nullableText,
+  json: nullableText,
+  time: z.int().nullable(),
+  number: z.int().min(0).nullable(),
+};
 
-const facts = z.strictObject(Object.fromEntries(FACT_NAMES.map((name) => [name, BY_KIND[FACT_KINDS[name]]])));
+const facts = z.strictObject(
+  Object.fromEntries(FACT_NAMES.map((name) => [name, SCHEMA_BY_FACT_KIND[FACT_KINDS[name]]])),
+);
 const rejection = z.object({ reason: z.enum(REASONS), message: z.string() });
 
 const record = z.strictObject({
   format: z.enum(FORMATS),
-  identity: z.array(text),
+  identity: z.array(nullableText),
   facts: facts as unknown as z.ZodType<AuditRecord['facts']>,
-  entities: z.array(z.strictObject({ id: z.string(), subject: text, changes: text, context: text })),
+  entities: z.array(
+    z.strictObject({ id: z.string(), subject: nullableText, changes: nullableText, context: nullableText }),
+  ),
   payloadOnce: z.boolean(),
 });
 
-export const storeRequest = z.array(z.object({ channel: z.enum(CHANNELS), address: text, records: z.array(record) }));
+export const storeRequest = z.array(
+  z.object({ channel: z.enum(CHANNELS), address: nullableText, records: z.array(record) }),
+);
 export const storeAnswer = z.array(rejection.nullable());
 
 export const quarantineRequest = z.array(
@@ -40,7 +51,7 @@ export const quarantineRequest = z.array(
     rules: z.string().optional(),
     original: z.object({
       body: z.string().transform((base64) => Buffer.from(base64, 'base64')),
-      // As pairs, since a publisher may name a header __proto__.
+      // Headers travel as pairs and not as an object, since a publisher may name a header __proto__.
       headers: z
         .array(z.tuple([z.string(), z.string()]))
         .transform((pairs) => Object.fromEntries(pairs))
@@ -51,24 +62,24 @@ export const quarantineRequest = z.array(
   }),
 );
 
-const measure = z.number().nullable();
+const nullableNumber = z.number().nullable();
 const alert = z.looseObject({ disposition: z.enum(['retrying', 'lost']), failedAt: z.iso.datetime() });
 
 export const reportRequest: z.ZodType<SourceReport> = z.object({
   instance: z.string(),
   channel: z.enum(CHANNELS),
   address: z.string(),
-  fault: text,
+  fault: nullableText,
   warnings: z.array(z.string()),
   unwell: z.array(z.enum(DEPENDENCIES)),
   rate: z.number(),
-  lag: measure,
-  oldestUnsettledAt: measure,
-  lastEventAt: measure,
+  lag: nullableNumber,
+  oldestUnsettledAt: nullableNumber,
+  lastEventAt: nullableNumber,
   notices: z.array(
     z.object({
       alert: alert as unknown as z.ZodType<Alert>,
-      event: z.object({ id: z.string(), subject: text, body: z.string() }),
+      event: z.object({ id: z.string(), subject: nullableText, body: z.string() }),
       publishedBy: z.enum(['self', 'other']).nullable(),
     }),
   ),
@@ -76,12 +87,13 @@ export const reportRequest: z.ZodType<SourceReport> = z.object({
 });
 export const reportAnswer = z.object({ epoch: z.string() });
 
+/** The answer of a call that has no result. */
 export const doneAnswer = z.literal(true);
 
-export function letterToWire(letter: DeadLetter): z.input<typeof quarantineRequest>[number] {
-  const { body, headers, ...rest } = letter.original;
+export function deadLetterToWire(deadLetter: DeadLetter): z.input<typeof quarantineRequest>[number] {
+  const { body, headers, ...rest } = deadLetter.original;
   return {
-    ...letter,
+    ...deadLetter,
     original: { ...rest, body: Buffer.from(body).toString('base64'), headers: headers && Object.entries(headers) },
   };
 }

@@ -14,8 +14,8 @@ function recordOf(fields) {
   return records[0];
 }
 
-const pack = (records, { enrich = unknown, address = 'a', months = 24 } = {}) =>
-  new Admission({ configured: { months, rules: [] }, settings: {} }, null, enrich).pack({
+const encode = (records, { enrich = unknown, address = 'a', months = 24 } = {}) =>
+  new Admission({ configured: { months, rules: [] }, settings: {} }, null, enrich).encode({
     channel: 'nats',
     address,
     records,
@@ -30,7 +30,7 @@ describe('packing a delivery', () => {
   test('gives the hashes and bytes that its rows would have had unpacked', () => {
     const record = recordOf({ payload: { note: 'né' } });
     record.entities = times(3, (at) => ({ id: `o${at}`, subject: null, changes: null, context: `{"n":${at}}` }));
-    const [packed] = pack([record]);
+    const [packed] = encode([record]);
     const loose = entryOf(record, packed.occurredAt, packed.receipt, false);
     const rowsOf = (entry) =>
       times(3, (at) => [entry.content.hashesAt(at).id, entry.content.hashesAt(at).factsHash, bytesAt(entry, at)]);
@@ -40,12 +40,12 @@ describe('packing a delivery', () => {
 
   test("holds no copy of the address for each row, which a batch's weight doesn't count", () => {
     const records = [recordOf()];
-    expect(bytesAt(pack(records, { address: 'a'.repeat(4000) })[0], 0)).toBe(bytesAt(pack(records)[0], 0));
+    expect(bytesAt(encode(records, { address: 'a'.repeat(4000) })[0], 0)).toBe(bytesAt(encode(records)[0], 0));
   });
 
   test('leaves all but 1,000 rows for later turns', () => {
     const enrich = vi.fn(unknown);
-    expect(pack(Array(5000).fill(recordOf()), { enrich })).toHaveLength(5000);
+    expect(encode(Array(5000).fill(recordOf()), { enrich })).toHaveLength(5000);
     expect(enrich).toHaveBeenCalledTimes(1000);
   });
 
@@ -54,12 +54,12 @@ describe('packing a delivery', () => {
     const record = recordOf({
       occurredAt: new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - 3, 2)).toJSON(),
     });
-    expect(pack([record], { months: 3 })[0].record).toBe(record);
-    expect(pack([record], { months: 4 })[0].rows).toBe(1);
+    expect(encode([record], { months: 3 })[0].record).toBe(record);
+    expect(encode([record], { months: 4 })[0].rows).toBe(1);
   });
 
-  test("doesn't throw, and keeps a record that it can't pack", () => {
+  test("doesn't throw, and keeps a record that it can't encode", () => {
     const record = recordOf();
-    expect(pack([record], { enrich: () => expect.unreachable() })[0].record).toBe(record);
+    expect(encode([record], { enrich: () => expect.unreachable() })[0].record).toBe(record);
   });
 });

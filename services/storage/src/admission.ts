@@ -16,7 +16,7 @@ import {
   rowIdsOf,
 } from '@annals/record';
 import { ITEMS_PER_TICK, Outage } from '@annals/runtime';
-import type { Delivery } from '@annals/storage-api';
+import type { EncodedRecords, MessageRecords } from '@annals/storage-api';
 import { dating } from './dating.ts';
 import type { Enrich } from './enrichment/enrich.ts';
 import { type Entry, entryOf } from './entry.ts';
@@ -34,13 +34,13 @@ export function refuseSweptMonth({ head: { sweepMonth } }: VerifiedState, entrie
 }
 
 /** A record that waits as it came. What becomes of it depends on the stores, or it is too much work for one turn. */
-interface Loose extends Omit<Delivery, 'records'> {
+interface Loose extends Omit<MessageRecords, 'records'> {
   record: AuditRecord;
   retentionKey: RetentionKey;
 }
 
-/** A delivery's records, as this storage holds them. */
-export type Parcel = (Entry | Loose)[];
+/** The `EncodedRecords` of `LocalStorage`: an item for each record of one message. */
+export type PreparedRecords = (Entry | Loose)[] & EncodedRecords;
 
 const isLoose = (item: Entry | Loose): item is Loose => 'record' in item;
 
@@ -55,7 +55,7 @@ export class Admission {
     this.#enrich = enrich;
   }
 
-  pack({ channel, address, records }: Delivery): Parcel {
+  encode({ channel, address, records }: MessageRecords): PreparedRecords {
     const now = Date.now();
     // One that is in its last month may expire while it waits.
     const nextMonth = monthOf(now) + 1;
@@ -74,20 +74,20 @@ export class Admission {
         // It fails again when it is stored, which is where faults are reported and waited out.
         return loose;
       }
-    });
+    }) as PreparedRecords;
   }
 
   /** An entry for each record, with a rejection if its time is surely wrong, or if its rows would vanish once stored. */
-  async entriesOf(parcels: readonly Parcel[]): Promise<Entry[][]> {
+  async entriesOf(batch: readonly PreparedRecords[]): Promise<Entry[][]> {
     await this.#ledger.propose();
     const known = await this.#ledger.known();
-    const entries = await this.#under(known, parcels);
+    const entries = await this.#under(known, batch);
     // A hold or an erasure of a moment ago may change a rejection, and a sweep may have ended.
     const isSettled =
       known.head.sweepMonth === null && !entries.some((some) => some.some(({ rejection }) => rejection));
     if (isSettled) return entries;
     const footing = await this.#ledger.current();
-    const current = footing.state === known.state ? entries : await this.#under(footing, parcels);
+    const current = footing.state === known.state ? entries : await this.#under(footing, batch);
     refuseSweptMonth(
       footing,
       current.flat().filter(({ rejection }) => !rejection),
@@ -95,14 +95,14 @@ export class Admission {
     return current;
   }
 
-  async #under(footing: VerifiedState, parcels: readonly Parcel[]): Promise<Entry[][]> {
+  async #under(footing: VerifiedState, batch: readonly PreparedRecords[]): Promise<Entry[][]> {
     const now = new Date();
     const thisMonth = monthOf(now.getTime());
     const { policies, holds } = this.#ledger.rulesIn(footing.state);
     const isErased = await this.#erased.asOf(footing);
     // The writer drops such a record. It must leave no dead letter either, and no note of its arrival.
     const isAllErased = (record: AuditRecord): boolean => isErased !== null && rowIdsOf(record).every(isErased);
-    const loose = parcels.flatMap((parcel) => parcel.filter(isLoose).map(({ record }) => record));
+    const loose = batch.flatMap((prepared) => prepared.filter(isLoose).map(({ record }) => record));
     const timeOf = await dating(
       this.#ledger.stores,
       loose.filter((record) => record.facts.occurredAt === null && !isAllErased(record)),
@@ -123,9 +123,9 @@ export class Admission {
 
     const all: Entry[][] = [];
     let made = 0;
-    for (const parcel of parcels) {
+    for (const prepared of batch) {
       const entries: Entry[] = [];
-      for (const item of parcel) {
+      for (const item of prepared) {
         if (isLoose(item) && ++made % ITEMS_PER_TICK === 0) await nextTurn();
         const entry = isLoose(item) ? this.#entryOf(item, timeOf(item.record), false) : item;
         entry.retentionMonths = retentionMonths(policies, entry.retentionKey);

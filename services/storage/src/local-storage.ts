@@ -2,7 +2,7 @@ import { ErasedRows, encryptMessage, type Ledger } from '@annals/ledger';
 import type { ReportAnswer, SourceReport } from '@annals/own-events';
 import type { DeadLetter, Rejection } from '@annals/record';
 import type { Context } from '@annals/runtime';
-import type { Delivery, Storage } from '@annals/storage-api';
+import type { MessageRecords, Storage } from '@annals/storage-api';
 import {
   type Alerting,
   checkQuarantine,
@@ -13,7 +13,7 @@ import {
   RowsTimedOut,
   recordReport,
 } from '@annals/store';
-import { Admission, type Parcel } from './admission.ts';
+import { Admission, type PreparedRecords } from './admission.ts';
 import { alertingFor } from './alerting.ts';
 import type { Enrich } from './enrichment/enrich.ts';
 import type { Entry } from './entry.ts';
@@ -27,7 +27,7 @@ import { type Healths, Writer } from './writer.ts';
 const INSERT_TIMEOUT_MS = 30_000;
 
 /** Storage in this process. */
-export class LocalStorage implements Storage<Parcel> {
+export class LocalStorage implements Storage<PreparedRecords> {
   readonly #ledger: Ledger;
   readonly #postgres: Postgres;
   readonly #alerting: Alerting;
@@ -63,12 +63,12 @@ export class LocalStorage implements Storage<Parcel> {
     for (const [store, state] of Object.entries(this.#healths)) health.add(store, () => state.check());
   }
 
-  pack(delivery: Delivery): Parcel {
-    return this.#admission.pack(delivery);
+  encode(message: MessageRecords): PreparedRecords {
+    return this.#admission.encode(message);
   }
 
-  async store(parcels: readonly Parcel[]): Promise<(Rejection | null)[]> {
-    const entries = await this.#admission.entriesOf(parcels);
+  async store(batch: readonly PreparedRecords[]): Promise<(Rejection | null)[]> {
+    const entries = await this.#admission.entriesOf(batch);
     const admitted = entries.flat().filter(({ rejection }) => !rejection);
     if (admitted.length > 0) {
       const slow = this.#slowMessages;
@@ -76,7 +76,7 @@ export class LocalStorage implements Storage<Parcel> {
       // The time-outs within a search are expected. Only one that a caller gets counts against ClickHouse.
       await this.#healths.clickhouse.observe(writing, (error) => error instanceof RowsTimedOut);
     }
-    return entries.map((ofDelivery) => ofDelivery.find(({ rejection }) => rejection)?.rejection ?? null);
+    return entries.map((ofMessage) => ofMessage.find(({ rejection }) => rejection)?.rejection ?? null);
   }
 
   async quarantine(letters: readonly DeadLetter[]): Promise<void> {

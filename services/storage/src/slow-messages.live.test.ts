@@ -39,11 +39,11 @@ async function openStorage(cluster) {
   await clickhouse.entry();
   const ledger = new Ledger({ clickhouse, postgres }, async () => [new LedgerKey(ANNALS_LEDGER_KEY)], settings);
   const storage = new LocalStorage(ledger, () => ({ geo: null, device: null }), createContext(settings), TIMEOUT_MS);
-  const pack = (message) => {
+  const encode = (message) => {
     const { records } = normalise('native', { body: bytesOf(message) }, BUILT_IN_RULES);
-    return storage.pack({ channel: 'outbox', address: 'audit_outbox', records });
+    return storage.encode({ channel: 'outbox', address: 'audit_outbox', records });
   };
-  const store = (messages) => storage.store(messages.map(pack));
+  const store = (messages) => storage.store(messages.map(encode));
   const opened = cleanUp.move();
   return {
     stores,

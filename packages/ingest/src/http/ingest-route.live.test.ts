@@ -16,7 +16,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('POST /v1/ingest', () => {
     await stores[Symbol.asyncDispose]();
   });
 
-  test('counts the messages of NDJSON as it is really saved, and sends rejects back', async () => {
+  test('reads NDJSON with a byte-order mark, CRLF and blank lines, and returns a rejection without quarantining it', async () => {
     const line = (eventId) => JSON.stringify(native({ eventId, tenantId: 'lines' }));
     const { status, body } = await annals.post(
       '/v1/ingest/native',
@@ -40,13 +40,13 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('POST /v1/ingest', () => {
     ['syslog', {}, 404],
     ['native?dryRun=1', {}, 400],
     ['native', ' '.repeat(32 * 2 ** 20 + 1), 413],
-  ])('answers %s (%#) with its status', async (format, body, status) => {
+  ])('answers a post to %s (case %#) with the right status', async (format, body, status) => {
     expect((await annals.post(`/v1/ingest/${format}`, body)).status).toBe(status);
   });
 
-  test('refuses a time that is ahead or past its retention, which is longer for CloudEvents', async () => {
-    const entries = [-1, 26, 23].map((months) => native({ occurredAt: monthsAgo(months) }));
-    expect((await annals.post('/v1/ingest/native', entries)).body).toMatchObject({
+  test('rejects a time in the future or past its retention, which is longer for CloudEvents', async () => {
+    const messages = [-1, 26, 23].map((months) => native({ occurredAt: monthsAgo(months) }));
+    expect((await annals.post('/v1/ingest/native', messages)).body).toMatchObject({
       accepted: 1,
       rejected: [0, 1].map((index) => ({ index, reason: 'time_out_of_range' })),
     });
@@ -57,7 +57,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('POST /v1/ingest', () => {
     });
   });
 
-  test('gives a CloudEvent with no time one row, however often and at once it is sent', async () => {
+  test('stores one row for a CloudEvent with no time, even if it is sent repeatedly and concurrently', async () => {
     const send = () => annals.post('/v1/ingest/cloudevents', cloudEvent({ id: 'timeless', time: undefined }));
     await Promise.all(times(5, send));
     await stores.sql`DELETE FROM annals.arrival_times`;
@@ -65,7 +65,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('POST /v1/ingest', () => {
     expect(await annals.events('eventId=timeless')).toMatchObject([{ revisionCount: 0 }]);
   });
 
-  test('gives back every digit and character', async () => {
+  test('preserves every digit and character of a payload', async () => {
     const payload = '{"big":123456789012345678901234567890,"nul":"a\\u0000b","text":"\'\\\\\\n😀"}';
     await annals.post(
       '/v1/ingest/native',

@@ -3,24 +3,28 @@ import { FORMATS, type Format, type Message, MIB, REASONS, trim } from '@annals/
 import { type Context, mapInTurns } from '@annals/runtime';
 import { z } from 'zod';
 import type { Decoder } from '../decoder.ts';
-import type { Pipeline } from '../loop/loop.ts';
-import { Reporter } from '../status/reporter.ts';
-import { storeMessages } from '../store-messages.ts';
-import { messagesIn } from './split.ts';
+import type { Pipeline } from '../loop/dependencies.ts';
+import { SourceReporter } from '../status/reporter.ts';
+import { type Submission, storeMessages } from '../store-messages.ts';
+import { splitRequest } from './request-messages.ts';
 
-const BODY_LIMIT = 32 * MIB;
-/** More than 32 MiB of valid messages can hold. It bounds the list of rejects that a body of junk would get. */
+const MAX_BODY_BYTES = 32 * MIB;
+/** No body of valid messages reaches this limit. It bounds the list of rejections that a body of junk would get. */
 const MAX_MESSAGES = 500_000;
-const NOTHING_WAITS = { fault: null, warnings: [], lag: null, oldestUnsettledAt: null };
+/** HTTP has no backlog and no connection to lose, so its status as a source never changes. */
+const CONSTANT_STATUS = { fault: null, warnings: [], lag: null, oldestUnsettledAt: null };
 
-const outcome = z.object({
+const ingestResult = z.object({
   accepted: z.int(),
   rejected: z.array(
     z.object({ index: z.int().describe('Counts messages from 0'), reason: z.enum(REASONS), message: z.string() }),
   ),
 });
 
-/** It looks at every message first, so that a request which is refused has stored nothing. */
+/**
+ * Throws a 403 if any message reaches outside the tenant that the token is bound to. It runs before anything is stored,
+ * so that a refused request stores nothing.
+ */
 async function checkTenant(
   format: Format,
   messages: Iterable<Message>,
@@ -28,34 +32,38 @@ async function checkTenant(
   tenantId: string,
 ): Promise<void> {
   await mapInTurns(messages, (message, index) => {
-    const read = decoder.read(format, message);
-    if (read.pointer)
+    const decoded = decoder.read(format, message);
+    if (decoded.pointer)
       throw new Problem(403, `Message ${index} points into a payload store, which all tenants share`, { index });
-    if (read.records.some(({ facts }) => facts.tenantId !== null && facts.tenantId !== tenantId)) {
+    if (decoded.records.some(({ facts }) => facts.tenantId !== null && facts.tenantId !== tenantId)) {
       throw new Problem(403, `Message ${index} is of another tenant than this token is bound to`, { index });
     }
   });
 }
 
-/** Rejects go back to the caller, not to quarantine. Returns the work of reporting on the route as a source. */
+/**
+ * Adds `POST /v1/ingest/:format`. A rejected message is reported to the caller, and makes no dead letter.
+ * Returns a background task, which reports the route to storage as the source `http` until it is stopped.
+ */
 export function addIngestRoute(api: Api, pipeline: Pipeline, context: Context): (stop: AbortSignal) => Promise<void> {
-  const reporter = new Reporter('http', '/v1/ingest', () => NOTHING_WAITS, pipeline, context);
+  const reporter = new SourceReporter('http', '/v1/ingest', () => CONSTANT_STATUS, pipeline, context);
   const { counters } = reporter;
 
   async function ingest(
     format: Format,
     messages: Generator<Message>,
     { tenantId, scopes }: Caller,
-  ): Promise<z.output<typeof outcome>> {
-    // Otherwise a sender could revise the record of what it has read or exported.
-    const barred =
+  ): Promise<z.output<typeof ingestResult>> {
+    // Only an admin who is bound to no tenant may write as Annals itself. Otherwise a sender could revise the events
+    // that record what the sender has read or exported.
+    const forbiddenProducer =
       tenantId === null && scopes.includes('audit:admin') ? undefined : context.settings.ANNALS_EVENT_SOURCE;
     let received = 0;
     let accepted = 0;
-    const submissions = messages.map((message) => {
+    const submissions = messages.map((message): Submission => {
       received++;
-      counters.received();
-      return { format, message, channel: 'http' as const, address: null, tenantId, barred };
+      counters.countReceived();
+      return { format, message, channel: 'http', address: null, tenantId, forbiddenProducer };
     });
     try {
       const rejections = await storeMessages(submissions, pipeline.decoder, pipeline.storage);
@@ -63,8 +71,8 @@ export function addIngestRoute(api: Api, pipeline: Pipeline, context: Context): 
       accepted = received - rejected.length;
       return { accepted, rejected };
     } finally {
-      counters.ended('stored', accepted);
-      counters.ended('handed_back', received - accepted);
+      counters.countOutcome('stored', accepted);
+      counters.countOutcome('handed_back', received - accepted);
     }
   }
 
@@ -77,14 +85,14 @@ export function addIngestRoute(api: Api, pipeline: Pipeline, context: Context): 
     subject: z.enum(FORMATS),
     bytes: {
       types: ['application/json', 'application/x-ndjson'],
-      limit: BODY_LIMIT,
+      limit: MAX_BODY_BYTES,
       description: 'One message, a JSON array, or NDJSON, up to 32 MiB',
     },
     answers: {
-      200: { description: 'All were stored', schema: outcome },
-      207: { description: 'Some were rejected', schema: outcome },
+      200: { description: 'All were stored', schema: ingestResult },
+      207: { description: 'Some were rejected', schema: ingestResult },
       415: { description: 'The body is compressed' },
-      422: { description: 'All were rejected', schema: outcome },
+      422: { description: 'All were rejected', schema: ingestResult },
     },
     async handle({ caller, subject, bytes, request: { headers }, reply }) {
       const format = FORMATS.find((known) => known === subject);
@@ -92,7 +100,8 @@ export function addIngestRoute(api: Api, pipeline: Pipeline, context: Context): 
       if ((headers['content-encoding'] ?? 'identity') !== 'identity') {
         throw new Problem(415, 'Send the body uncompressed, with no Content-Encoding');
       }
-      const messages = (): Generator<Message> => messagesIn(format, headers, bytes);
+      // The body is split again for each pass, so that its messages are never all held in a list.
+      const messages = (): Generator<Message> => splitRequest(format, headers, bytes);
       if (!messages().drop(MAX_MESSAGES).next().done) {
         throw new Problem(413, `The body holds more than ${MAX_MESSAGES.toLocaleString('en')} messages`);
       }

@@ -6,7 +6,7 @@ import { Decoder } from '../decoder.ts';
 import { deliver } from './deliver.ts';
 
 // No real bus or storage throws at these places, so stand-ins play the bug.
-test.each(['pack', 'stored', 'ack', 'keepAlive'])(
+test.each(['encode', 'stored', 'ack', 'keepAlive'])(
   'a bug in %s is logged by its code, and the loop connects again',
   async (place) => {
     const lines = [];
@@ -48,7 +48,7 @@ test.each(['pack', 'stored', 'ack', 'keepAlive'])(
       onStored: () => failsAtFirst('stored'),
     };
     const storage = {
-      pack: () => failsAtFirst('pack'),
+      encode: () => failsAtFirst('encode'),
       store: async (parcels) => parcels.map(() => null),
       report: async () => ({ epoch: 1 }),
       check: async () => {},

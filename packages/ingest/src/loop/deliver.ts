@@ -1,17 +1,38 @@
-import { backoff, type Context, Outage, pause, repeat, unlessAborted } from '@annals/runtime';
-import { type Reading, Reporter } from '../status/reporter.ts';
-import type { Loop, Pipeline } from './loop.ts';
-import { ConsumerSession } from './shift.ts';
+// The delivery loop, which moves messages from a bus to storage. Start here to follow a message:
+//
+//   1. `deliver` connects to the `Source`, and runs a `ConsumerSession` for as long as the connection lasts.
+//   2. The connection's `receive` passes the message to the session, which adds it to the `InFlightBuffer`.
+//   3. The `DecodeScheduler` decodes the message into records, and the buffer has `Storage.encode` encode them. If the
+//      message only points to an offloaded payload, the `PayloadFetcher` fetches that payload first.
+//   4. The session takes a batch from the buffer. `storeBatch` passes it to `Storage.store`, which writes the rows, and
+//      passes any rejected messages to `Storage.quarantine`.
+//   5. Only then does the `Acknowledger` ack the batch on the bus.
+//
+// `Storage` is `LocalStorage` in services/storage, either called directly or reached over HTTP through `RemoteStorage`.
+import { backoff, type Context, type Log, Outage, pause, repeat, unlessAborted, Wakeup } from '@annals/runtime';
+import { SourceReporter, type SourceStatus } from '../status/reporter.ts';
+import { ConsumerSession } from './consumer-session.ts';
+import type { Pipeline, SessionDependencies } from './dependencies.ts';
 import type { Source } from './source.ts';
-import { StorageWatch } from './storage-watch.ts';
+import { StorageMonitor } from './storage-monitor.ts';
 
-/** A connection that lasted this long was sound, so the next failure starts the backoff afresh. */
-const SOUND_AFTER_MS = 10_000;
-const WARN_EVERY_MS = 1000;
+/** A connection that lasted this long was healthy, so the backoff starts from its shortest delay when it fails. */
+const HEALTHY_CONNECTION_MS = 10_000;
+const WARNING_CHECK_INTERVAL_MS = 1000;
+
+/** Logs each warning once, when it appears. `getWarnings` returns `undefined` while there is no connection to ask. */
+function logNewWarnings(getWarnings: () => string[] | undefined, log: Log, stop: AbortSignal): Promise<void> {
+  let logged: string[] = [];
+  return repeat(WARNING_CHECK_INTERVAL_MS, stop, async () => {
+    const warnings = getWarnings() ?? logged;
+    for (const warning of warnings) if (!logged.includes(warning)) log.warn(warning);
+    logged = warnings;
+  });
+}
 
 /**
- * Moves a source's messages into storage until `stop` aborts. A fault in a message is quarantined,
- * and a fault in the bus or in storage is waited out, so it never throws.
+ * Moves a source's messages into storage until `stop` aborts. It never throws: a bad message is quarantined, and an
+ * outage of the bus or of storage is waited out.
  */
 export async function deliver<AckHandle>(
   source: Source<AckHandle>,
@@ -20,56 +41,73 @@ export async function deliver<AckHandle>(
   stop: AbortSignal,
 ): Promise<void> {
   const log = context.log.child({ source: source.channel });
-  let shift: ConsumerSession<AckHandle> | null = null;
-  let busFault = 'Not connected yet';
-  const read = (): Reading => ({
-    fault: shift ? (watch.fault ? `Waiting for storage: ${watch.fault}` : shift.fault) : busFault,
-    warnings: shift?.warnings() ?? [],
-    lag: shift?.backlog.lag ?? null,
-    oldestUnsettledAt: shift?.oldestUnsettledAt ?? null,
+  let session: ConsumerSession<AckHandle> | null = null;
+  let disconnectCause = 'Not connected yet';
+
+  function describeOutage(): string | null {
+    if (!session) return disconnectCause;
+    return storageMonitor.outage ? `Waiting for storage: ${storageMonitor.outage}` : session.busOutage;
+  }
+  const getStatus = (): SourceStatus => ({
+    fault: describeOutage(),
+    warnings: session?.warnings() ?? [],
+    lag: session?.lag ?? null,
+    oldestUnsettledAt: session?.oldestUnsettledAt ?? null,
   });
-  const reporter = new Reporter(source.channel, source.address, read, pipeline, context);
+  const reporter = new SourceReporter(source.channel, source.address, getStatus, pipeline, context);
   const { outages } = reporter;
-  const watch: StorageWatch = new StorageWatch(log, {
-    failed: (cause) => outages.failed('storage', cause, shift?.longestWaiting),
-    works: () => outages.works('storage'),
+  const wakeup = new Wakeup();
+  const storageMonitor: StorageMonitor = new StorageMonitor(log, wakeup, {
+    onFailure: (cause) => outages.recordFailure('storage', cause, session?.oldestMessage),
+    onSuccess: () => outages.recordSuccess('storage'),
   });
-  const graceMs = context.settings.ANNALS_SHUTDOWN_SECONDS * 500;
-  const loop: Loop<AckHandle> = { ...pipeline, source, log, watch, reporter, graceMs };
   context.health.add(source.channel, () => {
-    const { fault, warnings } = read();
+    const { fault, warnings } = getStatus();
     if (fault) throw new Outage(fault);
     return warnings;
   });
 
-  let logged: string[] = [];
-  const warning = repeat(WARN_EVERY_MS, stop, async () => {
-    const warnings = shift?.warnings() ?? logged;
-    for (const sentence of warnings) if (!logged.includes(sentence)) log.warn(sentence);
-    logged = warnings;
-  });
-  const probing = watch.probe(pipeline.storage, stop);
-  const left = new AbortController();
-  const reporting = reporter.run(left.signal);
+  const { decoder, storage } = pipeline;
+  // Draining gets half of the shutdown time. The other half is left for the last acks and nacks, and for closing.
+  const drainTimeoutMs = (context.settings.ANNALS_SHUTDOWN_SECONDS * 1000) / 2;
+  const dependencies: SessionDependencies<AckHandle> = {
+    source,
+    decoder,
+    storage,
+    storageMonitor,
+    reporter,
+    log,
+    wakeup,
+    drainTimeoutMs,
+  };
+  // Reports go on after `stop`, until the last session has ended.
+  const sessionsEnded = new AbortController();
+  const backgroundTasks = [
+    logNewWarnings(() => session?.warnings(), log, stop),
+    storageMonitor.runProbes(storage, stop),
+    reporter.run(sessionsEnded.signal),
+  ];
+
   for (let failures = 0; !stop.aborted; ) {
-    const began = performance.now();
+    const startedAt = performance.now();
     try {
-      shift = new ConsumerSession(loop, await unlessAborted(stop, source.connect()));
+      const connection = await unlessAborted(stop, source.connect());
+      session = new ConsumerSession(dependencies, connection);
       log.info({ address: source.address }, 'Reading');
-      await shift.work(stop);
-      shift = null;
-      busFault = 'Connecting again';
+      await session.run(stop);
+      session = null;
+      disconnectCause = 'Connecting again';
     } catch (error) {
-      shift = null;
+      session = null;
       if (stop.aborted) break;
       const cause = error instanceof Outage ? error.message : source.explainError(error);
-      if (cause !== busFault) log.warn({ cause }, "The bus can't be read. Trying again");
-      busFault = cause;
-      outages.failed('bus', cause);
-      failures = performance.now() - began > SOUND_AFTER_MS ? 1 : failures + 1;
+      if (cause !== disconnectCause) log.warn({ cause }, "The bus can't be read. Trying again");
+      disconnectCause = cause;
+      outages.recordFailure('bus', cause);
+      failures = performance.now() - startedAt > HEALTHY_CONNECTION_MS ? 1 : failures + 1;
       await pause(backoff(failures), stop);
     }
   }
-  left.abort();
-  await Promise.all([probing, warning, reporting]);
+  sessionsEnded.abort();
+  await Promise.all(backgroundTasks);
 }

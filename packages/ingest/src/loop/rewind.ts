@@ -1,19 +1,20 @@
+// The work of `annals rewind`. It batches and stores as the delivery loop does, but acks nothing, and runs only once.
 import { backoff, Outage, pause } from '@annals/runtime';
-import { InFlightBuffer } from './hand.ts';
-import type { Route } from './loop.ts';
-import { type Persist, settle } from './settle.ts';
+import type { DeliveryStages } from './dependencies.ts';
+import { InFlightBuffer } from './in-flight-buffer.ts';
+import { type RetryPolicy, storeBatch } from './store-batch.ts';
 
-/** They span about half a minute. After that the operator is told, since a rewind is safe to run again. */
+/** These attempts span about half a minute. After that the command fails, since a rewind is safe to run again. */
 const MAX_ATTEMPTS = 16;
 
 export interface Rewound {
-  /** Messages whose rows are there now, whether or not they were before. */
+  /** How many messages now have their rows in storage, whether or not they had before. */
   stored: number;
   quarantined: number;
   warnings: string[];
 }
 
-const persist: Persist = async (call) => {
+const retryBriefly: RetryPolicy = async (call) => {
   for (let failures = 1; ; failures++) {
     try {
       return await call();
@@ -24,37 +25,46 @@ const persist: Persist = async (call) => {
   }
 };
 
-/** Stores again what a source took from a time on. To storage each message is a redelivery, which makes no new row. */
+/**
+ * Reads a source again from the time `fromMs`, and stores its messages. A message that is already stored counts as a
+ * redelivery, and makes no new row.
+ */
 export async function rewind(
-  route: Route<unknown>,
-  from: number,
-  progress: (soFar: Rewound) => void,
+  stages: DeliveryStages<unknown>,
+  fromMs: number,
+  onProgress: (soFar: Rewound) => void,
 ): Promise<Rewound> {
-  const { source, decoder } = route;
-  const hand = new InFlightBuffer(route);
-  const rewound: Rewound = { stored: 0, quarantined: 0, warnings: [] };
+  const { source, decoder } = stages;
+  const buffer = new InFlightBuffer(stages);
+  const result: Rewound = { stored: 0, quarantined: 0, warnings: [] };
   const failed = new AbortController();
 
-  async function storeBatch(): Promise<void> {
-    for (let held = hand.nextToDecode(); held; held = hand.nextToDecode())
-      hand.queue(held, held.message ? decoder.read(source.format, held.message) : { records: [], rejection: null });
-    const batch = hand.nextBatch();
-    const { stored, quarantined } = await settle(batch, route, persist);
-    hand.release(batch);
-    rewound.stored += stored.length;
-    rewound.quarantined += quarantined.length;
-    progress(rewound);
+  async function storeNextBatch(): Promise<void> {
+    for (let inFlight = buffer.takeNextToDecode(); inFlight; inFlight = buffer.takeNextToDecode()) {
+      const { message } = inFlight;
+      const decoded = message ? decoder.read(source.format, message) : { records: [], rejection: null };
+      buffer.queueForStorage(inFlight, decoded);
+    }
+    const batch = buffer.takeBatch();
+    const { stored, quarantined } = await storeBatch(batch, stages, retryBriefly);
+    buffer.remove(batch);
+    result.stored += stored.length;
+    result.quarantined += quarantined.length;
+    onProgress(result);
   }
 
-  async function room(): Promise<boolean> {
-    while (hand.isFull && !failed.signal.aborted) await storeBatch().catch((error: unknown) => failed.abort(error));
+  /** Nothing runs in the background, so this makes the capacity itself. */
+  async function waitForCapacity(): Promise<boolean> {
+    while (buffer.isFull && !failed.signal.aborted) {
+      await storeNextBatch().catch((error: unknown) => failed.abort(error));
+    }
     return !failed.signal.aborted;
   }
 
   const warnings = await source
-    .reread?.(from, { signal: failed.signal, waitForCapacity: room, accept: (arrival) => hand.take(arrival) })
+    .reread?.(fromMs, { signal: failed.signal, waitForCapacity, accept: (received) => buffer.add(received) })
     .catch((error: unknown) => failed.abort(error instanceof Outage ? error : new Outage(source.explainError(error))));
   failed.signal.throwIfAborted();
-  while (hand.oldest) await storeBatch();
-  return { ...rewound, warnings: warnings ?? [] };
+  while (buffer.oldest) await storeNextBatch();
+  return { ...result, warnings: warnings ?? [] };
 }

@@ -9,15 +9,17 @@ const OUTCOMES = {
   handed_back: 'Messages returned unstored to their bus, or to the caller over HTTP',
 } as const;
 
-const RATE_OVER_MS = 10_000;
+const RATE_WINDOW_MS = 10_000;
 
-export type Outcome = keyof typeof OUTCOMES;
+type MessageOutcome = keyof typeof OUTCOMES;
 
-/** The same counters for every source: received = stored + quarantined + skipped + handed back + in flight. */
-export class Counters {
+/** Every source has the same counters, and they add up: received = stored + quarantined + skipped + handed back + in flight. */
+export class SourceCounters {
+  /** When a message was last stored. */
   lastEventAt: number | null = null;
   readonly #lost: Counter.Internal;
   readonly #batches: Histogram.Internal<string>;
+  /** The total of stored messages at each recent call of `sampleRate`, oldest first. */
   readonly #samples = [{ at: performance.now(), stored: 0 }];
   #stored = 0;
   readonly #received: Counter.Internal;
@@ -25,14 +27,15 @@ export class Counters {
   readonly #outcomes: Map<string, Counter.Internal>;
 
   constructor(registry: Registry, channel: Channel) {
-    const counter = (name: string, help: string): Counter.Internal => {
+    const createCounter = (name: string, help: string): Counter.Internal => {
       const config = { name: `annals_messages_${name}_total`, help, labelNames: ['source'] };
-      const made = metric(registry, Counter, config).labels(channel);
-      made.inc(0);
-      return made;
+      const counter = metric(registry, Counter, config).labels(channel);
+      // A series that starts at zero is exported before its first message.
+      counter.inc(0);
+      return counter;
     };
-    this.#received = counter('received', 'Messages taken from a bus or a request');
-    this.#lost = counter('lost', 'Messages that a bus dropped before they were received');
+    this.#received = createCounter('received', 'Messages taken from a bus or a request');
+    this.#lost = createCounter('lost', 'Messages that a bus dropped before they were received');
     const batches = {
       name: 'annals_batch_messages',
       help: 'Messages in a batch for storage',
@@ -40,7 +43,7 @@ export class Counters {
       buckets: exponentialBuckets(1, 4, 8),
     };
     this.#batches = metric(registry, Histogram, batches).labels(channel);
-    this.#outcomes = new Map(Object.entries(OUTCOMES).map(([name, help]) => [name, counter(name, help)]));
+    this.#outcomes = new Map(Object.entries(OUTCOMES).map(([name, help]) => [name, createCounter(name, help)]));
     const inFlight = {
       name: 'annals_messages_in_flight',
       help: 'Messages with no outcome yet',
@@ -50,12 +53,12 @@ export class Counters {
     this.#inFlight.set(0);
   }
 
-  received(): void {
+  countReceived(): void {
     this.#received.inc();
     this.#inFlight.inc();
   }
 
-  ended(outcome: Outcome, count: number): void {
+  countOutcome(outcome: MessageOutcome, count: number): void {
     this.#outcomes.get(outcome)?.inc(count);
     this.#inFlight.dec(count);
     if (outcome !== 'stored' || count === 0) return;
@@ -63,20 +66,20 @@ export class Counters {
     this.lastEventAt = Date.now();
   }
 
-  lost(count: number): void {
+  countLost(count: number): void {
     this.#lost.inc(count);
   }
 
-  batched(count: number): void {
+  recordBatchSize(count: number): void {
     this.#batches.observe(count);
   }
 
-  /** Messages stored a second, since the call of about ten seconds ago. */
-  rate(): number {
+  /** Returns the messages stored per second, measured from the sample that was taken about ten seconds ago. */
+  sampleRate(): number {
     const now = { at: performance.now(), stored: this.#stored };
     this.#samples.push(now);
-    while (now.at - (this.#samples[1] ?? now).at > RATE_OVER_MS) this.#samples.shift();
-    const [then = now] = this.#samples;
-    return ((now.stored - then.stored) * 1000) / Math.max(now.at - then.at, 1000);
+    while (now.at - (this.#samples[1] ?? now).at > RATE_WINDOW_MS) this.#samples.shift();
+    const [oldest = now] = this.#samples;
+    return ((now.stored - oldest.stored) * 1000) / Math.max(now.at - oldest.at, 1000);
   }
 }

@@ -2,10 +2,10 @@ import type { SourceReport } from '@annals/own-events';
 import type { Channel } from '@annals/record';
 import { Gauge, type Registry } from 'prom-client';
 
-type State = Pick<SourceReport, 'fault' | 'lag' | 'oldestUnsettledAt' | 'lastEventAt'>;
+type GaugedState = Pick<SourceReport, 'fault' | 'lag' | 'oldestUnsettledAt' | 'lastEventAt'>;
 
-/** A measure of `null` isn't known, and is left out. */
-const GAUGES: [name: string, help: string, measure: (state: State) => number | null][] = [
+/** A gauge whose `measure` returns `null` has no known value, and is left out of the scrape. */
+const GAUGES: [name: string, help: string, measure: (state: GaugedState) => number | null][] = [
   ['up', 'Whether the source can be read and its messages stored', ({ fault }) => Number(fault === null)],
   ['lag_messages', 'Messages that the bus holds and no process has settled', ({ lag }) => lag],
   [
@@ -20,14 +20,15 @@ const GAUGES: [name: string, help: string, measure: (state: State) => number | n
   ],
 ];
 
-/** The state of a process's sources, read at each scrape. */
-export class Gauges {
-  static readonly #made = new WeakMap<Registry, Gauges>();
-  readonly #sources = new Map<Channel, () => State>();
+/** Gauges for the state of each source in a process. They read the state at each scrape. */
+export class SourceGauges {
+  static readonly #byRegistry = new WeakMap<Registry, SourceGauges>();
+  readonly #sources = new Map<Channel, () => GaugedState>();
 
-  static of(registry: Registry): Gauges {
-    const gauges = Gauges.#made.get(registry) ?? new Gauges(registry);
-    Gauges.#made.set(registry, gauges);
+  /** A registry takes each metric only once, so all sources of a process share one instance. */
+  static getOrCreate(registry: Registry): SourceGauges {
+    const gauges = SourceGauges.#byRegistry.get(registry) ?? new SourceGauges(registry);
+    SourceGauges.#byRegistry.set(registry, gauges);
     return gauges;
   }
 
@@ -41,8 +42,8 @@ export class Gauges {
         registers: [registry],
         collect() {
           this.reset();
-          for (const [source, read] of sources) {
-            const value = measure(read());
+          for (const [source, getState] of sources) {
+            const value = measure(getState());
             if (value !== null) this.set({ source }, value);
           }
         },
@@ -50,7 +51,7 @@ export class Gauges {
     }
   }
 
-  follow(channel: Channel, read: () => State): void {
-    this.#sources.set(channel, read);
+  addSource(channel: Channel, getState: () => GaugedState): void {
+    this.#sources.set(channel, getState);
   }
 }

@@ -3,76 +3,96 @@ import { DEPENDENCIES, type Notice, type Publisher, type SourceReport } from '@a
 import type { Channel } from '@annals/record';
 import { type Context, describeError, type Log, Outage, repeat, unlessAborted, within } from '@annals/runtime';
 import type { Storage } from '@annals/storage-api';
-import { Counters } from './counters.ts';
-import { Gauges } from './gauges.ts';
-import { Outages } from './outages.ts';
+import { SourceCounters } from './counters.ts';
+import { SourceGauges } from './gauges.ts';
+import { OutageTracker } from './outage-tracker.ts';
 
-const REPORT_EVERY_MS = 1500;
-const ANSWER_MS = 5000;
-const LAST_ANSWER_MS = 1000;
+const REPORT_INTERVAL_MS = 1500;
+const REPORT_TIMEOUT_MS = 5000;
+const FINAL_REPORT_TIMEOUT_MS = 1000;
 
-export type Reading = Pick<SourceReport, 'fault' | 'warnings' | 'lag' | 'oldestUnsettledAt'>;
+export type SourceStatus = Pick<SourceReport, 'fault' | 'warnings' | 'lag' | 'oldestUnsettledAt'>;
 
-/** Where a source's state and alerts go. */
-export interface Outlets {
+/** Where a source's status and alerts are sent. */
+export interface ReportTargets {
   storage: Storage;
-  /** For when storage can't take an alert. `null` in a process that knows no NATS. */
+  /** Publishes alerts to NATS while storage can't take them. It is `null` in a process that has no NATS configured. */
   publisher: Publisher | null;
 }
 
-/** Shows one source's state in this process's metrics, and tells storage of it, with the alerts that it raises. */
-export class Reporter {
-  readonly counters: Counters;
-  readonly outages: Outages;
+/** Exposes one source's status in this process's metrics, and keeps reporting the status and any alerts to storage. */
+export class SourceReporter {
+  readonly counters: SourceCounters;
+  readonly outages: OutageTracker;
   readonly #identity: Pick<SourceReport, 'instance' | 'channel' | 'address'>;
-  readonly #outlets: Outlets;
-  readonly #read: () => Reading;
+  readonly #targets: ReportTargets;
+  readonly #getStatus: () => SourceStatus;
   readonly #log: Log;
-  readonly #tried = new WeakSet<Notice>();
-  #unpublished = '';
+  readonly #publishAttempted = new WeakSet<Notice>();
+  #lastPublishError = '';
 
-  constructor(channel: Channel, address: string, read: () => Reading, outlets: Outlets, context: Context) {
-    this.counters = new Counters(context.metrics, channel);
-    this.outages = new Outages(context.settings, channel, address, channel === 'http' ? [] : DEPENDENCIES);
+  constructor(
+    channel: Channel,
+    address: string,
+    getStatus: () => SourceStatus,
+    targets: ReportTargets,
+    context: Context,
+  ) {
+    this.counters = new SourceCounters(context.metrics, channel);
+    this.outages = new OutageTracker(context.settings, channel, address, channel === 'http' ? [] : DEPENDENCIES);
     this.#identity = { instance: randomUUID(), channel, address };
-    this.#outlets = outlets;
-    this.#read = read;
+    this.#targets = targets;
+    this.#getStatus = getStatus;
     this.#log = context.log.child({ source: channel });
-    Gauges.of(context.metrics).follow(channel, () => ({ ...read(), lastEventAt: this.counters.lastEventAt }));
+    SourceGauges.getOrCreate(context.metrics).addSource(channel, () => ({
+      ...getStatus(),
+      lastEventAt: this.counters.lastEventAt,
+    }));
   }
 
+  /** Reports until `stop` aborts, and then once more, to say that this process is leaving. It never throws. */
   async run(stop: AbortSignal): Promise<void> {
-    const round = (): Promise<void> => this.#report(false, ANSWER_MS).catch(() => this.#publish());
-    await repeat(REPORT_EVERY_MS, stop, () => unlessAborted(stop, round()).catch(() => {}));
-    await this.#report(true, LAST_ANSWER_MS).catch(() => {});
+    const reportOrPublish = (): Promise<void> =>
+      this.#report({ leaving: false, timeoutMs: REPORT_TIMEOUT_MS }).catch(() => this.#publishAlerts());
+    await repeat(REPORT_INTERVAL_MS, stop, () => unlessAborted(stop, reportOrPublish()).catch(() => {}));
+    await this.#report({ leaving: true, timeoutMs: FINAL_REPORT_TIMEOUT_MS }).catch(() => {});
   }
 
-  async #report(leaving: boolean, patienceMs: number): Promise<void> {
+  async #report({ leaving, timeoutMs }: { leaving: boolean; timeoutMs: number }): Promise<void> {
     const { counters, outages } = this;
     const notices = [...outages.notices];
-    const measures = { ...this.#read(), rate: counters.rate(), lastEventAt: counters.lastEventAt };
-    const report = { ...this.#identity, ...measures, unwell: outages.unwell, notices, leaving };
-    const { epoch } = await within(patienceMs, this.#outlets.storage.report(report), () => new Outage('no answer'));
+    const report: SourceReport = {
+      ...this.#identity,
+      ...this.#getStatus(),
+      rate: counters.sampleRate(),
+      lastEventAt: counters.lastEventAt,
+      unwell: outages.unhealthyDependencies,
+      notices,
+      leaving,
+    };
+    const { epoch } = await within(timeoutMs, this.#targets.storage.report(report), () => new Outage('no answer'));
     outages.epoch = epoch;
     outages.notices = outages.notices.filter((notice) => !notices.includes(notice));
   }
 
-  /** The notices stay, so that storage makes their rows once it is back. */
-  async #publish(): Promise<void> {
-    const { publisher } = this.#outlets;
+  /** Publishes the pending alerts straight to NATS. They stay pending, so that storage makes their rows once it is back. */
+  async #publishAlerts(): Promise<void> {
+    const { publisher } = this.#targets;
     try {
       for (const notice of this.outages.notices) {
         if (!publisher || notice.publishedBy || !notice.event.subject) continue;
         await publisher.prepare(notice.event.subject);
-        // An attempt that got no answer may have arrived, and is then the duplicate that the next one finds.
-        const wasTried = this.#tried.has(notice);
-        this.#tried.add(notice);
-        notice.publishedBy = (await publisher.publish(notice.event)) || wasTried ? 'self' : 'other';
+        // NATS calls an alert a duplicate if another process has published it. But an earlier attempt of ours may have
+        // arrived although it got no answer, so after such an attempt a duplicate counts as our own.
+        const wasAttempted = this.#publishAttempted.has(notice);
+        this.#publishAttempted.add(notice);
+        const isNew = await publisher.publish(notice.event);
+        notice.publishedBy = isNew || wasAttempted ? 'self' : 'other';
       }
     } catch (error) {
       const cause = describeError(error);
-      if (cause !== this.#unpublished) this.#log.warn({ cause }, 'An alert waits for storage or NATS');
-      this.#unpublished = cause;
+      if (cause !== this.#lastPublishError) this.#log.warn({ cause }, 'An alert waits for storage or NATS');
+      this.#lastPublishError = cause;
     }
   }
 }

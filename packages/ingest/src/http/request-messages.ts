@@ -15,8 +15,12 @@ function* linesOf(body: Uint8Array): Generator<Uint8Array> {
   }
 }
 
-/** The messages in a request: a binary-mode CloudEvent, NDJSON, a JSON array, or else one message. */
-export function* messagesIn(format: Format, requestHeaders: IncomingHttpHeaders, body: Uint8Array): Generator<Message> {
+/** Yields the messages of a request. Its body is a binary-mode CloudEvent, NDJSON, a JSON array, or else one message. */
+export function* splitRequest(
+  format: Format,
+  requestHeaders: IncomingHttpHeaders,
+  body: Uint8Array,
+): Generator<Message> {
   const headers = cloudEventHeaders(requestHeaders);
   if (format === 'cloudevents' && isBinaryMode({ headers })) {
     yield { body, headers };

@@ -5,16 +5,17 @@ import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { getErrorCode, type Settings, syncFolder } from '@annals/runtime';
 
-/** Where export files are kept. */
+/** Where export files are kept: a local folder or an S3 bucket. */
 export interface Files {
-  /** Resolves once the whole file is durable. `expectedBytes` is a guess. */
+  /** Resolves once the whole file is durable. `expectedBytes` is an estimate, by which S3's parts are sized. */
   write(name: string, content: Readable, expectedBytes: number): Promise<void>;
-  /** `null` if it isn't there. */
+  /** Resolves with `null` if the file doesn't exist. */
   read(name: string): Promise<Readable | null>;
+  /** Does nothing if the file doesn't exist. */
   remove(name: string): Promise<void>;
 }
 
-function folderFiles(folder: string): Files {
+function createFolderFileStore(folder: string): Files {
   return {
     async write(name, content) {
       if (await mkdir(folder, { recursive: true, mode: 0o700 })) await syncFolder(dirname(folder));
@@ -30,7 +31,10 @@ function folderFiles(folder: string): Files {
   };
 }
 
+/** Opens the bucket that ANNALS_EXPORT_URL names, or else a folder in the data folder. Only a bucket loads the S3 client. */
 export async function openFiles(settings: Settings): Promise<Files> {
-  const { ANNALS_EXPORT_URL: url, ANNALS_DATA_DIR: data } = settings;
-  return url ? (await import('./s3-files.ts')).s3Files(url, settings) : folderFiles(resolve(data, 'exports'));
+  const { ANNALS_EXPORT_URL: url, ANNALS_DATA_DIR: dataFolder } = settings;
+  return url
+    ? (await import('./s3-file-store.ts')).openS3FileStore(url, settings)
+    : createFolderFileStore(resolve(dataFolder, 'exports'));
 }

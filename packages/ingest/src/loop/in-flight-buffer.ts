@@ -1,0 +1,123 @@
+import type { Normalised } from '@annals/formats';
+import type { Message, Rejection } from '@annals/record';
+import type { EncodedRecords } from '@annals/storage-api';
+import { BATCH_LIMITS, countBatchBytes } from '../batch-limits.ts';
+import type { DeliveryStages } from './dependencies.ts';
+import type { ReceivedMessage } from './source.ts';
+
+/** A message that has been received and is not yet acked. The last four fields are set when it has been decoded. */
+export interface InFlightMessage<AckHandle> {
+  received: ReceivedMessage<AckHandle>;
+  /** What a dead letter would keep: the received message, or the offloaded payload that it pointed to. */
+  message: Message | null;
+  /** `null` if the message has no records. */
+  encoded: EncodedRecords | null;
+  /** The event id of the message's first record. */
+  eventId: string | null;
+  rejection: Rejection | null;
+  /** How much the message counts towards `BATCH_LIMITS.bytes`. */
+  batchBytes: number;
+}
+
+/**
+ * Holds every message from the moment that it is received until it is acked or nacked. A message moves through it so:
+ *
+ *     add → undecoded queue → takeNextToDecode → queueForStorage → decoded queue → takeBatch → remove
+ */
+export class InFlightBuffer<AckHandle> {
+  readonly #stages: DeliveryStages<AckHandle>;
+  /** Every message, oldest first. That includes those in neither queue, which wait for a payload or are with storage. */
+  readonly #messages = new Set<InFlightMessage<AckHandle>>();
+  // The undecoded queue is two stacks, because `shift` moves every item of a long array. A message is pushed onto
+  // `#undecodedNewer` and popped from `#undecodedOlder`, which is in reverse order.
+  #undecodedNewer: InFlightMessage<AckHandle>[] = [];
+  #undecodedOlder: InFlightMessage<AckHandle>[] = [];
+  #undecodedBytes = 0;
+  readonly #decoded: InFlightMessage<AckHandle>[] = [];
+  #decodedBytes = 0;
+
+  constructor(stages: DeliveryStages<AckHandle>) {
+    this.#stages = stages;
+  }
+
+  add(received: ReceivedMessage<AckHandle>): void {
+    const { message } = received;
+    const inFlight = { received, message, encoded: null, eventId: null, rejection: null, batchBytes: 0 };
+    this.#messages.add(inFlight);
+    this.#undecodedNewer.push(inFlight);
+    this.#undecodedBytes += message?.body.length ?? 0;
+  }
+
+  /** At most one batch is decoded ahead, since a small compressed message can make large records. */
+  get canDecode(): boolean {
+    return (
+      this.#undecodedCount > 0 &&
+      this.#decoded.length < BATCH_LIMITS.messages &&
+      this.#decodedBytes < BATCH_LIMITS.bytes
+    );
+  }
+
+  takeNextToDecode(): InFlightMessage<AckHandle> | undefined {
+    if (!this.canDecode) return undefined;
+    if (this.#undecodedOlder.length === 0) {
+      this.#undecodedOlder = this.#undecodedNewer.reverse();
+      this.#undecodedNewer = [];
+    }
+    const inFlight = this.#undecodedOlder.pop();
+    this.#undecodedBytes -= inFlight?.message?.body.length ?? 0;
+    return inFlight;
+  }
+
+  /** Encodes the records of a decoded message, and queues the message for the next batch. */
+  queueForStorage(inFlight: InFlightMessage<AckHandle>, { records, rejection }: Normalised): void {
+    const { source, storage } = this.#stages;
+    if (records[0]) {
+      inFlight.encoded = storage.encode({ channel: source.channel, address: inFlight.received.address, records });
+      inFlight.eventId = records[0].facts.eventId;
+    }
+    inFlight.rejection = rejection;
+    inFlight.batchBytes = inFlight.message ? countBatchBytes(inFlight.message, records) : 0;
+    this.#decoded.push(inFlight);
+    this.#decodedBytes += inFlight.batchBytes;
+  }
+
+  /** Takes the oldest decoded messages, up to the limits of a batch. They stay in flight until `remove` is called. */
+  takeBatch(): InFlightMessage<AckHandle>[] {
+    let count = 0;
+    let bytes = 0;
+    for (const { batchBytes } of this.#decoded) {
+      bytes += batchBytes;
+      if (++count === BATCH_LIMITS.messages || bytes >= BATCH_LIMITS.bytes) break;
+    }
+    this.#decodedBytes -= bytes;
+    return this.#decoded.splice(0, count);
+  }
+
+  remove(batch: readonly InFlightMessage<AckHandle>[]): void {
+    for (const inFlight of batch) this.#messages.delete(inFlight);
+  }
+
+  listAckHandles(): AckHandle[] {
+    return Array.from(this.#messages, ({ received }) => received.ackHandle);
+  }
+
+  get oldest(): InFlightMessage<AckHandle> | undefined {
+    return this.#messages.values().next().value;
+  }
+
+  get hasDecoded(): boolean {
+    return this.#decoded.length > 0;
+  }
+
+  /** Whether a whole batch is queued, not counting the batch that is with storage. */
+  get isFull(): boolean {
+    return (
+      this.#decoded.length + this.#undecodedCount >= BATCH_LIMITS.messages ||
+      this.#decodedBytes + this.#undecodedBytes >= BATCH_LIMITS.bytes
+    );
+  }
+
+  get #undecodedCount(): number {
+    return this.#undecodedNewer.length + this.#undecodedOlder.length;
+  }
+}

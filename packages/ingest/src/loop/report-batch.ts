@@ -1,0 +1,26 @@
+import { deadLetterId } from '@annals/record';
+import type { SessionDependencies } from './dependencies.ts';
+import type { BatchOutcome } from './store-batch.ts';
+
+const MAX_LOGGED_DEAD_LETTERS_PER_BATCH = 10;
+
+/** Reports what became of a batch's messages to the metrics, the source and the log. */
+export function reportBatch<AckHandle>(
+  batchSize: number,
+  { stored, quarantined }: BatchOutcome<AckHandle>,
+  { source, reporter: { counters }, log }: SessionDependencies<AckHandle>,
+): void {
+  counters.recordBatchSize(batchSize);
+  counters.countOutcome('stored', stored.length);
+  counters.countOutcome('quarantined', quarantined.length);
+  counters.countOutcome('skipped', batchSize - stored.length - quarantined.length);
+  if (source.onStored) for (const { eventId } of stored) source.onStored(eventId ?? '');
+
+  for (const deadLetter of quarantined.slice(0, MAX_LOGGED_DEAD_LETTERS_PER_BATCH)) {
+    const { address, position, rejection } = deadLetter;
+    const fields = { deadLetterId: deadLetterId(deadLetter), address, position, reason: rejection.reason };
+    log.warn({ ...fields, cause: rejection.message }, 'Quarantined a message');
+  }
+  const unlogged = quarantined.length - MAX_LOGGED_DEAD_LETTERS_PER_BATCH;
+  if (unlogged > 0) log.warn({ count: unlogged }, 'Quarantined more messages');
+}
