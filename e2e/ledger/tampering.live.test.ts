@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { eventually, lacks, minutesAgo, times } from '@annals/testkit';
-import { hashLeaf, hashOfLeaf, rootOf } from '@annals/tlog';
+import { computeRoot, hashLeaf, hashRowLeaf } from '@annals/tlog';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { completed, event, freshLog, idOf, monthsAgo, store } from './log.fixture.ts';
 
@@ -102,7 +102,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
         at: Date.now(),
         state: 'done',
         leaves: 1,
-        root: rootOf([hashOfLeaf(leaf)]),
+        root: computeRoot([hashRowLeaf(leaf)]),
         ...period,
       },
       'done',
@@ -113,9 +113,9 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
   async function stub(name, removal) {
     const leaf = await leafOf(name);
     await log.clickhouse(
-      `INSERT INTO stubs SELECT ${idOf(leaf.batch)}, ${leaf.position}, unhex('${hashOfLeaf(leaf)}'), ${idOf(removal)}, 0`,
+      `INSERT INTO stubs SELECT ${idOf(leaf.batch)}, ${leaf.position}, unhex('${hashRowLeaf(leaf)}'), ${idOf(removal)}, 0`,
     );
-    return { ...leaf, line: `${leaf.batch} ${leaf.position} ${hashOfLeaf(leaf)}\n` };
+    return { ...leaf, line: `${leaf.batch} ${leaf.position} ${hashRowLeaf(leaf)}\n` };
   }
 
   test('finds nothing in a log that is as Annals left it, before or after a merge, and counts what was erased', async () => {

@@ -2,7 +2,7 @@
 // revision, and with another leaf or key the ledger disowns what it sealed. An id may change only if it was wrong.
 
 import { deadLetterId, FORMATS, fingerprintOf, toUuid } from '@annals/record';
-import { hashArrival, hashLeaf, hashOfLeaf, LedgerKey, rootOf, signCheckpoint, verifierKey } from '@annals/tlog';
+import { computeRoot, hashArrival, hashLeaf, hashRowLeaf, LedgerKey, signCheckpoint, verifierKey } from '@annals/tlog';
 import { describe, expect, test } from 'vitest';
 import { BUILT_IN_RULES, createRules, normalise } from '../../../packages/formats/src/index.ts';
 import { entryOf } from '../../../services/storage/src/entry.ts';
@@ -32,7 +32,7 @@ function hashesOf(format, message, { packs = true, rules = BUILT_IN_RULES } = {}
     );
     return Array.from({ length: rows }, (_, index) => {
       const { id, factsHash } = content.hashesAt(index);
-      const leaf = hashOfLeaf({ ...DELIVERY, id, occurredAt, factsHash, receiptHash });
+      const leaf = hashRowLeaf({ ...DELIVERY, id, occurredAt, factsHash, receiptHash });
       return { id: toUuid(id), fingerprint: fingerprintOf(factsHash), leaf };
     });
   });
@@ -112,7 +112,7 @@ describe("a ledger's secret gives the same", () => {
     expect(verifierKey('annals/golden', key.publicKey)).toBe(
       'annals/golden+815e053f+AR2dPew79ePvj6oaMQk2a2p7t42G2c+P/LZU9lAwDHPj',
     );
-    const checkpoint = { origin: 'annals/golden', size: 3, root: rootOf(['a', 'b', 'c'].map(hashLeaf)) };
+    const checkpoint = { origin: 'annals/golden', size: 3, root: computeRoot(['a', 'b', 'c'].map(hashLeaf)) };
     expect(signCheckpoint(checkpoint, key).split('\n')).toEqual([
       'annals/golden',
       '3',
@@ -132,7 +132,7 @@ describe("a ledger's secret gives the same", () => {
   });
 
   test('key that locks the erasure key away', () => {
-    expect(key.unlock('nHpdYRoc+emKnjc4XUGoM8G/Nqw8mLpTGITfE3t8OqXINpkbw9LbLVj1Sw==')?.toString()).toBe(
+    expect(key.unwrapKey('nHpdYRoc+emKnjc4XUGoM8G/Nqw8mLpTGITfE3t8OqXINpkbw9LbLVj1Sw==')?.toString()).toBe(
       'the erasure key',
     );
   });

@@ -3,8 +3,8 @@
 
 import { monthOf } from '@annals/record';
 import { Outage, pause } from '@annals/runtime';
-import { endBatch, type Postgres, registerBatch, renewBatch, type Vouched } from '@annals/store';
-import { type Batch, hashOfLeaf, type Leaf, type LedgerKey, type Period, rootOf } from '@annals/tlog';
+import { type AuthenticatedEntry, endBatch, type Postgres, registerBatch, renewBatch } from '@annals/store';
+import { type Batch, computeRoot, hashRowLeaf, type Leaf, type LedgerKey, type Period } from '@annals/tlog';
 import type { VerifiedState } from './ledger.ts';
 
 const DAY_MS = 86_400_000;
@@ -12,20 +12,20 @@ const RENEW_EVERY_MS = 2000;
 /** Half of the lease. */
 const SURELY_HELD_MS = 5000;
 
-export function vouch(batch: Batch, key: LedgerKey): Vouched {
+export function authenticateBatch(batch: Batch, key: LedgerKey): AuthenticatedEntry {
   const text = JSON.stringify(batch);
   return { id: batch.id, text, mac: key.mac(text) };
 }
 
 /** Whole days, since it is kept for ever, and may be that of one erased row. */
-export function periodOf(leaves: readonly Leaf[]): Period {
+export function computePeriod(leaves: readonly Leaf[]): Period {
   let [first, last] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
   for (const { occurredAt } of leaves) [first, last] = [Math.min(first, occurredAt), Math.max(last, occurredAt)];
   return { from: Math.floor(first / DAY_MS) * DAY_MS, to: (Math.floor(last / DAY_MS) + 1) * DAY_MS };
 }
 
 /** `leaves` are in order, and not none. */
-export function batchOf(id: string, leaves: readonly Leaf[], state: Batch['state']): Batch {
+export function buildBatch(id: string, leaves: readonly Leaf[], state: Batch['state']): Batch {
   const at = Math.floor((leaves[0]?.receivedAt ?? 0) / 1000);
   return {
     kind: 'batch',
@@ -33,8 +33,8 @@ export function batchOf(id: string, leaves: readonly Leaf[], state: Batch['state
     at,
     state,
     leaves: leaves.length,
-    root: rootOf(leaves.map(hashOfLeaf)),
-    ...periodOf(leaves),
+    root: computeRoot(leaves.map(hashRowLeaf)),
+    ...computePeriod(leaves),
   };
 }
 
@@ -49,11 +49,11 @@ export async function writeBatch(
   leaves: readonly Leaf[],
   inserts: readonly (() => Promise<void>)[],
 ): Promise<boolean> {
-  const batch = batchOf(id, leaves, 'pending');
+  const batch = buildBatch(id, leaves, 'pending');
   const days = new Set(leaves.map(({ occurredAt }) => Math.floor(occurredAt / DAY_MS)));
   const months = new Set(days.values().map((day) => monthOf(day * DAY_MS)));
   let heldAt = performance.now();
-  if (!(await registerBatch(postgres, vouch(batch, key), state.tip, [...months]))) return false;
+  if (!(await registerBatch(postgres, authenticateBatch(batch, key), state.tip, [...months]))) return false;
 
   const overdue = (): Outage => new Outage('An insert took so long that the ledger gave it up');
   async function renew(): Promise<void> {
@@ -74,11 +74,11 @@ export async function writeBatch(
     }
   } catch (error) {
     // If this fails too, the lease runs out.
-    void endBatch(postgres, vouch({ ...batch, state: 'abandoned' }, key), 'abandoned').catch(() => {});
+    void endBatch(postgres, authenticateBatch({ ...batch, state: 'abandoned' }, key), 'abandoned').catch(() => {});
     throw error;
   } finally {
     ended.abort();
   }
-  if (!(await endBatch(postgres, vouch({ ...batch, state: 'done' }, key), 'done'))) throw overdue();
+  if (!(await endBatch(postgres, authenticateBatch({ ...batch, state: 'done' }, key), 'done'))) throw overdue();
   return true;
 }

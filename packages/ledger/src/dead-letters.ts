@@ -22,7 +22,7 @@ export interface OpenLetter extends LetterSummary {
 
 /** The current key, followed by every earlier one. A rotation stores the earlier ones, locked with the new ledger key. */
 export function deadLetterKeys({ state, key }: VerifiedState): Buffer[] {
-  const earlier = key.unlock(state.lockedDeadLetterKeys ?? '') ?? Buffer.alloc(0);
+  const earlier = key.unwrapKey(state.wrappedDeadLetterKeys ?? '') ?? Buffer.alloc(0);
   const keys = [key.deadLetters];
   for (let at = 0; at < earlier.length; at += KEY_BYTES) keys.push(earlier.subarray(at, at + KEY_BYTES));
   return keys;

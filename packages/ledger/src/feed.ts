@@ -4,23 +4,23 @@ import type { Filters } from '@annals/filter';
 import { fingerprintOf, MIB } from '@annals/record';
 import { Outage } from '@annals/runtime';
 import {
-  atSeats,
-  entriesNumbered,
-  entriesWithIds,
+  atPositions,
   type LedgerView,
-  leavesAmong,
-  ofDeliveries,
+  matchDeliveries,
+  type PositionedLeaf,
   type Render,
-  type RowPlace,
-  type SeatedLeaf,
+  type RowLocator,
+  readEntriesById,
+  readEntriesByNumber,
+  readLeaves,
+  readTombstones,
   type StoredVersion,
   storedVersions,
-  stubsAmong,
   type View,
   versionsOfRows,
 } from '@annals/store';
 import { type Batch, parseLedgerEntry } from '@annals/tlog';
-import { type Ledger, signedTree, type VerifiedState } from './ledger.ts';
+import { type Ledger, openSignedTree, type VerifiedState } from './ledger.ts';
 
 const LEAVES_PER_WINDOW = 2000;
 const ENTRIES_PER_WINDOW = 500;
@@ -57,8 +57,8 @@ interface Window {
   position: number;
 }
 
-const versionKey = ({ id, occurredAt }: RowPlace, fingerprint: string): string => id + fingerprint + occurredAt;
-const keyOfLeaf = (leaf: SeatedLeaf): string => versionKey(leaf, fingerprintOf(leaf.factsHash));
+const versionKey = ({ id, occurredAt }: RowLocator, fingerprint: string): string => id + fingerprint + occurredAt;
+const keyOfLeaf = (leaf: PositionedLeaf): string => versionKey(leaf, fingerprintOf(leaf.factsHash));
 const byKey = (versions: readonly StoredVersion[]): Map<string, StoredVersion> =>
   new Map(versions.map((version) => [versionKey(version, version.fingerprint), version]));
 
@@ -77,7 +77,7 @@ async function windowAt(ledger: Ledger, place: FeedPlace, size: number): Promise
   const window: Window = { parts: [], entry: place.entry, position: place.position };
   let room = LEAVES_PER_WINDOW;
   const end = Math.min(place.entry + ENTRIES_PER_WINDOW, size);
-  for (const { number, text } of await entriesNumbered(ledger.stores.postgres, [place.entry, end])) {
+  for (const { number, text } of await readEntriesByNumber(ledger.stores.postgres, [place.entry, end])) {
     const batch = parseLedgerEntry(text);
     if (number !== window.entry || !batch) break;
     if (batch.kind === 'batch') {
@@ -97,13 +97,13 @@ async function windowAt(ledger: Ledger, place: FeedPlace, size: number): Promise
 async function repeatsAmong(
   ledger: Ledger,
   all: LedgerView,
-  leaves: readonly SeatedLeaf[],
+  leaves: readonly PositionedLeaf[],
   stored: ReadonlyMap<string, StoredVersion>,
-): Promise<Set<SeatedLeaf>> {
+): Promise<Set<PositionedLeaf>> {
   const later = leaves.filter((leaf) => leaf.receivedAt > (stored.get(keyOfLeaf(leaf))?.receivedAt ?? leaf.receivedAt));
   if (later.length === 0) return new Set();
-  const firsts = await leavesAmong(all, ofDeliveries(later.flatMap((leaf) => stored.get(keyOfLeaf(leaf)) ?? [])));
-  const entries = await entriesWithIds(ledger.stores.postgres, [...new Set(firsts.map(({ batch }) => batch))]);
+  const firsts = await readLeaves(all, matchDeliveries(later.flatMap((leaf) => stored.get(keyOfLeaf(leaf)) ?? [])));
+  const entries = await readEntriesById(ledger.stores.postgres, [...new Set(firsts.map(({ batch }) => batch))]);
   // The rows of an abandoned batch may have arrived only after the feed had passed it.
   const done = new Set(entries.flatMap(({ id, state }) => (state === 'done' ? id : [])));
   const fed = new Set(firsts.filter(({ batch }) => done.has(batch)).map((leaf) => keyOfLeaf(leaf) + leaf.receivedAt));
@@ -113,7 +113,7 @@ async function repeatsAmong(
 /** Reads one window. `view` is the caller's, and `all` only tells what is there. */
 export async function readFeed(ledger: Ledger, all: LedgerView, view: View, request: FeedRequest): Promise<FeedPage> {
   const footing = await ledger.current();
-  const size = signedTree(footing)?.size ?? 0;
+  const size = openSignedTree(footing)?.size ?? 0;
   const place = placeIn(footing, request.place);
   const at = (entry: number, position: number): FeedPlace => ({ origin: place.origin, entry, position });
   if (place.entry > size) throw new Outage('This cursor is ahead of the log, which may have been rolled back');
@@ -122,8 +122,8 @@ export async function readFeed(ledger: Ledger, all: LedgerView, view: View, requ
   const { parts, entry, position } = await windowAt(ledger, place, size);
   if (entry === place.entry && position === place.position)
     return { rows: [], next: place, hasMore: true, pastGap: at(entry + 1, 0) };
-  const seats = atSeats({ batches: parts.map(({ batch }) => batch.id), ...(parts.length === 1 && parts[0]) });
-  const leaves = parts.length > 0 ? await leavesAmong(all, seats) : [];
+  const seats = atPositions({ batches: parts.map(({ batch }) => batch.id), ...(parts.length === 1 && parts[0]) });
+  const leaves = parts.length > 0 ? await readLeaves(all, seats) : [];
   const stored = byKey(await storedVersions(all, leaves));
   const visible = byKey(await storedVersions(view, leaves, request.filters));
   const repeats = await repeatsAmong(ledger, all, leaves, visible);
@@ -133,12 +133,12 @@ export async function readFeed(ledger: Ledger, all: LedgerView, view: View, requ
 
   const removed = new Set<string>();
   if (parts.reduce((sum, { from, to }) => sum + to - from, 0) > present.size) {
-    const stubs = await stubsAmong(all, seats);
+    const stubs = await readTombstones(all, seats);
     const { removals } = (await ledger.current()).state;
     for (const stub of stubs) if (removals.has(stub.removal)) removed.add(stub.batch + stub.position);
   }
 
-  const chosen: SeatedLeaf[] = [];
+  const chosen: PositionedLeaf[] = [];
   function choose(): Omit<FeedPage, 'rows'> {
     let bytes = 0;
     for (const { entry, batch, from, to } of parts) {
@@ -173,5 +173,5 @@ export async function readFeed(ledger: Ledger, all: LedgerView, view: View, requ
 /** Where the feed begins, or where it ends now. */
 export async function feedPlace(ledger: Ledger, end: 'beginning' | 'now'): Promise<FeedPlace> {
   const footing = await ledger.current();
-  return { origin: footing.state.origin, entry: end === 'now' ? (signedTree(footing)?.size ?? 0) : 0, position: 0 };
+  return { origin: footing.state.origin, entry: end === 'now' ? (openSignedTree(footing)?.size ?? 0) : 0, position: 0 };
 }

@@ -1,7 +1,7 @@
 export * from './batch.ts';
 export * from './dead-letters.ts';
-export * from './erased.ts';
-export * from './examine.ts';
+export * from './diagnose.ts';
+export * from './erased-rows.ts';
 export * from './feed.ts';
 export * from './ledger.ts';
 export * from './prove.ts';
@@ -9,7 +9,7 @@ export * from './rekey.ts';
 export { lettersOf } from './removal/erase-dead-letters.ts';
 export { exportsOf } from './removal/erase-exports.ts';
 export * from './removal/erasure.ts';
-export { runErasure, sealRequest, Unrunnable } from './removal/erasure-job.ts';
+export { runErasure, sealRequest, UnrunnableJob } from './removal/erasure-job.ts';
 export * from './removal/expiry.ts';
 export { runRetention } from './removal/retention-job.ts';
 export * from './removal/sweep.ts';

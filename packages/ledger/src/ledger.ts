@@ -3,14 +3,14 @@ import type { OwnEvent } from '@annals/own-events';
 import { CLOUDEVENTS_MONTHS, DEFAULT_MONTHS, keepsAllOf, type Policy } from '@annals/record';
 import { Outage, pause, type Settings } from '@annals/runtime';
 import {
-  type Head,
+  type LedgerHead,
   LedgerView,
   LockedLedger,
-  lastTurn,
   type Rules,
-  readDecrees,
+  readControlEntries,
+  readLastUnnumberedSequence,
+  readSealProgress,
   type Stores,
-  sealingOf,
 } from '@annals/store';
 import {
   type Checkpoint,
@@ -22,7 +22,7 @@ import {
   readCheckpoint,
   Unproven,
 } from '@annals/tlog';
-import { LedgerState, type Link, linkOf } from './state.ts';
+import { type ChainLink, LedgerState, parseLink } from './state.ts';
 
 const LOOK_EVERY_MS = 100;
 /** Longer than a dead writer's lease. */
@@ -41,7 +41,7 @@ export type Keyring = () => Promise<LedgerKey[]>;
 export interface VerifiedState {
   state: LedgerState;
   key: LedgerKey;
-  head: Head;
+  head: LedgerHead;
 }
 
 export interface NewControlEntry {
@@ -69,18 +69,22 @@ export function newId(): string {
 export const newOrigin = (): string => `annals/${newId()}`;
 
 /** Adds a decree after the last one. */
-export async function enact(locked: LockedLedger, key: LedgerKey, motion: NewControlEntry): Promise<ControlEntry> {
+export async function writeControlEntry(
+  locked: LockedLedger,
+  key: LedgerKey,
+  motion: NewControlEntry,
+): Promise<ControlEntry> {
   const { change: deed, id = newId(), list, events = [] } = motion;
   const decree: ControlEntry = { ...deed, id, at: Date.now(), previous: locked.head.tip };
   const text = JSON.stringify(decree);
   await locked.add({ id, state: 'decree', text, mac: key.mac(text), list });
-  await locked.change({ tip: hashLeaf(text) });
-  await locked.record(events);
+  await locked.updateHead({ tip: hashLeaf(text) });
+  await locked.recordEvents(events);
   return decree;
 }
 
 /** The last signed tree, or `null` before the first. */
-export function signedTree({ state, head }: Pick<VerifiedState, 'state' | 'head'>): Checkpoint | null {
+export function openSignedTree({ state, head }: Pick<VerifiedState, 'state' | 'head'>): Checkpoint | null {
   try {
     return head.checkpoint === null ? null : openCheckpoint(head.checkpoint, [state.verifierKey]);
   } catch (error) {
@@ -95,7 +99,7 @@ export class Ledger {
   readonly settings: Settings;
   /** The retention that this process's settings ask for. */
   readonly configured: Policy;
-  #links: Link[] = [];
+  #links: ChainLink[] = [];
   #footing: VerifiedState | null = null;
   #reading: Promise<unknown> = Promise.resolve();
   #hasProposed = false;
@@ -136,17 +140,17 @@ export class Ledger {
   }
 
   /** Reads whatever is there, and judges nothing. Calls take turns, so none goes back in time. */
-  inspect(): Promise<{ state: LedgerState; key: LedgerKey | undefined; head: Head; links: Link[] }> {
+  inspect(): Promise<{ state: LedgerState; key: LedgerKey | undefined; head: LedgerHead; links: ChainLink[] }> {
     const reading = this.#reading.then(async () => {
-      let { head, decrees } = await readDecrees(this.stores.postgres, this.#links.at(-1)?.stored.turn ?? 0);
+      let { head, decrees } = await readControlEntries(this.stores.postgres, this.#links.at(-1)?.stored.turn ?? 0);
       if (this.#footing?.state.tip === head.tip) return { ...this.#footing, head, links: this.#links };
       const keys = await this.keyring();
-      let links = [...this.#links, ...decrees.flatMap(linkOf)];
-      let state = LedgerState.vouchedBy(keys, links);
+      let links = [...this.#links, ...decrees.flatMap(parseLink)];
+      let state = LedgerState.authenticate(keys, links);
       if (this.#links.length > 0 && (state.tip !== head.tip || !state.isUnbroken)) {
-        ({ head, decrees } = await readDecrees(this.stores.postgres, 0));
-        links = decrees.flatMap(linkOf);
-        state = LedgerState.vouchedBy(keys, links);
+        ({ head, decrees } = await readControlEntries(this.stores.postgres, 0));
+        links = decrees.flatMap(parseLink);
+        state = LedgerState.authenticate(keys, links);
       }
       this.#links = links;
       return { state, key: keys.find(({ publicKey }) => publicKey === state.publicKey), head, links };
@@ -156,8 +160,11 @@ export class Ledger {
   }
 
   /** Does `work` under the ledger's lock, unless there has been a decree since this footing. */
-  async unlessMoved<T>({ state }: VerifiedState, work: (locked: LockedLedger) => Promise<T>): Promise<T | undefined> {
-    return LockedLedger.hold(this.stores.postgres, async (locked) =>
+  async withLockIfUnchanged<T>(
+    { state }: VerifiedState,
+    work: (locked: LockedLedger) => Promise<T>,
+  ): Promise<T | undefined> {
+    return LockedLedger.withLock(this.stores.postgres, async (locked) =>
       locked.head.tip === state.tip ? work(locked) : undefined,
     );
   }
@@ -168,8 +175,8 @@ export class Ledger {
       const footing = await this.current();
       const motion = move(footing);
       if (!motion) return null;
-      const decree = await this.unlessMoved(footing, async (locked) =>
-        locked.head.sweep === footing.head.sweep ? enact(locked, footing.key, motion) : undefined,
+      const decree = await this.withLockIfUnchanged(footing, async (locked) =>
+        locked.head.sweep === footing.head.sweep ? writeControlEntry(locked, footing.key, motion) : undefined,
       );
       if (decree) return decree;
     }
@@ -204,13 +211,13 @@ export class Ledger {
   }
 
   /** Resolves when a signed tree covers every entry so far. By then, each batch that was pending has ended. */
-  async untilSealed(signal: AbortSignal): Promise<void> {
+  async waitUntilSealed(signal: AbortSignal): Promise<void> {
     const { postgres } = this.stores;
     const deadline = performance.now() + SEALING_PATIENCE_MS;
-    const turn = await lastTurn(postgres);
+    const turn = await readLastUnnumberedSequence(postgres);
     for (let needed: number | null = null; performance.now() < deadline; await pause(LOOK_EVERY_MS, signal)) {
       signal.throwIfAborted();
-      const { checkpoint, size } = await sealingOf(postgres, turn);
+      const { checkpoint, size } = await readSealProgress(postgres, turn);
       needed ??= size;
       if (needed !== null && checkpoint && readCheckpoint(checkpoint).size >= needed) return;
     }
@@ -236,10 +243,10 @@ export class Ledger {
   async #begin(): Promise<void> {
     const [key] = await this.keyring();
     if (!key) throw new Outage(WRONG_KEY);
-    const keys = { publicKey: key.publicKey, erasureKey: key.lock(randomBytes(32)) };
-    const isThere = await LockedLedger.hold(this.stores.postgres, async (locked) => {
+    const keys = { publicKey: key.publicKey, erasureKey: key.wrapKey(randomBytes(32)) };
+    const isThere = await LockedLedger.withLock(this.stores.postgres, async (locked) => {
       if (locked.exists && locked.head.tip === null)
-        await enact(locked, key, {
+        await writeControlEntry(locked, key, {
           change: { kind: 'origin', origin: newOrigin(), kept: null, reason: null, ...keys },
         });
       return locked.exists;

@@ -1,30 +1,30 @@
 import { factsText, fingerprintOf, toUuid } from '@annals/record';
 import { Conflict, NotFound, Outage } from '@annals/runtime';
 import {
-  atSeats,
-  type Copy,
-  copiesAmong,
-  entriesWithIds,
+  atPositions,
   type LedgerView,
-  leavesAmong,
-  ofDeliveries,
-  ofRows,
+  matchDeliveries,
+  matchRows,
+  readEntriesById,
+  readLeaves,
   readPath,
-  stubsAmong,
+  readTombstones,
+  type StoredCopy,
+  streamCopies,
   type Version,
 } from '@annals/store';
 import {
+  computeRoot,
   type Hash,
-  hashOfLeaf,
+  hashRowLeaf,
   inclusionSpans,
   openProof,
   type RowProof,
-  rootOf,
   serializeArrival,
   Unproven,
   type VersionProof,
 } from '@annals/tlog';
-import { type Ledger, signedTree } from './ledger.ts';
+import { type Ledger, openSignedTree } from './ledger.ts';
 
 /** The row's batch isn't in a signed tree yet. */
 export class NotSealed extends Outage {}
@@ -32,29 +32,29 @@ export class NotSealed extends Outage {}
 const mismatch = (): Conflict => new Conflict("This row doesn't match the ledger. Run `annals verify`");
 
 async function hashesOf(view: LedgerView, batch: string): Promise<Hash[]> {
-  const seats = atSeats({ batches: [batch] });
+  const seats = atPositions({ batches: [batch] });
   const hashes: Hash[] = [];
-  for (const leaf of await leavesAmong(view, seats)) hashes[leaf.position] = hashOfLeaf(leaf);
-  for (const { position, hash } of await stubsAmong(view, seats)) hashes[position] ??= hash;
+  for (const leaf of await readLeaves(view, seats)) hashes[leaf.position] = hashRowLeaf(leaf);
+  for (const { position, hash } of await readTombstones(view, seats)) hashes[position] ??= hash;
   return hashes;
 }
 
 /** Proves these versions of one row, each by its first delivery. */
-export async function prove(ledger: Ledger, view: LedgerView, versions: readonly Version[]): Promise<RowProof> {
+export async function proveRow(ledger: Ledger, view: LedgerView, versions: readonly Version[]): Promise<RowProof> {
   const { postgres } = ledger.stores;
   const footing = await ledger.current();
-  const size = signedTree(footing)?.size ?? 0;
+  const size = openSignedTree(footing)?.size ?? 0;
   const places = versions.map(({ id, facts }) => ({ id, occurredAt: facts.occurredAt }));
-  const copies = (await Array.fromAsync(copiesAmong(view, ofRows(places))))
+  const copies = (await Array.fromAsync(streamCopies(view, matchRows(places))))
     .flat()
     .sort((a, b) => a.receivedAt - b.receivedAt);
 
-  async function proofOf(copy: Copy | undefined): Promise<VersionProof> {
+  async function proofOf(copy: StoredCopy | undefined): Promise<VersionProof> {
     if (!copy) throw new NotFound('This row has just been removed');
-    const { facts, receipt, receivedAt, retentionMonths } = copy;
-    const leaves = await leavesAmong(view, ofDeliveries([copy]));
+    const { facts, arrival: receipt, receivedAt, retentionMonths } = copy;
+    const leaves = await readLeaves(view, matchDeliveries([copy]));
     const leaf = leaves.find(({ factsHash }) => fingerprintOf(factsHash) === copy.fingerprint);
-    const [entry] = leaf ? await entriesWithIds(postgres, [leaf.batch]) : [];
+    const [entry] = leaf ? await readEntriesById(postgres, [leaf.batch]) : [];
     if (!leaf || !entry || entry.state === 'refused') throw mismatch();
     if (entry.number === null || entry.number >= size) throw new NotSealed("This row isn't sealed yet");
     const hashes = await hashesOf(view, leaf.batch);
@@ -66,7 +66,7 @@ export async function prove(ledger: Ledger, view: LedgerView, versions: readonly
       receipt: serializeArrival(receipt),
       salt: leaf.salt,
       leafIndex: leaf.position,
-      leafPath: inclusionSpans(leaf.position, hashes.length).map((span) => rootOf(hashes.slice(...span))),
+      leafPath: inclusionSpans(leaf.position, hashes.length).map((span) => computeRoot(hashes.slice(...span))),
       entry: entry.text,
       entryIndex: entry.number,
       entryPath: (await readPath(postgres, inclusionSpans(entry.number, size))) ?? [],

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { Outage } from '@annals/runtime';
 import {
-  type Backlog,
   insertTreeHeads,
   type LockedLedger,
-  readBacklog,
+  readSealBacklog,
   readTreeHeads,
+  type SealBacklog,
   type StoredEntry,
 } from '@annals/store';
 import {
@@ -17,9 +17,9 @@ import {
   signCheckpoint,
   type Tree,
 } from '@annals/tlog';
-import { vouch } from './batch.ts';
-import { type Ledger, signedTree, TAMPERED, type VerifiedState } from './ledger.ts';
-import { lostOf, ROLLED_BACK, Witness } from './witness.ts';
+import { authenticateBatch } from './batch.ts';
+import { type Ledger, openSignedTree, TAMPERED, type VerifiedState } from './ledger.ts';
+import { findLostCheckpoints, ROLLED_BACK, Witness } from './witness.ts';
 
 const ENTRIES_PER_SEAL = 2000;
 
@@ -33,20 +33,20 @@ export function admitted(
   if (entry.kind !== 'batch') return state.links.has(hashLeaf(stored.text)) ? stored : null;
   if (!key.hasValidMac(stored)) return null;
   if (entry.state !== 'pending') return stored;
-  return { ...stored, ...vouch({ ...entry, state: 'abandoned' }, key), state: 'abandoned' };
+  return { ...stored, ...authenticateBatch({ ...entry, state: 'abandoned' }, key), state: 'abandoned' };
 }
 
 /** Gives each entry that is ready its number, and returns the tree that they make. `null` if the stored one is not Annals'. */
 async function append(locked: LockedLedger, footing: VerifiedState, signed: Tree | null): Promise<Tree | null> {
-  const edge = await locked.edgeAt(signed?.size ?? 0);
+  const edge = await locked.readFrontier(signed?.size ?? 0);
   const frontier = new Frontier(signed?.size ?? 0, edge ?? []);
   if (signed && (!edge || frontier.root !== signed.root)) return null;
   // Their sealer is about to sign them, or has died.
-  for (const stored of await locked.numberedFrom(frontier.size)) {
+  for (const stored of await locked.readNumberedFrom(frontier.size)) {
     if (stored.number !== frontier.size || admitted(stored, footing) !== stored) return null;
     if (frontier.append(hashLeaf(stored.text)).join('') !== stored.subtrees) return null;
   }
-  const ready = (await locked.ready(ENTRIES_PER_SEAL)).map((stored): StoredEntry => {
+  const ready = (await locked.lockReadyEntries(ENTRIES_PER_SEAL)).map((stored): StoredEntry => {
     const entry = admitted(stored, footing);
     if (!entry) return { ...stored, state: 'refused' };
     return { ...entry, number: frontier.size, subtrees: frontier.append(hashLeaf(entry.text)).join('') };
@@ -71,9 +71,9 @@ export class Sealer {
   }
 
   /** Seals what is ready. `observe` is told of what was waiting, also if that then fails. */
-  async seal(observe: (backlog: Backlog) => void): Promise<void> {
+  async seal(observe: (backlog: SealBacklog) => void): Promise<void> {
     const ledger = this.#ledger;
-    const backlog = await readBacklog(ledger.stores.postgres);
+    const backlog = await readSealBacklog(ledger.stores.postgres);
     observe(backlog);
     const { checkpoint, numbered, waitingSeconds } = backlog;
     const isChecked = checkpoint !== null && checkpoint === this.#checked;
@@ -81,14 +81,14 @@ export class Sealer {
 
     const footing = await ledger.current();
     const { state, key, head } = footing;
-    const signed = signedTree(footing);
+    const signed = openSignedTree(footing);
     if (head.checkpoint === null || head.checkpoint !== this.#checked) {
       this.#checked = null;
       await this.#check(footing, signed, signed, await this.#witness.seen(state.origin));
       if (head.checkpoint) await this.#keep(head.checkpoint);
     }
 
-    const tree = await ledger.unlessMoved(footing, async (locked) =>
+    const tree = await ledger.withLockIfUnchanged(footing, async (locked) =>
       locked.head.checkpoint === head.checkpoint ? append(locked, footing, signed) : undefined,
     );
     if (tree === null) throw new Outage(TAMPERED);
@@ -102,10 +102,10 @@ export class Sealer {
     await this.#check(footing, signed, next, []);
     const note = signCheckpoint(next, key);
     await this.#keep(note);
-    await ledger.unlessMoved(footing, async (locked) => {
+    await ledger.withLockIfUnchanged(footing, async (locked) => {
       const { checkpoint: stored } = locked.head;
       if (stored === head.checkpoint || (stored && readCheckpoint(stored).size < next.size))
-        await locked.change({ checkpoint: note });
+        await locked.updateHead({ checkpoint: note });
     });
   }
 
@@ -125,7 +125,7 @@ export class Sealer {
   }
 
   async #refuseLost({ state }: VerifiedState, tree: Tree | null, seen: readonly Checkpoint[]): Promise<void> {
-    const lost = await lostOf(this.#ledger.stores.postgres, state, tree, seen);
+    const lost = await findLostCheckpoints(this.#ledger.stores.postgres, state, tree, seen);
     if (lost.length === 0) return;
     this.#seen = lost;
     this.#checked = null;

@@ -10,8 +10,8 @@ import {
   verifierKey,
 } from '@annals/tlog';
 
-export interface Link {
-  decree: ControlEntry;
+export interface ChainLink {
+  entry: ControlEntry;
   hash: Hash;
   stored: StoredEntry;
 }
@@ -21,14 +21,14 @@ export interface HoldState {
   released: ControlEntryOfKind<'release'> | null;
 }
 
-export function linkOf(stored: StoredEntry): Link[] {
+export function parseLink(stored: StoredEntry): ChainLink[] {
   const decree = parseLedgerEntry(stored.text);
-  return decree && decree.kind !== 'batch' ? [{ decree, hash: hashLeaf(stored.text), stored }] : [];
+  return decree && decree.kind !== 'batch' ? [{ entry: decree, hash: hashLeaf(stored.text), stored }] : [];
 }
 
 /** What the decrees so far add up to. */
 export class LedgerState {
-  readonly links = new Map<Hash, Link>();
+  readonly links = new Map<Hash, ChainLink>();
   /** Whether each decree follows the one that it names. If not, the rest of this is a best guess. */
   readonly isUnbroken: boolean = true;
   readonly tip: Hash | null = null;
@@ -38,8 +38,8 @@ export class LedgerState {
   /** Every key that has signed, under each name that it has had. The current one is last. */
   readonly keys: { verifierKey: string; since: number }[] = [];
   readonly publicKey: string = '';
-  readonly lockedErasureKey: string = '';
-  readonly lockedDeadLetterKeys: string | undefined;
+  readonly wrappedErasureKey: string = '';
+  readonly wrappedDeadLetterKeys: string | undefined;
   readonly policies: readonly Policy[] = [];
   readonly holds = new Map<string, HoldState>();
   readonly erasures: (ControlEntryOfKind<'erasure'> & { turn: number })[] = [];
@@ -47,12 +47,12 @@ export class LedgerState {
   readonly endedJobs = new Set<string>();
 
   /** `last` is the newest of `all` that is trusted. Each decree vouches for the one that it names. */
-  constructor(all: readonly Link[], last: Link | undefined) {
+  constructor(all: readonly ChainLink[], last: ChainLink | undefined) {
     const byHash = new Map(all.map((link) => [link.hash, link]));
-    const chain: Link[] = [];
+    const chain: ChainLink[] = [];
     for (let link = last; link; ) {
       chain.push(link);
-      const { decree, stored } = link;
+      const { entry: decree, stored } = link;
       if (decree.previous === null) break;
       byHash.delete(link.hash);
       link = byHash.get(decree.previous);
@@ -62,7 +62,7 @@ export class LedgerState {
     }
 
     for (const link of chain.reverse()) {
-      const { decree, hash, stored } = link;
+      const { entry: decree, hash, stored } = link;
       this.links.set(hash, link);
       this.tip = hash;
       if (decree.kind === 'origin') this.origins.push(decree);
@@ -71,8 +71,8 @@ export class LedgerState {
         case 'origin':
         case 'key':
           this.publicKey = String(decree.publicKey);
-          this.lockedErasureKey = decree.erasureKey;
-          this.lockedDeadLetterKeys = decree.deadLetterKeys;
+          this.wrappedErasureKey = decree.erasureKey;
+          this.wrappedDeadLetterKeys = decree.deadLetterKeys;
           this.keys.push({ verifierKey: verifierKey(this.origin, this.publicKey), since: decree.at });
           break;
         case 'hold':
@@ -97,7 +97,7 @@ export class LedgerState {
   }
 
   /** The state of the newest decree that one of these keys vouches for. */
-  static vouchedBy(keys: readonly LedgerKey[], all: readonly Link[]): LedgerState {
+  static authenticate(keys: readonly LedgerKey[], all: readonly ChainLink[]): LedgerState {
     return new LedgerState(
       all,
       all.findLast(({ stored }) => keys.some((key) => key.hasValidMac(stored))),

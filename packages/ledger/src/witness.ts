@@ -24,7 +24,7 @@ export function markRestored(clickhouse: ClickHouse, origin: string): Promise<vo
 }
 
 /** Whether the smaller of two trees is how the larger begins. The stored hashes only supply the proof. */
-export async function agree(postgres: Postgres, one: Tree, other: Tree): Promise<boolean> {
+export async function areConsistent(postgres: Postgres, one: Tree, other: Tree): Promise<boolean> {
   if (one.size === other.size) return one.root === other.root;
   const [earlier, later] = one.size < other.size ? [one, other] : [other, one];
   const path = await readPath(postgres, consistencySpans(earlier.size, later.size));
@@ -32,14 +32,14 @@ export async function agree(postgres: Postgres, one: Tree, other: Tree): Promise
 }
 
 /** Whether a tree that was once seen is still in the log. It may be ahead of `tree`, if another process is. */
-export async function stillHolds(postgres: Postgres, seen: Tree, tree: Tree | null): Promise<boolean> {
-  if (tree && tree.size >= seen.size) return agree(postgres, seen, tree);
+export async function isStillInLog(postgres: Postgres, seen: Tree, tree: Tree | null): Promise<boolean> {
+  if (tree && tree.size >= seen.size) return areConsistent(postgres, seen, tree);
   const [stored] = (await readPath(postgres, [[0, seen.size]])) ?? [];
-  return stored === seen.root && (!tree || agree(postgres, seen, tree));
+  return stored === seen.root && (!tree || areConsistent(postgres, seen, tree));
 }
 
 /** Those of the trees once seen that the log has lost, and that no restart has accounted for. */
-export async function lostOf(
+export async function findLostCheckpoints(
   postgres: Postgres,
   state: LedgerState,
   tree: Tree | null,
@@ -48,7 +48,7 @@ export async function lostOf(
   const lost: Checkpoint[] = [];
   for (const one of new Map(seen.map((each) => [each.origin + each.root, each])).values()) {
     const isAccountedFor =
-      one.origin === state.origin ? await stillHolds(postgres, one, tree) : state.supersedes(one.origin);
+      one.origin === state.origin ? await isStillInLog(postgres, one, tree) : state.supersedes(one.origin);
     if (!isAccountedFor) lost.push(one);
   }
   return lost;

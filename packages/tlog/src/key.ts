@@ -80,12 +80,12 @@ export class LedgerKey {
   }
 
   /** Encrypts another key, so that it can be stored in a control entry. */
-  lock(plain: Uint8Array): string {
+  wrapKey(plain: Uint8Array): string {
     return encrypt(this.#wrappingKey, plain);
   }
 
   /** Returns `null` if another ledger key did the wrapping. */
-  unlock(wrapped: string): Buffer | null {
+  unwrapKey(wrapped: string): Buffer | null {
     return decrypt(this.#wrappingKey, wrapped);
   }
 }

@@ -28,7 +28,7 @@ export interface Arrival {
   device: Device | null;
 }
 
-export function hashOfLeaf({ salt, id, occurredAt, factsHash, retentionMonths, receivedAt, receiptHash }: Leaf): Hash {
+export function hashRowLeaf({ salt, id, occurredAt, factsHash, retentionMonths, receivedAt, receiptHash }: Leaf): Hash {
   return hashLeaf(`${salt} ${id} ${occurredAt} ${factsHash} ${retentionMonths} ${receivedAt} ${receiptHash}`);
 }
 

@@ -2,14 +2,14 @@ import { hash } from 'node:crypto';
 import { times } from '@annals/testkit';
 import { expect, test } from 'vitest';
 import {
+  computeRoot,
   computeRootFromPath,
   consistencySpans,
   hashLeaf,
   inclusionSpans,
-  rootOf,
   verifyConsistency,
 } from './merkle.ts';
-import { Frontier, joinSubtrees, placesOf } from './subtrees.ts';
+import { Frontier, joinSubtrees, locateSubtrees } from './subtrees.ts';
 
 const SIZES = times(35, (at) => at + 1);
 const LEAVES = times(35, (at) => hashLeaf(`leaf ${at}`));
@@ -26,8 +26,8 @@ function computeRfcRoot(texts) {
   );
 }
 
-const buildPath = (spans) => spans.map((span) => rootOf(LEAVES.slice(...span)));
-const buildTree = (size) => ({ size, root: rootOf(LEAVES.slice(0, size)) });
+const buildPath = (spans) => spans.map((span) => computeRoot(LEAVES.slice(...span)));
+const buildTree = (size) => ({ size, root: computeRoot(LEAVES.slice(0, size)) });
 const listCorruptions = (path) => [
   ...path.map((_, at) => path.with(at, OTHER)),
   [...path, OTHER],
@@ -48,7 +48,9 @@ test('the subtree roots stored with the entries are enough to build every proof'
   const stored = LEAVES.map((leaf) => frontier.append(leaf));
   for (const size of SIZES) {
     const spans = times(size, (at) => [...inclusionSpans(at, size), ...consistencySpans(at + 1, size)]).flat();
-    const found = spans.map((span) => joinSubtrees(placesOf(span).map(({ entry, level }) => stored[entry][level])));
+    const found = spans.map((span) =>
+      joinSubtrees(locateSubtrees(span).map(({ entry, level }) => stored[entry][level])),
+    );
     expect(found).toEqual(buildPath(spans));
   }
 });
@@ -83,7 +85,7 @@ test('a consistency proof holds for each earlier size, and fails with another ro
 });
 
 test('subtree locations are exact in a tree of more than 2 ** 32 entries', () => {
-  expect(placesOf([0, 2 ** 40 + 3])).toEqual([
+  expect(locateSubtrees([0, 2 ** 40 + 3])).toEqual([
     { entry: 2 ** 40 - 1, level: 40 },
     { entry: 2 ** 40 + 1, level: 1 },
     { entry: 2 ** 40 + 2, level: 0 },

@@ -17,7 +17,7 @@ export function hashPair(left: Hash, right: Hash): Hash {
   return hash('sha256', nodeBuffer);
 }
 
-export function rootOf(leaves: readonly Hash[]): Hash {
+export function computeRoot(leaves: readonly Hash[]): Hash {
   const level = leaves.slice();
   for (let width = level.length; width > 1; width = Math.ceil(width / 2)) {
     for (let at = 0; at < width; at += 2) {

@@ -5,7 +5,7 @@ import { fromUuid } from '@annals/record';
 import { z } from 'zod';
 import { type Checkpoint, openCheckpoint } from './checkpoint.ts';
 import { parseLedgerEntry } from './entry.ts';
-import { hashOfLeaf } from './leaf.ts';
+import { hashRowLeaf } from './leaf.ts';
 import { computeRootFromPath, hashLeaf } from './merkle.ts';
 import { Unproven } from './unproven.ts';
 
@@ -44,7 +44,7 @@ export function openProof(proof: RowProof, verifierKeys: readonly string[]): Che
     const batch = parseLedgerEntry(entry);
     const isSealed = computeRootFromPath(hashLeaf(entry), entryIndex, checkpoint.size, entryPath) === checkpoint.root;
     if (!isSealed || batch?.kind !== 'batch') throw new Unproven("The row's batch is not in the checkpoint's tree");
-    const leaf = hashOfLeaf({
+    const leaf = hashRowLeaf({
       ...version,
       id: fromUuid(proof.id) ?? '',
       factsHash: hash('sha256', facts),

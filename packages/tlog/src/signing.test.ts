@@ -44,12 +44,12 @@ test('a verifier key with a wrong or missing character is rejected', () => {
 });
 
 test('a key accepts only its own MACs, and unwraps only the keys that it wrapped', () => {
-  const [text, mac, wrapped] = ['text', KEY.mac('text'), KEY.lock(Buffer.from('secret'))];
-  expect([KEY.hasValidMac({ text, mac }), String(KEY.unlock(wrapped))]).toEqual([true, 'secret']);
+  const [text, mac, wrapped] = ['text', KEY.mac('text'), KEY.wrapKey(Buffer.from('secret'))];
+  expect([KEY.hasValidMac({ text, mac }), String(KEY.unwrapKey(wrapped))]).toEqual([true, 'secret']);
   expect([
     OTHER_KEY.hasValidMac({ text, mac }),
     KEY.hasValidMac({ text: 'other', mac }),
     KEY.hasValidMac({ text, mac: '' }),
   ]).not.toContain(true);
-  expect([OTHER_KEY.unlock(wrapped), KEY.unlock('')]).toEqual([null, null]);
+  expect([OTHER_KEY.unwrapKey(wrapped), KEY.unwrapKey('')]).toEqual([null, null]);
 });

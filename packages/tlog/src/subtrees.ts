@@ -11,7 +11,7 @@ export interface SubtreeLocation {
 }
 
 /** Returns the full subtrees that make up a span, from left to right. */
-export function placesOf([start, end]: Span): SubtreeLocation[] {
+export function locateSubtrees([start, end]: Span): SubtreeLocation[] {
   const locations: SubtreeLocation[] = [];
   for (let at = start; at < end; ) {
     const width = getLeftSubtreeSize(end - at + 1);

@@ -21,7 +21,7 @@ import { addMeRoute } from './me.ts';
 import { addOcsfRoute } from './ocsf/route.ts';
 import { relay } from './relay/relay.ts';
 import { addErasureRoutes } from './removals/erasure-routes.ts';
-import { addHoldRoutes } from './removals/holds.ts';
+import { addHoldRoutes } from './removals/hold-routes.ts';
 import { addRetentionRoutes } from './removals/retention-routes.ts';
 import { addSourcesRoute } from './sources.ts';
 import { watchWorkers } from './worker-watch.ts';

@@ -3,7 +3,14 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type ErasedRows, type Ledger, newId, type VerifiedState, writeBatch } from '@annals/ledger';
 import { MIB } from '@annals/record';
 import { metric } from '@annals/runtime';
-import { insertLeaves, insertRowsWithin, type NewRow, RowsRefused, RowsTimedOut, type SeatedLeaf } from '@annals/store';
+import {
+  insertLeaves,
+  insertRowsWithin,
+  type NewRow,
+  type PositionedLeaf,
+  RowsRefused,
+  RowsTimedOut,
+} from '@annals/store';
 import { Counter, exponentialBuckets, Histogram, type Registry } from 'prom-client';
 import { refuseSweptMonth } from './admission.ts';
 import type { Entry } from './entry.ts';
@@ -20,9 +27,9 @@ type InsertRows = (rows: Iterable<NewRow>) => Promise<void>;
 
 interface Draft {
   id: string;
-  leaves: SeatedLeaf[];
+  leaves: PositionedLeaf[];
   /** The leaf of each row of the entries, or `null` for one that has been erased. */
-  leafOfEach: (SeatedLeaf | null)[];
+  leafOfEach: (PositionedLeaf | null)[];
 }
 
 function* rowsOf(entries: readonly Entry[], { leafOfEach }: Draft): Generator<NewRow> {

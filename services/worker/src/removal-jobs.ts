@@ -2,11 +2,19 @@
 
 import type { Files } from '@annals/files';
 import type { Decoder } from '@annals/ingest';
-import { type Ledger, runErasure, runRetention, Sweeper, stragglers, Unrunnable } from '@annals/ledger';
+import { type Ledger, runErasure, runRetention, Sweeper, stragglers, UnrunnableJob } from '@annals/ledger';
 import { type OwnEvent, ownEvent } from '@annals/own-events';
 import { hashedId, toUuid } from '@annals/record';
 import { type Context, describeError, holdLease, metric, Refusal, repeat, unlessAborted } from '@annals/runtime';
-import { addJob, claimJob, completeJob, jobBacklogSeconds, type RemovalJob, releaseJob, renewJob } from '@annals/store';
+import {
+  addJob,
+  claimJob,
+  completeJob,
+  type RemovalJob,
+  readJobBacklogSeconds,
+  releaseJob,
+  renewJob,
+} from '@annals/store';
 import { Gauge } from 'prom-client';
 
 const LOOK_EVERY_MS = 1000;
@@ -51,8 +59,9 @@ async function runJob(
     if (await completeJob(postgres, job, outcome, events)) log[isRoutine ? 'debug' : 'info']('Completed a job');
   } catch (error) {
     if (stop.aborted) return void (await releaseJob(postgres, job, null, 0));
-    const cause = error instanceof Refusal || error instanceof Unrunnable ? error.message : describeError(error);
-    const retryInSeconds = error instanceof Unrunnable ? null : Math.min(2 ** (job.attempt - 1), LONGEST_RETRY_SECONDS);
+    const cause = error instanceof Refusal || error instanceof UnrunnableJob ? error.message : describeError(error);
+    const retryInSeconds =
+      error instanceof UnrunnableJob ? null : Math.min(2 ** (job.attempt - 1), LONGEST_RETRY_SECONDS);
     log.warn({ cause, retryInSeconds }, 'A job failed');
     // Writers and exports may be waiting for a removal that it had opened.
     if (!signal.aborted) await unlessAborted(signal, sweeper.settle()).catch(() => {});
@@ -94,7 +103,7 @@ export async function runRemovals(removing: Removing, stop: AbortSignal): Promis
       : [];
     await schedule(`day ${Math.floor(Date.now() / DAY_MS)}`);
     const isWatching = head.sweep === null && Date.now() - (state.erasures.at(-1)?.at ?? 0) < WATCH_MS;
-    const isIdle = (await jobBacklogSeconds(postgres)) === null;
+    const isIdle = (await readJobBacklogSeconds(postgres)) === null;
     // A sweep with no job was left by a process that had lost its lease.
     if (isIdle && (head.sweep !== null || (isWatching && (await stragglers(watcher)).length > 0)))
       await schedule(`moment ${Math.floor(Date.now() / PLAN_EVERY_MS)}`);
@@ -103,7 +112,7 @@ export async function runRemovals(removing: Removing, stop: AbortSignal): Promis
 
   async function work(): Promise<void> {
     for (;;) {
-      const seconds = await unlessAborted(stop, jobBacklogSeconds(postgres));
+      const seconds = await unlessAborted(stop, readJobBacklogSeconds(postgres));
       unfinished.set(seconds ?? 0);
       const job = seconds === null ? undefined : await unlessAborted(stop, claimJob(postgres));
       if (!job) return;

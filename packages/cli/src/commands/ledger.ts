@@ -1,4 +1,4 @@
-import { planRestart, restart, rotate, WRONG_KEY } from '@annals/ledger';
+import { planRestart, restartLedger, rotateLedgerKey, WRONG_KEY } from '@annals/ledger';
 import { fits, LIMITS } from '@annals/record';
 import { StartError } from '@annals/runtime';
 import { checkSameLog, MismatchedStores, pairStoresAnew, type Stores } from '@annals/store';
@@ -18,7 +18,7 @@ export async function rotateKey(): Promise<void> {
   if (!ledger.settings.ANNALS_LEDGER_KEY) await addKeyToFile(ledger.settings);
   const [next] = await ledger.keyring();
   if (!next) throw new StartError(WRONG_KEY);
-  const publicKey = await rotate(ledger, next);
+  const publicKey = await rotateLedgerKey(ledger, next);
   console.error('The ledger is signed with a new key. Back its secret up, and give auditors this:');
   await write(`${publicKey}\n`);
 }
@@ -62,7 +62,7 @@ export async function restartLog({
     await write(`${lines.join('\n')}\n`);
     throw new StartError(`Nothing was changed. To go on, add --confirm ${rows}`);
   }
-  const publicKey = await restart(ledger, plan, reason);
+  const publicKey = await restartLedger(ledger, plan, reason);
   // This is also how a log goes on beside a new store, when the old one is lost and there is no backup.
   if (isNewPair) await pairStoresAnew(ledger.stores);
   console.error('The log goes on under a new origin. Give auditors its key:');

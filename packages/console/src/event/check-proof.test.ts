@@ -1,5 +1,13 @@
 import { hash } from 'node:crypto';
-import { hashLeaf, hashOfLeaf, inclusionSpans, LedgerKey, rootOf, signCheckpoint, verifierKey } from '@annals/tlog';
+import {
+  computeRoot,
+  hashLeaf,
+  hashRowLeaf,
+  inclusionSpans,
+  LedgerKey,
+  signCheckpoint,
+  verifierKey,
+} from '@annals/tlog';
 import { expect, test } from 'vitest';
 import { parseExact } from '../api/exact-json.ts';
 import { checkProof } from './check-proof.ts';
@@ -25,7 +33,10 @@ const ROW = rowWith('12345678901234567890');
 
 function treeWith(leaf, index, size) {
   const leaves = Array.from({ length: size }, (_, at) => (at === index ? leaf : hashLeaf(`${at}`)));
-  return { root: rootOf(leaves), path: inclusionSpans(index, size).map((span) => rootOf(leaves.slice(...span))) };
+  return {
+    root: computeRoot(leaves),
+    path: inclusionSpans(index, size).map((span) => computeRoot(leaves.slice(...span))),
+  };
 }
 
 const versionOf = (total, received) => ({
@@ -35,7 +46,7 @@ const versionOf = (total, received) => ({
 });
 
 const leafOf = ({ facts, receipt, ...stated }) =>
-  hashOfLeaf({
+  hashRowLeaf({
     ...stated,
     id: ID.replaceAll('-', ''),
     factsHash: hash('sha256', facts),
@@ -104,7 +115,7 @@ test('a revision that is withheld, or shown as the latest version, fails', () =>
     receivedAt: new Date(now + total).toISOString(),
   }));
   const leaves = stated.map(leafOf);
-  const entry = JSON.stringify({ kind: 'batch', leaves: 2, root: rootOf(leaves) });
+  const entry = JSON.stringify({ kind: 'batch', leaves: 2, root: computeRoot(leaves) });
   const proof = {
     versions: stated.map((one, at) => ({
       ...one,

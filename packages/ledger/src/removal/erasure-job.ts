@@ -5,14 +5,14 @@ import {
   countErasedLetters,
   countRowsOf,
   forgetOwnEvents,
-  noteJobOutcome,
   type Person,
   type RemovalJob,
   rulesForErasing,
-  untilOldPartsAreGone,
+  saveJobProgress,
+  waitForOldPartsToGo,
 } from '@annals/store';
 import { attest, decrypt, encrypt } from '@annals/tlog';
-import { erasureKeyOf } from '../erased.ts';
+import { unwrapErasureKey } from '../erased-rows.ts';
 import type { VerifiedState } from '../ledger.ts';
 import { blankClosedLetters, type Letters, lettersOf } from './erase-dead-letters.ts';
 import { exportsOf, withdrawExports } from './erase-exports.ts';
@@ -28,20 +28,22 @@ export interface ErasureRequest {
 }
 
 /** No retry can mend this. */
-export class Unrunnable extends Error {}
+export class UnrunnableJob extends Error {}
 
 /** Postgres, its log and its backups never have the person in the clear, and no one without the key can write a request. */
 export const sealRequest = (footing: VerifiedState, request: ErasureRequest): string =>
-  encrypt(erasureKeyOf(footing), Buffer.from(JSON.stringify(request)));
+  encrypt(unwrapErasureKey(footing), Buffer.from(JSON.stringify(request)));
 
 /** Does whatever an earlier attempt left undone, and returns the signed receipt. */
 export async function runErasure(sweeper: Sweeper, job: RemovalJob, files: Files, decoder: Decoder): Promise<object> {
   const { ledger, signal } = sweeper;
   const { postgres } = ledger.stores;
   const begun = await ledger.current();
-  const request: Partial<ErasureRequest> = JSON.parse(String(decrypt(erasureKeyOf(begun), job.request ?? '') ?? '{}'));
+  const request: Partial<ErasureRequest> = JSON.parse(
+    String(decrypt(unwrapErasureKey(begun), job.request ?? '') ?? '{}'),
+  );
   const { person, reason, requestedBy, requestedAt } = request;
-  if (request.id !== job.id || !person) throw new Unrunnable("This request wasn't written with the log's key");
+  if (request.id !== job.id || !person) throw new UnrunnableJob("This request wasn't written with the log's key");
 
   const done: { exports: string[]; deadLetters: string[]; unverified: number } = JSON.parse(job.outcome ?? 'null') ?? {
     exports: [],
@@ -50,7 +52,7 @@ export async function runErasure(sweeper: Sweeper, job: RemovalJob, files: Files
   };
   async function note(list: 'exports' | 'deadLetters', ids: readonly string[]): Promise<void> {
     done[list] = [...new Set([...done[list], ...ids])];
-    if (!(await noteJobOutcome(postgres, job, done))) throw new Outage('Another process took it over');
+    if (!(await saveJobProgress(postgres, job, done))) throw new Outage('Another process took it over');
   }
 
   if (!begun.state.endedJobs.has(job.id)) {
@@ -73,13 +75,13 @@ export async function runErasure(sweeper: Sweeper, job: RemovalJob, files: Files
     const footing = await ledger.current();
     const chosen = await lettersOf(ledger, decoder, person, rulesForErasing(person, ledger.rulesIn(footing.state)));
     await note('deadLetters', chosen.erasable);
-    letters = await ledger.unlessMoved(footing, (locked) =>
+    letters = await ledger.withLockIfUnchanged(footing, (locked) =>
       locked.eraseDeadLetters(chosen.erasable).then(() => chosen),
     );
   }
   await blankClosedLetters(postgres, person);
   await forgetOwnEvents(postgres, person.ids, Boolean(ledger.settings.ANNALS_NATS_URL));
-  await untilOldPartsAreGone(ledger.view(signal));
+  await waitForOldPartsToGo(ledger.view(signal));
 
   await ledger.appendControlEntry((now) =>
     now.state.endedJobs.has(job.id) ? null : { change: { kind: 'receipt', job: job.id } },

@@ -3,18 +3,18 @@ import {
   type Among,
   countRowsOf,
   heldBy,
-  idsReceivedIn,
-  latelyAbandoned,
   naming,
   type Person,
   type Rules,
+  readIdsReceivedIn,
+  readRecentlyAbandoned,
   retainedBy,
   rulesForErasing,
-  slicesOf,
+  splitIntoSlices,
   underIdsOf,
 } from '@annals/store';
 import { parseLedgerEntry } from '@annals/tlog';
-import { erasedListOf } from '../erased.ts';
+import { buildErasedList } from '../erased-rows.ts';
 import type { Removed } from './expiry.ts';
 import type { Sweeper } from './sweep.ts';
 
@@ -42,7 +42,7 @@ async function tryToErase(
   const ids: string[] = [];
   // The list bars an id at any time, so all that is under it goes or stays together.
   for (const [id, under] of Map.groupBy(rows, (row) => row.id)) {
-    const answers = under.flatMap(({ copies }) => copies.map((copy) => copy.answers));
+    const answers = under.flatMap(({ copies }) => copies.map((copy) => copy.matches));
     if (!answers.some(([isNamed]) => isNamed) || answers.some(([, isHeld, isRetained]) => isHeld || isRetained))
       continue;
     const isErasable = under.every((row) => removable.has(row));
@@ -56,7 +56,7 @@ async function tryToErase(
     ids.map((id) => ({ id, occurredAt: 0 })),
   );
   await before(rules);
-  const list = erasedListOf(footing, ids);
+  const list = buildErasedList(footing, ids);
   const deed = { kind: 'erasure' as const, job: sweeper.job, sweep, rows: outcome.rows, list: hash('sha256', list) };
   return (await sweeper.commit(sweep, footing, { change: deed, list })) ? outcome : null;
 }
@@ -65,13 +65,13 @@ async function tryToErase(
 export async function erase(sweeper: Sweeper, person: Person, before: BeforeErasing): Promise<number> {
   const { ledger, signal } = sweeper;
   let unverified = 0;
-  await ledger.untilSealed(signal);
+  await ledger.waitUntilSealed(signal);
   for (let pass = 1; pass <= MAX_PASSES; pass++) {
     const rules = rulesForErasing(person, ledger.rulesIn((await ledger.current()).state));
     const { erasable, held, retained } = await countRowsOf(ledger.view(signal), person, rules);
     if (erasable <= unverified) return erasable;
     unverified = 0;
-    for (const among of slicesOf(underIdsOf(naming(person, rules)), erasable + held + retained)) {
+    for (const among of splitIntoSlices(underIdsOf(naming(person, rules)), erasable + held + retained)) {
       let outcome: Removed | null = null;
       while (!outcome) {
         outcome = await tryToErase(sweeper, person, among, before);
@@ -88,10 +88,10 @@ export async function stragglers({ ledger, erased, signal }: Sweeper): Promise<s
   const footing = await ledger.known();
   const last = footing.state.erasures.at(-1);
   const ids = new Set<string>();
-  for (const { text } of last ? await latelyAbandoned(ledger.stores.postgres, last.turn) : []) {
+  for (const { text } of last ? await readRecentlyAbandoned(ledger.stores.postgres, last.turn) : []) {
     const at = parseLedgerEntry(text)?.at ?? 0;
     const isErased = await erased.asOf(footing);
-    for (const id of await idsReceivedIn(ledger.view(signal), { from: at, to: at + BATCH_SPAN_MS }))
+    for (const id of await readIdsReceivedIn(ledger.view(signal), { from: at, to: at + BATCH_SPAN_MS }))
       if (isErased?.(id)) ids.add(id);
   }
   return [...ids];

@@ -1,6 +1,6 @@
 import { ownEvent } from '@annals/own-events';
 import { nameOfMonth, startOfMonth, toUuid } from '@annals/record';
-import { dueClasses, expiredBy, heldBy, stretchesOf } from '@annals/store';
+import { dueClasses, expiredBy, heldBy, planChunks } from '@annals/store';
 import { StubDigest } from '../verify/removals.ts';
 import type { Sweeper } from './sweep.ts';
 
@@ -22,10 +22,10 @@ async function tryToExpire(sweeper: Sweeper, month: number, thisMonth: number): 
   const outcome = { rows: 0, unverified: 0 };
   const digest = new StubDigest();
   let [marks, receivedBy] = [1, 0];
-  const stretches = classes.length > 0 ? await stretchesOf(inspector.view, period) : [];
-  for (const [step, { among, around }] of stretches.entries()) {
+  const stretches = classes.length > 0 ? await planChunks(inspector.view, period) : [];
+  for (const [step, { condition: among, wholePeriod: around }] of stretches.entries()) {
     const rows = await inspector.examine(among, [expiredBy(rules, thisMonth), heldBy(rules, around)]);
-    const due = rows.filter(({ copies }) => copies.every(({ answers: [isExpired, isHeld] }) => isExpired && !isHeld));
+    const due = rows.filter(({ copies }) => copies.every(({ matches: [isExpired, isHeld] }) => isExpired && !isHeld));
     const going = new Set(
       (await inspector.removable(due))
         .values()

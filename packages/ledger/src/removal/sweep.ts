@@ -5,20 +5,20 @@ import { Outage } from '@annals/runtime';
 import {
   deleteSwept,
   dropMarks,
-  dropStubs,
+  dropTombstones,
   forgetArrivalTimes,
   insertMarks,
-  insertStubs,
+  insertTombstones,
   type LeafPosition,
   LockedLedger,
+  listSweepsWithMarks,
   markedBy,
-  markedIds,
-  sweepsWithMarks,
+  readMarkedIds,
 } from '@annals/store';
-import { type ControlEntryOfKind, hashOfLeaf, type Leaf } from '@annals/tlog';
-import { periodOf } from '../batch.ts';
-import { ErasedRows } from '../erased.ts';
-import { type Ledger, type NewControlEntry, newId, signedTree, type VerifiedState } from '../ledger.ts';
+import { type ControlEntryOfKind, hashRowLeaf, type Leaf } from '@annals/tlog';
+import { computePeriod } from '../batch.ts';
+import { ErasedRows } from '../erased-rows.ts';
+import { type Ledger, type NewControlEntry, newId, openSignedTree, type VerifiedState } from '../ledger.ts';
 import { isRolledBack } from '../rollback.ts';
 import { Inspector } from '../verify/inspector.ts';
 import { StubDigest } from '../verify/removals.ts';
@@ -51,17 +51,17 @@ export class Sweeper {
     const { ledger, signal } = this;
     // Writers and exports wait for an open sweep, so one that couldn't be sealed isn't begun.
     await this.refuseRollback();
-    await ledger.untilSealed(signal);
+    await ledger.waitUntilSealed(signal);
     const sweep = newId();
-    const isOpen = await LockedLedger.hold(ledger.stores.postgres, async (locked) => {
-      if (locked.head.sweep === null) await locked.change({ sweep, sweepMonth });
+    const isOpen = await LockedLedger.withLock(ledger.stores.postgres, async (locked) => {
+      if (locked.head.sweep === null) await locked.updateHead({ sweep, sweepMonth });
       return locked.head.sweep === sweep;
     });
     if (!isOpen) throw new Outage('Another process has begun a removal');
     await this.mark(sweep, [FIRST_MARK]);
-    await ledger.untilSealed(signal);
+    await ledger.waitUntilSealed(signal);
     const footing = await ledger.current();
-    return { sweep, footing, inspector: new Inspector(ledger, signedTree(footing), signal) };
+    return { sweep, footing, inspector: new Inspector(ledger, openSignedTree(footing), signal) };
   }
 
   async mark(sweep: string, rows: readonly { id: string; occurredAt: number }[]): Promise<void> {
@@ -76,10 +76,10 @@ export class Sweeper {
     digest: StubDigest,
   ): Promise<void> {
     const stubs = leaves
-      .map((leaf) => ({ batch: leaf.batch, position: leaf.position, hash: hashOfLeaf(leaf), removal, step }))
+      .map((leaf) => ({ batch: leaf.batch, position: leaf.position, hash: hashRowLeaf(leaf), removal, step }))
       .sort((a, b) => (a.batch === b.batch ? a.position - b.position : a.batch < b.batch ? -1 : 1));
     digest.add(stubs);
-    if (stubs.length > 0) await insertStubs(this.ledger.stores.clickhouse, stubs);
+    if (stubs.length > 0) await insertTombstones(this.ledger.stores.clickhouse, stubs);
   }
 
   /** False if a hold was placed, or retention changed, since `since`: those win. */
@@ -106,20 +106,21 @@ export class Sweeper {
         continue;
       }
       if (removal) {
-        await ledger.untilSealed(signal);
+        await ledger.waitUntilSealed(signal);
         await deleteSwept(view, sweep, removal.sweep);
-        if (removal.cause === 'erasure') await forgetArrivalTimes(ledger.stores.postgres, await markedIds(view, sweep));
+        if (removal.cause === 'erasure')
+          await forgetArrivalTimes(ledger.stores.postgres, await readMarkedIds(view, sweep));
       }
-      await ledger.unlessMoved(footing, async (locked) => {
-        if (locked.head.sweep === sweep) await locked.change({ sweep: null, sweepMonth: null });
+      await ledger.withLockIfUnchanged(footing, async (locked) => {
+        if (locked.head.sweep === sweep) await locked.updateHead({ sweep: null, sweepMonth: null });
       });
     }
 
     // A sweep is open before it has marks, so one that has them and isn't open after this read has ended.
-    const marked = await sweepsWithMarks(view);
+    const marked = await listSweepsWithMarks(view);
     const { state, head } = await ledger.current();
     for (const sweep of marked.filter((one) => one !== head.sweep)) {
-      if (!state.removals.has(sweep)) await dropStubs(view, sweep);
+      if (!state.removals.has(sweep)) await dropTombstones(view, sweep);
       await dropMarks(view, sweep);
     }
   }
@@ -127,17 +128,17 @@ export class Sweeper {
   /** Decrees the removal of the marked rows that are on the list of erased ones, which no new batch can hold. */
   async removeErased(sweep: string, { job, rows }: Pick<ControlEntryOfKind<'erasure'>, 'job' | 'rows'>): Promise<void> {
     const { ledger, signal } = this;
-    await ledger.untilSealed(signal);
+    await ledger.waitUntilSealed(signal);
     const footing = await ledger.current();
-    const inspector = new Inspector(ledger, signedTree(footing), signal);
+    const inspector = new Inspector(ledger, openSignedTree(footing), signal);
     const isErased = (await this.erased.asOf(footing)) ?? (() => false);
-    const marks = 1 + (await markedIds(inspector.view, sweep)).filter(isErased).length;
+    const marks = 1 + (await readMarkedIds(inspector.view, sweep)).filter(isErased).length;
     const leaves = (await inspector.examine(markedBy(sweep)))
       .flatMap((row) => (isErased(row.id) ? row.leaves : []))
       .filter(({ force }) => force !== 'void');
     const digest = new StubDigest();
     await this.stub(sweep, 0, leaves, digest);
-    const period = leaves.length > 0 ? periodOf(leaves) : { from: 0, to: 0 };
+    const period = leaves.length > 0 ? computePeriod(leaves) : { from: 0, to: 0 };
     const removal = { cause: 'erasure' as const, job, rows, leaves: digest.count, digest: digest.end(), ...period };
     await this.commit(sweep, null, {
       id: sweep,

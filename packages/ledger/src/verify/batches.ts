@@ -1,8 +1,15 @@
 // Rebuilds batches' trees from their leaves and stubs.
 
 import { toUuid } from '@annals/record';
-import { atSeats, type LeafPosition, type LedgerView, leavesAmong, STRETCH_SIZE, stubsAmong } from '@annals/store';
-import { type Batch, type Hash, hashOfLeaf, rootOf } from '@annals/tlog';
+import {
+  atPositions,
+  type LeafPosition,
+  type LedgerView,
+  MAX_CHUNK_ROWS,
+  readLeaves,
+  readTombstones,
+} from '@annals/store';
+import { type Batch, computeRoot, type Hash, hashRowLeaf } from '@annals/tlog';
 import type { Discrepancy } from './discrepancy.ts';
 import type { Removals } from './removals.ts';
 
@@ -20,7 +27,7 @@ function groupsOf(batches: readonly Batch[]): Batch[][] {
   const groups: Batch[][] = [];
   let size = Number.POSITIVE_INFINITY;
   for (const batch of batches) {
-    if (size + batch.leaves > STRETCH_SIZE || groups.at(-1)?.length === BATCHES_PER_QUERY)
+    if (size + batch.leaves > MAX_CHUNK_ROWS || groups.at(-1)?.length === BATCHES_PER_QUERY)
       [size] = [0, groups.push([])];
     groups.at(-1)?.push(batch);
     size += batch.leaves;
@@ -34,10 +41,10 @@ export async function* rebuild(
   batches: readonly Batch[],
 ): AsyncGenerator<RebuiltBatch[]> {
   for (const group of groupsOf(batches)) {
-    const seats = atSeats({ batches: group.map(({ id }) => id) });
+    const seats = atPositions({ batches: group.map(({ id }) => id) });
     // A leaf is deleted only after its stub is there, so in this order neither can slip between the two reads.
-    const leaves = Map.groupBy(await leavesAmong(view, seats), ({ batch }) => batch);
-    const allStubs = await stubsAmong(view, seats);
+    const leaves = Map.groupBy(await readLeaves(view, seats), ({ batch }) => batch);
+    const allStubs = await readTombstones(view, seats);
     const soundnessOf = await removals.of(allStubs);
     const stubs = Map.groupBy(allStubs, ({ batch }) => batch);
 
@@ -52,10 +59,10 @@ export async function* rebuild(
       const [decreed, undecreed] = [true, false].map((wanted) =>
         (stubs.get(batch.id) ?? []).filter((stub) => (soundnessOf(stub) !== 'unknown') === wanted),
       );
-      for (const leaf of own) seat(leaf, hashOfLeaf(leaf));
+      for (const leaf of own) seat(leaf, hashRowLeaf(leaf));
       for (const stub of decreed ?? []) seat(stub, stub.hash);
       const gone = batch.leaves - hashes.filter(Boolean).length;
-      const isWhole = gone === 0 && !hasStrays && rootOf(hashes) === batch.root;
+      const isWhole = gone === 0 && !hasStrays && computeRoot(hashes) === batch.root;
 
       const found: Discrepancy[] = [];
       const id = toUuid(batch.id);

@@ -2,12 +2,12 @@
 
 import { toUuid } from '@annals/record';
 import { StartError } from '@annals/runtime';
-import { countBeyond, readTreeHeads } from '@annals/store';
+import { countUnsealed, readTreeHeads } from '@annals/store';
 import { type Checkpoint, openCheckpoint, readCheckpoint, Unproven, verifierKey } from '@annals/tlog';
-import { listOf } from '../erased.ts';
+import { readAuthenticList } from '../erased-rows.ts';
 import { type Ledger, WRONG_KEY } from '../ledger.ts';
 import type { LedgerState } from '../state.ts';
-import { lostOf, RESTORED_ROOT, stillHolds, Witness } from '../witness.ts';
+import { findLostCheckpoints, isStillInLog, RESTORED_ROOT, Witness } from '../witness.ts';
 import type { Discrepancy } from './discrepancy.ts';
 
 export interface CheckedHead {
@@ -38,7 +38,8 @@ export async function checkHead(ledger: Ledger, saved: readonly string[]): Promi
     say('entry', "The ledger's last decree isn't the last that this key vouches for. Was the key rotated?");
   for (const erasure of state.erasures) {
     const id = toUuid(erasure.id);
-    if (!(await listOf(postgres, erasure))) say('entry', `Entry ${id}: its list of erased rows has been changed`, id);
+    if (!(await readAuthenticList(postgres, erasure)))
+      say('entry', `Entry ${id}: its list of erased rows has been changed`, id);
   }
 
   let tree: Checkpoint | null = null;
@@ -55,7 +56,7 @@ export async function checkHead(ledger: Ledger, saved: readonly string[]): Promi
   // A log that began, or was restarted, since its decrees were read has lost nothing by that.
   const latest = (await ledger.inspect()).state.origin;
   const isNews = ({ origin }: Checkpoint): boolean => origin === latest && latest !== state.origin;
-  const lost = await lostOf(
+  const lost = await findLostCheckpoints(
     postgres,
     state,
     tree,
@@ -75,7 +76,7 @@ export async function checkHead(ledger: Ledger, saved: readonly string[]): Promi
       const { origin } = readCheckpoint(note);
       const known = state.keys.map((one) => one.verifierKey);
       const seen = openCheckpoint(note, [...known, ...keyring.map(({ publicKey }) => verifierKey(origin, publicKey))]);
-      if (await stillHolds(postgres, seen, stored)) kept.push(seen);
+      if (await isStillInLog(postgres, seen, stored)) kept.push(seen);
       else
         say('rollback', `The log doesn't extend the saved checkpoint of ${describe(seen)}: it has ${describe(stored)}`);
     } catch (error) {
@@ -85,7 +86,7 @@ export async function checkHead(ledger: Ledger, saved: readonly string[]): Promi
   }
   for (const seen of kept) if (seen.size > (tree?.size ?? 0)) tree = seen;
 
-  const { entries: unsealed, gaps } = await countBeyond(postgres, tree?.size ?? 0);
+  const { entries: unsealed, gaps } = await countUnsealed(postgres, tree?.size ?? 0);
   if (gaps > 0) say('entry', `The entries that the signed tree doesn't cover lack ${gaps} of their numbers`);
   return { state, tree, unsealed, isWitnessed: witnessed.length + saved.length > 0, found };
 }

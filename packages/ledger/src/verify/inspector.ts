@@ -1,20 +1,20 @@
 import {
   type Among,
-  besideLeaves,
-  copiesAmong,
-  entriesWithIds,
+  atPositionsOfLeaves,
   type LedgerView,
-  leavesAmong,
-  type SeatedLeaf,
+  type PositionedLeaf,
+  readEntriesById,
+  readLeaves,
+  readTombstones,
   type StoredEntry,
-  stubsAmong,
+  streamCopies,
 } from '@annals/store';
 import type { Batch, LedgerEntry, Tree } from '@annals/tlog';
 import { LRUCache } from 'lru-cache';
 import type { Ledger } from '../ledger.ts';
 import { rebuild } from './batches.ts';
+import { hashCopy, judge, type LeafStatus, type RowEvidence } from './compare-row.ts';
 import type { Discrepancy } from './discrepancy.ts';
-import { hashCopy, judge, type LeafStatus, type RowEvidence } from './judge.ts';
 import { Removals } from './removals.ts';
 import { entryOf, SealedEntries } from './sealed-entries.ts';
 
@@ -57,7 +57,7 @@ export class Inspector {
     let rows = await this.#ledgerSide(among);
     let open: Set<string> | null = null;
     for (let looks = 1; ; looks++) {
-      for await (const copies of copiesAmong(this.view, among, questions)) {
+      for await (const copies of streamCopies(this.view, among, questions)) {
         for (const copy of copies) rowIn(rows, copy.id, copy.facts.occurredAt).copies.push(hashCopy(copy));
       }
       const suspects = new Map<string, ExaminedRow>();
@@ -84,7 +84,7 @@ export class Inspector {
    * to their batches. A row that is back after its removal may be removed again.
    */
   async removable(rows: readonly ExaminedRow[]): Promise<Set<ExaminedRow>> {
-    const leavesOf = (row: ExaminedRow): SeatedLeaf[] => row.leaves.filter(({ force }) => force !== 'void');
+    const leavesOf = (row: ExaminedRow): PositionedLeaf[] => row.leaves.filter(({ force }) => force !== 'void');
     const matching = rows.filter(({ found }) => found.every(({ kind }) => kind === 'returned'));
     const unchecked = matching.flatMap(leavesOf).filter(({ batch }) => !this.#wholeBatches.get(batch));
     for await (const rebuilt of rebuild(this.view, this.removals, [...(await this.#batchesOf(unchecked)).values()]))
@@ -109,10 +109,10 @@ export class Inspector {
 
   async #ledgerSide(among: Among): Promise<Map<string, ExaminedRow>> {
     const { state, head } = await this.#ledger.inspect();
-    const leaves = await leavesAmong(this.view, among);
+    const leaves = await readLeaves(this.view, among);
     const batches = await this.#batchesOf(leaves);
     const hasRemovals = (await this.#ledger.inspect()).state.removals.size > 0;
-    const stubs = hasRemovals && leaves.length > 0 ? await stubsAmong(this.view, besideLeaves(among)) : [];
+    const stubs = hasRemovals && leaves.length > 0 ? await readTombstones(this.view, atPositionsOfLeaves(among)) : [];
     const soundnessOf = await this.removals.of(stubs);
     const removed = new Map<string, LeafStatus>();
     for (const stub of stubs.filter((one) => soundnessOf(one) === 'sound')) {
@@ -134,11 +134,11 @@ export class Inspector {
   }
 
   /** The batches that can vouch for these leaves. One that never ended can only if all of its leaves arrived. */
-  async #batchesOf(leaves: readonly SeatedLeaf[]): Promise<Map<string, Batch>> {
+  async #batchesOf(leaves: readonly PositionedLeaf[]): Promise<Map<string, Batch>> {
     const ids = [...new Set(leaves.map(({ batch }) => batch))];
     const batches = new Map<string, Batch>();
     for (let start = 0; start < ids.length; start += IDS_PER_QUERY) {
-      const stored = await entriesWithIds(this.#ledger.stores.postgres, ids.slice(start, start + IDS_PER_QUERY));
+      const stored = await readEntriesById(this.#ledger.stores.postgres, ids.slice(start, start + IDS_PER_QUERY));
       for (const entry of await this.authentic(stored)) if (entry.kind === 'batch') batches.set(entry.id, entry);
     }
     const unended = [...batches.values()].filter(({ state }) => state !== 'done');

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { toUuid } from '@annals/record';
-import { type LedgerView, type Stub, stubsOfRemoval } from '@annals/store';
+import { type LedgerView, streamRemovalTombstones, type Tombstone } from '@annals/store';
 import type { Hash } from '@annals/tlog';
 import type { Ledger } from '../ledger.ts';
 import type { Discrepancy } from './discrepancy.ts';
@@ -11,7 +11,7 @@ export class StubDigest {
   readonly #digest = createHash('sha256');
   #last = '';
 
-  add(stubs: readonly Stub[]): void {
+  add(stubs: readonly Tombstone[]): void {
     let lines = '';
     for (const { batch, position, hash } of stubs) {
       const line = `${batch} ${position} ${hash}\n`;
@@ -46,14 +46,14 @@ export class Removals {
   }
 
   /** Call it after reading the stubs, so that a removal that was decreed meanwhile is known. */
-  async of(stubs: readonly Stub[]): Promise<(stub: Stub) => Soundness> {
+  async of(stubs: readonly Tombstone[]): Promise<(stub: Tombstone) => Soundness> {
     const unchecked = new Set(stubs.map(({ removal }) => removal)).difference(this.#checked);
     const decreed = unchecked.size > 0 ? (await this.#ledger.inspect()).state.removals : null;
     for (const id of unchecked) {
       const removal = decreed?.get(id);
       if (!removal) continue;
       const digest = new StubDigest();
-      for await (const some of stubsOfRemoval(this.#view, id)) digest.add(some);
+      for await (const some of streamRemovalTombstones(this.#view, id)) digest.add(some);
       const isSound = digest.end() === removal.digest;
       this.#checked.set(id, isSound ? 'sound' : 'spoiled');
       const sentence = `Removal ${toUuid(id)}: it was sealed over ${removal.leaves} leaves, and the ${digest.count} that it now covers are not those`;

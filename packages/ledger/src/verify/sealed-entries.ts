@@ -1,8 +1,8 @@
 import { toUuid } from '@annals/record';
-import { entriesNumbered, type Postgres, readSubtrees, type StoredEntry } from '@annals/store';
+import { type Postgres, readEntriesByNumber, readSubtrees, type StoredEntry } from '@annals/store';
 import { Frontier, hashLeaf, type LedgerEntry, parseLedgerEntry, type Span, type Tree } from '@annals/tlog';
 import { LRUCache } from 'lru-cache';
-import { agree } from '../witness.ts';
+import { areConsistent } from '../witness.ts';
 import type { Discrepancy } from './discrepancy.ts';
 
 const RUN_LENGTH = 1000;
@@ -45,12 +45,12 @@ export class SealedEntries {
   }
 
   async #check([start, end]: Span): Promise<Run> {
-    const stored = await entriesNumbered(this.#postgres, [start, end]);
+    const stored = await readEntriesByNumber(this.#postgres, [start, end]);
     const [edge] = (await readSubtrees(this.#postgres, [[0, start]])) ?? [];
     const frontier = new Frontier(start, edge ?? []);
     const stale = stored.filter(({ text, subtrees }) => frontier.append(hashLeaf(text)).join('') !== subtrees);
     const isWhole = edge && stored.length === end - start && stored.every(({ number }, at) => number === start + at);
-    const isSigned = isWhole && this.#tree && (await agree(this.#postgres, frontier, this.#tree));
+    const isSigned = isWhole && this.#tree && (await areConsistent(this.#postgres, frontier, this.#tree));
 
     const found: Discrepancy[] = [];
     const about = ({ id, number }: StoredEntry, what: string): void =>

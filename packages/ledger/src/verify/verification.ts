@@ -1,5 +1,5 @@
 import { toUuid } from '@annals/record';
-import { ENTRIES_PER_PAGE, entriesBeyond, type StoredEntry, stretchesOf } from '@annals/store';
+import { ENTRIES_PER_PAGE, planChunks, readUnsealedEntries, type StoredEntry } from '@annals/store';
 import { hashLeaf, type Period } from '@annals/tlog';
 import type { Ledger } from '../ledger.ts';
 import { rebuild } from './batches.ts';
@@ -83,7 +83,7 @@ export async function planVerification(
 
   async function* checkUnsealed(): AsyncGenerator<Progress> {
     for (let turn = Number.MIN_SAFE_INTEGER, isFull = true; isFull; ) {
-      const stored = await entriesBeyond(ledger.stores.postgres, sealed.size, turn);
+      const stored = await readUnsealedEntries(ledger.stores.postgres, sealed.size, turn);
       const { links } = (await ledger.inspect()).state;
       const batches = new Set(
         (await inspector.authentic(stored)).flatMap(({ kind, id }) => (kind === 'batch' ? id : [])),
@@ -100,10 +100,10 @@ export async function planVerification(
     }
   }
 
-  const stretches = await stretchesOf(view, period);
+  const stretches = await planChunks(view, period);
   const total = stretches.reduce((sum, { size }) => sum + size, 0) || 1;
   const checkStretches = stretches.map(
-    ({ among, size }): Step =>
+    ({ condition: among, size }): Step =>
       async function* () {
         const rows = await inspector.examine(among);
         const intact = rows.filter((row) => row.copies.length > 0 && row.found.length === 0).length;

@@ -1,13 +1,13 @@
 // A writer's side of a batch: it registers it, keeps its lease, and ends it.
 import type { Postgres } from '../postgres/connection.ts';
-import type { Vouched } from './entries.ts';
+import type { AuthenticatedEntry } from './entries.ts';
 
 const LEASE = '10 seconds';
 
 /** Registers a batch as pending, unless there has been a decree since `tip`, or one of its months is being expired. */
 export async function registerBatch(
   postgres: Postgres,
-  { id, text, mac }: Vouched,
+  { id, text, mac }: AuthenticatedEntry,
   tip: string | null,
   months: readonly number[],
 ): Promise<boolean> {
@@ -35,7 +35,7 @@ export async function renewBatch(postgres: Postgres, id: string): Promise<boolea
 /** False if it has been abandoned. */
 export async function endBatch(
   postgres: Postgres,
-  { id, text, mac }: Vouched,
+  { id, text, mac }: AuthenticatedEntry,
   state: 'done' | 'abandoned',
 ): Promise<boolean> {
   const held = await postgres.locking(

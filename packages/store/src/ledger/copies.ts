@@ -10,29 +10,29 @@ import type { Among } from './leaves.ts';
 import type { LedgerView } from './ledger-view.ts';
 
 /** The most rows, or leaves, that are held in memory to be compared. */
-export const STRETCH_SIZE = 40_000;
+export const MAX_CHUNK_ROWS = 40_000;
 const MINUTE_MS = 60_000;
 
 /** One delivery of one version of a row. A merge keeps only the first of a version's copies. */
-export interface Copy {
+export interface StoredCopy {
   id: string;
   fingerprint: string;
   facts: Facts;
-  receipt: Arrival;
+  arrival: Arrival;
   /** Microseconds since 1970. */
   receivedAt: number;
   retentionMonths: number;
   /** Whether its shard, and the columns that merges and pages go by, follow from the others. */
-  isDerivedRight: boolean;
+  hasValidDerivedColumns: boolean;
   /** The answer to each question that was asked. */
-  answers: boolean[];
+  matches: boolean[];
 }
 
-export async function* copiesAmong(
+export async function* streamCopies(
   view: LedgerView,
   among: Among,
   questions: readonly Among[] = [],
-): AsyncGenerator<Copy[]> {
+): AsyncGenerator<StoredCopy[]> {
   const bound = new Parameters();
   const query = `SELECT ${SELECTED}, [${questions.map((ask) => `toBool(${ask(view, bound)})`)}], format, retention_months,
       toUnixTimestamp64Micro(received_at),
@@ -43,10 +43,10 @@ export async function* copiesAmong(
     yield found.map((stored) => {
       const { id, fingerprint, facts, channel, address, geo, device } = versionOf(stored);
       const rest = stored.slice(-5) as unknown as [boolean[], Format, number, number, number | boolean];
-      const [answers, format, retentionMonths, receivedAt, isRight] = rest;
-      const receipt = { format, channel, address, geo, device };
-      const isDerivedRight = Boolean(isRight);
-      return { id, fingerprint, facts, receipt, receivedAt, retentionMonths, isDerivedRight, answers };
+      const [matches, format, retentionMonths, receivedAt, isRight] = rest;
+      const arrival = { format, channel, address, geo, device };
+      const hasValidDerivedColumns = Boolean(isRight);
+      return { id, fingerprint, facts, arrival, receivedAt, retentionMonths, hasValidDerivedColumns, matches };
     });
   }
 }
@@ -61,14 +61,14 @@ export const both =
   (view, bound) =>
     `(${one(view, bound)}) AND (${other(view, bound)})`;
 
-export interface RowPlace {
+export interface RowLocator {
   id: string;
   occurredAt: number;
 }
 
 /** Every copy of these rows, and perhaps of another under one of their ids. It takes 3,000 rows at most. */
-export const ofRows =
-  (rows: readonly RowPlace[]) =>
+export const matchRows =
+  (rows: readonly RowLocator[]) =>
   (_: unknown, bound: Parameters): string => {
     const times = bound.bind('Array(Int64)', [...new Set(rows.map(({ occurredAt }) => occurredAt))]);
     return `id IN ${bound.ids(rows.map(({ id }) => id))}
@@ -76,41 +76,41 @@ export const ofRows =
   };
 
 /** Cuts about `size` rows into parts that fit in memory. Ids are hashes, so the parts come out even. */
-export function slicesOf(among: Among, size: number): Among[] {
-  const slices = Math.ceil(size / STRETCH_SIZE);
+export function splitIntoSlices(among: Among, size: number): Among[] {
+  const slices = Math.ceil(size / MAX_CHUNK_ROWS);
   if (slices <= 1) return [among];
   return Array.from({ length: slices }, (_, slice) =>
     both(among, () => `reinterpretAsUInt32(id) % ${slices} = ${slice}`),
   );
 }
 
-export interface Stretch {
-  among: Among;
+export interface RowChunk {
+  condition: Among;
   /** All rows of its period, of which it may be a slice. */
-  around: Among;
+  wholePeriod: Among;
   /** About how many rows it has. */
   size: number;
 }
 
 /** Stretches that between them hold every row and leaf of a period, also those that arrive after this. */
-export async function stretchesOf(view: LedgerView, period: Partial<Period>): Promise<Stretch[]> {
+export async function planChunks(view: LedgerView, period: Partial<Period>): Promise<RowChunk[]> {
   const bound = new Parameters();
   const minutesIn = (table: string): string =>
     `SELECT toInt64(floor(toUnixTimestamp64Milli(occurred_at) / ${MINUTE_MS})) AS minute, count() AS size
      FROM ${table} WHERE ${inPeriod(period)(view, bound)} GROUP BY minute`;
   const query = `SELECT minute, max(size) FROM (${minutesIn(view.rows)} UNION ALL ${minutesIn(view.leaves)})
     GROUP BY minute ORDER BY minute`;
-  const stretches: Stretch[] = [];
+  const stretches: RowChunk[] = [];
   let [from, size] = [period.from, 0];
   function cut(to: number | undefined): void {
     const around = inPeriod({ from, to });
-    const slices = slicesOf(around, size);
-    for (const among of slices) stretches.push({ among, around, size: size / slices.length });
+    const slices = splitIntoSlices(around, size);
+    for (const among of slices) stretches.push({ condition: among, wholePeriod: around, size: size / slices.length });
     [from, size] = [to, 0];
   }
   for await (const minutes of view.stream<[number, number]>(query, bound)) {
     for (const [minute, more] of minutes) {
-      if (size > 0 && size + more > STRETCH_SIZE) cut(minute * MINUTE_MS);
+      if (size > 0 && size + more > MAX_CHUNK_ROWS) cut(minute * MINUTE_MS);
       size += more;
     }
   }
@@ -119,7 +119,7 @@ export async function stretchesOf(view: LedgerView, period: Partial<Period>): Pr
 }
 
 /** The ids of the rows and leaves that were received in this period. */
-export async function idsReceivedIn(view: LedgerView, { from, to }: Period): Promise<string[]> {
+export async function readIdsReceivedIn(view: LedgerView, { from, to }: Period): Promise<string[]> {
   const bound = new Parameters();
   const idsIn = (table: string): string =>
     `SELECT lower(hex(id)) FROM ${table} WHERE received_at >= ${bound.time(from)} AND received_at < ${bound.time(to)}`;

@@ -1,18 +1,18 @@
 // Reads the ledger's entries. Nothing here is to be trusted until a key or a signed tree vouches for it.
-import { type Hash, joinSubtrees, placesOf, type Span } from '@annals/tlog';
+import { type Hash, joinSubtrees, locateSubtrees, type Span } from '@annals/tlog';
 import type { Fragment, Postgres, Transaction } from '../postgres/connection.ts';
 
 export const ENTRIES_PER_PAGE = 5000;
 
 /** An entry's text, with the HMAC that vouches for it until it is sealed. */
-export interface Vouched {
+export interface AuthenticatedEntry {
   /** 32 hex digits. */
   id: string;
   text: string;
   mac: string;
 }
 
-export interface StoredEntry extends Vouched {
+export interface StoredEntry extends AuthenticatedEntry {
   turn: number;
   number: number | null;
   state: 'pending' | 'done' | 'abandoned' | 'decree' | 'refused';
@@ -20,7 +20,7 @@ export interface StoredEntry extends Vouched {
   subtrees: string | null;
 }
 
-export interface Head {
+export interface LedgerHead {
   /** The hash of the last decree. */
   tip: Hash | null;
   checkpoint: string | null;
@@ -30,7 +30,7 @@ export interface Head {
 
 export const headColumns = (sql: Transaction): Fragment => sql`tip, checkpoint, sweep, sweep_month AS "sweepMonth"`;
 
-export const NO_HEAD: Head = { tip: null, checkpoint: null, sweep: null, sweepMonth: null };
+export const NO_HEAD: LedgerHead = { tip: null, checkpoint: null, sweep: null, sweepMonth: null };
 
 export function selectEntries(sql: Transaction, rest: Fragment): Promise<StoredEntry[]> {
   return sql<StoredEntry[]>`
@@ -39,16 +39,16 @@ export function selectEntries(sql: Transaction, rest: Fragment): Promise<StoredE
     FROM annals.ledger_entries AS entry ${rest}`;
 }
 
-export interface Backlog {
+export interface SealBacklog {
   /** Entries that have a number, whether or not a checkpoint covers them yet. */
   numbered: number;
   /** How long the oldest entry has been ready to be sealed, or `null` if none is. */
   waitingSeconds: number | null;
 }
 
-export async function readBacklog(postgres: Postgres): Promise<Head & Backlog> {
+export async function readSealBacklog(postgres: Postgres): Promise<LedgerHead & SealBacklog> {
   const [found] = await postgres.transaction(
-    (sql) => sql<(Head & Backlog)[]>`
+    (sql) => sql<(LedgerHead & SealBacklog)[]>`
       SELECT ${headColumns(sql)}, (SELECT coalesce(max(number) + 1, 0)::float8 FROM annals.ledger_entries) AS numbered,
         (SELECT extract(epoch FROM now() - min(due_at))::float8 FROM annals.ledger_entries
          WHERE number IS NULL AND state <> 'refused' AND due_at <= now()) AS "waitingSeconds"
@@ -58,10 +58,13 @@ export async function readBacklog(postgres: Postgres): Promise<Head & Backlog> {
 }
 
 /** The decrees after a turn, in order, with the head as it was then. */
-export function readDecrees(postgres: Postgres, afterTurn: number): Promise<{ head: Head; decrees: StoredEntry[] }> {
+export function readControlEntries(
+  postgres: Postgres,
+  afterTurn: number,
+): Promise<{ head: LedgerHead; decrees: StoredEntry[] }> {
   return postgres.transaction(async (sql) => {
     await sql`SET TRANSACTION ISOLATION LEVEL REPEATABLE READ`;
-    const [head = NO_HEAD] = await sql<Head[]>`SELECT ${headColumns(sql)} FROM annals.ledger`;
+    const [head = NO_HEAD] = await sql<LedgerHead[]>`SELECT ${headColumns(sql)} FROM annals.ledger`;
     const rest = sql`WHERE state = 'decree' AND entry.turn > ${afterTurn} ORDER BY entry.turn`;
     return { head, decrees: await selectEntries(sql, rest) };
   });
@@ -72,32 +75,32 @@ export async function readErasedList(postgres: Postgres, decree: string): Promis
   return found?.list ?? Buffer.alloc(0);
 }
 
-export function entriesNumbered(postgres: Postgres, [start, end]: Span): Promise<StoredEntry[]> {
+export function readEntriesByNumber(postgres: Postgres, [start, end]: Span): Promise<StoredEntry[]> {
   return postgres.transaction((sql) =>
     selectEntries(sql, sql`WHERE entry.number >= ${start} AND entry.number < ${end} ORDER BY entry.number`),
   );
 }
 
-export function entriesWithIds(postgres: Postgres, ids: readonly string[]): Promise<StoredEntry[]> {
+export function readEntriesById(postgres: Postgres, ids: readonly string[]): Promise<StoredEntry[]> {
   return postgres.transaction((sql) =>
     selectEntries(sql, sql`WHERE entry.id = ANY (string_to_array(${ids.join()}, ',')::uuid[])`),
   );
 }
 
 /** Those that a tree of this size doesn't cover. */
-export const beyond = (sql: Transaction, size: number): Fragment =>
+export const isUnsealed = (sql: Transaction, size: number): Fragment =>
   sql`(entry.number IS NULL OR entry.number >= ${size} OR entry.number < 0)`;
 
-export function entriesBeyond(postgres: Postgres, size: number, afterTurn: number): Promise<StoredEntry[]> {
+export function readUnsealedEntries(postgres: Postgres, size: number, afterTurn: number): Promise<StoredEntry[]> {
   return postgres.transaction((sql) =>
     selectEntries(
       sql,
-      sql`WHERE ${beyond(sql, size)} AND entry.turn > ${afterTurn} ORDER BY entry.turn LIMIT ${ENTRIES_PER_PAGE}`,
+      sql`WHERE ${isUnsealed(sql, size)} AND entry.turn > ${afterTurn} ORDER BY entry.turn LIMIT ${ENTRIES_PER_PAGE}`,
     ),
   );
 }
 
-export async function lastTurn(postgres: Postgres): Promise<number> {
+export async function readLastUnnumberedSequence(postgres: Postgres): Promise<number> {
   const [found] = await postgres.transaction(
     (sql) => sql`SELECT coalesce(max(turn), 0)::float8 AS turn FROM annals.ledger_entries WHERE number IS NULL`,
   );
@@ -105,7 +108,7 @@ export async function lastTurn(postgres: Postgres): Promise<number> {
 }
 
 /** The checkpoint, and the size that it must have to cover every entry up to a turn. `null` while one has no number. */
-export async function sealingOf(
+export async function readSealProgress(
   postgres: Postgres,
   turn: number,
 ): Promise<{ checkpoint: string | null; size: number | null }> {
@@ -120,7 +123,7 @@ export async function sealingOf(
 }
 
 /** Batches that were given up in the last day. What their writers sent may still be on its way to ClickHouse. */
-export function latelyAbandoned(postgres: Postgres, beforeTurn: number): Promise<StoredEntry[]> {
+export function readRecentlyAbandoned(postgres: Postgres, beforeTurn: number): Promise<StoredEntry[]> {
   return postgres.transaction((sql) =>
     selectEntries(
       sql,
@@ -130,8 +133,8 @@ export function latelyAbandoned(postgres: Postgres, beforeTurn: number): Promise
 }
 
 /** For each span, the roots of the full subtrees that make it up. `null` if an entry that holds one is missing. */
-export async function subtreesOf(sql: Transaction, spans: readonly Span[]): Promise<Hash[][] | null> {
-  const places = spans.map(placesOf);
+export async function selectSubtrees(sql: Transaction, spans: readonly Span[]): Promise<Hash[][] | null> {
+  const places = spans.map(locateSubtrees);
   const numbers = places.flat().map(({ entry }) => entry);
   const found = await sql<{ number: number; subtrees: string | null }[]>`
     SELECT number::float8, encode(subtrees, 'hex') AS subtrees FROM annals.ledger_entries AS entry
@@ -144,7 +147,7 @@ export async function subtreesOf(sql: Transaction, spans: readonly Span[]): Prom
 }
 
 export function readSubtrees(postgres: Postgres, spans: readonly Span[]): Promise<Hash[][] | null> {
-  return postgres.transaction((sql) => subtreesOf(sql, spans));
+  return postgres.transaction((sql) => selectSubtrees(sql, spans));
 }
 
 /** The hashes of a proof. */
@@ -153,7 +156,7 @@ export async function readPath(postgres: Postgres, spans: readonly Span[]): Prom
 }
 
 /** How many entries a tree of this size doesn't cover, and how many numbers are missing among those that have one. */
-export async function countBeyond(postgres: Postgres, size: number): Promise<{ entries: number; gaps: number }> {
+export async function countUnsealed(postgres: Postgres, size: number): Promise<{ entries: number; gaps: number }> {
   const [{ entries, gaps } = {}] = await postgres.transaction(
     (sql) => sql`
       SELECT count(*)::float8 AS entries, coalesce(max(number)::float8 + 1 - ${size} - count(number), 0) AS gaps

@@ -3,9 +3,9 @@ import type { Filters } from '@annals/filter';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { rowsIn, type Versions } from '../reads/rows.ts';
 import type { View } from '../reads/view.ts';
-import { ofRows, type RowPlace } from './copies.ts';
+import { matchRows, type RowLocator } from './copies.ts';
 
-export interface StoredVersion extends RowPlace {
+export interface StoredVersion extends RowLocator {
   fingerprint: string;
   /** Of its first copy, in microseconds since 1970. */
   receivedAt: number;
@@ -15,12 +15,12 @@ export interface StoredVersion extends RowPlace {
 /** With `filters`, only those that pass them. */
 export async function storedVersions(
   view: View,
-  rows: readonly RowPlace[],
+  rows: readonly RowLocator[],
   filters?: Filters,
 ): Promise<StoredVersion[]> {
   if (rows.length === 0) return [];
   const bound = new Parameters();
-  const keys = [ofRows(rows)(view, bound)];
+  const keys = [matchRows(rows)(view, bound)];
   const found = await view.select<[string, number, string, number, number]>(
     `SELECT lower(hex(id)), toUnixTimestamp64Milli(occurred_at), lower(hex(fingerprint)),
        toUnixTimestamp64Micro(min(received_at)), max(free_text_bytes)
@@ -36,8 +36,8 @@ export async function storedVersions(
   }));
 }
 
-export async function versionsOfRows(view: View, rows: readonly RowPlace[]): Promise<Versions[]> {
+export async function versionsOfRows(view: View, rows: readonly RowLocator[]): Promise<Versions[]> {
   if (rows.length === 0) return [];
   const bound = new Parameters();
-  return (await Array.fromAsync(rowsIn(view, bound, view.where(bound, [ofRows(rows)(view, bound)]), 'asc'))).flat(1);
+  return (await Array.fromAsync(rowsIn(view, bound, view.where(bound, [matchRows(rows)(view, bound)]), 'asc'))).flat(1);
 }

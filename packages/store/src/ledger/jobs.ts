@@ -40,7 +40,7 @@ export function addJob(postgres: Postgres, job: JobRequest, events: readonly Own
   });
 }
 
-export interface JobsWanted {
+export interface JobsQuery {
   kind: JobRequest['kind'];
   id?: string;
   /** The id of the last one on the page before. */
@@ -49,7 +49,7 @@ export interface JobsWanted {
 }
 
 /** Newest first. */
-export function listJobs(postgres: Postgres, { kind, id, after, limit }: JobsWanted): Promise<RemovalJob[]> {
+export function listJobs(postgres: Postgres, { kind, id, after, limit }: JobsQuery): Promise<RemovalJob[]> {
   return postgres.transaction(
     (sql) => sql<RemovalJob[]>`
       SELECT ${columns(sql)} FROM annals.removal_jobs
@@ -60,7 +60,7 @@ export function listJobs(postgres: Postgres, { kind, id, after, limit }: JobsWan
 }
 
 /** Returns the age of the oldest unfinished job, or `null` if there is none. */
-export async function jobBacklogSeconds(postgres: Postgres): Promise<number | null> {
+export async function readJobBacklogSeconds(postgres: Postgres): Promise<number | null> {
   const [found] = await postgres.transaction(
     (sql) => sql`
       SELECT extract(epoch FROM now() - min(requested_at))::float8 AS seconds FROM annals.removal_jobs
@@ -87,7 +87,7 @@ export function claimJob(postgres: Postgres): Promise<RemovalJob | undefined> {
 export const renewJob = (postgres: Postgres, job: RemovalJob): Promise<boolean> => queue.renew(postgres, job);
 
 /** Saves what this attempt has found out, which a later attempt couldn't find out again once the rows are deleted. */
-export const noteJobOutcome = (postgres: Postgres, job: RemovalJob, outcome: object): Promise<boolean> =>
+export const saveJobProgress = (postgres: Postgres, job: RemovalJob, outcome: object): Promise<boolean> =>
   queue.update(postgres, job, (sql) => sql`outcome = ${JSON.stringify(outcome)}`);
 
 export const completeJob = (

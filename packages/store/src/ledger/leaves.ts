@@ -9,15 +9,15 @@ export interface LeafPosition {
   position: number;
 }
 
-export type SeatedLeaf = Leaf & LeafPosition;
+export type PositionedLeaf = Leaf & LeafPosition;
 
-export interface Stub extends LeafPosition {
+export interface Tombstone extends LeafPosition {
   hash: Hash;
   removal: string;
 }
 
 /** Positions `from` up to, but not including, `to`, in these batches. */
-export interface Seats {
+export interface PositionRange {
   batches: readonly string[];
   from?: number;
   to?: number;
@@ -26,7 +26,7 @@ export interface Seats {
 /** Makes a condition that holds for a row and its leaves alike. */
 export type Among = (view: LedgerView, bound: Parameters) => string;
 
-export const insertLeaves = inserter<SeatedLeaf>('leaves', [
+export const insertLeaves = inserter<PositionedLeaf>('leaves', [
   hexColumn('batch', 16, ({ batch }) => batch),
   { name: 'position', type: 'UInt32', write: (out, { position }) => out.uint32(position) },
   hexColumn('salt', 16, ({ salt }) => salt),
@@ -38,7 +38,7 @@ export const insertLeaves = inserter<SeatedLeaf>('leaves', [
   hexColumn('receipt_hash', 32, ({ receiptHash }) => receiptHash),
 ]);
 
-export const insertStubs = inserter<Stub & { step: number }>('stubs', [
+export const insertTombstones = inserter<Tombstone & { step: number }>('stubs', [
   hexColumn('batch', 16, ({ batch }) => batch),
   { name: 'position', type: 'UInt32', write: (out, { position }) => out.uint32(position) },
   hexColumn('hash', 32, ({ hash }) => hash),
@@ -46,13 +46,13 @@ export const insertStubs = inserter<Stub & { step: number }>('stubs', [
   { name: 'step', type: 'UInt32', write: (out, { step }) => out.uint32(step) },
 ]);
 
-export const atSeats =
-  ({ batches, from = 0, to = 2 ** 32 }: Seats): Among =>
+export const atPositions =
+  ({ batches, from = 0, to = 2 ** 32 }: PositionRange): Among =>
   (_, bound) =>
     `batch IN ${bound.ids(batches)} AND position >= ${bound.bind('UInt64', from)} AND position < ${bound.bind('UInt64', to)}`;
 
 /** The leaves of these very deliveries. */
-export const ofDeliveries =
+export const matchDeliveries =
   (deliveries: readonly Pick<Leaf, 'id' | 'receivedAt'>[]): Among =>
   (_, bound) => {
     const times = bound.bind(
@@ -63,13 +63,13 @@ export const ofDeliveries =
       AND id IN ${bound.ids(deliveries.map(({ id }) => id))}`;
   };
 
-export async function leavesAmong(view: LedgerView, among: Among): Promise<SeatedLeaf[]> {
+export async function readLeaves(view: LedgerView, among: Among): Promise<PositionedLeaf[]> {
   type Found = [string, number, string, string, number, string, number, number, string];
   const bound = new Parameters();
   const query = `SELECT lower(hex(batch)), position, lower(hex(salt)), lower(hex(id)), toUnixTimestamp64Milli(occurred_at),
       lower(hex(facts_hash)), retention_months, toUnixTimestamp64Micro(received_at), lower(hex(receipt_hash))
     FROM ${view.leaves} WHERE ${among(view, bound)}`;
-  const leaves: SeatedLeaf[] = [];
+  const leaves: PositionedLeaf[] = [];
   for await (const found of view.stream<Found>(query, bound)) {
     for (const [batch, position, salt, id, occurredAt, factsHash, retentionMonths, receivedAt, receiptHash] of found)
       leaves.push({ batch, position, salt, id, occurredAt, factsHash, retentionMonths, receivedAt, receiptHash });
@@ -77,38 +77,38 @@ export async function leavesAmong(view: LedgerView, among: Among): Promise<Seate
   return leaves;
 }
 
-export async function stubsAmong(view: LedgerView, among: Among): Promise<Stub[]> {
+export async function readTombstones(view: LedgerView, among: Among): Promise<Tombstone[]> {
   const bound = new Parameters();
   const found = await view.select<[string, number, string, string]>(
-    `SELECT lower(hex(batch)), position, lower(hex(hash)), lower(hex(removal)) FROM ${view.stubs} WHERE ${among(view, bound)}`,
+    `SELECT lower(hex(batch)), position, lower(hex(hash)), lower(hex(removal)) FROM ${view.tombstones} WHERE ${among(view, bound)}`,
     bound,
   );
   return found.map(([batch, position, hash, removal]) => ({ batch, position, hash, removal }));
 }
 
 /** For `stubsAmong`: those whose leaves are still there. */
-export const besideLeaves =
+export const atPositionsOfLeaves =
   (among: Among): Among =>
   (view, bound) =>
     `(batch, position) IN (SELECT batch, position FROM ${view.leaves} WHERE ${among(view, bound)})`;
 
 /** A removal's stubs, in the order of its digest. One may come more than once. */
-export async function* stubsOfRemoval(view: LedgerView, removal: string): AsyncGenerator<Stub[]> {
+export async function* streamRemovalTombstones(view: LedgerView, removal: string): AsyncGenerator<Tombstone[]> {
   const bound = new Parameters();
-  const query = `SELECT lower(hex(batch)), position, lower(hex(hash)) FROM ${view.stubs} WHERE removal = ${bound.id(removal)}
+  const query = `SELECT lower(hex(batch)), position, lower(hex(hash)) FROM ${view.tombstones} WHERE removal = ${bound.id(removal)}
     ORDER BY step, batch, position`;
   for await (const found of view.stream<[string, number, string]>(query, bound))
     yield found.map(([batch, position, hash]) => ({ batch, position, hash, removal }));
 }
 
 /** The ids of all batches that have leaves, some at a time. */
-export async function* batchesWithLeaves(view: LedgerView): AsyncGenerator<string[]> {
+export async function* streamBatchIds(view: LedgerView): AsyncGenerator<string[]> {
   const query = `SELECT lower(hex(batch)) FROM ${view.leaves} GROUP BY batch`;
   for await (const found of view.stream<[string]>(query, new Parameters())) yield found.map(([batch]) => batch);
 }
 
 /** Whether each of these leaves has a row of its version, received no later than it was. */
-export async function isEachStored(view: LedgerView, among: Among): Promise<boolean> {
+export async function areAllRowsStored(view: LedgerView, among: Among): Promise<boolean> {
   const bound = new Parameters();
   const leaves = `FROM ${view.leaves} WHERE ${among(view, bound)}`;
   const [[absent] = [0]] = await view.select<[number]>(

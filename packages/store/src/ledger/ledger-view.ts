@@ -8,7 +8,7 @@ export class LedgerView extends View {
   readonly signal: AbortSignal;
   readonly rows: string;
   readonly leaves: string;
-  readonly stubs: string;
+  readonly tombstones: string;
   readonly marks: string;
 
   constructor(clickhouse: ClickHouse, limits: ReadLimits) {
@@ -18,7 +18,7 @@ export class LedgerView extends View {
     this.signal = limits.signal;
     this.rows = `${database}.audit_events`;
     this.leaves = `${database}.leaves`;
-    this.stubs = `${database}.stubs`;
+    this.tombstones = `${database}.stubs`;
     this.marks = `${database}.marks`;
   }
 

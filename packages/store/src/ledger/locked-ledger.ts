@@ -4,39 +4,39 @@ import type { Postgres, Transaction } from '../postgres/connection.ts';
 import { eraseDeadLetters } from '../postgres/dead-letters.ts';
 import { addOwnEvents } from '../postgres/own-events.ts';
 import {
-  beyond,
-  type Head,
+  type AuthenticatedEntry,
   headColumns,
+  isUnsealed,
+  type LedgerHead,
   NO_HEAD,
   type StoredEntry,
   selectEntries,
-  subtreesOf,
-  type Vouched,
+  selectSubtrees,
 } from './entries.ts';
 
-export type NewEntry = Vouched & Pick<StoredEntry, 'state'> & { list?: Buffer | undefined };
+export type NewEntry = AuthenticatedEntry & Pick<StoredEntry, 'state'> & { list?: Buffer | undefined };
 
 /** The ledger while no one else can add to it. Whoever has it must wait for nothing but its methods, and throw nothing. */
 export class LockedLedger {
-  readonly head: Head;
+  readonly head: LedgerHead;
   /** False if its row has been deleted. */
   readonly exists: boolean;
   readonly #sql: Transaction;
 
-  static hold<T>(postgres: Postgres, work: (ledger: LockedLedger) => Promise<T>): Promise<T> {
+  static withLock<T>(postgres: Postgres, work: (ledger: LockedLedger) => Promise<T>): Promise<T> {
     return postgres.locking(async (sql) => {
-      const [head] = await sql<Head[]>`SELECT ${headColumns(sql)} FROM annals.ledger FOR UPDATE`;
+      const [head] = await sql<LedgerHead[]>`SELECT ${headColumns(sql)} FROM annals.ledger FOR UPDATE`;
       return work(new LockedLedger(sql, head));
     });
   }
 
-  private constructor(sql: Transaction, head: Head | undefined) {
+  private constructor(sql: Transaction, head: LedgerHead | undefined) {
     this.#sql = sql;
     this.head = head ?? { ...NO_HEAD };
     this.exists = head !== undefined;
   }
 
-  async change(changes: Partial<Head>): Promise<void> {
+  async updateHead(changes: Partial<LedgerHead>): Promise<void> {
     const { tip, checkpoint, sweep, sweepMonth } = Object.assign(this.head, changes);
     await this.#sql`
       UPDATE annals.ledger SET tip = ${tip}, checkpoint = ${checkpoint}, sweep = ${sweep}, sweep_month = ${sweepMonth}`;
@@ -48,7 +48,7 @@ export class LockedLedger {
       VALUES (${id}, ${state}, ${text}, decode(${mac}, 'hex'), decode(${list?.toString('hex') ?? null}, 'hex'))`;
   }
 
-  record(events: readonly OwnEvent[]): Promise<void> {
+  recordEvents(events: readonly OwnEvent[]): Promise<void> {
     return addOwnEvents(this.#sql, events);
   }
 
@@ -58,16 +58,16 @@ export class LockedLedger {
   }
 
   /** What `new Frontier` takes for a tree of this size, or `null` if some of it is missing. */
-  async edgeAt(size: number): Promise<Hash[] | null> {
-    return (await subtreesOf(this.#sql, [[0, size]]))?.[0] ?? null;
+  async readFrontier(size: number): Promise<Hash[] | null> {
+    return (await selectSubtrees(this.#sql, [[0, size]]))?.[0] ?? null;
   }
 
-  numberedFrom(size: number): Promise<StoredEntry[]> {
+  readNumberedFrom(size: number): Promise<StoredEntry[]> {
     return selectEntries(this.#sql, this.#sql`WHERE entry.number >= ${size} ORDER BY entry.number`);
   }
 
   /** Entries that have no number and are ready for one: a pending batch is so once its lease has run out. */
-  ready(limit: number): Promise<StoredEntry[]> {
+  lockReadyEntries(limit: number): Promise<StoredEntry[]> {
     return selectEntries(
       this.#sql,
       this.#sql`WHERE entry.number IS NULL AND state <> 'refused' AND (state <> 'pending' OR due_at <= now())
@@ -76,8 +76,8 @@ export class LockedLedger {
   }
 
   /** All that a tree of this size doesn't cover. Their writers wait until this ends. */
-  allBeyond(size: number): Promise<StoredEntry[]> {
-    return selectEntries(this.#sql, this.#sql`WHERE ${beyond(this.#sql, size)} ORDER BY entry.turn FOR UPDATE`);
+  lockUnsealedEntries(size: number): Promise<StoredEntry[]> {
+    return selectEntries(this.#sql, this.#sql`WHERE ${isUnsealed(this.#sql, size)} ORDER BY entry.turn FOR UPDATE`);
   }
 
   async rewrite(entries: readonly StoredEntry[]): Promise<void> {

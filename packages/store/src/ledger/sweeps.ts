@@ -36,7 +36,7 @@ export const markedBy =
   (view, bound) =>
     `id IN (SELECT id ${marksOf(sweep, view, bound)})`;
 
-export async function markedIds(view: LedgerView, sweep: string): Promise<string[]> {
+export async function readMarkedIds(view: LedgerView, sweep: string): Promise<string[]> {
   const bound = new Parameters();
   return (await view.select<[string]>(`SELECT lower(hex(id)) ${marksOf(sweep, view, bound)}`, bound)).flat();
 }
@@ -78,7 +78,7 @@ export async function deleteSwept(view: LedgerView, sweep: string, plan: SweepPl
   }
 }
 
-export async function sweepsWithMarks(view: LedgerView): Promise<string[]> {
+export async function listSweepsWithMarks(view: LedgerView): Promise<string[]> {
   const query = `SELECT DISTINCT sweep FROM ${view.marks}`;
   const found = await view.clickhouse.onEachNode((node) => node.select<{ sweep: string }>(query));
   return [...new Set(found.flat().map(({ sweep }) => sweep))];
@@ -90,7 +90,7 @@ export async function dropMarks(view: LedgerView, sweep: string): Promise<void> 
 }
 
 /** For a removal that was given up before it was decreed. */
-export async function dropStubs(view: LedgerView, sweep: string): Promise<void> {
+export async function dropTombstones(view: LedgerView, sweep: string): Promise<void> {
   const bound = new Parameters();
   await view.alter(
     `ALTER TABLE ${view.clickhouse.layout.local('stubs')} DELETE WHERE removal = ${bound.id(sweep)}`,
@@ -99,7 +99,7 @@ export async function dropStubs(view: LedgerView, sweep: string): Promise<void> 
 }
 
 /** Resolves once the parts that have been replaced so far are off every disk. */
-export async function untilOldPartsAreGone({ clickhouse, signal }: LedgerView): Promise<void> {
+export async function waitForOldPartsToGo({ clickhouse, signal }: LedgerView): Promise<void> {
   const query = `SELECT concat(table, ' ', name) AS part FROM system.parts
     WHERE database = {name:String} AND _state NOT IN ('Active', 'PreActive', 'Temporary')`;
   await clickhouse.onEachNode(async (node) => {

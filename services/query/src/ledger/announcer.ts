@@ -1,4 +1,4 @@
-import { type Ledger, signedTree } from '@annals/ledger';
+import { type Ledger, openSignedTree } from '@annals/ledger';
 import type { Publisher } from '@annals/own-events';
 import { repeat } from '@annals/runtime';
 
@@ -10,7 +10,7 @@ export function announceCheckpoints(ledger: Ledger, publisher: Publisher, stop: 
   async function announce(): Promise<void> {
     const footing = await ledger.current();
     const { checkpoint } = footing.head;
-    if (checkpoint === null || checkpoint === announced || !signedTree(footing)) return;
+    if (checkpoint === null || checkpoint === announced || !openSignedTree(footing)) return;
     await publisher.announce(checkpoint);
     announced = checkpoint;
   }

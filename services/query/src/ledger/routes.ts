@@ -1,7 +1,7 @@
 import { type Api, Problem } from '@annals/http';
-import { type Ledger, NotSealed, prove, signedTree } from '@annals/ledger';
+import { type Ledger, NotSealed, openSignedTree, proveRow } from '@annals/ledger';
 import { Outage, pause, wholeNumber } from '@annals/runtime';
-import { listRunningProcesses, readBackgroundVerification, readBacklog, readPath } from '@annals/store';
+import { listRunningProcesses, readBackgroundVerification, readPath, readSealBacklog } from '@annals/store';
 import { consistencySpans, rowProof } from '@annals/tlog';
 import { z } from 'zod';
 import type { AuditedReader } from '../audited-reader.ts';
@@ -48,9 +48,9 @@ export function addLedgerRoutes(api: Api, ledger: Ledger, room: AuditedReader): 
       const { state, head } = footing;
       return {
         origin: state.origin,
-        size: signedTree(footing)?.size ?? 0,
+        size: openSignedTree(footing)?.size ?? 0,
         checkpoint: head.checkpoint,
-        unsealedSeconds: (await readBacklog(postgres)).waitingSeconds ?? 0,
+        unsealedSeconds: (await readSealBacklog(postgres)).waitingSeconds ?? 0,
         publicKey: state.verifierKey,
         publicKeys: state.keys.map(({ verifierKey, since }) => ({ key: verifierKey, since: new Date(since) })),
         restarts: state.origins
@@ -72,7 +72,7 @@ export function addLedgerRoutes(api: Api, ledger: Ledger, room: AuditedReader): 
     handle: ({ signal, reply }) =>
       onceSealed(signal, async () => {
         const footing = await ledger.current();
-        if (!signedTree(footing)) throw new NotSealed('Nothing has been sealed yet');
+        if (!openSignedTree(footing)) throw new NotSealed('Nothing has been sealed yet');
         return reply.type('text/plain; charset=utf-8').send(footing.head.checkpoint);
       }),
   });
@@ -92,7 +92,7 @@ export function addLedgerRoutes(api: Api, ledger: Ledger, room: AuditedReader): 
       },
     },
     async handle({ query }) {
-      const latest = signedTree(await ledger.current())?.size ?? 0;
+      const latest = openSignedTree(await ledger.current())?.size ?? 0;
       const { from, to = latest } = query;
       if (from > to || to > latest) {
         const parameter = to > latest ? 'to' : 'from';
@@ -115,6 +115,6 @@ export function addLedgerRoutes(api: Api, ledger: Ledger, room: AuditedReader): 
       ...PAST_LIMITS,
     },
     handle: (call) =>
-      onceSealed(call.signal, () => withRowAskedFor(room, call, (versions, all) => prove(ledger, all, versions))),
+      onceSealed(call.signal, () => withRowAskedFor(room, call, (versions, all) => proveRow(ledger, all, versions))),
   });
 }

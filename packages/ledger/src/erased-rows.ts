@@ -6,8 +6,8 @@ import { TAMPERED, type VerifiedState } from './ledger.ts';
 
 const DIGEST_BYTES = 16;
 
-export function erasureKeyOf({ state, key }: VerifiedState): Buffer {
-  const erasureKey = key.unlock(state.lockedErasureKey);
+export function unwrapErasureKey({ state, key }: VerifiedState): Buffer {
+  const erasureKey = key.unwrapKey(state.wrappedErasureKey);
   if (!erasureKey) throw new Outage(TAMPERED);
   return erasureKey;
 }
@@ -16,14 +16,17 @@ export function erasureKeyOf({ state, key }: VerifiedState): Buffer {
 const digestOf = (erasureKey: string, id: string): string => hash('sha256', erasureKey + id).slice(0, 2 * DIGEST_BYTES);
 
 /** Sorted, so that it tells nothing by its order. */
-export function erasedListOf(footing: VerifiedState, ids: readonly string[]): Buffer {
-  const erasureKey = erasureKeyOf(footing).toString('hex');
+export function buildErasedList(footing: VerifiedState, ids: readonly string[]): Buffer {
+  const erasureKey = unwrapErasureKey(footing).toString('hex');
   const digests = ids.map((id) => digestOf(erasureKey, id));
   return Buffer.from(digests.sort().join(''), 'hex');
 }
 
 /** `null` if it isn't the list that was decreed. */
-export async function listOf(postgres: Postgres, erasure: ControlEntryOfKind<'erasure'>): Promise<Buffer | null> {
+export async function readAuthenticList(
+  postgres: Postgres,
+  erasure: ControlEntryOfKind<'erasure'>,
+): Promise<Buffer | null> {
   const list = await readErasedList(postgres, erasure.id);
   return hash('sha256', list) === erasure.list ? list : null;
 }
@@ -43,13 +46,13 @@ export class ErasedRows {
     const { erasures } = footing.state;
     if (erasures.length === 0) return null;
     for (const erasure of erasures.filter(({ id }) => !this.#read.has(id))) {
-      const list = await listOf(this.#postgres, erasure);
+      const list = await readAuthenticList(this.#postgres, erasure);
       if (!list) throw new Outage(TAMPERED);
       for (let at = 0; at < list.length; at += DIGEST_BYTES)
         this.#digests.add(list.toString('hex', at, at + DIGEST_BYTES));
       this.#read.add(erasure.id);
     }
-    const erasureKey = erasureKeyOf(footing).toString('hex');
+    const erasureKey = unwrapErasureKey(footing).toString('hex');
     return (id) => this.#digests.has(digestOf(erasureKey, id));
   }
 }

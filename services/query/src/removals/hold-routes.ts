@@ -41,7 +41,7 @@ function removedBefore({ placed }: HoldState, { links, removals }: LedgerState, 
     if (!period || overlaps(period, placed.filters))
       sums.set(cause + month, { cause, month, rows: rows + (sums.get(cause + month)?.rows ?? 0) });
   }
-  for (const { decree } of links.values()) {
+  for (const { entry: decree } of links.values()) {
     if (decree.id === placed.id) break;
     if (decree.kind === 'removal' && decree.cause === 'expiry') count('expiry', decree.from, decree.rows, decree);
     // An erasure can't be stopped once its rows are listed, which is before its removal is decreed.

@@ -1,7 +1,7 @@
 // Compares what is stored of one row with its leaves.
 
 import { FACT_KINDS, FACT_NAMES, fingerprintOf, hashOfFacts, toUuid } from '@annals/record';
-import type { Copy, SeatedLeaf } from '@annals/store';
+import type { PositionedLeaf, StoredCopy } from '@annals/store';
 import { type Hash, hashArrival } from '@annals/tlog';
 import type { Discrepancy } from './discrepancy.ts';
 
@@ -13,11 +13,11 @@ const JSON_FACTS = FACT_NAMES.filter((name) => FACT_KINDS[name] === 'json');
  */
 export type LeafStatus = 'due' | 'optional' | 'removed' | 'void';
 
-export type WeighedLeaf = SeatedLeaf & { force: LeafStatus };
+export type WeighedLeaf = PositionedLeaf & { force: LeafStatus };
 
 /** What is kept in memory of a copy. */
 export interface HashedCopy
-  extends Pick<Copy, 'fingerprint' | 'receivedAt' | 'retentionMonths' | 'isDerivedRight' | 'answers'> {
+  extends Pick<StoredCopy, 'fingerprint' | 'receivedAt' | 'retentionMonths' | 'hasValidDerivedColumns' | 'matches'> {
   /** `null` if its facts aren't ones that Annals could have stored. */
   factsHash: Hash | null;
   receiptHash: Hash;
@@ -32,13 +32,13 @@ export interface RowEvidence {
 
 export function hashCopy({
   facts,
-  receipt,
+  arrival: receipt,
   fingerprint,
   receivedAt,
   retentionMonths,
-  isDerivedRight,
-  answers,
-}: Copy): HashedCopy {
+  hasValidDerivedColumns,
+  matches,
+}: StoredCopy): HashedCopy {
   let factsHash: Hash | null = hashOfFacts(facts);
   try {
     // JSON is hashed as it stands. If it needn't be whole, the next fact could be moved into its column unnoticed.
@@ -52,8 +52,8 @@ export function hashCopy({
     fingerprint,
     receivedAt,
     retentionMonths,
-    isDerivedRight,
-    answers,
+    hasValidDerivedColumns,
+    matches,
   };
 }
 
@@ -66,7 +66,7 @@ function differenceOf(copy: HashedCopy, leaf: WeighedLeaf): string | null {
   if (!isOfDelivery(copy, leaf) || copy.receiptHash !== leaf.receiptHash) return 'its receipt has been changed';
   if (copy.retentionMonths !== leaf.retentionMonths)
     return `its retention has been changed from ${leaf.retentionMonths} to ${copy.retentionMonths} months`;
-  const isFiledRight = copy.isDerivedRight && copy.fingerprint === fingerprintOf(leaf.factsHash);
+  const isFiledRight = copy.hasValidDerivedColumns && copy.fingerprint === fingerprintOf(leaf.factsHash);
   return isFiledRight ? null : 'a column that merges or searches go by has been changed';
 }
 

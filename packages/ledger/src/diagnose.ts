@@ -5,10 +5,10 @@ import {
   checkSameLog,
   MismatchedStores,
   readBackgroundVerification,
-  readBacklog,
+  readSealBacklog,
   type Stores,
 } from '@annals/store';
-import { type Ledger, signedTree, TAMPERED, WRONG_KEY } from './ledger.ts';
+import { type Ledger, openSignedTree, TAMPERED, WRONG_KEY } from './ledger.ts';
 import { isRolledBack } from './rollback.ts';
 
 const LONGEST_UNSEALED_SECONDS = 60;
@@ -55,7 +55,7 @@ export async function examineLedger(stores: Stores, open: () => Promise<Ledger>)
   const { postgres, clickhouse } = stores;
   const backlog = await postgres
     .isMigrated()
-    .then((isMigrated) => (isMigrated ? readBacklog(postgres) : null))
+    .then((isMigrated) => (isMigrated ? readSealBacklog(postgres) : null))
     .catch(() => null);
   if (!backlog) return [];
   const hasClickHouse = await clickhouse.isMigrated().catch(() => false);
@@ -70,7 +70,7 @@ export async function examineLedger(stores: Stores, open: () => Promise<Ledger>)
   const findings: Finding[] = [];
   try {
     const ledger = await open();
-    signedTree(await ledger.current());
+    openSignedTree(await ledger.current());
     findings.push(ok("The ledger's key is this log's"));
     if (hasClickHouse) findings.push(await examineRollback(ledger));
   } catch (error) {
