@@ -1,8 +1,8 @@
 import { audi, cloudEvent, entityAudited, native } from '@annals/testkit/messages';
 import { describe, expect, test } from 'vitest';
-import { rowsOf } from './rows.fixture.ts';
+import { decodeRows } from './rows.fixture.ts';
 
-const changedFields = (format, message) => rowsOf(format, message)[0].changes.changedFields;
+const decodeChangedFields = (format, message) => decodeRows(format, message)[0].changes.changedFields;
 
 describe('changedFields', () => {
   test.each([
@@ -16,19 +16,19 @@ describe('changedFields', () => {
     ['a whole row with a masked value', { a: 1, b: 1, salary: '***' }, { a: 2, b: 1, salary: '***' }, ['a']],
     ['no change', { a: 1 }, { a: 1 }, undefined],
   ])('lists the right fields for %s', (_, oldValues, newValues, expected) => {
-    expect(changedFields('entity-audited', entityAudited({ oldValues, newValues }))).toEqual(expected);
-    expect(changedFields('native', native({ changes: { from: oldValues, to: newValues } }))).toEqual(expected);
+    expect(decodeChangedFields('entity-audited', entityAudited({ oldValues, newValues }))).toEqual(expected);
+    expect(decodeChangedFields('native', native({ changes: { from: oldValues, to: newValues } }))).toEqual(expected);
   });
 
   test('compares the pairs in a payload before they are redacted', () => {
     const data = { previousPin: 1234, newPin: 1234, previousToken: 'a', newToken: 'b', previousRole: 'x', role: 'x' };
-    expect(changedFields('cloudevents', cloudEvent({ data }))).toEqual(['token']);
-    expect(changedFields('native', native({ payload: data }))).toEqual(['token']);
+    expect(decodeChangedFields('cloudevents', cloudEvent({ data }))).toEqual(['token']);
+    expect(decodeChangedFields('native', native({ payload: data }))).toEqual(['token']);
   });
 
   test("keeps the publisher's list, except for a field that is visibly unchanged", () => {
     const changes = { from: { a: 1, pin: '***' }, to: { a: 1, pin: '***' }, changedFields: ['a', 'pin', 'z'] };
-    expect(changedFields('native', native({ changes }))).toEqual(['pin', 'z']);
+    expect(decodeChangedFields('native', native({ changes }))).toEqual(['pin', 'z']);
   });
 
   test('leaves out a field that was changed and changed back, and keeps a field that came without values', () => {
@@ -36,7 +36,7 @@ describe('changedFields', () => {
       { id: '1', changes: [{ field: 'a', old: 'x', new: 'y' }, { field: 'b' }] },
       { id: '1', changes: [{ field: 'a', old: 'y', new: 'x' }] },
     ];
-    expect(changedFields('audi', audi({ entities }))).toEqual(['b']);
+    expect(decodeChangedFields('audi', audi({ entities }))).toEqual(['b']);
   });
 });
 
@@ -63,7 +63,7 @@ describe('a value is redacted if a secret is named by', () => {
     ['the payload', 'native', native({ payload: { setting: 'smtp.password' }, changes: steps })],
     ["a CloudEvent's subject", 'cloudevents', cloudEvent({ subject: 'settings/smtp.password', data: payload })],
   ])('%s', (_, format, message) => {
-    const rows = rowsOf(format, message);
+    const rows = decodeRows(format, message);
     expect(rows[0].changes).toEqual({
       from: { value: '[REDACTED]' },
       to: { value: '[REDACTED]' },
@@ -74,7 +74,7 @@ describe('a value is redacted if a secret is named by', () => {
 
   test('the id of its own entity, but not by the id of another entity', () => {
     const entities = ['smtp.password', 'smtp.host'].map((id) => ({ id, changes: steps }));
-    expect(rowsOf('audi', audi({ entities })).map(({ changes }) => changes.to.value)).toEqual([
+    expect(decodeRows('audi', audi({ entities })).map(({ changes }) => changes.to.value)).toEqual([
       '[REDACTED]',
       'hunter2',
     ]);
@@ -82,7 +82,10 @@ describe('a value is redacted if a secret is named by', () => {
 });
 
 test('entities whose ids are secrets stay separate rows', () => {
-  const rows = rowsOf('native', native({ entities: ['a', 'b'].map((letter) => ({ id: `ghp_${letter.repeat(36)}` })) }));
+  const rows = decodeRows(
+    'native',
+    native({ entities: ['a', 'b'].map((letter) => ({ id: `ghp_${letter.repeat(36)}` })) }),
+  );
   expect(rows.map(({ resourceId }) => resourceId)).toEqual(['[REDACTED] 1', '[REDACTED] 2']);
   expect(rows[0].id).not.toBe(rows[1].id);
 });

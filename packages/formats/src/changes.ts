@@ -2,7 +2,7 @@
 // changes.
 import {
   canonical,
-  currentBudget,
+  getCurrentBudget,
   isMasked,
   isObject,
   type Json,
@@ -48,7 +48,7 @@ export interface FieldChange {
 }
 
 /** The changes that a message states. `steps` are in the order in which they happened. */
-export interface Changes {
+export interface StatedChanges {
   steps: FieldChange[];
   /** The publisher's own list of the fields that changed, if it gave one. */
   changedFields?: readonly string[] | null | undefined;
@@ -60,46 +60,48 @@ export interface Changes {
  * Counts the names of changed fields towards the message's limits on keys, and returns `changes`. The publisher sends
  * these names as strings, but redaction treats them as keys.
  */
-export function countFields(changes: Changes): Changes {
-  const budget = currentBudget();
+export function chargeFieldsToBudget(changes: StatedChanges): StatedChanges {
+  const budget = getCurrentBudget();
   for (const { field } of changes.steps) budget?.countKey(field);
   for (const field of changes.changedFields ?? []) budget?.countKey(field);
   return changes;
 }
 
 /** Pairs the old and new value of every field in either object, whether or not the values differ. */
-export function stepsBetween(from: JsonObject | null | undefined, to: JsonObject | null | undefined): FieldChange[] {
+export function pairFields(from: JsonObject | null | undefined, to: JsonObject | null | undefined): FieldChange[] {
   const fields = new Set([...Object.keys(from ?? {}), ...Object.keys(to ?? {})]);
   return Array.from(fields, (field) => ({ field, old: member(from, field), new: member(to, field) }));
 }
 
-const PREVIOUS = /^previous(\p{Lu}.*)$/su;
+const PREVIOUS_KEY = /^previous(\p{Lu}.*)$/su;
 /** `Status` gives `status`, `URL` gives `url`, and `IPAddress` gives `ipAddress`. */
-const lowerHead = remember((name) => name.replace(/^\p{Lu}+(?!\p{Ll})|^./u, (head) => head.toLowerCase()));
+const lowerFirstWord = remember((name) =>
+  name.replace(/^\p{Lu}+(?!\p{Ll})|^./u, (firstWord) => firstWord.toLowerCase()),
+);
 
 /**
  * Reads changes from a payload that follows the convention of `previousX` and `newX`. The values are compared in `raw`,
  * but the values that are returned come from `redacted`.
  */
-export function changesIn(raw: Json, redacted: Json): Changes | null {
+export function findChangesInPayload(raw: Json, redacted: Json): StatedChanges | null {
   if (!isObject(raw) || !isObject(redacted)) return null;
   const steps: FieldChange[] = [];
   for (const key of Object.keys(redacted)) {
-    const name = key.startsWith('previous') && PREVIOUS.exec(key)?.[1];
+    const name = key.startsWith('previous') && PREVIOUS_KEY.exec(key)?.[1];
     if (!name) continue;
-    const field = lowerHead(name);
+    const field = lowerFirstWord(name);
     const newKey = [`new${name}`, field, name].find((candidate) => Object.hasOwn(redacted, candidate));
-    const newValueIn = (payload: JsonObject): Json | undefined => (newKey ? member(payload, newKey) : undefined);
+    const readNewValue = (payload: JsonObject): Json | undefined => (newKey ? member(payload, newKey) : undefined);
     steps.push({
       field,
       old: redacted[key],
-      new: newValueIn(redacted),
-      comparison: compare(member(raw, key), newValueIn(raw)),
+      new: readNewValue(redacted),
+      comparison: compare(member(raw, key), readNewValue(raw)),
     });
   }
   const listed = member(redacted, 'changedFields');
   const changedFields = Array.isArray(listed) ? listed.filter((field) => typeof field === 'string') : null;
-  for (const field of changedFields ?? []) currentBudget()?.countKey(field);
+  for (const field of changedFields ?? []) getCurrentBudget()?.countKey(field);
   const delta = member(redacted, 'quantityDelta') ?? null;
   if (steps.length === 0 && !changedFields?.length && delta === null) return null;
   return { steps, changedFields, delta, reason: member(redacted, 'reason') };
@@ -112,13 +114,13 @@ export function changesIn(raw: Json, redacted: Json): Changes | null {
  * A field with hidden values counts as changed only if the message is a diff, which carries changed fields alone. We
  * assume that a message is a diff unless it has its own list of changed fields or carries an unchanged field.
  */
-function listChangedFields(steps: readonly FieldChange[], stated: readonly (readonly string[])[]): Set<string> {
+function listChangedFields(steps: readonly FieldChange[], publisherLists: readonly (readonly string[])[]): Set<string> {
   const fields = new Set<string>();
-  for (const list of stated) for (const field of list) fields.add(field);
+  for (const list of publisherLists) for (const field of list) fields.add(field);
   const hidden: string[] = [];
-  let isDiff = stated.length === 0;
-  for (const { field, comparison, old, new: now } of steps) {
-    const result = comparison ?? compare(old, now);
+  let isDiff = publisherLists.length === 0;
+  for (const { field, comparison, old: oldValue, new: newValue } of steps) {
+    const result = comparison ?? compare(oldValue, newValue);
     if (result === 'different') fields.add(field);
     else if (result === 'hidden') hidden.push(field);
     else {
@@ -134,7 +136,11 @@ function listChangedFields(steps: readonly FieldChange[], stated: readonly (read
  * Merges consecutive changes into their net effect, and redacts the result. Each field gets the `old` of its first step
  * and the `new` of its last step. Empty parts are left out, and the result is `null` if every part is empty.
  */
-export function netChanges(sequence: readonly Changes[], redactor: Redactor, labelled: SecretTest): JsonText | null {
+export function buildNetChanges(
+  sequence: readonly StatedChanges[],
+  redactor: Redactor,
+  labelTest: SecretTest,
+): JsonText | null {
   if (sequence.length === 0) return null;
   const net = new Map<string, FieldChange>();
   for (const changes of sequence) {
@@ -150,9 +156,9 @@ export function netChanges(sequence: readonly Changes[], redactor: Redactor, lab
     if (step.old !== undefined) setMember(before, step.field, step.old);
     if (step.new !== undefined) setMember(after, step.field, step.new);
   }
-  const [from, to] = redactor.diff(before, after, labelled);
-  const stated = sequence.map(({ changedFields }) => changedFields).filter((list) => list != null);
-  const changedFields = [...listChangedFields(steps, stated)].map((field) => redactor.key(field));
+  const [from, to] = redactor.diff(before, after, labelTest);
+  const publisherLists = sequence.map(({ changedFields }) => changedFields).filter((list) => list != null);
+  const changedFields = [...listChangedFields(steps, publisherLists)].map((field) => redactor.key(field));
 
   const parts: JsonObject = {};
   if (Object.keys(from).length > 0) parts.from = from;

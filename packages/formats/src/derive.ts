@@ -21,7 +21,7 @@ const NOT_A_READ =
 const SUBJECT_WORDS = ['name', 'number', 'code', 'slug', 'email'];
 
 /** Derives the action from the last word of the event type, such as `create` from `order.created`. */
-export const actionOf: (eventType: string) => Action = remember((eventType) => {
+export const deriveAction: (eventType: string) => Action = remember((eventType) => {
   const words = typeWords(eventType);
   const phrase = words.slice(-2).join(' ');
   if (phrase === 'looked up') return 'read';
@@ -41,7 +41,7 @@ interface ResourceKeys {
 }
 
 /** Lists the keys under which a payload may give the id or the name of a kind of resource. */
-export const keysOf: (resource: string) => ResourceKeys = remember((resource) => {
+export const listResourceKeys: (resource: string) => ResourceKeys = remember((resource) => {
   const [first = '', ...rest] = resource
     .split(/[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})/u)
     .filter(Boolean)
@@ -58,15 +58,15 @@ export const keysOf: (resource: string) => ResourceKeys = remember((resource) =>
  * Returns a string or a number as text. Returns `null` for any other value, and for text that is empty or has been
  * redacted.
  */
-export function plainText(value: Json | undefined): string | null {
+export function asUnredactedText(value: Json | undefined): string | null {
   const text = asText(value);
   return text?.includes(REDACTED) ? null : text;
 }
 
 /** Returns the text of the first of these keys that holds an unredacted string or a number. */
-export function firstText(holder: Json | undefined, keys: readonly string[]): string | null {
+export function findFirstText(object: Json | undefined, keys: readonly string[]): string | null {
   for (const key of keys) {
-    const text = plainText(member(holder, key));
+    const text = asUnredactedText(member(object, key));
     if (text !== null) return text;
   }
   return null;
@@ -76,7 +76,7 @@ export function firstText(holder: Json | undefined, keys: readonly string[]): st
  * Finds the entity's human-readable name. A long name is truncated and not rejected, because the subject is only a
  * convenience and the full name stays in the JSON that it came from.
  */
-export function subjectIn(holder: Json | undefined, resource: string | null): string | null {
-  const subject = firstText(holder, keysOf(resource ?? '').subject);
+export function findSubject(object: Json | undefined, resource: string | null): string | null {
+  const subject = findFirstText(object, listResourceKeys(resource ?? '').subject);
   return subject && cut(subject, LIMITS.nameCharacters);
 }

@@ -4,6 +4,7 @@ import {
   type Action,
   type ActorType,
   type AuditRecord,
+  buildTruncationMarker,
   canonical,
   cut,
   type Entity,
@@ -18,15 +19,14 @@ import {
   parseIp,
   Rejected,
   type SecretTest,
-  truncationMarker,
 } from '@annals/record';
-import { type Changes, netChanges } from './changes.ts';
-import { actionOf, subjectIn } from './derive.ts';
-import { labelledByEntities, labelledByRow } from './labels.ts';
+import { buildNetChanges, type StatedChanges } from './changes.ts';
+import { deriveAction, findSubject } from './derive.ts';
+import { createEntitiesLabelTest, labelledByRow } from './labels.ts';
 import type { Rules } from './rules.ts';
 
 /** The facts that may be at most `LIMITS.nameCharacters` long. */
-const NAMES = [
+const LENGTH_LIMITED_FACTS = [
   'eventId',
   'eventType',
   'tenantId',
@@ -49,14 +49,16 @@ const NAMES = [
 
 export interface EntityDraft {
   id: string;
-  changes: Changes | null;
+  changes: StatedChanges | null;
   context: JsonObject | null | undefined;
 }
 
 type Optional<T> = { [Key in keyof T]?: T[Key] | null | undefined };
 
-export interface Draft
-  extends Optional<Pick<Facts, (typeof NAMES)[number] | 'path' | 'userAgent' | 'purpose' | 'statusCode'>> {
+export interface RecordDraft
+  extends Optional<
+    Pick<Facts, (typeof LENGTH_LIMITED_FACTS)[number] | 'path' | 'userAgent' | 'purpose' | 'statusCode'>
+  > {
   format: Format;
   identity: (string | null)[];
   eventId: string;
@@ -65,7 +67,7 @@ export interface Draft
   action?: Action | null | undefined;
   actorType?: ActorType | null | undefined;
   ip?: Json | undefined;
-  changes?: Changes | null;
+  changes?: StatedChanges | null;
   context?: JsonObject | null | undefined;
   /** The decoder redacts the payload itself, because it reads facts from the result. `buildRecord` redacts the rest. */
   redactedPayload?: Json;
@@ -94,23 +96,23 @@ export function addToMetadata(metadata: JsonObject | null | undefined, additions
 }
 
 /** Redacts the draft's entities. Entities with the same id are merged into one, at the position of the first. */
-function collapse(draft: Draft, { redactor }: Rules, labelledByEvent: SecretTest): Entity[] {
+function mergeEntities(draft: RecordDraft, { redactor }: Rules, eventLabelTest: SecretTest): Entity[] {
   if (!draft.entities?.length) return [];
   return Array.from(
     Map.groupBy(draft.entities, (entity) => entity.id),
-    ([id, mentions], index) => {
+    ([id, occurrences], index) => {
       checkLength('The id of an entity', id);
-      const contexts = mentions.flatMap(({ context }) => (context ? [context] : []));
-      const labelled = redactor.labelledBy([id, ...contexts], labelledByEvent);
+      const contexts = occurrences.flatMap(({ context }) => (context ? [context] : []));
+      const labelTest = redactor.labelledBy([id, ...contexts], eventLabelTest);
       const merged = contexts.length > 1 ? Object.fromEntries(contexts.flatMap(Object.entries)) : contexts[0];
-      const context = merged && redactor.object(merged, labelled);
-      const changes = mentions.flatMap((entity) => entity.changes ?? []);
-      const safeId = redactor.text(id);
+      const context = merged && redactor.object(merged, labelTest);
+      const changes = occurrences.flatMap((entity) => entity.changes ?? []);
+      const redactedId = redactor.text(id);
       return {
         // Redaction can make two ids equal. A number is appended so that they still give separate rows.
-        id: safeId === id ? id : `${safeId} ${index + 1}`,
-        subject: draft.subject ? null : subjectIn(context, draft.resource ?? null),
-        changes: netChanges(changes, redactor, labelled),
+        id: redactedId === id ? id : `${redactedId} ${index + 1}`,
+        subject: draft.subject ? null : findSubject(context, draft.resource ?? null),
+        changes: buildNetChanges(changes, redactor, labelTest),
         context: context ? canonical(context) : null,
       };
     },
@@ -122,28 +124,32 @@ function collapse(draft: Draft, { redactor }: Rules, labelledByEvent: SecretTest
  * mark a value in them as a secret.
  */
 function redactEntityParts(
-  draft: Draft,
+  draft: RecordDraft,
   rules: Rules,
 ): { context: JsonObject | null; changes: Facts['changes']; entities: Entity[] } {
   const { context, changes, entities, resource = null } = draft;
   if (!context && !changes && !entities?.length) return { context: null, changes: null, entities: [] };
   const { redactor } = rules;
-  const byEvent = labelledByRow(resource, [draft.resourceId, draft.subject, context, draft.redactedPayload], redactor);
-  const byEntities = labelledByEntities(draft, redactor);
-  const labelled: SecretTest = (value) => byEvent(value) || byEntities(value);
+  const eventLabelTest = labelledByRow(
+    resource,
+    [draft.resourceId, draft.subject, context, draft.redactedPayload],
+    redactor,
+  );
+  const entitiesLabelTest = createEntitiesLabelTest(draft, redactor);
+  const labelTest: SecretTest = (value) => eventLabelTest(value) || entitiesLabelTest(value);
   return {
-    context: context ? redactor.object(context, labelled) : null,
-    changes: changes ? netChanges([changes], redactor, labelled) : null,
-    entities: collapse(draft, rules, byEvent),
+    context: context ? redactor.object(context, labelTest) : null,
+    changes: changes ? buildNetChanges([changes], redactor, labelTest) : null,
+    entities: mergeEntities(draft, rules, eventLabelTest),
   };
 }
 
 /** Turns a draft into a redacted record. Throws `Rejected` if the draft exceeds a limit. */
-export function finish(draft: Draft, rules: Rules): AuditRecord {
-  for (const field of NAMES) checkLength(field, draft[field]);
+export function buildRecord(draft: RecordDraft, rules: Rules): AuditRecord {
+  for (const field of LENGTH_LIMITED_FACTS) checkLength(field, draft[field]);
   const { redactor } = rules;
   const { resource = null, redactedPayload = null } = draft;
-  const safe = (text: string | null | undefined): string | null => (text ? redactor.text(text) : null);
+  const redactOrNull = (text: string | null | undefined): string | null => (text ? redactor.text(text) : null);
 
   const ip = typeof draft.ip === 'string' ? parseIp(draft.ip) : null;
   // An `ip` that is not an address is kept in the metadata.
@@ -152,8 +158,8 @@ export function finish(draft: Draft, rules: Rules): AuditRecord {
   const { context, changes, entities } = redactEntityParts(draft, rules);
 
   const payload = redactedPayload === null ? null : canonical(redactedPayload);
-  const large = payload !== null && Buffer.byteLength(payload) > rules.maxPayloadBytes;
-  const truncated = large && draft.format === 'native';
+  const isPayloadLarge = payload !== null && Buffer.byteLength(payload) > rules.maxPayloadBytes;
+  const isPayloadTruncated = isPayloadLarge && draft.format === 'native';
 
   const record: AuditRecord = {
     format: draft.format,
@@ -161,38 +167,38 @@ export function finish(draft: Draft, rules: Rules): AuditRecord {
     facts: {
       eventId: redactor.text(draft.eventId),
       eventType: draft.eventType,
-      action: draft.action ?? actionOf(draft.eventType),
+      action: draft.action ?? deriveAction(draft.eventType),
       occurredAt: draft.occurredAt,
       tenantId: draft.tenantId ?? null,
-      projectId: safe(draft.projectId),
-      vendorId: safe(draft.vendorId),
+      projectId: redactOrNull(draft.projectId),
+      vendorId: redactOrNull(draft.vendorId),
       actorType: draft.actorType ?? (draft.actorId ? 'user' : draft.format === 'native' ? 'system' : null),
       actorId: draft.actorId ? redactor.actorId(draft.actorId) : null,
-      actorEmail: safe(draft.actorEmail),
-      source: safe(draft.source),
-      producer: safe(draft.producer),
-      requestId: safe(draft.requestId),
-      operationId: safe(draft.operationId),
+      actorEmail: redactOrNull(draft.actorEmail),
+      source: redactOrNull(draft.source),
+      producer: redactOrNull(draft.producer),
+      requestId: redactOrNull(draft.requestId),
+      operationId: redactOrNull(draft.operationId),
       method: draft.method ?? null,
-      route: safe(draft.route),
+      route: redactOrNull(draft.route),
       path: draft.path ? cut(redactor.text(draft.path), LIMITS.requestCharacters) : null,
       statusCode: draft.statusCode ?? null,
       ip,
       userAgent: draft.userAgent ? cut(redactor.text(draft.userAgent), LIMITS.requestCharacters) : null,
       resource,
-      resourceId: safe(draft.resourceId),
-      subject: safe(draft.subject) ?? subjectIn(context, resource) ?? subjectIn(redactedPayload, resource),
+      resourceId: redactOrNull(draft.resourceId),
+      subject: redactOrNull(draft.subject) ?? findSubject(context, resource) ?? findSubject(redactedPayload, resource),
       entityCount: Math.max(entities.length, 1),
-      dataSubjectId: safe(draft.dataSubjectId),
-      purpose: safe(draft.purpose),
-      recipient: safe(draft.recipient),
+      dataSubjectId: redactOrNull(draft.dataSubjectId),
+      purpose: redactOrNull(draft.purpose),
+      recipient: redactOrNull(draft.recipient),
       changes,
       context: context ? canonical(context) : null,
-      payload: truncated ? truncationMarker(payload) : payload,
+      payload: isPayloadTruncated ? buildTruncationMarker(payload) : payload,
       metadata: metadata && canonical(redactor.object(metadata)),
     },
     entities,
-    payloadOnce: large && !truncated && entities.length > 1,
+    payloadOnce: isPayloadLarge && !isPayloadTruncated && entities.length > 1,
   };
   if (entities.length > 1 && fanOutBytes(record) > LIMITS.fanOutBytes) {
     throw new Rejected('too_large', `entities would make more than ${LIMITS.fanOutBytes / MIB} MiB of rows`);

@@ -12,14 +12,14 @@ import {
   toUuid,
 } from '@annals/record';
 import { z } from 'zod';
-import { stepsBetween } from './changes.ts';
-import { type Draft, finish } from './draft.ts';
+import { pairFields } from './changes.ts';
+import { buildRecord, type RecordDraft } from './draft.ts';
 import { BUILT_IN_RULES, type Rules } from './rules.ts';
 import { anyObject, check, id, name, optionalId, optionalText, time } from './schema.ts';
 
 export const ENTITY_VERBS = { INSERT: 'created', UPDATE: 'updated', DELETE: 'deleted' } as const;
 
-const auditData = z.object({
+const rowChangeSchema = z.object({
   entityName: name,
   entityId: id,
   operation: z.enum(['INSERT', 'UPDATE', 'DELETE']),
@@ -30,10 +30,10 @@ const auditData = z.object({
   timestamp: time,
 });
 
-const envelope = z.object({ id: optionalId, metadata: anyObject.nullish() });
+const envelopeSchema = z.object({ id: optionalId, metadata: anyObject.nullish() });
 
 /** Ids that no other producer can have made too: a ULID, or a UUID in any spelling except for the nil UUID. */
-const GLOBALLY_UNIQUE = [
+const GLOBALLY_UNIQUE_IDS = [
   /^(?:urn:uuid:|\{)?(?![0-]{36})[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\}?$/i,
   /^[\da-f]{12}[1-8][\da-f]{3}[89ab][\da-f]{15}$/i,
   /^(?!\d+$)[0-7][\dA-HJKMNP-TV-Z]{25}$/i,
@@ -44,17 +44,21 @@ const GLOBALLY_UNIQUE = [
  * id to test guesses at a secret. These rules ignore the user's settings, so that a change of settings doesn't turn a
  * redelivery into a new event.
  */
-const RULES_FOR_IDS: Rules = { ...BUILT_IN_RULES, redactor: new Redactor(undefined, { hidesLookalikes: true }) };
+const RULES_FOR_IDS: Rules = { ...BUILT_IN_RULES, redactor: new Redactor(undefined, { redactsLookalikes: true }) };
 
 export function readEntityAudited(json: Json, rules: Rules): AuditRecord {
-  const whole = check(anyObject, json);
-  const holders = Object.hasOwn(whole, 'entityName') ? [] : ['data', 'payload'].filter((key) => isObject(whole[key]));
-  const holder = holders.find((key) => member(whole[key], 'entityName') !== undefined) ?? holders[0];
-  const data = holder ? check(auditData, whole[holder], [holder]) : check(auditData, whole);
-  const { id: envelopeId, metadata } = check(envelope, holder ? whole : {});
+  const message = check(anyObject, json);
+  const envelopeKeys = Object.hasOwn(message, 'entityName')
+    ? []
+    : ['data', 'payload'].filter((key) => isObject(message[key]));
+  const envelopeKey = envelopeKeys.find((key) => member(message[key], 'entityName') !== undefined) ?? envelopeKeys[0];
+  const data = envelopeKey
+    ? check(rowChangeSchema, message[envelopeKey], [envelopeKey])
+    : check(rowChangeSchema, message);
+  const { id: envelopeId, metadata } = check(envelopeSchema, envelopeKey ? message : {});
   const producer = asText(member(metadata, 'producedBy'));
 
-  const draft = (eventId: string, identity: Draft['identity'] = [eventId]): Draft => ({
+  const buildDraft = (eventId: string, identity: RecordDraft['identity'] = [eventId]): RecordDraft => ({
     format: 'entity-audited',
     identity,
     eventId,
@@ -64,18 +68,19 @@ export function readEntityAudited(json: Json, rules: Rules): AuditRecord {
     ip: data.ip,
     resource: data.entityName,
     resourceId: data.entityId,
-    changes: { steps: stepsBetween(data.oldValues, data.newValues) },
+    changes: { steps: pairFields(data.oldValues, data.newValues) },
     producer,
     metadata,
   });
   if (envelopeId === null) {
-    const { facts } = finish(draft(''), RULES_FOR_IDS);
-    return finish(draft(toUuid(hashedId(factsText(facts)))), rules);
+    const { facts } = buildRecord(buildDraft(''), RULES_FOR_IDS);
+    return buildRecord(buildDraft(toUuid(hashedId(factsText(facts)))), rules);
   }
-  if (GLOBALLY_UNIQUE.some((pattern) => pattern.test(envelopeId))) return finish(draft(envelopeId), rules);
+  if (GLOBALLY_UNIQUE_IDS.some((pattern) => pattern.test(envelopeId)))
+    return buildRecord(buildDraft(envelopeId), rules);
   // Any other id may be a counter, and each producer and each table can have its own counter. So the identity includes
   // the producer and the entity. If the message names no producer, only the time can tell apart two services that have
   // a table of the same name.
   const origin = producer ?? `at ${data.timestamp}`;
-  return finish(draft(envelopeId, [envelopeId, origin, data.entityName, data.entityId]), rules);
+  return buildRecord(buildDraft(envelopeId, [envelopeId, origin, data.entityName, data.entityId]), rules);
 }

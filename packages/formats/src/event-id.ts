@@ -3,7 +3,7 @@ import { unwrap } from './audi/unwrap.ts';
 import { decodeHeader, isBinaryMode } from './cloudevents/binary-mode.ts';
 import { BUILT_IN_RULES } from './rules.ts';
 
-function statedId(format: Format, message: Message): Json | undefined {
+function readStatedId(format: Format, message: Message): Json | undefined {
   if (format === 'cloudevents' && isBinaryMode(message)) return decodeHeader('ce-id', message.headers?.['ce-id'] ?? '');
   if (message.body.length > LIMITS.messageBytes) return null;
   const json = parseJson(message.body, 'The message');
@@ -17,7 +17,7 @@ function statedId(format: Format, message: Message): Json | undefined {
  */
 export function eventIdIn(format: Format, message: Message): string | null {
   try {
-    const id = statedId(format, message);
+    const id = readStatedId(format, message);
     if (typeof id !== 'string' && typeof id !== 'number') return null;
     return cut(BUILT_IN_RULES.redactor.text(String(id)), LIMITS.nameCharacters) || null;
   } catch {

@@ -13,11 +13,16 @@ interface Labels {
  * Creates the test for values that all of an event's rows share, such as the payload. The id or the context of any
  * entity may mark such a value as a secret.
  */
-export function labelledByEntities(
+export function createEntitiesLabelTest(
   { resourceId, subject, context, entities = [] }: Labels,
   redactor: Redactor,
 ): SecretTest {
-  return redactor.labelledBy([resourceId, subject, context, ...entities.flatMap((one) => [one.id, one.context])]);
+  return redactor.labelledBy([
+    resourceId,
+    subject,
+    context,
+    ...entities.flatMap((entity) => [entity.id, entity.context]),
+  ]);
 }
 
 /**

@@ -3,7 +3,7 @@ import { LIMITS, parseJson } from '@annals/record';
 import { describe, expect, test } from 'vitest';
 import { readNative } from './native.ts';
 import { normalise } from './normalise.ts';
-import { refusalOf, rowsOf } from './rows.fixture.ts';
+import { decodeRows, findRejection } from './rows.fixture.ts';
 import { BUILT_IN_RULES } from './rules.ts';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -21,7 +21,7 @@ describe.each([
   ['too many keys', withKeys(LIMITS.differentKeys + 1), TOO_MANY_KEYS],
   ['too many values', { list: Array(LIMITS.values).fill(1) }, TOO_MANY_VALUES],
   ['a long key', { [LONG_KEY]: 1 }, TOO_LONG_KEY],
-])('JSON with %s', (_, json, refusal) => {
+])('JSON with %s', (_, json, rejection) => {
   test.each([
     ['in a payload', 'native', () => native({ payload: json })],
     ['in a string', 'native', () => native({ payload: { body: JSON.stringify(json) } })],
@@ -33,15 +33,15 @@ describe.each([
       () => ({ __mqtCodec: 'zstd', __mqtData: zstdCompressSync(JSON.stringify(json)).toString('base64') }),
     ],
   ])('is refused %s', (_, format, make) => {
-    expect(refusalOf(format, make())).toBe(refusal);
+    expect(findRejection(format, make())).toBe(rejection);
   });
 
   test('is refused in a message that the kit has built in memory', () => {
-    expect(() => readNative(native({ payload: json }), BUILT_IN_RULES)).toThrow(refusal.replace('too_large: ', ''));
+    expect(() => readNative(native({ payload: json }), BUILT_IN_RULES)).toThrow(rejection.replace('too_large: ', ''));
   });
 
   test('can still be read from a stored row, even after a message was refused', () => {
-    refusalOf('native', native({ payload: json }));
+    findRejection('native', native({ payload: json }));
     expect(Object.keys(parseJson(Buffer.from(JSON.stringify(json)), 'A row'))).toEqual(Object.keys(json));
   });
 });
@@ -51,32 +51,32 @@ test.each([
   ['keys', (more) => withKeys(LIMITS.differentKeys - 4 + more), TOO_MANY_KEYS],
   ['values', (more) => [[], {}, ...Array(LIMITS.values - 7 + more).fill(1)], TOO_MANY_VALUES],
   ['bytes in a key', (more) => ({ ['é'.repeat(LIMITS.keyBytes / 2) + 'k'.repeat(more)]: 1 }), TOO_LONG_KEY],
-])('the limit on %s is exact', (_, payload, refusal) => {
-  expect(refusalOf('native', native({ payload: payload(0) }))).toBeNull();
-  expect(refusalOf('native', native({ payload: payload(1) }))).toBe(refusal);
+])('the limit on %s is exact', (_, payload, rejection) => {
+  expect(findRejection('native', native({ payload: payload(0) }))).toBeNull();
+  expect(findRejection('native', native({ payload: payload(1) }))).toBe(rejection);
 });
 
 test('the strings of a message, and the events of a batch, share the limits', () => {
   const parts = times(6, (part) => withKeys(9000, `p${part}k`));
-  expect(refusalOf('native', native({ payload: parts.map((part) => JSON.stringify(part)) }))).toBe(TOO_MANY_KEYS);
+  expect(findRejection('native', native({ payload: parts.map((part) => JSON.stringify(part)) }))).toBe(TOO_MANY_KEYS);
   const batch = parts.map((data) => cloudEvent({ data }));
-  expect(refusalOf('cloudevents', batch)).toMatch(/^too_large: Event 5 of the batch: .* different keys/);
+  expect(findRejection('cloudevents', batch)).toMatch(/^too_large: Event 5 of the batch: .* different keys/);
 });
 
 test('the name of a changed field counts as a key', () => {
-  expect(refusalOf('native', native({ changes: [{ field: LONG_KEY, new: 1 }] }))).toBe(TOO_LONG_KEY);
+  expect(findRejection('native', native({ changes: [{ field: LONG_KEY, new: 1 }] }))).toBe(TOO_LONG_KEY);
   const changedFields = Object.keys(withKeys(LIMITS.differentKeys));
-  expect(refusalOf('native', native({ changes: { changedFields } }))).toBe(TOO_MANY_KEYS);
-  expect(refusalOf('native', native({ payload: { changedFields } }))).toBe(TOO_MANY_KEYS);
+  expect(findRejection('native', native({ changes: { changedFields } }))).toBe(TOO_MANY_KEYS);
+  expect(findRejection('native', native({ payload: { changedFields } }))).toBe(TOO_MANY_KEYS);
 });
 
 test('a text that only begins like JSON does not count towards the limits on values and keys', () => {
   const text = `[1${',1'.repeat(LIMITS.values)}, "${LONG_KEY}": and so on]`;
-  expect(refusalOf('native', native({ payload: { text } }))).toBeNull();
+  expect(findRejection('native', native({ payload: { text } }))).toBeNull();
 });
 
 test('a column whose name is too long to read is taken to be secret', () => {
-  const [row] = rowsOf('cloudevents', cloudEvent({ data: { columns: [LONG_KEY, 'city'], rows: [['a', 'Oslo']] } }));
+  const [row] = decodeRows('cloudevents', cloudEvent({ data: { columns: [LONG_KEY, 'city'], rows: [['a', 'Oslo']] } }));
   expect(row.payload.rows).toEqual([['[REDACTED]', 'Oslo']]);
 });
 

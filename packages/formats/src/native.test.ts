@@ -1,12 +1,12 @@
 import { native } from '@annals/testkit/messages';
 import { expect, test } from 'vitest';
-import { refusalOf, rowsOf } from './rows.fixture.ts';
+import { decodeRows, findRejection } from './rows.fixture.ts';
 
-const rowOf = (fields) => rowsOf('native', native(fields))[0];
+const decodeRow = (fields) => decodeRows('native', native(fields))[0];
 
 test('facts that the message leaves out are derived from the type and the payload', () => {
   const payload = { orderId: 7, id: 'x', orderNumber: 1042, actorId: 'u1', vendorId: 'v1' };
-  expect(rowOf({ payload })).toMatchObject({
+  expect(decodeRow({ payload })).toMatchObject({
     resource: 'order',
     resourceId: '7',
     subject: '1042',
@@ -16,7 +16,7 @@ test('facts that the message leaves out are derived from the type and the payloa
     action: 'update',
     entityCount: 1,
   });
-  expect(rowOf({ eventType: 'http.post', entities: [] })).toMatchObject({
+  expect(decodeRow({ eventType: 'http.post', entities: [] })).toMatchObject({
     resource: null,
     actorType: 'system',
     action: 'create',
@@ -25,7 +25,7 @@ test('facts that the message leaves out are derived from the type and the payloa
 
 test('a stated fact takes precedence over a derived one', () => {
   const stated = { resource: 'r', resourceId: 'i', subject: 's', actorType: 'admin', action: 'other' };
-  expect(rowOf({ ...stated, payload: { id: 1, name: 'n' } })).toMatchObject(stated);
+  expect(decodeRow({ ...stated, payload: { id: 1, name: 'n' } })).toMatchObject(stated);
 });
 
 test.each([
@@ -36,7 +36,7 @@ test.each([
   ['a.unread', 'other'],
   ['created.report', 'other'],
 ])('the type %s has the action %s', (eventType, action) => {
-  expect(rowOf({ eventType }).action).toBe(action);
+  expect(decodeRow({ eventType }).action).toBe(action);
 });
 
 test.each([
@@ -57,33 +57,33 @@ test.each([
     { from: { value: '[REDACTED]' }, to: { value: '[REDACTED]' }, changedFields: ['value'] },
   ],
 ])('the payload %j gives the changes %j', (payload, changes) => {
-  expect(rowOf({ payload }).changes).toEqual(changes);
+  expect(decodeRow({ payload }).changes).toEqual(changes);
 });
 
 test('the subject comes from the context first, and is never a redacted value', () => {
-  expect(rowOf({ context: { email: 'c' }, payload: { name: 'p' } }).subject).toBe('c');
-  expect(rowOf({ eventType: 'card.added', payload: { cardNumber: '4111', slug: 'visa' } }).subject).toBe('visa');
+  expect(decodeRow({ context: { email: 'c' }, payload: { name: 'p' } }).subject).toBe('c');
+  expect(decodeRow({ eventType: 'card.added', payload: { cardNumber: '4111', slug: 'visa' } }).subject).toBe('visa');
 });
 
 test('an unknown field, and an ip that is not an address, are kept in the metadata', () => {
-  const row = rowOf({ ip: 'proxy', shard: 3, region: 'eu', metadata: { region: 'us' } });
+  const row = decodeRow({ ip: 'proxy', shard: 3, region: 'eu', metadata: { region: 'us' } });
   expect(row.ip).toBeNull();
   expect(row.metadata).toEqual({ rawIp: 'proxy', shard: 3, region: 'us', _region: 'eu' });
 });
 
 test('a numeric id of any size keeps its digits, and an empty id becomes null', () => {
   const text = JSON.stringify(native({ actorId: '@', tenantId: '' })).replace('"@"', '18446744073709551617');
-  expect(rowsOf('native', text)).toMatchObject([{ actorId: '18446744073709551617', tenantId: null }]);
+  expect(decodeRows('native', text)).toMatchObject([{ actorId: '18446744073709551617', tenantId: null }]);
 });
 
 test('a payload is replaced by a marker if its size in bytes after redaction is over the limit', () => {
-  expect(rowOf({ payload: 'é'.repeat(4095) }).payload).toHaveLength(4095);
-  expect(rowOf({ payload: 'é'.repeat(4096) }).payload).toEqual({ _truncated: true, bytes: 8194 });
-  expect(rowOf({ payload: { token: 'x'.repeat(9000) } }).payload).toEqual({ token: '[REDACTED]' });
+  expect(decodeRow({ payload: 'é'.repeat(4095) }).payload).toHaveLength(4095);
+  expect(decodeRow({ payload: 'é'.repeat(4096) }).payload).toEqual({ _truncated: true, bytes: 8194 });
+  expect(decodeRow({ payload: { token: 'x'.repeat(9000) } }).payload).toEqual({ token: '[REDACTED]' });
 });
 
 test('the user agent and path are truncated without splitting a character', () => {
-  expect(rowOf({ userAgent: '😀'.repeat(3000), path: 'p'.repeat(3000) })).toMatchObject({
+  expect(decodeRow({ userAgent: '😀'.repeat(3000), path: 'p'.repeat(3000) })).toMatchObject({
     userAgent: '😀'.repeat(2048),
     path: 'p'.repeat(2048),
   });
@@ -97,6 +97,6 @@ test.each([
   [{ entities: [{}] }, 'invalid_message: entities[0].id is required'],
   [{ actorId: 'a'.repeat(1025) }, 'too_large: actorId is longer than 1,024 characters'],
   [{ payload: 'x'.repeat(2 ** 23) }, 'too_large: The message is larger than 8 MiB'],
-])('a bad message is rejected, naming the field and the rule (%#)', (fields, refusal) => {
-  expect(refusalOf('native', native(fields))).toBe(refusal);
+])('a bad message is rejected, naming the field and the rule (%#)', (fields, rejection) => {
+  expect(findRejection('native', native(fields))).toBe(rejection);
 });

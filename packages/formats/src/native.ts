@@ -1,29 +1,29 @@
 // The decoder for the `native` format, whose fields have the same names as a row's facts.
 import { ACTIONS, ACTOR_TYPES, type AuditRecord, type Json, withBudget } from '@annals/record';
 import { z } from 'zod';
-import { type Changes, changesIn, countFields, stepsBetween } from './changes.ts';
-import { firstText, keysOf } from './derive.ts';
-import { addToMetadata, type EntityDraft, finish } from './draft.ts';
-import { labelledByEntities } from './labels.ts';
+import { chargeFieldsToBudget, findChangesInPayload, pairFields, type StatedChanges } from './changes.ts';
+import { findFirstText, listResourceKeys } from './derive.ts';
+import { addToMetadata, buildRecord, type EntityDraft } from './draft.ts';
+import { createEntitiesLabelTest } from './labels.ts';
 import type { Rules } from './rules.ts';
 import {
   anyJson,
   anyList,
   anyObject,
   check,
-  checkEach,
   checkEntityCount,
   id,
   must,
   name,
   optionalId,
   optionalText,
+  parseEachOrReject,
   time,
 } from './schema.ts';
 
 const STATUS_RULE = must('be an integer from 100 to 599');
 
-const entry = z.object({
+const messageSchema = z.object({
   eventId: id,
   eventType: name,
   occurredAt: time,
@@ -57,10 +57,10 @@ const entry = z.object({
   entities: anyList.nullish(),
 });
 
-const entity = z.object({ id, changes: anyJson.optional(), context: anyObject.nullish() });
-const fieldChange = z.object({ field: name, old: anyJson.optional(), new: anyJson.optional() });
+const entitySchema = z.object({ id, changes: anyJson.optional(), context: anyObject.nullish() });
+const fieldChangeSchema = z.object({ field: name, old: anyJson.optional(), new: anyJson.optional() });
 
-const rowChanges = z.strictObject(
+const rowChangesSchema = z.strictObject(
   {
     from: anyObject.nullish(),
     to: anyObject.nullish(),
@@ -72,17 +72,17 @@ const rowChanges = z.strictObject(
 );
 
 /** Accepts changes in either form: `{from, to, …}` as a row shows them, or a list of `{field, old, new}`. */
-function readChanges(json: Json | undefined, path: PropertyKey[]): Changes | null {
+function readChanges(json: Json | undefined, path: PropertyKey[]): StatedChanges | null {
   if (json === undefined || json === null) return null;
-  if (Array.isArray(json)) return countFields({ steps: checkEach(fieldChange, json, path) });
-  const { from, to, changedFields, reason, delta } = check(rowChanges, json, path);
-  const fields = changedFields && checkEach(name, changedFields, [...path, 'changedFields']);
-  return countFields({ steps: stepsBetween(from, to), changedFields: fields, reason, delta });
+  if (Array.isArray(json)) return chargeFieldsToBudget({ steps: parseEachOrReject(fieldChangeSchema, json, path) });
+  const { from, to, changedFields, reason, delta } = check(rowChangesSchema, json, path);
+  const fields = changedFields && parseEachOrReject(name, changedFields, [...path, 'changedFields']);
+  return chargeFieldsToBudget({ steps: pairFields(from, to), changedFields: fields, reason, delta });
 }
 
 function readEntities(entities: Json[]): EntityDraft[] {
   checkEntityCount(entities, 'entities');
-  return checkEach(entity, entities, ['entities']).map(({ id, changes, context }, index) => ({
+  return parseEachOrReject(entitySchema, entities, ['entities']).map(({ id, changes, context }, index) => ({
     id,
     changes: readChanges(changes, ['entities', index, 'changes']),
     context,
@@ -90,36 +90,36 @@ function readEntities(entities: Json[]): EntityDraft[] {
 }
 
 /** The resource is the first segment of a dotted type. A captured request such as `http.post` has no resource. */
-function resourceOf(eventType: string): string | null {
+function deriveResource(eventType: string): string | null {
   const [first, second] = eventType.split('.', 2);
   return first && first !== 'http' && second !== undefined ? first : null;
 }
 
 /** Decodes JSON that came from `parseJson`, which has already counted it towards the message's limits. */
 export function readParsedNative(json: Json, rules: Rules): AuditRecord {
-  const whole = check(anyObject, json);
-  const { changes, entities: rawEntities, payload: rawPayload = null, ...stated } = check(entry, whole);
+  const message = check(anyObject, json);
+  const { changes, entities: rawEntities, payload: rawPayload = null, ...stated } = check(messageSchema, message);
   const entities = readEntities(rawEntities ?? []);
   const { resourceId, subject, context } = stated;
   const payload = rules.redactor.value(
     rawPayload,
-    labelledByEntities({ resourceId, subject, context, entities }, rules.redactor),
+    createEntitiesLabelTest({ resourceId, subject, context, entities }, rules.redactor),
   );
-  const resource = stated.resource ?? resourceOf(stated.eventType);
-  const unknown = Object.entries(whole).filter(([key]) => !Object.hasOwn(entry.shape, key));
+  const resource = stated.resource ?? deriveResource(stated.eventType);
+  const unknownFields = Object.entries(message).filter(([key]) => !Object.hasOwn(messageSchema.shape, key));
 
-  return finish(
+  return buildRecord(
     {
       ...stated,
       format: 'native',
       identity: [stated.producer, stated.eventId],
       resource,
-      resourceId: stated.resourceId ?? firstText(payload, [keysOf(resource ?? '').id, 'id']),
-      actorId: stated.actorId ?? firstText(payload, ['actorId']),
-      vendorId: stated.vendorId ?? firstText(payload, ['vendorId']),
-      changes: readChanges(changes, ['changes']) ?? changesIn(rawPayload, payload),
+      resourceId: stated.resourceId ?? findFirstText(payload, [listResourceKeys(resource ?? '').id, 'id']),
+      actorId: stated.actorId ?? findFirstText(payload, ['actorId']),
+      vendorId: stated.vendorId ?? findFirstText(payload, ['vendorId']),
+      changes: readChanges(changes, ['changes']) ?? findChangesInPayload(rawPayload, payload),
       redactedPayload: payload,
-      metadata: addToMetadata(stated.metadata, unknown),
+      metadata: addToMetadata(stated.metadata, unknownFields),
       entities,
     },
     rules,

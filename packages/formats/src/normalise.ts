@@ -1,10 +1,10 @@
 // The entry point of decoding: chooses the decoder for a message's format, and turns its errors into rejections.
-import type { Message } from '@annals/record';
 import {
   type AuditRecord,
   elementsOf,
   type Format,
   LIMITS,
+  type Message,
   MIB,
   parseJson,
   Rejected,
@@ -12,7 +12,7 @@ import {
   withBudget,
 } from '@annals/record';
 import { readAudiCommand } from './audi/command.ts';
-import { Offloaded, type Pointer, unwrap } from './audi/unwrap.ts';
+import { PayloadOffloaded, type Pointer, unwrap } from './audi/unwrap.ts';
 import { fromBinaryMode, isBinaryMode } from './cloudevents/binary-mode.ts';
 import { readCloudEvent } from './cloudevents/event.ts';
 import { readEntityAudited } from './entity-audited.ts';
@@ -33,34 +33,38 @@ export interface Normalised {
 /** Decoding of a batch stops after this many bad events, because a bad event costs more to decode than a good one. */
 const MAX_BAD_EVENTS = 1000;
 
-function rejectionOf(error: unknown): Rejection {
+function toRejection(error: unknown): Rejection {
   if (error instanceof Rejected) return { reason: error.reason, message: error.message };
   // An unexpected error's message may quote the audit data, so we report only the error's name and the function that
   // threw it.
-  const kind = error instanceof Error ? error.name : 'error';
-  const place = error instanceof Error ? /\n +at (\S+) \(/.exec(error.stack ?? '')?.[1] : undefined;
-  return { reason: 'internal_error', message: `Normalising threw a ${kind} in ${place ?? 'Annals'}, which is a bug` };
+  const errorName = error instanceof Error ? error.name : 'error';
+  const functionName = error instanceof Error ? /\n +at (\S+) \(/.exec(error.stack ?? '')?.[1] : undefined;
+  return {
+    reason: 'internal_error',
+    message: `Normalising threw a ${errorName} in ${functionName ?? 'Annals'}, which is a bug`,
+  };
 }
 
 /** Decodes a batch of CloudEvents, and keeps its good events. The rejection describes the first bad event. */
 function readBatch(events: Iterable<Uint8Array>, message: Message, rules: Rules): Normalised {
   const records: AuditRecord[] = [];
-  let first: Rejection | null = null;
-  let bad = 0;
+  let firstRejection: Rejection | null = null;
+  let badEvents = 0;
   for (const bytes of events) {
     try {
       records.push(readCloudEvent(parseJson(bytes, 'The event'), message, rules));
     } catch (error) {
-      const { reason, message: sentence } = rejectionOf(error);
-      first ??= { reason, message: `Event ${records.length} of the batch: ${sentence}` };
-      if (++bad === MAX_BAD_EVENTS) break;
+      const { reason, message: detail } = toRejection(error);
+      firstRejection ??= { reason, message: `Event ${records.length} of the batch: ${detail}` };
+      if (++badEvents === MAX_BAD_EVENTS) break;
     }
   }
-  if (first && bad > 1) first.message += ` (${bad === MAX_BAD_EVENTS ? 'at least ' : ''}${bad} events are bad)`;
-  return { records, rejection: first };
+  if (firstRejection && badEvents > 1)
+    firstRejection.message += ` (${badEvents === MAX_BAD_EVENTS ? 'at least ' : ''}${badEvents} events are bad)`;
+  return { records, rejection: firstRejection };
 }
 
-function read(format: Format, message: Message, rules: Rules): AuditRecord {
+function readMessage(format: Format, message: Message, rules: Rules): AuditRecord {
   if (format === 'cloudevents' && isBinaryMode(message)) return readCloudEvent(fromBinaryMode(message), message, rules);
   const json = parseJson(message.body, 'The message');
   switch (format) {
@@ -85,13 +89,13 @@ export function normalise(format: Format, message: Message, rules: Rules): Norma
     }
     const batch = format === 'cloudevents' && !isBinaryMode(message) ? elementsOf(message.body) : null;
     return withBudget(() =>
-      batch ? readBatch(batch, message, rules) : { records: [read(format, message, rules)], rejection: null },
+      batch ? readBatch(batch, message, rules) : { records: [readMessage(format, message, rules)], rejection: null },
     );
   } catch (error) {
     return {
       records: [],
-      rejection: rejectionOf(error),
-      ...(error instanceof Offloaded && { pointer: error.pointer }),
+      rejection: toRejection(error),
+      ...(error instanceof PayloadOffloaded && { pointer: error.pointer }),
     };
   }
 }

@@ -1,7 +1,7 @@
 import { FORMATS } from '@annals/record';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { refusalOf, rowsOf } from './rows.fixture.ts';
+import { decodeRows, findRejection } from './rows.fixture.ts';
 import { buried, CARRYING, SECRET, SECRET_SHAPES, withoutSecrets } from './secrets.fixture.ts';
 
 const key = fc.oneof(
@@ -11,34 +11,34 @@ const key = fc.oneof(
 const value = fc.jsonValue({ maxDepth: 3, stringUnit: 'binary' });
 const freeForm = fc.array(fc.tuple(key, value), { maxLength: 5 }).map(Object.fromEntries);
 
-function* placesIn(holder) {
-  for (const [name, inner] of Object.entries(holder)) {
-    yield [holder, name];
-    if (inner && typeof inner === 'object') yield* placesIn(inner);
+function* walkProperties(parent) {
+  for (const [name, inner] of Object.entries(parent)) {
+    yield [parent, name];
+    if (inner && typeof inner === 'object') yield* walkProperties(inner);
   }
 }
 
-const reversed = (_, inner) =>
+const reverseKeys = (_, inner) =>
   inner && typeof inner === 'object' && !Array.isArray(inner)
     ? Object.fromEntries(Object.entries(inner).reverse())
     : inner;
 
 describe.each(FORMATS)('the %s decoder', (format) => {
-  const expectNoBug = (body, envelope) => {
-    expect(refusalOf(format, body, envelope) ?? '').not.toContain('internal_error');
+  const expectNoInternalError = (body, envelope) => {
+    expect(findRejection(format, body, envelope) ?? '').not.toContain('internal_error');
   };
 
   test('never reports an internal error, whatever bytes it gets', async () => {
     const valid = Buffer.from(JSON.stringify(CARRYING[format]({ a: [1.5e300, 'é\u0000'] })));
     const damaged = fc
       .tuple(fc.nat(valid.length), fc.nat(3), fc.uint8Array({ maxLength: 3 }))
-      .map(([at, lost, added]) => Buffer.concat([valid.subarray(0, at), added, valid.subarray(at + lost)]));
+      .map(([index, lost, added]) => Buffer.concat([valid.subarray(0, index), added, valid.subarray(index + lost)]));
     const headers = fc.option(fc.record({ 'ce-specversion': fc.constant('1.0'), 'ce-id': fc.string() }), {
       nil: undefined,
     });
     await fc.assert(
-      fc.property(fc.oneof(fc.uint8Array(), fc.json(), damaged), headers, (body, some) =>
-        expectNoBug(body, { headers: some }),
+      fc.property(fc.oneof(fc.uint8Array(), fc.json(), damaged), headers, (body, someHeaders) =>
+        expectNoInternalError(body, { headers: someHeaders }),
       ),
       { seed: 2, numRuns: 1500 },
     );
@@ -46,12 +46,12 @@ describe.each(FORMATS)('the %s decoder', (format) => {
 
   test('never reports an internal error, whatever value a field has', async () => {
     await fc.assert(
-      fc.property(fc.nat(), value, (at, wrong) => {
+      fc.property(fc.nat(), value, (index, wrong) => {
         const message = CARRYING[format]({ a: 1 });
-        const places = [...placesIn(message)];
-        const [holder, name] = places[at % places.length];
-        holder[name] = wrong;
-        expectNoBug(message);
+        const properties = [...walkProperties(message)];
+        const [parent, name] = properties[index % properties.length];
+        parent[name] = wrong;
+        expectNoInternalError(message);
       }),
       { seed: 3, numRuns: 1500 },
     );
@@ -59,19 +59,21 @@ describe.each(FORMATS)('the %s decoder', (format) => {
 
   test('gives a redelivery the same ids and fingerprints, however its JSON is laid out', async () => {
     await fc.assert(
-      fc.property(freeForm, (free) => {
-        const message = CARRYING[format](free);
-        const keysOf = (text, brokerTime) =>
-          rowsOf(format, text, { brokerTime }).map((row) => row.id + row.fingerprint);
-        expect(keysOf(JSON.stringify(message, reversed, 2), 2000)).toEqual(keysOf(JSON.stringify(message), 1000));
+      fc.property(freeForm, (content) => {
+        const message = CARRYING[format](content);
+        const computeRowKeys = (text, brokerTime) =>
+          decodeRows(format, text, { brokerTime }).map((row) => row.id + row.fingerprint);
+        expect(computeRowKeys(JSON.stringify(message, reverseKeys, 2), 2000)).toEqual(
+          computeRowKeys(JSON.stringify(message), 1000),
+        );
       }),
       { seed: 4, numRuns: 300 },
     );
   });
 
   test('gives different facts different fingerprints', () => {
-    expect(rowsOf(format, CARRYING[format]({ a: 1 }))[0].fingerprint).not.toBe(
-      rowsOf(format, CARRYING[format]({ a: '1' }))[0].fingerprint,
+    expect(decodeRows(format, CARRYING[format]({ a: 1 }))[0].fingerprint).not.toBe(
+      decodeRows(format, CARRYING[format]({ a: '1' }))[0].fingerprint,
     );
   });
 
@@ -80,7 +82,7 @@ describe.each(FORMATS)('the %s decoder', (format) => {
       await fc.assert(
         fc.property(freeForm, buried(shape), shape, (noise, planted, bare) => {
           const text = typeof bare === 'string' ? bare : JSON.stringify(bare);
-          const rows = JSON.stringify(rowsOf(format, CARRYING[format]({ ...noise, ...planted }, text)));
+          const rows = JSON.stringify(decodeRows(format, CARRYING[format]({ ...noise, ...planted }, text)));
           expect(rows).toContain('REDACTED');
           expect(rows).not.toContain(SECRET);
         }),
@@ -91,9 +93,9 @@ describe.each(FORMATS)('the %s decoder', (format) => {
 
   test('leaves a message that holds no secret unchanged', async () => {
     await fc.assert(
-      fc.property(withoutSecrets, (free) => {
-        const [row] = rowsOf(format, CARRYING[format](free));
-        expect(format === 'entity-audited' ? row.changes.to : row.payload).toEqual(free);
+      fc.property(withoutSecrets, (content) => {
+        const [row] = decodeRows(format, CARRYING[format](content));
+        expect(format === 'entity-audited' ? row.changes.to : row.payload).toEqual(content);
         expect(JSON.stringify(row)).not.toContain('REDACTED');
       }),
       { seed: Number(process.env.TEST_SEED ?? 6), numRuns: 300 },

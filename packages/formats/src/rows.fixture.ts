@@ -4,19 +4,19 @@ import { BUILT_IN_RULES, type Rules } from './rules.ts';
 
 type Envelope = Omit<Message, 'body'>;
 
-const messageOf = (body: unknown, envelope: Envelope): Message => ({
+const buildMessage = (body: unknown, envelope: Envelope): Message => ({
   body: body instanceof Uint8Array ? body : Buffer.from(typeof body === 'string' ? body : JSON.stringify(body)),
   ...envelope,
 });
 
 /** Decodes a message into its rows, with their JSON facts parsed. Throws if the message is rejected. */
-export function rowsOf(
+export function decodeRows(
   format: Format,
   body: unknown,
   envelope: Envelope = {},
   rules: Rules = BUILT_IN_RULES,
 ): Record<string, unknown>[] {
-  const { records, rejection } = normalise(format, messageOf(body, envelope), rules);
+  const { records, rejection } = normalise(format, buildMessage(body, envelope), rules);
   if (rejection) throw new Error(`${rejection.reason}: ${rejection.message}`);
   return records
     .flatMap((record) => [...fanOutRows(record, record.facts.occurredAt ?? 0)])
@@ -30,7 +30,7 @@ export function rowsOf(
 }
 
 /** Decodes a message and returns its rejection as `reason: message`, or `null` if the message is accepted. */
-export function refusalOf(format: Format, body: unknown, envelope: Envelope = {}): string | null {
-  const { rejection } = normalise(format, messageOf(body, envelope), BUILT_IN_RULES);
+export function findRejection(format: Format, body: unknown, envelope: Envelope = {}): string | null {
+  const { rejection } = normalise(format, buildMessage(body, envelope), BUILT_IN_RULES);
   return rejection && `${rejection.reason}: ${rejection.message}`;
 }

@@ -2,18 +2,18 @@
 import { asText, ExactNumber, isObject, type Json, type JsonObject, LIMITS, parseTime, Rejected } from '@annals/record';
 import { z } from 'zod';
 
-const ARTICLES: Record<string, string> = { object: 'an object', array: 'an array', int: 'an integer' };
+const TYPES_WITH_ARTICLES: Record<string, string> = { object: 'an object', array: 'an array', int: 'an integer' };
 
 /** Words the rule that was broken, to follow a field's name. We avoid Zod's own messages, which may quote the value. */
-function ruleOf(issue: z.core.$ZodRawIssue): string {
+function describeIssue(issue: z.core.$ZodRawIssue): string {
   if (issue.input === undefined || issue.input === null) return 'is required';
-  const oneOf = (values: unknown[]): string =>
+  const describeChoices = (values: unknown[]): string =>
     `must be ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(values.map((value) => JSON.stringify(value)))}`;
   switch (issue.code) {
     case 'invalid_type':
-      return `must be ${ARTICLES[issue.expected] ?? `a ${issue.expected}`}`;
+      return `must be ${TYPES_WITH_ARTICLES[issue.expected] ?? `a ${issue.expected}`}`;
     case 'invalid_value':
-      return oneOf(issue.values);
+      return describeChoices(issue.values);
     case 'too_small':
       return 'must not be empty';
     default:
@@ -26,11 +26,11 @@ export const must = (rule: string): { error: (issue: { input?: unknown }) => str
   error: ({ input }) => (input === undefined || input === null ? 'is required' : `must ${rule}`),
 });
 
-const COMPILED = new WeakMap<z.ZodType, z.ZodType>();
+const COMPILED_SCHEMAS = new WeakMap<z.ZodType, z.ZodType>();
 
-function compiled<T>(schema: z.ZodType<T>): z.ZodType<T> {
-  if (!COMPILED.has(schema)) COMPILED.set(schema, z.compile(schema));
-  return COMPILED.get(schema) as z.ZodType<T>;
+function compileOnce<T>(schema: z.ZodType<T>): z.ZodType<T> {
+  if (!COMPILED_SCHEMAS.has(schema)) COMPILED_SCHEMAS.set(schema, z.compile(schema));
+  return COMPILED_SCHEMAS.get(schema) as z.ZodType<T>;
 }
 
 /**
@@ -38,16 +38,20 @@ function compiled<T>(schema: z.ZodType<T>): z.ZodType<T> {
  * the message.
  */
 export function check<T>(schema: z.ZodType<T>, value: unknown, path: readonly PropertyKey[] = []): T {
-  const result = compiled(schema).safeParse(value);
+  const result = compileOnce(schema).safeParse(value);
   if (result.success) return result.data;
   // Passing our own error messages slows every parse, so we pass them only in a second parse of a value that failed.
-  const issue = schema.safeParse(value, { error: ruleOf }).error?.issues[0];
+  const issue = schema.safeParse(value, { error: describeIssue }).error?.issues[0];
   const field = z.core.toDotPath([...path, ...(issue?.path ?? [])]) || 'The message';
   throw new Rejected('invalid_message', `${field} ${issue?.message}`);
 }
 
 /** Parses items one by one and stops at the first bad item. `z.array` would report every one, even a million. */
-export function checkEach<T>(schema: z.ZodType<T>, items: readonly unknown[], path: readonly PropertyKey[]): T[] {
+export function parseEachOrReject<T>(
+  schema: z.ZodType<T>,
+  items: readonly unknown[],
+  path: readonly PropertyKey[],
+): T[] {
   return items.map((item, index) => check(schema, item, [...path, index]));
 }
 

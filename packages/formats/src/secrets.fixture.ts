@@ -6,17 +6,17 @@ import * as fc from 'fast-check';
 export const SECRET = 'PLANTED7F3A9C2B5';
 
 const base64url = (value) => Buffer.from(JSON.stringify(value)).toString('base64url');
-const capitalised = (name) => name[0].toUpperCase() + name.slice(1);
+const capitalise = (name) => name[0].toUpperCase() + name.slice(1);
 
 const name = fc.constantFrom(
   ...['password', 'DB_PASSWORD', 'apiKey', 'x-auth-token', 'CLIENT_SECRET', 'smtp.password', 'root_pass', 'signingKey'],
   ...['recoveryCodes', 'totp', 'ssn', 'accessToken', 'cardNumber'],
 );
 
-const UNDER_A_NAME = [
+const NAMED_SECRETS = [
   (key) => ({ [key]: SECRET }),
   (key) => ({ [key]: { id: SECRET, list: [SECRET] } }),
-  (key) => ({ [`previous${capitalised(key)}`]: SECRET }),
+  (key) => ({ [`previous${capitalise(key)}`]: SECRET }),
   (key) => [
     { name: 'TZ', value: 'UTC' },
     { name: key, value: SECRET },
@@ -41,7 +41,7 @@ const UNDER_A_NAME = [
   (key) => `<${key}>${SECRET}</${key}>`,
 ];
 
-const BY_SHAPE = [
+const SHAPED_SECRETS = [
   `postgres://app:${SECRET}@db/shop`,
   `failed with Bearer ${SECRET} at hop 2`,
   `Basic ${btoa(`ada:${SECRET}`)}`,
@@ -53,11 +53,11 @@ const BY_SHAPE = [
 
 /** One generator for each way in which a message can show that something is a secret. */
 export const SECRET_SHAPES = [
-  ...UNDER_A_NAME.map((make) => name.map(make)),
-  ...BY_SHAPE.map((one) => fc.constant(one)),
+  ...NAMED_SECRETS.map((make) => name.map(make)),
+  ...SHAPED_SECRETS.map((secret) => fc.constant(secret)),
 ];
 
-const WRAPPINGS = [
+const WRAPPERS = [
   (inner) => ({ list: [1, inner] }),
   (inner) => ({ nested: { previousState: inner } }),
   (inner) => ({ body: JSON.stringify(inner) }),
@@ -69,30 +69,30 @@ const WRAPPINGS = [
 /** Wraps a generated value in up to four layers of objects, arrays and JSON inside strings. */
 export const buried = (shape) =>
   fc
-    .tuple(shape, fc.array(fc.constantFrom(...WRAPPINGS), { maxLength: 4 }))
-    .map(([bare, wrappings]) => ({ found: wrappings.reduce((inner, wrap) => wrap(inner), bare) }));
+    .tuple(shape, fc.array(fc.constantFrom(...WRAPPERS), { maxLength: 4 }))
+    .map(([bare, wrappers]) => ({ found: wrappers.reduce((inner, wrap) => wrap(inner), bare) }));
 
 /** For each format, builds a valid message that has the given object or text in every free-form field. */
 export const CARRYING = {
-  cloudevents: (free, text = '/', number = 1) =>
-    cloudEvent({ id: `evt_${number}`, data: free, extension: free, subject: text.slice(0, 1000) }),
-  'entity-audited': (free, _ = '/', number = 1) => ({
-    metadata: free,
-    data: entityAudited({ entityId: `${number}`, oldValues: free, newValues: free }),
+  cloudevents: (freeForm, text = '/', number = 1) =>
+    cloudEvent({ id: `evt_${number}`, data: freeForm, extension: freeForm, subject: text.slice(0, 1000) }),
+  'entity-audited': (freeForm, _ = '/', number = 1) => ({
+    metadata: freeForm,
+    data: entityAudited({ entityId: `${number}`, oldValues: freeForm, newValues: freeForm }),
   }),
-  audi: (free, url = '/', number = 1) =>
+  audi: (freeForm, url = '/', number = 1) =>
     audi({
       auditEventId: uuidV7(number),
-      details: free,
+      details: freeForm,
       initiator: { type: 'USER', uuid: USER, metadata: { web: { url } } },
-      entities: [{ id: 'a', context: free, changes: [{ field: 'f', new: JSON.stringify(free) }] }, { id: 'b' }],
+      entities: [{ id: 'a', context: freeForm, changes: [{ field: 'f', new: JSON.stringify(freeForm) }] }, { id: 'b' }],
     }),
-  native: (free, text = '/', number = 1) =>
+  native: (freeForm, text = '/', number = 1) =>
     native({
       eventId: `evt_${number}`,
       ...{ path: text, purpose: text, userAgent: text, subject: text.slice(0, 1000) },
-      ...{ payload: free, context: free, metadata: free, extra: free },
-      entities: [{ id: 1, changes: { to: free } }],
+      ...{ payload: freeForm, context: freeForm, metadata: freeForm, extra: freeForm },
+      entities: [{ id: 1, changes: { to: freeForm } }],
     }),
 };
 
@@ -113,8 +113,8 @@ const pairs = fc
     fc.constantFrom('=', ': '),
     fc.constantFrom('&', ';', '\n', ' '),
   )
-  .map(([some, between, after]) => some.map((pair) => pair.join(between)).join(after));
-const evidence = fc.oneof(
+  .map(([entries, between, after]) => entries.map((pair) => pair.join(between)).join(after));
+const lookalike = fc.oneof(
   fc.constant('The bearer of this letter asked for a password reset'),
   fc.record({ input_tokens: fc.nat(), maxTokens: fc.nat() }),
   fc.record({
@@ -128,7 +128,7 @@ const evidence = fc.oneof(
 const { json } = fc.letrec((tie) => ({
   json: fc.oneof(
     { maxDepth: 3 },
-    fc.oneof(sentence, pairs, fc.uuid(), fc.webUrl({ validSchemes: ['https'] }), fc.integer(), fc.boolean(), evidence),
+    fc.oneof(sentence, pairs, fc.uuid(), fc.webUrl({ validSchemes: ['https'] }), fc.integer(), fc.boolean(), lookalike),
     fc.array(tie('json'), { maxLength: 4 }),
     fc.dictionary(harmlessKey, tie('json'), { maxKeys: 5, noNullPrototype: true }),
     tie('json').map((inner) => JSON.stringify(inner)),

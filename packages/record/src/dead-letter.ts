@@ -1,18 +1,8 @@
 import { hash } from 'node:crypto';
 import { hashedId, toUuid } from './identity.ts';
+import type { Message } from './message.ts';
 import type { Channel, Format } from './record.ts';
 import type { Rejection } from './rejection.ts';
-
-/** A message as a bus delivered it. */
-export interface Message {
-  body: Uint8Array;
-  /** The message's headers, with their names in lower case. */
-  headers?: Readonly<Record<string, string>> | undefined;
-  /** The NATS subject. */
-  subject?: string | undefined;
-  /** When the broker accepted the message, in milliseconds since 1970. */
-  brokerTime?: number | undefined;
-}
 
 /** A message that can't be stored, together with everything that a replay needs to normalise it again. */
 export interface DeadLetter {
@@ -39,6 +29,8 @@ export interface DeadLetter {
  */
 export function deadLetterId({ channel, address, position, original }: DeadLetter): string {
   const { body, headers = {}, brokerTime } = original;
-  const fields = Object.entries(headers).sort();
-  return toUuid(hashedId(JSON.stringify([channel, address, position, hash('sha256', body), fields, brokerTime])));
+  const sortedHeaders = Object.entries(headers).sort();
+  return toUuid(
+    hashedId(JSON.stringify([channel, address, position, hash('sha256', body), sortedHeaders, brokerTime])),
+  );
 }

@@ -9,10 +9,10 @@ import { wordsOf } from './text.ts';
  */
 const VERSION = /\.[vV]\d+(?:(?:alpha|beta)\d*)?(?:\.\d+){0,2}(?=\.|$)|(?:[_:/@-][vV]|(?<=[a-z])V)\d+$/g;
 
-export const withoutVersion = (type: string): string => type.replace(VERSION, '');
+export const stripVersion = (type: string): string => type.replace(VERSION, '');
 
 /** Splits an event type into lower-case words, leaving out its version. The last word is usually the verb. */
-export const typeWords: (type: string) => readonly string[] = remember((type) => wordsOf(withoutVersion(type)));
+export const typeWords: (type: string) => readonly string[] = remember((type) => wordsOf(stripVersion(type)));
 
 /**
  * The CloudEvents decoder renames the types in its catalogue, for example `iam.user.created` to `USER_CREATED`. Every
@@ -31,5 +31,5 @@ export function publisherType(format: Format, facts: Pick<Facts, 'eventType' | '
 }
 
 /** `pattern` is either a whole event type, or a prefix followed by `*`, such as `keys.*`. */
-export const matchesType = (wanted: string, type: string | null): boolean =>
-  type !== null && (wanted.endsWith('*') ? type.startsWith(wanted.slice(0, -1)) : type === wanted);
+export const matchesType = (pattern: string, type: string | null): boolean =>
+  type !== null && (pattern.endsWith('*') ? type.startsWith(pattern.slice(0, -1)) : type === pattern);

@@ -1,54 +1,59 @@
 // Turns a record into rows. A bulk event gets one row for each of its entities, and any other event gets a single row.
 import { firstRowId, rowId, toUuid } from './identity.ts';
-import { canonical, type JsonText, quoted } from './json/canonical.ts';
+import { canonical, type JsonText, quoteString } from './json/canonical.ts';
 import { parseJson } from './json/parse.ts';
 import type { JsonObject } from './json/value.ts';
 import type { AuditRecord, Facts } from './record.ts';
 
 /** The bytes that a row needs besides its facts: its id, fingerprint, arrival data, and the length of each column. */
-const ROW_OVERHEAD = 128;
+const ROW_OVERHEAD_BYTES = 128;
 /** The approximate size of a truncation marker. */
 const MARKER_BYTES = 80;
 
-const sizeOf = (value: string | number | null): number => (typeof value === 'string' ? Buffer.byteLength(value) : 0);
+const countTextBytes = (value: string | number | null): number =>
+  typeof value === 'string' ? Buffer.byteLength(value) : 0;
 
 /**
  * Builds the JSON that replaces a payload which is too large to store on a row. If another row holds the full payload,
  * `fullPayloadRowId` is that row's id.
  */
-export function truncationMarker(payload: JsonText, wholeOn?: string): JsonText {
-  return canonical({ _truncated: true, bytes: sizeOf(payload), ...(wholeOn && { rowId: toUuid(wholeOn) }) });
+export function buildTruncationMarker(payload: JsonText, fullPayloadRowId?: string): JsonText {
+  return canonical({
+    _truncated: true,
+    bytes: countTextBytes(payload),
+    ...(fullPayloadRowId && { rowId: toUuid(fullPayloadRowId) }),
+  });
 }
 
-interface Member {
+interface SerialisedMember {
   key: string;
   /** The text `"key":value`, in canonical JSON. */
   text: string;
 }
 
-const byKey = (a: Member, b: Member): number => (a.key < b.key ? -1 : 1);
+const compareKeys = (a: SerialisedMember, b: SerialisedMember): number => (a.key < b.key ? -1 : 1);
 
-function membersOf(context: JsonText): Member[] {
+function splitMembers(context: JsonText): SerialisedMember[] {
   const object = parseJson(Buffer.from(context), 'context') as JsonObject;
   return Object.entries(object)
-    .map(([key, value]) => ({ key, text: `${quoted(key)}:${canonical(value)}` }))
-    .sort(byKey);
+    .map(([key, value]) => ({ key, text: `${quoteString(key)}:${canonical(value)}` }))
+    .sort(compareKeys);
 }
 
 /**
  * Returns a function that merges an entity's context into the event's context. Where both have a key, the entity's
  * value wins. The event's context is parsed only once, because it may have many keys and there may be many entities.
  */
-function overlayOn(shared: JsonText | null): (own: JsonText | null) => JsonText | null {
-  let sharedMembers: Member[] | undefined;
-  return (own) => {
-    if (shared === null || own === null) return own ?? shared;
-    sharedMembers ??= membersOf(shared);
-    const ownMembers = membersOf(own);
-    const ownKeys = new Set(ownMembers.map(({ key }) => key));
-    const members = sharedMembers.filter(({ key }) => !ownKeys.has(key)).concat(ownMembers);
+function createContextMerger(shared: JsonText | null): (entityContext: JsonText | null) => JsonText | null {
+  let eventMembers: SerialisedMember[] | undefined;
+  return (entityContext) => {
+    if (shared === null || entityContext === null) return entityContext ?? shared;
+    eventMembers ??= splitMembers(shared);
+    const entityMembers = splitMembers(entityContext);
+    const entityKeys = new Set(entityMembers.map(({ key }) => key));
+    const members = eventMembers.filter(({ key }) => !entityKeys.has(key)).concat(entityMembers);
     return `{${members
-      .sort(byKey)
+      .sort(compareKeys)
       .map(({ text }) => text)
       .join(',')}}`;
   };
@@ -65,11 +70,11 @@ export function rowIdsOf(record: AuditRecord): string[] {
  */
 export function factsOfRows(record: AuditRecord, occurredAt: number): (index: number) => Facts {
   const shared = record.facts.occurredAt === occurredAt ? (record.facts as Facts) : { ...record.facts, occurredAt };
-  const laterPayload =
+  const payloadOfLaterRows =
     record.payloadOnce && shared.payload !== null
-      ? truncationMarker(shared.payload, firstRowId(record))
+      ? buildTruncationMarker(shared.payload, firstRowId(record))
       : shared.payload;
-  const overlay = overlayOn(shared.context);
+  const mergeContext = createContextMerger(shared.context);
   return (index) => {
     const entity = record.entities[index];
     if (!entity) return shared;
@@ -78,8 +83,8 @@ export function factsOfRows(record: AuditRecord, occurredAt: number): (index: nu
       resourceId: entity.id,
       subject: entity.subject ?? shared.subject,
       changes: entity.changes ?? shared.changes,
-      context: overlay(entity.context),
-      payload: index === 0 ? shared.payload : laterPayload,
+      context: mergeContext(entity.context),
+      payload: index === 0 ? shared.payload : payloadOfLaterRows,
     };
   };
 }
@@ -88,14 +93,14 @@ export const rowCountOf = ({ entities }: AuditRecord): number => Math.max(entiti
 
 /** Yields the id and the facts of each of a record's rows. */
 export function* fanOutRows(record: AuditRecord, occurredAt: number): Generator<{ id: string; facts: Facts }> {
-  const factsAt = factsOfRows(record, occurredAt);
+  const buildFacts = factsOfRows(record, occurredAt);
   for (let index = 0; index < rowCountOf(record); index++)
-    yield { id: rowId(record, record.entities[index]?.id ?? null), facts: factsAt(index) };
+    yield { id: rowId(record, record.entities[index]?.id ?? null), facts: buildFacts(index) };
 }
 
 /** Estimates the total size of a record's rows in bytes, without building them. */
 export function fanOutBytes({ facts, entities, payloadOnce }: AuditRecord): number {
-  let shared = ROW_OVERHEAD;
+  let shared = ROW_OVERHEAD_BYTES;
   if (entities.length === 0) {
     // A single row is far below `LIMITS.fanOutBytes`, so counting characters in place of bytes is accurate enough.
     for (const name in facts) {
@@ -104,14 +109,14 @@ export function fanOutBytes({ facts, entities, payloadOnce }: AuditRecord): numb
     }
     return shared;
   }
-  for (const value of Object.values(facts)) shared += sizeOf(value);
+  for (const value of Object.values(facts)) shared += countTextBytes(value);
 
-  const changes = sizeOf(facts.changes);
+  const sharedChangesBytes = countTextBytes(facts.changes);
   let total = shared * entities.length;
-  if (payloadOnce) total -= (sizeOf(facts.payload) - MARKER_BYTES) * (entities.length - 1);
+  if (payloadOnce) total -= (countTextBytes(facts.payload) - MARKER_BYTES) * (entities.length - 1);
   for (const entity of entities) {
-    total += sizeOf(entity.id) + sizeOf(entity.subject) + sizeOf(entity.context);
-    if (entity.changes !== null) total += sizeOf(entity.changes) - changes;
+    total += countTextBytes(entity.id) + countTextBytes(entity.subject) + countTextBytes(entity.context);
+    if (entity.changes !== null) total += countTextBytes(entity.changes) - sharedChangesBytes;
   }
   return total;
 }

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { quoted } from './json/canonical.ts';
+import { quoteString } from './json/canonical.ts';
 import { type AuditRecord, FACT_KINDS, FACT_NAMES } from './record.ts';
 
 // Stored rows carry the hashes that this file computes. If the input of a hash changed, an event that is delivered
@@ -7,7 +7,7 @@ import { type AuditRecord, FACT_KINDS, FACT_NAMES } from './record.ts';
 
 const SORTED_FACTS = FACT_NAMES.toSorted().map((name) => ({
   name,
-  label: `,"${name}":`,
+  prefix: `,"${name}":`,
   isJson: FACT_KINDS[name] === 'json',
 }));
 
@@ -34,11 +34,11 @@ export function firstRowId(record: AuditRecord): string {
  */
 export function factsText(facts: AuditRecord['facts']): string {
   let members = '';
-  for (const { name, label, isJson } of SORTED_FACTS) {
+  for (const { name, prefix, isJson } of SORTED_FACTS) {
     const value = facts[name];
     if (value === null) continue;
-    members += members ? label : label.slice(1);
-    members += isJson || typeof value === 'number' ? value : quoted(value);
+    members += members ? prefix : prefix.slice(1);
+    members += isJson || typeof value === 'number' ? value : quoteString(value);
   }
   return `{${members}}`;
 }

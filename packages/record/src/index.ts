@@ -9,6 +9,7 @@ export * from './json/parse.ts';
 export { BYTE_ORDER_MARK, elementsOf, isSpace, trim } from './json/scan.ts';
 export * from './json/value.ts';
 export * from './limits.ts';
+export * from './message.ts';
 export * from './outbox.ts';
 export * from './outcome.ts';
 export * from './record.ts';

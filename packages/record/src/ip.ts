@@ -3,7 +3,7 @@ import { isIPv4, isIPv6, SocketAddress } from 'node:net';
 const IN_BRACKETS = /^\[(.*)\](?::\d+)?$/;
 const IPV4_WITH_PORT = /^((?:::ffff:)?\d+\.\d+\.\d+\.\d+):\d+$/i;
 const MAPPED_IPV4 = /^::ffff:(?=\d+\.)/;
-const LONGEST_HOP = 128;
+const MAX_HOP_LENGTH = 128;
 
 /**
  * Extracts the client's IP address from a text that a server or proxy wrote, such as an `X-Forwarded-For` list or an
@@ -12,9 +12,9 @@ const LONGEST_HOP = 128;
  */
 export function parseIp(text: string): string | null {
   if (isIPv4(text)) return text;
-  const hop = (text.split(',', 1)[0] ?? '').trim();
-  if (hop.length > LONGEST_HOP) return null;
-  const address = IN_BRACKETS.exec(hop)?.[1] ?? IPV4_WITH_PORT.exec(hop)?.[1] ?? hop;
+  const firstHop = (text.split(',', 1)[0] ?? '').trim();
+  if (firstHop.length > MAX_HOP_LENGTH) return null;
+  const address = IN_BRACKETS.exec(firstHop)?.[1] ?? IPV4_WITH_PORT.exec(firstHop)?.[1] ?? firstHop;
   if (isIPv4(address)) return address;
   if (!isIPv6(address)) return null;
   const withoutZone = address.replace(/%.*/, '');

@@ -9,64 +9,64 @@ export const OUTCOMES = ['success', 'failure'] as const;
 
 export type Outcome = (typeof OUTCOMES)[number];
 
-const SUCCESS = /^(?:succeeded|success|successful|ok|allow|allowed|granted|permitted|authori[sz]ed)$/;
-const FAILURE =
+const SUCCESS_WORD = /^(?:succeeded|success|successful|ok|allow|allowed|granted|permitted|authori[sz]ed)$/;
+const FAILURE_WORD =
   /^(?:fail|failed|failure|unsuccessful|error|errored|deny|denied|forbidden|unauthori[sz]ed|refused|rejected|declined|blocked|timeout)$/;
 
 /** At the end of an event type, these words mean a failure only if they follow an `ATTEMPT_WORD`. */
-const REFUSAL = /^(?:refused|rejected|declined|blocked|timeout)$/;
-const ATTEMPT =
+const REFUSAL_WORD = /^(?:refused|rejected|declined|blocked|timeout)$/;
+const ATTEMPT_WORD =
   /^(?:login|logon|signin|in|auth|authentication|authorization|access|attempt|request|connection|token|password|mfa|payment|charge|card|transaction|upload|download|export)$/;
 
 /** Things that have a result of their own, such as an exam. Their `result` says nothing about the action. */
-const HAS_RESULT = /^(?:results?|lab|exam|inspection|assessment)$/;
+const THING_WITH_RESULT = /^(?:results?|lab|exam|inspection|assessment)$/;
 
 const FLAG_KEYS = ['success', 'succeeded', 'successful', 'issuccess', 'is_success', 'ok'];
 /** Most payloads have no key that states an outcome. Testing the text first avoids parsing those payloads. */
 const HAS_OUTCOME_KEY = new RegExp(`"(?:${[...FLAG_KEYS, 'outcome', 'result'].join('|')})":`, 'i');
 
-function outcomeOfLastWord(words: readonly string[]): Outcome | null {
+function readOutcomeFromLastWord(words: readonly string[]): Outcome | null {
   const last = words.at(-1) ?? '';
   const isNegated = /^(?:not|no|without)$/.test(words.at(-2) ?? '');
-  if (SUCCESS.test(last)) return isNegated ? 'failure' : 'success';
-  return FAILURE.test(last) && !isNegated ? 'failure' : null;
+  if (SUCCESS_WORD.test(last)) return isNegated ? 'failure' : 'success';
+  return FAILURE_WORD.test(last) && !isNegated ? 'failure' : null;
 }
 
-function outcomeOfValue(value: Json | undefined): Outcome | null {
+function readOutcomeFromValue(value: Json | undefined): Outcome | null {
   if (value === true || value === 'true' || value === 1) return 'success';
   if (value === false || value === 'false' || value === 0) return 'failure';
   // The length limit excludes sentences that merely end in a word such as "failed".
-  return typeof value === 'string' && value.length <= 32 ? outcomeOfLastWord(wordsOf(value)) : null;
+  return typeof value === 'string' && value.length <= 32 ? readOutcomeFromLastWord(wordsOf(value)) : null;
 }
 
 /** Looks up a key regardless of letter case, because .NET writes `Success`. `name` must be in lower case. */
-function valueInAnyCase(holder: Json | undefined, name: string): Json | undefined {
-  return isObject(holder) ? Object.entries(holder).find(([key]) => key.toLowerCase() === name)?.[1] : undefined;
+function getMemberIgnoringCase(object: Json | undefined, name: string): Json | undefined {
+  return isObject(object) ? Object.entries(object).find(([key]) => key.toLowerCase() === name)?.[1] : undefined;
 }
 
-function outcomeInPayload(payload: Json, words: readonly string[]): Outcome | null {
-  const outcome = valueInAnyCase(payload, 'outcome');
-  const result = valueInAnyCase(payload, 'result');
-  const stated = [
-    ...FLAG_KEYS.map((key) => valueInAnyCase(payload, key)),
+function readOutcomeFromPayload(payload: Json, words: readonly string[]): Outcome | null {
+  const outcome = getMemberIgnoringCase(payload, 'outcome');
+  const result = getMemberIgnoringCase(payload, 'result');
+  const candidates = [
+    ...FLAG_KEYS.map((key) => getMemberIgnoringCase(payload, key)),
     // An `outcome` of 0 means success in FHIR and failure elsewhere, so a number is ignored.
     typeof outcome === 'number' ? null : outcome,
     // A boolean `result` could answer any question, so only a string counts. Even a string is ignored in an event such
     // as `lab_result.viewed`, where the result is the thing that was viewed.
-    typeof result === 'string' && !words.slice(0, -1).some((word) => HAS_RESULT.test(word)) ? result : null,
+    typeof result === 'string' && !words.slice(0, -1).some((word) => THING_WITH_RESULT.test(word)) ? result : null,
     // Some publishers, such as Okta, write {"outcome": {"result": "FAILURE"}}.
-    valueInAnyCase(outcome, 'result'),
+    getMemberIgnoringCase(outcome, 'result'),
   ];
-  return stated.map(outcomeOfValue).find((one) => one !== null) ?? null;
+  return candidates.map(readOutcomeFromValue).find((found) => found !== null) ?? null;
 }
 
 /**
  * `login.rejected` is an attempt that failed. But `loan.rejected` and `user.blocked` are decisions that someone carried
  * out, so they have no outcome.
  */
-function outcomeOfType(words: readonly string[]): Outcome | null {
-  const isDecision = REFUSAL.test(words.at(-1) ?? '') && !ATTEMPT.test(words.at(-2) ?? '');
-  return isDecision ? null : outcomeOfLastWord(words);
+function readOutcomeFromType(words: readonly string[]): Outcome | null {
+  const isDecision = REFUSAL_WORD.test(words.at(-1) ?? '') && !ATTEMPT_WORD.test(words.at(-2) ?? '');
+  return isDecision ? null : readOutcomeFromLastWord(words);
 }
 
 /**
@@ -77,6 +77,6 @@ export function deriveOutcome(facts: Pick<Facts, 'statusCode' | 'payload' | 'eve
   const { statusCode, payload, eventType } = facts;
   if (statusCode !== null) return statusCode < 400 ? 'success' : 'failure';
   const words = typeWords(eventType);
-  const isStated = payload !== null && HAS_OUTCOME_KEY.test(payload);
-  return (isStated ? outcomeInPayload(JSON.parse(payload), words) : null) ?? outcomeOfType(words);
+  const mayStateOutcome = payload !== null && HAS_OUTCOME_KEY.test(payload);
+  return (mayStateOutcome ? readOutcomeFromPayload(JSON.parse(payload), words) : null) ?? readOutcomeFromType(words);
 }

@@ -8,14 +8,14 @@ const MAX_KEY_LENGTH = 256;
 export function remember<T extends string | boolean | object | null>(
   compute: (name: string) => T,
 ): (name: string) => T {
-  const known = new Map<string, T>();
+  const cache = new Map<string, T>();
   return (name) => {
-    const hit = known.get(name);
-    if (hit !== undefined) return hit;
+    const cached = cache.get(name);
+    if (cached !== undefined) return cached;
     const value = compute(name);
     if (name.length > MAX_KEY_LENGTH) return value;
-    if (known.size >= MAX_ENTRIES) known.clear();
-    known.set(name, value);
+    if (cache.size >= MAX_ENTRIES) cache.clear();
+    cache.set(name, value);
     return value;
   };
 }

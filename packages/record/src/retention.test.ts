@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { isExpired, keepsAllOf, monthOf, retentionMonths } from './retention.ts';
 
-const expiredAt = (occurredAt, months, now) => isExpired(Date.parse(occurredAt), months, monthOf(Date.parse(now)));
+const isExpiredAt = (occurredAt, months, now) => isExpired(Date.parse(occurredAt), months, monthOf(Date.parse(now)));
 const policy = (months, ...rules) => ({ months, cloudEventsMonths: months, rules });
-const byDefault = (...rules) => ({ months: 24, cloudEventsMonths: 84, rules });
-const ofFormat1 = (months, ...rules) => ({ months, rules });
+const defaultPolicy = (...rules) => ({ months: 24, cloudEventsMonths: 84, rules });
+const format1Policy = (months, ...rules) => ({ months, rules });
 const ROW = { format: 'native', tenantId: 'north', eventType: 'keys.deleted', metadata: null, isOwn: false };
 const CLOUDEVENT = {
   ...ROW,
@@ -14,28 +14,28 @@ const CLOUDEVENT = {
 };
 
 test('a row is kept to the end of the month in which its retention runs out', () => {
-  expect(expiredAt('2024-01-31T10:00:00Z', 1, '2024-02-29T23:59:59.999Z')).toBe(false);
-  expect(expiredAt('2024-01-31T10:00:00Z', 1, '2024-03-01T00:00:00Z')).toBe(true);
+  expect(isExpiredAt('2024-01-31T10:00:00Z', 1, '2024-02-29T23:59:59.999Z')).toBe(false);
+  expect(isExpiredAt('2024-01-31T10:00:00Z', 1, '2024-03-01T00:00:00Z')).toBe(true);
 });
 
 test.for([
-  ['by default', byDefault(), 84],
+  ['by default', defaultPolicy(), 84],
   ['under a policy that sets its own period', policy(12), 12],
-  ['under a rule for its tenant', byDefault({ tenantId: 'north', months: 3 }), 3],
+  ['under a rule for its tenant', defaultPolicy({ tenantId: 'north', months: 3 }), 3],
   [
     "under a rule for its publisher's type",
-    byDefault({ eventType: 'iam.*', months: 3 }, { eventType: 'USER_*', months: 9 }),
+    defaultPolicy({ eventType: 'iam.*', months: 3 }, { eventType: 'USER_*', months: 9 }),
     3,
   ],
-  ['under a short policy of format 1', ofFormat1(12, { months: 3 }), 84],
+  ['under a short policy of format 1', format1Policy(12, { months: 3 }), 84],
   [
     'under rules of format 1',
-    ofFormat1(24, { eventType: 'iam.*', months: 3 }, { eventType: 'USER_*', months: 120 }),
+    format1Policy(24, { eventType: 'iam.*', months: 3 }, { eventType: 'USER_*', months: 120 }),
     120,
   ],
-])('a CloudEvent gets the right retention %s', ([, under, months]) => {
-  expect(retentionMonths([under], CLOUDEVENT)).toBe(months);
-  expect(retentionMonths([under], { ...CLOUDEVENT, isOwn: true })).toBe(Math.max(months, 84));
+])('a CloudEvent gets the right retention %s', ([, currentPolicy, months]) => {
+  expect(retentionMonths([currentPolicy], CLOUDEVENT)).toBe(months);
+  expect(retentionMonths([currentPolicy], { ...CLOUDEVENT, isOwn: true })).toBe(Math.max(months, 84));
 });
 
 test('the first matching rule that sets months applies, and the longest of several policies wins', () => {
@@ -44,12 +44,13 @@ test('the first matching rule that sets months applies, and the longest of sever
     { tenantId: 'north', eventType: 'keys.*', months: 3 },
     { tenantId: 'north', months: 120 },
   ];
-  const monthsOf = (row, ...more) => retentionMonths([policy(24, ...rules), ...more], { ...ROW, ...row });
+  const resolveMonths = (row, ...otherPolicies) =>
+    retentionMonths([policy(24, ...rules), ...otherPolicies], { ...ROW, ...row });
   expect([
-    monthsOf({}),
-    monthsOf({ eventType: 'keys' }),
-    monthsOf({ tenantId: null }),
-    monthsOf({}, policy(6)),
+    resolveMonths({}),
+    resolveMonths({ eventType: 'keys' }),
+    resolveMonths({ tenantId: null }),
+    resolveMonths({}, policy(6)),
   ]).toEqual([3, 120, 24, 6]);
 });
 
@@ -68,16 +69,16 @@ test.for([
   ],
   [false, policy(24), policy(24, { eventType: 'invoice.*', erasable: false })],
   [false, policy(24, { eventType: 'AUDIT_LOG_READ', erasable: true }), policy(24)],
-  [true, byDefault(), ofFormat1(24)],
-  [true, ofFormat1(24), byDefault()],
-  [false, policy(24), ofFormat1(24)],
-  [false, byDefault({ eventType: 'page.*', months: 3 }), ofFormat1(24, { eventType: 'page.*', months: 3 })],
+  [true, defaultPolicy(), format1Policy(24)],
+  [true, format1Policy(24), defaultPolicy()],
+  [false, policy(24), format1Policy(24)],
+  [false, defaultPolicy({ eventType: 'page.*', months: 3 }), format1Policy(24, { eventType: 'page.*', months: 3 })],
   // A row of type USER_CREATED also has the publisher's type iam.user.created, so the order of these rules matters.
   [
     false,
     policy(24, { eventType: 'iam.*', months: 30 }, { eventType: 'USER_*', months: 60 }),
     policy(24, { eventType: 'USER_*', months: 60 }, { eventType: 'iam.*', months: 30 }),
   ],
-])('it is %s that the policy %j is at least as protective as %j', ([keeps, one, other]) => {
-  expect(keepsAllOf(one, other)).toBe(keeps);
+])('it is %s that the policy %j is at least as protective as %j', ([expected, candidate, other]) => {
+  expect(keepsAllOf(candidate, other)).toBe(expected);
 });

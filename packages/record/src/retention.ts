@@ -61,25 +61,25 @@ function findRule({ rules }: Policy, field: RuleField, tenantId: string | null, 
  * A renamed CloudEvent has two types: its catalogue name and the publisher's type. Given the index of the first rule
  * that matches each type, returns the rule that applies to the row.
  */
-const decidingRule = (policy: Policy, byEventType: number, byPublisherType: number): RetentionRule | undefined =>
+const chooseRule = (policy: Policy, byEventType: number, byPublisherType: number): RetentionRule | undefined =>
   policy.rules[isFormat1Policy(policy) ? byEventType : Math.min(byEventType, byPublisherType)];
 
-function monthsUnder(policy: Policy, rule: RetentionRule | undefined, isCloudEvent: boolean): number {
+function resolveMonths(policy: Policy, rule: RetentionRule | undefined, isCloudEvent: boolean): number {
   const months = rule?.months ?? (isCloudEvent ? policy.cloudEventsMonths : undefined) ?? policy.months;
   return isCloudEvent && isFormat1Policy(policy) ? Math.max(months, CLOUDEVENTS_MONTHS) : months;
 }
 
-function ruleForMonths(policy: Policy, row: RetentionKey): RetentionRule | undefined {
+function findMonthsRule(policy: Policy, row: RetentionKey): RetentionRule | undefined {
   if (policy.rules.length === 0) return undefined;
   const find = (type: string | null): number => findRule(policy, 'months', row.tenantId, type);
-  return decidingRule(policy, find(row.eventType), find(publisherType(row.format, row)));
+  return chooseRule(policy, find(row.eventType), find(publisherType(row.format, row)));
 }
 
 /** Returns the most months for which any of the policies keeps the row. */
 export function retentionMonths(policies: readonly Policy[], row: RetentionKey): number {
   let months = row.isOwn ? CLOUDEVENTS_MONTHS : 0;
   for (const policy of policies) {
-    months = Math.max(months, monthsUnder(policy, ruleForMonths(policy, row), row.format === 'cloudevents'));
+    months = Math.max(months, resolveMonths(policy, findMonthsRule(policy, row), row.format === 'cloudevents'));
   }
   return months;
 }
@@ -90,37 +90,40 @@ export function retentionMonths(policies: readonly Policy[], row: RetentionKey):
  */
 export function keepsAllOf(policy: Policy, other: Policy): boolean {
   const tenants = new Set([null, ...[...policy.rules, ...other.rules].map(({ tenantId = null }) => tenantId)]);
-  return tenants.values().every((tenantId) => keepsAllIn(tenantId, policy, other));
+  return tenants.values().every((tenantId) => isAtLeastAsProtectiveForTenant(tenantId, policy, other));
 }
 
 /** Makes the comparison of `isAtLeastAsProtective` for one tenant. `null` stands for all tenants that no rule names. */
-function keepsAllIn(tenantId: string | null, policy: Policy, other: Policy): boolean {
+function isAtLeastAsProtectiveForTenant(tenantId: string | null, policy: Policy, other: Policy): boolean {
   const rules = [...policy.rules, ...other.rules].filter((rule) => (rule.tenantId ?? tenantId) === tenantId);
   // There are infinitely many event types, so we test one sample from each set of types that the rules can tell apart.
   // A NUL character stands for any ending that no rule names.
-  const names = new Set(['\0', ...rules.map(({ eventType = '\0' }) => eventType.replace(/\*$/, '\0'))]);
+  const sampleTypes = new Set(['\0', ...rules.map(({ eventType = '\0' }) => eventType.replace(/\*$/, '\0'))]);
 
-  function holdsForAll(field: RuleField, keeps: (ours?: RetentionRule, theirs?: RetentionRule) => boolean): boolean {
-    const types = Array.from(names, (name) => ({
-      mayBeRenamed: CATALOGUE_NAME.test(name.replace('\0', 'A')),
-      ours: findRule(policy, field, tenantId, name),
-      theirs: findRule(other, field, tenantId, name),
+  function isTrueForEveryType(
+    field: RuleField,
+    predicate: (ours?: RetentionRule, theirs?: RetentionRule) => boolean,
+  ): boolean {
+    const types = Array.from(sampleTypes, (sampleType) => ({
+      mayBeRenamed: CATALOGUE_NAME.test(sampleType.replace('\0', 'A')),
+      ours: findRule(policy, field, tenantId, sampleType),
+      theirs: findRule(other, field, tenantId, sampleType),
     }));
     // A row with a catalogue name may have any publisher's type, so such a sample is paired with every other sample.
     return types.every((type) =>
       (type.mayBeRenamed ? types : [type]).every(({ ours, theirs }) =>
-        keeps(decidingRule(policy, type.ours, ours), decidingRule(other, type.theirs, theirs)),
+        predicate(chooseRule(policy, type.ours, ours), chooseRule(other, type.theirs, theirs)),
       ),
     );
   }
 
-  const keepsAsLong = holdsForAll('months', (ours, theirs) =>
+  const keepsAsLong = isTrueForEveryType('months', (ours, theirs) =>
     [false, true].every(
-      (isCloudEvent) => monthsUnder(policy, ours, isCloudEvent) >= monthsUnder(other, theirs, isCloudEvent),
+      (isCloudEvent) => resolveMonths(policy, ours, isCloudEvent) >= resolveMonths(other, theirs, isCloudEvent),
     ),
   );
   // Where no rule says otherwise, Annals' own rows are not erasable and all other rows are. Both defaults are tested.
-  const erasesNoMore = holdsForAll('erasable', (ours, theirs) =>
+  const erasesNoMore = isTrueForEveryType('erasable', (ours, theirs) =>
     [false, true].every((byDefault) => !(ours?.erasable ?? byDefault) || (theirs?.erasable ?? byDefault)),
   );
   return keepsAsLong && erasesNoMore;
@@ -139,5 +142,5 @@ export const startOfMonth = (month: number): number => Date.UTC(Math.floor(month
 export const nameOfMonth = (month: number): string => new Date(startOfMonth(month)).toISOString().slice(0, 7);
 
 /** A row is kept until the end of the month in which its retention runs out. `currentMonth` is a month number. */
-export const isExpired = (occurredAt: number, months: number, thisMonth: number): boolean =>
-  monthOf(occurredAt) + months < thisMonth;
+export const isExpired = (occurredAt: number, months: number, currentMonth: number): boolean =>
+  monthOf(occurredAt) + months < currentMonth;

@@ -13,7 +13,8 @@ const TIME =
  * Most times are in UTC, on a day that every month has (1 to 28). `Date.parse` reads such times correctly, and is
  * several times faster than the general path.
  */
-const USUAL_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?Z$/;
+const SIMPLE_UTC_TIME =
+  /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?Z$/;
 
 /** `java.util.Date` prints "Thu Sep 10 09:30:00 UTC 2026". Other zones' abbreviations are ambiguous, and are refused. */
 const JAVA_DATE = /^[A-Z][a-z]{2} ([A-Z][a-z]{2}) (\d\d) (\d\d:\d\d:\d\d) (?:UTC|GMT([+-]\d\d:\d\d)?) (\d{4})$/;
@@ -30,22 +31,32 @@ function fromJavaDate(text: string): string {
  * zone or doesn't exist, such as 30 February.
  */
 export function parseTime(text: string): number | null {
-  if (USUAL_TIME.test(text)) return Date.parse(text);
+  if (SIMPLE_UTC_TIME.test(text)) return Date.parse(text);
   const match = TIME.exec(text) ?? TIME.exec(fromJavaDate(text));
   if (!match) return null;
-  const part = (index: number): number => Number(match[index] ?? 0);
-  if (part(4) > 23 || part(5) > 59 || part(6) > 60 || part(9) > 23 || part(10) > 59 || part(11) > 59) return null;
+  const readGroup = (index: number): number => Number(match[index] ?? 0);
+  if (
+    readGroup(4) > 23 ||
+    readGroup(5) > 59 ||
+    readGroup(6) > 60 ||
+    readGroup(9) > 23 ||
+    readGroup(10) > 59 ||
+    readGroup(11) > 59
+  )
+    return null;
 
   const day = new Date(0);
-  day.setUTCFullYear(part(1), part(2) - 1, part(3));
+  day.setUTCFullYear(readGroup(1), readGroup(2) - 1, readGroup(3));
   // A `Date` turns 30 February into a day in March, so a changed month means that the day doesn't exist.
-  if (day.getUTCMonth() !== part(2) - 1) return null;
+  if (day.getUTCMonth() !== readGroup(2) - 1) return null;
 
   const fraction = Number((match[7] ?? '').slice(0, 3).padEnd(3, '0'));
   // A leap second becomes the last millisecond of its minute.
-  const intoMinute = part(6) === 60 ? 59_999 : part(6) * 1000 + fraction;
-  const offset = (match[8] === '-' ? -1 : 1) * (part(9) * 60 + part(10) + part(11) / 60);
-  return day.getTime() + Math.round((part(4) * 60 + part(5) - offset) * 60_000) + intoMinute;
+  const millisecondsIntoMinute = readGroup(6) === 60 ? 59_999 : readGroup(6) * 1000 + fraction;
+  const offsetMinutes = (match[8] === '-' ? -1 : 1) * (readGroup(9) * 60 + readGroup(10) + readGroup(11) / 60);
+  return (
+    day.getTime() + Math.round((readGroup(4) * 60 + readGroup(5) - offsetMinutes) * 60_000) + millisecondsIntoMinute
+  );
 }
 
 const DAY_MS = 24 * 60 * 60 * 1000;

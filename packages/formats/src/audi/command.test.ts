@@ -1,12 +1,12 @@
 import { audi, PROJECT, TEAM, times, USER, uuidV7 } from '@annals/testkit/messages';
 import { expect, test } from 'vitest';
-import { refusalOf, rowsOf } from '../rows.fixture.ts';
+import { decodeRows, findRejection } from '../rows.fixture.ts';
 
 const event = (group) => ({ group, type: 'thing.updated', schemaVersion: 1 });
 
 test('each entity becomes a row that also has the facts of the whole event', () => {
   const web = { remoteAddress: '::ffff:192.0.2.9', userAgent: 'curl', url: '/keys?api_key=1' };
-  const rows = rowsOf(
+  const rows = decodeRows(
     'audi',
     audi({
       operationId: uuidV7(2),
@@ -37,7 +37,9 @@ test('each entity becomes a row that also has the facts of the whole event', () 
 });
 
 test('a retry in a new envelope gives the same rows', () => {
-  expect(rowsOf('audi', audi({}, { correlationId: 'a' }))).toEqual(rowsOf('audi', audi({}, { correlationId: 'b' })));
+  expect(decodeRows('audi', audi({}, { correlationId: 'a' }))).toEqual(
+    decodeRows('audi', audi({}, { correlationId: 'b' })),
+  );
 });
 
 test('entities with the same id merge, keeping the first old value, the last new value and the later context', () => {
@@ -53,7 +55,7 @@ test('entities with the same id merge, keeping the first old value, the last new
       context: { q: 2 },
     },
   ];
-  const [a, b] = rowsOf('audi', audi({ entities }));
+  const [a, b] = decodeRows('audi', audi({ entities }));
   expect(a.changes).toEqual({ from: { x: 1 }, to: { x: 3, y: true }, changedFields: ['x', 'y'] });
   expect(a).toMatchObject({ context: { p: 1, q: 2 }, entityCount: 2 });
   expect(b).toMatchObject({ resourceId: 'b', changes: null });
@@ -68,12 +70,12 @@ test.each([
     { event: event(group), entityType: undefined, entities: undefined, ...scope },
     { schemaVersion: '1' },
   );
-  expect(rowsOf('audi', message)).toMatchObject([{ resource: group, resourceId }]);
+  expect(decodeRows('audi', message)).toMatchObject([{ resource: group, resourceId }]);
 });
 
 test('a large payload is whole on the first row only, and the others point to it', () => {
   const details = { text: 'x'.repeat(9000) };
-  const [first, second] = rowsOf('audi', audi({ details, entities: [{ id: 'a' }, { id: 'b' }] }));
+  const [first, second] = decodeRows('audi', audi({ details, entities: [{ id: 'a' }, { id: 'b' }] }));
   expect(first.payload).toEqual(details);
   expect(second.payload).toEqual({ _truncated: true, bytes: 9011, rowId: first.id });
 });
@@ -95,17 +97,19 @@ test.each([
     { entities: [{ id: 'a', changes: [{ field: 'f', new: [] }] }] },
     'payload.entities[0].changes[0].new must be a string,',
   ],
-])('a payload that breaks the contract is rejected, naming the field and the rule (%#)', (payload, sentence) => {
-  expect(refusalOf('audi', audi(payload))).toContain(`invalid_message: ${sentence}`);
+])('a payload that breaks the contract is rejected, naming the field and the rule (%#)', (payload, expectedMessage) => {
+  expect(findRejection('audi', audi(payload))).toContain(`invalid_message: ${expectedMessage}`);
 });
 
 test('an unknown version is refused', () => {
-  expect(refusalOf('audi', audi({}, { schemaVersion: '3' }))).toContain('metadata.schemaVersion must be "1" or "2"');
+  expect(findRejection('audi', audi({}, { schemaVersion: '3' }))).toContain(
+    'metadata.schemaVersion must be "1" or "2"',
+  );
 });
 
 test('a message with too many entities, or too many bytes of rows, is rejected as too large', () => {
   const entities = (count) => times(count, (id) => ({ id: `${id}` }));
-  expect(refusalOf('audi', audi({ entities: entities(100_001) }))).toMatch(/^too_large: .*more than 100,000/);
+  expect(findRejection('audi', audi({ entities: entities(100_001) }))).toMatch(/^too_large: .*more than 100,000/);
   const details = { text: 'x'.repeat(8000) };
-  expect(refusalOf('audi', audi({ entities: entities(40_000), details }))).toMatch(/^too_large: .*256 MiB/);
+  expect(findRejection('audi', audi({ entities: entities(40_000), details }))).toMatch(/^too_large: .*256 MiB/);
 });

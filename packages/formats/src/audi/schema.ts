@@ -25,28 +25,28 @@ const scalar = z
   )
   .nullish();
 
-export const fieldChange = z.object({ field: name, old: scalar, new: scalar });
+export const fieldChangeSchema = z.object({ field: name, old: scalar, new: scalar });
 
 /**
  * The items of `changes` are not validated here. The decoder validates them one by one, to stop at the first bad one.
  */
-export const entity = z.object({
+export const entitySchema = z.object({
   id: z.string().refine((id) => id !== '' && fits(id, 36), 'must be 1 to 36 characters long'),
   changes: anyList.nullish(),
   context: anyObject.nullish(),
 });
 
-const NO_ENTITIES = 'must have at least one item';
+const NO_ENTITIES_MESSAGE = 'must have at least one item';
 
 /** The fields that version 2 added to the payload. The decoder validates the items of `entities` one by one. */
-export const bulk = z.object({
+export const bulkFieldsSchema = z.object({
   entityType: z
     .string()
     .regex(/^(?=.{1,64}$)[a-z][a-z0-9]*(?:_[a-z0-9]+)*$/, 'must be a snake_case slug of at most 64 characters'),
-  entities: anyList.refine((entities) => entities.length > 0, NO_ENTITIES),
+  entities: anyList.refine((entities) => entities.length > 0, NO_ENTITIES_MESSAGE),
 });
 
-const fields = z.object({
+const commonFieldsSchema = z.object({
   auditEventId: uuidV7,
   operationId: uuidV7.nullish(),
   event: z.object({ group: z.enum(GROUPS), type: name, schemaVersion: z.int(must('be an integer')) }),
@@ -61,33 +61,36 @@ const fields = z.object({
   details: anyObject.nullish(),
 });
 
-export type Payload = z.output<typeof fields>;
+export type AudiPayload = z.output<typeof commonFieldsSchema>;
 
-function checkAcrossFields({ event: { group }, team, project, initiator }: Payload, context: z.RefinementCtx): void {
-  const refuse = (path: string[], message: string): void => context.addIssue({ code: 'custom', path, message });
+function checkAcrossFields(
+  { event: { group }, team, project, initiator }: AudiPayload,
+  context: z.RefinementCtx,
+): void {
+  const addIssue = (path: string[], message: string): void => context.addIssue({ code: 'custom', path, message });
   const scopes = [
     ['team', team, group !== 'user'],
     ['project', project, group === 'project'],
   ] as const;
   for (const [field, value, required] of scopes) {
     if (Boolean(value) === required) continue;
-    refuse([field], `${required ? 'is required' : 'must be null'} when payload.event.group is "${group}"`);
+    addIssue([field], `${required ? 'is required' : 'must be null'} when payload.event.group is "${group}"`);
   }
   const { type } = initiator;
   if (type === 'USER' || initiator.uuid === WELL_KNOWN_ACTORS[type]) return;
-  refuse(['initiator', 'uuid'], `must be ${WELL_KNOWN_ACTORS[type]} when payload.initiator.type is "${type}"`);
+  addIssue(['initiator', 'uuid'], `must be ${WELL_KNOWN_ACTORS[type]} when payload.initiator.type is "${type}"`);
 }
 
 /** The fields that both versions share. A version 1 payload has no others. */
-export const basePayload = fields.superRefine(checkAcrossFields);
+export const basePayload = commonFieldsSchema.superRefine(checkAcrossFields);
 
 /**
  * A complete version 2 payload, for the publisher. This schema reports every bad item, which would cost too much for a
  * message from a bus.
  */
 export const wholePayload = basePayload.safeExtend({
-  entityType: bulk.shape.entityType,
-  entities: z.array(entity.extend({ changes: z.array(fieldChange).nullish() })).min(1, NO_ENTITIES),
+  entityType: bulkFieldsSchema.shape.entityType,
+  entities: z.array(entitySchema.extend({ changes: z.array(fieldChangeSchema).nullish() })).min(1, NO_ENTITIES_MESSAGE),
 });
 
 export const command = z.object({
@@ -100,7 +103,7 @@ export const command = z.object({
  * A version 1 payload lists no entities, so its one entity is its narrowest scope: the project, or else the team, or
  * else the initiator.
  */
-export function scopeOf({ event, project, team, initiator }: Payload): {
+export function scopeOf({ event, project, team, initiator }: AudiPayload): {
   entityType: string;
   entities: { id: string }[];
 } {

@@ -14,7 +14,7 @@ export interface Pointer {
 }
 
 /** Thrown when a message is only a pointer. The caller must fetch the real message and decode that. */
-export class Offloaded extends Rejected {
+export class PayloadOffloaded extends Rejected {
   readonly pointer: Pointer;
 
   constructor(pointer: Pointer) {
@@ -25,43 +25,43 @@ export class Offloaded extends Rejected {
 
 const codec = z.literal('zstd');
 const compressed = z.object({ __mqtCodec: codec, __mqtData: z.string() });
-const reference = z.object({
+const pointerSchema = z.object({
   payloadRef: z.object({ id: z.string().min(1), store: z.string().min(1), codec: codec.nullish() }),
 });
-const olderReference = z.object({ offloadedPayloadPointer: z.string().min(1) });
+const legacyPointerSchema = z.object({ offloadedPayloadPointer: z.string().min(1) });
 
 /**
  * Decompresses zstd data. It stops at the size limit of a message, so a small body that would expand to gigabytes costs
  * no more than a large message. `description` names the data in the rejection's message.
  */
-export function unpack(bytes: Uint8Array, what: string): Buffer {
+export function unpack(bytes: Uint8Array, description: string): Buffer {
   try {
     return zstdDecompressSync(bytes, { maxOutputLength: LIMITS.messageBytes });
   } catch (error) {
-    if (!(error instanceof RangeError)) throw new Rejected('not_json', `${what} is not zstd data`);
-    throw new Rejected('too_large', `${what} unpacks to more than ${LIMITS.messageBytes / MIB} MiB`);
+    if (!(error instanceof RangeError)) throw new Rejected('not_json', `${description} is not zstd data`);
+    throw new Rejected('too_large', `${description} unpacks to more than ${LIMITS.messageBytes / MIB} MiB`);
   }
 }
 
-function pointerIn(json: Json): Pointer | null {
+function findPointer(json: Json): Pointer | null {
   if (member(json, 'payloadRef')) {
-    const { id, store, codec } = check(reference, json).payloadRef;
+    const { id, store, codec } = check(pointerSchema, json).payloadRef;
     return { id, store, compressed: Boolean(codec) };
   }
   if (!member(json, 'offloadedPayloadPointer')) return null;
-  return { id: check(olderReference, json).offloadedPayloadPointer, store: null, compressed: false };
+  return { id: check(legacyPointerSchema, json).offloadedPayloadPointer, store: null, compressed: false };
 }
 
 /** Returns the command inside any wrappers. Throws `PayloadOffloaded` if there is only a pointer to the command. */
 export function unwrap(body: Json): Json {
   let json = body;
-  const notified = member(json, 'Type') === 'Notification' ? member(json, 'Message') : undefined;
-  if (typeof notified === 'string') json = parseJson(Buffer.from(notified), 'Message, in the SNS notification,');
+  const snsMessage = member(json, 'Type') === 'Notification' ? member(json, 'Message') : undefined;
+  if (typeof snsMessage === 'string') json = parseJson(Buffer.from(snsMessage), 'Message, in the SNS notification,');
   if (member(json, '__mqtCodec')) {
-    const packed = Buffer.from(check(compressed, json).__mqtData, 'base64');
-    json = parseJson(unpack(packed, '__mqtData'), '__mqtData, once unpacked,');
+    const compressedBytes = Buffer.from(check(compressed, json).__mqtData, 'base64');
+    json = parseJson(unpack(compressedBytes, '__mqtData'), '__mqtData, once unpacked,');
   }
-  const pointer = pointerIn(json);
-  if (pointer) throw new Offloaded(pointer);
+  const pointer = findPointer(json);
+  if (pointer) throw new PayloadOffloaded(pointer);
   return json;
 }

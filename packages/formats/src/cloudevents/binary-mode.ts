@@ -2,7 +2,7 @@
 // the body is the event's data.
 import { isUtf8 } from 'node:buffer';
 import { asText, type JsonObject, type Message, percentDecode, Rejected } from '@annals/record';
-import { dataFromBytes } from './data.ts';
+import { decodeData } from './data.ts';
 
 const STRUCTURED_TYPE = /^\s*application\/cloudevents/i;
 const QUOTED = /^"((?:[^"\\]|\\.)*)"$/s;
@@ -35,7 +35,7 @@ export function fromBinaryMode({ headers = {}, body }: Message): JsonObject {
       .map(([name, value]) => [name.slice('ce-'.length), decodeHeader(name, value)]),
   );
   if (headers['content-type']) event.datacontenttype ??= headers['content-type'];
-  event.data = dataFromBytes(body, asText(event.datacontenttype), 'The body');
+  event.data = decodeData(body, asText(event.datacontenttype), 'The body');
   return event;
 }
 

@@ -1,6 +1,6 @@
 // The clinical platform has a catalogue of names for its events, such as `USER_CREATED`. This file maps a NATS subject
 // or a CloudEvent type, such as `iam.user.created.v1`, to its catalogue name.
-import { remember, withoutVersion } from '@annals/record';
+import { remember, stripVersion } from '@annals/record';
 
 /** Each resource, with the verbs that apply to it. A catalogue name is `RESOURCE_VERB`. */
 const CATALOGUE: Record<string, string[]> = {
@@ -30,15 +30,15 @@ const CATALOGUE: Record<string, string[]> = {
   medication: ['read'],
 };
 
-export interface Kind {
+export interface EventKind {
   eventType: string;
   resource: string | null;
 }
 
 /** The catalogue, keyed by the last segments of a subject or type, in upper case and joined with `_`. */
-const BY_TAIL = new Map<string, Kind>([
+const KINDS_BY_SUFFIX = new Map<string, EventKind>([
   ...Object.entries(CATALOGUE).flatMap(([resource, verbs]) =>
-    verbs.map((verb): [string, Kind] => {
+    verbs.map((verb): [string, EventKind] => {
       const eventType = `${resource}_${verb}`.toUpperCase();
       return [eventType, { eventType, resource }];
     }),
@@ -62,25 +62,25 @@ const FAMILY_RESOURCES = new Map([
   ['LICENSING', 'LICENSE'],
   ['ACCESS_POLICY', 'POLICY'],
 ]);
-const MAX_TAIL_SEGMENTS = Math.max(...BY_TAIL.keys().map((tail) => tail.split('_').length));
+const MAX_SUFFIX_SEGMENTS = Math.max(...KINDS_BY_SUFFIX.keys().map((suffix) => suffix.split('_').length));
 
-const lookUp = remember((name): Kind | null => {
-  const [family = '', ...rest] = withoutVersion(name).replace(PREFIX, '').toUpperCase().replaceAll('-', '_').split('.');
+const findInCatalogue = remember((name): EventKind | null => {
+  const [family = '', ...rest] = stripVersion(name).replace(PREFIX, '').toUpperCase().replaceAll('-', '_').split('.');
   if (!FAMILIES.has(family)) return null;
   const segments = [FAMILY_RESOURCES.get(family) ?? family, ...rest];
-  for (let count = MAX_TAIL_SEGMENTS; count > 0; count--) {
-    const kind = BY_TAIL.get(segments.slice(-count).join('_'));
+  for (let count = MAX_SUFFIX_SEGMENTS; count > 0; count--) {
+    const kind = KINDS_BY_SUFFIX.get(segments.slice(-count).join('_'));
     if (kind) return kind;
   }
   return null;
 });
 
-const kindOfType = remember(
-  (type): Kind =>
-    lookUp(type) ?? {
+const classifyType = remember(
+  (type): EventKind =>
+    findInCatalogue(type) ?? {
       eventType: type,
       // The publisher may have used a catalogue name as its type. Otherwise the resource is the last segment but one.
-      resource: BY_TAIL.get(type)?.resource ?? (withoutVersion(type).split('.').at(-2) || null),
+      resource: KINDS_BY_SUFFIX.get(type)?.resource ?? (stripVersion(type).split('.').at(-2) || null),
     },
 );
 
@@ -88,6 +88,6 @@ const kindOfType = remember(
  * Looks an event up in the catalogue, first by its NATS subject and then by its type. An event that is not in the
  * catalogue keeps its own type.
  */
-export function kindOf(subject: string | undefined, type: string): Kind {
-  return (subject === undefined ? null : lookUp(subject)) ?? kindOfType(type);
+export function classifyEvent(subject: string | undefined, type: string): EventKind {
+  return (subject === undefined ? null : findInCatalogue(subject)) ?? classifyType(type);
 }

@@ -1,26 +1,26 @@
 // Finds the data subject of a CloudEvent: the person whom the event's data is about.
 import { isObject, type Json, member, remember, wordsOf } from '@annals/record';
-import { firstText, plainText } from '../derive.ts';
+import { asUnredactedText, findFirstText } from '../derive.ts';
 import type { Rules } from '../rules.ts';
 
 const MAX_DEPTH = 5;
 /** A FHIR reference such as `Patient/p5`. It may be the end of a URL, and may have a version. */
 const FHIR_REFERENCE = /(?:^|\/)Patient\/([\w.-]{1,64})(?:\/_history\/[\w.-]+)?$/;
 
-const plainName = remember((key) => wordsOf(key).join(''));
+const normaliseKey = remember((key) => wordsOf(key).join(''));
 
 const ID_KEYS = ['id', 'Id', 'ID', '_id', 'uuid'];
 
-function patientNamedBy(key: string, value: Json | undefined, holder: Json): string | null {
-  switch (plainName(key)) {
+function readPatientId(key: string, value: Json | undefined, parent: Json): string | null {
+  switch (normaliseKey(key)) {
     case 'patientid':
-      return plainText(value);
+      return asUnredactedText(value);
     case 'patient':
-      return firstText(value, ID_KEYS);
+      return findFirstText(value, ID_KEYS);
     case 'resourcetype':
-      return value === 'Patient' ? firstText(holder, ID_KEYS) : null;
+      return value === 'Patient' ? findFirstText(parent, ID_KEYS) : null;
     case 'reference':
-      return FHIR_REFERENCE.exec(plainText(value) ?? '')?.[1] ?? null;
+      return FHIR_REFERENCE.exec(asUnredactedText(value) ?? '')?.[1] ?? null;
     default:
       return null;
   }
@@ -35,12 +35,12 @@ function findPatient(data: Json): string | null {
   for (let depth = 0; depth < MAX_DEPTH && level.length > 0; depth++) {
     let found: string | null = null;
     const next: Json[] = [];
-    for (const holder of level) {
-      for (const object of Array.isArray(holder) ? holder : [holder]) {
+    for (const parent of level) {
+      for (const object of Array.isArray(parent) ? parent : [parent]) {
         if (!isObject(object)) continue;
         for (const key of Object.keys(object)) {
           const value = object[key];
-          const patient = patientNamedBy(key, value, object);
+          const patient = readPatientId(key, value, object);
           if (found !== null && patient !== null && patient !== found) return null;
           found ??= patient;
           if (typeof value === 'object' && value !== null) next.push(value);
@@ -55,7 +55,7 @@ function findPatient(data: Json): string | null {
 
 export function findDataSubject(data: Json, paths: Rules['dataSubjectPaths']): string | null {
   for (const path of paths) {
-    const found = plainText(path.reduce<Json | undefined>(member, data));
+    const found = asUnredactedText(path.reduce<Json | undefined>(member, data));
     if (found !== null) return found;
   }
   return findPatient(data);

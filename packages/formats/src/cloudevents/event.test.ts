@@ -1,12 +1,12 @@
 import { cloudEvent, minutesAgo } from '@annals/testkit/messages';
 import { describe, expect, test } from 'vitest';
 import { normalise } from '../normalise.ts';
-import { refusalOf, rowsOf } from '../rows.fixture.ts';
+import { decodeRows, findRejection } from '../rows.fixture.ts';
 import { BUILT_IN_RULES, createRules } from '../rules.ts';
 import { cloudEventHeaders } from './binary-mode.ts';
 
-const rowOf = (fields, envelope = {}, rules = BUILT_IN_RULES) =>
-  rowsOf('cloudevents', cloudEvent(fields), envelope, rules)[0];
+const decodeRow = (fields, envelope = {}, rules = BUILT_IN_RULES) =>
+  decodeRows('cloudevents', cloudEvent(fields), envelope, rules)[0];
 
 const CATALOGUE = `USER_CREATED USER_UPDATED USER_SUSPENDED USER_REACTIVATED USER_DEACTIVATED PROVIDER_PROFILE_UPDATED
   PROVIDER_NODE_ASSIGNED PROVIDER_NODE_REMOVED SERVICE_ACCOUNT_CREATED SERVICE_ACCOUNT_REVOKED TENANT_CREATED
@@ -23,7 +23,10 @@ describe('the event type', () => {
     for (const eventType of CATALOGUE) {
       for (const separator of '._-') {
         const type = `com.ghasi-ehr.platform.${eventType.toLowerCase().replaceAll('_', separator)}.v12`;
-        expect(rowOf({ type })).toMatchObject({ eventType, resource: eventType.toLowerCase().replace(/_[a-z]+$/, '') });
+        expect(decodeRow({ type })).toMatchObject({
+          eventType,
+          resource: eventType.toLowerCase().replace(/_[a-z]+$/, ''),
+        });
       }
     }
   });
@@ -43,7 +46,7 @@ describe('the event type', () => {
     [undefined, 'iam.superuser.created.v2', 'iam.superuser.created.v2', 'superuser'],
     [undefined, 'Ping', 'Ping', null],
   ])('for the subject %s and the CloudEvent type %s is %s', (subject, type, eventType, resource) => {
-    expect(rowOf({ type }, { subject })).toMatchObject({ eventType, resource });
+    expect(decodeRow({ type }, { subject })).toMatchObject({ eventType, resource });
   });
 });
 
@@ -57,7 +60,7 @@ test('a read of a patient record gives the actor, the patient and the purpose', 
     ip: '192.0.2.1:80',
   };
   expect(
-    rowOf({ type: 'clinical.patient_record.read', tenantid: undefined, actorid: '', traceparent: 't', data }),
+    decodeRow({ type: 'clinical.patient_record.read', tenantid: undefined, actorid: '', traceparent: 't', data }),
   ).toMatchObject({
     eventId: 'evt_1',
     producer: 'clinic/identity',
@@ -82,26 +85,26 @@ test.each([
   [{ data: { id: 'd' } }, 'd'],
   [{ data: [1] }, null],
 ])('the fields %j give the resource id %s', (fields, resourceId) => {
-  expect(rowOf({ type: 'clinical.lab_result.read', ...fields }).resourceId).toBe(resourceId);
+  expect(decodeRow({ type: 'clinical.lab_result.read', ...fields }).resourceId).toBe(resourceId);
 });
 
 test('a setting adds paths at which to look for the data subject', () => {
   const rules = createRules({ dataSubjectPaths: ['member.id'] });
-  expect(rowOf({ data: { member: { id: 'm1' } } }, {}, rules).dataSubjectId).toBe('m1');
+  expect(decodeRow({ data: { member: { id: 'm1' } } }, {}, rules).dataSubjectId).toBe('m1');
 });
 
 test('with no actor, the actor type is unknown', () => {
-  expect(rowOf({ actorid: null })).toMatchObject({ actorId: null, actorType: null });
+  expect(decodeRow({ actorid: null })).toMatchObject({ actorId: null, actorType: null });
 });
 
 test("an event with no time gets the broker's time", () => {
-  expect(rowOf({ time: undefined }, { brokerTime: 5000 }).occurredAt).toBe(5000);
-  expect(rowOf({}, { brokerTime: 5000 }).occurredAt).toBe(Date.parse(minutesAgo(10)));
+  expect(decodeRow({ time: undefined }, { brokerTime: 5000 }).occurredAt).toBe(5000);
+  expect(decodeRow({}, { brokerTime: 5000 }).occurredAt).toBe(Date.parse(minutesAgo(10)));
 });
 
 test('the row id depends on the source, id and tenant, but not on the data', () => {
   const ids = [{}, { source: 'other' }, { id: 'other' }, { tenantid: 'other' }, { data: 1 }].map(
-    (fields) => rowOf(fields).id,
+    (fields) => decodeRow(fields).id,
   );
   expect(new Set(ids).size).toBe(4);
   expect(ids[4]).toBe(ids[0]);
@@ -114,12 +117,12 @@ test.each([
   ['<pin>1234</pin>', 'application/xml', '<pin>[REDACTED]</pin>'],
   ['\x89PNG', 'image/png', { base64: 'iVBORw==' }],
 ])('data_base64 of %j with the content type %s gives %j', (text, datacontenttype, payload) => {
-  expect(rowOf({ data: undefined, data_base64: btoa(text), datacontenttype }).payload).toEqual(payload);
+  expect(decodeRow({ data: undefined, data_base64: btoa(text), datacontenttype }).payload).toEqual(payload);
 });
 
 test('facts are read from data that is a string of JSON, unless its content type says that it is text', () => {
   const data = '{"tenantId":"south","actorId":"u7","patientId":"p5"}';
-  const rowWith = (datacontenttype) => rowOf({ tenantid: undefined, actorid: undefined, data, datacontenttype });
+  const rowWith = (datacontenttype) => decodeRow({ tenantid: undefined, actorid: undefined, data, datacontenttype });
   const facts = { tenantId: 'south', actorId: 'u7', dataSubjectId: 'p5' };
   expect(rowWith('application/json')).toMatchObject({ ...facts, payload: JSON.parse(data) });
   expect(rowWith(undefined)).toMatchObject({ ...facts, payload: data });
@@ -137,7 +140,7 @@ test.each([
   [{ results: [{ patientId: 'p5' }, { patientId: 'p6' }] }, null],
   [{ outpatient: { id: 'ward' }, subject: { reference: 'Group/1' } }, null],
 ])('the data %j gives the data subject %s', (data, dataSubjectId) => {
-  expect(rowOf({ data }).dataSubjectId).toBe(dataSubjectId);
+  expect(decodeRow({ data }).dataSubjectId).toBe(dataSubjectId);
 });
 
 test.each([
@@ -151,7 +154,7 @@ test.each([
   ['product.listed', 'other'],
   ['chart.modified', 'update'],
 ])('%s has the action %s', (type, action) => {
-  expect(rowOf({ type }).action).toBe(action);
+  expect(decodeRow({ type }).action).toBe(action);
 });
 
 test.each([
@@ -160,7 +163,7 @@ test.each([
   [{ authtype: 'unauthenticated' }, null, 'anonymous'],
   [{ actorid: 'u1', authid: 'billing', authtype: 'service_account' }, 'u1', 'user'],
 ])('the attributes %j give the actor %s, of the type %s', (attributes, actorId, actorType) => {
-  expect(rowOf({ actorid: undefined, ...attributes })).toMatchObject({ actorId, actorType });
+  expect(decodeRow({ actorid: undefined, ...attributes })).toMatchObject({ actorId, actorType });
 });
 
 test.each([
@@ -169,7 +172,7 @@ test.each([
   [{ statusCode: 7 }, null],
   [{ statusCode: 'OK' }, null],
 ])('%j gives the status code %s', (data, statusCode) => {
-  expect(rowOf({ data }).statusCode).toBe(statusCode);
+  expect(decodeRow({ data }).statusCode).toBe(statusCode);
 });
 
 describe('binary mode', () => {
@@ -177,7 +180,7 @@ describe('binary mode', () => {
 
   test('gives the row that structured mode gives', () => {
     const structured = { specversion: '1.0', id: 'evt_1', source: 'café', type: 'user.created', data: { userId: 1 } };
-    expect(rowsOf('cloudevents', '{"userId":1}', { headers })).toEqual(rowsOf('cloudevents', structured));
+    expect(decodeRows('cloudevents', '{"userId":1}', { headers })).toEqual(decodeRows('cloudevents', structured));
   });
 
   test.each([
@@ -191,7 +194,7 @@ describe('binary mode', () => {
     ['', 'application/json', null],
   ])('the body %j of type %s gives %j', (body, type, payload) => {
     const envelope = { headers: { ...headers, ...(type && { 'content-type': type }) } };
-    expect(rowsOf('cloudevents', body, envelope)[0].payload).toEqual(payload);
+    expect(decodeRows('cloudevents', body, envelope)[0].payload).toEqual(payload);
   });
 
   test.each([
@@ -201,7 +204,9 @@ describe('binary mode', () => {
     ['%2541', '%41'],
     ['100% "sure"', '100% "sure"'],
   ])('the header value %s means %s', (value, tenantId) => {
-    expect(rowsOf('cloudevents', '{}', { headers: { ...headers, 'ce-tenantid': value } })[0].tenantId).toBe(tenantId);
+    expect(decodeRows('cloudevents', '{}', { headers: { ...headers, 'ce-tenantid': value } })[0].tenantId).toBe(
+      tenantId,
+    );
   });
 
   test('an HTTP header is read as UTF-8 if it is valid UTF-8, and otherwise as Latin-1', () => {
@@ -212,15 +217,15 @@ describe('binary mode', () => {
   test.each([
     ['{}', { 'ce-subject': '%C0%A0' }, 'The header ce-subject has percent-encoded bytes that are not UTF-8'],
     [Buffer.from('Zoë', 'latin1'), { 'content-type': 'text/plain' }, 'The body is not text in the charset'],
-  ])('a header or body that cannot be decoded as text is rejected (%#)', (body, more, sentence) => {
-    expect(refusalOf('cloudevents', body, { headers: { ...headers, ...more } })).toContain(sentence);
+  ])('a header or body that cannot be decoded as text is rejected (%#)', (body, more, expectedMessage) => {
+    expect(findRejection('cloudevents', body, { headers: { ...headers, ...more } })).toContain(expectedMessage);
   });
 
   test.each([
     ['application/cloudevents+json; charset=utf-8', cloudEvent()],
     ['Application/CloudEvents-Batch+JSON', [cloudEvent()]],
   ])('is not used for the content type %s, whatever the other headers are', (type, body) => {
-    expect(rowsOf('cloudevents', body, { headers: { ...headers, 'content-type': type } })).toEqual([rowOf({})]);
+    expect(decodeRows('cloudevents', body, { headers: { ...headers, 'content-type': type } })).toEqual([decodeRow({})]);
   });
 });
 
@@ -238,6 +243,6 @@ test.each([
   [{ type: 4 }, 'type must be a string'],
   [{ time: '2024-01-01T00:00:00' }, 'time must be an RFC 3339 time'],
   [{ data_base64: 'AAAA' }, 'data_base64 must be absent when data is present'],
-])('%j is invalid: %s', (fields, sentence) => {
-  expect(refusalOf('cloudevents', cloudEvent(fields))).toContain(`invalid_message: ${sentence}`);
+])('%j is invalid: %s', (fields, expectedMessage) => {
+  expect(findRejection('cloudevents', cloudEvent(fields))).toContain(`invalid_message: ${expectedMessage}`);
 });

@@ -1,44 +1,46 @@
-// Limits how wide one message may be. The time that decoding takes follows its values and keys more than its bytes.
+// Limits the number of values and keys in one message. Decoding time depends more on those numbers than on the
+// message's size in bytes.
 import { LIMITS } from '../limits.ts';
 import { Rejected } from '../rejection.ts';
 import { keysIn, type Shape } from './scan.ts';
 import { isObject, type Json } from './value.ts';
 
-function refuse(what: string, limit: number, unit: string): never {
-  throw new Rejected('too_large', `The message has ${what} ${limit.toLocaleString('en')} ${unit}`);
+function throwTooLarge(description: string, limit: number, unit: string): never {
+  throw new Rejected('too_large', `The message has ${description} ${limit.toLocaleString('en')} ${unit}`);
 }
 
 function checkKeyBytes(bytes: number): void {
-  if (bytes > LIMITS.keyBytes) refuse('a key of more than', LIMITS.keyBytes, 'bytes');
+  if (bytes > LIMITS.keyBytes) throwTooLarge('a key of more than', LIMITS.keyBytes, 'bytes');
 }
 
-/** What a message has used of the limits. Each method throws `Rejected` once a limit is passed. */
-export class Budget {
-  #values = 0;
-  #keys = 0;
-  /** Keys that haven't been compared yet, and JSON that holds such keys. */
-  #uncompared: (string | Uint8Array)[] = [];
-  #differentKeys: Set<string> | undefined;
+/** Counts one message's values and keys. Each method throws `Rejected` once the message exceeds a limit. */
+export class DecodeBudget {
+  #valueCount = 0;
+  #keyCount = 0;
+  /** Keys that have not been added to `#distinctKeys` yet. Each item is either one key, or JSON bytes that hold keys. */
+  #pendingKeySources: (string | Uint8Array)[] = [];
+  #distinctKeys: Set<string> | undefined;
 
   countValues(count: number): void {
-    this.#values += count;
-    if (this.#values > LIMITS.values) refuse('more than', LIMITS.values, 'values');
+    this.#valueCount += count;
+    if (this.#valueCount > LIMITS.values) throwTooLarge('more than', LIMITS.values, 'values');
   }
 
-  /** Also for the name of a changed field, which becomes a key. */
+  /** Counts an object's key, or the name of a changed field, which becomes a key in the row's `changes`. */
   countKey(key: string): void {
-    // A UTF-16 code unit takes at most six bytes in JSON.
+    // A UTF-16 code unit takes at most six bytes in JSON, so a short key doesn't need to be measured.
     if (key.length * 6 > LIMITS.keyBytes) checkKeyBytes(Buffer.byteLength(JSON.stringify(key)) - 2);
     this.#countKeys(1, key);
   }
 
-  countBytes(json: Uint8Array, { values, keys, longestKeyBytes }: Shape): void {
+  /** Counts JSON bytes, using the totals that a scan of those bytes found. */
+  countScanned(json: Uint8Array, { values, keys, longestKeyBytes }: Shape): void {
     checkKeyBytes(longestKeyBytes);
     this.countValues(values);
     if (keys > 0) this.#countKeys(keys, json);
   }
 
-  /** For JSON that a program has built, and that was therefore never parsed. */
+  /** Counts JSON that a program has built in memory, and that the parser therefore never counted. */
   countTree(json: Json): void {
     this.countValues(1);
     if (Array.isArray(json)) for (const item of json) this.countTree(item);
@@ -49,36 +51,43 @@ export class Budget {
     }
   }
 
-  /** Nearly every message has too few keys in all to have too many different ones, and is spared the comparison. */
+  /**
+   * Distinct keys are collected only once the total number of keys exceeds the limit on distinct keys. Nearly every
+   * message stays below that total, and so skips the work.
+   */
   #countKeys(count: number, source: string | Uint8Array): void {
-    this.#keys += count;
-    this.#uncompared.push(source);
-    if (this.#keys <= LIMITS.differentKeys) return;
-    this.#differentKeys ??= new Set();
-    for (const next of this.#uncompared.splice(0)) {
-      for (const key of typeof next === 'string' ? [next] : keysIn(next)) {
-        if (this.#differentKeys.add(key).size > LIMITS.differentKeys)
-          refuse('more than', LIMITS.differentKeys, 'different keys');
+    this.#keyCount += count;
+    this.#pendingKeySources.push(source);
+    if (this.#keyCount <= LIMITS.differentKeys) return;
+    this.#distinctKeys ??= new Set();
+    for (const pending of this.#pendingKeySources.splice(0)) {
+      for (const key of typeof pending === 'string' ? [pending] : keysIn(pending)) {
+        if (this.#distinctKeys.add(key).size > LIMITS.differentKeys)
+          throwTooLarge('more than', LIMITS.differentKeys, 'different keys');
       }
     }
   }
 }
 
-let current: Budget | undefined;
-
-/** The budget of the message that is being decoded. There is none at other times, so stored rows can always be read. */
-export const currentBudget = (): Budget | undefined => current;
+let activeBudget: DecodeBudget | undefined;
 
 /**
- * Decodes one message, synchronously. All JSON that is parsed meanwhile counts against one budget, so a message can't
- * pass the limits by spreading its values over strings, base64 or the events of a batch.
+ * Returns the budget of the message that is being decoded. Outside `withBudget` there is no budget, so these limits
+ * never stop a stored row from being read.
  */
-export function withBudget<T>(decode: (budget: Budget) => T): T {
-  const outer = current;
-  current = new Budget();
+export const getCurrentBudget = (): DecodeBudget | undefined => activeBudget;
+
+/**
+ * Runs `decode`, which must be synchronous, with a new budget. All JSON that is parsed during the call counts against
+ * that budget, so a message can't evade the limits by spreading its values over strings, base64 or the events of a
+ * batch.
+ */
+export function withBudget<T>(decode: (budget: DecodeBudget) => T): T {
+  const outerBudget = activeBudget;
+  activeBudget = new DecodeBudget();
   try {
-    return decode(current);
+    return decode(activeBudget);
   } finally {
-    current = outer;
+    activeBudget = outerBudget;
   }
 }

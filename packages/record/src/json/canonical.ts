@@ -1,39 +1,48 @@
 import { remember } from '../remember.ts';
 import { ExactNumber, type Json } from './value.ts';
 
-/** JSON as `canonical` writes it. */
+/** JSON text in canonical form, as `toCanonicalJson` writes it. */
 export type JsonText = string;
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what JSON escapes
+// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON must escape these characters
 const NEEDS_ESCAPE = /["\\\0-\x1f\ud800-\udfff]/;
 
-/** As `JSON.stringify`, which takes longer to set itself up than to write a short text. */
-export const quoted = (text: string): JsonText => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
+/**
+ * Gives the same result as `JSON.stringify(text)`, but avoids that call when nothing needs escaping. For a short text,
+ * the call's set-up costs more than the writing.
+ */
+export const quoteString = (text: string): JsonText => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
 
-const labelOf = remember((key) => `${JSON.stringify(key)}:`);
+const formatKeyPrefix = remember((key) => `${JSON.stringify(key)}:`);
 
-/** The engine's sort sets up half a kilobyte of state, which for a few keys costs more than sorting them. */
-function sorted(keys: string[]): string[] {
+/**
+ * Sorts keys in place. A short list gets an insertion sort, because `Array.prototype.sort` allocates half a kilobyte of
+ * state, which costs more than sorting a few keys.
+ */
+function sortKeys(keys: string[]): string[] {
   if (keys.length > 16) return keys.sort();
   for (let next = 1; next < keys.length; next++) {
     const key = keys[next] ?? '';
-    let at = next;
-    for (; at > 0 && (keys[at - 1] ?? '') > key; at--) keys[at] = keys[at - 1] ?? '';
-    keys[at] = key;
+    let index = next;
+    for (; index > 0 && (keys[index - 1] ?? '') > key; index--) keys[index] = keys[index - 1] ?? '';
+    keys[index] = key;
   }
   return keys;
 }
 
-/** One text for each value: no spaces, and keys sorted by UTF-16 code unit. Fingerprints depend on it. */
+/**
+ * Serialises a value so that equal values always give the same text: there is no white space, and keys are sorted by
+ * UTF-16 code unit. Stored fingerprints depend on this form, so it must not change.
+ */
 export function canonical(value: Json): JsonText {
-  if (typeof value === 'string') return quoted(value);
+  if (typeof value === 'string') return quoteString(value);
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   if (value instanceof ExactNumber) return value.text;
   if (Array.isArray(value)) return `[${value.map(canonical).join(',')}]`;
-  const members = sorted(Object.keys(value));
-  for (let at = 0; at < members.length; at++) {
-    const key = members[at] ?? '';
-    members[at] = labelOf(key) + canonical(value[key] ?? null);
+  const members = sortKeys(Object.keys(value));
+  for (let index = 0; index < members.length; index++) {
+    const key = members[index] ?? '';
+    members[index] = formatKeyPrefix(key) + canonical(value[key] ?? null);
   }
   return `{${members.join(',')}}`;
 }

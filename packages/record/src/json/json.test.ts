@@ -4,8 +4,8 @@ import { canonical } from './canonical.ts';
 import { parseJson } from './parse.ts';
 import { elementsOf } from './scan.ts';
 
-const again = (text) => canonical(parseJson(Buffer.from(text), 'It'));
-const nested = (depth) => `${'['.repeat(depth)}${']'.repeat(depth)}`;
+const roundTrip = (text) => canonical(parseJson(Buffer.from(text), 'It'));
+const nestArrays = (depth) => `${'['.repeat(depth)}${']'.repeat(depth)}`;
 
 test.each([
   '9007199254740993',
@@ -15,30 +15,30 @@ test.each([
   '[null,"null",0,"0",false]',
   '"a\\u0000b"',
   '{"__proto__":{"admin":true},"constructor":1}',
-])('%s survives', (text) => {
-  expect(again(text)).toBe(text);
+])('%s is unchanged by parsing and serialising', (text) => {
+  expect(roundTrip(text)).toBe(text);
 });
 
-test('a lone surrogate becomes U+FFFD in keys and values, and a pair or an escaped backslash stays', () => {
-  expect(JSON.parse(again('{"\\ud800":["\\udc00x","\\ud83d\\ude00","\\\\ud800"]}'))).toEqual({
+test('a lone surrogate becomes U+FFFD in keys and values, but a surrogate pair or an escaped backslash is kept', () => {
+  expect(JSON.parse(roundTrip('{"\\ud800":["\\udc00x","\\ud83d\\ude00","\\\\ud800"]}'))).toEqual({
     '\ufffd': ['\ufffdx', '😀', '\\ud800'],
   });
 });
 
-test('spacing, key order and a byte-order mark make no difference', () => {
-  expect(again('\ufeff { "b": {"d": 1.0, "c": 2},\r\n "a": [] }')).toBe('{"a":[],"b":{"c":2,"d":1}}');
+test('spacing, key order and a byte-order mark do not affect the canonical text', () => {
+  expect(roundTrip('\ufeff { "b": {"d": 1.0, "c": 2},\r\n "a": [] }')).toBe('{"a":[],"b":{"c":2,"d":1}}');
 });
 
-test('64 levels are allowed, and more are too large however many', () => {
-  expect(again(nested(64))).toBe(nested(64));
+test('JSON may nest 64 levels deep, and anything deeper is rejected as too large', () => {
+  expect(roundTrip(nestArrays(64))).toBe(nestArrays(64));
   for (const depth of [65, 100_000]) {
-    expect(() => again(nested(depth))).toThrow(expect.objectContaining({ reason: 'too_large' }));
+    expect(() => roundTrip(nestArrays(depth))).toThrow(expect.objectContaining({ reason: 'too_large' }));
   }
-  expect(again(JSON.stringify(nested(100)))).toBe(JSON.stringify(nested(100)));
+  expect(roundTrip(JSON.stringify(nestArrays(100)))).toBe(JSON.stringify(nestArrays(100)));
 });
 
 test('a rejection says where the text breaks, and quotes none of it', () => {
-  expect(() => again('{"pin":"8841" x}')).toThrow(/^It is not valid JSON: it breaks at character 15$/);
+  expect(() => roundTrip('{"pin":"8841" x}')).toThrow(/^It is not valid JSON: it breaks at character 15$/);
   expect(() => parseJson(Buffer.from([0x22, 0xe9, 0x22]), 'It')).toThrow('It is not UTF-8 text');
 });
 
@@ -55,7 +55,7 @@ test('an array is split into just the elements that a parser finds', async () =>
   for (const text of ['[1][2]', '[1,2', '{}', '["]']) expect(elementsOf(Buffer.from(text))).toBeNull();
 });
 
-test('a text is quoted as the engine does it, whichever UTF-16 unit it holds', () => {
+test('a string is serialised as JSON.stringify does it, for every UTF-16 code unit', () => {
   const texts = Array.from({ length: 0x10000 }, (_, unit) => `a${String.fromCharCode(unit)}`);
   expect([...texts, '', '😀'].filter((text) => canonical(text) !== JSON.stringify(text))).toEqual([]);
 });

@@ -1,7 +1,9 @@
+// Parses untrusted JSON. Unlike plain `JSON.parse`, this keeps every digit of a number, enforces the limits on a
+// message, and never quotes the input in an error.
 import { isUtf8 } from 'node:buffer';
 import { LIMITS } from '../limits.ts';
 import { Rejected } from '../rejection.ts';
-import { currentBudget } from './budget.ts';
+import { getCurrentBudget } from './budget.ts';
 import { endsAsItBegins, SAFE_DIGITS, shapeOf } from './scan.ts';
 import { ExactNumber, type Json } from './value.ts';
 
@@ -11,17 +13,26 @@ const SURROGATE_ESCAPE = /\\u[dD][89a-fA-F]/;
 const ESCAPE = /\\(?:u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(u[dD][89a-fA-F][0-9a-fA-F]{2})|.)/g;
 const SMALLEST_NORMAL = 2 ** -1022;
 
-/** Up to here the parser tells deep JSON from text that only has many brackets. Beyond, asking it costs too much. */
-const NEVER_PARSED_DEPTH = 50_000;
-/** The engine's error takes about as long to make as this many values take to decode. */
+/**
+ * Up to this depth we still run the parser, to tell JSON that is too deep from a text that merely has many brackets.
+ * Parsing anything deeper would cost too much, so it is rejected unparsed.
+ */
+const MAX_PARSE_ATTEMPT_DEPTH = 50_000;
+/** A failed parse counts as this many values, because creating its error takes about as long as decoding them. */
 const VALUES_PER_FAILED_PARSE = 10;
 
-/** Valid UTF-8 can hold a lone surrogate only as an escape, so keys and values are mended in one pass. */
-function mendSurrogates(text: string): string {
-  return SURROGATE_ESCAPE.test(text) ? text.replace(ESCAPE, (match, lone) => (lone ? '\ufffd' : match)) : text;
+/**
+ * Replaces each lone surrogate with U+FFFD. Valid UTF-8 can hold a lone surrogate only as a `\u` escape, so one pass
+ * over the JSON text repairs both keys and values.
+ */
+function replaceLoneSurrogates(text: string): string {
+  return SURROGATE_ESCAPE.test(text)
+    ? text.replace(ESCAPE, (match, loneSurrogate) => (loneSurrogate ? '\ufffd' : match))
+    : text;
 }
 
-function keepDigits(_key: string, value: unknown, context?: { source?: string }): unknown {
+/** A reviver for `JSON.parse`. It turns a number that a double may not hold exactly into an `ExactNumber`. */
+function reviveExactNumber(_key: string, value: unknown, context?: { source?: string }): unknown {
   const source = context?.source;
   if (typeof value !== 'number' || source === undefined || String(value) === source) return value;
   const digits = source.replace(/[eE].*|\D/g, '');
@@ -29,56 +40,61 @@ function keepDigits(_key: string, value: unknown, context?: { source?: string })
   return digits.length > SAFE_DIGITS || outOfRange ? new ExactNumber(source) : value;
 }
 
-function decode(bytes: Uint8Array, what: string): string {
+function decodeUtf8(bytes: Uint8Array, description: string): string {
   try {
     return utf8.decode(bytes);
   } catch {
-    throw new Rejected('not_json', `${what} is not UTF-8 text`);
+    throw new Rejected('not_json', `${description} is not UTF-8 text`);
   }
 }
 
-const tooDeep = (what: string): Rejected =>
-  new Rejected('too_large', `${what} is nested deeper than ${LIMITS.depth} levels`);
+const createTooDeepError = (description: string): Rejected =>
+  new Rejected('too_large', `${description} is nested deeper than ${LIMITS.depth} levels`);
 
-/** Parses without losing a digit. `what` names the bytes in a rejection. */
-export function parseJson(bytes: Uint8Array, what: string, maxDepth: number = LIMITS.depth): Json {
+/**
+ * Parses JSON bytes without rounding any number. Throws `Rejected` if the bytes are not JSON or exceed a limit.
+ * `description` names the bytes in the rejection's message, as in "The message".
+ */
+export function parseJson(bytes: Uint8Array, description: string, maxDepth: number = LIMITS.depth): Json {
   const shape = shapeOf(bytes);
   const { depth, mayRound } = shape;
-  const text = mendSurrogates(decode(bytes, what));
-  if (depth > NEVER_PARSED_DEPTH) throw tooDeep(what);
-  currentBudget()?.countBytes(bytes, shape);
+  const text = replaceLoneSurrogates(decodeUtf8(bytes, description));
+  if (depth > MAX_PARSE_ATTEMPT_DEPTH) throw createTooDeepError(description);
+  getCurrentBudget()?.countScanned(bytes, shape);
   let value: Json;
   try {
-    // A reviver is several times slower, and recurses.
-    value = JSON.parse(text, mayRound && depth <= maxDepth ? keepDigits : undefined);
+    // Parsing with a reviver is several times slower, and recurses. So we use one only if a number may be rounded and
+    // the JSON is not too deep.
+    value = JSON.parse(text, mayRound && depth <= maxDepth ? reviveExactNumber : undefined);
   } catch (error) {
-    // The engine's own sentence quotes the text, which may hold a secret.
-    const place = / at position (\d+)(?: \(line \d+ column \d+\))?$/.exec(String(error))?.[1];
-    const detail = text.trim() === '' ? ': it is empty' : place ? `: it breaks at character ${Number(place) + 1}` : '';
-    throw new Rejected('not_json', `${what} is not valid JSON${detail}`);
+    // The parser's error message quotes the text, which may hold a secret. We report only the position.
+    const position = / at position (\d+)(?: \(line \d+ column \d+\))?$/.exec(String(error))?.[1];
+    const detail =
+      text.trim() === '' ? ': it is empty' : position ? `: it breaks at character ${Number(position) + 1}` : '';
+    throw new Rejected('not_json', `${description} is not valid JSON${detail}`);
   }
-  if (depth > maxDepth) throw tooDeep(what);
+  if (depth > maxDepth) throw createTooDeepError(description);
   return value;
 }
 
 /**
- * As `parseJson`, for bytes that needn't be JSON: those give `undefined`. It counts them only once they have parsed,
- * since the commas of a plain text are no values.
+ * Like `parseJson`, but returns `undefined` if the bytes are not JSON. Their values and keys count against the budget
+ * only after a successful parse, because the scan would mistake the commas of a plain text for values.
  */
-export function parseIfJson(bytes: Uint8Array, what: string, maxDepth: number = LIMITS.depth): Json | undefined {
+export function parseIfJson(bytes: Uint8Array, description: string, maxDepth: number = LIMITS.depth): Json | undefined {
   if (!isUtf8(bytes)) return undefined;
   const shape = shapeOf(bytes);
-  if (shape.depth > NEVER_PARSED_DEPTH) throw tooDeep(what);
+  if (shape.depth > MAX_PARSE_ATTEMPT_DEPTH) throw createTooDeepError(description);
   if (!endsAsItBegins(bytes)) return undefined;
-  const text = mendSurrogates(utf8.decode(bytes));
+  const text = replaceLoneSurrogates(utf8.decode(bytes));
   let value: Json;
   try {
     value = JSON.parse(text);
   } catch {
-    currentBudget()?.countValues(VALUES_PER_FAILED_PARSE);
+    getCurrentBudget()?.countValues(VALUES_PER_FAILED_PARSE);
     return undefined;
   }
-  if (shape.depth > maxDepth) throw tooDeep(what);
-  currentBudget()?.countBytes(bytes, shape);
-  return shape.mayRound ? JSON.parse(text, keepDigits) : value;
+  if (shape.depth > maxDepth) throw createTooDeepError(description);
+  getCurrentBudget()?.countScanned(bytes, shape);
+  return shape.mayRound ? JSON.parse(text, reviveExactNumber) : value;
 }

@@ -21,21 +21,24 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber);
 }
 
-/** A member of a JSON object. Nothing inherited counts: `constructor` is a legal key like any other. */
-export function member(holder: Json | undefined, key: string): Json | undefined {
-  if (!isObject(holder)) return undefined;
-  // Most keys that the decoders ask for are absent, and then one look-up is enough.
-  const value = holder[key];
-  return value !== undefined && Object.hasOwn(holder, key) ? value : undefined;
+/**
+ * Returns an object's own member, or `undefined` if there is no such member or the value is not an object. Inherited
+ * properties are ignored, because `constructor` is a legal JSON key like any other.
+ */
+export function member(object: Json | undefined, key: string): Json | undefined {
+  if (!isObject(object)) return undefined;
+  // Most keys that the decoders ask for are absent, so testing the value first usually saves the second look-up.
+  const value = object[key];
+  return value !== undefined && Object.hasOwn(object, key) ? value : undefined;
 }
 
-/** Sets a member, even one named `__proto__`, which an assignment would not. */
-export function setMember(holder: JsonObject, key: string, value: Json): void {
-  if (key !== '__proto__') holder[key] = value;
-  else Object.defineProperty(holder, key, { value, enumerable: true, writable: true, configurable: true });
+/** Sets a member. The key may be `__proto__`, for which a plain assignment would change the object's prototype. */
+export function setMember(object: JsonObject, key: string, value: Json): void {
+  if (key !== '__proto__') object[key] = value;
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-/** A string as it is and a number as its digits. Anything else, and the empty string, is `null`. */
+/** Returns a string unchanged, and a number as its digits. Returns `null` for the empty string and any other value. */
 export function asText(value: unknown): string | null {
   if (typeof value === 'string') return value === '' ? null : value;
   if (typeof value === 'number') return Number.isInteger(value) ? BigInt(value).toString() : String(value);

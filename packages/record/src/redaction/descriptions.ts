@@ -21,9 +21,9 @@ function countDescriptions(value: Json): number | null {
     if (isObject(value) && !PLAIN_KEY.test(key)) return null;
     const words = wordsOf(key);
     const isQuantity = words.some((word) => QUANTITY_WORDS.has(word)) && isAmount(part);
-    const inPart = isQuantity || DESCRIBING_KEY.test(words.join(' ')) ? 1 : countDescriptions(part);
-    if (inPart === null) return null;
-    count += inPart;
+    const countInPart = isQuantity || DESCRIBING_KEY.test(words.join(' ')) ? 1 : countDescriptions(part);
+    if (countInPart === null) return null;
+    count += countInPart;
   }
   return count;
 }

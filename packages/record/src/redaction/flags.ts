@@ -1,6 +1,6 @@
 // Finds secrets on a command line, as in `--password x`. The form `--password=x` is a pair, which `pairs.ts` finds.
-import type { SecretNames } from './names.ts';
-import { matchAt, nextIndex, quotedAt, type Span } from './spans.ts';
+import type { NameClassifier } from './names.ts';
+import { findNextIndex, findQuotedSpan, matchAt, type TextSpan } from './spans.ts';
 import { isMasked, isVariable } from './values.ts';
 
 /**
@@ -18,27 +18,27 @@ const PASSWORD_FLAGS: [program: RegExp, flag: string][] = [
  * These programs take a password only if it is attached, as in `-psecret`. `-p` followed by a space prompts for the
  * password, and the next word is the name of a database.
  */
-const ATTACHED_ONLY = /^(?:mysql|mariadb)/;
+const ATTACHED_PASSWORD_PROGRAM = /^(?:mysql|mariadb)/;
 const USER_FLAG = /^(?:-u|-U|--user|--proxy-user|-a|--auth)$/;
 const LONG_FLAG = /^--?(?!no-|ask-|skip-|with-|show-|use-)([A-Za-z][\w.-]{1,63})$/;
 
 /**
  * Scans a command line word by word. Pass the words in order, because a word's meaning depends on the earlier words.
  */
-export class CommandLine {
-  readonly #names: SecretNames;
+export class CommandLineScanner {
+  readonly #names: NameClassifier;
   #program = '';
   #passwordFlag: string | null = null;
-  #previous = '';
+  #previousWord = '';
 
-  constructor(names: SecretNames) {
+  constructor(names: NameClassifier) {
     this.#names = names;
   }
 
   /** Returns the index at which a secret begins in the next word, or -1 if the word has no secret. */
-  secretStart(word: string): number {
-    const start = this.#find(word, this.#previous);
-    this.#previous = start < 0 ? word : '';
+  findSecretStart(word: string): number {
+    const start = this.#locateSecret(word, this.#previousWord);
+    this.#previousWord = start < 0 ? word : '';
     if (start >= 0) return isMasked(word.slice(start)) || isVariable(word.slice(start)) ? -1 : start;
     if (/^(?:\|\|?|&&|;)$/.test(word)) this.#passwordFlag = null;
     const program = word.slice(word.lastIndexOf('/') + 1);
@@ -47,24 +47,25 @@ export class CommandLine {
     return -1;
   }
 
-  #find(word: string, previous: string): number {
+  #locateSecret(word: string, previousWord: string): number {
     const flag = this.#passwordFlag;
-    if (flag && word.length > flag.length && word.startsWith(flag)) return this.#useFlag(flag.length);
-    if (flag && previous === flag && !ATTACHED_ONLY.test(this.#program) && word[0] !== '-') return this.#useFlag(0);
+    if (flag && word.length > flag.length && word.startsWith(flag)) return this.#consumePasswordFlag(flag.length);
+    if (flag && previousWord === flag && !ATTACHED_PASSWORD_PROGRAM.test(this.#program) && word[0] !== '-')
+      return this.#consumePasswordFlag(0);
     // `--user ada:secret` has a password after the colon, but Docker's `--user 1000:1000` does not.
-    const user = /^--user=|^-u(?=.)/.exec(word)?.[0] ?? (USER_FLAG.test(previous) ? '' : null);
+    const userPrefix = /^--user=|^-u(?=.)/.exec(word)?.[0] ?? (USER_FLAG.test(previousWord) ? '' : null);
     const colon = word.indexOf(':');
-    if (user !== null && colon >= 0 && !/^(?:\d+:\d+$|\w+:\/\/|[^:]*:$)/.test(word.slice(user.length)))
+    if (userPrefix !== null && colon >= 0 && !/^(?:\d+:\d+$|\w+:\/\/|[^:]*:$)/.test(word.slice(userPrefix.length)))
       return colon + 1;
-    const name = LONG_FLAG.exec(previous)?.[1];
-    return name && !word.startsWith('--') && !/^-\w$/.test(word) && this.#names.forNoun(name)?.(word) ? 0 : -1;
+    const name = LONG_FLAG.exec(previousWord)?.[1];
+    return name && !word.startsWith('--') && !/^-\w$/.test(word) && this.#names.chooseNounTest(name)?.(word) ? 0 : -1;
   }
 
   /**
    * Forgets the password flag and returns `start`. A program takes only one password, so a later `-p` belongs to
    * another program, like the port in `sshpass -p x ssh -p 22`.
    */
-  #useFlag(start: number): number {
+  #consumePasswordFlag(start: number): number {
     this.#passwordFlag = null;
     return start;
   }
@@ -76,26 +77,30 @@ const WORD_START = /[^\s,[\]]/g;
 const WORD_END = /\s|\\{0,31}["'](?=$|[\s,\]}])/g;
 const ATTACHED_QUOTE = /-\w(?=["'])/y;
 
-export function findSecretFlags(text: string, names: SecretNames): Span[] {
+export function findSecretFlags(text: string, names: NameClassifier): TextSpan[] {
   if (!HAS_FLAG.test(text)) return [];
-  const spans: Span[] = [];
-  const commandLine = new CommandLine(names);
+  const spans: TextSpan[] = [];
+  const commandLine = new CommandLineScanner(names);
   let isQuotedValue = false;
-  for (let at = nextIndex(WORD_START, text, 0); at < text.length; at = nextIndex(WORD_START, text, at)) {
+  for (
+    let position = findNextIndex(WORD_START, text, 0);
+    position < text.length;
+    position = findNextIndex(WORD_START, text, position)
+  ) {
     // In `-p'a b'`, the flag comes directly before the quotes.
-    const flag = matchAt(ATTACHED_QUOTE, text, at)?.[0] ?? '';
-    const quoted = quotedAt(text, at + flag.length);
-    const quoteLength = quoted ? quoted.start - at - flag.length : 0;
+    const flag = matchAt(ATTACHED_QUOTE, text, position)?.[0] ?? '';
+    const quoted = findQuotedSpan(text, position + flag.length);
+    const quoteLength = quoted ? quoted.start - position - flag.length : 0;
     // After a flag, quotes hold a single word. Elsewhere they may hold a whole command, as in `sh -c "…"`.
     const isOneWord: boolean = quoted !== null && (flag !== '' || isQuotedValue);
-    const start = quoted?.start ?? (text.startsWith('[REDACTED]', at - 1) ? at - 1 : at);
-    const end: number = quoted && isOneWord ? quoted.end : nextIndex(WORD_END, text, start);
+    const start = quoted?.start ?? (text.startsWith('[REDACTED]', position - 1) ? position - 1 : position);
+    const end: number = quoted && isOneWord ? quoted.end : findNextIndex(WORD_END, text, start);
     const word: string = flag + text.slice(start, end);
-    const secretStart = commandLine.secretStart(word);
+    const secretStart = commandLine.findSecretStart(word);
     if (secretStart >= 0 && end > start) spans.push({ start: start + Math.max(secretStart - flag.length, 0), end });
     isQuotedValue = secretStart < 0 && word.startsWith('-') && word !== '-c';
-    at = Math.max(end + (isOneWord ? quoteLength : 0), at + 1);
-    at += isOneWord ? 0 : (matchAt(/\\{0,31}["']/y, text, at)?.[0].length ?? 0);
+    position = Math.max(end + (isOneWord ? quoteLength : 0), position + 1);
+    position += isOneWord ? 0 : (matchAt(/\\{0,31}["']/y, text, position)?.[0].length ?? 0);
   }
   return spans;
 }

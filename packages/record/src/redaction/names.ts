@@ -7,8 +7,7 @@ import { remember } from '../remember.ts';
 import { wordsOf } from '../text.ts';
 import { describesSecret } from './descriptions.ts';
 import {
-  beginsSentence,
-  holdsCode,
+  containsCode,
   isAmount,
   isCardNumber,
   isCount,
@@ -18,18 +17,19 @@ import {
   isVerdict,
   looksGenerated,
   type SecretTest,
+  startsLikeSentence,
 } from './values.ts';
 import {
   DESCRIBING_ENDINGS,
   EVENT_OR_FILE_ENDINGS,
-  EVERYDAY_WORDS,
   endsInPass,
   HARMLESS_PHRASES,
+  hasAmbiguousKeyWord,
   hasCoreWord,
-  hasDoubtfulKeyWord,
   hasOtherSecretWord,
   hasSecretKeyWord,
   IDENTIFYING_ENDINGS,
+  PRODUCT_WORDS,
   QUANTITY_WORDS,
   RELATED_ENDINGS,
   SECRET_SUFFIXES,
@@ -57,23 +57,24 @@ const KEY_VARIABLE = /^[A-Z\d_]+(?<!PUBLIC|PRIMARY|FOREIGN|PARTITION|SORT|CACHE|
 
 const isDecision = (value: Json): boolean =>
   isVerdict(value) ||
-  beginsSentence(value) ||
+  startsLikeSentence(value) ||
   (isObject(value) && Object.keys(value).some((key) => DECISION_KEY.test(key))) ||
   (Array.isArray(value) && value.every(isDecision));
 
-export const always: SecretTest = () => true;
+// In the tests below, `unlessX` means that a value is a secret unless it is an X.
+export const alwaysSecret: SecretTest = () => true;
 const unlessDescription: SecretTest = (value) => value !== 'true' && value !== 'false' && !describesSecret(value);
 /** A permission is not a secret, as in GitHub's `permissions: {secrets: "read"}`. */
 const unlessPermission: SecretTest = (value) => value !== 'read' && value !== 'write' && unlessDescription(value);
 const unlessTime: SecretTest = (value) => !isTime(value) && unlessDescription(value);
 const unlessFileName: SecretTest = (value) =>
-  typeof value === 'string' && holdsCode(value) && !/^[a-z\d_-]+\/|\.[a-z\d]{2,4}$/.test(value);
+  typeof value === 'string' && containsCode(value) && !/^[a-z\d_-]+\/|\.[a-z\d]{2,4}$/.test(value);
 const unlessBlank: SecretTest = (value) => value !== '' && !isMasked(value);
 const unlessCount: SecretTest = (value) => unlessBlank(value) && !isCount(value) && !isTime(value);
 const unlessDecision: SecretTest = (value) => !isDecision(value);
 const unlessSmallAmount: SecretTest = (value) => unlessBlank(value) && !isSmallAmount(value);
 const unlessAmount: SecretTest = (value) => unlessBlank(value) && !isAmount(value) && !describesSecret(value);
-const unlessFolder: SecretTest = (value) => typeof value !== 'string' || !value.startsWith('/');
+const unlessDirectoryPath: SecretTest = (value) => typeof value !== 'string' || !value.startsWith('/');
 
 const SIGN_IN_METHOD =
   /^(?:basic|bearer|digest|ldap|[m2]fa|oauth\d?|oidc|t?otp|passkey|password|saml\d?|sms|sso|token|webauthn|x509)$/i;
@@ -82,25 +83,25 @@ const SIGN_IN_METHOD =
  * The key `auth` holds the name of a sign-in method about as often as it holds a credential or `[user, password]`. An
  * object under `auth` is not redacted whole, because its own keys are checked.
  */
-function unlessMethod(value: Json): boolean {
+function unlessSignInMethod(value: Json): boolean {
   if (Array.isArray(value)) return value.length === 2 && typeof value[1] === 'string' && !SIGN_IN_METHOD.test(value[1]);
   if (typeof value !== 'string' || !unlessSmallAmount(value)) return false;
   return !/^[a-z _-]{1,24}$/i.test(value) && !SIGN_IN_METHOD.test(value);
 }
 
 /** Like `splitWords`, but keeps runs of digits as parts, so that a setting can tell `address1` from `address2`. */
-const partsOf = (key: string): string[] =>
+const splitKeyParts = (key: string): string[] =>
   key.split(/(\d+)/).flatMap((part, index) => (index % 2 === 1 ? [part] : wordsOf(part)));
 
 /** Removes letter case and separators, so that `national_id` and `nationalId` compare equal. */
-const spell = (key: string): string => partsOf(key).join('');
+const normaliseKey = (key: string): string => splitKeyParts(key).join('');
 
 /** Finds the last run of consecutive parts that spells one of the names. Returns the index of its last part, or -1. */
-function lastEndOf(names: string[], parts: string[]): number {
+function findLastMatchEnd(names: string[], parts: string[]): number {
   return parts.findLastIndex((_, end) => {
     let run = '';
-    for (let at = end; at >= 0; at--) {
-      run = parts[at] + run;
+    for (let index = end; index >= 0; index--) {
+      run = parts[index] + run;
       if (names.includes(run)) return true;
       if (!names.some((name) => name.endsWith(run))) break;
     }
@@ -112,37 +113,37 @@ function lastEndOf(names: string[], parts: string[]): number {
  * Chooses the test for a name that has a core word such as `token`. The name's other words say which values are
  * harmless.
  */
-function testForCoreWord(words: readonly string[]): SecretTest {
+function chooseCoreWordTest(words: readonly string[]): SecretTest {
   const name = words.join(' ');
   if (/(?:token|authorization) ur[li]$/.test(name)) return (value) => !/^https?:\/\//.test(String(value));
   if (/\b(?:gift|loyalty) cards?\b/.test(name)) return unlessAmount;
-  if (/^(?:old)?pwd$/.test(name)) return unlessFolder;
+  if (/^(?:old)?pwd$/.test(name)) return unlessDirectoryPath;
   if (words.some((word) => QUANTITY_WORDS.has(word)) || name.endsWith('first token')) return unlessCount;
   if (words.some((word) => TIME_WORDS.has(word))) return unlessTime;
-  if (RELATED_ENDINGS.has(words.at(-1) ?? '') && !/pass|pwd/.test(name)) return holdsCode;
+  if (RELATED_ENDINGS.has(words.at(-1) ?? '') && !/pass|pwd/.test(name)) return containsCode;
   if (name.endsWith('secrets')) return unlessPermission;
   return hasCoreWord(words.filter((word) => word !== 'authorization')) ? unlessDescription : unlessDecision;
 }
 
 /** Chooses the test for a name from the built-in vocabulary. Returns `null` if the name is harmless. */
-function testForWords(allWords: readonly string[]): SecretTest | null {
+function chooseVocabularyTest(allWords: readonly string[]): SecretTest | null {
   const words = allWords.join(' ').replace(HARMLESS_PHRASES, 'other').split(' ');
   const last = words.at(-1) ?? '';
   if (IDENTIFYING_ENDINGS.has(last) || DESCRIBING_ENDINGS.has(last)) return null;
-  if (hasCoreWord(words)) return testForCoreWord(words);
+  if (hasCoreWord(words)) return chooseCoreWordTest(words);
   if (hasOtherSecretWord(words)) return words.some((word) => QUANTITY_WORDS.has(word)) ? unlessCount : unlessBlank;
   if (hasSecretKeyWord(words)) return unlessSmallAmount;
   if (endsInPass(words)) return unlessSmallAmount;
-  if (hasDoubtfulKeyWord(words)) return unlessFileName;
+  if (hasAmbiguousKeyWord(words)) return unlessFileName;
   if (last === 'pan') return isCardNumber;
-  return last === 'auth' || last === 'bearer' ? unlessMethod : null;
+  return last === 'auth' || last === 'bearer' ? unlessSignInMethod : null;
 }
 
 /** Whether the words name a thing that is itself a secret. `admin password` does, and `password manager` does not. */
 function endsInSecret(words: readonly string[]): boolean {
   for (let end = words.length; end > 0; end--) {
     const isSecret = (count: number, upTo = end): boolean =>
-      testForWords(words.slice(Math.max(end - count, 0), upTo)) !== null;
+      chooseVocabularyTest(words.slice(Math.max(end - count, 0), upTo)) !== null;
     if (isSecret(1) || [2, 3].some((count) => isSecret(count) && !isSecret(count, end - 1))) return true;
     if (!SECRET_SUFFIXES.has(words[end - 1] ?? '')) break;
   }
@@ -150,7 +151,7 @@ function endsInSecret(words: readonly string[]): boolean {
 }
 
 /** Extracts the part of a label that could name a secret. */
-function essenceOf(label: string): string {
+function extractName(label: string): string {
   const ending = label.slice(-MAX_LABEL_LENGTH);
   // A label that is JSON or a list of pairs is not a name. But a composite id such as "scope=1,key=smtp.password"
   // contains a name.
@@ -166,49 +167,50 @@ function essenceOf(label: string): string {
 }
 
 /** Chooses the test for a name, from the built-in vocabulary and the user's settings. Results are cached. */
-export class SecretNames {
+export class NameClassifier {
   /** Chooses the test for the value of an object's key, or for the value after `name=` in a text. */
-  readonly forKey: (key: string) => SecretTest | null;
+  readonly chooseKeyTest: (key: string) => SecretTest | null;
   /**
    * Chooses the test for a value that a label names, like the `name` in `{name, value}`. Labels are judged more
    * leniently than keys, because a label is often just a product's name.
    */
-  readonly forLabel: (label: string) => SecretTest | null;
+  readonly chooseLabelTest: (label: string) => SecretTest | null;
   /**
    * Like `chooseLabelTest`, but the label must be a noun for a secret. A `type` of `password` is such a noun, and
    * `password.expiring` is not.
    */
-  readonly forNoun: (label: string) => SecretTest | null;
-  readonly #added: string[];
-  readonly #exempt: Set<string>;
-  readonly #exemptBySetting: Set<string>;
+  readonly chooseNounTest: (label: string) => SecretTest | null;
+  readonly #addedKeys: string[];
+  readonly #exemptKeys: Set<string>;
+  readonly #keysExemptBySetting: Set<string>;
 
   constructor({ add, exempt }: KeyRules) {
-    const withVersions = (keys: readonly string[]): Set<string> =>
-      new Set(keys.flatMap((key) => VERSION_PREFIXES.map((prefix) => prefix + spell(key))));
-    this.#added = withPlurals(add.map(spell));
-    this.#exemptBySetting = withVersions(exempt);
-    this.#exempt = withVersions([
-      ...BUILT_IN_EXEMPT_KEYS.filter((key) => !this.#added.includes(spell(key))),
+    const expandVersions = (keys: readonly string[]): Set<string> =>
+      new Set(keys.flatMap((key) => VERSION_PREFIXES.map((prefix) => prefix + normaliseKey(key))));
+    this.#addedKeys = withPlurals(add.map(normaliseKey));
+    this.#keysExemptBySetting = expandVersions(exempt);
+    this.#exemptKeys = expandVersions([
+      ...BUILT_IN_EXEMPT_KEYS.filter((key) => !this.#addedKeys.includes(normaliseKey(key))),
       ...exempt,
     ]);
-    this.forKey = remember((key) => {
+    this.chooseKeyTest = remember((key) => {
       // The parser refuses a key this long, but a column's name is a string and can be longer. Splitting such a name
       // into words could take a gigabyte, so we assume that it names a secret.
-      if (key.length > LIMITS.keyBytes) return always;
+      if (key.length > LIMITS.keyBytes) return alwaysSecret;
       // A key with spaces, as in a shopping cart's {"Gift card": 2}, is judged as a label.
-      return /\S\s+\S/.test(key) ? this.#testForPhraseKey(key) : this.#testForKey(key);
+      return /\S\s+\S/.test(key) ? this.#classifyPhraseKey(key) : this.#classifyKey(key);
     });
     // An entity's id is a label too. Replacing its numbers with 0 makes nearly every id a cache hit. The numbers are
     // kept if the user has added keys, because an added key may contain digits.
-    const forPlainLabel = remember((label) => this.#testForLabel(label, false));
-    this.forLabel = (label) => forPlainLabel(this.#added.length > 0 ? label : label.replace(/\d+/g, '0'));
-    this.forNoun = remember((label) => this.#testForLabel(label, true));
+    const classifyLabelCached = remember((label) => this.#classifyLabel(label, false));
+    this.chooseLabelTest = (label) =>
+      classifyLabelCached(this.#addedKeys.length > 0 ? label : label.replace(/\d+/g, '0'));
+    this.chooseNounTest = remember((label) => this.#classifyLabel(label, true));
   }
 
   /** Whether the user has exempted this key. Its value is then kept even if it has the shape of a secret. */
   isExemptBySetting(key: string): boolean {
-    return this.#exemptBySetting.size > 0 && this.#exemptBySetting.has(spell(key));
+    return this.#keysExemptBySetting.size > 0 && this.#keysExemptBySetting.has(normaliseKey(key));
   }
 
   /**
@@ -217,47 +219,50 @@ export class SecretNames {
    */
   soundsSecret(key: string): boolean {
     const words = wordsOf(key);
-    return !this.#exempt.has(spell(key)) && !IDENTIFYING_ENDINGS.has(words.at(-1) ?? '') && hasCoreWord(words);
+    return (
+      !this.#exemptKeys.has(normaliseKey(key)) && !IDENTIFYING_ENDINGS.has(words.at(-1) ?? '') && hasCoreWord(words)
+    );
   }
 
   #isAdded(name: string): boolean {
-    if (this.#added.length === 0) return false;
-    const parts = partsOf(name);
-    const end = lastEndOf(this.#added, parts);
+    if (this.#addedKeys.length === 0) return false;
+    const parts = splitKeyParts(name);
+    const end = findLastMatchEnd(this.#addedKeys, parts);
     // A name that ends in `Id` is normally harmless, but a user who adds `nationalId` wants exactly that key redacted.
     return end >= 0 && (end === parts.length - 1 || !IDENTIFYING_ENDINGS.has(wordsOf(name).at(-1) ?? ''));
   }
 
-  #testForKey(key: string): SecretTest | null {
-    if (this.#exempt.has(spell(key))) return null;
-    if (this.#isAdded(key)) return always;
-    return testForWords(wordsOf(key)) ?? (KEY_VARIABLE.test(key) ? looksGenerated : null);
+  #classifyKey(key: string): SecretTest | null {
+    if (this.#exemptKeys.has(normaliseKey(key))) return null;
+    if (this.#isAdded(key)) return alwaysSecret;
+    return chooseVocabularyTest(wordsOf(key)) ?? (KEY_VARIABLE.test(key) ? looksGenerated : null);
   }
 
   /**
    * For a key with spaces, the value has to decide: "Password again" is a form's field, but "Password manager" is a
    * product.
    */
-  #testForPhraseKey(key: string): SecretTest | null {
-    return this.#testForLabel(key, false) ?? (this.#testForKey(key) && unlessSmallAmount);
+  #classifyPhraseKey(key: string): SecretTest | null {
+    return this.#classifyLabel(key, false) ?? (this.#classifyKey(key) && unlessSmallAmount);
   }
 
-  #testForLabel(label: string, mustBeNoun: boolean): SecretTest | null {
-    const name = essenceOf(label);
-    const test = this.#testForKey(name);
+  #classifyLabel(label: string, mustBeNoun: boolean): SecretTest | null {
+    const name = extractName(label);
+    const test = this.#classifyKey(name);
     if (!test || this.#isAdded(name)) return test;
     const words = wordsOf(name);
     const isNoun = endsInSecret(words) || test === looksGenerated;
     const isPhrase = /\s/.test(name);
     if (!isNoun && (mustBeNoun || EVENT_OR_FILE_ENDINGS.has(words.at(-1) ?? ''))) return null;
     // A short phrase such as "Password again" may label a secret. A whole sentence that mentions a password does not.
-    if (!isNoun && isPhrase) return /^[\p{L}\d-]+(?: [\p{L}\d-]+){1,2}$/u.test(name) ? holdsCode : null;
+    if (!isNoun && isPhrase) return /^[\p{L}\d-]+(?: [\p{L}\d-]+){1,2}$/u.test(name) ? containsCode : null;
 
-    const everyday = words.filter((word) => EVERYDAY_WORDS.has(word));
-    const isOnlyEveryday = everyday.length > 0 && !testForWords(words.filter((word) => !EVERYDAY_WORDS.has(word)));
-    if (isOnlyEveryday && everyday.every((word) => /^card/.test(word) || (isPhrase && /^cookie/.test(word))))
-      return holdsCode;
-    const mayBeProduct = isOnlyEveryday || !isNoun;
+    const productWords = words.filter((word) => PRODUCT_WORDS.has(word));
+    const hasOnlyProductWords =
+      productWords.length > 0 && !chooseVocabularyTest(words.filter((word) => !PRODUCT_WORDS.has(word)));
+    if (hasOnlyProductWords && productWords.every((word) => /^card/.test(word) || (isPhrase && /^cookie/.test(word))))
+      return containsCode;
+    const mayBeProduct = hasOnlyProductWords || !isNoun;
     // In {"path": "/login/password", "from": "192.0.2.1"}, `from` is the caller's address and not an old password.
     const isAddress = (value: Json): boolean => typeof value === 'string' && value.length < 46 && isIP(value) !== 0;
     return (value) => test(value) && unlessBlank(value) && !isAddress(value) && !(mayBeProduct && isSmallAmount(value));

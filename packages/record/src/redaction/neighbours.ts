@@ -3,7 +3,7 @@
 import { isObject, type Json, type JsonObject, member } from '../json/value.ts';
 import { remember } from '../remember.ts';
 import { wordsOf } from '../text.ts';
-import { always, type SecretNames } from './names.ts';
+import { alwaysSecret, type NameClassifier } from './names.ts';
 import { isMasked, type SecretTest } from './values.ts';
 
 /**
@@ -14,9 +14,9 @@ import { isMasked, type SecretTest } from './values.ts';
  * - `value`: the key holds the value that a label names.
  * - `holder`: the key holds an object of such values, like `change` in {field, change: {from, to}}.
  */
-export type Role = 'label' | 'kind' | 'flag' | 'value' | 'holder';
+export type KeyRole = 'label' | 'kind' | 'flag' | 'value' | 'holder';
 
-const ROLES: [Role, RegExp][] = [
+const ROLE_PATTERNS: [KeyRole, RegExp][] = [
   ['flag', /^(?:is )?(?:secret|sensitive|secure|masked|password|confidential)$/],
   [
     'value',
@@ -34,27 +34,31 @@ const ROLES: [Role, RegExp][] = [
   ['holder', /^(?:changes?|diff|delta|update|details|(?:string )?data|attributes|spec)$/],
 ];
 
-export const roleOfKey: (key: string) => Role | null = remember((key) => {
+export const roleOfKey: (key: string) => KeyRole | null = remember((key) => {
   // .NET, Kotlin and Scala give these names to the items of a tuple.
   if (/^(?:item1|first|_1)$/i.test(key)) return 'kind';
   if (/^(?:item[23]|second|third|_[23])$/i.test(key)) return 'value';
   const name = wordsOf(key.slice(-64)).join(' ');
-  return ROLES.find(([, pattern]) => pattern.test(name))?.[0] ?? null;
+  return ROLE_PATTERNS.find(([, pattern]) => pattern.test(name))?.[0] ?? null;
 });
 
 /**
  * Chooses the test for an object's values from one neighbouring key, given that key's role and value. Returns `null` if
  * the neighbour doesn't name a secret.
  */
-export function testFromNeighbour(names: SecretNames, role: Role | null, value: Json | undefined): SecretTest | null {
+export function chooseNeighbourTest(
+  names: NameClassifier,
+  role: KeyRole | null,
+  value: Json | undefined,
+): SecretTest | null {
   if (role === 'flag') return value === true || value === 'true' ? unlessMasked : null;
   if (role !== 'label' && role !== 'kind') return null;
   // Some diff libraries write a path as a list of keys.
   const isPath = role === 'label' && Array.isArray(value) && value.every((part) => typeof part !== 'object');
   const label = isPath ? value.join('/') : value;
   if (typeof label !== 'string') return null;
-  if (role === 'label') return names.forLabel(label);
-  return /^(?:secure ?string|sensitive)$/i.test(label) ? unlessMasked : names.forNoun(label);
+  if (role === 'label') return names.chooseLabelTest(label);
+  return /^(?:secure ?string|sensitive)$/i.test(label) ? unlessMasked : names.chooseNounTest(label);
 }
 
 const unlessMasked: SecretTest = (value) => !isMasked(value);
@@ -66,25 +70,28 @@ const MAX_TESTS = 16;
  * Combines labels into one test, which finds a value secret if any label does. Each label is either a text such as an
  * entity's id, or an object whose keys may be labels or flags.
  */
-export function testFromLabels(names: SecretNames, labels: readonly (Json | undefined)[]): SecretTest {
-  const fromObject = (object: JsonObject): (SecretTest | null)[] =>
-    Object.keys(object).map((key) => testFromNeighbour(names, roleOfKey(key), object[key]));
+export function combineLabelTests(names: NameClassifier, labels: readonly (Json | undefined)[]): SecretTest {
+  const chooseTestsFromObject = (object: JsonObject): (SecretTest | null)[] =>
+    Object.keys(object).map((key) => chooseNeighbourTest(names, roleOfKey(key), object[key]));
   const found = labels.flatMap((label) => {
-    if (typeof label === 'string') return names.forLabel(label);
-    return isObject(label) ? fromObject(label) : null;
+    if (typeof label === 'string') return names.chooseLabelTest(label);
+    return isObject(label) ? chooseTestsFromObject(label) : null;
   });
   const tests = [...new Set(found.filter((test) => test !== null))];
-  return tests.length > MAX_TESTS ? always : (value) => tests.some((test) => test(value));
+  return tests.length > MAX_TESTS ? alwaysSecret : (value) => tests.some((test) => test(value));
 }
 
 /** Keys with everyday names that hold a secret in one well-known kind of object. */
-export const SECRET_IN_CONTEXT = new Map<string, (object: JsonObject, value: Json, names: SecretNames) => boolean>([
+export const CONTEXTUAL_SECRET_KEYS = new Map<
+  string,
+  (object: JsonObject, value: Json, names: NameClassifier) => boolean
+>([
   ['data', isKubernetesSecret],
   ['stringData', isKubernetesSecret],
   // OAuth's authorization code.
   ['code', (object) => member(object, 'grant_type') === 'authorization_code'],
   // In a Pydantic validation error, `input` is the refused value and `loc` is the path of its field.
-  ['input', (object, value, names) => testFromNeighbour(names, 'label', member(object, 'loc'))?.(value) ?? false],
+  ['input', (object, value, names) => chooseNeighbourTest(names, 'label', member(object, 'loc'))?.(value) ?? false],
 ]);
 
 function isKubernetesSecret(object: JsonObject): boolean {
@@ -99,29 +106,34 @@ const LIST_OF_NAMES =
 const FLAT_HEADERS = /^(?:raw_?)?headers?$/i;
 
 /** Where an array sits in its JSON: under the key `key`, or, if `isNested`, directly inside another array. */
-export interface ArrayPlace {
+export interface ArrayLocation {
   key: string;
   isNested: boolean;
 }
 
 /** Whether the item at `index` is a secret that an earlier item of the array names. */
-export function isSecretItem(names: SecretNames, items: readonly Json[], index: number, place: ArrayPlace): boolean {
+export function isSecretItem(
+  names: NameClassifier,
+  items: readonly Json[],
+  index: number,
+  location: ArrayLocation,
+): boolean {
   const value = items[index] ?? null;
   if (index === 0 || value === null || typeof value === 'boolean') return false;
-  const isNamedAt = (at: number): boolean => {
-    const item = items[at];
-    const label = at === 1 && Array.isArray(item) ? item.at(-1) : item;
-    return typeof label === 'string' && /^\w[^=]{1,63}$/.test(label) && Boolean(names.forNoun(label)?.(value));
+  const isNamedAt = (nameIndex: number): boolean => {
+    const item = items[nameIndex];
+    const label = nameIndex === 1 && Array.isArray(item) ? item.at(-1) : item;
+    return typeof label === 'string' && /^\w[^=]{1,63}$/.test(label) && Boolean(names.chooseNounTest(label)?.(value));
   };
   // A tuple is [name, value], [name, old, new], ["~", name, old, new] or ["change", name, [old, new]].
   if (items.length <= 4) {
     const [first] = items;
     const isOperation =
       typeof first === 'string' && (/^\W$/.test(first) || (first === 'change' && Array.isArray(value)));
-    if ((place.isNested && isNamedAt(0)) || (index > 1 && isOperation && isNamedAt(1))) return true;
+    if ((location.isNested && isNamedAt(0)) || (index > 1 && isOperation && isNamedAt(1))) return true;
   }
   // Otherwise the array may alternate names and values, as Node's `rawHeaders` does.
   if (items.length % 2 === 1 || index % 2 === 0 || !isNamedAt(index - 1)) return false;
   const looksLikeName = typeof value === 'object' || /^[A-Za-z_.:/ -]*$/.test(String(value));
-  return FLAT_HEADERS.test(place.key) || !(looksLikeName || LIST_OF_NAMES.test(place.key));
+  return FLAT_HEADERS.test(location.key) || !(looksLikeName || LIST_OF_NAMES.test(location.key));
 }

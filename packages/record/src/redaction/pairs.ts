@@ -1,11 +1,11 @@
 // Finds secrets that a text names with `=` or `:`. That covers query strings, forms, connection strings, environment
 // files, headers, YAML, and JSON that can't be parsed.
 import { percentDecode } from '../text.ts';
-import { always, type SecretNames } from './names.ts';
-import { roleOfKey, testFromNeighbour } from './neighbours.ts';
-import { matchAt, type Span } from './spans.ts';
-import { type Syntax, valueSpan } from './value-span.ts';
-import { beginsSentence, isMasked, isVariable, isVerdict, looksGenerated, type SecretTest } from './values.ts';
+import { alwaysSecret, type NameClassifier } from './names.ts';
+import { chooseNeighbourTest, roleOfKey } from './neighbours.ts';
+import { matchAt, type TextSpan } from './spans.ts';
+import { findValueSpan, type PairSyntax } from './value-span.ts';
+import { isMasked, isVariable, isVerdict, looksGenerated, type SecretTest, startsLikeSentence } from './values.ts';
 
 /**
  * Matches a brace, or a separator together with the name before it. The groups are the separator, a quoted name, an
@@ -52,12 +52,12 @@ interface Pair {
   valueStart: number;
   separator: string;
   /** Whether there is no space after the separator. */
-  isTight: boolean;
+  isUnspaced: boolean;
   /** Whether the name is in quotes. */
   isQuoted: boolean;
 }
 
-function pairFrom(text: string, match: RegExpExecArray): Pair | null {
+function parsePair(text: string, match: RegExpExecArray): Pair | null {
   const [, separator, quotedName, bareName = '', spaceBefore] = match;
   // `Type::method` and `scheme://` are not pairs.
   if (!separator || (separator === ':' && /^(?::|\\?\/\\?\/)/.test(text.slice(match.index + 1, match.index + 5))))
@@ -72,10 +72,10 @@ function pairFrom(text: string, match: RegExpExecArray): Pair | null {
   // The `n` of an escaped line break (`\n`) is not part of the name that follows it.
   const isEscape = !isQuoted && text[nameStart - 1] === '\\' && /^[nrt]/.test(bareName);
   const name = quotedName ?? percentDecode(isEscape ? bareName.slice(1) : bareName);
-  return { name, nameStart, valueStart, separator, isTight: !space, isQuoted };
+  return { name, nameStart, valueStart, separator, isUnspaced: !space, isQuoted };
 }
 
-function syntaxAround(text: string, { name, nameStart, separator, isQuoted }: Pair): Syntax {
+function inferSyntax(text: string, { name, nameStart, separator, isQuoted }: Pair): PairSyntax {
   const before = text.slice(Math.max(nameStart - 24, 0), nameStart);
   return {
     isParameter: separator === '=' && /(?:[?&#]|&amp;)$/.test(before),
@@ -91,30 +91,30 @@ function isOAuthCode(text: string, { nameStart, separator, isQuoted }: Pair): bo
   return OAUTH_PARAMETER.test(text.slice(Math.max(nameStart - 256, 0), nameStart + 256));
 }
 
-function testForPair(text: string, pair: Pair, names: SecretNames): SecretTest | null {
+function choosePairTest(text: string, pair: Pair, names: NameClassifier): SecretTest | null {
   const { name, nameStart, separator, isQuoted } = pair;
-  if (name === 'code' && isOAuthCode(text, pair)) return always;
-  if (isQuoted) return names.forKey(name);
+  if (name === 'code' && isOAuthCode(text, pair)) return alwaysSecret;
+  if (isQuoted) return names.chooseKeyTest(name);
   const wordBefore = ENDS_COMPOUND_NAME.test(name) && matchAt(WORD_BEFORE, text, nameStart)?.[1];
-  if (wordBefore) return names.forKey(`${wordBefore}_${name}`);
+  if (wordBefore) return names.chooseKeyTest(`${wordBefore}_${name}`);
   const before = text[nameStart - 1] ?? '';
   if (separator === '=') {
     const isParameter = /[?&#;]/.test(before) && !names.isExemptBySetting(name);
-    if (isParameter && SIGNING_PARAMETER.test(name)) return always;
-    return names.forKey(name) ?? (isParameter && AMBIGUOUS_PARAMETER.test(name) ? looksGenerated : null);
+    if (isParameter && SIGNING_PARAMETER.test(name)) return alwaysSecret;
+    return names.chooseKeyTest(name) ?? (isParameter && AMBIGUOUS_PARAMETER.test(name) ? looksGenerated : null);
   }
   // A colon after a file's path, or after a program's name in syslog, doesn't make a pair. The exception is
   // ` /password:x`, which is a flag on Windows.
-  if ((before === '/' && !(pair.isTight && text[nameStart - 2] === ' ')) || /\[\d+\]$/.test(name)) return null;
+  if ((before === '/' && !(pair.isUnspaced && text[nameStart - 2] === ' ')) || /\[\d+\]$/.test(name)) return null;
   // A colon also separates the parts of an id, such as `arn:…:secret:name` or `apikey:42`.
   const isPartOfId = before === ':' || (nameStart === 0 && !PASSWORD_OR_HEADER.test(name));
-  if (pair.isTight && isPartOfId && !/["'\n\r]/.test(text[pair.valueStart] ?? '')) return null;
-  return /[_-]/.test(name) ? names.forLabel(name) : names.forNoun(name);
+  if (pair.isUnspaced && isPartOfId && !/["'\n\r]/.test(text[pair.valueStart] ?? '')) return null;
+  return /[_-]/.test(name) ? names.chooseLabelTest(name) : names.chooseNounTest(name);
 }
 
 /** Whether an unquoted value is an SQL column, as in `a.token = b.token`, or the tag of a container image. */
-function isNoLiteral(value: string, { name, separator, isTight }: Pair): boolean {
-  if (separator === ':') return isTight && IMAGE_TAG.test(value);
+function isColumnOrImageTag(value: string, { name, separator, isUnspaced }: Pair): boolean {
+  if (separator === ':') return isUnspaced && IMAGE_TAG.test(value);
   return (
     /^[\w.]+ ?/
       .exec(value)?.[0]
@@ -124,87 +124,87 @@ function isNoLiteral(value: string, { name, separator, isTight }: Pair): boolean
 }
 
 /** Returns the span of the pair's value if the value is a secret, or `null` if it is harmless. */
-function secretSpan(text: string, pair: Pair, test: SecretTest): Span | null {
-  const syntax = syntaxAround(text, pair);
+function findSecretSpan(text: string, pair: Pair, test: SecretTest): TextSpan | null {
+  const syntax = inferSyntax(text, pair);
   const preview = text.slice(pair.valueStart, pair.valueStart + PREVIEW_LENGTH);
-  const { start, end } = valueSpan(preview, 0, syntax);
+  const { start, end } = findValueSpan(preview, 0, syntax);
   const value = preview.slice(start, end);
   if (value === '' || isMasked(value) || HARMLESS_VALUE.test(value) || isVariable(value)) return null;
-  if (start === 0 && isNoLiteral(value, pair)) return null;
+  if (start === 0 && isColumnOrImageTag(value, pair)) return null;
   // Only the first word of an unquoted value is tested, because that word shows whether the value is a count or a
   // decision. Groups of digits, as in a card number, are tested whole.
-  const judged = start === 0 && !/^[\d ]+$/.test(value) ? (value.split(' ', 1)[0] ?? '') : value;
-  if (isVerdict(judged) || !test(judged)) return null;
+  const testedText = start === 0 && !/^[\d ]+$/.test(value) ? (value.split(' ', 1)[0] ?? '') : value;
+  if (isVerdict(testedText) || !test(testedText)) return null;
   if (pair.separator === ':' && !pair.isQuoted && start === 0) {
     const isInSentence = syntax.indent === null && !/pass|pwd/i.test(pair.name) && PROSE.test(preview);
-    const isDecision = /authorization$/i.test(pair.name) && beginsSentence(preview);
-    if (isInSentence || isDecision || (GRAMMAR_WORD.test(value) && /^[A-Za-z']+\.?$/.test(judged))) return null;
+    const isDecision = /authorization$/i.test(pair.name) && startsLikeSentence(preview);
+    if (isInSentence || isDecision || (GRAMMAR_WORD.test(value) && /^[A-Za-z']+\.?$/.test(testedText))) return null;
   }
-  return valueSpan(text, pair.valueStart, syntax);
+  return findValueSpan(text, pair.valueStart, syntax);
 }
 
 /**
  * What we have seen so far of one object in a text, such as `{"name":"DB_PASSWORD","value":"…"}`. The label may come
  * before or after the value that it names.
  */
-interface Group {
+interface ObjectState {
   labelKeys: string[];
   test: SecretTest | null;
   /** The last few value pairs that came before any label named a secret. A later label may still name them. */
-  waiting: Pair[];
+  unlabelledValues: Pair[];
 }
 
-const newGroup = (): Group => ({ labelKeys: [], test: null, waiting: [] });
-const MAX_REMEMBERED = 4;
+const createObjectState = (): ObjectState => ({ labelKeys: [], test: null, unlabelledValues: [] });
+const MAX_TRACKED_PAIRS = 4;
 const MAX_DEPTH = 128;
 
-/** Adds a pair to the group. Returns the pairs whose values are now known to be named by a secret label. */
-function labelledPairs(text: string, pair: Pair, group: Group, names: SecretNames): Pair[] {
+/** Adds a pair to the object's state. Returns the pairs whose values are now known to be named by a secret label. */
+function trackLabels(text: string, pair: Pair, state: ObjectState, names: NameClassifier): Pair[] {
   const role = roleOfKey(pair.name);
   if (role === null || role === 'holder') return [];
   if (role === 'value') {
-    if (group.test) return [pair];
-    group.waiting = [...group.waiting, pair].slice(-MAX_REMEMBERED);
+    if (state.test) return [pair];
+    state.unlabelledValues = [...state.unlabelledValues, pair].slice(-MAX_TRACKED_PAIRS);
     return [];
   }
   // YAML has no braces between the items of a list, so a repeated label key marks the start of the next item.
-  if (group.labelKeys.includes(pair.name)) Object.assign(group, newGroup());
-  group.labelKeys = [...group.labelKeys, pair.name].slice(-MAX_REMEMBERED);
+  if (state.labelKeys.includes(pair.name)) Object.assign(state, createObjectState());
+  state.labelKeys = [...state.labelKeys, pair.name].slice(-MAX_TRACKED_PAIRS);
   const preview = text.slice(pair.valueStart, pair.valueStart + PREVIEW_LENGTH);
-  const { start, end } = valueSpan(preview, 0, syntaxAround(text, pair));
-  group.test ??= testFromNeighbour(names, role, preview.slice(start, end));
-  return group.test ? group.waiting.splice(0) : [];
+  const { start, end } = findValueSpan(preview, 0, inferSyntax(text, pair));
+  state.test ??= chooseNeighbourTest(names, role, preview.slice(start, end));
+  return state.test ? state.unlabelledValues.splice(0) : [];
 }
 
-export function findSecretPairs(text: string, names: SecretNames): Span[] {
-  const spans: Span[] = [];
-  const outerGroups: Group[] = [];
-  let group = newGroup();
-  let at = 0;
+export function findSecretPairs(text: string, names: NameClassifier): TextSpan[] {
+  const spans: TextSpan[] = [];
+  const outerStates: ObjectState[] = [];
+  let state = createObjectState();
+  let position = 0;
   const isKubernetesSecret = KUBERNETES_SECRET.test(text);
 
   /** If the pair's value is a secret, records its span, moves the scan past it and returns `true`. */
-  function check(pair: Pair, test: SecretTest | null): boolean {
-    const span = test && secretSpan(text, pair, test);
+  function collectIfSecret(pair: Pair, test: SecretTest | null): boolean {
+    const span = test && findSecretSpan(text, pair, test);
     if (!span) return false;
     spans.push(span);
-    at = Math.max(at, span.end);
+    position = Math.max(position, span.end);
     return true;
   }
 
-  for (let match = matchAt(PAIR_OR_BRACE, text, at); match; match = matchAt(PAIR_OR_BRACE, text, at)) {
-    at = match.index + 1;
-    if (match[0] === '{' && outerGroups.length < MAX_DEPTH) {
-      outerGroups.push(group);
-      group = newGroup();
+  for (let match = matchAt(PAIR_OR_BRACE, text, position); match; match = matchAt(PAIR_OR_BRACE, text, position)) {
+    position = match.index + 1;
+    if (match[0] === '{' && outerStates.length < MAX_DEPTH) {
+      outerStates.push(state);
+      state = createObjectState();
     } else if (match[0] === '}') {
-      group = outerGroups.pop() ?? newGroup();
+      state = outerStates.pop() ?? createObjectState();
     }
-    const pair = pairFrom(text, match);
+    const pair = parsePair(text, match);
     if (!pair) continue;
     const isSecretData = isKubernetesSecret && (pair.name === 'data' || pair.name === 'stringData');
-    if (check(pair, isSecretData ? always : testForPair(text, pair, names))) continue;
-    for (const labelled of labelledPairs(text, pair, group, names)) check(labelled, group.test);
+    if (collectIfSecret(pair, isSecretData ? alwaysSecret : choosePairTest(text, pair, names))) continue;
+    for (const labelledPair of trackLabels(text, pair, state, names)) collectIfSecret(labelledPair, state.test);
   }
   return spans;
 }

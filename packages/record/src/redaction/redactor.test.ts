@@ -3,18 +3,18 @@ import { Redactor } from './redactor.ts';
 import { REDACTED } from './values.ts';
 
 const redactor = new Redactor();
-const words = (text) => text.trim().split(/\s+/);
+const splitOnSpaces = (text) => text.trim().split(/\s+/);
 
 /** `§` marks where the secret goes. Everything else must be unchanged, and redacting twice must change nothing more. */
 function expectOnlyMarkedRedacted(template) {
-  const filled = (secret) => JSON.parse(JSON.stringify(template).replaceAll('§', secret));
-  expect(redactor.value(filled('hunter2'))).toEqual(filled(REDACTED));
-  expect(redactor.value(filled(REDACTED))).toEqual(filled(REDACTED));
+  const fillTemplate = (secret) => JSON.parse(JSON.stringify(template).replaceAll('§', secret));
+  expect(redactor.value(fillTemplate('hunter2'))).toEqual(fillTemplate(REDACTED));
+  expect(redactor.value(fillTemplate(REDACTED))).toEqual(fillTemplate(REDACTED));
 }
 
 describe('the value of a key', () => {
   test.each(
-    words(`password PASSWORD2 mypasswordhash user_passwd passPhrase client-secret secrets ACCESSTOKEN refresh.tokens
+    splitOnSpaces(`password PASSWORD2 mypasswordhash user_passwd passPhrase client-secret secrets ACCESSTOKEN refresh.tokens
     credentials Authorization Set-Cookie account_number x-api-key APIKey apikeys privateKeyPem cardNumber card cardPin cvv2
     CVC otpCode pins dbPwd JWTValue root_pass dbpass SMTP_PASS pass pw userPw accessKey AWS_SECRET_ACCESS_KEY signingKey
     encryption_key masterKey AccountKey licenseKey passcode recoveryCodes backup_codes verificationCode 2faCode totp psk
@@ -27,7 +27,7 @@ describe('the value of a key', () => {
   });
 
   test.each(
-    words(`shipping discarded secretary tokenizer spinner cardinality mapping apiKeyId secret_name tokenType tokenCount
+    splitOnSpaces(`shipping discarded secretary tokenizer spinner cardinality mapping apiKeyId secret_name tokenType tokenCount
     passwordChangedAt designToken previousDesignToken account key bypass compass boardingPass passenger passport primaryKey
     publicKey routingKey idempotencyKey accessKeyId statusCode countryCode passwordPolicy tokenExpiresAt cardBrand cardLast4
     DB_PASSWORD_FILE secretKeyRef tokenScopes passwordChangedBy sessionId author signature lessness`),
@@ -59,10 +59,16 @@ describe('the value of a key', () => {
   );
 
   test('is redacted if the key was added, and kept if the key is exempt, even with the shape of a secret', () => {
-    const tuned = new Redactor({ add: ['salary', 'nationalId'], exempt: ['pageToken'] });
+    const customRedactor = new Redactor({ add: ['salary', 'nationalId'], exempt: ['pageToken'] });
     const kept = { page_token: 'Bearer abcdef123456', salaryId: 4 };
     expect(
-      tuned.value({ ...kept, baseSalary: 1, national_id: 2, note: 'salary=3', list: { name: 'salary', value: 5 } }),
+      customRedactor.value({
+        ...kept,
+        baseSalary: 1,
+        national_id: 2,
+        note: 'salary=3',
+        list: { name: 'salary', value: 5 },
+      }),
     ).toEqual({
       ...kept,
       baseSalary: REDACTED,
@@ -181,8 +187,8 @@ describe('a secret that a neighbour names is redacted in', () => {
   });
 
   test('an object whose label comes from outside it', () => {
-    const labelled = redactor.labelledBy(['smtp.password', { unrelated: 1 }]);
-    expect(redactor.value({ value: 'a', note: 'b' }, labelled)).toEqual({ value: REDACTED, note: 'b' });
+    const labelTest = redactor.labelledBy(['smtp.password', { unrelated: 1 }]);
+    expect(redactor.value({ value: 'a', note: 'b' }, labelTest)).toEqual({ value: REDACTED, note: 'b' });
     expect(redactor.value({ value: 'a' }, redactor.labelledBy(['x9PW3k']))).toEqual({ value: 'a' });
   });
 });
@@ -279,9 +285,9 @@ test.for(
     },
     "the publisher's own masks": { ssn: '***', iban: '', list: { name: 'password', value: '***' } },
   }),
-)('data that only sounds secret is returned unchanged and uncopied: %s', ([, evidence]) => {
-  expect(redactor.value(evidence)).toEqual(evidence);
-  expect(redactor.value(evidence)).toBe(evidence);
+)('data that only sounds secret is returned unchanged and uncopied: %s', ([, data]) => {
+  expect(redactor.value(data)).toEqual(data);
+  expect(redactor.value(data)).toBe(data);
 });
 
 test('an actor id is kept if it is the id of an AWS key, and redacted if it is a token', () => {

@@ -40,7 +40,10 @@ const CHAT_WEBHOOK =
 const MAYBE_JWT = new RegExp(String.raw`${WORD_START}eyJ[\w-]{5}[\w-]*={0,2}(?:\.{1,2}[\w-]+={0,2}){0,4}`, 'g');
 const isJwt = (text: string): boolean => text.includes('.eyJ') || text.split('.').length >= 3;
 
-const AFTER_SCHEME = new RegExp(String.raw`${WORD_START}(bearer|basic)([ \t]{1,8})([\w+/~-][\w+/~.|:-]*=*)`, 'gi');
+const SCHEME_AND_CREDENTIAL = new RegExp(
+  String.raw`${WORD_START}(bearer|basic)([ \t]{1,8})([\w+/~-][\w+/~.|:-]*=*)`,
+  'gi',
+);
 
 function isCredential(scheme: string, token: string): boolean {
   if (scheme.toLowerCase() === 'basic') {
@@ -53,7 +56,7 @@ function isCredential(scheme: string, token: string): boolean {
   return isMixed || /[a-z][A-Z]|_|^\d+$/.test(token) || token.length >= 24;
 }
 
-function withoutCredential(match: string, scheme: string, space: string, rest: string): string {
+function redactCredential(match: string, scheme: string, space: string, rest: string): string {
   const token = /[.:]$/.test(rest) ? rest.slice(0, -1) : rest;
   return isCredential(scheme, token) ? `${scheme}${space}${REDACTED}${rest.slice(token.length)}` : match;
 }
@@ -76,12 +79,12 @@ const URL_PASSWORDS = [
   /(oracle:\w{1,8}:\w{1,128}\/)[^\s@]{1,128}(?=@)/g,
 ];
 
-const SHORTEST_TOKEN = 15;
+const MIN_TOKEN_LENGTH = 15;
 /** This pattern omits the look-behind in `WORD_START`, which lets the regex engine scan a text several times faster. */
 const ANY_TOKEN = new RegExp(`eyJ|hooks\\.slack|api/webhooks|${TOKENS}`);
 
 /** A quick test of whether a text may hold a JWT or a prefixed token. */
-export const mayHoldToken = (text: string): boolean => text.length >= SHORTEST_TOKEN && ANY_TOKEN.test(text);
+export const mayHoldToken = (text: string): boolean => text.length >= MIN_TOKEN_LENGTH && ANY_TOKEN.test(text);
 
 /**
  * Whether the whole text is the id of an AWS access key. The id names a caller, and grants no access without the secret
@@ -89,18 +92,19 @@ export const mayHoldToken = (text: string): boolean => text.length >= SHORTEST_T
  */
 export const isAwsKeyId = (text: string): boolean => text.length === 20 && AWS_KEY_ID.test(text);
 
-const KEY_EDGE = /^\s*-{4,5} ?(BEGIN|END) [A-Z\d ]{0,40}PRIVATE KEY(?: BLOCK)? ?-{4,5}\s*$/;
+const PRIVATE_KEY_MARKER = /^\s*-{4,5} ?(BEGIN|END) [A-Z\d ]{0,40}PRIVATE KEY(?: BLOCK)? ?-{4,5}\s*$/;
 
 /** Returns `BEGIN` or `END` if the text is exactly the first or the last line of a PEM private key. */
-export const privateKeyEdge = (line: string): string | undefined => KEY_EDGE.exec(line)?.[1];
+export const matchPrivateKeyMarker = (line: string): string | undefined => PRIVATE_KEY_MARKER.exec(line)?.[1];
 
 export function redactShapes(text: string): string {
-  let safe = text
+  let redacted = text
     .replace(PRIVATE_KEY, REDACTED)
     .replace(PREFIXED_TOKEN, REDACTED)
     .replace(CHAT_WEBHOOK, `$1${REDACTED}`)
     .replace(MAYBE_JWT, (match) => (isJwt(match) ? REDACTED : match))
-    .replace(AFTER_SCHEME, withoutCredential);
-  if (safe.includes('@')) for (const pattern of URL_PASSWORDS) safe = safe.replace(pattern, `$1${REDACTED}`);
-  return safe;
+    .replace(SCHEME_AND_CREDENTIAL, redactCredential);
+  if (redacted.includes('@'))
+    for (const pattern of URL_PASSWORDS) redacted = redacted.replace(pattern, `$1${REDACTED}`);
+  return redacted;
 }

@@ -1,7 +1,7 @@
 // Finds secrets in tabular data, where the column names are listed apart from the rows: in JSON, or in an SQL `INSERT`.
 import { isObject, type Json, type JsonObject, member } from '../json/value.ts';
-import type { SecretNames } from './names.ts';
-import { matchAt, quotedAt, type Span } from './spans.ts';
+import type { NameClassifier } from './names.ts';
+import { findQuotedSpan, matchAt, type TextSpan } from './spans.ts';
 import { isMasked, REDACTED, type SecretTest } from './values.ts';
 
 const COLUMNS_KEY = /^(?:(?:column|key|field)_?names|columns|cols|fields|keys|names|headers?)$/i;
@@ -10,12 +10,12 @@ const ROWS_KEY = /^(?:(?:column|key|field|old|new)?_?values|rows?|records|data)$
 export const mayHoldRows = (key: string): boolean => ROWS_KEY.test(key);
 
 /** Chooses a test for each column that the object lists, for example in wal2json's `columnnames`. */
-export function columnTests(object: JsonObject, names: SecretNames): (SecretTest | null)[] {
-  const key = Object.keys(object).find((one) => Array.isArray(object[one]) && COLUMNS_KEY.test(one));
+export function chooseColumnTests(object: JsonObject, names: NameClassifier): (SecretTest | null)[] {
+  const key = Object.keys(object).find((candidate) => Array.isArray(object[candidate]) && COLUMNS_KEY.test(candidate));
   const columns = key === undefined ? [] : (object[key] as Json[]);
   return columns.map((column) => {
     const name = isObject(column) ? member(column, 'name') : column;
-    return typeof name === 'string' ? names.forKey(name) : null;
+    return typeof name === 'string' ? names.chooseKeyTest(name) : null;
   });
 }
 
@@ -23,14 +23,14 @@ export function columnTests(object: JsonObject, names: SecretNames): (SecretTest
 export function redactRows(rows: Json[], tests: readonly (SecretTest | null)[]): Json[] {
   if (!tests.some(Boolean)) return rows;
   const redactRow = (row: Json[]): Json[] => {
-    const safe = row.map((value, at) =>
-      value !== null && typeof value !== 'boolean' && tests[at]?.(value) ? REDACTED : value,
+    const redacted = row.map((value, index) =>
+      value !== null && typeof value !== 'boolean' && tests[index]?.(value) ? REDACTED : value,
     );
-    return safe.some((value, at) => value !== row[at]) ? safe : row;
+    return redacted.some((value, index) => value !== row[index]) ? redacted : row;
   };
   if (!rows.every(Array.isArray)) return rows.length === tests.length && !rows.every(isObject) ? redactRow(rows) : rows;
-  const safe = rows.map(redactRow);
-  return safe.some((row, at) => row !== rows[at]) ? safe : rows;
+  const redacted = rows.map(redactRow);
+  return redacted.some((row, index) => row !== rows[index]) ? redacted : rows;
 }
 
 const COLUMNS_AND_VALUES = /\(([^()]{1,4096})\)(?:\s|\\[nrt]){0,64}values(?:\s|\\[nrt]){0,64}(?=\()/gi;
@@ -38,18 +38,18 @@ const SQL_TOKEN = /[(),]|\\{0,31}["']|\[REDACTED\]|[\w$:?.@]+/g;
 const NEXT_ROW = /(?:\s|\\[nrt]){0,64},(?:\s|\\[nrt]){0,64}(?=\()/y;
 
 /** Appends to `spans` the secrets in the row that opens at `start`. Returns the index at which the row ends. */
-function readSqlRow(text: string, start: number, tests: readonly (SecretTest | null)[], spans: Span[]): number {
+function readSqlRow(text: string, start: number, tests: readonly (SecretTest | null)[], spans: TextSpan[]): number {
   let column = 0;
   let depth = 0;
   let isFirstLiteral = true;
-  let at = start;
-  for (let token = matchAt(SQL_TOKEN, text, at); token; token = matchAt(SQL_TOKEN, text, at)) {
-    const quoted = quotedAt(text, token.index);
-    at = (quoted?.end ?? token.index) + token[0].length;
+  let position = start;
+  for (let token = matchAt(SQL_TOKEN, text, position); token; token = matchAt(SQL_TOKEN, text, position)) {
+    const quoted = findQuotedSpan(text, token.index);
+    position = (quoted?.end ?? token.index) + token[0].length;
     if (token[0] === '(') depth++;
-    if (token[0] === ')' && --depth === 0) return at;
+    if (token[0] === ')' && --depth === 0) return position;
     if (token[0] === ',' && depth === 1) [column, isFirstLiteral] = [column + 1, true];
-    const literal = quoted ?? (/^\d+$/.test(token[0]) ? { start: token.index, end: at } : null);
+    const literal = quoted ?? (/^\d+$/.test(token[0]) ? { start: token.index, end: position } : null);
     if (!literal || !isFirstLiteral) continue;
     // In crypt('secret', gen_salt('bf')), only the first literal is the secret.
     isFirstLiteral = false;
@@ -59,16 +59,20 @@ function readSqlRow(text: string, start: number, tests: readonly (SecretTest | n
   return text.length;
 }
 
-export function findSecretsInSqlRows(text: string, names: SecretNames): Span[] {
-  const spans: Span[] = [];
+export function findSecretsInSqlRows(text: string, names: NameClassifier): TextSpan[] {
+  const spans: TextSpan[] = [];
   if (!/values/i.test(text)) return spans;
-  let at = 0;
-  for (let head = matchAt(COLUMNS_AND_VALUES, text, at); head; head = matchAt(COLUMNS_AND_VALUES, text, at)) {
-    at = head.index + head[0].length;
-    const tests = (head[1] ?? '').split(',').map((column) => names.forKey(column.replace(/\\[nrt]|\W/g, '')));
+  let position = 0;
+  for (
+    let header = matchAt(COLUMNS_AND_VALUES, text, position);
+    header;
+    header = matchAt(COLUMNS_AND_VALUES, text, position)
+  ) {
+    position = header.index + header[0].length;
+    const tests = (header[1] ?? '').split(',').map((column) => names.chooseKeyTest(column.replace(/\\[nrt]|\W/g, '')));
     if (!tests.some(Boolean)) continue;
-    for (let gap: string | undefined = ''; gap !== undefined; gap = matchAt(NEXT_ROW, text, at)?.[0]) {
-      at = readSqlRow(text, at + gap.length, tests, spans);
+    for (let gap: string | undefined = ''; gap !== undefined; gap = matchAt(NEXT_ROW, text, position)?.[0]) {
+      position = readSqlRow(text, position + gap.length, tests, spans);
     }
   }
   return spans;

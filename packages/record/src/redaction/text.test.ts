@@ -6,17 +6,17 @@ const redactor = new Redactor();
 
 /** « and » enclose the secret. Everything else must be unchanged, and redacting twice must change nothing more. */
 function expectOnlyMarkedRedacted(marked) {
-  const safe = marked.replace(/«.*?»/gs, REDACTED);
-  expect(redactor.text(marked.replace(/[«»]/g, ''))).toBe(safe);
-  expect(redactor.text(safe)).toBe(safe);
+  const redacted = marked.replace(/«.*?»/gs, REDACTED);
+  expect(redactor.text(marked.replace(/[«»]/g, ''))).toBe(redacted);
+  expect(redactor.text(redacted)).toBe(redacted);
 }
 
 // Tokens are built at run time, so that secret scanners don't report this file as a leak.
-const token = (prefix, length) => prefix + 'A1b2C3d4'.repeat(12).slice(0, length);
+const buildToken = (prefix, length) => prefix + 'A1b2C3d4'.repeat(12).slice(0, length);
 const JWT = [{ alg: 'HS256' }, { sub: '1' }, 'signature']
   .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
   .join('.');
-const pem = (kind, edge) => `-----${edge} ${kind}-----`;
+const buildPemMarker = (kind, edge) => `-----${edge} ${kind}-----`;
 
 describe.each(
   Object.entries({
@@ -27,13 +27,13 @@ describe.each(
       'could not reach mongodb+srv://app:«hunter2»@a.example,b.example/db after 3 tries',
       'app:«hunter2»@tcp(db:3306)/shop',
       'jdbc:oracle:thin:scott/«tiger»@db:1521/orcl',
-      `https://«${token('', 32)}»@sentry.example/42`,
+      `https://«${buildToken('', 32)}»@sentry.example/42`,
       '/a?token=«1»&page=2',
       '/a?user%5Bpassword%5D=«1»',
       '/a#access_token=«1»&state=x',
       'see https://app.example/cb?page=2&api_key=«a;b,c»#part=2 for more',
       '<a href="/reset?token=«hunter2»">Reset</a>',
-      `/cb?code=«${token('', 24)}»&state=1`,
+      `/cb?code=«${buildToken('', 24)}»&state=1`,
       '/cb?code=«abc»&state=1',
       'code=«abc»&grant_type=authorization_code',
       'https://b.example/f?X-Amz-Expires=60&X-Amz-Signature=«abc»',
@@ -150,17 +150,17 @@ describe.each(
       `sent basic «${btoa('ada:hunter2')}», and got a 401`,
       `pasted «${JWT}». Sorry`,
       `«${JWT.slice(0, 30)}»`,
-      `before «${pem('RSA PRIVATE KEY', 'BEGIN')}\nabc\n${pem('RSA PRIVATE KEY', 'END')}» after`,
-      `cut off: «${pem('OPENSSH PRIVATE KEY', 'BEGIN')}\\nabc»`,
-      `«${token('annals_key_', 43)}»`,
-      `the admin token «${token('annals_', 32)}» leaked`,
-      `id «${token('AKIA', 16).toUpperCase()}», in a log`,
+      `before «${buildPemMarker('RSA PRIVATE KEY', 'BEGIN')}\nabc\n${buildPemMarker('RSA PRIVATE KEY', 'END')}» after`,
+      `cut off: «${buildPemMarker('OPENSSH PRIVATE KEY', 'BEGIN')}\\nabc»`,
+      `«${buildToken('annals_key_', 43)}»`,
+      `the admin token «${buildToken('annals_', 32)}» leaked`,
+      `id «${buildToken('AKIA', 16).toUpperCase()}», in a log`,
       ...['ghp_', 'gho_', 'ghs_', 'github_pat_', 'xoxb-', 'xapp-', 'sk_live_', 'rk_test_', 'whsec_'].map(
-        (prefix) => `(«${token(prefix, 36)}»)`,
+        (prefix) => `(«${buildToken(prefix, 36)}»)`,
       ),
-      `confirm «pi_3Abc12345_secret_${token('', 24)}» now`,
-      `https://discord.com/api/webhooks/1234567890/«${token('', 48)}»`,
-      `https://hooks.slack.com/services/«T0/B0/${token('', 24)}»`,
+      `confirm «pi_3Abc12345_secret_${buildToken('', 24)}» now`,
+      `https://discord.com/api/webhooks/1234567890/«${buildToken('', 48)}»`,
+      `https://hooks.slack.com/services/«T0/B0/${buildToken('', 24)}»`,
     ],
   }),
 )('only the secret is replaced in %s', (_, texts) => {
@@ -171,8 +171,8 @@ test.each([
   ['/a?next=%2Fb%3Fjwt%3D1', '/a?next=%2Fb%3Fjwt%3D%5BREDACTED%5D'],
   ['dsn=redis%3A%2F%2F%3Ahunter2%40cache&a=1', 'dsn=redis%3A%2F%2F%3A%5BREDACTED%5D%40cache&a=1'],
   ['data=%7B%22pin%22%3A%221234%22%7D', 'data=%7B%22pin%22%3A%22%5BREDACTED%5D%22%7D'],
-])('the percent-encoded secret in %s is redacted', (text, safe) => {
-  expect(redactor.text(text)).toBe(safe);
+])('the percent-encoded secret in %s is redacted', (text, redacted) => {
+  expect(redactor.text(text)).toBe(redacted);
 });
 
 test.each([
@@ -213,8 +213,8 @@ test.each([
   'usage: login <user> <password> [host]',
   'Token::new(a)',
   '{"prompt":"Password:","retries":3,"bio":"long te',
-  `${pem('CERTIFICATE', 'BEGIN')}\nabc\n${pem('CERTIFICATE', 'END')}`,
-  `${token('pk_live_', 24)} ${token('task_live_', 24)} annals_removal_unfinished_seconds`,
+  `${buildPemMarker('CERTIFICATE', 'BEGIN')}\nabc\n${buildPemMarker('CERTIFICATE', 'END')}`,
+  `${buildToken('pk_live_', 24)} ${buildToken('task_live_', 24)} annals_removal_unfinished_seconds`,
   'Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0',
   '2026-09-10T09:30:00+02:00',
 ])('%j holds no secret, and is unchanged', (text) => {

@@ -3,10 +3,10 @@
 import { percentDecode } from '../text.ts';
 import { findSecretFlags } from './flags.ts';
 import { findSecretsInMarkup } from './markup.ts';
-import type { SecretNames } from './names.ts';
+import type { NameClassifier } from './names.ts';
 import { findSecretPairs } from './pairs.ts';
 import { redactShapes } from './shapes.ts';
-import { redactSpans, type Span } from './spans.ts';
+import { redactSpans, type TextSpan } from './spans.ts';
 import { findSecretsInSqlRows } from './tables.ts';
 
 // A text with no punctuation and none of these keywords can't name a secret, although it can still contain a token.
@@ -24,28 +24,31 @@ const ESCAPED_QUOTE = /&quot;|&#(?:0?34|x22);|\\{1,16}(?:u0022|x22)/g;
  * Runs `find` on a copy of the text in which escaped quotes are plain quotes, and then maps the spans that it found
  * back to positions in the original text.
  */
-function findWithPlainQuotes(text: string, find: (plain: string) => Span[]): Span[] {
+function findWithPlainQuotes(text: string, find: (plain: string) => TextSpan[]): TextSpan[] {
   const plain = text.replace(ESCAPED_QUOTE, '"');
   const spans = find(plain);
   if (plain === text || spans.length === 0) return spans;
   const quotes = text.matchAll(ESCAPED_QUOTE);
   let quote = quotes.next().value;
-  const places = new Map<number, number>();
+  const originalPositions = new Map<number, number>();
   let shift = 0;
-  for (const place of spans.flatMap(({ start, end }) => [start, end]).sort((a, b) => a - b)) {
-    for (; quote && quote.index - shift < place; quote = quotes.next().value) shift += quote[0].length - 1;
-    places.set(place, place + shift);
+  for (const position of spans.flatMap(({ start, end }) => [start, end]).sort((a, b) => a - b)) {
+    for (; quote && quote.index - shift < position; quote = quotes.next().value) shift += quote[0].length - 1;
+    originalPositions.set(position, position + shift);
   }
-  return spans.map(({ start, end }) => ({ start: places.get(start) ?? start, end: places.get(end) ?? end }));
+  return spans.map(({ start, end }) => ({
+    start: originalPositions.get(start) ?? start,
+    end: originalPositions.get(end) ?? end,
+  }));
 }
 
-export function redactText(text: string, names: SecretNames): string {
-  let safe = redactShapes(text);
+export function redactFreeText(text: string, names: NameClassifier): string {
+  let redacted = redactShapes(text);
   for (const find of [findSecretPairs, findSecretFlags, findSecretsInMarkup, findSecretsInSqlRows]) {
-    const spans = findWithPlainQuotes(safe, (plain) => find(plain, names));
-    safe = redactSpans(safe, spans);
+    const spans = findWithPlainQuotes(redacted, (plain) => find(plain, names));
+    redacted = redactSpans(redacted, spans);
   }
-  return safe;
+  return redacted;
 }
 
 /**
@@ -57,7 +60,7 @@ export function redactEncodedParts(text: string, redact: (decoded: string) => st
   return text.replace(ENCODED_RUN, (run) => {
     if (!ENCODED_SYNTAX.test(run)) return run;
     const decoded = percentDecode(run.replaceAll('+', ' '));
-    const safe = redact(decoded);
-    return safe === decoded ? run : encodeURIComponent(safe.toWellFormed());
+    const redacted = redact(decoded);
+    return redacted === decoded ? run : encodeURIComponent(redacted.toWellFormed());
   });
 }

@@ -1,8 +1,8 @@
 // Finds where the value in `name=value` or `name: value` begins and ends. The text's syntax is unknown, so we infer it
 // from the characters around the name.
-import { endOfBrackets, matchAt, nextIndex, quotedAt, type Span } from './spans.ts';
+import { findEndOfBrackets, findNextIndex, findQuotedSpan, matchAt, type TextSpan } from './spans.ts';
 
-export interface Syntax {
+export interface PairSyntax {
   /** The name is a parameter of a URL or of a form. */
   isParameter: boolean;
   /** The name is in quotes, as in JSON. */
@@ -21,7 +21,7 @@ const NEXT_NAME = String.raw`["']?[\w.%[\] -]{1,64}["']?[=:]`;
  * Ends an unquoted value. A password may contain `&`, `;` or `,`, so those characters end the value only if another
  * name, a space or the end of the text follows.
  */
-const END = new RegExp(
+const END_OF_VALUE = new RegExp(
   String.raw`\s|[&;,|](?=$|\s|${NEXT_NAME})|\\[nr](?=$|\\|${NEXT_NAME})|${CLOSING_QUOTE}|<\/`,
   'g',
 );
@@ -53,20 +53,20 @@ const BLOCK_MARKER = /(?:[|>][+-]?)?[ \t]{0,8}\r?\n([ \t]+)/y;
 const NEXT_LINE = /\r?\n([ \t]*)/y;
 
 /** Finds a YAML value that is indented on the lines below its name. */
-function blockAt(text: string, at: number, indent: number): Span | null {
-  const [marker, indentation = ''] = matchAt(BLOCK_MARKER, text, at) ?? [];
+function findYamlBlock(text: string, position: number, indent: number): TextSpan | null {
+  const [marker, indentation = ''] = matchAt(BLOCK_MARKER, text, position) ?? [];
   if (!marker || indentation.length <= indent) return null;
-  const start = at + marker.length;
+  const start = position + marker.length;
   for (let end = start; ; ) {
-    end = nextIndex(/[\r\n]/g, text, end);
-    const [lineBreak, deeper = ''] = matchAt(NEXT_LINE, text, end) ?? [];
-    if (!lineBreak || deeper.length <= indent) return { start, end };
+    end = findNextIndex(/[\r\n]/g, text, end);
+    const [lineBreak, nextIndentation = ''] = matchAt(NEXT_LINE, text, end) ?? [];
+    if (!lineBreak || nextIndentation.length <= indent) return { start, end };
     end += lineBreak.length;
   }
 }
 
 /** An unquoted value may continue past a space, as a passphrase does. Returns the number of extra characters. */
-function moreWords(text: string, { start, end }: Span, { followsSemicolon, indent }: Syntax): number {
+function measureExtraWords(text: string, { start, end }: TextSpan, { followsSemicolon, indent }: PairSyntax): number {
   if (text[end] !== ' ') return 0;
   const groups = FIRST_GROUP.test(text.slice(start, end)) && matchAt(MORE_GROUPS, text, end);
   if (groups) return groups[0].length;
@@ -77,7 +77,7 @@ function moreWords(text: string, { start, end }: Span, { followsSemicolon, inden
 }
 
 /** Removes closing brackets that belong to the surrounding text, like the last one in `User(name=ada, password=x)`. */
-function withoutClosingBrackets(text: string, { start, end }: Span): Span {
+function trimClosingBrackets(text: string, { start, end }: TextSpan): TextSpan {
   const value = text.slice(start, end);
   const closing = /[([{]/.test(value) ? '' : (/[)\]}]{1,4}$/.exec(value)?.[0] ?? '');
   return { start, end: end - closing.length };
@@ -87,22 +87,24 @@ function withoutClosingBrackets(text: string, { start, end }: Span): Span {
  * Finds the span of the value that begins at `position`. The span excludes the value's quotes, and a credential's
  * scheme such as `Bearer`.
  */
-export function valueSpan(text: string, at: number, syntax: Syntax): Span {
-  if (!syntax.isQuoted && matchAt(CLOSES_OUTER_TEXT, text, at)) return { start: at, end: at };
-  const literalStart = at + (matchAt(BEFORE_LITERAL, text, at)?.[0].length ?? 0);
-  const whole = quotedAt(text, literalStart) ?? (syntax.indent === null ? null : blockAt(text, at, syntax.indent));
-  if (whole) return whole;
+export function findValueSpan(text: string, position: number, syntax: PairSyntax): TextSpan {
+  if (!syntax.isQuoted && matchAt(CLOSES_OUTER_TEXT, text, position)) return { start: position, end: position };
+  const literalStart = position + (matchAt(BEFORE_LITERAL, text, position)?.[0].length ?? 0);
+  const delimited =
+    findQuotedSpan(text, literalStart) ??
+    (syntax.indent === null ? null : findYamlBlock(text, position, syntax.indent));
+  if (delimited) return delimited;
 
-  const scheme = matchAt(SCHEME, text, at)?.[0] ?? '';
-  const start = at + scheme.length;
-  if (scheme && matchAt(SCHEME_PARAMETERS, text, start)) return { start, end: nextIndex(END_OF_LINE, text, start) };
-  if (syntax.isCookie) return { start, end: nextIndex(END_OF_COOKIES, text, start) };
+  const scheme = matchAt(SCHEME, text, position)?.[0] ?? '';
+  const start = position + scheme.length;
+  if (scheme && matchAt(SCHEME_PARAMETERS, text, start)) return { start, end: findNextIndex(END_OF_LINE, text, start) };
+  if (syntax.isCookie) return { start, end: findNextIndex(END_OF_COOKIES, text, start) };
 
   const isBracketed = text[start] === '{' || text[start] === '[';
-  const ending = syntax.isQuoted ? END_IN_JSON : syntax.isParameter ? END_OF_PARAMETER : END;
-  const bracketsEnd = isBracketed ? endOfBrackets(text, start) : start;
-  const span = { start, end: nextIndex(ending, text, bracketsEnd) };
+  const endPattern = syntax.isQuoted ? END_IN_JSON : syntax.isParameter ? END_OF_PARAMETER : END_OF_VALUE;
+  const bracketsEnd = isBracketed ? findEndOfBrackets(text, start) : start;
+  const span = { start, end: findNextIndex(endPattern, text, bracketsEnd) };
   if (isBracketed) return /^[)\]}.,;]*$/.test(text.slice(bracketsEnd, span.end)) ? { start, end: bracketsEnd } : span;
-  const more = scheme ? 0 : moreWords(text, span, syntax);
-  return more > 0 ? { start, end: span.end + more } : withoutClosingBrackets(text, span);
+  const extraLength = scheme ? 0 : measureExtraWords(text, span, syntax);
+  return extraLength > 0 ? { start, end: span.end + extraLength } : trimClosingBrackets(text, span);
 }

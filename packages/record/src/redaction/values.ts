@@ -25,7 +25,7 @@ export const isVerdict = (value: Json): boolean => typeof value === 'string' && 
  * be one-time codes.
  */
 export function isCount(value: Json): boolean {
-  if (isObject(value)) return Object.values(value).every((one) => one === null || isCount(one));
+  if (isObject(value)) return Object.values(value).every((part) => part === null || isCount(part));
   return typeof value === 'string' ? /^\d{1,12}(?:\.\d+)?[kKM]?$/.test(value) : !Array.isArray(value);
 }
 
@@ -50,12 +50,12 @@ export const isTime = (value: Json): boolean =>
  * Whether the value begins with several plain words, as in "user ada may not read this". A credential has at most one
  * word before it, which is its scheme.
  */
-export const beginsSentence = (value: Json): boolean =>
+export const startsLikeSentence = (value: Json): boolean =>
   typeof value === 'string' && /^[A-Za-z][a-z]{0,20}(?: [^\s=]{1,64})?(?: [a-z]{1,20}){2}\b/.test(value);
 
 /** Whether the value is, or contains, a card number or a code that mixes letters and digits. */
-export function holdsCode(value: Json): boolean {
-  if (isObject(value) || Array.isArray(value)) return Object.values(value).some(holdsCode);
+export function containsCode(value: Json): boolean {
+  if (isObject(value) || Array.isArray(value)) return Object.values(value).some(containsCode);
   const text = asText(value) ?? '';
   if (isCardNumber(text)) return true;
   const isMixed = text.length >= 6 && /\d/.test(text) && /[A-Za-z]/.test(text);

@@ -7,13 +7,13 @@ const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/
 
 export const withPlurals = (words: readonly string[]): string[] => words.flatMap((word) => [word, `${word}s`]);
 
-const LONG_WORDS = withPlurals([
+const LONG_CORE_WORDS = withPlurals([
   ...wordSet(`password passwd passphrase secret token credential authorization cookie
     accountnumber apikey privatekey cardnumber`),
 ]);
 /** Harmless words can end in these too (`discard`, `spin`), so they count only as whole words. */
-const SHORT_WORDS = withPlurals(['card', 'cvv', 'cvc', 'otp', 'pin', 'pwd', 'jwt']);
-const CORE_WORDS = new Set([...LONG_WORDS, ...SHORT_WORDS]);
+const SHORT_CORE_WORDS = withPlurals(['card', 'cvv', 'cvc', 'otp', 'pin', 'pwd', 'jwt']);
+const CORE_WORDS = new Set([...LONG_CORE_WORDS, ...SHORT_CORE_WORDS]);
 
 /**
  * Whether the name has a core word, which is one of the most common words for a secret. The long core words are found
@@ -22,9 +22,9 @@ const CORE_WORDS = new Set([...LONG_WORDS, ...SHORT_WORDS]);
 export function hasCoreWord(words: readonly string[]): boolean {
   const joined = words.join('');
   return (
-    words.some((word, at) => CORE_WORDS.has(word) || CORE_WORDS.has(word + (words[at + 1] ?? ''))) ||
+    words.some((word, index) => CORE_WORDS.has(word) || CORE_WORDS.has(word + (words[index + 1] ?? ''))) ||
     joined.includes('password') ||
-    LONG_WORDS.some((word) => joined.endsWith(word))
+    LONG_CORE_WORDS.some((word) => joined.endsWith(word))
   );
 }
 
@@ -64,7 +64,7 @@ export const hasSecretKeyWord = (words: readonly string[]): boolean => SECRET_KE
  * Whether the name is that of a key which is harmless as often as it is secret. For example, a `storageKey` may be an
  * account's credential or a file's name.
  */
-export const hasDoubtfulKeyWord = (words: readonly string[]): boolean =>
+export const hasAmbiguousKeyWord = (words: readonly string[]): boolean =>
   /(?:^| )(?:admin|server|service|ssh|storage) ?key$/.test(words.join(' '));
 
 /** Everyday phrases that contain a word for a secret, but don't name a secret. */
@@ -79,7 +79,7 @@ export const HARMLESS_PHRASES = new RegExp(
   'g',
 );
 
-const OTHER_PASSES = new RegExp(
+const HARMLESS_PASS_ENDING = new RegExp(
   `${anyOf(`by com sur over under tres low high band first second single multi render boarding day week month season
     annual bus rail ski gym guest visitor parking gate hall game battle test tests`)}pass$`,
 );
@@ -87,7 +87,7 @@ const OTHER_PASSES = new RegExp(
 /** Whether the name ends in `pass` as short for password. `root_pass` does, but `bypass` and `boardingPass` don't. */
 export function endsInPass(words: readonly string[]): boolean {
   const joined = words.join('');
-  return joined.endsWith('pass') && !OTHER_PASSES.test(joined);
+  return joined.endsWith('pass') && !HARMLESS_PASS_ENDING.test(joined);
 }
 
 /** A name that ends in one of these words identifies or counts something, whatever its other words are. */
@@ -120,7 +120,7 @@ export const RELATED_ENDINGS = wordSet('owner audience symbol channel');
 export const SECRET_SUFFIXES = wordSet('hash digest value string code number key pem confirmation confirm header');
 
 /** These words for secrets are also things that a shop sells. For a label that has one, the value decides. */
-export const EVERYDAY_WORDS = wordSet('card cards cookie cookies pin pins token tokens pass');
+export const PRODUCT_WORDS = wordSet('card cards cookie cookies pin pins token tokens pass');
 
 /** A label that ends in one of these words names an event or a file: `password_reset`, `secrets.yaml`. */
 export const EVENT_OR_FILE_ENDINGS = wordSet(`
