@@ -7,7 +7,7 @@ import { ANNALS_LEDGER_KEY, cloudEvent, lacks, natsBus } from '@annals/testkit';
 import { headers } from '@nats-io/transport-node';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { buried, CARRYING, SECRET, SECRET_SHAPES } from '../packages/formats/src/secrets.fixture.ts';
+import { MESSAGE_BUILDERS, nestInWrappers, SECRET, SECRET_SHAPES } from '../packages/formats/src/secrets.fixture.ts';
 import { freshLog } from './ledger/log.fixture.ts';
 
 /** As text, as Postgres prints bytes, and at each of the three offsets that it can have in base64. */
@@ -31,11 +31,11 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats')).concurrent('secrets', (
     const annals = await log.serve();
     const seed = Number(process.env.TEST_SEED ?? 14);
     const planted = (
-      await Promise.all(SECRET_SHAPES.map((shape) => fc.sample(buried(shape), { seed, numRuns: 4 })))
+      await Promise.all(SECRET_SHAPES.map((shape) => fc.sample(nestInWrappers(shape), { seed, numRuns: 4 })))
     ).flat();
 
     for (const format of FORMATS) {
-      const messages = planted.map((free, at) => CARRYING[format](free, `/a?token=${SECRET}`, at));
+      const messages = planted.map((free, at) => MESSAGE_BUILDERS[format](free, `/a?token=${SECRET}`, at));
       expect(spellingsIn(JSON.stringify(messages))).toContain(SECRET);
       expect((await annals.post(`/v1/ingest/${format}`, messages)).body).toEqual({
         accepted: planted.length,

@@ -156,9 +156,9 @@ export function buildNetChanges(
     if (step.old !== undefined) setMember(before, step.field, step.old);
     if (step.new !== undefined) setMember(after, step.field, step.new);
   }
-  const [from, to] = redactor.diff(before, after, labelTest);
+  const [from, to] = redactor.redactDiff(before, after, labelTest);
   const publisherLists = sequence.map(({ changedFields }) => changedFields).filter((list) => list != null);
-  const changedFields = [...listChangedFields(steps, publisherLists)].map((field) => redactor.key(field));
+  const changedFields = [...listChangedFields(steps, publisherLists)].map((field) => redactor.redactKey(field));
 
   const parts: JsonObject = {};
   if (Object.keys(from).length > 0) parts.from = from;
@@ -167,7 +167,7 @@ export function buildNetChanges(
   for (const changes of sequence) {
     for (const name of ['reason', 'delta'] as const) {
       const value = changes[name] ?? '';
-      if (value !== '') parts[name] = redactor.value(value);
+      if (value !== '') parts[name] = redactor.redactValue(value);
     }
   }
   return Object.keys(parts).length > 0 ? canonical(parts) : null;

@@ -22,7 +22,7 @@ import {
 } from '@annals/record';
 import { buildNetChanges, type StatedChanges } from './changes.ts';
 import { deriveAction, findSubject } from './derive.ts';
-import { createEntitiesLabelTest, labelledByRow } from './labels.ts';
+import { createEntitiesLabelTest, createRowLabelTest } from './labels.ts';
 import type { Rules } from './rules.ts';
 
 /** The facts that may be at most `LIMITS.nameCharacters` long. */
@@ -103,11 +103,11 @@ function mergeEntities(draft: RecordDraft, { redactor }: Rules, eventLabelTest: 
     ([id, occurrences], index) => {
       checkLength('The id of an entity', id);
       const contexts = occurrences.flatMap(({ context }) => (context ? [context] : []));
-      const labelTest = redactor.labelledBy([id, ...contexts], eventLabelTest);
+      const labelTest = redactor.createLabelTest([id, ...contexts], eventLabelTest);
       const merged = contexts.length > 1 ? Object.fromEntries(contexts.flatMap(Object.entries)) : contexts[0];
-      const context = merged && redactor.object(merged, labelTest);
+      const context = merged && redactor.redactObject(merged, labelTest);
       const changes = occurrences.flatMap((entity) => entity.changes ?? []);
-      const redactedId = redactor.text(id);
+      const redactedId = redactor.redactText(id);
       return {
         // Redaction can make two ids equal. A number is appended so that they still give separate rows.
         id: redactedId === id ? id : `${redactedId} ${index + 1}`,
@@ -130,7 +130,7 @@ function redactEntityParts(
   const { context, changes, entities, resource = null } = draft;
   if (!context && !changes && !entities?.length) return { context: null, changes: null, entities: [] };
   const { redactor } = rules;
-  const eventLabelTest = labelledByRow(
+  const eventLabelTest = createRowLabelTest(
     resource,
     [draft.resourceId, draft.subject, context, draft.redactedPayload],
     redactor,
@@ -138,7 +138,7 @@ function redactEntityParts(
   const entitiesLabelTest = createEntitiesLabelTest(draft, redactor);
   const labelTest: SecretTest = (value) => eventLabelTest(value) || entitiesLabelTest(value);
   return {
-    context: context ? redactor.object(context, labelTest) : null,
+    context: context ? redactor.redactObject(context, labelTest) : null,
     changes: changes ? buildNetChanges([changes], redactor, labelTest) : null,
     entities: mergeEntities(draft, rules, eventLabelTest),
   };
@@ -149,7 +149,7 @@ export function buildRecord(draft: RecordDraft, rules: Rules): AuditRecord {
   for (const field of LENGTH_LIMITED_FACTS) checkLength(field, draft[field]);
   const { redactor } = rules;
   const { resource = null, redactedPayload = null } = draft;
-  const redactOrNull = (text: string | null | undefined): string | null => (text ? redactor.text(text) : null);
+  const redactOrNull = (text: string | null | undefined): string | null => (text ? redactor.redactText(text) : null);
 
   const ip = typeof draft.ip === 'string' ? parseIp(draft.ip) : null;
   // An `ip` that is not an address is kept in the metadata.
@@ -165,7 +165,7 @@ export function buildRecord(draft: RecordDraft, rules: Rules): AuditRecord {
     format: draft.format,
     identity: draft.identity,
     facts: {
-      eventId: redactor.text(draft.eventId),
+      eventId: redactor.redactText(draft.eventId),
       eventType: draft.eventType,
       action: draft.action ?? deriveAction(draft.eventType),
       occurredAt: draft.occurredAt,
@@ -173,7 +173,7 @@ export function buildRecord(draft: RecordDraft, rules: Rules): AuditRecord {
       projectId: redactOrNull(draft.projectId),
       vendorId: redactOrNull(draft.vendorId),
       actorType: draft.actorType ?? (draft.actorId ? 'user' : draft.format === 'native' ? 'system' : null),
-      actorId: draft.actorId ? redactor.actorId(draft.actorId) : null,
+      actorId: draft.actorId ? redactor.redactActorId(draft.actorId) : null,
       actorEmail: redactOrNull(draft.actorEmail),
       source: redactOrNull(draft.source),
       producer: redactOrNull(draft.producer),
@@ -181,10 +181,10 @@ export function buildRecord(draft: RecordDraft, rules: Rules): AuditRecord {
       operationId: redactOrNull(draft.operationId),
       method: draft.method ?? null,
       route: redactOrNull(draft.route),
-      path: draft.path ? cut(redactor.text(draft.path), LIMITS.requestCharacters) : null,
+      path: draft.path ? cut(redactor.redactText(draft.path), LIMITS.requestCharacters) : null,
       statusCode: draft.statusCode ?? null,
       ip,
-      userAgent: draft.userAgent ? cut(redactor.text(draft.userAgent), LIMITS.requestCharacters) : null,
+      userAgent: draft.userAgent ? cut(redactor.redactText(draft.userAgent), LIMITS.requestCharacters) : null,
       resource,
       resourceId: redactOrNull(draft.resourceId),
       subject: redactOrNull(draft.subject) ?? findSubject(context, resource) ?? findSubject(redactedPayload, resource),
@@ -195,7 +195,7 @@ export function buildRecord(draft: RecordDraft, rules: Rules): AuditRecord {
       changes,
       context: context ? canonical(context) : null,
       payload: isPayloadTruncated ? buildTruncationMarker(payload) : payload,
-      metadata: metadata && canonical(redactor.object(metadata)),
+      metadata: metadata && canonical(redactor.redactObject(metadata)),
     },
     entities,
     payloadOnce: isPayloadLarge && !isPayloadTruncated && entities.length > 1,

@@ -15,7 +15,7 @@ import { z } from 'zod';
 import { pairFields } from './changes.ts';
 import { buildRecord, type RecordDraft } from './draft.ts';
 import { BUILT_IN_RULES, type Rules } from './rules.ts';
-import { anyObject, check, id, name, optionalId, optionalText, time } from './schema.ts';
+import { anyObject, id, name, optionalId, optionalText, parseOrReject, time } from './schema.ts';
 
 export const ENTITY_VERBS = { INSERT: 'created', UPDATE: 'updated', DELETE: 'deleted' } as const;
 
@@ -47,15 +47,15 @@ const GLOBALLY_UNIQUE_IDS = [
 const RULES_FOR_IDS: Rules = { ...BUILT_IN_RULES, redactor: new Redactor(undefined, { redactsLookalikes: true }) };
 
 export function readEntityAudited(json: Json, rules: Rules): AuditRecord {
-  const message = check(anyObject, json);
+  const message = parseOrReject(anyObject, json);
   const envelopeKeys = Object.hasOwn(message, 'entityName')
     ? []
     : ['data', 'payload'].filter((key) => isObject(message[key]));
   const envelopeKey = envelopeKeys.find((key) => member(message[key], 'entityName') !== undefined) ?? envelopeKeys[0];
   const data = envelopeKey
-    ? check(rowChangeSchema, message[envelopeKey], [envelopeKey])
-    : check(rowChangeSchema, message);
-  const { id: envelopeId, metadata } = check(envelopeSchema, envelopeKey ? message : {});
+    ? parseOrReject(rowChangeSchema, message[envelopeKey], [envelopeKey])
+    : parseOrReject(rowChangeSchema, message);
+  const { id: envelopeId, metadata } = parseOrReject(envelopeSchema, envelopeKey ? message : {});
   const producer = asText(member(metadata, 'producedBy'));
 
   const buildDraft = (eventId: string, identity: RecordDraft['identity'] = [eventId]): RecordDraft => ({

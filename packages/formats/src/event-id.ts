@@ -15,11 +15,11 @@ function readStatedId(format: Format, message: Message): Json | undefined {
  * Reads the publisher's event id from a message that may be invalid in any way. The id is redacted and truncated.
  * Returns `null` if no id can be read.
  */
-export function eventIdIn(format: Format, message: Message): string | null {
+export function readEventId(format: Format, message: Message): string | null {
   try {
     const id = readStatedId(format, message);
     if (typeof id !== 'string' && typeof id !== 'number') return null;
-    return cut(BUILT_IN_RULES.redactor.text(String(id)), LIMITS.nameCharacters) || null;
+    return cut(BUILT_IN_RULES.redactor.redactText(String(id)), LIMITS.nameCharacters) || null;
   } catch {
     return null;
   }

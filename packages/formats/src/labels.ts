@@ -17,7 +17,7 @@ export function createEntitiesLabelTest(
   { resourceId, subject, context, entities = [] }: Labels,
   redactor: Redactor,
 ): SecretTest {
-  return redactor.labelledBy([
+  return redactor.createLabelTest([
     resourceId,
     subject,
     context,
@@ -35,6 +35,10 @@ const SECRET_RESOURCE = /(?:secret|password|credential|api_?key|(?:access|refres
  * Creates the test for the values of one row in a publisher's table. The table's name (`resource`) or any of the labels
  * may mark a value as a secret.
  */
-export function labelledByRow(resource: string | null, labels: (Json | undefined)[], redactor: Redactor): SecretTest {
-  return redactor.labelledBy(resource !== null && SECRET_RESOURCE.test(resource) ? [resource, ...labels] : labels);
+export function createRowLabelTest(
+  resource: string | null,
+  labels: (Json | undefined)[],
+  redactor: Redactor,
+): SecretTest {
+  return redactor.createLabelTest(resource !== null && SECRET_RESOURCE.test(resource) ? [resource, ...labels] : labels);
 }

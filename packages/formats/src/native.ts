@@ -10,7 +10,6 @@ import {
   anyJson,
   anyList,
   anyObject,
-  check,
   checkEntityCount,
   id,
   must,
@@ -18,6 +17,7 @@ import {
   optionalId,
   optionalText,
   parseEachOrReject,
+  parseOrReject,
   time,
 } from './schema.ts';
 
@@ -75,7 +75,7 @@ const rowChangesSchema = z.strictObject(
 function readChanges(json: Json | undefined, path: PropertyKey[]): StatedChanges | null {
   if (json === undefined || json === null) return null;
   if (Array.isArray(json)) return chargeFieldsToBudget({ steps: parseEachOrReject(fieldChangeSchema, json, path) });
-  const { from, to, changedFields, reason, delta } = check(rowChangesSchema, json, path);
+  const { from, to, changedFields, reason, delta } = parseOrReject(rowChangesSchema, json, path);
   const fields = changedFields && parseEachOrReject(name, changedFields, [...path, 'changedFields']);
   return chargeFieldsToBudget({ steps: pairFields(from, to), changedFields: fields, reason, delta });
 }
@@ -97,11 +97,16 @@ function deriveResource(eventType: string): string | null {
 
 /** Decodes JSON that came from `parseJson`, which has already counted it towards the message's limits. */
 export function readParsedNative(json: Json, rules: Rules): AuditRecord {
-  const message = check(anyObject, json);
-  const { changes, entities: rawEntities, payload: rawPayload = null, ...stated } = check(messageSchema, message);
+  const message = parseOrReject(anyObject, json);
+  const {
+    changes,
+    entities: rawEntities,
+    payload: rawPayload = null,
+    ...stated
+  } = parseOrReject(messageSchema, message);
   const entities = readEntities(rawEntities ?? []);
   const { resourceId, subject, context } = stated;
-  const payload = rules.redactor.value(
+  const payload = rules.redactor.redactValue(
     rawPayload,
     createEntitiesLabelTest({ resourceId, subject, context, entities }, rules.redactor),
   );

@@ -2,7 +2,7 @@ import { FORMATS } from '@annals/record';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { decodeRows, findRejection } from './rows.fixture.ts';
-import { buried, CARRYING, SECRET, SECRET_SHAPES, withoutSecrets } from './secrets.fixture.ts';
+import { MESSAGE_BUILDERS, nestInWrappers, SECRET, SECRET_SHAPES, withoutSecrets } from './secrets.fixture.ts';
 
 const key = fc.oneof(
   fc.string({ unit: 'binary', maxLength: 8 }),
@@ -29,7 +29,7 @@ describe.each(FORMATS)('the %s decoder', (format) => {
   };
 
   test('never reports an internal error, whatever bytes it gets', async () => {
-    const valid = Buffer.from(JSON.stringify(CARRYING[format]({ a: [1.5e300, 'é\u0000'] })));
+    const valid = Buffer.from(JSON.stringify(MESSAGE_BUILDERS[format]({ a: [1.5e300, 'é\u0000'] })));
     const damaged = fc
       .tuple(fc.nat(valid.length), fc.nat(3), fc.uint8Array({ maxLength: 3 }))
       .map(([index, lost, added]) => Buffer.concat([valid.subarray(0, index), added, valid.subarray(index + lost)]));
@@ -47,7 +47,7 @@ describe.each(FORMATS)('the %s decoder', (format) => {
   test('never reports an internal error, whatever value a field has', async () => {
     await fc.assert(
       fc.property(fc.nat(), value, (index, wrong) => {
-        const message = CARRYING[format]({ a: 1 });
+        const message = MESSAGE_BUILDERS[format]({ a: 1 });
         const properties = [...walkProperties(message)];
         const [parent, name] = properties[index % properties.length];
         parent[name] = wrong;
@@ -60,7 +60,7 @@ describe.each(FORMATS)('the %s decoder', (format) => {
   test('gives a redelivery the same ids and fingerprints, however its JSON is laid out', async () => {
     await fc.assert(
       fc.property(freeForm, (content) => {
-        const message = CARRYING[format](content);
+        const message = MESSAGE_BUILDERS[format](content);
         const computeRowKeys = (text, brokerTime) =>
           decodeRows(format, text, { brokerTime }).map((row) => row.id + row.fingerprint);
         expect(computeRowKeys(JSON.stringify(message, reverseKeys, 2), 2000)).toEqual(
@@ -72,17 +72,17 @@ describe.each(FORMATS)('the %s decoder', (format) => {
   });
 
   test('gives different facts different fingerprints', () => {
-    expect(decodeRows(format, CARRYING[format]({ a: 1 }))[0].fingerprint).not.toBe(
-      decodeRows(format, CARRYING[format]({ a: '1' }))[0].fingerprint,
+    expect(decodeRows(format, MESSAGE_BUILDERS[format]({ a: 1 }))[0].fingerprint).not.toBe(
+      decodeRows(format, MESSAGE_BUILDERS[format]({ a: '1' }))[0].fingerprint,
     );
   });
 
   test('keeps a secret of any shape, at any depth, out of every row', async () => {
     for (const shape of SECRET_SHAPES) {
       await fc.assert(
-        fc.property(freeForm, buried(shape), shape, (noise, planted, bare) => {
+        fc.property(freeForm, nestInWrappers(shape), shape, (noise, planted, bare) => {
           const text = typeof bare === 'string' ? bare : JSON.stringify(bare);
-          const rows = JSON.stringify(decodeRows(format, CARRYING[format]({ ...noise, ...planted }, text)));
+          const rows = JSON.stringify(decodeRows(format, MESSAGE_BUILDERS[format]({ ...noise, ...planted }, text)));
           expect(rows).toContain('REDACTED');
           expect(rows).not.toContain(SECRET);
         }),
@@ -94,7 +94,7 @@ describe.each(FORMATS)('the %s decoder', (format) => {
   test('leaves a message that holds no secret unchanged', async () => {
     await fc.assert(
       fc.property(withoutSecrets, (content) => {
-        const [row] = decodeRows(format, CARRYING[format](content));
+        const [row] = decodeRows(format, MESSAGE_BUILDERS[format](content));
         expect(format === 'entity-audited' ? row.changes.to : row.payload).toEqual(content);
         expect(JSON.stringify(row)).not.toContain('REDACTED');
       }),

@@ -37,7 +37,7 @@ function compileOnce<T>(schema: z.ZodType<T>): z.ZodType<T> {
  * Returns the parsed value, or throws a `Rejected` that names the first invalid field. `path` is the value's place in
  * the message.
  */
-export function check<T>(schema: z.ZodType<T>, value: unknown, path: readonly PropertyKey[] = []): T {
+export function parseOrReject<T>(schema: z.ZodType<T>, value: unknown, path: readonly PropertyKey[] = []): T {
   const result = compileOnce(schema).safeParse(value);
   if (result.success) return result.data;
   // Passing our own error messages slows every parse, so we pass them only in a second parse of a value that failed.
@@ -52,7 +52,7 @@ export function parseEachOrReject<T>(
   items: readonly unknown[],
   path: readonly PropertyKey[],
 ): T[] {
-  return items.map((item, index) => check(schema, item, [...path, index]));
+  return items.map((item, index) => parseOrReject(schema, item, [...path, index]));
 }
 
 export function checkEntityCount(entities: readonly unknown[], field: string): void {

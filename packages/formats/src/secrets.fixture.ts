@@ -67,13 +67,13 @@ const WRAPPERS = [
 ];
 
 /** Wraps a generated value in up to four layers of objects, arrays and JSON inside strings. */
-export const buried = (shape) =>
+export const nestInWrappers = (shape) =>
   fc
     .tuple(shape, fc.array(fc.constantFrom(...WRAPPERS), { maxLength: 4 }))
     .map(([bare, wrappers]) => ({ found: wrappers.reduce((inner, wrap) => wrap(inner), bare) }));
 
 /** For each format, builds a valid message that has the given object or text in every free-form field. */
-export const CARRYING = {
+export const MESSAGE_BUILDERS = {
   cloudevents: (freeForm, text = '/', number = 1) =>
     cloudEvent({ id: `evt_${number}`, data: freeForm, extension: freeForm, subject: text.slice(0, 1000) }),
   'entity-audited': (freeForm, _ = '/', number = 1) => ({

@@ -1,4 +1,4 @@
-import type { Channel, Reason } from '@annals/record';
+import type { Channel, RejectionReason } from '@annals/record';
 import { type EventNames, type OwnEvent, ownEvent } from './own-event.ts';
 
 /** What a source can be kept waiting by. Each has outages of its own. */
@@ -17,7 +17,7 @@ interface Trouble {
 
 export type Alert = Trouble &
   (
-    | { disposition: 'quarantined'; deadLetterId: string; reason: Reason }
+    | { disposition: 'quarantined'; deadLetterId: string; reason: RejectionReason }
     | { disposition: 'retrying' | 'recovered'; waitingFor: Dependency }
     | { disposition: 'lost'; lostCount: number }
   );

@@ -1,6 +1,7 @@
 // Reads information out of an event type's name, such as `iam.user.created.v1`.
+
+import { remember } from './memoize.ts';
 import type { Facts, Format } from './record.ts';
-import { remember } from './remember.ts';
 import { wordsOf } from './text.ts';
 
 /**

@@ -1,5 +1,5 @@
 // Turns a record into rows. A bulk event gets one row for each of its entities, and any other event gets a single row.
-import { firstRowId, rowId, toUuid } from './identity.ts';
+import { computeFirstRowId, computeRowId, toUuid } from './identity.ts';
 import { canonical, type JsonText, quoteString } from './json/canonical.ts';
 import { parseJson } from './json/parse.ts';
 import type { JsonObject } from './json/value.ts';
@@ -60,19 +60,21 @@ function createContextMerger(shared: JsonText | null): (entityContext: JsonText 
 }
 
 /** Computes the id of each of a record's rows, as 32 hex digits. A record with no entities has one row. */
-export function rowIdsOf(record: AuditRecord): string[] {
-  return record.entities.length === 0 ? [rowId(record, null)] : record.entities.map(({ id }) => rowId(record, id));
+export function computeRowIds(record: AuditRecord): string[] {
+  return record.entities.length === 0
+    ? [computeRowId(record, null)]
+    : record.entities.map(({ id }) => computeRowId(record, id));
 }
 
 /**
  * Returns a function that builds the facts of the record's row at a given index. Rows are built one at a time, because
  * all of a record's rows together can be large.
  */
-export function factsOfRows(record: AuditRecord, occurredAt: number): (index: number) => Facts {
+export function createFactsBuilder(record: AuditRecord, occurredAt: number): (index: number) => Facts {
   const shared = record.facts.occurredAt === occurredAt ? (record.facts as Facts) : { ...record.facts, occurredAt };
   const payloadOfLaterRows =
     record.payloadOnce && shared.payload !== null
-      ? buildTruncationMarker(shared.payload, firstRowId(record))
+      ? buildTruncationMarker(shared.payload, computeFirstRowId(record))
       : shared.payload;
   const mergeContext = createContextMerger(shared.context);
   return (index) => {
@@ -89,13 +91,13 @@ export function factsOfRows(record: AuditRecord, occurredAt: number): (index: nu
   };
 }
 
-export const rowCountOf = ({ entities }: AuditRecord): number => Math.max(entities.length, 1);
+export const countRecordRows = ({ entities }: AuditRecord): number => Math.max(entities.length, 1);
 
 /** Yields the id and the facts of each of a record's rows. */
 export function* fanOutRows(record: AuditRecord, occurredAt: number): Generator<{ id: string; facts: Facts }> {
-  const buildFacts = factsOfRows(record, occurredAt);
-  for (let index = 0; index < rowCountOf(record); index++)
-    yield { id: rowId(record, record.entities[index]?.id ?? null), facts: buildFacts(index) };
+  const buildFacts = createFactsBuilder(record, occurredAt);
+  for (let index = 0; index < countRecordRows(record); index++)
+    yield { id: computeRowId(record, record.entities[index]?.id ?? null), facts: buildFacts(index) };
 }
 
 /** Estimates the total size of a record's rows in bytes, without building them. */

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { fingerprintOf, hashOfFacts, rowId, toUuid } from './identity.ts';
+import { computeRowId, fingerprintOf, hashOfFacts, toUuid } from './identity.ts';
 import { FACT_NAMES } from './record.ts';
 
 const facts = {
@@ -16,7 +16,7 @@ const record = { format: 'native', identity: ['shop', 'e1'], facts };
 test('a row id is a version 8 UUID made from the hash of format, tenant, identity and entity', () => {
   const hex = hash('sha256', '["native","north",["shop","e1"],"7"]');
   const pattern = `^${hex.slice(0, 8)}-${hex.slice(8, 12)}-8${hex.slice(13, 16)}-[89ab]${hex.slice(17, 20)}-${hex.slice(20, 32)}$`;
-  expect(toUuid(rowId(record, '7'))).toMatch(new RegExp(pattern));
+  expect(toUuid(computeRowId(record, '7'))).toMatch(new RegExp(pattern));
 });
 
 test('a fingerprint is the hash of the facts that are not null, sorted by name', () => {
@@ -25,5 +25,5 @@ test('a fingerprint is the hash of the facts that are not null, sorted by name',
 });
 
 test('moving text from one part of an identity to the next changes the row id', () => {
-  expect(rowId({ ...record, identity: ['shope', '1'] }, null)).not.toBe(rowId(record, null));
+  expect(computeRowId({ ...record, identity: ['shope', '1'] }, null)).not.toBe(computeRowId(record, null));
 });

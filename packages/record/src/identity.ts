@@ -19,13 +19,13 @@ export function hashedId(text: string): string {
 }
 
 /** Computes the id of the record's row for one entity. `entityId` is `null` for a record that has no entities. */
-export function rowId(record: AuditRecord, entityId: string | null): string {
+export function computeRowId(record: AuditRecord, entityId: string | null): string {
   return hashedId(JSON.stringify([record.format, record.facts.tenantId, record.identity, entityId]));
 }
 
 /** Computes the id of a record's first row. */
-export function firstRowId(record: AuditRecord): string {
-  return rowId(record, record.entities[0]?.id ?? null);
+export function computeFirstRowId(record: AuditRecord): string {
+  return computeRowId(record, record.entities[0]?.id ?? null);
 }
 
 /**

@@ -8,11 +8,11 @@ export const REASONS = [
   'internal_error',
 ] as const;
 
-export type Reason = (typeof REASONS)[number];
+export type RejectionReason = (typeof REASONS)[number];
 
 /** Why a message can't be stored. `message` names the field and the rule that it broke, and never quotes a value. */
 export interface Rejection {
-  reason: Reason;
+  reason: RejectionReason;
   message: string;
 }
 
@@ -21,9 +21,9 @@ export interface Rejection {
  * plain `Rejection`.
  */
 export class Rejected extends Error implements Rejection {
-  readonly reason: Reason;
+  readonly reason: RejectionReason;
 
-  constructor(reason: Reason, message: string) {
+  constructor(reason: RejectionReason, message: string) {
     super(message);
     this.reason = reason;
   }

@@ -16,7 +16,7 @@ const TIME =
 const SIMPLE_UTC_TIME =
   /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?Z$/;
 
-/** `java.util.Date` prints "Thu Sep 10 09:30:00 UTC 2026". Other zones' abbreviations are ambiguous, and are refused. */
+/** `java.util.Date` prints "Thu Sep 10 09:30:00 UTC 2026". Other zones' names are ambiguous, and are refused. */
 const JAVA_DATE = /^[A-Z][a-z]{2} ([A-Z][a-z]{2}) (\d\d) (\d\d:\d\d:\d\d) (?:UTC|GMT([+-]\d\d:\d\d)?) (\d{4})$/;
 const MONTH_NAMES = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 

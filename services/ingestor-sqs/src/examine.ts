@@ -1,4 +1,4 @@
-import { queueName } from '@annals/formats/audi';
+import { buildQueueName } from '@annals/formats/audi';
 import { type Finding, fault, Outage, ok, risk, type Settings } from '@annals/runtime';
 import {
   ChangeMessageVisibilityCommand,
@@ -45,7 +45,7 @@ async function examineMissing(sqs: SQSClient, name: string): Promise<Finding> {
 
 export async function examineSqs(settings: Settings): Promise<Finding[]> {
   const sqs = await sqsClient(settings);
-  const name = queueName(settings.AWS_RESOURCE_PREFIX);
+  const name = buildQueueName(settings.AWS_RESOURCE_PREFIX);
   let action = 'GetQueueUrl';
   try {
     const { QueueUrl = '' } = await sqs.send(new GetQueueUrlCommand({ QueueName: name }));

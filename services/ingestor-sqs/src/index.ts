@@ -1,4 +1,4 @@
-import { queueName } from '@annals/formats/audi';
+import { buildQueueName } from '@annals/formats/audi';
 import type { Source } from '@annals/ingest';
 import type { Context } from '@annals/runtime';
 import { explain, sqsClient } from './client.ts';
@@ -9,7 +9,7 @@ export * from './examine.ts';
 
 export async function sqsSource({ settings, log }: Context): Promise<Source<AckHandle>> {
   const sqs = await sqsClient(settings);
-  const name = queueName(settings.AWS_RESOURCE_PREFIX);
+  const name = buildQueueName(settings.AWS_RESOURCE_PREFIX);
   return {
     channel: 'sqs',
     format: 'audi',

@@ -5,6 +5,8 @@ import type { ErasedRows, Ledger, VerifiedState } from '@annals/ledger';
 import {
   type AuditRecord,
   type Channel,
+  computeRowIds,
+  countRecordRows,
   fanOutRows,
   isExpired,
   monthOf,
@@ -12,8 +14,6 @@ import {
   type Rejection,
   type RetentionKey,
   retentionMonths,
-  rowCountOf,
-  rowIdsOf,
 } from '@annals/record';
 import { ITEMS_PER_TICK, Outage } from '@annals/runtime';
 import type { EncodedRecords, MessageRecords } from '@annals/storage-api';
@@ -63,7 +63,7 @@ export class Admission {
     return records.map((record) => {
       const { occurredAt } = record.facts;
       const loose = { record, channel, address, retentionKey: this.#retentionKey(record, channel) };
-      rows += rowCountOf(record);
+      rows += countRecordRows(record);
       if (rows > ITEMS_PER_TICK || occurredAt === null || occurredAt > now + DAY_MS) return loose;
       // No policy that is in force keeps a row for less long than this process's own does.
       if (isExpired(occurredAt, retentionMonths([this.#ledger.configured], loose.retentionKey), nextMonth))
@@ -101,7 +101,7 @@ export class Admission {
     const { policies, holds } = this.#ledger.rulesIn(footing.state);
     const isErased = await this.#erased.asOf(footing);
     // The writer drops such a record. It must leave no dead letter either, and no note of its arrival.
-    const isAllErased = (record: AuditRecord): boolean => isErased !== null && rowIdsOf(record).every(isErased);
+    const isAllErased = (record: AuditRecord): boolean => isErased !== null && computeRowIds(record).every(isErased);
     const loose = batch.flatMap((prepared) => prepared.filter(isLoose).map(({ record }) => record));
     const timeOf = await dating(
       this.#ledger.stores,

@@ -1,4 +1,4 @@
-import { eventIdIn } from '@annals/formats';
+import { readEventId } from '@annals/formats';
 import { alertEvent, type EventNames, publishedSubjects } from '@annals/own-events';
 import { deadLetterId } from '@annals/record';
 import type { Alerting } from '@annals/store';
@@ -14,7 +14,7 @@ export function alertingFor(names: EventNames): Alerting {
     eventOf: (letter) =>
       alertEvent(names, {
         originalSubject: letter.address,
-        originalEventId: eventIdIn(letter.format, letter.original),
+        originalEventId: readEventId(letter.format, letter.original),
         deliveryAttempts: letter.attempts,
         lastError: letter.rejection.message,
         failedAt: new Date().toISOString(),

@@ -1,4 +1,4 @@
-import { type AuditRecord, firstRowId } from '@annals/record';
+import { type AuditRecord, computeFirstRowId } from '@annals/record';
 import { claimArrivalTimes, type Stores, storedTimes } from '@annals/store';
 
 /**
@@ -10,9 +10,9 @@ export async function dating(
   records: readonly AuditRecord[],
   now: Date,
 ): Promise<(record: AuditRecord) => number> {
-  const ids = [...new Set(records.filter(({ facts }) => facts.occurredAt === null).map(firstRowId))];
+  const ids = [...new Set(records.filter(({ facts }) => facts.occurredAt === null).map(computeFirstRowId))];
   const stored = await storedTimes(clickhouse, ids);
   const unseen = ids.filter((id) => !stored.has(id));
   const times = new Map([...stored, ...(unseen.length > 0 ? await claimArrivalTimes(postgres, unseen, now) : [])]);
-  return (record) => record.facts.occurredAt ?? times.get(firstRowId(record)) ?? now.getTime();
+  return (record) => record.facts.occurredAt ?? times.get(computeFirstRowId(record)) ?? now.getTime();
 }

@@ -1,14 +1,14 @@
 import {
   type AuditRecord,
+  computeRowId,
+  countRecordRows,
+  createFactsBuilder,
   type Facts,
-  factsOfRows,
   fanOutBytes,
   hashOfFacts,
   MIB,
   type Rejection,
   type RetentionKey,
-  rowCountOf,
-  rowId,
 } from '@annals/record';
 import { encodeFacts, type Piece } from '@annals/store';
 import type { Arrival, Hash } from '@annals/tlog';
@@ -42,7 +42,7 @@ export interface Entry extends Sized {
 }
 
 const hashesOf = (record: AuditRecord, index: number, facts: Facts): Hashes => ({
-  id: rowId(record, record.entities[index]?.id ?? null),
+  id: computeRowId(record, record.entities[index]?.id ?? null),
   factsHash: hashOfFacts(facts),
 });
 
@@ -54,8 +54,8 @@ class PackedRows implements Rows {
   readonly #rows: (Hashes & { bytes: Piece })[];
 
   constructor(record: AuditRecord, occurredAt: number) {
-    const factsAt = factsOfRows(record, occurredAt);
-    this.#rows = new Array(rowCountOf(record));
+    const factsAt = createFactsBuilder(record, occurredAt);
+    this.#rows = new Array(countRecordRows(record));
     for (let index = 0; index < this.#rows.length; index++) {
       const facts = factsAt(index);
       const { id, factsHash } = hashesOf(record, index, facts);
@@ -74,7 +74,7 @@ class PackedRows implements Rows {
 
 /** A record's rows, each made when the writer comes to it, so that they take neither much memory nor one long turn. */
 function looseRows(record: AuditRecord, occurredAt: number): Rows {
-  const factsAt = factsOfRows(record, occurredAt);
+  const factsAt = createFactsBuilder(record, occurredAt);
   return {
     hashesAt: (index) => hashesOf(record, index, factsAt(index)),
     bytesAt: (index) => encodeFacts(factsAt(index)),
@@ -95,7 +95,7 @@ export function entryOf(
     receipt,
     receiptHash: cachedReceiptHash(receipt),
     content: packs && bytes <= PACKED_BYTES ? new PackedRows(record, occurredAt) : looseRows(record, occurredAt),
-    rows: rowCountOf(record),
+    rows: countRecordRows(record),
     bytes,
     retentionMonths: 0,
     rejection: null,

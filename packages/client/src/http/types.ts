@@ -1,5 +1,5 @@
 import type { LIST_FILTERS } from '@annals/filter/types';
-import type { Channel, Device, Facts, Geo, Json, JsonObject, Outcome, Reason } from '@annals/record';
+import type { Channel, Device, Facts, Geo, Json, JsonObject, Outcome, RejectionReason } from '@annals/record';
 
 export type { Format, Json } from '@annals/record';
 
@@ -38,7 +38,7 @@ export interface Page {
 export interface IngestResult {
   accepted: number;
   /** `index` counts the messages that were sent, from 0. */
-  rejected: { index: number; reason: Reason; message: string }[];
+  rejected: { index: number; reason: RejectionReason; message: string }[];
 }
 
 export type StatsQuery = Filters & {

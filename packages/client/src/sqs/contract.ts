@@ -1,36 +1,39 @@
 // The contract of the queue, under the names that its publishers know. Every rule is the decoder's own.
 import {
-  basePayload,
-  command,
+  basePayloadSchema,
+  commandSchema,
+  deriveVersion1Entities,
+  fullPayloadSchema,
   GROUPS,
   MESSAGE_TYPE,
   QUEUE_NAME,
-  scopeOf,
   WELL_KNOWN_ACTORS,
-  wholePayload,
 } from '@annals/formats/audi';
 import { z } from 'zod';
 
 export const AUDIT_LOG_COMMAND_QUEUE_NAME = QUEUE_NAME;
 export const AUDIT_LOG_EVENT_GROUPS = GROUPS;
-export const AUDIT_EVENT_PAYLOAD_SCHEMA = wholePayload;
+export const AUDIT_EVENT_PAYLOAD_SCHEMA = fullPayloadSchema;
 
-const legacyPayload = basePayload.safeExtend({ entityType: z.never().optional(), entities: z.never().optional() });
+const legacyPayload = basePayloadSchema.safeExtend({
+  entityType: z.never().optional(),
+  entities: z.never().optional(),
+});
 
-export const AUDIT_EVENT_PAYLOAD_SCHEMA_ANY_VERSION = z.union([wholePayload, legacyPayload]);
+export const AUDIT_EVENT_PAYLOAD_SCHEMA_ANY_VERSION = z.union([fullPayloadSchema, legacyPayload]);
 
-type Parsed = z.output<typeof wholePayload>;
+type Parsed = z.output<typeof fullPayloadSchema>;
 type Loose<T, Key extends keyof T> = Omit<T, Key> & { [Name in Key]?: Record<string, unknown> | null | undefined };
 
 export type AuditLogEntity = Loose<Parsed['entities'][number], 'context'>;
 export type AuditLogEntityChange = NonNullable<AuditLogEntity['changes']>[number];
 export type AuditLogEventInput = Loose<Omit<Parsed, 'entities'>, 'details'> & { entities: AuditLogEntity[] };
-export type LegacyAuditLogEventInput = z.output<typeof basePayload>;
+export type LegacyAuditLogEventInput = z.output<typeof basePayloadSchema>;
 
 const metadataOf = <Version extends string>(version: Version) =>
-  command.shape.metadata.extend({ schemaVersion: z.literal(version), correlationId: z.string().nullish() });
-const envelope = command.extend({ id: z.string().optional(), timestamp: z.string().optional() });
-const consumerSchema = envelope.extend({ metadata: metadataOf('2'), payload: wholePayload });
+  commandSchema.shape.metadata.extend({ schemaVersion: z.literal(version), correlationId: z.string().nullish() });
+const envelope = commandSchema.extend({ id: z.string().optional(), timestamp: z.string().optional() });
+const consumerSchema = envelope.extend({ metadata: metadataOf('2'), payload: fullPayloadSchema });
 /** A publisher needn't give what is filled in for it. */
 const publisherSchema = consumerSchema.extend({ metadata: metadataOf('2').partial().optional() });
 const anyVersion = z.union([consumerSchema, envelope.extend({ metadata: metadataOf('1') })]);
@@ -57,7 +60,7 @@ export function isLegacyAuditEventPayload(
 }
 
 export function upgradeAuditEventPayload(payload: AuditLogEventInput | LegacyAuditLogEventInput): AuditLogEventInput {
-  return isLegacyAuditEventPayload(payload) ? { ...payload, ...scopeOf(payload) } : payload;
+  return isLegacyAuditEventPayload(payload) ? { ...payload, ...deriveVersion1Entities(payload) } : payload;
 }
 
 export interface SystemInitiator {

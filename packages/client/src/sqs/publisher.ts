@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { check } from '@annals/formats';
-import { MESSAGE_TYPE, queueName, wholePayload } from '@annals/formats/audi';
+import { parseOrReject } from '@annals/formats';
+import { buildQueueName, fullPayloadSchema, MESSAGE_TYPE } from '@annals/formats/audi';
 import { MIB } from '@annals/record';
 import { GetQueueUrlCommand, SendMessageCommand, type SQSClient } from '@aws-sdk/client-sqs';
 import { v7 } from 'uuid';
@@ -61,7 +61,7 @@ export class AuditLogEventPublisher {
     const { aws, appEnv, producedBy, isTest } = config;
     this.#dependencies = dependencies;
     this.#producedBy = producedBy;
-    this.#queueName = queueName('resourcePrefix' in aws ? aws.resourcePrefix : undefined);
+    this.#queueName = buildQueueName('resourcePrefix' in aws ? aws.resourcePrefix : undefined);
     this.#spy = isTest ? new HandlerSpy() : null;
     if (!producedBy) throw new TypeError('producedBy must name this service');
     if (appEnv !== 'production' && !/^[\w-]{1,80}$/.test(this.#queueName)) {
@@ -113,7 +113,7 @@ export class AuditLogEventPublisher {
       timestamp: new Date().toISOString(),
       type: MESSAGE_TYPE,
       // This drops the fields that the contract doesn't have, such as a name beside a `uuid`.
-      payload: check(wholePayload, toJson(payload, SQS_LIMIT), ['payload']),
+      payload: parseOrReject(fullPayloadSchema, toJson(payload, SQS_LIMIT), ['payload']),
       metadata: { schemaVersion: '2', producedBy, originatedFrom, correlationId },
     };
     // SQS refuses these two characters, and JSON.stringify leaves them as they are.

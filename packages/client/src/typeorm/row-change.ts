@@ -1,14 +1,14 @@
-import { labelledByRow } from '@annals/formats';
+import { createRowLabelTest } from '@annals/formats';
 import {
   asText,
   canonical,
   cut,
+  findKeyRole,
   type Json,
   type JsonObject,
   LIMITS,
   type Redactor,
   Rejected,
-  roleOfKey,
   withBudget,
 } from '@annals/record';
 import type { EntityMetadata, ObjectLiteral } from 'typeorm';
@@ -59,7 +59,7 @@ function jsonOf(value: unknown, redactor: Redactor): Json {
     const nested = toJson([[[value]]], VALUE_LIMIT) as [[[Json]]];
     withBudget((budget) => {
       budget.countTree(nested);
-      redactor.value(nested);
+      redactor.redactValue(nested);
     });
     return nested[0][0][0];
   } catch (error) {
@@ -83,7 +83,7 @@ function idOf({ metadata: { primaryColumns }, keyed }: Write, { sensitive }: Pla
     const value = keyed && storedValue(keyed, column);
     if (value === undefined || value === BY_SQL) return UNKNOWN_ROWS;
     const part = value instanceof Uint8Array ? Buffer.from(value).toString('hex') : toJson(value);
-    key[name] = sensitive.has(name) || redactor.isSecret(name, part) ? MASK : redactor.value(part);
+    key[name] = sensitive.has(name) || redactor.isSecret(name, part) ? MASK : redactor.redactValue(part);
   }
   const [first, ...others] = Object.values(key);
   return cut((others.length === 0 && asText(first)) || canonical(key), LIMITS.nameCharacters);
@@ -105,7 +105,7 @@ function isSameNumber(column: Column, { before, after }: Write): boolean {
  */
 function namesOf({ metadata, before, after }: Write, redactor: Redactor): JsonObject {
   const naming = metadata.columns.filter(
-    ({ propertyPath }) => !['value', 'holder', null].includes(roleOfKey(propertyPath)),
+    ({ propertyPath }) => !['value', 'holder', null].includes(findKeyRole(propertyPath)),
   );
   const assumed = naming.flatMap(({ propertyPath: column }) => {
     if (/^(?:setting_?|config_?|option_?)?(?:key|field)$/i.test(column)) return [[column, 'secret']];
@@ -132,7 +132,11 @@ export function changeOf(write: Write, redactor: Redactor): RowChange | null {
 
   const names = namesOf(write, redactor);
   const entityId = idOf(write, plan, redactor);
-  const [from, to] = redactor.diff(before, after, labelledByRow(metadata.tableName, [entityId, names], redactor));
+  const [from, to] = redactor.redactDiff(
+    before,
+    after,
+    createRowLabelTest(metadata.tableName, [entityId, names], redactor),
+  );
   const shown = (values: JsonObject, safe: JsonObject): JsonObject =>
     Object.fromEntries(
       Object.keys(values).map((name) => [name, plan.sensitive.has(name) ? MASK : (safe[name] ?? null)]),

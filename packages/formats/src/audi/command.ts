@@ -4,8 +4,8 @@ import { chargeFieldsToBudget, type FieldChange } from '../changes.ts';
 import { buildRecord, type EntityDraft } from '../draft.ts';
 import { createEntitiesLabelTest } from '../labels.ts';
 import type { Rules } from '../rules.ts';
-import { check, checkEntityCount, parseEachOrReject } from '../schema.ts';
-import { bulkFieldsSchema, command, entitySchema, fieldChangeSchema, scopeOf } from './schema.ts';
+import { checkEntityCount, parseEachOrReject, parseOrReject } from '../schema.ts';
+import { bulkFieldsSchema, commandSchema, deriveVersion1Entities, entitySchema, fieldChangeSchema } from './schema.ts';
 
 const ACTOR_TYPES_BY_INITIATOR = { USER: 'user', SYSTEM: 'system', AI: 'ai' } as const;
 
@@ -20,7 +20,7 @@ function readFieldChanges(changes: Json[], index: number): FieldChange[] {
 }
 
 function readEntities(payload: Json | undefined): AffectedEntities {
-  const { entityType, entities } = check(bulkFieldsSchema, payload, ['payload']);
+  const { entityType, entities } = parseOrReject(bulkFieldsSchema, payload, ['payload']);
   checkEntityCount(entities, 'payload.entities');
   return {
     resource: entityType,
@@ -35,10 +35,12 @@ function readEntities(payload: Json | undefined): AffectedEntities {
 }
 
 export function readAudiCommand(json: Json, rules: Rules): AuditRecord {
-  const { payload, metadata } = check(command, json);
+  const { payload, metadata } = parseOrReject(commandSchema, json);
   const { event, initiator, project } = payload;
   const web = initiator.metadata?.web;
-  const affected = readEntities(metadata.schemaVersion === '1' ? scopeOf(payload) : member(json, 'payload'));
+  const affected = readEntities(
+    metadata.schemaVersion === '1' ? deriveVersion1Entities(payload) : member(json, 'payload'),
+  );
 
   return buildRecord(
     {
@@ -56,7 +58,10 @@ export function readAudiCommand(json: Json, rules: Rules): AuditRecord {
       userAgent: web?.userAgent,
       path: web?.url,
       producer: asText(metadata.producedBy),
-      redactedPayload: rules.redactor.value(payload.details ?? null, createEntitiesLabelTest(affected, rules.redactor)),
+      redactedPayload: rules.redactor.redactValue(
+        payload.details ?? null,
+        createEntitiesLabelTest(affected, rules.redactor),
+      ),
       metadata: {
         group: event.group,
         schemaVersion: event.schemaVersion,

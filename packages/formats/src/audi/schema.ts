@@ -12,7 +12,7 @@ export const WELL_KNOWN_ACTORS = {
   AI: '22222222-2222-4222-8222-222222222222',
 } as const;
 
-export const queueName = (prefix: string | undefined): string => (prefix ? `${prefix}_${QUEUE_NAME}` : QUEUE_NAME);
+export const buildQueueName = (prefix: string | undefined): string => (prefix ? `${prefix}_${QUEUE_NAME}` : QUEUE_NAME);
 
 const uuid = z.guid(must('be a UUID'));
 const uuidV7 = z.uuidv7(must('be a UUID v7'));
@@ -82,28 +82,28 @@ function checkAcrossFields(
 }
 
 /** The fields that both versions share. A version 1 payload has no others. */
-export const basePayload = commonFieldsSchema.superRefine(checkAcrossFields);
+export const basePayloadSchema = commonFieldsSchema.superRefine(checkAcrossFields);
 
 /**
  * A complete version 2 payload, for the publisher. This schema reports every bad item, which would cost too much for a
  * message from a bus.
  */
-export const wholePayload = basePayload.safeExtend({
+export const fullPayloadSchema = basePayloadSchema.safeExtend({
   entityType: bulkFieldsSchema.shape.entityType,
   entities: z.array(entitySchema.extend({ changes: z.array(fieldChangeSchema).nullish() })).min(1, NO_ENTITIES_MESSAGE),
 });
 
-export const command = z.object({
+export const commandSchema = z.object({
   type: z.literal(MESSAGE_TYPE),
   metadata: z.object({ schemaVersion: z.enum(['1', '2']), producedBy: text, originatedFrom: text }),
-  payload: basePayload,
+  payload: basePayloadSchema,
 });
 
 /**
  * A version 1 payload lists no entities, so its one entity is its narrowest scope: the project, or else the team, or
  * else the initiator.
  */
-export function scopeOf({ event, project, team, initiator }: AudiPayload): {
+export function deriveVersion1Entities({ event, project, team, initiator }: AudiPayload): {
   entityType: string;
   entities: { id: string }[];
 } {

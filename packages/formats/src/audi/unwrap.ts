@@ -3,7 +3,7 @@
 import { zstdDecompressSync } from 'node:zlib';
 import { type Json, LIMITS, MIB, member, parseJson, Rejected } from '@annals/record';
 import { z } from 'zod';
-import { check } from '../schema.ts';
+import { parseOrReject } from '../schema.ts';
 
 /** Where to fetch a message that its publisher offloaded to a payload store, such as S3. */
 export interface Pointer {
@@ -45,11 +45,11 @@ export function unpack(bytes: Uint8Array, description: string): Buffer {
 
 function findPointer(json: Json): Pointer | null {
   if (member(json, 'payloadRef')) {
-    const { id, store, codec } = check(pointerSchema, json).payloadRef;
+    const { id, store, codec } = parseOrReject(pointerSchema, json).payloadRef;
     return { id, store, compressed: Boolean(codec) };
   }
   if (!member(json, 'offloadedPayloadPointer')) return null;
-  return { id: check(legacyPointerSchema, json).offloadedPayloadPointer, store: null, compressed: false };
+  return { id: parseOrReject(legacyPointerSchema, json).offloadedPayloadPointer, store: null, compressed: false };
 }
 
 /** Returns the command inside any wrappers. Throws `PayloadOffloaded` if there is only a pointer to the command. */
@@ -58,7 +58,7 @@ export function unwrap(body: Json): Json {
   const snsMessage = member(json, 'Type') === 'Notification' ? member(json, 'Message') : undefined;
   if (typeof snsMessage === 'string') json = parseJson(Buffer.from(snsMessage), 'Message, in the SNS notification,');
   if (member(json, '__mqtCodec')) {
-    const compressedBytes = Buffer.from(check(compressed, json).__mqtData, 'base64');
+    const compressedBytes = Buffer.from(parseOrReject(compressed, json).__mqtData, 'base64');
     json = parseJson(unpack(compressedBytes, '__mqtData'), '__mqtData, once unpacked,');
   }
   const pointer = findPointer(json);

@@ -15,7 +15,7 @@ import { findChangesInPayload } from '../changes.ts';
 import { asUnredactedText, findFirstText, listResourceKeys } from '../derive.ts';
 import { buildRecord } from '../draft.ts';
 import type { Rules } from '../rules.ts';
-import { anyJson, anyObject, check, id, must, name, optionalId, optionalText, time } from '../schema.ts';
+import { anyJson, anyObject, id, must, name, optionalId, optionalText, parseOrReject, time } from '../schema.ts';
 import { classifyEvent } from './catalogue.ts';
 import { decodeData, interpretData } from './data.ts';
 import { findDataSubject } from './data-subject.ts';
@@ -82,12 +82,12 @@ function findStatusCode(data: Json): number | null {
 }
 
 export function readCloudEvent(json: Json, message: Message, rules: Rules): AuditRecord {
-  const rawEvent = check(anyObject, json);
-  const event = check(attributesSchema, rawEvent);
+  const rawEvent = parseOrReject(anyObject, json);
+  const event = parseOrReject(attributesSchema, rawEvent);
   const { redactor } = rules;
   const { payload: rawPayload, factSource: rawData } = interpretData(extractData(event), event.datacontenttype);
-  const labelTest = redactor.labelledBy([event.subject]);
-  const data = redactor.value(rawData, labelTest);
+  const labelTest = redactor.createLabelTest([event.subject]);
+  const data = redactor.redactValue(rawData, labelTest);
   const { eventType, resource } = classifyEvent(message.subject, event.type);
   const keys = listResourceKeys(resource ?? '');
   const resourceId = event.subject ?? findFirstText(data, [keys.id, keys.firstWordId, 'id']);
@@ -115,7 +115,7 @@ export function readCloudEvent(json: Json, message: Message, rules: Rules): Audi
       ip: member(data, 'ip'),
       userAgent: asUnredactedText(member(data, 'userAgent')),
       changes: findChangesInPayload(rawData, data),
-      redactedPayload: rawPayload === rawData ? data : redactor.value(rawPayload, labelTest),
+      redactedPayload: rawPayload === rawData ? data : redactor.redactValue(rawPayload, labelTest),
       metadata: extractMetadata(rawEvent),
     },
     rules,

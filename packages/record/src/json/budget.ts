@@ -17,7 +17,7 @@ function checkKeyBytes(bytes: number): void {
 export class DecodeBudget {
   #valueCount = 0;
   #keyCount = 0;
-  /** Keys that have not been added to `#distinctKeys` yet. Each item is either one key, or JSON bytes that hold keys. */
+  /** Keys that are not in `#distinctKeys` yet. Each item is either one key, or JSON bytes that hold keys. */
   #pendingKeySources: (string | Uint8Array)[] = [];
   #distinctKeys: Set<string> | undefined;
 

@@ -1,4 +1,4 @@
-import { remember } from '../remember.ts';
+import { remember } from '../memoize.ts';
 import { ExactNumber, type Json } from './value.ts';
 
 /** JSON text in canonical form, as `toCanonicalJson` writes it. */

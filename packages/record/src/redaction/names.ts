@@ -3,7 +3,7 @@
 import { isIP } from 'node:net';
 import { isObject, type Json } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
-import { remember } from '../remember.ts';
+import { remember } from '../memoize.ts';
 import { wordsOf } from '../text.ts';
 import { describesSecret } from './descriptions.ts';
 import {

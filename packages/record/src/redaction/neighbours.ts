@@ -1,7 +1,7 @@
 // Finds secrets that are named by a neighbouring key or array item, as in {"name": "DB_PASSWORD", "value": "…"} or
 // ["authorization", "…"].
 import { isObject, type Json, type JsonObject, member } from '../json/value.ts';
-import { remember } from '../remember.ts';
+import { remember } from '../memoize.ts';
 import { wordsOf } from '../text.ts';
 import { alwaysSecret, type NameClassifier } from './names.ts';
 import { isMasked, type SecretTest } from './values.ts';
@@ -34,7 +34,7 @@ const ROLE_PATTERNS: [KeyRole, RegExp][] = [
   ['holder', /^(?:changes?|diff|delta|update|details|(?:string )?data|attributes|spec)$/],
 ];
 
-export const roleOfKey: (key: string) => KeyRole | null = remember((key) => {
+export const findKeyRole: (key: string) => KeyRole | null = remember((key) => {
   // .NET, Kotlin and Scala give these names to the items of a tuple.
   if (/^(?:item1|first|_1)$/i.test(key)) return 'kind';
   if (/^(?:item[23]|second|third|_[23])$/i.test(key)) return 'value';
@@ -72,7 +72,7 @@ const MAX_TESTS = 16;
  */
 export function combineLabelTests(names: NameClassifier, labels: readonly (Json | undefined)[]): SecretTest {
   const chooseTestsFromObject = (object: JsonObject): (SecretTest | null)[] =>
-    Object.keys(object).map((key) => chooseNeighbourTest(names, roleOfKey(key), object[key]));
+    Object.keys(object).map((key) => chooseNeighbourTest(names, findKeyRole(key), object[key]));
   const found = labels.flatMap((label) => {
     if (typeof label === 'string') return names.chooseLabelTest(label);
     return isObject(label) ? chooseTestsFromObject(label) : null;

@@ -2,7 +2,7 @@
 // files, headers, YAML, and JSON that can't be parsed.
 import { percentDecode } from '../text.ts';
 import { alwaysSecret, type NameClassifier } from './names.ts';
-import { chooseNeighbourTest, roleOfKey } from './neighbours.ts';
+import { chooseNeighbourTest, findKeyRole } from './neighbours.ts';
 import { matchAt, type TextSpan } from './spans.ts';
 import { findValueSpan, type PairSyntax } from './value-span.ts';
 import { isMasked, isVariable, isVerdict, looksGenerated, type SecretTest, startsLikeSentence } from './values.ts';
@@ -160,7 +160,7 @@ const MAX_DEPTH = 128;
 
 /** Adds a pair to the object's state. Returns the pairs whose values are now known to be named by a secret label. */
 function trackLabels(text: string, pair: Pair, state: ObjectState, names: NameClassifier): Pair[] {
-  const role = roleOfKey(pair.name);
+  const role = findKeyRole(pair.name);
   if (role === null || role === 'holder') return [];
   if (role === 'value') {
     if (state.test) return [pair];

@@ -8,8 +8,8 @@ const splitOnSpaces = (text) => text.trim().split(/\s+/);
 /** `§` marks where the secret goes. Everything else must be unchanged, and redacting twice must change nothing more. */
 function expectOnlyMarkedRedacted(template) {
   const fillTemplate = (secret) => JSON.parse(JSON.stringify(template).replaceAll('§', secret));
-  expect(redactor.value(fillTemplate('hunter2'))).toEqual(fillTemplate(REDACTED));
-  expect(redactor.value(fillTemplate(REDACTED))).toEqual(fillTemplate(REDACTED));
+  expect(redactor.redactValue(fillTemplate('hunter2'))).toEqual(fillTemplate(REDACTED));
+  expect(redactor.redactValue(fillTemplate(REDACTED))).toEqual(fillTemplate(REDACTED));
 }
 
 describe('the value of a key', () => {
@@ -21,7 +21,7 @@ describe('the value of a key', () => {
     seedPhrase securityAnswer code_verifier iban customerSSN socialSecurityNumber SECRET_KEY_BASE passwordResetUrl
     writeKey X-Functions-Key STRIPE_KEY OPENAI_KEY clientAssertion SAMLResponse .dockerconfigjson lastPassword`),
   )('%s is redacted', (key) => {
-    expect(redactor.value({ outer: [{ [key]: 'hunter2' }, { [key]: { any: ['x'] } }] })).toEqual({
+    expect(redactor.redactValue({ outer: [{ [key]: 'hunter2' }, { [key]: { any: ['x'] } }] })).toEqual({
       outer: [{ [key]: REDACTED }, { [key]: REDACTED }],
     });
   });
@@ -32,11 +32,11 @@ describe('the value of a key', () => {
     publicKey routingKey idempotencyKey accessKeyId statusCode countryCode passwordPolicy tokenExpiresAt cardBrand cardLast4
     DB_PASSWORD_FILE secretKeyRef tokenScopes passwordChangedBy sessionId author signature lessness`),
   )('%s is kept', (key) => {
-    expect(redactor.value({ [key]: 'x1' })).toEqual({ [key]: 'x1' });
+    expect(redactor.redactValue({ [key]: 'x1' })).toEqual({ [key]: 'x1' });
   });
 
   test('is kept if it is a boolean or null, which cannot be a secret', () => {
-    expect(redactor.value({ password: null, otp: true, pin: 1234, token: 482913, tokens: [482913] })).toEqual({
+    expect(redactor.redactValue({ password: null, otp: true, pin: 1234, token: 482913, tokens: [482913] })).toEqual({
       password: null,
       otp: true,
       pin: REDACTED,
@@ -47,7 +47,7 @@ describe('the value of a key', () => {
 
   test('is redacted if it looks like a secret and the name is ambiguous', () => {
     expectOnlyMarkedRedacted({ sshKey: '§', serviceKey: '§', storageKey: '§', tokenOwner: '§' });
-    expect(redactor.value({ pan: '4111111111111111', auth: ['ada', 'swordfish'] })).toEqual({
+    expect(redactor.redactValue({ pan: '4111111111111111', auth: ['ada', 'swordfish'] })).toEqual({
       pan: REDACTED,
       auth: REDACTED,
     });
@@ -55,14 +55,14 @@ describe('the value of a key', () => {
 
   test.each([{ id: 'x' }, { name: 'sid', value: 'x' }, { 'abcde-fghij': false }, { minLength: 8, current: 1234 }])(
     'is redacted whole if a part of it could be the secret: %j',
-    (token) => expect(redactor.value({ token })).toEqual({ token: REDACTED }),
+    (token) => expect(redactor.redactValue({ token })).toEqual({ token: REDACTED }),
   );
 
   test('is redacted if the key was added, and kept if the key is exempt, even with the shape of a secret', () => {
     const customRedactor = new Redactor({ add: ['salary', 'nationalId'], exempt: ['pageToken'] });
     const kept = { page_token: 'Bearer abcdef123456', salaryId: 4 };
     expect(
-      customRedactor.value({
+      customRedactor.redactValue({
         ...kept,
         baseSalary: 1,
         national_id: 2,
@@ -79,7 +79,7 @@ describe('the value of a key', () => {
   });
 
   test('is not lost when redaction makes two keys equal', () => {
-    expect(redactor.value({ '{"password":"a"}': 1, '{"password":"b"}': 2 })).toEqual({
+    expect(redactor.redactValue({ '{"password":"a"}': 1, '{"password":"b"}': 2 })).toEqual({
       [`{"password":"${REDACTED}"}`]: REDACTED,
       [`{"password":"${REDACTED}"} 2`]: REDACTED,
     });
@@ -172,14 +172,14 @@ describe('a secret that a neighbour names is redacted in', () => {
   )('%s', ([, template]) => expectOnlyMarkedRedacted(template));
 
   test("dictdiffer's changes", () => {
-    expect(redactor.value([['change', ['smtp', 'password'], ['a', 'b']]])).toEqual([
+    expect(redactor.redactValue([['change', ['smtp', 'password'], ['a', 'b']]])).toEqual([
       ['change', ['smtp', 'password'], REDACTED],
     ]);
   });
 
   test('the lines of a private key', () => {
     const [begin, end] = ['BEGIN', 'END'].map((edge) => `-----${edge} PRIVATE KEY-----`);
-    expect(redactor.value(['before', begin, 'abc', end, 'after'])).toEqual([
+    expect(redactor.redactValue(['before', begin, 'abc', end, 'after'])).toEqual([
       'before',
       ...[REDACTED, REDACTED, REDACTED],
       'after',
@@ -187,21 +187,21 @@ describe('a secret that a neighbour names is redacted in', () => {
   });
 
   test('an object whose label comes from outside it', () => {
-    const labelTest = redactor.labelledBy(['smtp.password', { unrelated: 1 }]);
-    expect(redactor.value({ value: 'a', note: 'b' }, labelTest)).toEqual({ value: REDACTED, note: 'b' });
-    expect(redactor.value({ value: 'a' }, redactor.labelledBy(['x9PW3k']))).toEqual({ value: 'a' });
+    const labelTest = redactor.createLabelTest(['smtp.password', { unrelated: 1 }]);
+    expect(redactor.redactValue({ value: 'a', note: 'b' }, labelTest)).toEqual({ value: REDACTED, note: 'b' });
+    expect(redactor.redactValue({ value: 'a' }, redactor.createLabelTest(['x9PW3k']))).toEqual({ value: 'a' });
   });
 });
 
 test('JSON inside a string is redacted at any depth of encoding, and is rewritten only if it holds a secret', () => {
   const twice = (value) => JSON.stringify(JSON.stringify(value));
   expect(
-    redactor.value(['{ "a": 1 }', '[{"pin": 1, "n": 12345678901234567890}]', '{broken', twice({ pin: 1 })]),
+    redactor.redactValue(['{ "a": 1 }', '[{"pin": 1, "n": 12345678901234567890}]', '{broken', twice({ pin: 1 })]),
   ).toEqual(['{ "a": 1 }', `[{"pin":"${REDACTED}","n":12345678901234567890}]`, '{broken', twice({ pin: REDACTED })]);
 });
 
 test('text in base64 is redacted, and is rewritten only if it holds a secret', () => {
-  expect(redactor.value([btoa('{"password":"hunter2"}'), btoa('The gate is open')])).toEqual([
+  expect(redactor.redactValue([btoa('{"password":"hunter2"}'), btoa('The gate is open')])).toEqual([
     btoa(`{"password":"${REDACTED}"}`),
     btoa('The gate is open'),
   ]);
@@ -286,18 +286,18 @@ test.for(
     "the publisher's own masks": { ssn: '***', iban: '', list: { name: 'password', value: '***' } },
   }),
 )('data that only sounds secret is returned unchanged and uncopied: %s', ([, data]) => {
-  expect(redactor.value(data)).toEqual(data);
-  expect(redactor.value(data)).toBe(data);
+  expect(redactor.redactValue(data)).toEqual(data);
+  expect(redactor.redactValue(data)).toBe(data);
 });
 
 test('an actor id is kept if it is the id of an AWS key, and redacted if it is a token', () => {
   const [keyId, token] = ['AKIA', 'ghp_'].map((prefix) => `${prefix}A1B2C3D4A1B2C3D4`);
-  expect([keyId, token].map((id) => redactor.actorId(id))).toEqual([keyId, REDACTED]);
+  expect([keyId, token].map((id) => redactor.redactActorId(id))).toEqual([keyId, REDACTED]);
 });
 
 test("a gift card's code and a credit card's number are redacted", () => {
   expect(
-    redactor.value([
+    redactor.redactValue([
       { name: 'Gift card', value: 'GC-7F3A-9C21' },
       { label: 'Credit card', value: '4111 1111 1111 1111' },
     ]),

@@ -5,7 +5,7 @@
 import { parseIfJson } from '../json/parse.ts';
 import { isObject, type Json, type JsonObject, member, setMember } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
-import { remember } from '../remember.ts';
+import { remember } from '../memoize.ts';
 import { decodeIfText } from '../text.ts';
 import { CommandLineScanner } from './flags.ts';
 import { type KeyRules, NameClassifier } from './names.ts';
@@ -13,9 +13,9 @@ import {
   type ArrayLocation,
   CONTEXTUAL_SECRET_KEYS,
   combineLabelTests,
+  findKeyRole,
   isSecretItem,
   type KeyRole,
-  roleOfKey,
 } from './neighbours.ts';
 import { isAwsKeyId, matchPrivateKeyMarker, mayHoldToken } from './shapes.ts';
 import { chooseColumnTests, mayHoldRows, redactRows } from './tables.ts';
@@ -59,7 +59,7 @@ interface KeyInfo {
 /** Returns the objects under keys such as `before` and `after`, which are the two sides of a diff. */
 const findDiffSides = (object: JsonObject): JsonObject[] =>
   Object.keys(object)
-    .filter((key) => roleOfKey(key) === 'value')
+    .filter((key) => findKeyRole(key) === 'value')
     .map((key) => object[key])
     .filter(isObject);
 
@@ -78,7 +78,7 @@ export class Redactor {
     this.#redactFreeText = remember((text) => redactFreeText(text, names));
     this.#getKeyInfo = remember((key) => ({
       test: redactsLookalikes && names.soundsSecret(key) ? () => true : names.chooseKeyTest(key),
-      role: roleOfKey(key),
+      role: findKeyRole(key),
       isExempt: names.isExemptBySetting(key),
       mayHoldRows: mayHoldRows(key),
       isSecretInContext: CONTEXTUAL_SECRET_KEYS.get(key),
@@ -96,7 +96,7 @@ export class Redactor {
    * `context`. A value is also a secret if `outerTest` says so. The labels are read lazily, only once a key such as
    * `value` is found.
    */
-  labelledBy(labels: readonly (Json | undefined)[], outerTest?: SecretTest): SecretTest {
+  createLabelTest(labels: readonly (Json | undefined)[], outerTest?: SecretTest): SecretTest {
     let test: SecretTest | undefined;
     return (value) => {
       test ??= combineLabelTests(this.#names, labels);
@@ -105,11 +105,11 @@ export class Redactor {
   }
 
   /** Redacts any secret that a key or a field's name itself contains. */
-  key(key: string): string {
+  redactKey(key: string): string {
     return this.#getKeyInfo(key).redactedKey;
   }
 
-  text(text: string): string {
+  redactText(text: string): string {
     return this.#visitString(text, 0);
   }
 
@@ -117,15 +117,15 @@ export class Redactor {
    * Like `redactText`, but keeps the id of an AWS access key. An actor may be identified by such an id, and redacting
    * it would make all such actors look the same.
    */
-  actorId(id: string): string {
+  redactActorId(id: string): string {
     return isAwsKeyId(id) ? id : this.#visitString(id, 0);
   }
 
-  value(value: Json, labelTest?: SecretTest): Json {
+  redactValue(value: Json, labelTest?: SecretTest): Json {
     return this.#visitValue(value, 0, TOP_LEVEL, labelTest);
   }
 
-  object(object: JsonObject, labelTest?: SecretTest): JsonObject {
+  redactObject(object: JsonObject, labelTest?: SecretTest): JsonObject {
     return this.#visitObject(object, 0, [object], labelTest);
   }
 
@@ -133,7 +133,7 @@ export class Redactor {
    * Redacts the old and new states of one thing together, because often only one state has the `key` that names the
    * `value` of both.
    */
-  diff(from: JsonObject, to: JsonObject, labelTest?: SecretTest): [JsonObject, JsonObject] {
+  redactDiff(from: JsonObject, to: JsonObject, labelTest?: SecretTest): [JsonObject, JsonObject] {
     return [this.#visitObject(from, 0, [from, to], labelTest), this.#visitObject(to, 0, [from, to], labelTest)];
   }
 
@@ -174,7 +174,7 @@ export class Redactor {
       const { test, role, isExempt, redactedKey, mayHoldRows, isSecretInContext } = this.#getKeyInfo(key);
       hasSecretKey ||= redactedKey !== key;
       if (value === null || typeof value === 'boolean' || (isExempt && typeof value === 'string')) continue;
-      if (role === 'value' || role === 'holder' || key === 'key') labelTest ??= this.labelledBy(states, outerTest);
+      if (role === 'value' || role === 'holder' || key === 'key') labelTest ??= this.createLabelTest(states, outerTest);
 
       let redacted: Json;
       if (
@@ -188,7 +188,7 @@ export class Redactor {
         redacted = this.#visitArray(redactRows(value, columnTests), depth + 1, { key, isNested: false });
       } else if (role === 'value' && isObject(value)) {
         // In {before: {key, value}, after: {value}}, the label of one side also names the value of the other.
-        sidesLabelTest ??= this.labelledBy(findDiffSides(object));
+        sidesLabelTest ??= this.createLabelTest(findDiffSides(object));
         redacted = this.#visitObject(value, depth + 1, [value], sidesLabelTest);
       } else {
         const location = Array.isArray(value) ? { key, isNested: false } : TOP_LEVEL;

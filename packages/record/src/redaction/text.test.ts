@@ -7,8 +7,8 @@ const redactor = new Redactor();
 /** « and » enclose the secret. Everything else must be unchanged, and redacting twice must change nothing more. */
 function expectOnlyMarkedRedacted(marked) {
   const redacted = marked.replace(/«.*?»/gs, REDACTED);
-  expect(redactor.text(marked.replace(/[«»]/g, ''))).toBe(redacted);
-  expect(redactor.text(redacted)).toBe(redacted);
+  expect(redactor.redactText(marked.replace(/[«»]/g, ''))).toBe(redacted);
+  expect(redactor.redactText(redacted)).toBe(redacted);
 }
 
 // Tokens are built at run time, so that secret scanners don't report this file as a leak.
@@ -172,7 +172,7 @@ test.each([
   ['dsn=redis%3A%2F%2F%3Ahunter2%40cache&a=1', 'dsn=redis%3A%2F%2F%3A%5BREDACTED%5D%40cache&a=1'],
   ['data=%7B%22pin%22%3A%221234%22%7D', 'data=%7B%22pin%22%3A%22%5BREDACTED%5D%22%7D'],
 ])('the percent-encoded secret in %s is redacted', (text, redacted) => {
-  expect(redactor.text(text)).toBe(redacted);
+  expect(redactor.redactText(text)).toBe(redacted);
 });
 
 test.each([
@@ -218,13 +218,13 @@ test.each([
   'Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0',
   '2026-09-10T09:30:00+02:00',
 ])('%j holds no secret, and is unchanged', (text) => {
-  expect(redactor.text(text)).toBe(text);
+  expect(redactor.redactText(text)).toBe(text);
 });
 
 test.each(['Ab', 'eyJ', 'ghp_', 'xoxb-', 'sk_live_'])(
   'a run of megabytes after %j does not overflow the stack',
   (prefix) => {
     const text = prefix.padEnd(7_000_000, 'a1');
-    expect(redactor.value({ text, MAILGUN_KEY: text, name: 'Gift card', value: text }).name).toBe('Gift card');
+    expect(redactor.redactValue({ text, MAILGUN_KEY: text, name: 'Gift card', value: text }).name).toBe('Gift card');
   },
 );

@@ -28,13 +28,13 @@ export function hasCoreWord(words: readonly string[]): boolean {
   );
 }
 
-const anyOf = (words: string): string => `(?:${[...wordSet(words)].join('|')})`;
+const toAlternation = (words: string): string => `(?:${[...wordSet(words)].join('|')})`;
 
 const OTHER_SECRETS = new RegExp(
   `(?:^| )(?:${[
-    anyOf('pw psw pswd pword passwort psk totp hotp creds mnemonic iban ssn dockerconfigjson dockercfg'),
+    toAlternation('pw psw pswd pword passwort psk totp hotp creds mnemonic iban ssn dockerconfigjson dockercfg'),
     'pass ?(?:code|hash)',
-    `${anyOf('recovery backup verification security reset access auth sms mfa fa unlock')} ?code`,
+    `${toAlternation('recovery backup verification security reset access auth sms mfa fa unlock')} ?code`,
     '(?:one ?time|two ?factor) ?code',
     '(?:seed|recovery) ?phrase',
     'security ?answer',
@@ -46,7 +46,7 @@ const OTHER_SECRETS = new RegExp(
 );
 
 const SECRET_KEYS = new RegExp(
-  `(?:^| )${anyOf(`access account app auth client crypto decryption deploy encryption hmac license licence master pass
+  `(?:^| )${toAlternation(`access account app auth client crypto decryption deploy encryption hmac license licence master pass
     priv recovery secret session shared sign signing ssl stream subscription symmetric tls webhook
     functions write anthropic mailgun openai sendgrid stripe twilio`)} ?keys?(?: |$)`,
 );
@@ -70,9 +70,9 @@ export const hasAmbiguousKeyWord = (words: readonly string[]): boolean =>
 /** Everyday phrases that contain a word for a secret, but don't name a secret. */
 export const HARMLESS_PHRASES = new RegExp(
   [
-    `${anyOf('prior pre payment return travel work')} authorizations?`,
-    `authorization ${anyOf('amount check context detail details level number')}`,
-    `${anyOf('business flash graphics kanban project rate report score trello')} cards?`,
+    `${toAlternation('prior pre payment return travel work')} authorizations?`,
+    `authorization ${toAlternation('amount check context detail details level number')}`,
+    `${toAlternation('business flash graphics kanban project rate report score trello')} cards?`,
   ]
     .map((phrase) => `\\b${phrase}\\b`)
     .join('|'),
@@ -80,7 +80,7 @@ export const HARMLESS_PHRASES = new RegExp(
 );
 
 const HARMLESS_PASS_ENDING = new RegExp(
-  `${anyOf(`by com sur over under tres low high band first second single multi render boarding day week month season
+  `${toAlternation(`by com sur over under tres low high band first second single multi render boarding day week month season
     annual bus rail ski gym guest visitor parking gate hall game battle test tests`)}pass$`,
 );
 

@@ -1,6 +1,6 @@
 // Reading dead letters, and closing them.
 import type { OwnEvent } from '@annals/own-events';
-import { type Channel, type Format, MIB, type Reason, type Rejection } from '@annals/record';
+import { type Channel, type Format, MIB, type Rejection, type RejectionReason } from '@annals/record';
 import type { Fragment, Postgres, Transaction } from './connection.ts';
 import { addOwnEvents } from './own-events.ts';
 import { jsonOf } from './text.ts';
@@ -16,7 +16,7 @@ export interface LetterSummary {
   address: string;
   position: string;
   format: Format;
-  reason: Reason;
+  reason: RejectionReason;
   message: string;
   attempts: number;
   failedAt: Date;
@@ -160,7 +160,7 @@ export async function countErasedLetters(postgres: Postgres, among: readonly str
 }
 
 export interface ReasonCount {
-  reason: Reason;
+  reason: RejectionReason;
   count: number;
   firstFailedAt: Date;
   lastFailedAt: Date;
