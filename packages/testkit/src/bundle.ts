@@ -28,6 +28,8 @@ async function writeStarter(dir: string): Promise<string> {
 /** The tests start `annals` hundreds of times. As a bundle it starts sooner, having no modules to look for. */
 export default async function bundleCommand(): Promise<void> {
   const dir = `${ROOT}packages/cli/dist`;
+  // Both the `slow` and the `live` project call this function, and one bundle serves them both.
+  if (process.env.TEST_COMMAND === `${dir}/annals`) return;
   await build({
     input: MAIN,
     platform: 'node',
