@@ -3,9 +3,9 @@
 import { randomUUID } from 'node:crypto';
 import { StartError } from '@annals/runtime';
 import type { ClickHouse } from './clickhouse/connection.ts';
-import type { Stores } from './index.ts';
 import { untilItWorks } from './migration.ts';
 import type { Postgres } from './postgres/connection.ts';
+import type { Stores } from './stores.ts';
 
 /** The stores hold different logs, or one holds a log and the other none. */
 export class MismatchedStores extends StartError {

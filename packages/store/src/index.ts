@@ -1,6 +1,3 @@
-import type { ClickHouse } from './clickhouse/connection.ts';
-import type { Postgres } from './postgres/connection.ts';
-
 export * from './backup/clickhouse.ts';
 export * from './backup/postgres.ts';
 export * from './clickhouse/connection.ts';
@@ -31,8 +28,4 @@ export type { RowKey } from './reads/row-key.ts';
 export { type Version, type Versions, versionsOfRow } from './reads/rows.ts';
 export * from './reads/stats.ts';
 export * from './reads/view.ts';
-
-export interface Stores {
-  clickhouse: ClickHouse;
-  postgres: Postgres;
-}
+export type { Stores } from './stores.ts';

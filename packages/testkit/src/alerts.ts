@@ -3,7 +3,7 @@ import type { JetStreamManager } from '@nats-io/jetstream';
 import { natsBus } from './buses/nats.ts';
 import { eventually } from './eventually.ts';
 import { times } from './messages.ts';
-import { addressOf } from './servers/all.ts';
+import { addressOf } from './servers/addresses.ts';
 
 type Fields = Record<string, unknown>;
 

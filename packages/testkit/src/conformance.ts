@@ -5,7 +5,7 @@ import type { Bus } from './buses/bus.ts';
 import { eventually } from './eventually.ts';
 import { times } from './messages.ts';
 import { FaultyLink } from './proxy.ts';
-import { lacks } from './servers/all.ts';
+import { lacks } from './servers/addresses.ts';
 import { freshStores } from './stores.ts';
 
 export async function untilSettled(bus: Bus): Promise<void> {

@@ -1,4 +1,5 @@
-import { lacks, startServers, wantedServers } from './servers/all.ts';
+import { lacks } from './servers/addresses.ts';
+import { startServers, wantedServers } from './servers/all.ts';
 
 /** Starts the servers once for all suites, but for those whose address is already set. */
 export default async function setUp(): Promise<() => PromiseLike<void>> {

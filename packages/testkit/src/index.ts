@@ -12,6 +12,7 @@ export * from './command.ts';
 export * from './eventually.ts';
 export * from './messages.ts';
 export * from './proxy.ts';
+export * from './servers/addresses.ts';
 export * from './servers/all.ts';
 export * from './servers/clickhouse.ts';
 export { goProgram, program, run } from './servers/install.ts';

@@ -1,6 +1,6 @@
 import postgres from 'postgres';
 import { unique } from './messages.ts';
-import { addressOf } from './servers/all.ts';
+import { addressOf } from './servers/addresses.ts';
 import type { TestCluster } from './servers/clickhouse.ts';
 
 export interface TestStores extends AsyncDisposable {

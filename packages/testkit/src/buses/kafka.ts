@@ -1,7 +1,7 @@
 import kafkajs, { type Admin, type Kafka, type Producer } from 'kafkajs';
 import { eventually } from '../eventually.ts';
 import { bytesOf, entityAudited, unique } from '../messages.ts';
-import { addressOf } from '../servers/all.ts';
+import { addressOf } from '../servers/addresses.ts';
 import { type Bus, chunks } from './bus.ts';
 
 export const PARTITIONS = 4;

@@ -1,7 +1,7 @@
 import { type JetStreamClient, type JetStreamManager, jetstreamManager } from '@nats-io/jetstream';
 import { connect, type NatsConnection, type NodeConnectionOptions } from '@nats-io/transport-node';
 import { bytesOf, cloudEvent, times, unique } from '../messages.ts';
-import { addressOf } from '../servers/all.ts';
+import { addressOf } from '../servers/addresses.ts';
 import { type Bus, chunks } from './bus.ts';
 
 export interface NatsBus extends Bus {

@@ -1,7 +1,7 @@
 import { CREATE_OUTBOX_SQL, OUTBOX_TABLE } from '@annals/record';
 import type postgres from 'postgres';
 import { bytesOf, native } from '../messages.ts';
-import { addressOf } from '../servers/all.ts';
+import { addressOf } from '../servers/addresses.ts';
 import { freshDatabase } from '../stores.ts';
 import type { Bus } from './bus.ts';
 

@@ -7,7 +7,7 @@ import {
   SQSClient,
 } from '@aws-sdk/client-sqs';
 import { audi, bytesOf, unique, uuidV7 } from '../messages.ts';
-import { addressOf } from '../servers/all.ts';
+import { addressOf } from '../servers/addresses.ts';
 import { AWS_ENV } from '../servers/sqs.ts';
 import { type Bus, chunks } from './bus.ts';
 

@@ -1,7 +1,7 @@
 // The same servers, where a Docker engine answers.
 import { freePort } from '@annals/embedded';
 import { GenericContainer, getContainerRuntimeClient, Wait, type WaitStrategy } from 'testcontainers';
-import type { ServerName } from './all.ts';
+import type { ServerName } from './addresses.ts';
 import { KAFKA_PROPERTIES, KAFKA_VERSION } from './kafka.ts';
 import { NATS_VERSION } from './nats.ts';
 import type { Server } from './program.ts';
