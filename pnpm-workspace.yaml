@@ -6,10 +6,10 @@ packages:
   - chaos
   - e2e
 
-# The root's and the kit's `prepare` are for npm. They run pnpm, which must not run them in turn.
+# The `prepare` scripts of the root and the kit are meant for npm. They call pnpm, so pnpm must not call them back.
 ignoreScripts: true
 
-# Every native part comes prebuilt, so no dependency needs its install script.
+# All native code comes prebuilt, so no dependency needs its install script.
 allowBuilds:
   chdb: false
   cpu-features: false

@@ -1,19 +1,21 @@
 # docker build -f infra/Dockerfile -t annals .
-# Debian, since the embedded ClickHouse needs glibc.
+# The image is based on Debian, because the embedded ClickHouse needs glibc.
 FROM node:24-slim AS source
 WORKDIR /app
 COPY . .
 RUN npm install --global "$(node -p "require('./package.json').packageManager")"
 
-# Only the console's built files go on, and none of what builds them.
+# The console is built in a stage of its own, so that its build tools stay out of the final image.
 FROM source AS console
 RUN pnpm install --frozen-lockfile --filter @annals/console && pnpm --filter @annals/console build
 
 FROM source AS build
 RUN pnpm install --frozen-lockfile --prod --filter-prod '@annals/cli...'
+# The lockfile has the embedded ClickHouse for x64 only. On arm64, this installs the right build.
+RUN node packages/embedded/src/install-clickhouse.ts
 
 FROM node:24-slim
-# Node runs the server's TypeScript as it is.
+# Node runs the server's TypeScript directly, so there is no build step for the server.
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/packages /app/packages
 COPY --from=build /app/services /app/services

@@ -35,6 +35,17 @@ test('a Node that is too old is told so', () => {
   expect([status, stderr]).toEqual([2, expect.stringMatching(/^annals: Node 24\.6 or later is needed, .*\n$/)]);
 });
 
+test.runIf(process.platform === 'linux')(
+  'on musl, the glibc build of ClickHouse is not used although it is installed',
+  () => {
+    // ffi-rs is loaded first, because it would otherwise look for a musl build that this checkout doesn't have.
+    const pretend = `process.getBuiltinModule('module').createRequire(process.cwd() + '/')('ffi-rs');
+      process.report.getReport = () => ({ header: {} })`;
+    const { status, stderr } = annals('migrate', { pretend });
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/^annals: ANNALS_CLICKHOUSE_URL must be set: .* musl/)]);
+  },
+);
+
 test.each([
   ['platform', 'win32', {}, 'ANNALS_CLICKHOUSE_URL and ANNALS_POSTGRES_URL'],
   ['arch', 's390x', { ANNALS_POSTGRES_URL: 'postgres://127.0.0.1:1/none' }, 'ANNALS_CLICKHOUSE_URL'],

@@ -1,25 +1,40 @@
-// Whether the embedded stores can run here. Both need a native part, which comes as an optional dependency.
+// Checks that the embedded stores can run here. Each store needs native code, which comes as an optional dependency.
 import { StartError } from '@annals/runtime';
 import { tryResolveLibchdb } from 'chdb/libchdb';
+import {
+  chooseClickHousePackage,
+  describePlatform,
+  detectPlatform,
+  SUPPORTED_PLATFORMS,
+} from './clickhouse-package.ts';
 
+/** Which stores must be embedded, because no server is configured for them. */
 export interface Wanted {
   clickhouse: boolean;
   postgres: boolean;
 }
 
-const NAMES = { clickhouse: 'ClickHouse', postgres: 'Postgres' } as const;
+const STORE_NAMES = { clickhouse: 'ClickHouse', postgres: 'Postgres' } as const;
 
-/** Throws a `StartError` that names the way out, if a store that is wanted has no build. */
+function hasClickHouseBuild(): boolean {
+  const library = tryResolveLibchdb();
+  // Older versions of npm install the glibc build on musl too, where it can't be loaded.
+  if (library?.source === 'platform-package') return chooseClickHousePackage(detectPlatform()) !== undefined;
+  return library !== undefined;
+}
+
+/** Throws a `StartError` that names the settings to use instead, if a wanted store has no build for this platform. */
 export async function demandBuilds(wanted: Wanted): Promise<void> {
-  // Windows has a build of ffi-rs, but no `flock`.
+  // Both stores lock their folder through ffi-rs. Windows has a build of ffi-rs, but no `flock`.
   const canLock = process.platform !== 'win32' && (await import('ffi-rs').then(Boolean, () => false));
-  const runs: Wanted = { clickhouse: canLock && !!tryResolveLibchdb(), postgres: canLock };
-  const lacking = (['clickhouse', 'postgres'] as const).filter((store) => wanted[store] && !runs[store]);
-  if (lacking.length === 0) return;
-  const stores = lacking.map((store) => NAMES[store]).join(' or ');
-  const settings = lacking.map((store) => `ANNALS_${store.toUpperCase()}_URL`).join(' and ');
+  const canRun: Wanted = { clickhouse: canLock && hasClickHouseBuild(), postgres: canLock };
+  const missing = (['clickhouse', 'postgres'] as const).filter((store) => wanted[store] && !canRun[store]);
+  if (missing.length === 0) return;
+  const stores = missing.map((store) => STORE_NAMES[store]).join(' or ');
+  const settings = missing.map((store) => `ANNALS_${store.toUpperCase()}_URL`).join(' and ');
+  const platform = describePlatform(detectPlatform());
   throw new StartError(
-    `${settings} must be set: no build of the embedded ${stores} is installed for this ${process.platform} ${process.arch}. ` +
-      'There are builds for Linux with glibc and for macOS, on x64 and arm64, as optional dependencies',
+    `${settings} must be set: no build of the embedded ${stores} is installed for this ${platform}. ` +
+      `There are builds for ${SUPPORTED_PLATFORMS}, as optional dependencies`,
   );
 }
