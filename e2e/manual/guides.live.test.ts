@@ -24,6 +24,20 @@ const RECENT = { '2026-09-10T09:30:00Z': minutesAgo(5) };
 const daysAgo = (days) => minutesAgo(days * 24 * 60);
 const happened = (type, actorid, data) => cloudEvent({ id: crypto.randomUUID(), type, actorid, data });
 
+const VARYING =
+  /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{64}|annals_key_\S+|\d{4}-\d\d(?:-\d\d(?:T[\d:.]+Z)?)?/g;
+
+/** Checks that a command printed each line that the manual shows, apart from ids, hashes, dates and the widths of columns. */
+function expectOutput(printed, shown) {
+  const comparableLines = (text) =>
+    text
+      .trim()
+      .replace(VARYING, '…')
+      .replace(/[ \t]+/g, ' ')
+      .split('\n');
+  expect(comparableLines(printed)).toEqual(expect.arrayContaining(comparableLines(shown)));
+}
+
 describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
   const cleanUp = new AsyncDisposableStack();
   const { publicKey, privateKey } = generateKeyPairSync('ed25519');
@@ -95,13 +109,29 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
       const lines = [native({ eventId: 'a' }), native({ eventType: undefined }), native({ eventId: 'b' })];
       await terminal.write('events.ndjson', lines.map((line) => JSON.stringify(line)).join('\n'));
 
-      expect(JSON.parse(await terminal.run(example('docs/guides/publishing.md#http')))).toEqual({
-        accepted: 1,
-        rejected: [],
-      });
+      expectOutput(
+        await terminal.run(example('docs/guides/publishing.md#http')),
+        example('docs/guides/publishing.md#http:2'),
+      );
       expect(JSON.parse(await terminal.run(example('docs/reference/api.md#sending')))).toEqual(
         JSON.parse(example('docs/reference/api.md#sending:2')),
       );
+    });
+
+    test('keeps a correction current when the earlier version is sent again, until a new version arrives', async () => {
+      const [a, b] = [{ value: 'A' }, { value: 'B' }];
+      async function sendAndRead(payload) {
+        await annals.post(
+          '/v1/ingest/native',
+          native({ eventId: 'resent', occurredAt: RECENT['2026-09-10T09:30:00Z'], payload }),
+        );
+        return (await annals.events('eventId=resent')).map((row) => row.payload);
+      }
+
+      expect(await sendAndRead(a)).toEqual([a]);
+      expect(await sendAndRead(b)).toEqual([b]);
+      expect(await sendAndRead(a)).toEqual([b]);
+      expect(await sendAndRead({ ...a, revision: 3 })).toEqual([{ ...a, revision: 3 }]);
     });
 
     test('names a store from which an offloaded message is fetched', async () => {
@@ -111,7 +141,20 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
     });
   });
 
+  test('shows what doctor prints when no worker is running', async () => {
+    await using stores = await freshStores();
+    await using _ = await Annals.ready(stores.env, 'storage', 'query');
+    await using shell = await openTerminal(stores.env);
+    const doctor = `${example('docs/guides/monitoring.md#doctor').trim()} || true`;
+
+    await eventually(async () => expectOutput(await shell.run(doctor), example('docs/guides/monitoring.md#doctor:2')));
+  });
+
   describe('on access', () => {
+    test('shows what the admin token may do', async () => {
+      expectOutput((await annals.request('/v1/me')).text, example('docs/guides/running.md#commands:2'));
+    });
+
     test('makes, lists and revokes keys', async () => {
       const old = await annals.key({ scopes: ['audit:view'] });
       const printed = await terminal.run(example('docs/guides/access.md#api-keys', { ' ID': ` ${old.id}` }));
@@ -197,9 +240,10 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
 
     const shown = await terminal.run(example('docs/guides/runbook.md#quarantined', { ' ID': ` ${bad.id}` }));
     expect(shown).toMatch(RegExp(`${junk.id}.*\nmessage +eventType is required`, 's'));
+    expectOutput(shown, example('docs/guides/runbook.md#quarantined:2'));
     await terminal.write('message.json', (await terminal.read('message.json')).replace('evenType', 'eventType'));
     await terminal.run(
-      example('docs/guides/runbook.md#quarantined:2', {
+      example('docs/guides/runbook.md#quarantined:3', {
         'replay ID': `replay ${bad.id}`,
         'discard ID': `discard ${junk.id}`,
       }),
