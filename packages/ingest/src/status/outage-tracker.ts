@@ -60,12 +60,12 @@ export class OutageTracker {
     this.#failures.delete(dependency);
   }
 
-  recordLoss({ key, address, count, description: sentence }: MessageLoss): void {
+  recordLoss({ key, address, count, description }: MessageLoss): void {
     this.#raiseAlert(`${this.#channel} ${key}`, {
       originalSubject: address,
       originalEventId: null,
       deliveryAttempts: 0,
-      lastError: sentence,
+      lastError: description,
       failedAt: new Date().toISOString(),
       disposition: 'lost',
       channel: this.#channel,
