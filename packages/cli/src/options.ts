@@ -1,22 +1,12 @@
 // The flags that several commands share.
 
-import { LIST_FILTERS } from '@annals/filter';
+import { FILTER_FIELDS, type FilterField, LIST_FILTERS } from '@annals/filter';
 import { BOUND_RULE, parseBound, wordsOf } from '@annals/record';
 import { StartError } from '@annals/runtime';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Query } from './api.ts';
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
-const HINTS: Record<string, string> = {
-  eventType: 'a type, or a prefix such as "keys.*"',
-  action: 'create, read, update, delete or other',
-  resource: 'the kind of entity, such as patient_record',
-  dataSubjectId: 'the person whom it is about',
-  person: 'an actor id, actor email, data subject or resource id',
-  channel: 'how it arrived, such as kafka',
-  country: 'an ISO code, such as SE',
-  changedField: 'a field that it changed',
-};
 
 export type FilterFlags = Query & { since?: string };
 
@@ -59,7 +49,8 @@ export function withRowFilters(command: Command): Command {
     .option('--from <time>', 'at or after this date or time')
     .option('--to <time>', 'before this time, or on this date at the latest');
   for (const name of LIST_FILTERS.filter((filter) => filter !== 'q')) {
-    command.option(`--${wordsOf(name).join('-')} <value>`, HINTS[name] ?? '', gather);
+    const { flagHelp, description = '' }: FilterField = FILTER_FIELDS[name];
+    command.option(`--${wordsOf(name).join('-')} <value>`, flagHelp ?? description, gather);
   }
   return command.optionsGroup('Options:');
 }

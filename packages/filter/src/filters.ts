@@ -1,49 +1,21 @@
-import type { Facts } from '@annals/record';
+// The flat form of a filter, as requests give it and holds store it. This file is `@annals/filter/types`. The publisher
+// kit and `tlog` import it, so neither it nor anything that it imports may use a package other than `@annals/record`.
+import { FILTER_FIELDS, type FieldValue, type FilterFieldName } from './fields.ts';
 
-/** The type of the rows that record reads of the log. Lists leave them out unless `eventType` names it. */
-export const READ_EVENT_TYPE = 'AUDIT_LOG_READ';
+/** The names of the filters that take a list of values, in the registry's order. */
+export const LIST_FILTERS = Object.keys(FILTER_FIELDS) as readonly FilterFieldName[];
 
-/** The facts that have a filter of the same name. */
-export const MATCHED_FACTS = [
-  'tenantId',
-  'projectId',
-  'vendorId',
-  'eventId',
-  'eventType',
-  'action',
-  'actorType',
-  'actorId',
-  'actorEmail',
-  'source',
-  'producer',
-  'requestId',
-  'operationId',
-  'resource',
-  'resourceId',
-  'dataSubjectId',
-  'method',
-  'ip',
-] as const satisfies (keyof Facts)[];
-
-/** The filters that take a list of values. */
-export const LIST_FILTERS = [
-  ...MATCHED_FACTS,
-  'person',
-  'statusCode',
-  'channel',
-  'country',
-  'changedField',
-  'q',
-] as const;
-
-/** A row passes if one of its versions passes every filter. Within a filter, it may have any of the values. */
+/**
+ * A row matches if one of its versions passes every filter. A version passes a filter if it has any of the filter's
+ * values. Holds keep this object as JSON in signed ledger entries, so its shape must not change.
+ */
 export type Filters = {
-  [Name in (typeof LIST_FILTERS)[number]]?: readonly (Name extends 'statusCode' ? number : string)[] | undefined;
+  [Name in FilterFieldName]?: readonly FieldValue<Name>[] | undefined;
 } & {
   /** Inclusive, in milliseconds since 1970. */
   from?: number | undefined;
   /** Exclusive. */
   to?: number | undefined;
-  /** Leaves out the row that records this export's request, which would otherwise be in it or not by chance. */
+  /** Leaves out the row that records this export's request. Timing would otherwise decide whether the export has it. */
   exceptExport?: string;
 };

@@ -1,42 +1,25 @@
-// Filters applied to a row in memory, for a row that is not stored. `store/src/reads/filters.ts` says the same in SQL.
+// Applies a filter tree in memory, to a row that isn't stored. `sql.ts` does the same for stored rows.
+import { buildFilterTree } from './build-tree.ts';
+import type { MatchableRow } from './columns.ts';
+import { ALL_FIELDS } from './fields.ts';
+import type { Filters } from './filters.ts';
+import type { FilterTree } from './tree.ts';
 
-import type { Channel, Facts, Format, Geo } from '@annals/record';
-import { matchesType, publisherType } from '@annals/record';
-import { type Filters, MATCHED_FACTS } from './filters.ts';
-import { hasAnyId, isPersonFact, matchesId, PERSON_FACTS } from './person.ts';
-import { matchesSearch } from './words.ts';
-
-export interface MatchableRow {
-  /** 32 hex digits. */
-  id: string;
-  facts: Facts;
-  format: Format;
-  channel: Channel;
-  geo: Geo | null;
+export function matchesTree(tree: FilterTree, row: MatchableRow): boolean {
+  switch (tree.kind) {
+    case 'and':
+      return tree.children.every((child) => matchesTree(child, row));
+    case 'or':
+      return tree.children.some((child) => matchesTree(child, row));
+    case 'not':
+      return !matchesTree(tree.child, row);
+    case 'time':
+      return tree.operator === '>=' ? row.facts.occurredAt >= tree.time : row.facts.occurredAt < tree.time;
+    case 'field':
+      return tree.values.some((value) => ALL_FIELDS[tree.field].comparison.matches(row, value));
+  }
 }
 
-/** A filter that is not given lets every row pass. */
-const anyOf = <T>(wanted: readonly T[] | undefined, matches: (one: T) => boolean): boolean =>
-  wanted?.some(matches) ?? true;
-
-function matchesFact(fact: (typeof MATCHED_FACTS)[number], wanted: string, { facts, format }: MatchableRow): boolean {
-  if (fact === 'eventType')
-    return matchesType(wanted, facts.eventType) || matchesType(wanted, publisherType(format, facts));
-  return isPersonFact(fact) ? matchesId(fact, wanted, facts[fact]) : wanted === facts[fact];
-}
-
-export function matchesFilters(filters: Filters, row: MatchableRow): boolean {
-  const { facts } = row;
-  const { from = facts.occurredAt, to = Number.POSITIVE_INFINITY } = filters;
-  return (
-    from <= facts.occurredAt &&
-    facts.occurredAt < to &&
-    MATCHED_FACTS.every((fact) => anyOf(filters[fact], (wanted) => matchesFact(fact, wanted, row))) &&
-    anyOf(filters.person, (id) => hasAnyId(facts, PERSON_FACTS, [id])) &&
-    anyOf(filters.statusCode, (code) => code === facts.statusCode) &&
-    anyOf(filters.channel, (channel) => channel === row.channel) &&
-    anyOf(filters.country, (country) => country === row.geo?.country) &&
-    anyOf(filters.changedField, (field) => JSON.parse(facts.changes ?? '{}').changedFields?.includes(field)) &&
-    anyOf(filters.q, (search) => matchesSearch(row.id, facts, search))
-  );
-}
+/** Whether a hold with these filters covers the row. */
+export const matchesFilters = (filters: Filters, row: MatchableRow): boolean =>
+  matchesTree(buildFilterTree(filters), row);

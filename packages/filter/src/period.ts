@@ -1,9 +1,18 @@
+// The `from` and `to` parameters of a request.
 import { BOUND_RULE, parseBound } from '@annals/record';
-import { readWith } from '@annals/runtime';
+import { InvalidInput, readWith } from '@annals/runtime';
 import type { z } from 'zod';
+import type { Filters } from './filters.ts';
 
-const moment = (end: 'from' | 'to'): z.ZodType<number, string> =>
+const buildTimeSchema = (end: 'from' | 'to'): z.ZodType<number, string> =>
   readWith((text) => parseBound(text, end), BOUND_RULE).meta({ anyOf: [{ format: 'date' }, { format: 'date-time' }] });
 
-export const from = moment('from').optional().describe('From this time on. A bare date is in UTC');
-export const to = moment('to').optional().describe('Before this time. A bare date includes its day');
+export const from = buildTimeSchema('from').optional().describe('From this time on. A bare date is in UTC');
+export const to = buildTimeSchema('to').optional().describe('Before this time. A bare date includes its day');
+
+/** Refuses times in the wrong order, because an empty answer would read as "nothing happened". */
+export function periodOf(start: number | undefined, end: number | undefined): Pick<Filters, 'from' | 'to'> {
+  if (start !== undefined && end !== undefined && start > end)
+    throw new InvalidInput('The period ends before it begins: from must not be after to');
+  return { from: start, to: end };
+}

@@ -1,25 +1,26 @@
-// How a row names a person. `store/src/reads/person.ts` says the same in SQL.
-import type { Facts } from '@annals/record';
+// Which rows are a person's. Erasure compiles these trees for stored rows, and matches them in memory for dead letters.
+// The `person` filter, and so a hold on a person, uses the same comparison on one more fact: see `PERSON_FACTS`.
+import { buildTenantTree } from './build-tree.ts';
+import { matchesPersonId, PERSON_FACTS } from './comparisons/person-id.ts';
+import type { Filters } from './filters.ts';
+import { and, type FilterTree, fieldMatches } from './tree.ts';
 
-/** The facts that the `person` filter looks at. */
-export const PERSON_FACTS = ['actorId', 'actorEmail', 'dataSubjectId', 'resourceId'] as const satisfies (keyof Facts)[];
+export interface Person {
+  /** All the ids and email addresses that the person is known by. */
+  ids: readonly string[];
+  /** `null` stands for every tenant. */
+  tenantId: string | null;
+}
 
-export type PersonFact = (typeof PERSON_FACTS)[number];
+/** The tree for the person's own rows, which an erasure removes: the person is their actor or their data subject. */
+export const buildPersonTree = (person: Person): FilterTree =>
+  and([buildTenantTree(person.tenantId), fieldMatches('actorOrDataSubject', person.ids)]);
 
-/** The facts that make a row a person's own, so that erasing the person removes the row. */
-export const ERASED_BY_FACTS = ['actorId', 'actorEmail', 'dataSubjectId'] as const satisfies PersonFact[];
-
-export const isPersonFact = (name: string): name is PersonFact => PERSON_FACTS.includes(name as PersonFact);
-
-export const isEmailAddress = (text: string): boolean => /^[^@\s]+@[^@\s]+$/.test(text);
-
-/** Email addresses match in any letter case, whichever fact holds them. All other ids must match exactly. */
-export const ignoresCase = (fact: PersonFact, id: string): boolean => fact === 'actorEmail' || isEmailAddress(id);
-
-/** Whether `id` matches `value`, which is what a row has as that fact. */
-export const matchesId = (fact: PersonFact, id: string, value: string | null): boolean =>
-  id === value || (ignoresCase(fact, id) && id.toLowerCase() === value?.toLowerCase());
-
-/** Whether a row has one of the ids in one of the facts. */
-export const hasAnyId = (row: Pick<Facts, PersonFact>, facts: readonly PersonFact[], ids: readonly string[]): boolean =>
-  facts.some((fact) => ids.some((id) => matchesId(fact, id, row[fact])));
+/** Whether the filters ask for one of the person's ids: in a fact that names people, as `person`, or as a whole `q`. */
+export function isAboutPerson(filters: Filters, { ids }: Person): boolean {
+  const asksForId = (id: string): boolean =>
+    PERSON_FACTS.some((fact) => filters[fact]?.some((value) => matchesPersonId(fact, value, id))) ||
+    Boolean(filters.person?.some((value) => matchesPersonId('actorId', value, id))) ||
+    Boolean(filters.q?.some((search) => search.trim().toLowerCase() === id.toLowerCase()));
+  return ids.some(asksForId);
+}

@@ -1,9 +1,18 @@
 // Which dead letters are a person's. Most are there because they can't be read, so this goes by their text.
 
-import { ERASED_BY_FACTS, type Filters, hasAnyId, matchesFilters, mentions, PERSON_FACTS } from '@annals/filter';
+import {
+  buildPersonTree,
+  type Filters,
+  type MatchableRow,
+  matchesFilters,
+  matchesTree,
+  mentions,
+  omitEnrichedFilters,
+  PERSON_FACTS,
+} from '@annals/filter';
 import { unwrap } from '@annals/formats';
 import type { Decoder } from '@annals/ingest';
-import { canonical, type Facts, fanOutRows, type Message, parseJson, percentDecode, wordsOf } from '@annals/record';
+import { canonical, fanOutRows, type Message, parseJson, percentDecode, wordsOf } from '@annals/record';
 import {
   eraseDeadLetters,
   inSteps,
@@ -36,9 +45,6 @@ function textOf({ body, headers = {}, subject = '' }: Message): string {
   return texts.join('\n');
 }
 
-const isNamedIn = (facts: Facts, { ids, tenantId }: Person): boolean =>
-  (tenantId === null || tenantId === facts.tenantId) && hasAnyId(facts, ERASED_BY_FACTS, ids);
-
 function fateOf(
   letter: OpenLetter,
   decoder: Decoder,
@@ -51,13 +57,21 @@ function fateOf(
   if (!person.ids.some((id) => mentions(text, id))) return null;
   const { records, rejection } = decoder.following(letter.rules).read(letter.format, letter.original);
   if (!rejection && records.length > 0) {
-    const rows = (): IteratorObject<{ id: string; facts: Facts }> =>
-      records.values().flatMap((record) => fanOutRows(record, record.facts.occurredAt ?? letter.failedAt.getTime()));
-    if (!rows().some(({ facts }) => isNamedIn(facts, person))) return null;
-    const arrival = { format: letter.format, channel: letter.channel, geo: null };
-    const isKept = rows().some((row) =>
-      keepers.some((one) => matchesFilters({ ...one, country: undefined }, { ...row, ...arrival })),
-    );
+    const arrival = {
+      format: letter.format,
+      channel: letter.channel,
+      address: letter.address,
+      geo: null,
+      device: null,
+    };
+    const rows = (): IteratorObject<MatchableRow> =>
+      records
+        .values()
+        .flatMap((record) => fanOutRows(record, record.facts.occurredAt ?? letter.failedAt.getTime()))
+        .map((row) => ({ ...row, ...arrival }));
+    const personTree = buildPersonTree(person);
+    if (!rows().some((row) => matchesTree(personTree, row))) return null;
+    const isKept = rows().some((row) => keepers.some((keeper) => matchesFilters(omitEnrichedFilters(keeper), row)));
     return isKept ? 'kept' : 'erasable';
   }
   if (person.tenantId !== null && !mentions(text, person.tenantId)) return null;

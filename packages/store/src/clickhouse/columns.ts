@@ -1,11 +1,9 @@
+import { toColumnName } from '@annals/filter';
 import { type Device, FACT_NAMES, type Facts, type Geo } from '@annals/record';
-
-/** The column of a fact: `actorId` is in `actor_id`. */
-export const columnOf = (fact: keyof Facts): string => fact.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 export const FACT_COLUMNS: readonly { fact: keyof Facts; column: string }[] = FACT_NAMES.map((fact) => ({
   fact,
-  column: columnOf(fact),
+  column: toColumnName(fact),
 }));
 
 export const GEO_COLUMNS: Record<keyof Geo, string> = {

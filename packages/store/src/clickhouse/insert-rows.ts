@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import { toColumnName } from '@annals/filter';
 import { type Device, FACT_KINDS, FACT_NAMES, type Facts, type Geo } from '@annals/record';
 import { unlessAborted } from '@annals/runtime';
 import type { Arrival, Leaf } from '@annals/tlog';
 import { insertLeaves } from '../ledger/leaves.ts';
-import { columnOf, DEVICE_COLUMNS, GEO_COLUMNS } from './columns.ts';
+import { DEVICE_COLUMNS, GEO_COLUMNS } from './columns.ts';
 import type { ClickHouse } from './connection.ts';
 import { RowsTimedOut } from './faults.ts';
 import { type Piece, RowBinary } from './row-binary.ts';
@@ -28,7 +29,7 @@ const OF_RECEIPT = ['format', 'channel', 'address', ...Object.values(GEO_COLUMNS
 
 /** In the order in which `encodeFacts`, and then `insertRows`, write them. */
 const HEADINGS: Heading[] = [
-  ...TEXTS.map((fact) => ({ name: columnOf(fact), type: LABELS.includes(fact) ? LABEL : 'String' })),
+  ...TEXTS.map((fact) => ({ name: toColumnName(fact), type: LABELS.includes(fact) ? LABEL : 'String' })),
   { name: 'occurred_at', type: MILLISECONDS },
   { name: 'status_code', type: 'UInt16' },
   { name: 'entity_count', type: 'UInt32' },

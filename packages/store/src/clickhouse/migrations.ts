@@ -1,8 +1,7 @@
+import { PERSON_IDS, SEARCH_WORDS } from '@annals/filter';
 import { MIB } from '@annals/record';
 import type { Migration } from '../migration.ts';
-import { PERSON_IDS } from '../reads/person.ts';
 import type { TableLayout } from './layout.ts';
-import { SEARCH_WORDS } from './words.ts';
 
 /** The expression of format 1's word index. Only its migration uses it, and a released migration never changes. */
 const ROW_WORDS = String.raw`replaceRegexpAll(normalizeUTF8NFKCCasefold(concat(toJSONString(subject), changes, ' ', context, ' ', payload)), '\\\\(?:u....|.)|[^\\x00-\\x7f\\pL\\pN\\pM]|([\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Thai}\\p{Lao}\\p{Khmer}\\p{Myanmar}])', ' \\1 ')`;

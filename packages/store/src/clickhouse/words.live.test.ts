@@ -1,4 +1,4 @@
-import { markClass, matchesSearch, TOO_MANY_MARKS } from '@annals/filter';
+import { buildMarkClass, matchesSearch, TOO_MANY_MARKS } from '@annals/filter';
 import { Annals, freshStores, lacks, native, times } from '@annals/testkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
@@ -22,14 +22,14 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('stacked marks', () => {
         folded = '' OR NOT startsWith(normalizeUTF8NFD(concat('\u0345', folded)), '\u0345') AS isSorted,
         normalizeUTF8NFKCCasefold(concat(one, one)) != concat(folded, folded) AS composesWithItself
       SELECT countIf(isSorted) > 4000 AS sawMarks,
-        groupArrayIf(hex(number), NOT match(one, '${markClass('x').replaceAll('\\', '\\\\')}')) AS codePoints
+        groupArrayIf(hex(number), NOT match(one, '${buildMarkClass('x').replaceAll('\\', '\\\\')}')) AS codePoints
       FROM numbers(0x80, 0x110000 - 0x80)
       WHERE number NOT BETWEEN 0xd800 AND 0xdfff AND (isSorted OR composesWithItself)`);
     expect(missed).toEqual([{ sawMarks: 1, codePoints: [] }]);
   });
 
   test('are known for every such code point in Node', () => {
-    const mark = new RegExp(markClass('u'), 'u');
+    const mark = new RegExp(buildMarkClass('u'), 'u');
     const isSorted = (one) => /\p{DI}/u.test(one) || !`\u0345${one}`.normalize('NFKD').startsWith('\u0345');
     const all = times(0x110000, (point) => String.fromCodePoint(point));
     expect(all.filter((one) => !mark.test(one) && isSorted(one))).toEqual([]);

@@ -1,9 +1,7 @@
 // What a run of retention, or an erasure, would take.
-import { type Filters, isEmailAddress } from '@annals/filter';
+import { bindLowerCased, buildReadTree, compileTree, type Filters, fieldMatches, isEmailAddress } from '@annals/filter';
 import { startOfMonth } from '@annals/record';
 import { Parameters } from '../clickhouse/parameters.ts';
-import { clausesOf } from '../reads/filters.ts';
-import { hasAnyId, lowerCased } from '../reads/person.ts';
 import { inPeriod } from './copies.ts';
 import type { Among } from './leaves.ts';
 import type { LedgerView } from './ledger-view.ts';
@@ -107,9 +105,9 @@ export async function countRowsOf(view: LedgerView, person: Person, rules: Rules
 export async function countMentionsOf(view: LedgerView, person: Person, rules: Rules): Promise<number> {
   const bound = new Parameters();
   const mentions = [
-    hasAnyId(['resourceId'], person.ids, bound),
+    `(${compileTree(fieldMatches('resourceId', person.ids), bound)})`,
     `subject IN ${bound.texts(person.ids)}`,
-    `has(${lowerCased(person.ids.filter(isEmailAddress), bound)}, lowerUTF8(subject))`,
+    `has(${bindLowerCased(person.ids.filter(isEmailAddress), bound)}, lowerUTF8(subject))`,
     ...['changes', 'context', 'payload', 'metadata'].map((column) => quotesAnyId(column, person, bound)),
   ];
   const [[count] = [0]] = await view.select<[number]>(
@@ -139,9 +137,8 @@ export async function selectErasable(
   for (let start = 0; start < selections.length; start += SELECTIONS_PER_QUERY) {
     const bound = new Parameters();
     const questions = selections.slice(start, start + SELECTIONS_PER_QUERY).map(({ filters, until }) => {
-      const { ofRow, ofVersion } = clausesOf(filters, bound);
-      const clauses = [...ofRow, ...ofVersion, until === null ? 'true' : `received_at <= ${bound.time(until)}`];
-      return `countIf(${clauses.map((clause) => `(${clause})`).join(' AND ')})`;
+      const wasStored = until === null ? 'true' : `received_at <= ${bound.time(until)}`;
+      return `countIf((${compileTree(buildReadTree(filters), bound)}) AND ${wasStored})`;
     });
     const erasable = `SELECT id FROM (${idsOf(person, rules, view, bound)}) WHERE NOT held AND NOT retained`;
     const counts = await view.select<number[]>(

@@ -1,11 +1,22 @@
 // What the rules say of a stored copy, as SQL: whether it has expired, is held, is retained, or names a person.
 
-import { ERASED_BY_FACTS, type Filters, isEmailAddress, matchesId, PERSON_FACTS } from '@annals/filter';
+import {
+  bindLowerCased,
+  buildFilterTree,
+  buildPersonTree,
+  buildTenantTree,
+  compileAnyTree,
+  compileTree,
+  type Filters,
+  fieldMatches,
+  isAboutPerson,
+  isEmailAddress,
+  isEntityColumn,
+  listColumns,
+  type Person,
+} from '@annals/filter';
 import { CLOUDEVENTS_MONTHS, isFormat1Policy, type Policy } from '@annals/record';
 import { Literals, type Parameters } from '../clickhouse/parameters.ts';
-import { SEARCH_WORDS } from '../clickhouse/words.ts';
-import { clausesOf, hasEitherType, hasEventType } from '../reads/filters.ts';
-import { hasAnyId, lowerCased } from '../reads/person.ts';
 import type { Among } from './leaves.ts';
 
 export const MONTH = '(toYear(occurred_at) * 12 + toMonth(occurred_at) - 1)';
@@ -17,26 +28,20 @@ export interface Rules {
   ownSource: string;
 }
 
-export interface Person {
-  /** Any of these, as `actorId`, `actorEmail` or `dataSubjectId`. */
-  ids: readonly string[];
-  /** `null` for every tenant. */
-  tenantId: string | null;
-}
+export type { Person };
 
 const inline = new Literals();
 
-/** The filters that can tell the rows of one bulk event apart. */
-const OF_ONE_ENTITY = ['resourceId', 'person', 'changedField', 'q'] as const;
 /** The row id in a `truncationMarker`. */
 const CARRIER = String.raw`^\{"_truncated":true,"bytes":\d+,"rowId":"(\w{8}(?:-\w{4}){3}-\w{12})"\}$`;
 
 function firstStated(policy: Policy, field: 'months' | 'erasable', or: string): string {
-  const hasType = isFormat1Policy(policy) ? hasEventType : hasEitherType;
+  const typeField = isFormat1Policy(policy) ? 'storedEventType' : 'eventType';
   const branches = policy.rules.flatMap(({ tenantId, eventType, [field]: value }) => {
     if (value === undefined) return [];
-    const tenant = tenantId === undefined ? 'true' : `tenant_id = ${inline.text(tenantId)}`;
-    return `${tenant} AND (${eventType === undefined ? 'true' : hasType([eventType], inline)}), ${Number(value)}`;
+    const tenantTest = compileTree(buildTenantTree(tenantId ?? null), inline);
+    const typeTest = eventType === undefined ? 'true' : compileTree(fieldMatches(typeField, [eventType]), inline);
+    return `${tenantTest} AND (${typeTest}), ${Number(value)}`;
   });
   return branches.length > 0 ? `multiIf(${branches}, ${or})` : or;
 }
@@ -67,27 +72,9 @@ export const expiredBy =
  * The rules for erasing this person. A hold that names one of their ids keeps all of their rows, whatever its other
  * filters say. Only its tenants still limit it, because ids belong to a tenant and so may the admin who placed it.
  */
-export function rulesForErasing({ ids }: Person, rules: Rules): Rules {
-  const names = (hold: Filters): boolean =>
-    PERSON_FACTS.some((fact) => hold[fact]?.some((named) => ids.some((id) => matchesId(fact, named, id)))) ||
-    Boolean(hold.person?.some((named) => ids.some((id) => matchesId('actorId', named, id)))) ||
-    Boolean(hold.q?.some((search) => ids.some((id) => search.trim().toLowerCase() === id.toLowerCase())));
-  return { ...rules, holds: rules.holds.map((hold) => (names(hold) ? { tenantId: hold.tenantId } : hold)) };
-}
-
-function anyOf(holds: readonly Filters[]): string {
-  const each = holds.map((filters) => {
-    const { ofRow, ofVersion } = clausesOf(filters, inline, { hidesReads: false, rowWords: 'row_words' });
-    return ['true', ...ofRow, ...ofVersion].map((clause) => `(${clause})`).join(' AND ');
-  });
-  return ['false', ...each].map((clause) => `(${clause})`).join(' OR ');
-}
-
-/** The long expression for a row's words is written once, since ClickHouse would analyse each hold's copy of it. */
-function passesAny(holds: readonly Filters[]): string {
-  const { byWords = [], others = [] } = Object.groupBy(holds, ({ q }) => (q ? 'byWords' : 'others'));
-  if (byWords.length === 0) return anyOf(others);
-  return `${anyOf(others)} OR arrayExists(row_words -> ${anyOf(byWords)}, [${SEARCH_WORDS}])`;
+export function rulesForErasing(person: Person, rules: Rules): Rules {
+  const holds = rules.holds.map((hold) => (isAboutPerson(hold, person) ? { tenantId: hold.tenantId } : hold));
+  return { ...rules, holds };
 }
 
 /**
@@ -97,11 +84,14 @@ function passesAny(holds: readonly Filters[]): string {
 export const heldBy =
   ({ holds }: Rules, around: Among): Among =>
   (view, bound) => {
-    const splitting = holds.filter((filters) => OF_ONE_ENTITY.some((name) => filters[name]));
-    if (splitting.length === 0) return passesAny(holds);
-    return `${passesAny(holds)} OR id IN (
+    const trees = holds.map(buildFilterTree);
+    const matchesAnyHold = compileAnyTree(trees, inline);
+    // Only these holds can cover some rows of a bulk event and not others.
+    const splitting = trees.filter((tree) => listColumns(tree).some(isEntityColumn));
+    if (splitting.length === 0) return matchesAnyHold;
+    return `${matchesAnyHold} OR id IN (
       SELECT toFixedString(unhex(replaceAll(extract(payload, ${inline.text(CARRIER)}), '-', '')), 16) FROM ${view.rows}
-      WHERE (${around(view, bound)}) AND entity_count > 1 AND (${passesAny(splitting)}))`;
+      WHERE (${around(view, bound)}) AND entity_count > 1 AND (${compileAnyTree(splitting, inline)}))`;
   };
 
 export const retainedBy =
@@ -112,7 +102,7 @@ export const retainedBy =
       .join(' OR ');
 
 export const inTenantOf = ({ tenantId }: Person, bound: Parameters): string =>
-  tenantId === null ? 'true' : `tenant_id = ${bound.text(tenantId)}`;
+  compileTree(buildTenantTree(tenantId), bound);
 
 /** SQL for whether a column of JSON has one of the person's ids as a whole string. */
 export function quotesAnyId(column: string, { ids }: Person, bound: Parameters): string {
@@ -120,14 +110,14 @@ export function quotesAnyId(column: string, { ids }: Person, bound: Parameters):
   const exactly = `multiSearchAny(${column}, ${bound.texts(quoted(ids))})`;
   const addresses = ids.filter(isEmailAddress);
   if (addresses.length === 0) return exactly;
-  return `(${exactly} OR multiSearchAny(lowerUTF8(${column}), ${lowerCased(quoted(addresses), bound)}))`;
+  return `(${exactly} OR multiSearchAny(lowerUTF8(${column}), ${bindLowerCased(quoted(addresses), bound)}))`;
 }
 
 /** Annals' own rows name a person also in the filters of a read, an export or a hold. */
 export const naming =
   (person: Person, rules: Rules): Among =>
   (_, bound) =>
-    `${inTenantOf(person, bound)} AND (${hasAnyId(ERASED_BY_FACTS, person.ids, bound)}
+    `${inTenantOf(person, bound)} AND ((${compileTree(buildPersonTree(person), bound)})
       OR (${isOwn(rules, bound)} AND ${quotesAnyId('payload', person, bound)}))`;
 
 /** Every version, at any time, of the rows of which one meets the condition. */

@@ -1,7 +1,7 @@
+import { buildFilterTree, compileTree } from '@annals/filter';
 import { Annals, freshStores, lacks, native, times } from '@annals/testkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Literals } from '../clickhouse/parameters.ts';
-import { clausesOf } from './filters.ts';
 
 // An index serves only a query that repeats its expression. Without it, a filter gives the right rows but reads all of them.
 describe.skipIf(lacks('clickhouse', 'postgres'))('the indexes', () => {
@@ -16,7 +16,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the indexes', () => {
   afterAll(() => cleanUp.disposeAsync());
 
   async function rowsToRead(filters) {
-    const where = clausesOf(filters, new Literals()).ofVersion.join(' AND ');
+    const where = compileTree(buildFilterTree(filters), new Literals());
     const parts = await stores.clickhouse(`EXPLAIN ESTIMATE SELECT payload FROM audit_events WHERE ${where}
       SETTINGS use_skip_indexes_on_data_read = 0`);
     return parts.reduce((sum, part) => sum + part.rows, 0);

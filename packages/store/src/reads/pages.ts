@@ -1,6 +1,6 @@
 // A page is read in two steps, since FINAL is several times slower. The first finds which rows are on it, by any of
 // their versions. The second fetches every version of those, because the one that readers get needn't match the filters.
-import type { Filters } from '@annals/filter';
+import { buildFilterTree, compileTree, type Filters } from '@annals/filter';
 import { MIB } from '@annals/record';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { periodClauses } from './filters.ts';
@@ -104,7 +104,7 @@ export async function listRows(view: View, request: PageRequest, render: Render)
   const source = view.where(bound, [
     `occurred_at BETWEEN ${bound.time(Math.min(...times))} AND ${bound.time(Math.max(...times))}`,
     `id IN ${bound.ids(keys.map((key) => key.id))}`,
-    ...(tenantId ? [`tenant_id IN ${bound.texts(tenantId)}`] : []),
+    compileTree(buildFilterTree({ tenantId }), bound),
   ]);
   const wanted = new Map(keys.map((key) => [key.id + key.occurredAt, key]));
   const page: Page = { rows: [], last: null };

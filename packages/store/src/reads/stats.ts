@@ -1,29 +1,24 @@
 // Counts of the very rows that a list with the same filters gives, by the version that readers get.
-import { type Filters, isPersonFact, MATCHED_FACTS } from '@annals/filter';
+import { type CountedFieldName, compileGroupKey, type Filters, parseGroupKey } from '@annals/filter';
 import { LimitExceeded } from '@annals/runtime';
-import { columnOf } from '../clickhouse/columns.ts';
 import { Parameters } from '../clickhouse/parameters.ts';
-import { countedId } from './person.ts';
 import type { View } from './view.ts';
 
 export const INTERVALS = ['minute', 'hour', 'day', 'week', 'month', 'year'] as const;
-export const COUNTED_FIELDS = [...MATCHED_FACTS, 'statusCode', 'channel', 'country'] as const;
 
 const MAX_POINTS = 100_000;
 /** About what a point takes in JSON. */
 const POINT_BYTES = 64;
-
-type Field = (typeof COUNTED_FIELDS)[number];
 
 export interface StatsRequest {
   filters: Filters;
   interval: (typeof INTERVALS)[number];
   timeZone: string;
   /** The field whose top values are wanted, and how many. */
-  by?: Field | undefined;
+  by?: CountedFieldName | undefined;
   limit: number;
   /** The field whose different values are counted. */
-  distinct?: Field | undefined;
+  distinct?: CountedFieldName | undefined;
 }
 
 interface Tally {
@@ -40,31 +35,21 @@ export interface Stats {
   top: (Tally & { value: string | number | null; series: Series })[];
 }
 
-/** The field as text, which is empty if it is unknown. */
-function textOf(field: Field | undefined): string {
-  if (!field) return "''";
-  if (isPersonFact(field)) return countedId(field);
-  const special = {
-    statusCode: "if(status_code = 0, '', toString(status_code))",
-    channel: 'channel',
-    country: 'geo_country',
-  };
-  return field in special ? special[field as keyof typeof special] : columnOf(field as (typeof MATCHED_FACTS)[number]);
-}
+const selectGroupKey = (field: CountedFieldName | undefined): string => (field ? compileGroupKey(field) : "''");
 
 export async function statsOf(view: View, request: StatsRequest): Promise<Stats> {
   const { filters, interval, timeZone, by, limit, distinct } = request;
   const bound = new Parameters();
   const zone = bound.text(timeZone);
   const start = `toUnixTimestamp(toDateTime(dateTrunc(${bound.text(interval)}, occurred_at, ${zone}), ${zone}))`;
-  const rowsBy = (field: Field | undefined): string => `(
-    SELECT ${start} AS start, ${textOf(field)} AS value, ${textOf(distinct)} AS other
+  const rowsBy = (field: CountedFieldName | undefined): string => `(
+    SELECT ${start} AS start, ${selectGroupKey(field)} AS value, ${selectGroupKey(distinct)} AS other
     ${(field ?? distinct) ? view.currentOfMatching(bound, filters) : `${view.matching(bound, filters)} GROUP BY id, occurred_at`})`;
   const measures = "count() AS rows, uniqExactIf(other, other != '')";
   const tally = (count: number, different: number): Tally => ({ count, distinct: distinct ? different : null });
 
   async function seriesBy(
-    field: Field | undefined,
+    field: CountedFieldName | undefined,
     values: string[],
   ): Promise<{ whole: Tally; series: Map<string, Series> }> {
     type Point = [isWhole: number, value: string, start: number, count: number, different: number];
@@ -99,7 +84,7 @@ export async function statsOf(view: View, request: StatsRequest): Promise<Stats>
     top.map(([value]) => value),
   );
   stats.top = top.map(([value, ...measured]) => ({
-    value: (by === 'statusCode' ? Number(value) : value) || null,
+    value: parseGroupKey(by, value),
     ...tally(...measured),
     series: ofTop.series.get(value) ?? [],
   }));

@@ -1,9 +1,8 @@
-import type { Filters } from '@annals/filter';
+import { buildReadTree, buildTenantTree, compileClauses, compileTree, type Filters } from '@annals/filter';
 import { MIB } from '@annals/record';
 import { Forbidden } from '@annals/runtime';
 import type { ClickHouse, ReadLimits } from '../clickhouse/connection.ts';
 import { Parameters } from '../clickhouse/parameters.ts';
-import { clausesOf } from './filters.ts';
 import type { Month } from './windows.ts';
 
 /** Refuses filters that name a tenant other than the one that a reader is limited to. */
@@ -49,8 +48,8 @@ export class View {
   /** `FROM … WHERE …` for the versions that pass the filters. One may be there several times. */
   matching(bound: Parameters, filters: Filters, more: readonly string[] = []): string {
     checkTenant(filters, this.#tenantId);
-    const { ofRow, ofVersion, needsFirstReceipt } = clausesOf(filters, bound);
-    return this.#from(bound, [...ofRow, ...ofVersion, ...more], needsFirstReceipt);
+    const { rowClauses, versionClauses, needsFirstArrival } = compileClauses(buildReadTree(filters), bound);
+    return this.#from(bound, [...rowClauses, ...versionClauses, ...more], needsFirstArrival);
   }
 
   /** `FROM … WHERE …` for every version of the rows of which any passes. One may be there several times. */
@@ -60,11 +59,11 @@ export class View {
 
   /** `FROM … WHERE …` for each of those rows once, as the version that readers get. */
   currentOfMatching(bound: Parameters, filters: Filters): string {
-    const { ofRow } = clausesOf(filters, bound);
+    const { rowClauses } = compileClauses(buildReadTree(filters), bound);
     // Few rows have revisions, and finding those is several times faster than choosing a version for every row.
     const repeated = `SELECT id ${this.where(bound, this.#rowsThatPass(bound, filters, 'id'))} GROUP BY id HAVING count() > 1`;
     const version = 'id, occurred_at, fingerprint';
-    const superseded = `SELECT ${version} ${this.where(bound, [`id IN (${repeated})`, ...ofRow])} GROUP BY ${version}
+    const superseded = `SELECT ${version} ${this.where(bound, [`id IN (${repeated})`, ...rowClauses])} GROUP BY ${version}
       ORDER BY min(received_at) DESC, fingerprint DESC LIMIT ${2 ** 32} OFFSET 1 BY id, occurred_at`;
     return this.#from(bound, [...this.#rowsThatPass(bound, filters), `(${version}) NOT IN (${superseded})`], true);
   }
@@ -89,12 +88,14 @@ export class View {
 
   #rowsThatPass(bound: Parameters, filters: Filters, key = 'tenant_id, occurred_at, id'): string[] {
     checkTenant(filters, this.#tenantId);
-    const { ofRow, ofVersion } = clausesOf(filters, bound);
-    return ofVersion.length > 0 ? [...ofRow, `(${key}) IN (SELECT ${key} ${this.matching(bound, filters)})`] : ofRow;
+    const { rowClauses, versionClauses } = compileClauses(buildReadTree(filters), bound);
+    return versionClauses.length > 0
+      ? [...rowClauses, `(${key}) IN (SELECT ${key} ${this.matching(bound, filters)})`]
+      : rowClauses;
   }
 
   #from(bound: Parameters, clauses: readonly string[], merged: boolean): string {
-    const limit = this.#tenantId === null ? 'true' : `tenant_id = ${bound.text(this.#tenantId)}`;
+    const limit = compileTree(buildTenantTree(this.#tenantId), bound);
     const all = [limit, ...clauses].map((clause) => `(${clause})`).join(' AND ');
     return `FROM ${this.#clickhouse.database}.audit_events ${merged ? 'FINAL' : ''} WHERE ${all}`;
   }

@@ -1,7 +1,7 @@
-import { filterFields, filtersOf } from '@annals/filter';
+import { COUNTED_FIELDS, filterFields, filtersOf } from '@annals/filter';
 import type { Api } from '@annals/http';
 import { choice, readWith, wholeNumber } from '@annals/runtime';
-import { COUNTED_FIELDS, INTERVALS, statsOf } from '@annals/store';
+import { INTERVALS, statsOf } from '@annals/store';
 import { z } from 'zod';
 import type { AuditedReader } from '../audited-reader.ts';
 import { PAST_LIMITS, READ, time } from '../parameters.ts';

@@ -1,0 +1,63 @@
+// Which facts name a person, and when two ids name the same person. Searches, holds and erasure all compare ids here.
+import type { Facts } from '@annals/record';
+import { toColumnName } from '../columns.ts';
+import type { Comparison, CountableComparison, SqlBinder } from './comparison.ts';
+
+/** The facts that make a row a person's own, so that erasing the person removes the row. */
+export const ERASED_BY_FACTS = ['actorId', 'actorEmail', 'dataSubjectId'] as const satisfies (keyof Facts)[];
+
+/** The facts that the `person` filter reads. They include the facts above, so a hold on a person covers an erasure. */
+export const PERSON_FACTS = [...ERASED_BY_FACTS, 'resourceId'] as const satisfies (keyof Facts)[];
+
+export type PersonFact = (typeof PERSON_FACTS)[number];
+
+/** The index `by_person` is built on this expression, and serves only a query that repeats it exactly. */
+export const PERSON_IDS: string = `[${PERSON_FACTS.map((fact) => `lowerUTF8(${toColumnName(fact)})`).join(', ')}]`;
+
+export const isEmailAddress = (text: string): boolean => /^[^@\s]+@[^@\s]+$/.test(text);
+
+/** Email addresses match in any letter case, whichever fact holds them. All other ids must match exactly. */
+const ignoresCase = (fact: PersonFact, id: string): boolean => fact === 'actorEmail' || isEmailAddress(id);
+
+/** Whether `id` names the same person as `value`, which is what a row has in that fact. */
+export const matchesPersonId = (fact: PersonFact, id: string, value: string | null): boolean =>
+  id === value || (ignoresCase(fact, id) && id.toLowerCase() === value?.toLowerCase());
+
+/** SQL for a list of the texts in lower case. ClickHouse converts them, so the same rules apply as to its columns. */
+export const bindLowerCased = (texts: readonly string[], params: SqlBinder): string =>
+  `arrayMap(text -> lowerUTF8(text), ${params.texts(texts)})`;
+
+function compileHasAnyId(facts: readonly PersonFact[], ids: readonly string[], params: SqlBinder): string {
+  const tests = facts.flatMap((fact) => {
+    const column = toColumnName(fact);
+    const exactIds = ids.filter((id) => !ignoresCase(fact, id));
+    const anyCaseIds = ids.filter((id) => ignoresCase(fact, id));
+    return [
+      ...(exactIds.length > 0 ? [`${column} IN ${params.texts(exactIds)}`] : []),
+      ...(anyCaseIds.length > 0 ? [`has(${bindLowerCased(anyCaseIds, params)}, lowerUTF8(${column}))`] : []),
+    ];
+  });
+  const anyTest = tests.join(' OR ');
+  // An exact match uses the column's own index. A match in any letter case can't, so it gets a redundant test that
+  // uses `by_person`.
+  const isExact = facts.every((fact) => ids.every((id) => !ignoresCase(fact, id)));
+  return isExact ? anyTest : `hasAny(${PERSON_IDS}, ${bindLowerCased(ids, params)}) AND (${anyTest})`;
+}
+
+/** Any of these facts has the person's id. */
+export const namesPerson = (facts: readonly PersonFact[]): Comparison<string> => ({
+  columns: facts,
+  compile: (ids, params) => compileHasAnyId(facts, ids, params),
+  matches: (row, id) => facts.some((fact) => matchesPersonId(fact, id, row.facts[fact])),
+});
+
+/** This fact has the person's id. Counts put an email address in lower case, so that one person is counted once. */
+export function equalsPersonId(fact: PersonFact): CountableComparison<string> {
+  const column = toColumnName(fact);
+  const isAddress = String.raw`position(${column}, '@') > 0 AND match(${column}, '^[^@\\s]+@[^@\\s]+$')`;
+  const lowerCased = `lowerUTF8(${column})`;
+  return {
+    ...namesPerson([fact]),
+    groupBySql: fact === 'actorEmail' ? lowerCased : `if(${isAddress}, ${lowerCased}, ${column})`,
+  };
+}
