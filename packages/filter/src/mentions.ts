@@ -6,7 +6,7 @@ const MIN_DISTINCTIVE_LENGTH = 8;
 const toWordPattern = (pattern: string): string => `(?<![\\p{L}\\p{N}])(?:${pattern})(?![\\p{L}\\p{N}])`;
 
 /** Whether the text of a message, which is usually JSON, has the id. An id with an `@` matches in any letter case. */
-export function mentions(text: string, id: string): boolean {
+export function mentionsId(text: string, id: string): boolean {
   const spellings = [id, JSON.stringify(id).slice(1, -1)].map(RegExp.escape).join('|');
   const pattern =
     id.length >= MIN_DISTINCTIVE_LENGTH
@@ -16,5 +16,5 @@ export function mentions(text: string, id: string): boolean {
 }
 
 /** Whether text that a user typed has any of the ids as a word, whatever the id's length or letter case. */
-export const isTypedIn = (text: string, ids: readonly string[]): boolean =>
+export const hasIdAsWord = (text: string, ids: readonly string[]): boolean =>
   new RegExp(toWordPattern(ids.map(RegExp.escape).join('|')), 'iu').test(text);

@@ -6,10 +6,10 @@ import { z } from 'zod';
 import type { AcceptedInteger, AcceptedText, FilterField } from './field.ts';
 import { FILTER_FIELDS, type FieldValue, type FilterFieldName } from './fields.ts';
 import { type Filters, LIST_FILTERS } from './filters.ts';
-import { from, periodOf, to } from './period.ts';
+import { buildPeriod, fromParameter, toParameter } from './period.ts';
 
 /** An optional parameter that takes one text or several. */
-export const texts: z.ZodOptional<z.ZodType<string[]>> = repeated(single).optional();
+export const textListParameter: z.ZodOptional<z.ZodType<string[]>> = repeated(single).optional();
 
 function buildListSchema(accepts: AcceptedText | AcceptedInteger): z.ZodType<(string | number)[]> {
   switch (accepts.type) {
@@ -52,15 +52,15 @@ const fieldSchemas = Object.fromEntries(
 ) as FieldSchemas;
 
 /** The filter parameters of lists, counts, the feed, exports and holds. */
-export const filterFields = z.object({
-  from,
-  to,
-  dateFrom: from.describe('Another name for from'),
-  dateTo: to.describe('Another name for to'),
+export const filterParameters = z.object({
+  from: fromParameter,
+  to: toParameter,
+  dateFrom: fromParameter.describe('Another name for from'),
+  dateTo: toParameter.describe('Another name for to'),
   ...fieldSchemas,
 });
 
-type ParsedParameters = z.output<typeof filterFields>;
+type ParsedParameters = z.output<typeof filterParameters>;
 
 function resolveAlias(parsed: ParsedParameters, name: 'from' | 'to', alias: 'dateFrom' | 'dateTo'): number | undefined {
   const [value, aliasValue] = [parsed[name], parsed[alias]];
@@ -68,12 +68,12 @@ function resolveAlias(parsed: ParsedParameters, name: 'from' | 'to', alias: 'dat
   throw new InvalidInput(`${alias} is another name for ${name}: give only one`, alias);
 }
 
-export function filtersOf(parsed: ParsedParameters): Filters {
+export function buildFilters(parsed: ParsedParameters): Filters {
   const { from: _from, to: _to, dateFrom: _dateFrom, dateTo: _dateTo, ...lists } = parsed;
-  return { ...lists, ...periodOf(resolveAlias(parsed, 'from', 'dateFrom'), resolveAlias(parsed, 'to', 'dateTo')) };
+  return { ...lists, ...buildPeriod(resolveAlias(parsed, 'from', 'dateFrom'), resolveAlias(parsed, 'to', 'dateTo')) };
 }
 
 /** Reads an export's filters, which its job keeps in JSON as the request gave them. */
-export function filtersOfExport({ id, filters }: { id: string; filters: string }): Filters {
-  return { ...filtersOf(parseFields(JSON.parse(filters), filterFields)), exceptExport: id };
+export function parseExportFilters({ id, filters }: { id: string; filters: string }): Filters {
+  return { ...buildFilters(parseFields(JSON.parse(filters), filterParameters)), exceptExport: id };
 }

@@ -7,11 +7,11 @@ import type { Filters } from './filters.ts';
 const buildTimeSchema = (end: 'from' | 'to'): z.ZodType<number, string> =>
   readWith((text) => parseBound(text, end), BOUND_RULE).meta({ anyOf: [{ format: 'date' }, { format: 'date-time' }] });
 
-export const from = buildTimeSchema('from').optional().describe('From this time on. A bare date is in UTC');
-export const to = buildTimeSchema('to').optional().describe('Before this time. A bare date includes its day');
+export const fromParameter = buildTimeSchema('from').optional().describe('From this time on. A bare date is in UTC');
+export const toParameter = buildTimeSchema('to').optional().describe('Before this time. A bare date includes its day');
 
 /** Refuses times in the wrong order, because an empty answer would read as "nothing happened". */
-export function periodOf(start: number | undefined, end: number | undefined): Pick<Filters, 'from' | 'to'> {
+export function buildPeriod(start: number | undefined, end: number | undefined): Pick<Filters, 'from' | 'to'> {
   if (start !== undefined && end !== undefined && start > end)
     throw new InvalidInput('The period ends before it begins: from must not be after to');
   return { from: start, to: end };

@@ -1,5 +1,5 @@
 // The filters of a request, and the tenant that they are about.
-import { type Filters, filterFields, filtersOf } from '@annals/filter';
+import { buildFilters, type Filters, filterParameters } from '@annals/filter';
 import { type Call, jsonIn, Problem } from '@annals/http';
 import { fits, LIMITS } from '@annals/record';
 import { strict } from '@annals/runtime';
@@ -11,16 +11,16 @@ export function soleTenant(boundTo: string | null, { tenantId: named = [] }: Fil
   return boundTo ?? (new Set(named).size === 1 ? (named[0] ?? null) : null);
 }
 
-export const filtersInBody = strict(filterFields.shape).describe(
+export const filtersInBody = strict(filterParameters.shape).describe(
   'Those of /v1/events. Each may be one value or a list',
 );
 
 /** The `filters` of a request's body, for something that keeps them: as they are read, and in JSON as they were given. */
 export function storedFilters(
   { caller, bytes }: Call,
-  fields: z.output<typeof filterFields> = {},
+  fields: z.output<typeof filterParameters> = {},
 ): { filters: Filters; given: string } {
-  const filters = filtersOf(fields);
+  const filters = buildFilters(fields);
   checkTenant(filters, caller.tenantId);
   if (filters.tenantId?.some((tenantId) => !fits(tenantId, LIMITS.nameCharacters))) {
     throw new Problem(400, `filters.tenantId must be at most ${LIMITS.nameCharacters} characters`);

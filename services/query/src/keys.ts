@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { to } from '@annals/filter';
+import { toParameter } from '@annals/filter';
 import { type Api, type Call, Problem } from '@annals/http';
 import { newKeyToken } from '@annals/http/access';
 import type { EventNames, OwnEvent } from '@annals/own-events';
@@ -26,7 +26,7 @@ const wanted = z.object({
   name: shortText.describe('What it is for'),
   scopes,
   tenantId: shortText.nullish().describe('The only tenant that it may read and write'),
-  expiresAt: to
+  expiresAt: toParameter
     .refine(
       (at) => at === undefined || (at > Date.now() && at < LAST_TIME),
       'must be in the future, and before the year 9999',

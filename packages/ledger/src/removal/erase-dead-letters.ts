@@ -6,7 +6,7 @@ import {
   type MatchableRow,
   matchesFilters,
   matchesTree,
-  mentions,
+  mentionsId,
   omitEnrichedFilters,
   PERSON_FACTS,
 } from '@annals/filter';
@@ -54,7 +54,7 @@ function fateOf(
   // A letter that can't be decrypted shows no one's data.
   if (!letter.original) return null;
   const text = textOf(letter.original);
-  if (!person.ids.some((id) => mentions(text, id))) return null;
+  if (!person.ids.some((id) => mentionsId(text, id))) return null;
   const { records, rejection } = decoder.following(letter.rules).read(letter.format, letter.original);
   if (!rejection && records.length > 0) {
     const arrival = {
@@ -74,12 +74,12 @@ function fateOf(
     const isKept = rows().some((row) => keepers.some((keeper) => matchesFilters(omitEnrichedFilters(keeper), row)));
     return isKept ? 'kept' : 'erasable';
   }
-  if (person.tenantId !== null && !mentions(text, person.tenantId)) return null;
+  if (person.tenantId !== null && !mentionsId(text, person.tenantId)) return null;
   // A type may be derived, but its first word is one that the message has.
   const mayBeOfType = (type: string): boolean => text.toLowerCase().includes(wordsOf(type)[0] ?? '');
   const mayCover = (one: Filters): boolean =>
     (one.eventType?.some(mayBeOfType) ?? true) &&
-    LITERAL.every((name) => one[name]?.some((value) => mentions(text, value)) ?? true);
+    LITERAL.every((name) => one[name]?.some((value) => mentionsId(text, value)) ?? true);
   return keepers.some(mayCover) ? 'kept' : 'erasable';
 }
 
@@ -114,7 +114,7 @@ export async function blankClosedLetters(postgres: Postgres, { ids }: Person): P
   for await (const letters of inSteps(postgres, closed, (page) =>
     listDeadLetters(postgres, { ...page, order: 'asc' }),
   )) {
-    const theirs = letters.filter(({ address, message }) => ids.some((id) => mentions(`${address} ${message}`, id)));
+    const theirs = letters.filter(({ address, message }) => ids.some((id) => mentionsId(`${address} ${message}`, id)));
     const found = theirs.map(({ id }) => id);
     if (found.length > 0) await postgres.transaction((sql) => eraseDeadLetters(sql, found));
   }

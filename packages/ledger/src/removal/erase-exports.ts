@@ -1,7 +1,7 @@
 // Which exports have held a person, and taking those back.
 import type { Readable } from 'node:stream';
 import { exportFileName, type Files, removeAttempts } from '@annals/files';
-import { filterFields, filtersOfExport, isEmailAddress, isTypedIn } from '@annals/filter';
+import { filterParameters, hasIdAsWord, isEmailAddress, parseExportFilters } from '@annals/filter';
 import { type ExportJob, listExports, type Person, type Rules, selectErasable, withdrawExport } from '@annals/store';
 import type { Ledger } from '../ledger.ts';
 import { overlaps } from '../verify/verification.ts';
@@ -38,7 +38,7 @@ export async function exportsOf(
     [after, isLast] = [page.at(-1)?.id, page.length < EXPORTS_PER_PAGE];
     const begun = page.filter(({ attempt }) => attempt > 0);
     const selections = begun.map((job) => ({
-      filters: { ...filtersOfExport(job), ...(job.tenantId !== null && { tenantId: [job.tenantId] }) },
+      filters: { ...parseExportFilters(job), ...(job.tenantId !== null && { tenantId: [job.tenantId] }) },
       until: job.completedAt?.getTime() ?? null,
     }));
     const answers = await selectErasable(ledger.view(signal), person, rules, selections);
@@ -46,7 +46,9 @@ export async function exportsOf(
     // Rows that have expired since can be found only in the file.
     async function hadExpiredRow(job: ExportJob): Promise<boolean> {
       const isOfTenant = person.tenantId === null || (job.tenantId ?? person.tenantId) === person.tenantId;
-      const isOlder = expiries.some((one) => one.at > job.requestedAt.getTime() && overlaps(one, filtersOfExport(job)));
+      const isOlder = expiries.some(
+        (one) => one.at > job.requestedAt.getTime() && overlaps(one, parseExportFilters(job)),
+      );
       if (job.status !== 'completed' || job.swept || !isOfTenant || !isOlder) return false;
       return quotesAnyId(await files.read(exportFileName(job, job.attempt)), person.ids);
     }
@@ -59,11 +61,11 @@ export async function exportsOf(
 function filtersWithout({ ids }: Person, filters: string): string {
   const kept = Object.entries(JSON.parse(filters)).map(([name, given]) => {
     const isTheirs = (text: string): boolean =>
-      name === 'q' ? isTypedIn(text, ids) : ids.some((id) => id.toLowerCase() === text.toLowerCase());
+      name === 'q' ? hasIdAsWord(text, ids) : ids.some((id) => id.toLowerCase() === text.toLowerCase());
     const blank = (value: unknown): unknown =>
       isTheirs(String(value)) ? (name === 'ip' ? NO_ADDRESS : ERASED) : value;
     const blanked = Array.isArray(given) ? given.map(blank) : blank(given);
-    return [name, name !== 'tenantId' && filterFields.safeParse({ [name]: blanked }).success ? blanked : given];
+    return [name, name !== 'tenantId' && filterParameters.safeParse({ [name]: blanked }).success ? blanked : given];
   });
   return JSON.stringify(Object.fromEntries(kept));
 }

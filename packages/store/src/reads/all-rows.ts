@@ -22,7 +22,7 @@ export async function periodsOf(view: View, filters: Filters): Promise<Period[]>
   const bound = new Parameters();
   const hours = await view.select<[hour: number, rows: number, bytes: number]>(
     `SELECT toInt64(floor(toUnixTimestamp64Milli(occurred_at) / ${HOUR_MS})) AS hour, count(), sum(${ROW_BYTES})
-     ${view.versionsOfMatching(bound, filters)} GROUP BY hour ORDER BY hour`,
+     ${view.fromAllVersions(bound, filters)} GROUP BY hour ORDER BY hour`,
     bound,
   );
   const periods: Period[] = [];
@@ -43,7 +43,7 @@ async function cutsIn(view: View, filters: Filters): Promise<RowKey[]> {
   const firsts = await view.select<[number, string, string]>(
     `SELECT ${KEY} FROM (
        SELECT occurred_at, event_id, id, intDiv(sum(${ROW_BYTES}) OVER (${order}), ${view.bytesAtOnce}) AS stretch
-       ${view.versionsOfMatching(bound, filters)}
+       ${view.fromAllVersions(bound, filters)}
      ) WHERE stretch > 0 ${order} LIMIT 1 BY stretch`,
     bound,
   );
@@ -59,7 +59,7 @@ export async function* allRows(view: View, filters: Filters, periods: readonly P
       const bound = new Parameters();
       const [start, end] = [cuts[at - 1], cuts[at]];
       const stretch = [...comparedTo(bound, '>=', start), ...comparedTo(bound, '<', end)];
-      yield* rowsIn(view, bound, view.versionsOfMatching(bound, within, stretch), 'asc');
+      yield* rowsIn(view, bound, view.fromAllVersions(bound, within, stretch), 'asc');
     }
   }
 }

@@ -44,7 +44,7 @@ export async function statsOf(view: View, request: StatsRequest): Promise<Stats>
   const start = `toUnixTimestamp(toDateTime(dateTrunc(${bound.text(interval)}, occurred_at, ${zone}), ${zone}))`;
   const rowsBy = (field: CountedFieldName | undefined): string => `(
     SELECT ${start} AS start, ${selectGroupKey(field)} AS value, ${selectGroupKey(distinct)} AS other
-    ${(field ?? distinct) ? view.currentOfMatching(bound, filters) : `${view.matching(bound, filters)} GROUP BY id, occurred_at`})`;
+    ${(field ?? distinct) ? view.fromCurrentVersions(bound, filters) : `${view.matching(bound, filters)} GROUP BY id, occurred_at`})`;
   const measures = "count() AS rows, uniqExactIf(other, other != '')";
   const tally = (count: number, different: number): Tally => ({ count, distinct: distinct ? different : null });
 

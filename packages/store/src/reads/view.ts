@@ -53,12 +53,12 @@ export class View {
   }
 
   /** `FROM … WHERE …` for every version of the rows of which any passes. One may be there several times. */
-  versionsOfMatching(bound: Parameters, filters: Filters, more: readonly string[] = []): string {
+  fromAllVersions(bound: Parameters, filters: Filters, more: readonly string[] = []): string {
     return this.#from(bound, [...this.#rowsThatPass(bound, filters), ...more], false);
   }
 
   /** `FROM … WHERE …` for each of those rows once, as the version that readers get. */
-  currentOfMatching(bound: Parameters, filters: Filters): string {
+  fromCurrentVersions(bound: Parameters, filters: Filters): string {
     const { rowClauses } = compileClauses(buildReadTree(filters), bound);
     // Few rows have revisions, and finding those is several times faster than choosing a version for every row.
     const repeated = `SELECT id ${this.where(bound, this.#rowsThatPass(bound, filters, 'id'))} GROUP BY id HAVING count() > 1`;

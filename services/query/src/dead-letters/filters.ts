@@ -1,4 +1,4 @@
-import { from, texts, to } from '@annals/filter';
+import { fromParameter, textListParameter, toParameter } from '@annals/filter';
 import { CHANNELS, REASONS } from '@annals/record';
 import { choice, repeated } from '@annals/runtime';
 import { z } from 'zod';
@@ -7,8 +7,8 @@ import { z } from 'zod';
 export const letterFilters = z.object({
   id: repeated(z.guid("must be a dead letter's id")).optional(),
   channel: repeated(choice(CHANNELS)).optional(),
-  address: texts.describe('The subject, topic, queue or table'),
+  address: textListParameter.describe('The subject, topic, queue or table'),
   reason: repeated(choice(REASONS)).optional(),
-  from,
-  to,
+  from: fromParameter,
+  to: toParameter,
 });

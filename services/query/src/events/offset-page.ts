@@ -3,7 +3,7 @@ import type { Call, Parts } from '@annals/http';
 import { countRows, keyAt, listRows, type PageRequest, type RowKey, type View } from '@annals/store';
 import type { FastifyReply } from 'fastify';
 import type { AuditedReader } from '../audited-reader.ts';
-import { rowJson } from './row-json.ts';
+import { renderRow } from './row-json.ts';
 import { JSON_TYPE, sendJson, sendPage, withCommas } from './send-json.ts';
 
 /** The total, and the row that the page follows. Both take time that grows with the log. */
@@ -28,7 +28,7 @@ export async function sendOffsetPage(
   async function nextPiece(): Promise<Parts | null> {
     const request = rest;
     if (!request) return null;
-    const { rows, last } = await room.read(call, filters, (view) => listRows(view, request, rowJson), {
+    const { rows, last } = await room.read(call, filters, (view) => listRows(view, request, renderRow), {
       isContinued: true,
     });
     rest = last && rows.length < request.limit ? { ...request, limit: request.limit - rows.length, after: last } : null;

@@ -1,4 +1,4 @@
-import { filterFields, filtersOf } from '@annals/filter';
+import { buildFilters, filterParameters } from '@annals/filter';
 import { type Api, type Call, Problem } from '@annals/http';
 import { choice, wholeNumber } from '@annals/runtime';
 import { listRows } from '@annals/store';
@@ -8,45 +8,48 @@ import { DEFAULT_LIMIT, limit, order, PAST_LIMITS, pageOf, READ } from '../param
 import { withRowAskedFor } from './asked-for.ts';
 import { cursorAfter, rowCursor } from './cursor.ts';
 import { sendOffsetPage } from './offset-page.ts';
-import { rowJson } from './row-json.ts';
-import { row } from './row-schema.ts';
+import { renderRow } from './row-json.ts';
+import { rowSchema } from './row-schema.ts';
 import { sendJson, sendPage, withCommas } from './send-json.ts';
 
 const offsetPage = z.object({
-  data: z.array(row),
+  data: z.array(rowSchema),
   metadata: z.object({ total: z.int(), limit: z.int(), offset: z.int(), hasMore: z.boolean() }),
 });
 
 export function addEventRoutes(api: Api, room: AuditedReader): void {
   /** Each as JSON. */
   const versionsAskedFor = (call: Call): Promise<string[]> =>
-    withRowAskedFor(room, call, (versions) => versions.map((version) => rowJson(version, versions.length - 1)));
+    withRowAskedFor(room, call, (versions) => versions.map((version) => renderRow(version, versions.length - 1)));
 
   api.add({
     ...READ,
     path: '/v1/events',
     summary: 'List rows',
     description: 'A row must pass every filter. A filter that is repeated means any of its values.',
-    query: filterFields.extend({
+    query: filterParameters.extend({
       order,
       limit,
       cursor: rowCursor,
       collapse: choice(['true', 'false']).optional().describe('If true, one row stands for all of a bulk event'),
     }),
-    answers: { 200: { description: 'A page, which is cut short at 16 MiB', schema: pageOf(row) }, ...PAST_LIMITS },
+    answers: {
+      200: { description: 'A page, which is cut short at 16 MiB', schema: pageOf(rowSchema) },
+      ...PAST_LIMITS,
+    },
     async handle(call) {
       const { order: wanted, limit = DEFAULT_LIMIT, cursor, collapse, ...fields } = call.query;
       if (cursor && wanted && wanted !== cursor.order) {
         throw new Problem(400, `cursor is from a list with order=${cursor.order}`, { parameter: 'cursor' });
       }
       const page = {
-        filters: filtersOf(fields),
+        filters: buildFilters(fields),
         order: wanted ?? cursor?.order ?? 'desc',
         limit,
         after: cursor?.after,
         collapse: collapse === 'true',
       };
-      const { rows, last } = await room.read(call, page.filters, (view) => listRows(view, page, rowJson));
+      const { rows, last } = await room.read(call, page.filters, (view) => listRows(view, page, renderRow));
       return sendPage(call, rows, `"nextCursor":${cursorAfter(last, page.order)},"hasMore":${last !== null}`);
     },
   });
@@ -56,7 +59,7 @@ export function addEventRoutes(api: Api, room: AuditedReader): void {
     path: '/v1/events/:id',
     summary: 'Get a row, with its earlier versions',
     answers: {
-      200: { description: 'The row', schema: z.object({ data: row, revisions: z.array(row) }) },
+      200: { description: 'The row', schema: z.object({ data: rowSchema, revisions: z.array(rowSchema) }) },
       ...PAST_LIMITS,
     },
     async handle(call) {
@@ -70,7 +73,7 @@ export function addEventRoutes(api: Api, room: AuditedReader): void {
     path: '/admin/audit',
     summary: 'List rows by offset, with a total',
     description: 'Rows that arrive meanwhile shift the pages. /v1/events is faster, and never does that.',
-    query: filterFields.extend({
+    query: filterParameters.extend({
       order,
       limit,
       offset: wholeNumber(0, Number.MAX_SAFE_INTEGER).optional().describe('Rows to skip'),
@@ -78,7 +81,7 @@ export function addEventRoutes(api: Api, room: AuditedReader): void {
     answers: { 200: { description: 'The whole page, whatever its size', schema: offsetPage }, ...PAST_LIMITS },
     async handle(call) {
       const { order = 'desc', limit = DEFAULT_LIMIT, offset = 0, ...fields } = call.query;
-      return sendOffsetPage(room, call, { filters: filtersOf(fields), order, limit }, offset);
+      return sendOffsetPage(room, call, { filters: buildFilters(fields), order, limit }, offset);
     },
   });
 
@@ -86,7 +89,7 @@ export function addEventRoutes(api: Api, room: AuditedReader): void {
     ...READ,
     path: '/admin/audit/:id',
     summary: 'Get a row',
-    answers: { 200: { description: 'The row', schema: z.object({ data: row }) }, ...PAST_LIMITS },
+    answers: { 200: { description: 'The row', schema: z.object({ data: rowSchema }) }, ...PAST_LIMITS },
     handle: async (call) => sendJson(call, ['{"data":', (await versionsAskedFor(call))[0] ?? '', '}']),
   });
 }

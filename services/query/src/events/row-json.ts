@@ -3,10 +3,10 @@ import type { Version } from '@annals/store';
 
 const MEMBERS = FACT_NAMES.map((name) => ({ name, label: `,"${name}":`, kind: FACT_KINDS[name] }));
 
-export const iso = (milliseconds: number): string => new Date(milliseconds).toISOString();
+export const toIsoTime = (milliseconds: number): string => new Date(milliseconds).toISOString();
 
 /** A row as readers get it. Its JSON fields are spliced in as they were stored, so that no number is rounded. */
-export function rowJson(
+export function renderRow(
   { id, facts, receivedAt, channel, address, geo, device }: Version,
   revisionCount: number,
 ): string {
@@ -16,11 +16,11 @@ export function rowJson(
     json +=
       label +
       (kind === 'time'
-        ? `"${iso(facts.occurredAt)}"`
+        ? `"${toIsoTime(facts.occurredAt)}"`
         : kind === 'text' && value !== null
           ? JSON.stringify(value)
           : value);
   }
   const outcome = deriveOutcome(facts);
-  return `${json},${JSON.stringify({ receivedAt: iso(receivedAt), channel, address, revisionCount, geo, device, outcome }).slice(1)}`;
+  return `${json},${JSON.stringify({ receivedAt: toIsoTime(receivedAt), channel, address, revisionCount, geo, device, outcome }).slice(1)}`;
 }

@@ -6,7 +6,7 @@ const text = z.string().nullable();
 const BY_KIND = { text, time, number: z.int().nullable(), json: z.unknown() };
 
 /** For the OpenAPI document. */
-export const row: z.ZodType = z
+export const rowSchema: z.ZodType = z
   .object({
     id: z.uuid(),
     ...Object.fromEntries(FACT_NAMES.map((name) => [name, BY_KIND[FACT_KINDS[name]]])),

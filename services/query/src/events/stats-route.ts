@@ -1,4 +1,4 @@
-import { COUNTED_FIELDS, filterFields, filtersOf } from '@annals/filter';
+import { buildFilters, COUNTED_FIELDS, filterParameters } from '@annals/filter';
 import type { Api } from '@annals/http';
 import { choice, readWith, wholeNumber } from '@annals/runtime';
 import { INTERVALS, statsOf } from '@annals/store';
@@ -23,7 +23,7 @@ export function addStatsRoute(api: Api, room: AuditedReader): void {
     ...READ,
     path: '/v1/stats',
     summary: 'Count rows over time, and by the values of a field',
-    query: filterFields.extend({
+    query: filterParameters.extend({
       interval: choice(INTERVALS).optional().describe('A day unless given. Weeks begin on Monday'),
       timeZone: readWith(zoneNamed, 'must be a name such as Europe/Berlin')
         .optional()
@@ -40,7 +40,7 @@ export function addStatsRoute(api: Api, room: AuditedReader): void {
         const time = fields[name];
         if (time !== undefined && !typed[name]?.includes(':')) fields[name] = startOfDay(time, timeZone);
       }
-      const filters = filtersOf(fields);
+      const filters = buildFilters(fields);
       const request = { filters, interval, timeZone, by, limit, distinct };
       return room.read(call, filters, (view) => statsOf(view, request), { kind: 'count' });
     },

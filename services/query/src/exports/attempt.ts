@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { exportFileName, type Files } from '@annals/files';
-import { filtersOfExport } from '@annals/filter';
+import { parseExportFilters } from '@annals/filter';
 import { allRows, type ExportJob, type ExportResult, periodsOf, type View } from '@annals/store';
 import { LAYOUTS } from './formats.ts';
 
@@ -14,7 +14,7 @@ export async function writeExport(
   files: Files,
   onProgress: (share: number) => void,
 ): Promise<Written> {
-  const filters = filtersOfExport(job);
+  const filters = parseExportFilters(job);
   const periods = await periodsOf(view, filters);
   const expected = (measure: 'rows' | 'bytes'): number => periods.reduce((sum, period) => sum + period[measure], 0);
   const expectedRows = expected('rows');

@@ -1,4 +1,4 @@
-import { filterFields } from '@annals/filter';
+import { filterParameters } from '@annals/filter';
 import { type EventNames, type OwnEvent, ownEvent } from '@annals/own-events';
 import { parseFields } from '@annals/runtime';
 import type { ExportRequest, ExportResult } from '@annals/store';
@@ -7,7 +7,7 @@ import { soleTenant } from '../filters.ts';
 const RENAMED: Record<string, string> = { from: 'dateFrom', to: 'dateTo' };
 
 export function tenantOf({ tenantId, filters }: ExportRequest): string | null {
-  return soleTenant(tenantId, { tenantId: parseFields(JSON.parse(filters), filterFields).tenantId });
+  return soleTenant(tenantId, { tenantId: parseFields(JSON.parse(filters), filterParameters).tenantId });
 }
 
 export function requestedEvent(names: EventNames, request: ExportRequest): OwnEvent {

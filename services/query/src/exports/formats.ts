@@ -2,8 +2,8 @@
 import { deriveOutcome, FACT_NAMES, toUuid } from '@annals/record';
 import type { ExportFormat, Versions } from '@annals/store';
 import { stringify } from 'csv-stringify/sync';
-import { iso, rowJson } from '../events/row-json.ts';
-import { ocsfEvent } from '../ocsf/event.ts';
+import { renderRow, toIsoTime } from '../events/row-json.ts';
+import { buildOcsfEvent } from '../ocsf/event.ts';
 
 export interface Layout {
   mediaType: string;
@@ -12,16 +12,16 @@ export interface Layout {
 }
 
 const revisionsJson = ([, ...revisions]: Versions): string =>
-  `[${revisions.map((revision) => rowJson(revision, revisions.length))}]`;
+  `[${revisions.map((revision) => renderRow(revision, revisions.length))}]`;
 
 function ndjsonLine(row: Versions): string {
-  const json = rowJson(row[0], row.length - 1);
+  const json = renderRow(row[0], row.length - 1);
   return row.length === 1 ? `${json}\n` : `${json.slice(0, -1)},"revisions":${revisionsJson(row)}}\n`;
 }
 
 function ocsfLine([version, ...revisions]: Versions): string {
   const count = revisions.length;
-  return `${JSON.stringify(ocsfEvent(version, count, count > 0 ? revisions.map((one) => ocsfEvent(one, count)) : undefined))}\n`;
+  return `${JSON.stringify(buildOcsfEvent(version, count, count > 0 ? revisions.map((one) => buildOcsfEvent(one, count)) : undefined))}\n`;
 }
 
 /** Spreadsheets skip white space before a formula, and some read the full-width signs as the plain ones. */
@@ -51,11 +51,11 @@ const CSV_COLUMNS = [
 
 function cellsOf(row: Versions): unknown[] {
   const [{ id, facts, receivedAt, channel, address, geo, device }] = row;
-  const factCells = FACT_NAMES.map((name) => (name === 'occurredAt' ? iso(facts.occurredAt) : facts[name]));
+  const factCells = FACT_NAMES.map((name) => (name === 'occurredAt' ? toIsoTime(facts.occurredAt) : facts[name]));
   return [
     toUuid(id),
     ...factCells,
-    iso(receivedAt),
+    toIsoTime(receivedAt),
     channel,
     address,
     row.length - 1,

@@ -1,15 +1,15 @@
-import { filterFields, filtersOf } from '@annals/filter';
+import { buildFilters, filterParameters } from '@annals/filter';
 import { type Api, Problem } from '@annals/http';
 import { type FeedPlace, feedPlace, type Ledger, readFeed } from '@annals/ledger';
 import { choice, pause, wholeNumber } from '@annals/runtime';
 import { checkTenant, type Render } from '@annals/store';
 import { z } from 'zod';
 import type { AuditedReader } from '../audited-reader.ts';
-import { rowJson } from '../events/row-json.ts';
-import { row } from '../events/row-schema.ts';
+import { renderRow } from '../events/row-json.ts';
+import { rowSchema } from '../events/row-schema.ts';
 import { sendPage } from '../events/send-json.ts';
-import { ocsfEvent } from '../ocsf/event.ts';
-import { event } from '../ocsf/route.ts';
+import { buildOcsfEvent } from '../ocsf/event.ts';
+import { ocsfEventSchema } from '../ocsf/route.ts';
 import { cursorOf, DEFAULT_LIMIT, limit, PAST_LIMITS, READ, writeCursor } from '../parameters.ts';
 
 const MAX_WAIT_SECONDS = 60;
@@ -18,8 +18,8 @@ const LOOK_EVERY_MS = 250;
 const SKIPPING_MS = 2000;
 
 const RENDERS: Record<'row' | 'ocsf', Render> = {
-  row: rowJson,
-  ocsf: (version, revisionCount) => JSON.stringify(ocsfEvent(version, revisionCount)),
+  row: renderRow,
+  ocsf: (version, revisionCount) => JSON.stringify(buildOcsfEvent(version, revisionCount)),
 };
 
 const cursor = cursorOf(
@@ -36,7 +36,7 @@ export function addFeedRoute(api: Api, ledger: Ledger, room: AuditedReader, stop
     path: '/v1/feed',
     summary: 'Follow rows in the order that they arrived',
     description: 'Each version of a row comes at least once, however late its event was.',
-    query: filterFields.extend({
+    query: filterParameters.extend({
       cursor,
       start: choice(['beginning', 'now'])
         .optional()
@@ -48,13 +48,17 @@ export function addFeedRoute(api: Api, ledger: Ledger, room: AuditedReader, stop
     answers: {
       200: {
         description: 'A page. It may be empty although there is more',
-        schema: z.object({ data: z.array(z.union([row, event])), nextCursor: z.string(), hasMore: z.boolean() }),
+        schema: z.object({
+          data: z.array(z.union([rowSchema, ocsfEventSchema])),
+          nextCursor: z.string(),
+          hasMore: z.boolean(),
+        }),
       },
       ...PAST_LIMITS,
     },
     async handle(call) {
       const { cursor, start = 'beginning', limit = DEFAULT_LIMIT, wait = 0, format = 'row', ...fields } = call.query;
-      const request = { filters: filtersOf(fields), limit, render: RENDERS[format] };
+      const request = { filters: buildFilters(fields), limit, render: RENDERS[format] };
       checkTenant(request.filters, call.caller.tenantId);
       const signal = AbortSignal.any([call.signal, stop]);
       const began = performance.now();

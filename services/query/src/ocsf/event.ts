@@ -50,7 +50,7 @@ function ownAttributes({ kind, attributes }: Classified, facts: Facts, changes: 
   return { entity: known({ ...entity, data: before }), entity_result: after && known({ ...entity, data: after }) };
 }
 
-export function ocsfEvent(version: Version, revisionCount: number, revisions?: object[]): object {
+export function buildOcsfEvent(version: Version, revisionCount: number, revisions?: object[]): object {
   const { facts, geo } = version;
   const { statusCode, ip, method } = facts;
   const [payload, changes] = [parsed(facts.payload), parsed(facts.changes)];

@@ -1,4 +1,4 @@
-import { from, periodOf, texts, to } from '@annals/filter';
+import { buildPeriod, fromParameter, textListParameter, toParameter } from '@annals/filter';
 import type { Api } from '@annals/http';
 import { listRows } from '@annals/store';
 import { z } from 'zod';
@@ -6,9 +6,9 @@ import type { AuditedReader } from '../audited-reader.ts';
 import { cursorAfter, rowCursor } from '../events/cursor.ts';
 import { sendPage } from '../events/send-json.ts';
 import { DEFAULT_LIMIT, limit, PAST_LIMITS, READ } from '../parameters.ts';
-import { ocsfEvent } from './event.ts';
+import { buildOcsfEvent } from './event.ts';
 
-export const event = z.looseObject({
+export const ocsfEventSchema = z.looseObject({
   class_uid: z.int(),
   activity_id: z.int(),
   time: z.int().describe('Milliseconds since 1970'),
@@ -21,22 +21,22 @@ export function addOcsfRoute(api: Api, room: AuditedReader): void {
     path: '/v1/audit-logs',
     summary: 'List rows as OCSF 1.8.0 events, newest first',
     query: z.object({
-      team_id: texts.describe("The row's tenantId"),
-      project_id: texts,
-      user_id: texts.describe("The row's actorId"),
-      event_type: texts,
-      operation_id: texts,
-      entity_type: texts.describe("The row's resource"),
-      entity_id: texts.describe("The row's resourceId"),
-      date_from: from,
-      date_to: to,
+      team_id: textListParameter.describe("The row's tenantId"),
+      project_id: textListParameter,
+      user_id: textListParameter.describe("The row's actorId"),
+      event_type: textListParameter,
+      operation_id: textListParameter,
+      entity_type: textListParameter.describe("The row's resource"),
+      entity_id: textListParameter.describe("The row's resourceId"),
+      date_from: fromParameter,
+      date_to: toParameter,
       limit,
       cursor: rowCursor,
     }),
     answers: {
       200: {
         description: 'A page',
-        schema: z.object({ data: z.array(event), next_cursor: z.string().nullable(), has_more: z.boolean() }),
+        schema: z.object({ data: z.array(ocsfEventSchema), next_cursor: z.string().nullable(), has_more: z.boolean() }),
       },
       ...PAST_LIMITS,
     },
@@ -50,11 +50,11 @@ export function addOcsfRoute(api: Api, room: AuditedReader): void {
         operationId: query.operation_id,
         resource: query.entity_type,
         resourceId: query.entity_id,
-        ...periodOf(query.date_from, query.date_to),
+        ...buildPeriod(query.date_from, query.date_to),
       };
       const page = { filters, order: 'desc' as const, limit: query.limit ?? DEFAULT_LIMIT, after: query.cursor?.after };
       const { rows, last } = await room.read(call, filters, (view) =>
-        listRows(view, page, (version, revisionCount) => JSON.stringify(ocsfEvent(version, revisionCount))),
+        listRows(view, page, (version, revisionCount) => JSON.stringify(buildOcsfEvent(version, revisionCount))),
       );
       return sendPage(call, rows, `"next_cursor":${cursorAfter(last, 'desc')},"has_more":${last !== null}`);
     },

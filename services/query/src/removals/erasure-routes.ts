@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Files } from '@annals/files';
-import { isTypedIn } from '@annals/filter';
+import { hasIdAsWord } from '@annals/filter';
 import { type Api, Problem } from '@annals/http';
 import type { Decoder } from '@annals/ingest';
 import type { Ledger } from '@annals/ledger';
@@ -79,7 +79,7 @@ export function addErasureRoutes(api: Api, ledger: Ledger, files: Files, decoder
       const { person: ids, tenantId = null, reason = null } = call.body;
       if (ids.some((id) => id.trim() !== id))
         throw new Problem(400, 'person must not begin or end with a space', { parameter: 'person' });
-      if (reason && isTypedIn(reason, ids))
+      if (reason && hasIdAsWord(reason, ids))
         throw new Problem(400, 'reason must not name the person, since it is kept', { parameter: 'reason' });
       const person = { ids, tenantId };
       const footing = await ledger.current();
