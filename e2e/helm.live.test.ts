@@ -10,7 +10,7 @@ import { example, textOf } from './manual/pages.fixture.ts';
 
 const CHART = join(ROOT, 'infra/helm');
 const manual = textOf('docs/guides/kubernetes.md');
-const EXAMPLE = parse(example('docs/guides/kubernetes.md#kubernetes:2'));
+const EXAMPLE = parse(example('docs/guides/kubernetes.md#values'));
 const EVERY_ROLE = {
   ...EXAMPLE,
   roles: {
@@ -87,10 +87,11 @@ describe('the Helm chart', () => {
   });
 
   test('can give query a Secret of its own, which the worker does not inherit', async ({ skip }) => {
-    const { query, worker } = (await rendered(skip, { roles: { query: { secretName: 'reader' } } }))('Deployment');
+    const values = parse(example('docs/guides/kubernetes.md#letting-only-the-worker-delete-rows'));
+    const { query, worker } = (await rendered(skip, values))('Deployment');
     const secretNames = (deployment) =>
       new Set(containerOf(deployment).env.flatMap(({ valueFrom }) => valueFrom?.secretKeyRef.name ?? []));
-    expect([secretNames(query), secretNames(worker)]).toEqual([new Set(['reader']), new Set(['annals'])]);
+    expect([secretNames(query), secretNames(worker)]).toEqual([new Set(['annals-no-delete']), new Set(['annals'])]);
   });
 
   test("gives the manual's values to the roles, with the manual's Secret", async ({ skip }) => {

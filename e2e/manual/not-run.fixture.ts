@@ -8,7 +8,7 @@ export const NOT_RUN = {
   'docs/getting-started/installing.md#the-command': BY_TRIAL,
   'docs/getting-started/installing.md#the-command:2': BY_TRIAL,
   'docs/getting-started/installing.md#the-kit': BY_TRIAL,
-  'docs/guides/kubernetes.md#kubernetes': 'It needs Docker and Kubernetes. helm.live.test.ts renders the chart',
+  'docs/guides/kubernetes.md#installing': 'It needs Docker and Kubernetes. helm.live.test.ts renders the chart',
   'docs/how-it-works/ledger.md#after-a-rollback':
     'It needs a rollback. ledger/continuity.live.test.ts makes one, and runs these',
   'docs/guides/publishing.md#nats-jetstream':

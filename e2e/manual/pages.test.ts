@@ -39,15 +39,33 @@ test('each relative link leads to a file, and to a heading there if it names one
   expect(broken.map(({ page, link }) => `${page}: ${link}`)).toEqual([]);
 });
 
-test('sizing rests on figures that stand in the sections that it cites', () => {
-  const measured = textOf('docs/reference/performance.md').split(/^## /m);
-  const { anchors } = read('docs/reference/performance.md');
-  const cited = [
-    ...textOf('docs/guides/sizing.md').matchAll(/\(..\/reference\/performance\.md#([\w-]+)\).*\| ([\d,]+) \|$/gm),
+test('the estimates in the sizing guide follow from the figures on the performance page', () => {
+  const performance = textOf('docs/reference/performance.md');
+  const figure = (pattern) => Number(performance.match(pattern)[1].replaceAll(',', ''));
+  const [rowsPerMonth, meanRate, peakRate, backlog] = [1e9, 386, 3860, 1e8];
+  const cores = (microseconds) => ((peakRate * microseconds) / 1e6).toFixed(1);
+  const hoursToCatchUp = (drainRate) => backlog / (drainRate - meanRate) / 3600;
+  const estimates = [
+    `reading NATS | ${cores(figure(/^\| NATS event \| (\d+)/m))} |`,
+    `one entity each | ${cores(figure(/^\| SQS message of one entity \| (\d+)/m))} |`,
+    `inserting | ${cores(figure(/^\| NATS event \| \d+ \| (\d+)/m))} |`,
+    `| 25 | ${((25 * rowsPerMonth * figure(/a row takes (\d+) bytes on disk/)) / 1e12).toFixed(1)} TB |`,
+    `size of a message | ${Math.round((backlog * figure(/CloudEvents of (\d+) bytes/)) / 1e9)} GB |`,
+    `NATS drain rate − 386) | ${hoursToCatchUp(figure(/^\| `nats` \|.*?\| ([\d,]+) events/m)).toFixed(1)} hours |`,
+    `SQS drain rate − 386) | ${Math.round(hoursToCatchUp(figure(/^\| `sqs` \|.*?\| ([\d,]+) events/m)))} hours |`,
+    `of one month | ${Math.round(((rowsPerMonth / 1e6) * figure(/The command takes (\d+) seconds/)) / 3600)} hours |`,
+    `as NDJSON | ${Math.round(rowsPerMonth / figure(/^\| NDJSON \| ([\d,]+)/m) / 3600)} hours |`,
   ];
 
-  expect(cited).not.toEqual([]);
-  for (const [, anchor, figure] of cited) expect(measured[anchors.indexOf(anchor)]).toContain(` ${figure} `);
+  const sizing = textOf('docs/guides/sizing.md');
+  expect(estimates.filter((estimate) => !sizing.includes(estimate))).toEqual([]);
+});
+
+test('the index links to every page of the manual', () => {
+  const index = textOf('docs/README.md');
+  const pages = PAGES.filter((page) => page.startsWith('docs/') && page !== 'docs/README.md');
+
+  expect(pages.filter((page) => !index.includes(`](${page.slice('docs/'.length)})`))).toEqual([]);
 });
 
 test('the key in the page on proofs signed the checkpoint there', () => {
