@@ -1,4 +1,4 @@
-// The manual, as its tests read it.
+// Reads the manual's pages, so that tests can check their links and run their code blocks.
 import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -14,7 +14,7 @@ const FENCED_OR_HEADING = /^( *)(`{3,}|~{3,}).*\n([\s\S]*?)^ *\2$|^#+ (.+)$/gm;
 
 export const textOf = (path) => readFileSync(join(ROOT, path), 'utf8');
 
-/** A page's anchors, as GitHub makes them, its fenced blocks by name, and the rest of its text. */
+/** Splits a page into its anchors (as GitHub makes them), its fenced blocks by name, and the rest of its text. */
 export function read(page) {
   const anchors = [];
   const blocks = new Map();
@@ -27,7 +27,7 @@ export function read(page) {
     }
     const slug = heading.toLowerCase().replace(/\]\(.*?\)|[^\p{L}\p{N} _-]/gu, '');
     let anchor = slug.replaceAll(' ', '-');
-    for (let twin = 1; anchors.includes(anchor); twin++) anchor = `${slug.replaceAll(' ', '-')}-${twin}`;
+    for (let suffix = 1; anchors.includes(anchor); suffix++) anchor = `${slug.replaceAll(' ', '-')}-${suffix}`;
     anchors.push(anchor);
     inSection = 0;
     return whole;
@@ -36,8 +36,9 @@ export function read(page) {
 }
 
 /**
- * The first block under a heading, as `docs/guides/access.md#api-keys`, or a later one, as `docs/guides/access.md#api-keys:2`. Write the
- * name out in the call, where `pages.test.ts` looks for it. `fills` replace what a reader would, and each must be there.
+ * Returns a code block of the manual. `docs/guides/access.md#api-keys` names the first block under that heading, and
+ * `docs/guides/access.md#api-keys:2` the second. Pass the name as a literal, because `pages.test.ts` searches the tests' source for it.
+ * `fills` maps placeholders in the block, such as `ID`, to the values that a reader would type. A missing placeholder is an error.
  */
 export function example(name, fills = {}) {
   let code = read(name.split('#')[0]).blocks.get(name);

@@ -1,4 +1,4 @@
-// The manual's ways to start Annals, each on ports and stores of the test's own.
+// Starts Annals in each way that the manual shows. Every test uses its own ports and stores.
 import {
   cloudEvent,
   eventually,

@@ -5,20 +5,20 @@ import { mkdir, readFile, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ANNALS_LEDGER_KEY, AWS_ENV, finish, program, ROOT, removeFolder, scratchFolder } from '@annals/testkit';
 
-/** A test's own servers have ports of five digits, so any other address is someone else's. */
+/** Matches an address that a script must not call. A test's own servers have five-digit ports, so any other address isn't the test's. */
 const FOREIGN = /(?:127\.0\.0\.1|localhost)(?!:\d{5})\S*|\/\/[\w.-]*example\.\w+/;
 
-/** Without it, the suites that need a terminal are skipped. */
+/** The path of `jq`. If `jq` is missing, the suites that need a terminal are skipped. */
 export const JQ = await program('jq').catch((error) =>
   process.env.CI ? Promise.reject(error) : console.warn(error.message),
 );
 
-/** `env` is what the reader has exported. It must name a server, or the client commands would try the default port. */
+/** `env` holds the variables that the reader has exported. Set `ANNALS_URL` before a client command runs, or it would call the default port. */
 export async function openTerminal(env) {
   const folder = await scratchFolder('manual');
   const scripts = join(folder, 'scripts');
   await mkdir(scripts);
-  // In a checkout these two would first set up what is missing.
+  // The real `scripts/annals` and `scripts/run` would first install what is missing, so these links stand in for them.
   await symlink(process.env.TEST_COMMAND, join(scripts, 'annals'));
   await symlink('/usr/bin/env', join(scripts, 'run'));
   await symlink(join(ROOT, 'examples'), join(folder, 'examples'));
@@ -35,7 +35,7 @@ export async function openTerminal(env) {
     return spawn('bash', ['--norc', '-eo', 'pipefail', '-c', script], { cwd: folder, env: { ...usual, ...env } });
   }
 
-  /** Gives what it printed, and throws if any of its commands fails. */
+  /** Runs a script and returns its stdout. Throws if any of the script's commands fails. */
   async function run(script) {
     const { code, stdout, stderr } = await finish(bash(script));
     if (code !== 0) throw new Error(`${script}ended with ${code}: ${stderr}${stdout}`);
@@ -44,7 +44,10 @@ export async function openTerminal(env) {
 
   return {
     run,
-    /** For a script that leaves jobs running. They end with its stdin, and so with this process, or by what this returns. */
+    /**
+     * Runs a script that leaves background jobs, and returns a function that stops them. The jobs also stop when the script's stdin
+     * closes, so they can't outlive this process.
+     */
     start(script) {
       const child = bash(`trap 'kill $(jobs -p); wait' EXIT\n${script}\nread _`);
       const closed = once(child, 'close');
@@ -57,7 +60,7 @@ export async function openTerminal(env) {
       running.defer(stop);
       return stop;
     },
-    /** The settings that a script exports. */
+    /** Runs a script, and returns the `ANNALS_*` variables that are exported afterwards. */
     async exported(script) {
       return JSON.parse(await run(`${script}\njq -n 'env | with_entries(select(.key | startswith("ANNALS_")))'`));
     },
