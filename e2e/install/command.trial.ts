@@ -58,6 +58,8 @@ async function doesTheMainJob(stores: Record<string, string>): Promise<void> {
   await tab.page.addInitScript((token) => sessionStorage.setItem('annals.token', token), TOKEN);
   await tab.go('/');
   await tab.sees('ada created order 1001');
+  await tab.page.goto(`${annals.url}/docs`);
+  await tab.sees('Download OpenAPI Document');
   expect(tab.faults).toEqual([]);
 
   expect((await annals.exported({ eventId: 'imported' }, 'csv')).lines).toHaveLength(2);

@@ -106,7 +106,13 @@ export async function compose(
     tasks.push(await (await import('@annals/worker')).createWorker(ledger, decoder, context));
   addOpenRoutes(api, context);
   const authenticate =
-    token && stores && (await import('@annals/http/access')).authenticator(token, stores.postgres, settings);
+    token &&
+    stores &&
+    (await import('@annals/http/access')).authenticator(
+      token,
+      async (digests) => (await import('@annals/store')).findKeys(stores.postgres, digests),
+      settings,
+    );
   api.serveOn(
     server,
     authenticate || (() => Promise.reject(new Error('This process has no route that takes a token'))),

@@ -1,17 +1,17 @@
 import { SCOPES, type Settings } from '@annals/runtime';
-import type { Postgres } from '@annals/store';
 import { isSameSecret } from '../auth.ts';
 import type { Authenticate, Caller } from '../caller.ts';
 import { Problem } from '../problem.ts';
 import { jwtChecker } from './jwt.ts';
-import { keyChecker } from './keys.ts';
+import { createKeyVerifier, type FindKeys } from './keys.ts';
 import { rateLimiter } from './rate-limit.ts';
 
 const ADMIN: Caller = { kind: 'admin', id: 'admin', name: null, scopes: SCOPES, tenantId: null };
 
-export function authenticator(adminToken: string, postgres: Postgres, settings: Settings): Authenticate {
+/** Builds the function that identifies a token as the admin token, a JWT or an API key, and applies the rate limit. */
+export function authenticator(adminToken: string, findKeys: FindKeys, settings: Settings): Authenticate {
   const { ANNALS_JWKS_URL: jwksUrl, ANNALS_RATE_LIMIT_PER_MINUTE: perMinute } = settings;
-  const checkKey = keyChecker(postgres);
+  const checkKey = createKeyVerifier(findKeys);
   const checkJwt = jwksUrl ? jwtChecker(jwksUrl, settings) : null;
   const limit = perMinute ? rateLimiter(perMinute) : null;
 

@@ -1,34 +1,42 @@
 import { hash, randomBytes } from 'node:crypto';
-import { type ApiKey, findKeys, type Postgres } from '@annals/store';
 import { LRUCache } from 'lru-cache';
 import type { Caller } from '../caller.ts';
 import { Problem } from '../problem.ts';
 import { batchLookUps } from './batch-look-ups.ts';
 
-const TOKEN = /^annals_key_[\w-]{43}$/;
-/** How long a revoked key may still work in a process that has just looked it up. */
-const TRUSTED_FOR_MS = 2000;
+const TOKEN_PATTERN = /^annals_key_[\w-]{43}$/;
+/** A revoked key may keep working for this long in a process that has just looked it up. */
+const CACHE_TTL_MS = 2000;
 
-/** A token has 256 random bits, so a fast hash keeps it as safe as a slow one would. */
-const digestOf = (token: string): string => hash('sha256', token);
-
-export function newKeyToken(): { token: string; digest: string } {
-  const token = `annals_key_${randomBytes(32).toString('base64url')}`;
-  return { token, digest: digestOf(token) };
+/** What authentication needs to know about a stored API key. */
+export interface KeyGrant extends Omit<Caller, 'kind'> {
+  expiresAt: Date | null;
 }
 
-/** Gives `null` for a token that is no key. */
-export function keyChecker(postgres: Postgres): (token: string) => Promise<Caller | null> {
-  // A tenant that uses many keys at once would otherwise queue a transaction for each, ahead of everyone else's.
-  const findKey = batchLookUps((digests) => findKeys(postgres, digests));
-  const known = new LRUCache<string, { key: ApiKey | undefined }>({
+/** Looks keys up by the digests of their tokens. The result has no entry for a key that is unknown or revoked. */
+export type FindKeys = (digests: string[]) => Promise<ReadonlyMap<string, KeyGrant>>;
+
+/** A token has 256 random bits, so a fast hash protects it as well as a slow one would. */
+const hashKeyToken = (token: string): string => hash('sha256', token);
+
+/** Generates the token of a new API key. Only the digest may be stored. */
+export function newKeyToken(): { token: string; digest: string } {
+  const token = `annals_key_${randomBytes(32).toString('base64url')}`;
+  return { token, digest: hashKeyToken(token) };
+}
+
+/** The returned function gives `null` for a token that belongs to no key, and throws a 401 for an expired key. */
+export function createKeyVerifier(findKeys: FindKeys): (token: string) => Promise<Caller | null> {
+  // Without batching, a tenant that uses many keys at once would queue a transaction for each, ahead of other tenants.
+  const findKey = batchLookUps(findKeys);
+  const cache = new LRUCache<string, { key: KeyGrant | undefined }>({
     max: 10_000,
-    ttl: TRUSTED_FOR_MS,
+    ttl: CACHE_TTL_MS,
     fetchMethod: async (digest) => ({ key: await findKey(digest) }),
     ignoreFetchAbort: true,
   });
   return async (token) => {
-    const key = TOKEN.test(token) ? (await known.fetch(digestOf(token)))?.key : undefined;
+    const key = TOKEN_PATTERN.test(token) ? (await cache.fetch(hashKeyToken(token)))?.key : undefined;
     if (!key) return null;
     if (key.expiresAt && key.expiresAt <= new Date()) throw new Problem(401, 'The key has expired');
     return { kind: 'key', id: key.id, name: key.name, scopes: key.scopes, tenantId: key.tenantId };
