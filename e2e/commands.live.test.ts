@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdir } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
-import { finish, lacks, minutesAgo, ROOT, removeFolder, scratchFolder, tether } from '@annals/testkit';
+import { finish, killOnParentExit, lacks, minutesAgo, ROOT, removeFolder, scratchFolder } from '@annals/testkit';
 import { expect, test } from 'vitest';
 
 const { PATH, HOME, TMPDIR, ANNALS_CACHE_DIR, TEST_DOCKER } = process.env;
@@ -14,7 +14,7 @@ const shell = (line, env) => finish(launch('bash', ['-c', line], env));
 /** Starts the demo, runs the curl line that it prints, signs in by its link to read the month, and stops it. */
 async function monthOfDemo(env) {
   const demo = launch('scripts/run', ['node', 'packages/cli/src/demo/main.ts'], { ANNALS_PORT: '0', ...env });
-  tether(demo);
+  killOnParentExit(demo);
   const exited = once(demo, 'exit');
   let get;
   for await (const line of createInterface({ input: demo.stdout })) {

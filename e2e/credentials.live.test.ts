@@ -6,13 +6,13 @@ import { createServer } from 'node:tls';
 import { CREATE_OUTBOX_SQL } from '@annals/record';
 import {
   Annals,
-  addressOf,
   annalsCommand,
   certificates,
   eventsIn,
   eventually,
   freePort,
   freshStores,
+  getServerAddress,
   kafkaBus,
   lacks,
   native,
@@ -208,7 +208,7 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('Annals', () =
     // The embedded build of ClickHouse can't serve TLS, so it stands behind a terminator.
     const [ca, cert, key] = await Promise.all([tls.ca, tls.cert, tls.key].map((path) => readFile(path)));
     const front = createServer({ ca, cert, key, requestCert: true }, (client) => {
-      const back = connect(Number(new URL(addressOf('clickhouse')).port), '127.0.0.1');
+      const back = connect(Number(new URL(getServerAddress('clickhouse')).port), '127.0.0.1');
       client
         .on('error', () => back.destroy())
         .pipe(back.on('error', () => client.destroy()))

@@ -2,10 +2,10 @@ import { mkdirSync, mkdtempDisposableSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { boundaryFaults } from './boundaries.ts';
+import { findBoundaryFaults } from './boundaries.ts';
 
-/** Each member is given as its source, or as the dependencies in its manifest. */
-function faultsOf(members) {
+/** Checks a temporary workspace. Each member is given either as its source, or as the dependencies in its manifest. */
+function checkWorkspace(members) {
   using root = mkdtempDisposableSync(join(tmpdir(), 'annals-test-workspace-'));
   for (const [folder, content] of Object.entries(members)) {
     const [source, dependencies] = typeof content === 'string' ? [content, {}] : ['', content];
@@ -16,7 +16,7 @@ function faultsOf(members) {
     );
     writeFileSync(join(root.path, folder, 'src/index.ts'), source);
   }
-  return boundaryFaults(root.path);
+  return findBoundaryFaults(root.path);
 }
 
 test.each([
@@ -25,20 +25,22 @@ test.each([
   ["await import('@x/b/deep');"],
   [{ '@x/b': 'workspace:*' }],
 ])('a service may not use a service: %j', (use) => {
-  expect(faultsOf({ 'services/a': use, 'services/b': '' })).toEqual([
-    'services/a imports the service services/b. Only packages/cli may',
+  expect(checkWorkspace({ 'services/a': use, 'services/b': '' })).toEqual([
+    'services/a imports the service services/b. Only packages/cli may import a service',
   ]);
 });
 
 test('the CLI may use services, and they may use packages', () => {
-  expect(faultsOf({ 'packages/cli': "import '@x/a'", 'services/a': "import '@x/ab'", 'packages/ab': '' })).toEqual([]);
+  expect(
+    checkWorkspace({ 'packages/cli': "import '@x/a'", 'services/a': "import '@x/ab'", 'packages/ab': '' }),
+  ).toEqual([]);
 });
 
-test('a cycle is named', () => {
-  const faults = faultsOf({
+test('a cycle between packages is reported with its path', () => {
+  const faults = checkWorkspace({
     'packages/a': "import '@x/b'",
     'packages/b': { '@x/c': '*' },
     'packages/c': "import '@x/a'",
   });
-  expect(faults).toEqual([expect.stringMatching(/^These form a cycle: (@x\/\w) → @x\/\w → @x\/\w → \1$/)]);
+  expect(faults).toEqual([expect.stringMatching(/^These packages form a cycle: (@x\/\w) → @x\/\w → @x\/\w → \1$/)]);
 });

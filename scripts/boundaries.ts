@@ -1,23 +1,23 @@
-// Which part of the workspace may import which.
+// Checks the imports between workspace packages. Only the CLI may import a service, and packages may not form a cycle.
 import { globSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 
-interface Member {
+interface WorkspaceMember {
   name: string;
   folder: string;
-  /** The members that its manifest or its source names. Tests may use any package, and are left out. */
+  /** The packages that this one's manifest or source names. Tests may import any package, so they aren't counted. */
   uses: Set<string>;
 }
 
 /** The one package that puts services together. */
-const COMPOSER = 'packages/cli';
+const CLI_FOLDER = 'packages/cli';
 const IMPORT = /\b(?:from|import)\s*\(?\s*['"]([^'"]+)['"]/g;
 
-const isService = ({ folder }: Member): boolean => folder.startsWith('services/');
+const isService = ({ folder }: WorkspaceMember): boolean => folder.startsWith('services/');
 
-function membersOf(root: string): Map<string, Member> {
+function readMembers(root: string): Map<string, WorkspaceMember> {
   const read = (path: string): string => readFileSync(join(root, path), 'utf8');
-  const members = globSync('{packages,services}/*/package.json', { cwd: root }).map((path): Member => {
+  const members = globSync('{packages,services}/*/package.json', { cwd: root }).map((path): WorkspaceMember => {
     const { name, dependencies = {} } = JSON.parse(read(path));
     return { name, folder: dirname(path), uses: new Set(Object.keys(dependencies)) };
   });
@@ -36,30 +36,30 @@ function membersOf(root: string): Map<string, Member> {
   return new Map(members.map((member) => [member.name, member]));
 }
 
-function cycleFrom(name: string, members: Map<string, Member>, trail: string[] = []): string[] | null {
+function findCycle(name: string, members: Map<string, WorkspaceMember>, trail: string[] = []): string[] | null {
   if (trail.includes(name)) return [...trail.slice(trail.indexOf(name)), name];
   for (const used of members.get(name)?.uses ?? []) {
-    const cycle = cycleFrom(used, members, [...trail, name]);
+    const cycle = findCycle(used, members, [...trail, name]);
     if (cycle) return cycle;
   }
   return null;
 }
 
-/** A sentence for each import of a service from outside the CLI, and one for the first cycle. */
-export function boundaryFaults(root: string): string[] {
-  const members = membersOf(root);
+/** Returns a message for each import of a service from outside the CLI, and one for the first cycle. */
+export function findBoundaryFaults(root: string): string[] {
+  const members = readMembers(root);
   const faults: string[] = [];
   for (const member of members.values()) {
     for (const name of member.uses) {
       const used = members.get(name);
-      if (used && isService(used) && member.folder !== COMPOSER) {
-        faults.push(`${member.folder} imports the service ${used.folder}. Only ${COMPOSER} may`);
+      if (used && isService(used) && member.folder !== CLI_FOLDER) {
+        faults.push(`${member.folder} imports the service ${used.folder}. Only ${CLI_FOLDER} may import a service`);
       }
     }
   }
   const cycle = members
     .keys()
-    .map((name) => cycleFrom(name, members))
+    .map((name) => findCycle(name, members))
     .find(Boolean);
-  return cycle ? [...faults, `These form a cycle: ${cycle.join(' → ')}`] : faults;
+  return cycle ? [...faults, `These packages form a cycle: ${cycle.join(' → ')}`] : faults;
 }

@@ -1,12 +1,13 @@
-// Fails the build on an import across a boundary, a dependency that the package lacks, or a settings page that is out of date.
+// Fails the build on a forbidden import between packages, a root manifest whose dependencies don't match the command's,
+// or a settings page that is out of date.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { settingsReference } from '../packages/runtime/src/index.ts';
-import { boundaryFaults } from './boundaries.ts';
-import { dependencyFaults } from './package/dependencies.ts';
+import { findBoundaryFaults } from './boundaries.ts';
+import { findDependencyFaults } from './package/dependencies.ts';
 
 const root = join(import.meta.dirname, '..');
-const faults = [...boundaryFaults(root), ...dependencyFaults(root)];
+const faults = [...findBoundaryFaults(root), ...findDependencyFaults(root)];
 if (readFileSync(join(root, 'docs/reference/settings.md'), 'utf8') !== settingsReference()) {
   faults.push('docs/reference/settings.md is out of date. Run npm run docs');
 }

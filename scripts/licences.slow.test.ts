@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 
 const ROOT = join(import.meta.dirname, '..');
-/** None of these puts terms on the code of whoever uses Annals. The last is for fonts. */
+/** None of these licences puts terms on the code of someone who uses Annals. OFL-1.1 is for fonts. */
 const ALLOWED = [
   '0BSD',
   'Apache-2.0',
@@ -17,24 +17,24 @@ const ALLOWED = [
   'OFL-1.1',
 ];
 
-function installed() {
+function listInstalled() {
   const shipped = ['annals', '@annals/cli', '@annals/client'].flatMap((name) => ['--filter-prod', `${name}...`]);
   const json = execFileSync('pnpm', [...shipped, 'licenses', 'list', '--prod', '--json'], { cwd: ROOT });
   return Object.values(JSON.parse(json)).flat();
 }
 
-/** These are development dependencies to pnpm, so the list is the one that Vite writes beside the bundle. */
-function bundled() {
+/** pnpm sees the console's packages as development dependencies, so we read the list that Vite writes instead. */
+function listBundled() {
   const notices = readFileSync(join(ROOT, 'packages/console/dist/licenses.md'), 'utf8');
   return Array.from(notices.matchAll(/^## (\S+) - \S+(?: \((.+)\))?$/gm), ([, name, license]) => ({ name, license }));
 }
 
 test.each([
-  ['the server and the kit install', installed, ['fast-uri', 'chdb', 'proxy-addr']],
-  ['the console bundles', bundled, ['scheduler', '@fontsource-variable/inter']],
-])('all that %s has an allowed licence', (_, list, some) => {
+  ['the server and the kit install', listInstalled, ['fast-uri', 'chdb', 'proxy-addr']],
+  ['the console bundles', listBundled, ['scheduler', '@fontsource-variable/inter']],
+])('every package that %s has an allowed licence', (_, list, examples) => {
   const packages = list();
-  expect(packages.map(({ name }) => name)).toEqual(expect.arrayContaining(some));
+  expect(packages.map(({ name }) => name)).toEqual(expect.arrayContaining(examples));
   expect(
     packages.filter(({ license }) => !ALLOWED.includes(license)).map(({ name, license }) => `${name}: ${license}`),
   ).toEqual([]);

@@ -65,7 +65,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('ClickHouse', () => 
     await using keeper = await startZooKeeper();
     const [host, port] = keeper.address.split(':');
     await using server = await startClickHouse({
-      more: `<zookeeper><node><host>${host}</host><port>${port}</port></node></zookeeper>`,
+      extraXml: `<zookeeper><node><host>${host}</host><port>${port}</port></node></zookeeper>`,
     });
     await using stores = await freshStores();
     // ClickHouse Cloud changes the engine that it is asked for in this way.

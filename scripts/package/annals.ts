@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-// The installed command. An old Node must get as far as the message, so this imports nothing of Annals.
+// The entry point of the installed command. It has no static import of Annals, so that an old Node gets as far as the
+// version check.
 import { fileURLToPath } from 'node:url';
 
 const main = new URL('main.js', import.meta.url);
@@ -11,7 +12,8 @@ if (major * 1000 + minor < 24_006) {
 } else if (process.platform === 'win32') {
   import(main.href);
 } else {
-  // The flag is that of `packages/cli/src/main.ts`. It can't be in the first line here: Alpine's `env` has no `-S`.
+  // Node restarts with the flag from the first line of `packages/cli/src/main.ts`. The flag can't be in this file's
+  // first line, because Alpine's `env` has no `-S`.
   const flags = ['--max-semi-space-size=16', ...process.execArgv];
   const args = [process.execPath, ...flags, fileURLToPath(main), ...process.argv.slice(2)];
   process.execve?.(process.execPath, args, process.env);

@@ -1,4 +1,5 @@
-// `npm run try-install` installs the package. This only builds it, beside the checkout's dependencies.
+// These tests build the package and run it with the checkout's dependencies.
+// `npm run try-install` tests a real install.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -16,7 +17,7 @@ beforeAll(() => {
 });
 afterAll(() => rmSync(cwd, { recursive: true }));
 
-/** `pretend` is run first, to make this machine look like another. */
+/** Runs the built command. `pretend` is code that runs first, to make this machine look like another. */
 function annals(command, { pretend = '', env = {} } = {}) {
   const args = ['--import', `data:text/javascript,${pretend}`, manifest.bin.annals, command];
   return spawnSync(process.execPath, args, { cwd, env, encoding: 'utf8', timeout: 50_000 });
@@ -28,7 +29,7 @@ test('the command runs, and has the console and the stores beside it', () => {
   expect(files.filter((file) => !existsSync(join(cwd, 'dist', file)))).toEqual([]);
 });
 
-test('a Node that is too old is told so', () => {
+test('the command names the version that it needs if Node is too old', () => {
   const { status, stderr } = annals('serve', {
     pretend: "Object.defineProperty(process.versions, 'node', { value: '24.5.0' })",
   });
@@ -49,7 +50,7 @@ test.runIf(process.platform === 'linux')(
 test.each([
   ['platform', 'win32', {}, 'ANNALS_CLICKHOUSE_URL and ANNALS_POSTGRES_URL'],
   ['arch', 's390x', { ANNALS_POSTGRES_URL: 'postgres://127.0.0.1:1/none' }, 'ANNALS_CLICKHOUSE_URL'],
-])('where %s is %s, one line names what to set', (property, value, env, settings) => {
+])('where process.%s is %s, the error names the settings to set', (property, value, env, settings) => {
   const pretend = `Object.defineProperty(process, '${property}', { value: '${value}' })`;
   const { status, stderr } = annals('migrate', { pretend, env });
   expect(stderr).toMatch(new RegExp(`^annals: ${settings} must be set: no build .*${value}.*\n$`));

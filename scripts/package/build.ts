@@ -1,5 +1,5 @@
 // Usage: node scripts/package/build.ts [FOLDER]
-// Makes what the package holds. It is JavaScript, since Node strips no types under node_modules.
+// Builds the contents of the npm package. They must be JavaScript, because Node strips no types under node_modules.
 import { chmod, cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build } from 'rolldown';
@@ -9,8 +9,8 @@ import { CONSOLE_FOLDER } from '../../packages/console/built.ts';
 const root = join(import.meta.dirname, '../..');
 const dir = process.argv[2] ?? join(root, 'dist');
 
-/** Each file that the source finds by its own address, and where that is in the package. */
-const MOVED: Record<string, string> = {
+/** The source finds these paths relative to `import.meta.url`. Each maps to its place in the package. */
+const PACKAGED_PATHS: Record<string, string> = {
   "'./clickhouse-process.ts'": "'clickhouse-process.js'",
   "'./postgres-process.ts'": "'postgres-process.js'",
   "'dist/'": "'console/'",
@@ -30,20 +30,20 @@ await build({
   external: Object.keys(manifest.dependencies).map((name) => new RegExp(`^${name}(/|$)`)),
   plugins: [
     {
-      name: 'own code alone',
+      name: 'bundle no dependencies',
       load: {
         filter: { id: /\/node_modules\// },
-        handler: (id) => Promise.reject(new Error(`${id} is of no package in the root's dependencies`)),
+        handler: (id) => Promise.reject(new Error(`${id} belongs to a package that the root's dependencies lack`)),
       },
     },
     {
-      name: 'moved files',
+      name: 'rewrite relative paths',
       transform: {
         filter: { id: /\/(packages|services)\/[^/]+\/(src\/|built\.ts)/, code: 'import.meta' },
         handler: (code, id) =>
           code.replace(/(?:('[^']*'), )?import\.meta/g, (found, path: string) => {
-            if (!MOVED[path]) throw new Error(`${id} has ${found}, and the package has no such file`);
-            return `${MOVED[path]}, import.meta`;
+            if (!PACKAGED_PATHS[path]) throw new Error(`${id} has ${found}, and the package has no such file`);
+            return `${PACKAGED_PATHS[path]}, import.meta`;
           }),
       },
     },

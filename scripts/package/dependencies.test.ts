@@ -2,9 +2,9 @@ import { mkdirSync, mkdtempDisposableSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { dependencyFaults } from './dependencies.ts';
+import { findDependencyFaults } from './dependencies.ts';
 
-function faultsOf({ root = {}, query = {} }) {
+function checkManifests({ root = {}, query = {} }) {
   using folder = mkdtempDisposableSync(join(tmpdir(), 'annals-test-workspace-'));
   const manifests = {
     '.': { dependencies: { zod: '4.0.0' }, ...root },
@@ -16,11 +16,11 @@ function faultsOf({ root = {}, query = {} }) {
     mkdirSync(join(folder.path, path), { recursive: true });
     writeFileSync(join(folder.path, path, 'package.json'), JSON.stringify({ version: '1.0.0', ...manifest }));
   }
-  return dependencyFaults(folder.path);
+  return findDependencyFaults(folder.path);
 }
 
-test('the root lists what the command reaches, and not what other packages use', () => {
-  expect(faultsOf({})).toEqual([]);
+test('the root needs to list only the dependencies that the command uses', () => {
+  expect(checkManifests({})).toEqual([]);
 });
 
 test.each([
@@ -31,5 +31,5 @@ test.each([
   [{ query: { version: '1.1.0' } }, "@annals/query must have the root's version"],
   [{ root: { devDependencies: { '@annals/query': 'workspace:*' } } }, "can't depend on @annals/query"],
 ])('%j is a fault', (changes, fault) => {
-  expect(faultsOf(changes)).toEqual([expect.stringContaining(fault)]);
+  expect(checkManifests(changes)).toEqual([expect.stringContaining(fault)]);
 });

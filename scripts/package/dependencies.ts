@@ -1,4 +1,5 @@
-// The package holds Annals' own code, and leaves what that imports to npm. So the root's manifest must name it all.
+// The npm package bundles only Annals' own code, and npm installs the rest. The root's manifest must therefore list
+// every dependency of every workspace package that the command uses.
 import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -9,28 +10,28 @@ interface Manifest {
   devDependencies?: Record<string, string>;
 }
 
-const COMMAND = '@annals/cli';
-const EXACT = /^\d+\.\d+\.\d+(-[\w.]+)?$/;
+const CLI_PACKAGE = '@annals/cli';
+const EXACT_VERSION = /^\d+\.\d+\.\d+(-[\w.]+)?$/;
 
-/** A sentence for each way in which the root's manifest is out of step with the packages that the command uses. */
-export function dependencyFaults(root: string): string[] {
+/** Returns a message for each mismatch between the root's manifest and the packages that the command uses. */
+export function findDependencyFaults(root: string): string[] {
   const read = (path: string): Manifest => JSON.parse(readFileSync(join(root, path), 'utf8'));
   const members = globSync('{packages,services}/*/package.json', { cwd: root }).map(read);
   const { version, dependencies: listed = {}, devDependencies = {} } = read('package.json');
   const faults: string[] = [];
   const needed = new Set<string>();
 
-  const used = new Set(members.filter(({ name }) => name === COMMAND));
+  const used = new Set(members.filter(({ name }) => name === CLI_PACKAGE));
   for (const member of used) {
     if (member.version !== version) faults.push(`${member.name} must have the root's version, ${version}`);
     for (const [name, wanted] of Object.entries(member.dependencies ?? {})) {
-      const own = members.find((other) => other.name === name);
-      if (own) {
-        used.add(own);
+      const workspaceMember = members.find((other) => other.name === name);
+      if (workspaceMember) {
+        used.add(workspaceMember);
         continue;
       }
       needed.add(name);
-      if (!EXACT.test(wanted)) {
+      if (!EXACT_VERSION.test(wanted)) {
         faults.push(`${member.name} must name one version of ${name}, since an install has no lockfile`);
       } else if (listed[name] !== wanted) {
         faults.push(`The root's dependencies must have "${name}": "${wanted}", as ${member.name} does`);

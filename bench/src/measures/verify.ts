@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { finish, peakMegabytesOf, spawnAnnals } from '@annals/testkit';
+import { finish, readPeakMegabytes, spawnAnnals } from '@annals/testkit';
 import { natsBacklog } from '../backlog.ts';
 import { figure, MEMORY, type Report, ratio, show } from '../report.ts';
 import { each, ROUNDS, secondsFor } from '../rounds.ts';
@@ -15,7 +15,7 @@ async function verified(ANNALS_DATA_DIR: string): Promise<{ seconds: number; meg
     const child = spawnAnnals(['verify', '--json'], { ANNALS_DATA_DIR });
     const finished = finish(child);
     while (child.exitCode === null && child.signalCode === null) {
-      megabytes = (await peakMegabytesOf(child.pid ?? 0).catch(() => 0)) || megabytes;
+      megabytes = (await readPeakMegabytes(child.pid ?? 0).catch(() => 0)) || megabytes;
       await sleep(100);
     }
     const { code, stdout, stderr } = await finished;

@@ -1,5 +1,5 @@
-// The side of a store's own process. `supervisor.ts` is the other, and reads what this prints: an empty line is a
-// heartbeat, "ready" says that the store serves, and any other line says what went wrong.
+// The code that every store's child process shares. `supervisor.ts` runs in the parent and reads the child's stdout:
+// an empty line is a heartbeat, "ready" means that the store accepts requests, and any other line describes a problem.
 import { once } from 'node:events';
 import { writeSync } from 'node:fs';
 import { createInterface } from 'node:readline';
@@ -10,12 +10,12 @@ const HEARTBEAT_MS = 500;
 
 interface Store<Options> {
   start(options: Options): Promise<void>;
-  /** For a store that runs on other threads, and so can hang while this process' event loop goes on. */
-  answers?(options: Options): Promise<boolean>;
+  /** A health check, for a store that runs on other threads and so can hang without blocking the event loop. */
+  isResponsive?(options: Options): Promise<boolean>;
   stop(): Promise<void>;
 }
 
-/** Needs no turn of the event loop, so it works in the middle of a statement. */
+/** Writes synchronously, so that it works while a statement blocks the event loop. */
 export function tellSupervisor(line: string): void {
   try {
     writeSync(1, `${line}\n`);
@@ -48,24 +48,24 @@ async function sendHeartbeatsWhile(isWorking: () => Promise<boolean>): Promise<n
 
 /** Runs a store until stdin closes, so that it can't outlive the process that started it. */
 export async function runStore<Options extends { folder: string }>(store: Store<Options>): Promise<void> {
-  // A signal sent to the whole service must leave the store up until its parent has finished writing.
+  // A signal sent to the whole service must not stop the store before its parent has finished writing.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
   process.stdout.on('error', () => {});
   const input = createInterface({ input: process.stdin });
-  const orphaned = once(input, 'close');
+  const stdinClosed = once(input, 'close');
   try {
-    // Options come by stdin, where other users can't read a secret.
+    // The options come through stdin, because other users could read a secret in the command line.
     const [line] = await once(input, 'line');
     const options: Options = JSON.parse(line);
     let isServing = false;
-    void sendHeartbeatsWhile(async () => !isServing || !store.answers || store.answers(options));
-    // The store of a parent that was just killed may still be closing these files.
-    const locked = await Promise.race([lockWithin(Number.POSITIVE_INFINITY, `${options.folder}.lock`), orphaned]);
-    if (typeof locked === 'function') {
+    void sendHeartbeatsWhile(async () => !isServing || !store.isResponsive || store.isResponsive(options));
+    // If the previous parent was just killed, its store may still be closing these files. Wait for it to finish.
+    const release = await Promise.race([lockWithin(Number.POSITIVE_INFINITY, `${options.folder}.lock`), stdinClosed]);
+    if (typeof release === 'function') {
       await store.start(options);
       isServing = true;
       tellSupervisor('ready');
-      await orphaned;
+      await stdinClosed;
       await store.stop();
     }
     endProcess();

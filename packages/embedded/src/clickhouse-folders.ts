@@ -1,4 +1,5 @@
-// Syncs what ClickHouse leaves unsynced, whatever its settings say.
+// ClickHouse leaves some folders and index files unsynced, whatever its settings say. This file syncs them, so that
+// the embedded store survives a power cut.
 import { watch } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
@@ -6,7 +7,7 @@ import { describeError, getErrorCode, repeat } from '@annals/runtime';
 import type { Warn } from './supervisor.ts';
 import { syncPath } from './sync.ts';
 
-const LOOK_EVERY_MS = 1000;
+const POLL_INTERVAL_MS = 1000;
 /** A table's folder is `store/<prefix>/<uuid>`, and holds a folder for each part. */
 const TABLE_DEPTH = 3;
 /** `<partition>_<first block>_<last block>_<level>`. A merge raises the level above 0, and a mutation adds its number. */
@@ -19,10 +20,10 @@ async function syncFolders(folder: string, depth: number): Promise<void> {
 }
 
 /**
- * A merge syncs every file of its new part but those of a text index. If a power cut leaves those short, ClickHouse
- * detaches the whole part as broken. It deletes the parts that it merged a second or two later, so this can't wait
- * for the kernel to write the files back. `MATERIALIZE INDEX` has the same fault. This can go once the embedded build
- * has the fix, https://github.com/ClickHouse/ClickHouse/pull/111335.
+ * A merge syncs every file of its new part except the files of a text index. If a power cut truncates those files,
+ * ClickHouse detaches the whole part as broken. ClickHouse deletes the source parts a second or two after a merge, so
+ * we can't wait for the kernel to write the files back. `MATERIALIZE INDEX` has the same fault. This function can be
+ * removed once the embedded build has the fix, https://github.com/ClickHouse/ClickHouse/pull/111335.
  */
 async function syncIndexes(part: string): Promise<void> {
   if (!REWRITTEN_PART.test(basename(part))) return;
@@ -30,15 +31,15 @@ async function syncIndexes(part: string): Promise<void> {
   await Promise.all(indexes.map((name) => syncPath(join(part, name))));
 }
 
-/** Text that changes whenever a database or a table is created or altered. */
-async function schemaStamp(folder: string): Promise<string> {
+/** Returns a string that changes whenever a database or a table is created or altered. */
+async function readSchemaStamp(folder: string): Promise<string> {
   const metadata = join(folder, 'metadata');
   const entries = await Promise.all((await readdir(metadata)).map((name) => stat(join(metadata, name))));
   return entries.map(({ mtimeMs }) => mtimeMs).join();
 }
 
-/** `data/<database>/<table>` is a link to each. */
-async function tableFolders(folder: string): Promise<string[]> {
+/** Finds each table's folder by following the link at `data/<database>/<table>`. */
+async function listTableFolders(folder: string): Promise<string[]> {
   const tables: string[] = [];
   for (const database of await readdir(join(folder, 'data')))
     for (const table of await readdir(join(folder, 'data', database)))
@@ -51,28 +52,28 @@ export async function keepFoldersSynced(folder: string, warn: Warn, signal: Abor
   const watched = new Set<string>();
   let syncedSchema: string | undefined;
 
-  function report(error: unknown): void {
+  function reportError(error: unknown): void {
     // There is no schema yet, or ClickHouse has just renamed or deleted something.
     if (getErrorCode(error) !== 'ENOENT') warn(`its files can't be synced (${describeError(error)})`);
   }
 
   async function watchMerges(table: string): Promise<void> {
-    const syncPart = (name: string | null): Promise<void> => syncIndexes(join(table, name ?? '')).catch(report);
-    watch(table, { signal }, (_event, name) => syncPart(name)).on('error', report);
+    const syncPart = (name: string | null): Promise<void> => syncIndexes(join(table, name ?? '')).catch(reportError);
+    watch(table, { signal }, (_event, name) => syncPart(name)).on('error', reportError);
     watched.add(table);
-    // The last process may have been killed just after a merge.
+    // The previous process may have been killed after a merge, before it synced the new part.
     for (const name of await readdir(table)) await syncPart(name);
   }
 
-  async function followSchema(): Promise<void> {
-    const schema = await schemaStamp(folder);
+  async function syncIfSchemaChanged(): Promise<void> {
+    const schema = await readSchemaStamp(folder);
     if (schema === syncedSchema) return;
     // ClickHouse syncs the files that define a table, but not the folders that hold them.
     await syncFolders(folder, TABLE_DEPTH);
-    for (const table of await tableFolders(folder)) if (!watched.has(table)) await watchMerges(table);
+    for (const table of await listTableFolders(folder)) if (!watched.has(table)) await watchMerges(table);
     syncedSchema = schema;
   }
 
-  await repeat(LOOK_EVERY_MS, signal, () => followSchema().catch(report));
-  await followSchema().catch(report);
+  await repeat(POLL_INTERVAL_MS, signal, () => syncIfSchemaChanged().catch(reportError));
+  await syncIfSchemaChanged().catch(reportError);
 }

@@ -5,21 +5,21 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { startClickHouse } from './clickhouse.ts';
 import { freePort } from './free-port.ts';
 
-test('a ClickHouse that no longer answers is started again, although its process runs', async () => {
+test('ClickHouse is restarted if it stops responding while its process still runs', async () => {
   const [folder, port] = [await mkdtemp(join(tmpdir(), 'annals-test-')), await freePort()];
   const warnings = [];
   const options = { folder: join(folder, 'clickhouse'), port, headers: {} };
-  const store = await startClickHouse(options, (sentence) => warnings.push(sentence), 4);
+  const store = await startClickHouse(options, (message) => warnings.push(message), 4);
   onTestFinished(async () => {
     await store.stop();
     await rm(folder, { recursive: true });
   });
-  const ask = async (body) => (await fetch(`http://127.0.0.1:${port}`, { method: 'POST', body })).text();
+  const query = async (body) => (await fetch(`http://127.0.0.1:${port}`, { method: 'POST', body })).text();
   const pid = store.pid();
 
-  await ask('SYSTEM STOP LISTEN HTTP');
+  await query('SYSTEM STOP LISTEN HTTP');
 
   await expect.poll(() => store.pid(), { timeout: 30_000 }).not.toBe(pid);
-  expect(await vi.waitFor(() => ask('SELECT 1'), { timeout: 25_000 })).toBe('1\n');
+  expect(await vi.waitFor(() => query('SELECT 1'), { timeout: 25_000 })).toBe('1\n');
   expect(warnings[0]).toMatch(/^The embedded ClickHouse has shown no sign of life/);
 });

@@ -1,18 +1,22 @@
-import { type Supervised, supervise, type Warn } from './supervisor.ts';
+import { type SupervisedProcess, supervise, type Warn } from './supervisor.ts';
 
 export interface ClickHouseOptions {
   folder: string;
   port: number;
-  /** A request without these gets a 404. With none, anyone on this machine may connect. */
+  /** A request that lacks these headers gets a 404. If there are none, anyone on this machine can connect. */
   headers: Record<string, string>;
-  /** Whether to sync what ClickHouse doesn't. A test's server, with its hundreds of tables, can do without. */
+  /** Whether to sync the files that ClickHouse leaves unsynced. A test server, with its hundreds of tables, doesn't. */
   syncsFolders?: boolean;
-  /** More elements of its configuration, as XML. */
-  more?: string;
-  /** Where the other nodes of a cluster reach it. No secret guards that. */
+  /** Extra elements for ClickHouse's configuration file. */
+  extraXml?: string;
+  /** The port on which the other nodes of a cluster connect. The secret headers don't protect this port. */
   nativePort?: number;
 }
 
-export function startClickHouse(options: ClickHouseOptions, warn: Warn, silenceSeconds?: number): Promise<Supervised> {
+export function startClickHouse(
+  options: ClickHouseOptions,
+  warn: Warn,
+  silenceSeconds?: number,
+): Promise<SupervisedProcess> {
   return supervise('ClickHouse', new URL('./clickhouse-process.ts', import.meta.url), options, warn, silenceSeconds);
 }

@@ -1,4 +1,5 @@
-// Who runs the embedded stores of a data folder, and how other processes find them.
+// Only one process at a time runs the embedded stores of a data folder. Two file locks decide which one, and that
+// process writes `endpoints.json` so that other commands can connect to its stores.
 import { randomBytes } from 'node:crypto';
 import { mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -6,20 +7,20 @@ import { join } from 'node:path';
 import { pause, StartError } from '@annals/runtime';
 import { startClickHouse } from './clickhouse.ts';
 import { freePort } from './free-port.ts';
-import { lockWithin, type Release, tryLock } from './lock.ts';
-import { demandBuilds, type Wanted } from './platform.ts';
+import { lockWithin, type ReleaseLock, tryLock } from './lock.ts';
+import { assertBuildsInstalled, type WantedStores } from './platform.ts';
 import { startPostgres } from './postgres.ts';
-import type { Supervised, Warn } from './supervisor.ts';
+import type { SupervisedProcess, Warn } from './supervisor.ts';
 
-/** Held by `serve` for as long as it runs. */
+/** `serve` holds this lock for as long as it runs. */
 const SERVE_LOCK = 'serve.lock';
-/** Held by whichever process runs the stores: `serve`, or a command while there is no `serve`. */
+/** The process that runs the stores holds this lock. That is `serve`, or another command if no `serve` is running. */
 const OWNER_LOCK = 'owner.lock';
-const ENDPOINTS = 'endpoints.json';
+const ENDPOINTS_FILE = 'endpoints.json';
 
-/** Long enough for a process that was just killed to be gone. */
-const DYING_MS = 1500;
-const PATIENCE_MS = 60_000;
+/** This is long enough for a `serve` that was just killed to exit and release its lock. */
+const SERVE_LOCK_TIMEOUT_MS = 1500;
+const OWNER_LOCK_TIMEOUT_MS = 60_000;
 
 export interface Endpoints {
   clickhouse?: { url: string; headers: Record<string, string> };
@@ -30,13 +31,18 @@ export interface EmbeddedStores extends Endpoints {
   close(): Promise<void>;
 }
 
-async function run(folder: string, wanted: Wanted, warn: Warn, locks: Release[]): Promise<EmbeddedStores> {
-  const file = join(folder, ENDPOINTS);
+async function startStores(
+  folder: string,
+  wanted: WantedStores,
+  warn: Warn,
+  locks: ReleaseLock[],
+): Promise<EmbeddedStores> {
+  const file = join(folder, ENDPOINTS_FILE);
   await rm(file, { force: true });
   const endpoints: Endpoints = {};
-  const starting: Promise<Supervised>[] = [];
+  const starting: Promise<SupervisedProcess>[] = [];
   if (wanted.postgres) {
-    // Not in the data folder, because a socket's path may be only about 100 bytes long.
+    // The socket can't be in the data folder, because a socket's path is limited to about 100 bytes.
     const socketFolder = await mkdtemp(join(tmpdir(), 'annals-'));
     endpoints.postgres = { socketFolder };
   }
@@ -67,41 +73,42 @@ async function run(folder: string, wanted: Wanted, warn: Warn, locks: Release[])
 }
 
 /** Runs the stores for `annals serve`, which must be the only one on this folder. */
-export async function serveStores(folder: string, wanted: Wanted, warn: Warn): Promise<EmbeddedStores> {
-  await demandBuilds(wanted);
-  const serving = await lockWithin(DYING_MS, join(folder, SERVE_LOCK));
-  if (!serving) {
+export async function serveStores(folder: string, wanted: WantedStores, warn: Warn): Promise<EmbeddedStores> {
+  await assertBuildsInstalled(wanted);
+  const releaseServeLock = await lockWithin(SERVE_LOCK_TIMEOUT_MS, join(folder, SERVE_LOCK));
+  if (!releaseServeLock) {
     throw new StartError(
       `Another "annals serve" is already using the embedded stores in ${folder}. Stop it, or set another ANNALS_DATA_DIR`,
     );
   }
-  // What a killed `serve` left there must not be taken for ours.
-  await rm(join(folder, ENDPOINTS), { force: true });
-  const owning = await lockWithin(PATIENCE_MS, join(folder, OWNER_LOCK));
-  if (owning) return run(folder, wanted, warn, [owning, serving]);
-  serving();
+  // Remove the endpoints that a killed `serve` may have left, or another command would take them for ours.
+  await rm(join(folder, ENDPOINTS_FILE), { force: true });
+  const releaseOwnerLock = await lockWithin(OWNER_LOCK_TIMEOUT_MS, join(folder, OWNER_LOCK));
+  if (releaseOwnerLock) return startStores(folder, wanted, warn, [releaseOwnerLock, releaseServeLock]);
+  releaseServeLock();
   throw new StartError(`An annals command is still using the embedded stores in ${folder}`);
 }
 
-async function endpointsOfServe(folder: string): Promise<Endpoints | null> {
+/** Returns `null` if no `serve` is running, or if it hasn't started its stores yet. */
+async function readServeEndpoints(folder: string): Promise<Endpoints | null> {
   const release = await tryLock(join(folder, SERVE_LOCK));
   release?.();
-  return release ? null : readFile(join(folder, ENDPOINTS), 'utf8').then(JSON.parse, () => null);
+  return release ? null : readFile(join(folder, ENDPOINTS_FILE), 'utf8').then(JSON.parse, () => null);
 }
 
-/** The stores for any other command: those of a running `serve`, or else its own for as long as it needs them. */
-export async function borrowStores(folder: string, wanted: Wanted, warn: Warn): Promise<EmbeddedStores> {
-  await demandBuilds(wanted);
-  const deadline = performance.now() + PATIENCE_MS;
+/** Gives any other command the stores of a running `serve`. If none is running, it starts the stores until `close`. */
+export async function borrowStores(folder: string, wanted: WantedStores, warn: Warn): Promise<EmbeddedStores> {
+  await assertBuildsInstalled(wanted);
+  const deadline = performance.now() + OWNER_LOCK_TIMEOUT_MS;
   while (performance.now() < deadline) {
-    const endpoints = await endpointsOfServe(folder);
+    const endpoints = await readServeEndpoints(folder);
     if (endpoints) {
       const missing = (['clickhouse', 'postgres'] as const).find((store) => wanted[store] && !endpoints[store]);
       if (!missing) return { ...endpoints, close: async () => {} };
       throw new StartError(`ANNALS_${missing.toUpperCase()}_URL must be set as it is for the running "annals serve"`);
     }
-    const owning = await tryLock(join(folder, OWNER_LOCK));
-    if (owning) return run(folder, wanted, warn, [owning]);
+    const releaseOwnerLock = await tryLock(join(folder, OWNER_LOCK));
+    if (releaseOwnerLock) return startStores(folder, wanted, warn, [releaseOwnerLock]);
     await pause(100);
   }
   throw new StartError(`Another annals command is still using the embedded stores in ${folder}`);

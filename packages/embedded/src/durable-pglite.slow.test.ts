@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { protocol } from '@electric-sql/pglite';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { DurablePGlite } from './durable-pglite.ts';
-import { ROUND_EVERY_MS } from './postgres-maintenance.ts';
+import { ROUND_INTERVAL_MS } from './postgres-maintenance.ts';
 
 const { parse, bind, execute, sync } = protocol.serialize;
 
-test('a quiet Postgres is checkpointed on time, but not between the messages of a statement', {
+test('an idle Postgres is checkpointed on time, but not between the messages of a statement', {
   timeout: 180_000,
 }, async () => {
   const folder = await mkdtemp(join(tmpdir(), 'annals-test-'));
@@ -36,7 +36,7 @@ test('a quiet Postgres is checkpointed on time, but not between the messages of 
   await runAsClient('CREATE TABLE notes (note text)');
   expect(await lastCheckpoint()).toEqual(first);
 
-  vi.advanceTimersByTime(ROUND_EVERY_MS);
+  vi.advanceTimersByTime(ROUND_INTERVAL_MS);
   expect(await runAsClient("INSERT INTO notes VALUES ('one')")).toContain('INSERT 0 1');
   expect(await lastCheckpoint()).not.toEqual(first);
   expect(warn).not.toHaveBeenCalled();

@@ -1,10 +1,11 @@
-// PGlite, set up to keep what it has committed and to run for years.
+// PGlite neither syncs its files nor runs maintenance. This subclass does both, so that a commit survives a power cut
+// and the database can run for years.
 import { existsSync } from 'node:fs';
 import { mkdir, rename, rm, statfs } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { describeError } from '@annals/runtime';
 import { type ExecProtocolOptionsStream, PGlite } from '@electric-sql/pglite';
-import { type Observer, PostgresFiles } from './postgres-files.ts';
+import { PostgresFiles, type PostgresObserver } from './postgres-files.ts';
 import { Maintenance } from './postgres-maintenance.ts';
 import type { Warn } from './supervisor.ts';
 import { syncPath, syncTree } from './sync.ts';
@@ -13,12 +14,12 @@ const SETTINGS = [
   'fsync=on',
   // The default is `fdatasync`, which does nothing in PGlite's WebAssembly.
   'wal_sync_method=fsync',
-  // A checkpoint keeps this much WAL to write over, and deletes the rest.
+  // A checkpoint keeps this much WAL for reuse, and deletes the rest.
   'min_wal_size=64MB',
   'max_wal_size=64MB',
 ];
 
-/** `-F` turns syncing off. */
+/** PGlite passes `-F` by default, which turns syncing off. */
 const START_PARAMS = [
   ...PGlite.defaultStartParams.filter((param) => param !== '-F'),
   ...SETTINGS.flatMap((setting) => ['-c', setting]),
@@ -26,10 +27,10 @@ const START_PARAMS = [
 
 const WAL_SEGMENT_BYTES = 16 * 2 ** 20;
 
-/** Query and Sync. After any other message, a client is in the middle of a statement. */
-const LAST_MESSAGES = new Set(Buffer.from('QS'));
+/** Query and Sync messages end a statement. After any other message, a client is in the middle of one. */
+const STATEMENT_END_MESSAGES = new Set(Buffer.from('QS'));
 
-/** Made aside and then moved, since a cluster that was killed half made never opens. */
+/** Creates the cluster in a temporary folder and then renames it, because a half-created cluster would never open. */
 async function createCluster(folder: string): Promise<void> {
   const draft = `${folder}.new`;
   await rm(draft, { recursive: true, force: true });
@@ -55,18 +56,19 @@ async function dropTemplates(db: PGlite): Promise<void> {
 
 export class DurablePGlite extends PGlite {
   readonly #maintenance: Maintenance;
-  readonly #observer: Observer & { warn: Warn };
+  readonly #observer: PostgresObserver & { warn: Warn };
 
   /** Opens the cluster in a folder, and creates it first if the folder is missing. */
-  static async open(folder: string, observer: Observer & { warn: Warn }): Promise<DurablePGlite> {
+  static async open(folder: string, observer: PostgresObserver & { warn: Warn }): Promise<DurablePGlite> {
     if (!existsSync(folder)) await createCluster(folder);
-    // At every start, since the last process may have been killed just after the rename.
+    // This runs at every start, because the previous process may have been killed just after the rename.
     await syncPath(dirname(folder));
-    // A power cut can leave this file empty, and Postgres then refuses to start. The caller holds a lock of its own.
+    // A power cut can leave this file empty, and Postgres then refuses to start. Removing it is safe, because the
+    // caller holds its own lock on the folder.
     await rm(join(folder, 'postmaster.pid'), { force: true });
     const db = new DurablePGlite(new PostgresFiles(folder, observer), observer);
     await db.waitReady.catch(async (error: unknown) => {
-      // PGlite gives one sentence for every failure to start.
+      // PGlite gives the same message for every failure to start, so we check for a full disk ourselves.
       const { bavail, bsize } = await statfs(folder);
       throw bavail * bsize < WAL_SEGMENT_BYTES ? new Error('its disk is full') : error;
     });
@@ -74,7 +76,7 @@ export class DurablePGlite extends PGlite {
     return db;
   }
 
-  private constructor(files: PostgresFiles, observer: Observer & { warn: Warn }) {
+  private constructor(files: PostgresFiles, observer: PostgresObserver & { warn: Warn }) {
     super({ fs: files, startParams: START_PARAMS });
     this.#maintenance = new Maintenance(this, () => files.walBytesWritten);
     this.#observer = observer;
@@ -87,7 +89,7 @@ export class DurablePGlite extends PGlite {
   override async execProtocolRawStream(message: Uint8Array, options: ExecProtocolOptionsStream): Promise<void> {
     // After an exception here, the socket server would never serve another message.
     await super.execProtocolRawStream(message, options).catch(() => this.#observer.onPanic());
-    if (!LAST_MESSAGES.has(message[0] ?? 0) || this.isInTransaction()) return;
+    if (!STATEMENT_END_MESSAGES.has(message[0] ?? 0) || this.isInTransaction()) return;
     await this.#maintenance
       .step()
       .catch((error: unknown) => this.#observer.warn(`a checkpoint or a vacuum failed (${describeError(error)})`));

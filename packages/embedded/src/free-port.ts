@@ -10,8 +10,8 @@ export function isFree(port: number, host = '127.0.0.1'): Promise<boolean> {
 }
 
 /**
- * A free loopback port, from below the range that the kernel gives to outgoing connections.
- * So it is still free when its server comes back after a crash.
+ * Finds a free loopback port below the range that the kernel uses for outgoing connections, so that the port is still
+ * free when its server restarts after a crash.
  */
 export async function freePort(): Promise<number> {
   for (;;) {

@@ -9,7 +9,7 @@ import {
 } from './clickhouse-package.ts';
 
 /** Which stores must be embedded, because no server is configured for them. */
-export interface Wanted {
+export interface WantedStores {
   clickhouse: boolean;
   postgres: boolean;
 }
@@ -24,10 +24,10 @@ function hasClickHouseBuild(): boolean {
 }
 
 /** Throws a `StartError` that names the settings to use instead, if a wanted store has no build for this platform. */
-export async function demandBuilds(wanted: Wanted): Promise<void> {
+export async function assertBuildsInstalled(wanted: WantedStores): Promise<void> {
   // Both stores lock their folder through ffi-rs. Windows has a build of ffi-rs, but no `flock`.
   const canLock = process.platform !== 'win32' && (await import('ffi-rs').then(Boolean, () => false));
-  const canRun: Wanted = { clickhouse: canLock && hasClickHouseBuild(), postgres: canLock };
+  const canRun: WantedStores = { clickhouse: canLock && hasClickHouseBuild(), postgres: canLock };
   const missing = (['clickhouse', 'postgres'] as const).filter((store) => wanted[store] && !canRun[store]);
   if (missing.length === 0) return;
   const stores = missing.map((store) => STORE_NAMES[store]).join(' or ');

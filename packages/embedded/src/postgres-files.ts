@@ -6,7 +6,7 @@ import { NodeFS } from '@electric-sql/pglite/nodefs';
 type ModuleOptions = Parameters<NodeFS['init']>[1];
 
 interface OpenFile {
-  /** Node's descriptor. */
+  /** The file descriptor that Node opened. */
   nfd: number;
   path: string;
 }
@@ -21,19 +21,19 @@ interface EmscriptenFiles {
   stream_ops: { read: Transfer; write: Transfer; fsync?: (file: OpenFile) => number };
 }
 
-export interface Observer {
+export interface PostgresObserver {
   /** Postgres has read, written or synced a file. This is called during a statement, when no timer can run. */
   onProgress(): void;
-  /** Postgres has given up, as it does when it can't write its WAL. It must not be used again. */
+  /** Postgres has panicked, for example because it can't write its WAL. The database must not be used again. */
   onPanic(): void;
 }
 
 export class PostgresFiles extends NodeFS {
-  /** A page counts each time that it is written, so the WAL grows by no more than this. */
+  /** This is an upper bound on the WAL's growth, because a page is counted each time that it is rewritten. */
   walBytesWritten = 0;
-  readonly #observer: Observer;
+  readonly #observer: PostgresObserver;
 
-  constructor(folder: string, observer: Observer) {
+  constructor(folder: string, observer: PostgresObserver) {
     super(folder);
     this.#observer = observer;
   }
@@ -42,11 +42,14 @@ export class PostgresFiles extends NodeFS {
     return super.init(db, {
       ...options,
       onAbort: () => this.#observer.onPanic(),
-      preRun: [...(options.preRun ?? []), ({ NODEFS }) => this.#extend(NODEFS as unknown as EmscriptenFiles)],
+      preRun: [
+        ...(options.preRun ?? []),
+        ({ NODEFS }) => this.#patchFileOperations(NODEFS as unknown as EmscriptenFiles),
+      ],
     } as ModuleOptions);
   }
 
-  #extend(files: EmscriptenFiles): void {
+  #patchFileOperations(files: EmscriptenFiles): void {
     const { read, write } = files.stream_ops;
     files.stream_ops.fsync = (file) => {
       files.tryFSOperation(() => fsyncSync(file.nfd));

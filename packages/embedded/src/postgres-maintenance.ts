@@ -3,11 +3,11 @@ import type { PGlite } from '@electric-sql/pglite';
 import { protocol } from '@electric-sql/pglite';
 
 /** A round of maintenance begins after this long, or after this much WAL, whichever comes first. */
-export const ROUND_EVERY_MS = 60_000;
-const ROUND_EVERY_WAL_BYTES = 32 * 2 ** 20;
+export const ROUND_INTERVAL_MS = 60_000;
+const ROUND_INTERVAL_WAL_BYTES = 32 * 2 ** 20;
 
-/** The tables that autovacuum would pick with its default thresholds, each as the statement that it needs. */
-const STATEMENTS_NEEDED = `
+/** Selects a `VACUUM` or `ANALYZE` statement for each table that autovacuum would pick with its default thresholds. */
+const SELECT_DUE_STATEMENTS = `
   SELECT CASE WHEN NOT needs_vacuum THEN 'ANALYZE ' WHEN needs_analyze THEN 'VACUUM ANALYZE ' ELSE 'VACUUM ' END || name
   FROM (
     SELECT relid::regclass::text AS name,
@@ -30,8 +30,8 @@ export class Maintenance {
   }
 
   /**
-   * Runs the next statement that is due, if there is one. Clients wait meanwhile, so they get a turn after each table.
-   * The caller must hold the session, with no transaction open. A statement that fails is tried in the next round.
+   * Runs the next statement that is due, if there is one. Clients are blocked meanwhile, so a step covers only one
+   * table. The caller must hold the session, with no transaction open. A failed statement is retried in the next round.
    */
   async step(): Promise<void> {
     const statement = this.#statementsLeft.shift();
@@ -41,14 +41,16 @@ export class Maintenance {
 
   #isRoundDue(): boolean {
     const { at, walBytes } = this.#lastRound;
-    return performance.now() - at >= ROUND_EVERY_MS || this.#walBytesWritten() - walBytes >= ROUND_EVERY_WAL_BYTES;
+    return (
+      performance.now() - at >= ROUND_INTERVAL_MS || this.#walBytesWritten() - walBytes >= ROUND_INTERVAL_WAL_BYTES
+    );
   }
 
   async #beginRound(): Promise<void> {
     this.#lastRound = { at: performance.now(), walBytes: this.#walBytesWritten() };
-    // The session keeps its latest counts to itself for a while, unless it is told to publish them.
+    // The session delays publishing its latest table statistics unless it is told to flush them.
     await this.#run('SELECT pg_stat_force_next_flush()');
-    this.#statementsLeft = await this.#run(STATEMENTS_NEEDED);
+    this.#statementsLeft = await this.#run(SELECT_DUE_STATEMENTS);
     await this.#run('CHECKPOINT');
   }
 

@@ -15,7 +15,7 @@ let warnings;
 beforeAll(async () => {
   folder = await mkdtemp(join(tmpdir(), 'annals-test-'));
   const options = { folder: join(folder, 'postgres'), socketFolder: await mkdtemp(join(folder, 's')) };
-  store = { ...options, ...(await startPostgres(options, (sentence) => warnings.push(sentence), SILENCE_SECONDS)) };
+  store = { ...options, ...(await startPostgres(options, (message) => warnings.push(message), SILENCE_SECONDS)) };
 }, 180_000);
 beforeEach(() => {
   warnings = [];
@@ -32,7 +32,7 @@ function connect() {
   return sql;
 }
 
-/** Enough for a round of maintenance, with turns for it to visit each table. */
+/** Writes enough WAL to start a round of maintenance, in enough statements for the round to visit each table. */
 async function writeWal(sql, megabytes = 64) {
   for (let written = 0; written < megabytes; written++) await sql.unsafe(MEGABYTE_OF_WAL);
 }
@@ -50,7 +50,7 @@ test('the WAL is recycled, so its folder stays small', async () => {
   expect(warnings).toEqual([]);
 });
 
-test('the space of deleted rows is given back, and the planner learns of new rows', async () => {
+test('the space of deleted rows is reclaimed, and new rows are analysed for the planner', async () => {
   const sql = connect();
   await sql`CREATE TABLE emptied AS SELECT generate_series(1, 5000) AS number`;
   await sql`CREATE TABLE filled AS SELECT generate_series(1, 5000) AS number`;
@@ -84,22 +84,22 @@ test("maintenance waits for the end of a client's transaction", async () => {
   expect(warnings).toEqual([]);
 });
 
-test('clients that take turns get their own answers through many rounds of maintenance', async () => {
+test('concurrent clients each get their own results through many rounds of maintenance', async () => {
   const clients = [connect(), connect(), connect()];
-  const answers = clients.map(async (sql, client) => {
-    for (let turn = 0; turn < 30; turn++) {
+  const runs = clients.map(async (sql, client) => {
+    for (let sequence = 0; sequence < 30; sequence++) {
       const [row] = await sql.begin(async (transaction) => {
         await writeWal(transaction, 1);
-        return transaction`SELECT ${`${client} ${turn}`}::text AS text`;
+        return transaction`SELECT ${`${client} ${sequence}`}::text AS text`;
       });
-      expect(row).toEqual({ text: `${client} ${turn}` });
+      expect(row).toEqual({ text: `${client} ${sequence}` });
     }
   });
-  await Promise.all(answers);
+  await Promise.all(runs);
   expect(warnings).toEqual([]);
 });
 
-test('a statement that works on its files for longer than the limit on silence is left to finish', async () => {
+test('a statement that keeps using files may run for longer than the heartbeat timeout', async () => {
   const pid = store.pid();
   await connect().unsafe(`DO $$ BEGIN
     WHILE clock_timestamp() < now() + interval '${SILENCE_SECONDS + 3} seconds' LOOP
@@ -109,7 +109,7 @@ test('a statement that works on its files for longer than the limit on silence i
   expect({ pid: store.pid(), warnings }).toEqual({ pid, warnings: [] });
 });
 
-test('a Postgres that spins is started again, with what it had committed', async () => {
+test('Postgres is restarted if it loops endlessly, and keeps what it had committed', async () => {
   const sql = connect();
   await sql`CREATE TABLE kept AS SELECT 1 AS number`;
   await expect(sql.unsafe('DO $$ BEGIN LOOP END LOOP; END $$')).rejects.toThrow();

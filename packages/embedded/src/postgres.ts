@@ -1,11 +1,15 @@
-import { type Supervised, supervise, type Warn } from './supervisor.ts';
+import { type SupervisedProcess, supervise, type Warn } from './supervisor.ts';
 
 export interface PostgresOptions {
   folder: string;
-  /** PGlite checks no password, so only its user may be able to enter this folder. */
+  /** PGlite checks no password, so this folder must be closed to other users. */
   socketFolder: string;
 }
 
-export function startPostgres(options: PostgresOptions, warn: Warn, silenceSeconds?: number): Promise<Supervised> {
+export function startPostgres(
+  options: PostgresOptions,
+  warn: Warn,
+  silenceSeconds?: number,
+): Promise<SupervisedProcess> {
   return supervise('Postgres', new URL('./postgres-process.ts', import.meta.url), options, warn, silenceSeconds);
 }

@@ -5,17 +5,20 @@ import { fileURLToPath } from 'node:url';
 import { backoff, describeError, pause, StartError } from '@annals/runtime';
 import { Watchdog } from './watchdog.ts';
 
-const STOP_MS = 5000;
-/** Twice as long as Annals waits for a transaction, so no caller still waits for a statement that is silent this long. */
-const SILENCE_SECONDS = 60;
-/** Creating a Postgres cluster is all computation, and takes long on a small, busy machine. */
-const STARTING_SILENCE_SECONDS = 300;
+const STOP_TIMEOUT_MS = 5000;
+/**
+ * A store that sends no heartbeat for this long is killed. This is twice as long as Annals waits for a transaction, so
+ * no caller is still waiting for the statement that hung.
+ */
+const MAX_SILENCE_SECONDS = 60;
+/** Creating a Postgres cluster is pure computation that sends no heartbeats, and is slow on a small, busy machine. */
+const MAX_STARTUP_SILENCE_SECONDS = 300;
 
-/** Told when a store has died, hangs, or won't come back. */
-export type Warn = (sentence: string) => void;
+/** Receives a message for the log when a store dies, hangs, reports a problem or fails to restart. */
+export type Warn = (message: string) => void;
 
-export interface Supervised {
-  /** Of the process that runs now. */
+export interface SupervisedProcess {
+  /** Returns the id of the current process, which changes with each restart. */
   pid(): number | undefined;
   stop(): Promise<void>;
 }
@@ -26,15 +29,15 @@ export async function supervise(
   program: URL,
   options: object,
   warn: Warn,
-  silenceSeconds: number = SILENCE_SECONDS,
-): Promise<Supervised> {
+  silenceSeconds: number = MAX_SILENCE_SECONDS,
+): Promise<SupervisedProcess> {
   const stopping = new AbortController();
   let child: ChildProcess | undefined;
   let exited: Promise<unknown> = Promise.resolve();
 
   async function start(): Promise<void> {
-    // In a group of its own, Ctrl-C doesn't reach it before its parent has finished writing.
-    // What it prints on stderr may quote rows.
+    // The child has its own process group, so that Ctrl-C doesn't stop it before the parent has finished writing.
+    // Its stderr is discarded, because a store's errors may quote rows.
     const started = spawn(process.execPath, [fileURLToPath(program)], {
       detached: true,
       stdio: ['pipe', 'pipe', 'ignore'],
@@ -43,7 +46,7 @@ export async function supervise(
     exited = once(started, 'close').catch(() => {});
     started.stdin.on('error', () => {});
     started.stdin.write(`${JSON.stringify(options)}\n`);
-    const watchdog = new Watchdog(STARTING_SILENCE_SECONDS, () => {
+    const watchdog = new Watchdog(MAX_STARTUP_SILENCE_SECONDS, () => {
       warn(`The embedded ${name} has shown no sign of life for ${watchdog.limitSeconds} s, so Annals is ending it`);
       started.kill('SIGKILL');
     });
@@ -90,7 +93,7 @@ export async function supervise(
     async stop() {
       stopping.abort();
       child?.stdin?.end();
-      const deadline = setTimeout(() => child?.kill('SIGKILL'), STOP_MS);
+      const deadline = setTimeout(() => child?.kill('SIGKILL'), STOP_TIMEOUT_MS);
       await running;
       clearTimeout(deadline);
     },

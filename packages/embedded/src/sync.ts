@@ -1,7 +1,7 @@
 import { open, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 
-/** Flushes a file's bytes, or a folder's names, to the disk. */
+/** Flushes a file's contents, or a folder's list of entries, to the disk. */
 export async function syncPath(path: string): Promise<void> {
   await using handle = await open(path);
   await handle.sync();

@@ -1,8 +1,8 @@
 const TICK_MS = 1000;
 
 /**
- * Calls back once it has heard nothing for a number of seconds. It counts its own ticks and reads no clock, so a time
- * in which this process was itself blocked or suspended, and couldn't hear, counts as one second.
+ * Calls `onSilence` if `reset` isn't called for `limitSeconds`. The watchdog counts timer ticks instead of reading a
+ * clock. If this process is itself blocked or suspended, and so can't receive heartbeats, that counts as one second.
  */
 export class Watchdog {
   limitSeconds: number;

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { annalsCommand, type Env, type Finished, peakMegabytesOf, spawnAnnals } from './command.ts';
+import { annalsCommand, type Env, type Finished, readPeakMegabytes, spawnAnnals } from './command.ts';
 import { eventually } from './eventually.ts';
 import { bytesOf, unique } from './messages.ts';
 import { removeFolder } from './servers/program.ts';
@@ -13,36 +13,37 @@ export const TOKEN = 'test-admin-token';
 
 type Fields = Record<string, unknown>;
 
-export interface Answer {
+export interface HttpResponse {
   status: number;
   headers: Headers;
   text: string;
-  /** The text as JSON, if it is sent as that. */
+  /** The parsed text if the response is JSON, or else an empty object. */
   body: Fields;
 }
 
-export interface Exported {
+export interface DownloadedExport {
   job: Fields;
   file: Buffer;
   lines: string[];
 }
 
-/** An `annals serve` in a process of its own, seen as its users see it. */
+/** Runs `annals serve` in a child process, and talks to it as a user would: over HTTP and with client commands. */
 export class Annals implements AsyncDisposable {
   url = '';
-  /** What it has logged. */
+  /** The log lines that the process has written so far. */
   readonly lines: Fields[] = [];
   readonly #child: ChildProcess;
   readonly #exited: Promise<number | null>;
   readonly #listening = Promise.withResolvers<void>();
 
-  /** Resolves when it listens, which is before it is ready. */
+  /** Resolves as soon as Annals is listening, which is before it is ready. */
   static async start(env: Env, ...roles: string[]): Promise<Annals> {
     const annals = new Annals(env, roles);
     await annals.#listening.promise;
     return annals;
   }
 
+  /** Resolves when `/readyz` returns 200. */
   static async ready(env: Env, ...roles: string[]): Promise<Annals> {
     const annals = await Annals.start(env, ...roles);
     await annals.untilReady().catch((error: unknown) => annals.kill().then(() => Promise.reject(error)));
@@ -50,7 +51,7 @@ export class Annals implements AsyncDisposable {
   }
 
   private constructor(env: Env, roles: string[]) {
-    // Its exports must not go into the checkout.
+    // A temporary data folder keeps export files out of the checkout.
     const scratch = join(tmpdir(), unique('annals-data-'));
     const defaults = { ANNALS_PORT: '0', ANNALS_ADMIN_TOKEN: TOKEN, ANNALS_DATA_DIR: scratch };
     const child = spawnAnnals(['serve', ...roles], { ...defaults, ...env });
@@ -77,7 +78,7 @@ export class Annals implements AsyncDisposable {
     return this.#child.pid ?? 0;
   }
 
-  async request(path: string, init: RequestInit = {}): Promise<Answer> {
+  async request(path: string, init: RequestInit = {}): Promise<HttpResponse> {
     const response = await fetch(this.url + path, {
       ...init,
       headers: { authorization: `Bearer ${TOKEN}`, ...init.headers },
@@ -87,19 +88,19 @@ export class Annals implements AsyncDisposable {
     return { status, headers, text, body: /[/+]json/.test(headers.get('content-type') ?? '') ? JSON.parse(text) : {} };
   }
 
-  post(path: string, body?: unknown, contentType = 'application/json'): Promise<Answer> {
+  post(path: string, body?: unknown, contentType = 'application/json'): Promise<HttpResponse> {
     if (body === undefined) return this.request(path, { method: 'POST' });
     return this.request(path, { method: 'POST', body: bytesOf(body), headers: { 'content-type': contentType } });
   }
 
-  /** Makes an API key, and gives the header that sends it. */
+  /** Creates an API key, and returns its id and the header that sends it. */
   async key(fields: Fields): Promise<{ id: string; headers: { authorization: string } }> {
     const { status, text, body } = await this.post('/v1/keys', { name: 'A test', ...fields });
     assert.equal(status, 201, text);
     return { id: String(body.id), headers: { authorization: `Bearer ${body.token}` } };
   }
 
-  /** Every item of a list, page after page. */
+  /** Returns every item of a list, following the cursor through all pages. */
   async list(path: string, query = ''): Promise<Fields[]> {
     const items: Fields[] = [];
     for (let cursor = ''; ; ) {
@@ -121,7 +122,7 @@ export class Annals implements AsyncDisposable {
   }
 
   /** Waits until an export is completed, and downloads it. */
-  async download(id: string): Promise<Exported> {
+  async download(id: string): Promise<DownloadedExport> {
     const job = await eventually(async () => {
       const { body, text } = await this.request(`/v1/exports/${id}`);
       assert.equal(body.status, 'completed', text);
@@ -133,7 +134,8 @@ export class Annals implements AsyncDisposable {
     return { job, file, lines: file.toString().split('\n').slice(0, -1) };
   }
 
-  async exported(filters: Fields, format = 'ndjson'): Promise<Exported> {
+  /** Requests an export, waits for it, and downloads it. */
+  async exported(filters: Fields, format = 'ndjson'): Promise<DownloadedExport> {
     const { status, text, body } = await this.post('/v1/exports', { filters, format });
     assert.equal(status, 202, text);
     return this.download(String(body.id));
@@ -146,12 +148,12 @@ export class Annals implements AsyncDisposable {
     });
   }
 
-  /** Waits until `/readyz` says this. */
+  /** Waits until the `detail` of `/readyz` matches `cause`. */
   async untilUnready(cause: RegExp): Promise<void> {
     await eventually(async () => assert.match(String((await this.request('/readyz')).body.detail), cause));
   }
 
-  /** The sum of a metric, over the series whose labels include this text. */
+  /** Sums a metric over the series that contain the text `labels`. */
   async metric(name: string, labels = ''): Promise<number> {
     const series = (await this.request('/metrics')).text.split('\n').filter((line) => line.split(/[{ ]/)[0] === name);
     assert.notEqual(series.length, 0, `There is no metric ${name}`);
@@ -159,10 +161,10 @@ export class Annals implements AsyncDisposable {
   }
 
   peakMegabytes(): Promise<number> {
-    return peakMegabytesOf(this.pid);
+    return readPeakMegabytes(this.pid);
   }
 
-  /** Runs a client command against it. */
+  /** Runs a client command, such as `search`, against this process. */
   command(args: readonly string[], input = ''): Promise<Finished> {
     return annalsCommand(args, { ANNALS_URL: this.url, ANNALS_TOKEN: TOKEN }, input);
   }
@@ -172,7 +174,7 @@ export class Annals implements AsyncDisposable {
     return this.#untilListed('/v1/dead-letters', count, query);
   }
 
-  /** Sends SIGTERM, and gives the exit code. */
+  /** Sends SIGTERM, and returns the exit code. */
   stop(): Promise<number | null> {
     this.#child.kill('SIGTERM');
     return this.#exited;

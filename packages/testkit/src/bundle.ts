@@ -7,10 +7,10 @@ import { run } from './servers/install.ts';
 const MAIN = `${ROOT}packages/cli/src/main.ts`;
 
 /**
- * Writes a script that starts the bundle with less CPU. Some builds of Node compile their own library at each start,
- * which an empty snapshot saves, and a young heap of its full size needn't grow.
+ * Writes a script that starts the bundle with less CPU. Some builds of Node compile their standard library at each
+ * start, and an empty startup snapshot avoids that. The young heap starts at its full size, so it never has to grow.
  */
-async function writeStarter(dir: string): Promise<string> {
+async function writeLauncher(dir: string): Promise<string> {
   const [, size] = /^#!.* --max-semi-space-size=(\d+)\n/.exec(await readFile(MAIN, 'utf8')) ?? [];
   const flags = [
     `--max-semi-space-size=${size}`,
@@ -25,7 +25,7 @@ async function writeStarter(dir: string): Promise<string> {
   return `${dir}/annals`;
 }
 
-/** The tests start `annals` hundreds of times. As a bundle it starts sooner, having no modules to look for. */
+/** The tests start `annals` hundreds of times. A bundle starts sooner, because Node has no modules to resolve. */
 export default async function bundleCommand(): Promise<void> {
   const dir = `${ROOT}packages/cli/dist`;
   // Both the `slow` and the `live` project call this function, and one bundle serves them both.
@@ -33,7 +33,7 @@ export default async function bundleCommand(): Promise<void> {
   await build({
     input: MAIN,
     platform: 'node',
-    // These load files that lie beside their code. They are matched once they are resolved to a path.
+    // These packages load files from their own folders, so they can't be bundled. The patterns match resolved paths.
     external: [/\/ffi-rs\//, /\/chdb\//, /\/@platformatic\/kafka\//],
     plugins: [
       {
@@ -46,5 +46,5 @@ export default async function bundleCommand(): Promise<void> {
     ],
     output: { dir, cleanDir: true },
   });
-  process.env.TEST_COMMAND = await writeStarter(dir);
+  process.env.TEST_COMMAND = await writeLauncher(dir);
 }

@@ -3,21 +3,21 @@ import { program, run } from './servers/install.ts';
 import { removeFolder, scratchFolder } from './servers/program.ts';
 
 export interface Certificates extends AsyncDisposable {
-  /** Paths of PEM files. The one certificate serves for 127.0.0.1 and as a client's. */
+  /** These are paths of PEM files. `cert` is valid both for a server on 127.0.0.1 and for a client. */
   ca: string;
   cert: string;
   key: string;
-  /** The three as the settings of one peer, such as `NATS`. */
+  /** Returns the three paths as the TLS settings for one peer, such as `NATS`. */
   env(peer: string): Record<string, string>;
 }
 
-/** A new authority, and a certificate from it. */
+/** Creates a certificate authority, and a certificate that it has signed. */
 export async function certificates(): Promise<Certificates> {
   const openssl = await program('openssl');
   const cwd = await scratchFolder('tls');
-  const make = (name: string, more: string): Promise<unknown> => {
+  const make = (name: string, extraArgs: string): Promise<unknown> => {
     const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=${name}`;
-    return run(openssl, `${request} -keyout ${name}.key -out ${name}.pem ${more}`.split(' '), { cwd });
+    return run(openssl, `${request} -keyout ${name}.key -out ${name}.pem ${extraArgs}`.split(' '), { cwd });
   };
   await make('ca', '-addext keyUsage=keyCertSign');
   await make(

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { tether } from './servers/program.ts';
+import { killOnParentExit } from './servers/program.ts';
 import { AWS_ENV } from './servers/sqs.ts';
 
 export type Env = Record<string, string | undefined>;
@@ -16,7 +16,7 @@ export interface Finished {
   stderr: string;
 }
 
-/** Processes that share stores must share this, and in a test each has a data folder of its own. */
+/** Processes that share stores must share the ledger key. Each would otherwise generate its own in its data folder. */
 export const ANNALS_LEDGER_KEY: string = '7e57'.repeat(16);
 
 /** Runs `annals ARGS` with these settings and no others. */
@@ -26,10 +26,11 @@ export function spawnAnnals(args: readonly string[], env: Env): ChildProcessWith
   const child = spawn(TEST_COMMAND, args, {
     env: { PATH, TMPDIR, NODE_COMPILE_CACHE: `${ROOT}node_modules/.cache/node`, ANNALS_LEDGER_KEY, ...AWS_ENV, ...env },
   });
-  tether(child);
+  killOnParentExit(child);
   return child;
 }
 
+/** Writes `input` to the child's stdin, waits for the child to exit, and returns its output. */
 export async function finish(child: ChildProcessWithoutNullStreams, input = ''): Promise<Finished> {
   child.stdin.on('error', () => {}).end(input);
   const [stdout, stderr, [code]] = await Promise.all([
@@ -40,12 +41,12 @@ export async function finish(child: ChildProcessWithoutNullStreams, input = ''):
   return { code, stdout: Buffer.concat(stdout).toString(), stderr: Buffer.concat(stderr).toString() };
 }
 
-/** Runs a command to its end. */
+/** Runs `annals ARGS` and waits for it to exit. */
 export function annalsCommand(args: readonly string[], env: Env = {}, input = ''): Promise<Finished> {
   return finish(spawnAnnals(args, env), input);
 }
 
-/** The most memory that a running process has used, in MB. Only Linux tells. */
-export async function peakMegabytesOf(pid: number): Promise<number> {
+/** Returns the peak memory of a running process, in MB. This reads `/proc`, so it works only on Linux. */
+export async function readPeakMegabytes(pid: number): Promise<number> {
   return (Number(/VmHWM:\s+(\d+)/.exec(await readFile(`/proc/${pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6;
 }

@@ -1,10 +1,10 @@
-// What every ingestor must do, on its real broker and against real stores.
+// The test suite that every ingestor must pass, on its real broker and against real stores.
 import { describe, expect, test } from 'vitest';
 import { Annals } from './annals.ts';
 import type { Bus } from './buses/bus.ts';
 import { eventually } from './eventually.ts';
+import { FaultyLink } from './faulty-link.ts';
 import { times } from './messages.ts';
-import { FaultyLink } from './proxy.ts';
 import { lacks } from './servers/addresses.ts';
 import { freshStores } from './stores.ts';
 
@@ -35,7 +35,7 @@ export function conformance(channel: Bus['channel'], openBus: () => Promise<Bus>
         expect((await annals.events())[0]).toMatchObject({ channel, address: bus.address });
       });
 
-      test('makes one row of a message that is sent again, and keeps its first receipt', async () => {
+      test('makes one row of a message that is sent again, and keeps its first arrival', async () => {
         await using stores = await freshStores();
         await using bus = await openBus();
         await using annals = await Annals.ready({ ...stores.env, ...bus.env });
@@ -48,43 +48,44 @@ export function conformance(channel: Bus['channel'], openBus: () => Promise<Bus>
         expect(await annals.events()).toEqual(first);
       });
 
-      test('makes one row of a message that the broker delivers again, as its ack was lost', async () => {
+      test('makes one row of a message that the broker delivers again because its ack was lost', async () => {
         await using stores = await freshStores();
         await using bus = await openBus();
         await using storage = await Annals.ready({ ...stores.env, ANNALS_STORAGE_TOKEN: 'inside' }, 'storage', 'query');
         await using link = await FaultyLink.to(storage.url);
         const env = { ...bus.env, ANNALS_STORAGE_URL: link.address, ANNALS_STORAGE_TOKEN: 'inside' };
-        await using doomed = await Annals.ready(env, `ingestor-${channel}`);
+        await using crashing = await Annals.ready(env, `ingestor-${channel}`);
         link.stallAnswerTo('/internal/v1/store');
         await bus.publish([bus.message(0)]);
         await storage.untilEvents(1);
-        await doomed.kill();
+        await crashing.kill();
         expect(await bus.unsettled()).toBe(1);
         link.mend();
 
-        await using heir = await Annals.start(env, `ingestor-${channel}`);
+        await using replacement = await Annals.start(env, `ingestor-${channel}`);
         await expectEachOnce(storage, bus, 1);
-        expect(await heir.metric(RECEIVED)).toBeGreaterThanOrEqual(1);
+        expect(await replacement.metric(RECEIVED)).toBeGreaterThanOrEqual(1);
       });
 
-      test('quarantines a bad message with its bytes and reason, and stores its neighbours', async () => {
+      test('quarantines a bad message with its bytes and reason, and stores the messages around it', async () => {
         await using stores = await freshStores();
         await using bus = await openBus();
         await bus.publish([bus.message(0), '{"password": "hunter2', bus.message(1), { not: 'this' }, bus.message(2)]);
         await using annals = await Annals.start({ ...stores.env, ...bus.env });
 
         await expectEachOnce(annals, bus, 3);
-        const letters = await stores.sql`SELECT id, channel, address, reason FROM annals.dead_letters ORDER BY reason`;
-        expect([...letters]).toMatchObject([
+        const deadLetters =
+          await stores.sql`SELECT id, channel, address, reason FROM annals.dead_letters ORDER BY reason`;
+        expect([...deadLetters]).toMatchObject([
           { channel, address: bus.address, reason: 'invalid_message' },
           { channel, address: bus.address, reason: 'not_json' },
         ]);
-        const bodies = await Promise.all(letters.map(({ id }) => annals.request(`/v1/dead-letters/${id}/raw`)));
+        const bodies = await Promise.all(deadLetters.map(({ id }) => annals.request(`/v1/dead-letters/${id}/raw`)));
         expect(bodies.map(({ text }) => text)).toEqual(['{"not":"this"}', '{"password": "hunter2']);
         expect(JSON.stringify(annals.lines)).not.toContain('hunter2');
       });
 
-      test('settles nothing while storage is down, and goes on when it is back', async () => {
+      test('settles nothing while storage is down, and resumes when storage is back', async () => {
         await using stores = await freshStores();
         await using bus = await openBus();
         await using link = await FaultyLink.to(stores.env.ANNALS_CLICKHOUSE_URL);
@@ -118,7 +119,7 @@ export function conformance(channel: Bus['channel'], openBus: () => Promise<Bus>
         expect(await stores.sql`SELECT 1 FROM annals.dead_letters`).toHaveLength(1);
       });
 
-      test('goes on after a restart from where it stopped', async () => {
+      test('resumes where it stopped after a restart', async () => {
         await using stores = await freshStores();
         await using bus = await openBus();
         const messages = times(30, bus.message);

@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const PATIENCE_MS = 60_000;
-const LOOK_EVERY_MS = 50;
+const DEFAULT_TIMEOUT_MS = 60_000;
+const RETRY_INTERVAL_MS = 50;
 
-/** Tries until `attempt` no longer throws, and returns its result. Past the deadline, its last error is thrown. */
-export async function eventually<T>(attempt: () => T | Promise<T>, patienceMs: number = PATIENCE_MS): Promise<T> {
-  const deadline = performance.now() + patienceMs;
+/** Retries `attempt` until it doesn't throw, and returns its result. After the timeout, it throws the last error. */
+export async function eventually<T>(attempt: () => T | Promise<T>, timeoutMs: number = DEFAULT_TIMEOUT_MS): Promise<T> {
+  const deadline = performance.now() + timeoutMs;
   for (let tries = 1; ; tries++) {
     try {
       return await attempt();
     } catch (error) {
       if (performance.now() > deadline) throw error;
-      await sleep(LOOK_EVERY_MS * Math.min(tries, 5));
+      await sleep(RETRY_INTERVAL_MS * Math.min(tries, 5));
     }
   }
 }

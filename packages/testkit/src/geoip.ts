@@ -1,4 +1,4 @@
-// Writes small databases in MaxMind's format, since a real one may not be passed on.
+// Writes small databases in MaxMind's format, because the licence of a real one forbids redistributing it.
 
 export interface Place {
   country?: string;
@@ -8,11 +8,11 @@ export interface Place {
 
 type Value = string | number | Value[] | { [key: string]: Value | undefined };
 
-const KINDS = { text: 2, uint32: 6, map: 7, array: 11 };
+const FIELD_TYPES = { text: 2, uint32: 6, map: 7, array: 11 };
 const METADATA_MARK = Buffer.from('\xab\xcd\xefMaxMind.com', 'latin1');
-const GAP_BYTES = 16;
+const SEPARATOR_BYTES = 16;
 
-function head(kind: number, size: number): Buffer {
+function encodeFieldHeader(kind: number, size: number): Buffer {
   const short = Math.min(size, 29);
   const first = kind > 7 ? [short, kind - 7] : [(kind << 5) | short];
   return Buffer.from(short === 29 ? [...first, size - 29] : first);
@@ -25,14 +25,16 @@ function uint32(value: number): Buffer {
 }
 
 function encode(value: Value): Buffer {
-  if (typeof value === 'string') return Buffer.concat([head(KINDS.text, Buffer.byteLength(value)), Buffer.from(value)]);
-  if (typeof value === 'number') return Buffer.concat([head(KINDS.uint32, 4), uint32(value)]);
-  if (Array.isArray(value)) return Buffer.concat([head(KINDS.array, value.length), ...value.map(encode)]);
+  if (typeof value === 'string')
+    return Buffer.concat([encodeFieldHeader(FIELD_TYPES.text, Buffer.byteLength(value)), Buffer.from(value)]);
+  if (typeof value === 'number') return Buffer.concat([encodeFieldHeader(FIELD_TYPES.uint32, 4), uint32(value)]);
+  if (Array.isArray(value))
+    return Buffer.concat([encodeFieldHeader(FIELD_TYPES.array, value.length), ...value.map(encode)]);
   const members = Object.entries(value).filter((entry): entry is [string, Value] => entry[1] !== undefined);
-  return Buffer.concat([head(KINDS.map, members.length), ...members.flat().map(encode)]);
+  return Buffer.concat([encodeFieldHeader(FIELD_TYPES.map, members.length), ...members.flat().map(encode)]);
 }
 
-function recordOf({ country, region, city }: Place): Buffer {
+function encodePlace({ country, region, city }: Place): Buffer {
   return encode({
     country: country && { iso_code: country },
     subdivisions: region && [{ names: { en: region } }],
@@ -40,34 +42,34 @@ function recordOf({ country, region, city }: Place): Buffer {
   });
 }
 
-/** The way through the tree. An IPv6 network must end in `::`. */
-function bitsOf(network: string, ipVersion: number): number[] {
+/** Returns a network's prefix bits, which are its path through the search tree. An IPv6 address must end in `::`. */
+function parsePrefixBits(network: string, ipVersion: number): number[] {
   const [address = '', length] = network.split('/');
   const isV6 = address.includes(':');
   const [radix, width] = isV6 ? [16, 16] : [10, 8];
   const groups = address.split(/[.:]/).map((group) => Number.parseInt(group || '0', radix));
   const bits = groups.map((group) => group.toString(2).padStart(width, '0')).join('');
-  const lead = ipVersion === 6 && !isV6 ? '0'.repeat(96) : '';
-  return Array.from(lead + bits.slice(0, Number(length)), Number);
+  const ipv4Prefix = ipVersion === 6 && !isV6 ? '0'.repeat(96) : '';
+  return Array.from(ipv4Prefix + bits.slice(0, Number(length)), Number);
 }
 
-/** The networks, such as `192.0.2.0/24`, must not overlap. */
+/** Builds a city database. The networks, such as `192.0.2.0/24`, must not overlap. */
 export function cityDatabase(networks: Record<string, Place>, { type = 'Test-City', ipVersion = 6 } = {}): Buffer {
   type Branch = { node: number } | { offset: number } | null;
   const nodes: Branch[][] = [[null, null]];
   let data = Buffer.alloc(0);
   for (const [network, place] of Object.entries(networks)) {
-    const bits = bitsOf(network, ipVersion);
+    const bits = parsePrefixBits(network, ipVersion);
     let branches = nodes[0] ?? [];
     for (const [depth, bit] of bits.entries()) {
       branches[bit] ??= depth === bits.length - 1 ? { offset: data.length } : { node: nodes.push([null, null]) - 1 };
       const branch = branches[bit];
       if ('node' in branch) branches = nodes[branch.node] ?? [];
     }
-    data = Buffer.concat([data, recordOf(place)]);
+    data = Buffer.concat([data, encodePlace(place)]);
   }
-  const numberOf = (branch: Branch): number =>
-    branch === null ? nodes.length : 'node' in branch ? branch.node : nodes.length + GAP_BYTES + branch.offset;
+  const encodeBranch = (branch: Branch): number =>
+    branch === null ? nodes.length : 'node' in branch ? branch.node : nodes.length + SEPARATOR_BYTES + branch.offset;
   const metadata = encode({
     binary_format_major_version: 2,
     binary_format_minor_version: 0,
@@ -80,8 +82,8 @@ export function cityDatabase(networks: Record<string, Place>, { type = 'Test-Cit
     node_count: nodes.length,
   });
   return Buffer.concat([
-    ...nodes.flat().map(numberOf).map(uint32),
-    Buffer.alloc(GAP_BYTES),
+    ...nodes.flat().map(encodeBranch).map(uint32),
+    Buffer.alloc(SEPARATOR_BYTES),
     data,
     METADATA_MARK,
     metadata,

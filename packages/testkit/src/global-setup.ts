@@ -1,7 +1,7 @@
 import { lacks } from './servers/addresses.ts';
 import { startServers, wantedServers } from './servers/all.ts';
 
-/** Starts the servers once for all suites, but for those whose address is already set. */
+/** Starts the servers once for all suites. A server whose address is already in the environment isn't started. */
 export default async function setUp(): Promise<() => PromiseLike<void>> {
   const servers = await startServers(wantedServers().filter((name) => lacks(name)));
   Object.assign(process.env, servers.env);

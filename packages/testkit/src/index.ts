@@ -1,7 +1,6 @@
 export { freePort } from '@annals/embedded';
 export * from './alerts.ts';
 export * from './annals.ts';
-export * from './balancer.ts';
 export * from './buses/bus.ts';
 export * from './buses/kafka.ts';
 export * from './buses/nats.ts';
@@ -10,8 +9,9 @@ export * from './buses/sqs.ts';
 export * from './certificates.ts';
 export * from './command.ts';
 export * from './eventually.ts';
+export * from './faulty-link.ts';
+export * from './load-balancer.ts';
 export * from './messages.ts';
-export * from './proxy.ts';
 export * from './servers/addresses.ts';
 export * from './servers/all.ts';
 export * from './servers/clickhouse.ts';

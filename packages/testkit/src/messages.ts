@@ -1,4 +1,4 @@
-// A valid message of each format, for a test to vary.
+// Builds a valid message in each format. A test passes the fields that it wants to change.
 import { randomUUID } from 'node:crypto';
 
 type Fields = Record<string, unknown>;
@@ -9,13 +9,16 @@ export const USER = 'e86d2b40-7f19-4a3c-b5e2-94c0d1a7f3b6';
 
 const STARTED = Date.now();
 
-/** Relative to the start of the run, since retention applies to it, and fixed, so that a resend is the same. */
+/**
+ * Returns a time before the start of the test run. A hard-coded date would one day fall to retention, and the current
+ * time would make a resent message differ from the first.
+ */
 export const minutesAgo = (minutes: number): string => new Date(STARTED - minutes * 60_000).toISOString();
 
-/** A name that no other test uses. */
+/** Returns a name that no other test uses. */
 export const unique = (prefix: string): string => `${prefix}${randomUUID().slice(0, 8)}`;
 
-/** The UUID v7 with this number. */
+/** Returns a valid UUID v7 that ends in this number. */
 export const uuidV7 = (number: number): string => `01930000-0000-7000-8000-${number.toString(16).padStart(12, '0')}`;
 
 export const cloudEvent = (fields: Fields = {}): Fields => ({
@@ -67,10 +70,10 @@ export const native = (fields: Fields = {}): Fields => ({
   ...fields,
 });
 
-/** `make(0)`, `make(1)` and so on. */
+/** Returns `[make(0), make(1), …]`, with `count` items. */
 export const times = <T>(count: number, make: (index: number) => T): T[] =>
   Array.from({ length: count }, (_, index) => make(index));
 
-/** Text and bytes are sent as they are, and anything else as JSON. */
+/** Encodes a message body. Text and bytes stay as they are, and any other value becomes JSON. */
 export const bytesOf = (body: unknown): Buffer =>
   Buffer.from(body instanceof Uint8Array ? body : Buffer.from(typeof body === 'string' ? body : JSON.stringify(body)));

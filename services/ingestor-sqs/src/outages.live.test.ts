@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { Annals, addressOf, eventually, FaultyLink, freshStores, lacks, sqsBus, times } from '@annals/testkit';
+import { Annals, eventually, FaultyLink, freshStores, getServerAddress, lacks, sqsBus, times } from '@annals/testkit';
 import { expectEachOnce } from '@annals/testkit/conformance';
 import { DeleteQueueCommand, ReceiveMessageCommand } from '@aws-sdk/client-sqs';
 import { describe, expect, test } from 'vitest';
@@ -12,7 +12,7 @@ async function withQuirks(quirks) {
     const { 'x-amz-target': target, 'content-type': type } = request.headers;
     const headers = { 'x-amz-target': target, 'content-type': type };
     const pass = async (input) =>
-      (await fetch(addressOf('sqs'), { method: 'POST', headers, body: JSON.stringify(input) })).json();
+      (await fetch(getServerAddress('sqs'), { method: 'POST', headers, body: JSON.stringify(input) })).json();
     const input = await json(request);
     const quirk = quirks[target.split('.')[1]];
     response.setHeader('content-type', type).end(JSON.stringify(await (quirk ? quirk(input, pass) : pass(input))));

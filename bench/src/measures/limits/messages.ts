@@ -1,6 +1,15 @@
 // What a wide or a long message costs, at one size and at ten times that, and how long it keeps a neighbour waiting.
 import assert from 'node:assert/strict';
-import { type Annals, type Answer, bytesOf, cloudEvent, eventually, native, times, unique } from '@annals/testkit';
+import {
+  type Annals,
+  bytesOf,
+  cloudEvent,
+  eventually,
+  type HttpResponse,
+  native,
+  times,
+  unique,
+} from '@annals/testkit';
 import { figure, type Line, MEMORY, show } from '../../report.ts';
 import { dataFolder, serve } from '../../served.ts';
 import { cpuSecondsWithChildren } from './cpu.ts';
@@ -51,7 +60,7 @@ interface Cost {
 }
 
 /** Sends again after a 503, as a publisher would, so that the delay shows in the figures. */
-function post(annals: Annals, format: string, body: unknown): Promise<Answer> {
+function post(annals: Annals, format: string, body: unknown): Promise<HttpResponse> {
   return eventually(async () => {
     const answer = await annals.post(`/v1/ingest/${format}`, body);
     assert.notEqual(answer.status, 503, answer.text);

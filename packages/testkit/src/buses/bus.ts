@@ -1,17 +1,17 @@
-/** A stream, topic, queue or table of a test's own, reached with the bus's ordinary client. */
+/** A stream, topic, queue or table that belongs to one test. The test reaches it with the bus's ordinary client. */
 export interface Bus extends AsyncDisposable {
   channel: 'nats' | 'kafka' | 'sqs' | 'outbox';
-  /** The settings that have Annals read it. */
+  /** The settings that make Annals read this bus. */
   env: Record<string, string>;
   /** The subject, topic, queue or table. */
   address: string;
-  /** A valid message. The same number gives the same event. */
+  /** Builds a valid message. The same number always gives the same event. */
   message(number: number): unknown;
-  /** The `eventId` that the message of this number gets. */
+  /** Returns the `eventId` of the row that `message(number)` becomes. */
   eventId(number: number): string;
-  /** Resolves once the broker has confirmed them all. */
+  /** Resolves once the broker has confirmed every message. */
   publish(bodies: readonly unknown[]): Promise<void>;
-  /** How many messages the broker holds that Annals hasn't acked, committed or deleted. */
+  /** Counts the messages on the broker that Annals hasn't acked, committed or deleted. */
   unsettled(): Promise<number>;
 }
 

@@ -1,7 +1,7 @@
 import kafkajs, { type Admin, type Kafka, type Producer } from 'kafkajs';
 import { eventually } from '../eventually.ts';
 import { bytesOf, entityAudited, unique } from '../messages.ts';
-import { addressOf } from '../servers/addresses.ts';
+import { getServerAddress } from '../servers/addresses.ts';
 import { type Bus, chunks } from './bus.ts';
 
 export const PARTITIONS = 4;
@@ -13,8 +13,11 @@ export interface KafkaBus extends Bus {
   group: string;
 }
 
-/** `config` is the topic's, such as `compression.type`. Messages go to each partition in turn. */
-export async function kafkaBus(config: Record<string, string> = {}, brokers = addressOf('kafka')): Promise<KafkaBus> {
+/** Creates a topic with the given `config`, such as `compression.type`. Messages go to its partitions round-robin. */
+export async function kafkaBus(
+  config: Record<string, string> = {},
+  brokers = getServerAddress('kafka'),
+): Promise<KafkaBus> {
   const kafka = new kafkajs.Kafka({ brokers: [brokers], logLevel: kafkajs.logLevel.NOTHING, retry: { retries: 8 } });
   const admin = kafka.admin();
   const producer = kafka.producer({ allowAutoTopicCreation: false });
@@ -45,7 +48,7 @@ export async function kafkaBus(config: Record<string, string> = {}, brokers = ad
       const ends = await admin.fetchTopicOffsets(topic);
       const [committed] = await admin.fetchOffsets({ groupId: group, topics: [topic] });
       return ends.reduce((sum, { partition, low, high }) => {
-        const offset = committed?.partitions.find((one) => one.partition === partition)?.offset;
+        const offset = committed?.partitions.find((entry) => entry.partition === partition)?.offset;
         return sum + Number(high) - Math.max(Number(offset ?? 0), Number(low));
       }, 0);
     },

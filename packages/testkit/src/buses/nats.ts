@@ -1,7 +1,7 @@
 import { type JetStreamClient, type JetStreamManager, jetstreamManager } from '@nats-io/jetstream';
 import { connect, type NatsConnection, type NodeConnectionOptions } from '@nats-io/transport-node';
 import { bytesOf, cloudEvent, times, unique } from '../messages.ts';
-import { addressOf } from '../servers/addresses.ts';
+import { getServerAddress } from '../servers/addresses.ts';
 import { type Bus, chunks } from './bus.ts';
 
 export interface NatsBus extends Bus {
@@ -12,7 +12,10 @@ export interface NatsBus extends Bus {
   stream: string;
 }
 
-export async function natsBus(url: string = addressOf('nats'), options: NodeConnectionOptions = {}): Promise<NatsBus> {
+export async function natsBus(
+  url: string = getServerAddress('nats'),
+  options: NodeConnectionOptions = {},
+): Promise<NatsBus> {
   const nats = await connect({ servers: url, maxReconnectAttempts: -1, reconnectTimeWait: 100, ...options });
   const manager = await jetstreamManager(nats);
   const jetstream = manager.jetstream();
@@ -48,13 +51,13 @@ export async function natsBus(url: string = addressOf('nats'), options: NodeConn
 }
 
 export interface ManyStreams {
-  /** A subject of each stream. */
+  /** One subject for each stream. */
   subjects: string[];
-  /** The settings that have Annals read them all. */
+  /** The settings that make Annals read all of the streams. */
   env: { ANNALS_NATS_SUBJECTS: string };
 }
 
-/** Adds streams beside the bus's own. They are not deleted with it, so the server should be the caller's own. */
+/** Adds more streams to the bus's server. They aren't deleted with the bus, so don't use this on the shared server. */
 export async function addStreams({ manager }: NatsBus, count: number): Promise<ManyStreams> {
   const root = unique('m');
   const subjects = times(count, (number) => `${root}.${number}.user.suspended`);

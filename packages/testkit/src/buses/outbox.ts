@@ -1,7 +1,7 @@
 import { CREATE_OUTBOX_SQL, OUTBOX_TABLE } from '@annals/record';
 import type postgres from 'postgres';
 import { bytesOf, native } from '../messages.ts';
-import { addressOf } from '../servers/addresses.ts';
+import { getServerAddress } from '../servers/addresses.ts';
 import { freshDatabase } from '../stores.ts';
 import type { Bus } from './bus.ts';
 
@@ -9,12 +9,12 @@ export interface OutboxBus extends Bus {
   /** The publisher's database. */
   url: string;
   sql: postgres.Sql;
-  /** What is in the table, oldest first. */
+  /** Returns the entries in the table, oldest first. */
   entries(): Promise<Record<string, unknown>[]>;
 }
 
-/** `options` are those of `CREATE DATABASE`. */
-export async function outboxBus(server: string = addressOf('postgres'), options = ''): Promise<OutboxBus> {
+/** Creates a database with an outbox table. `options` is appended to `CREATE DATABASE`. */
+export async function outboxBus(server: string = getServerAddress('postgres'), options = ''): Promise<OutboxBus> {
   const { url, sql } = await freshDatabase(server, 4, options);
   await sql.unsafe(CREATE_OUTBOX_SQL);
   const eventId = (number: number): string => `entry_${number}`;

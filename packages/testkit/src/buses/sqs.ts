@@ -7,12 +7,12 @@ import {
   SQSClient,
 } from '@aws-sdk/client-sqs';
 import { audi, bytesOf, unique, uuidV7 } from '../messages.ts';
-import { addressOf } from '../servers/addresses.ts';
+import { getServerAddress } from '../servers/addresses.ts';
 import { AWS_ENV } from '../servers/sqs.ts';
 import { type Bus, chunks } from './bus.ts';
 
-/** A batch may be no larger than one message, so large ones go alone. */
-const SMALL_BYTES = 50_000;
+/** SQS limits a whole batch to the maximum size of one message, so messages of this size are sent one at a time. */
+const LARGE_MESSAGE_BYTES = 50_000;
 
 export interface SqsBus extends Bus {
   sqs: SQSClient;
@@ -25,14 +25,17 @@ export interface AwsOptions {
   credentials: { accessKeyId: string; secretAccessKey: string };
 }
 
-export const awsOptions = (endpoint: string = addressOf('sqs')): AwsOptions => ({
+export const awsOptions = (endpoint: string = getServerAddress('sqs')): AwsOptions => ({
   endpoint,
   region: AWS_ENV.AWS_REGION,
   credentials: { accessKeyId: AWS_ENV.AWS_ACCESS_KEY_ID, secretAccessKey: AWS_ENV.AWS_SECRET_ACCESS_KEY },
 });
 
-/** `attributes` are the queue's, such as `RedrivePolicy`. */
-export async function sqsBus(attributes: Record<string, string> = {}, endpoint = addressOf('sqs')): Promise<SqsBus> {
+/** Creates a queue with the given `attributes`, such as `RedrivePolicy`. */
+export async function sqsBus(
+  attributes: Record<string, string> = {},
+  endpoint = getServerAddress('sqs'),
+): Promise<SqsBus> {
   const sqs = new SQSClient({ ...awsOptions(endpoint), useQueueUrlAsEndpoint: false, cacheMiddleware: true });
   const prefix = unique('q');
   const address = `${prefix}_audi-audit_log_command`;
@@ -48,15 +51,17 @@ export async function sqsBus(attributes: Record<string, string> = {}, endpoint =
     eventId: uuidV7,
     async publish(bodies) {
       const texts = bodies.map((body) => bytesOf(body).toString());
-      for (const chunk of chunks(texts, texts.every((text) => text.length < SMALL_BYTES) ? 10 : 1)) {
+      for (const chunk of chunks(texts, texts.every((text) => text.length < LARGE_MESSAGE_BYTES) ? 10 : 1)) {
         const Entries = chunk.map((MessageBody, index) => ({ Id: `${index}`, MessageBody }));
         const { Failed = [] } = await sqs.send(new SendMessageBatchCommand({ QueueUrl, Entries }));
         assert.deepEqual(Failed, []);
       }
     },
     async unsettled() {
-      const { Attributes: now } = await sqs.send(new GetQueueAttributesCommand({ QueueUrl, AttributeNames: ['All'] }));
-      return Number(now?.ApproximateNumberOfMessages) + Number(now?.ApproximateNumberOfMessagesNotVisible);
+      const { Attributes: counts } = await sqs.send(
+        new GetQueueAttributesCommand({ QueueUrl, AttributeNames: ['All'] }),
+      );
+      return Number(counts?.ApproximateNumberOfMessages) + Number(counts?.ApproximateNumberOfMessagesNotVisible);
     },
     async [Symbol.asyncDispose]() {
       await sqs.send(new DeleteQueueCommand({ QueueUrl })).catch(() => {});

@@ -1,5 +1,5 @@
 // How a test finds the shared servers: each server's address is in an environment variable.
-import { Unavailable } from './install.ts';
+import { UnavailableError } from './install.ts';
 
 export const ADDRESS_VARIABLES = {
   nats: 'TEST_NATS_URL',
@@ -16,8 +16,9 @@ export function lacks(...names: ServerName[]): boolean {
   return names.some((name) => !process.env[ADDRESS_VARIABLES[name]]);
 }
 
-export function addressOf(name: ServerName): string {
+export function getServerAddress(name: ServerName): string {
   const address = process.env[ADDRESS_VARIABLES[name]];
-  if (!address) throw new Unavailable(`${ADDRESS_VARIABLES[name]} is not set. Run this under scripts/with-servers`);
+  if (!address)
+    throw new UnavailableError(`${ADDRESS_VARIABLES[name]} is not set. Run this under scripts/with-servers`);
   return address;
 }

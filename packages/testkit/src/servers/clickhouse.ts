@@ -1,9 +1,14 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type ClickHouseOptions, freePort, type Supervised, startClickHouse as startEmbedded } from '@annals/embedded';
+import {
+  type ClickHouseOptions,
+  freePort,
+  type SupervisedProcess,
+  startClickHouse as startEmbedded,
+} from '@annals/embedded';
 import { type LocalServer, removeFolder, scratchFolder } from './program.ts';
 
-function user(name: string, grants: readonly string[]): string {
+function buildUserXml(name: string, grants: readonly string[]): string {
   const queries = grants.map((grant) => `<query>GRANT ${grant}</query>`).join('');
   return `<${name}><password/><profile>default</profile>${queries && `<grants>${queries}</grants>`}</${name}>`;
 }
@@ -13,28 +18,28 @@ const PROFILE = ['expressions', 'aggregate_expressions', 'sort_description']
   .map((what) => `<compile_${what}>0</compile_${what}>`)
   .join('');
 
-/** `least` has the grants that docs/guides/running.md lists, and `appender` too few. */
+/** The user `least` has exactly the grants that docs/guides/running.md lists. The user `appender` has too few. */
 const USERS = `<clickhouse><profiles><default>${PROFILE}</default></profiles><users>
-  ${user('default', [])}
-  ${user('least', ['SELECT, INSERT, ALTER DELETE ON test_*.*', 'SELECT ON system.parts', 'SELECT ON system.processes'])}
-  ${user('appender', ['SELECT, INSERT ON test_*.*'])}
+  ${buildUserXml('default', [])}
+  ${buildUserXml('least', ['SELECT, INSERT, ALTER DELETE ON test_*.*', 'SELECT ON system.parts', 'SELECT ON system.processes'])}
+  ${buildUserXml('appender', ['SELECT, INSERT ON test_*.*'])}
 </users></clickhouse>`;
 
-/** The build that Annals embeds, open to any local caller. */
+/** Starts the ClickHouse build that Annals embeds, without authentication. */
 export async function startClickHouse({
-  more = '',
+  extraXml = '',
   ...rest
-}: Pick<ClickHouseOptions, 'more' | 'nativePort'> = {}): Promise<LocalServer> {
+}: Pick<ClickHouseOptions, 'extraXml' | 'nativePort'> = {}): Promise<LocalServer> {
   const [folder, port] = await Promise.all([scratchFolder('clickhouse'), freePort()]);
   const users = join(folder, 'users.xml');
   await writeFile(users, USERS);
-  const launch = (): Promise<Supervised> =>
+  const launch = (): Promise<SupervisedProcess> =>
     startEmbedded(
       {
         folder: join(folder, 'data'),
         port,
         headers: {},
-        more: `<users_config>${users}</users_config>${more}`,
+        extraXml: `<users_config>${users}</users_config>${extraXml}`,
         ...rest,
       },
       () => {},
@@ -59,23 +64,23 @@ export async function startClickHouse({
 
 export interface TestCluster extends AsyncDisposable {
   shards: LocalServer[];
-  /** With an `ANNALS_CLICKHOUSE_URL` at the first shard, these name the cluster. */
+  /** The settings for the cluster. `ANNALS_CLICKHOUSE_URL` must also point to the first shard. */
   env: { ANNALS_CLICKHOUSE_CLUSTER: string; ANNALS_CLICKHOUSE_NODES: string };
 }
 
-/** Two shards in a cluster named `pair`. Each also knows of one named `twins`, in which they are replicas. */
-function pairAndTwins(ports: number[]): string {
+/** Defines two clusters of the same two servers. In `pair` they are shards, and in `twins` they are replicas. */
+function buildClustersXml(ports: number[]): string {
   const replicas = ports.map((port) => `<replica><host>127.0.0.1</host><port>${port}</port></replica>`);
   const pair = replicas.map((replica) => `<shard>${replica}</shard>`).join('');
   return `<remote_servers><pair>${pair}</pair><twins><shard>${replicas.join('')}</shard></twins></remote_servers>`;
 }
 
-export async function startShards(configurationFor = pairAndTwins): Promise<TestCluster> {
+export async function startShards(buildConfiguration = buildClustersXml): Promise<TestCluster> {
   const ports = [await freePort(), await freePort()];
-  const more = configurationFor(ports);
+  const extraXml = buildConfiguration(ports);
   await using running = new AsyncDisposableStack();
   const shards = await Promise.all(
-    ports.map(async (nativePort) => running.use(await startClickHouse({ more, nativePort }))),
+    ports.map(async (nativePort) => running.use(await startClickHouse({ extraXml, nativePort }))),
   );
   const kept = running.move();
   return {

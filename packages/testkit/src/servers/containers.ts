@@ -1,4 +1,4 @@
-// The same servers, where a Docker engine answers.
+// Starts the test servers in containers, on a machine that has Docker.
 import { freePort } from '@annals/embedded';
 import { GenericContainer, getContainerRuntimeClient, Wait, type WaitStrategy } from 'testcontainers';
 import type { ServerName } from './addresses.ts';
@@ -6,10 +6,10 @@ import { KAFKA_PROPERTIES, KAFKA_VERSION } from './kafka.ts';
 import { NATS_VERSION } from './nats.ts';
 import type { Server } from './program.ts';
 
-// Its reaper would listen on every interface. Each container is removed by its own fixture.
+// Ryuk, which removes leftover containers, would listen on every interface. Each fixture removes its own instead.
 process.env.TESTCONTAINERS_RYUK_DISABLED ??= 'true';
 
-interface Recipe {
+interface ContainerSpec {
   image: string;
   port: number;
   address: string;
@@ -19,7 +19,7 @@ interface Recipe {
   files?: { content: string; target: string }[];
 }
 
-function kafkaEnv(address: string): Record<string, string> {
+function buildKafkaEnv(address: string): Record<string, string> {
   const properties = {
     ...KAFKA_PROPERTIES,
     listeners: 'OUTSIDE://:9092,INSIDE://localhost:9094,CONTROLLER://localhost:9093',
@@ -33,7 +33,7 @@ function kafkaEnv(address: string): Record<string, string> {
   );
 }
 
-const RECIPES: Record<ServerName, (host: string) => Recipe> = {
+const CONTAINER_SPECS: Record<ServerName, (host: string) => ContainerSpec> = {
   nats: (host) => ({
     image: `nats:${NATS_VERSION}`,
     port: 4222,
@@ -46,7 +46,7 @@ const RECIPES: Record<ServerName, (host: string) => Recipe> = {
     image: `apache/kafka:${KAFKA_VERSION}`,
     port: 9092,
     address: host,
-    env: kafkaEnv(host),
+    env: buildKafkaEnv(host),
     ready: Wait.forLogMessage('Kafka Server started'),
   }),
   sqs: (host) => ({
@@ -61,7 +61,7 @@ const RECIPES: Record<ServerName, (host: string) => Recipe> = {
     address: `postgres://postgres@${host}/postgres`,
     env: { POSTGRES_HOST_AUTH_METHOD: 'trust' },
     command: ['postgres', '-N', '200'],
-    // The first time is the image's own set-up.
+    // Postgres logs this twice, and the first time is during the image's own set-up.
     ready: Wait.forLogMessage('ready to accept connections', 2),
   }),
   clickhouse: (host) => ({
@@ -82,8 +82,8 @@ class LoopbackContainer extends GenericContainer {
   }
 }
 
-/** A remote engine won't do, since its ports would be on its own loopback. */
-export function dockerAnswers(): Promise<boolean> {
+/** A remote Docker engine doesn't count, because it would publish the ports on its own loopback interface. */
+export function isDockerAvailable(): Promise<boolean> {
   return getContainerRuntimeClient().then(
     ({ info }) => ['localhost', '127.0.0.1'].includes(info.containerRuntime.host),
     () => false,
@@ -92,7 +92,7 @@ export function dockerAnswers(): Promise<boolean> {
 
 export async function startContainer(name: ServerName): Promise<Server> {
   const hostPort = await freePort();
-  const { image, port, address, ready, env = {}, command, files = [] } = RECIPES[name](`127.0.0.1:${hostPort}`);
+  const { image, port, address, ready, env = {}, command, files = [] } = CONTAINER_SPECS[name](`127.0.0.1:${hostPort}`);
   process.stderr.write(`annals: starting ${image}\n`);
   const container = new LoopbackContainer(image)
     .withLoopbackPort(port, hostPort)

@@ -1,7 +1,7 @@
-// Java, and the test servers that run on it.
+// Finds or installs Java, and fetches the Java test servers from Maven.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
-import { fromCondaForge, installed, onPath, run } from './install.ts';
+import { findOnPath, installFromCondaForge, installOnce, run } from './install.ts';
 
 const LOGGER = 'org.slf4j:slf4j-simple:1.7.36';
 
@@ -10,24 +10,25 @@ export async function findJava(): Promise<string> {
     ({ stderr }) => Number(/version "(\d+)/.exec(stderr)?.[1]),
     () => 0,
   );
-  const found = version >= 17 ? onPath('java') : undefined;
-  return found ?? join(await fromCondaForge('openjdk', 'Put Java 17 or later on PATH'), 'java');
+  const found = version >= 17 ? findOnPath('java') : undefined;
+  return found ?? join(await installFromCondaForge('openjdk', 'Put Java 17 or later on PATH'), 'java');
 }
 
-function dependency(coordinates: string): string {
+function buildDependencyXml(coordinates: string): string {
   const [group, artifact, version] = coordinates.split(':');
   return `<dependency><groupId>${group}</groupId><artifactId>${artifact}</artifactId><version>${version}</version></dependency>`;
 }
 
-/** A folder whose `libs` has these artifacts, each given as `group:artifact:version`, and all that they need. */
-export function fromMaven(name: string, ...artifacts: string[]): Promise<string> {
+/** Fetches each `group:artifact:version` and its dependencies into the returned folder's `libs`. */
+export function installFromMaven(name: string, ...artifacts: string[]): Promise<string> {
   const pom = `<project>
   <modelVersion>4.0.0</modelVersion><groupId>annals</groupId><artifactId>server</artifactId><version>1</version>
-  <dependencies>${[...artifacts, LOGGER].map(dependency).join('')}</dependencies>
+  <dependencies>${[...artifacts, LOGGER].map(buildDependencyXml).join('')}</dependencies>
 </project>`;
-  return installed(name, async (folder) => {
+  return installOnce(name, async (folder) => {
     const maven =
-      onPath('mvn') ?? join(await fromCondaForge('maven', `Put Maven on PATH, to fetch ${name} with`), 'mvn');
+      findOnPath('mvn') ??
+      join(await installFromCondaForge('maven', `Put Maven on PATH, to fetch ${name} with`), 'mvn');
     await mkdir(folder);
     await writeFile(join(folder, 'pom.xml'), pom);
     const env = { ...process.env, PATH: `${dirname(await findJava())}${delimiter}${process.env.PATH}` };

@@ -2,13 +2,13 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { freePort } from '@annals/embedded';
 import { run } from './install.ts';
-import { findJava, fromMaven } from './java.ts';
+import { findJava, installFromMaven } from './java.ts';
 import { type LocalServer, runProgram, scratchFolder } from './program.ts';
 
 export const KAFKA_VERSION = '4.2.0';
 const CLUSTER_ID = 'YW5uYWxzLXRlc3Qta2Fma2E';
 
-/** One node, quick to start and to form a group. */
+/** These settings make a single node that starts quickly and forms consumer groups quickly. */
 export const KAFKA_PROPERTIES: Record<string, string> = {
   'node.id': '1',
   'process.roles': 'broker,controller',
@@ -28,12 +28,12 @@ export interface Listener {
   name: string;
   protocol: 'PLAINTEXT' | 'SSL' | 'SASL_PLAINTEXT' | 'SASL_SSL';
   port: number;
-  /** Where clients are sent, such as to a proxy. */
+  /** The port that the broker tells clients to use, such as a proxy's. */
   advertisedPort?: number;
 }
 
 export interface KafkaOptions {
-  /** Beside the plain one at the server's address. */
+  /** Listeners to open in addition to the plaintext one at the server's address. */
   listeners?: Listener[];
   properties?: Record<string, string>;
   /** More arguments for formatting the log, such as `--add-scram`. */
@@ -43,7 +43,7 @@ export interface KafkaOptions {
 export async function startKafka({ listeners = [], properties, format = [] }: KafkaOptions = {}): Promise<LocalServer> {
   const java = await findJava();
   const [home, port, controllerPort] = await Promise.all([
-    fromMaven(`kafka-${KAFKA_VERSION}`, `org.apache.kafka:kafka_2.13:${KAFKA_VERSION}`),
+    installFromMaven(`kafka-${KAFKA_VERSION}`, `org.apache.kafka:kafka_2.13:${KAFKA_VERSION}`),
     freePort(),
     freePort(),
   ]);
@@ -55,9 +55,9 @@ export async function startKafka({ listeners = [], properties, format = [] }: Ka
   const folder = await scratchFolder('kafka');
   const settings = {
     ...KAFKA_PROPERTIES,
-    listeners: all.map((one) => `${one.name}://127.0.0.1:${one.port}`).join(),
-    'advertised.listeners': all.map((one) => `${one.name}://127.0.0.1:${one.advertisedPort ?? one.port}`).join(),
-    'listener.security.protocol.map': all.map((one) => `${one.name}:${one.protocol}`).join(),
+    listeners: all.map((each) => `${each.name}://127.0.0.1:${each.port}`).join(),
+    'advertised.listeners': all.map((each) => `${each.name}://127.0.0.1:${each.advertisedPort ?? each.port}`).join(),
+    'listener.security.protocol.map': all.map((each) => `${each.name}:${each.protocol}`).join(),
     'controller.quorum.voters': `1@127.0.0.1:${controllerPort}`,
     'log.dirs': join(folder, 'data'),
     ...properties,

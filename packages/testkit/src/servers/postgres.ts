@@ -3,19 +3,19 @@ import { chown, cp } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { freePort } from '@annals/embedded';
 import { eventually } from '../eventually.ts';
-import { fromCondaForge, onPath, run } from './install.ts';
+import { findOnPath, installFromCondaForge, run } from './install.ts';
 import { type LocalServer, runProgram, scratchFolder } from './program.ts';
 
-/** Postgres won't run as root. */
+/** Postgres refuses to run as root, so root runs it as the user `nobody`. */
 const NOBODY = 65_534;
 const isRoot = process.getuid?.() === 0;
 
 async function findPostgres(scratch: string): Promise<string> {
-  const found = onPath('initdb') ?? globSync('/usr/lib/postgresql/*/bin/initdb').sort().at(-1);
+  const found = findOnPath('initdb') ?? globSync('/usr/lib/postgresql/*/bin/initdb').sort().at(-1);
   if (found) return dirname(realpathSync(found));
-  const bin = await fromCondaForge('postgresql', 'Install PostgreSQL 14 or later, with initdb on PATH');
+  const bin = await installFromCondaForge('postgresql', 'Install PostgreSQL 14 or later, with initdb on PATH');
   if (!isRoot) return bin;
-  // No other user may enter root's cache.
+  // `nobody` can't read root's cache, so it gets a copy of the program.
   await cp(dirname(bin), join(scratch, 'program'), { recursive: true, verbatimSymlinks: true });
   return join(scratch, 'program', 'bin');
 }
@@ -39,6 +39,6 @@ export async function startPostgres(prepare?: (data: string) => Promise<void>): 
     ready: /ready to accept connections/,
     stopSignal: 'SIGQUIT',
   });
-  // After a crash, it refuses to start until its old backends have noticed and gone.
+  // After a crash, Postgres refuses to start until its old backend processes have exited.
   return { ...server, start: () => eventually(server.start) };
 }

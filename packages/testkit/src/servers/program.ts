@@ -4,8 +4,8 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 
-const START_MS = 120_000;
-const KEPT_OUTPUT = 4000;
+const START_TIMEOUT_MS = 120_000;
+const MAX_OUTPUT_CHARS = 4000;
 
 export interface Server extends AsyncDisposable {
   address: string;
@@ -13,22 +13,22 @@ export interface Server extends AsyncDisposable {
 
 /** A server that runs as a process of this machine, and so can be made to crash. */
 export interface LocalServer extends Server {
-  /** As `kill -9`. */
+  /** Kills the server with SIGKILL. */
   kill(): Promise<void>;
-  /** Starts it again, with the same port and data. */
+  /** Starts the server again, with the same port and data. */
   start(): Promise<void>;
 }
 
 export interface Program {
   address: string;
-  /** Removed when the server is disposed of. */
+  /** The working folder, which is removed when the server is disposed of. */
   folder: string;
   command: string;
   args: string[];
   options?: SpawnOptions;
-  /** What it prints once it serves. */
+  /** Matches what the server prints when it is ready. */
   ready: RegExp;
-  /** The signal that ends it at once, and its own children with it. */
+  /** The signal that immediately ends the server and its child processes. */
   stopSignal?: NodeJS.Signals;
 }
 
@@ -37,8 +37,8 @@ export const scratchFolder = (name: string): Promise<string> => mkdtemp(join(tmp
 export const removeFolder = (folder: string): Promise<void> =>
   rm(folder, { recursive: true, force: true, maxRetries: 5 });
 
-/** Ends the child if this process ends first, however it does. */
-export function tether(child: ChildProcess, signal: NodeJS.Signals = 'SIGKILL'): void {
+/** Kills the child if this process ends first, even by SIGKILL. A shell waits for our end of a pipe to close. */
+export function killOnParentExit(child: ChildProcess, signal: NodeJS.Signals = 'SIGKILL'): void {
   const script = `read _ || kill -s ${signal.slice(3)} ${child.pid}`;
   const watcher = spawn('sh', ['-c', script], { detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
   watcher.stdin.on('error', () => {});
@@ -50,9 +50,9 @@ export async function runProgram(program: Program): Promise<LocalServer> {
   let end = async (_signal: NodeJS.Signals): Promise<void> => {};
 
   async function start(): Promise<void> {
-    // Detached, so that Ctrl-C reaches only the process that cleans up.
+    // The child is detached, so that Ctrl-C reaches only the process that cleans up.
     const child = spawn(command, args, { cwd: folder, ...options, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
-    tether(child, stopSignal);
+    killOnParentExit(child, stopSignal);
     const exited = once(child, 'exit').catch(() => {});
     end = async (signal) => {
       child.kill(signal);
@@ -62,16 +62,16 @@ export async function runProgram(program: Program): Promise<LocalServer> {
     let output = '';
     for (const stream of [child.stdout, child.stderr]) {
       stream?.on('data', (chunk) => {
-        output = output.slice(-KEPT_OUTPUT) + chunk;
+        output = output.slice(-MAX_OUTPUT_CHARS) + chunk;
         if (ready.test(output)) serving.resolve(true);
       });
     }
-    const deadline = setTimeout(serving.resolve, START_MS, false);
+    const deadline = setTimeout(serving.resolve, START_TIMEOUT_MS, false);
     const isServing = await Promise.race([serving.promise, exited]);
     clearTimeout(deadline);
     if (isServing === true) return;
     await end(stopSignal);
-    throw new Error(`${basename(command)} didn't start:\n${output.slice(-KEPT_OUTPUT)}`);
+    throw new Error(`${basename(command)} didn't start:\n${output.slice(-MAX_OUTPUT_CHARS)}`);
   }
 
   async function dispose(): Promise<void> {

@@ -1,5 +1,5 @@
 import { buildApp } from 'fauxqs';
 
-// Its own `startFauxqs` would listen on every interface.
+// We don't call `startFauxqs`, because it would listen on every interface.
 await buildApp({ logger: false }).listen({ host: '127.0.0.1', port: Number(process.argv[2]) });
 console.log('ready');

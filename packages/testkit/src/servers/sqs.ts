@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { freePort } from '@annals/embedded';
 import { type LocalServer, runProgram, scratchFolder } from './program.ts';
 
-/** With these and an endpoint, the AWS SDK looks nowhere else for anything. */
+/** With these variables and an endpoint, the AWS SDK doesn't look anywhere else for credentials or a region. */
 export const AWS_ENV = {
   AWS_REGION: 'us-east-1',
   AWS_ACCESS_KEY_ID: 'test',
@@ -18,15 +18,17 @@ export interface AwsStandIn extends Disposable {
   env: { AWS_ENDPOINT: string };
 }
 
-type AwsAnswer = [status: number, body?: string];
+type AwsResponse = [status: number, body?: string];
 
-/** An error as S3 sends it. */
-export const s3Error = (status: number, code: string): AwsAnswer => [status, `<Error><Code>${code}</Code></Error>`];
+/** Builds an error response in S3's format. */
+export const s3Error = (status: number, code: string): AwsResponse => [status, `<Error><Code>${code}</Code></Error>`];
 
-/** Answers as AWS does where the emulator can't: it has no permissions, keys or archives. */
-export async function awsStandIn(answer: (request: IncomingMessage, body: string) => AwsAnswer): Promise<AwsStandIn> {
+/** Starts a mock of AWS, for the cases that the emulator lacks: permissions, encryption keys and archived objects. */
+export async function awsStandIn(
+  respond: (request: IncomingMessage, body: string) => AwsResponse,
+): Promise<AwsStandIn> {
   const server = createServer(async (request, response) => {
-    const [status, body] = answer(request, await text(request));
+    const [status, body] = respond(request, await text(request));
     response.writeHead(status).end(body);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -36,7 +38,7 @@ export async function awsStandIn(answer: (request: IncomingMessage, body: string
   };
 }
 
-/** fauxqs, which emulates SQS, SNS and S3 in memory. */
+/** Starts fauxqs, which emulates SQS, SNS and S3 in memory. */
 export async function startSqs(): Promise<LocalServer> {
   const [folder, port] = await Promise.all([scratchFolder('sqs'), freePort()]);
   const args = [fileURLToPath(new URL('./sqs-process.ts', import.meta.url)), `${port}`];

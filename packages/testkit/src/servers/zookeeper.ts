@@ -1,16 +1,20 @@
-// ZooKeeper, which ClickHouse needs for a replicated database.
+// Starts ZooKeeper, which ClickHouse needs for a replicated database.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { freePort } from '@annals/embedded';
-import { findJava, fromMaven } from './java.ts';
+import { findJava, installFromMaven } from './java.ts';
 import { type LocalServer, runProgram, scratchFolder } from './program.ts';
 
 const VERSION = '3.9.3';
-/** The server needs these two, and its artifact doesn't bring them. */
+/** The server needs these libraries, but Maven doesn't fetch them with its artifact. */
 const LIBRARIES = ['io.dropwizard.metrics:metrics-core:4.1.12.1', 'org.xerial.snappy:snappy-java:1.1.10.5'];
 
 export async function startZooKeeper(): Promise<LocalServer> {
-  const home = await fromMaven(`zookeeper-${VERSION}`, `org.apache.zookeeper:zookeeper:${VERSION}`, ...LIBRARIES);
+  const home = await installFromMaven(
+    `zookeeper-${VERSION}`,
+    `org.apache.zookeeper:zookeeper:${VERSION}`,
+    ...LIBRARIES,
+  );
   const [folder, port] = await Promise.all([scratchFolder('zookeeper'), freePort()]);
   const settings = [
     `dataDir=${folder}`,

@@ -3,13 +3,13 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   Annals,
-  addressOf,
   alertStream,
   awsOptions,
   cloudEvent,
   eventually,
   FaultyLink,
   freshStores,
+  getServerAddress,
   lacks,
   minutesAgo,
   native,
@@ -206,7 +206,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs'))('an export', () 
     await s3.send(new CreateBucketCommand({ Bucket }));
     const keys = async () =>
       (await s3.send(new ListObjectsV2Command({ Bucket }))).Contents?.map(({ Key }) => Key) ?? [];
-    const env = { ...stores.env, AWS_ENDPOINT: addressOf('sqs'), ANNALS_EXPORT_URL: `s3://${Bucket}/audit` };
+    const env = { ...stores.env, AWS_ENDPOINT: getServerAddress('sqs'), ANNALS_EXPORT_URL: `s3://${Bucket}/audit` };
     await using first = await Annals.ready(env);
     await storeMany(first);
     const { job } = await first.exported(ORDERS);

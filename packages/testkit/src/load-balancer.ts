@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 
-/** An HTTP load balancer on loopback. `route` gives each request's server, and `edit` may change the SQL in its body. */
+/** Starts an HTTP load balancer on loopback. `route` picks each request's server, and `edit` may change its body. */
 export async function balancer(
   route: () => string,
   edit: (body: string) => string = (body) => body,
@@ -10,12 +10,12 @@ export async function balancer(
   const server = createServer(async (incoming, outgoing) => {
     const chunks = await incoming.toArray().catch(() => null);
     if (!chunks) return;
-    // Latin-1 gives back every byte of a binary body as it came.
+    // Latin-1 preserves every byte of a binary body.
     const body = Buffer.from(edit(Buffer.concat(chunks).toString('latin1')), 'latin1');
     const { 'transfer-encoding': _, ...headers } = incoming.headers;
     const options = { method: incoming.method, headers: { ...headers, 'content-length': body.length }, agent: false };
-    request(route() + incoming.url, options, (answer) => {
-      answer.pipe(outgoing.writeHead(answer.statusCode ?? 502, answer.headers));
+    request(route() + incoming.url, options, (response) => {
+      response.pipe(outgoing.writeHead(response.statusCode ?? 502, response.headers));
     })
       .on('error', () => outgoing.destroy())
       .end(body);
