@@ -164,7 +164,7 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
         scopes: ['audit:view', 'audit:export'],
         tenantId: 'north',
       });
-      expect(printed).toContain('Yearly audit');
+      expectOutput(printed, example('docs/guides/access.md#api-keys:2'));
       expect((await annals.request('/v1/me', old)).status).toBe(401);
     });
 
@@ -203,31 +203,47 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
     const entities = [{ id: '991' }, { id: '992' }];
     await annals.post('/v1/ingest/audi', audi({ auditEventId: uuidV7(4), operationId: uuidV7(2), entities }));
 
-    for (const [script, answer] of [
+    for (const [script, shown, answer] of [
       [
         example('docs/guides/questions.md#who-opened-this-patients-record'),
+        example('docs/guides/questions.md#who-opened-this-patients-record:2'),
         /^\S+\tnurse_1\tpatient_record\ttreatment\tlab\n$/,
       ],
-      [example('docs/guides/questions.md#how-many-patients-did-each-person-read-per-day'), /^[\d-]{10}\tnurse_1\t2$/m],
-      [example('docs/guides/questions.md#what-did-this-admin-do'), /admin_3 +ASSIGNMENT_CREATED/],
+      [
+        example('docs/guides/questions.md#how-many-patients-did-each-person-read-per-day'),
+        example('docs/guides/questions.md#how-many-patients-did-each-person-read-per-day:2'),
+        /^[\d-]{10}\tnurse_1\t2$/m,
+      ],
+      [
+        example('docs/guides/questions.md#what-did-this-admin-do'),
+        example('docs/guides/questions.md#what-did-this-admin-do:2'),
+        /admin_3 +ASSIGNMENT_CREATED/,
+      ],
       [
         example('docs/guides/questions.md#who-was-given-which-role'),
+        example('docs/guides/questions.md#who-was-given-which-role:2'),
         /"by":"admin_3","payload":{"roleId":"ward","userId":"nurse_1"}/,
       ],
       [
         example('docs/guides/questions.md#which-settings-changed-from-what-to-what'),
+        example('docs/guides/questions.md#which-settings-changed-from-what-to-what:2'),
         /"by":"admin_4","from":{"timeout":30},"to":{"timeout":5}/,
       ],
       [
         example('docs/guides/questions.md#what-happened-to-key-991-and-what-else-did-that-operation-touch'),
+        example('docs/guides/questions.md#what-happened-to-key-991-and-what-else-did-that-operation-touch:2'),
         / 991 .* 992 /s,
       ],
       [
         example('docs/guides/questions.md#how-do-i-hand-it-to-an-auditor'),
+        example('docs/guides/questions.md#how-do-i-hand-it-to-an-auditor:2'),
         /"recordCount": 1,.*\nok +patient_7.csv: It is export \S+ .*with 1 row/s,
       ],
-    ])
-      expect(await terminal.run(script)).toMatch(answer);
+    ]) {
+      const printed = await terminal.run(script);
+      expect(printed).toMatch(answer);
+      expectOutput(printed, shown);
+    }
   });
 
   test('corrects one dead letter, and discards another', async () => {
@@ -256,18 +272,18 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
     test('confirms shorter rules', async () => {
       expect(await annals.events('eventType=page.viewed')).toHaveLength(1);
 
-      expect(await terminal.run(example('docs/guides/retention.md#rules:2', { 2002: '1' }))).toMatch(
-        /They would remove 1 row.*Removed 1 row.*Removed 0 rows/s,
-      );
+      const printed = await terminal.run(example('docs/guides/retention.md#rules:2', { 2002: '1' }));
+      expectOutput(printed, example('docs/guides/retention.md#rules:3', { 2002: '1', '2,002 rows': '1 row' }));
+      expect(printed).toMatch(/They would remove 1 row.*Removed 1 row.*Removed 0 rows/s);
       expect(await annals.events('eventType=page.viewed')).toEqual([]);
     });
 
     test('places, lists and releases holds', async () => {
       const { body: old } = await annals.post('/v1/holds', { filters: { actorId: 'nobody' }, reason: 'An old case' });
 
-      expect(await terminal.run(example('docs/guides/retention.md#holds', { ' ID': ` ${old.id}` }))).toContain(
-        'An old case',
-      );
+      const printed = await terminal.run(example('docs/guides/retention.md#holds', { ' ID': ` ${old.id}` }));
+      expectOutput(printed, example('docs/guides/retention.md#holds:2'));
+      expect(printed).toContain('An old case');
       expect((await annals.request('/v1/holds?status=active')).body.data).toMatchObject([
         { filters: { person: ['patient_7'] }, reason: 'Case 2026-114' },
       ]);
@@ -278,7 +294,7 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
       await annals.post('/v1/ingest/entity-audited', entityAudited({ entityName: 'rooms' }));
       // Another test holds this patient.
       const erasure = example('docs/guides/retention.md#erasure', { patient_7: 'patient_9' });
-      expect(await terminal.run(erasure)).toMatch(/^Erasable rows +1$/m);
+      expectOutput(await terminal.run(erasure), example('docs/guides/retention.md#erasure:2'));
       expect(await annals.events('actorEmail=ada@example.org')).toEqual([]);
 
       const [row] = await annals.events('resource=rooms');

@@ -23,7 +23,8 @@ describe.skipIf(!JQ || lacks('nats', 'clickhouse', 'postgres')).concurrent('the 
     let stop = terminal.start('annals serve &');
     await untilReady();
     await publish(0);
-    await terminal.run(example('docs/guides/backup.md#backing-up'));
+    const printed = await terminal.run(example('docs/guides/backup.md#backing-up'));
+    expect(printed).toBe(example('docs/guides/backup.md#backing-up:2').replace(/\S+Z/, printed.match(/\S+Z/)[0]));
     await publish(5);
     await stop();
     await terminal.run('rm -r .annals');
