@@ -34,8 +34,8 @@ interface Variant {
 
 function listOf(clickhouse: ClickHouse, filters: Filters, { rewrite = String, isWhole }: Variant = {}): Read {
   class Varied extends View {
-    override async months(): ReturnType<View['months']> {
-      return isWhole ? [] : super.months();
+    override async listMonths(): ReturnType<View['listMonths']> {
+      return isWhole ? [] : super.listMonths();
     }
 
     override stream<Row>(query: string, bound: Parameters): AsyncGenerator<Row[]> {

@@ -10,26 +10,28 @@ const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 8
 
 export type FilterFlags = Query & { since?: string };
 
-export const gather = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+/** Lets a flag be repeated: commander calls this with each value, and with the values so far. */
+export const collectValues = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-export function count(text: string): number {
+export function parsePositiveInteger(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1.');
   return Number(text);
 }
 
-export function countFromZero(text: string): number {
+/** Accepts 0, and commas between thousands. */
+export function parseWholeNumber(text: string): number {
   if (!/^(\d+|\d{1,3}(,\d{3})+)$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
   return Number(text.replaceAll(',', ''));
 }
 
-/** The time that lies a span such as `7d` ahead or back, or `null` if the text is no span. */
-export function fromNow(span: string, direction: 1 | -1): string | null {
+/** Returns the time that is a span such as `7d` after (1) or before (-1) now, or `null` if the text is not a span. */
+export function offsetFromNow(span: string, direction: 1 | -1): string | null {
   const [, amount, unit = ''] = /^(\d{1,4}) ?([smhdw])$/.exec(span.trim()) ?? [];
   return amount ? new Date(Date.now() + direction * Number(amount) * (UNIT_MS[unit] ?? 0)).toISOString() : null;
 }
 
-export function ago(span: string): string {
-  const time = fromNow(span, -1);
+export function parseSince(span: string): string {
+  const time = offsetFromNow(span, -1);
   if (!time) throw new InvalidArgumentError('It must be a span such as 30m, 12h, 7d or 2w. For a date, use --from.');
   return time;
 }
@@ -40,21 +42,22 @@ export function boundOf(text: string | undefined, end: 'from' | 'to'): number | 
   return time;
 }
 
-/** Gives a command the filters of `/v1/events`, with its arguments as `q`. */
-export function withRowFilters(command: Command): Command {
+/** Adds a flag for each filter in the registry. The words that follow the command are the `q` filter. */
+export function addFilterOptions(command: Command): Command {
   command
     .argument('[words...]', 'all of these, in the type, ids, emails, subject, changes, context or payload')
     .optionsGroup('Filters (repeat one for any of several values):')
-    .addOption(new Option('--since <span>', 'in the last 30m, 12h, 7d or 2w').argParser(ago).conflicts('from'))
+    .addOption(new Option('--since <span>', 'in the last 30m, 12h, 7d or 2w').argParser(parseSince).conflicts('from'))
     .option('--from <time>', 'at or after this date or time')
     .option('--to <time>', 'before this time, or on this date at the latest');
   for (const name of LIST_FILTERS.filter((filter) => filter !== 'q')) {
     const { flagHelp, description = '' }: FilterField = FILTER_FIELDS[name];
-    command.option(`--${wordsOf(name).join('-')} <value>`, flagHelp ?? description, gather);
+    command.option(`--${wordsOf(name).join('-')} <value>`, flagHelp ?? description, collectValues);
   }
   return command.optionsGroup('Options:');
 }
 
-export function rowFiltersOf(words: readonly string[], { since, ...flags }: FilterFlags): Query {
+/** Turns a command's words and filter flags into the API's query parameters. */
+export function buildFilterQuery(words: readonly string[], { since, ...flags }: FilterFlags): Query {
   return { ...flags, ...(since && { from: since }), ...(words.length > 0 && { q: words.join(' ') }) };
 }

@@ -9,7 +9,7 @@ import { addImport } from './commands/import.ts';
 import { addKeys } from './commands/keys.ts';
 import { addRetention } from './commands/retention.ts';
 import { addSearch } from './commands/search.ts';
-import { ago, countFromZero, gather } from './options.ts';
+import { collectValues, parseSince, parseWholeNumber } from './options.ts';
 import { ROLES, type Role } from './roles.ts';
 
 export const program: Command = new Command('annals')
@@ -66,11 +66,11 @@ program
     'Check every row against the ledger, and name each that is not as it was stored. With a file, check only that, offline: this needs no setting.',
   )
   .argument('[file...]', "a row's proof, an export or its manifest, or an erasure's receipt")
-  .option('--key <key>', "for a file: the log's public key, or a file that holds it; may be repeated", gather)
+  .option('--key <key>', "for a file: the log's public key, or a file that holds it; may be repeated", collectValues)
   .option('--manifest <file>', "an export's manifest, if that isn't FILE.manifest.json")
   .option('--from <time>', 'only rows that occurred at or after this date or time')
   .option('--to <time>', 'only rows before this time, or on this date at the latest')
-  .option('--checkpoint <file>', 'a checkpoint that the log must extend; may be repeated', gather)
+  .option('--checkpoint <file>', 'a checkpoint that the log must extend; may be repeated', collectValues)
   .option('--json', 'one JSON object a line')
   .addHelpText(
     'after',
@@ -100,7 +100,7 @@ ledger
   .command('restart')
   .description('go on under a new origin, from what the stores have now. Without --confirm, it says what it would do')
   .requiredOption('--reason <text>', 'what happened; it is kept in the log')
-  .option('--confirm <rows>', 'the number of rows that it said it would adopt', countFromZero)
+  .option('--confirm <rows>', 'the number of rows that it said it would adopt', parseWholeNumber)
   .option('--lost-key', "the log's key is gone: take the ledger on trust, and sign with this process's")
   .action(async (options) => (await import('./commands/ledger.ts')).restartLog(options));
 
@@ -131,7 +131,7 @@ program
   )
   .addArgument(new Argument('[bus...]', 'with none named, each that is set').choices(['nats', 'kafka']))
   .option('--from <time>', "this date or time, by the bus's timestamps. On Kafka, publishers set those")
-  .addOption(new Option('--since <span>', 'the last 30m, 12h, 7d or 2w').argParser(ago).conflicts('from'))
+  .addOption(new Option('--since <span>', 'the last 30m, 12h, 7d or 2w').argParser(parseSince).conflicts('from'))
   .addHelpText(
     'after',
     `

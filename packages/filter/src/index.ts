@@ -1,5 +1,5 @@
 export * from './build-tree.ts';
-export { type ColumnPath, isEntityColumn, type MatchableRow, toColumnName } from './columns.ts';
+export { type ColumnPath, isEntityColumn, type MatchableRow, readColumn, toColumnName } from './columns.ts';
 export type { SqlBinder } from './comparisons/comparison.ts';
 export { bindLowerCased, isEmailAddress, PERSON_FACTS, PERSON_IDS } from './comparisons/person-id.ts';
 export * from './counted-fields.ts';

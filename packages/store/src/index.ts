@@ -25,7 +25,7 @@ export * from './postgres/sources.ts';
 export * from './reads/all-rows.ts';
 export * from './reads/pages.ts';
 export type { RowKey } from './reads/row-key.ts';
-export { type Version, type Versions, versionsOfRow } from './reads/rows.ts';
+export { readRowVersions, type Version, type Versions } from './reads/rows.ts';
 export * from './reads/stats.ts';
 export * from './reads/view.ts';
 export type { Stores } from './stores.ts';

@@ -6,16 +6,22 @@ import { strict } from '@annals/runtime';
 import { checkTenant } from '@annals/store';
 import type { z } from 'zod';
 
-/** The tenant that a read or an export is about, if it is about only one. */
-export function soleTenant(boundTo: string | null, { tenantId: named = [] }: Filters): string | null {
-  return boundTo ?? (new Set(named).size === 1 ? (named[0] ?? null) : null);
+/**
+ * The tenant that a read or an export is about: the caller's own, or the only one that the filters name. Otherwise
+ * `null`.
+ */
+export function soleTenant(callerTenantId: string | null, { tenantId: named = [] }: Filters): string | null {
+  return callerTenantId ?? (new Set(named).size === 1 ? (named[0] ?? null) : null);
 }
 
 export const filtersInBody = strict(filterParameters.shape).describe(
   'Those of /v1/events. Each may be one value or a list',
 );
 
-/** The `filters` of a request's body, for something that keeps them: as they are read, and in JSON as they were given. */
+/**
+ * Validates the `filters` in the body of a request for a hold or an export. Returns the parsed filters, and also
+ * `given`, which is their JSON as the caller wrote them.
+ */
 export function storedFilters(
   { caller, bytes }: Call,
   fields: z.output<typeof filterParameters> = {},

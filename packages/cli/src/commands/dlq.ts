@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { describeError, StartError } from '@annals/runtime';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { call, get, pagesOf, pathOf, post, type Query } from '../api.ts';
-import { count, gather } from '../options.ts';
+import { collectValues, parsePositiveInteger } from '../options.ts';
 import { columns, counted, ndjson, printable, write } from '../terminal.ts';
 
 const PATH = '/v1/dead-letters';
@@ -16,9 +16,9 @@ const letterAt = (id: string, action = ''): string => pathOf(PATH, id) + action;
 
 function withFilters(command: Command): Command {
   return command
-    .option('--reason <reason>', 'such as not_json; may be repeated', gather)
-    .option('--channel <channel>', 'nats, kafka, sqs or outbox; may be repeated', gather)
-    .option('--address <address>', 'the subject, topic, queue or table; may be repeated', gather)
+    .option('--reason <reason>', 'such as not_json; may be repeated', collectValues)
+    .option('--channel <channel>', 'nats, kafka, sqs or outbox; may be repeated', collectValues)
+    .option('--address <address>', 'the subject, topic, queue or table; may be repeated', collectValues)
     .option('--from <time>', 'failed at or after this date or time')
     .option('--to <time>', 'failed before this time, or on this date at the latest');
 }
@@ -118,7 +118,7 @@ export function addDlq(program: Command): void {
     .addOption(
       new Option('--status <status>').choices(['open', 'replayed', 'discarded', 'erased', 'any']).default('open'),
     )
-    .option('--limit <count>', 'how many to show', count, 50)
+    .option('--limit <count>', 'how many to show', parsePositiveInteger, 50)
     .option('--json', 'one JSON object a line')
     .action(list);
   dlq.command('show <id>').description('show why one failed').option('--json', 'as JSON').action(show);

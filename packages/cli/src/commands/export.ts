@@ -7,7 +7,7 @@ import { describeError, Outage, StartError } from '@annals/runtime';
 import { type Command, Option } from 'commander';
 import { call, get, pathOf, patiently, post } from '../api.ts';
 import { type Job, untilCompleted } from '../jobs.ts';
-import { type FilterFlags, rowFiltersOf, withRowFilters } from '../options.ts';
+import { addFilterOptions, buildFilterQuery, type FilterFlags } from '../options.ts';
 import { Progress } from '../progress.ts';
 import { counted, write } from '../terminal.ts';
 
@@ -71,7 +71,7 @@ async function isFolder(output: string): Promise<boolean> {
 
 async function exportRows(words: string[], options: { format?: string; output: string; id?: string }): Promise<void> {
   const { format, output, id: earlier, ...flags } = options;
-  const filters = rowFiltersOf(words, flags as FilterFlags);
+  const filters = buildFilterQuery(words, flags as FilterFlags);
   if (earlier !== undefined && Object.keys(filters).length > 0) {
     throw new StartError('--id fetches an export as it was asked for, so it takes no filter');
   }
@@ -94,7 +94,7 @@ async function exportRows(words: string[], options: { format?: string; output: s
 }
 
 export function addExport(program: Command): void {
-  withRowFilters(program.command('export'))
+  addFilterOptions(program.command('export'))
     .summary('save the rows that match, with a manifest')
     .description(
       'Export the rows that match, wait, download the file, and check its SHA-256. FILE.manifest.json goes beside it.',

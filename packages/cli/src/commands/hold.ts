@@ -1,7 +1,7 @@
 import { StartError } from '@annals/runtime';
 import type { Command } from 'commander';
 import { get, pathOf, post } from '../api.ts';
-import { type FilterFlags, rowFiltersOf, withRowFilters } from '../options.ts';
+import { addFilterOptions, buildFilterQuery, type FilterFlags } from '../options.ts';
 import { columns, counted, ndjson, write } from '../terminal.ts';
 
 const PATH = '/v1/holds';
@@ -36,7 +36,7 @@ async function place(
   options: { reason: string; everything?: boolean; json?: boolean },
 ): Promise<void> {
   const { reason, everything = false, json, ...flags } = options;
-  const filters = rowFiltersOf(words, flags as FilterFlags);
+  const filters = buildFilterQuery(words, flags as FilterFlags);
   if (everything === Object.keys(filters).length > 0) throw new StartError('Give either a filter or --everything');
   const hold = await post<Hold>(PATH, { filters, reason });
   if (json) return write(ndjson([hold]));
@@ -72,7 +72,7 @@ Examples:
     .option('--all', 'the released ones too')
     .option('--json', 'one JSON object a line')
     .action(list);
-  withRowFilters(hold.command('place'))
+  addFilterOptions(hold.command('place'))
     .description('place one, and print its id')
     .requiredOption('--reason <text>', 'the case, or why')
     .option('--everything', 'hold every row')

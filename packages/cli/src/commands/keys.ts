@@ -1,7 +1,7 @@
 import { SCOPES } from '@annals/runtime';
 import type { Command } from 'commander';
 import { call, get, pathOf, post } from '../api.ts';
-import { fromNow } from '../options.ts';
+import { offsetFromNow } from '../options.ts';
 import { columns, ndjson, write } from '../terminal.ts';
 
 const PATH = '/v1/keys';
@@ -22,7 +22,7 @@ async function create(
   name: string,
   { scope, tenantId, expires, json }: { scope: string[]; tenantId?: string; expires?: string; json?: boolean },
 ): Promise<void> {
-  const expiresAt = expires && (fromNow(expires, 1) ?? expires);
+  const expiresAt = expires && (offsetFromNow(expires, 1) ?? expires);
   const key = await post<Key>(PATH, { name, scopes: scope, tenantId, expiresAt });
   if (!json) console.error(`Made the key ${key.id}. Its token is shown only this once.`);
   await write(`${json ? JSON.stringify(key) : key.token}\n`);

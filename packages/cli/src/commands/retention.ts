@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { get, pathOf, post } from '../api.ts';
 import { type Job, untilCompleted } from '../jobs.ts';
-import { countFromZero } from '../options.ts';
+import { parseWholeNumber } from '../options.ts';
 import { Progress } from '../progress.ts';
 import { columns, counted, ndjson, write } from '../terminal.ts';
 
@@ -68,7 +68,7 @@ export function addRetention(program: Command): void {
     .option(
       '--confirm <rows>',
       "first put the server's shorter settings in force, which remove this many rows",
-      countFromZero,
+      parseWholeNumber,
     )
     .option('--json', 'print the answer as JSON')
     .action(retention);

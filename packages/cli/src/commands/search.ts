@@ -1,16 +1,16 @@
 import { cut, fits } from '@annals/record';
 import { type Command, Option } from 'commander';
 import { pagesOf } from '../api.ts';
-import { count, type FilterFlags, rowFiltersOf, withRowFilters } from '../options.ts';
+import { addFilterOptions, buildFilterQuery, type FilterFlags, parsePositiveInteger } from '../options.ts';
 import { columns, ndjson, write } from '../terminal.ts';
 
-const TABLE_ROWS = 50;
-const CELL_CHARACTERS = 40;
+const DEFAULT_TABLE_ROWS = 50;
+const MAX_CELL_CHARACTERS = 40;
 
 type Row = Record<string, string | null>;
 type Flags = { limit?: number; order: string; json?: boolean; table?: boolean };
 
-const SHOWN: Record<string, (row: Row) => string | null | undefined> = {
+const TABLE_COLUMNS: Record<string, (row: Row) => string | null | undefined> = {
   occurredAt: (row) => row.occurredAt,
   tenantId: (row) => row.tenantId,
   actor: (row) => row.actorEmail ?? row.actorId ?? row.actorType,
@@ -20,33 +20,41 @@ const SHOWN: Record<string, (row: Row) => string | null | undefined> = {
   subject: (row) => row.subject,
 };
 
-function cellsOf(row: Row): string[] {
-  return Object.values(SHOWN).map((field) => {
-    const text = field(row) ?? '-';
-    return fits(text, CELL_CHARACTERS) ? text : `${cut(text, CELL_CHARACTERS - 1)}…`;
+function formatCells(row: Row): string[] {
+  return Object.values(TABLE_COLUMNS).map((readCell) => {
+    const text = readCell(row) ?? '-';
+    return fits(text, MAX_CELL_CHARACTERS) ? text : `${cut(text, MAX_CELL_CHARACTERS - 1)}…`;
   });
 }
 
 async function search(words: string[], options: Flags): Promise<void> {
   const { limit, order, json, table = process.stdout.isTTY && !json, ...flags } = options;
-  const query = { ...rowFiltersOf(words, flags as FilterFlags), order };
+  const query = { ...buildFilterQuery(words, flags as FilterFlags), order };
   const lines: string[][] = [];
   let isCutShort = false;
-  for await (const { data, hasMore } of pagesOf<Row>('/v1/events', query, limit ?? (table ? TABLE_ROWS : undefined))) {
-    if (table) lines.push(...data.map(cellsOf));
+  for await (const { data, hasMore } of pagesOf<Row>(
+    '/v1/events',
+    query,
+    limit ?? (table ? DEFAULT_TABLE_ROWS : undefined),
+  )) {
+    if (table) lines.push(...data.map(formatCells));
     else await write(ndjson(data));
     isCutShort = hasMore;
   }
   if (!table) return;
-  await write(lines.length === 0 ? 'No rows match.\n' : columns([Object.keys(SHOWN), ...lines]));
+  await write(lines.length === 0 ? 'No rows match.\n' : columns([Object.keys(TABLE_COLUMNS), ...lines]));
   if (isCutShort) console.error('There are more. Raise --limit, or filter.');
 }
 
 export function addSearch(program: Command): void {
-  withRowFilters(program.command('search'))
+  addFilterOptions(program.command('search'))
     .summary('list the rows that match')
     .description('List the rows that match: a table on a terminal, and whole rows as NDJSON in a pipe.')
-    .option('--limit <count>', `how many at most (default: ${TABLE_ROWS} in a table, else all)`, count)
+    .option(
+      '--limit <count>',
+      `how many at most (default: ${DEFAULT_TABLE_ROWS} in a table, else all)`,
+      parsePositiveInteger,
+    )
     .addOption(new Option('--order <order>', 'by time').choices(['desc', 'asc']).default('desc'))
     .option('--json', 'NDJSON, even on a terminal')
     .addOption(new Option('--table', 'a table, even in a pipe').conflicts('json'))

@@ -2,10 +2,10 @@ import { buildMarkClass, matchesSearch, TOO_MANY_MARKS } from '@annals/filter';
 import { Annals, freshStores, lacks, native, times } from '@annals/testkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
-// Two marks of different classes, which normalising must sort.
+// Alternates two marks of different combining classes, which normalising has to sort.
 const stacked = (count) => times(count, (at) => (at % 2 ? '\u0323' : '\u0301')).join('');
 
-describe.skipIf(lacks('clickhouse', 'postgres'))('stacked marks', () => {
+describe.skipIf(lacks('clickhouse', 'postgres'))('combining marks in a search', () => {
   const cleanUp = new AsyncDisposableStack();
   let stores;
   let annals;
@@ -16,7 +16,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('stacked marks', () => {
   afterAll(() => cleanUp.disposeAsync());
 
   // U+0345 has the highest combining class, so every other mark is sorted before it.
-  test('are known for every code point that ClickHouse normalises to a mark, or to nothing', async () => {
+  test('include every code point that ClickHouse normalises to a mark, or to nothing', async () => {
     const missed = await stores.clickhouse(`
       WITH decodeXMLComponent(concat('&#', toString(number), ';')) AS one, normalizeUTF8NFKCCasefold(one) AS folded,
         folded = '' OR NOT startsWith(normalizeUTF8NFD(concat('\u0345', folded)), '\u0345') AS isSorted,
@@ -28,11 +28,12 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('stacked marks', () => {
     expect(missed).toEqual([{ sawMarks: 1, codePoints: [] }]);
   });
 
-  test('are known for every such code point in Node', () => {
+  test('include every code point that Node normalises to a mark, or to nothing', () => {
     const mark = new RegExp(buildMarkClass('u'), 'u');
-    const isSorted = (one) => /\p{DI}/u.test(one) || !`\u0345${one}`.normalize('NFKD').startsWith('\u0345');
+    const isSorted = (character) =>
+      /\p{DI}/u.test(character) || !`\u0345${character}`.normalize('NFKD').startsWith('\u0345');
     const all = times(0x110000, (point) => String.fromCodePoint(point));
-    expect(all.filter((one) => !mark.test(one) && isSorted(one))).toEqual([]);
+    expect(all.filter((character) => !mark.test(character) && isSorted(character))).toEqual([]);
   });
 
   test.each([

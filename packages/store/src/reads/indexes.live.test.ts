@@ -3,7 +3,8 @@ import { Annals, freshStores, lacks, native, times } from '@annals/testkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Literals } from '../clickhouse/parameters.ts';
 
-// An index serves only a query that repeats its expression. Without it, a filter gives the right rows but reads all of them.
+// An index serves only a query that repeats its expression. A filter that misses its index still gives the
+// right rows, but reads the whole table.
 describe.skipIf(lacks('clickhouse', 'postgres'))('the indexes', () => {
   const cleanUp = new AsyncDisposableStack();
   let stores;
@@ -15,7 +16,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the indexes', () => {
   });
   afterAll(() => cleanUp.disposeAsync());
 
-  async function rowsToRead(filters) {
+  async function estimateRowsRead(filters) {
     const where = compileTree(buildFilterTree(filters), new Literals());
     const parts = await stores.clickhouse(`EXPLAIN ESTIMATE SELECT payload FROM audit_events WHERE ${where}
       SETTINGS use_skip_indexes_on_data_read = 0`);
@@ -30,14 +31,11 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the indexes', () => {
     { person: ['emp7'] },
     { person: ['Cy@example.org'] },
     { actorEmail: ['Zoe@example.org'] },
-  ])('spare %j from reading rows that lack it', async (filters) => {
-    expect(await rowsToRead(filters)).toBe(0);
+  ])('skip every row for %j, which matches none', async (filters) => {
+    expect(await estimateRowsRead(filters)).toBe(0);
   });
 
-  test.each([{ q: ['müller'] }, { person: ['ada@example.org'] }])(
-    'let %j read the rows that have it',
-    async (filters) => {
-      expect(await rowsToRead(filters)).toBeGreaterThanOrEqual(3);
-    },
-  );
+  test.each([{ q: ['müller'] }, { person: ['ada@example.org'] }])('keep the rows that %j matches', async (filters) => {
+    expect(await estimateRowsRead(filters)).toBeGreaterThanOrEqual(3);
+  });
 });

@@ -1,6 +1,6 @@
 import type { Parameters } from '../clickhouse/parameters.ts';
 
-/** A row's place in the order of a list. */
+/** A row's position in the order of a list. */
 export interface RowKey {
   occurredAt: number;
   eventId: string;
@@ -8,16 +8,16 @@ export interface RowKey {
   id: string;
 }
 
-/** Selects its three parts. */
-export const KEY = 'toUnixTimestamp64Milli(occurred_at), event_id, lower(hex(id))';
+/** SQL that selects the three parts of a `RowKey`. */
+export const ROW_KEY_COLUMNS = 'toUnixTimestamp64Milli(occurred_at), event_id, lower(hex(id))';
 
-/** The clauses for the rows on one side of a key, if there is one. */
-export function comparedTo(bound: Parameters, side: '<' | '>' | '>=', key: RowKey | undefined): string[] {
+/** The SQL conditions for the rows on one side of a key. Without a key, there are no conditions. */
+export function compareWithKey(params: Parameters, operator: '<' | '>' | '>=', key: RowKey | undefined): string[] {
   if (!key) return [];
-  const time = bound.time(key.occurredAt);
+  const time = params.time(key.occurredAt);
   return [
-    // This one says nothing new, but an index can use it.
-    `occurred_at ${side[0]}= ${time}`,
-    `(occurred_at, event_id, id) ${side} (${time}, ${bound.text(key.eventId)}, ${bound.id(key.id)})`,
+    // The next condition implies this one, but an index can use only this one.
+    `occurred_at ${operator[0]}= ${time}`,
+    `(occurred_at, event_id, id) ${operator} (${time}, ${params.text(key.eventId)}, ${params.id(key.id)})`,
   ];
 }

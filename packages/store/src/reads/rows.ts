@@ -1,10 +1,10 @@
-// Makes rows of what is stored, which holds each version once or, until a merge, several times.
+// Assembles rows from the table, which holds each version once or, until a merge, several times.
 import { type Channel, type Device, FACT_NAMES, type Facts, type Geo } from '@annals/record';
 import { DEVICE_COLUMNS, FACT_COLUMNS, GEO_COLUMNS } from '../clickhouse/columns.ts';
 import { Parameters } from '../clickhouse/parameters.ts';
 import type { View } from './view.ts';
 
-/** One version of a row, with the receipt of its first delivery. */
+/** One version of a row, with the arrival data of its first delivery. */
 export interface Version {
   /** 32 hex digits. */
   id: string;
@@ -18,9 +18,10 @@ export interface Version {
   device: Device | null;
 }
 
-/** The version that readers get, and then its revisions, newest first. */
+/** A row's current version, and then its earlier versions, newest first. */
 export type Versions = [Version, ...Version[]];
 
+/** The values that a query for a version's columns returns, in order. */
 export type Stored = [
   id: string,
   fingerprint: string,
@@ -36,20 +37,20 @@ export const SELECTED: string = [
   ...Object.values(GEO_COLUMNS),
   ...Object.values(DEVICE_COLUMNS),
 ].join(', ');
-/** What the names of a row's fields take in JSON. */
+/** The approximate size of a row's field names in JSON. */
 const FIELD_NAME_BYTES = 600;
-const FACTS_AT = 5;
-const TIME_AT = FACTS_AT + FACT_NAMES.indexOf('occurredAt');
+const FACTS_INDEX = 5;
+const TIME_INDEX = FACTS_INDEX + FACT_NAMES.indexOf('occurredAt');
 const [GEO_FIELDS, DEVICE_FIELDS] = [Object.keys(GEO_COLUMNS), Object.keys(DEVICE_COLUMNS)];
-const GEO_AT = FACTS_AT + FACT_NAMES.length;
+const GEO_INDEX = FACTS_INDEX + FACT_NAMES.length;
 
-/** `null` if all of the fields are unknown. */
-function fieldsAt<Fields>(stored: Stored, start: number, names: readonly string[]): Fields | null {
+/** Reads consecutive columns into an object with these names. Returns `null` if all the values are unknown. */
+function readFields<Fields>(stored: Stored, start: number, names: readonly string[]): Fields | null {
   const fields: Record<string, unknown> = {};
   let isKnown = false;
-  for (let at = 0; at < names.length; at++) {
-    const value = stored[start + at] || null;
-    fields[names[at] ?? ''] = value;
+  for (let index = 0; index < names.length; index++) {
+    const value = stored[start + index] || null;
+    fields[names[index] ?? ''] = value;
     isKnown ||= value !== null;
   }
   return isKnown ? (fields as Fields) : null;
@@ -57,25 +58,25 @@ function fieldsAt<Fields>(stored: Stored, start: number, names: readonly string[
 
 export function versionOf(stored: Stored): Version {
   const [id, fingerprint, receivedAt, channel, address] = stored;
-  const facts = fieldsAt<Facts>(stored, FACTS_AT, FACT_NAMES) as Facts;
-  facts.occurredAt = Number(stored[TIME_AT]);
-  const geo = fieldsAt<Geo>(stored, GEO_AT, GEO_FIELDS);
-  const device = fieldsAt<Device>(stored, GEO_AT + GEO_FIELDS.length, DEVICE_FIELDS);
+  const facts = readFields<Facts>(stored, FACTS_INDEX, FACT_NAMES) as Facts;
+  facts.occurredAt = Number(stored[TIME_INDEX]);
+  const geo = readFields<Geo>(stored, GEO_INDEX, GEO_FIELDS);
+  const device = readFields<Device>(stored, GEO_INDEX + GEO_FIELDS.length, DEVICE_FIELDS);
   return { id, fingerprint, facts, receivedAt, channel, address: address || null, geo, device };
 }
 
-/** About what a version takes as JSON. */
+/** Estimates the size of a version as JSON. */
 function estimateBytes(stored: Stored): number {
   return stored.reduce<number>((sum, value) => sum + (typeof value === 'string' ? value.length : 0), FIELD_NAME_BYTES);
 }
 
 /**
- * The rows in a `FROM … WHERE …`, in a list's order, some at a time. Of a version's copies it keeps the first to
- * arrive. That is the one that a merge keeps, so a merge changes no answer.
+ * Yields the rows that `source`, a `FROM … WHERE …` clause, selects, in batches and in a list's order. Only the first
+ * copy of each version to arrive is kept. A merge keeps the same copy, so a merge changes no answer.
  */
 export async function* rowsIn(
   view: View,
-  bound: Parameters,
+  params: Parameters,
   source: string,
   order: 'asc' | 'desc',
 ): AsyncGenerator<Versions[]> {
@@ -83,27 +84,27 @@ export async function* rowsIn(
   let row: Versions | null = null;
   const fingerprints = new Set<string>();
   let bytes = 0;
-  for await (const chunk of view.stream<Stored>(query, bound)) {
+  for await (const chunk of view.stream<Stored>(query, params)) {
     for (const stored of chunk) bytes += estimateBytes(stored);
     view.claimMemory(bytes);
-    const whole: Versions[] = [];
+    const completeRows: Versions[] = [];
     for (const stored of chunk) {
-      if (row?.[0].id === stored[0] && row[0].facts.occurredAt === stored[TIME_AT]) {
+      if (row?.[0].id === stored[0] && row[0].facts.occurredAt === stored[TIME_INDEX]) {
         if (!fingerprints.has(stored[1])) row.unshift(versionOf(stored));
       } else {
-        if (row) whole.push(row);
+        if (row) completeRows.push(row);
         row = [versionOf(stored)];
         fingerprints.clear();
       }
       fingerprints.add(stored[1]);
     }
-    if (whole.length > 0) yield whole;
+    if (completeRows.length > 0) yield completeRows;
   }
   if (row) yield [row];
 }
 
-/** Every version under an id, the one that readers get first. A resend with another time counts as a version here. */
-export async function versionsOfRow(view: View, id: string): Promise<Version[]> {
-  const bound = new Parameters();
-  return (await Array.fromAsync(rowsIn(view, bound, view.where(bound, [`id = ${bound.id(id)}`]), 'desc'))).flat(2);
+/** Reads every version that has this id, the current one first. A resend with another time counts as a version here. */
+export async function readRowVersions(view: View, id: string): Promise<Version[]> {
+  const params = new Parameters();
+  return (await Array.fromAsync(rowsIn(view, params, view.where(params, [`id = ${params.id(id)}`]), 'desc'))).flat(2);
 }

@@ -1,4 +1,4 @@
-// Counts of the very rows that a list with the same filters gives, by the version that readers get.
+// Counts exactly the rows that a list with the same filters gives. Each row is grouped by its current version.
 import { type CountedFieldName, compileGroupKey, type Filters, parseGroupKey } from '@annals/filter';
 import { LimitExceeded } from '@annals/runtime';
 import { Parameters } from '../clickhouse/parameters.ts';
@@ -7,14 +7,14 @@ import type { View } from './view.ts';
 export const INTERVALS = ['minute', 'hour', 'day', 'week', 'month', 'year'] as const;
 
 const MAX_POINTS = 100_000;
-/** About what a point takes in JSON. */
+/** The approximate size of a point in JSON. */
 const POINT_BYTES = 64;
 
 export interface StatsRequest {
   filters: Filters;
   interval: (typeof INTERVALS)[number];
   timeZone: string;
-  /** The field whose top values are wanted, and how many. */
+  /** Also counts the rows for each of the `limit` most frequent values of this field. */
   by?: CountedFieldName | undefined;
   limit: number;
   /** The field whose different values are counted. */
@@ -28,7 +28,7 @@ interface Tally {
 
 type Series = (Tally & { time: Date })[];
 
-export interface Stats {
+export interface RowStats {
   total: number;
   distinct: number | null;
   series: Series;
@@ -37,26 +37,29 @@ export interface Stats {
 
 const selectGroupKey = (field: CountedFieldName | undefined): string => (field ? compileGroupKey(field) : "''");
 
-export async function statsOf(view: View, request: StatsRequest): Promise<Stats> {
+export async function computeStats(view: View, request: StatsRequest): Promise<RowStats> {
   const { filters, interval, timeZone, by, limit, distinct } = request;
-  const bound = new Parameters();
-  const zone = bound.text(timeZone);
-  const start = `toUnixTimestamp(toDateTime(dateTrunc(${bound.text(interval)}, occurred_at, ${zone}), ${zone}))`;
-  const rowsBy = (field: CountedFieldName | undefined): string => `(
+  const params = new Parameters();
+  const zone = params.text(timeZone);
+  const start = `toUnixTimestamp(toDateTime(dateTrunc(${params.text(interval)}, occurred_at, ${zone}), ${zone}))`;
+  const selectRows = (field: CountedFieldName | undefined): string => `(
     SELECT ${start} AS start, ${selectGroupKey(field)} AS value, ${selectGroupKey(distinct)} AS other
-    ${(field ?? distinct) ? view.fromCurrentVersions(bound, filters) : `${view.matching(bound, filters)} GROUP BY id, occurred_at`})`;
+    ${(field ?? distinct) ? view.fromCurrentVersions(params, filters) : `${view.matching(params, filters)} GROUP BY id, occurred_at`})`;
   const measures = "count() AS rows, uniqExactIf(other, other != '')";
-  const tally = (count: number, different: number): Tally => ({ count, distinct: distinct ? different : null });
+  const toTally = (count: number, distinctCount: number): Tally => ({
+    count,
+    distinct: distinct ? distinctCount : null,
+  });
 
-  async function seriesBy(
+  async function countSeries(
     field: CountedFieldName | undefined,
     values: string[],
-  ): Promise<{ whole: Tally; series: Map<string, Series> }> {
-    type Point = [isWhole: number, value: string, start: number, count: number, different: number];
+  ): Promise<{ total: Tally; series: Map<string, Series> }> {
+    type Point = [isTotal: number, value: string, start: number, count: number, distinctCount: number];
     const points = await view.select<Point>(
-      `SELECT grouping(start), value, start, ${measures} FROM ${rowsBy(field)} WHERE has(${bound.texts(values)}, value)
+      `SELECT grouping(start), value, start, ${measures} FROM ${selectRows(field)} WHERE has(${params.texts(values)}, value)
        GROUP BY GROUPING SETS ((value, start), ()) ORDER BY start LIMIT ${MAX_POINTS + 2}`,
-      bound,
+      params,
     );
     if (points.length > MAX_POINTS + 1) {
       throw new LimitExceeded(
@@ -64,29 +67,29 @@ export async function statsOf(view: View, request: StatsRequest): Promise<Stats>
       );
     }
     view.claimMemory(points.length * POINT_BYTES);
-    const [, , , count = 0, different = 0] = points.find(([isWhole]) => isWhole) ?? [];
+    const [, , , count = 0, distinctCount = 0] = points.find(([isTotal]) => isTotal) ?? [];
     const series = new Map(values.map((value): [string, Series] => [value, []]));
-    for (const [isWhole, value, seconds, ...measured] of points) {
-      if (!isWhole) series.get(value)?.push({ time: new Date(seconds * 1000), ...tally(...measured) });
+    for (const [isTotal, value, seconds, ...measured] of points) {
+      if (!isTotal) series.get(value)?.push({ time: new Date(seconds * 1000), ...toTally(...measured) });
     }
-    return { whole: tally(count, different), series };
+    return { total: toTally(count, distinctCount), series };
   }
 
-  const { whole, series } = await seriesBy(undefined, ['']);
-  const stats: Stats = { total: whole.count, distinct: whole.distinct, series: series.get('') ?? [], top: [] };
+  const { total, series } = await countSeries(undefined, ['']);
+  const stats: RowStats = { total: total.count, distinct: total.distinct, series: series.get('') ?? [], top: [] };
   if (!by || stats.total === 0) return stats;
-  const top = await view.select<[value: string, count: number, different: number]>(
-    `SELECT value, ${measures} FROM ${rowsBy(by)} GROUP BY value ORDER BY rows DESC, value LIMIT ${bound.bind('UInt32', limit)}`,
-    bound,
+  const top = await view.select<[value: string, count: number, distinctCount: number]>(
+    `SELECT value, ${measures} FROM ${selectRows(by)} GROUP BY value ORDER BY rows DESC, value LIMIT ${params.bind('UInt32', limit)}`,
+    params,
   );
-  const ofTop = await seriesBy(
+  const topCounts = await countSeries(
     by,
     top.map(([value]) => value),
   );
   stats.top = top.map(([value, ...measured]) => ({
     value: parseGroupKey(by, value),
-    ...tally(...measured),
-    series: ofTop.series.get(value) ?? [],
+    ...toTally(...measured),
+    series: topCounts.series.get(value) ?? [],
   }));
   return stats;
 }

@@ -3,24 +3,27 @@ import { MIB } from '@annals/record';
 import { Forbidden } from '@annals/runtime';
 import type { ClickHouse, ReadLimits } from '../clickhouse/connection.ts';
 import { Parameters } from '../clickhouse/parameters.ts';
-import type { Month } from './windows.ts';
+import type { MonthSummary } from './windows.ts';
 
 /** Refuses filters that name a tenant other than the one that a reader is limited to. */
-export function checkTenant({ tenantId: wanted }: Filters, tenantId: string | null): void {
-  if (tenantId !== null && wanted?.some((one) => one !== tenantId)) {
+export function checkTenant({ tenantId: requested }: Filters, tenantId: string | null): void {
+  if (tenantId !== null && requested?.some((id) => id !== tenantId)) {
     throw new Forbidden('This token is bound to another tenant', 'tenantId');
   }
 }
 
 /**
- * The log as one reader may see it. Reads have no other way to ClickHouse, and reach what rows hold only
- * through `#from`, which is where the tenant limit is applied.
+ * The log as one reader may see it. Reads reach ClickHouse only through a view. Every query for the contents of rows
+ * gets its `FROM` clause from `#from`, which applies the reader's tenant limit.
  */
 export class View {
   readonly #clickhouse: ClickHouse;
   readonly #tenantId: string | null;
   readonly #limits: ReadLimits;
-  /** Is told how many bytes of whole rows a read has fetched or is about to. It throws if there is no memory for them. */
+  /**
+   * A read calls this with the bytes of full rows that it has fetched or is about to fetch. The function throws if
+   * there is no memory for those rows.
+   */
   readonly claimMemory: (bytes: number) => void;
 
   constructor(
@@ -35,68 +38,75 @@ export class View {
     this.#limits = limits;
   }
 
-  /** How much of whole rows one query can sort within its memory. */
-  get bytesAtOnce(): number {
+  /** How many bytes of full rows one query can sort within its memory limit. */
+  get maxSortBytes(): number {
     return (this.#limits.megabytes * MIB) / 8;
   }
 
-  /** `FROM … WHERE …` for what meets these clauses, whatever its type. */
-  where(bound: Parameters, clauses: readonly string[]): string {
-    return this.#from(bound, clauses, false);
+  /** `FROM … WHERE …` for the stored copies that meet these conditions, including the records of reads. */
+  where(params: Parameters, clauses: readonly string[]): string {
+    return this.#from(params, clauses, false);
   }
 
-  /** `FROM … WHERE …` for the versions that pass the filters. One may be there several times. */
-  matching(bound: Parameters, filters: Filters, more: readonly string[] = []): string {
+  /** `FROM … WHERE …` for the versions that match the filters. A version may occur several times. */
+  matching(params: Parameters, filters: Filters, extraClauses: readonly string[] = []): string {
     checkTenant(filters, this.#tenantId);
-    const { rowClauses, versionClauses, needsFirstArrival } = compileClauses(buildReadTree(filters), bound);
-    return this.#from(bound, [...rowClauses, ...versionClauses, ...more], needsFirstArrival);
+    const { rowClauses, versionClauses, needsFirstArrival } = compileClauses(buildReadTree(filters), params);
+    return this.#from(params, [...rowClauses, ...versionClauses, ...extraClauses], needsFirstArrival);
   }
 
-  /** `FROM … WHERE …` for every version of the rows of which any passes. One may be there several times. */
-  fromAllVersions(bound: Parameters, filters: Filters, more: readonly string[] = []): string {
-    return this.#from(bound, [...this.#rowsThatPass(bound, filters), ...more], false);
+  /** `FROM … WHERE …` for every version of the rows that have a matching version. A version may occur several times. */
+  fromAllVersions(params: Parameters, filters: Filters, extraClauses: readonly string[] = []): string {
+    return this.#from(params, [...this.#compileMatchingRows(params, filters), ...extraClauses], false);
   }
 
-  /** `FROM … WHERE …` for each of those rows once, as the version that readers get. */
-  fromCurrentVersions(bound: Parameters, filters: Filters): string {
-    const { rowClauses } = compileClauses(buildReadTree(filters), bound);
+  /** `FROM … WHERE …` for the current version of each row that has a matching version. Each row occurs once. */
+  fromCurrentVersions(params: Parameters, filters: Filters): string {
+    const { rowClauses } = compileClauses(buildReadTree(filters), params);
     // Few rows have revisions, and finding those is several times faster than choosing a version for every row.
-    const repeated = `SELECT id ${this.where(bound, this.#rowsThatPass(bound, filters, 'id'))} GROUP BY id HAVING count() > 1`;
+    const repeated = `SELECT id ${this.where(params, this.#compileMatchingRows(params, filters, 'id'))} GROUP BY id HAVING count() > 1`;
     const version = 'id, occurred_at, fingerprint';
-    const superseded = `SELECT ${version} ${this.where(bound, [`id IN (${repeated})`, ...rowClauses])} GROUP BY ${version}
+    const superseded = `SELECT ${version} ${this.where(params, [`id IN (${repeated})`, ...rowClauses])} GROUP BY ${version}
       ORDER BY min(received_at) DESC, fingerprint DESC LIMIT ${2 ** 32} OFFSET 1 BY id, occurred_at`;
-    return this.#from(bound, [...this.#rowsThatPass(bound, filters), `(${version}) NOT IN (${superseded})`], true);
+    return this.#from(
+      params,
+      [...this.#compileMatchingRows(params, filters), `(${version}) NOT IN (${superseded})`],
+      true,
+    );
   }
 
-  /** Where the rows of all tenants lie, to plan a read by and never to answer one. ClickHouse needn't read a row for it. */
-  months(): Promise<Month[]> {
-    return this.select<Month>(
+  /**
+   * Summarises each month's rows for all tenants, which ClickHouse can do without reading a row. The result ignores the
+   * tenant limit, so use it only to plan a read, and never in an answer.
+   */
+  listMonths(): Promise<MonthSummary[]> {
+    return this.select<MonthSummary>(
       `SELECT toUnixTimestamp64Milli(min(occurred_at)), toUnixTimestamp64Milli(max(occurred_at)), count()
        FROM ${this.#clickhouse.database}.audit_events GROUP BY toYYYYMM(occurred_at)`,
       new Parameters(),
     );
   }
 
-  /** The answer's rows, each as the list of its columns, as many at a time as have arrived. */
-  stream<Row>(query: string, bound: Parameters): AsyncGenerator<Row[]> {
-    return this.#clickhouse.read<Row>(query, bound.values, this.#limits);
+  /** Yields a query's result in batches as it arrives. Each row is the list of its columns. */
+  stream<Row>(query: string, params: Parameters): AsyncGenerator<Row[]> {
+    return this.#clickhouse.read<Row>(query, params.values, this.#limits);
   }
 
-  async select<Row>(query: string, bound: Parameters): Promise<Row[]> {
-    return (await Array.fromAsync(this.stream<Row>(query, bound))).flat(1) as Row[];
+  async select<Row>(query: string, params: Parameters): Promise<Row[]> {
+    return (await Array.fromAsync(this.stream<Row>(query, params))).flat(1) as Row[];
   }
 
-  #rowsThatPass(bound: Parameters, filters: Filters, key = 'tenant_id, occurred_at, id'): string[] {
+  #compileMatchingRows(params: Parameters, filters: Filters, key = 'tenant_id, occurred_at, id'): string[] {
     checkTenant(filters, this.#tenantId);
-    const { rowClauses, versionClauses } = compileClauses(buildReadTree(filters), bound);
+    const { rowClauses, versionClauses } = compileClauses(buildReadTree(filters), params);
     return versionClauses.length > 0
-      ? [...rowClauses, `(${key}) IN (SELECT ${key} ${this.matching(bound, filters)})`]
+      ? [...rowClauses, `(${key}) IN (SELECT ${key} ${this.matching(params, filters)})`]
       : rowClauses;
   }
 
-  #from(bound: Parameters, clauses: readonly string[], merged: boolean): string {
-    const limit = compileTree(buildTenantTree(this.#tenantId), bound);
-    const all = [limit, ...clauses].map((clause) => `(${clause})`).join(' AND ');
-    return `FROM ${this.#clickhouse.database}.audit_events ${merged ? 'FINAL' : ''} WHERE ${all}`;
+  #from(params: Parameters, clauses: readonly string[], isFinal: boolean): string {
+    const tenantLimit = compileTree(buildTenantTree(this.#tenantId), params);
+    const all = [tenantLimit, ...clauses].map((clause) => `(${clause})`).join(' AND ');
+    return `FROM ${this.#clickhouse.database}.audit_events ${isFinal ? 'FINAL' : ''} WHERE ${all}`;
   }
 }

@@ -8,7 +8,7 @@ export const rowCursor = cursorOf(
     .transform(([order, occurredAt, eventId, id]) => ({ order, after: { occurredAt, eventId, id } })),
 );
 
-/** As JSON, and `null` after the last page. */
-export function cursorAfter(last: RowKey | null, order: PageRequest['order']): string {
+/** The cursor for the page after this row, as JSON. It is the text `null` after the last page. */
+export function renderNextCursor(last: RowKey | null, order: PageRequest['order']): string {
   return JSON.stringify(last && writeCursor([order, last.occurredAt, last.eventId, last.id]));
 }

@@ -30,7 +30,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('reading events', () => {
   }
 
   test.each(['asc', 'desc'])(
-    'collapsed, each bulk event is one row on one page, also beside one with its id (%s)',
+    'a collapsed list has one row for each bulk event, even if other events have the same id (%s)',
     async (order) => {
       const bulk = (producer) => ({ operationId: 'bulk', producer, entities: times(30, (id) => ({ id })) });
       await store('west', bulk('one'), bulk('other'), { operationId: 'bulk', producer: 'single' });
@@ -48,7 +48,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('reading events', () => {
     },
   );
 
-  test('a row is listed once, as the version that first arrived last, before a merge and after', async () => {
+  test('a row is listed once, as the version whose first arrival is the latest, before and after a merge', async () => {
     for (const actorId of ['first', 'second', 'first', 'second', 'first']) await store('once', { actorId });
     const [row, ...others] = await annals.events('tenantId=once');
     expect([row, others]).toMatchObject([{ actorId: 'second', revisionCount: 1 }, []]);
@@ -64,7 +64,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('reading events', () => {
     expect((await annals.request(`/v1/events/${row.id.toUpperCase()}`)).body).toEqual(body);
   });
 
-  test('a resend at another time is listed at its own, and the id gives the newest', async () => {
+  test('a resend with another time is listed separately, and a get by id gives the one with the newest time', async () => {
     await store('moved', { occurredAt: minutesAgo(1) }, { occurredAt: minutesAgo(60_000) });
     const rows = await annals.events('tenantId=moved');
     expect(rows.map((row) => row.id)).toEqual([rows[0].id, rows[0].id]);
@@ -94,7 +94,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('reading events', () => {
     },
   );
 
-  test('a list that is looked for in several periods has each row once, and in order', async () => {
+  test('a list that is read in several windows has each row once, and in order', async () => {
     // Half of them share one time, and the others are an hour apart.
     const eventId = (number) => `${number}`.padStart(4, '0');
     const entries = times(8000, (number) => ({
@@ -118,7 +118,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('reading events', () => {
     }
   });
 
-  test('filters match text as text, and a repeated one means any', async () => {
+  test('filters match text as text, and a repeated filter matches any of its values', async () => {
     const odd = "o'\\\t%_\0{x:String}é";
     await store(
       'filters',
@@ -174,7 +174,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('reading events', () => {
     },
   );
 
-  test('only the token gets in, by either header', async () => {
+  test('a request needs the token, in either header', async () => {
     const status = async (path, headers, method = 'GET') =>
       (await fetch(annals.url + path, { method, headers })).status;
     expect(await status('/v1/events', {})).toBe(401);

@@ -22,10 +22,10 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('filters', () => {
     );
     expect(body.rejected).toEqual([]);
   }
-  const found = async (parameters) =>
+  const findEventIds = async (parameters) =>
     (await annals.events(`order=asc&${new URLSearchParams(parameters)}`)).map((row) => row.eventId).join();
 
-  test('each matches its own field, and no other', async () => {
+  test('each filter matches its own field, and no other', async () => {
     const texts =
       'projectId vendorId actorId actorEmail source producer requestId operationId resource resourceId dataSubjectId';
     const values = {
@@ -34,11 +34,11 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('filters', () => {
     };
     await store('each', Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { [name]: value }])));
     for (const [name, value] of Object.entries(values))
-      expect(await found({ tenantId: 'each', [name]: value })).toBe(name);
-    expect(await found({ tenantId: 'each', method: 'patch' })).toBe('method');
-    expect(await found({ tenantId: 'each', ip: '2001:DB8:0::1' })).toBe('ip');
-    expect(await found({ tenantId: 'each', eventId: 'ip', channel: 'http' })).toBe('ip');
-    expect(await found({ tenantId: 'each', channel: 'kafka' })).toBe('');
+      expect(await findEventIds({ tenantId: 'each', [name]: value })).toBe(name);
+    expect(await findEventIds({ tenantId: 'each', method: 'patch' })).toBe('method');
+    expect(await findEventIds({ tenantId: 'each', ip: '2001:DB8:0::1' })).toBe('ip');
+    expect(await findEventIds({ tenantId: 'each', eventId: 'ip', channel: 'http' })).toBe('ip');
+    expect(await findEventIds({ tenantId: 'each', channel: 'kafka' })).toBe('');
   });
 
   describe('q', () => {
@@ -71,7 +71,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('filters', () => {
       [times(80, (at) => `${at}`).join(' '), 'e'],
       [times(81, (at) => `${at}`).join(' '), ''],
     ])('%s finds [%s]', async (q, expected) => {
-      expect(await found({ tenantId: 'words', q })).toBe(expected);
+      expect(await findEventIds({ tenantId: 'words', q })).toBe(expected);
     });
   });
 
@@ -161,7 +161,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('filters', () => {
     }
   });
 
-  test('a page is cut short at 16 MiB, and the next goes on from there', async () => {
+  test('a page is cut short at 16 MiB, and the next page continues from there', async () => {
     for (const id of 'abcde')
       await annals.post(
         '/v1/ingest/cloudevents',
@@ -169,7 +169,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('filters', () => {
       );
     const { text, body } = await annals.request('/v1/events?tenantId=large');
     expect([body.data.length, body.hasMore, text.length < 16 * 2 ** 20]).toEqual([2, true, true]);
-    expect(await found({ tenantId: 'large' })).toBe('a,b,c,d,e');
+    expect(await findEventIds({ tenantId: 'large' })).toBe('a,b,c,d,e');
     expect((await annals.request('/v1/audit-logs?team_id=large')).body.has_more).toBe(true);
   });
 });

@@ -13,14 +13,14 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('with rows of 6 MiB', () => {
     stores = await freshStores();
     annals = await Annals.ready(stores.env);
     const events = [...'abcdef'].map((id) => cloudEvent({ id, data: { scan: SCAN } }));
-    for (const some of [events.slice(0, 3), events.slice(3)]) await annals.post('/v1/ingest/cloudevents', some);
+    for (const batch of [events.slice(0, 3), events.slice(3)]) await annals.post('/v1/ingest/cloudevents', batch);
   });
   afterAll(async () => {
     await annals.kill();
     await stores[Symbol.asyncDispose]();
   });
 
-  test('stepping offset by limit skips none', async () => {
+  test('stepping offset by limit skips no row', async () => {
     const pages = [];
     for (const offset of [0, 5, 10]) {
       const { data, metadata } = (await annals.request(`/admin/audit?order=asc&limit=5&offset=${offset}`)).body;
@@ -34,7 +34,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('with rows of 6 MiB', () => {
     ]);
   });
 
-  test('more clients than there is memory for all get an answer before any of them reads', async () => {
+  test('every client gets an answer before any of them reads, even if the answers do not all fit in memory', async () => {
     const [{ id }] = await annals.events('eventId=a');
     await eventually(async () => expect((await annals.request('/v1/feed?limit=1')).body.data).toHaveLength(1));
     const paths = ['/v1/events?limit=1', '/v1/feed?limit=1', '/v1/audit-logs?limit=1', `/v1/events/${id}`];

@@ -1,4 +1,4 @@
-// What reads should answer, worked out in the plainest way from what was sent.
+// A simple model of the read routes. It computes their expected answers from what was sent, and shares no code with them.
 import { minutesAgo } from '@annals/testkit';
 import * as fc from 'fast-check';
 
@@ -16,18 +16,18 @@ const VALUES = {
 const NOTES = ['Frau Müller', 'MÜLLER\nsigned', 'mueller signed', 'Müllerin'];
 const COMPARED = [...Object.keys(VALUES), 'occurredAt'];
 
-const one = (name) => fc.constantFrom(...VALUES[name]);
-const some = (values) => fc.subarray(values, { minLength: 1, maxLength: 2 });
+const anyValue = (name) => fc.constantFrom(...VALUES[name]);
+const oneOrTwo = (values) => fc.subarray(values, { minLength: 1, maxLength: 2 });
 const rarely = (arbitrary) => fc.oneof({ weight: 5, arbitrary: fc.constant(undefined) }, { weight: 1, arbitrary });
 
 const entry = fc
   .record({
-    ...Object.fromEntries(Object.keys(VALUES).map((name) => [name, one(name)])),
-    dataSubjectId: fc.option(one('dataSubjectId')),
+    ...Object.fromEntries(Object.keys(VALUES).map((name) => [name, anyValue(name)])),
+    dataSubjectId: fc.option(anyValue('dataSubjectId')),
     occurredAt: fc.constantFrom(...TIMES),
     payload: fc.record({ note: fc.constantFrom(...NOTES) }),
-    changes: fc.record({ changedFields: some(['name', 'role', 'zip']) }),
-    entities: some(VALUES.resourceId),
+    changes: fc.record({ changedFields: oneOrTwo(['name', 'role', 'zip']) }),
+    entities: oneOrTwo(VALUES.resourceId),
   })
   .map(({ entities, resourceId, ...fields }) =>
     fields.eventId.startsWith('b')
@@ -35,7 +35,10 @@ const entry = fc
       : { ...fields, resourceId },
   );
 
-/** Requests, each a list of entries. Few ids and times make revisions common, and a third are redeliveries. */
+/**
+ * Generates ingest requests, each a list of entries. There are few ids and times, so revisions are common, and about a
+ * third of the entries are redeliveries.
+ */
 export const requests = fc.array(entry, { minLength: 40, maxLength: 90 }).chain((entries) => {
   const request = fc.array(fc.constantFrom(...entries), { minLength: 1, maxLength: 20 });
   return fc.array(request, { minLength: 8, maxLength: 12 });
@@ -43,12 +46,12 @@ export const requests = fc.array(entry, { minLength: 40, maxLength: 90 }).chain(
 
 export const question = fc.record({
   filters: fc.record({
-    ...Object.fromEntries(Object.entries(VALUES).map(([name, values]) => [name, rarely(some(values))])),
-    eventType: rarely(some([...VALUES.eventType, 'keys.*'])),
-    changedField: rarely(some(['name', 'role', 'none'])),
-    q: rarely(some(['müller', 'Signed MÜLLER', 'frau'])),
+    ...Object.fromEntries(Object.entries(VALUES).map(([name, values]) => [name, rarely(oneOrTwo(values))])),
+    eventType: rarely(oneOrTwo([...VALUES.eventType, 'keys.*'])),
+    changedField: rarely(oneOrTwo(['name', 'role', 'none'])),
+    q: rarely(oneOrTwo(['müller', 'Signed MÜLLER', 'frau'])),
     from: rarely(fc.constantFrom(...TIMES.slice(1))),
-    // Annals' own rows are newer.
+    // Every question has an end, which leaves out the newer rows that Annals writes about itself.
     to: fc.constantFrom(minutesAgo(1), minutesAgo(1), minutesAgo(1), ...TIMES.slice(0, 2)),
   }),
   order: fc.constantFrom('asc', 'desc'),
@@ -57,22 +60,22 @@ export const question = fc.record({
   collapse: fc.boolean(),
 });
 
-export const nameOf = ({ tenantId, eventId, resourceId }) =>
+export const toRowName = ({ tenantId, eventId, resourceId }) =>
   `${tenantId} ${eventId} ${eventId.startsWith('b') ? resourceId : ''}`;
 
-/** The part of a row that the model knows. */
-export function essenceOf({ payload, changes, entityCount, ...row }) {
+/** Picks the fields of a row that the model compares. */
+export function pickModelledFields({ payload, changes, entityCount, ...row }) {
   const fields = Object.fromEntries(COMPARED.map((name) => [name, row[name]]));
   return { ...fields, entityCount, note: payload.note, changedFields: changes.changedFields };
 }
 
-/** Each row as `{id, versions}`, oldest first. The version that readers get is its first. */
-export function rowsOf(sent, ids) {
+/** Builds each row as `{id, versions}`, oldest row first. The first of its versions is the current one. */
+export function buildExpectedRows(sent, ids) {
   const rows = new Map();
   for (const { entities, ...fields } of sent.flat()) {
     for (const { id: resourceId } of entities ?? [{ id: fields.resourceId }]) {
-      const version = essenceOf({ ...fields, resourceId, entityCount: entities?.length ?? 1 });
-      const id = ids.get(nameOf(version));
+      const version = pickModelledFields({ ...fields, resourceId, entityCount: entities?.length ?? 1 });
+      const id = ids.get(toRowName(version));
       const key = [version.occurredAt, version.eventId, id].join(' ');
       const { versions } = rows.get(key) ?? rows.set(key, { id, versions: [] }).get(key);
       if (!versions.some((known) => JSON.stringify(known) === JSON.stringify(version))) versions.unshift(version);
@@ -81,16 +84,16 @@ export function rowsOf(sent, ids) {
   return [...rows.keys()].sort().map((key) => rows.get(key));
 }
 
-const wordsOf = (text) => text.toLowerCase().split(/\s/);
+const splitIntoWords = (text) => text.toLowerCase().split(/\s/);
 const RULES = {
   from: (version, time) => version.occurredAt >= time,
   to: (version, time) => version.occurredAt < time,
   eventType: ({ eventType }, type) => (type === 'keys.*' ? eventType.startsWith('keys.') : eventType === type),
   changedField: (version, field) => version.changedFields.includes(field),
-  q: (version, words) => wordsOf(words).every((word) => wordsOf(version.note).includes(word)),
+  q: (version, words) => splitIntoWords(words).every((word) => splitIntoWords(version.note).includes(word)),
 };
 
-export function matching(rows, filters) {
+export function filterRows(rows, filters) {
   const passes = (version) =>
     Object.entries(filters).every(
       ([name, values]) =>
@@ -100,12 +103,12 @@ export function matching(rows, filters) {
   return rows.filter(({ versions }) => versions.some(passes));
 }
 
-/** Those rows again, with only the least id of each bulk event. */
-export function collapsed(rows, filters) {
+/** Keeps only the matching row with the lowest id of each bulk event, as `collapse=true` does. */
+export function collapseBulkEvents(rows, filters) {
   const seen = new Set();
   return rows.filter(({ versions }) => {
     const passesAs = (isBulk) =>
-      matching([{ versions: versions.filter(({ entityCount }) => entityCount > 1 === isBulk) }], filters).length > 0;
+      filterRows([{ versions: versions.filter(({ entityCount }) => entityCount > 1 === isBulk) }], filters).length > 0;
     const event = ['tenantId', 'eventId', 'occurredAt'].map((name) => versions[0][name]).join();
     const isFirst = passesAs(true) && !seen.has(event);
     if (isFirst) seen.add(event);
@@ -113,15 +116,15 @@ export function collapsed(rows, filters) {
   });
 }
 
-/** How many people each actor touched, by day. */
-export function statsOf(rows) {
+/** The expected answer of `/v1/stats?by=actorId&distinct=dataSubjectId`. */
+export function computeExpectedStats(rows) {
   const current = rows.map(({ versions }) => versions[0]);
-  const tally = (some) => ({
-    count: some.length,
-    distinct: new Set(some.flatMap((row) => row.dataSubjectId ?? [])).size,
+  const tally = (group) => ({
+    count: group.length,
+    distinct: new Set(group.flatMap((row) => row.dataSubjectId ?? [])).size,
   });
-  const series = (some) =>
-    [...Map.groupBy(some, (row) => `${row.occurredAt.slice(0, 10)}T00:00:00.000Z`)].map(([time, day]) => ({
+  const series = (group) =>
+    [...Map.groupBy(group, (row) => `${row.occurredAt.slice(0, 10)}T00:00:00.000Z`)].map(([time, day]) => ({
       time,
       ...tally(day),
     }));

@@ -1,45 +1,56 @@
 import { Annals, freshStores, lacks, startShards } from '@annals/testkit';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { collapsed, essenceOf, matching, nameOf, question, requests, rowsOf, statsOf } from './model.fixture.ts';
+import {
+  buildExpectedRows,
+  collapseBulkEvents,
+  computeExpectedStats,
+  filterRows,
+  pickModelledFields,
+  question,
+  requests,
+  toRowName,
+} from './model.fixture.ts';
 
-const queryOf = (parameters) =>
+const toQueryString = (parameters) =>
   new URLSearchParams(
     Object.entries(parameters).flatMap(([name, values]) => [values ?? []].flat().map((value) => [name, value])),
   );
-const seen = (row) => ({ id: row.id, revisionCount: row.revisionCount, ...essenceOf(row) });
-const listed = ({ id, versions }) => ({ id, revisionCount: versions.length - 1, ...versions[0] });
+const fromApiRow = (row) => ({ id: row.id, revisionCount: row.revisionCount, ...pickModelledFields(row) });
+const fromModelRow = ({ id, versions }) => ({ id, revisionCount: versions.length - 1, ...versions[0] });
 
 async function checkAnswers(annals, rows, { filters, order, limit, offset, collapse }) {
-  const get = async (path, more) => (await annals.request(`${path}?${queryOf({ ...filters, ...more })}`)).body;
-  const oldestFirst = matching(rows, filters);
-  const inOrder = (some) => (order === 'asc' ? some : some.toReversed()).map(listed);
+  const get = async (path, more) => (await annals.request(`${path}?${toQueryString({ ...filters, ...more })}`)).body;
+  const oldestFirst = filterRows(rows, filters);
+  const inOrder = (found) => (order === 'asc' ? found : found.toReversed()).map(fromModelRow);
   const expected = inOrder(oldestFirst);
-  const list = collapse ? inOrder(collapsed(rows, filters)) : expected;
+  const list = collapse ? inOrder(collapseBulkEvents(rows, filters)) : expected;
 
   for (let at = 0, cursor; cursor !== null; at += limit) {
     const page = await get('/v1/events', { order, limit, cursor, collapse });
-    expect([page.data.map(seen), page.hasMore]).toEqual([list.slice(at, at + limit), at + limit < list.length]);
+    expect([page.data.map(fromApiRow), page.hasMore]).toEqual([list.slice(at, at + limit), at + limit < list.length]);
     cursor = page.nextCursor;
   }
   const { data, metadata } = await get('/admin/audit', { order, limit, offset });
-  expect(data.map(seen)).toEqual(expected.slice(offset, offset + limit));
+  expect(data.map(fromApiRow)).toEqual(expected.slice(offset, offset + limit));
   expect(metadata).toEqual({ total: expected.length, limit, offset, hasMore: offset + limit < expected.length });
-  expect(await get('/v1/stats', { by: 'actorId', distinct: 'dataSubjectId' })).toEqual(statsOf(oldestFirst));
+  expect(await get('/v1/stats', { by: 'actorId', distinct: 'dataSubjectId' })).toEqual(
+    computeExpectedStats(oldestFirst),
+  );
   expect((await get('/v1/stats')).total).toBe(expected.length);
 
   const { job, lines } = await annals.exported(filters);
   expect(job.recordCount).toBe(expected.length);
   const exported = lines.map((line) => JSON.parse(line));
-  expect(exported.map((row) => ({ id: row.id, versions: [row, ...(row.revisions ?? [])].map(essenceOf) }))).toEqual(
-    oldestFirst,
-  );
+  expect(
+    exported.map((row) => ({ id: row.id, versions: [row, ...(row.revisions ?? [])].map(pickModelledFields) })),
+  ).toEqual(oldestFirst);
 }
 
 async function checkGets(annals, rows) {
   for (const [id, times] of Map.groupBy(rows.toReversed(), (row) => row.id)) {
     const { data, revisions } = (await annals.request(`/v1/events/${id}`)).body;
-    expect([data, ...revisions].map(essenceOf)).toEqual(times.flatMap(({ versions }) => versions));
+    expect([data, ...revisions].map(pickModelledFields)).toEqual(times.flatMap(({ versions }) => versions));
   }
 }
 
@@ -58,10 +69,10 @@ async function checkModel(stores, options) {
       const stored = await stores.clickhouse(
         'SELECT tenant_id AS tenantId, event_id AS eventId, resource_id AS resourceId, UUIDNumToString(id) AS uuid FROM audit_events',
       );
-      const rows = rowsOf(sent, new Map(stored.map((row) => [nameOf(row), row.uuid])));
+      const rows = buildExpectedRows(sent, new Map(stored.map((row) => [toRowName(row), row.uuid])));
       const versionCount = rows.flatMap(({ versions }) => versions).length;
       const checkAll = () =>
-        Promise.all([checkGets(annals, rows), ...questions.map((one) => checkAnswers(annals, rows, one))]);
+        Promise.all([checkGets(annals, rows), ...questions.map((asked) => checkAnswers(annals, rows, asked))]);
 
       expect(await storedCount()).toBeGreaterThan(versionCount);
       expect(versionCount).toBeGreaterThan(rows.length);

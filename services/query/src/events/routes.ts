@@ -6,21 +6,21 @@ import { z } from 'zod';
 import type { AuditedReader } from '../audited-reader.ts';
 import { DEFAULT_LIMIT, limit, order, PAST_LIMITS, pageOf, READ } from '../parameters.ts';
 import { withRowAskedFor } from './asked-for.ts';
-import { cursorAfter, rowCursor } from './cursor.ts';
+import { renderNextCursor, rowCursor } from './cursor.ts';
 import { sendOffsetPage } from './offset-page.ts';
 import { renderRow } from './row-json.ts';
 import { rowSchema } from './row-schema.ts';
-import { sendJson, sendPage, withCommas } from './send-json.ts';
+import { interleaveCommas, sendJson, sendPage } from './send-json.ts';
 
-const offsetPage = z.object({
+const offsetPageSchema = z.object({
   data: z.array(rowSchema),
   metadata: z.object({ total: z.int(), limit: z.int(), offset: z.int(), hasMore: z.boolean() }),
 });
 
-export function addEventRoutes(api: Api, room: AuditedReader): void {
-  /** Each as JSON. */
-  const versionsAskedFor = (call: Call): Promise<string[]> =>
-    withRowAskedFor(room, call, (versions) => versions.map((version) => renderRow(version, versions.length - 1)));
+export function addEventRoutes(api: Api, reader: AuditedReader): void {
+  /** Renders each version of the requested row as JSON, the current version first. */
+  const renderVersions = (call: Call): Promise<string[]> =>
+    withRowAskedFor(reader, call, (versions) => versions.map((version) => renderRow(version, versions.length - 1)));
 
   api.add({
     ...READ,
@@ -38,19 +38,19 @@ export function addEventRoutes(api: Api, room: AuditedReader): void {
       ...PAST_LIMITS,
     },
     async handle(call) {
-      const { order: wanted, limit = DEFAULT_LIMIT, cursor, collapse, ...fields } = call.query;
-      if (cursor && wanted && wanted !== cursor.order) {
+      const { order: requestedOrder, limit = DEFAULT_LIMIT, cursor, collapse, ...fields } = call.query;
+      if (cursor && requestedOrder && requestedOrder !== cursor.order) {
         throw new Problem(400, `cursor is from a list with order=${cursor.order}`, { parameter: 'cursor' });
       }
       const page = {
         filters: buildFilters(fields),
-        order: wanted ?? cursor?.order ?? 'desc',
+        order: requestedOrder ?? cursor?.order ?? 'desc',
         limit,
         after: cursor?.after,
         collapse: collapse === 'true',
       };
-      const { rows, last } = await room.read(call, page.filters, (view) => listRows(view, page, renderRow));
-      return sendPage(call, rows, `"nextCursor":${cursorAfter(last, page.order)},"hasMore":${last !== null}`);
+      const { rows, last } = await reader.read(call, page.filters, (view) => listRows(view, page, renderRow));
+      return sendPage(call, rows, `"nextCursor":${renderNextCursor(last, page.order)},"hasMore":${last !== null}`);
     },
   });
 
@@ -63,8 +63,8 @@ export function addEventRoutes(api: Api, room: AuditedReader): void {
       ...PAST_LIMITS,
     },
     async handle(call) {
-      const [data = '', ...revisions] = await versionsAskedFor(call);
-      return sendJson(call, ['{"data":', data, ',"revisions":[', ...withCommas(revisions), ']}']);
+      const [data = '', ...revisions] = await renderVersions(call);
+      return sendJson(call, ['{"data":', data, ',"revisions":[', ...interleaveCommas(revisions), ']}']);
     },
   });
 
@@ -78,10 +78,10 @@ export function addEventRoutes(api: Api, room: AuditedReader): void {
       limit,
       offset: wholeNumber(0, Number.MAX_SAFE_INTEGER).optional().describe('Rows to skip'),
     }),
-    answers: { 200: { description: 'The whole page, whatever its size', schema: offsetPage }, ...PAST_LIMITS },
+    answers: { 200: { description: 'The whole page, whatever its size', schema: offsetPageSchema }, ...PAST_LIMITS },
     async handle(call) {
       const { order = 'desc', limit = DEFAULT_LIMIT, offset = 0, ...fields } = call.query;
-      return sendOffsetPage(room, call, { filters: buildFilters(fields), order, limit }, offset);
+      return sendOffsetPage(reader, call, { filters: buildFilters(fields), order, limit }, offset);
     },
   });
 
@@ -90,6 +90,6 @@ export function addEventRoutes(api: Api, room: AuditedReader): void {
     path: '/admin/audit/:id',
     summary: 'Get a row',
     answers: { 200: { description: 'The row', schema: z.object({ data: rowSchema }) }, ...PAST_LIMITS },
-    handle: async (call) => sendJson(call, ['{"data":', (await versionsAskedFor(call))[0] ?? '', '}']),
+    handle: async (call) => sendJson(call, ['{"data":', (await renderVersions(call))[0] ?? '', '}']),
   });
 }

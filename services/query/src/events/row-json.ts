@@ -5,7 +5,10 @@ const MEMBERS = FACT_NAMES.map((name) => ({ name, label: `,"${name}":`, kind: FA
 
 export const toIsoTime = (milliseconds: number): string => new Date(milliseconds).toISOString();
 
-/** A row as readers get it. Its JSON fields are spliced in as they were stored, so that no number is rounded. */
+/**
+ * Renders a row as the API gives it. The row's JSON fields are copied in as they were stored, so that no number is
+ * rounded.
+ */
 export function renderRow(
   { id, facts, receivedAt, channel, address, geo, device }: Version,
   revisionCount: number,

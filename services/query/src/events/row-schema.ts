@@ -5,7 +5,7 @@ import { time } from '../parameters.ts';
 const text = z.string().nullable();
 const BY_KIND = { text, time, number: z.int().nullable(), json: z.unknown() };
 
-/** For the OpenAPI document. */
+/** Describes a row in the OpenAPI document. Answers are not validated against this schema. */
 export const rowSchema: z.ZodType = z
   .object({
     id: z.uuid(),

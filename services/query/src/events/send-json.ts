@@ -1,10 +1,10 @@
-// Sends JSON whose rows are rendered already, within the memory that answers may take.
+// Sends JSON answers whose rows are already rendered, within the memory budget for answers.
 import type { Call, Parts } from '@annals/http';
 import type { FastifyReply } from 'fastify';
 
 export const JSON_TYPE = 'application/json; charset=utf-8';
 
-export const withCommas = (items: readonly string[]): string[] => items.flatMap((item) => [',', item]).slice(1);
+export const interleaveCommas = (items: readonly string[]): string[] => items.flatMap((item) => [',', item]).slice(1);
 
 export function sendJson({ reply, answer }: Call, parts: Parts): FastifyReply {
   return reply.type(JSON_TYPE).send(answer.body(parts));
@@ -12,5 +12,5 @@ export function sendJson({ reply, answer }: Call, parts: Parts): FastifyReply {
 
 /** `members` is the JSON of the page's other members, with no braces. */
 export function sendPage(call: Call, rows: readonly string[], members: string): FastifyReply {
-  return sendJson(call, ['{"data":[', ...withCommas(rows), `],${members}}`]);
+  return sendJson(call, ['{"data":[', ...interleaveCommas(rows), `],${members}}`]);
 }

@@ -1,48 +1,49 @@
 import { buildFilters, COUNTED_FIELDS, filterParameters } from '@annals/filter';
 import type { Api } from '@annals/http';
 import { choice, readWith, wholeNumber } from '@annals/runtime';
-import { INTERVALS, statsOf } from '@annals/store';
+import { computeStats, INTERVALS } from '@annals/store';
 import { z } from 'zod';
 import type { AuditedReader } from '../audited-reader.ts';
 import { PAST_LIMITS, READ, time } from '../parameters.ts';
-import { startOfDay, zoneNamed } from './time-zone.ts';
+import { findStartOfDay, resolveTimeZone } from './time-zone.ts';
 
 const DEFAULT_TOP = 10;
 
 const tally = { count: z.int(), distinct: z.int().nullable() };
 const series = z.array(z.object({ time, ...tally })).describe('Each interval that has rows, by its start');
-const stats = z.object({
+const statsSchema = z.object({
   total: z.int(),
   distinct: tally.distinct,
   series,
   top: z.array(z.object({ value: z.union([z.string(), z.int(), z.null()]), ...tally, series })),
 });
 
-export function addStatsRoute(api: Api, room: AuditedReader): void {
+export function addStatsRoute(api: Api, reader: AuditedReader): void {
   api.add({
     ...READ,
     path: '/v1/stats',
     summary: 'Count rows over time, and by the values of a field',
     query: filterParameters.extend({
       interval: choice(INTERVALS).optional().describe('A day unless given. Weeks begin on Monday'),
-      timeZone: readWith(zoneNamed, 'must be a name such as Europe/Berlin')
+      timeZone: readWith(resolveTimeZone, 'must be a name such as Europe/Berlin')
         .optional()
         .describe('Where intervals and bare dates begin: UTC unless given'),
       by: choice(COUNTED_FIELDS).optional().describe('The field whose most frequent values are wanted'),
       limit: wholeNumber(1, 1000).optional().describe(`How many of those: ${DEFAULT_TOP} unless given`),
       distinct: choice(COUNTED_FIELDS).optional().describe('The field whose different values are counted'),
     }),
-    answers: { 200: { description: 'Exact counts', schema: stats }, ...PAST_LIMITS },
+    answers: { 200: { description: 'Exact counts', schema: statsSchema }, ...PAST_LIMITS },
     async handle(call) {
       const { interval = 'day', timeZone = 'UTC', by, limit = DEFAULT_TOP, distinct, ...fields } = call.query;
-      const typed = call.request.query as Record<string, string>;
+      // A bare date was parsed as midnight in UTC, so it is moved to the start of that day in the caller's time zone.
+      const given = call.request.query as Record<string, string>;
       for (const name of ['from', 'to', 'dateFrom', 'dateTo'] as const) {
         const time = fields[name];
-        if (time !== undefined && !typed[name]?.includes(':')) fields[name] = startOfDay(time, timeZone);
+        if (time !== undefined && !given[name]?.includes(':')) fields[name] = findStartOfDay(time, timeZone);
       }
       const filters = buildFilters(fields);
       const request = { filters, interval, timeZone, by, limit, distinct };
-      return room.read(call, filters, (view) => statsOf(view, request), { kind: 'count' });
+      return reader.read(call, filters, (view) => computeStats(view, request), { kind: 'count' });
     },
   });
 }

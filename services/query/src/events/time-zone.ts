@@ -1,7 +1,13 @@
 const ZONES = new Set(Intl.supportedValuesOf('timeZone'));
+const QUARTER_HOUR_MS = 900_000;
+/** No zone is more than 14 hours from UTC. */
+const MAX_OFFSET_MS = 14 * 3_600_000;
 
-/** Its name as the time zone database spells it. An abbreviation such as BST is refused, since it names several. */
-export function zoneNamed(timeZone: string): string | null {
+/**
+ * Returns the zone's name as the time zone database spells it, or `null` for an unknown zone. An abbreviation such as
+ * BST is refused, because it can mean several zones.
+ */
+export function resolveTimeZone(timeZone: string): string | null {
   try {
     const name = new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
     return name === 'UTC' || (timeZone.includes('/') && (ZONES.has(name) || name.startsWith('Etc/'))) ? name : null;
@@ -10,12 +16,12 @@ export function zoneNamed(timeZone: string): string | null {
   }
 }
 
-/** When the date that begins at `midnight` in UTC begins in a zone. */
-export function startOfDay(midnight: number, timeZone: string): number {
+/** Finds the time at which a date begins in a time zone. `midnight` is the start of that date in UTC. */
+export function findStartOfDay(midnight: number, timeZone: string): number {
   const dates = new Intl.DateTimeFormat('en', { timeZone, day: 'numeric' });
-  const [quarter, day] = [900_000, new Date(midnight).getUTCDate()];
-  // No zone is over 14 hours from UTC, and a day may begin at one o'clock when the clocks change.
-  for (let time = midnight - 56 * quarter; time < midnight + 56 * quarter; time += quarter) {
+  const day = new Date(midnight).getUTCDate();
+  // This searches for the date and not for 00:00, because a day may begin at 01:00 when the clocks change.
+  for (let time = midnight - MAX_OFFSET_MS; time < midnight + MAX_OFFSET_MS; time += QUARTER_HOUR_MS) {
     if (Number(dates.format(time)) === day) return time;
   }
   return midnight;

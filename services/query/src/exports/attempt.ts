@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { exportFileName, type Files } from '@annals/files';
 import { parseExportFilters } from '@annals/filter';
-import { allRows, type ExportJob, type ExportResult, periodsOf, type View } from '@annals/store';
+import { type ExportJob, type ExportResult, splitIntoPeriods, streamAllRows, type View } from '@annals/store';
 import { LAYOUTS } from './formats.ts';
 
 export type Written = Pick<ExportResult, 'recordCount' | 'bytes' | 'sha256'>;
@@ -15,7 +15,7 @@ export async function writeExport(
   onProgress: (share: number) => void,
 ): Promise<Written> {
   const filters = parseExportFilters(job);
-  const periods = await periodsOf(view, filters);
+  const periods = await splitIntoPeriods(view, filters);
   const expected = (measure: 'rows' | 'bytes'): number => periods.reduce((sum, period) => sum + period[measure], 0);
   const expectedRows = expected('rows');
   const layout = LAYOUTS[job.format];
@@ -31,7 +31,7 @@ export async function writeExport(
   }
   async function* chunks(): AsyncGenerator<Buffer> {
     yield counted(layout.head);
-    for await (const rows of allRows(view, filters, periods)) {
+    for await (const rows of streamAllRows(view, filters, periods)) {
       yield counted(layout.write(rows));
       recordCount += rows.length;
       onProgress(Math.min(recordCount / expectedRows, 1));

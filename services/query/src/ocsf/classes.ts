@@ -1,4 +1,4 @@
-// Which OCSF 1.8.0 class and activity a row is. A class is chosen only if the row has what that class requires.
+// Chooses a row's OCSF 1.8.0 class and activity. A class is chosen only if the row has what that class requires.
 import { deriveOutcome, type Facts, type Json, member, remember, typeWords } from '@annals/record';
 
 const IDENTITY = { uid: 3, name: 'Identity & Access Management' };
@@ -11,16 +11,17 @@ export const CLASSES = {
   api: { uid: 6003, name: 'API Activity', category: { uid: 6, name: 'Application Activity' } },
 } as const;
 
-export type Activity = readonly [id: number, name: string];
+/** A value of one of OCSF's enumerations, such as an activity or a status. */
+type EnumValue = readonly [id: number, name: string];
 
-export interface Classified {
+export interface Classification {
   kind: keyof typeof CLASSES;
-  activity: Activity;
+  activity: EnumValue;
   /** The attributes that the class requires, unless it is `entity` or `api`. */
   attributes?: object;
 }
 
-const BY_ACTION: Record<Facts['action'], Activity> = {
+const BY_ACTION: Record<Facts['action'], EnumValue> = {
   create: [1, 'Create'],
   read: [2, 'Read'],
   update: [3, 'Update'],
@@ -28,12 +29,12 @@ const BY_ACTION: Record<Facts['action'], Activity> = {
   other: [99, 'Other'],
 };
 
-const byVerb = (...activities: [...Activity, verbs: string][]): Map<string, Activity> =>
+const indexByVerb = (...activities: [...EnumValue, verbs: string][]): Map<string, EnumValue> =>
   new Map(
-    activities.flatMap(([id, name, verbs]) => verbs.split(' ').map((verb): [string, Activity] => [verb, [id, name]])),
+    activities.flatMap(([id, name, verbs]) => verbs.split(' ').map((verb): [string, EnumValue] => [verb, [id, name]])),
   );
 
-const ENTITY_VERBS = byVerb(
+const ENTITY_VERBS = indexByVerb(
   [5, 'Move', 'moved'],
   [8, 'Enable', 'enabled'],
   [9, 'Disable', 'disabled'],
@@ -42,7 +43,7 @@ const ENTITY_VERBS = byVerb(
   [12, 'Suspend', 'suspended'],
   [13, 'Resume', 'resumed reactivated'],
 );
-const ACCOUNT_VERBS = byVerb(
+const ACCOUNT_VERBS = indexByVerb(
   [1, 'Create', 'created'],
   [2, 'Enable', 'enabled activated reactivated'],
   [5, 'Disable', 'disabled deactivated suspended revoked'],
@@ -50,38 +51,38 @@ const ACCOUNT_VERBS = byVerb(
   [9, 'Lock', 'locked'],
   [12, 'Unlock', 'unlocked'],
 );
-const ACCESS_VERBS = byVerb(
+const ACCESS_VERBS = indexByVerb(
   [1, 'Assign Privileges', 'created assigned granted added'],
   [2, 'Revoke Privileges', 'removed revoked deleted'],
 );
-const MEMBER_VERBS = byVerb(
+const MEMBER_VERBS = indexByVerb(
   [3, 'Add User', 'assigned added created joined'],
   [4, 'Remove User', 'removed deleted left'],
 );
-const GROUP_VERBS = byVerb([6, 'Create', 'created'], [5, 'Delete', 'deleted']);
+const GROUP_VERBS = indexByVerb([6, 'Create', 'created'], [5, 'Delete', 'deleted']);
 
-/** The last word of a type, and the words before it. */
-const partsOf = remember((eventType: string) => {
+/** Splits an event type into its last word, the verb, and the words before that, the noun. */
+const splitType = remember((eventType: string) => {
   const words = typeWords(eventType);
   return { verb: words.at(-1) ?? '', noun: words.slice(0, -1).join('_') };
 });
 
-export function classify(facts: Facts, payload: Json): Classified {
+export function classify(facts: Facts, payload: Json): Classification {
   const { eventType, action, resourceId, subject } = facts;
   if (eventType.startsWith('http.')) return { kind: 'api', activity: BY_ACTION[action] };
-  const { verb, noun } = partsOf(eventType);
-  const first = (...names: string[]): string | undefined =>
+  const { verb, noun } = splitType(eventType);
+  const findInPayload = (...names: string[]): string | undefined =>
     names
       .map((name) => member(payload, name))
       .find((value): value is string => typeof value === 'string' && value !== '');
-  const itself = resourceId && { uid: resourceId, name: subject ?? undefined };
-  const userId = first('userId');
+  const target = resourceId && { uid: resourceId, name: subject ?? undefined };
+  const userId = findInPayload('userId');
   const user = userId && { uid: userId };
-  const role = first('role', 'roleName', 'roleKey', 'roleId', 'permission', 'featureKey');
-  const groupId = first('groupId', 'teamId', 'nodeId');
+  const role = findInPayload('role', 'roleName', 'roleKey', 'roleId', 'permission', 'featureKey');
+  const groupId = findInPayload('groupId', 'teamId', 'nodeId');
 
-  const candidates: [RegExp, Classified['kind'], Map<string, Activity>, object | '' | null | undefined][] = [
-    [/(^|_)(users?|service_account)$/, 'account', ACCOUNT_VERBS, itself && { user: itself }],
+  const candidates: [RegExp, Classification['kind'], Map<string, EnumValue>, object | '' | null | undefined][] = [
+    [/(^|_)(users?|service_account)$/, 'account', ACCOUNT_VERBS, target && { user: target }],
     [
       /(^|_)(assignment|role|role_grant|user_override)$/,
       'access',
@@ -89,7 +90,7 @@ export function classify(facts: Facts, payload: Json): Classified {
       user && role && { user, privileges: [role] },
     ],
     [/(^|_)(membership|member)$/, 'group', MEMBER_VERBS, user && groupId && { user, group: { uid: groupId } }],
-    [/(^|_)groups?$/, 'group', GROUP_VERBS, itself && { group: itself }],
+    [/(^|_)groups?$/, 'group', GROUP_VERBS, target && { group: target }],
   ];
   for (const [nouns, kind, verbs, attributes] of candidates) {
     const activity = verbs.get(verb);
@@ -98,8 +99,11 @@ export function classify(facts: Facts, payload: Json): Classified {
   return { kind: 'entity', activity: ENTITY_VERBS.get(verb) ?? BY_ACTION[action] };
 }
 
-/** Without an outcome, an activity that OCSF has a name for counts as a success, since its publisher says that it happened. */
-export function statusOf(facts: Facts, { activity }: Classified): Activity {
+/**
+ * Derives OCSF's status. A row with no outcome counts as a success if OCSF has a name for its activity, because its
+ * publisher says that the activity happened.
+ */
+export function deriveStatus(facts: Facts, { activity }: Classification): EnumValue {
   const outcome = deriveOutcome(facts);
   if (outcome === 'failure') return [2, 'Failure'];
   return outcome === null && activity === BY_ACTION.other ? [0, 'Unknown'] : [1, 'Success'];

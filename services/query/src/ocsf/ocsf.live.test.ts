@@ -27,7 +27,7 @@ const REQUIRED = [
   'metadata.version',
   'metadata.product.name',
 ];
-const REQUIRED_OF = {
+const REQUIRED_BY_CLASS = {
   3001: ['user.uid'],
   3004: ['entity'],
   3005: ['user.uid', 'privileges.0'],
@@ -43,7 +43,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('OCSF', () => {
   });
   afterAll(() => cleanUp.disposeAsync());
 
-  async function ocsfOf(format, message, query) {
+  async function ingestAndReadEvent(format, message, query) {
     expect((await annals.post(`/v1/ingest/${format}`, message)).status).toBe(200);
     return (await annals.request(`/v1/audit-logs?${query}`)).body.data[0];
   }
@@ -63,7 +63,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('OCSF', () => {
     ['licensing.license.expired', null, 300499],
     ['http.post', {}, 600301],
   ])('%s with %j is of type %i, and has what its class requires', async (type, data, typeUid) => {
-    const event = await ocsfOf(
+    const event = await ingestAndReadEvent(
       'cloudevents',
       cloudEvent({ id: type, type, tenantid: type, actorid: undefined, data }),
       `team_id=${type}`,
@@ -75,7 +75,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('OCSF', () => {
       activity_id: typeUid % 100,
       category_uid: Math.floor(classUid / 1000),
     });
-    for (const path of [...REQUIRED, ...REQUIRED_OF[classUid]]) expect(event).toHaveProperty(path);
+    for (const path of [...REQUIRED, ...REQUIRED_BY_CLASS[classUid]]) expect(event).toHaveProperty(path);
     if (event.entity) expect(event.entity.uid ?? event.entity.name).toBeTypeOf('string');
   });
 
@@ -96,7 +96,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('OCSF', () => {
     const day = minutesAgo(10).slice(0, 10);
     const query = `team_id=${TEAM}&project_id=${PROJECT}&user_id=${USER}&event_type=keys.updated&operation_id=${uuidV7(9)}&entity_type=key&entity_id=991`;
     const entity = { uid: '991', name: 'cart.title', type: 'key' };
-    expect(await ocsfOf('audi', message, `${query}&date_from=${day}&date_to=${day}`)).toMatchObject({
+    expect(await ingestAndReadEvent('audi', message, `${query}&date_from=${day}&date_to=${day}`)).toMatchObject({
       time: Date.parse(minutesAgo(10)),
       metadata: { version: '1.8.0', event_code: 'keys.updated', correlation_uid: uuidV7(9), tenant_uid: TEAM },
       actor: { user: { uid: USER, type_id: 1 } },
@@ -114,7 +114,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('OCSF', () => {
     ['chart.print.requested', {}, 'Unknown'],
   ])('%s with %j has the status %s', async (eventType, payload, status) => {
     const entry = native({ eventId: eventType, eventType, payload });
-    expect((await ocsfOf('native', entry, `event_type=${eventType}`)).status).toBe(status);
+    expect((await ingestAndReadEvent('native', entry, `event_type=${eventType}`)).status).toBe(status);
   });
 
   test('a refused request is API activity that failed', async () => {
@@ -125,7 +125,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('OCSF', () => {
       path: '/orders/7',
       statusCode: 403,
     });
-    expect(await ocsfOf('native', entry, 'event_type=http.delete')).toMatchObject({
+    expect(await ingestAndReadEvent('native', entry, 'event_type=http.delete')).toMatchObject({
       type_uid: 600304,
       status_id: 2,
       api: { operation: 'DELETE /orders/:id' },

@@ -3,7 +3,7 @@ import type { Api } from '@annals/http';
 import { listRows } from '@annals/store';
 import { z } from 'zod';
 import type { AuditedReader } from '../audited-reader.ts';
-import { cursorAfter, rowCursor } from '../events/cursor.ts';
+import { renderNextCursor, rowCursor } from '../events/cursor.ts';
 import { sendPage } from '../events/send-json.ts';
 import { DEFAULT_LIMIT, limit, PAST_LIMITS, READ } from '../parameters.ts';
 import { buildOcsfEvent } from './event.ts';
@@ -15,7 +15,7 @@ export const ocsfEventSchema = z.looseObject({
   metadata: z.looseObject({ uid: z.uuid(), event_code: z.string(), correlation_uid: z.string().optional() }),
 });
 
-export function addOcsfRoute(api: Api, room: AuditedReader): void {
+export function addOcsfRoute(api: Api, reader: AuditedReader): void {
   api.add({
     ...READ,
     path: '/v1/audit-logs',
@@ -53,10 +53,10 @@ export function addOcsfRoute(api: Api, room: AuditedReader): void {
         ...buildPeriod(query.date_from, query.date_to),
       };
       const page = { filters, order: 'desc' as const, limit: query.limit ?? DEFAULT_LIMIT, after: query.cursor?.after };
-      const { rows, last } = await room.read(call, filters, (view) =>
+      const { rows, last } = await reader.read(call, filters, (view) =>
         listRows(view, page, (version, revisionCount) => JSON.stringify(buildOcsfEvent(version, revisionCount))),
       );
-      return sendPage(call, rows, `"next_cursor":${cursorAfter(last, 'desc')},"has_more":${last !== null}`);
+      return sendPage(call, rows, `"next_cursor":${renderNextCursor(last, 'desc')},"has_more":${last !== null}`);
     },
   });
 }
