@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { integer, oneOf, optional, preset, text } from '../../../packages/runtime/src/settings/types.ts';
+import { integer, oneOf, optional, text, withDefault } from '../../../packages/runtime/src/settings/types.ts';
 import document from '../../../services/query/openapi.json' with { type: 'json' };
 import { apiSurface } from './api.fixture.ts';
 import { clientSurface } from './client.fixture.ts';
@@ -109,16 +109,16 @@ describe('the guard of the API', () => {
 
 test('the guard of the settings sees a lost name, choice, range or default', () => {
   const before = {
-    HOST: preset(text, 'here', ''),
+    HOST: withDefault(text, 'here', ''),
     GROUP: optional(text, 'none', ''),
-    LEVEL: preset(oneOf('info', 'warn'), 'info', ''),
-    PORT: preset(integer(0, 99), '80', ''),
+    LEVEL: withDefault(oneOf('info', 'warn'), 'info', ''),
+    PORT: withDefault(integer(0, 99), '80', ''),
   };
   const now = {
-    GROUP: preset(text, 'annals', ''),
-    LEVEL: preset(oneOf('info', 'debug'), 'info', ''),
-    PORT: preset(integer(1, 999), '81', ''),
-    NEW: preset(integer(1, 9), '1', ''),
+    GROUP: withDefault(text, 'annals', ''),
+    LEVEL: withDefault(oneOf('info', 'debug'), 'info', ''),
+    PORT: withDefault(integer(1, 999), '81', ''),
+    NEW: withDefault(integer(1, 9), '1', ''),
   };
   expect(breaches(settingsSurface({ before }), settingsSurface({ now }))).toEqual([
     'HOST is gone',

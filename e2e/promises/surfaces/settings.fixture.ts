@@ -1,8 +1,8 @@
 import { Surface } from './surface.fixture.ts';
 
 /** A setting's range and choices are in a function, and only the sentence with which it refuses a value tells them. */
-function valuesOf(kind) {
-  const rule = kind.safeParse('?').error?.issues[0].message ?? '';
+function valuesOf(schema) {
+  const rule = schema.safeParse('?').error?.issues[0].message ?? '';
   const [, least, most] = /whole number from (\d+) to (\d+)/.exec(rule) ?? [];
   const choices = /one of (.*)/.exec(rule)?.[1].split(', ') ?? rule.match(/\w+:\/\//g) ?? [];
   return [
@@ -15,8 +15,8 @@ function valuesOf(kind) {
 /** Of the settings' definitions, by section, and of the variables that no server reads. */
 export function settingsSurface(sections, others = {}) {
   const surface = new Surface();
-  for (const [name, { kind, preset }] of Object.values(sections).flatMap(Object.entries))
-    surface.add(name, preset === undefined ? 'no default' : `default ${preset}`, ...valuesOf(kind));
+  for (const [name, { schema, defaultValue }] of Object.values(sections).flatMap(Object.entries))
+    surface.add(name, defaultValue === undefined ? 'no default' : `default ${defaultValue}`, ...valuesOf(schema));
   for (const name of Object.keys(others)) surface.add(name);
   return surface;
 }

@@ -108,7 +108,7 @@ export async function compose(
   const authenticate =
     token &&
     stores &&
-    (await import('@annals/http/access')).authenticator(
+    (await import('@annals/http/access')).createAuthenticator(
       token,
       async (digests) => (await import('@annals/store')).findKeys(stores.postgres, digests),
       settings,

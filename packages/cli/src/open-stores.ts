@@ -1,5 +1,5 @@
 import type { Endpoints } from '@annals/embedded';
-import { type Context, tlsFor } from '@annals/runtime';
+import { type Context, getTlsOptions } from '@annals/runtime';
 import { ClickHouse, clickhouseTarget, guardStores, Postgres, type Stores } from '@annals/store';
 import { dataFolder } from './data-folder.ts';
 
@@ -22,7 +22,7 @@ export async function openStores(
   }
   const clickhouse = new ClickHouse(clickhouseTarget(settings) ?? required(embedded.clickhouse));
   const postgres = new Postgres(
-    postgresUrl ? { url: postgresUrl, tls: tlsFor('POSTGRES', settings) } : required(embedded.postgres),
+    postgresUrl ? { url: postgresUrl, tls: getTlsOptions('POSTGRES', settings) } : required(embedded.postgres),
   );
   cleanUp.defer(async () => void (await Promise.all([clickhouse.close(), postgres.close()])));
   const stores = { clickhouse, postgres };

@@ -1,26 +1,27 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { z } from 'zod';
-import { AnswerMemory } from './answer-memory.ts';
-import { tokenOf } from './auth.ts';
 import { type Authenticate, type Caller, getFairShareKey } from './caller.ts';
-import { leavingSignal } from './leaving.ts';
+import { leavingSignal } from './disconnect-signal.ts';
 import { UNBUDGETED_BYTES } from './memory-budget.ts';
-import { bodyOf, NO_PARAMETERS, parametersOf } from './parameters.ts';
+import { NO_PARAMETERS, parseBody, parseQuery } from './parameters.ts';
 import { Problem } from './problem.ts';
 import { leaveBodiesUnread, readBody } from './request-body.ts';
+import { ResponseMemory } from './response-memory.ts';
 import type { Route } from './route.ts';
+import { readToken } from './tokens.ts';
 
-const JSON_BODY_LIMIT = 64 * 1024;
-const NOBODY: Caller = { kind: 'key', id: '', name: null, scopes: [], tenantId: '' };
+const MAX_JSON_BODY_BYTES = 64 * 1024;
+/** The caller of a route that needs no token. It has no scopes, and its tenant is not `null`, which means all tenants. */
+const ANONYMOUS: Caller = { kind: 'key', id: '', name: null, scopes: [], tenantId: '' };
 
-function checkAllowed({ scopes, tenantId }: Caller, { needs, unbound }: Route): void {
+function authorize({ scopes, tenantId }: Caller, { needs, unbound }: Route): void {
   if (needs !== 'token' && !scopes.some((scope) => scope === needs || scope === 'audit:admin')) {
     throw new Problem(403, `This needs a token with the scope ${needs}`);
   }
   if (unbound && tenantId !== null) throw new Problem(403, 'This needs a token that is not bound to a tenant');
 }
 
-/** The public routes of a process. There is no way to add one without saying who may call it. */
+/** Collects the public routes of a process. A route can't be added without declaring who may call it. */
 export class Api {
   readonly routes: Route[] = [];
 
@@ -28,18 +29,19 @@ export class Api {
     this.routes.push(route as unknown as Route);
   }
 
+  /** Registers the routes on the server. Each request is authenticated, authorised and validated before its handler runs. */
   serveOn(server: FastifyInstance, authenticate: Authenticate): void {
     const callers = new WeakMap<FastifyRequest, Caller>();
-    const answers = new WeakMap<FastifyRequest, AnswerMemory>();
+    const memoryByRequest = new WeakMap<FastifyRequest, ResponseMemory>();
     server.register(async (scope) => {
-      // A body is what the route says it is, whatever type the caller named.
+      // The route decides how its body is parsed, whatever Content-Type the caller sent.
       leaveBodiesUnread(scope);
-      // Every large answer counts against the budget, also if its route reserved nothing.
+      // Every large response counts against the budget, even if its route reserved nothing.
       scope.addHook('onSend', async (request, _reply, payload) => {
-        const isWhole = typeof payload === 'string' || payload instanceof Uint8Array;
-        const answer = answers.get(request);
-        if (answer && isWhole && Buffer.byteLength(payload) > UNBUDGETED_BYTES) return answer.body([payload]);
-        answer?.release();
+        const isBuffered = typeof payload === 'string' || payload instanceof Uint8Array;
+        const memory = memoryByRequest.get(request);
+        if (memory && isBuffered && Buffer.byteLength(payload) > UNBUDGETED_BYTES) return memory.body([payload]);
+        memory?.release();
         return payload;
       });
       for (const route of this.routes) {
@@ -47,32 +49,32 @@ export class Api {
           method: route.method,
           url: route.path,
           exposeHeadRoute: route.needs === 'nothing',
-          // This runs before any of a body is read.
+          // This hook runs before the body is read, so a caller without a valid token can't use up the memory budget.
           async onRequest(request) {
             if (route.needs === 'nothing') return;
-            const caller = await authenticate(tokenOf(request));
-            checkAllowed(caller, route);
+            const caller = await authenticate(readToken(request));
+            authorize(caller, route);
             callers.set(request, caller);
           },
           handler: async (request, reply) => {
-            const caller = callers.get(request) ?? NOBODY;
+            const caller = callers.get(request) ?? ANONYMOUS;
             const party = getFairShareKey(caller);
             const signal = leavingSignal(reply);
-            const answer = new AnswerMemory(reply, party, signal);
-            // What needs no token is the same for everyone, such as the console's files.
-            if (route.needs !== 'nothing') answers.set(request, answer);
-            const limit = route.bytes?.limit ?? JSON_BODY_LIMIT;
+            const memory = new ResponseMemory(reply, party, signal);
+            // Routes without a token aren't budgeted: everyone gets the same response, such as one of the console's files.
+            if (route.needs !== 'nothing') memoryByRequest.set(request, memory);
+            const limit = route.bytes?.limit ?? MAX_JSON_BODY_BYTES;
             using received = route.method === 'GET' ? null : await readBody(request, { party, limit, signal });
             const bytes = received?.bytes ?? Buffer.alloc(0);
             return await route.handle({
               caller,
               subject: Object.values(request.params)[0] ?? '',
-              // Probes and browsers add parameters of their own.
-              query: route.needs === 'nothing' ? {} : parametersOf(request, route.query ?? NO_PARAMETERS),
-              body: route.body ? bodyOf(bytes, route.body) : {},
+              // Routes without a token ignore the query, because probes and browsers add parameters of their own.
+              query: route.needs === 'nothing' ? {} : parseQuery(request, route.query ?? NO_PARAMETERS),
+              body: route.body ? parseBody(bytes, route.body) : {},
               bytes,
               signal,
-              answer,
+              answer: memory,
               request,
               reply,
             });

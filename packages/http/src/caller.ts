@@ -1,23 +1,24 @@
 import type { Scope } from '@annals/runtime';
 
-/** Whoever sent a valid token. */
+/** The identity and the permissions of a valid token. */
 export interface Caller {
   kind: 'admin' | 'key' | 'jwt';
-  /** The actor of the rows that record what they did: `admin`, a key's id, or a JWT's subject. */
+  /** `admin`, a key's id or a JWT's subject. Audit events about the caller's actions have this id as their actor. */
   id: string;
   name: string | null;
   scopes: readonly Scope[];
-  /** The only tenant that they may read and write, or `null` for all. */
+  /** The only tenant whose rows the caller may read and write, or `null` for all tenants. */
   tenantId: string | null;
 }
 
-/** Throws a `Problem` if the token may not be used now. */
+/** Identifies a token's caller. Throws a `Problem` if the token is not valid or is past its rate limit. */
 export type Authenticate = (token: string) => Promise<Caller>;
 
 /**
- * Whose share of the process a request takes: its token's tenant. A token that is bound to none has a share of its own,
- * and another for each tenant that it filters for, since one such token may serve a whole product's tenants.
+ * Names the party whose share of the process's memory and query slots a request uses. The party is the token's tenant.
+ * A token that is not bound to a tenant has a share of its own, and another share for each tenant that it filters by,
+ * because one such token may serve all the tenants of a product.
  */
-export function getFairShareKey({ kind, id, tenantId }: Caller, filteredFor: string | null = null): string {
-  return JSON.stringify(tenantId ?? [kind, id, filteredFor]);
+export function getFairShareKey({ kind, id, tenantId }: Caller, filteredTenantId: string | null = null): string {
+  return JSON.stringify(tenantId ?? [kind, id, filteredTenantId]);
 }

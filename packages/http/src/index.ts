@@ -1,12 +1,12 @@
-export { MemoryNeeded } from './answer-memory.ts';
 export * from './api.ts';
-export * from './auth.ts';
 export * from './caller.ts';
-export * from './leaving.ts';
+export * from './disconnect-signal.ts';
 export * from './open-routes.ts';
 export * from './parameters.ts';
 export * from './problem.ts';
 export { leaveBodiesUnread, readBody } from './request-body.ts';
+export { MemoryNeeded } from './response-memory.ts';
 export * from './route.ts';
 export * from './server.ts';
+export * from './tokens.ts';
 export type { Parts } from './unsent-bytes.ts';

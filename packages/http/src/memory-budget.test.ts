@@ -12,15 +12,15 @@ import { REQUEST_BUDGET } from './request-body.ts';
 import { createServer, listen } from './server.ts';
 
 const MIB = 2 ** 20;
-/** Larger than what the kernel buffers for a connection. */
-const ANSWER = randomBytes(16 * MIB);
+/** This body is larger than the kernel's buffers for a connection, so the server must hold what a client doesn't read. */
+const LARGE_BODY = randomBytes(16 * MIB);
 
-/** A server with room for one large body in each direction. A token is the name of its tenant. */
+/** Starts a server with room for one large body in each direction. Any token is valid, and is the name of its tenant. */
 async function setUp(cleanUp, { waitMs = 50_000, folder = '' } = {}) {
   const scratch = cleanUp.adopt(await mkdtemp(join(tmpdir(), 'budget-')), (path) => rm(path, { recursive: true }));
   const context = createContext(readSettings({ ANNALS_PORT: '0', ANNALS_DATA_DIR: folder || scratch }));
   const limits = { small: { total: 2 * MIB, perParty: 2 * MIB }, large: { total: 4 * MIB, perParty: 4 * MIB }, waitMs };
-  const server = cleanUp.use(createServer(context, { requests: limits, answers: limits }));
+  const server = cleanUp.use(createServer(context, { requests: limits, responses: limits }));
   cleanUp.defer(() => server.server.closeAllConnections());
   const api = new Api();
   const route = { needs: 'token', summary: '', answers: {} };
@@ -29,42 +29,46 @@ async function setUp(cleanUp, { waitMs = 50_000, folder = '' } = {}) {
     method: 'POST',
     path: '/',
     bytes: { limit: 4 * MIB },
-    handle: async ({ bytes }) => ({ isIntact: bytes.equals(ANSWER.subarray(0, bytes.length)), length: bytes.length }),
+    handle: async ({ bytes }) => ({
+      isIntact: bytes.equals(LARGE_BODY.subarray(0, bytes.length)),
+      length: bytes.length,
+    }),
   });
   api.add({
     ...route,
     method: 'GET',
     path: '/',
-    handle: ({ answer }) => answer.reserve(ANSWER.length).then(() => ANSWER),
+    handle: ({ answer }) => answer.reserve(LARGE_BODY.length).then(() => LARGE_BODY),
   });
   api.add({
     ...route,
     method: 'GET',
     path: '/failing',
-    handle: async ({ answer }) => answer.bodyInPieces([ANSWER], () => Promise.reject(new Error('The store failed'))),
+    handle: async ({ answer }) =>
+      answer.bodyInPieces([LARGE_BODY], () => Promise.reject(new Error('The store failed'))),
   });
   api.serveOn(server, async (tenantId) => ({ kind: 'key', id: '', name: null, scopes: [], tenantId }));
   const url = await listen(server, context);
 
   function begin(method, headers = {}, path = '/') {
     const sending = request(url + path, { method, headers: { 'x-api-token': 'north', ...headers } });
-    return { sending, answered: once(sending, 'response').then(([answer]) => answer) };
+    return { sending, responded: once(sending, 'response').then(([response]) => response) };
   }
   function post(length, headers = {}) {
-    const { sending, answered } = begin('POST', headers);
-    sending.end(ANSWER.subarray(0, length));
-    return answered;
+    const { sending, responded } = begin('POST', headers);
+    sending.end(LARGE_BODY.subarray(0, length));
+    return responded;
   }
   function get(path) {
-    const { sending, answered } = begin('GET', {}, path);
+    const { sending, responded } = begin('GET', {}, path);
     sending.end();
-    return answered;
+    return responded;
   }
-  /** Sends a part of a large body, and resolves once that has the budget. */
+  /** Sends the start of a large body, and resolves once that request holds the budget. */
   async function stall(headers = { 'content-length': 4 * MIB }) {
     const stalled = begin('POST', headers);
-    stalled.answered.catch(() => {});
-    stalled.sending.write(ANSWER.subarray(0, MIB));
+    stalled.responded.catch(() => {});
+    stalled.sending.write(LARGE_BODY.subarray(0, MIB));
     await vi.waitUntil(
       () => {
         using probe = server.getDecorator(REQUEST_BUDGET).tryTake('probe', 4 * MIB);
@@ -83,10 +87,10 @@ describe('a request body', () => {
   test.each([
     ['of a stated length', undefined],
     ['in chunks', CHUNKED],
-  ])('%s holds the budget, so that a large post gets a 503 while small ones go on', async (_, headers) => {
+  ])('%s holds the budget, so that a large post gets a 503 while small posts succeed', async (_, headers) => {
     await using cleanUp = new AsyncDisposableStack();
     const { post, stall } = await setUp(cleanUp, { waitMs: 50 });
-    const { sending, answered } = await stall(headers);
+    const { sending, responded } = await stall(headers);
     expect(await post(4 * MIB, { connection: 'close' })).toMatchObject({
       statusCode: 503,
       headers: { 'retry-after': '2' },
@@ -94,20 +98,20 @@ describe('a request body', () => {
     expect(await json(await post(MIB))).toEqual({ isIntact: true, length: MIB });
     expect(await json(await post(1000, CHUNKED))).toEqual({ isIntact: true, length: 1000 });
 
-    sending.end(ANSWER.subarray(MIB, 4 * MIB));
-    expect(await json(await answered)).toEqual({ isIntact: true, length: 4 * MIB });
+    sending.end(LARGE_BODY.subarray(MIB, 4 * MIB));
+    expect(await json(await responded)).toEqual({ isIntact: true, length: 4 * MIB });
     expect((await post(3 * MIB)).statusCode).toBe(200);
   });
 
-  test('that stalls is refused once another waits, and the other goes on', async () => {
+  test('that stalls is refused once another request waits for memory, and that request succeeds', async () => {
     await using cleanUp = new AsyncDisposableStack();
     const { post, stall } = await setUp(cleanUp);
-    const { answered } = await stall();
+    const { responded } = await stall();
     expect(await json(await post(3 * MIB))).toEqual({ isIntact: true, length: 3 * MIB });
-    expect(await json(await answered)).toMatchObject({ status: 503, detail: expect.stringContaining('too slowly') });
+    expect(await json(await responded)).toMatchObject({ status: 503, detail: expect.stringContaining('too slowly') });
   });
 
-  test('gives its budget back if its sender leaves, or sends too much', async () => {
+  test('releases its budget if the client disconnects or sends too much', async () => {
     await using cleanUp = new AsyncDisposableStack();
     const { post, stall } = await setUp(cleanUp);
     (await stall()).sending.destroy();
@@ -116,25 +120,25 @@ describe('a request body', () => {
   });
 });
 
-describe('an answer', () => {
-  test('that its client does not take waits on disk, in no file with a name, and arrives whole', async () => {
+describe('a response', () => {
+  test('that the client does not read is spilled to an unlinked file, and still arrives complete', async () => {
     await using cleanUp = new AsyncDisposableStack();
     const { get, scratch } = await setUp(cleanUp);
     const unread = [await get(), await get()];
-    expect((await buffer(await get())).equals(ANSWER)).toBe(true);
+    expect((await buffer(await get())).equals(LARGE_BODY)).toBe(true);
     expect(await readdir(scratch)).toEqual([]);
-    for (const answer of unread) expect((await buffer(answer)).equals(ANSWER)).toBe(true);
+    for (const response of unread) expect((await buffer(response)).equals(LARGE_BODY)).toBe(true);
   });
 
-  test('that can not go to disk is cut off, and the next is served', async () => {
+  test('that cannot be spilled to disk is aborted, and the next request is served', async () => {
     await using cleanUp = new AsyncDisposableStack();
     const { get } = await setUp(cleanUp, { folder: join(import.meta.filename, 'no-folder') });
     const unread = await get();
-    expect((await buffer(await get())).equals(ANSWER)).toBe(true);
+    expect((await buffer(await get())).equals(LARGE_BODY)).toBe(true);
     await expect(buffer(unread)).rejects.toThrow('aborted');
   });
 
-  test('whose later piece fails breaks off, and does not just end', async () => {
+  test('is aborted if a later piece fails, so that it does not look complete', async () => {
     await using cleanUp = new AsyncDisposableStack();
     const { get } = await setUp(cleanUp);
     await expect(buffer(await get('/failing'))).rejects.toThrow('aborted');

@@ -1,4 +1,4 @@
-import { type BudgetSize, FairBudget, type Lease } from '@annals/runtime';
+import { type BudgetLease, type BudgetSize, FairBudget } from '@annals/runtime';
 import { Problem } from './problem.ts';
 
 const MIB = 2 ** 20;
@@ -15,7 +15,10 @@ export interface MemoryLimits {
   waitMs: number;
 }
 
-/** One party's largest posts leave room for another party's. The wait is shorter than an ingestor waits for storage. */
+/**
+ * One party's largest requests leave room for another party's. `waitMs` is shorter than an ingestor's time-out for storage,
+ * so that the ingestor gets the 503.
+ */
 export const REQUEST_MEMORY: MemoryLimits = {
   small: { total: 16 * MIB, perParty: 8 * MIB },
   large: { total: 80 * MIB, perParty: 48 * MIB },
@@ -23,16 +26,17 @@ export const REQUEST_MEMORY: MemoryLimits = {
 };
 
 /**
- * These are lower than the limits for requests, because making an answer takes several times its size. The wait is long,
- * as for a read's turn: slow clients give their memory up, so the queue always moves.
+ * The limits for large responses are lower than those for large requests, because building a response takes several times
+ * its size. `waitMs` can be long, like the wait for a query slot: responses to slow clients are spilled to disk, so the
+ * queue always moves.
  */
-export const ANSWER_MEMORY: MemoryLimits = {
+export const RESPONSE_MEMORY: MemoryLimits = {
   small: { total: 32 * MIB, perParty: 16 * MIB },
   large: { total: 48 * MIB, perParty: 32 * MIB },
   waitMs: 300_000,
 };
 
-/** The memory that a process lets HTTP bodies take in one direction. */
+/** Limits the memory that a process spends on HTTP bodies. Requests and responses each have their own instance. */
 export class MemoryBudget {
   readonly #small: FairBudget;
   readonly #large: FairBudget;
@@ -44,27 +48,27 @@ export class MemoryBudget {
     this.#waitMs = waitMs;
   }
 
-  /** Gives `null` if the party would have to wait. */
-  tryTake(party: string, bytes: number): Lease | null {
+  /** Returns `null` if the party would have to wait. */
+  tryTake(party: string, bytes: number): BudgetLease | null {
     return this.#budgetFor(bytes).tryTake(party, bytes);
   }
 
   /** Waits for the bytes, and fails with a 503 if that takes too long. */
-  async take(party: string, bytes: number, signal: AbortSignal): Promise<Lease> {
-    const late = new AbortController();
+  async take(party: string, bytes: number, signal: AbortSignal): Promise<BudgetLease> {
+    const timeout = new AbortController();
     const timer = setTimeout(
-      () => late.abort(new Problem(503, 'Annals is busy with other large requests. Send this one again')),
+      () => timeout.abort(new Problem(503, 'Annals is busy with other large requests. Send this one again')),
       this.#waitMs,
     );
     try {
-      return await this.#budgetFor(bytes).take(party, bytes, AbortSignal.any([signal, late.signal]));
+      return await this.#budgetFor(bytes).take(party, bytes, AbortSignal.any([signal, timeout.signal]));
     } finally {
       clearTimeout(timer);
     }
   }
 
-  /** For bytes that are in memory already, so that waiting would save nothing. Later requests wait in their place. */
-  overdraw(party: string, bytes: number): Lease {
+  /** Counts bytes that are already in memory, for which waiting would save nothing. Later requests wait instead. */
+  overdraw(party: string, bytes: number): BudgetLease {
     return this.#budgetFor(bytes).overdraw(party, bytes);
   }
 

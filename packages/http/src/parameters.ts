@@ -1,4 +1,4 @@
-// Reads what a caller sent. What is unknown or bad is a 400 that names it.
+// Parses a request's query and JSON body. An unknown or invalid field results in a 400 that names the field.
 
 import { parseFields, strict } from '@annals/runtime';
 import type { FastifyRequest } from 'fastify';
@@ -7,17 +7,19 @@ import { Problem } from './problem.ts';
 
 export const NO_PARAMETERS: z.ZodObject = z.object({});
 
-const STRICT = new WeakMap<z.ZodObject, z.ZodObject>();
+const strictSchemas = new WeakMap<z.ZodObject, z.ZodObject>();
 
-function strictly<Schema extends z.ZodObject>(schema: Schema): Schema {
-  if (!STRICT.has(schema)) STRICT.set(schema, strict(schema.shape));
-  return STRICT.get(schema) as Schema;
+/** Returns a copy of the schema that refuses unknown fields. Copies are cached, since building one is slow. */
+function toStrict<Schema extends z.ZodObject>(schema: Schema): Schema {
+  if (!strictSchemas.has(schema)) strictSchemas.set(schema, strict(schema.shape));
+  return strictSchemas.get(schema) as Schema;
 }
 
-export function parametersOf<Schema extends z.ZodObject>(request: FastifyRequest, schema: Schema): z.output<Schema> {
-  return parseFields({ ...(request.query as object) }, strictly(schema));
+export function parseQuery<Schema extends z.ZodObject>(request: FastifyRequest, schema: Schema): z.output<Schema> {
+  return parseFields({ ...(request.query as object) }, toStrict(schema));
 }
 
+/** An empty body counts as an empty object. */
 export function jsonIn(bytes: Uint8Array): unknown {
   try {
     return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes).trim() || '{}');
@@ -26,6 +28,6 @@ export function jsonIn(bytes: Uint8Array): unknown {
   }
 }
 
-export function bodyOf<Schema extends z.ZodObject>(bytes: Uint8Array, schema: Schema): z.output<Schema> {
-  return parseFields(jsonIn(bytes), strictly(schema));
+export function parseBody<Schema extends z.ZodObject>(bytes: Uint8Array, schema: Schema): z.output<Schema> {
+  return parseFields(jsonIn(bytes), toStrict(schema));
 }

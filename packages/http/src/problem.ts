@@ -4,7 +4,7 @@ import type { FastifyReply } from 'fastify';
 
 export const PROBLEM_TYPE = 'application/problem+json; charset=utf-8';
 
-/** An answer other than success. Throw it from a route, and the caller gets it as RFC 9457 says. */
+/** An HTTP error. When a route throws a `Problem`, the client receives it as RFC 9457 problem details. */
 export class Problem extends Error {
   readonly status: number;
   readonly extensions: Record<string, unknown>;
@@ -29,7 +29,7 @@ const STATUS_BY_REFUSAL = [
 ] as const;
 
 export function refusalToProblem(refusal: Refusal): Problem {
-  const [, status = 400] = STATUS_BY_REFUSAL.find(([kind]) => refusal instanceof kind) ?? [];
+  const [, status = 400] = STATUS_BY_REFUSAL.find(([errorClass]) => refusal instanceof errorClass) ?? [];
   const { message, parameter } = refusal;
   return new Problem(status, message, parameter === undefined ? {} : { parameter });
 }

@@ -1,31 +1,32 @@
-// Reads the body of a request within the process's budget of memory.
+// Reads the body of a request within the process's memory budget.
 import { on } from 'node:events';
 import { finished } from 'node:stream/promises';
-import type { Lease } from '@annals/runtime';
+import type { BudgetLease } from '@annals/runtime';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { type MemoryBudget, UNBUDGETED_BYTES } from './memory-budget.ts';
-import { Pace } from './pace.ts';
 import { Problem } from './problem.ts';
+import { ThroughputMonitor } from './throughput-monitor.ts';
 
-/** The name under which a server keeps its `MemoryBudget` for requests. */
+/** The name of the Fastify decorator that holds a server's `MemoryBudget` for requests. */
 export const REQUEST_BUDGET = 'requestBudget';
 
-export interface BodyRules {
-  /** Whose share of the budget it takes. */
+export interface ReadBodyOptions {
+  /** The party whose share of the budget the body uses. See `getFairShareKey`. */
   party: string;
+  /** The most bytes that the body may have. */
   limit: number;
-  /** How many bytes of the budget each byte of the body takes: 1 unless given. */
+  /** How many bytes of the budget each byte of the body uses. The default is 1. */
   weight?: number;
-  /** Aborts if the caller leaves. */
+  /** Aborts if the client disconnects. */
   signal: AbortSignal;
 }
 
-/** Dispose of it when the work on it has ended, which gives its part of the budget back and empties `bytes`. */
+/** Dispose of the body when you have finished with it. For a large body, that releases its lease and empties `bytes`. */
 export interface RequestBody extends Disposable {
   bytes: Buffer;
 }
 
-function tooLarge(limit: number): Problem {
+function tooLargeProblem(limit: number): Problem {
   const kibibytes = limit / 1024;
   return new Problem(
     413,
@@ -33,7 +34,7 @@ function tooLarge(limit: number): Problem {
   );
 }
 
-const tooSlow = (): Problem =>
+const tooSlowProblem = (): Problem =>
   new Problem(503, 'The body arrived too slowly while other requests waited. Send it again, or in smaller parts');
 
 /** Stops Fastify from reading the bodies of this scope's routes, whatever their type, so that `readBody` can. */
@@ -43,49 +44,52 @@ export function leaveBodiesUnread(scope: FastifyInstance): void {
 }
 
 /**
- * Reads a body's first bytes freely, and the rest once the budget has room for all of it. A sender that stalls before
- * then holds nothing. A body of unknown length counts as the largest allowed until it has ended.
+ * Reads the first `UNBUDGETED_BYTES` of a body without a lease, and the rest once the budget has room for the whole body.
+ * A client that stalls within those first bytes therefore holds none of the budget. A body of unknown length counts as
+ * `limit` bytes until it has ended.
  */
-export async function readBody(request: FastifyRequest, rules: BodyRules): Promise<RequestBody> {
-  const { party, limit, weight = 1 } = rules;
+export async function readBody(request: FastifyRequest, options: ReadBodyOptions): Promise<RequestBody> {
+  const { party, limit, weight = 1 } = options;
   const { raw, headers, server } = request;
-  const mostBytes = Number(headers['content-length'] ?? limit);
-  if (mostBytes > limit) throw tooLarge(limit);
+  const maxBytes = Number(headers['content-length'] ?? limit);
+  if (maxBytes > limit) throw tooLargeProblem(limit);
 
-  const cutOff = new AbortController();
-  const signal = AbortSignal.any([rules.signal, cutOff.signal]);
-  using held = new DisposableStack();
-  using watching = new DisposableStack();
-  let buffer = Buffer.allocUnsafe(Math.min(mostBytes, UNBUDGETED_BYTES));
+  const slowClient = new AbortController();
+  const signal = AbortSignal.any([options.signal, slowClient.signal]);
+  using resources = new DisposableStack();
+  using whileReading = new DisposableStack();
+  let buffer = Buffer.allocUnsafe(Math.min(maxBytes, UNBUDGETED_BYTES));
   let length = 0;
-  let lease: Lease | undefined;
-  let pace: Pace | undefined;
+  let lease: BudgetLease | undefined;
+  let throughput: ThroughputMonitor | undefined;
   try {
     const chunks = on(raw, 'data', { signal, close: ['end'], highWaterMark: 1 }) as AsyncIterable<[Buffer]>;
     for await (const [chunk] of chunks) {
-      if (length + chunk.length > limit) throw tooLarge(limit);
+      if (length + chunk.length > limit) throw tooLargeProblem(limit);
       if (length + chunk.length > buffer.length) {
         const budget = server.getDecorator<MemoryBudget>(REQUEST_BUDGET);
-        lease = held.use(await budget.take(party, mostBytes * weight, signal));
-        pace = watching.use(new Pace(() => pace?.isSlow && lease?.isWanted() && cutOff.abort(tooSlow())));
-        const whole = Buffer.allocUnsafeSlow(mostBytes);
-        // Detaching frees the bytes with the lease. The collector would leave them while the next body is read.
-        held.defer(() => whole.buffer.transfer(0));
+        lease = resources.use(await budget.take(party, maxBytes * weight, signal));
+        throughput = whileReading.use(
+          new ThroughputMonitor(() => throughput?.isSlow && lease?.isWanted() && slowClient.abort(tooSlowProblem())),
+        );
+        const whole = Buffer.allocUnsafeSlow(maxBytes);
+        // Detaching frees the memory along with the lease. The garbage collector wouldn't free it before the next body is read.
+        resources.defer(() => whole.buffer.transfer(0));
         buffer.copy(whole, 0, 0, length);
         buffer = whole;
       }
       length += chunk.copy(buffer, length);
-      pace?.moved(chunk.length);
+      throughput?.addBytes(chunk.length);
     }
   } catch (error) {
-    // Many clients read no answer until they have sent everything, so the rest is read and dropped.
+    // Many clients read no response until they have sent everything, so we read and discard the rest of the body.
     raw.resume();
-    // An earlier 503 would reach a client that asked for `Connection: close` only as a broken pipe.
+    // We wait for the body to end, or a client that sent `Connection: close` would see a broken pipe instead of the 503.
     if (!lease && error instanceof Problem && error.status === 503) await finished(raw, { signal }).catch(() => {});
     if (signal.aborted) throw signal.reason;
-    throw raw.errored ? new Problem(400, 'The body broke off') : error;
+    throw raw.errored ? new Problem(400, 'The connection failed before the whole body arrived') : error;
   }
   lease?.resize(length * weight);
-  const kept = held.move();
-  return { bytes: buffer.subarray(0, length), [Symbol.dispose]: () => kept.dispose() };
+  const owned = resources.move();
+  return { bytes: buffer.subarray(0, length), [Symbol.dispose]: () => owned.dispose() };
 }

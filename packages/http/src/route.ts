@@ -1,50 +1,53 @@
 import type { Scope } from '@annals/runtime';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { z } from 'zod';
-import type { AnswerMemory } from './answer-memory.ts';
 import type { Caller } from './caller.ts';
+import type { ResponseMemory } from './response-memory.ts';
 
-/** One request to a route, with its token checked and its input read. */
+/** What a handler receives: one request, whose token has been checked and whose input has been validated. */
 export interface Call<Query = unknown, Body = unknown> {
   caller: Caller;
-  /** The `:id` or `:format` in the path. */
+  /** The value of the path's parameter, such as `:id` or `:format`. It is empty if the path has no parameter. */
   subject: string;
   query: Query;
   body: Body;
-  /** The body as it came. */
+  /** The raw request body. */
   bytes: Buffer;
-  /** Aborts if the caller leaves. */
+  /** Aborts if the client disconnects. */
   signal: AbortSignal;
-  /** A route whose answer may be large reserves its memory here first. */
-  answer: AnswerMemory;
+  /** A handler whose response may be large reserves memory here before it builds the response. */
+  answer: ResponseMemory;
   request: FastifyRequest;
   reply: FastifyReply;
 }
 
-/** An answer, for the OpenAPI document: JSON of a schema, bytes of some media types, or else a problem or nothing. */
-export interface Answer {
+/**
+ * Describes a response in the OpenAPI document. Give `schema` for a JSON body, or `types` for a body of other media types.
+ * With neither, an error status is documented as problem details, and any other status as having no body.
+ */
+export interface RouteResponse {
   description: string;
   schema?: z.ZodType;
   types?: readonly string[];
 }
 
-/** All that there is to know of a route. Checking requests and the OpenAPI document both follow from it. */
+/** The definition of a route. Both the checks on its requests and its entry in the OpenAPI document come from here. */
 export interface Route<Query extends z.ZodObject = z.ZodObject, Body extends z.ZodObject = z.ZodObject> {
   method: 'GET' | 'POST' | 'DELETE';
   path: string;
   summary: string;
   description?: string;
-  /** A scope, any valid token, or no token at all. */
+  /** The scope that the caller needs. `token` accepts any valid token, and `nothing` needs no token. */
   needs: Scope | 'token' | 'nothing';
-  /** Refuses a token that is bound to a tenant. */
+  /** If true, the route refuses a token that is bound to a tenant. */
   unbound?: boolean;
-  /** What may stand in the path, for the document. */
+  /** Documents the path's parameter, which is a UUID by default. The handler must validate the value itself. */
   subject?: z.ZodType;
   query?: Query;
-  /** A JSON object. No body counts as an empty one. */
+  /** The schema of a JSON body. A missing body counts as an empty object. */
   body?: Body;
-  /** Or bytes that the route reads itself. */
+  /** Set this instead of `body` if the handler parses the raw bytes itself. */
   bytes?: { types: readonly string[]; limit: number; description: string };
-  answers: Record<number, Answer>;
+  answers: Record<number, RouteResponse>;
   handle(call: Call<z.output<Query>, z.output<Body>>): Promise<unknown>;
 }

@@ -10,27 +10,27 @@ import { createServer, listen } from './server.ts';
 test.each([
   ['not begun', false],
   ['half sent', true],
-])('a stop waits for an answer that is %s, and not for its caller to hang up', async (_, isBegun) => {
+])('shutdown waits for a response that is %s, but not for the client to disconnect', async (_, isBegun) => {
   const context = createContext(readSettings({ ANNALS_PORT: '0' }));
   const server = createServer(context);
-  const asked = Promise.withResolvers();
+  const requested = Promise.withResolvers();
   const body = new PassThrough();
   server.get('/', (_request, reply) => {
-    asked.resolve();
+    requested.resolve();
     return isBegun ? reply.send(body) : text(body);
   });
-  const answered = once(get(await listen(server, context), { agent: new Agent({ keepAlive: true }) }), 'response');
+  const responded = once(get(await listen(server, context), { agent: new Agent({ keepAlive: true }) }), 'response');
   body.write('one ');
-  await (isBegun ? answered : asked.promise);
+  await (isBegun ? responded : requested.promise);
 
   const closed = server.close();
   await vi.waitUntil(() => !server.server.listening);
   body.end('two');
-  expect(await text((await answered)[0])).toBe('one two');
+  expect(await text((await responded)[0])).toBe('one two');
   await closed;
 });
 
-test('a caller who stops half way through a body is told so, and cut off', async () => {
+test('a client that stalls half way through a body gets a 408 and is disconnected', async () => {
   const context = createContext(readSettings({ ANNALS_PORT: '0' }));
   await using server = createServer(context);
   server.post('/', async () => 'read');

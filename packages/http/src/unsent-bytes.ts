@@ -1,68 +1,68 @@
-import type { Lease } from '@annals/runtime';
-import { Pace } from './pace.ts';
+import type { BudgetLease } from '@annals/runtime';
 import { SpillFile } from './spill-file.ts';
+import { ThroughputMonitor } from './throughput-monitor.ts';
 
 const CHUNK_BYTES = 64 * 1024;
 
-/** Text or bytes that are sent one after the other. Joining them first would copy a large answer once more. */
+/** The consecutive parts of a response body. Handlers pass parts, since joining them first would copy the body once more. */
 export type Parts = readonly (string | Uint8Array)[];
 
-export const byteLengthOf = (parts: Parts): number => parts.reduce((sum, part) => sum + Buffer.byteLength(part), 0);
+export const countBytes = (parts: Parts): number => parts.reduce((sum, part) => sum + Buffer.byteLength(part), 0);
 
 export function joinParts(parts: Parts): Buffer<ArrayBuffer> {
-  const joined = Buffer.allocUnsafeSlow(byteLengthOf(parts));
-  let at = 0;
+  const joined = Buffer.allocUnsafeSlow(countBytes(parts));
+  let offset = 0;
   for (const part of parts) {
-    if (typeof part === 'string') joined.write(part, at);
-    else joined.set(part, at);
-    at += Buffer.byteLength(part);
+    if (typeof part === 'string') joined.write(part, offset);
+    else joined.set(part, offset);
+    offset += Buffer.byteLength(part);
   }
   return joined;
 }
 
 export interface SlowClientPolicy {
-  /** Where bytes are moved to. */
+  /** The folder for spill files. */
   folder: string;
-  /** Gives `null` if too much is on disk already. */
-  leaseDisk(bytes: number): Lease | null;
+  /** Returns `null` if the disk budget has no room. */
+  leaseDisk(bytes: number): BudgetLease | null;
   /** Closes the client's connection. */
-  cutOff(): void;
+  disconnect(): void;
 }
 
 /**
- * What a client has yet to take of an answer. When another request needs the memory, the bytes move to disk.
- * If they can't, and the client is slow, it is cut off.
+ * Holds the part of a response that the client hasn't read yet. When another request needs the memory, the bytes are
+ * spilled to disk. If they can't be spilled and the client is slow, the client is disconnected.
  */
 export class UnsentBytes implements AsyncDisposable {
-  readonly #memoryLease: Lease;
+  readonly #memoryLease: BudgetLease;
   readonly #policy: SlowClientPolicy;
-  readonly #pace = new Pace(() => this.#makeRoomIfWanted());
+  readonly #throughput = new ThroughputMonitor(() => this.#makeRoomIfWanted());
   readonly #onDisk = new AsyncDisposableStack();
   #inMemory: Buffer<ArrayBuffer>;
   #file: SpillFile | undefined;
   #spilling: Promise<void> | undefined;
   #cannotSpill = false;
 
-  /** It takes over the lease. */
-  constructor(parts: Parts, memoryLease: Lease, policy: SlowClientPolicy) {
+  /** The new object owns `memoryLease`, and releases it. */
+  constructor(parts: Parts, memoryLease: BudgetLease, policy: SlowClientPolicy) {
     this.#inMemory = joinParts(parts);
     this.#memoryLease = memoryLease;
     this.#policy = policy;
   }
 
-  /** The next bytes, which are none at the end. */
+  /** Returns the next bytes, or an empty buffer at the end. */
   async read(): Promise<Buffer> {
     while (this.#spilling && !this.#file && !this.#cannotSpill) await this.#spilling;
     if (this.#file) return this.#file.read(CHUNK_BYTES);
-    // This copies, because the socket may still hold the chunk after the whole has been freed.
+    // The chunk is a copy, because the socket may still hold it after the whole buffer has been freed.
     const chunk = Buffer.from(this.#inMemory.subarray(0, CHUNK_BYTES));
     this.#inMemory = this.#inMemory.subarray(chunk.length);
-    this.#pace.moved(chunk.length);
+    this.#throughput.addBytes(chunk.length);
     return chunk;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    this.#pace[Symbol.dispose]();
+    this.#throughput[Symbol.dispose]();
     await this.#spilling;
     this.#freeMemory();
     await this.#onDisk.disposeAsync();
@@ -71,7 +71,7 @@ export class UnsentBytes implements AsyncDisposable {
   #makeRoomIfWanted(): void {
     if (!this.#memoryLease.isWanted()) return;
     this.#spilling ??= this.#spill();
-    if (this.#cannotSpill && this.#pace.isSlow) this.#policy.cutOff();
+    if (this.#cannotSpill && this.#throughput.isSlow) this.#policy.disconnect();
   }
 
   async #spill(): Promise<void> {
@@ -90,8 +90,8 @@ export class UnsentBytes implements AsyncDisposable {
   }
 
   #freeMemory(): void {
-    this.#pace[Symbol.dispose]();
-    // Detaching frees the bytes now. The collector would leave them until long after the lease has gone to another.
+    this.#throughput[Symbol.dispose]();
+    // Detaching frees the memory at once. The garbage collector would do so long after another request has taken the lease.
     this.#inMemory.buffer.transfer(0);
     this.#inMemory = Buffer.from(new ArrayBuffer(0));
     this.#memoryLease[Symbol.dispose]();

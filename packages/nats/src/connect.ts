@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { unescape as decode } from 'node:querystring';
 import { type ConnectionOptions, checkServerIdentity } from 'node:tls';
-import { describeError, Outage, type Settings, tlsFor } from '@annals/runtime';
+import { describeError, getTlsOptions, Outage, type Settings } from '@annals/runtime';
 import {
   AuthorizationError,
   connect,
@@ -40,7 +40,7 @@ function identityCheck(servers: readonly URL[]): Pick<ConnectionOptions, 'checkS
 /** The connection ends at its first fault. Callers connect again, without the client's limit on attempts. */
 export function connectNats(settings: Settings): Promise<NatsConnection> {
   const servers = (settings.ANNALS_NATS_URL ?? []).map((server) => new URL(server));
-  const tls = tlsFor('NATS', settings) ?? (servers.some(({ protocol }) => protocol === 'tls:') ? {} : undefined);
+  const tls = getTlsOptions('NATS', settings) ?? (servers.some(({ protocol }) => protocol === 'tls:') ? {} : undefined);
   return connect({
     servers: servers.map(({ host }) => host),
     ...credentials(settings.ANNALS_NATS_CREDS_FILE, servers),

@@ -1,9 +1,9 @@
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { Health } from './health.ts';
 import { createLog, type Log } from './log.ts';
-import type { Settings } from './settings/read.ts';
+import type { Settings } from './settings/definitions.ts';
 
-/** What every role in a process shares. */
+/** The services that all the roles of a process share. */
 export interface Context {
   settings: Settings;
   log: Log;
@@ -25,7 +25,14 @@ export function createContext(settings: Settings): Context {
   return { settings, log: createLog(settings.ANNALS_LOG_LEVEL), health: new Health(), metrics };
 }
 
-/** The process's metric of this name, made on first use, so that roles that share a process share it. */
-export function metric<Made>(registry: Registry, Kind: new (config: MetricConfig) => Made, config: MetricConfig): Made {
-  return (registry.getSingleMetric(config.name) as Made | undefined) ?? new Kind({ ...config, registers: [registry] });
+/** Returns the metric of this name, and registers it on first use, so that several roles in one process can share it. */
+export function metric<Metric>(
+  registry: Registry,
+  MetricClass: new (config: MetricConfig) => Metric,
+  config: MetricConfig,
+): Metric {
+  return (
+    (registry.getSingleMetric(config.name) as Metric | undefined) ??
+    new MetricClass({ ...config, registers: [registry] })
+  );
 }

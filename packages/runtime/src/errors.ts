@@ -1,23 +1,23 @@
-/** Something that the operator must fix before Annals can run. Its one line is all that is printed. */
+/** A problem that the operator must fix before Annals can run. Only its one-line message is printed, with no stack. */
 export class StartError extends Error {}
 
-/** A fault in the system and not in a message, to be waited out. Its sentence is safe to log and to show. */
+/** A failure of the system, not of an event, so the work should be retried later. The text is safe to log and to show. */
 export class Outage extends Error {}
 
-/** The first `code` along an error's causes, such as `ECONNREFUSED`. */
+/** Returns the first `code` in an error's chain of causes, such as `ECONNREFUSED`. */
 export function getErrorCode(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
   if ('code' in error && typeof error.code === 'string' && error.code !== '') return error.code;
   return getErrorCode(error instanceof AggregateError ? error.errors[0] : error.cause);
 }
 
-/** What may be said of an error. A library's own sentence can quote data or credentials, so it gets only its code. */
+/** Describes an error safely. A library's message can quote data or credentials, so we give only its code or its name. */
 export function describeError(error: unknown): string {
   if (error instanceof Outage || error instanceof StartError) return error.message;
   return getErrorCode(error) ?? (error instanceof Error ? error.name : 'unknown error');
 }
 
-/** Where an error was thrown, without its sentence. */
+/** Returns an error's stack without its message, which may not be safe to log. */
 export function getStackFrames(error: unknown): string[] {
   if (!(error instanceof Error)) return [];
   const frames = (error.stack ?? '').split('\n').slice(error.message.split('\n').length);

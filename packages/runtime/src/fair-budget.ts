@@ -4,27 +4,28 @@ export interface BudgetSize {
   perParty: number;
 }
 
-/** A part of a budget. Disposing of it gives that part back, and may be repeated. */
-export interface Lease extends Disposable {
+/** An amount that is taken from a budget. Disposing of the lease releases the amount, and disposing again does nothing. */
+export interface BudgetLease extends Disposable {
   /** Corrects the amount without waiting, even if that overdraws the budget. */
   resize(amount: number): void;
-  /** Whether giving this lease back would help someone who waits, or would reduce an overdraft. */
+  /** Whether releasing this lease would help a waiting party, or would reduce an overdraft. */
   isWanted(): boolean;
 }
 
 interface Waiter {
   amount: number;
-  grant(lease: Lease): void;
+  grant(lease: BudgetLease): void;
 }
 
 /**
- * A limited amount of something, such as bytes of memory, that parties share. The next lease goes to the waiting party
- * that holds least, and among equals to the one that has waited longest since its last lease.
+ * A weighted semaphore that shares a resource, such as bytes of memory, fairly between parties. A party is any key that
+ * should get a share of its own, usually a tenant. The next lease goes to the waiting party that holds least. If several
+ * hold the same amount, it goes to the party that has waited longest since its last lease.
  */
 export class FairBudget {
   readonly #size: BudgetSize;
   readonly #held = new Map<string, number>();
-  /** A party moves to the end of this map when it is served. No queue in it is empty. */
+  /** Each party's waiters. A party moves to the end of the map when it is served, and is removed when its queue is empty. */
   readonly #queues = new Map<string, Waiter[]>();
   #used = 0;
 
@@ -32,30 +33,30 @@ export class FairBudget {
     this.#size = size;
   }
 
-  /** Gives `null` if the party would have to wait. */
-  tryTake(party: string, amount: number): Lease | null {
+  /** Returns `null` if the party would have to wait. */
+  tryTake(party: string, amount: number): BudgetLease | null {
     const isNext = !this.#queues.has(party) && !this.#nextInLine();
     return isNext && this.#fitsShare(party, amount) && this.#fitsTotal(amount) ? this.overdraw(party, amount) : null;
   }
 
   /** Waits for the amount, or rejects with the signal's reason. An amount over the total is granted when nothing else is held. */
-  async take(party: string, amount: number, signal: AbortSignal): Promise<Lease> {
+  async take(party: string, amount: number, signal: AbortSignal): Promise<BudgetLease> {
     signal.throwIfAborted();
-    const { promise, resolve, reject } = Promise.withResolvers<Lease>();
+    const { promise, resolve, reject } = Promise.withResolvers<BudgetLease>();
     const waiter = { amount, grant: resolve };
-    const leave = (): void => {
+    const cancel = (): void => {
       this.#dequeue(party, waiter);
       reject(signal.reason);
       this.#serveWaiters();
     };
     this.#queues.set(party, [...(this.#queues.get(party) ?? []), waiter]);
-    signal.addEventListener('abort', leave);
+    signal.addEventListener('abort', cancel);
     this.#serveWaiters();
-    return promise.finally(() => signal.removeEventListener('abort', leave));
+    return promise.finally(() => signal.removeEventListener('abort', cancel));
   }
 
   /** Takes the amount at once, whether or not it fits. */
-  overdraw(party: string, taken: number): Lease {
+  overdraw(party: string, taken: number): BudgetLease {
     let amount = taken;
     this.#add(party, amount);
     const resize = (corrected: number): void => {
@@ -82,7 +83,7 @@ export class FairBudget {
     return this.#used === 0 || this.#used + amount <= this.#size.total;
   }
 
-  /** A party that is at its share is passed over, so that it holds up no one else. */
+  /** Skips a party that has used up its share, so that this party doesn't block the others. */
   #nextInLine(): { party: string; waiter: Waiter } | undefined {
     let next: { party: string; waiter: Waiter } | undefined;
     for (const [party, [waiter]] of this.#queues) {
@@ -92,7 +93,7 @@ export class FairBudget {
     return next;
   }
 
-  /** Stops at a waiter that doesn't fit, since smaller ones could otherwise pass it for ever. */
+  /** Stops at the first waiter that doesn't fit, because smaller requests could otherwise starve that waiter. */
   #serveWaiters(): void {
     for (let next = this.#nextInLine(); next && this.#fitsTotal(next.waiter.amount); next = this.#nextInLine()) {
       const { party, waiter } = next;

@@ -4,21 +4,22 @@ import { repeat } from './waiting.ts';
 
 const MEASURE_EVERY_MS = 5000;
 
-/** Throws when the part isn't ready. It may return warnings, which don't stop it from being ready. */
-export type Check = () => Promise<readonly string[] | undefined> | readonly string[] | undefined;
+/** A check throws if its store or bus isn't ready. It may return warnings, which don't affect readiness. */
+export type HealthCheck = () => Promise<readonly string[] | undefined> | readonly string[] | undefined;
 
 export interface Readiness {
   ready: boolean;
-  /** Each part, with `ok` or what is wrong. */
+  /** Maps the name of each check to `ok`, or to a description of its failure. */
   checks: Record<string, string>;
   warnings: string[];
 }
 
-/** The stores and buses that this process depends on. */
+/** Holds a readiness check for each store and bus that this process depends on. */
 export class Health {
-  readonly #checks = new Map<string, Check>();
+  readonly #checks = new Map<string, HealthCheck>();
 
-  add(part: string, check: Check, { unlessPresent } = { unlessPresent: false }): void {
+  /** Replaces an earlier check of the same name, unless `unlessPresent` is set. */
+  add(part: string, check: HealthCheck, { unlessPresent } = { unlessPresent: false }): void {
     if (!unlessPresent || !this.#checks.has(part)) this.#checks.set(part, check);
   }
 
@@ -28,8 +29,8 @@ export class Health {
     return {
       ready: results.every(({ status }) => status === 'fulfilled'),
       checks: Object.fromEntries(
-        results.map((result, at) => [
-          parts[at]?.[0],
+        results.map((result, index) => [
+          parts[index]?.[0],
           result.status === 'fulfilled' ? 'ok' : describeError(result.reason),
         ]),
       ),
@@ -38,7 +39,7 @@ export class Health {
   }
 }
 
-/** Keeps `annals_ready` as `/readyz` would answer. A scrape never waits for the checks. */
+/** Keeps the `annals_ready` gauge in step with `/readyz`. The checks run on a timer, so a scrape never waits for them. */
 export function measureHealth(health: Health, registry: Registry, stop: AbortSignal): Promise<void> {
   const help = 'Whether a store or bus that this process depends on is attached';
   const ready = new Gauge({ name: 'annals_ready', help, labelNames: ['part'], registers: [registry] });

@@ -2,7 +2,10 @@ import { type Logger, pino } from 'pino';
 
 export type Log = Logger;
 
-/** One JSON object a line, on stdout. Give it `describeError(error)`, never an error or a payload. */
+/**
+ * Creates a logger that writes one JSON object per line to stdout. Log `describeError(error)`, never the error itself or a
+ * payload, because those can contain personal data or credentials.
+ */
 export function createLog(level: string): Log {
   return pino({
     level,

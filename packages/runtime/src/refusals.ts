@@ -1,5 +1,5 @@
-// Reasons to refuse a request that would apply again on every retry. They know nothing of HTTP: the `http` package maps
-// each one to a status.
+// These errors refuse a request for a reason that a retry wouldn't change. They know nothing of HTTP: the `http` package
+// maps each class to a status.
 
 /** A request that Annals won't carry out. The message is safe to log and to show to the caller. */
 export class Refusal extends Error {

@@ -2,6 +2,6 @@ import { open } from 'node:fs/promises';
 
 /** A new or renamed file survives a power cut only once its folder is synced. */
 export async function syncFolder(folder: string): Promise<void> {
-  await using entries = await open(folder);
-  await entries.sync();
+  await using handle = await open(folder);
+  await handle.sync();
 }

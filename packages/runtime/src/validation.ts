@@ -1,8 +1,8 @@
-// Schemas for what users type, whose errors name the parameter and say what it must be.
+// Schemas for user input. Their errors name the parameter and say what its value must be.
 import { z } from 'zod';
 import { InvalidInput } from './refusals.ts';
 
-/** Text that is given once. */
+/** Accepts non-empty text, and refuses a query parameter that is repeated. */
 export const single: z.ZodString = z
   .string({
     error: ({ input }) =>
@@ -20,11 +20,11 @@ export function wholeNumber(min: number, max: number): z.ZodType<number> {
   return z.preprocess(digitsAsNumber, z.int(rule).min(min, rule).max(max, rule));
 }
 
-/** One value or several. */
+/** Accepts one value or a list of values, and always produces a list. */
 export const repeated = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
   z.preprocess((value) => [value].flat(), z.array(item).min(1, 'must not be empty'));
 
-/** An object that refuses a member that it doesn't know, and lists those that it does. */
+/** Builds an object schema that refuses an unknown field, with an error that lists the known fields. */
 export function strict<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const known = Object.keys(shape).join(', ');
   return z.strictObject(shape, {
@@ -35,6 +35,7 @@ export function strict<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<S
   });
 }
 
+/** Throws `InvalidInput` for one bad field. An unknown field comes first, since a misspelling may explain the other errors. */
 export function parseFields<Schema extends z.ZodObject>(given: unknown, schema: Schema): z.output<Schema> {
   const result = schema.safeParse(given);
   if (result.success) return result.data;
@@ -45,7 +46,7 @@ export function parseFields<Schema extends z.ZodObject>(given: unknown, schema: 
   throw new InvalidInput(`${parameter || 'The body'} ${issue?.message}`, parameter);
 }
 
-/** Reads text with a function that gives `null` for a bad value. */
+/** Builds a schema from a parser that returns `null` for bad text. `rule` is the error message in that case. */
 export const readWith = <T>(read: (text: string) => T | null, rule: string): z.ZodType<T, string> =>
   single.transform((text, context) => {
     const value = read(text);

@@ -1,14 +1,14 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTick, setTimeout as sleep } from 'node:timers/promises';
 
 const FIRST_DELAY_MS = 100;
-const LONGEST_DELAY_MS = 3000;
+const MAX_DELAY_MS = 3000;
 
-/** How many messages or rows may be worked on at a stretch, since nothing else runs meanwhile. */
+/** How many messages or rows a loop may process before it yields to the event loop. */
 export const ITEMS_PER_TICK = 1000;
 
-/** How long to wait after this many failures in a row. The jitter keeps a fleet from retrying in step. */
+/** Returns the delay in milliseconds after this many failures in a row. Jitter keeps processes from retrying together. */
 export function backoff(failures: number): number {
-  return Math.min(FIRST_DELAY_MS * 2 ** (failures - 1), LONGEST_DELAY_MS) * (0.5 + Math.random() / 2);
+  return Math.min(FIRST_DELAY_MS * 2 ** (failures - 1), MAX_DELAY_MS) * (0.5 + Math.random() / 2);
 }
 
 /** Sleeps, and wakes early without an error when the signal aborts. */
@@ -24,20 +24,20 @@ export async function repeat(milliseconds: number, signal: AbortSignal, task: ()
   }
 }
 
-/** As `Array.from`, with a turn for other work after each `ITEMS_PER_TICK`. */
-export async function mapInTurns<Item, Made>(
+/** Works like `Array.from(items, map)`, but yields to the event loop after every `ITEMS_PER_TICK` items. */
+export async function mapInTurns<Item, Result>(
   items: Iterable<Item>,
-  make: (item: Item, index: number) => Made,
-): Promise<Made[]> {
-  const made: Made[] = [];
-  for (const item of items) if (made.push(make(item, made.length)) % ITEMS_PER_TICK === 0) await nextTurn();
-  return made;
+  map: (item: Item, index: number) => Result,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const item of items) if (results.push(map(item, results.length)) % ITEMS_PER_TICK === 0) await nextTick();
+  return results;
 }
 
-/** The work's result, or the error from `late` if it takes too long. The work itself goes on. */
-export async function within<T>(milliseconds: number, work: Promise<T>, late: () => Error): Promise<T> {
+/** Returns the work's result, or throws the error from `createError` if the work takes too long. The work is not cancelled. */
+export async function within<T>(milliseconds: number, work: Promise<T>, createError: () => Error): Promise<T> {
   const deadline = Promise.withResolvers<never>();
-  const timer = setTimeout(() => deadline.reject(late()), milliseconds);
+  const timer = setTimeout(() => deadline.reject(createError()), milliseconds);
   try {
     return await Promise.race([work, deadline.promise]);
   } finally {
@@ -45,7 +45,7 @@ export async function within<T>(milliseconds: number, work: Promise<T>, late: ()
   }
 }
 
-/** The work's result, or the signal's reason as soon as it aborts. The work itself goes on. */
+/** Returns the work's result, or throws the signal's reason as soon as the signal aborts. The work is not cancelled. */
 export async function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
   const aborted = Promise.withResolvers<never>();
   const abort = (): void => aborted.reject(signal.reason);
@@ -58,11 +58,11 @@ export async function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): P
   }
 }
 
-/** Lets tasks wait for a condition that other tasks change. */
+/** A condition variable: lets tasks wait for a condition that other tasks change. */
 export class Wakeup {
   #next = Promise.withResolvers<void>();
 
-  /** Has every waiter look at its condition again. */
+  /** Makes every waiter check its condition again. */
   notify(): void {
     this.#next.resolve();
     this.#next = Promise.withResolvers();

@@ -1,11 +1,11 @@
-import { type Settings, tlsFor } from '@annals/runtime';
+import { getTlsOptions, type Settings } from '@annals/runtime';
 import type { BaseOptions } from '@platformatic/kafka';
 
 const MECHANISMS = { plain: 'PLAIN', 'scram-sha-256': 'SCRAM-SHA-256', 'scram-sha-512': 'SCRAM-SHA-512' } as const;
 
 /** Where the brokers are, and who Annals is to them. */
 export function clientOptions(settings: Settings): BaseOptions {
-  const tls = tlsFor('KAFKA', settings) ?? (settings.ANNALS_KAFKA_TLS ? {} : undefined);
+  const tls = getTlsOptions('KAFKA', settings) ?? (settings.ANNALS_KAFKA_TLS ? {} : undefined);
   const {
     ANNALS_KAFKA_SASL_MECHANISM: mechanism,
     ANNALS_KAFKA_SASL_USERNAME: username,

@@ -97,7 +97,7 @@ export class AuditedReader {
       megabytes: this.#settings.ANNALS_QUERY_MEGABYTES,
       signal,
     };
-    const view = new View(clickhouse, caller.tenantId, limits, (bytes) => answer.claim(bytes));
+    const view = new View(clickhouse, caller.tenantId, limits, (bytes) => answer.reserveOrThrow(bytes));
     for (let { isContinued } = request; ; isContinued = true) {
       try {
         using _turn = await this.#turns.take({ ...request, isContinued }, signal);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { toParameter } from '@annals/filter';
 import { type Api, type Call, Problem } from '@annals/http';
-import { newKeyToken } from '@annals/http/access';
+import { generateKeyToken } from '@annals/http/access';
 import type { EventNames, OwnEvent } from '@annals/own-events';
 import { fromUuid } from '@annals/record';
 import { choice, SCOPES } from '@annals/runtime';
@@ -63,7 +63,7 @@ export function addKeyRoutes(api: Api, postgres: Postgres, names: EventNames): v
         createdAt: new Date(),
         createdBy: call.caller.id,
       };
-      const { token, digest } = newKeyToken();
+      const { token, digest } = generateKeyToken();
       await addKey(postgres, made, digest, eventOf(call, 'created', made));
       return call.reply.code(201).send({ ...made, token });
     },

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { batchLookUps } from './batch-look-ups.ts';
 
-test('what is asked during a look-up forms one later batch, even if that look-up fails', async () => {
+test('ids that are requested during a look-up form the next batch, even if that look-up fails', async () => {
   const first = Promise.withResolvers();
   const findAll = vi.fn(async () => new Map([['a', 1]])).mockReturnValueOnce(first.promise);
   const find = batchLookUps(findAll);

@@ -1,6 +1,6 @@
 /**
- * Makes a look-up of one item from a look-up of many. One batch runs at a time, and what is asked for meanwhile forms the
- * next. An answer therefore always comes from a look-up that began after its question.
+ * Turns a function that looks up many ids into a function that looks up one. One batch runs at a time, and the ids that
+ * are requested meanwhile form the next batch. A result therefore always comes from a query that began after the call.
  */
 export function batchLookUps<Item>(
   findAll: (ids: string[]) => Promise<ReadonlyMap<string, Item>>,

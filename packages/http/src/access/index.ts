@@ -1,2 +1,2 @@
 export * from './authenticator.ts';
-export { newKeyToken } from './keys.ts';
+export { generateKeyToken } from './keys.ts';

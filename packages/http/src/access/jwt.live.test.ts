@@ -14,7 +14,7 @@ async function serve(port, handler) {
   await once(server.listen(port, '127.0.0.1'), 'listening');
   return { [Symbol.dispose]: () => server.close().closeAllConnections() };
 }
-const bearing = (token) => ({ headers: { authorization: `Bearer ${token}` } });
+const withBearer = (token) => ({ headers: { authorization: `Bearer ${token}` } });
 
 describe.skipIf(lacks('clickhouse', 'postgres'))('JWTs', () => {
   const cleanUp = new AsyncDisposableStack();
@@ -53,23 +53,23 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('JWTs', () => {
 
   const signed = (claims, key = pair.privateKey, alg = 'ES256') =>
     new SignJWT({ ...CLAIMS, ...claims }).setProtectedHeader({ alg }).sign(key);
-  const me = async (token) => (await annals.request('/v1/me', bearing(await token))).body;
+  const me = async (token) => (await annals.request('/v1/me', withBearer(await token))).body;
 
-  test('roles give scopes, and a claim the tenant', async () => {
+  test('the roles decide the scopes, and a claim decides the tenant', async () => {
     expect(await me(signed())).toMatchObject({
       kind: 'jwt',
       id: 'ida',
       scopes: ['audit:view', 'audit:export'],
       tenantId: 'north',
     });
-    expect((await annals.request('/v1/events', bearing(await signed()))).body.data).toMatchObject([
+    expect((await annals.request('/v1/events', withBearer(await signed()))).body.data).toMatchObject([
       { tenantId: 'north' },
     ]);
     expect((await me(signed({ realm: { roles: ['guest', 'constructor'] } }))).scopes).toEqual([]);
     expect((await me(signed({ realm: { roles: 'shop owner' } }))).scopes).toEqual([]);
   });
 
-  test("a role that holds in every tenant doesn't take the others with it", async () => {
+  test("an unbound role doesn't extend the scopes of the user's other roles to every tenant", async () => {
     expect(await me(signed({ realm: { roles: ['owner', 'support'] } }))).toMatchObject({
       scopes: ['audit:view'],
       tenantId: null,
@@ -85,13 +85,13 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('JWTs', () => {
     ['has another signer', async () => signed({}, (await generateKeyPair('ES256')).privateKey), 401, 'signed'],
     ['is signed with a shared secret', () => signed({}, new Uint8Array(32), 'HS256'), 401, 'signed'],
     ['names no tenant', () => signed({ org: undefined }), 403, '"org"'],
-  ])('one that %s is refused', async (_, make, status, cause) => {
+  ])('a JWT that %s is refused', async (_, make, status, cause) => {
     expect(await me(make())).toMatchObject({ status, detail: expect.stringContaining(cause) });
   });
 
-  test('with no tenant claim, only the roles that are listed as unbound get in', async () => {
+  test('with no tenant claim, only the roles that are listed as unbound are accepted', async () => {
     await using unbound = await Annals.ready({ ...env, ANNALS_JWT_TENANT_CLAIM: '' });
-    const ask = async (roles) => (await unbound.request('/v1/me', bearing(await signed({ realm: { roles } })))).body;
+    const ask = async (roles) => (await unbound.request('/v1/me', withBearer(await signed({ realm: { roles } })))).body;
     expect(await ask(['owner', 'support'])).toMatchObject({ scopes: ['audit:view'], tenantId: null });
     expect(await ask(['auditor'])).toMatchObject({ status: 403, detail: expect.stringContaining('UNBOUND_ROLES') });
   });
@@ -101,9 +101,9 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('JWTs', () => {
     await expect(starting).rejects.toThrow(/ended with 2: .*ANNALS_JWT_TENANT_CLAIM.*ANNALS_JWT_UNBOUND_ROLES/);
   });
 
-  test("keys that can't be fetched are an outage, and no fault of the token", async () => {
-    await using cutOff = await Annals.ready({ ...env, ANNALS_JWKS_URL: `http://127.0.0.1:${await freePort()}/` });
-    expect((await cutOff.request('/v1/me', bearing(await signed()))).status).toBe(503);
+  test("the response is a 503, not a 401, if the signing keys can't be fetched", async () => {
+    await using withoutKeys = await Annals.ready({ ...env, ANNALS_JWKS_URL: `http://127.0.0.1:${await freePort()}/` });
+    expect((await withoutKeys.request('/v1/me', withBearer(await signed()))).status).toBe(503);
   });
 
   test('a Better Auth user reads the log if her role grants audit: view', async () => {
@@ -135,7 +135,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('JWTs', () => {
       await auth.api.createUser({ body: { ...login, name, role } });
       const { headers } = await auth.api.signInEmail({ body: login, returnHeaders: true });
       const { token } = await auth.api.getToken({ headers: { cookie: headers.getSetCookie()[0].split(';')[0] } });
-      return reader.request('/admin/audit?resource=order', bearing(token));
+      return reader.request('/admin/audit?resource=order', withBearer(token));
     }
     expect((await readAs('auditor', ['user', 'auditor'])).body.metadata.total).toBe(2);
     expect((await readAs('user', 'user')).status).toBe(403);

@@ -25,7 +25,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('API keys', () => {
 
   const me = (server, { headers }) => server.request('/v1/me', { headers });
 
-  test('a key works in every process until it is revoked, is stored only as a hash, and both changes are rows', async () => {
+  test('a key works in every process until it is revoked, is stored only as a hash, and has both changes audited', async () => {
     const key = await annals.key({ name: 'Audit', scopes: ['audit:view'], tenantId: 'north' });
     expect((await me(limited, key)).body).toEqual({
       kind: 'key',
@@ -34,20 +34,20 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('API keys', () => {
       scopes: ['audit:view'],
       tenantId: 'north',
     });
-    const kept = await stores.sql`SELECT * FROM annals.api_keys`;
+    const storedKeys = await stores.sql`SELECT * FROM annals.api_keys`;
     expect((await annals.request(`/v1/keys/${key.id}`, { method: 'DELETE' })).status).toBe(204);
     await eventually(async () => expect((await me(limited, key)).status).toBe(401));
 
     const rows = await annals.untilEvents(2, `resourceId=${key.id}&order=asc`);
     expect(rows).toMatchObject(
-      ['created', 'revoked'].map((deed) => ({
-        eventType: `audit.api_key.${deed}.v1`,
+      ['created', 'revoked'].map((change) => ({
+        eventType: `audit.api_key.${change}.v1`,
         actorId: 'admin',
         tenantId: 'north',
       })),
     );
-    expect(kept).toHaveLength(1);
-    expect(JSON.stringify([kept, rows, annals.lines, limited.lines])).not.toContain(
+    expect(storedKeys).toHaveLength(1);
+    expect(JSON.stringify([storedKeys, rows, annals.lines, limited.lines])).not.toContain(
       key.headers.authorization.slice(-43),
     );
   });
@@ -65,12 +65,12 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('API keys', () => {
     { expiresAt: '2020-01-01' },
     { tenantId: '' },
     { tenant: 'north' },
-  ])('no key is made with %j', async (fields) => {
+  ])('a request for a key with %j is refused', async (fields) => {
     const { body } = await annals.post('/v1/keys', { name: 'Odd', scopes: ['audit:view'], ...fields });
     expect(body).toMatchObject({ status: 400, detail: expect.stringContaining(Object.keys(fields)[0]) });
   });
 
-  test("a bound key's messages take its tenant, and one of another tenant stops them all", async () => {
+  test("a bound key's messages get its tenant, and a batch with another tenant's message is refused whole", async () => {
     const { headers } = await annals.key({ scopes: ['audit:write', 'audit:export'], tenantId: 'own' });
     const post = (path, body) => annals.request(path, { method: 'POST', headers, body: JSON.stringify(body) });
     await annals.post('/v1/ingest/native', native({ tenantId: 'other' }));
@@ -86,7 +86,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('API keys', () => {
     expect(lines.map((line) => JSON.parse(line).tenantId)).toEqual(['own']);
   });
 
-  test("a key can't revise the record of what it did", async () => {
+  test("a key can't revise the audit event of its own action", async () => {
     const { id, headers } = await annals.key({ scopes: ['audit:admin'], tenantId: 'sly' });
     const post = (path, body) => annals.request(path, { method: 'POST', headers, body: JSON.stringify(body) });
     await post('/v1/exports', {});
@@ -99,13 +99,13 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('API keys', () => {
     expect(await annals.events(request)).toEqual([row]);
   });
 
-  test('past the rate limit, only that token is told to wait', async () => {
-    const [busy, calm] = [await annals.key({ scopes: ['audit:view'] }), await annals.key({ scopes: ['audit:view'] })];
+  test('a token past the rate limit gets a 429, and other tokens are not affected', async () => {
+    const [busy, idle] = [await annals.key({ scopes: ['audit:view'] }), await annals.key({ scopes: ['audit:view'] })];
     const burst = (server) => Promise.all(Array.from({ length: 301 }, () => me(server, busy)));
     const refused = (await burst(limited)).filter(({ status }) => status !== 200);
     expect(refused).toMatchObject([{ status: 429 }]);
     expect(Number(refused[0].headers.get('retry-after'))).toSatisfy((seconds) => seconds >= 1 && seconds <= 60);
-    expect((await me(limited, calm)).status).toBe(200);
+    expect((await me(limited, idle)).status).toBe(200);
     expect((await burst(annals)).filter(({ status }) => status !== 200)).toEqual([]);
   });
 });

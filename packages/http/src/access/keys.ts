@@ -20,12 +20,12 @@ export type FindKeys = (digests: string[]) => Promise<ReadonlyMap<string, KeyGra
 const hashKeyToken = (token: string): string => hash('sha256', token);
 
 /** Generates the token of a new API key. Only the digest may be stored. */
-export function newKeyToken(): { token: string; digest: string } {
+export function generateKeyToken(): { token: string; digest: string } {
   const token = `annals_key_${randomBytes(32).toString('base64url')}`;
   return { token, digest: hashKeyToken(token) };
 }
 
-/** The returned function gives `null` for a token that belongs to no key, and throws a 401 for an expired key. */
+/** The returned function returns `null` for a token that belongs to no key, and throws a 401 for an expired key. */
 export function createKeyVerifier(findKeys: FindKeys): (token: string) => Promise<Caller | null> {
   // Without batching, a tenant that uses many keys at once would queue a transaction for each, ahead of other tenants.
   const findKey = batchLookUps(findKeys);

@@ -1,7 +1,7 @@
 // Translates a `Route` into the route schema that `@fastify/swagger` reads.
 import type { FastifySchema } from 'fastify';
 import { z } from 'zod';
-import type { Answer, Route } from '../route.ts';
+import type { Route, RouteResponse } from '../route.ts';
 
 const problemSchema = z
   .looseObject({ type: z.string(), title: z.string(), status: z.int(), detail: z.string() })
@@ -19,9 +19,9 @@ function describeAccess({ needs, unbound }: Route): string {
 }
 
 /** Lists the errors that any route with a token can return, whatever its handler does. */
-function listStandardErrors({ needs, method, path }: Route): Record<number, Answer> {
+function listStandardErrors({ needs, method, path }: Route): Record<number, RouteResponse> {
   if (needs === 'nothing') return {};
-  const errors: Record<number, Answer> = {
+  const errors: Record<number, RouteResponse> = {
     400: { description: 'A parameter or field is unknown or not valid' },
     401: { description: 'The token is missing or not valid' },
     403: { description: 'The token lacks the scope, or is bound to another tenant' },
@@ -33,7 +33,7 @@ function listStandardErrors({ needs, method, path }: Route): Record<number, Answ
   return errors;
 }
 
-function buildResponse(status: number, { description, schema, types }: Answer): object {
+function buildResponse(status: number, { description, schema, types }: RouteResponse): object {
   if (schema) return { description, content: { 'application/json': { schema } } };
   if (status >= 400) return { description, content: { 'application/problem+json': { schema: problemSchema } } };
   // `@fastify/swagger` takes the type `null` to mean that the response has no body.
@@ -44,7 +44,7 @@ function buildResponse(status: number, { description, schema, types }: Answer): 
 export function buildRouteSchema(route: Route): FastifySchema {
   const { path, summary, description, needs, subject = z.uuid(), query, body, bytes } = route;
   const pathParameter = /:(\w+)/.exec(path)?.[1];
-  const answers = Object.entries({ ...listStandardErrors(route), ...route.answers });
+  const responses = Object.entries({ ...listStandardErrors(route), ...route.answers });
   return {
     operationId: buildOperationId(route),
     summary,
@@ -56,6 +56,8 @@ export function buildRouteSchema(route: Route): FastifySchema {
     // `parseBody` refuses unknown fields, whether or not the route's own schema does.
     ...(body && { body: body.strict() }),
     ...(bytes && { body: z.unknown().describe(bytes.description), consumes: bytes.types }),
-    response: Object.fromEntries(answers.map(([status, answer]) => [status, buildResponse(Number(status), answer)])),
+    response: Object.fromEntries(
+      responses.map(([status, response]) => [status, buildResponse(Number(status), response)]),
+    ),
   };
 }

@@ -1,32 +1,32 @@
-// Every setting, once. `docs/reference/settings.md` is written from this file by `npm run docs`.
+// Defines every setting, together with `ledger.ts`. `npm run docs` generates `docs/reference/settings.md` from here.
 import { z } from 'zod';
 import { SCOPES } from '../scopes.ts';
 import { LEDGER_SETTINGS } from './ledger.ts';
 import {
-  fileWith,
+  fileContaining,
   flag,
   integer,
   listOf,
+  mapOf,
   matching,
-  named,
   oneOf,
   optional,
-  preset,
   type Setting,
   text,
   token,
   url,
+  withDefault,
 } from './types.ts';
 
-const DATABASE = /^[A-Za-z_][\w-]*$/;
+const DATABASE_NAME_PATTERN = /^[A-Za-z_][\w-]*$/;
 
-/** The database that a ClickHouse URL names, in its path or as `?database=`. */
-export function databaseOf(clickHouseUrl: URL): string {
+/** Returns the database that a ClickHouse URL names, as `?database=` or in its path. The default is `annals`. */
+export function getDatabaseName(clickHouseUrl: URL): string {
   return clickHouseUrl.searchParams.get('database') || clickHouseUrl.pathname.replace(/^\/|\/$/g, '') || 'annals';
 }
 
 const clickHouseUrl = url('http', 'https').pipe(
-  z.string().refine((value) => DATABASE.test(databaseOf(new URL(value))), {
+  z.string().refine((value) => DATABASE_NAME_PATTERN.test(getDatabaseName(new URL(value))), {
     error: 'must name a database of letters, digits, _ and -, or none',
   }),
 );
@@ -50,86 +50,99 @@ const scopes = z
   .string()
   .transform((value) => value.split(/[\s+]+/))
   .pipe(z.array(z.enum(SCOPES, `must give each role some of ${SCOPES.join(', ')}, with spaces between`)));
-const certificates = fileWith(/^-----BEGIN CERTIFICATE-----/m, 'a PEM certificate');
-const privateKey = fileWith(/^-----BEGIN (RSA |EC )?PRIVATE KEY-----/m, 'a PEM private key with no passphrase');
+const certificates = fileContaining(/^-----BEGIN CERTIFICATE-----/m, 'a PEM certificate');
+const privateKey = fileContaining(/^-----BEGIN (RSA |EC )?PRIVATE KEY-----/m, 'a PEM private key with no passphrase');
 
+/** The stores and buses that have settings for TLS files. */
 export const TLS_PEERS = ['CLICKHOUSE', 'POSTGRES', 'NATS', 'KAFKA', 'OUTBOX'] as const;
 
 export type TlsPeer = (typeof TLS_PEERS)[number];
 
-function tlsFiles<Peer extends TlsPeer>(
+function defineTlsFiles<Peer extends TlsPeer>(
   peer: Peer,
   name: string,
 ): Record<`ANNALS_${Peer}_TLS_${'CA' | 'CERT' | 'KEY'}_FILE`, Setting<string | undefined>> {
   return {
-    [`ANNALS_${peer}_TLS_CA_FILE`]: optional(certificates, "Node's", `The authorities that may vouch for ${name}.`),
-    [`ANNALS_${peer}_TLS_CERT_FILE`]: optional(certificates, 'none', `A client certificate to show to ${name}.`),
-    [`ANNALS_${peer}_TLS_KEY_FILE`]: optional(privateKey, 'none', "That certificate's key."),
-  } as ReturnType<typeof tlsFiles<Peer>>;
+    [`ANNALS_${peer}_TLS_CA_FILE`]: optional(
+      certificates,
+      "Node's",
+      `The path of a PEM file with the certificate authorities to trust when connecting to ${name}.`,
+    ),
+    [`ANNALS_${peer}_TLS_CERT_FILE`]: optional(
+      certificates,
+      'none',
+      `The path of a PEM client certificate to present to ${name}.`,
+    ),
+    [`ANNALS_${peer}_TLS_KEY_FILE`]: optional(privateKey, 'none', "The path of the client certificate's private key."),
+  } as ReturnType<typeof defineTlsFiles<Peer>>;
 }
 
 export const SECTIONS = {
   Process: {
-    ANNALS_HOST: preset(text, '127.0.0.1', 'The address that this process listens on.'),
-    ANNALS_PORT: preset(integer(0, 65_535), '8080', 'Its port. `0` takes a free one, which the log names.'),
-    ANNALS_DATA_DIR: preset(
+    ANNALS_HOST: withDefault(text, '127.0.0.1', 'The address that this process listens on.'),
+    ANNALS_PORT: withDefault(
+      integer(0, 65_535),
+      '8080',
+      'The port that this process listens on. With `0`, Annals picks a free port and logs it.',
+    ),
+    ANNALS_DATA_DIR: withDefault(
       text,
       '.annals',
-      'The folder for the embedded stores, generated secrets, export files and the last checkpoint.',
+      'The data folder. It holds the embedded stores, the generated secrets, export files and the last checkpoint.',
     ),
     ANNALS_ADMIN_TOKEN: optional(
       token,
       'generated',
-      'A token with every scope. If unset, it is made once and kept in `admin-token` in the data folder.',
+      'A token that has every scope. If it is unset, Annals generates one and keeps it in `admin-token` in the data folder.',
     ),
-    ANNALS_LOG_LEVEL: preset(
+    ANNALS_LOG_LEVEL: withDefault(
       oneOf('debug', 'info', 'warn', 'error', 'silent'),
       'info',
-      '`debug`, `info`, `warn`, `error` or `silent`.',
+      'The lowest level that is logged: `debug`, `info`, `warn`, `error` or `silent`.',
     ),
-    ANNALS_SHUTDOWN_SECONDS: preset(
+    ANNALS_SHUTDOWN_SECONDS: withDefault(
       integer(1, 3600),
       '20',
-      'How long a stop may take. What is not stored by half of it goes back to its bus.',
+      'How long a shutdown may take. Messages that are not stored after half of this time go back to their bus.',
     ),
   },
   Stores: {
     ANNALS_CLICKHOUSE_URL: optional(
       clickHouseUrl,
       'embedded',
-      "ClickHouse's HTTP interface, as `http://user:password@host:8123/database`. The database is `annals` unless named.",
+      "The URL of ClickHouse's HTTP interface, such as `http://user:password@host:8123/database`. If the URL names no database, Annals uses `annals`.",
     ),
     ANNALS_CLICKHOUSE_CLUSTER: optional(
       matching(/^[\w.-]+$/, 'letters, digits, _, . and -'),
       'one server',
-      'A [cluster](../guides/cluster.md) in `remote_servers`, over whose shards the rows are spread.',
+      "The name of a [cluster](../guides/cluster.md) in ClickHouse's `remote_servers`. Annals spreads the rows over the cluster's shards.",
     ),
     ANNALS_CLICKHOUSE_NODES: optional(
       listOf(clickHouseNode),
       'none',
-      "Each of that cluster's servers, as `http://host:8123`. They get the credentials of `ANNALS_CLICKHOUSE_URL`.",
+      "A list of all the cluster's servers, each as `http://host:8123`. Annals connects to them with the credentials in `ANNALS_CLICKHOUSE_URL`.",
     ),
-    ANNALS_CLICKHOUSE_REPLICATED: preset(
+    ANNALS_CLICKHOUSE_REPLICATED: withDefault(
       flag,
       'false',
-      "Makes that cluster's tables replicated, and has inserts wait for a quorum.",
+      "Creates the cluster's tables as replicated tables, and makes each insert wait for a quorum.",
     ),
-    ...tlsFiles('CLICKHOUSE', 'ClickHouse, at an `https://` URL'),
+    ...defineTlsFiles('CLICKHOUSE', 'ClickHouse at an `https://` URL'),
     ANNALS_POSTGRES_URL: optional(
       url('postgres', 'postgresql'),
       'embedded',
-      'As `postgres://user:password@host:5432/database`, with `?sslmode=verify-full` for TLS. Annals keeps to the schema `annals`.',
+      'The URL of Postgres, such as `postgres://user:password@host:5432/database`. Add `?sslmode=verify-full` for TLS. Annals uses only the schema `annals`.',
     ),
-    ...tlsFiles('POSTGRES', 'Postgres'),
+    ...defineTlsFiles('POSTGRES', 'Postgres'),
     ANNALS_STORAGE_URL: optional(
       url('http', 'https'),
       'same process',
-      'Where a process without the `storage` role finds one that has it.',
+      "The URL of a process that has the `storage` role. An ingestor or `query` that runs without that role sends its events there. `worker` doesn't use this setting.",
     ),
     ANNALS_STORAGE_TOKEN: optional(
       token,
       'none',
-      'The secret that other roles show to `storage`. Set it on both sides: without it, storage serves only its own process.',
+      'The secret with which other processes authenticate to `storage`. Set it on both sides. Without it, `storage` serves only the roles in its own process.',
     ),
   },
   'Ledger, retention and erasure': LEDGER_SETTINGS,
@@ -137,203 +150,247 @@ export const SECTIONS = {
     ANNALS_JWKS_URL: optional(
       url('http', 'https'),
       'off',
-      'Where the keys are that sign the JWTs which Annals accepts.',
+      "The URL of your identity provider's public keys, as a JWKS. Annals accepts JWTs that are signed with these keys.",
     ),
-    ANNALS_JWT_ISSUER: optional(text, 'none', "What a JWT's `iss` must be."),
-    ANNALS_JWT_AUDIENCE: optional(text, 'none', 'What its `aud` must name.'),
-    ANNALS_JWT_ROLE_CLAIM: preset(
+    ANNALS_JWT_ISSUER: optional(text, 'none', "The value that a JWT's `iss` claim must have."),
+    ANNALS_JWT_AUDIENCE: optional(text, 'none', "The audience that a JWT's `aud` claim must include."),
+    ANNALS_JWT_ROLE_CLAIM: withDefault(
       text,
       'role',
-      "The claim that holds a user's roles. It may be a path, such as `realm_access.roles`.",
+      "The claim that holds a user's roles. You can give a path, such as `realm_access.roles`.",
     ),
     ANNALS_JWT_ROLES: optional(
-      named(scopes),
+      mapOf(scopes),
       'none',
-      'The scopes of each role: `auditor=audit:view audit:export,admin=audit:admin`.',
+      'The scopes that each of those roles grants, such as `auditor=audit:view audit:export,admin=audit:admin`.',
     ),
     ANNALS_JWT_TENANT_CLAIM: optional(
       text,
       'none',
-      'The claim that binds a JWT to a tenant. With JWTs, set this, `ANNALS_JWT_UNBOUND_ROLES` or both.',
+      'The claim that binds a JWT to a tenant. If you use JWTs, you must set this, `ANNALS_JWT_UNBOUND_ROLES` or both.',
     ),
     ANNALS_JWT_UNBOUND_ROLES: optional(
       listOf(text),
       'none',
-      'The roles that may read every tenant. A JWT with neither such a role nor that claim is refused.',
+      'A list of the user roles that may read every tenant. Annals refuses a JWT that has neither one of these roles nor the tenant claim.',
     ),
     ANNALS_RATE_LIMIT_PER_MINUTE: optional(
       integer(1, 100_000_000),
       'off',
-      'How many requests one token may make of one process.',
+      'How many requests one token may make in a minute. Each process counts separately.',
     ),
   },
   'Reads and exports': {
-    ANNALS_QUERY_SECONDS: preset(
+    ANNALS_QUERY_SECONDS: withDefault(
       integer(1, 600),
       '30',
-      "How long one of a read's queries may run. An export's have no limit.",
+      'How long each ClickHouse query of a read may run. The queries of an export have no time limit.',
     ),
-    ANNALS_QUERY_MEGABYTES: preset(integer(64, 1_000_000), '1024', 'How much memory one may take in ClickHouse.'),
-    ANNALS_QUERY_CONCURRENCY: preset(
+    ANNALS_QUERY_MEGABYTES: withDefault(
+      integer(64, 1_000_000),
+      '1024',
+      'How much memory one query may use in ClickHouse. The limit also applies to the reads that `worker` makes.',
+    ),
+    ANNALS_QUERY_CONCURRENCY: withDefault(
       integer(1, 1000),
       '4',
-      'How many reads a process runs at once. The others wait their turn. One tenant may use all but one.',
+      'How many reads a `query` process runs at once. Further reads wait for a free slot. One tenant may use all the slots but one.',
     ),
     ANNALS_EXPORT_URL: optional(
       matching(/^s3:\/\/[\w.-]+(\/.*)?$/, 'an S3 address, such as s3://bucket/folder'),
       'the data folder',
-      'Where export files go, as `s3://bucket/folder`. Set it if `query` runs on more than one machine.',
+      "The S3 folder for export files, such as `s3://bucket/folder`. Set it if your `query` and `worker` processes don't all share one data folder. `worker` needs the files because an erasure deletes the exports that contain the person.",
     ),
-    ANNALS_EXPORT_HOURS: preset(integer(1, 87_600), '168', 'How long an export file is kept.'),
+    ANNALS_EXPORT_HOURS: withDefault(
+      integer(1, 87_600),
+      '168',
+      'How long an export file is kept before it is deleted.',
+    ),
   },
   Records: {
-    ANNALS_REDACT_KEYS: optional(listOf(keyName), 'none', 'More keys to redact, such as `salary,nationalId`.'),
-    ANNALS_REDACT_EXEMPT_KEYS: optional(listOf(keyName), 'none', 'Keys never to redact, such as `pageToken`.'),
+    ANNALS_REDACT_KEYS: optional(
+      listOf(keyName),
+      'none',
+      'A list of keys to redact in addition to the built-in ones, such as `salary,nationalId`.',
+    ),
+    ANNALS_REDACT_EXEMPT_KEYS: optional(
+      listOf(keyName),
+      'none',
+      'A list of keys that are never redacted, such as `pageToken`.',
+    ),
     ANNALS_DATA_SUBJECT_PATHS: optional(
       listOf(matching(/^[^.]+(\.[^.]+)*$/, 'dotted paths, such as member.id')),
       'none',
-      "More places in a CloudEvent's `data` that name the person it is about, such as `member.id`.",
+      "A list of additional paths in a CloudEvent's `data` that identify the person whom the event is about, such as `member.id`.",
     ),
-    ANNALS_MAX_PAYLOAD_BYTES: preset(
+    ANNALS_MAX_PAYLOAD_BYTES: withDefault(
       integer(256, 8_388_608),
       '8192',
-      'Past this size, a `native` payload becomes a marker, and a bulk event keeps its payload on its first row only.',
+      'A `native` payload that is larger than this is replaced by a marker. A bulk event with a larger payload keeps the payload on its first row only.',
     ),
     GEOIP_DB_PATH: optional(
       text,
       'off',
-      'A MaxMind City database (`.mmdb`), from which storage gives each row its `geo`. A replaced file is picked up.',
+      "The path of a MaxMind City database (`.mmdb`), which `storage` uses to fill in each row's `geo`. If you replace the file, Annals loads the new one.",
     ),
   },
   NATS: {
     ANNALS_NATS_URL: optional(
       listOf(natsServer),
       'off',
-      'One server or several, as `nats://host:4222`, or `tls://` to insist on TLS. It may hold `user:password@` or `token@`.',
+      'A list of NATS servers, each as `nats://host:4222`. Use `tls://` to require TLS. A URL may include `user:password@` or `token@`.',
     ),
     ANNALS_NATS_CREDS_FILE: optional(
-      fileWith(/^\s*SU[A-Z2-7]{56}\s*$/m, "a NATS user's credentials or NKey seed"),
+      fileContaining(/^\s*SU[A-Z2-7]{56}\s*$/m, "a NATS user's credentials or NKey seed"),
       'none',
-      'A `.creds` file, or a file that holds only an NKey seed.',
+      'The path of a `.creds` file, or of a file that holds only an NKey seed.',
     ),
-    ...tlsFiles('NATS', 'NATS'),
+    ...defineTlsFiles('NATS', 'NATS'),
     ANNALS_NATS_DOMAIN: optional(
       matching(/^[^\s.*>]+$/, 'a JetStream domain, with no space, dot or wildcard'),
       "the server's own",
-      "The JetStream domain that holds the streams, such as a hub's when Annals connects to a leaf node.",
+      "The JetStream domain that holds the streams. For example, give the hub's domain if Annals connects to a leaf node.",
     ),
-    ANNALS_NATS_SUBJECTS: preset(
+    ANNALS_NATS_SUBJECTS: withDefault(
       listOf(natsSubject),
       'com.ghasi-ehr.>,ghasi.config-resolver.>',
-      'Every stream that holds such subjects is read from its start.',
+      'A list of the subjects to read. Annals reads every stream that holds any of them, from the start of the stream.',
     ),
-    ANNALS_NATS_CONSUMER: preset(
+    ANNALS_NATS_CONSUMER: withDefault(
       matching(/^[\w-]{1,64}$/, 'up to 64 letters, digits, _ and -'),
       'annals',
-      'How the names of the durable consumers begin. Processes with the same one share the work.',
+      "The prefix of the durable consumers' names. Processes with the same prefix share the work.",
     ),
-    ANNALS_NATS_ACK_WAIT_SECONDS: preset(
+    ANNALS_NATS_ACK_WAIT_SECONDS: withDefault(
       integer(1, 3600),
       '30',
-      'How long NATS waits on a process that has died before it gives its messages to another.',
+      'How long NATS waits before it redelivers the messages of a process that has died.',
     ),
   },
   "Annals' own events": {
-    ANNALS_EVENT_PREFIX: preset(
+    ANNALS_EVENT_PREFIX: withDefault(
       matching(/^[^\s.*>]+(\.[^\s.*>]+)*$/, 'a NATS subject with no wildcard'),
       'com.ghasi-ehr',
-      'How their subjects begin: alerts go to `<prefix>.audit.dlq.alert`.',
+      "The prefix of the NATS subjects of Annals' own events. For example, alerts go to `<prefix>.audit.dlq.alert`. Give every role the same value, including `worker`.",
     ),
-    ANNALS_EVENT_SOURCE: preset(
+    ANNALS_EVENT_SOURCE: withDefault(
       matching(/^.{1,1024}$/, 'up to 1,024 characters'),
       'ghasi-ehr/audit-service',
-      'Their CloudEvents `source`.',
+      "The CloudEvents `source` of Annals' own events. Give every role the same value, including `worker`.",
     ),
-    ANNALS_NATS_CREATE_STREAM: preset(
+    ANNALS_NATS_CREATE_STREAM: withDefault(
       flag,
       'false',
-      "Makes the stream `ANNALS`, which keeps them 7 years, for the subjects that no stream takes. Streams can't overlap, so it would block a later one for `<prefix>.>`.",
+      "Creates the stream `ANNALS` for the subjects of Annals' own events that no other stream captures. The stream keeps events for 7 years. Streams can't overlap, so you then can't create another stream for `<prefix>.>`.",
     ),
   },
   Kafka: {
-    ANNALS_KAFKA_BROKERS: optional(listOf(kafkaBroker), 'off', 'Bootstrap brokers, as `host:9092`.'),
-    ANNALS_KAFKA_TOPICS: preset(
+    ANNALS_KAFKA_BROKERS: optional(listOf(kafkaBroker), 'off', 'A list of bootstrap brokers, each as `host:9092`.'),
+    ANNALS_KAFKA_TOPICS: withDefault(
       listOf(matching(/^[\w.-]{1,249}$/, 'Kafka topic names')),
       'EntityAudited',
-      'Each is read from its start.',
+      'A list of the topics to read. Annals reads each topic from its start.',
     ),
-    ANNALS_KAFKA_GROUP: preset(text, 'annals', 'The consumer group. Processes with the same one share the work.'),
-    ANNALS_KAFKA_TLS: preset(flag, 'false', 'Connects with TLS. Any of the three files below implies it.'),
-    ...tlsFiles('KAFKA', 'Kafka'),
+    ANNALS_KAFKA_GROUP: withDefault(text, 'annals', 'The consumer group. Processes in the same group share the work.'),
+    ANNALS_KAFKA_TLS: withDefault(
+      flag,
+      'false',
+      'Connects to Kafka with TLS. Setting any of the three files below also turns TLS on.',
+    ),
+    ...defineTlsFiles('KAFKA', 'Kafka'),
     ANNALS_KAFKA_SASL_MECHANISM: optional(
       oneOf('plain', 'scram-sha-256', 'scram-sha-512'),
       'none',
-      '`PLAIN`, `SCRAM-SHA-256` or `SCRAM-SHA-512`.',
+      'The SASL mechanism: `PLAIN`, `SCRAM-SHA-256` or `SCRAM-SHA-512`.',
     ),
-    ANNALS_KAFKA_SASL_USERNAME: optional(text, 'none', 'The SASL user.'),
-    ANNALS_KAFKA_SASL_PASSWORD: optional(text, 'none', "That user's password."),
+    ANNALS_KAFKA_SASL_USERNAME: optional(text, 'none', 'The SASL user name.'),
+    ANNALS_KAFKA_SASL_PASSWORD: optional(text, 'none', 'The SASL password.'),
   },
   SQS: {
-    ANNALS_SQS_ENABLED: preset(
+    ANNALS_SQS_ENABLED: withDefault(
       flag,
       'false',
       'Reads the queue `audi-audit_log_command`, and creates it if it is missing.',
     ),
-    ANNALS_SQS_POLLERS: preset(integer(1, 256), '16', 'The most receives that a process has under way at once.'),
+    ANNALS_SQS_POLLERS: withDefault(
+      integer(1, 256),
+      '16',
+      'The maximum number of receive calls that one process has in progress at once.',
+    ),
     AWS_RESOURCE_PREFIX: optional(
       matching(/^[\w-]{1,57}$/, 'up to 57 letters, digits, _ and -'),
       'none',
-      'Makes the queue `<prefix>_audi-audit_log_command`.',
+      "Changes the queue's name to `<prefix>_audi-audit_log_command`.",
     ),
     AWS_ENDPOINT: optional(
       url('http', 'https'),
       'AWS',
-      "Another endpoint, such as an emulator's. Region and credentials come from the AWS SDK's own variables.",
+      "An endpoint to use instead of AWS, such as an emulator's. The region and the credentials come from the AWS SDK's own variables.",
     ),
     ANNALS_PAYLOAD_STORES: optional(
-      named(payloadStore),
+      mapOf(payloadStore),
       'none',
-      'Where offloaded messages are, by the name in `payloadRef.store`: `s3=s3://bucket/prefix/,fss=https://fss/files/{id}`. A URL may hold `user:password@`.',
+      'The stores that hold offloaded messages, each under the name that `payloadRef.store` uses, such as `s3=s3://bucket/prefix/,fss=https://fss/files/{id}`. A URL may include `user:password@`.',
     ),
     ANNALS_PAYLOAD_STORE_TOKENS: optional(
-      named(token),
+      mapOf(token),
       'none',
-      'A bearer token for each HTTP store that needs one: `fss=…`.',
+      'A bearer token for each HTTP payload store that needs one, such as `fss=TOKEN`.',
     ),
-    ANNALS_PAYLOAD_DEFAULT_STORE: optional(text, 'the first', 'The store of a pointer that names none.'),
+    ANNALS_PAYLOAD_DEFAULT_STORE: optional(
+      text,
+      'the first store',
+      "The payload store to use when a `payloadRef` doesn't name one.",
+    ),
   },
   Outbox: {
     ANNALS_OUTBOX_URL: optional(
       url('postgres', 'postgresql'),
       'off',
-      "A publisher's Postgres, whose table `audit_outbox` is drained.",
+      "The URL of a publisher's Postgres database. Annals drains the table `audit_outbox` in that database.",
     ),
     ANNALS_OUTBOX_SCHEMA: optional(
       matching(/^[\w-]{1,63}$/, 'up to 63 letters, digits, _ and -'),
       'the search path',
-      'The schema that holds that table, in its exact case. `?search_path=app` in the URL works too, but not behind PgBouncer.',
+      "The schema that holds `audit_outbox`. The name is case-sensitive. You can put `?search_path=app` in the URL instead, but that doesn't work behind PgBouncer.",
     ),
-    ...tlsFiles('OUTBOX', 'that Postgres'),
-    ANNALS_OUTBOX_POLL_MS: preset(
+    ...defineTlsFiles('OUTBOX', "the publisher's Postgres"),
+    ANNALS_OUTBOX_POLL_MS: withDefault(
       integer(10, 600_000),
       '2000',
-      'How long a process that has caught up waits before it looks again.',
+      'How long a process waits before it polls again, once it has caught up with the outbox.',
     ),
-    ANNALS_OUTBOX_CLAIM_SECONDS: preset(
+    ANNALS_OUTBOX_CLAIM_SECONDS: withDefault(
       integer(1, 3600),
       '30',
-      'The longest that Annals keeps a transaction open there. A process that freezes loses its entries after twice that.',
+      "The longest time that Annals keeps a transaction open in the publisher's database. If a process freezes, its entries are released to other processes after twice this time.",
     ),
   },
 } satisfies Record<string, Record<string, Setting<unknown>>>;
 
-/** Read by clients and by a checkout's scripts, and not by a server. */
-export const OTHER_VARIABLES: Record<string, Pick<Setting<unknown>, 'unset' | 'meaning'>> = {
+type Section = (typeof SECTIONS)[keyof typeof SECTIONS];
+type UnionToIntersection<Union> = (Union extends unknown ? (part: Union) => void : never) extends (
+  all: infer All,
+) => void
+  ? All
+  : never;
+type Definitions = UnionToIntersection<Section>;
+
+/** The parsed value of every setting, under the name of its environment variable. */
+export type Settings = {
+  readonly [Name in keyof Definitions]: Definitions[Name] extends Setting<infer T> ? T : never;
+};
+
+/** Client commands and a checkout's scripts read these variables. A server ignores them. */
+export const OTHER_VARIABLES: Record<string, Pick<Setting<unknown>, 'whenUnset' | 'description'>> = {
   ANNALS_URL: {
-    unset: '`http://127.0.0.1:8080`',
-    meaning: 'The server that a [client command](../guides/running.md#commands) calls.',
+    whenUnset: '`http://127.0.0.1:8080`',
+    description: 'The URL of the server that a [client command](../guides/running.md#commands) calls.',
   },
-  ANNALS_TOKEN: { unset: "a local server's admin token", meaning: 'The token that it calls with.' },
-  ANNALS_DEMO_DIR: { unset: '`.annals-demo` in the checkout', meaning: 'The data folder of `npm start`.' },
-  ANNALS_CACHE_DIR: { unset: '`~/.cache/annals`', meaning: "Where a checkout's scripts install what is missing." },
+  ANNALS_TOKEN: { whenUnset: "a local server's admin token", description: 'The token that a client command sends.' },
+  ANNALS_DEMO_DIR: { whenUnset: '`.annals-demo` in the checkout', description: 'The data folder of `npm start`.' },
+  ANNALS_CACHE_DIR: {
+    whenUnset: '`~/.cache/annals`',
+    description: "The folder in which a checkout's scripts install missing tools.",
+  },
 };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { strict } from '../validation.ts';
-import { flag, integer, listOf, matching, optional, preset } from './types.ts';
+import { flag, integer, listOf, matching, optional, withDefault } from './types.ts';
 
 const MAX_MONTHS = 600;
 const MAX_RULES = 200;
@@ -15,7 +15,7 @@ export const retentionRule = strict({
   erasable: z.boolean('must be true or false').optional(),
 }).refine(({ months, erasable }) => months !== undefined || erasable !== undefined, 'must state months or erasable');
 
-const rules = z.string().transform((text, context) => {
+const retentionRules = z.string().transform((text, context) => {
   let json: unknown;
   try {
     json = JSON.parse(text);
@@ -24,11 +24,11 @@ const rules = z.string().transform((text, context) => {
   const result = list.max(MAX_RULES, `may have ${MAX_RULES} rules at most`).safeParse(json);
   if (result.success) return result.data;
   const [issue] = result.error.issues;
-  const [at, field = issue?.code === 'unrecognized_keys' ? issue.keys[0] : 'it'] = issue?.path ?? [];
+  const [index, field = issue?.code === 'unrecognized_keys' ? issue.keys[0] : 'it'] = issue?.path ?? [];
   context.addIssue(
-    at === undefined
+    index === undefined
       ? `${issue?.message}`
-      : `has a fault in rule ${Number(at) + 1}: ${String(field)} ${issue?.message}`,
+      : `has a fault in rule ${Number(index) + 1}: ${String(field)} ${issue?.message}`,
   );
   return z.NEVER;
 });
@@ -41,22 +41,26 @@ export const LEDGER_SETTINGS = {
   ANNALS_LEDGER_KEY: optional(
     ledgerSecrets,
     'generated',
-    'The secret that [signs the ledger](../how-it-works/ledger.md#keys), the same for every process that reaches the stores. If unset, it is made once and kept in `ledger-key` in the data folder. To rotate, put a new one first.',
+    'The secret that [signs the ledger](../how-it-works/ledger.md#keys). Every process that connects to the stores needs the same secret, including `worker`. If it is unset, Annals generates one and keeps it in `ledger-key` in the data folder. To rotate the key, put a new secret at the front of the list.',
   ),
-  ANNALS_VERIFY_SECONDS: preset(
+  ANNALS_VERIFY_SECONDS: withDefault(
     integer(0, 31_536_000),
     '600',
-    'The pause before each round of verifying in the background. `0` turns that off.',
+    'How long `worker` pauses before each round of background verification. `0` turns background verification off.',
   ),
   ANNALS_RETENTION_MONTHS: optional(
     integer(1, MAX_MONTHS),
     '`24`, and `84` for CloudEvents',
-    "How long a row is kept, from `occurredAt` to the end of that month. Annals' own events are kept at least 84 months.",
+    "How many months a row is kept, counted from its `occurredAt` and rounded up to the end of the month. `worker` deletes the expired rows. Annals' own events are kept for at least 84 months.",
   ),
   ANNALS_RETENTION_RULES: optional(
-    rules,
+    retentionRules,
     'none',
-    '[Rules](../guides/retention.md#rules) by tenant and event type, as JSON: `[{"tenantId":"north","eventType":"invoice.*","months":120,"erasable":false}]`.',
+    '[Retention rules](../guides/retention.md#rules) for particular tenants and event types, as a JSON list such as `[{"tenantId":"north","eventType":"invoice.*","months":120,"erasable":false}]`.',
   ),
-  ANNALS_ERASURE_ENABLED: preset(flag, 'false', 'Lets an admin [erase a person](../guides/retention.md#erasure).'),
+  ANNALS_ERASURE_ENABLED: withDefault(
+    flag,
+    'false',
+    'Allows an admin to [erase a person](../guides/retention.md#erasure). `query` checks this setting when it accepts the request, and `worker` then erases the rows.',
+  ),
 };

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { readSettings, unknownSettings } from './read.ts';
 
-test('with nothing set, Annals keeps to loopback and reads no bus', () => {
+test('with nothing set, Annals listens only on loopback and reads no bus', () => {
   expect(readSettings({ ANNALS_PORT: '' })).toMatchObject({
     ANNALS_HOST: '127.0.0.1',
     ANNALS_PORT: 8080,
@@ -11,7 +11,7 @@ test('with nothing set, Annals keeps to loopback and reads no bus', () => {
   });
 });
 
-test('values are read as people type them', () => {
+test('stray spaces, letter case and a missing NATS scheme are tolerated', () => {
   const env = { ANNALS_KAFKA_BROKERS: ' a:1, b:2 ,\r', ANNALS_SQS_ENABLED: 'TRUE', ANNALS_NATS_URL: 'nats:4222' };
   expect(readSettings(env)).toMatchObject({
     ANNALS_KAFKA_BROKERS: ['a:1', 'b:2'],
@@ -30,7 +30,7 @@ test.each([
   ['ANNALS_CLICKHOUSE_URL', 'http://me:hunter2@db/a`b'],
   ['ANNALS_NATS_SUBJECTS', 'a.>.b'],
   ['ANNALS_KAFKA_BROKERS', 'hunter2'],
-])('a bad %s is named in one line that leaves its value out', (name, value) => {
+])('the error for a bad %s is one line that names the setting but not its value', (name, value) => {
   expect(() => readSettings({ [name]: value })).toThrow(new RegExp(`^${name} must (?!.*hunter2).*$`));
 });
 
@@ -40,7 +40,7 @@ test.each([
   [[{ eventType: '*.read', months: 6 }], 'rule 1: eventType may have a * only at its end'],
   [[{ tenantId: 'north' }], 'rule 1: it must state months or erasable'],
   [Array(201).fill({ months: 6 }), 'may have 200 rules at most'],
-])('a bad retention rule is named, with its fault (%#)', (rules, fault) => {
+])('the error for a bad retention rule says which rule is wrong and why (%#)', (rules, fault) => {
   expect(() => readSettings({ ANNALS_RETENTION_RULES: JSON.stringify(rules) })).toThrow(fault);
 });
 
@@ -54,6 +54,6 @@ test.each([
   expect(() => readSettings({ ANNALS_CLICKHOUSE_URL: 'https://a:8443', ...env })).toThrow(fault);
 });
 
-test('a misspelt setting is noticed', () => {
+test('a misspelt setting is reported as unknown', () => {
   expect(unknownSettings({ ANNALS_PROT: '1', ANNALS_PORT: '1', HOME: '/' })).toEqual(['ANNALS_PROT']);
 });

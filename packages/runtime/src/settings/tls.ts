@@ -1,15 +1,14 @@
-import type { TlsPeer } from './definitions.ts';
-import type { Settings } from './read.ts';
+import type { Settings, TlsPeer } from './definitions.ts';
 
-/** PEM texts, named as `node:tls` takes them. The peer's certificate is always checked. */
-export interface Tls {
+/** PEM texts, under the names that `node:tls` uses. No option turns off the check of the server's certificate. */
+export interface TlsOptions {
   ca?: string;
   cert?: string;
   key?: string;
 }
 
-/** `undefined` if none of the peer's files is set. */
-export function tlsFor(peer: TlsPeer, settings: Settings): Tls | undefined {
+/** Returns `undefined` if no TLS file is set for this store or bus. */
+export function getTlsOptions(peer: TlsPeer, settings: Settings): TlsOptions | undefined {
   const ca = settings[`ANNALS_${peer}_TLS_CA_FILE`];
   const cert = settings[`ANNALS_${peer}_TLS_CERT_FILE`];
   const key = settings[`ANNALS_${peer}_TLS_KEY_FILE`];

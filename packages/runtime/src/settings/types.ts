@@ -1,37 +1,43 @@
-// The kinds of value that settings take. A rule never quotes the value, which may be a secret.
+// The building blocks of the settings' definitions. An error message never quotes the value, which may be a secret.
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { describeError } from '../errors.ts';
 
-export type Kind<T> = z.ZodType<T, string>;
+/** Parses the text of an environment variable. */
+export type SettingSchema<T> = z.ZodType<T, string>;
 
 export interface Setting<T> {
-  kind: Kind<T>;
+  schema: SettingSchema<T>;
   /** The default, as a user would type it. */
-  preset?: string;
-  /** What happens when there is no default and it isn't set. */
-  unset?: string;
-  meaning: string;
+  defaultValue?: string;
+  /** For a setting with no default, the text of the reference page's Default column, such as `off` or `generated`. */
+  whenUnset?: string;
+  description: string;
 }
 
-export const preset = <T>(kind: Kind<T>, value: string, meaning: string): Setting<T> => ({
-  kind,
-  preset: value,
-  meaning,
+export const withDefault = <T>(schema: SettingSchema<T>, defaultValue: string, description: string): Setting<T> => ({
+  schema,
+  defaultValue,
+  description,
 });
-export const optional = <T>(kind: Kind<T>, unset: string, meaning: string): Setting<T | undefined> => ({
-  kind,
-  unset,
-  meaning,
+export const optional = <T>(
+  schema: SettingSchema<T>,
+  whenUnset: string,
+  description: string,
+): Setting<T | undefined> => ({
+  schema,
+  whenUnset,
+  description,
 });
 
-export const text: Kind<string> = z.string();
+export const text: SettingSchema<string> = z.string();
 
-export const matching = (pattern: RegExp, rule: string): Kind<string> => z.string().regex(pattern, `must be ${rule}`);
+export const matching = (pattern: RegExp, rule: string): SettingSchema<string> =>
+  z.string().regex(pattern, `must be ${rule}`);
 
-export const token: Kind<string> = matching(/^[\x21-\x7e]+$/, 'printable ASCII with no spaces');
+export const token: SettingSchema<string> = matching(/^[\x21-\x7e]+$/, 'printable ASCII with no spaces');
 
-export const integer = (min: number, max: number): Kind<number> =>
+export const integer = (min: number, max: number): SettingSchema<number> =>
   z
     .string()
     .refine((value) => /^\d+$/.test(value) && Number(value) >= min && Number(value) <= max, {
@@ -39,15 +45,15 @@ export const integer = (min: number, max: number): Kind<number> =>
     })
     .transform(Number);
 
-export const flag: Kind<boolean> = z.stringbool({ error: 'must be true or false' });
+export const flag: SettingSchema<boolean> = z.stringbool({ error: 'must be true or false' });
 
-export const oneOf = <const Choice extends string>(...choices: [Choice, ...Choice[]]): Kind<Choice> =>
+export const oneOf = <const Choice extends string>(...choices: [Choice, ...Choice[]]): SettingSchema<Choice> =>
   z
     .string()
     .toLowerCase()
     .pipe(z.enum(choices, `must be one of ${choices.join(', ')}`));
 
-export const url = (...schemes: string[]): Kind<string> =>
+export const url = (...schemes: string[]): SettingSchema<string> =>
   z.string().refine(
     (value) => {
       const parsed = URL.parse(value);
@@ -56,15 +62,15 @@ export const url = (...schemes: string[]): Kind<string> =>
     `must be a URL that starts with ${schemes.map((scheme) => `${scheme}://`).join(' or ')}`,
   );
 
-/** Separated by commas. Spaces around an item, empty items and repeats don't count. */
-export const listOf = <T>(item: Kind<T>): Kind<T[]> =>
+/** Parses a comma-separated list. Spaces around an item, empty items and duplicates are ignored. */
+export const listOf = <T>(item: SettingSchema<T>): SettingSchema<T[]> =>
   z
     .string()
     .transform((value) => [...new Set(value.split(',').map((part) => part.trim()))].filter(Boolean))
     .pipe(z.array(item).min(1, 'must name at least one item'));
 
-/** A path. The setting's value is the file's text, which must have what `pattern` looks for. */
-export const fileWith = (pattern: RegExp, what: string): Kind<string> =>
+/** Takes a path, and produces the text of that file. The text must match `pattern`, which `what` describes in errors. */
+export const fileContaining = (pattern: RegExp, what: string): SettingSchema<string> =>
   z
     .string()
     .transform((path, context) => {
@@ -77,8 +83,8 @@ export const fileWith = (pattern: RegExp, what: string): Kind<string> =>
     })
     .pipe(z.string().regex(pattern, `must name a file that holds ${what}`));
 
-/** A list of `name=value`. */
-export const named = <T>(value: Kind<T>): Kind<Map<string, T>> =>
+/** Parses a comma-separated list of `name=value` pairs. */
+export const mapOf = <T>(value: SettingSchema<T>): SettingSchema<Map<string, T>> =>
   listOf(matching(/^[\p{L}\p{N}_.:/ -]+=/u, 'a list of name=value'))
     .transform((items) => items.map((item) => item.split(/\s*=\s*(.*)/, 2)))
     .pipe(z.array(z.tuple([z.string(), value])) as z.ZodType<[string, T][], string[][]>)

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { addAbortSignal } from 'node:stream';
-import { databaseOf, Outage, type Settings, tlsFor, unlessAborted, within } from '@annals/runtime';
+import { getDatabaseName, getTlsOptions, Outage, type Settings, unlessAborted, within } from '@annals/runtime';
 import type { ClickHouseSettings } from '@clickhouse/client';
 import { untilItWorks } from '../migration.ts';
 import { readFaultOf } from './faults.ts';
@@ -28,7 +28,7 @@ export interface ClickHouseTarget extends Access {
 export function clickhouseTarget(settings: Settings): ClickHouseTarget | undefined {
   const { ANNALS_CLICKHOUSE_URL: url, ANNALS_CLICKHOUSE_CLUSTER: name, ANNALS_CLICKHOUSE_NODES: nodes } = settings;
   const cluster = name && nodes ? { name, nodes, isReplicated: settings.ANNALS_CLICKHOUSE_REPLICATED } : undefined;
-  return url ? { url, tls: tlsFor('CLICKHOUSE', settings), cluster } : undefined;
+  return url ? { url, tls: getTlsOptions('CLICKHOUSE', settings), cluster } : undefined;
 }
 
 /** What one read of the log may take. */
@@ -80,7 +80,7 @@ export class ClickHouse {
   readonly #nodes: readonly Server[];
 
   constructor(target: ClickHouseTarget) {
-    this.layout = new TableLayout(databaseOf(new URL(target.url)), target.cluster);
+    this.layout = new TableLayout(getDatabaseName(new URL(target.url)), target.cluster);
     this.database = this.layout.database;
     this.#entry = new Server(target, this.layout);
     this.#nodes = target.cluster?.nodes.map((node) => new Server(target, this.layout, node)) ?? [this.#entry];

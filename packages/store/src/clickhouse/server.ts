@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
 import { percentDecode } from '@annals/record';
-import { type Tls, unlessAborted } from '@annals/runtime';
+import { type TlsOptions, unlessAborted } from '@annals/runtime';
 import { type ClickHouseClient, ClickHouseLogLevel, type ClickHouseSettings, createClient } from '@clickhouse/client';
 import { insertFaultOf, outageOf } from './faults.ts';
 import type { TableLayout } from './layout.ts';
@@ -17,7 +17,7 @@ export interface Access {
   /** It holds the credentials. */
   url: string;
   headers?: Record<string, string>;
-  tls?: Tls | undefined;
+  tls?: TlsOptions | undefined;
 }
 
 export type Bytes = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;

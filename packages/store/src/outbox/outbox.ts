@@ -1,5 +1,5 @@
 import { MIB, OUTBOX_TABLE } from '@annals/record';
-import { type Settings, tlsFor } from '@annals/runtime';
+import { getTlsOptions, type Settings } from '@annals/runtime';
 import postgres from 'postgres';
 import { DRIVER_OPTIONS } from '../postgres/driver.ts';
 import { Claim } from './claim.ts';
@@ -28,7 +28,7 @@ export class Outbox implements AsyncDisposable {
 
   /** Each open claim takes a connection, and one more is kept for everything else. */
   constructor(settings: Settings, claims = 0) {
-    const tls = tlsFor('OUTBOX', settings);
+    const tls = getTlsOptions('OUTBOX', settings);
     const limits = { max: claims + 1, query_timeout: SILENT_SECONDS };
     this.#pool = postgres(settings.ANNALS_OUTBOX_URL ?? '', { ...DRIVER_OPTIONS, ...limits, ...(tls && { ssl: tls }) });
     this.#table = outboxTableOf(settings);

@@ -1,4 +1,4 @@
-import { getErrorCode, Outage, StartError, type Tls, within } from '@annals/runtime';
+import { getErrorCode, Outage, StartError, type TlsOptions, within } from '@annals/runtime';
 import postgres from 'postgres';
 import { type Numbered, pendingMigrations, untilItWorks } from '../migration.ts';
 import { DRIVER_OPTIONS, outagesOf } from './driver.ts';
@@ -11,7 +11,7 @@ const READ_ONLY = '25006';
 /** Any number that no other user of the database would pick: "annals" in ASCII. */
 const MIGRATION_LOCK = 0x616e6e616c73;
 
-export type PostgresTarget = { url: string; tls?: Tls | undefined } | { socketFolder: string };
+export type PostgresTarget = { url: string; tls?: TlsOptions | undefined } | { socketFolder: string };
 export type Transaction = postgres.TransactionSql;
 /** A piece of SQL, to be set into another. */
 export type Fragment = postgres.PendingQuery<postgres.Row[]>;

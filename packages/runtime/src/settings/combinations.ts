@@ -1,11 +1,10 @@
-// The rules that span several settings.
+// Checks the rules that involve more than one setting.
 import { createSecureContext } from 'node:tls';
 import { describeError, StartError } from '../errors.ts';
-import { TLS_PEERS } from './definitions.ts';
-import type { Settings } from './read.ts';
-import { tlsFor } from './tls.ts';
+import { type Settings, TLS_PEERS } from './definitions.ts';
+import { getTlsOptions } from './tls.ts';
 
-function allOrNone(settings: Settings, ...names: (keyof Settings)[]): void {
+function requireAllOrNone(settings: Settings, ...names: (keyof Settings)[]): void {
   const given = names.find((name) => settings[name]);
   const missing = names.find((name) => !settings[name]);
   if (given && missing) throw new StartError(`${missing} must be set along with ${given}`);
@@ -13,8 +12,8 @@ function allOrNone(settings: Settings, ...names: (keyof Settings)[]): void {
 
 function checkTls(settings: Settings): void {
   for (const peer of TLS_PEERS) {
-    allOrNone(settings, `ANNALS_${peer}_TLS_CERT_FILE`, `ANNALS_${peer}_TLS_KEY_FILE`);
-    const tls = tlsFor(peer, settings);
+    requireAllOrNone(settings, `ANNALS_${peer}_TLS_CERT_FILE`, `ANNALS_${peer}_TLS_KEY_FILE`);
+    const tls = getTlsOptions(peer, settings);
     try {
       if (tls) createSecureContext(tls);
     } catch (error) {
@@ -22,7 +21,7 @@ function checkTls(settings: Settings): void {
       throw new StartError(`ANNALS_${peer}_TLS_KEY_FILE ${rule} (${describeError(error)})`);
     }
   }
-  if (tlsFor('CLICKHOUSE', settings) && !/^https:/i.test(settings.ANNALS_CLICKHOUSE_URL ?? '')) {
+  if (getTlsOptions('CLICKHOUSE', settings) && !/^https:/i.test(settings.ANNALS_CLICKHOUSE_URL ?? '')) {
     throw new StartError('ANNALS_CLICKHOUSE_URL must start with https:// when a TLS file is set for it');
   }
 }
@@ -32,23 +31,23 @@ function checkCluster(settings: Settings): void {
   if (!settings.ANNALS_CLICKHOUSE_CLUSTER && !nodes && !settings.ANNALS_CLICKHOUSE_REPLICATED) return;
   if (!settings.ANNALS_CLICKHOUSE_CLUSTER && !nodes)
     throw new StartError('ANNALS_CLICKHOUSE_CLUSTER must be set along with ANNALS_CLICKHOUSE_REPLICATED');
-  allOrNone(settings, 'ANNALS_CLICKHOUSE_CLUSTER', 'ANNALS_CLICKHOUSE_NODES', 'ANNALS_CLICKHOUSE_URL');
-  // Or the password of a URL with TLS could go out in the clear.
+  requireAllOrNone(settings, 'ANNALS_CLICKHOUSE_CLUSTER', 'ANNALS_CLICKHOUSE_NODES', 'ANNALS_CLICKHOUSE_URL');
+  // The nodes get the URL's credentials, so an http:// node would expose the password of an https:// URL.
   if (nodes?.some((node) => new URL(node).protocol !== URL.parse(url ?? '')?.protocol))
     throw new StartError('ANNALS_CLICKHOUSE_NODES must each have the scheme of ANNALS_CLICKHOUSE_URL');
 }
 
-function checkStoreNames(settings: Settings): void {
-  const { ANNALS_PAYLOAD_STORES: stores, ANNALS_PAYLOAD_DEFAULT_STORE: preferred } = settings;
+function checkPayloadStoreNames(settings: Settings): void {
+  const { ANNALS_PAYLOAD_STORES: stores, ANNALS_PAYLOAD_DEFAULT_STORE: defaultStore } = settings;
   const rule = 'must name a store in ANNALS_PAYLOAD_STORES';
-  if (preferred && !stores?.has(preferred)) throw new StartError(`ANNALS_PAYLOAD_DEFAULT_STORE ${rule}`);
+  if (defaultStore && !stores?.has(defaultStore)) throw new StartError(`ANNALS_PAYLOAD_DEFAULT_STORE ${rule}`);
   if (settings.ANNALS_PAYLOAD_STORE_TOKENS?.keys().some((name) => !stores?.has(name))) {
     throw new StartError(`ANNALS_PAYLOAD_STORE_TOKENS ${rule} before each =`);
   }
 }
 
 function checkJwts(settings: Settings): void {
-  allOrNone(settings, 'ANNALS_JWKS_URL', 'ANNALS_JWT_ISSUER', 'ANNALS_JWT_AUDIENCE', 'ANNALS_JWT_ROLES');
+  requireAllOrNone(settings, 'ANNALS_JWKS_URL', 'ANNALS_JWT_ISSUER', 'ANNALS_JWT_AUDIENCE', 'ANNALS_JWT_ROLES');
   if (settings.ANNALS_JWKS_URL && !settings.ANNALS_JWT_TENANT_CLAIM && !settings.ANNALS_JWT_UNBOUND_ROLES?.length) {
     throw new StartError(
       'Annals needs to know which tenants a JWT may read. Set ANNALS_JWT_TENANT_CLAIM to the claim that names its tenant, or ANNALS_JWT_UNBOUND_ROLES to the roles that may read every tenant, or both',
@@ -56,10 +55,10 @@ function checkJwts(settings: Settings): void {
   }
 }
 
-export function checkTogether(settings: Settings): void {
+export function checkCombinations(settings: Settings): void {
   checkTls(settings);
   checkCluster(settings);
-  checkStoreNames(settings);
+  checkPayloadStoreNames(settings);
   checkJwts(settings);
-  allOrNone(settings, 'ANNALS_KAFKA_SASL_MECHANISM', 'ANNALS_KAFKA_SASL_USERNAME', 'ANNALS_KAFKA_SASL_PASSWORD');
+  requireAllOrNone(settings, 'ANNALS_KAFKA_SASL_MECHANISM', 'ANNALS_KAFKA_SASL_USERNAME', 'ANNALS_KAFKA_SASL_PASSWORD');
 }
