@@ -1,4 +1,5 @@
-// Makes `dist`: JavaScript and types, with the workspace's own packages inside, since no registry has them.
+// Builds the kit's JavaScript and types into `dist`. The workspace's own packages are bundled in, because no registry
+// has them.
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build } from 'rolldown';
@@ -6,9 +7,9 @@ import { dts } from 'rolldown-plugin-dts';
 import manifest from './package.json' with { type: 'json' };
 
 const cwd = import.meta.dirname;
-const others = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+const externalPackages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
 
-// In one build, the entry points share their chunks, and so one request context.
+// All entry points are built together, so that they share their chunks and therefore one request context.
 await build({
   cwd,
   input: {
@@ -23,9 +24,9 @@ await build({
     http: 'src/http/index.ts',
   },
   platform: 'node',
-  external: others.map((name) => new RegExp(`^${name}(/|$)`)),
+  external: externalPackages.map((name) => new RegExp(`^${name}(/|$)`)),
   plugins: [dts({ cwd, tsconfig: 'tsconfig.build.json' })],
   output: { dir: 'dist', cleanDir: true },
 });
-// `scripts/setup.sh` takes this file, written last, for the time of the build.
+// This file is written last, because `scripts/setup.sh` takes its time to be the time of the build.
 await copyFile(join(cwd, '../../LICENSE'), join(cwd, 'dist/LICENSE'));

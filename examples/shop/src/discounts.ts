@@ -8,7 +8,7 @@ export interface Discount {
   value: number;
 }
 
-/** It is told nothing of the request, and its event still names the admin. */
+/** This function knows nothing about the request. Its event still names the admin, who comes from the audit context. */
 export function changeDiscount(
   sql: postgres.Sql,
   events: EventEmitter2,

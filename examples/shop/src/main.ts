@@ -13,5 +13,5 @@ await createSchema(sql);
 const shop = await createShop(sql);
 console.log(`The shop is at ${await shop.listen({ host: '127.0.0.1', port: Number(SHOP_PORT) })}`);
 
-// The shop closes first, since it waits for its captures.
+// The shop closes before the pool, because closing waits for the last audit entries to be written.
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => shop.close().then(() => sql.end()));

@@ -1,7 +1,7 @@
 import { CREATE_OUTBOX_SQL } from '@annals/client';
 import type postgres from 'postgres';
 
-/** Makes the tables in a database that lacks them, with one discount, and a session for an admin and a customer. */
+/** Creates the tables if they don't exist, and adds one discount, an admin's session and a customer's session. */
 export async function createSchema(sql: postgres.Sql): Promise<void> {
   await sql.unsafe(CREATE_OUTBOX_SQL.replace('CREATE TABLE', 'CREATE TABLE IF NOT EXISTS'));
   await sql.unsafe(`

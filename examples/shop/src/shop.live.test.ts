@@ -39,8 +39,8 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the shop', () => {
   });
   afterAll(() => cleanUp.disposeAsync());
 
-  /** Runs the shop for as long as `work` sends to it, and gives every row from that address. */
-  async function rowsOf(work) {
+  /** Runs the shop while `work` sends requests to it from a new IP address, and returns every row with that address. */
+  async function collectRows(work) {
     const env = { SHOP_DATABASE_URL: databaseUrl, SHOP_PORT: '0' };
     const shop = spawn(process.execPath, [join(import.meta.dirname, 'main.ts')], {
       env,
@@ -65,7 +65,9 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the shop', () => {
   }
 
   test("an admin's edit of a discount is one row, which says who changed what, where and in which browser", async () => {
-    expect(await rowsOf((send) => send('demo-admin', 'PATCH', '/admin/discounts/1', { value: 1500 }))).toMatchObject([
+    expect(
+      await collectRows((send) => send('demo-admin', 'PATCH', '/admin/discounts/1', { value: 1500 })),
+    ).toMatchObject([
       {
         ...{ eventType: 'discount.updated', resource: 'discount', resourceId: '1', subject: 'Winter sale' },
         ...{ actorType: 'admin', actorId: 'admin-1', actorEmail: 'admin-1@example.com', source: 'admin-portal' },
@@ -76,8 +78,8 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the shop', () => {
     ]);
   });
 
-  test('an eventless write and a refusal are one http row each, in which no fact comes from the body', async () => {
-    const rows = await rowsOf(async (send) => {
+  test('a write with no event and a refused request each get one http row, which takes no fact from the body', async () => {
+    const rows = await collectRows(async (send) => {
       await send('demo-admin', 'PUT', '/admin/settings', { key: 'smtp.password', value: 'hunter2' });
       await send('demo-customer', 'PATCH', '/admin/discounts/1', { value: 1 });
       await send('demo-admin', 'GET', '/admin/settings');
@@ -99,8 +101,8 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the shop', () => {
     ]);
   });
 
-  test('an order has the entry that it appended, beside the row of its request', async () => {
-    const rows = await rowsOf((send) => send('demo-customer', 'POST', '/store/orders', { item: 'Teapot' }));
+  test('an order gets both its appended entry and the row of its request', async () => {
+    const rows = await collectRows((send) => send('demo-customer', 'POST', '/store/orders', { item: 'Teapot' }));
 
     expect(rows).toMatchObject([
       { eventType: 'order.created', resourceId: '1', actorId: 'customer-1', source: 'store' },
@@ -112,7 +114,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the shop', () => {
     await sql`INSERT INTO sessions SELECT 't-' || n, 'admin-' || n, 'admin@example.com', 'admin' FROM generate_series(100, 299) AS n`;
     await sql`INSERT INTO discounts SELECT n, 'Sale', 0 FROM generate_series(10, 19) AS n`;
     const edit = (send, n) => send(`t-${n}`, 'PATCH', `/admin/discounts/${10 + (n % 10)}`, { value: n });
-    const rows = await rowsOf((send) => Promise.all(times(200, (at) => edit(send, 100 + at))));
+    const rows = await collectRows((send) => Promise.all(times(200, (at) => edit(send, 100 + at))));
 
     expect(rows.map((row) => `${row.actorId} set ${row.changes.to.value}`).sort()).toEqual(
       times(200, (at) => `admin-${100 + at} set ${100 + at}`),

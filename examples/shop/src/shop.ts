@@ -18,7 +18,11 @@ declare module 'fastify' {
 
 const AMOUNT = { type: 'integer', minimum: 0, maximum: 1_000_000 };
 const TEXT = { type: 'string', pattern: '^[^\\u0000]{1,200}$' };
-const fields = (properties: object): object => ({ type: 'object', properties, required: Object.keys(properties) });
+const objectSchema = (properties: object): object => ({
+  type: 'object',
+  properties,
+  required: Object.keys(properties),
+});
 
 export async function createShop(sql: postgres.Sql): Promise<FastifyInstance> {
   const app = Fastify();
@@ -35,29 +39,29 @@ export async function createShop(sql: postgres.Sql): Promise<FastifyInstance> {
     return isForAdmins && request.user.role !== 'admin' ? reply.code(403).send({ message: 'Admins only' }) : undefined;
   });
 
-  // It emits a domain event, which is then its one row.
+  // This route emits a domain event, which becomes the request's only row.
   app.patch<{ Params: { id: number }; Body: { value: number } }>(
     '/admin/discounts/:id',
-    { schema: { params: fields({ id: AMOUNT }), body: fields({ value: AMOUNT }) } },
+    { schema: { params: objectSchema({ id: AMOUNT }), body: objectSchema({ value: AMOUNT }) } },
     async ({ params, body }, reply) =>
       (await changeDiscount(sql, events, params.id, body.value)) ??
       reply.code(404).send({ message: 'No such discount' }),
   );
 
-  // It emits none, and so gets an `http.put` row.
+  // This route emits no event, so the plugin records the request as an `http.put` row.
   app.put<{ Body: { key: string; value: string } }>(
     '/admin/settings',
-    { schema: { body: fields({ key: TEXT, value: TEXT }) } },
+    { schema: { body: objectSchema({ key: TEXT, value: TEXT }) } },
     async ({ body: { key, value } }) => {
       await sql`INSERT INTO settings VALUES (${key}, ${value}) ON CONFLICT (key) DO UPDATE SET value = excluded.value`;
       return { key };
     },
   );
 
-  // It appends an entry of its own, which commits with the order.
+  // This route appends an entry itself, which commits together with the order.
   app.post<{ Body: { item: string } }>(
     '/store/orders',
-    { schema: { body: fields({ item: TEXT }) } },
+    { schema: { body: objectSchema({ item: TEXT }) } },
     ({ body, user }) =>
       sql.begin(async (tx) => {
         const [order] =

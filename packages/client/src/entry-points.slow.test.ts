@@ -4,8 +4,8 @@ import manifest from '../package.json' with { type: 'json' };
 
 const PEERS = { './nestjs': ['@nestjs/core'], './sqs': ['@aws-sdk/client-sqs'] };
 
-/** The peers that this package's own files import, when the entry point is loaded. */
-function peersLoadedBy(entry) {
+/** Loads the entry point in a new process, and returns the peer dependencies that the kit's own files import. */
+function listLoadedPeers(entry) {
   const script = `
     const named = new Set();
     require('node:module').registerHooks({ resolve(specifier, context, next) {
@@ -17,6 +17,6 @@ function peersLoadedBy(entry) {
   return named.filter((name) => name in manifest.peerDependencies);
 }
 
-test.each(Object.keys(manifest.exports))('the entry point %s needs no peer but its own', (entry) => {
-  expect(peersLoadedBy(entry)).toEqual(PEERS[entry] ?? []);
+test.each(Object.keys(manifest.exports))('the entry point %s loads only its own peer dependencies', (entry) => {
+  expect(listLoadedPeers(entry)).toEqual(PEERS[entry] ?? []);
 });

@@ -1,4 +1,4 @@
-// The examples in docs/guides/kit.md. They are here because only this package has the frameworks that they use.
+// Runs the examples in docs/guides/kit.md. The test is here because only this package has the frameworks that they use.
 import 'reflect-metadata';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -33,7 +33,7 @@ import * as typeorm from './typeorm/index.ts';
 
 const KIT = { ...root, ...fastify, ...nestjs, ...typeorm, ...sqs, ...nats };
 
-describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("the manual's example", () => {
+describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("the kit guide's examples", () => {
   const cleanUp = new AsyncDisposableStack();
   let folder;
   let outbox;
@@ -52,7 +52,10 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("the manual's ex
   });
   afterAll(() => cleanUp.disposeAsync());
 
-  /** Runs code with the kit's exports and the host's own variables at hand. As a file, it gets its decorators compiled. */
+  /**
+   * Runs code with the kit's exports and the `host` variables in scope. The code is written to a file, so that its
+   * decorators get compiled.
+   */
   async function run(code, host) {
     const scope = { ...KIT, ...host };
     const file = join(folder, `${crypto.randomUUID()}.ts`);
@@ -60,23 +63,23 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("the manual's ex
     return (await import(file)).default(scope);
   }
 
-  const rowOf = async (eventType) => (await annals.untilEvents(1, `eventType=${eventType}`))[0];
+  const waitForRow = async (eventType) => (await annals.untilEvents(1, `eventType=${eventType}`))[0];
 
-  test('of a context names the actor of what the job appends', async () => {
+  test("the context example sets the actor of the job's entries", async () => {
     const job = { requestedBy: 'ida' };
     const work = () => root.append({ eventType: 'file.imported' }, outbox.sql);
     await run(example('docs/guides/kit.md#context'), { job, tenantId: 'north', run: work });
 
-    expect(await rowOf('file.imported')).toMatchObject({ actorId: 'ida', tenantId: 'north', source: 'import' });
+    expect(await waitForRow('file.imported')).toMatchObject({ actorId: 'ida', tenantId: 'north', source: 'import' });
   });
 
-  test('of append gives its row', async () => {
+  test('the append example stores a row', async () => {
     await run(example('docs/guides/kit.md#append'), { sql: outbox.sql, id: 7 });
 
-    expect(await rowOf('order.refunded')).toMatchObject({ resourceId: '7' });
+    expect(await waitForRow('order.refunded')).toMatchObject({ resourceId: '7' });
   });
 
-  test('of capture records an event on Fastify and on Nest, and one that is tied to its transaction', async () => {
+  test('the capture examples record events on Fastify, on Nest and in a transaction', async () => {
     const [app, events] = [Fastify(), new EventEmitter2()];
     const host = { app, events, pool: outbox.sql, Module, EventEmitterModule };
     const nest = await NestFactory.create(
@@ -92,11 +95,11 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("the manual's ex
     const change = { sql: outbox.sql, events, id: 1, previousValue: 1000, value: 1500 };
     await run(example('docs/guides/kit.md#events-in-a-transaction'), change);
 
-    expect(await rowOf('cart.emptied')).toMatchObject({ producer: 'shop' });
-    expect(await rowOf('discount.updated')).toMatchObject({ producer: 'shop', changes: { to: { value: 1500 } } });
+    expect(await waitForRow('cart.emptied')).toMatchObject({ producer: 'shop' });
+    expect(await waitForRow('discount.updated')).toMatchObject({ producer: 'shop', changes: { to: { value: 1500 } } });
   });
 
-  test('of an audited entity masks its salary', async () => {
+  test('the @Auditable example masks the salary', async () => {
     const columns = "@PrimaryColumn('int') id; @Column('int') salary; @Column('int') updatedAt;";
     const options = JSON.stringify({ type: 'postgres', url: outbox.url, synchronize: true });
     const code = example('docs/guides/kit.md#auditable', {
@@ -106,26 +109,26 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("the manual's ex
     await using _ = { [Symbol.asyncDispose]: () => dataSource.destroy() };
     await dataSource.getRepository('employees').save({ id: 1, salary: 900, updatedAt: 5 });
 
-    expect((await rowOf('employees.created')).changes.to).toEqual({ id: 1, salary: '***' });
+    expect((await waitForRow('employees.created')).changes.to).toEqual({ id: 1, salary: '***' });
   });
 
-  test('for SQS gives its row', async () => {
+  test('the SQS example stores a row', async () => {
     await run(example('docs/guides/kit.md#sqs'), {
       ...{ sqsClient: queue.sqs, logger: undefined, errorReporter: undefined, appEnv: 'development' },
       ...{ aws: { resourcePrefix: queue.env.AWS_RESOURCE_PREFIX }, teamId: TEAM, correlationId: 'c-1' },
     });
 
-    expect(await rowOf('terms.deleted')).toMatchObject({ tenantId: TEAM, resourceId: '4', actorType: 'system' });
+    expect(await waitForRow('terms.deleted')).toMatchObject({ tenantId: TEAM, resourceId: '4', actorType: 'system' });
   });
 
-  test('for NATS gives its row', async () => {
+  test('the NATS example stores a row', async () => {
     const code = example('docs/guides/kit.md#cloudevents', { 'com.ghasi-ehr': stream.stream });
     await run(code, { jetstream, connection: stream.nats, patientId: 'p-5' });
 
-    expect(await rowOf('PATIENT_RECORD_READ')).toMatchObject({ dataSubjectId: 'p-5', producer: 'clinic/charts' });
+    expect(await waitForRow('PATIENT_RECORD_READ')).toMatchObject({ dataSubjectId: 'p-5', producer: 'clinic/charts' });
   });
 
-  test('for HTTP reads what it has sent', async () => {
+  test('the HTTP example reads back what it sent', async () => {
     const rows = [];
     const code = example('docs/guides/kit.md#http', { '2026-09-01': minutesAgo(60), '…': 'rows.push(row);' });
     await run(code, { url: annals.url, token: TOKEN, messages: [native({ actorId: 'admin-1' })], rows });

@@ -1,55 +1,64 @@
-// What travels with the call stack. Hosts see only its context.
+// The state that follows a request or job through its async calls. The application sees only the `AuditContext` in it.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { ActorType } from '@annals/record';
 
+/** An id of any kind. Annals stores it as text. */
 export type Id = string | number | bigint;
 
+/** The person or service that is acting. */
 export interface Actor {
   id?: Id | null | undefined;
   type?: ActorType | null | undefined;
   email?: string | null | undefined;
-  /** The tenant and vendor that they act for. */
+  /** The tenant that the actor acts for. */
   tenantId?: Id | null | undefined;
+  /** The vendor that the actor acts for. */
   vendorId?: Id | null | undefined;
 }
 
-/** Who is acting, and through which request. */
+/** Says who is acting, and through which request. The kit copies these fields into each event that it writes. */
 export interface AuditContext {
-  /** `null` says that someone acts who hasn't signed in. */
+  /** Who is acting. `null` means someone who hasn't signed in, and the event's actor is then `anonymous`. */
   actor?: Actor | null | undefined;
-  /** The origin channel, such as `admin-portal`. */
+  /** The part of your product that the actor used, such as `admin-portal`. */
   source?: string | undefined;
+  /** An id that all events of one request share. */
   requestId?: string | undefined;
+  /** The client's IP address. */
   ip?: string | undefined;
   userAgent?: string | undefined;
+  /** The HTTP method, such as `PATCH`. */
   method?: string | undefined;
+  /** The pattern of the route that matched, such as `/orders/:id`. */
   route?: string | undefined;
+  /** The path that was requested, with its query, such as `/orders/7?notify=1`. */
   path?: string | undefined;
 }
 
-/** Where a request hears of its domain events. */
-export interface Journal {
-  /** The write resolves to whether it worked. */
-  written(write: Promise<boolean>): void;
-  writtenInTransaction(): void;
+/** Tells a request that its domain events are being written, so that it can decide whether it needs an `http.*` row. */
+export interface EventWriteObserver {
+  /** Called when the write of an event begins. `write` resolves to whether it succeeded. */
+  onWrite(write: Promise<boolean>): void;
+  /** Called once events have been written in a transaction, which may still roll back. */
+  onWriteInTransaction(): void;
 }
 
-export interface HeldEntry {
+export interface BufferedEntry {
   table: string;
   text: string;
 }
 
-export interface Scope {
-  /** Read at each event, since a request's actor is known only once it has been authenticated. */
+export interface AuditScope {
+  /** This is a function, called for each event, because a request's actor is known only after authentication. */
   context(): AuditContext;
-  journal?: Journal | undefined;
-  /** The entries that wait for the end of `withinTransaction`, each with the table that it goes to. */
-  held?: { entries: HeldEntry[]; isOpen: boolean } | undefined;
+  observer?: EventWriteObserver | undefined;
+  /** Inside `withinTransaction`, entries wait here until the work ends, each with the table that it goes to. */
+  transaction?: { entries: BufferedEntry[]; isOpen: boolean } | undefined;
 }
 
-const OUTSIDE: Scope = { context: () => ({}) };
-const scopes = new AsyncLocalStorage<Scope>();
+const EMPTY_SCOPE: AuditScope = { context: () => ({}) };
+const scopes = new AsyncLocalStorage<AuditScope>();
 
-export const currentScope = (): Scope => scopes.getStore() ?? OUTSIDE;
+export const currentScope = (): AuditScope => scopes.getStore() ?? EMPTY_SCOPE;
 
-export const inScope = <T>(scope: Scope, work: () => T): T => scopes.run(scope, work);
+export const runInScope = <T>(scope: AuditScope, work: () => T): T => scopes.run(scope, work);

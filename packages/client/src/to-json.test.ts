@@ -21,9 +21,9 @@ test.each([
   expect(canonical(toJson(value))).toBe(text);
 });
 
-test('a graph in which everything points at everything is refused, and not walked to its end', () => {
+test('a fully connected graph is refused without being walked to its end', () => {
   const nodes = Array.from({ length: 30 }, () => ({}));
   for (const node of nodes) node.others = nodes.slice();
 
-  expect(() => toJson(nodes, { bytes: 100_000, sentence: 'Too much' })).toThrow('Too much');
+  expect(() => toJson(nodes, { bytes: 100_000, errorMessage: 'Too much' })).toThrow('Too much');
 });

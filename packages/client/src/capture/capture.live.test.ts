@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
-import { setImmediate as turn } from 'node:timers/promises';
+import { setImmediate as nextTick } from 'node:timers/promises';
 import { eventually, lacks, outboxBus, times } from '@annals/testkit';
 import emitters from 'eventemitter2';
 import Fastify from 'fastify';
@@ -20,15 +20,15 @@ describe.skipIf(lacks('postgres'))('capture', () => {
   afterAll(() => bus[Symbol.asyncDispose]());
 
   describe.each(Object.keys(HOSTS))('on %s', (framework) => {
-    /** `act` is every route's handler. */
-    async function host(act = () => {}, options = {}) {
+    /** Starts an application in which `handler` serves every route. */
+    async function startHost(handler = () => {}, options = {}) {
       await bus.sql`TRUNCATE audit_outbox`;
       const errors = [];
       const onError = (error, entry) => errors.push({ message: error.message, entry: entry && JSON.parse(entry) });
       const { url, events, audit, close } = await HOSTS[framework](
         { outbox: bus.sql, producer: 'shop', onError, ...options },
         async (...given) => {
-          await act(...given);
+          await handler(...given);
           return { ok: true };
         },
       );
@@ -49,9 +49,9 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       return { send, events, errors, [Symbol.asyncDispose]: close };
     }
 
-    test("a domain event is the request's one entry", async () => {
-      await using app = await host(async (_, events) => {
-        await turn();
+    test('a request that emits domain events gets their entries, and no http entry', async () => {
+      await using app = await startHost(async (_, events) => {
+        await nextTick();
         events.emit('thing.updated', { id: 7, password: 'hunter2' });
         events.emit('stock.changed');
       });
@@ -77,7 +77,7 @@ describe.skipIf(lacks('postgres'))('capture', () => {
     });
 
     test('a mutation with no event gets one http entry, however it ends', async () => {
-      await using app = await host(({ body }, events) => {
+      await using app = await startHost(({ body }, events) => {
         events.emit('search.performed');
         if (body?.fail) throw new Error('broken');
       });
@@ -108,8 +108,8 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       expect(JSON.stringify(entries)).not.toContain('hunter');
     });
 
-    test('reads and ignored paths get none, and their events are still mirrored', async () => {
-      await using app = await host(({ query }, events) => query.emit && events.emit('thing.viewed'));
+    test('reads and ignored paths get no http entry, but their events are recorded', async () => {
+      await using app = await startHost(({ query }, events) => query.emit && events.emit('thing.viewed'));
       for (const method of ['GET', 'HEAD', 'OPTIONS']) await app.send(method, '/admin/things/7');
       expect(await app.send('POST', '/admin/audit/export')).toMatchObject({ status: 200 });
       await app.send('GET', '/admin/things/7?emit=1');
@@ -117,8 +117,8 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       expect(await bus.entries()).toMatchObject([{ eventType: 'thing.viewed', actorId: 'a-1' }]);
     });
 
-    test('no body keeps a request out of the log, or is kept unredacted', async () => {
-      await using app = await host();
+    test('a request is recorded whatever its body is, and no body is stored unredacted', async () => {
+      await using app = await startHost();
       const deep = '['.repeat(80) + ']'.repeat(80);
       await app.send('POST', '/plain', { body: deep });
       await app.send('POST', '/plain', { body: { note: deep } });
@@ -139,20 +139,20 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       expect(app.errors).toEqual([]);
     });
 
-    test('x-forwarded-for counts only as far as trusted proxies vouch for it', async () => {
-      const ipWith = async (trustedProxies) => {
-        await using app = await host(undefined, { trustedProxies });
+    test('x-forwarded-for is followed only through trusted proxies', async () => {
+      const recordedIp = async (trustedProxies) => {
+        await using app = await startHost(undefined, { trustedProxies });
         await app.send('POST', '/plain', { headers: { 'x-forwarded-for': '192.0.2.1, 198.51.100.7, 10.0.0.2' } });
         return (await bus.entries())[0].ip;
       };
 
-      expect(await ipWith(undefined)).toBe('127.0.0.1');
-      expect(await ipWith(['10.0.0.0/8'])).toBe('127.0.0.1');
-      expect(await ipWith(['loopback', '10.0.0.0/8'])).toBe('198.51.100.7');
+      expect(await recordedIp(undefined)).toBe('127.0.0.1');
+      expect(await recordedIp(['10.0.0.0/8'])).toBe('127.0.0.1');
+      expect(await recordedIp(['loopback', '10.0.0.0/8'])).toBe('198.51.100.7');
     });
 
     test('requests that share a callback never swap actors', async () => {
-      await using app = await host(async ({ query }, events) => {
+      await using app = await startHost(async ({ query }, events) => {
         await bus.sql`SELECT 1`;
         events.emit('thing.updated', query);
       });
@@ -164,8 +164,8 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       expect(new Set(entries.map(({ requestId }) => requestId)).size).toBe(60);
     });
 
-    test('an event in a transaction is recorded only if that commits', async () => {
-      await using app = await host(({ body }, events) =>
+    test('an event in a transaction is recorded only if the transaction commits', async () => {
+      await using app = await startHost(({ body }, events) =>
         bus.sql.begin(async (tx) => {
           await withinTransaction(tx, () => events.emit('thing.updated', body));
           if (body.fail) throw new Error('rolled back');
@@ -181,7 +181,7 @@ describe.skipIf(lacks('postgres'))('capture', () => {
     });
 
     test('a handler that signs out, changes its body, or throws after answering changes neither row nor answer', async () => {
-      await using app = await host((request, _, response) => {
+      await using app = await startHost((request, _, response) => {
         request.user = undefined;
         request.body.id = 1;
         response.status(201).send('made');
@@ -194,10 +194,10 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       expect(entries[0].payload).toEqual({ body: { name: 'x' } });
     });
 
-    // Only Nest has one.
+    // Only Nest has a global prefix.
     if (framework !== 'Fastify')
-      test('patterns need no global prefix', async () => {
-        await using app = await host(undefined, { prefix: 'api' });
+      test('patterns match without the global prefix', async () => {
+        await using app = await startHost(undefined, { prefix: 'api' });
         for (const path of ['/admin/things/7', '/admin/audit/export', '/nowhere'])
           await app.send('POST', `/api${path}`);
 
@@ -210,7 +210,7 @@ describe.skipIf(lacks('postgres'))('capture', () => {
     test('a request that the closing server cuts off is recorded by the time it has closed', async () => {
       const begun = Promise.withResolvers();
       {
-        await using app = await host(() => new Promise(begun.resolve), { timeoutMs: 500 });
+        await using app = await startHost(() => new Promise(begun.resolve), { timeoutMs: 500 });
         app.send('DELETE', '/admin/things/7').catch(() => {});
         await begun.promise;
       }
@@ -218,12 +218,12 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       expect(await bus.entries()).toMatchObject([{ eventType: 'http.delete', actorId: 'a-1' }]);
     });
 
-    test('a client that hangs up is recorded all the same', async () => {
+    test('a client that hangs up is still recorded', async () => {
       const hangUp = new AbortController();
-      await using app = await host(async (request) => {
+      await using app = await startHost(async (request) => {
         hangUp.abort();
         await once(request.socket, 'close');
-        await turn();
+        await nextTick();
       });
       await expect(app.send('DELETE', '/admin/things/7', { signal: hangUp.signal })).rejects.toThrow();
       await eventually(async () => expect(await bus.entries()).toHaveLength(1));
@@ -232,7 +232,7 @@ describe.skipIf(lacks('postgres'))('capture', () => {
     });
 
     test('a capture that fails or hangs is reported with its entry, and the request is answered', async () => {
-      await using app = await host((_, events) => events.emit('thing.updated', { pin: 1 }), { timeoutMs: 200 });
+      await using app = await startHost((_, events) => events.emit('thing.updated', { pin: 1 }), { timeoutMs: 200 });
       await bus.sql.begin(async (tx) => {
         await tx`LOCK audit_outbox`;
         expect(await app.send('POST', '/plain')).toMatchObject({ status: 200 });
@@ -245,7 +245,7 @@ describe.skipIf(lacks('postgres'))('capture', () => {
         { message: expect.stringMatching(/^Couldn't record http\.post/) },
       ]);
 
-      await using broken = await host(undefined, { outbox: () => bus.sql`INSERT INTO missing VALUES (1)` });
+      await using broken = await startHost(undefined, { outbox: () => bus.sql`INSERT INTO missing VALUES (1)` });
       expect(await broken.send('POST', '/plain')).toMatchObject({ status: 200 });
       expect(broken.errors).toMatchObject([
         { message: expect.stringMatching(/"missing" does not exist/), entry: { statusCode: 200 } },
@@ -254,7 +254,7 @@ describe.skipIf(lacks('postgres'))('capture', () => {
 
     test('an event outside a request is written before the application has closed', async () => {
       {
-        await using app = await host();
+        await using app = await startHost();
         app.events.emit('cart.expired', { id: 1 });
       }
 
@@ -264,8 +264,8 @@ describe.skipIf(lacks('postgres'))('capture', () => {
     });
   });
 
-  describe('by the Fastify plugin', () => {
-    async function plain(options, before = () => {}) {
+  describe('the Fastify plugin', () => {
+    async function startFastify(options, before = () => {}) {
       await bus.sql`TRUNCATE audit_outbox`;
       const app = Fastify();
       before(app);
@@ -273,8 +273,8 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       return app;
     }
 
-    test('sees a handler that sends by itself or hijacks, and a hook that answers before it', async () => {
-      await using app = await plain({}, (early) =>
+    test('records a handler that sends by itself or hijacks the reply, and an earlier hook that answers', async () => {
+      await using app = await startFastify({}, (early) =>
         early.addHook('onRequest', async ({ url }, reply) => (url === '/early' ? reply.code(401).send() : undefined)),
       );
       app.post('/sends', async (_, reply) => void reply.code(201).send({ made: true }));
@@ -288,14 +288,14 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       );
     });
 
-    test("takes the host's own channels and ignore lists in place of the defaults", async () => {
+    test("takes the application's own channels and ignore lists in place of the defaults", async () => {
       const events = new emitters.EventEmitter2();
       const lists = {
         ignorePaths: ['/ping/*'],
         ignoreEvents: ['cache.*'],
         channels: { '/desk/*': { source: 'desk' } },
       };
-      await using app = await plain({ events, ...lists });
+      await using app = await startFastify({ events, ...lists });
       app.post('/*', async ({ url }) => events.emit(url === '/desk' ? 'search.performed' : 'cache.cleared'));
       for (const url of ['/ping/1', '/desk', '/health']) {
         await app.inject({ method: 'POST', url });
@@ -310,7 +310,7 @@ describe.skipIf(lacks('postgres'))('capture', () => {
 
     test('gives a context and writes nothing when it has no outbox', async () => {
       const onError = vi.fn();
-      await using app = await plain({ outbox: false, onError, actor: () => ({ id: 'a-1' }) });
+      await using app = await startFastify({ outbox: false, onError, actor: () => ({ id: 'a-1' }) });
       app.post('/', async () => auditContext());
       const answer = await app.inject({ method: 'POST', url: '/' });
       await app.audit.flush();
@@ -320,8 +320,8 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       expect(await bus.entries()).toEqual([]);
     });
 
-    test('leaves a refusal a refusal, and a failing stream a 500', async () => {
-      await using app = await plain();
+    test('never runs the handler of a refused request, and records a failing stream as a 500', async () => {
+      await using app = await startFastify();
       const ran = [];
       const onRequest = async (_, reply) => void reply.code(401).send();
       app.post('/guarded', { onRequest }, async () => ran.push('guarded'));
@@ -336,8 +336,8 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       expect((await bus.entries()).map((entry) => entry.statusCode)).toEqual([401, 500]);
     });
 
-    test("reaches a listener on the request's own stream", async () => {
-      await using app = await plain({ actor: () => ({ id: 'a-1' }) });
+    test("gives the context to a listener on the request's stream", async () => {
+      await using app = await startFastify({ actor: () => ({ id: 'a-1' }) });
       const upload = new PassThrough();
       app.addContentTypeParser('*', (_request, _stream, done) => done(null));
       app.post('/upload', ({ raw }, reply) => {
@@ -351,9 +351,9 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       expect(await answer.json()).toEqual({ by: 'a-1' });
     });
 
-    test('records a handler that ends without a word after a hang-up', async () => {
+    test('records a handler that ends without answering after the client hangs up', async () => {
       const hangUp = new AbortController();
-      await using app = await plain({ timeoutMs: 200, onError: () => {} });
+      await using app = await startFastify({ timeoutMs: 200, onError: () => {} });
       app.post('/quiet', async ({ socket }) => {
         hangUp.abort();
         await once(socket, 'close');
@@ -365,12 +365,12 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       expect((await bus.entries())[0]).not.toHaveProperty('statusCode');
     });
 
-    test("goes on when the host's own functions throw, and says so on stderr", async () => {
+    test("records the request when the application's callbacks throw, and reports them on stderr", async () => {
       using stderr = vi.spyOn(console, 'error').mockImplementation(() => {});
       const fail = () => {
         throw new Error('no session');
       };
-      await using app = await plain({
+      await using app = await startFastify({
         actor: fail,
         onError: fail,
         requestId: ({ headers }) => headers['x-request-id'],

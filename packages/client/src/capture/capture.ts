@@ -1,97 +1,117 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { tableIn } from '../outbox/database.ts';
+import { BackgroundWriter } from '../background-writer.ts';
+import { quoteOutboxTable } from '../outbox/database.ts';
 import { AuditOutboxRepository, type OutboxOptions } from '../outbox/repository.ts';
 import { currentScope } from '../scope.ts';
-import { Watch } from '../watch.ts';
-import { type Emitter, entryOfEvent, listen } from './domain-events.ts';
+import { buildEventEntry, type Emitter, listen } from './domain-events.ts';
 import { type CaptureOptions, IGNORED_EVENTS, matches } from './options.ts';
 import { Recorder } from './recorder.ts';
-import { type Exchange, type HostRequest, RequestReader } from './request-reader.ts';
-import { Visit } from './visit.ts';
+import { type HostRequest, type IncomingRequest, RequestReader } from './request-reader.ts';
+import { TrackedRequest } from './tracked-request.ts';
 
 const DEFAULT_BODY_BYTES = 8192;
 
-/** What a host is given: `append` with its own options, and the means to wait for capture. */
+/**
+ * Lets your own code append entries with the options that you gave to capture, and wait for capture's writes. It is
+ * `app.audit` in Fastify, and a provider in NestJS.
+ */
 export class Audit extends AuditOutboxRepository {
-  /** Resolves once all that has been captured so far is in the outbox, or has been reported. */
+  /**
+   * Resolves once everything that has been captured so far is in the outbox, or has been reported to `onError`. Use it
+   * in a test, or where the process is frozen after each answer.
+   */
   readonly flush: () => Promise<void>;
 
-  constructor(options: OutboxOptions, watch: Watch) {
+  constructor(options: OutboxOptions, writer: BackgroundWriter) {
     super(options);
-    this.flush = () => watch.flush();
+    this.flush = () => writer.flush();
   }
 }
 
-/** The core that each framework's hooks call. */
+/** Captures domain events and requests for any framework. Each framework's hooks call this class. */
 export class Capture<Request extends HostRequest> {
   readonly audit: Audit;
-  readonly #watch: Watch;
+  readonly #writer: BackgroundWriter;
   readonly #reader: RequestReader<Request>;
-  readonly #ofEvents: Recorder | null;
-  readonly #ofRequests: Recorder | null;
+  readonly #eventRecorder: Recorder | null;
+  readonly #requestRecorder: Recorder | null;
   readonly #ignoredEvents: readonly string[];
   readonly #mirrored = new Map<Emitter, () => void>();
-  readonly #visits = new WeakMap<Request, Visit>();
-  /** What ends each audited request that is still being answered. */
-  readonly #open = new Set<() => void>();
+  readonly #requests = new WeakMap<Request, TrackedRequest>();
+  /** Holds one function for each audited request that is still being answered. Calling it records the request. */
+  readonly #unfinished = new Set<() => void>();
 
-  /** `prefix` gives what the host puts before every route, which patterns may leave out. */
+  /** `prefix` returns the application's global route prefix, which path patterns may leave out. */
   constructor(options: CaptureOptions<Request>, prefix: () => string = () => '') {
     const { outbox, maxBodyBytes: maxPayloadBytes = DEFAULT_BODY_BYTES } = options;
-    const recorder = (repository: AuditOutboxRepository): Recorder | null =>
-      outbox === false ? null : new Recorder(outbox, tableIn(options.outboxSchema), repository, this.#watch);
-    this.#watch = new Watch(options);
-    this.audit = new Audit(options, this.#watch);
-    this.#reader = new RequestReader(options, prefix, this.#watch);
-    this.#ofEvents = recorder(this.audit);
-    this.#ofRequests = recorder(new AuditOutboxRepository({ ...options, maxPayloadBytes }));
+    const createRecorder = (repository: AuditOutboxRepository): Recorder | null =>
+      outbox === false ? null : new Recorder(outbox, quoteOutboxTable(options.outboxSchema), repository, this.#writer);
+    this.#writer = new BackgroundWriter(options);
+    this.audit = new Audit(options, this.#writer);
+    this.#reader = new RequestReader(options, prefix, this.#writer);
+    this.#eventRecorder = createRecorder(this.audit);
+    this.#requestRecorder = createRecorder(new AuditOutboxRepository({ ...options, maxPayloadBytes }));
     this.#ignoredEvents = options.ignoreEvents ?? IGNORED_EVENTS;
     if (options.events) this.mirror(options.events);
   }
 
+  /** Writes an entry for each event that the emitter emits, until `close` is called. */
   mirror(emitter: Emitter): void {
-    const recorder = this.#ofEvents;
+    const recorder = this.#eventRecorder;
     if (!recorder || this.#mirrored.has(emitter)) return;
     const stop = listen(emitter, (eventType, payload) => {
       if (this.#ignoredEvents.some((pattern) => matches(pattern, eventType))) return;
-      const { context: read, journal, held } = currentScope();
-      const context = read();
-      const captured = { essentials: { eventType }, details: () => entryOfEvent(eventType, payload, context), context };
-      if (held?.isOpen) {
+      const { context: readContext, observer, transaction } = currentScope();
+      const context = readContext();
+      const captured = {
+        essentials: { eventType },
+        details: () => buildEventEntry(eventType, payload, context),
+        context,
+      };
+      if (transaction?.isOpen) {
         const text = recorder.serialise(captured);
-        if (text !== null) held.entries.push({ table: recorder.table, text });
+        if (text !== null) transaction.entries.push({ table: recorder.table, text });
       } else {
         const write = recorder.write(captured);
-        journal?.written(write);
+        observer?.onWrite(write);
       }
     });
     this.#mirrored.set(emitter, stop);
   }
 
-  /** Call it before anything else sees the request. */
-  begin(request: Request, raw: IncomingMessage, response: ServerResponse, route: Exchange<Request>['route']): Visit {
-    const reading = this.#reader.read({ request, raw, route });
-    const visit = new Visit(reading, raw);
-    this.#visits.set(request, visit);
-    const recorder = this.#ofRequests;
-    if (recorder && reading.isAudited) {
+  /** Starts tracking a request. Call it before any other middleware or hook sees the request. */
+  begin(
+    request: Request,
+    raw: IncomingMessage,
+    response: ServerResponse,
+    route: IncomingRequest<Request>['route'],
+  ): TrackedRequest {
+    const view = this.#reader.read({ request, raw, route });
+    const tracked = new TrackedRequest(view, raw);
+    this.#requests.set(request, tracked);
+    const recorder = this.#requestRecorder;
+    if (recorder && view.isAudited) {
       const end = (): void => {
-        if (this.#open.delete(end)) void this.#watch.track(visit.record(response, recorder, this.#watch.timeoutMs));
+        if (this.#unfinished.delete(end))
+          void this.#writer.track(tracked.record(response, recorder, this.#writer.timeoutMs));
       };
-      this.#open.add(end);
+      this.#unfinished.add(end);
       response.once('finish', end).once('close', end);
     }
-    return visit;
+    return tracked;
   }
 
-  visitOf(request: Request): Visit | undefined {
-    return this.#visits.get(request);
+  findRequest(request: Request): TrackedRequest | undefined {
+    return this.#requests.get(request);
   }
 
-  /** Flushes, for a server that has closed: it may have cut requests off without their having heard. */
+  /**
+   * Records every unfinished request, and then flushes. Call it once the server has closed, because the server may have
+   * cut off requests whose `close` event hasn't fired yet.
+   */
   drain(): Promise<void> {
-    for (const end of this.#open) end();
-    return this.#watch.flush();
+    for (const end of this.#unfinished) end();
+    return this.#writer.flush();
   }
 
   async close(): Promise<void> {

@@ -13,7 +13,7 @@ export function expressMiddleware(capture: Capture<ExpressRequest>): Middleware 
   return (request, response, next) => {
     const route = (): string | undefined => {
       const pattern = request.route && `${request.baseUrl ?? ''}${request.route.path}`;
-      // Nest answers for an unknown path from a route of its own.
+      // Nest answers an unknown path from a catch-all route of its own, which isn't worth recording as the route.
       return response.statusCode === 404 && pattern?.endsWith('*path') ? undefined : pattern;
     };
     capture.begin(request, request, response, route).run(next);

@@ -1,4 +1,4 @@
-// One small application on each framework. The test gives the handler.
+// Starts the same small application on each framework. The test supplies the handler.
 import 'reflect-metadata';
 import { All, Controller, HttpCode, HttpException, Module, Req, Res } from '@nestjs/common';
 import { APP_GUARD, NestFactory } from '@nestjs/core';
@@ -11,8 +11,11 @@ import { Audit, AuditModule } from './nestjs.ts';
 
 const ROUTES = ['/admin/things/:id', '/store/reset/:token', '/admin/audit/export', '/plain'];
 
-/** Lets `x-together` requests go on from the callback of the last, as a session store on a shared pool may. */
-function sharedCallback() {
+/**
+ * Holds requests until as many are waiting as the `x-together` header says, and then continues them all from the last
+ * one's callback. A session store on a shared pool may do the same.
+ */
+function createSharedCallbackHook() {
   const waiting = [];
   return ({ headers }, _response, done) => {
     if (waiting.push(done) < Number(headers['x-together'] ?? 1)) return;
@@ -20,29 +23,32 @@ function sharedCallback() {
   };
 }
 
-/** Says whether they may go on. */
+/** Sets `request.user` from the `x-user` header, and returns whether the request is allowed. */
 function signIn(request) {
   const id = request.headers['x-user'];
   if (id) request.user = { id, email: `${id}@example.com` };
   return id !== 'outsider';
 }
 
-async function onFastify(options, act) {
+async function startFastify(options, handler) {
   const app = Fastify({ forceCloseConnections: true });
   const events = new EventEmitter2();
   await app.register(fastifyAudit, { ...options, events });
-  const preHandler = [(request, reply, done) => (signIn(request) ? done() : reply.code(403).send()), sharedCallback()];
-  for (const route of ROUTES) app.all(route, { preHandler }, (request, reply) => act(request, events, reply));
+  const preHandler = [
+    (request, reply, done) => (signIn(request) ? done() : reply.code(403).send()),
+    createSharedCallbackHook(),
+  ];
+  for (const route of ROUTES) app.all(route, { preHandler }, (request, reply) => handler(request, events, reply));
   return { url: await app.listen({ host: '127.0.0.1', port: 0 }), events, audit: app.audit, close: () => app.close() };
 }
 
-async function onNest(adapter, { prefix = '', ...options }, act) {
+async function startNest(adapter, { prefix = '', ...options }, handler) {
   @Controller()
   class Things {
     @All(ROUTES)
     @HttpCode(200)
     handle(@Req() request, @Res({ passthrough: true }) response) {
-      return act(request, app.get(EventEmitter2), response).catch((error) => {
+      return handler(request, app.get(EventEmitter2), response).catch((error) => {
         throw new HttpException(error.message, 500);
       });
     }
@@ -62,13 +68,13 @@ async function onNest(adapter, { prefix = '', ...options }, act) {
     abortOnError: false,
     forceCloseConnections: true,
   });
-  app.use(sharedCallback()).setGlobalPrefix(prefix);
+  app.use(createSharedCallbackHook()).setGlobalPrefix(prefix);
   await app.listen(0, '127.0.0.1');
   return { url: await app.getUrl(), events: app.get(EventEmitter2), audit: app.get(Audit), close: () => app.close() };
 }
 
 export const HOSTS = {
-  Fastify: onFastify,
-  'NestJS on Express': (options, act) => onNest(new ExpressAdapter(), options, act),
-  'NestJS on Fastify': (options, act) => onNest(new FastifyAdapter(), options, act),
+  Fastify: startFastify,
+  'NestJS on Express': (options, handler) => startNest(new ExpressAdapter(), options, handler),
+  'NestJS on Fastify': (options, handler) => startNest(new FastifyAdapter(), options, handler),
 };

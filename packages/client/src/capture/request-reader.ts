@@ -2,15 +2,15 @@ import type { IncomingMessage } from 'node:http';
 import { asText, cut, isObject, LIMITS, percentDecode, REDACTED, type Redactor } from '@annals/record';
 import proxyAddress from 'proxy-addr';
 import { v7 } from 'uuid';
-import { rulesOf } from '../outbox/repository.ts';
+import type { BackgroundWriter } from '../background-writer.ts';
+import { createOutboxRules } from '../outbox/repository.ts';
 import type { Actor, AuditContext } from '../scope.ts';
 import { toJson } from '../to-json.ts';
-import type { Watch } from '../watch.ts';
-import { actorTypeOf } from './domain-events.ts';
+import { parseActorType } from './domain-events.ts';
 import { type CaptureOptions, DEFAULT_CHANNELS, IGNORED_PATHS, matches, type OriginChannel } from './options.ts';
 
 const MUTATIONS = ['POST', 'PUT', 'PATCH', 'DELETE'];
-const API: OriginChannel = { source: 'api' };
+const API_CHANNEL: OriginChannel = { source: 'api' };
 
 /** What Fastify's and Express's requests have in common. */
 export interface HostRequest {
@@ -19,40 +19,52 @@ export interface HostRequest {
   user?: unknown;
 }
 
-export interface Exchange<Request> {
+export interface IncomingRequest<Request> {
   request: Request;
   raw: IncomingMessage;
-  /** The pattern that matched, once one has. */
+  /** Returns the route's pattern, or `undefined` until the router has matched one. */
   route(): string | undefined;
 }
 
-/** One request, as the log sees it. */
-export interface Reading {
-  /** Whether it needs a row, should it emit no event. */
+/**
+ * Gives the context and payload of one request. They are read on demand, because routing, authentication and body
+ * parsing all happen after capture first sees the request.
+ */
+export interface RequestView {
+  /** Whether the request needs an `http.*` row if it emits no event. */
   isAudited: boolean;
-  /** Someone who was refused isn't an admin for having knocked at `/admin`. */
+  /**
+   * With `wasRefused`, the actor doesn't get the channel's actor type: being refused at `/admin` doesn't make a user an
+   * admin.
+   */
   context(wasRefused?: boolean): AuditContext;
   payload(): unknown;
-  /** Keeps the actor and the body as they are now, since a handler may sign out, or save and so change its body. */
+  /** Takes a snapshot of the actor and the body. A handler may sign the user out, or change the body by saving it. */
   freeze(): void;
 }
 
-function userOf({ user }: HostRequest): Actor | null {
+function readRequestUser({ user }: HostRequest): Actor | null {
   if (!isObject(user)) return null;
   const id =
     typeof user.id === 'object' || typeof user.id === 'bigint' ? user.id?.toString() : asText(user.id ?? user.sub);
-  return { id, email: asText(user.email), type: actorTypeOf(user.type) ?? actorTypeOf(user.role) };
+  return { id, email: asText(user.email), type: parseActorType(user.type) ?? parseActorType(user.role) };
 }
 
-/** Only a parsed body has keys to redact by. It is wrapped, or a sender could name the actor with an `actorId` in it. */
-function payloadOf(body: unknown): unknown {
+/**
+ * Makes the payload of an `http.*` row. A body that wasn't parsed is left out, because it has no keys to redact by. The
+ * body is nested under `body`, or else a client could name the actor by sending an `actorId`.
+ */
+function wrapBody(body: unknown): unknown {
   if (body === undefined || body === null) return null;
   const isParsed = typeof body === 'object' && !('pipe' in body && typeof body.pipe === 'function');
   return { body: isParsed ? body : { _omitted: "It isn't a JSON object or a form" } };
 }
 
-/** A body that can't be copied is read again for its row, which then says why. */
-function copyOf(payload: unknown): unknown {
+/**
+ * Returns `undefined` if the payload can't be copied. The body is then read again when the row is written, and the row
+ * says why it was left out.
+ */
+function tryCopy(payload: unknown): unknown {
   try {
     return toJson(payload);
   } catch {
@@ -63,30 +75,30 @@ function copyOf(payload: unknown): unknown {
 export class RequestReader<Request extends HostRequest> {
   readonly #options: CaptureOptions<Request>;
   readonly #prefix: () => string;
-  readonly #watch: Watch;
+  readonly #writer: BackgroundWriter;
   readonly #redactor: Redactor;
   readonly #isTrusted: (address: string, hop: number) => boolean;
   readonly #channels: [string, OriginChannel][];
 
-  constructor(options: CaptureOptions<Request>, prefix: () => string, watch: Watch) {
+  constructor(options: CaptureOptions<Request>, prefix: () => string, writer: BackgroundWriter) {
     this.#prefix = prefix;
     this.#options = options;
-    this.#watch = watch;
-    this.#redactor = rulesOf(options).redactor;
+    this.#writer = writer;
+    this.#redactor = createOutboxRules(options).redactor;
     this.#isTrusted = proxyAddress.compile([...(options.trustedProxies ?? [])]);
     this.#channels = Object.entries(options.channels ?? DEFAULT_CHANNELS);
   }
 
-  read({ request, raw, route: routeOf }: Exchange<Request>): Reading {
-    const { actor: actorOf = userOf, requestId: requestIdOf } = this.#options;
-    // Routers rewrite the URL, and a closed socket has no address.
+  read({ request, raw, route: findRoute }: IncomingRequest<Request>): RequestView {
+    const { actor: findActor = readRequestUser, requestId: findRequestId } = this.#options;
+    // These are read at once, because routers rewrite the URL and a closed socket has no address.
     const { method = '', url = '' } = raw;
     const [pathname = ''] = url.split(/[?#]/, 1);
     const ip = raw.socket.remoteAddress && proxyAddress(raw, this.#isTrusted);
     const isAudited = MUTATIONS.includes(method) && !this.#isIgnored(pathname);
     const currentActor = (): Actor | undefined => {
-      const actor = this.#ask('the actor', () => actorOf(request));
-      // Read by name, since they may be getters.
+      const actor = this.#callSafely('the actor', () => findActor(request));
+      // The fields are copied by name, because a spread would miss a class's getters.
       return actor
         ? { id: actor.id, type: actor.type, email: actor.email, tenantId: actor.tenantId, vendorId: actor.vendorId }
         : undefined;
@@ -98,31 +110,32 @@ export class RequestReader<Request extends HostRequest> {
       isAudited,
       freeze: () => {
         if (!isAudited) return;
-        frozen ??= { actor: undefined, payload: copyOf(payloadOf(request.body)) };
-        // Nest's guards run inside Fastify's handler, so this comes twice.
+        frozen ??= { actor: undefined, payload: tryCopy(wrapBody(request.body)) };
+        // On Nest with Fastify, `freeze` is called twice. The guards run inside Fastify's handler, so only the second
+        // call may find the actor.
         frozen.actor ??= currentActor();
       },
-      payload: () => frozen?.payload ?? payloadOf(request.body),
+      payload: () => frozen?.payload ?? wrapBody(request.body),
       context: (wasRefused) => {
-        const route = routeOf();
-        const channel = this.#channelOf(route) ?? this.#channelOf(pathname) ?? API;
+        const route = findRoute();
+        const channel = this.#findChannel(route) ?? this.#findChannel(pathname) ?? API_CHANNEL;
         const actor = frozen?.actor ?? currentActor();
         requestId ??= cut(
-          `${this.#ask('the request id', () => requestIdOf?.(request)) || v7()}`,
+          `${this.#callSafely('the request id', () => findRequestId?.(request)) || v7()}`,
           LIMITS.nameCharacters,
         );
         return {
           actor: actor ? { ...actor, type: actor.type ?? ((!wasRefused && channel.actorType) || 'user') } : null,
           source: channel.source,
           userAgent: raw.headers['user-agent'],
-          path: this.#withoutSecrets(pathname, request.params) + url.slice(pathname.length),
+          path: this.#redactSecretParameters(pathname, request.params) + url.slice(pathname.length),
           ...{ requestId, ip, method, route },
         };
       },
     };
   }
 
-  #channelOf(path: string | undefined): OriginChannel | undefined {
+  #findChannel(path: string | undefined): OriginChannel | undefined {
     return path === undefined ? undefined : this.#channels.find(([pattern]) => this.#matches(pattern, path))?.[1];
   }
 
@@ -130,15 +143,18 @@ export class RequestReader<Request extends HostRequest> {
     return matches(pattern, path) || matches(this.#prefix() + pattern, path);
   }
 
-  /** What lies behind a wildcard may resolve `..` itself, so both readings of the path must be on the list. */
+  /**
+   * The handler of a wildcard route may resolve `..` itself. So a path is ignored only if it is on the list both as it
+   * was sent and as it resolves.
+   */
   #isIgnored(pathname: string): boolean {
     const patterns = this.#options.ignorePaths ?? IGNORED_PATHS;
     const isListed = (path = ''): boolean => patterns.some((pattern) => this.#matches(pattern, path));
     return isListed(pathname) && isListed(URL.parse(pathname, 'http://host')?.pathname);
   }
 
-  /** Annals can't know that the last part of `/reset/abc` is the route's `:token`. */
-  #withoutSecrets(pathname: string, params: unknown): string {
+  /** Redacts secret route parameters here, because Annals can't know that `abc` in `/reset/abc` is a `:token`. */
+  #redactSecretParameters(pathname: string, params: unknown): string {
     const secrets = Object.entries(params ?? {}).flatMap(
       ([name, value]) => (value && this.#redactor.isSecret(name, `${value}`) && value) || [],
     );
@@ -149,15 +165,18 @@ export class RequestReader<Request extends HostRequest> {
     );
   }
 
-  /** A row that lacks something is better than none. */
-  #ask<T>(what: string, question: () => T): T | undefined {
+  /**
+   * Calls one of the application's callbacks. A failure is reported and gives `undefined`, because a row that lacks one
+   * field is better than no row.
+   */
+  #callSafely<T>(what: string, callback: () => T): T | undefined {
     try {
-      const answer = question();
-      if (!(answer instanceof Promise)) return answer;
-      answer.catch(() => {});
+      const result = callback();
+      if (!(result instanceof Promise)) return result;
+      result.catch(() => {});
       throw new TypeError('its function must not be async');
     } catch (error) {
-      this.#watch.report(what, error);
+      this.#writer.report(what, error);
       return undefined;
     }
   }

@@ -30,7 +30,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('AnnalsClient', () => {
     await expect(client.events({ tenantId: [] })).rejects.toThrow('tenantId has no value');
   });
 
-  test("throws a problem with the server's sentence, and says when to try again", async () => {
+  test("throws an error with the server's message, and says when to try again", async () => {
     await using stores = await freshStores();
     await using link = await FaultyLink.to(stores.env.ANNALS_CLICKHOUSE_URL);
     await using annals = await Annals.ready({ ...stores.env, ANNALS_CLICKHOUSE_URL: link.address });

@@ -3,20 +3,24 @@ import { toJson } from '../to-json.ts';
 import type { IngestResult, ListQuery, Page, Row, Stats, StatsQuery } from './types.ts';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
-const LARGEST_PAGE = 1000;
+const MAX_PAGE_SIZE = 1000;
 
 export interface AnnalsClientOptions {
+  /** Annals' base URL, such as `http://127.0.0.1:8080`. It may include a proxy's path. */
   url: string;
-  /** An API key or a JWT, or what gives the current one. */
+  /** An API key or a JWT. To use a token that changes, give a function, which is called for each request. */
   token: string | (() => string | Promise<string>);
-  /** For each request. 60,000 unless set. */
+  /** How long each request may take. The default is 60,000. */
   timeoutMs?: number | undefined;
 }
 
-/** An answer of Annals that is a problem. Its message is the problem's `detail`. */
+/** Thrown when Annals answers with an error. The message is the `detail` of Annals' problem document. */
 export class AnnalsError extends Error {
+  /** The HTTP status of the answer. */
   readonly status: number;
-  /** Set if the same request may work later, as after an outage or a rate limit. */
+  /**
+   * How long to wait before trying again. It is set if the request may work later, as after an outage or a rate limit.
+   */
   readonly retryAfterSeconds: number | undefined;
 
   constructor(message: string, { status, headers }: Response) {
@@ -26,17 +30,26 @@ export class AnnalsError extends Error {
   }
 }
 
-function searchOf(query: object): URLSearchParams {
+function toSearchParams(query: object): URLSearchParams {
   const pairs = Object.entries(query).flatMap(([name, given]) => {
     const values: unknown[] = given === undefined ? [] : [given].flat();
-    // Leaving the filter out would give every row.
+    // An empty filter is refused, because leaving it out would match every row.
     if (given === null || (given !== undefined && values.length === 0)) throw new TypeError(`${name} has no value`);
     return values.map((value): [string, string] => [name, value instanceof Date ? value.toISOString() : `${value}`]);
   });
   return new URLSearchParams(pairs);
 }
 
-/** Sends to and reads from Annals. A number that a double would round comes back as an `ExactNumber`. */
+/**
+ * Sends events to Annals and reads the log, over HTTP.
+ *
+ * A method throws `AnnalsError` if Annals answers with an error, and never retries. A number that a double would round
+ * comes back as an `ExactNumber`.
+ *
+ * @example
+ * const annals = new AnnalsClient({ url, token });
+ * for await (const row of annals.allEvents({ actorId: 'admin-1' })) console.log(row.eventType);
+ */
 export class AnnalsClient {
   readonly #options: AnnalsClientOptions;
   readonly #base: URL;
@@ -48,46 +61,56 @@ export class AnnalsClient {
     this.#base = base;
   }
 
-  /** Resolves once the accepted messages are durable. A message that is a string is taken to be JSON already. */
+  /**
+   * Sends one message or a list of messages, and resolves once the accepted ones are durable. An invalid message
+   * doesn't make this throw: it is listed in `rejected`. A message that is a string must be JSON already. It is safe to
+   * send the same messages again.
+   */
   async ingest(format: Format, messages: object | string | readonly (object | string)[]): Promise<IngestResult> {
-    // In JSON, a line break can only be white space.
+    // NDJSON needs each message on one line. In valid JSON a line break is only white space, so it can be replaced.
     const lines = [messages]
       .flat()
-      .map((one) => (typeof one === 'string' ? one.replace(/[\r\n]/g, ' ') : canonical(toJson(one))));
+      .map((message) => (typeof message === 'string' ? message.replace(/[\r\n]/g, ' ') : canonical(toJson(message))));
     if (lines.length === 0) return { accepted: 0, rejected: [] };
-    return this.#call(`v1/ingest/${encodeURIComponent(format)}`, lines.join('\n'));
+    return this.#request(`v1/ingest/${encodeURIComponent(format)}`, lines.join('\n'));
   }
 
-  /** One page. */
+  /** Fetches one page of the rows that match. To get the next page, pass this page's `nextCursor` as `cursor`. */
   async events(query: ListQuery = {}): Promise<Page> {
-    return this.#call(`v1/events?${searchOf(query)}`);
+    return this.#request(`v1/events?${toSearchParams(query)}`);
   }
 
-  /** Every row that matches. A page is fetched when it is needed, and `limit` is its size. */
+  /**
+   * Yields every row that matches, and fetches each page when it is needed. `limit` is the size of a page, which is
+   * 1,000 by default, and not a limit on the total.
+   */
   async *allEvents(query: ListQuery = {}): AsyncGenerator<Row> {
     for (let cursor: string | null | undefined = query.cursor; cursor !== null; ) {
-      const page: Page = await this.events({ limit: LARGEST_PAGE, ...query, cursor });
+      const page: Page = await this.events({ limit: MAX_PAGE_SIZE, ...query, cursor });
       yield* page.data;
       cursor = page.nextCursor;
     }
   }
 
-  /** `null` if there is no such row. */
+  /**
+   * Fetches one row by its `id`, with its other versions as `revisions`. Resolves to `null` if there is no such row.
+   */
   async event(id: string): Promise<{ data: Row; revisions: Row[] } | null> {
     if (!/^[\da-f-]{36}$/i.test(id)) return null;
-    return this.#call<{ data: Row; revisions: Row[] }>(`v1/events/${id}`).catch((error: unknown) =>
+    return this.#request<{ data: Row; revisions: Row[] }>(`v1/events/${id}`).catch((error: unknown) =>
       error instanceof AnnalsError && error.status === 404 ? null : Promise.reject(error),
     );
   }
 
+  /** Counts the rows that match: in total, over time, and for the most frequent values of a field. */
   async stats(query: StatsQuery = {}): Promise<Stats> {
-    return this.#call(`v1/stats?${searchOf(query)}`);
+    return this.#request(`v1/stats?${toSearchParams(query)}`);
   }
 
-  async #call<Answer>(path: string, body?: string): Promise<Answer> {
+  async #request<Answer>(path: string, body?: string): Promise<Answer> {
     const { token, timeoutMs = DEFAULT_TIMEOUT_MS } = this.#options;
     const secret = (typeof token === 'string' ? token : await token()).trim();
-    // `fetch` would quote it in its error.
+    // `fetch` would refuse such a token too, but its error would quote the token.
     if (!/^[\x21-\x7e]+$/.test(secret)) throw new TypeError('token must be printable ASCII with no spaces');
     const response = await fetch(new URL(path, this.#base), {
       method: body === undefined ? 'GET' : 'POST',
@@ -101,11 +124,13 @@ export class AnnalsClient {
     });
     const answer = parseIfJson(await response.bytes(), 'The answer', 2 * LIMITS.depth);
     const type = response.headers.get('content-type') ?? '';
-    // Ingest answers 422 with its list of rejects, which is no problem.
+    // Ingest answers 422 if it rejected every message. That answer is an ordinary result, and not a problem document.
     if (answer && type.startsWith('application/json') && (response.ok || response.status === 422))
       return answer as Answer;
     const detail = type.startsWith('application/problem+json') ? asText(member(answer, 'detail')) : null;
     if (detail) throw new AnnalsError(detail, response);
-    throw new Error(`${this.#base.origin} answered ${response.status}, and not as Annals does`);
+    throw new Error(
+      `${this.#base.origin} answered ${response.status}, but not in Annals' format. Check the url option, and any proxy in between`,
+    );
   }
 }

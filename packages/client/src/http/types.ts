@@ -3,60 +3,100 @@ import type { Channel, Device, Facts, Geo, Json, JsonObject, Outcome, RejectionR
 
 export type { Format, Json } from '@annals/record';
 
+/** One row of the log. An event has one row for each entity that it names. A field whose value is unknown is `null`. */
 export interface Row extends Omit<Facts, 'occurredAt' | 'changes' | 'context' | 'payload' | 'metadata'> {
+  /** A UUID that Annals computes for the row. Every delivery of a message gives the same id. */
   id: string;
+  /** When the event happened, as an RFC 3339 time. */
   occurredAt: string;
+  /** The entity's values before and after the event. A part that would be empty is left out. */
   changes: { from?: JsonObject; to?: JsonObject; changedFields?: string[]; reason?: Json; delta?: Json } | null;
+  /** Free-form JSON about the entity. */
   context: JsonObject | null;
+  /** Free-form JSON about the event. */
   payload: Json;
+  /** Free-form JSON about the message's envelope. */
   metadata: JsonObject | null;
+  /** When this version of the row first arrived, as an RFC 3339 time. */
   receivedAt: string;
+  /** How the row arrived: its bus, `http`, or `annals` for one of Annals' own events. */
   channel: Channel;
+  /** The subject, topic, queue or table that the row came from. */
   address: string | null;
+  /** How many other versions the row has. */
   revisionCount: number;
+  /** The place that Annals looked up from `ip`. */
   geo: Geo | null;
+  /** The device and browser that Annals read from `userAgent`. */
   device: Device | null;
+  /** Whether the action worked, or `null` if the row doesn't show that. */
   outcome: Outcome | null;
 }
 
-type Value = string | number;
+type FilterValue = string | number;
 
-/** A list means any of its values. */
-export type Filters = { [Name in (typeof LIST_FILTERS)[number]]?: Value | readonly Value[] | undefined } & {
+/** A row must pass every filter that you give. A filter with a list of values matches any of them. */
+export type Filters = { [Name in (typeof LIST_FILTERS)[number]]?: FilterValue | readonly FilterValue[] | undefined } & {
+  /** Matches rows that occurred at or after this time. */
   from?: Date | string | undefined;
+  /** Matches rows that occurred before this time. A date without a time includes that whole day. */
   to?: Date | string | undefined;
 };
 
-export type ListQuery = Filters & { limit?: number; order?: 'asc' | 'desc'; cursor?: string | undefined };
+/** Selects the rows to list, and says which page of them to fetch. */
+export type ListQuery = Filters & {
+  /** How many rows a page may have, up to 1,000. The default is 50, or 1,000 in `allEvents`. */
+  limit?: number;
+  /** `desc`, the default, lists the newest rows first. */
+  order?: 'asc' | 'desc';
+  /** The `nextCursor` of the previous page. */
+  cursor?: string | undefined;
+};
 
+/** One page of a list of rows. */
 export interface Page {
   data: Row[];
+  /** Pass this as `cursor` to get the next page. It is `null` on the last page. */
   nextCursor: string | null;
+  /** Whether more rows follow. Use this and not the page's length, because Annals cuts a very large page short. */
   hasMore: boolean;
 }
 
+/** Says what happened to the messages that `AnnalsClient.ingest` sent. */
 export interface IngestResult {
+  /** How many messages were stored. */
   accepted: number;
-  /** `index` counts the messages that were sent, from 0. */
+  /** The messages that weren't stored, and why. `index` is a message's position among those sent, counted from 0. */
   rejected: { index: number; reason: RejectionReason; message: string }[];
 }
 
+/** Selects the rows to count, and says how to group them. */
 export type StatsQuery = Filters & {
+  /** The length of one step in `series`: `minute`, `hour`, `day` (the default), `week`, `month` or `year`. */
   interval?: string;
+  /** The zone in which a day begins, such as `Europe/Berlin`. The default is UTC. */
   timeZone?: string;
+  /** The field whose most frequent values go into `top`, such as `eventType`. */
   by?: string;
+  /** The field whose different values are counted, such as `actorId`. */
   distinct?: string;
+  /** How many values go into `top`. The default is 10. */
   limit?: number;
 };
 
-interface Tally {
+interface Counts {
   count: number;
   distinct: number | null;
 }
 
+/** The counts that `AnnalsClient.stats` returns. */
 export interface Stats {
+  /** How many rows match. */
   total: number;
+  /** How many different values the query's `distinct` field has, or `null` if the query named no such field. */
   distinct: number | null;
-  series: (Tally & { time: string })[];
-  top: (Tally & { value: Value | null; series: Stats['series'] })[];
+  /** The counts for each step of `interval`. A step with no rows is left out. */
+  series: (Counts & { time: string })[];
+  /** The most frequent values of the query's `by` field, each with its own counts and series. */
+  top: (Counts & { value: FilterValue | null; series: Stats['series'] })[];
 }

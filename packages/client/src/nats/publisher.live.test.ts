@@ -4,7 +4,7 @@ import { withAuditContext } from '../context.ts';
 import { CloudEventPublisher, NotConfirmed } from './publisher.ts';
 
 describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('CloudEventPublisher', () => {
-  test('takes the context to the row, and JetStream drops a resend but not its namesake from another source', async () => {
+  test('the row has the context, and JetStream drops a resend but not the same id from another source', async () => {
     await using stores = await freshStores();
     await using bus = await natsBus();
     await using annals = await Annals.ready({ ...stores.env, ...bus.env });
@@ -29,7 +29,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('CloudEventPublisher', 
     ]);
   });
 
-  test('refuses a bad event or subject, and hands back an event that no stream took', async () => {
+  test('refuses a bad event or subject, and throws NotConfirmed with an event that no stream stored', async () => {
     await using bus = await natsBus();
     const publisher = new CloudEventPublisher(bus.jetstream, { source: 'clinic/charts' });
 

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { append } from './repository.ts';
 
 describe.skipIf(lacks('clickhouse', 'postgres'))('append', () => {
-  test("stores what holds NUL, quotes or a huge integer, and doesn't abort the caller's transaction", async () => {
+  test("stores an entry with NUL, quotes or a huge integer, and doesn't abort the caller's transaction", async () => {
     await using stores = await freshStores();
     await using bus = await outboxBus();
     await using annals = await Annals.ready({ ...stores.env, ...bus.env });
@@ -23,7 +23,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('append', () => {
     expect((await annals.request('/v1/events')).text).toContain('"total":18446744073709551616');
   });
 
-  test('stands or falls with the transaction, on pg and through a function', async () => {
+  test('commits or rolls back with the transaction, with pg and with a plain function', async () => {
     await using bus = await outboxBus();
     await using cleanUp = new AsyncDisposableStack();
     const client = cleanUp.adopt(new pg.Client(bus.url), (open) => open.end());

@@ -1,19 +1,21 @@
-type Run = (statement: string, parameters: string[]) => PromiseLike<unknown>;
-type Unsafe = (statement: string, parameters: string[], options: { prepare: boolean }) => PromiseLike<unknown>;
+type StatementRunner = (statement: string, parameters: string[]) => PromiseLike<unknown>;
+type UnsafeRunner = (statement: string, parameters: string[], options: { prepare: boolean }) => PromiseLike<unknown>;
 
 /**
- * A pool, connection or transaction: of `pg` or TypeORM (`query`), or of `postgres` (`unsafe`).
- * For any other driver, a function that runs a statement with `$1` in it.
+ * A Postgres pool, connection or transaction. You can pass one from `pg` or TypeORM, which has `query`, or one from
+ * `postgres`, which has `unsafe`. For any other driver, pass a function that runs a statement with parameters such as
+ * `$1`.
  */
-export type Database = { query: Run } | { unsafe: Unsafe } | Run;
+export type Database = { query: StatementRunner } | { unsafe: UnsafeRunner } | StatementRunner;
 
-/** The outbox's name as SQL. Without a schema, the connection's search path finds it. */
-export function tableIn(schema: string | undefined): string {
+/** Returns the outbox table's name, quoted for SQL. Without a schema, the connection's search path finds the table. */
+export function quoteOutboxTable(schema: string | undefined): string {
   return schema ? `"${schema.replaceAll('"', '""')}".audit_outbox` : 'audit_outbox';
 }
 
-export function runnerOf(database: Database): Run {
-  // An instance of `postgres` is a function too. Preparing saves it a round trip, unless it is set never to.
+export function toStatementRunner(database: Database): StatementRunner {
+  // An instance of `postgres` is also a function, so it is tested for first. Preparing the statement saves a round
+  // trip, unless the instance is configured never to prepare.
   if (database && 'unsafe' in database)
     return (statement, parameters) => database.unsafe(statement, parameters, { prepare: true });
   if (database && 'query' in database) return (statement, parameters) => database.query(statement, parameters);
@@ -21,9 +23,12 @@ export function runnerOf(database: Database): Run {
   throw new TypeError('The outbox needs a database or transaction with query() or unsafe(), or a function');
 }
 
-/** `table` comes from `tableIn`. */
+/**
+ * Inserts the entries with one statement. `table` must come from `quoteOutboxTable`, because it is put into the SQL as
+ * it is.
+ */
 export async function insertEntries(database: Database, table: string, entries: readonly string[]): Promise<void> {
-  const run = runnerOf(database);
+  const run = toStatementRunner(database);
   const insert = `INSERT INTO ${table} (entry)`;
   if (entries.length > 1)
     await run(`${insert} SELECT json_array_elements_text($1::text::json)`, [JSON.stringify(entries)]);

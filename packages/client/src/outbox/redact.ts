@@ -4,26 +4,34 @@ import { checkSize } from '../to-json.ts';
 
 const PLAIN_FACTS = FACT_NAMES.filter((name) => FACT_KINDS[name] !== 'json' && name !== 'entityCount');
 
-const objectOf = (members: Record<string, JsonText | null | undefined>): JsonText =>
+const joinMembers = (members: Record<string, JsonText | null | undefined>): JsonText =>
   `{${Object.entries(members)
     .flatMap(([key, text]) => (text && text !== 'null' ? `"${key}":${text}` : []))
     .join(',')}}`;
 
-/** The first two make the row's id, and two events could become one if they were redacted. The time stays text. */
+/**
+ * These facts are never redacted here. `eventId` and `producer` make the row's id, so redacting them could merge two
+ * events into one. `occurredAt` must stay text, and the decoder would give it parsed.
+ */
 const WRITTEN_AS_GIVEN = ['eventId', 'producer', 'occurredAt'];
 
-/** Annals can't compare redacted values, so it is always told which fields changed, even if none did. */
+/**
+ * Annals can't compare redacted values. So changes that hold such a value always state `changedFields`, even if that
+ * list is empty.
+ */
 const withChangedFields = (changes: JsonText | null): JsonText | null =>
   changes?.includes(REDACTED) && !changes.startsWith('{"changedFields":')
     ? `{"changedFields":[],${changes.slice(1)}`
     : changes;
 
 /**
- * Checks and redacts an entry with Annals' own decoder, and writes it out again. What that derives is left out, since
- * Annals may be set to redact more, and a derived `subject` would then give it away. The exception is derived changes
- * that hold a secret, which could not be compared later.
+ * Checks and redacts an entry with Annals' own decoder, and serialises it again.
+ *
+ * The facts that the decoder derives are left out. Annals may be configured to redact more keys than the kit, and a
+ * derived `subject` could then reveal one of their values. The exception is derived changes that hold a secret, because
+ * Annals couldn't compare their values after redaction.
  */
-export function redactedText(entry: JsonObject, rules: Rules): string {
+export function serialiseRedacted(entry: JsonObject, rules: Rules): string {
   const { facts, entities } = readNative(entry, rules);
   const stated = PLAIN_FACTS.filter((name) => entry[name] != null && entry[name] !== '');
   const plain = stated.map((name) => {
@@ -31,10 +39,10 @@ export function redactedText(entry: JsonObject, rules: Rules): string {
     return [name, canonical((isAsGiven ? entry[name] : facts[name]) ?? null)];
   });
   const listed = entities.map(({ id, changes, context }) =>
-    objectOf({ id: canonical(id), changes: withChangedFields(changes), context }),
+    joinMembers({ id: canonical(id), changes: withChangedFields(changes), context }),
   );
   const hasChanges = entry.changes != null || facts.changes?.includes(REDACTED);
-  const text = objectOf({
+  const text = joinMembers({
     ...Object.fromEntries(plain),
     changes: hasChanges ? (withChangedFields(facts.changes) ?? '{}') : null,
     context: facts.context,

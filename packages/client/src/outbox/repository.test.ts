@@ -7,9 +7,9 @@ import { AuditOutboxRepository } from './repository.ts';
 
 const outbox = new AuditOutboxRepository();
 const read = (text, rules = BUILT_IN_RULES) => normalise('native', { body: Buffer.from(text) }, rules);
-const factsOf = (entry) => read(outbox.serialise({ eventType: 'order.paid', ...entry })).records[0].facts;
+const decodeFacts = (entry) => read(outbox.serialise({ eventType: 'order.paid', ...entry })).records[0].facts;
 
-test('an entry gives the record that it would have unredacted, and holds no secret', async () => {
+test('a serialised entry holds no secret, and decodes to the same record as the unredacted entry', async () => {
   const key = fc.constantFrom('name', 'id', 'key', 'value', 'password', 'previousPin', 'previousName', 'actorId', 'a');
   const leaf = fc.oneof(fc.constantFrom('smtp.password', '', '\0', '\ud800', '{"token":"t"}', null), fc.integer());
   const { value } = fc.letrec((tie) => ({
@@ -40,11 +40,11 @@ test('an entry gives the record that it would have unredacted, and holds no secr
 
 test('Annals learns which secrets changed, although the outbox holds them redacted', () => {
   const payload = { previousPin: 1234, newPin: 1234, previousToken: 'a', newToken: 'b' };
-  const changedBy = (entry) => JSON.parse(factsOf(entry).changes).changedFields;
+  const listChangedFields = (entry) => JSON.parse(decodeFacts(entry).changes).changedFields;
 
-  expect(changedBy({ payload })).toEqual(['token']);
-  expect(changedBy({ changes: { from: { pin: 1, otp: 1 }, to: { pin: 1, otp: 2 } } })).toEqual(['otp']);
-  expect(changedBy({ changes: { from: { pin: 1 }, to: { pin: 1 } } })).toBeUndefined();
+  expect(listChangedFields({ payload })).toEqual(['token']);
+  expect(listChangedFields({ changes: { from: { pin: 1, otp: 1 }, to: { pin: 1, otp: 2 } } })).toEqual(['otp']);
+  expect(listChangedFields({ changes: { from: { pin: 1 }, to: { pin: 1 } } })).toBeUndefined();
 });
 
 test('secrets in strings, in plain facts and under a label are redacted before the entry is written', () => {
@@ -60,7 +60,7 @@ test('secrets in strings, in plain facts and under a label are redacted before t
   });
 });
 
-test("what Annals is set to redact doesn't come back as the subject", () => {
+test("a value that only Annals is configured to redact doesn't leak through the subject", () => {
   const text = outbox.serialise({ eventType: 'user.created', payload: { email: 'someone@example.com' } });
   const { records } = read(text, createRules({ keys: { add: ['email'], exempt: [] } }));
 
@@ -79,14 +79,14 @@ test("a service's own rules apply before the entry is written", () => {
 test('the actor is the stated one, else that of the context, else that of the payload, else the system', async () => {
   const actor = { id: 7n, type: 'admin', email: 'admin@example.com', tenantId: 'north' };
   const payload = { actorId: 'u-1' };
-  const inside = (context, entry) => withAuditContext(context, () => factsOf(entry));
+  const inside = (context, entry) => withAuditContext(context, () => decodeFacts(entry));
 
   expect(inside({ actor }, { payload })).toMatchObject({ actorId: '7', actorType: 'admin', tenantId: 'north' });
   expect(inside({ actor }, { actorId: 'u-2' })).toMatchObject({ actorId: 'u-2', actorType: 'user', actorEmail: null });
   expect(inside({ actor: null }, { payload })).toMatchObject({ actorId: 'u-1', actorType: 'user' });
   expect(inside({ actor: null }, {})).toMatchObject({ actorId: null, actorType: 'anonymous' });
-  expect(factsOf({ payload })).toMatchObject({ actorId: 'u-1', source: 'system' });
-  expect(factsOf({})).toMatchObject({ actorId: null, actorType: 'system', source: 'system' });
+  expect(decodeFacts({ payload })).toMatchObject({ actorId: 'u-1', source: 'system' });
+  expect(decodeFacts({})).toMatchObject({ actorId: null, actorType: 'system', source: 'system' });
 });
 
 test('a context reaches through awaits and timers, nests, and can be left', async () => {
@@ -105,5 +105,5 @@ test.each([
   [{ payload: 'é'.repeat(5_000_000) }, 'The message is larger than 8 MiB'],
   [{ payload: JSON.parse('['.repeat(70) + ']'.repeat(70)) }, /nested 64 levels/],
 ])('bad entry %# is refused with its cause', (entry, cause) => {
-  expect(() => factsOf(entry)).toThrow(cause);
+  expect(() => decodeFacts(entry)).toThrow(cause);
 });

@@ -1,29 +1,39 @@
 import { createRules, type Rules } from '@annals/formats';
 import { auditContext } from '../context.ts';
 import type { AuditContext } from '../scope.ts';
-import { type Database, insertEntries, tableIn } from './database.ts';
-import { type AuditEntry, complete } from './entry.ts';
-import { redactedText } from './redact.ts';
+import { type Database, insertEntries, quoteOutboxTable } from './database.ts';
+import { type AuditEntry, completeEntry } from './entry.ts';
+import { serialiseRedacted } from './redact.ts';
 
+/** The options for writing to the outbox. `AuditOutboxRepository`, capture and `AuditSubscriber` all take them. */
 export interface OutboxOptions {
-  /** The name of this service. */
+  /** The name of this service, which becomes the `producer` of each row. */
   producer?: string | undefined;
-  /** The schema that holds `audit_outbox`, as in `ANNALS_OUTBOX_SCHEMA`. Unless this is set, the search path decides. */
+  /**
+   * The schema that holds `audit_outbox`, as in `ANNALS_OUTBOX_SCHEMA`. By default, the connection's search path finds
+   * the table.
+   */
   outboxSchema?: string | undefined;
-  /** More keys to redact, as in `ANNALS_REDACT_KEYS`. */
+  /** Keys to redact in addition to the built-in ones, as in `ANNALS_REDACT_KEYS`. */
   redactKeys?: readonly string[] | undefined;
-  /** Keys never to redact. Annals must exempt them too. */
+  /** Keys that the kit must not redact. Annals applies its own rules afterwards, so exempt the keys there too. */
   exemptKeys?: readonly string[] | undefined;
-  /** A larger payload is written as a marker. Unless this is set, that is left to Annals, which first reads facts from it. */
+  /**
+   * A payload that is larger than this is replaced by a marker. By default, the kit leaves that to Annals, which first
+   * reads the subject and the changes from the payload.
+   */
   maxPayloadBytes?: number | undefined;
 }
 
-export function rulesOf({ redactKeys = [], exemptKeys = [], maxPayloadBytes }: OutboxOptions): Rules {
+export function createOutboxRules({ redactKeys = [], exemptKeys = [], maxPayloadBytes }: OutboxOptions): Rules {
   const keys = { add: redactKeys, exempt: exemptKeys };
   return createRules({ keys, maxPayloadBytes: maxPayloadBytes ?? Number.POSITIVE_INFINITY });
 }
 
-/** Writes entries to `audit_outbox`, with one service's name and redaction rules. */
+/**
+ * Writes entries to the `audit_outbox` table, with your service's name and redaction rules. If you need no options, the
+ * plain `append` function does the same.
+ */
 export class AuditOutboxRepository {
   readonly #producer: string | undefined;
   readonly #rules: Rules;
@@ -31,28 +41,46 @@ export class AuditOutboxRepository {
 
   constructor(options: OutboxOptions = {}) {
     this.#producer = options.producer;
-    this.#rules = rulesOf(options);
-    this.#table = tableIn(options.outboxSchema);
+    this.#rules = createOutboxRules(options);
+    this.#table = quoteOutboxTable(options.outboxSchema);
   }
 
-  /** The entry is stored if `tx` commits, and only then. One that Annals couldn't read is `Rejected` before `tx` is touched. */
+  /**
+   * Writes an entry, or a list of entries, in the transaction `tx`. The entries reach the log if `tx` commits, and only
+   * then. Each one is filled in from the audit context and redacted before it is written.
+   *
+   * @throws `Rejected` if Annals couldn't read an entry. `tx` hasn't been used then, so it can go on.
+   */
   async append(entry: AuditEntry | readonly AuditEntry[], tx: Database): Promise<void> {
     await insertEntries(
       tx,
       this.#table,
-      [entry].flat().map((one) => this.serialise(one)),
+      [entry].flat().map((item) => this.serialise(item)),
     );
   }
 
-  /** The text that `append` writes: completed from the context, checked and redacted. */
+  /**
+   * Returns the JSON text that `append` would write for the entry: filled in from the context, checked and redacted.
+   */
   serialise(entry: AuditEntry, context: AuditContext = auditContext()): string {
-    return redactedText(complete(entry, context, this.#producer), this.#rules);
+    return serialiseRedacted(completeEntry(entry, context, this.#producer), this.#rules);
   }
 }
 
-const BUILT_IN = new AuditOutboxRepository();
+const DEFAULT_REPOSITORY = new AuditOutboxRepository();
 
-/** `AuditOutboxRepository.append`, with the built-in redaction. */
+/**
+ * Writes an entry, or a list of entries, to the `audit_outbox` table in the transaction `tx`. The entries reach the log
+ * if `tx` commits, and only then. Each one is filled in from the audit context and redacted by the built-in rules. To
+ * set a producer, a schema or other rules, use `AuditOutboxRepository`.
+ *
+ * @throws `Rejected` if Annals couldn't read an entry. `tx` hasn't been used then, so it can go on.
+ * @example
+ * await sql.begin(async (tx) => {
+ *   await tx`UPDATE orders SET status = 'refunded' WHERE id = ${id}`;
+ *   await append({ eventType: 'order.refunded', payload: { orderId: id } }, tx);
+ * });
+ */
 export function append(entry: AuditEntry | readonly AuditEntry[], tx: Database): Promise<void> {
-  return BUILT_IN.append(entry, tx);
+  return DEFAULT_REPOSITORY.append(entry, tx);
 }

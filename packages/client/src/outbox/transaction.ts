@@ -1,21 +1,29 @@
-import { currentScope, type HeldEntry, inScope } from '../scope.ts';
-import { type Database, insertEntries, runnerOf } from './database.ts';
+import { type BufferedEntry, currentScope, runInScope } from '../scope.ts';
+import { type Database, insertEntries, toStatementRunner } from './database.ts';
 
 /**
- * Ties the domain events that `work` emits to an open transaction: they are written in it when `work` has ended well,
- * and so are recorded only if it commits. If that write fails, this rejects.
+ * Ties the domain events that `work` emits to the open transaction `tx`, so that they are recorded only if it commits.
+ *
+ * The events are written in `tx` once `work` has succeeded. If `work` throws, they are dropped. If the write fails,
+ * this function rejects.
+ *
+ * @example
+ * await sql.begin((tx) => withinTransaction(tx, async () => {
+ *   await tx`UPDATE discounts SET value = ${value} WHERE id = ${id}`;
+ *   events.emit('discount.updated', { id, previousValue, newValue: value });
+ * }));
  */
 export async function withinTransaction<T>(tx: Database, work: () => T | PromiseLike<T>): Promise<T> {
   const outer = currentScope();
-  const held = { entries: [] as HeldEntry[], isOpen: true };
-  const result = await inScope({ ...outer, held }, async () => work()).finally(() => {
-    held.isOpen = false;
+  const transaction = { entries: [] as BufferedEntry[], isOpen: true };
+  const result = await runInScope({ ...outer, transaction }, async () => work()).finally(() => {
+    transaction.isOpen = false;
   });
-  const run = runnerOf(tx);
-  for (const table of new Set(held.entries.map((entry) => entry.table))) {
-    const texts = held.entries.filter((entry) => entry.table === table).map(({ text }) => text);
+  const run = toStatementRunner(tx);
+  for (const table of new Set(transaction.entries.map((entry) => entry.table))) {
+    const texts = transaction.entries.filter((entry) => entry.table === table).map(({ text }) => text);
     await insertEntries(run, table, texts);
   }
-  if (held.entries.length > 0) outer.journal?.writtenInTransaction();
+  if (transaction.entries.length > 0) outer.observer?.onWriteInTransaction();
   return result;
 }

@@ -15,7 +15,7 @@ import {
 
 const { consumerSchema, publisherSchema } = AuditEvents['audit_log.event'];
 
-test('the schemas take exactly the messages that the decoder does', async () => {
+test('the schemas accept exactly the messages that the decoder accepts', async () => {
   const payloads = fc.record(
     {
       auditEventId: fc.constantFrom(uuidV7(2), TEAM),
@@ -42,11 +42,11 @@ test('the schemas take exactly the messages that the decoder does', async () => 
 
   const check = fc.property(payloads, fc.constantFrom('1', '2', '3'), (payload, schemaVersion) => {
     const message = audi(payload, { schemaVersion });
-    const isTaken = normalise('audi', { body: bytesOf(message) }, BUILT_IN_RULES).rejection === null;
-    verdicts.add(`${schemaVersion} ${isTaken}`);
-    expect(AuditEventsAnyVersion['audit_log.event'].consumerSchema.safeParse(message).success).toBe(isTaken);
-    expect(consumerSchema.safeParse(message).success).toBe(isTaken && schemaVersion === '2');
-    if (schemaVersion === '2') expect(AUDIT_EVENT_PAYLOAD_SCHEMA.safeParse(message.payload).success).toBe(isTaken);
+    const isAccepted = normalise('audi', { body: bytesOf(message) }, BUILT_IN_RULES).rejection === null;
+    verdicts.add(`${schemaVersion} ${isAccepted}`);
+    expect(AuditEventsAnyVersion['audit_log.event'].consumerSchema.safeParse(message).success).toBe(isAccepted);
+    expect(consumerSchema.safeParse(message).success).toBe(isAccepted && schemaVersion === '2');
+    if (schemaVersion === '2') expect(AUDIT_EVENT_PAYLOAD_SCHEMA.safeParse(message.payload).success).toBe(isAccepted);
   });
   await fc.assert(check, { seed: 3, numRuns: 600 });
   expect([...verdicts].sort()).toEqual(['1 false', '1 true', '2 false', '2 true', '3 false']);
@@ -59,7 +59,7 @@ test('parsing changes no value, and a publisher may leave out the metadata', () 
   expect(publisherSchema.safeParse({ type: message.type, payload: message.payload }).success).toBe(true);
 });
 
-test('a version 1 payload is upgraded to one about its scope', () => {
+test('a version 1 payload is upgraded with its narrowest scope as its entity', () => {
   const { entityType: _type, entities: _entities, ...old } = audi().payload;
   const legacy = AUDIT_EVENT_PAYLOAD_SCHEMA_ANY_VERSION.parse(old);
   const upgraded = upgradeAuditEventPayload(legacy);

@@ -24,7 +24,7 @@ import {
 const BRANCH = '7d0e6a41-93c5-4b2f-8a17-c52e90b4d6f3';
 const V7 = expect.stringMatching(/^[\da-f]{8}-[\da-f]{4}-7/);
 
-function publisherOn(bus, config = {}, dependencies = {}) {
+function createPublisher(bus, config = {}, dependencies = {}) {
   const aws = { region: 'us-east-1', kmsKeyId: '', resourcePrefix: bus.env.AWS_RESOURCE_PREFIX };
   return new AuditLogEventPublisher(
     { sqsClient: bus.sqs, ...dependencies },
@@ -33,11 +33,11 @@ function publisherOn(bus, config = {}, dependencies = {}) {
 }
 
 describe.skipIf(lacks('sqs', 'clickhouse', 'postgres'))('AuditLogEventPublisher', () => {
-  test('takes an event of each kind to its rows', async () => {
+  test('an event of each kind becomes the expected rows', async () => {
     await using stores = await freshStores();
     await using bus = await sqsBus();
     await using annals = await Annals.ready({ ...stores.env, ...bus.env });
-    const publisher = publisherOn(bus);
+    const publisher = createPublisher(bus);
     const operationId = newAuditEventId();
     const person = (web = null) => ({ type: 'USER', uuid: USER, metadata: { web } });
     const publish = (group, type, initiator, entityType, entities, more = {}) =>
@@ -96,7 +96,7 @@ describe.skipIf(lacks('sqs', 'clickhouse', 'postgres'))('AuditLogEventPublisher'
 
   test('fills in the envelope, takes two overrides, and sends no field that the contract lacks', async () => {
     await using bus = await sqsBus();
-    const publisher = publisherOn(bus);
+    const publisher = createPublisher(bus);
     const { payload } = audi();
     const awaited = publisher.handlerSpy.waitForMessage({ metadata: { correlationId: 'req-4' } }, 'published');
     const first = await publisher.publishAuditEvent({ ...payload, team: { uuid: TEAM, name: 'Private' } });
@@ -122,12 +122,12 @@ describe.skipIf(lacks('sqs', 'clickhouse', 'postgres'))('AuditLogEventPublisher'
       message: first,
       processingResult: { status: 'published' },
     });
-    expect(() => publisherOn(bus, { isTest: false }).handlerSpy).toThrow('isTest');
+    expect(() => createPublisher(bus, { isTest: false }).handlerSpy).toThrow('isTest');
   });
 
-  test('refuses what is invalid or over 1 MiB before sending, and sends exactly 1 MiB', async () => {
+  test('refuses an invalid event or one over 1 MiB before sending, and sends one of exactly 1 MiB', async () => {
     await using bus = await sqsBus();
-    const publisher = publisherOn(bus);
+    const publisher = createPublisher(bus);
     const publish = (fields) => publisher.publishAuditEvent(audi(fields).payload);
 
     await expect(publish({ auditEventId: TEAM })).rejects.toThrow('payload.auditEventId must be a UUID v7');
@@ -145,9 +145,9 @@ describe.skipIf(lacks('sqs', 'clickhouse', 'postgres'))('AuditLogEventPublisher'
     );
     expect(await bus.unsettled()).toBe(0);
 
-    const room = 2 ** 20 - JSON.stringify(await publish({ details: { text: '' } })).length;
-    await publish({ details: { text: 'x'.repeat(room) } });
-    await expect(publish({ details: { text: `é${'x'.repeat(room - 1)}` } })).rejects.toMatchObject({
+    const bytesLeft = 2 ** 20 - JSON.stringify(await publish({ details: { text: '' } })).length;
+    await publish({ details: { text: 'x'.repeat(bytesLeft) } });
+    await expect(publish({ details: { text: `é${'x'.repeat(bytesLeft - 1)}` } })).rejects.toMatchObject({
       reason: 'too_large',
     });
     expect(await bus.unsettled()).toBe(2);
@@ -161,13 +161,13 @@ describe.skipIf(lacks('sqs', 'clickhouse', 'postgres'))('AuditLogEventPublisher'
       errorReporter: { report: (report) => reports.push(report) },
       logger: { warn: waiting.resolve, debug() {} },
     };
-    const publisher = publisherOn(bus, { aws, isTest: false }, dependencies);
+    const publisher = createPublisher(bus, { aws, isTest: false }, dependencies);
     const { payload } = audi();
 
     await expect(publisher.publishAuditEvent(payload)).rejects.toThrow(
       `${aws.resourcePrefix}_audi-audit_log_command: it doesn't exist`,
     );
-    await expect(publisherOn(bus, { aws }).init()).rejects.toThrow("doesn't exist");
+    await expect(createPublisher(bus, { aws }).init()).rejects.toThrow("doesn't exist");
     expect(reports).toMatchObject([{ context: { auditEventId: payload.auditEventId } }]);
     const initialised = publisher.init();
     await waiting.promise;
@@ -177,6 +177,6 @@ describe.skipIf(lacks('sqs', 'clickhouse', 'postgres'))('AuditLogEventPublisher'
     await bus.sqs.send(new CreateQueueCommand({ QueueName: `${aws.resourcePrefix}_${AUDIT_LOG_COMMAND_QUEUE_NAME}` }));
     await initialised;
     await expect(publisher.publishAuditEvent(payload)).resolves.toMatchObject({ payload });
-    expect(() => publisherOn(bus, { aws: { resourcePrefix: 'two words' } })).toThrow('aws.resourcePrefix');
+    expect(() => createPublisher(bus, { aws: { resourcePrefix: 'two words' } })).toThrow('aws.resourcePrefix');
   });
 });

@@ -4,50 +4,63 @@ import { buildQueueName, fullPayloadSchema, MESSAGE_TYPE } from '@annals/formats
 import { MIB } from '@annals/record';
 import { GetQueueUrlCommand, SendMessageCommand, type SQSClient } from '@aws-sdk/client-sqs';
 import { v7 } from 'uuid';
-import { checked } from '../checked.ts';
+import { checkMessage } from '../check-message.ts';
+import { describeError } from '../describe-error.ts';
 import { checkSize, type SizeLimit, toJson } from '../to-json.ts';
-import { sentenceOf } from '../watch.ts';
 import type { AuditLogEventConsumerMessage, AuditLogEventInput } from './contract.ts';
 import { HandlerSpy } from './handler-spy.ts';
 
 const SQS_LIMIT: SizeLimit = {
   bytes: MIB,
-  sentence:
+  errorMessage:
     "The message is larger than SQS' 1 MiB. Split its entities over several events, each with an auditEventId of its own and all with one operationId, or trim their context",
 };
 const STARTUP_WAIT_MS = 60_000;
-const LOOK_EVERY_MS = 1000;
+const QUEUE_POLL_MS = 1000;
 
 export interface AuditLogEventPublisherDependencies {
+  /** The client to send with. The publisher never closes it. */
   sqsClient: SQSClient;
+  /** Gets a debug line for each event, and a warning if `init` has to wait for the queue. */
   logger?: { debug(fields: object, text: string): void; warn(fields: object, text: string): void };
-  /** Told of each failed send, which also rejects. */
+  /** Called for each send that fails. `publishAuditEvent` rejects with the same error. */
   errorReporter?: { report(report: { error: Error; context: Record<string, unknown> }): void };
 }
 
 export interface AuditLogEventPublisherConfig {
-  /** Only `resourcePrefix` is read. The region, endpoint and credentials are those of `sqsClient`. */
+  /**
+   * Only `resourcePrefix` is read, which is the prefix of the queue's name. The region, endpoint and credentials come
+   * from `sqsClient`.
+   */
   aws: { resourcePrefix?: string | undefined } | object;
+  /** Outside `production`, the constructor throws if `aws.resourcePrefix` makes an invalid queue name. */
   appEnv: 'production' | 'staging' | 'development';
-  /** The name of this service. */
+  /** The name of this service, which becomes the `producer` of each row. */
   producedBy: string;
   /** Turns `handlerSpy` on, and keeps `init` from waiting for the queue. */
   isTest?: boolean | undefined;
 }
 
+/** The fields of a message's metadata that you can set for each event. */
 export interface AuditLogEventMetadataOverrides {
+  /** An id that related messages share. The default is a new UUID v7. */
   correlationId?: string | undefined;
+  /** The service in which the action began. The default is `producedBy`. */
   originatedFrom?: string | undefined;
 }
 
+/** These options are passed to SQS's `SendMessage` unchanged. */
 export interface SQSMessageOptions {
   MessageGroupId?: string | undefined;
   MessageDeduplicationId?: string | undefined;
 }
 
-const isMissing = (error: unknown): boolean => error instanceof Error && error.name === 'QueueDoesNotExist';
+const isQueueMissing = (error: unknown): boolean => error instanceof Error && error.name === 'QueueDoesNotExist';
 
-/** Sends `audit_log.event` commands to the queue that Annals owns. */
+/**
+ * Sends audit events to Annals' SQS queue, as `audit_log.event` messages in the `audi` format. The publisher never
+ * creates the queue, because Annals owns it.
+ */
 export class AuditLogEventPublisher {
   readonly #dependencies: AuditLogEventPublisherDependencies;
   readonly #producedBy: string;
@@ -69,27 +82,34 @@ export class AuditLogEventPublisher {
     }
   }
 
+  /** Lets a test see what has been sent. Reading it throws unless the publisher has `isTest: true`. */
   get handlerSpy(): Omit<HandlerSpy, 'addPublished'> {
     if (!this.#spy) throw new Error('handlerSpy needs a publisher that was made with isTest: true');
     return this.#spy;
   }
 
-  /** Finds the queue now, and not at the first event. It waits a minute for one that Annals has yet to create. */
+  /**
+   * Looks the queue up, which otherwise happens at the first event. If Annals hasn't created the queue yet, this waits
+   * up to a minute for it, unless `isTest` is set.
+   */
   async init(): Promise<void> {
     const { signal } = this.#closing;
     const deadline = performance.now() + (this.#spy ? 0 : STARTUP_WAIT_MS);
-    for (let looks = 1; ; looks++) {
+    for (let attempt = 1; ; attempt++) {
       try {
-        return void (await this.#locate());
+        return void (await this.#findQueueUrl());
       } catch (error) {
-        if (!isMissing((error as Error).cause) || performance.now() >= deadline) throw error;
-        if (looks === 1) this.#dependencies.logger?.warn({ queue: this.#queueName }, 'Waiting for the audit queue');
-        await sleep(LOOK_EVERY_MS, undefined, { signal }).catch(() => Promise.reject(error));
+        if (!isQueueMissing((error as Error).cause) || performance.now() >= deadline) throw error;
+        if (attempt === 1) this.#dependencies.logger?.warn({ queue: this.#queueName }, 'Waiting for the audit queue');
+        await sleep(QUEUE_POLL_MS, undefined, { signal }).catch(() => Promise.reject(error));
       }
     }
   }
 
-  /** Waits for the sends under way. The client stays open, since it is the host's. */
+  /**
+   * Waits for the sends that are under way, and ends a waiting `init`. It leaves `sqsClient` open, because the client
+   * is yours.
+   */
   async close(): Promise<void> {
     this.#closing.abort();
     this.#closing = new AbortController();
@@ -98,8 +118,10 @@ export class AuditLogEventPublisher {
   }
 
   /**
-   * Resolves with the message once SQS has it. An invalid event is `Rejected` before anything is sent. After any other
-   * failure, call it again with the same payload: that makes no second row.
+   * Sends one event, and resolves with the whole message once SQS has it. If the send fails, call this again with the
+   * same payload: a second copy makes no second row.
+   *
+   * @throws `Rejected`, before anything is sent, if the event is invalid or its message is over 1 MiB.
    */
   async publishAuditEvent(
     payload: AuditLogEventInput,
@@ -112,17 +134,17 @@ export class AuditLogEventPublisher {
       id: v7(),
       timestamp: new Date().toISOString(),
       type: MESSAGE_TYPE,
-      // This drops the fields that the contract doesn't have, such as a name beside a `uuid`.
+      // Parsing drops the fields that the format doesn't have, such as a `name` beside a `uuid`.
       payload: parseOrReject(fullPayloadSchema, toJson(payload, SQS_LIMIT), ['payload']),
       metadata: { schemaVersion: '2', producedBy, originatedFrom, correlationId },
     };
     // SQS refuses these two characters, and JSON.stringify leaves them as they are.
     const MessageBody = JSON.stringify(message).replaceAll('\ufffe', '\\ufffe').replaceAll('\uffff', '\\uffff');
-    checked('audi', checkSize(MessageBody, SQS_LIMIT));
+    checkMessage('audi', checkSize(MessageBody, SQS_LIMIT));
 
     const { sqsClient, logger, errorReporter } = this.#dependencies;
     const context = { auditEventId: payload.auditEventId, queue: this.#queueName };
-    const sending = this.#locate().then((QueueUrl) =>
+    const sending = this.#findQueueUrl().then((QueueUrl) =>
       sqsClient.send(new SendMessageCommand({ QueueUrl, MessageBody, MessageGroupId, MessageDeduplicationId })),
     );
     this.#sending.add(sending);
@@ -139,16 +161,16 @@ export class AuditLogEventPublisher {
     return message;
   }
 
-  /** Callers share one lookup, and one that failed isn't kept. */
-  #locate(): Promise<string> {
+  /** Concurrent callers share one lookup. A lookup that fails isn't cached, so the next caller tries again. */
+  #findQueueUrl(): Promise<string> {
     const QueueName = this.#queueName;
     this.#queueUrl ??= this.#dependencies.sqsClient.send(new GetQueueUrlCommand({ QueueName })).then(
       ({ QueueUrl = '' }) => QueueUrl,
       (cause: unknown) => {
         this.#queueUrl = null;
-        const why = isMissing(cause)
+        const why = isQueueMissing(cause)
           ? "it doesn't exist. Annals creates it: check aws.resourcePrefix"
-          : sentenceOf(cause);
+          : describeError(cause);
         throw new Error(`Can't find the queue ${QueueName}: ${why}`, { cause });
       },
     );

@@ -1,54 +1,66 @@
 import type { EntityMetadata } from 'typeorm';
 
+/**
+ * The options of `@Auditable`. A name may be that of a column's property, an embedded object or a relation.
+ * `AuditSubscriber.attach` throws if a name matches no column.
+ */
 export interface AuditableOptions {
-  /** Properties that are left out. A change to these alone is no event. */
+  /** Properties to leave out of the log. An update that changes only these makes no row. */
   ignore?: readonly string[];
-  /** Properties whose values are shown as `***`. */
+  /**
+   * Properties whose values are recorded as `***`. This applies only to the entity's own rows. To hide a property in a
+   * request's body or an event's payload too, name it in `redactKeys`.
+   */
   sensitive?: readonly string[];
 }
 
-export type Column = EntityMetadata['columns'][number];
+export type EntityColumn = EntityMetadata['columns'][number];
 
-/** How one entity is audited. */
-export interface Plan {
-  columns: Column[];
+/** Says which columns of an entity are recorded, and which of those are masked. */
+export interface AuditPlan {
+  columns: EntityColumn[];
   sensitive: Set<string>;
 }
 
-const marked = new WeakMap<object, AuditableOptions>();
-const plans = new WeakMap<EntityMetadata, Plan | null>();
+const optionsByEntity = new WeakMap<object, AuditableOptions>();
+const plans = new WeakMap<EntityMetadata, AuditPlan | null>();
 
-/** Has `AuditSubscriber` record each insert, update and removal of this entity and of its subclasses. */
+/**
+ * Marks a TypeORM entity and its subclasses as audited. Once `AuditSubscriber.attach` has been called, each insert,
+ * update and removal gives a row, such as `employees.updated`.
+ */
 export function Auditable(options: AuditableOptions = {}): (entity: object) => void {
-  return (entity) => void marked.set(entity, options);
+  return (entity) => void optionsByEntity.set(entity, options);
 }
 
-/** A name takes in all the columns of an embedded object or a relation. */
-const covers = (name: string, { propertyPath, relationMetadata }: Column): boolean =>
+/** The name of an embedded object or a relation covers all of its columns. */
+const covers = (name: string, { propertyPath, relationMetadata }: EntityColumn): boolean =>
   `${propertyPath}.`.startsWith(`${name}.`) || relationMetadata?.propertyPath === name;
 
-function makePlan({ inheritanceTree, columns, name: entity }: EntityMetadata): Plan | null {
-  const marks = inheritanceTree.flatMap((ancestor) => marked.get(ancestor) ?? []);
-  if (marks.length === 0) return null;
-  const named = (option: keyof AuditableOptions): Column[] =>
-    marks
-      .flatMap((mark) => mark[option] ?? [])
+function buildAuditPlan({ inheritanceTree, columns, name: entity }: EntityMetadata): AuditPlan | null {
+  const optionSets = inheritanceTree.flatMap((ancestor) => optionsByEntity.get(ancestor) ?? []);
+  if (optionSets.length === 0) return null;
+  const findColumns = (option: keyof AuditableOptions): EntityColumn[] =>
+    optionSets
+      .flatMap((options) => options[option] ?? [])
       .flatMap((name) => {
         const covered = columns.filter((column) => covers(name, column));
         // A misspelt name would put the secret in the log.
         if (covered.length === 0)
-          throw new Error(`@Auditable on ${entity} has "${name}" in ${option}, which is no column`);
+          throw new Error(
+            `@Auditable on ${entity} has "${name}" in ${option}, which matches no column. Check its spelling`,
+          );
         return covered;
       });
-  const ignored = named('ignore');
+  const ignored = findColumns('ignore');
   return {
     columns: columns.filter((column) => !column.isVirtualProperty && !ignored.includes(column)),
-    sensitive: new Set(named('sensitive').map(({ propertyPath }) => propertyPath)),
+    sensitive: new Set(findColumns('sensitive').map(({ propertyPath }) => propertyPath)),
   };
 }
 
-/** `null` for an entity that isn't audited. */
-export function planFor(metadata: EntityMetadata): Plan | null {
-  if (!plans.has(metadata)) plans.set(metadata, makePlan(metadata));
+/** Returns `null` for an entity that isn't audited. */
+export function findAuditPlan(metadata: EntityMetadata): AuditPlan | null {
+  if (!plans.has(metadata)) plans.set(metadata, buildAuditPlan(metadata));
   return plans.get(metadata) ?? null;
 }

@@ -13,15 +13,15 @@ import {
 } from '@annals/record';
 import type { EntityMetadata, ObjectLiteral } from 'typeorm';
 import { type SizeLimit, toJson } from '../to-json.ts';
-import { type Column, type Plan, planFor } from './auditable.ts';
+import { type AuditPlan, type EntityColumn, findAuditPlan } from './auditable.ts';
 
-/** The id of the rows that a statement changed without TypeORM knowing which. */
+/** The id to record when TypeORM doesn't know which rows a statement changed. */
 const UNKNOWN_ROWS = '*';
 const MASK = '***';
 const EXACT_TYPES = ['numeric', 'decimal', 'bigint', 'int8'];
-/** Both sides of a change to it fit in the megabyte that Kafka takes by default. */
-const VALUE_LIMIT: SizeLimit = { bytes: 256 * 1024, sentence: 'It is longer than 256 KiB' };
-const BY_SQL = '(computed in SQL)';
+/** With this limit, a value's old and new versions together fit in the megabyte that Kafka accepts by default. */
+const VALUE_LIMIT: SizeLimit = { bytes: 256 * 1024, errorMessage: 'It is longer than 256 KiB' };
+const COMPUTED_IN_SQL = '(computed in SQL)';
 
 export interface RowChange {
   entityName: string;
@@ -31,31 +31,36 @@ export interface RowChange {
   newValues: JsonObject | null;
 }
 
-/** What TypeORM knows of a write. */
-export interface Write {
+/** Describes one insert, update or removal, as far as TypeORM knows it. */
+export interface EntityWrite {
   metadata: EntityMetadata;
   operation: RowChange['operation'];
-  /** What holds the primary key, if anything does. */
-  keyed: ObjectLiteral | undefined;
+  /** The object that has the primary key, if there is one. */
+  keySource: ObjectLiteral | undefined;
   before?: ObjectLiteral | undefined;
-  /** The caller's copy, for what `before` lacks: TypeORM loads no relations for a removal. */
-  held?: ObjectLiteral | undefined;
+  /**
+   * The caller's copy of the entity. It supplies what `before` lacks, because TypeORM loads no relations for a removal.
+   */
+  callerCopy?: ObjectLiteral | undefined;
   after?: ObjectLiteral | undefined;
-  /** The columns that an update set. Unless given, they are all that have a value. */
-  touched?: readonly Column[];
+  /** The columns that an update set. If this is absent, every column that has a value counts as set. */
+  touched?: readonly EntityColumn[];
 }
 
-/** As the database holds it, so that what a transformer encrypts stays encrypted. */
-function storedValue(entity: ObjectLiteral, column: Column): unknown {
+/** Returns the value as the database stores it, so that a value which a transformer encrypts stays encrypted. */
+function readStoredValue(entity: ObjectLiteral, column: EntityColumn): unknown {
   const value: unknown = column.getEntityValue(entity);
-  if (typeof value === 'function') return BY_SQL;
+  if (typeof value === 'function') return COMPUTED_IN_SQL;
   return value === undefined ? value : column.getEntityValue(entity, true);
 }
 
-/** No value may make a message that Annals refuses, since that would fail the host's write. */
-function jsonOf(value: unknown, redactor: Redactor): Json {
+/**
+ * Converts a value to JSON, or to an `_omitted` marker if Annals would refuse it. A refused message would fail the
+ * application's write.
+ */
+function toSafeJson(value: unknown, redactor: Redactor): Json {
   try {
-    // It is tried as deep as it will lie in its message.
+    // The value is tested at the depth that it will have in its message.
     const nested = toJson([[[value]]], VALUE_LIMIT) as [[[Json]]];
     withBudget((budget) => {
       budget.countTree(nested);
@@ -68,20 +73,28 @@ function jsonOf(value: unknown, redactor: Redactor): Json {
   }
 }
 
-function valuesOf(entity: ObjectLiteral | undefined, columns: readonly Column[], redactor: Redactor): JsonObject {
-  const pairs = columns.map((column) => [column.propertyPath, entity && storedValue(entity, column)] as const);
+function readValues(
+  entity: ObjectLiteral | undefined,
+  columns: readonly EntityColumn[],
+  redactor: Redactor,
+): JsonObject {
+  const pairs = columns.map((column) => [column.propertyPath, entity && readStoredValue(entity, column)] as const);
   return Object.fromEntries(
-    pairs.flatMap(([name, value]) => (value === undefined ? [] : [[name, jsonOf(value, redactor)]])),
+    pairs.flatMap(([name, value]) => (value === undefined ? [] : [[name, toSafeJson(value, redactor)]])),
   );
 }
 
-/** A key of several columns is their JSON. A secret one, as in a table of sessions, is masked. */
-function idOf({ metadata: { primaryColumns }, keyed }: Write, { sensitive }: Plan, redactor: Redactor): string {
+/** A key of several columns becomes their JSON. A secret key, as in a table of sessions, is masked. */
+function buildEntityId(
+  { metadata: { primaryColumns }, keySource }: EntityWrite,
+  { sensitive }: AuditPlan,
+  redactor: Redactor,
+): string {
   const key: JsonObject = {};
   for (const column of primaryColumns) {
     const name = column.propertyPath;
-    const value = keyed && storedValue(keyed, column);
-    if (value === undefined || value === BY_SQL) return UNKNOWN_ROWS;
+    const value = keySource && readStoredValue(keySource, column);
+    if (value === undefined || value === COMPUTED_IN_SQL) return UNKNOWN_ROWS;
     const part = value instanceof Uint8Array ? Buffer.from(value).toString('hex') : toJson(value);
     key[name] = sensitive.has(name) || redactor.isSecret(name, part) ? MASK : redactor.redactValue(part);
   }
@@ -89,63 +102,65 @@ function idOf({ metadata: { primaryColumns }, keyed }: Write, { sensitive }: Pla
   return cut((others.length === 0 && asText(first)) || canonical(key), LIMITS.nameCharacters);
 }
 
-/** Postgres gives a numeric back as `'40.00'`, which TypeORM takes to differ from the `40` that it was saved as. */
-function isSameNumber(column: Column, { before, after }: Write): boolean {
+/** Postgres returns a numeric that was saved as `40` as `'40.00'`, and TypeORM takes that for a change. */
+function isSameNumber(column: EntityColumn, { before, after }: EntityWrite): boolean {
   if (!before || !after || !EXACT_TYPES.includes(`${column.type}`)) return false;
   const [was, is] = [before, after].map((entity) =>
-    asText(storedValue(entity, column))?.replace(/(\.\d*[1-9])0+$|\.0+$/, '$1'),
+    asText(readStoredValue(entity, column))?.replace(/(\.\d*[1-9])0+$|\.0+$/, '$1'),
   );
   return was !== undefined && was === is;
 }
 
 /**
- * In a table of settings, a column such as `key` or `name` says whether the `value` is a secret. An update by criteria
- * doesn't load that column. An unknown `key` or `field` is then taken to name a secret, and so is an unknown `name`,
- * but for a number, since products have a name and a value too.
+ * Reads the columns that may label the row's value as a secret, as `key` or `name` does in a table of settings.
+ *
+ * An update by criteria doesn't load those columns, so we assume a label. An unknown `key` or `field` counts as
+ * `secret`, which redacts the value. An unknown `name` counts as `tokens`, which redacts the value unless it is a
+ * number, because a product has a name and a value too.
  */
-function namesOf({ metadata, before, after }: Write, redactor: Redactor): JsonObject {
-  const naming = metadata.columns.filter(
+function readLabels({ metadata, before, after }: EntityWrite, redactor: Redactor): JsonObject {
+  const labelColumns = metadata.columns.filter(
     ({ propertyPath }) => !['value', 'holder', null].includes(findKeyRole(propertyPath)),
   );
-  const assumed = naming.flatMap(({ propertyPath: column }) => {
+  const assumed = labelColumns.flatMap(({ propertyPath: column }) => {
     if (/^(?:setting_?|config_?|option_?)?(?:key|field)$/i.test(column)) return [[column, 'secret']];
     return /^(?:setting_?|config_?|option_?)?name$/i.test(column) ? [[column, 'tokens']] : [];
   });
   return {
     ...Object.fromEntries(assumed),
-    ...valuesOf(before, naming, redactor),
-    ...valuesOf(after, naming, redactor),
+    ...readValues(before, labelColumns, redactor),
+    ...readValues(after, labelColumns, redactor),
   };
 }
 
-/** `null` for an entity that isn't audited, or an update that changed nothing which is. */
-export function changeOf(write: Write, redactor: Redactor): RowChange | null {
+/** Returns `null` if the entity isn't audited, or if an update changed no audited column. */
+export function buildRowChange(write: EntityWrite, redactor: Redactor): RowChange | null {
   const { metadata, operation, touched } = write;
-  const plan = planFor(metadata);
+  const plan = findAuditPlan(metadata);
   if (!plan) return null;
-  const isChanged = (column: Column): boolean =>
+  const isChanged = (column: EntityColumn): boolean =>
     column.isUpdate && (touched?.includes(column) ?? true) && !isSameNumber(column, write);
   const columns = operation === 'UPDATE' ? plan.columns.filter(isChanged) : plan.columns;
-  const before = { ...valuesOf(write.held, columns, redactor), ...valuesOf(write.before, columns, redactor) };
-  const after = valuesOf(write.after, columns, redactor);
+  const before = { ...readValues(write.callerCopy, columns, redactor), ...readValues(write.before, columns, redactor) };
+  const after = readValues(write.after, columns, redactor);
   if (operation === 'UPDATE' && write.after && Object.keys(after).length === 0) return null;
 
-  const names = namesOf(write, redactor);
-  const entityId = idOf(write, plan, redactor);
+  const labels = readLabels(write, redactor);
+  const entityId = buildEntityId(write, plan, redactor);
   const [from, to] = redactor.redactDiff(
     before,
     after,
-    createRowLabelTest(metadata.tableName, [entityId, names], redactor),
+    createRowLabelTest(metadata.tableName, [entityId, labels], redactor),
   );
-  const shown = (values: JsonObject, safe: JsonObject): JsonObject =>
+  const mask = (values: JsonObject, redacted: JsonObject): JsonObject =>
     Object.fromEntries(
-      Object.keys(values).map((name) => [name, plan.sensitive.has(name) ? MASK : (safe[name] ?? null)]),
+      Object.keys(values).map((name) => [name, plan.sensitive.has(name) ? MASK : (redacted[name] ?? null)]),
     );
   return {
     entityName: metadata.tableName,
     entityId,
     operation,
-    oldValues: write.before ? shown(before, from) : null,
-    newValues: write.after ? shown(after, to) : null,
+    oldValues: write.before ? mask(before, from) : null,
+    newValues: write.after ? mask(after, to) : null,
   };
 }

@@ -83,8 +83,8 @@ async function open(url, entities = [School, Employee, Setting, Document, Sessio
 }
 
 describe.skipIf(lacks('kafka', 'clickhouse', 'postgres')).each(['outbox', 'kafka'])(
-  '@Auditable by way of the %s',
-  (route) => {
+  '@Auditable through the %s transport',
+  (channel) => {
     const cleanUp = new AsyncDisposableStack();
     let annals;
     let source;
@@ -96,20 +96,20 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres')).each(['outbox', 'kafka
     beforeAll(async () => {
       const stores = cleanUp.use(await freshStores());
       const database = cleanUp.use(await outboxBus());
-      bus = route === 'kafka' ? cleanUp.use(await kafkaBus()) : database;
+      bus = channel === 'kafka' ? cleanUp.use(await kafkaBus()) : database;
       annals = cleanUp.use(await Annals.ready({ ...stores.env, ...bus.env }));
       source = cleanUp.use(await open(database.url));
       subscriber = AuditSubscriber.attach(source, {
         producer: 'one',
-        ...(route === 'kafka' && { kafka: bus.producer, topic: bus.address }),
+        ...(channel === 'kafka' && { kafka: bus.producer, topic: bus.address }),
       });
       employees = source.getRepository(Employee);
       await source.getRepository(School).save([{ id: 1 }, { id: 2 }]);
     });
     afterAll(() => cleanUp.disposeAsync());
 
-    /** The rows of what one user does, in the order that it was done. */
-    async function rowsOf(work) {
+    /** Runs `work` as a new user, and returns the rows that it made, oldest first. */
+    async function collectRows(work) {
       const id = ++users;
       await withAuditContext({ actor: { id }, ip: '192.0.2.14' }, work);
       await subscriber.flush();
@@ -120,7 +120,7 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres')).each(['outbox', 'kafka
     test('names the table, the user and only what changed', async () => {
       const employee = employees.create({ title: 'Teacher', salary: 100, seenAt: 1, school: { id: 1 } });
       let id;
-      const rows = await rowsOf(async () => {
+      const rows = await collectRows(async () => {
         id = String((await employees.save(employee)).id);
         await employees.save(employee);
         await employees.save(Object.assign(employee, { seenAt: 2, hours: 40 }));
@@ -135,7 +135,7 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres')).each(['outbox', 'kafka
         actorType: 'user',
         ip: '192.0.2.14',
         producer: 'one',
-        channel: route,
+        channel,
       };
       expect(rows).toMatchObject(
         ['created', 'updated', 'updated', 'deleted'].map((verb) => ({ ...common, eventType: `employees.${verb}` })),
@@ -157,7 +157,7 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres')).each(['outbox', 'kafka
         expect(
           manager.transaction((inner) => hire(inner, title).then(() => Promise.reject(new Error('no')))),
         ).rejects.toThrow('no');
-      const rows = await rowsOf(async () => {
+      const rows = await collectRows(async () => {
         await failing(source.manager, 'rolled back');
         await source.transaction(async (manager) => {
           await hire(manager, 'in a transaction that had failed');
@@ -180,7 +180,7 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres')).each(['outbox', 'kafka
 
     test('records a soft removal, and a statement by criteria that touched a row', async () => {
       const employee = await employees.save(employees.create({ title: 'Cook' }));
-      const rows = await rowsOf(async () => {
+      const rows = await collectRows(async () => {
         await employees.softRemove(employee);
         await employees.recover(employee);
         await employees.update(employee.id, { title: 'Chef', salary: () => 'salary + 1' });
@@ -201,10 +201,10 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres')).each(['outbox', 'kafka
       ]);
     });
 
-    test('knows a secret setting by its key, which did not change', async () => {
+    test('redacts a secret setting by its key, even if the key is unchanged', async () => {
       const settings = source.getRepository(Setting);
       const setting = { scope: 'mail', key: 'smtp.password', value: 'hunter2' };
-      const rows = await rowsOf(async () => {
+      const rows = await collectRows(async () => {
         await settings.insert(setting);
         await settings.createQueryBuilder().insert().values(setting).orIgnore().execute();
         await settings.save({ ...setting, value: 'hunter3' });
@@ -216,7 +216,7 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres')).each(['outbox', 'kafka
         to: { value: '[REDACTED]' },
         changedFields: ['value'],
       });
-      const later = await rowsOf(async () => {
+      const later = await collectRows(async () => {
         await settings.update({ key: setting.key }, { value: 'hunter4' });
         await source.manager.save(Session, { token: 'hunter5' });
       });
@@ -228,7 +228,7 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres')).each(['outbox', 'kafka
       const id = Buffer.from([1, 255]);
       const save = (fields) => source.manager.save(Document, { id, ...fields });
       const deep = '['.repeat(70) + ']'.repeat(70);
-      const rows = await rowsOf(async () => {
+      const rows = await collectRows(async () => {
         await save({ digest: Buffer.from('aa'), sealed: 'abc', origin: 'scan' });
         await save({ digest: Buffer.from('bb') });
         await save({ origin: 'never written' });
@@ -247,7 +247,7 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres')).each(['outbox', 'kafka
     test("names a row that is changed through its parent's list, and no row that an insert skipped", async () => {
       const { manager } = source;
       const { members } = await manager.save(Team, { id: 1, members: [{ name: 'a' }] });
-      const rows = await rowsOf(async () => {
+      const rows = await collectRows(async () => {
         await manager.save(Team, { id: 2, members });
         await manager
           .createQueryBuilder()
@@ -267,7 +267,7 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres')).each(['outbox', 'kafka
     });
 
     test('gives each entity of a large save its row', async () => {
-      const rows = await rowsOf(() => employees.save(times(300, () => ({ title: 'x'.repeat(5000) }))));
+      const rows = await collectRows(() => employees.save(times(300, () => ({ title: 'x'.repeat(5000) }))));
 
       expect(new Set(rows.map((row) => row.resourceId)).size).toBe(300);
     });
@@ -319,7 +319,7 @@ describe.skipIf(lacks('kafka', 'postgres'))('AuditSubscriber', () => {
     expect(await bus.unsettled()).toBe(3);
   });
 
-  test('fails a write that the outbox would miss, and refuses a misspelt field or a second of its kind', async () => {
+  test('fails a write if the outbox insert fails, and refuses a misspelt field or a second subscriber', async () => {
     @Auditable({ sensitive: ['pasword'] })
     @Entity()
     class Account {

@@ -9,75 +9,94 @@ import type {
   RemoveEvent,
   UpdateEvent,
 } from 'typeorm';
-import { type OutboxOptions, rulesOf } from '../outbox/repository.ts';
-import { planFor } from './auditable.ts';
-import type { Route } from './route.ts';
-import { changeOf, type Write } from './row-change.ts';
-import { type KafkaOptions, toKafka } from './to-kafka.ts';
-import { toOutbox } from './to-outbox.ts';
+import { createOutboxRules, type OutboxOptions } from '../outbox/repository.ts';
+import { findAuditPlan } from './auditable.ts';
+import { createKafkaTransport, type KafkaTransportOptions } from './kafka-transport.ts';
+import { createOutboxTransport } from './outbox-transport.ts';
+import { buildRowChange, type EntityWrite } from './row-change.ts';
+import type { ChangeTransport } from './transport.ts';
 
-/** With `kafka`, changes are published after their commit. Without, they go to the outbox. */
-export type AuditSubscriberOptions = OutboxOptions & Partial<KafkaOptions>;
+/**
+ * The options of `AuditSubscriber.attach`. By default, each change is written to the outbox in the transaction that
+ * makes the change. With `kafka`, it is published after that transaction commits. `topic`, `onError` and `timeoutMs`
+ * apply only to Kafka.
+ */
+export type AuditSubscriberOptions = OutboxOptions & Partial<KafkaTransportOptions>;
 
-interface OnRunner {
+interface TransactionEvent {
   queryRunner: QueryRunner;
 }
 
-/** What `pg` says of a statement. */
-interface Outcome {
+/** The result of a statement, as `pg` reports it. */
+interface StatementResult {
   command?: string;
   rowCount?: number | null;
-  /** Whether it is an insert that may have left some of its rows out. */
+  /** Whether the statement is an insert with `ON CONFLICT`, which may have skipped some of its rows. */
   maySkip?: boolean;
 }
 
-/** Records the changes to every `@Auditable()` entity. */
+/**
+ * A TypeORM subscriber that records the changes to every `@Auditable()` entity. Create it with `attach`. Of its
+ * methods, only `flush` is for your code: TypeORM calls the others.
+ *
+ * @example
+ * AuditSubscriber.attach(await dataSource.initialize(), { producer: 'school' });
+ */
 export class AuditSubscriber implements EntitySubscriberInterface<ObjectLiteral> {
-  readonly #route: Route;
+  readonly #transport: ChangeTransport;
   readonly #redactor: Redactor;
-  readonly #lastOutcome = new WeakMap<QueryRunner, Outcome>();
-  readonly #gathering = new WeakMap<QueryRunner, { writes: Write[]; sent: Promise<void> }>();
+  readonly #lastResult = new WeakMap<QueryRunner, StatementResult>();
+  readonly #batches = new WeakMap<QueryRunner, { writes: EntityWrite[]; sent: Promise<void> }>();
 
-  /** Call it once the data source is initialised: initialising replaces its subscribers. */
+  /**
+   * Starts recording the changes that are made through this data source. Call it once, after `dataSource.initialize()`,
+   * because initialising replaces the data source's subscribers.
+   */
   static attach(dataSource: DataSource, options: AuditSubscriberOptions = {}): AuditSubscriber {
     if (!dataSource.isInitialized) throw new Error('AuditSubscriber.attach needs a DataSource that is initialised');
     if (dataSource.subscribers.some((subscriber) => subscriber instanceof AuditSubscriber)) {
       throw new Error('This DataSource has an AuditSubscriber already, and a second would double each row');
     }
-    for (const metadata of dataSource.entityMetadatas) planFor(metadata);
+    for (const metadata of dataSource.entityMetadatas) findAuditPlan(metadata);
     const subscriber = new AuditSubscriber(options);
     dataSource.subscribers.push(subscriber);
     return subscriber;
   }
 
   private constructor({ kafka, ...options }: AuditSubscriberOptions) {
-    this.#route = kafka ? toKafka({ ...options, kafka }) : toOutbox(options);
-    this.#redactor = rulesOf(options).redactor;
+    this.#transport = kafka ? createKafkaTransport({ ...options, kafka }) : createOutboxTransport(options);
+    this.#redactor = createOutboxRules(options).redactor;
   }
 
-  /** Resolves once Kafka has every committed change, or its failure has been reported. Await it before disconnecting. */
+  /**
+   * Resolves once every committed change has reached Kafka or been reported to `onError`. Await it before you
+   * disconnect the producer. With the outbox, there is nothing to wait for.
+   */
   async flush(): Promise<void> {
-    await this.#route.flush?.();
+    await this.#transport.flush?.();
   }
 
   afterInsert({ queryRunner, metadata, entity }: InsertEvent<ObjectLiteral>): Promise<void> {
-    return this.#record(queryRunner, { metadata, operation: 'INSERT', keyed: entity, after: entity });
+    return this.#record(queryRunner, { metadata, operation: 'INSERT', keySource: entity, after: entity });
   }
 
   async afterUpdate(event: UpdateEvent<ObjectLiteral>): Promise<void> {
     const { queryRunner, metadata, entity: after, databaseEntity: before } = event;
     if (!before && after && this.#touchedNothing(queryRunner, 'UPDATE')) return;
-    const touched = before && [...event.updatedColumns, ...event.updatedRelations.flatMap((one) => one.joinColumns)];
-    // With no column named, the row was moved through its parent's list, and TypeORM doesn't say where to.
+    const touched = before && [
+      ...event.updatedColumns,
+      ...event.updatedRelations.flatMap((relation) => relation.joinColumns),
+    ];
+    // If no column is named, the row was moved through its parent's list, and TypeORM doesn't say to which parent.
     const values = touched?.length === 0 ? {} : { before, after, touched };
-    await this.#record(queryRunner, { metadata, operation: 'UPDATE', keyed: before, ...values });
+    await this.#record(queryRunner, { metadata, operation: 'UPDATE', keySource: before, ...values });
   }
 
   async afterRemove(event: RemoveEvent<ObjectLiteral>): Promise<void> {
-    const { queryRunner, metadata, entityId, entity: held, databaseEntity: before } = event;
-    const keyed = before ?? (entityId === undefined ? undefined : metadata.ensureEntityIdMap(entityId));
-    if (!keyed && this.#touchedNothing(queryRunner, 'DELETE')) return;
-    await this.#record(queryRunner, { metadata, operation: 'DELETE', keyed, before, held });
+    const { queryRunner, metadata, entityId, entity: callerCopy, databaseEntity: before } = event;
+    const keySource = before ?? (entityId === undefined ? undefined : metadata.ensureEntityIdMap(entityId));
+    if (!keySource && this.#touchedNothing(queryRunner, 'DELETE')) return;
+    await this.#record(queryRunner, { metadata, operation: 'DELETE', keySource, before, callerCopy });
   }
 
   afterSoftRemove(event: RemoveEvent<ObjectLiteral>): Promise<void> {
@@ -89,67 +108,80 @@ export class AuditSubscriber implements EntitySubscriberInterface<ObjectLiteral>
   }
 
   afterQuery({ queryRunner, query, rawResults }: AfterQueryEvent): void {
-    const { command, rowCount }: Outcome = rawResults ?? {};
-    this.#lastOutcome.set(queryRunner, {
+    const { command, rowCount }: StatementResult = rawResults ?? {};
+    this.#lastResult.set(queryRunner, {
       command,
       rowCount,
       maySkip: command === 'INSERT' && query.includes(' ON CONFLICT '),
     });
   }
 
-  afterTransactionStart({ queryRunner }: OnRunner): void {
-    this.#route.began?.(queryRunner);
+  afterTransactionStart({ queryRunner }: TransactionEvent): void {
+    this.#transport.onTransactionStart?.(queryRunner);
   }
 
-  /** After an error that the host caught, Postgres answers COMMIT with ROLLBACK, and TypeORM doesn't notice. */
-  afterTransactionCommit({ queryRunner }: OnRunner): void {
-    this.#route.ended?.(queryRunner, this.#lastOutcome.get(queryRunner)?.command !== 'ROLLBACK');
+  /**
+   * If the application caught an error inside the transaction, Postgres answers COMMIT with ROLLBACK, and TypeORM
+   * doesn't notice.
+   */
+  afterTransactionCommit({ queryRunner }: TransactionEvent): void {
+    this.#transport.onTransactionEnd?.(queryRunner, this.#lastResult.get(queryRunner)?.command !== 'ROLLBACK');
   }
 
-  afterTransactionRollback({ queryRunner }: OnRunner): void {
-    this.#route.ended?.(queryRunner, false);
+  afterTransactionRollback({ queryRunner }: TransactionEvent): void {
+    this.#transport.onTransactionEnd?.(queryRunner, false);
   }
 
-  /** The row stays, so it is an update of that one column. */
-  async #recordDeleteDate(event: RemoveEvent<ObjectLiteral>, byCriteria: unknown): Promise<void> {
+  /**
+   * Records a soft removal or a recovery. The row stays in its table, so this is an update of the delete date alone.
+   */
+  async #recordDeleteDate(event: RemoveEvent<ObjectLiteral>, valueIfByCriteria: unknown): Promise<void> {
     const { queryRunner, metadata, entity, databaseEntity: before } = event;
     const column = metadata.deleteDateColumn;
     if (!column || (!before && this.#touchedNothing(queryRunner, 'UPDATE'))) return;
-    const after = entity ?? column.createValueMap(byCriteria);
-    await this.#record(queryRunner, { metadata, operation: 'UPDATE', keyed: before, before, after, touched: [column] });
+    const after = entity ?? column.createValueMap(valueIfByCriteria);
+    await this.#record(queryRunner, {
+      metadata,
+      operation: 'UPDATE',
+      keySource: before,
+      before,
+      after,
+      touched: [column],
+    });
   }
 
-  /** TypeORM tells of a statement even if it matched no row. */
+  /** TypeORM calls its subscribers even for a statement that matched no row. */
   #touchedNothing(runner: QueryRunner, command: string): boolean {
-    const outcome = this.#lastOutcome.get(runner);
-    return outcome?.command === command && outcome.rowCount === 0;
+    const result = this.#lastResult.get(runner);
+    return result?.command === command && result.rowCount === 0;
   }
 
-  /** TypeORM tells of all the entities of one save at once, and they go on together. */
-  async #record(runner: QueryRunner, write: Write): Promise<void> {
-    if (!planFor(write.metadata)) return;
-    let gathering = this.#gathering.get(runner);
-    if (!gathering) {
-      const writes: Write[] = [];
-      gathering = { writes, sent: Promise.resolve().then(() => this.#send(runner, writes)) };
-      this.#gathering.set(runner, gathering);
+  /** TypeORM reports all the entities of one save in the same tick, so they are collected and sent as one batch. */
+  async #record(runner: QueryRunner, write: EntityWrite): Promise<void> {
+    if (!findAuditPlan(write.metadata)) return;
+    let batch = this.#batches.get(runner);
+    if (!batch) {
+      const writes: EntityWrite[] = [];
+      batch = { writes, sent: Promise.resolve().then(() => this.#send(runner, writes)) };
+      this.#batches.set(runner, batch);
     }
-    gathering.writes.push(write);
-    await gathering.sent;
+    batch.writes.push(write);
+    await batch.sent;
   }
 
-  async #send(runner: QueryRunner, told: Write[]): Promise<void> {
-    this.#gathering.delete(runner);
-    const { maySkip, rowCount } = this.#lastOutcome.get(runner) ?? {};
+  async #send(runner: QueryRunner, reported: EntityWrite[]): Promise<void> {
+    this.#batches.delete(runner);
+    const { maySkip, rowCount } = this.#lastResult.get(runner) ?? {};
     const written = rowCount ?? 0;
-    // TypeORM then tells of every row, and gives the new ids to the first ones, whichever were written.
-    const isUnsure = maySkip && written < told.length && told.every(({ operation }) => operation === 'INSERT');
+    // If an insert skipped rows on a conflict, TypeORM still reports every row, and gives the new ids to the first
+    // rows, whichever were written. So we record one change with an unknown id, or none if nothing was written.
+    const isUnsure = maySkip && written < reported.length && reported.every(({ operation }) => operation === 'INSERT');
     const writes = isUnsure
-      ? told
+      ? reported
           .slice(0, Math.min(written, 1))
-          .map(({ metadata, operation }) => ({ metadata, operation, keyed: undefined }))
-      : told;
-    const changes = writes.flatMap((write) => changeOf(write, this.#redactor) ?? []);
-    await this.#route.send(changes.map(this.#route.messageOf), runner);
+          .map(({ metadata, operation }) => ({ metadata, operation, keySource: undefined }))
+      : reported;
+    const changes = writes.flatMap((write) => buildRowChange(write, this.#redactor) ?? []);
+    await this.#transport.send(changes.map(this.#transport.buildMessage), runner);
   }
 }

@@ -1,13 +1,13 @@
 import { ENTITY_VERBS } from '@annals/formats';
-import { insertEntries, tableIn } from '../outbox/database.ts';
+import { insertEntries, quoteOutboxTable } from '../outbox/database.ts';
 import { AuditOutboxRepository, type OutboxOptions } from '../outbox/repository.ts';
-import type { Route } from './route.ts';
+import type { ChangeTransport } from './transport.ts';
 
-/** Writes in the transaction of the change. If that fails, so does the change. */
-export function toOutbox(options: OutboxOptions): Route {
+/** Writes each entry to the outbox in the transaction of its change. If the write fails, the change fails too. */
+export function createOutboxTransport(options: OutboxOptions): ChangeTransport {
   const repository = new AuditOutboxRepository(options);
   return {
-    messageOf: ({ entityName, entityId, operation, oldValues, newValues }) => ({
+    buildMessage: ({ entityName, entityId, operation, oldValues, newValues }) => ({
       key: entityId,
       value: repository.serialise({
         eventType: `${entityName}.${ENTITY_VERBS[operation]}`,
@@ -19,7 +19,7 @@ export function toOutbox(options: OutboxOptions): Route {
     send: (messages, runner) =>
       insertEntries(
         runner,
-        tableIn(options.outboxSchema),
+        quoteOutboxTable(options.outboxSchema),
         messages.map(({ value }) => value),
       ),
   };
