@@ -1,9 +1,9 @@
-// ClickHouse and Postgres each hold a part of one log, and both keep its id. With another store in the place of either,
-// Annals would run without the log's holds, keys or rows.
+// ClickHouse and Postgres each hold a part of one log, and both store the log's id. Annals compares the ids before it
+// uses the stores. Otherwise a wrong URL would let it run without the log's legal holds, keys or rows.
 import { randomUUID } from 'node:crypto';
 import { StartError } from '@annals/runtime';
 import type { ClickHouse } from './clickhouse/connection.ts';
-import { untilItWorks } from './migration.ts';
+import { memoizeSuccess } from './memoize-success.ts';
 import type { Postgres } from './postgres/connection.ts';
 import type { Stores } from './stores.ts';
 
@@ -28,7 +28,10 @@ export async function logIdInPostgres(postgres: Postgres): Promise<string | null
   return row?.id ?? null;
 }
 
-/** There are several ids if several processes began at once. Postgres has the one that won. */
+/**
+ * Reads the ids of the newest generation. There are several if several processes started a new log at once. Postgres
+ * holds the id that won.
+ */
 export async function logIdsInClickHouse(clickhouse: ClickHouse): Promise<{ ids: string[]; generation: number }> {
   const [newest] = await (await clickhouse.unguarded()).select<{ ids: string[]; generation: number }>(
     `SELECT groupArray(id) AS ids, generation FROM ${clickhouse.database}.log_identity
@@ -44,13 +47,13 @@ async function addIdToClickHouse(clickhouse: ClickHouse, id: string, generation:
   ]);
 }
 
-/** What a store holds of a log: the origins that it knows, and whether it has anything at all. */
-interface Contents {
+/** What a store holds of a log: the ledger origins that it knows, and whether it holds any data. */
+interface StoreContents {
   origins: string[];
   isEmpty: boolean;
 }
 
-async function contentsOfClickHouse(clickhouse: ClickHouse): Promise<Contents> {
+async function inspectClickHouse(clickhouse: ClickHouse): Promise<StoreContents> {
   const server = await clickhouse.unguarded();
   const heads = await server.select<{ origin: string }>(
     `SELECT DISTINCT origin FROM ${clickhouse.database}.tree_heads`,
@@ -59,7 +62,7 @@ async function contentsOfClickHouse(clickhouse: ClickHouse): Promise<Contents> {
   return { origins: heads.map(({ origin }) => origin), isEmpty: heads.length + rows.length === 0 };
 }
 
-function contentsOfPostgres(postgres: Postgres): Promise<Contents & { isSigned: boolean }> {
+function inspectPostgres(postgres: Postgres): Promise<StoreContents & { isSigned: boolean }> {
   return postgres.unguarded(async (sql) => {
     const found = await sql<{ origin: string }[]>`
       SELECT substring(text FROM '"origin":"(annals/[0-9a-f]+)"') AS origin FROM annals.ledger_entries
@@ -69,7 +72,7 @@ function contentsOfPostgres(postgres: Postgres): Promise<Contents & { isSigned: 
   });
 }
 
-function mismatch(inPostgres: Contents, inClickHouse: Contents): MismatchedStores {
+function buildMismatchError(inPostgres: StoreContents, inClickHouse: StoreContents): MismatchedStores {
   if (inPostgres.isEmpty && !inClickHouse.isEmpty)
     return new MismatchedStores(
       'ClickHouse holds a log, and Postgres has none',
@@ -84,27 +87,30 @@ function mismatch(inPostgres: Contents, inClickHouse: Contents): MismatchedStore
   );
 }
 
-/** Throws unless the stores belong together, and changes nothing. Gives the log's id, or `null` if it has none yet. */
+/**
+ * Returns the log's id, or `null` if the log has no id yet. It changes nothing, and throws `MismatchedStores` if the
+ * stores don't belong together.
+ */
 export async function checkSameLog({ clickhouse, postgres }: Stores): Promise<string | null> {
   const id = await logIdInPostgres(postgres);
   if (id !== null && (await logIdsInClickHouse(clickhouse)).ids.includes(id)) return id;
-  const inPostgres = await contentsOfPostgres(postgres);
-  const inClickHouse = await contentsOfClickHouse(clickhouse);
-  // Stores that are new, or from format 1, have no id. There the ledger's origin shows whether they belong together.
+  const inPostgres = await inspectPostgres(postgres);
+  const inClickHouse = await inspectClickHouse(clickhouse);
+  // New stores and stores from format 1 have no id, so the ledger's origin decides whether they belong together.
   const isUnsigned = !inPostgres.isSigned && inClickHouse.origins.length === 0;
   const isSameLog = isUnsigned
     ? inClickHouse.isEmpty || !inPostgres.isEmpty
     : inClickHouse.origins.some((origin) => inPostgres.origins.includes(origin));
   if (id === null && isSameLog) return null;
-  // Another process may have begun the log between two of these reads.
+  // Another process may have created the log between two of these reads.
   if ((await logIdInPostgres(postgres)) !== id) return checkSameLog({ clickhouse, postgres });
-  throw mismatch(inPostgres, inClickHouse);
+  throw buildMismatchError(inPostgres, inClickHouse);
 }
 
-/** The same, but it gives the log an id if it has none. */
+/** Like `checkSameLog`, but gives the log an id if it has none. */
 export async function pairStores(stores: Stores): Promise<string> {
-  const known = await checkSameLog(stores);
-  if (known !== null) return known;
+  const existingId = await checkSameLog(stores);
+  if (existingId !== null) return existingId;
   const id = randomUUID();
   await addIdToClickHouse(stores.clickhouse, id, (await logIdsInClickHouse(stores.clickhouse)).generation);
   await stores.postgres.unguarded(
@@ -113,17 +119,17 @@ export async function pairStores(stores: Stores): Promise<string> {
   return pairStores(stores);
 }
 
-/** From now on, no one uses the stores until they are known to be a pair. */
+/** Makes every later call to the stores wait until they are known to hold the same log. */
 export function guardStores(stores: Stores): void {
-  const paired = untilItWorks(async () => void (await pairStores(stores)));
-  stores.clickhouse.guard = paired;
+  const ensurePaired = memoizeSuccess(async () => void (await pairStores(stores)));
+  stores.clickhouse.guard = ensurePaired;
   // A Postgres that holds a log stays usable while ClickHouse is down. An empty one must stay empty, for a restore.
-  stores.postgres.guard = untilItWorks(async () => {
-    if ((await logIdInPostgres(stores.postgres)) === null) await paired();
+  stores.postgres.guard = memoizeSuccess(async () => {
+    if ((await logIdInPostgres(stores.postgres)) === null) await ensurePaired();
   });
 }
 
-/** Makes these two a pair whatever they hold. From then on, neither works with the store that it had before. */
+/** Pairs the two stores under a new id, whatever they hold. Afterwards, neither works with its previous partner. */
 export async function pairStoresAnew({ clickhouse, postgres }: Stores): Promise<void> {
   const id = randomUUID();
   const { generation } = await logIdsInClickHouse(clickhouse);

@@ -1,16 +1,17 @@
-// ClickHouse's tables in its own Native format. They are read and written whole, so a backup fits any number of shards.
+// Backs up and restores ClickHouse's tables in its Native format. Each table is read and written as a whole, across its
+// shards, so a backup can be restored to any number of shards.
 import type { ClickHouse } from '../clickhouse/connection.ts';
 import { outageOf } from '../clickhouse/faults.ts';
 import { TableLayout } from '../clickhouse/layout.ts';
 import { migrations, SHARDED_TABLES } from '../clickhouse/migrations.ts';
 
-/** Every layout has the same number of migrations. */
+/** The newest schema version. Every layout has the same number of migrations. */
 export const CLICKHOUSE_VERSION: number = migrations(new TableLayout('annals')).length;
 
-/** A row may be megabytes. */
-const BLOCK_ROWS = '8192';
+/** Blocks are kept small, because a single row may be several megabytes. */
+const ROWS_PER_BLOCK = '8192';
 
-async function* bytesOf(clickhouse: ClickHouse, table: string): AsyncGenerator<Uint8Array> {
+async function* streamTable(clickhouse: ClickHouse, table: string): AsyncGenerator<Uint8Array> {
   const server = await clickhouse.entry();
   await clickhouse.catchUp(new AbortController().signal);
   try {
@@ -18,10 +19,10 @@ async function* bytesOf(clickhouse: ClickHouse, table: string): AsyncGenerator<U
       client.exec({
         ...session,
         query: `SELECT * FROM ${clickhouse.database}.${table} FORMAT Native`,
-        clickhouse_settings: { ...session.clickhouse_settings, max_block_size: BLOCK_ROWS, max_execution_time: 0 },
+        clickhouse_settings: { ...session.clickhouse_settings, max_block_size: ROWS_PER_BLOCK, max_execution_time: 0 },
       }),
     );
-    // After an error, ClickHouse leaves its answer unfinished, and this throws.
+    // If the query fails midway, ClickHouse leaves the response unfinished, which makes the stream throw.
     yield* result.stream;
     release();
   } catch (error) {
@@ -29,12 +30,15 @@ async function* bytesOf(clickhouse: ClickHouse, table: string): AsyncGenerator<U
   }
 }
 
-/** Passes `save` each table. Rows go before leaves, the reverse of a write, so every row that is saved has its leaf. */
+/**
+ * Calls `save` for each table. Rows are saved before leaves, which is the reverse of the order in which they are
+ * written, so every saved row has its leaf.
+ */
 export async function dumpClickHouse(
   clickhouse: ClickHouse,
   save: (table: string, bytes: AsyncIterable<Uint8Array>) => Promise<void>,
 ): Promise<void> {
-  for (const table of SHARDED_TABLES) await save(table, bytesOf(clickhouse, table));
+  for (const table of SHARDED_TABLES) await save(table, streamTable(clickhouse, table));
 }
 
 export async function isClickHouseEmpty(clickhouse: ClickHouse, tables: readonly string[]): Promise<boolean> {
@@ -48,7 +52,7 @@ export async function loadClickHouse(
   table: string,
   bytes: AsyncIterable<Uint8Array>,
 ): Promise<void> {
-  // Format 1's word index takes quadratic time over some rows, and the migration that follows would drop it anyway.
+  // Format 1's word index takes quadratic time to build for some rows, and migration 3 drops it anyway.
   if (table === 'audit_events' && (clickhouse.schema.upTo ?? CLICKHOUSE_VERSION) < 3) {
     const statement = `ALTER TABLE ${clickhouse.layout.local(table)} DROP INDEX IF EXISTS by_words`;
     await clickhouse.onEachNode((node) => node.run(statement));

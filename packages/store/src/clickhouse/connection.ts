@@ -2,19 +2,19 @@ import { randomUUID } from 'node:crypto';
 import { addAbortSignal } from 'node:stream';
 import { getDatabaseName, getTlsOptions, Outage, type Settings, unlessAborted, within } from '@annals/runtime';
 import type { ClickHouseSettings } from '@clickhouse/client';
-import { untilItWorks } from '../migration.ts';
+import { memoizeSuccess } from '../memoize-success.ts';
 import { readFaultOf } from './faults.ts';
 import { type Cluster, TableLayout } from './layout.ts';
 import { SHARDED_TABLES } from './migrations.ts';
 import { Schema } from './schema.ts';
 import { type Access, type Bytes, Server } from './server.ts';
 
-/** ClickHouse should stop a read at its limit and say so. This much later, Annals stops waiting for it. */
+/** ClickHouse should stop a read at its time limit and report that. Annals waits this much longer, then gives up. */
 const READ_GRACE_MS = 3000;
-const PROBE_MS = 4000;
+const PROBE_TIMEOUT_MS = 4000;
 
-/** A query of retention spells out every legal hold. */
-const ANY_LENGTH = {
+/** These limits are raised because a retention query spells out every legal hold, and so can be very long. */
+const LONG_QUERY_SETTINGS = {
   max_query_size: `${2 ** 30}`,
   max_ast_elements: `${2 ** 30}`,
   max_expanded_ast_elements: `${2 ** 30}`,
@@ -24,91 +24,95 @@ export interface ClickHouseTarget extends Access {
   cluster?: Cluster | undefined;
 }
 
-/** The ClickHouse that the settings name, if any. */
+/** Returns the ClickHouse that the settings name, or `undefined` if they name none. */
 export function clickhouseTarget(settings: Settings): ClickHouseTarget | undefined {
   const { ANNALS_CLICKHOUSE_URL: url, ANNALS_CLICKHOUSE_CLUSTER: name, ANNALS_CLICKHOUSE_NODES: nodes } = settings;
   const cluster = name && nodes ? { name, nodes, isReplicated: settings.ANNALS_CLICKHOUSE_REPLICATED } : undefined;
   return url ? { url, tls: getTlsOptions('CLICKHOUSE', settings), cluster } : undefined;
 }
 
-/** What one read of the log may take. */
+/** The limits and options of one read of the log. */
 export interface ReadLimits {
-  /** `null` for as long as it needs. */
+  /** The time limit, or `null` for no limit. */
   seconds: number | null;
   megabytes: number;
-  /** Cancels it, in ClickHouse too. */
+  /** Cancels the read, and kills its query in ClickHouse. */
   signal: AbortSignal;
-  /** Keeps it out of `system.query_log`, for a read that names someone who is to be erased. */
+  /** Keeps the query out of `system.query_log`. Set this when the query names a person who is being erased. */
   unlogged?: boolean;
-  /** Has every replica catch up first, for a read in which a row that is absent counts as lost. */
+  /** Makes every replica catch up first. Set this when a missing row would be reported as lost. */
   catchesUp?: boolean;
-  /** Lets a subquery see every shard. Otherwise it sees one, which has all versions of each of its rows. */
+  /** Lets a subquery see every shard. By default it sees only its own shard, which holds all versions of its rows. */
   crossesShards?: boolean;
 }
 
-function settingsFor({ seconds, megabytes, unlogged, crossesShards }: ReadLimits): ClickHouseSettings {
-  const spillAt = `${megabytes * 2 ** 18}`;
+function buildReadSettings({ seconds, megabytes, unlogged, crossesShards }: ReadLimits): ClickHouseSettings {
+  // Sorting and grouping spill to disk at a quarter of the memory limit.
+  const spillBytes = `${megabytes * 2 ** 18}`;
   return {
     max_execution_time: seconds ?? 0,
     max_memory_usage: `${megabytes * 2 ** 20}`,
-    max_bytes_before_external_sort: spillAt,
-    max_bytes_before_external_group_by: spillAt,
+    max_bytes_before_external_sort: spillBytes,
+    max_bytes_before_external_group_by: spillBytes,
     max_bytes_ratio_before_external_sort: 0,
     max_bytes_ratio_before_external_group_by: 0,
-    // A block is sized by its rows, and a row may be megabytes.
+    // ClickHouse sizes a block by its number of rows, and a single row may be several megabytes.
     max_block_size: '8192',
     // A query and its subqueries must see the same rows, or a revision that arrives meanwhile counts twice.
     enable_shared_storage_snapshot_in_query: 1,
     distributed_product_mode: crossesShards ? 'global' : 'local',
-    ...ANY_LENGTH,
+    ...LONG_QUERY_SETTINGS,
     ...(unlogged && { log_queries: 0 }),
-    // The two together have ClickHouse cancel a query whose connection closes.
+    // Together, these two settings make ClickHouse cancel a query when its connection closes.
     readonly: '2',
     cancel_http_readonly_queries_on_client_close: 1,
   };
 }
 
-/** The way to ClickHouse. Every call waits for the migrations, and fails with an `Outage`. */
+/**
+ * The connection to a ClickHouse server or cluster. Reads and writes first wait for the migrations, and throw an
+ * `Outage` if ClickHouse is unavailable.
+ */
 export class ClickHouse {
-  /** Quoted, for use in SQL. */
+  /** The database's name, quoted for use in SQL. */
   readonly database: string;
   readonly layout: TableLayout;
   readonly schema: Schema;
-  /** Every read and write waits for this, and fails if it does. */
+  /** Every read and write waits for this check, and fails if the check fails. `guardStores` sets it. */
   guard: () => Promise<void> = async () => {};
-  readonly #entry: Server;
+  readonly #server: Server;
   readonly #nodes: readonly Server[];
 
   constructor(target: ClickHouseTarget) {
     this.layout = new TableLayout(getDatabaseName(new URL(target.url)), target.cluster);
     this.database = this.layout.database;
-    this.#entry = new Server(target, this.layout);
-    this.#nodes = target.cluster?.nodes.map((node) => new Server(target, this.layout, node)) ?? [this.#entry];
+    this.#server = new Server(target, this.layout);
+    this.#nodes = target.cluster?.nodes.map((node) => new Server(target, this.layout, node)) ?? [this.#server];
     this.schema = new Schema(this.layout, this.#nodes);
   }
 
-  /** Applies what is missing, and returns the names of those steps. */
-  readonly migrate: () => Promise<string[]> = untilItWorks(() => this.schema.migrate());
+  /** Applies the pending migrations, and returns their names. */
+  readonly migrate: () => Promise<string[]> = memoizeSuccess(() => this.schema.migrate());
 
-  /** Asks without migrating. */
+  /** Returns whether the schema is up to date, without migrating it. */
   isMigrated(): Promise<boolean> {
     return this.schema.isCurrent();
   }
 
-  /** The server that `ANNALS_CLICKHOUSE_URL` names, which on a cluster speaks for all shards. */
+  /** Returns the server that `ANNALS_CLICKHOUSE_URL` names. On a cluster, it forwards queries to all shards. */
   async entry(): Promise<Server> {
     await this.migrate();
     await this.guard();
-    return this.#entry;
+    return this.#server;
   }
 
-  /** The same, for the guard's own use. */
+  /** Like `getServer`, but skips `guard`, so that the guard can run its own queries. */
   async unguarded(): Promise<Server> {
     await this.migrate();
-    return this.#entry;
+    return this.#server;
   }
 
-  /** For what a `Distributed` table doesn't pass on. It needs every node. */
+  /** Runs `work` on every node, for statements that a `Distributed` table doesn't forward. All nodes must be up. */
   async onEachNode<T>(work: (node: Server) => Promise<T>): Promise<T[]> {
     await this.entry();
     return Promise.all(this.#nodes.map(work));
@@ -123,73 +127,80 @@ export class ClickHouse {
     await (await this.entry()).insert(statement, data);
   }
 
-  /** Streams an answer. If it breaks off, this throws: it never just ends. */
+  /** Streams a query's result in batches of rows. If the response is cut short, it throws instead of ending early. */
   async *read<Row>(query: string, parameters: Record<string, unknown>, limits: ReadLimits): AsyncGenerator<Row[]> {
     const { seconds } = limits;
-    const ended = new AbortController();
-    const late = (): void => ended.abort(new Outage('ClickHouse gave no answer in time'));
-    const deadline = seconds === null ? undefined : setTimeout(late, seconds * 1000 + READ_GRACE_MS);
-    const signal = AbortSignal.any([limits.signal, ended.signal]);
+    const timedOut = new AbortController();
+    const onDeadline = (): void => timedOut.abort(new Outage('ClickHouse gave no answer in time'));
+    const deadline = seconds === null ? undefined : setTimeout(onDeadline, seconds * 1000 + READ_GRACE_MS);
+    const signal = AbortSignal.any([limits.signal, timedOut.signal]);
     const queryId = randomUUID();
     try {
       const server = await unlessAborted(signal, this.entry());
       if (limits.catchesUp) await this.catchUp(signal);
       const started = server.startRead(async (client, session) => {
         signal.throwIfAborted();
-        const answer = await client.query({
+        const response = await client.query({
           ...session,
           query,
           query_id: queryId,
           query_params: parameters,
           format: 'JSONCompactEachRow',
           abort_signal: signal,
-          clickhouse_settings: { ...session.clickhouse_settings, ...settingsFor(limits) },
+          clickhouse_settings: { ...session.clickhouse_settings, ...buildReadSettings(limits) },
         });
         // The client misses a signal that aborts before it has sent the request.
-        return addAbortSignal(signal, answer.stream<Row>()).on('error', () => {});
+        return addAbortSignal(signal, response.stream<Row>()).on('error', () => {});
       });
       const { result: stream, release } = await unlessAborted(signal, started);
       for await (const rows of stream) yield rows.map((row: { json(): Row }) => row.json());
       release();
     } catch (error) {
       if (!signal.aborted) throw readFaultOf(error);
-      this.#cancel(queryId);
+      this.#killQuery(queryId);
       throw signal.reason;
     } finally {
       clearTimeout(deadline);
     }
   }
 
-  /** Resolves once each replica has all that was written before. */
+  /** Resolves once every replica holds everything that was written before the call. */
   async catchUp(signal: AbortSignal): Promise<void> {
     if (!this.layout.cluster?.isReplicated) return;
     const statements = SHARDED_TABLES.map((table) => `SYSTEM SYNC REPLICA ${this.layout.local(table)} LIGHTWEIGHT`);
     await this.onEachNode((node) => Promise.all(statements.map((statement) => node.runToEnd(statement, {}, signal))));
   }
 
-  /** Fails if the table can't be read, on any shard. */
+  /** Throws if `audit_events` can't be read on every shard. */
   checkReadable(): Promise<void> {
     return this.answers(this.select(`SELECT count() FROM ${this.database}.audit_events`));
   }
 
-  /** Fails if the probe does, or is slow. */
+  /** Waits for a health check, and throws if the check fails or is too slow. */
   async answers(probe: Promise<unknown>): Promise<void> {
-    await within(PROBE_MS, probe, () => new Outage(`ClickHouse gave no answer in ${PROBE_MS / 1000} s`));
+    await within(
+      PROBE_TIMEOUT_MS,
+      probe,
+      () => new Outage(`ClickHouse gave no answer in ${PROBE_TIMEOUT_MS / 1000} s`),
+    );
   }
 
   async close(): Promise<void> {
-    await Promise.all([...new Set([this.#entry, ...this.#nodes])].map((server) => server.close()));
+    await Promise.all([...new Set([this.#server, ...this.#nodes])].map((server) => server.close()));
   }
 
-  /** ClickHouse notices a closed connection only while it reads rows, and not while it sorts or counts them. */
-  #cancel(queryId: string): void {
+  /**
+   * Kills a query. Closing the connection isn't enough: ClickHouse notices that only while it reads rows, and not while
+   * it sorts or counts them.
+   */
+  #killQuery(queryId: string): void {
     const kill = (): void => {
-      // Behind a load balancer, any node may have it.
+      // Behind a load balancer, any node may be running the query.
       for (const node of this.#nodes)
         node.run('KILL QUERY WHERE query_id = {queryId:String} ASYNC', { queryId }).catch(() => {});
     };
     kill();
-    // The first may have overtaken the read itself.
+    // The first KILL may have reached ClickHouse before the query did.
     setTimeout(kill, 1000).unref();
   }
 }

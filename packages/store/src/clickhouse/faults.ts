@@ -4,7 +4,10 @@ import { ClickHouseError } from '@clickhouse/client';
 /** ClickHouse refused something in the rows themselves, so the same rows would be refused again. */
 export class RowsRefused extends Error {}
 
-/** ClickHouse didn't finish an insert in time. Either the server or one of the rows may be at fault, and they may yet land. */
+/**
+ * ClickHouse didn't finish an insert in time. The cause may be the server or one of the rows, and the rows may still
+ * get stored.
+ */
 export class RowsTimedOut extends Outage {
   constructor(milliseconds?: number) {
     super(
@@ -14,13 +17,14 @@ export class RowsTimedOut extends Outage {
 }
 
 /**
- * Rows are sent in binary with their types, so they can be at fault only before a constraint, or an expression
- * that an operator added. The list is short on purpose: whatever isn't on it is an outage, and loses nothing.
+ * The errors that the rows themselves cause. Rows are sent in binary with their types, so they can only fail a
+ * constraint or an expression that an operator added. The list is short on purpose: any other error counts as an
+ * outage, which is retried and so loses nothing.
  */
-const DATA_FAULTS =
+const DATA_ERRORS =
   /^(VIOLATED_CONSTRAINT|FUNCTION_THROW_IF_VALUE_IS_NON_ZERO|TOO_LARGE_STRING_SIZE|CANNOT_PARSE_\w+)$/;
 
-const TABLE = /\b(audit_events|leaves|stubs|marks|tree_heads)(_local)?\b/;
+const TABLE_NAME = /\b(audit_events|leaves|stubs|marks|tree_heads)(_local)?\b/;
 
 const CAUSES: Record<string, string> = {
   UNKNOWN_TABLE: 'lacks a table',
@@ -40,29 +44,34 @@ const CAUSES: Record<string, string> = {
   ACCESS_DENIED: 'denied a permission',
 };
 
-/** ClickHouse's own sentences quote rows, so only the error's name is passed on. */
+/** Converts an error to an `Outage`. ClickHouse's messages can quote rows, so only the error's name is kept. */
 export function outageOf(error: unknown, server = 'ClickHouse'): Error {
   if (error instanceof Outage || error instanceof StartError) return error;
   if (!(error instanceof ClickHouseError)) return new Outage(`${server} can't be reached (${describeError(error)})`);
   const name = error.type ?? `code ${error.code}`;
-  const missing = name === 'UNKNOWN_TABLE' && TABLE.exec(error.message)?.[0];
-  return new Outage(`${server} ${missing ? `has no table ${missing}` : (CAUSES[name] ?? 'failed')} (${name})`);
+  const missingTable = name === 'UNKNOWN_TABLE' && TABLE_NAME.exec(error.message)?.[0];
+  return new Outage(
+    `${server} ${missingTable ? `has no table ${missingTable}` : (CAUSES[name] ?? 'failed')} (${name})`,
+  );
 }
 
+/** Converts the error of an insert to `RowsTimedOut`, `RowsRefused` or an `Outage`. */
 export function insertFaultOf(error: unknown, server: string): Error {
   if (error instanceof ClickHouseError && error.type === 'TIMEOUT_EXCEEDED') return new RowsTimedOut();
-  const refused = error instanceof ClickHouseError && DATA_FAULTS.test(error.type ?? '');
-  return refused ? new RowsRefused(`ClickHouse refuses this message's rows (${error.type})`) : outageOf(error, server);
+  const isRefused = error instanceof ClickHouseError && DATA_ERRORS.test(error.type ?? '');
+  return isRefused
+    ? new RowsRefused(`ClickHouse refuses this message's rows (${error.type})`)
+    : outageOf(error, server);
 }
 
-const READ_LIMITS: Record<string, string> = {
+const READ_LIMIT_CAUSES: Record<string, string> = {
   TIMEOUT_EXCEEDED: 'takes longer than ANNALS_QUERY_SECONDS',
   TOO_SLOW: 'takes longer than ANNALS_QUERY_SECONDS',
   MEMORY_LIMIT_EXCEEDED: 'needs more memory than ANNALS_QUERY_MEGABYTES, or than ClickHouse has',
 };
 
-/** A read that is past a limit would be so again, so it is no outage. */
+/** Converts the error of a read. A read that exceeded a limit would exceed it again, so that is not an outage. */
 export function readFaultOf(error: unknown): Error {
-  const limit = error instanceof ClickHouseError && READ_LIMITS[error.type ?? ''];
+  const limit = error instanceof ClickHouseError && READ_LIMIT_CAUSES[error.type ?? ''];
   return limit ? new LimitExceeded(`This read ${limit}. Narrow it, as with from and to`) : outageOf(error);
 }

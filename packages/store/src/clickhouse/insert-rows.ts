@@ -13,83 +13,106 @@ import { type Heading, MICROSECONDS, MILLISECONDS, wholeRowInserter } from './ta
 /** One delivery of one version of a row. */
 export interface NewRow {
   leaf: Leaf;
-  /** From `encodeFacts`. */
+  /** The row's facts, as `encodeFacts` returned them. */
   facts: Piece;
   receipt: Arrival;
 }
 
 type TextFact = Exclude<keyof Facts, 'occurredAt' | 'statusCode' | 'entityCount'>;
 
-const LABEL = 'LowCardinality(String)';
-const LABELS: TextFact[] = ['eventType', 'action', 'actorType', 'source', 'producer', 'method', 'resource'];
-const TEXTS = FACT_NAMES.filter((fact): fact is TextFact => ['text', 'json'].includes(FACT_KINDS[fact]));
-const GEO = Object.keys(GEO_COLUMNS) as (keyof Geo)[];
-const DEVICE = Object.keys(DEVICE_COLUMNS) as (keyof Device)[];
-const OF_RECEIPT = ['format', 'channel', 'address', ...Object.values(GEO_COLUMNS), ...Object.values(DEVICE_COLUMNS)];
+const LOW_CARDINALITY = 'LowCardinality(String)';
+const LOW_CARDINALITY_FACTS: TextFact[] = [
+  'eventType',
+  'action',
+  'actorType',
+  'source',
+  'producer',
+  'method',
+  'resource',
+];
+const TEXT_FACTS = FACT_NAMES.filter((fact): fact is TextFact => ['text', 'json'].includes(FACT_KINDS[fact]));
+const GEO_FIELDS = Object.keys(GEO_COLUMNS) as (keyof Geo)[];
+const DEVICE_FIELDS = Object.keys(DEVICE_COLUMNS) as (keyof Device)[];
+const ARRIVAL_COLUMNS = [
+  'format',
+  'channel',
+  'address',
+  ...Object.values(GEO_COLUMNS),
+  ...Object.values(DEVICE_COLUMNS),
+];
 
-/** In the order in which `encodeFacts`, and then `insertRows`, write them. */
-const HEADINGS: Heading[] = [
-  ...TEXTS.map((fact) => ({ name: toColumnName(fact), type: LABELS.includes(fact) ? LABEL : 'String' })),
+/** The columns, in the order in which `encodeFacts` and then `insertRows` write them. */
+const COLUMN_HEADERS: Heading[] = [
+  ...TEXT_FACTS.map((fact) => ({
+    name: toColumnName(fact),
+    type: LOW_CARDINALITY_FACTS.includes(fact) ? LOW_CARDINALITY : 'String',
+  })),
   { name: 'occurred_at', type: MILLISECONDS },
   { name: 'status_code', type: 'UInt16' },
   { name: 'entity_count', type: 'UInt32' },
 
-  ...OF_RECEIPT.map((name) => ({ name, type: LABEL })),
+  ...ARRIVAL_COLUMNS.map((name) => ({ name, type: LOW_CARDINALITY })),
   { name: 'id', type: 'FixedString(16)' },
   { name: 'fingerprint', type: 'FixedString(16)' },
   { name: 'received_at', type: MICROSECONDS },
   { name: 'retention_months', type: 'UInt16' },
 ];
 
-const rows = new RowBinary();
+const factsWriter = new RowBinary();
 
+/** Encodes the fact columns of a row as RowBinary ahead of its insert, so that the row can wait as bytes. */
 export function encodeFacts(facts: Facts): Piece {
-  // What a row that failed left behind must not become a part of this one.
-  rows.take();
-  for (const fact of TEXTS) rows.string(facts[fact]);
-  rows.int64(facts.occurredAt);
-  rows.uint16(facts.statusCode ?? 0);
-  rows.uint32(facts.entityCount);
-  return rows.take();
+  // Discards any bytes that an earlier call left behind when it threw, so that they don't become part of this row.
+  factsWriter.take();
+  for (const fact of TEXT_FACTS) factsWriter.string(facts[fact]);
+  factsWriter.int64(facts.occurredAt);
+  factsWriter.uint16(facts.statusCode ?? 0);
+  factsWriter.uint32(facts.entityCount);
+  return factsWriter.take();
 }
 
-export const insertRows = wholeRowInserter<NewRow>('audit_events', HEADINGS, (out, { facts, receipt, leaf }) => {
-  out.piece(facts);
-  out.string(receipt.format);
-  out.string(receipt.channel);
-  out.string(receipt.address);
-  for (const field of GEO) out.string(receipt.geo?.[field]);
-  for (const field of DEVICE) out.string(receipt.device?.[field]);
-  out.hex(leaf.id, 16);
-  out.hex(leaf.factsHash, 16);
-  out.int64(leaf.receivedAt);
-  out.uint16(leaf.retentionMonths);
-});
+export const insertRows = wholeRowInserter<NewRow>(
+  'audit_events',
+  COLUMN_HEADERS,
+  (out, { facts, receipt: arrival, leaf }) => {
+    out.piece(facts);
+    out.string(arrival.format);
+    out.string(arrival.channel);
+    out.string(arrival.address);
+    for (const field of GEO_FIELDS) out.string(arrival.geo?.[field]);
+    for (const field of DEVICE_FIELDS) out.string(arrival.device?.[field]);
+    out.hex(leaf.id, 16);
+    out.hex(leaf.factsHash, 16);
+    out.int64(leaf.receivedAt);
+    out.uint16(leaf.retentionMonths);
+  },
+);
 
-/** As `insertRows`, but it fails with `RowsTimedOut` once ClickHouse has neither read nor answered for this long. */
+/** Like `insertRows`, but throws `RowsTimedOut` if ClickHouse neither reads data nor answers for `idleTimeoutMs`. */
 export async function insertRowsWithin(
   clickhouse: ClickHouse,
   newRows: Iterable<NewRow>,
-  silenceMs: number,
+  idleTimeoutMs: number,
 ): Promise<void> {
   const server = await clickhouse.entry();
   const queryId = randomUUID();
-  const silent = new AbortController();
-  const { signal } = silent;
-  const timer = setTimeout(() => silent.abort(new RowsTimedOut(silenceMs)), silenceMs);
-  function* watched(chunks: Iterable<Uint8Array>): Generator<Uint8Array> {
+  const timedOut = new AbortController();
+  const { signal } = timedOut;
+  const timer = setTimeout(() => timedOut.abort(new RowsTimedOut(idleTimeoutMs)), idleTimeoutMs);
+  function* resetTimerOnRead(chunks: Iterable<Uint8Array>): Generator<Uint8Array> {
     for (const chunk of chunks) {
       timer.refresh();
       yield chunk;
     }
   }
   const insert = (statement: string, chunks: Iterable<Uint8Array>): Promise<void> =>
-    server.insert(statement, watched(chunks), { isLong: true, queryId, signal });
+    server.insert(statement, resetTimerOnRead(chunks), { isLong: true, queryId, signal });
   try {
     await unlessAborted(signal, insertRows({ database: clickhouse.database, insert }, newRows));
   } finally {
     clearTimeout(timer);
-    // ClickHouse would go on with it. It can't stop within a function, so the rows may land all the same.
+    // ClickHouse would keep running the insert, so it is killed. A query can't be interrupted in the middle of a
+    // function call, so the rows may still get stored.
     if (signal.aborted) {
       clickhouse
         .onEachNode((node) => node.run('KILL QUERY WHERE query_id = {queryId:String} ASYNC', { queryId }))
@@ -98,19 +121,22 @@ export async function insertRowsWithin(
   }
 }
 
-/** The shard, counted from 0, that a row with each of these ids goes to. */
+/** Returns the shard, counted from 0, that stores each of these row ids. */
 export async function shardsOf(clickhouse: ClickHouse, ids: readonly string[]): Promise<number[]> {
   const { cluster } = clickhouse.layout;
   if (!cluster) return ids.map(() => 0);
-  const [answer] = await clickhouse.select<{ shards: number[] }>(
+  const [row] = await clickhouse.select<{ shards: number[] }>(
     `SELECT arrayMap(id -> cityHash64(unhex(id)) % max(shard_num), {ids:Array(String)}) AS shards
      FROM system.clusters WHERE cluster = {name:String}`,
     { ids, name: cluster.name },
   );
-  return answer?.shards ?? [];
+  return row?.shards ?? [];
 }
 
-/** Inserts of nothing, which fail where a table is missing, altered or read-only. They reach no shard, and so a read does. */
+/**
+ * Inserts zero rows and zero leaves, which fails if a table is missing, altered or read-only. An empty insert reaches
+ * no shard, so on a cluster a read checks the shards.
+ */
 export async function checkWritable(clickhouse: ClickHouse): Promise<void> {
   await clickhouse.answers(insertRows(clickhouse, []).then(() => insertLeaves(clickhouse, [])));
   if (clickhouse.layout.cluster) await clickhouse.checkReadable();

@@ -10,18 +10,21 @@ export const FREE_TEXT_BYTES =
   'length(changes) + length(context) + length(payload) + length(metadata) + length(purpose)';
 
 /**
- * ClickHouse syncs nothing unless told to, and a message is acked once its insert is answered. With merges synced too,
- * a replaced part is of no use, and an erasure needn't wait the usual eight minutes for its files to go.
+ * A message is acked once its insert succeeds, but ClickHouse doesn't fsync unless it is told to. Merges are synced
+ * too, so a replaced part can be deleted at once, and an erasure needn't wait the default eight minutes for that.
  */
 const DURABLE = `fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
   old_parts_lifetime = 1, cleanup_delay_period = 1, max_cleanup_delay_period = 2, cleanup_delay_period_random_add = 0`;
 
 const SETTINGS = `SETTINGS default_compression_codec = 'ZSTD(3)', ${DURABLE}`;
 
-/** All that a backup holds, in its order. `marks` last only as long as a removal. */
+/** The tables that a backup holds, in the order in which it saves them. `marks` is only needed during a removal. */
 export const SHARDED_TABLES = ['audit_events', 'leaves', 'stubs', 'tree_heads'] as const;
 
-/** ClickHouse has no transactions, and many processes may run these at once. So each must be safe to run twice. */
+/**
+ * Lists the migrations. ClickHouse has no transactions, and several processes may migrate at once, so every statement
+ * must be safe to run twice.
+ */
 export function migrations(layout: TableLayout): Migration[] {
   return [
     {
@@ -175,7 +178,8 @@ export function migrations(layout: TableLayout): Migration[] {
     },
     {
       name: 'search by ids and people',
-      // None of these waits for stored parts to be rewritten. Until a part has the new indexes, a search reads all of it.
+      // These statements don't wait for existing parts to be rewritten. Until a part has the new indexes, a search
+      // scans the whole part.
       statements: [
         'DROP INDEX IF EXISTS by_words',
         `ADD INDEX IF NOT EXISTS by_search_words ${SEARCH_WORDS}

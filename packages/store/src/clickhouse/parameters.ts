@@ -1,8 +1,8 @@
 /** The range of DateTime64. A time beyond it would wrap around. */
-const EARLIEST = Date.UTC(1900, 0);
-const LATEST = Date.UTC(2262, 0);
+const MIN_TIME = Date.UTC(1900, 0);
+const MAX_TIME = Date.UTC(2262, 0);
 
-/** The values of one query. Each method binds a value and gives the SQL that stands for it. */
+/** Collects the parameters of one query. Each method binds a value and returns the SQL that refers to it. */
 export class Parameters {
   readonly values: Record<string, unknown> = {};
   #count = 0;
@@ -25,7 +25,7 @@ export class Parameters {
   }
 
   time(milliseconds: number): string {
-    return `fromUnixTimestamp64Milli(${this.bind('Int64', Math.min(Math.max(milliseconds, EARLIEST), LATEST))}, 'UTC')`;
+    return `fromUnixTimestamp64Milli(${this.bind('Int64', Math.min(Math.max(milliseconds, MIN_TIME), MAX_TIME))}, 'UTC')`;
   }
 
   microseconds(microseconds: number): string {
@@ -36,24 +36,24 @@ export class Parameters {
     return `toFixedString(unhex(${this.bind('String', hex)}), 16)`;
   }
 
-  /** A set for `id IN`. */
+  /** Binds a list of ids, and returns a subquery to put after `id IN`. */
   ids(hexes: readonly string[]): string {
     return `(SELECT toFixedString(unhex(arrayJoin(${this.bind('Array(String)', hexes)})), 16))`;
   }
 }
 
-function literalOf(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(literalOf)}]`;
+function toLiteral(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(toLiteral)}]`;
   if (typeof value !== 'string') return String(Number(value));
   return `'${Buffer.from(value).toString('hex').replace(/../g, '\\x$&')}'`;
 }
 
 /**
- * Writes each value into the SQL, for rules and holds: ClickHouse takes no more than 1,000 parameters.
- * Every byte of a text is escaped.
+ * Writes each value into the SQL instead of binding it. Retention rules and legal holds need this, because ClickHouse
+ * accepts at most 1,000 parameters. Every byte of a string is escaped.
  */
 export class Literals extends Parameters {
   override bind(_: string, value: unknown): string {
-    return literalOf(value);
+    return toLiteral(value);
   }
 }

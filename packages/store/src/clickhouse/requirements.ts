@@ -1,11 +1,11 @@
-// What a ClickHouse server must be for Annals to keep its promises there.
+// Checks that a ClickHouse server is one on which Annals can keep its guarantees.
 import { StartError } from '@annals/runtime';
 import type { TableLayout } from './layout.ts';
 import type { Server } from './server.ts';
 
 const MIN_VERSION = { year: 26, month: 3 };
 
-interface Description {
+interface ServerDescription {
   version: string;
   databaseEngine: string;
   tableEngines: string[];
@@ -13,7 +13,7 @@ interface Description {
 
 /** Throws a `StartError` if the server is too old, or copies the tables to replicas that Annals doesn't know of. */
 export async function checkRequirements({ name, cluster }: TableLayout, server: Server): Promise<void> {
-  const [found] = await server.select<Description>(
+  const [found] = await server.select<ServerDescription>(
     `SELECT version() AS version,
        (SELECT any(engine) FROM system.databases WHERE name = {name:String}) AS databaseEngine,
        (SELECT groupUniqArray(engine) FROM system.tables WHERE database = {name:String} AND name IN {tables:Array(String)}) AS tableEngines`,
@@ -27,8 +27,10 @@ export async function checkRequirements({ name, cluster }: TableLayout, server: 
     );
   }
   const isReplicating = (engine: string): boolean => /^(?:Replicated|Shared)/.test(engine);
-  const isOurs = (engine: string): boolean => Boolean(cluster?.isReplicated) && engine.startsWith('Replicated');
-  const engine = [databaseEngine, ...tableEngines.filter((one) => !isOurs(one))].find(isReplicating);
+  const isExpected = (engine: string): boolean => Boolean(cluster?.isReplicated) && engine.startsWith('Replicated');
+  const engine = [databaseEngine, ...tableEngines.filter((tableEngine) => !isExpected(tableEngine))].find(
+    isReplicating,
+  );
   if (!engine) return;
   throw new StartError(
     `${server.title} replicates the database ${name} by itself (engine ${engine}), so a read could miss rows. ` +

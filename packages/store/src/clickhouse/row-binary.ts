@@ -1,26 +1,26 @@
 const CHUNK_BYTES = 256 * 1024;
-/** A UTF-16 unit takes at most three bytes, so text this short has a length that fits in one. */
-const SHORT_TEXT = 42;
-/** Room for the item that fills a chunk. */
+/** A UTF-16 code unit takes at most three bytes of UTF-8, so the length of a string this short fits in one byte. */
+const MAX_SHORT_TEXT_LENGTH = 42;
+/** Extra room for the item that crosses `CHUNK_BYTES`. */
 const SPARE_BYTES = 16 * 1024;
 
-/** Bytes that were written. It costs the collector less than a `Buffer` of their own would. */
+/** A range of bytes in a shared buffer. It is cheaper for the garbage collector than a separate `Buffer`. */
 export interface Piece {
   buffer: Buffer;
   start: number;
   end: number;
 }
 
-/** The value of `0` to `9`, or of `a` to `f`. */
-const digitAt = (digits: string, at: number): number => {
-  const unit = digits.charCodeAt(at);
+/** Returns the value of one lower-case hex digit. */
+const parseHexDigit = (digits: string, offset: number): number => {
+  const unit = digits.charCodeAt(offset);
   return (unit & 15) + 9 * (unit >> 6);
 };
 
-/** Writes values in ClickHouse's RowBinary format. What has been taken is never written over. */
+/** Writes values in ClickHouse's RowBinary format. Bytes that `take` has returned are never overwritten. */
 export class RowBinary {
   #buffer = Buffer.allocUnsafe(SPARE_BYTES);
-  /** Where what hasn't been taken begins. */
+  /** The offset of the first byte that `take` hasn't returned yet. */
   #start = 0;
   #length = 0;
 
@@ -28,11 +28,11 @@ export class RowBinary {
     return this.#length - this.#start >= CHUNK_BYTES;
   }
 
-  /** What was written since the last call. */
+  /** Returns the bytes that were written since the last call. */
   take(): Piece {
-    const piece = { buffer: this.#buffer, start: this.#start, end: this.#length };
+    const range = { buffer: this.#buffer, start: this.#start, end: this.#length };
     this.#start = this.#length;
-    return piece;
+    return range;
   }
 
   piece({ buffer, start, end }: Piece): void {
@@ -47,15 +47,15 @@ export class RowBinary {
     this.#buffer[this.#length++] = rest;
   }
 
-  /** What is unknown is written as empty. */
+  /** Writes `null` and `undefined` as the empty string. */
   string(text: string | null | undefined): void {
     if (!text) {
       this.#reserve(1);
       this.#buffer[this.#length++] = 0;
       return;
     }
-    if (text.length <= SHORT_TEXT) {
-      this.#reserve(1 + 3 * SHORT_TEXT);
+    if (text.length <= MAX_SHORT_TEXT_LENGTH) {
+      this.#reserve(1 + 3 * MAX_SHORT_TEXT_LENGTH);
       const bytes = this.#writeShort(text, this.#length + 1);
       this.#buffer[this.#length] = bytes;
       this.#length += 1 + bytes;
@@ -67,12 +67,12 @@ export class RowBinary {
     this.#length += this.#buffer.write(text, this.#length);
   }
 
-  /** A `FixedString` of this many bytes, from the first of these hex digits. */
+  /** Writes a `FixedString` of length `bytes`, decoded from the start of `digits`. */
   hex(digits: string, bytes: number): void {
     this.#reserve(bytes);
     const [buffer, start] = [this.#buffer, this.#length];
-    for (let at = 0; at < bytes; at++)
-      buffer[start + at] = (digitAt(digits, 2 * at) << 4) | digitAt(digits, 2 * at + 1);
+    for (let offset = 0; offset < bytes; offset++)
+      buffer[start + offset] = (parseHexDigit(digits, 2 * offset) << 4) | parseHexDigit(digits, 2 * offset + 1);
     this.#length += bytes;
   }
 
@@ -88,18 +88,18 @@ export class RowBinary {
 
   int64(value: number): void {
     this.#reserve(8);
-    // In two halves, since a BigInt would be made and collected for each.
+    // The value is written in two halves, to avoid allocating a BigInt for each call.
     this.#buffer.writeInt32LE(value | 0, this.#length);
     this.#length = this.#buffer.writeInt32LE(Math.floor(value / 2 ** 32), this.#length + 4);
   }
 
-  /** Copying a little ASCII by hand costs less than the call into Node would. */
-  #writeShort(text: string, at: number): number {
+  /** Returns the number of bytes written. For short ASCII strings, this loop is faster than `Buffer.write`. */
+  #writeShort(text: string, offset: number): number {
     const buffer = this.#buffer;
     for (let index = 0; index < text.length; index++) {
       const unit = text.charCodeAt(index);
-      if (unit > 0x7f) return buffer.write(text, at);
-      buffer[at + index] = unit;
+      if (unit > 0x7f) return buffer.write(text, offset);
+      buffer[offset + index] = unit;
     }
     return text.length;
   }

@@ -1,4 +1,4 @@
-// Brings every node's schema up to date. Nothing is asked `ON CLUSTER`, which would need Keeper.
+// Brings every node's schema up to date. Each node is migrated directly, because `ON CLUSTER` would need Keeper.
 import { Outage, StartError } from '@annals/runtime';
 import { type Numbered, pendingMigrations } from '../migration.ts';
 import type { Cluster, TableLayout } from './layout.ts';
@@ -8,26 +8,38 @@ import type { Server } from './server.ts';
 
 const ONE_SERVER = 'one server';
 
-interface Place {
+interface NodePosition {
   shard: number;
-  /** Its shard and replica. */
-  seat: string;
+  /** The shard's number and the replica's number, which together identify the node. */
+  replicaKey: string;
   /** How many shards and nodes the cluster has. */
-  shards: number;
-  nodes: number;
-  /** What its tables must have been made for. It is kept as the comment of `annals_migrations`. */
-  role: string;
+  shardCount: number;
+  nodeCount: number;
+  /**
+   * The layout that the node's tables must have been created for. It is stored as the comment of `annals_migrations`.
+   */
+  description: string;
 }
 
-interface Node extends Place {
+interface NodeState extends NodePosition {
   server: Server;
-  /** `null` if it has no table of migrations. */
+  /** The schema version, or `null` if the node has no `annals_migrations` table. */
   version: number | null;
 }
 
-async function placeIn({ name, isReplicated }: Cluster, server: Server): Promise<Place> {
-  type Member = { shard: number; replica: number; weight: number; isSelf: number; copiesItself: number };
-  const members = await server.select<Member>(
+/** A row of `system.clusters`. The members are named after the query's aliases. */
+interface ClusterMember {
+  shard: number;
+  replica: number;
+  weight: number;
+  /** 1 if this is the node that was asked. */
+  isSelf: number;
+  /** 1 if `internal_replication` is on. */
+  copiesItself: number;
+}
+
+async function findPosition({ name, isReplicated }: Cluster, server: Server): Promise<NodePosition> {
+  const members = await server.select<ClusterMember>(
     `SELECT shard_num AS shard, replica_num AS replica, shard_weight AS weight, is_local AS isSelf,
        internal_replication AS copiesItself FROM system.clusters WHERE cluster = {name:String}`,
     { name },
@@ -40,42 +52,51 @@ async function placeIn({ name, isReplicated }: Cluster, server: Server): Promise
     throw new StartError(
       'ANNALS_CLICKHOUSE_REPLICATED and internal_replication must be true for a shard with replicas',
     );
-  const shards = Math.max(...members.map(({ shard }) => shard));
-  const role = `${isReplicated ? 'replicated ' : ''}shard ${self.shard} of ${shards} in the cluster ${name}`;
-  return { shard: self.shard, seat: `${self.shard} ${self.replica}`, shards, nodes: members.length, role };
+  const shardCount = Math.max(...members.map(({ shard }) => shard));
+  const description = `${isReplicated ? 'replicated ' : ''}shard ${self.shard} of ${shardCount} in the cluster ${name}`;
+  return {
+    shard: self.shard,
+    replicaKey: `${self.shard} ${self.replica}`,
+    shardCount,
+    nodeCount: members.length,
+    description,
+  };
 }
 
-async function look(layout: TableLayout, server: Server): Promise<Node> {
+async function inspectNode(layout: TableLayout, server: Server): Promise<NodeState> {
   const { name, database, cluster } = layout;
   await checkRequirements(layout, server);
-  const place = cluster
-    ? await placeIn(cluster, server)
-    : { shard: 1, seat: '', shards: 1, nodes: 1, role: ONE_SERVER };
-  const [made] = await server.select<{ comment: string }>(
+  const position = cluster
+    ? await findPosition(cluster, server)
+    : { shard: 1, replicaKey: '', shardCount: 1, nodeCount: 1, description: ONE_SERVER };
+  const [migrationsTable] = await server.select<{ comment: string }>(
     "SELECT comment FROM system.tables WHERE database = {name:String} AND name = 'annals_migrations'",
     { name },
   );
-  if (!made) return { ...place, server, version: null };
-  // A row's shard follows from their number, so under another layout its later versions would go elsewhere.
-  if (made.comment !== place.role) {
+  if (!migrationsTable) return { ...position, server, version: null };
+  // A row's shard depends on the number of shards. Under another layout, its later versions would go to another shard.
+  if (migrationsTable.comment !== position.description) {
     throw new StartError(
-      `${server.title} has tables for ${made.comment || ONE_SERVER}, and ANNALS_CLICKHOUSE_CLUSTER makes it ${place.role}. To change that, back up, and restore into a new database`,
+      `${server.title} has tables for ${migrationsTable.comment || ONE_SERVER}, and ANNALS_CLICKHOUSE_CLUSTER makes it ${position.description}. To change that, back up, and restore into a new database`,
     );
   }
   const [applied] = await server.select<{ version: number }>(
     `SELECT max(version) AS version FROM ${database}.annals_migrations`,
   );
-  return { ...place, server, version: applied?.version ?? 0 };
+  return { ...position, server, version: applied?.version ?? 0 };
 }
 
-/** A shard that is empty beside one that isn't. With new tables there, every read would be short and none would fail. */
-function emptied(nodes: readonly Node[]): Node | undefined {
-  const kept = new Set(nodes.flatMap(({ shard, version }) => (version === null ? [] : shard)));
-  return nodes.some(({ version }) => version) ? nodes.find(({ shard }) => !kept.has(shard)) : undefined;
+/**
+ * Finds a node of a shard that has no tables although other shards have been migrated. Creating empty tables there
+ * would hide the loss: reads would succeed, but miss that shard's rows.
+ */
+function findEmptiedNode(nodes: readonly NodeState[]): NodeState | undefined {
+  const shardsWithTables = new Set(nodes.flatMap(({ shard, version }) => (version === null ? [] : shard)));
+  return nodes.some(({ version }) => version) ? nodes.find(({ shard }) => !shardsWithTables.has(shard)) : undefined;
 }
 
 export class Schema {
-  /** The version that `migrate` stops at, if not the newest. */
+  /** Makes `migrate` stop at this version. A restore sets it to the backup's version. */
   upTo: number | undefined;
   readonly #layout: TableLayout;
   readonly #servers: readonly Server[];
@@ -86,23 +107,23 @@ export class Schema {
   }
 
   async isCurrent(): Promise<boolean> {
-    return (await this.#survey()).every((node) => this.#pendingOn(node).length === 0);
+    return (await this.#inspectNodes()).every((node) => this.#listPending(node).length === 0);
   }
 
-  /** Returns the names of the steps that it applied. Each is begun on a node only when all have the one before. */
+  /** Applies the pending migrations, and returns their names. No node starts one until all have the previous one. */
   async migrate(): Promise<string[]> {
     const { database, name } = this.#layout;
-    const nodes = await this.#survey();
-    // Looking first lets a user who may not create anything work on a store that is up to date.
-    for (const { server, role } of nodes.filter(({ version }) => version === null)) {
+    const nodes = await this.#inspectNodes();
+    // Checking before creating lets a user without the CREATE privilege use a store that is up to date.
+    for (const { server, description } of nodes.filter(({ version }) => version === null)) {
       const found = await server.select('SELECT 1 FROM system.databases WHERE name = {name:String}', { name });
       if (found.length === 0) await server.run(`CREATE DATABASE IF NOT EXISTS ${database}`);
       await server.run(`CREATE TABLE IF NOT EXISTS ${database}.annals_migrations (version UInt32, name String, applied_at DateTime DEFAULT now())
-        ENGINE = ReplacingMergeTree ORDER BY version SETTINGS fsync_after_insert = 1, fsync_part_directory = 1 COMMENT '${role}'`);
-      // Only now can it be seen whether the server changes the engines that it is asked for.
+        ENGINE = ReplacingMergeTree ORDER BY version SETTINGS fsync_after_insert = 1, fsync_part_directory = 1 COMMENT '${description}'`);
+      // Some servers substitute a replicated engine for the requested one, which only shows once a table exists.
       await checkRequirements(this.#layout, server);
     }
-    const steps = nodes.flatMap((node) => this.#pendingOn(node).map((step) => ({ ...step, server: node.server })));
+    const steps = nodes.flatMap((node) => this.#listPending(node).map((step) => ({ ...step, server: node.server })));
     steps.sort((a, b) => a.version - b.version);
     for (const { server, version, name, statements } of steps) {
       for (const statement of statements) await server.run(statement);
@@ -112,30 +133,33 @@ export class Schema {
     return [...new Set(steps.map(({ name }) => name))];
   }
 
-  #pendingOn({ version }: Node): Numbered[] {
+  #listPending({ version }: NodeState): Numbered[] {
     return pendingMigrations('ClickHouse', migrations(this.#layout), version ?? 0, this.upTo);
   }
 
-  /** The nodes as they are. A replica that is down is left out, for as long as there is nothing to migrate. */
-  async #survey(isSecondLook = false): Promise<Node[]> {
-    const looks = await Promise.allSettled(this.#servers.map((server) => look(this.#layout, server)));
-    const nodes = looks.flatMap((one) => (one.status === 'fulfilled' ? one.value : []));
-    const errors = looks.flatMap((one): unknown[] => (one.status === 'rejected' ? [one.reason] : []));
-    const isEnough =
-      new Set(nodes.map(({ shard }) => shard)).size === nodes[0]?.shards &&
-      nodes.every((node) => this.#pendingOn(node).length === 0);
-    const error = errors.find((one) => !(one instanceof Outage)) ?? (isEnough ? undefined : errors[0]);
+  /**
+   * Reads the state of every node. A replica that is down is skipped, as long as its shard has another replica up and
+   * there is nothing to migrate.
+   */
+  async #inspectNodes(isRetry = false): Promise<NodeState[]> {
+    const results = await Promise.allSettled(this.#servers.map((server) => inspectNode(this.#layout, server)));
+    const nodes = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
+    const errors = results.flatMap((result): unknown[] => (result.status === 'rejected' ? [result.reason] : []));
+    const canSkipDownNodes =
+      new Set(nodes.map(({ shard }) => shard)).size === nodes[0]?.shardCount &&
+      nodes.every((node) => this.#listPending(node).length === 0);
+    const error = errors.find((reason) => !(reason instanceof Outage)) ?? (canSkipDownNodes ? undefined : errors[0]);
     if (error) throw error;
 
-    const wrong = nodes.find((node) => node.nodes !== this.#servers.length);
-    if (wrong || new Set(nodes.map(({ seat }) => seat)).size < nodes.length)
+    const miscounted = nodes.find((node) => node.nodeCount !== this.#servers.length);
+    if (miscounted || new Set(nodes.map(({ replicaKey }) => replicaKey)).size < nodes.length)
       throw new StartError(
-        `ANNALS_CLICKHOUSE_NODES must name each of the cluster's ${(wrong ?? nodes[0])?.nodes} nodes once`,
+        `ANNALS_CLICKHOUSE_NODES must name each of the cluster's ${(miscounted ?? nodes[0])?.nodeCount} nodes once`,
       );
-    const lost = emptied(nodes);
+    const lost = findEmptiedNode(nodes);
     if (!lost) return nodes;
-    // Another process may have begun the first migration between two of the looks.
-    if (!isSecondLook) return this.#survey(true);
+    // Another process may have started the first migration while the nodes were being inspected.
+    if (!isRetry) return this.#inspectNodes(true);
     throw new StartError(`${lost.server.title} has lost the tables of shard ${lost.shard}. Restore a backup`);
   }
 }

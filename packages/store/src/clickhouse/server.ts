@@ -10,11 +10,11 @@ import type { TableLayout } from './layout.ts';
 import { type SessionParameters, Sessions, type Started } from './sessions.ts';
 
 /** How long a connection may be silent before it counts as stalled. */
-const SILENCE_MS = 30_000;
-const LONG_SILENCE_MS = 15 * 60_000;
+const IDLE_TIMEOUT_MS = 30_000;
+const LONG_IDLE_TIMEOUT_MS = 15 * 60_000;
 
 export interface Access {
-  /** It holds the credentials. */
+  /** The URL, including the credentials. */
   url: string;
   headers?: Record<string, string>;
   tls?: TlsOptions | undefined;
@@ -23,28 +23,28 @@ export interface Access {
 export type Bytes = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
 export interface InsertOptions {
-  /** Lets ClickHouse be silent for minutes. */
+  /** Uses the long idle time-out, so that ClickHouse may be silent for minutes. */
   isLong?: boolean;
-  /** Names the insert, so that it can be killed. */
+  /** The query's id, by which the insert can be killed. */
   queryId?: string;
-  /** Closes its connection. */
+  /** Aborts the insert by closing its connection. */
   signal?: AbortSignal;
 }
 
-/** One address of ClickHouse's HTTP interface. Its calls fail with an `Outage`. */
+/** A client for one address of ClickHouse's HTTP interface. Unless a method says otherwise, it throws an `Outage`. */
 export class Server {
-  /** What a sentence calls it. */
+  /** The server's name in error messages. */
   readonly title: string;
-  /** For statements that may be silent for long, such as reads. */
-  readonly #patient: ClickHouseClient;
+  /** The client for statements that may be silent for a long time, such as reads. */
+  readonly #longTimeoutClient: ClickHouseClient;
   readonly #client: ClickHouseClient;
-  /** A cluster has none, since any of its nodes may answer. */
+  /** This is `null` on a cluster, where any node may answer. */
   readonly #sessions: Sessions | null;
 
-  /** With a `node`, it is that address in place of the URL's. */
-  constructor({ url: given, headers = {}, tls }: Access, { name, cluster, settings }: TableLayout, node?: string) {
-    const url = new URL(given);
-    const { origin, host } = new URL(node ?? given);
+  /** If `node` is given, the client connects to that address, with the credentials of `url`. */
+  constructor({ url: targetUrl, headers = {}, tls }: Access, { name, cluster, settings }: TableLayout, node?: string) {
+    const url = new URL(targetUrl);
+    const { origin, host } = new URL(node ?? targetUrl);
     const options = {
       url: origin,
       username: percentDecode(url.username) || (url.searchParams.get('user') ?? 'default'),
@@ -59,8 +59,8 @@ export class Server {
       clickhouse_settings: { output_format_json_quote_64bit_integers: 0, ...settings } satisfies ClickHouseSettings,
     };
     this.title = node ? `ClickHouse at ${host}` : 'ClickHouse';
-    this.#client = createClient({ ...options, request_timeout: SILENCE_MS });
-    this.#patient = createClient({ ...options, request_timeout: LONG_SILENCE_MS });
+    this.#client = createClient({ ...options, request_timeout: IDLE_TIMEOUT_MS });
+    this.#longTimeoutClient = createClient({ ...options, request_timeout: LONG_IDLE_TIMEOUT_MS });
     this.#sessions = cluster ? null : new Sessions((session_id) => this.#identify(name, session_id));
   }
 
@@ -69,19 +69,19 @@ export class Server {
       const clickhouse_settings = { ...session.clickhouse_settings, wait_end_of_query: 1 } as const;
       const request = { ...session, query, query_params: parameters, clickhouse_settings };
       return (await this.#client.query({ ...request, format: 'JSONEachRow' })).json<Row>();
-    }).catch(this.#fail);
+    }).catch(this.#throwOutage);
   }
 
   async run(query: string, parameters: Record<string, unknown> = {}): Promise<void> {
     await this.#send((session) => this.#client.command({ ...session, query, query_params: parameters })).catch(
-      this.#fail,
+      this.#throwOutage,
     );
   }
 
-  /** For a statement that takes as long as it needs. One that changes a table resolves once every part is rewritten. */
+  /** Runs a slow statement. A mutation resolves only once every part has been rewritten. */
   async runToEnd(query: string, parameters: Record<string, unknown>, signal: AbortSignal): Promise<void> {
     const running = this.#send((session) =>
-      this.#patient.command({
+      this.#longTimeoutClient.command({
         ...session,
         query,
         query_params: parameters,
@@ -89,36 +89,39 @@ export class Server {
         abort_signal: signal,
       }),
     );
-    await unlessAborted(signal, running.catch(this.#fail));
+    await unlessAborted(signal, running.catch(this.#throwOutage));
   }
 
-  /** For a query with a short answer that takes as long as it needs. */
+  /** Runs a slow query whose result is small enough to hold in memory. */
   selectToEnd<Row>(query: string, parameters: Record<string, unknown>, signal: AbortSignal): Promise<Row[]> {
     const reading = this.#send(async (session) => {
       const request = { ...session, query, query_params: parameters, abort_signal: signal };
-      return (await this.#patient.query({ ...request, format: 'JSONEachRow' })).json<Row>();
+      return (await this.#longTimeoutClient.query({ ...request, format: 'JSONEachRow' })).json<Row>();
     });
-    return unlessAborted(signal, reading.catch(this.#fail));
+    return unlessAborted(signal, reading.catch(this.#throwOutage));
   }
 
-  /** Begins a read whose answer is streamed. Call `release` once all of it has come. It throws ClickHouse's own errors. */
+  /**
+   * Starts a read whose result is streamed. Call `release` after the whole result has arrived. It throws the client's
+   * errors unconverted.
+   */
   startRead<T>(send: (client: ClickHouseClient, session: SessionParameters) => Promise<T>): Promise<Started<T>> {
-    return this.#start((session) => send(this.#patient, session), true);
+    return this.#start((session) => send(this.#longTimeoutClient, session), true);
   }
 
   async isGranted(grant: string): Promise<boolean> {
-    const answer = this.#send(async (session) => {
+    const response = this.#send(async (session) => {
       const { stream } = await this.#client.exec({ ...session, query: `CHECK GRANT ${grant}` });
       return text(stream);
     });
-    return Number(await answer.catch(this.#fail)) === 1;
+    return Number(await response.catch(this.#throwOutage)) === 1;
   }
 
   /** Resolves when the data is on disk. Fails with `RowsRefused` if the data itself is at fault. */
   async insert(statement: string, data: Bytes, { isLong, queryId, signal }: InsertOptions = {}): Promise<void> {
     const send = async (session: SessionParameters): Promise<void> => {
       signal?.throwIfAborted();
-      const { stream } = await (isLong ? this.#patient : this.#client).exec({
+      const { stream } = await (isLong ? this.#longTimeoutClient : this.#client).exec({
         ...session,
         ...(queryId && { query_id: queryId }),
         ...(signal && { abort_signal: signal }),
@@ -126,12 +129,12 @@ export class Server {
         values: Readable.from(data, { objectMode: false }),
         clickhouse_settings: {
           ...session.clickhouse_settings,
-          // Storage groups its own commits, and must know how each ended.
+          // The storage role does its own batching, and must know the outcome of each insert.
           async_insert: 0,
           wait_end_of_query: 1,
           // Reads collapse duplicates anyway, so an insert needn't look for them.
           optimize_on_insert: 0,
-          // A restore that is tried again sends the same blocks, and ClickHouse must not drop them.
+          // A retried restore sends the same blocks again, and ClickHouse must not drop them as duplicates.
           deduplicate_insert: 'disable',
           // A backlog can span more months than the default of 100.
           max_partitions_per_insert_block: '0',
@@ -145,7 +148,7 @@ export class Server {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#client.close(), this.#patient.close()]);
+    await Promise.all([this.#client.close(), this.#longTimeoutClient.close()]);
   }
 
   async #start<T>(send: (session: SessionParameters) => Promise<T>, canRepeat: boolean): Promise<Started<T>> {
@@ -158,19 +161,22 @@ export class Server {
     return result;
   }
 
-  /** Each server gives its table of migrations a UUID of its own, also when a backup is restored there. */
+  /**
+   * Identifies the server by the UUID of its `annals_migrations` table. That UUID differs on every server, even after a
+   * backup has been restored there.
+   */
   async #identify(database: string, session_id: string): Promise<string | null> {
-    const answer = await this.#client.query({
+    const response = await this.#client.query({
       session_id,
       query: "SELECT uuid FROM system.tables WHERE database = {database:String} AND name = 'annals_migrations'",
       query_params: { database },
       format: 'JSONEachRow',
     });
-    const [table] = await answer.json<{ uuid: string }>();
+    const [table] = await response.json<{ uuid: string }>();
     return table?.uuid ?? null;
   }
 
-  readonly #fail = (error: unknown): never => {
+  readonly #throwOutage = (error: unknown): never => {
     throw outageOf(error, this.title);
   };
 }

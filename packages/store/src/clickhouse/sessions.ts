@@ -9,21 +9,24 @@ import { ClickHouseError, type ClickHouseSettings } from '@clickhouse/client';
 /** ClickHouse forgets an idle session after a minute. */
 const MAX_IDLE_MS = 30_000;
 
-const ADVICE = 'A load balancer must send every request to one server, unless they are a cluster';
+const LOAD_BALANCER_ADVICE = 'A load balancer must send every request to one server, unless they are a cluster';
 
-/** What a request must carry to run in a session. */
+/** The parameters that make a request run in a session. */
 export interface SessionParameters {
   session_id?: string;
   clickhouse_settings?: ClickHouseSettings;
 }
 
-/** A session runs one statement at a time. One that failed is not released, since its statement may still be running. */
+/**
+ * A statement that has started in a session. `release` makes the session available again. A session runs one statement
+ * at a time, so don't release it after a failure, when the statement may still be running.
+ */
 export interface Started<T> {
   result: T;
   release(): void;
 }
 
-/** Opens the session, and gives what tells its server from others. That is `null` while the server has no tables. */
+/** Opens the session, and returns an id that is unique to its server, or `null` if the server has no tables yet. */
 export type Identify = (sessionId: string) => Promise<string | null>;
 
 const isSessionError = (error: unknown): boolean =>
@@ -31,27 +34,30 @@ const isSessionError = (error: unknown): boolean =>
 
 export class Sessions {
   readonly #identify: Identify;
-  #server: string | null = null;
-  /** The one that was released first comes first. */
+  #serverId: string | null = null;
+  /** The idle sessions, in the order in which they were released. */
   #idle: { id: string; since: number }[] = [];
 
   constructor(identify: Identify) {
     this.#identify = identify;
   }
 
-  /** Sends a request in a session. If the server has forgotten that, a request that can be repeated gets a new one. */
+  /**
+   * Sends a request in a session. If the server has forgotten a reused session and `canRepeat` is true, the request is
+   * sent once more.
+   */
   async start<T>(send: (session: SessionParameters) => Promise<T>, canRepeat: boolean): Promise<Started<T>> {
     const reused = this.#takeIdle();
-    const { id, isKnown } = reused ? { id: reused, isKnown: true } : await this.#open();
+    const { id, isReusable } = reused ? { id: reused, isReusable: true } : await this.#open();
     try {
       const result = await send({ session_id: id, clickhouse_settings: { session_check: 1 } });
-      return { result, release: () => void (isKnown && this.#idle.push({ id, since: performance.now() })) };
+      return { result, release: () => void (isReusable && this.#idle.push({ id, since: performance.now() })) };
     } catch (error) {
       // The server may have restarted, and then the other sessions are gone too.
       if (isSessionError(error) || !(error instanceof ClickHouseError)) this.#idle = [];
       if (!isSessionError(error)) throw error;
       if (reused && canRepeat) return this.start(send, false);
-      throw new Outage(`Another ClickHouse server answered, or ClickHouse has just restarted. ${ADVICE}`);
+      throw new Outage(`Another ClickHouse server answered, or ClickHouse has just restarted. ${LOAD_BALANCER_ADVICE}`);
     }
   }
 
@@ -61,12 +67,12 @@ export class Sessions {
     return this.#idle.shift()?.id;
   }
 
-  async #open(): Promise<{ id: string; isKnown: boolean }> {
+  async #open(): Promise<{ id: string; isReusable: boolean }> {
     const id = randomUUID();
-    const server = await this.#identify(id);
-    this.#server ??= server;
-    if (server === this.#server) return { id, isKnown: server !== null };
-    const orElse = server === null ? 'has lost its database' : 'has new tables, and Annals needs a restart';
-    throw new Outage(`Another ClickHouse server answered, or ClickHouse ${orElse}. ${ADVICE}`);
+    const serverId = await this.#identify(id);
+    this.#serverId ??= serverId;
+    if (serverId === this.#serverId) return { id, isReusable: serverId !== null };
+    const otherCause = serverId === null ? 'has lost its database' : 'has new tables, and Annals needs a restart';
+    throw new Outage(`Another ClickHouse server answered, or ClickHouse ${otherCause}. ${LOAD_BALANCER_ADVICE}`);
   }
 }

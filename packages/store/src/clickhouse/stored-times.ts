@@ -1,19 +1,20 @@
 import type { ClickHouse } from './connection.ts';
 import { Parameters } from './parameters.ts';
 
-/** The newest `occurredAt` of each of these rows that exists. */
+/** ClickHouse accepts at most 128 KiB in one parameter. */
+const IDS_PER_QUERY = 2000;
+
+/** Returns the newest stored `occurredAt` for each of these row ids. Ids that have no row are left out. */
 export async function storedTimes(clickhouse: ClickHouse, ids: readonly string[]): Promise<Map<string, number>> {
   const times = new Map<string, number>();
-  // ClickHouse takes 128 KiB in one parameter.
-  const step = 2000;
-  for (let start = 0; start < ids.length; start += step) {
-    const bound = new Parameters();
+  for (let start = 0; start < ids.length; start += IDS_PER_QUERY) {
+    const parameters = new Parameters();
     const found = await clickhouse.select<{ hexId: string; time: number }>(
       `SELECT lower(hex(id)) AS hexId, toUnixTimestamp64Milli(max(occurred_at)) AS time
        FROM ${clickhouse.database}.audit_events
-       WHERE id IN ${bound.ids(ids.slice(start, start + step))}
+       WHERE id IN ${parameters.ids(ids.slice(start, start + IDS_PER_QUERY))}
        GROUP BY id`,
-      bound.values,
+      parameters.values,
     );
     for (const { hexId, time } of found) times.set(hexId, time);
   }

@@ -11,49 +11,55 @@ export interface Column<Item> extends Heading {
   write: Write<Item>;
 }
 
-/** ClickHouse as a whole, or one of its nodes. */
+/** Where an insert goes: to ClickHouse as a whole, or to one node. */
 export interface Destination {
   database: string;
   insert(statement: string, data: Iterable<Uint8Array>): Promise<void>;
 }
 
-export type Insert<Item> = (to: Destination, items: Iterable<Item>) => Promise<void>;
+export type Insert<Item> = (target: Destination, items: Iterable<Item>) => Promise<void>;
 
 export const MILLISECONDS = "DateTime64(3, 'UTC')";
 export const MICROSECONDS = "DateTime64(6, 'UTC')";
 
-export const hexColumn = <Item>(name: string, bytes: number, digitsOf: (item: Item) => string): Column<Item> => ({
+export const hexColumn = <Item>(name: string, bytes: number, getDigits: (item: Item) => string): Column<Item> => ({
   name,
   type: `FixedString(${bytes})`,
-  write: (out, item) => out.hex(digitsOf(item), bytes),
+  write: (out, item) => out.hex(getDigits(item), bytes),
 });
 
-const chunkOf = ({ buffer, start, end }: Piece): Buffer => buffer.subarray(start, end);
+const toBuffer = ({ buffer, start, end }: Piece): Buffer => buffer.subarray(start, end);
 
-/** It begins with the names and types, so that a table that was altered refuses the rows and can't misread them. */
-function* encode<Item>(headings: readonly Heading[], write: Write<Item>, items: Iterable<Item>): Generator<Uint8Array> {
+/**
+ * Encodes items in chunks. The data starts with the columns' names and types, so that an altered table refuses the rows
+ * instead of misreading them.
+ */
+function* encode<Item>(headers: readonly Heading[], write: Write<Item>, items: Iterable<Item>): Generator<Uint8Array> {
   const out = new RowBinary();
-  out.varint(headings.length);
-  for (const { name } of headings) out.string(name);
-  for (const { type } of headings) out.string(type);
+  out.varint(headers.length);
+  for (const { name } of headers) out.string(name);
+  for (const { type } of headers) out.string(type);
   for (const item of items) {
     write(out, item);
-    if (out.hasChunk) yield chunkOf(out.take());
+    if (out.hasChunk) yield toBuffer(out.take());
   }
-  yield chunkOf(out.take());
+  yield toBuffer(out.take());
 }
 
-/** Makes what does one insert into a table. Items are written as ClickHouse takes them, so they needn't all be in memory. */
-export function wholeRowInserter<Item>(table: string, headings: readonly Heading[], write: Write<Item>): Insert<Item> {
-  const names = headings.map(({ name }) => name).join(', ');
-  return (to, items) =>
-    to.insert(
-      `INSERT INTO ${to.database}.${table} (${names}) FORMAT RowBinaryWithNamesAndTypes`,
-      encode(headings, write, items),
+/**
+ * Creates a function that inserts items into a table, with one `write` call for each row. Items are encoded as
+ * ClickHouse reads them, so they needn't all be in memory.
+ */
+export function wholeRowInserter<Item>(table: string, headers: readonly Heading[], write: Write<Item>): Insert<Item> {
+  const names = headers.map(({ name }) => name).join(', ');
+  return (target, items) =>
+    target.insert(
+      `INSERT INTO ${target.database}.${table} (${names}) FORMAT RowBinaryWithNamesAndTypes`,
+      encode(headers, write, items),
     );
 }
 
-/** The same, for columns that each write themselves. */
+/** Like `createRowInserter`, for columns that each have their own `write` function. */
 export function inserter<Item>(table: string, columns: readonly Column<Item>[]): Insert<Item> {
   return wholeRowInserter<Item>(table, columns, (out, item) => {
     for (const column of columns) column.write(out, item);

@@ -13,38 +13,41 @@ export interface OutboxEntry {
   body: Buffer;
 }
 
-type Known = Pick<OutboxEntry, 'id' | 'body'>;
+type StoredEntry = Pick<OutboxEntry, 'id' | 'body'>;
 
-interface Limits {
+interface ClaimLimits {
   entries: number;
   entryBytes: number;
   seconds: number;
 }
 
-/** SQL_ASCII keeps any bytes, and as text one entry that isn't UTF-8 would fail them all. */
+/**
+ * SQL for an entry's body, as bytes. A SQL_ASCII database accepts any bytes, and if bodies were read as text, one entry
+ * with invalid UTF-8 would fail the whole query.
+ */
 const BODY = `convert_to(coalesce(entry::text, ''), CASE getdatabaseencoding() WHEN 'SQL_ASCII' THEN 'SQL_ASCII' ELSE 'UTF8' END)`;
 
-const listOf = (values: readonly string[]): string => `{${values.join(',')}}`;
-const idsOf = (entries: readonly { id: string }[]): string => listOf(entries.map(({ id }) => id));
+const toArrayLiteral = (values: readonly string[]): string => `{${values.join(',')}}`;
+const toIdArray = (entries: readonly { id: string }[]): string => toArrayLiteral(entries.map(({ id }) => id));
 
 /**
- * Entries that one open transaction has locked. It ends by itself when its time is up, since a transaction that lasted
- * through an outage would stop vacuum in the publisher's whole database.
+ * The entries that one open transaction has locked. The claim ends by itself when its time is up, because a transaction
+ * that stayed open through an outage would block vacuum in the publisher's whole database.
  */
 export class Claim {
-  /** Oldest first. */
+  /** The locked entries, oldest first. */
   locked: readonly Locked[] = [];
   readonly #pool: postgres.Sql;
   readonly #table: string;
   readonly #sql: postgres.ReservedSql;
   readonly #timer: NodeJS.Timeout;
-  #steps: Promise<unknown> = Promise.resolve();
+  #lastStatement: Promise<unknown> = Promise.resolve();
   #ending: Promise<void> | null = null;
 
-  /** `table` is written into SQL as it is. */
-  static async open(pool: postgres.Sql, table: string, { entries, entryBytes, seconds }: Limits): Promise<Claim> {
+  /** `table` is written into the SQL without escaping, so it must be a trusted name. */
+  static async open(pool: postgres.Sql, table: string, { entries, entryBytes, seconds }: ClaimLimits): Promise<Claim> {
     const claim = new Claim(pool, table, await pool.reserve(), seconds);
-    // With these, Postgres frees the entries of a process that has frozen or been cut off.
+    // These time-outs make Postgres release the entries if this process freezes or loses its connection.
     await claim.#run(`BEGIN ISOLATION LEVEL READ COMMITTED;
       SET LOCAL idle_in_transaction_session_timeout = ${seconds * 2000}; SET LOCAL tcp_user_timeout = ${seconds * 2000}`);
     claim.locked = await claim.#run<Locked>(`
@@ -65,23 +68,24 @@ export class Claim {
     return this.#ending === null;
   }
 
-  /** Gives nothing once the claim has ended. */
-  async read(some: readonly Locked[]): Promise<OutboxEntry[]> {
+  /** Reads the bodies of locked entries. Returns an empty list if the claim has ended. */
+  async read(entries: readonly Locked[]): Promise<OutboxEntry[]> {
     if (!this.isOpen) return [];
     return this.#run<OutboxEntry>(`
       SELECT id::bigint, date_part('epoch', created_at) AS "createdAt", ${BODY} AS body
-      FROM ${this.#table} WHERE id = ANY('${idsOf(some)}'::bigint[]) ORDER BY 1`);
+      FROM ${this.#table} WHERE id = ANY('${toIdArray(entries)}'::bigint[]) ORDER BY 1`);
   }
 
-  /** While the claim is open, they are gone when it ends. */
-  async remove(entries: readonly Known[]): Promise<void> {
-    const ids = idsOf(entries);
+  /** Deletes entries. If the claim is still open, the deletion is committed when the claim ends. */
+  async remove(entries: readonly StoredEntry[]): Promise<void> {
+    const ids = toIdArray(entries);
     if (this.isOpen) {
       await this.#run(`DELETE FROM ${this.#table} WHERE id = ANY('${ids}'::bigint[])`);
       return;
     }
-    // Another process may have them by now. And after a failover or an UPDATE, an id may hold what was never stored.
-    const digests = listOf(entries.map(({ body }) => hash('sha256', body)));
+    // The locks are gone, so another process may have claimed these entries. After a failover or an UPDATE, an id may
+    // also hold a body that was never stored. So this skips locked entries, and compares each body's hash.
+    const digests = toArrayLiteral(entries.map(({ body }) => hash('sha256', body)));
     await this.#pool.unsafe(
       `DELETE FROM ${this.#table} WHERE id = ANY(ARRAY(
         SELECT id FROM ${this.#table} WHERE id = ANY($1::text::bigint[])
@@ -91,22 +95,25 @@ export class Claim {
     );
   }
 
-  /** Commits what was removed, and frees the rest. */
+  /** Commits the deletions, and unlocks the remaining entries. */
   end(): Promise<void> {
     clearTimeout(this.#timer);
-    this.#ending ??= this.#steps
+    this.#ending ??= this.#lastStatement
       .then(async () => void (await this.#sql.unsafe('COMMIT')))
       .finally(() => this.#sql.release());
     return this.#ending;
   }
 
   /**
-   * One statement at a time, so that none comes after the commit. One that fails has aborted the transaction.
-   * Their numbers are written in: with parameters a statement is several messages, and between those no timeout runs.
+   * Runs statements one at a time, so that none runs after the commit. A failed statement aborts the transaction, so it
+   * also ends the claim.
+   *
+   * Callers write numbers into the SQL instead of binding them. A statement with parameters takes several protocol
+   * messages, and Postgres runs no time-out between those messages.
    */
   #run<Row extends object>(statement: string): Promise<Row[]> {
-    const result = this.#steps.then(() => this.#sql.unsafe<Row[]>(statement));
-    this.#steps = result.catch(() => void this.end().catch(() => {}));
+    const result = this.#lastStatement.then(() => this.#sql.unsafe<Row[]>(statement));
+    this.#lastStatement = result.catch(() => void this.end().catch(() => {}));
     return result;
   }
 }

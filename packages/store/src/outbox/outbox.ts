@@ -4,44 +4,46 @@ import postgres from 'postgres';
 import { DRIVER_OPTIONS } from '../postgres/driver.ts';
 import { Claim } from './claim.ts';
 
-/** A `text` may hold a gigabyte, which no dead letter could. An entry past this is left where it is. */
+/** A larger entry is left in the outbox. A `text` column can hold a gigabyte, which is too much for a dead letter. */
 export const MOVABLE_BYTES: number = 32 * MIB;
-const SILENT_SECONDS = 30;
-/** Counting further would weigh on the publisher's database, so a longer backlog is told from its ids. */
-const COUNTED_ENTRIES = 100_000;
+const QUERY_TIMEOUT_SECONDS = 30;
+/**
+ * Counting more entries would load the publisher's database, so a longer backlog is estimated from its range of ids.
+ */
+const MAX_COUNTED_ENTRIES = 100_000;
 
 export interface Census {
   entries: number;
-  /** The id of the first entry that is too large to move. */
+  /** The id of the first entry that is larger than `MAX_OUTBOX_ENTRY_BYTES`. */
   immovable: string | null;
 }
 
-/** The table's name as SQL. The setting's rule lets no quote into the schema. */
+/** Returns the table's name for use in SQL. Quoting is safe, because the setting's validation rejects quotes. */
 export function outboxTableOf({ ANNALS_OUTBOX_SCHEMA: schema }: Settings): string {
   return schema ? `"${schema}".${OUTBOX_TABLE}` : OUTBOX_TABLE;
 }
 
-/** The table `audit_outbox` in a publisher's Postgres. Its calls fail with the driver's own errors. */
+/** The table `audit_outbox` in a publisher's Postgres. Its methods throw the driver's errors unconverted. */
 export class Outbox implements AsyncDisposable {
   readonly #pool: postgres.Sql;
   readonly #table: string;
 
   /** Each open claim takes a connection, and one more is kept for everything else. */
-  constructor(settings: Settings, claims = 0) {
+  constructor(settings: Settings, maxClaims = 0) {
     const tls = getTlsOptions('OUTBOX', settings);
-    const limits = { max: claims + 1, query_timeout: SILENT_SECONDS };
+    const limits = { max: maxClaims + 1, query_timeout: QUERY_TIMEOUT_SECONDS };
     this.#pool = postgres(settings.ANNALS_OUTBOX_URL ?? '', { ...DRIVER_OPTIONS, ...limits, ...(tls && { ssl: tls }) });
     this.#table = outboxTableOf(settings);
   }
 
-  /** Does to no row what draining does, and so fails as that would. */
+  /** Runs the same kinds of statement as draining does, on zero rows, so it fails wherever draining would. */
   async check(): Promise<void> {
     const table = this.#pool.unsafe(this.#table);
     await this.#pool`SELECT id + 0, entry, date_part('epoch', created_at) FROM ${table} WHERE false FOR UPDATE`;
     await this.#pool`DELETE FROM ${table} WHERE false`;
   }
 
-  /** Whether row-level security applies, which hides entries without an error. */
+  /** Returns whether row-level security applies, which would hide entries without an error. */
   async isFiltered(): Promise<boolean> {
     const [row] = await this.#pool`SELECT row_security_active(${this.#table}::text) AS active`;
     return row?.active === true;
@@ -51,15 +53,15 @@ export class Outbox implements AsyncDisposable {
     const table = this.#pool.unsafe(this.#table);
     const [{ entries, immovable }] = await this.#pool<[{ entries: string; immovable: string | null }]>`
       SELECT min(id) FILTER (WHERE octet_length(entry::text) > ${MOVABLE_BYTES})::text AS immovable,
-        CASE WHEN count(*) < ${COUNTED_ENTRIES} THEN count(*)
+        CASE WHEN count(*) < ${MAX_COUNTED_ENTRIES} THEN count(*)
           ELSE (SELECT max(id) - min(id) + 1 FROM ${table}) END AS entries
-      FROM (SELECT id, entry FROM ${table} ORDER BY id LIMIT ${COUNTED_ENTRIES}) AS counted`;
+      FROM (SELECT id, entry FROM ${table} ORDER BY id LIMIT ${MAX_COUNTED_ENTRIES}) AS counted`;
     return { entries: Number(entries), immovable };
   }
 
-  /** Locks the oldest entries that no one else has. Ids commit out of order, so it always looks from the start. */
-  claim(most: number, seconds: number): Promise<Claim> {
-    return Claim.open(this.#pool, this.#table, { entries: most, entryBytes: MOVABLE_BYTES, seconds });
+  /** Locks the oldest entries that no other claim holds. Ids commit out of order, so it keeps no cursor. */
+  claim(maxEntries: number, seconds: number): Promise<Claim> {
+    return Claim.open(this.#pool, this.#table, { entries: maxEntries, entryBytes: MOVABLE_BYTES, seconds });
   }
 
   [Symbol.asyncDispose](): Promise<void> {

@@ -5,18 +5,24 @@ import { addOwnEvents } from './own-events.ts';
 
 const ALERTS_PER_MINUTE = 60;
 
-/** Each has a budget of its own. An outage has only one alert for its start and one for its end, and needs none. */
-type Budgeted = 'quarantined' | 'lost';
+/**
+ * Each of these dispositions has its own budget. An outage needs no budget, because it raises only two alerts: one when
+ * it starts and one when it ends.
+ */
+type BudgetedDisposition = 'quarantined' | 'lost';
 
-interface Budget {
+interface BudgetRow {
   raised: number;
   last_suppressed: string | null;
   is_over: boolean;
 }
 
-/** Locks the budget. If its minute is over, one alert tells of those held back, and a new minute begins. */
-async function budgetLeft(sql: Transaction, names: EventNames, disposition: Budgeted): Promise<number> {
-  const [budget] = await sql<Budget[]>`
+/**
+ * Locks the budget, and returns how many more alerts it allows. If the budget's minute has ended, it starts a new
+ * minute, after adding one summary alert for any alerts that were suppressed.
+ */
+async function lockBudget(sql: Transaction, names: EventNames, disposition: BudgetedDisposition): Promise<number> {
+  const [budget] = await sql<BudgetRow[]>`
     INSERT INTO annals.alert_budgets AS known (disposition) VALUES (${disposition})
     ON CONFLICT (disposition) DO UPDATE SET raised = known.raised
     RETURNING raised, last_suppressed, began_at <= now() - interval '1 minute' AS is_over`;
@@ -35,26 +41,26 @@ async function budgetLeft(sql: Transaction, names: EventNames, disposition: Budg
 export async function raiseAlerts<Cause>(
   sql: Transaction,
   names: EventNames,
-  disposition: Budgeted,
+  disposition: BudgetedDisposition,
   causes: readonly Cause[],
-  eventOf: (cause: Cause) => OwnEvent,
+  buildEvent: (cause: Cause) => OwnEvent,
 ): Promise<void> {
   if (causes.length === 0) return;
-  const left = await budgetLeft(sql, names, disposition);
-  await addOwnEvents(sql, causes.slice(0, left).map(eventOf));
-  const last = causes.slice(left).at(-1);
+  const remaining = await lockBudget(sql, names, disposition);
+  await addOwnEvents(sql, causes.slice(0, remaining).map(buildEvent));
+  const lastSuppressed = causes.slice(remaining).at(-1);
   await sql`
     UPDATE annals.alert_budgets
-    SET raised = raised + ${causes.length}, last_suppressed = ${last === undefined ? null : JSON.stringify(eventOf(last))}
+    SET raised = raised + ${causes.length}, last_suppressed = ${lastSuppressed === undefined ? null : JSON.stringify(buildEvent(lastSuppressed))}
     WHERE disposition = ${disposition}`;
 }
 
-/** Tells of the alerts that were held back in a minute that is over, where no later alert has done so. */
+/** Adds the summary of suppressed alerts for each minute that has ended, unless a later alert already did that. */
 export function tellOfSuppressed(postgres: Postgres, names: EventNames): Promise<void> {
   return postgres.transaction(async (sql) => {
-    const over = await sql<{ disposition: Budgeted }[]>`
+    const ended = await sql<{ disposition: BudgetedDisposition }[]>`
       SELECT disposition FROM annals.alert_budgets
       WHERE last_suppressed IS NOT NULL AND began_at <= now() - interval '1 minute' ORDER BY disposition`;
-    for (const { disposition } of over) await budgetLeft(sql, names, disposition);
+    for (const { disposition } of ended) await lockBudget(sql, names, disposition);
   });
 }

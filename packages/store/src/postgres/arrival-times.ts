@@ -2,8 +2,8 @@ import { fromUuid } from '@annals/record';
 import type { Postgres } from './connection.ts';
 
 /**
- * Dates rows that have no time of their own. Of all who ask for one row, in any process, the first sets its time.
- * A day later the row itself is the record of that, and the claim is dropped.
+ * Assigns a time to rows whose message has none. The first caller to claim a row id, in any process, sets its time.
+ * Claims are deleted after a day, since by then the stored row itself records the time.
  */
 export function claimArrivalTimes(postgres: Postgres, ids: readonly string[], now: Date): Promise<Map<string, number>> {
   return postgres.transaction(async (sql) => {

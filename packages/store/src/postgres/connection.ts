@@ -1,27 +1,28 @@
 import { getErrorCode, Outage, StartError, type TlsOptions, within } from '@annals/runtime';
 import postgres from 'postgres';
-import { type Numbered, pendingMigrations, untilItWorks } from '../migration.ts';
+import { memoizeSuccess } from '../memoize-success.ts';
+import { type Numbered, pendingMigrations } from '../migration.ts';
 import { DRIVER_OPTIONS, outagesOf } from './driver.ts';
 import { MIGRATIONS } from './migrations.ts';
 
-const STALLED_MS = 30_000;
-const PROBE_MS = 4000;
+const TRANSACTION_TIMEOUT_MS = 30_000;
+const PROBE_TIMEOUT_MS = 4000;
 const MIN_VERSION = 14;
-const READ_ONLY = '25006';
-/** Any number that no other user of the database would pick: "annals" in ASCII. */
+const READ_ONLY_SQLSTATE = '25006';
+/** The key of the migrations' advisory lock. It is "annals" in ASCII, which no other application is likely to use. */
 const MIGRATION_LOCK = 0x616e6e616c73;
 
 export type PostgresTarget = { url: string; tls?: TlsOptions | undefined } | { socketFolder: string };
 export type Transaction = postgres.TransactionSql;
-/** A piece of SQL, to be set into another. */
+/** A piece of SQL to embed in a statement. */
 export type Fragment = postgres.PendingQuery<postgres.Row[]>;
 
-const outageOf = outagesOf('Postgres', 'ANNALS_POSTGRES_URL', { '42P01': 'lacks a table of the schema annals' });
+const toOutage = outagesOf('Postgres', 'ANNALS_POSTGRES_URL', { '42P01': 'lacks a table of the schema annals' });
 
 function connect(target: PostgresTarget): postgres.Sql {
   if ('url' in target)
     return postgres(target.url, { ...DRIVER_OPTIONS, max: 6, ...(target.tls && { ssl: target.tls }) });
-  // Everything is stated, or the PG* variables of the user's shell would apply.
+  // Every option is explicit, because the driver would otherwise use the PG* variables of the user's shell.
   const path = `${target.socketFolder}/.s.PGSQL.5432`;
   return postgres({ ...DRIVER_OPTIONS, path, user: 'postgres', database: 'postgres', ssl: false, max: 1 });
 }
@@ -32,16 +33,19 @@ async function checkVersion(sql: Transaction): Promise<void> {
     throw new StartError(`Postgres has version ${server?.version}, and Annals needs ${MIN_VERSION} or later`);
 }
 
-async function pendingIn(sql: Transaction, upTo: number | undefined): Promise<Numbered[]> {
+async function readPendingMigrations(sql: Transaction, upTo: number | undefined): Promise<Numbered[]> {
   const [applied] = await sql`SELECT max(version) AS version FROM annals.migrations`;
   return pendingMigrations('Postgres', MIGRATIONS, applied?.version ?? 0, upTo);
 }
 
-/** The way to Postgres. Every call waits for the migrations, and fails with an `Outage`. */
+/**
+ * The connection pool for Annals' own Postgres. Transactions first wait for the migrations, and throw an `Outage` if
+ * they fail.
+ */
 export class Postgres {
-  /** The version that `migrate` stops at, if not the newest. */
+  /** Makes `migrate` stop at this version. A restore sets it to the backup's version. */
   upTo: number | undefined;
-  /** Every transaction waits for this, and fails if it does. */
+  /** `transaction` waits for this check, and fails if the check fails. `guardStores` sets it. */
   guard: () => Promise<void> = async () => {};
   readonly #target: PostgresTarget;
   #sql: postgres.Sql;
@@ -55,19 +59,20 @@ export class Postgres {
     return !('url' in this.#target);
   }
 
-  /** Applies what is missing, and returns the names of those steps. */
-  readonly migrate: () => Promise<string[]> = untilItWorks(() =>
+  /** Applies the pending migrations, and returns their names. */
+  readonly migrate: () => Promise<string[]> = memoizeSuccess(() =>
     this.#begin(async (sql) => {
       await checkVersion(sql);
       await sql`SELECT pg_advisory_xact_lock(${MIGRATION_LOCK}::bigint)`;
-      // Looking first lets a user who may not create anything work on a store that is up to date.
-      const [has] = await sql`SELECT to_regnamespace('annals') AS schema, to_regclass('annals.migrations') AS table`;
-      if (!has?.schema) await sql`CREATE SCHEMA IF NOT EXISTS annals`;
-      if (!has?.table) {
+      // Checking before creating lets a user without the CREATE privilege use a store that is up to date.
+      const [existing] =
+        await sql`SELECT to_regnamespace('annals') AS schema, to_regclass('annals.migrations') AS table`;
+      if (!existing?.schema) await sql`CREATE SCHEMA IF NOT EXISTS annals`;
+      if (!existing?.table) {
         await sql`CREATE TABLE IF NOT EXISTS annals.migrations (
           version integer PRIMARY KEY, name text NOT NULL, applied_at timestamptz NOT NULL DEFAULT now())`;
       }
-      const pending = await pendingIn(sql, this.upTo);
+      const pending = await readPendingMigrations(sql, this.upTo);
       for (const { version, name, statements } of pending) {
         for (const statement of statements) await sql.unsafe(statement);
         await sql`INSERT INTO annals.migrations (version, name) VALUES (${version}, ${name})`;
@@ -76,18 +81,19 @@ export class Postgres {
     }),
   );
 
-  /** Asks without migrating. */
+  /** Returns whether the schema is up to date, without migrating it. */
   isMigrated(): Promise<boolean> {
     return this.#begin(async (sql) => {
       await checkVersion(sql);
-      const [has] = await sql`SELECT to_regclass('annals.migrations') AS table`;
-      return Boolean(has?.table) && (await pendingIn(sql, this.upTo)).length === 0;
+      const [existing] = await sql`SELECT to_regclass('annals.migrations') AS table`;
+      return Boolean(existing?.table) && (await readPendingMigrations(sql, this.upTo)).length === 0;
     });
   }
 
   /**
-   * Everything runs in a transaction: outside one, PGlite mixes the protocol messages of its clients.
-   * It serves no one else meanwhile, so `work` must wait for nothing but its own statements.
+   * Runs `work` in a transaction. Every statement needs one, because outside a transaction PGlite interleaves the
+   * protocol messages of its clients. PGlite serves no other client until the transaction ends, so `work` must wait for
+   * nothing but its own statements.
    */
   async transaction<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
     await this.migrate();
@@ -95,33 +101,39 @@ export class Postgres {
     return this.#begin(work);
   }
 
-  /** The same, for the guard's own use. */
+  /** Like `transaction`, but skips `guard`, so that the guard can run its own queries. */
   async unguarded<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
     await this.migrate();
     return this.#begin(work);
   }
 
-  /** For work that takes a lock which others need. If this process freezes or is cut off, the server frees it. */
+  /**
+   * Runs a transaction that takes a lock which other processes need. If this process freezes or loses its connection,
+   * the server ends the session after ten seconds, which frees the lock.
+   */
   locking<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
     return this.transaction(async (sql) => {
-      // PGlite's one session is everyone's, so it must never be ended.
+      // All clients share PGlite's one session, so it must never be ended.
       if (!this.isEmbedded) await sql`SET LOCAL idle_in_transaction_session_timeout = '10s'`;
       return work(sql);
     });
   }
 
-  /** For a backup or a restore, which takes as long as it needs. PGlite's other callers wait that long. */
+  /**
+   * Runs a backup's or a restore's transaction, with no time limit and without `guard`. On PGlite, all other callers
+   * wait until it ends.
+   */
   async lengthy<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
     await this.migrate();
     return this.#begin(work, 2 ** 31 - 1);
   }
 
-  /** Fails if the probe does, or is slow. */
+  /** Runs a health check, and throws if the check fails or is too slow. */
   async answers(probe: (sql: Transaction) => Promise<unknown> = (sql) => sql`SELECT 1`): Promise<void> {
     await within(
-      PROBE_MS,
+      PROBE_TIMEOUT_MS,
       this.transaction(probe),
-      () => new Outage(`Postgres gave no answer in ${PROBE_MS / 1000} s`),
+      () => new Outage(`Postgres gave no answer in ${PROBE_TIMEOUT_MS / 1000} s`),
     );
   }
 
@@ -129,31 +141,32 @@ export class Postgres {
     return this.#sql.end({ timeout: 1 });
   }
 
-  async #begin<T>(work: (sql: Transaction) => Promise<T>, patienceMs = STALLED_MS): Promise<T> {
+  async #begin<T>(work: (sql: Transaction) => Promise<T>, timeoutMs = TRANSACTION_TIMEOUT_MS): Promise<T> {
     const pool = this.#sql;
     try {
       const { result } = await within(
-        patienceMs,
-        // Whatever the server's default: who has waited for a lock must see what its holder wrote.
+        timeoutMs,
+        // The isolation level is explicit, because a transaction that waited for a lock must see what the lock's holder
+        // wrote.
         pool.begin('isolation level read committed', async (sql) => ({ result: await work(sql) })),
-        () => this.#abandon(pool),
+        () => this.#abandonPool(pool),
       );
       return result;
     } catch (error) {
       // After a failover, the pool's connections still lead to the old primary.
-      if (getErrorCode(error) === READ_ONLY) this.#replace(pool, STALLED_MS / 1000);
-      throw outageOf(error);
+      if (getErrorCode(error) === READ_ONLY_SQLSTATE) this.#replacePool(pool, TRANSACTION_TIMEOUT_MS / 1000);
+      throw toOutage(error);
     }
   }
 
   /** The driver would wait on a silent connection for ever, so the pool is replaced. */
-  #abandon(pool: postgres.Sql): Outage {
-    this.#replace(pool, 0);
-    return new Outage(`Postgres gave no answer in ${STALLED_MS / 1000} s`);
+  #abandonPool(pool: postgres.Sql): Outage {
+    this.#replacePool(pool, 0);
+    return new Outage(`Postgres gave no answer in ${TRANSACTION_TIMEOUT_MS / 1000} s`);
   }
 
-  /** The old pool's transactions get this many seconds to end. */
-  #replace(pool: postgres.Sql, seconds: number): void {
+  /** Opens a new pool, and gives the old pool's transactions `seconds` to finish. */
+  #replacePool(pool: postgres.Sql, seconds: number): void {
     if (this.#sql !== pool) return;
     this.#sql = connect(this.#target);
     void pool.end({ timeout: seconds });

@@ -1,25 +1,28 @@
 import type { Postgres } from './connection.ts';
 import { type LetterFilters, type LetterPage, type LetterSummary, listDeadLetters } from './dead-letters.ts';
 
-const LETTERS_PER_STEP = 1000;
+const PAGE_SIZE = 1000;
 
 export type LetterPageRequest = Omit<LetterPage, 'order'>;
 
-/** Goes through the letters that match, which are the open ones unless `status` is given, oldest first. Those that arrive meanwhile are left, so it ends. */
-export async function* inSteps<Letter extends LetterSummary>(
+/**
+ * Yields the matching dead letters page by page, oldest first. Without a `status` filter, it yields the open ones. Dead
+ * letters that arrive after it has started are skipped, so that the iteration always ends.
+ */
+export async function* inSteps<Item extends LetterSummary>(
   postgres: Postgres,
   filters: LetterFilters,
-  read: (page: LetterPageRequest) => Promise<Letter[]>,
-): AsyncGenerator<Letter[]> {
-  const open = { ...filters, status: filters.status ?? ['open'] };
-  const [newest] = await listDeadLetters(postgres, { filters: open, order: 'desc', limit: 1 });
+  read: (page: LetterPageRequest) => Promise<Item[]>,
+): AsyncGenerator<Item[]> {
+  const withStatus = { ...filters, status: filters.status ?? ['open'] };
+  const [newest] = await listDeadLetters(postgres, { filters: withStatus, order: 'desc', limit: 1 });
   if (!newest) return;
-  const page: LetterPageRequest = { filters: { ...open, to: newest.failedAt.getTime() + 1 }, limit: LETTERS_PER_STEP };
+  const page: LetterPageRequest = { filters: { ...withStatus, to: newest.failedAt.getTime() + 1 }, limit: PAGE_SIZE };
   for (;;) {
-    const letters = await read(page);
-    const last = letters.at(-1);
+    const deadLetters = await read(page);
+    const last = deadLetters.at(-1);
     if (!last) return;
-    yield letters;
+    yield deadLetters;
     page.after = { failedAt: last.failedAt.getTime(), id: last.id };
   }
 }

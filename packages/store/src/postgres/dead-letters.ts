@@ -1,4 +1,4 @@
-// Reading dead letters, and closing them.
+// Reads, closes and erases dead letters. `quarantine.ts` inserts them.
 import type { OwnEvent } from '@annals/own-events';
 import { type Channel, type Format, MIB, type Rejection, type RejectionReason } from '@annals/record';
 import type { Fragment, Postgres, Transaction } from './connection.ts';
@@ -9,7 +9,7 @@ export const LETTER_STATUSES = ['open', 'replayed', 'discarded', 'erased'] as co
 
 export type LetterStatus = (typeof LETTER_STATUSES)[number];
 
-/** All of a dead letter but its bytes. */
+/** A dead letter without its content. */
 export interface LetterSummary {
   id: string;
   channel: Channel;
@@ -24,7 +24,10 @@ export interface LetterSummary {
   closedAt: Date | null;
 }
 
-/** The columns that hold a dead letter's message: its body, and its headers, subject and broker's time. */
+/**
+ * The columns that hold a dead letter's message. `raw` is the body, and `envelope` holds the headers, the subject and
+ * the broker's time.
+ */
 export interface LetterContent {
   raw: Buffer;
   envelope: string;
@@ -45,24 +48,26 @@ export interface LetterPage {
   after?: { failedAt: number; id: string } | undefined;
 }
 
-/** The bytes that one read of open letters may hold, but for the letter that crosses the line. */
-const PAGE_BYTES = 8 * MIB;
+/** A page of dead letters with content ends with the dead letter that takes its size to this limit. */
+const MAX_PAGE_BYTES = 8 * MIB;
 
-const timeAt = (sql: Transaction, ms: number): Fragment => sql`to_timestamp(${ms}::float8 / 1000)`;
-const anyOf = (sql: Transaction, values: readonly string[]): Fragment =>
+const toTimestamp = (sql: Transaction, ms: number): Fragment => sql`to_timestamp(${ms}::float8 / 1000)`;
+const toTextArray = (sql: Transaction, values: readonly string[]): Fragment =>
   sql`ARRAY(SELECT json_array_elements_text(${jsonOf(values)}::text::json))`;
 
-function pageOf(sql: Transaction, { filters, order, limit, after }: LetterPage): Fragment {
+function selectPage(sql: Transaction, { filters, order, limit, after }: LetterPage): Fragment {
   const { from, to, id, ...texts } = filters;
   const direction = order === 'asc' ? sql`ASC` : sql`DESC`;
   const conditions = [
     sql`true`,
-    ...Object.entries(texts).map(([name, values]) => values && sql`AND ${sql(name)} = ANY (${anyOf(sql, values)})`),
-    id && sql`AND id = ANY (${anyOf(sql, id)}::uuid[])`,
-    from !== undefined && sql`AND failed_at >= ${timeAt(sql, from)}`,
-    to !== undefined && sql`AND failed_at < ${timeAt(sql, to)}`,
+    ...Object.entries(texts).map(
+      ([name, values]) => values && sql`AND ${sql(name)} = ANY (${toTextArray(sql, values)})`,
+    ),
+    id && sql`AND id = ANY (${toTextArray(sql, id)}::uuid[])`,
+    from !== undefined && sql`AND failed_at >= ${toTimestamp(sql, from)}`,
+    to !== undefined && sql`AND failed_at < ${toTimestamp(sql, to)}`,
     after &&
-      sql`AND (failed_at, id) ${order === 'asc' ? sql`>` : sql`<`} (${timeAt(sql, after.failedAt)}, ${after.id}::uuid)`,
+      sql`AND (failed_at, id) ${order === 'asc' ? sql`>` : sql`<`} (${toTimestamp(sql, after.failedAt)}, ${after.id}::uuid)`,
   ];
   return sql`
     SELECT id, channel, address, position, format, reason, message, attempts, failed_at AS "failedAt", status,
@@ -72,35 +77,41 @@ function pageOf(sql: Transaction, { filters, order, limit, after }: LetterPage):
 }
 
 export function listDeadLetters(postgres: Postgres, page: LetterPage): Promise<LetterSummary[]> {
-  return postgres.transaction((sql) => sql<LetterSummary[]>`${pageOf(sql, page)}`);
+  return postgres.transaction((sql) => sql<LetterSummary[]>`${selectPage(sql, page)}`);
 }
 
-/** The oldest open letters that match, with their content as stored. There may be more even if the page isn't full. */
+/**
+ * Reads the oldest open dead letters that match, with their content as stored. Pages are also limited by size, so a
+ * short page doesn't mean that there are no more.
+ */
 export async function readOpenLetters(postgres: Postgres, page: Omit<LetterPage, 'order'>): Promise<StoredLetter[]> {
   const open: LetterPage = { ...page, order: 'asc', filters: { ...page.filters, status: ['open'] } };
-  const letters = await postgres.transaction(
+  const deadLetters = await postgres.transaction(
     (sql) => sql<(StoredLetter & { bytes_before: string })[]>`
       SELECT * FROM (
         SELECT page.*, rules, raw, envelope, is_encrypted AS "isEncrypted",
           sum(length(raw)) OVER (ORDER BY "failedAt", id) - length(raw) AS bytes_before
-        FROM (${pageOf(sql, open)}) AS page JOIN annals.dead_letters USING (id)) AS sized
-      WHERE bytes_before < ${PAGE_BYTES} ORDER BY "failedAt", id`,
+        FROM (${selectPage(sql, open)}) AS page JOIN annals.dead_letters USING (id)) AS sized
+      WHERE bytes_before < ${MAX_PAGE_BYTES} ORDER BY "failedAt", id`,
   );
-  return letters.map(({ bytes_before: _, ...letter }) => letter);
+  return deadLetters.map(({ bytes_before: _, ...deadLetter }) => deadLetter);
 }
 
-/** Some of the letters whose content is not encrypted. */
+/** Reads a batch of the dead letters whose content isn't encrypted yet. */
 export function readPlainLetters(postgres: Postgres): Promise<(LetterContent & { id: string })[]> {
   return postgres.transaction(
     (sql) => sql<(LetterContent & { id: string })[]>`
       SELECT id, raw, envelope FROM (
         SELECT id, raw, envelope, sum(length(raw)) OVER (ORDER BY id) - length(raw) AS bytes_before
         FROM annals.dead_letters WHERE raw IS NOT NULL AND NOT is_encrypted ORDER BY id LIMIT 200) AS sized
-      WHERE bytes_before < ${PAGE_BYTES} ORDER BY id`,
+      WHERE bytes_before < ${MAX_PAGE_BYTES} ORDER BY id`,
   );
 }
 
-/** It changes nothing if the letter has been closed, or another process has encrypted it, since it was read. */
+/**
+ * Replaces a dead letter's content with its encrypted form. It changes nothing if the dead letter has been closed, or
+ * encrypted by another process, since it was read.
+ */
 export async function replacePlainLetter(sql: Transaction, id: string, encrypted: LetterContent): Promise<void> {
   await sql`
     UPDATE annals.dead_letters
@@ -108,25 +119,31 @@ export async function replacePlainLetter(sql: Transaction, id: string, encrypted
     WHERE id = ${id} AND raw IS NOT NULL AND NOT is_encrypted`;
 }
 
-/** Closes those that are still open and deletes their bytes, in one transaction with the events that record it. */
+/**
+ * Closes the given dead letters that are still open, deletes their content, and returns how many it closed. The events
+ * that record this are added in the same transaction.
+ */
 export function closeDeadLetters(
   postgres: Postgres,
   ids: readonly string[],
   status: 'replayed' | 'discarded',
-  eventsOf: (closed: ReadonlySet<string>) => OwnEvent[],
+  buildEvents: (closed: ReadonlySet<string>) => OwnEvent[],
 ): Promise<number> {
   return postgres.transaction(async (sql) => {
     const closed = await sql<{ id: string }[]>`
       UPDATE annals.dead_letters SET status = ${status}, closed_at = now(), raw = NULL, envelope = NULL
       WHERE id IN (
-        SELECT id FROM annals.dead_letters WHERE id = ANY (${anyOf(sql, ids)}::uuid[]) AND status = 'open' ORDER BY id FOR UPDATE)
+        SELECT id FROM annals.dead_letters WHERE id = ANY (${toTextArray(sql, ids)}::uuid[]) AND status = 'open' ORDER BY id FOR UPDATE)
       RETURNING id`;
-    await addOwnEvents(sql, eventsOf(new Set(closed.map(({ id }) => id))));
+    await addOwnEvents(sql, buildEvents(new Set(closed.map(({ id }) => id))));
     return closed.length;
   });
 }
 
-/** Counts an attempt for each. A `rejection` becomes the letter's, since a fix may have laid another fault bare. */
+/**
+ * Adds one attempt to each dead letter. A new `rejection` replaces the stored reason and message, because fixing one
+ * problem may have exposed another.
+ */
 export function noteFailedReplays(
   postgres: Postgres,
   failures: readonly { id: string; rejection: Rejection | null }[],
@@ -143,18 +160,21 @@ export function noteFailedReplays(
   });
 }
 
-/** Leaves only what tells a redelivery that the letter is known. */
+/**
+ * Erases the content, address, position and error message of these dead letters. Their rows stay, so that a redelivery
+ * is recognised and not stored again.
+ */
 export async function eraseDeadLetters(sql: Transaction, ids: readonly string[]): Promise<void> {
   await sql`
     UPDATE annals.dead_letters SET status = CASE WHEN status = 'open' THEN 'erased' ELSE status END,
       closed_at = coalesce(closed_at, now()), raw = NULL, envelope = NULL, address = '', position = '', message = ''
-    WHERE id = ANY (${anyOf(sql, ids)}::uuid[])`;
+    WHERE id = ANY (${toTextArray(sql, ids)}::uuid[])`;
 }
 
-export async function countErasedLetters(postgres: Postgres, among: readonly string[]): Promise<number> {
+export async function countErasedLetters(postgres: Postgres, ids: readonly string[]): Promise<number> {
   const [found] = await postgres.transaction(
     (sql) => sql`
-      SELECT count(*)::integer FROM annals.dead_letters WHERE status = 'erased' AND id = ANY (${anyOf(sql, among)}::uuid[])`,
+      SELECT count(*)::integer FROM annals.dead_letters WHERE status = 'erased' AND id = ANY (${toTextArray(sql, ids)}::uuid[])`,
   );
   return found?.count ?? 0;
 }
@@ -166,7 +186,7 @@ export interface ReasonCount {
   lastFailedAt: Date;
 }
 
-/** For each reason that an open letter has, the commonest first. */
+/** Counts the open dead letters by reason, with the most common reason first. */
 export function countOpenLetters(postgres: Postgres): Promise<ReasonCount[]> {
   return postgres.transaction(
     (sql) => sql<ReasonCount[]>`

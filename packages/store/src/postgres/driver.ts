@@ -1,4 +1,4 @@
-// What holds for any Postgres: Annals' own, and a publisher's.
+// Driver options and error handling, shared by Annals' own Postgres and a publisher's outbox.
 import { describeError, Outage, StartError } from '@annals/runtime';
 import postgres from 'postgres';
 
@@ -7,18 +7,21 @@ export const DRIVER_OPTIONS = {
   prepare: false,
   fetch_types: false,
   connect_timeout: 5,
-  // Callers do their own waiting between attempts.
+  // Callers have their own backoff.
   backoff: (): number => 0,
   onnotice: (): void => {},
-  // The driver reads times in this style alone, and would take 04/03 for the third of April.
+  // The driver only parses ISO dates correctly. In another style, it would read 04/03 (4 March) as 3 April.
   connection: { application_name: 'annals', DateStyle: 'ISO' },
 };
 
-/** Makes what turns this server's errors into outages. Its own sentences can quote values, so only the code is passed on. */
+/**
+ * Creates a function that converts one server's errors to outages. Postgres' messages can quote values, so only the
+ * error's code is kept.
+ */
 export function outagesOf(
   server: string,
   setting: string,
-  own: Record<string, string> = {},
+  extraCauses: Record<string, string> = {},
 ): (error: unknown) => Error {
   const causes: Record<string, string> = {
     '25006': 'is read-only',
@@ -30,12 +33,12 @@ export function outagesOf(
     '53300': 'has no connection to spare',
     '57P01': 'is shutting down',
     '57P03': 'is starting or shutting down',
-    ...own,
+    ...extraCauses,
   };
   return (error) => {
     if (error instanceof Outage || error instanceof StartError) return error;
-    const isAnswer = error instanceof postgres.PostgresError;
-    const cause = isAnswer ? (causes[error.code] ?? 'failed') : "can't be reached";
+    const isServerError = error instanceof postgres.PostgresError;
+    const cause = isServerError ? (causes[error.code] ?? 'failed') : "can't be reached";
     return new Outage(`${server} ${cause} (${describeError(error)})`);
   };
 }

@@ -17,7 +17,7 @@ export interface ExportRequest {
   tenantId: string | null;
   requestedBy: string;
   requestedAt: Date;
-  /** As they were given, in JSON. */
+  /** The filters as the requester gave them, in JSON. */
   filters: string;
   format: ExportFormat;
 }
@@ -26,9 +26,9 @@ export interface ExportResult {
   recordCount: number;
   bytes: number;
   sha256: string;
-  /** The ledger's, as it completed. */
+  /** The ledger's checkpoint at the time when the export completed. */
   checkpoint: string | null;
-  /** Of its manifest. */
+  /** The signature of the export's manifest. */
   signature: string;
   completedAt: Date;
   expiresAt: Date;
@@ -37,11 +37,11 @@ export interface ExportResult {
 export type ExportJob = Job &
   ExportRequest & { [Field in keyof ExportResult]: ExportResult[Field] | null } & {
     startedAt: Date | null;
-    /** The share that the running attempt has written, from 0 to 1. */
+    /** The progress of the running attempt, from 0 to 1. */
     progress: number;
-    /** The erasure that took its file. */
+    /** The id of the erasure that withdrew the export's file. */
     erasedBy: string | null;
-    /** Whether its file has been deleted. */
+    /** Whether the export's file has been deleted. */
     swept: boolean;
   };
 
@@ -64,15 +64,15 @@ export function addExport(postgres: Postgres, request: ExportRequest, event: Own
 }
 
 export interface ExportsWanted {
-  /** Only those that this tenant's tokens asked for, unless it is `null`. */
+  /** Lists only the exports that this tenant's tokens requested. With `null`, all exports are listed. */
   tenantId: string | null;
   id?: string;
-  /** The id of the last one on the page before. */
+  /** The id of the last export on the previous page. */
   after?: string | undefined;
   limit: number;
 }
 
-/** Newest first. */
+/** Lists exports, newest first. */
 export function listExports(postgres: Postgres, { tenantId, id, after, limit }: ExportsWanted): Promise<ExportJob[]> {
   return postgres.transaction(
     (sql) => sql<ExportJob[]>`
@@ -83,20 +83,24 @@ export function listExports(postgres: Postgres, { tenantId, id, after, limit }: 
   );
 }
 
-/** Whose turn a job takes: its token's tenant, or else its requester together with the tenant that it filters for. */
-const party = (sql: Transaction): Fragment => sql`
+/**
+ * SQL for the group that a job belongs to for fair scheduling. The group is the tenant of the requester's token. If the
+ * token has no tenant, the group is the requester together with the tenant in the filters.
+ */
+const schedulingGroup = (sql: Transaction): Fragment => sql`
   coalesce('tenant ' || tenant_id, concat('token ', requested_by, substring(filters FROM '"tenantId":[^,}]*')))`;
 
 export interface ExportClaimant {
-  /** The ids of the jobs that the claiming process runs now. */
+  /** The ids of the jobs that the claiming process is running. */
   running: readonly string[];
-  /** How many of one tenant's jobs it may run at once. */
+  /** How many of one tenant's jobs the process may run at once. */
   perTenant: number;
 }
 
 /**
- * The next job that waits, or whose worker has gone. Tenants take turns: first the one with the fewest jobs running, then
- * the one whose last job began longest ago. Each tenant's oldest job is its next. None begins while rows are being erased.
+ * Claims the next job that is queued or whose lease has expired. To be fair, it chooses the tenant with the fewest
+ * running jobs, and among those the tenant whose last job started longest ago. It then takes that tenant's oldest job.
+ * No job starts while an erasure is removing rows.
  */
 export function claimExport(
   postgres: Postgres,
@@ -105,10 +109,10 @@ export function claimExport(
   return postgres.transaction((sql) =>
     queue.claim(sql, {
       join: sql`JOIN (
-        SELECT ${party(sql)} AS party, max(started_at) AS last_started_at,
+        SELECT ${schedulingGroup(sql)} AS party, max(started_at) AS last_started_at,
           count(*) FILTER (WHERE status = 'running' AND due_at > now()) AS running_anywhere,
           count(*) FILTER (WHERE id::text IN (SELECT json_array_elements_text(${jsonOf(running)}::text::json))) AS running_here
-        FROM annals.exports WHERE NOT swept GROUP BY 1) AS parties ON party = ${party(sql)}`,
+        FROM annals.exports WHERE NOT swept GROUP BY 1) AS parties ON party = ${schedulingGroup(sql)}`,
       where: sql`running_here < ${perTenant}
         AND NOT EXISTS (SELECT FROM annals.ledger WHERE sweep IS NOT NULL AND sweep_month IS NULL)`,
       orderBy: sql`running_anywhere, last_started_at NULLS FIRST, requested_at`,
@@ -152,7 +156,7 @@ export async function releaseExport(
   else await queue.retry(postgres, job, error, retryInSeconds, (sql) => sql`progress = 0`);
 }
 
-/** Those whose time is up and whose files may still be there. */
+/** Lists the expired exports whose files haven't been deleted yet. */
 export function expiredExports(postgres: Postgres): Promise<ExportJob[]> {
   return postgres.transaction(
     (sql) =>
@@ -167,8 +171,10 @@ export async function markExportSwept(postgres: Postgres, id: string): Promise<v
 }
 
 /**
- * Takes an export back for an erasure: a finished one expires, and any other begins again. With `filters`, those of a
- * finished one are replaced, which its signature can't survive. Returns the last attempt that may have left a file.
+ * Withdraws an export for an erasure. A finished export expires at once, and a running export is queued again.
+ *
+ * If `filters` is given, it replaces the filters of a finished export. The signature covers the filters, so it is
+ * removed. Returns the number of the last attempt that may have left a file.
  */
 export async function withdrawExport(
   postgres: Postgres,

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { addJob, claimJob, completeJob, releaseJob, renewJob } from '../ledger/jobs.ts';
 import { Postgres } from './connection.ts';
 
-async function queueWithJobs(count) {
+async function createQueueWithJobs(count) {
   const cleanUp = new AsyncDisposableStack();
   const { env, sql } = cleanUp.use(await freshStores());
   const postgres = cleanUp.adopt(new Postgres({ url: env.ANNALS_POSTGRES_URL }), (opened) => opened.close());
@@ -17,13 +17,13 @@ async function queueWithJobs(count) {
 
 describe.skipIf(lacks('clickhouse', 'postgres'))('a job queue', () => {
   test('gives the oldest removal job to one of many processes, and no other job meanwhile', async () => {
-    await using queue = await queueWithJobs(3);
+    await using queue = await createQueueWithJobs(3);
     const claims = await Promise.all(times(6, () => claimJob(queue.postgres)));
     expect(claims.filter(Boolean)).toMatchObject([{ id: queue.ids[0], attempt: 1 }]);
   });
 
-  test('hands a job on when its lease runs out, and ignores the earlier attempt from then on', async () => {
-    await using queue = await queueWithJobs(1);
+  test('lets another process take a job whose lease has expired, and then ignores the earlier attempt', async () => {
+    await using queue = await createQueueWithJobs(1);
     const { postgres } = queue;
     const first = await claimJob(postgres);
     await queue.expireLeases();
@@ -35,8 +35,8 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a job queue', () => {
     expect(await completeJob(postgres, second, {}, [])).toBe(true);
   });
 
-  test('keeps a job that is renewed, pauses one that is to be retried, and drops one that has failed', async () => {
-    await using queue = await queueWithJobs(1);
+  test('does not give out a job that was renewed, is waiting for a retry, or has failed', async () => {
+    await using queue = await createQueueWithJobs(1);
     const { postgres } = queue;
     const first = await claimJob(postgres);
     await queue.expireLeases();

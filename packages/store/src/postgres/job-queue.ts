@@ -21,7 +21,10 @@ export interface Job {
 /** The assignments of an `UPDATE`. */
 type Changes = (sql: Transaction) => Fragment;
 
-/** A table of jobs. Every method that returns a boolean returns false, and changes nothing, if the attempt has lost the job. */
+/**
+ * A table of jobs. A method that returns a boolean returns false, and changes nothing, if the attempt no longer owns
+ * the job.
+ */
 export class JobQueue<Item extends Job> {
   readonly #table: LeasedTable;
 

@@ -27,7 +27,7 @@ export function addKey(postgres: Postgres, key: ApiKey, digest: string, event: O
   });
 }
 
-/** The keys that have these digests, by digest. */
+/** Finds the API keys whose tokens have these digests, and returns them by digest. */
 export async function findKeys(postgres: Postgres, digests: readonly string[]): Promise<Map<string, ApiKey>> {
   const found = await postgres.transaction(
     (sql) => sql<(ApiKey & { digest: string })[]>`
@@ -43,11 +43,11 @@ export function listKeys(postgres: Postgres): Promise<ApiKey[]> {
   );
 }
 
-/** False if there is no such key. Its history stays in the log. */
-export function revokeKey(postgres: Postgres, id: string, eventOf: (key: ApiKey) => OwnEvent): Promise<boolean> {
+/** Deletes an API key, and returns false if there is no such key. The key's history stays in the log. */
+export function revokeKey(postgres: Postgres, id: string, buildEvent: (key: ApiKey) => OwnEvent): Promise<boolean> {
   return postgres.transaction(async (sql) => {
     const revoked = await sql<ApiKey[]>`DELETE FROM annals.api_keys WHERE id = ${id} RETURNING ${columns(sql)}`;
-    await addOwnEvents(sql, revoked.map(eventOf));
+    await addOwnEvents(sql, revoked.map(buildEvent));
     return revoked.length > 0;
   });
 }

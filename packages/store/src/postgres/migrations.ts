@@ -183,8 +183,8 @@ export const MIGRATIONS: Migration[] = [
   {
     name: 'encrypted dead letters',
     statements: [
-      // When this is true, `raw` is encrypted, and `envelope` is encrypted and in base64. A migration has no key, so
-      // the storage role encrypts the letters that are already there.
+      // When `is_encrypted` is true, `raw` is encrypted, and `envelope` is encrypted and in base64. A migration has no
+      // key, so the storage role encrypts the existing dead letters.
       'ALTER TABLE annals.dead_letters ADD COLUMN is_encrypted boolean NOT NULL DEFAULT false',
       'CREATE INDEX ON annals.dead_letters (id) WHERE raw IS NOT NULL AND NOT is_encrypted',
     ],
@@ -192,7 +192,7 @@ export const MIGRATIONS: Migration[] = [
   {
     name: 'background verification',
     statements: [
-      // Its one row is the latest result of the background verifier, from whichever process ran it.
+      // The table's one row holds the background verifier's latest result, whichever process produced it.
       `CREATE TABLE annals.background_verification (
         is_only boolean PRIMARY KEY DEFAULT true CHECK (is_only),
         findings integer NOT NULL,
@@ -205,7 +205,7 @@ export const MIGRATIONS: Migration[] = [
   {
     name: 'log identity',
     statements: [
-      // ClickHouse has the same id. A backup leaves this table out, because a restore makes a new pair of stores.
+      // ClickHouse stores the same id. A backup leaves this table out, because a restore makes a new pair of stores.
       `CREATE TABLE annals.log_identity (
         is_only boolean PRIMARY KEY DEFAULT true CHECK (is_only),
         id uuid NOT NULL

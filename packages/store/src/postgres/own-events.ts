@@ -14,7 +14,7 @@ const QUEUES: Record<Destination, LeasedTable> = {
   nats: { table: 'own_events', dueColumn: 'nats_due', leaseSeconds: 15 },
 };
 
-/** An event whose id is known already is left out. */
+/** Adds events to the outbox, and skips any whose id is already there. Set `published` if they are already on NATS. */
 export async function addOwnEvents(
   sql: Transaction,
   events: readonly OwnEvent[],
@@ -36,14 +36,17 @@ export function claimOwnEvents(
   subject: string | null = null,
 ): Promise<OwnEvent[]> {
   return postgres.transaction(async (sql) => {
-    // An ingestor may read the published copy. Storage gets a head start, so that the row's receipt says `annals`.
-    // Events keep their order across subjects too, but one that can't be published holds the others up only briefly.
-    const turnHasCome = sql`AND (storage_due IS NULL OR created_at < now() - interval '2 seconds')
+    // An ingestor may read the published copy of an event. Storage gets a two-second head start, so that the row's
+    // channel is `annals`.
+    //
+    // Events also keep their order across subjects, but an event that can't be published delays other subjects for five
+    // seconds at most.
+    const isReadyToPublish = sql`AND (storage_due IS NULL OR created_at < now() - interval '2 seconds')
       AND coalesce(sequence < (
         SELECT min(sequence) FROM annals.own_events
         WHERE nats_due IS NOT NULL AND subject <> ${subject} AND created_at > now() - interval '5 seconds'), true)`;
     const events = await leaseItems<OwnEvent & { sequence: number }>(sql, QUEUES[destination], {
-      where: sql`${subject === null ? sql`true` : sql`subject = ${subject}`} ${destination === 'nats' ? turnHasCome : sql``}`,
+      where: sql`${subject === null ? sql`true` : sql`subject = ${subject}`} ${destination === 'nats' ? isReadyToPublish : sql``}`,
       orderBy: sql`sequence`,
       limit,
       returning: sql`sequence::float8, id, subject, body`,
@@ -52,7 +55,7 @@ export function claimOwnEvents(
   });
 }
 
-/** Ends a lease. What wasn't delivered is due again at once. */
+/** Ends the lease on these events. If they weren't delivered, they are due again at once. */
 export async function releaseOwnEvents(
   postgres: Postgres,
   destination: Destination,
@@ -68,7 +71,7 @@ export async function releaseOwnEvents(
   );
 }
 
-/** How many events wait for storage, and how many for NATS on each subject. */
+/** Counts the events that are waiting for storage, and for NATS by subject. */
 export function waitingOwnEvents(postgres: Postgres): Promise<{ storage: number; nats: Map<string, number> }> {
   return postgres.transaction(async (sql) => {
     const counts = await sql<{ subject: string | null; count: number }[]>`
@@ -81,7 +84,10 @@ export function waitingOwnEvents(postgres: Postgres): Promise<{ storage: number;
   });
 }
 
-/** A delivered event is kept a day, so that its id is known if it is raised again. Without NATS, being a row is enough. */
+/**
+ * Deletes delivered events once they are a day old. They are kept that long so that a repeat of the same id is skipped.
+ * Without NATS, an event counts as delivered once it is stored as a row.
+ */
 export async function pruneOwnEvents(postgres: Postgres, hasNats: boolean): Promise<void> {
   await postgres.transaction(
     (sql) => sql`
@@ -90,21 +96,24 @@ export async function pruneOwnEvents(postgres: Postgres, hasNats: boolean): Prom
   );
 }
 
-/** For what changes nothing else in Postgres, such as a read. */
+/** Records an event in its own transaction, for an action that changes nothing else in Postgres. */
 export function recordOwnEvent(postgres: Postgres, event: OwnEvent): Promise<void> {
   return postgres.transaction((sql) => addOwnEvents(sql, [event]));
 }
 
-/** Drops the events that hold one of these ids, except those that have yet to become rows or to be published. */
+/**
+ * Deletes the events that contain one of a person's ids, for an erasure. Events that still have to be stored or
+ * published are kept.
+ */
 export async function forgetOwnEvents(postgres: Postgres, ids: readonly string[], hasNats: boolean): Promise<void> {
-  const quoted = (some: readonly string[]): string => jsonOf(some.map((id) => JSON.stringify(id)));
+  const toQuotedList = (values: readonly string[]): string => jsonOf(values.map((id) => JSON.stringify(id)));
   await postgres.transaction(
     (sql) => sql`
       DELETE FROM annals.own_events
       WHERE storage_due IS NULL AND (nats_due IS NULL OR NOT ${hasNats}::boolean)
-        AND (EXISTS (SELECT FROM json_array_elements_text(${quoted(ids)}::text::json) AS id WHERE strpos(body, id) > 0)
+        AND (EXISTS (SELECT FROM json_array_elements_text(${toQuotedList(ids)}::text::json) AS id WHERE strpos(body, id) > 0)
           OR EXISTS (
-            SELECT FROM json_array_elements_text(${quoted(ids.filter(isEmailAddress))}::text::json) AS address
+            SELECT FROM json_array_elements_text(${toQuotedList(ids.filter(isEmailAddress))}::text::json) AS address
             WHERE strpos(lower(body), lower(address)) > 0))`,
   );
 }

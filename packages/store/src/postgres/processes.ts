@@ -1,4 +1,4 @@
-// Which query and worker processes are running. Each one reports itself every few seconds.
+// Tracks which query and worker processes are running. Each process sends a heartbeat every few seconds.
 import { unlessAborted } from '@annals/runtime';
 import type { Postgres } from './connection.ts';
 
@@ -11,7 +11,7 @@ export interface Heartbeat {
   /** A random UUID for each start of a role. */
   id: string;
   role: 'query' | 'worker';
-  /** Whether it runs the background verifier. */
+  /** Whether the process runs the background verifier. */
   verifies: boolean;
 }
 
@@ -25,7 +25,10 @@ export function recordHeartbeat(postgres: Postgres, { id, role, verifies }: Hear
   });
 }
 
-/** For a process that is stopping. It never fails and waits a second at most, since a heartbeat goes stale by itself. */
+/**
+ * Removes the heartbeat of a process that is stopping. It never throws and waits a second at most, since a heartbeat
+ * that is left behind goes stale anyway.
+ */
 export async function removeHeartbeat(postgres: Postgres, { id }: Heartbeat): Promise<void> {
   const removal = postgres.transaction((sql) => sql`DELETE FROM annals.processes WHERE id = ${id}`);
   await unlessAborted(AbortSignal.timeout(1000), removal).catch(() => {});

@@ -5,38 +5,41 @@ import type { Postgres } from './connection.ts';
 import type { LetterContent } from './dead-letters.ts';
 import { storable } from './text.ts';
 
-function columnsOf(letter: DeadLetter, { raw, envelope }: LetterContent): Record<string, string | number> {
+function toColumns(deadLetter: DeadLetter, { raw, envelope }: LetterContent): Record<string, string | number> {
   return {
-    channel: letter.channel,
-    address: storable(letter.address),
-    position: storable(letter.position),
-    format: letter.format,
-    reason: letter.rejection.reason,
-    message: storable(letter.rejection.message),
-    attempts: letter.attempts,
+    channel: deadLetter.channel,
+    address: storable(deadLetter.address),
+    position: storable(deadLetter.position),
+    format: deadLetter.format,
+    reason: deadLetter.rejection.reason,
+    message: storable(deadLetter.rejection.message),
+    attempts: deadLetter.attempts,
     raw: raw.toString('base64'),
-    rules: letter.rules ?? '{}',
+    rules: deadLetter.rules ?? '{}',
     envelope,
   };
 }
 
 export interface Alerting {
   names: EventNames;
-  /** Whether the letter is one to raise an alert for. */
-  warrants(letter: DeadLetter): boolean;
-  eventOf(letter: DeadLetter): OwnEvent;
+  /** Returns whether this dead letter should raise an alert. */
+  warrants(deadLetter: DeadLetter): boolean;
+  eventOf(deadLetter: DeadLetter): OwnEvent;
 }
 
-/** A new letter raises its alert in the same transaction. A message that is there already only gains an attempt. */
+/**
+ * Stores dead letters, and raises the alerts for new ones in the same transaction. For a dead letter that is already
+ * stored, only the number of attempts goes up.
+ */
 export async function insertDeadLetters(
   postgres: Postgres,
-  letters: readonly DeadLetter[],
+  deadLetters: readonly DeadLetter[],
   alerting: Alerting,
   encrypt: (message: Message) => LetterContent,
 ): Promise<void> {
-  const distinct = new Map(letters.map((letter) => [deadLetterId(letter), letter]));
+  const distinct = new Map(deadLetters.map((deadLetter) => [deadLetterId(deadLetter), deadLetter]));
   const rows = JSON.stringify(
-    Array.from(distinct, ([id, letter]) => ({ id, ...columnsOf(letter, encrypt(letter.original)) })),
+    Array.from(distinct, ([id, deadLetter]) => ({ id, ...toColumns(deadLetter, encrypt(deadLetter.original)) })),
   );
   await postgres.transaction(async (sql) => {
     const written = await sql<{ id: string; is_new: boolean }[]>`
@@ -50,12 +53,12 @@ export async function insertDeadLetters(
       ON CONFLICT (id) DO UPDATE SET attempts = greatest(known.attempts + 1, excluded.attempts)
       -- Only a row that was updated has an xmax.
       RETURNING id, xmax = 0 AS is_new`;
-    const fresh = written.flatMap(({ id, is_new }) => (is_new && distinct.get(id)) || []);
-    await raiseAlerts(sql, alerting.names, 'quarantined', fresh.filter(alerting.warrants), alerting.eventOf);
+    const inserted = written.flatMap(({ id, is_new }) => (is_new && distinct.get(id)) || []);
+    await raiseAlerts(sql, alerting.names, 'quarantined', inserted.filter(alerting.warrants), alerting.eventOf);
   });
 }
 
-/** An update of no rows, which fails where the table is missing or the server read-only. */
+/** Updates zero rows, which fails if the table is missing or the server is read-only. */
 export function checkQuarantine(postgres: Postgres): Promise<void> {
   return postgres.answers((sql) => sql`UPDATE annals.dead_letters SET attempts = attempts WHERE false`);
 }

@@ -1,4 +1,4 @@
-// What the fleet says of its sources, and their outages.
+// Stores the reports that each process sends about its sources, and tracks the sources' outages.
 import {
   type Alert,
   alertEvent,
@@ -13,8 +13,8 @@ import type { Postgres, Transaction } from './connection.ts';
 import { addOwnEvents } from './own-events.ts';
 import { jsonOf, storable } from './text.ts';
 
-/** A process that has been silent this long is taken for gone. */
-const GONE_AFTER_SECONDS = 10;
+/** A process that hasn't reported for this long counts as stopped. */
+const STALE_SECONDS = 10;
 
 type Reading = Pick<SourceReport, 'fault' | 'warnings' | 'unwell' | 'rate' | 'lag' | 'oldestUnsettledAt'>;
 
@@ -23,11 +23,14 @@ export interface SourceState {
   address: string;
   lastEventAt: Date | null;
   lastSeenAt: Date;
-  /** One for each process that reads it, the freshest first. */
+  /** The latest reading from each process that consumes the source, newest first. */
   readings: Reading[];
 }
 
-/** Whether the notice begins an outage. One that is under way, or was by the time it ended, is known already. */
+/**
+ * Opens an outage, and returns whether it is new. It is not new if it is already open, or if the alert's failure
+ * happened before the last outage ended.
+ */
 async function openOutage(sql: Transaction, source: string, alert: Alert & { waitingFor: string }): Promise<boolean> {
   const opened = await sql`
     INSERT INTO annals.outages AS known (source, waiting_for, alert) VALUES (${source}, ${alert.waitingFor}, ${JSON.stringify(alert)})
@@ -36,20 +39,21 @@ async function openOutage(sql: Transaction, source: string, alert: Alert & { wai
   return opened.length > 0;
 }
 
-async function takeNotice(sql: Transaction, names: EventNames, source: string, notice: Notice): Promise<void> {
+async function recordNotice(sql: Transaction, names: EventNames, source: string, notice: Notice): Promise<void> {
   const { alert, event, publishedBy } = notice;
   const isNew = alert.disposition === 'retrying' && (await openOutage(sql, source, alert));
   if (isNew && (await sql`SELECT FROM annals.own_events WHERE id = ${event.id}`).length > 0) {
-    // The process hadn't heard that the outage before was over, and gave this one the same id.
+    // The process hadn't learned that the previous outage was over, so it reused that outage's event id. The alert is
+    // built again to give it an id of its own.
     await addOwnEvents(sql, [alertEvent(names, alert)]);
   } else if (publishedBy === 'self' || (isNew && !publishedBy)) {
     await addOwnEvents(sql, [event], { published: publishedBy === 'self' });
   } else if (alert.disposition === 'lost' && !publishedBy) {
-    await raiseAlerts(sql, names, 'lost', [event], (same) => same);
+    await raiseAlerts(sql, names, 'lost', [event], () => event);
   }
 }
 
-/** Ends the outages that no process of the source is still in, and says whether there were any. */
+/** Ends the source's outages that no process still reports, and returns whether it ended any. */
 async function endOutages(sql: Transaction, names: EventNames, source: string): Promise<boolean> {
   const ended = await sql<{ alert: string }[]>`
     UPDATE annals.outages SET ended_at = clock_timestamp()
@@ -66,7 +70,7 @@ async function endOutages(sql: Transaction, names: EventNames, source: string): 
 export function recordReport(postgres: Postgres, names: EventNames, report: SourceReport): Promise<ReportAnswer> {
   const { instance, channel, address, lastEventAt, notices, leaving, ...reading } = report;
   return postgres.transaction(async (sql) => {
-    // This also locks the source, so its processes take turns at what follows.
+    // The upsert also locks the source's row, so reports about one source are handled one at a time.
     const [{ id, epoch }] = await sql<[{ id: string; epoch: string }]>`
       INSERT INTO annals.sources AS known (id, channel, address, last_event_at)
       VALUES (${hashedId(`${channel} ${address}`)}, ${channel}, ${storable(address)}, to_timestamp(${lastEventAt}::float8 / 1000))
@@ -75,8 +79,8 @@ export function recordReport(postgres: Postgres, names: EventNames, report: Sour
       RETURNING id, epoch`;
     await sql`
       DELETE FROM annals.readings WHERE source = ${id}
-        AND (instance = ${instance} OR read_at < now() - make_interval(secs => ${GONE_AFTER_SECONDS}))`;
-    for (const notice of notices) await takeNotice(sql, names, id, notice);
+        AND (instance = ${instance} OR read_at < now() - make_interval(secs => ${STALE_SECONDS}))`;
+    for (const notice of notices) await recordNotice(sql, names, id, notice);
     if (leaving) return { epoch };
     await sql`INSERT INTO annals.readings (source, instance, reading) VALUES (${id}, ${instance}, ${jsonOf(reading)}::text::jsonb)`;
     if (!(await endOutages(sql, names, id))) return { epoch };
@@ -87,13 +91,16 @@ export function recordReport(postgres: Postgres, names: EventNames, report: Sour
   });
 }
 
-/** A source that no one reads stays listed, unless another has stood in its place on that channel for a day. */
+/**
+ * Lists the sources. A source that no process consumes stays listed, until another source on its channel has reported
+ * more than a day after it.
+ */
 export function listSources(postgres: Postgres): Promise<SourceState[]> {
   return postgres.transaction(
     (sql) => sql<SourceState[]>`
       SELECT channel, address, last_event_at AS "lastEventAt", last_seen_at AS "lastSeenAt", (
         SELECT coalesce(jsonb_agg(reading ORDER BY read_at DESC), '[]') FROM annals.readings
-        WHERE source = id AND read_at >= now() - make_interval(secs => ${GONE_AFTER_SECONDS})) AS readings
+        WHERE source = id AND read_at >= now() - make_interval(secs => ${STALE_SECONDS})) AS readings
       FROM annals.sources AS listed
       WHERE NOT EXISTS (
         SELECT FROM annals.sources WHERE channel = listed.channel AND last_seen_at > listed.last_seen_at + interval '1 day')

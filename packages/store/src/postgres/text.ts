@@ -1,6 +1,9 @@
-/** Postgres' text holds no NUL. */
+/** Replaces NUL characters and lone surrogates, which Postgres can't store as text. */
 export const storable = (text: string): string => text.toWellFormed().replaceAll('\0', '\ufffd');
 
-/** JSON that Postgres can take apart. Lists and rows travel as this, since the driver is told of no array type. */
+/**
+ * Serialises a value as JSON that Postgres can parse. Lists and rows are passed to statements as JSON, because the
+ * driver runs with `fetch_types: false` and so knows no array types.
+ */
 export const jsonOf = (value: unknown): string =>
   JSON.stringify(value, (_key, member) => (typeof member === 'string' ? storable(member) : member));
