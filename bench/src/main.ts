@@ -1,47 +1,48 @@
-// `pnpm bench [MEASURE…]`. It exits with 1 if a measure misses what is wanted of it.
+// Usage: npm run bench -- [BENCHMARK…]
+// Prints each benchmark's figures. It exits with 1 if a benchmark gets a wrong result, or if `limits` exceeds a bound.
 import { availableParallelism, cpus } from 'node:os';
-import { capture } from './measures/capture.ts';
-import { exporting } from './measures/export.ts';
-import { kafka } from './measures/kafka.ts';
-import { latency } from './measures/latency.ts';
-import { limits } from './measures/limits/index.ts';
-import { memory } from './measures/memory.ts';
-import { mixed } from './measures/mixed.ts';
-import { nats } from './measures/nats.ts';
-import { outbox } from './measures/outbox.ts';
-import { reads } from './measures/reads.ts';
-import { bulk, sqs } from './measures/sqs.ts';
-import { verifying } from './measures/verify.ts';
-import { type Report, textOf } from './report.ts';
+import { measureCapture } from './benchmarks/capture.ts';
+import { measureExport } from './benchmarks/export.ts';
+import { measureKafka } from './benchmarks/kafka.ts';
+import { measureLatency } from './benchmarks/latency.ts';
+import { measureLimits } from './benchmarks/limits/index.ts';
+import { measureMemory } from './benchmarks/memory.ts';
+import { measureMixed } from './benchmarks/mixed.ts';
+import { measureNats } from './benchmarks/nats.ts';
+import { measureOutbox } from './benchmarks/outbox.ts';
+import { measureReads } from './benchmarks/reads.ts';
+import { measureBulk, measureSqs } from './benchmarks/sqs.ts';
+import { measureVerify } from './benchmarks/verify.ts';
+import { type BenchmarkReport, formatReport } from './report.ts';
 
-const MEASURES = new Map<string, (cleanUp: AsyncDisposableStack) => Promise<Report>>(
+const BENCHMARKS = new Map<string, (cleanUp: AsyncDisposableStack) => Promise<BenchmarkReport>>(
   Object.entries({
-    nats,
-    kafka,
-    sqs,
-    bulk,
-    outbox,
-    latency,
-    reads,
-    export: exporting,
-    verify: verifying,
-    memory,
-    mixed,
-    limits,
-    capture,
+    nats: measureNats,
+    kafka: measureKafka,
+    sqs: measureSqs,
+    bulk: measureBulk,
+    outbox: measureOutbox,
+    latency: measureLatency,
+    reads: measureReads,
+    export: measureExport,
+    verify: measureVerify,
+    memory: measureMemory,
+    mixed: measureMixed,
+    limits: measureLimits,
+    capture: measureCapture,
   }),
 );
 
-const wanted = process.argv.slice(2);
-if (wanted.some((name) => !MEASURES.has(name))) {
-  console.error(`The measures are ${[...MEASURES.keys()].join(', ')}`);
+const chosen = process.argv.slice(2);
+if (chosen.some((name) => !BENCHMARKS.has(name))) {
+  console.error(`There is no such benchmark. Choose from: ${[...BENCHMARKS.keys()].join(', ')}`);
   process.exit(2);
 }
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
-for (const [name, measure] of MEASURES) {
-  if (wanted.length > 0 && !wanted.includes(name)) continue;
+for (const [name, run] of BENCHMARKS) {
+  if (chosen.length > 0 && !chosen.includes(name)) continue;
   await using cleanUp = new AsyncDisposableStack();
-  const report = await measure(cleanUp);
-  console.log(`\n${textOf(report)}`);
-  if (report.lines.some(({ met }) => met === false)) process.exitCode = 1;
+  const report = await run(cleanUp);
+  console.log(`\n${formatReport(report)}`);
+  if (report.lines.some(({ isWithinBound }) => isWithinBound === false)) process.exitCode = 1;
 }

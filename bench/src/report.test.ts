@@ -1,22 +1,29 @@
 import { expect, test } from 'vitest';
-import { figure, percentile, ratio } from './report.ts';
+import { figure, formatReport, percentile, ratio } from './report.ts';
 import { alternate } from './rounds.ts';
 
-test('a ratio is the median of those of the rounds, and not that of the medians', () => {
-  expect(ratio('Ratio', [10, 20, 90], [100, 10, 30], { atLeast: 2 })).toEqual({
-    label: 'Ratio',
-    figures: '2 (0.1 to 3), wanted 2 or more',
-    met: true,
-  });
+test("a ratio is the median of the rounds' ratios, and not the ratio of the medians", () => {
+  expect(ratio('Ratio', [10, 20, 90], [100, 10, 30])).toEqual({ label: 'Ratio', figures: '2 (0.1 to 3)' });
 });
 
 test.each([
-  [[0.249], { atLeast: 0.25 }],
-  [[513], { atMost: 512 }],
-  [[], { atMost: 512 }],
-  [[], { atLeast: 0 }],
-])('%j misses %j', (values, reach) => {
-  expect(figure('Figure', values, reach).met).toBe(false);
+  [[512], true],
+  [[1, 2, 900], true],
+  [[513], false],
+  [[], false],
+])('whether the median of %j is within a bound of 512 is %s', (values, expected) => {
+  expect(figure('Figure', values, { atMost: 512 }).isWithinBound).toBe(expected);
+});
+
+test('a report gives a verdict only on the lines that have a bound', () => {
+  const lines = [figure('Rate', [9]), figure('Peak', [513], { atMost: 512 }), figure('Lost', [0], { atMost: 0 })];
+
+  expect(formatReport({ title: 'Title', lines }).split('\n')).toEqual([
+    'Title',
+    '  Rate   9',
+    '  Peak   513, must be 512 or less: EXCEEDED',
+    '  Lost   0, must be 0 or less: ok',
+  ]);
 });
 
 test('a p99 is exceeded by one value in a hundred', () => {
@@ -25,9 +32,9 @@ test('a p99 is exceeded by one value in a hundred', () => {
 });
 
 test('neither side always goes first', async () => {
-  let turn = 0;
-  const take = async () => turn++;
-  expect(await alternate('Turns', { one: take, other: take })).toEqual({
+  let sequence = 0;
+  const take = async () => sequence++;
+  expect(await alternate('Order', { one: take, other: take })).toEqual({
     one: [0, 3, 4, 7, 8],
     other: [1, 2, 5, 6, 9],
   });

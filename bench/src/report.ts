@@ -1,51 +1,60 @@
-// What a measure prints.
-export interface Line {
+// Summarises measurements, and formats the report that a benchmark prints.
+export interface ReportLine {
   label: string;
   figures: string;
-  /** Absent where nothing is demanded. */
-  met?: boolean;
+  /** This is absent if the figure has no bound. */
+  isWithinBound?: boolean;
 }
 
-export interface Report {
+export interface BenchmarkReport {
   title: string;
-  lines: Line[];
+  lines: ReportLine[];
 }
 
-export type Reach = { atLeast: number } | { atMost: number };
+/** An upper limit that Annals promises. Only the `limits` benchmark sets any, because speed depends on the machine. */
+export interface Bound {
+  atMost: number;
+}
 
-export const MEMORY: Reach = { atMost: 512 };
-
-export const show = (value: number): string =>
+export const formatNumber = (value: number): string =>
   value.toLocaleString('en', Math.abs(value) < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
 
-/** The value that this share of them is at or under. */
+/** Returns the value that `share` of the values are at or under. */
 export function percentile(values: readonly number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? Number.NaN;
 }
 
 export const median = (values: readonly number[]): number => percentile(values, 0.5);
 
-/** The median and the range. The median is what is judged. */
-export function figure(label: string, values: readonly number[], reach?: Reach): Line {
-  const usual = median(values);
-  const range = values.length > 1 ? ` (${show(Math.min(...values))} to ${show(Math.max(...values))})` : '';
-  const figures = show(usual) + range;
-  if (!reach) return { label, figures };
-  return 'atLeast' in reach
-    ? { label, figures: `${figures}, wanted ${reach.atLeast} or more`, met: usual >= reach.atLeast }
-    : { label, figures: `${figures}, wanted ${reach.atMost} or less`, met: usual <= reach.atMost };
+/** Makes a line with the median and the range of the values. A bound applies to the median. */
+export function figure(label: string, values: readonly number[], bound?: Bound): ReportLine {
+  const middle = median(values);
+  const range =
+    values.length > 1 ? ` (${formatNumber(Math.min(...values))} to ${formatNumber(Math.max(...values))})` : '';
+  const figures = formatNumber(middle) + range;
+  if (!bound) return { label, figures };
+  return { label, figures: `${figures}, must be ${bound.atMost} or less`, isWithinBound: middle <= bound.atMost };
 }
 
-/** Each round is compared with itself, so that a slow minute of the machine counts against both sides. */
-export function ratio(label: string, above: readonly number[], below: readonly number[], reach?: Reach): Line {
-  const ratios = above.map((value, round) => value / (below[round] ?? Number.NaN));
-  return figure(label, ratios, reach);
+/**
+ * Makes a line with the median and the range of each round's ratio. The two sides are compared within a round, so that
+ * a slow minute on the machine counts against both.
+ */
+export function ratio(
+  label: string,
+  numerators: readonly number[],
+  denominators: readonly number[],
+  bound?: Bound,
+): ReportLine {
+  const ratios = numerators.map((value, round) => value / (denominators[round] ?? Number.NaN));
+  return figure(label, ratios, bound);
 }
 
-export function textOf({ title, lines }: Report): string {
+export function formatReport({ title, lines }: BenchmarkReport): string {
   const width = Math.max(...lines.map(({ label }) => label.length)) + 3;
-  const verdict = (met?: boolean): string => (met === undefined ? '' : met ? ': met' : ': MISSED');
-  return [title, ...lines.map(({ label, figures, met }) => `  ${label.padEnd(width)}${figures}${verdict(met)}`)].join(
-    '\n',
-  );
+  const formatLine = ({ label, figures, isWithinBound }: ReportLine): string => {
+    const verdict = isWithinBound === undefined ? '' : isWithinBound ? ': ok' : ': EXCEEDED';
+    return `  ${label.padEnd(width)}${figures}${verdict}`;
+  };
+  return [title, ...lines.map(formatLine)].join('\n');
 }

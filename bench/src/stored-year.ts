@@ -1,28 +1,28 @@
 import assert from 'node:assert/strict';
 import { times } from '@annals/testkit';
-import { asCloudEvent } from './data/messages.ts';
-import { happening } from './data/year.ts';
-import { dataFolder, serve } from './served.ts';
+import { encodeCloudEvent } from './data/messages.ts';
+import { generateEvent } from './data/year.ts';
+import { createDataFolder, startServer } from './server.ts';
 
-const A_REQUEST = 10_000;
+const EVENTS_PER_REQUEST = 10_000;
 
-/** A data folder with a year of this many rows, in the parts that ClickHouse's own merges have left. */
-export async function storedYear(cleanUp: AsyncDisposableStack, count: number): Promise<string> {
-  await using served = await serve({}, await dataFolder(cleanUp));
-  const { annals } = served;
+/** Returns a new data folder that holds a year of `count` rows, once ClickHouse's own merges have finished. */
+export async function storeYear(cleanUp: AsyncDisposableStack, count: number): Promise<string> {
+  await using server = await startServer({}, await createDataFolder(cleanUp));
+  const { annals } = server;
   await annals.untilReady();
   let sent = 0;
   async function send(): Promise<void> {
     while (sent < count) {
       const first = sent;
-      sent += A_REQUEST;
-      const body = times(A_REQUEST, (at) => asCloudEvent(happening(first + at, count))).join('\n');
+      sent += EVENTS_PER_REQUEST;
+      const body = times(EVENTS_PER_REQUEST, (at) => encodeCloudEvent(generateEvent(first + at, count))).join('\n');
       const { status, text } = await annals.post('/v1/ingest/cloudevents', body, 'application/x-ndjson');
       assert.equal(status, 200, text);
     }
   }
   await Promise.all([send(), send()]);
-  await served.hasRows(count);
-  await served.untilMerged();
-  return served.folder;
+  await server.assertRowCount(count);
+  await server.untilMerged();
+  return server.folder;
 }

@@ -1,58 +1,64 @@
-// Compares what the brokers confirmed with what is stored. It imports nothing, so it can't share a fault with the pipeline.
+// Compares what the brokers confirmed with what Annals stored. This file imports nothing, so that it can't share a bug
+// with the code that it checks.
 
 /** A message that a broker confirmed. */
-export interface Confirmed {
+export interface ConfirmedMessage {
   channel: string;
   /** A good message's event id, or a bad one's whole text. */
   name: string;
-  /** None for a bad message, which must be a dead letter. */
+  /** How many rows the message must have. A bad message has 0, and must become a dead letter. */
   rows: number;
 }
 
-export interface Seen {
+/** Names the message that a row or a dead letter came from. */
+export interface MessageRef {
   channel: string;
   name: string;
 }
 
-export interface Evidence {
-  /** Each distinct row in ClickHouse's table: copies that a merge would drop count once. */
-  table: Seen[];
+export interface Observations {
+  /** Each distinct row in ClickHouse's table. Copies that a merge would drop count once. */
+  table: MessageRef[];
   /** Each row that the API lists. */
-  listed: Seen[];
+  listed: MessageRef[];
   /** Each distinct row that the feed delivered. */
-  fed: Seen[];
-  letters: (Seen & { position: string })[];
+  feed: MessageRef[];
+  deadLetters: (MessageRef & { position: string })[];
 }
 
-/** The messages at fault, for each way of being so. */
-export type Verdict = Record<'lost' | 'doubled' | 'wronglyQuarantined' | 'invented', string[]>;
+/** Lists the affected messages for each way in which Annals can fail. */
+export type Violations = Record<'lost' | 'doubled' | 'wronglyQuarantined' | 'invented', string[]>;
 
-const keyOf = ({ channel, name }: Seen): string => `${channel} ${name}`;
+const toKey = ({ channel, name }: MessageRef): string => `${channel} ${name}`;
 
-function tally(keys: readonly string[]): Map<string, number> {
+function countKeys(keys: readonly string[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
   return counts;
 }
 
-export function judge(confirmed: readonly Confirmed[], { table, listed, fed, letters }: Evidence): Verdict {
-  const views = [table, listed, fed].map((rows) => tally(rows.map(keyOf)));
-  const lettered = new Set(letters.map(keyOf));
-  const bad = new Set(confirmed.filter(({ rows }) => rows === 0).map(keyOf));
-  const known = new Set(confirmed.map(keyOf));
-  const where = (isAtFault: (found: number, rows: number) => boolean): string[] =>
+export function findViolations(
+  confirmed: readonly ConfirmedMessage[],
+  { table, listed, feed, deadLetters }: Observations,
+): Violations {
+  const views = [table, listed, feed].map((rows) => countKeys(rows.map(toKey)));
+  const quarantined = new Set(deadLetters.map(toKey));
+  const bad = new Set(confirmed.filter(({ rows }) => rows === 0).map(toKey));
+  const known = new Set(confirmed.map(toKey));
+  const findMessages = (isAtFault: (found: number, rows: number) => boolean): string[] =>
     confirmed
-      .filter((message) => views.some((view) => isAtFault(view.get(keyOf(message)) ?? 0, message.rows)))
-      .map(keyOf);
-  // A publisher's resend of a bad message has a position of its own, and is rightly another letter.
-  const places = tally(letters.map(({ channel, position, name }) => `${channel} ${name} at ${position}`));
+      .filter((message) => views.some((view) => isAtFault(view.get(toKey(message)) ?? 0, message.rows)))
+      .map(toKey);
+  // If a publisher resends a bad message, the copy has its own position on the bus, and is rightly a second dead
+  // letter.
+  const positions = countKeys(deadLetters.map(({ channel, position, name }) => `${channel} ${name} at ${position}`));
   return {
-    lost: [...where((found, rows) => found < rows), ...bad.difference(lettered)],
+    lost: [...findMessages((found, rows) => found < rows), ...bad.difference(quarantined)],
     doubled: [
-      ...where((found, rows) => found > rows),
-      ...[...places].flatMap(([place, count]) => (count > 1 ? place : [])),
+      ...findMessages((found, rows) => found > rows),
+      ...[...positions].flatMap(([key, count]) => (count > 1 ? key : [])),
     ],
-    wronglyQuarantined: [...lettered.difference(bad)],
-    invented: [...new Set([...table, ...listed, ...fed].map(keyOf)).difference(known)],
+    wronglyQuarantined: [...quarantined.difference(bad)],
+    invented: [...new Set([...table, ...listed, ...feed].map(toKey)).difference(known)],
   };
 }

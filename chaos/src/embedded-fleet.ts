@@ -14,7 +14,7 @@ import {
   startSqs,
 } from '@annals/testkit';
 import { askEmbeddedClickHouse, askEmbeddedPostgres, storePid } from '@annals/testkit/embedded-stores';
-import { alarmsIn, type Fleet } from './fleet.ts';
+import { type Fleet, findAlarms } from './fleet.ts';
 
 /** Does nothing to a process that has already ended. */
 function signal(pid: number, name: NodeJS.Signals): void {
@@ -25,14 +25,14 @@ function signal(pid: number, name: NodeJS.Signals): void {
   }
 }
 
-/** The default set-up: one `annals serve` that has every role, and runs both stores itself. */
+/** Starts the default set-up: one `annals serve` that has every role, and runs both stores itself. */
 export async function startEmbeddedFleet(cleanUp: AsyncDisposableStack): Promise<Fleet> {
-  const kept = async <T extends AsyncDisposable>(starting: Promise<T>): Promise<T> => cleanUp.use(await starting);
+  const own = async <T extends AsyncDisposable>(starting: Promise<T>): Promise<T> => cleanUp.use(await starting);
   const buses = [
-    await kept(natsBus((await kept(startNats())).address)),
-    await kept(kafkaBus({}, (await kept(startKafka())).address)),
-    await kept(sqsBus({}, (await kept(startSqs())).address)),
-    await kept(outboxBus((await kept(startPostgres())).address)),
+    await own(natsBus((await own(startNats())).address)),
+    await own(kafkaBus({}, (await own(startKafka())).address)),
+    await own(sqsBus({}, (await own(startSqs())).address)),
+    await own(outboxBus((await own(startPostgres())).address)),
   ];
   const ANNALS_DATA_DIR = cleanUp.adopt(await scratchFolder('chaos'), removeFolder);
   const env = {
@@ -42,8 +42,8 @@ export async function startEmbeddedFleet(cleanUp: AsyncDisposableStack): Promise
     ANNALS_OUTBOX_CLAIM_SECONDS: '3',
   };
 
-  let annals = await kept(Annals.ready(env));
-  const everyServe = [annals];
+  let annals = await own(Annals.ready(env));
+  const allProcesses = [annals];
   const frozen = new Set<number>();
   cleanUp.defer(async () => {
     for (const pid of frozen) signal(pid, 'SIGCONT');
@@ -53,18 +53,18 @@ export async function startEmbeddedFleet(cleanUp: AsyncDisposableStack): Promise
 
   return {
     buses,
-    askClickHouse: (query) => askEmbeddedClickHouse(ANNALS_DATA_DIR, query),
-    askPostgres: (query) => askEmbeddedPostgres(ANNALS_DATA_DIR, query),
+    queryClickHouse: (query) => askEmbeddedClickHouse(ANNALS_DATA_DIR, query),
+    queryPostgres: (query) => askEmbeddedPostgres(ANNALS_DATA_DIR, query),
     role: () => annals,
     verify: () => annalsCommand(['verify', '--json'], { ANNALS_DATA_DIR }),
-    alarms: () => alarmsIn(everyServe),
+    alarms: () => findAlarms(allProcesses),
     inFlight: () => annals.metric('annals_messages_in_flight').catch(() => 0),
-    async inflict({ action, target }) {
+    async inject({ action, target }) {
       if (target !== 'clickhouse' && target !== 'postgres') {
         await annals.kill();
         return async () => {
           annals = await Annals.start(env);
-          everyServe.push(annals);
+          allProcesses.push(annals);
         };
       }
       const pid = await eventually(

@@ -1,54 +1,56 @@
 import { parseArgs } from 'node:util';
-import { runChaos, type Size } from './run.ts';
-import { STORES } from './schedule.ts';
+import { type ChaosOptions, runChaos } from './run.ts';
+import { STORE_KINDS } from './schedule.ts';
 
-const USAGE = 'Usage: pnpm chaos [--messages 100000] [--faults 30] [--seed 1] [--stores servers|embedded]';
-const SHOWN = 5;
+const USAGE = 'Usage: npm run chaos -- [--messages 100000] [--faults 30] [--seed 1] [--stores servers|embedded]';
+const MAX_NAMES_SHOWN = 5;
 
-/** One run on each kind of stores, unless `--stores` names one. */
-function runsAskedFor(): Size[] {
+/** Reads the command line. There is one run on each kind of stores, unless `--stores` names a kind. */
+function parseRuns(): ChaosOptions[] {
   const option = (value: number): { type: 'string'; default: string } => ({ type: 'string', default: `${value}` });
   try {
     const args = process.argv.slice(2).filter((arg) => arg !== '--');
-    const options = {
+    const flags = {
       messages: option(100_000),
       faults: option(30),
       seed: option(1),
       stores: { type: 'string' },
     } as const;
-    const { stores: named, ...numbers } = parseArgs({ args, options }).values;
+    const { stores: named, ...numbers } = parseArgs({ args, options: flags }).values;
     const bad = Object.entries(numbers).find(([, value]) => !/^\d{1,9}$/.test(value));
     if (bad) throw new Error(`--${bad[0]} must be a whole number`);
-    const chosen = STORES.filter((stores) => named === undefined || stores === named);
-    if (chosen.length === 0) throw new Error(`--stores must be ${STORES.join(' or ')}`);
-    const size = { messages: Number(numbers.messages), faults: Number(numbers.faults), seed: Number(numbers.seed) };
-    return chosen.map((stores) => ({ ...size, stores }));
+    const chosen = STORE_KINDS.filter((stores) => named === undefined || stores === named);
+    if (chosen.length === 0) throw new Error(`--stores must be ${STORE_KINDS.join(' or ')}`);
+    const options = { messages: Number(numbers.messages), faults: Number(numbers.faults), seed: Number(numbers.seed) };
+    return chosen.map((stores) => ({ ...options, stores }));
   } catch (error) {
     console.error(`${(error as Error).message}\n${USAGE}`);
     process.exit(2);
   }
 }
 
-/** Prints a run as it goes, and returns whether it passed. */
-async function runAndReport(size: Size): Promise<boolean> {
-  console.log(size.stores === 'embedded' ? '\nOn the embedded stores' : '\nOn ClickHouse and Postgres servers');
-  const { confirmed, rows, letters, alerts, intact, ...verdict } = await runChaos(size, console.log);
-  const told = Object.entries(alerts).map(([disposition, count]) => `${count} ${disposition}`);
+/** Runs chaos and prints its progress and result. Returns whether the run passed. */
+async function runAndReport(options: ChaosOptions): Promise<boolean> {
+  console.log(options.stores === 'embedded' ? '\nOn the embedded stores' : '\nOn ClickHouse and Postgres servers');
+  const { confirmed, rows, deadLetters, alerts, intact, ...violations } = await runChaos(options, console.log);
+  const alertCounts = Object.entries(alerts).map(([disposition, count]) => `${count} ${disposition}`);
   console.log(
-    `\nSeed ${size.seed}: ${confirmed} messages confirmed, ${size.faults} faults, ${rows} rows, ${letters} dead letters`,
+    `\nSeed ${options.seed}: ${confirmed} messages confirmed, ${options.faults} faults, ${rows} rows, ${deadLetters} dead letters`,
   );
-  console.log(`Alerts: ${told.join(', ') || 'none'}`);
-  const { lost, doubled, wronglyQuarantined, invented } = verdict;
+  console.log(`Alerts: ${alertCounts.join(', ') || 'none'}`);
+  const { lost, doubled, wronglyQuarantined, invented } = violations;
   console.log(
     `${lost.length} lost, ${doubled.length} doubled, ${wronglyQuarantined.length} good messages quarantined, ${invented.length} invented`,
   );
-  console.log(`Verify: ${intact} rows intact, ${verdict.findings.length} findings`);
-  const atFault = Object.entries(verdict).filter(([, names]) => names.length > 0);
+  console.log(`Verify: ${intact} rows intact, ${violations.findings.length} findings`);
+  const atFault = Object.entries(violations).filter(([, names]) => names.length > 0);
   for (const [kind, names] of atFault)
-    console.log(`  ${kind}: ${names.slice(0, SHOWN).join(', ')}${names.length > SHOWN ? ', …' : ''}`);
+    console.log(
+      `  ${kind}: ${names.slice(0, MAX_NAMES_SHOWN).join(', ')}${names.length > MAX_NAMES_SHOWN ? ', …' : ''}`,
+    );
   return atFault.length === 0 && !alerts.lost;
 }
 
 const passed: boolean[] = [];
-for (const size of runsAskedFor()) passed.push(await runAndReport(size));
+for (const options of parseRuns()) passed.push(await runAndReport(options));
 process.exit(passed.every(Boolean) ? 0 : 1);

@@ -1,74 +1,76 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Annals, eventually } from '@annals/testkit';
-import { type Evidence, judge, type Seen, type Verdict } from './checker.ts';
+import { findViolations, type MessageRef, type Observations, type Violations } from './checker.ts';
 import { startEmbeddedFleet } from './embedded-fleet.ts';
-import { type Fleet, startFleet } from './fleet.ts';
-import { Follower } from './follower.ts';
-import { Publisher } from './publisher.ts';
-import { type Fault, ROLES, type Stores, scheduleFor } from './schedule.ts';
+import { FeedReader } from './feed-reader.ts';
+import type { Fleet } from './fleet.ts';
+import { ChaosPublisher } from './publisher.ts';
+import { buildSchedule, type Fault, ROLES, type StoreKind } from './schedule.ts';
+import { startServerFleet } from './server-fleet.ts';
 
-const DRAIN_MS = 120_000;
-const IN_FLIGHT_PATIENCE_MS = 15_000;
+const DRAIN_TIMEOUT_MS = 120_000;
+const IN_FLIGHT_TIMEOUT_MS = 15_000;
 const PACE_MS = 50;
-const DESCRIPTIONS = { kill: 'kill -9', freeze: 'freeze', cut: 'cut the way to', stall: 'stall the way to' };
+const DESCRIPTIONS = { kill: 'kill -9', freeze: 'freeze', cut: 'cut the link to', stall: 'stall the link to' };
 
-export interface Size {
+export interface ChaosOptions {
   messages: number;
   faults: number;
   seed: number;
-  stores?: Stores;
+  stores?: StoreKind;
 }
 
-export interface Outcome extends Verdict {
+export interface ChaosResult extends Violations {
   confirmed: number;
   rows: number;
-  letters: number;
-  /** How many there were of each disposition. No broker drops anything here, so a `lost` one is false. */
+  deadLetters: number;
+  /** The number of alerts of each disposition. No broker drops a message here, so any `lost` alert is a false one. */
   alerts: Record<string, number>;
-  /** What verifying found, at the end or in the background, and how many rows it found intact. */
+  /** The findings of `annals verify` at the end of the run, and of the background verifier during it. */
   findings: string[];
+  /** How many rows `annals verify` found intact. */
   intact: number;
 }
 
 /** Postgres holds a dead letter's bytes encrypted, so only the API can say which message it is. */
-async function lettersIn(query: Annals): Promise<Evidence['letters']> {
-  const letters: Evidence['letters'] = [];
+async function readDeadLetters(query: Annals): Promise<Observations['deadLetters']> {
+  const deadLetters: Observations['deadLetters'] = [];
   for (const { id, channel, position } of await eventually(() => query.list('/v1/dead-letters'))) {
     const name = await eventually(async () => {
       const { status, text } = await query.request(`/v1/dead-letters/${id}/raw`);
       assert.equal(status, 200, text);
       return text;
     });
-    letters.push({ channel: `${channel}`, position: `${position}`, name });
+    deadLetters.push({ channel: `${channel}`, position: `${position}`, name });
   }
-  return letters;
+  return deadLetters;
 }
 
-async function evidenceIn({ askClickHouse, role }: Fleet, follower: Follower): Promise<Evidence> {
+async function collectObservations({ queryClickHouse, role }: Fleet, feedReader: FeedReader): Promise<Observations> {
   const distinct =
     'SELECT any(channel) AS bus, event_id FROM audit_events GROUP BY tenant_id, occurred_at, event_id, id, fingerprint';
-  const fromBuses = (rows: Seen[]): Seen[] => rows.filter(({ channel }) => channel !== 'annals');
+  const fromBuses = (rows: MessageRef[]): MessageRef[] => rows.filter(({ channel }) => channel !== 'annals');
   return {
     table: fromBuses(
-      (await askClickHouse(distinct)).map((row) => ({ channel: `${row.bus}`, name: `${row.event_id}` })),
+      (await queryClickHouse(distinct)).map((row) => ({ channel: `${row.bus}`, name: `${row.event_id}` })),
     ),
     listed: fromBuses(
       (await role('query').events()).map((row) => ({ channel: `${row.channel}`, name: `${row.eventId}` })),
     ),
-    fed: fromBuses(follower.rows),
-    letters: await lettersIn(role('query')),
+    feed: fromBuses(feedReader.rows),
+    deadLetters: await readDeadLetters(role('query')),
   };
 }
 
-async function alertsIn({ askPostgres }: Fleet): Promise<Record<string, number>> {
-  const counts = await askPostgres(`
+async function countAlerts({ queryPostgres }: Fleet): Promise<Record<string, number>> {
+  const counts = await queryPostgres(`
     SELECT body::json #>> '{data,disposition}' AS disposition, count(*)::integer FROM annals.own_events
     WHERE subject LIKE '%.alert' GROUP BY 1 ORDER BY 1`);
   return Object.fromEntries(counts.map(({ disposition, count }) => [disposition, Number(count)]));
 }
 
-async function verdictOfLedger(fleet: Fleet): Promise<Pick<Outcome, 'findings' | 'intact'>> {
+async function verifyLedger(fleet: Fleet): Promise<Pick<ChaosResult, 'findings' | 'intact'>> {
   const { stdout, stderr } = await fleet.verify();
   const lines = stdout.trim().split('\n');
   const { kind, intact } = JSON.parse(lines.pop() || '{}');
@@ -76,65 +78,72 @@ async function verdictOfLedger(fleet: Fleet): Promise<Pick<Outcome, 'findings' |
   return { findings: [...lines, ...fleet.alarms().map((line) => JSON.stringify(line))], intact };
 }
 
-/** `onStep` is told how many faults have begun. */
-async function inflictAll(
+/** Injects the faults in order, and resolves once all have ended. `onStep` is told how many faults have begun. */
+async function injectFaults(
   fleet: Fleet,
   faults: readonly Fault[],
   onStep: (begun: number) => void,
-  say: (line: string) => void,
+  log: (line: string) => void,
 ): Promise<void> {
-  const mending = new Map<string, Promise<void>>();
+  const recoveries = new Map<string, Promise<void>>();
   for (const [at, fault] of faults.entries()) {
-    await mending.get(fault.target);
+    await recoveries.get(fault.target);
     onStep(at);
     await sleep(fault.afterMs);
     const someInFlight = async (): Promise<number> => (await fleet.inFlight()) || Promise.reject(new Error('none'));
-    const inFlight = await eventually(someInFlight, IN_FLIGHT_PATIENCE_MS).catch(() => 0);
-    const mend = await fleet.inflict(fault);
+    const inFlight = await eventually(someInFlight, IN_FLIGHT_TIMEOUT_MS).catch(() => 0);
+    const recover = await fleet.inject(fault);
     const what = `${DESCRIPTIONS[fault.action]} ${fault.target}`;
-    say(`${at + 1}. ${what} for ${(fault.lastsMs / 1000).toFixed(1)} s, with ${inFlight} in flight`);
-    mending.set(fault.target, sleep(fault.lastsMs).then(mend));
-    if (!fault.overlaps) await Promise.all(mending.values());
+    log(`${at + 1}. ${what} for ${(fault.lastsMs / 1000).toFixed(1)} s, with ${inFlight} in flight`);
+    recoveries.set(fault.target, sleep(fault.lastsMs).then(recover));
+    if (!fault.overlaps) await Promise.all(recoveries.values());
   }
-  await Promise.all(mending.values());
+  await Promise.all(recoveries.values());
 }
 
-/** If the fleet doesn't recover by itself, each role's last words are told. */
-async function untilDrained(fleet: Fleet, say: (line: string) => void): Promise<void> {
+/**
+ * Waits until every bus is drained and every role is ready. If the fleet doesn't recover by itself, this logs each
+ * role's readiness and its last warnings and errors, and throws.
+ */
+async function untilDrained(fleet: Fleet, log: (line: string) => void): Promise<void> {
   try {
     for (const bus of fleet.buses) {
-      await eventually(async () => assert.equal(await bus.unsettled(), 0, `${bus.channel} is not drained`), DRAIN_MS);
+      await eventually(
+        async () => assert.equal(await bus.unsettled(), 0, `${bus.channel} is not drained`),
+        DRAIN_TIMEOUT_MS,
+      );
     }
     for (const role of ROLES) await fleet.role(role).untilReady();
   } catch (error) {
     for (const name of ROLES) {
       const role = fleet.role(name);
-      say(
+      log(
         `${name}: ${await role.request('/readyz').then(
           ({ text }) => text,
           () => 'no answer',
         )}`,
       );
-      for (const line of role.lines.filter(({ level }) => level !== 'info').slice(-5)) say(`  ${JSON.stringify(line)}`);
+      for (const line of role.lines.filter(({ level }) => level !== 'info').slice(-5)) log(`  ${JSON.stringify(line)}`);
     }
     throw error;
   }
 }
 
 export async function runChaos(
-  { messages, faults, seed, stores }: Size,
-  say: (line: string) => void,
-): Promise<Outcome> {
+  { messages, faults, seed, stores }: ChaosOptions,
+  log: (line: string) => void,
+): Promise<ChaosResult> {
   await using cleanUp = new AsyncDisposableStack();
-  const fleet = await (stores === 'embedded' ? startEmbeddedFleet : startFleet)(cleanUp);
-  const schedule = scheduleFor(seed, faults, stores);
-  const publishers = fleet.buses.map((bus) => new Publisher(bus));
+  const fleet = await (stores === 'embedded' ? startEmbeddedFleet : startServerFleet)(cleanUp);
+  const schedule = buildSchedule(seed, faults, stores);
+  const publishers = fleet.buses.map((bus) => new ChaosPublisher(bus));
 
-  const follower = new Follower(fleet);
+  const feedReader = new FeedReader(fleet);
   const drained = cleanUp.adopt(new AbortController(), (controller) => controller.abort());
-  const following = follower.follow(drained.signal);
+  const following = feedReader.follow(drained.signal);
 
-  // Each fault has its share of the messages, sent ever more slowly, so that they last however long it does.
+  // Each fault gets an equal share of the messages. A share is sent ever more slowly, so that messages keep flowing
+  // however long the fault lasts.
   let step = { begun: 0, at: performance.now() };
   let isOver = false;
   const shareDue = (): number => {
@@ -151,17 +160,26 @@ export async function runChaos(
   const onStep = (begun: number): void => {
     step = { begun, at: performance.now() };
   };
-  const inflicting = inflictAll(fleet, schedule, onStep, say).finally(() => {
+  const injecting = injectFaults(fleet, schedule, onStep, log).finally(() => {
     isOver = true;
   });
-  await Promise.all([inflicting, ...publishing]);
+  await Promise.all([injecting, ...publishing]);
 
-  await untilDrained(fleet, say);
+  await untilDrained(fleet, log);
   const confirmed = publishers.flatMap((publisher) => publisher.confirmed);
   drained.abort();
   await following;
-  await follower.catchUp();
-  const evidence = await evidenceIn(fleet, follower);
-  const counts = { confirmed: confirmed.length, rows: evidence.listed.length, letters: evidence.letters.length };
-  return { ...judge(confirmed, evidence), ...counts, alerts: await alertsIn(fleet), ...(await verdictOfLedger(fleet)) };
+  await feedReader.catchUp();
+  const observations = await collectObservations(fleet, feedReader);
+  const counts = {
+    confirmed: confirmed.length,
+    rows: observations.listed.length,
+    deadLetters: observations.deadLetters.length,
+  };
+  return {
+    ...findViolations(confirmed, observations),
+    ...counts,
+    alerts: await countAlerts(fleet),
+    ...(await verifyLedger(fleet)),
+  };
 }

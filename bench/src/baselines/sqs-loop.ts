@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { type SqsBus, times } from '@annals/testkit';
 import { DeleteMessageBatchCommand, ReceiveMessageCommand } from '@aws-sdk/client-sqs';
-import { secondsFor } from '../rounds.ts';
+import { measureSeconds } from '../rounds.ts';
 
 const LOOPS = 16;
 
-/** Messages a second, for loops that only receive and delete. */
-export async function receiveAndDelete(bus: SqsBus, count: number): Promise<number> {
+/** Drains the queue with loops that only receive and delete, and returns the messages deleted per second. */
+export async function measureReceiveAndDelete(bus: SqsBus, count: number): Promise<number> {
   const { sqs, queueUrl: QueueUrl } = bus;
   let deleted = 0;
   async function loop(): Promise<void> {
@@ -18,7 +18,7 @@ export async function receiveAndDelete(bus: SqsBus, count: number): Promise<numb
       deleted += Successful.length;
     }
   }
-  const seconds = await secondsFor(() => Promise.all(times(LOOPS, loop)));
+  const seconds = await measureSeconds(() => Promise.all(times(LOOPS, loop)));
   assert.deepEqual([deleted, await bus.unsettled()], [count, 0]);
   return count / seconds;
 }

@@ -1,12 +1,12 @@
-// An event of the year, as each format has it.
+// Encodes a generated event in each of the four message formats.
 import { audi, bytesOf, type NatsBus, times } from '@annals/testkit';
-import { Dice } from './dice.ts';
-import type { Happening } from './year.ts';
+import { BenchmarkRandom } from './random.ts';
+import type { GeneratedEvent } from './year.ts';
 
-export const subjectOf = ({ stream }: NatsBus, { domain, resource, verb }: Happening): string =>
+export const buildSubject = ({ stream }: NatsBus, { domain, resource, verb }: GeneratedEvent): string =>
   `${stream}.${domain}.${resource}.${verb}`;
 
-export function asCloudEvent(event: Happening): Buffer {
+export function encodeCloudEvent(event: GeneratedEvent): Buffer {
   const { id, time, tenant, actor, domain, resource, verb, resourceId, ip, userAgent, requestId, patientId } = event;
   const [previousStatus, newStatus] = event.change ?? [];
   return bytesOf({
@@ -22,7 +22,7 @@ export function asCloudEvent(event: Happening): Buffer {
   });
 }
 
-export function asNative(event: Happening): Buffer {
+export function encodeNative(event: GeneratedEvent): Buffer {
   const { id, time, tenant, actor, domain, resource, verb, resourceId, ip, userAgent, requestId, patientId } = event;
   const [previousStatus, newStatus] = event.change ?? [];
   return bytesOf({
@@ -41,7 +41,7 @@ export function asNative(event: Happening): Buffer {
   });
 }
 
-export function asEntityAudited(event: Happening): Buffer {
+export function encodeEntityAudited(event: GeneratedEvent): Buffer {
   const { id, time, actor, domain, resource, resourceId, ip, userAgent, requestId, patientId, details } = event;
   const operation = { created: 'INSERT', deleted: 'DELETE' }[event.verb] ?? 'UPDATE';
   const [before, after] = event.change ?? ['draft', 'final'];
@@ -61,23 +61,27 @@ export function asEntityAudited(event: Happening): Buffer {
   });
 }
 
-export function asAudi(event: Happening, entities: number): Buffer {
+export function encodeAudi(event: GeneratedEvent, entities: number): Buffer {
   const { id, time, tenant, resource, verb, resourceId, ip, userAgent = 'sync/2.4', details } = event;
-  const dice = new Dice(Number.parseInt(id.slice(0, 7), 16));
+  const random = new BenchmarkRandom(Number.parseInt(id.slice(0, 7), 16));
   const [old, now] = event.change ?? [];
   const web = { remoteAddress: ip, userAgent, url: `https://app.example/${resource}s` };
   return bytesOf(
     audi({
-      auditEventId: dice.uuid(7),
+      auditEventId: random.uuid(7),
       occurredAt: time,
       event: { group: 'project', type: `${resource}s.${verb}`, schemaVersion: 1 },
-      initiator: { type: 'USER', uuid: new Dice(tenant * 1000 + dice.skewed(300)).uuid(), metadata: { web } },
-      team: { uuid: new Dice(tenant).uuid() },
-      project: { uuid: new Dice(-2 - tenant * 10 - dice.skewed(10)).uuid(), branch: null },
+      initiator: {
+        type: 'USER',
+        uuid: new BenchmarkRandom(tenant * 1000 + random.skewed(300)).uuid(),
+        metadata: { web },
+      },
+      team: { uuid: new BenchmarkRandom(tenant).uuid() },
+      project: { uuid: new BenchmarkRandom(-2 - tenant * 10 - random.skewed(10)).uuid(), branch: null },
       entityType: resource,
       entities: times(entities, (at) => ({
         id: `${resourceId}_${at}`,
-        context: { name: `${resource}.${dice.hex(6)}` },
+        context: { name: `${resource}.${random.hex(6)}` },
         changes: now && [{ field: 'status', old, new: now }],
       })),
       details,

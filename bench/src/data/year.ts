@@ -1,6 +1,7 @@
-// A year in the life of a platform for clinics, as any number of events. They are the same in each format.
+// Generates a year of events from a platform for clinics. The year can have any number of events, and they are the same
+// in every format.
 import { minutesAgo, times } from '@annals/testkit';
-import { Dice } from './dice.ts';
+import { BenchmarkRandom } from './random.ts';
 
 const MINUTE_MS = 60_000;
 const DAY_MS = 1440 * MINUTE_MS;
@@ -8,14 +9,14 @@ const YEAR_MS = 365 * DAY_MS;
 const END = Date.parse(minutesAgo(0));
 
 const TENANTS = 200;
-/** In a tenant. */
-const [ACTORS, THINGS, PATIENTS] = [300, 50_000, 20_000];
+/** How many of each there are in one tenant. */
+const [ACTORS, RESOURCES, PATIENTS] = [300, 50_000, 20_000];
 
 export const BUSIEST_TENANT = 'tenant_0';
-export const A_SMALL_TENANT = 'tenant_150';
-/** It has a thousandth of the events, however many there are. */
-export const AN_ACTOR = 'user_0_24';
-/** Each of these is in as many events, spread over the year, whatever their number. */
+export const SMALL_TENANT = 'tenant_150';
+/** This actor has a thousandth of the events, however many there are. */
+export const SAMPLE_ACTOR = 'user_0_24';
+/** Each of these values appears in a fixed number of events, spread over the year, however many events the year has. */
 export const PLANTED = {
   entity: { text: 'order_planted', events: 40 },
   person: { text: 'patient_planted', events: 100 },
@@ -23,7 +24,7 @@ export const PLANTED = {
   word: { text: 'zanzibar', events: 10 },
 } as const;
 
-/** Domain, resource and verb, the most common first. */
+/** The kinds of event, as domain, resource and verb. The most common come first. */
 const KINDS = [
   'clinical.patient_record.read',
   'orders.order.updated',
@@ -54,11 +55,11 @@ const SYSTEMS = [
 const SYLLABLES = 'ra te no si lu men dor ka vi pol an est ur bi gal ché mo tri ze fun'.split(' ');
 /** One in 20 syllables has an accent, so most notes aren't ASCII. */
 const WORDS = times(5000, (seed) => {
-  const dice = new Dice(seed);
-  return times(1 + dice.below(4), () => SYLLABLES[dice.below(SYLLABLES.length)]).join('');
+  const random = new BenchmarkRandom(seed);
+  return times(1 + random.below(4), () => SYLLABLES[random.below(SYLLABLES.length)]).join('');
 });
 
-export interface Happening {
+export interface GeneratedEvent {
   number: number;
   id: string;
   time: string;
@@ -69,7 +70,7 @@ export interface Happening {
   verb: string;
   resourceId: string;
   ip: string;
-  /** A service has none. */
+  /** This is absent if a service made the request. */
   userAgent: string | undefined;
   requestId: string;
   patientId: string | undefined;
@@ -79,57 +80,68 @@ export interface Happening {
 }
 
 /** Events come in the order of their times, give or take a minute, but one in 100 is up to three days late. */
-function timeOf(dice: Dice, share: number): string {
-  const late = dice.below(dice.chance(0.01) ? 3 * DAY_MS : MINUTE_MS);
+function generateTime(random: BenchmarkRandom, share: number): string {
+  const late = random.below(random.chance(0.01) ? 3 * DAY_MS : MINUTE_MS);
   return new Date(END - YEAR_MS * (1 - share) - late).toISOString();
 }
 
-const prose = (dice: Dice, words: number): string => times(words, () => dice.among(WORDS)).join(' ');
+const generateProse = (random: BenchmarkRandom, words: number): string =>
+  times(words, () => random.pick(WORDS)).join(' ');
 
-function detailsOf(dice: Dice, domain: string, resource: string, verb: string): Happening['details'] {
-  if (verb === 'read') return { purpose: dice.among(PURPOSES) };
-  if (resource === 'session') return { method: 'password', accessToken: dice.hex(32), remembered: dice.chance(0.3) };
-  if (verb !== 'created') return dice.chance(0.2) ? { reason: prose(dice, 3 + dice.below(8)) } : {};
-  if (domain === 'clinical') return { title: prose(dice, 3), text: prose(dice, 20 + dice.skewed(600)) };
+function generateDetails(
+  random: BenchmarkRandom,
+  domain: string,
+  resource: string,
+  verb: string,
+): GeneratedEvent['details'] {
+  if (verb === 'read') return { purpose: random.pick(PURPOSES) };
+  if (resource === 'session')
+    return { method: 'password', accessToken: random.hex(32), remembered: random.chance(0.3) };
+  if (verb !== 'created') return random.chance(0.2) ? { reason: generateProse(random, 3 + random.below(8)) } : {};
+  if (domain === 'clinical')
+    return { title: generateProse(random, 3), text: generateProse(random, 20 + random.skewed(600)) };
   const line = (): object => ({
-    sku: `sku-${dice.skewed(3000)}`,
-    quantity: 1 + dice.skewed(9),
-    cents: dice.below(1e5),
+    sku: `sku-${random.skewed(3000)}`,
+    quantity: 1 + random.skewed(9),
+    cents: random.below(1e5),
   });
-  return { number: `N-${dice.below(1e6)}`, currency: 'EUR', lines: times(1 + dice.skewed(8), line) };
+  return { number: `N-${random.below(1e6)}`, currency: 'EUR', lines: times(1 + random.skewed(8), line) };
 }
 
-/** Event `number` of a year that has `count`. */
-export function happening(number: number, count: number): Happening {
-  const dice = new Dice(number);
+/** Generates the event with this `number`, in a year that has `count` events. */
+export function generateEvent(number: number, count: number): GeneratedEvent {
+  const random = new BenchmarkRandom(number);
   const isPlanted = (what: keyof typeof PLANTED, offset: number): boolean =>
     number % Math.ceil(count / PLANTED[what].events) === offset;
   const [isEntity, isPerson, hasWord] = [isPlanted('entity', 7), isPlanted('person', 11), isPlanted('word', 13)];
-  const anyTenant = isEntity || isPerson ? 0 : dice.skewed(dice.chance(0.25) ? 1 : TENANTS);
+  const anyTenant = isEntity || isPerson ? 0 : random.skewed(random.chance(0.25) ? 1 : TENANTS);
   const tenant = isPlanted('tenant', 17) ? TENANTS : anyTenant;
-  const [domain, resource, verb] = (isPerson && KINDS[0]) || (isEntity && KINDS[1]) || dice.among(KINDS);
-  const actor = dice.skewed(ACTORS);
-  const client = new Dice(tenant * ACTORS + actor);
+  const [domain, resource, verb] = (isPerson && KINDS[0]) || (isEntity && KINDS[1]) || random.pick(KINDS);
+  const actor = random.skewed(ACTORS);
+  const client = new BenchmarkRandom(tenant * ACTORS + actor);
   const version = 128 + client.below(14);
-  const patientId = isPerson ? PLANTED.person.text : `patient_${tenant}_${dice.below(PATIENTS)}`;
-  const thing = resource === 'patient_record' ? patientId : `${resource}_${tenant}_${dice.below(THINGS)}`;
+  const patientId = isPerson ? PLANTED.person.text : `patient_${tenant}_${random.below(PATIENTS)}`;
+  const resourceId = resource === 'patient_record' ? patientId : `${resource}_${tenant}_${random.below(RESOURCES)}`;
   return {
     number,
-    id: dice.uuid(),
-    time: timeOf(dice, number / count),
+    id: random.uuid(),
+    time: generateTime(random, number / count),
     tenant,
     actor: `user_${tenant}_${actor}`,
     domain,
     resource,
     verb,
-    resourceId: isEntity ? PLANTED.entity.text : thing,
-    ip: `10.${tenant}.${client.below(256)}.${dice.skewed(250)}`,
-    userAgent: dice.chance(0.6)
-      ? `Mozilla/5.0 (${client.among(SYSTEMS)}; rv:${version}.0) Gecko/20100101 Firefox/${version}.0`
+    resourceId: isEntity ? PLANTED.entity.text : resourceId,
+    ip: `10.${tenant}.${client.below(256)}.${random.skewed(250)}`,
+    userAgent: random.chance(0.6)
+      ? `Mozilla/5.0 (${client.pick(SYSTEMS)}; rv:${version}.0) Gecko/20100101 Firefox/${version}.0`
       : undefined,
-    requestId: dice.hex(16),
+    requestId: random.hex(16),
     patientId: domain === 'clinical' ? patientId : undefined,
-    change: verb === 'updated' ? [dice.among(STATES), dice.among(STATES)] : undefined,
-    details: { ...detailsOf(dice, domain, resource, verb), ...(hasWord && { remark: `Seen in ${PLANTED.word.text}` }) },
+    change: verb === 'updated' ? [random.pick(STATES), random.pick(STATES)] : undefined,
+    details: {
+      ...generateDetails(random, domain, resource, verb),
+      ...(hasWord && { remark: `Seen in ${PLANTED.word.text}` }),
+    },
   };
 }

@@ -1,4 +1,4 @@
-// Many of the largest posts at once, beside another tenant's small ones.
+// Sends many of the largest posts at once, while another tenant sends small posts.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
@@ -6,22 +6,23 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MIB } from '@annals/record';
 import { cloudEvent, native, times } from '@annals/testkit';
-import { asCloudEvent } from '../../data/messages.ts';
-import { happening } from '../../data/year.ts';
-import { figure, type Line, MEMORY } from '../../report.ts';
-import { serve } from '../../served.ts';
-import { cpuSecondsOf } from './cpu.ts';
-import { visit } from './neighbour.ts';
+import { encodeCloudEvent } from '../../data/messages.ts';
+import { generateEvent } from '../../data/year.ts';
+import { figure, type ReportLine } from '../../report.ts';
+import { startServer } from '../../server.ts';
+import { readCpuSeconds } from './cpu.ts';
+import { MEMORY_BOUND } from './memory-bound.ts';
+import { probe } from './neighbour.ts';
 
 const POSTS = 20;
-/** The others hold wide events, which take a fraction of the time to store. */
+/** The other posts hold wide events, which take a fraction of the time to store. */
 const POSTS_OF_USUAL_EVENTS = 2;
-/** Each has a share of its own, so that together they fill the whole budget. */
+/** Each sender has its own share of the memory for posts, so together they fill the whole budget. */
 const SENDERS = 4;
 const POST_BYTES = 30 * MIB;
 const EVENTS_IN_A_YEAR = 10_000_000;
 
-const usualEvent = (at: number): string => asCloudEvent(happening(at, EVENTS_IN_A_YEAR)).toString();
+const usualEvent = (at: number): string => encodeCloudEvent(generateEvent(at, EVENTS_IN_A_YEAR)).toString();
 const wideEvent = (at: number): string =>
   JSON.stringify(cloudEvent({ id: `wide_${at}`, data: { note: 'x'.repeat(30_000) } }));
 
@@ -33,15 +34,15 @@ function largePost(eventAt: (at: number) => string): Buffer {
   return Buffer.concat(lines);
 }
 
-export async function posts(cleanUp: AsyncDisposableStack): Promise<Line[]> {
-  const { annals } = cleanUp.use(await serve({}));
+export async function measureLargePosts(cleanUp: AsyncDisposableStack): Promise<ReportLine[]> {
+  const { annals } = cleanUp.use(await startServer({}));
   await annals.untilReady();
   const senders = await Promise.all(times(SENDERS, () => annals.key({ scopes: ['audit:write'] })));
   const { headers } = await annals.key({ scopes: ['audit:write'], tenantId: 'quiet' });
   const [usual, wide] = [largePost(usualEvent), largePost(wideEvent)];
   let retries = 0;
 
-  /** `fetch` would copy the body for each post. */
+  /** Uses `node:http`, because `fetch` would copy the body for each post. */
   async function postUntilStored(at: number): Promise<void> {
     const body = at < POSTS_OF_USUAL_EVENTS ? usual : wide;
     for (; ; retries++) {
@@ -61,13 +62,13 @@ export async function posts(cleanUp: AsyncDisposableStack): Promise<Line[]> {
   const postSmall = (): Promise<{ status: number }> =>
     annals.request('/v1/ingest/native', { method: 'POST', headers, body: JSON.stringify(native()) });
 
-  const alone = await visit(postSmall, 5);
-  const cpuBefore = await cpuSecondsOf(annals.pid);
+  const alone = await probe(postSmall, 5);
+  const cpuBefore = await readCpuSeconds(annals.pid);
   const load = Promise.all(times(POSTS, postUntilStored));
-  const [beside] = await Promise.all([visit(postSmall, load), load]);
+  const [beside] = await Promise.all([probe(postSmall, load), load]);
   return [
-    figure(`${POSTS} posts of ${POST_BYTES / MIB} MiB at once, peak MB`, [await annals.peakMegabytes()], MEMORY),
-    figure('  CPU seconds', [(await cpuSecondsOf(annals.pid)) - cpuBefore]),
+    figure(`${POSTS} posts of ${POST_BYTES / MIB} MiB at once, peak MB`, [await annals.peakMegabytes()], MEMORY_BOUND),
+    figure('  CPU seconds', [(await readCpuSeconds(annals.pid)) - cpuBefore]),
     figure('  sent again after a 503', [retries]),
     figure("  another tenant's small post, ms", beside.milliseconds),
     figure('    alone', alone.milliseconds),

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Seen } from './checker.ts';
+import type { MessageRef } from './checker.ts';
 import type { Fleet } from './fleet.ts';
 
 const RETRY_MS = 500;
 
-/** Reads the feed all through a run, as a SIEM would: from its last cursor, and again after any failure. */
-export class Follower {
-  readonly rows: Seen[] = [];
+/** Reads the feed throughout a run, as a SIEM would. After any failure, it tries again from its last cursor. */
+export class FeedReader {
+  readonly rows: MessageRef[] = [];
   readonly #fleet: Fleet;
   readonly #ids = new Set<unknown>();
   #cursor = '';
@@ -16,18 +16,18 @@ export class Follower {
   }
 
   async follow(stop: AbortSignal): Promise<void> {
-    while (!stop.aborted) await this.#next(1).catch(() => sleep(RETRY_MS));
+    while (!stop.aborted) await this.#readPage(1).catch(() => sleep(RETRY_MS));
   }
 
-  /** Reads until nothing more comes for longer than a seal takes. */
+  /** Reads until no row has come for longer than the ledger takes to sign a checkpoint. */
   async catchUp(): Promise<void> {
-    for (let isMore = true; isMore; ) isMore = await this.#next(3);
+    for (let isMore = true; isMore; ) isMore = await this.#readPage(3);
   }
 
-  async #next(wait: number): Promise<boolean> {
+  async #readPage(waitSeconds: number): Promise<boolean> {
     const { status, text, body } = await this.#fleet
       .role('query')
-      .request(`/v1/feed?limit=1000&wait=${wait}${this.#cursor}`);
+      .request(`/v1/feed?limit=1000&wait=${waitSeconds}${this.#cursor}`);
     if (status !== 200) throw new Error(text);
     const data = body.data as Record<string, unknown>[];
     for (const { id, channel, eventId } of data) {

@@ -1,20 +1,23 @@
 /**
- * Random choices that depend on the seed alone, so that every run has the same data. The figures in docs/reference/performance.md
- * are of this very data, so another generator means measuring them all again.
+ * Makes random choices that depend only on the seed, so that every run has the same data. The figures in
+ * docs/reference/performance.md were measured on exactly this data. If you change the generator, measure them all
+ * again.
  */
-export class Dice {
+export class BenchmarkRandom {
   #state: number;
 
   constructor(seed: number) {
     this.#state = Math.imul(seed + 1, 0x2c1b3c6d);
   }
 
-  /** From 0 up to, but not including, `count`. */
+  /** Returns an integer from 0 up to, but not including, `count`. */
   below(count: number): number {
     return Math.floor(this.#fraction() * count);
   }
 
-  /** The same, with each number about as likely as 1 in that number: a few are common, and most are rare. */
+  /**
+   * Like `below`, but the likelihood of n is roughly proportional to 1/n: a few values are common, and most are rare.
+   */
   skewed(count: number): number {
     return Math.floor((count + 1) ** this.#fraction()) - 1;
   }
@@ -23,7 +26,8 @@ export class Dice {
     return this.#fraction() < probability;
   }
 
-  among<T>(items: readonly T[]): T {
+  /** Picks an item. Earlier items are more likely. */
+  pick<T>(items: readonly T[]): T {
     return items[this.skewed(items.length)] as T;
   }
 

@@ -1,4 +1,5 @@
-// What a wide or a long message costs, at one size and at ten times that, and how long it keeps a neighbour waiting.
+// Measures what a wide or long message costs, at one size and at ten times that size, and how long it keeps a neighbour
+// waiting.
 import assert from 'node:assert/strict';
 import {
   type Annals,
@@ -10,21 +11,23 @@ import {
   times,
   unique,
 } from '@annals/testkit';
-import { figure, type Line, MEMORY, show } from '../../report.ts';
-import { dataFolder, serve } from '../../served.ts';
-import { cpuSecondsWithChildren } from './cpu.ts';
+import { figure, formatNumber, type ReportLine } from '../../report.ts';
+import { createDataFolder, startServer } from '../../server.ts';
+import { readCpuSecondsWithChildren } from './cpu.ts';
+import { MEMORY_BOUND } from './memory-bound.ts';
 
 const GROWTH = 10;
-/** Linear cost gives a ratio of 10 and quadratic cost 100. The rest is room for noise and the collector. */
+/** A linear cost gives a ratio of 10, and a quadratic cost 100. The margin allows for noise and garbage collection. */
 const MAX_COST_RATIO = 15;
 /** A shorter time is mostly noise, so the smaller message counts as having taken this long. */
-const LEAST_SECONDS = 0.05;
+const MIN_SECONDS = 0.05;
 
-interface Kind {
+interface MessageKind {
   unit: string;
-  /** The smaller of its two sizes. */
+  /** The size of the smaller of the two messages, in `unit`. */
   count: number;
   data(count: number): unknown;
+  /** Whether Annals refuses the larger message as too large. */
   isRefused?: boolean;
 }
 
@@ -39,7 +42,7 @@ const pairs = (count: number): unknown =>
 const longKey = (bytes: number): unknown => ({ ['aB1_'.repeat(bytes / 4)]: 1 });
 
 /** A refusal is cheap at any size, so the kinds that have a limit are also sent just under it. */
-const KINDS: Kind[] = [
+const KINDS: MessageKind[] = [
   { unit: 'combining accents', count: 50_000, data: (count) => ({ note: `a${'\u0301\u0323'.repeat(count / 2)}` }) },
   { unit: 'keys', count: 4900, data: keys },
   { unit: 'keys', count: 50_000, data: keys, isRefused: true },
@@ -53,9 +56,9 @@ const KINDS: Kind[] = [
 ];
 
 interface Cost {
-  /** Of Annals and its embedded stores. */
+  /** The CPU time of Annals and its embedded stores. */
   cpuSeconds: number;
-  /** The longest that one small post took meanwhile. */
+  /** The longest time that a neighbour's small post took meanwhile. */
   neighbourMs: number;
 }
 
@@ -75,16 +78,16 @@ async function postSmall(annals: Annals): Promise<number> {
   return performance.now() - began;
 }
 
-/** It is sent twice, so that the neighbour's posts don't count towards its CPU time. */
-async function costOf(annals: Annals, { data, isRefused }: Kind, count: number): Promise<Cost> {
+/** The message is sent twice: first alone to measure its CPU time, and then beside the neighbour's posts. */
+async function measureCost(annals: Annals, { data, isRefused }: MessageKind, count: number): Promise<Cost> {
   const body = bytesOf(cloudEvent({ id: unique('large-'), data: data(count) }));
   async function send(): Promise<void> {
     const { status, text } = await post(annals, 'cloudevents', body);
     assert(status === 200 || (isRefused && text.includes('too_large')), text);
   }
-  const before = await cpuSecondsWithChildren(annals.pid);
+  const before = await readCpuSecondsWithChildren(annals.pid);
   await send();
-  const cpuSeconds = (await cpuSecondsWithChildren(annals.pid)) - before;
+  const cpuSeconds = (await readCpuSecondsWithChildren(annals.pid)) - before;
 
   let isSent = false;
   let neighbourMs = 0;
@@ -99,29 +102,29 @@ async function costOf(annals: Annals, { data, isRefused }: Kind, count: number):
 }
 
 /** Each kind has a process of its own, because a peak of memory can't be reset. */
-async function linesOf(kind: Kind, folder: string): Promise<Line[]> {
-  await using served = await serve({}, folder);
-  const { annals } = served;
+async function measureKind(kind: MessageKind, folder: string): Promise<ReportLine[]> {
+  await using server = await startServer({}, folder);
+  const { annals } = server;
   await annals.untilReady();
   await postSmall(annals);
-  const small = await costOf(annals, kind, kind.count);
+  const small = await measureCost(annals, kind, kind.count);
   const smallPeak = await annals.peakMegabytes();
-  const large = await costOf(annals, kind, GROWTH * kind.count);
-  const both = (of: keyof Cost): string => `${show(small[of])} and ${show(large[of])}`;
-  const growth = large.cpuSeconds / Math.max(small.cpuSeconds, LEAST_SECONDS);
-  const title = `${show(kind.count)} and ${show(GROWTH * kind.count)} ${kind.unit}${kind.isRefused ? ', the larger refused' : ''}`;
+  const large = await measureCost(annals, kind, GROWTH * kind.count);
+  const both = (name: keyof Cost): string => `${formatNumber(small[name])} and ${formatNumber(large[name])}`;
+  const growth = large.cpuSeconds / Math.max(small.cpuSeconds, MIN_SECONDS);
+  const title = `${formatNumber(kind.count)} and ${formatNumber(GROWTH * kind.count)} ${kind.unit}${kind.isRefused ? ', the larger refused' : ''}`;
   return [
     { label: `${title}: CPU seconds`, figures: both('cpuSeconds') },
     figure('  ratio', [growth], { atMost: MAX_COST_RATIO }),
     { label: "  a neighbour's longest wait, ms", figures: both('neighbourMs') },
     figure("  Node's peak after the smaller, MB", [smallPeak]),
-    figure('  and after the larger', [await annals.peakMegabytes()], MEMORY),
+    figure('  and after the larger', [await annals.peakMegabytes()], MEMORY_BOUND),
   ];
 }
 
-export async function wideAndLongMessages(cleanUp: AsyncDisposableStack): Promise<Line[]> {
-  const folder = await dataFolder(cleanUp);
-  const lines: Line[] = [];
-  for (const kind of KINDS) lines.push(...(await linesOf(kind, folder)));
+export async function measureWideAndLongMessages(cleanUp: AsyncDisposableStack): Promise<ReportLine[]> {
+  const folder = await createDataFolder(cleanUp);
+  const lines: ReportLine[] = [];
+  for (const kind of KINDS) lines.push(...(await measureKind(kind, folder)));
   return lines;
 }

@@ -1,13 +1,14 @@
-// Many clients that ask for a large answer and take it slowly, beside another tenant that reads as usual.
+// Many clients ask for a large answer and read it slowly, while another tenant reads as usual.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Annals, cloudEvent, eventually, minutesAgo, TOKEN, times } from '@annals/testkit';
-import { figure, type Line, MEMORY } from '../../report.ts';
-import { dataFolder, serve } from '../../served.ts';
-import { cpuSecondsOf } from './cpu.ts';
-import { visit } from './neighbour.ts';
+import { figure, type ReportLine } from '../../report.ts';
+import { createDataFolder, startServer } from '../../server.ts';
+import { readCpuSeconds } from './cpu.ts';
+import { MEMORY_BOUND } from './memory-bound.ts';
+import { probe } from './neighbour.ts';
 
 const CLIENTS = 30;
 const ROWS = 80;
@@ -16,15 +17,15 @@ const PAGE_BYTES = ROWS * ROW_BYTES;
 /** How long the clients go on reading nothing, once all of them have the start of an answer. */
 const IDLE_MS = 1000;
 const ANNALS_STORAGE_TOKEN = 'bench-storage-token';
-/** Only an admin may read one. */
+/** The name of the one kind of answer that needs the admin token. */
 const DEAD_LETTER = 'a dead letter';
 
 const wideEvent = (tenantid: string, id: string, bytes: number): object =>
   cloudEvent({ id, tenantid, data: { scan: 'lorem ipsum '.repeat(bytes / 12) } });
 
-/** Hands storage a dead letter as an ingestor does, which saves starting a bus. Gives its id. */
+/** Sends storage a dead letter as an ingestor would, which saves starting a bus. Returns the id of the dead letter. */
 async function quarantineWideMessage(annals: Annals): Promise<string> {
-  const letter = {
+  const deadLetter = {
     channel: 'nats',
     address: 'wide',
     position: '1',
@@ -36,13 +37,13 @@ async function quarantineWideMessage(annals: Annals): Promise<string> {
   const { status, text } = await annals.request('/internal/v1/quarantine', {
     method: 'POST',
     headers: { authorization: `Bearer ${ANNALS_STORAGE_TOKEN}` },
-    body: JSON.stringify([letter]),
+    body: JSON.stringify([deadLetter]),
   });
   assert.equal(status, 200, text);
   return String((await annals.untilLetters(1))[0]?.id);
 }
 
-/** Stores the rows, and gives the path of each kind of answer. */
+/** Stores the rows, and returns the name and path of each kind of answer. */
 async function storeWideRows(annals: Annals): Promise<[name: string, path: string][]> {
   const events = [
     ...times(ROWS, (at) => wideEvent('loud', `row_${at}`, ROW_BYTES)),
@@ -55,7 +56,7 @@ async function storeWideRows(annals: Annals): Promise<[name: string, path: strin
   await eventually(async () => {
     assert.equal(((await annals.request('/v1/feed?tenantId=quiet')).body.data as unknown[]).length, 50);
   });
-  const letter = await quarantineWideMessage(annals);
+  const deadLetterId = await quarantineWideMessage(annals);
   const [single] = await annals.events('eventId=single');
   return [
     ['a page', `/v1/events?limit=${ROWS}`],
@@ -63,7 +64,7 @@ async function storeWideRows(annals: Annals): Promise<[name: string, path: strin
     ['OCSF', `/v1/audit-logs?limit=${ROWS}`],
     ['a page by offset', `/admin/audit?limit=${ROWS}`],
     ['one row', `/v1/events/${single?.id}`],
-    [DEAD_LETTER, `/v1/dead-letters/${letter}/raw`],
+    [DEAD_LETTER, `/v1/dead-letters/${deadLetterId}/raw`],
   ];
 }
 
@@ -80,29 +81,29 @@ async function fetchSlowly(url: string, headers: Record<string, string>): Promis
   }
 }
 
-export async function slowClients(cleanUp: AsyncDisposableStack): Promise<Line[]> {
-  const folder = await dataFolder(cleanUp);
+export async function measureSlowClients(cleanUp: AsyncDisposableStack): Promise<ReportLine[]> {
+  const folder = await createDataFolder(cleanUp);
   let paths: [name: string, path: string][];
   {
     // Storing the rows must not count towards the peak.
-    await using storing = await serve({ ANNALS_STORAGE_TOKEN }, folder);
+    await using storing = await startServer({ ANNALS_STORAGE_TOKEN }, folder);
     await storing.annals.untilReady();
     paths = await storeWideRows(storing.annals);
   }
-  const { annals } = cleanUp.use(await serve({}, folder));
+  const { annals } = cleanUp.use(await startServer({}, folder));
   await annals.untilReady();
-  const loud = await annals.key({ scopes: ['audit:view'], tenantId: 'loud' });
+  const noisy = await annals.key({ scopes: ['audit:view'], tenantId: 'loud' });
   const { headers } = await annals.key({ scopes: ['audit:view'], tenantId: 'quiet' });
   const readPage = (): Promise<{ status: number }> => annals.request('/v1/events', { headers });
 
-  const lines = [figure("Another tenant's page with no slow clients, ms", (await visit(readPage, 5)).milliseconds)];
+  const lines = [figure("Another tenant's page with no slow clients, ms", (await probe(readPage, 5)).milliseconds)];
   for (const [name, path] of paths) {
-    const cpuBefore = await cpuSecondsOf(annals.pid);
-    const load = fetchSlowly(annals.url + path, name === DEAD_LETTER ? { 'x-api-token': TOKEN } : loud.headers);
-    const [beside] = await Promise.all([visit(readPage, load), load]);
+    const cpuBefore = await readCpuSeconds(annals.pid);
+    const load = fetchSlowly(annals.url + path, name === DEAD_LETTER ? { 'x-api-token': TOKEN } : noisy.headers);
+    const [beside] = await Promise.all([probe(readPage, load), load]);
     lines.push(
-      figure(`${CLIENTS} slow clients of ${name}, peak MB so far`, [await annals.peakMegabytes()], MEMORY),
-      figure('  CPU seconds', [(await cpuSecondsOf(annals.pid)) - cpuBefore]),
+      figure(`${CLIENTS} slow clients of ${name}, peak MB so far`, [await annals.peakMegabytes()], MEMORY_BOUND),
+      figure('  CPU seconds', [(await readCpuSeconds(annals.pid)) - cpuBefore]),
       figure("  another tenant's page, ms", beside.milliseconds),
       figure('    refused', [beside.refused], { atMost: 0 }),
     );

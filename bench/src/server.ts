@@ -1,47 +1,47 @@
-// One `annals serve` on the embedded stores, with its default settings.
+// Runs one `annals serve` on the embedded stores, with its default settings.
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ClickHouseTarget } from '@annals/store';
 import { Annals, annalsCommand, type Env, eventually, removeFolder, run, scratchFolder } from '@annals/testkit';
 
-export interface Served extends AsyncDisposable {
+export interface BenchmarkServer extends AsyncDisposable {
   annals: Annals;
   folder: string;
   clickhouse: ClickHouseTarget;
-  /** Runs SQL in its ClickHouse. */
-  ask(query: string): Promise<Response>;
-  /** Checks how many rows a reader finds. */
-  hasRows(count: number): Promise<void>;
+  /** Runs SQL in the embedded ClickHouse. */
+  runSql(query: string): Promise<Response>;
+  /** Throws unless the API counts exactly this many rows. */
+  assertRowCount(count: number): Promise<void>;
   /** Waits until no merge runs, and the parts that merges replaced are gone. */
   untilMerged(): Promise<void>;
 }
 
-const MERGING = 'SELECT 1 FROM system.merges UNION ALL SELECT 1 FROM system.parts WHERE NOT active';
+const UNFINISHED_MERGES = 'SELECT 1 FROM system.merges UNION ALL SELECT 1 FROM system.parts WHERE NOT active';
 
-/** What the tests shorten. */
-const DEFAULTS = { ANNALS_NATS_ACK_WAIT_SECONDS: undefined, ANNALS_OUTBOX_POLL_MS: undefined };
+/** The test kit shortens these timings. Unsetting them restores the defaults. */
+const DEFAULT_TIMINGS = { ANNALS_NATS_ACK_WAIT_SECONDS: undefined, ANNALS_OUTBOX_POLL_MS: undefined };
 
-/** A data folder whose stores are made, so that Annals can store as soon as it listens. */
-export async function dataFolder(cleanUp: AsyncDisposableStack): Promise<string> {
+/** Creates a data folder and migrates its stores, so that Annals can store rows as soon as it listens. */
+export async function createDataFolder(cleanUp: AsyncDisposableStack): Promise<string> {
   const ANNALS_DATA_DIR = cleanUp.adopt(await scratchFolder('bench'), removeFolder);
   const { code, stderr } = await annalsCommand(['migrate'], { ANNALS_DATA_DIR });
   assert.equal(code, 0, stderr);
   return ANNALS_DATA_DIR;
 }
 
-export async function bytesOnDisk(folder: string): Promise<number> {
+export async function readDiskBytes(folder: string): Promise<number> {
   return Number.parseInt((await run('du', ['-sk', folder])).stdout, 10) * 1024;
 }
 
-/** Resolves when it listens. Without a folder, it has a new one. */
-export async function serve(env: Env, given?: string): Promise<Served> {
+/** Resolves once Annals listens. Without `existingFolder`, Annals gets a new data folder. */
+export async function startServer(env: Env, existingFolder?: string): Promise<BenchmarkServer> {
   await using cleanUp = new AsyncDisposableStack();
-  const folder = given ?? (await dataFolder(cleanUp));
-  const annals = await Annals.start({ ...env, ...DEFAULTS, ANNALS_DATA_DIR: folder });
+  const folder = existingFolder ?? (await createDataFolder(cleanUp));
+  const annals = await Annals.start({ ...env, ...DEFAULT_TIMINGS, ANNALS_DATA_DIR: folder });
   cleanUp.defer(async () => assert.equal(await annals.stop(), 0));
   const { url, headers } = JSON.parse(await readFile(join(folder, 'endpoints.json'), 'utf8')).clickhouse;
-  async function ask(body: string): Promise<Response> {
+  async function runSql(body: string): Promise<Response> {
     // Compressing an answer costs more than sending it over loopback does.
     const response = await fetch(`${url}/?database=annals&enable_http_compression=0`, {
       method: 'POST',
@@ -56,9 +56,10 @@ export async function serve(env: Env, given?: string): Promise<Served> {
     annals,
     folder,
     clickhouse: { url: `${url}/annals`, headers },
-    ask,
-    untilMerged: () => eventually(async () => assert.equal(await (await ask(MERGING)).text(), ''), 600_000),
-    async hasRows(count) {
+    runSql,
+    untilMerged: () =>
+      eventually(async () => assert.equal(await (await runSql(UNFINISHED_MERGES)).text(), ''), 600_000),
+    async assertRowCount(count) {
       const { body, text } = await annals.request('/v1/stats?interval=year');
       assert.equal(body.total, count, text);
     },
