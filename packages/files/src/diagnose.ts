@@ -23,7 +23,7 @@ async function readBack(files: Files, name: string): Promise<void> {
     throw new Outage('it gave back something else, or nothing');
 }
 
-export async function examineExportBucket(address: string, settings: Settings): Promise<Finding[]> {
+export async function diagnoseExportBucket(address: string, settings: Settings): Promise<Finding[]> {
   const files = await openS3FileStore(address, settings);
   const name = `annals-doctor-${randomUUID()}`;
   const writing = files.write(name, Readable.from([TEST_CONTENT]), TEST_CONTENT.length);

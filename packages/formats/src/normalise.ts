@@ -1,7 +1,6 @@
 // The entry point of decoding: chooses the decoder for a message's format, and turns its errors into rejections.
 import {
   type AuditRecord,
-  elementsOf,
   type Format,
   LIMITS,
   type Message,
@@ -9,6 +8,7 @@ import {
   parseJson,
   Rejected,
   type Rejection,
+  splitArray,
   withBudget,
 } from '@annals/record';
 import { readAudiCommand } from './audi/command.ts';
@@ -87,7 +87,7 @@ export function normalise(format: Format, message: Message, rules: Rules): Norma
     if (message.body.length > LIMITS.messageBytes) {
       throw new Rejected('too_large', `The message is larger than ${LIMITS.messageBytes / MIB} MiB`);
     }
-    const batch = format === 'cloudevents' && !isBinaryMode(message) ? elementsOf(message.body) : null;
+    const batch = format === 'cloudevents' && !isBinaryMode(message) ? splitArray(message.body) : null;
     return withBudget(() =>
       batch ? readBatch(batch, message, rules) : { records: [readMessage(format, message, rules)], rejection: null },
     );

@@ -32,7 +32,7 @@ export class Decoder {
   }
 
   /** Returns a decoder with the rules that a dead letter has kept. It also redacts the keys that this process redacts. */
-  following(rulesJson: string): Decoder {
+  withSavedRules(rulesJson: string): Decoder {
     const saved: Required<RuleSettings> = { ...this.#settings, ...JSON.parse(rulesJson) };
     const add = [...saved.keys.add, ...this.#settings.keys.add];
     return new Decoder(this.payloads, { ...saved, keys: { ...saved.keys, add } });

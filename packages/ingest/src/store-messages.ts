@@ -25,14 +25,14 @@ export interface Submission {
   /** Replaces the default decoder for this message. */
   decoder?: Decoder;
   /** If true, an outage of the message's payload store rejects only this message. Otherwise the outage is thrown. */
-  failsAlone?: boolean;
+  rejectOnPayloadOutage?: boolean;
 }
 
 async function decodeOffloaded(submission: Submission, decoder: Decoder, pointer: Pointer): Promise<Normalised> {
   try {
     return await decoder.fetchAndDecode(submission.format, submission.message, pointer);
   } catch (error) {
-    if (!submission.failsAlone) throw error;
+    if (!submission.rejectOnPayloadOutage) throw error;
     return { records: [], rejection: { reason: 'payload_unavailable', message: describeError(error) } };
   }
 }

@@ -59,9 +59,9 @@ async function examinationsFor(
     Outbox:
       !!settings.ANNALS_OUTBOX_URL && (async () => (await import('@annals/ingestor-outbox')).examineOutbox(settings)),
     GeoIP: !!geoIpPath && (async () => (await import('@annals/storage')).examineGeoIp(geoIpPath)),
-    'Payload stores': async () => (await Decoder.open(settings)).payloads.examine(),
+    'Payload stores': async () => (await Decoder.open(settings)).payloads.diagnose(),
     'Export bucket':
-      !!exportUrl && (async () => (await import('@annals/files/diagnose')).examineExportBucket(exportUrl, settings)),
+      !!exportUrl && (async () => (await import('@annals/files/diagnose')).diagnoseExportBucket(exportUrl, settings)),
   };
 }
 

@@ -1,26 +1,34 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { FORMATS, type Format, MIB, type Rejection, trim } from '@annals/record';
+import {
+  type FileMessage,
+  FileSplitter,
+  FORMATS,
+  type Format,
+  type LineRange,
+  MIB,
+  type Rejection,
+  trim,
+} from '@annals/record';
 import { describeError, Outage, StartError } from '@annals/runtime';
 import { Argument, type Command } from 'commander';
 import { call, jsonOf, patiently, Refusal } from '../api.ts';
-import { type Found, type Lines, Splitter } from '../import/splitter.ts';
 import { Progress } from '../progress.ts';
 import { counted, write } from '../terminal.ts';
 
 const BATCH_BYTES = 4 * MIB;
 const BATCH_MESSAGES = 10_000;
-const SOME_REJECTED = 3;
+const EXIT_SOME_REJECTED = 3;
 const TAB = 9;
 const LINE_FEED = Buffer.from('\n');
 
 interface Batch {
-  found: Found[];
-  /** How many bytes of the file have been read. */
-  read: number;
+  messages: FileMessage[];
+  /** How much of the file is done once this batch is stored. */
+  bytesRead: number;
 }
 
-async function* chunksOf(file: string, name: string): AsyncGenerator<Buffer> {
+async function* readChunks(file: string, name: string): AsyncGenerator<Buffer> {
   try {
     yield* file === '-' ? process.stdin : createReadStream(file);
   } catch (error) {
@@ -28,50 +36,56 @@ async function* chunksOf(file: string, name: string): AsyncGenerator<Buffer> {
   }
 }
 
-async function* batchesOf(file: string, name: string): AsyncGenerator<Batch> {
-  const splitter = new Splitter();
-  let found: Found[] = [];
-  let [read, sent] = [0, 0];
+async function* readBatches(file: string, name: string): AsyncGenerator<Batch> {
+  const splitter = new FileSplitter();
+  let messages: FileMessage[] = [];
+  let bytesRead = 0;
+  let bytesSent = 0;
   let isBlank = true;
-  for await (const chunk of chunksOf(file, name)) {
-    // Every line of UTF-16 or of an archive would otherwise be a reject of its own.
-    if (read === 0 && chunk.subarray(0, 8).some((byte) => byte < TAB))
+  for await (const chunk of readChunks(file, name)) {
+    // UTF-16 and archives have control bytes near their start. Without this check, each of their lines would be rejected.
+    if (bytesRead === 0 && chunk.subarray(0, 8).some((byte) => byte < TAB))
       throw new StartError(`${name} is not UTF-8 text. Unpack it, or save it as that`);
-    read += chunk.length;
+    bytesRead += chunk.length;
     isBlank &&= trim(chunk).length === 0;
-    for (const one of splitter.push(chunk)) found.push(one);
-    if (read - sent < BATCH_BYTES && found.length < BATCH_MESSAGES) continue;
-    yield { found, read };
-    [found, sent] = [[], read];
+    for (const message of splitter.push(chunk)) messages.push(message);
+    if (bytesRead - bytesSent < BATCH_BYTES && messages.length < BATCH_MESSAGES) continue;
+    yield { messages, bytesRead };
+    messages = [];
+    bytesSent = bytesRead;
   }
   // An empty file is more likely a failed download than an empty log.
   if (isBlank) throw new StartError(`${name} is empty`);
-  yield { found: [...found, ...splitter.end()], read };
+  yield { messages: [...messages, ...splitter.end()], bytesRead };
 }
 
-/** Gives the rejects, in the file's order. */
-async function send(format: Format, found: readonly Found[], bar: Progress): Promise<(Lines & Rejection)[]> {
-  const messages = found.filter((one) => 'bytes' in one);
+/** Posts the messages that can be sent. Returns the splitter's and the server's rejections, in the file's order. */
+async function sendBatch(
+  format: Format,
+  messages: readonly FileMessage[],
+  bar: Progress,
+): Promise<(LineRange & Rejection)[]> {
+  const sendable = messages.filter((message) => 'bytes' in message);
   const init = {
     method: 'POST',
     headers: { 'content-type': 'application/x-ndjson' },
-    body: Buffer.concat(messages.flatMap(({ bytes }) => [bytes, LINE_FEED])),
+    body: Buffer.concat(sendable.flatMap(({ bytes }) => [bytes, LINE_FEED])),
   };
-  const linesOf = (index: number): Lines => messages[index] ?? { line: 0, lastLine: 0 };
+  const getLines = (index: number): LineRange => sendable[index] ?? { line: 0, lastLine: 0 };
   const ingest = async (): Promise<{ rejected: (Rejection & { index: number })[] }> =>
-    messages.length === 0 ? { rejected: [] } : jsonOf(await call(`/v1/ingest/${format}`, {}, init));
+    sendable.length === 0 ? { rejected: [] } : jsonOf(await call(`/v1/ingest/${format}`, {}, init));
   const { rejected } = await patiently(ingest, bar).catch((error: unknown) => {
     if (error instanceof Refusal && error.index !== undefined) {
       error.message = error.message.replace(
         `Message ${error.index}`,
-        `The message on line ${linesOf(error.index).line}`,
+        `The message on line ${getLines(error.index).line}`,
       );
     }
     throw error;
   });
   return [
-    ...found.filter((one) => 'reason' in one),
-    ...rejected.map(({ index, ...rejection }) => ({ ...linesOf(index), ...rejection })),
+    ...messages.filter((message) => 'reason' in message),
+    ...rejected.map(({ index, ...rejection }) => ({ ...getLines(index), ...rejection })),
   ].sort((a, b) => a.line - b.line);
 }
 
@@ -81,17 +95,17 @@ async function importFile(format: Format, file: string): Promise<void> {
   let [stored, rejected] = [0, 0];
   using bar = new Progress('Importing', size > 0);
   try {
-    // One batch at a time, so that of two versions of an event, the later in the file is the one that readers get.
-    for await (const { found, read } of batchesOf(file, name)) {
-      const rejects = await send(format, found, bar);
-      for (const { line, lastLine, reason, message } of rejects) {
+    // Batches are sent one at a time, so that if the file has two versions of an event, readers get the later one.
+    for await (const { messages, bytesRead } of readBatches(file, name)) {
+      const rejections = await sendBatch(format, messages, bar);
+      for (const { line, lastLine, reason, message } of rejections) {
         bar.say(
           `${name}:${line}: ${reason}: ${message}${lastLine > line ? `. Nothing from there to line ${lastLine} is stored` : ''}`,
         );
       }
-      stored += found.length - rejects.length;
-      rejected += rejects.length;
-      bar.show(size && read / size, `${counted(stored, 'message')} stored`);
+      stored += messages.length - rejections.length;
+      rejected += rejections.length;
+      bar.show(size && bytesRead / size, `${counted(stored, 'message')} stored`);
     }
   } catch (error) {
     if (stored > 0 && (error instanceof Outage || error instanceof StartError)) {
@@ -103,7 +117,7 @@ async function importFile(format: Format, file: string): Promise<void> {
   await write(
     `Stored ${counted(stored, 'message')}${rejected > 0 ? `, and rejected ${rejected.toLocaleString('en')}` : ''}.\n`,
   );
-  if (rejected > 0) process.exitCode = SOME_REJECTED;
+  if (rejected > 0) process.exitCode = EXIT_SOME_REJECTED;
 }
 
 export function addImport(program: Command): void {

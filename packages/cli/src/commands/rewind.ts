@@ -1,4 +1,4 @@
-import { Decoder, type Rewound, rewind } from '@annals/ingest';
+import { Decoder, type RewindResult, rewind } from '@annals/ingest';
 import { type Context, StartError } from '@annals/runtime';
 import type { Storage } from '@annals/storage-api';
 import { remoteStorage, sourcesOf } from '../ends.ts';
@@ -43,7 +43,7 @@ export async function rewindBuses(named: readonly Bus[], flags: { from?: string;
   await storage.check();
   const decoder = await Decoder.open(settings);
   for (const source of await sourcesOf(roles, context)) {
-    const tell = ({ stored, quarantined }: Rewound): string =>
+    const tell = ({ stored, quarantined }: RewindResult): string =>
       `${source.channel}: ${counted(stored, 'message')} stored or there already, ${quarantined.toLocaleString('en')} quarantined`;
     using bar = new Progress(`Reading ${source.channel}`, false);
     const rewound = await rewind({ source, storage, decoder }, from, (soFar) => bar.show(0, tell(soFar)));

@@ -7,7 +7,7 @@ import { type RetryPolicy, storeBatch } from './store-batch.ts';
 /** These attempts span about half a minute. After that the command fails, since a rewind is safe to run again. */
 const MAX_ATTEMPTS = 16;
 
-export interface Rewound {
+export interface RewindResult {
   /** How many messages now have their rows in storage, whether or not they had before. */
   stored: number;
   quarantined: number;
@@ -32,11 +32,11 @@ const retryBriefly: RetryPolicy = async (call) => {
 export async function rewind(
   stages: DeliveryStages<unknown>,
   fromMs: number,
-  onProgress: (soFar: Rewound) => void,
-): Promise<Rewound> {
+  onProgress: (soFar: RewindResult) => void,
+): Promise<RewindResult> {
   const { source, decoder } = stages;
   const buffer = new InFlightBuffer(stages);
-  const result: Rewound = { stored: 0, quarantined: 0, warnings: [] };
+  const result: RewindResult = { stored: 0, quarantined: 0, warnings: [] };
   const failed = new AbortController();
 
   async function storeNextBatch(): Promise<void> {

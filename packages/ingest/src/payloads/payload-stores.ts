@@ -78,7 +78,7 @@ export class PayloadStores {
   }
 
   /** Tests each store for `annals doctor`, by asking it for an object that doesn't exist. */
-  examine(): Promise<Finding[]> {
+  diagnose(): Promise<Finding[]> {
     const fix =
       'Check its address and credentials. On S3, Annals needs s3:GetObject, and s3:ListBucket to learn that an object is missing';
     const findings = this.#stores.keys().map(async (store) => {

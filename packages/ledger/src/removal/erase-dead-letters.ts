@@ -55,7 +55,7 @@ function fateOf(
   if (!letter.original) return null;
   const text = textOf(letter.original);
   if (!person.ids.some((id) => mentionsId(text, id))) return null;
-  const { records, rejection } = decoder.following(letter.rules).read(letter.format, letter.original);
+  const { records, rejection } = decoder.withSavedRules(letter.rules).read(letter.format, letter.original);
   if (!rejection && records.length > 0) {
     const arrival = {
       format: letter.format,

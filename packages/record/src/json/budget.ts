@@ -2,7 +2,7 @@
 // message's size in bytes.
 import { LIMITS } from '../limits.ts';
 import { Rejected } from '../rejection.ts';
-import { keysIn, type Shape } from './scan.ts';
+import { type JsonShape, listKeys } from './scan.ts';
 import { isObject, type Json } from './value.ts';
 
 function throwTooLarge(description: string, limit: number, unit: string): never {
@@ -34,7 +34,7 @@ export class DecodeBudget {
   }
 
   /** Counts JSON bytes, using the totals that a scan of those bytes found. */
-  countScanned(json: Uint8Array, { values, keys, longestKeyBytes }: Shape): void {
+  countScanned(json: Uint8Array, { values, keys, longestKeyBytes }: JsonShape): void {
     checkKeyBytes(longestKeyBytes);
     this.countValues(values);
     if (keys > 0) this.#countKeys(keys, json);
@@ -61,7 +61,7 @@ export class DecodeBudget {
     if (this.#keyCount <= LIMITS.differentKeys) return;
     this.#distinctKeys ??= new Set();
     for (const pending of this.#pendingKeySources.splice(0)) {
-      for (const key of typeof pending === 'string' ? [pending] : keysIn(pending)) {
+      for (const key of typeof pending === 'string' ? [pending] : listKeys(pending)) {
         if (this.#distinctKeys.add(key).size > LIMITS.differentKeys)
           throwTooLarge('more than', LIMITS.differentKeys, 'different keys');
       }

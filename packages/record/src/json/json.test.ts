@@ -1,8 +1,6 @@
-import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { canonical } from './canonical.ts';
 import { parseJson } from './parse.ts';
-import { elementsOf } from './scan.ts';
 
 const roundTrip = (text) => canonical(parseJson(Buffer.from(text), 'It'));
 const nestArrays = (depth) => `${'['.repeat(depth)}${']'.repeat(depth)}`;
@@ -40,19 +38,6 @@ test('JSON may nest 64 levels deep, and anything deeper is rejected as too large
 test('a rejection says where the text breaks, and quotes none of it', () => {
   expect(() => roundTrip('{"pin":"8841" x}')).toThrow(/^It is not valid JSON: it breaks at character 15$/);
   expect(() => parseJson(Buffer.from([0x22, 0xe9, 0x22]), 'It')).toThrow('It is not UTF-8 text');
-});
-
-test('an array is split into just the elements that a parser finds', async () => {
-  await fc.assert(
-    fc.property(fc.array(fc.jsonValue()), fc.nat(2), (values, indent) => {
-      const elements = elementsOf(Buffer.from(JSON.stringify(values, null, indent)));
-      expect(JSON.stringify(Array.from(elements, (bytes) => JSON.parse(`${Buffer.from(bytes)}`)))).toBe(
-        JSON.stringify(values),
-      );
-    }),
-    { seed: 1 },
-  );
-  for (const text of ['[1][2]', '[1,2', '{}', '["]']) expect(elementsOf(Buffer.from(text))).toBeNull();
 });
 
 test('a string is serialised as JSON.stringify does it, for every UTF-16 code unit', () => {

@@ -4,7 +4,7 @@ import { isUtf8 } from 'node:buffer';
 import { LIMITS } from '../limits.ts';
 import { Rejected } from '../rejection.ts';
 import { getCurrentBudget } from './budget.ts';
-import { endsAsItBegins, SAFE_DIGITS, shapeOf } from './scan.ts';
+import { endsAsItBegins, measureShape, SAFE_DIGITS } from './scan.ts';
 import { ExactNumber, type Json } from './value.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -56,7 +56,7 @@ const createTooDeepError = (description: string): Rejected =>
  * `description` names the bytes in the rejection's message, as in "The message".
  */
 export function parseJson(bytes: Uint8Array, description: string, maxDepth: number = LIMITS.depth): Json {
-  const shape = shapeOf(bytes);
+  const shape = measureShape(bytes);
   const { depth, mayRound } = shape;
   const text = replaceLoneSurrogates(decodeUtf8(bytes, description));
   if (depth > MAX_PARSE_ATTEMPT_DEPTH) throw createTooDeepError(description);
@@ -83,7 +83,7 @@ export function parseJson(bytes: Uint8Array, description: string, maxDepth: numb
  */
 export function parseIfJson(bytes: Uint8Array, description: string, maxDepth: number = LIMITS.depth): Json | undefined {
   if (!isUtf8(bytes)) return undefined;
-  const shape = shapeOf(bytes);
+  const shape = measureShape(bytes);
   if (shape.depth > MAX_PARSE_ATTEMPT_DEPTH) throw createTooDeepError(description);
   if (!endsAsItBegins(bytes)) return undefined;
   const text = replaceLoneSurrogates(utf8.decode(bytes));

@@ -1,23 +1,25 @@
-// What has to be known about JSON before it is parsed. Its punctuation is ASCII, so UTF-8 is scanned as bytes.
+// Finds out what must be known about JSON before it is parsed, such as its depth and how many values it has.
+// JSON's punctuation is ASCII, so UTF-8 can be scanned as bytes.
+import { isSpace, trim } from './white-space.ts';
 
 const [QUOTE, BACKSLASH, COMMA, COLON, DOT, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] =
   Buffer.from('"\\,:.[]{}');
-export const BYTE_ORDER_MARK: Buffer = Buffer.from('\ufeff');
 
-/** A double holds any number of up to this many digits. */
+/** A double holds any number of up to this many digits exactly. */
 export const SAFE_DIGITS = 15;
 
-export interface Shape {
+/** The measures of a JSON text that are checked against the limits on a message. */
+export interface JsonShape {
   depth: number;
-  /** Whether a number is long enough, or has an exponent, so that parsing may round it. */
+  /** Whether any number is so long, or has an exponent, that parsing may round it. */
   mayRound: boolean;
   values: number;
   keys: number;
   longestKeyBytes: number;
 }
 
-/** The index of the quote that closes the string that opens at `start`. */
-function endOfString(bytes: Uint8Array, start: number): number {
+/** Returns the index of the quote that closes the string which opens at `start`. */
+function findStringEnd(bytes: Uint8Array, start: number): number {
   let at = start + 1;
   while (at < bytes.length && bytes[at] !== QUOTE) at += bytes[at] === BACKSLASH ? 2 : 1;
   return at;
@@ -30,7 +32,7 @@ function closesEmpty(bytes: Uint8Array, close: number): boolean {
   return bytes[at] === OPEN_OBJECT || bytes[at] === OPEN_ARRAY;
 }
 
-export function shapeOf(bytes: Uint8Array): Shape {
+export function measureShape(bytes: Uint8Array): JsonShape {
   const shape = { depth: 0, mayRound: false, values: 1, keys: 0, longestKeyBytes: 0 };
   let depth = 0;
   let digits = 0;
@@ -42,7 +44,7 @@ export function shapeOf(bytes: Uint8Array): Shape {
     } else if (byte !== DOT) {
       if (byte === QUOTE) {
         const start = at;
-        at = endOfString(bytes, start);
+        at = findStringEnd(bytes, start);
         lastStringBytes = at - start - 1;
       } else if (byte === COLON) {
         shape.keys++;
@@ -60,67 +62,26 @@ export function shapeOf(bytes: Uint8Array): Shape {
   return shape;
 }
 
-/** Each key of each object, with its escapes as they were written. */
-export function* keysIn(bytes: Uint8Array): Generator<string> {
+/** Yields each key of each object, with its escapes as they were written. */
+export function* listKeys(bytes: Uint8Array): Generator<string> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   let [start, end] = [0, 0];
   for (let at = 0; at < bytes.length; at++) {
     if (bytes[at] === COLON) yield buffer.toString('utf8', start, end);
     if (bytes[at] !== QUOTE) continue;
     start = at + 1;
-    end = endOfString(bytes, at);
+    end = findStringEnd(bytes, at);
     at = end;
   }
 }
 
-/** False if it opens an object, an array or a string, and ends in something else, as `[12:00] Started` does. */
+/**
+ * A quick test that rules out most text which only begins like JSON. It returns false if the text opens an object, an
+ * array or a string and doesn't end by closing it, as with `[12:00] Started`.
+ */
 export function endsAsItBegins(bytes: Uint8Array): boolean {
   const text = trim(bytes);
   if (text[0] === OPEN_OBJECT) return text.at(-1) === CLOSE_OBJECT;
   if (text[0] === OPEN_ARRAY) return text.at(-1) === CLOSE_ARRAY;
   return text[0] !== QUOTE || text.at(-1) === QUOTE;
-}
-
-export const isSpace = (byte: number | undefined): boolean =>
-  byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;
-
-/** The bytes without a byte-order mark and the white space around them. */
-export function trim(bytes: Uint8Array): Uint8Array {
-  let start = bytes[0] === BYTE_ORDER_MARK[0] && BYTE_ORDER_MARK.equals(bytes.subarray(0, 3)) ? 3 : 0;
-  let end = bytes.length;
-  while (start < end && isSpace(bytes[start])) start++;
-  while (end > start && isSpace(bytes[end - 1])) end--;
-  return end - start === bytes.length ? bytes : bytes.subarray(start, end);
-}
-
-/** The indexes of the commas of the array that opens at 0, then of the bracket that closes it. */
-function* separatorsOf(array: Uint8Array): Generator<number> {
-  let depth = 0;
-  for (let at = 0; at < array.length; at++) {
-    const byte = array[at];
-    if (byte === QUOTE) at = endOfString(array, at);
-    else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) depth++;
-    else if (byte === COMMA && depth === 1) yield at;
-    else if ((byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) && --depth === 0) return yield at;
-  }
-}
-
-function* slicesOf(array: Uint8Array): Generator<Uint8Array> {
-  if (trim(array.subarray(1, -1)).length === 0) return;
-  let start = 1;
-  for (const end of separatorsOf(array)) {
-    yield trim(array.subarray(start, end));
-    start = end + 1;
-  }
-}
-
-/**
- * The elements of a JSON array, unparsed, so that each is judged alone and a bad one spoils no other.
- * `null` if the bytes aren't one whole array.
- */
-export function elementsOf(bytes: Uint8Array): Iterable<Uint8Array> | null {
-  const array = trim(bytes);
-  if (array[0] !== OPEN_ARRAY || array.at(-1) !== CLOSE_ARRAY) return null;
-  const last = separatorsOf(array).reduce((_, at) => at, 0);
-  return last === array.length - 1 ? slicesOf(array) : null;
 }

@@ -76,12 +76,12 @@ export class DeadLetterService {
   /** The rows come first. After a crash the letter is still open, and replaying it again doubles nothing. */
   async #replay(letters: readonly ReadableLetter[], correction: Message | null): Promise<(Rejection | null)[]> {
     const { decoder, storage } = this.#pipeline;
-    const decoderFor = remember((rules) => decoder.following(rules));
+    const decoderFor = remember((rules) => decoder.withSavedRules(rules));
     const submissions = letters.map((letter) => ({
       ...letter,
       message: correction ?? letter.original,
       decoder: decoderFor(letter.rules),
-      failsAlone: true,
+      rejectOnPayloadOutage: true,
     }));
     const rejections = await storeMessages(submissions, decoder, storage);
     const how = {

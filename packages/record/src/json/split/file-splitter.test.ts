@@ -1,16 +1,17 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Splitter } from './splitter.ts';
+import { FileSplitter } from './file-splitter.ts';
 
 function split(text, chunkBytes = 65_536) {
   const bytes = Buffer.from(text);
-  const splitter = new Splitter();
+  const splitter = new FileSplitter();
   const found = [];
   for (let at = 0; at < bytes.length; at += chunkBytes)
     found.push(...splitter.push(bytes.subarray(at, at + chunkBytes)));
   return [...found, ...splitter.end()];
 }
-const sketch = (text) => split(text).map(({ line, bytes, message }) => `${line} ${message ?? String(bytes).trim()}`);
+const describeSplit = (text) =>
+  split(text).map(({ line, bytes, message }) => `${line} ${message ?? String(bytes).trim()}`);
 
 const LAYOUTS = {
   ndjson: (messages) => messages.map((message) => `${JSON.stringify(message)}\n`).join(''),
@@ -22,41 +23,41 @@ const LAYOUTS = {
   unindentedArray: (messages) => JSON.stringify(messages, null, 1).replace(/^ +/gm, ''),
 };
 
-test('any messages come out whole, with their lines, however the file is laid out and cut into chunks', async () => {
+test('messages come out whole and with their line numbers, however the file is laid out and cut into chunks', async () => {
   const payloads = fc.array(fc.jsonValue({ stringUnit: fc.constantFrom(...'"\\{}[],: \n\ra\ufeffé»😀') }), {
     maxLength: 5,
   });
-  const saved = fc.record({
+  const fileOptions = fc.record({
     layout: fc.constantFrom(...Object.keys(LAYOUTS)),
     mark: fc.constantFrom('', '\ufeff'),
     lineBreak: fc.constantFrom('\n', '\r\n', '\r'),
     chunkBytes: fc.constantFrom(1, 2, 7, 4096),
   });
-  const property = fc.property(payloads, saved, (values, { layout, mark, lineBreak, chunkBytes }) => {
+  const property = fc.property(payloads, fileOptions, (values, { layout, mark, lineBreak, chunkBytes }) => {
     const messages = values.map((payload, at) => ({ [`message${at}`]: payload }));
     const text = LAYOUTS[layout](messages);
     const found = split(mark + text.replaceAll('\n', lineBreak), chunkBytes);
     expect(found.map(({ bytes }) => JSON.stringify(JSON.parse(bytes)))).toEqual(
-      messages.map((one) => JSON.stringify(one)),
+      messages.map((message) => JSON.stringify(message)),
     );
     expect(found.filter(({ bytes }) => /[\r\n]/.test(bytes))).toEqual([]);
-    const lineOf = (at) => text.slice(0, text.lastIndexOf('{', text.indexOf(`"message${at}"`))).split('\n').length;
-    expect(found.map(({ line }) => line)).toEqual(messages.map((_, at) => lineOf(at)));
+    const findLine = (at) => text.slice(0, text.lastIndexOf('{', text.indexOf(`"message${at}"`))).split('\n').length;
+    expect(found.map(({ line }) => line)).toEqual(messages.map((_, at) => findLine(at)));
   });
   await fc.assert(property, { seed: 4, numRuns: 500 });
 });
 
-test('a line of NDJSON that is cut short at any place spoils no other', () => {
+test('a line of NDJSON that is cut short at any place leaves the other lines intact', () => {
   const line = '{"a":[1,{"b":"x\\"y"}],"c":{"d":null}}';
   for (let length = 1; length < line.length; length++) {
-    const found = sketch(`{"n":1}\n${line.slice(0, length)}\n{"n":3}\n{"n":4}\n`);
+    const found = describeSplit(`{"n":1}\n${line.slice(0, length)}\n{"n":3}\n{"n":4}\n`);
     expect([found[0], found[1][0], ...found.slice(2)]).toEqual(['1 {"n":1}', '2', '3 {"n":3}', '4 {"n":4}']);
   }
 });
 
 test.each([
   ['junk between lines', 'eventId,"type"\n{"n":2}\n}\n', ['1 eventId,"type"', '2 {"n":2}', '3 }']],
-  ['values that are no objects', '[1,"a,]",[2],{"n":1},]', ['1 1', '1 "a,]"', '1 [2]', '1 {"n":1}']],
+  ['values that are not objects', '[1,"a,]",[2],{"n":1},]', ['1 1', '1 "a,]"', '1 [2]', '1 {"n":1}']],
   ['a missing brace', '[\n {\n  "n":1\n {\n  "n":2\n }\n]', ['2 {   "n":1', '4 {   "n":2  }']],
   ['a line break in a string', '{"a":"x\ny"}\n{"n":3}', ['1 A string on line 1 is not closed', '3 {"n":3}']],
   [
@@ -67,15 +68,13 @@ test.each([
       '1 The array that begins here is never closed: the file is cut short, or a broken message hides the rest of it',
     ],
   ],
-])('%s is told by its line', (_, text, expected) => {
-  expect(sketch(text)).toEqual(expected);
+])('a file with %s gives each piece with its line number', (_, text, expected) => {
+  expect(describeSplit(text)).toEqual(expected);
 });
 
-test('a message past the limit is refused, and the next is found', () => {
-  const of = (bytes) => `{"a":"${'x'.repeat(bytes - 8)}"}\n`;
-  expect(split(`${of(2 ** 23)}${of(2 ** 23 + 1)}{}`).map(({ bytes, reason }) => reason ?? bytes.length)).toEqual([
-    2 ** 23,
-    'too_large',
-    2,
-  ]);
+test('a message over the size limit is rejected, and the next message is still found', () => {
+  const lineOfSize = (bytes) => `{"a":"${'x'.repeat(bytes - 8)}"}\n`;
+  expect(
+    split(`${lineOfSize(2 ** 23)}${lineOfSize(2 ** 23 + 1)}{}`).map(({ bytes, reason }) => reason ?? bytes.length),
+  ).toEqual([2 ** 23, 'too_large', 2]);
 });
