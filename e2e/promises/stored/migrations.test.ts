@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { TableLayout } from '../../../packages/store/src/clickhouse/layout.ts';
-import { migrations } from '../../../packages/store/src/clickhouse/migrations.ts';
+import { buildMigrations } from '../../../packages/store/src/clickhouse/migrations.ts';
 import { MIGRATIONS } from '../../../packages/store/src/postgres/migrations.ts';
 
 const cluster = { name: 'c', nodes: [], isReplicated: true };
@@ -10,12 +10,12 @@ const cluster = { name: 'c', nodes: [], isReplicated: true };
 test.each([
   [
     'ClickHouse',
-    migrations(new TableLayout('annals')),
+    buildMigrations(new TableLayout('annals')),
     ['a96b206466b5f1e54392819ca19dd0ca', 'e3f0066dfebf0fa7afdffd452edce8e8'],
   ],
   [
     'a ClickHouse cluster',
-    migrations(new TableLayout('annals', cluster)),
+    buildMigrations(new TableLayout('annals', cluster)),
     ['7731f580bf116704af73dcdba061f2c4', 'c692afb779f3b3722abdfbc210d8582c'],
   ],
   [

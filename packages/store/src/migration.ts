@@ -6,7 +6,7 @@ export interface Migration {
   statements: string[];
 }
 
-export interface Numbered extends Migration {
+export interface NumberedMigration extends Migration {
   version: number;
 }
 
@@ -14,12 +14,12 @@ export interface Numbered extends Migration {
  * Lists the migrations after version `applied`, up to `targetVersion`. It refuses a store that a newer Annals has
  * migrated, since writing to that store could corrupt it.
  */
-export function pendingMigrations(
+export function listPendingMigrations(
   store: string,
   all: readonly Migration[],
   applied: number,
   targetVersion: number = all.length,
-): Numbered[] {
+): NumberedMigration[] {
   if (applied > all.length) {
     throw new StartError(
       `${store} has schema version ${applied}, and this Annals knows only ${all.length}. Upgrade Annals`,

@@ -1,6 +1,6 @@
 import { REASONS } from '@annals/record';
 import { type Context, metric, repeat } from '@annals/runtime';
-import { countOpenLetters, type Postgres, waitingOwnEvents } from '@annals/store';
+import { countOpenLetters, countWaitingOwnEvents, type Postgres } from '@annals/store';
 import { Gauge } from 'prom-client';
 
 const COUNT_EVERY_MS = 3000;
@@ -21,7 +21,7 @@ export function measureBacklogs(postgres: Postgres, { metrics, settings }: Conte
   async function count(): Promise<void> {
     const open = await countOpenLetters(postgres);
     for (const reason of REASONS) letters.set({ reason }, open.find((one) => one.reason === reason)?.count ?? 0);
-    const { storage, nats } = await waitingOwnEvents(postgres);
+    const { storage, nats } = await countWaitingOwnEvents(postgres);
     events.set({ destination: 'storage' }, storage);
     if (settings.ANNALS_NATS_URL)
       events.set(

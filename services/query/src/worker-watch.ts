@@ -3,7 +3,7 @@ import { type Context, metric, repeat, unlessAborted } from '@annals/runtime';
 import {
   type Heartbeat,
   listRunningProcesses,
-  NO_WORKER,
+  NO_WORKER_MESSAGE,
   type Postgres,
   recordHeartbeat,
   removeHeartbeat,
@@ -30,7 +30,7 @@ export async function watchWorkers(postgres: Postgres, { metrics, health }: Cont
     running.set(count);
   }
   // A process that is a worker itself adds a check of this name, which replaces this one.
-  health.add('worker', () => (count === 0 ? [`${NO_WORKER}. Start \`annals serve worker\``] : []), {
+  health.add('worker', () => (count === 0 ? [`${NO_WORKER_MESSAGE}. Start \`annals serve worker\``] : []), {
     unlessPresent: true,
   });
   await repeat(COUNT_EVERY_MS, stop, () => unlessAborted(stop, countWorkers()).catch(() => {}));

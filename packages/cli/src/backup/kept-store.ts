@@ -1,7 +1,7 @@
 // A move may replace only one store. The other already holds the log, and stays as it is.
 import { RESTORED_ROOT } from '@annals/ledger';
 import { StartError } from '@annals/runtime';
-import { countEntries, logIdInPostgres, logIdsInClickHouse, readTreeHeads, type Stores } from '@annals/store';
+import { countEntries, readClickHouseLogIds, readPostgresLogId, readTreeHeads, type Stores } from '@annals/store';
 import type { Manifest, StoreName } from './folder.ts';
 
 const outdated = (): StartError =>
@@ -11,8 +11,8 @@ const outdated = (): StartError =>
 export async function findKeptStore({ clickhouse, postgres }: Stores, manifest: Manifest): Promise<StoreName | null> {
   const { logId, entries, origin } = manifest;
   if (logId === undefined || entries === undefined) return null;
-  const isInPostgres = (await logIdInPostgres(postgres)) === logId;
-  const isInClickHouse = (await logIdsInClickHouse(clickhouse)).ids.includes(logId);
+  const isInPostgres = (await readPostgresLogId(postgres)) === logId;
+  const isInClickHouse = (await readClickHouseLogIds(clickhouse)).ids.includes(logId);
   if (isInPostgres && isInClickHouse)
     throw new StartError(
       'Both stores already hold this log. Name a new one in ANNALS_CLICKHOUSE_URL or ANNALS_POSTGRES_URL',

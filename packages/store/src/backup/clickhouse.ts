@@ -1,19 +1,19 @@
 // Backs up and restores ClickHouse's tables in its Native format. Each table is read and written as a whole, across its
 // shards, so a backup can be restored to any number of shards.
 import type { ClickHouse } from '../clickhouse/connection.ts';
-import { outageOf } from '../clickhouse/faults.ts';
+import { toOutage } from '../clickhouse/errors.ts';
 import { TableLayout } from '../clickhouse/layout.ts';
-import { migrations, SHARDED_TABLES } from '../clickhouse/migrations.ts';
+import { buildMigrations, SHARDED_TABLES } from '../clickhouse/migrations.ts';
 
 /** The newest schema version. Every layout has the same number of migrations. */
-export const CLICKHOUSE_VERSION: number = migrations(new TableLayout('annals')).length;
+export const CLICKHOUSE_VERSION: number = buildMigrations(new TableLayout('annals')).length;
 
 /** Blocks are kept small, because a single row may be several megabytes. */
 const ROWS_PER_BLOCK = '8192';
 
 async function* streamTable(clickhouse: ClickHouse, table: string): AsyncGenerator<Uint8Array> {
   const server = await clickhouse.entry();
-  await clickhouse.catchUp(new AbortController().signal);
+  await clickhouse.syncReplicas(new AbortController().signal);
   try {
     const { result, release } = await server.startRead((client, session) =>
       client.exec({
@@ -26,7 +26,7 @@ async function* streamTable(clickhouse: ClickHouse, table: string): AsyncGenerat
     yield* result.stream;
     release();
   } catch (error) {
-    throw outageOf(error);
+    throw toOutage(error);
   }
 }
 

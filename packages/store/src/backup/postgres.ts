@@ -31,7 +31,7 @@ export function dumpPostgres(
   postgres: Postgres,
   save: (table: string, lines: AsyncIterable<string>) => Promise<void>,
 ): Promise<void> {
-  return postgres.lengthy(async (sql) => {
+  return postgres.longTransaction(async (sql) => {
     await sql`SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY`;
     for (const table of await listTables(sql)) await save(table, streamTable(sql, table));
   });
@@ -93,7 +93,7 @@ export function loadPostgres(
   open: (table: string) => AsyncIterable<string>,
   { keepsExports }: { keepsExports: boolean },
 ): Promise<void> {
-  return postgres.lengthy(async (sql) => {
+  return postgres.longTransaction(async (sql) => {
     for (const table of await listTables(sql)) await loadTable(sql, table, open(table));
     if (!keepsExports) await sql`UPDATE annals.exports SET expires_at = now() WHERE expires_at > now()`;
   });
@@ -101,6 +101,6 @@ export function loadPostgres(
 
 /** Counts the ledger's entries, sealed or not. */
 export async function countEntries(postgres: Postgres): Promise<number> {
-  const [row] = await postgres.lengthy((sql) => sql`SELECT count(*) FROM annals.ledger_entries`);
+  const [row] = await postgres.longTransaction((sql) => sql`SELECT count(*) FROM annals.ledger_entries`);
   return Number(row?.count);
 }

@@ -3,11 +3,11 @@ import { addAbortSignal } from 'node:stream';
 import { getDatabaseName, getTlsOptions, Outage, type Settings, unlessAborted, within } from '@annals/runtime';
 import type { ClickHouseSettings } from '@clickhouse/client';
 import { memoizeSuccess } from '../memoize-success.ts';
-import { readFaultOf } from './faults.ts';
+import { toReadError } from './errors.ts';
 import { type Cluster, TableLayout } from './layout.ts';
 import { SHARDED_TABLES } from './migrations.ts';
-import { Schema } from './schema.ts';
-import { type Access, type Bytes, Server } from './server.ts';
+import { SchemaMigrator } from './schema.ts';
+import { type ByteChunks, ClickHouseServer, type ServerAccess } from './server.ts';
 
 /** ClickHouse should stop a read at its time limit and report that. Annals waits this much longer, then gives up. */
 const READ_GRACE_MS = 3000;
@@ -20,7 +20,7 @@ const LONG_QUERY_SETTINGS = {
   max_expanded_ast_elements: `${2 ** 30}`,
 };
 
-export interface ClickHouseTarget extends Access {
+export interface ClickHouseTarget extends ServerAccess {
   cluster?: Cluster | undefined;
 }
 
@@ -77,18 +77,20 @@ export class ClickHouse {
   /** The database's name, quoted for use in SQL. */
   readonly database: string;
   readonly layout: TableLayout;
-  readonly schema: Schema;
+  readonly schema: SchemaMigrator;
   /** Every read and write waits for this check, and fails if the check fails. `guardStores` sets it. */
   guard: () => Promise<void> = async () => {};
-  readonly #server: Server;
-  readonly #nodes: readonly Server[];
+  readonly #server: ClickHouseServer;
+  readonly #nodes: readonly ClickHouseServer[];
 
   constructor(target: ClickHouseTarget) {
     this.layout = new TableLayout(getDatabaseName(new URL(target.url)), target.cluster);
     this.database = this.layout.database;
-    this.#server = new Server(target, this.layout);
-    this.#nodes = target.cluster?.nodes.map((node) => new Server(target, this.layout, node)) ?? [this.#server];
-    this.schema = new Schema(this.layout, this.#nodes);
+    this.#server = new ClickHouseServer(target, this.layout);
+    this.#nodes = target.cluster?.nodes.map((node) => new ClickHouseServer(target, this.layout, node)) ?? [
+      this.#server,
+    ];
+    this.schema = new SchemaMigrator(this.layout, this.#nodes);
   }
 
   /** Applies the pending migrations, and returns their names. */
@@ -100,20 +102,20 @@ export class ClickHouse {
   }
 
   /** Returns the server that `ANNALS_CLICKHOUSE_URL` names. On a cluster, it forwards queries to all shards. */
-  async entry(): Promise<Server> {
+  async entry(): Promise<ClickHouseServer> {
     await this.migrate();
     await this.guard();
     return this.#server;
   }
 
   /** Like `getServer`, but skips `guard`, so that the guard can run its own queries. */
-  async unguarded(): Promise<Server> {
+  async getUnguardedServer(): Promise<ClickHouseServer> {
     await this.migrate();
     return this.#server;
   }
 
   /** Runs `work` on every node, for statements that a `Distributed` table doesn't forward. All nodes must be up. */
-  async onEachNode<T>(work: (node: Server) => Promise<T>): Promise<T[]> {
+  async onEachNode<T>(work: (node: ClickHouseServer) => Promise<T>): Promise<T[]> {
     await this.entry();
     return Promise.all(this.#nodes.map(work));
   }
@@ -123,7 +125,7 @@ export class ClickHouse {
   }
 
   /** Resolves when the data is on disk. Fails with `RowsRefused` if the data itself is at fault. */
-  async insert(statement: string, data: Bytes): Promise<void> {
+  async insert(statement: string, data: ByteChunks): Promise<void> {
     await (await this.entry()).insert(statement, data);
   }
 
@@ -137,7 +139,7 @@ export class ClickHouse {
     const queryId = randomUUID();
     try {
       const server = await unlessAborted(signal, this.entry());
-      if (limits.catchesUp) await this.catchUp(signal);
+      if (limits.catchesUp) await this.syncReplicas(signal);
       const started = server.startRead(async (client, session) => {
         signal.throwIfAborted();
         const response = await client.query({
@@ -156,7 +158,7 @@ export class ClickHouse {
       for await (const rows of stream) yield rows.map((row: { json(): Row }) => row.json());
       release();
     } catch (error) {
-      if (!signal.aborted) throw readFaultOf(error);
+      if (!signal.aborted) throw toReadError(error);
       this.#killQuery(queryId);
       throw signal.reason;
     } finally {
@@ -165,7 +167,7 @@ export class ClickHouse {
   }
 
   /** Resolves once every replica holds everything that was written before the call. */
-  async catchUp(signal: AbortSignal): Promise<void> {
+  async syncReplicas(signal: AbortSignal): Promise<void> {
     if (!this.layout.cluster?.isReplicated) return;
     const statements = SHARDED_TABLES.map((table) => `SYSTEM SYNC REPLICA ${this.layout.local(table)} LIGHTWEIGHT`);
     await this.onEachNode((node) => Promise.all(statements.map((statement) => node.runToEnd(statement, {}, signal))));
@@ -173,11 +175,11 @@ export class ClickHouse {
 
   /** Throws if `audit_events` can't be read on every shard. */
   checkReadable(): Promise<void> {
-    return this.answers(this.select(`SELECT count() FROM ${this.database}.audit_events`));
+    return this.probe(this.select(`SELECT count() FROM ${this.database}.audit_events`));
   }
 
   /** Waits for a health check, and throws if the check fails or is too slow. */
-  async answers(probe: Promise<unknown>): Promise<void> {
+  async probe(probe: Promise<unknown>): Promise<void> {
     await within(
       PROBE_TIMEOUT_MS,
       probe,

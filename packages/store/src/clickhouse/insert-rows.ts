@@ -6,9 +6,9 @@ import type { Arrival, Leaf } from '@annals/tlog';
 import { insertLeaves } from '../ledger/leaves.ts';
 import { DEVICE_COLUMNS, GEO_COLUMNS } from './columns.ts';
 import type { ClickHouse } from './connection.ts';
-import { RowsTimedOut } from './faults.ts';
-import { type Piece, RowBinary } from './row-binary.ts';
-import { type Heading, MICROSECONDS, MILLISECONDS, wholeRowInserter } from './table.ts';
+import { RowsTimedOut } from './errors.ts';
+import { type Piece, RowBinaryWriter } from './row-binary.ts';
+import { type ColumnHeader, createRowInserter, MICROSECONDS, MILLISECONDS } from './table.ts';
 
 /** One delivery of one version of a row. */
 export interface NewRow {
@@ -42,7 +42,7 @@ const ARRIVAL_COLUMNS = [
 ];
 
 /** The columns, in the order in which `encodeFacts` and then `insertRows` write them. */
-const COLUMN_HEADERS: Heading[] = [
+const COLUMN_HEADERS: ColumnHeader[] = [
   ...TEXT_FACTS.map((fact) => ({
     name: toColumnName(fact),
     type: LOW_CARDINALITY_FACTS.includes(fact) ? LOW_CARDINALITY : 'String',
@@ -58,7 +58,7 @@ const COLUMN_HEADERS: Heading[] = [
   { name: 'retention_months', type: 'UInt16' },
 ];
 
-const factsWriter = new RowBinary();
+const factsWriter = new RowBinaryWriter();
 
 /** Encodes the fact columns of a row as RowBinary ahead of its insert, so that the row can wait as bytes. */
 export function encodeFacts(facts: Facts): Piece {
@@ -71,11 +71,11 @@ export function encodeFacts(facts: Facts): Piece {
   return factsWriter.take();
 }
 
-export const insertRows = wholeRowInserter<NewRow>(
+export const insertRows = createRowInserter<NewRow>(
   'audit_events',
   COLUMN_HEADERS,
   (out, { facts, receipt: arrival, leaf }) => {
-    out.piece(facts);
+    out.bytes(facts);
     out.string(arrival.format);
     out.string(arrival.channel);
     out.string(arrival.address);
@@ -138,6 +138,6 @@ export async function shardsOf(clickhouse: ClickHouse, ids: readonly string[]): 
  * no shard, so on a cluster a read checks the shards.
  */
 export async function checkWritable(clickhouse: ClickHouse): Promise<void> {
-  await clickhouse.answers(insertRows(clickhouse, []).then(() => insertLeaves(clickhouse, [])));
+  await clickhouse.probe(insertRows(clickhouse, []).then(() => insertLeaves(clickhouse, [])));
   if (clickhouse.layout.cluster) await clickhouse.checkReadable();
 }

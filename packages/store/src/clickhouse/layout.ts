@@ -9,7 +9,7 @@ export interface Cluster {
   isReplicated: boolean;
 }
 
-export interface Table {
+export interface TableDefinition {
   name: string;
   /** The column whose hash chooses a row's shard. Without it, each node has an independent, unsharded table. */
   shardedBy?: string;
@@ -62,7 +62,7 @@ export class TableLayout {
   }
 
   /** Returns the statements that each node must run to create the table. */
-  create({ name, shardedBy, columns, replacedBy, clauses }: Table): string[] {
+  create({ name, shardedBy, columns, replacedBy, clauses }: TableDefinition): string[] {
     const cluster = shardedBy ? this.cluster : undefined;
     const fullName = `${this.database}.${name}`;
     const storageTable = cluster ? this.local(name) : fullName;

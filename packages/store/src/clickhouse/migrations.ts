@@ -25,7 +25,7 @@ export const SHARDED_TABLES = ['audit_events', 'leaves', 'stubs', 'tree_heads'] 
  * Lists the migrations. ClickHouse has no transactions, and several processes may migrate at once, so every statement
  * must be safe to run twice.
  */
-export function migrations(layout: TableLayout): Migration[] {
+export function buildMigrations(layout: TableLayout): Migration[] {
   return [
     {
       name: 'audit events',

@@ -18,7 +18,7 @@ const parseHexDigit = (digits: string, offset: number): number => {
 };
 
 /** Writes values in ClickHouse's RowBinary format. Bytes that `take` has returned are never overwritten. */
-export class RowBinary {
+export class RowBinaryWriter {
   #buffer = Buffer.allocUnsafe(SPARE_BYTES);
   /** The offset of the first byte that `take` hasn't returned yet. */
   #start = 0;
@@ -35,7 +35,7 @@ export class RowBinary {
     return range;
   }
 
-  piece({ buffer, start, end }: Piece): void {
+  bytes({ buffer, start, end }: Piece): void {
     this.#reserve(end - start);
     this.#length += buffer.copy(this.#buffer, this.#length, start, end);
   }

@@ -1,10 +1,10 @@
 // Brings every node's schema up to date. Each node is migrated directly, because `ON CLUSTER` would need Keeper.
 import { Outage, StartError } from '@annals/runtime';
-import { type Numbered, pendingMigrations } from '../migration.ts';
+import { listPendingMigrations, type NumberedMigration } from '../migration.ts';
 import type { Cluster, TableLayout } from './layout.ts';
-import { migrations } from './migrations.ts';
+import { buildMigrations } from './migrations.ts';
 import { checkRequirements } from './requirements.ts';
-import type { Server } from './server.ts';
+import type { ClickHouseServer } from './server.ts';
 
 const ONE_SERVER = 'one server';
 
@@ -22,7 +22,7 @@ interface NodePosition {
 }
 
 interface NodeState extends NodePosition {
-  server: Server;
+  server: ClickHouseServer;
   /** The schema version, or `null` if the node has no `annals_migrations` table. */
   version: number | null;
 }
@@ -38,14 +38,14 @@ interface ClusterMember {
   copiesItself: number;
 }
 
-async function findPosition({ name, isReplicated }: Cluster, server: Server): Promise<NodePosition> {
+async function findPosition({ name, isReplicated }: Cluster, server: ClickHouseServer): Promise<NodePosition> {
   const members = await server.select<ClusterMember>(
     `SELECT shard_num AS shard, replica_num AS replica, shard_weight AS weight, is_local AS isSelf,
        internal_replication AS copiesItself FROM system.clusters WHERE cluster = {name:String}`,
     { name },
   );
   const self = members.find(({ isSelf }) => isSelf);
-  if (!self) throw new StartError(`ANNALS_CLICKHOUSE_CLUSTER names no cluster that ${server.title} is a part of`);
+  if (!self) throw new StartError(`ANNALS_CLICKHOUSE_CLUSTER names no cluster that ${server.displayName} is a part of`);
   if (members.some(({ weight }) => weight !== 1))
     throw new StartError('ANNALS_CLICKHOUSE_CLUSTER must name a cluster whose shards all have the weight 1');
   if (members.some(({ replica, copiesItself }) => replica > 1 && !(isReplicated && copiesItself)))
@@ -63,7 +63,7 @@ async function findPosition({ name, isReplicated }: Cluster, server: Server): Pr
   };
 }
 
-async function inspectNode(layout: TableLayout, server: Server): Promise<NodeState> {
+async function inspectNode(layout: TableLayout, server: ClickHouseServer): Promise<NodeState> {
   const { name, database, cluster } = layout;
   await checkRequirements(layout, server);
   const position = cluster
@@ -77,7 +77,7 @@ async function inspectNode(layout: TableLayout, server: Server): Promise<NodeSta
   // A row's shard depends on the number of shards. Under another layout, its later versions would go to another shard.
   if (migrationsTable.comment !== position.description) {
     throw new StartError(
-      `${server.title} has tables for ${migrationsTable.comment || ONE_SERVER}, and ANNALS_CLICKHOUSE_CLUSTER makes it ${position.description}. To change that, back up, and restore into a new database`,
+      `${server.displayName} has tables for ${migrationsTable.comment || ONE_SERVER}, and ANNALS_CLICKHOUSE_CLUSTER makes it ${position.description}. To change that, back up, and restore into a new database`,
     );
   }
   const [applied] = await server.select<{ version: number }>(
@@ -95,13 +95,13 @@ function findEmptiedNode(nodes: readonly NodeState[]): NodeState | undefined {
   return nodes.some(({ version }) => version) ? nodes.find(({ shard }) => !shardsWithTables.has(shard)) : undefined;
 }
 
-export class Schema {
+export class SchemaMigrator {
   /** Makes `migrate` stop at this version. A restore sets it to the backup's version. */
   upTo: number | undefined;
   readonly #layout: TableLayout;
-  readonly #servers: readonly Server[];
+  readonly #servers: readonly ClickHouseServer[];
 
-  constructor(layout: TableLayout, servers: readonly Server[]) {
+  constructor(layout: TableLayout, servers: readonly ClickHouseServer[]) {
     this.#layout = layout;
     this.#servers = servers;
   }
@@ -133,8 +133,8 @@ export class Schema {
     return [...new Set(steps.map(({ name }) => name))];
   }
 
-  #listPending({ version }: NodeState): Numbered[] {
-    return pendingMigrations('ClickHouse', migrations(this.#layout), version ?? 0, this.upTo);
+  #listPending({ version }: NodeState): NumberedMigration[] {
+    return listPendingMigrations('ClickHouse', buildMigrations(this.#layout), version ?? 0, this.upTo);
   }
 
   /**
@@ -160,6 +160,6 @@ export class Schema {
     if (!lost) return nodes;
     // Another process may have started the first migration while the nodes were being inspected.
     if (!isRetry) return this.#inspectNodes(true);
-    throw new StartError(`${lost.server.title} has lost the tables of shard ${lost.shard}. Restore a backup`);
+    throw new StartError(`${lost.server.displayName} has lost the tables of shard ${lost.shard}. Restore a backup`);
   }
 }

@@ -5,22 +5,22 @@ import { finished } from 'node:stream/promises';
 import { percentDecode } from '@annals/record';
 import { type TlsOptions, unlessAborted } from '@annals/runtime';
 import { type ClickHouseClient, ClickHouseLogLevel, type ClickHouseSettings, createClient } from '@clickhouse/client';
-import { insertFaultOf, outageOf } from './faults.ts';
+import { toInsertError, toOutage } from './errors.ts';
 import type { TableLayout } from './layout.ts';
-import { type SessionParameters, Sessions, type Started } from './sessions.ts';
+import { type SessionParameters, SessionPool, type StartedStatement } from './sessions.ts';
 
 /** How long a connection may be silent before it counts as stalled. */
 const IDLE_TIMEOUT_MS = 30_000;
 const LONG_IDLE_TIMEOUT_MS = 15 * 60_000;
 
-export interface Access {
+export interface ServerAccess {
   /** The URL, including the credentials. */
   url: string;
   headers?: Record<string, string>;
   tls?: TlsOptions | undefined;
 }
 
-export type Bytes = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+export type ByteChunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
 export interface InsertOptions {
   /** Uses the long idle time-out, so that ClickHouse may be silent for minutes. */
@@ -32,17 +32,21 @@ export interface InsertOptions {
 }
 
 /** A client for one address of ClickHouse's HTTP interface. Unless a method says otherwise, it throws an `Outage`. */
-export class Server {
+export class ClickHouseServer {
   /** The server's name in error messages. */
-  readonly title: string;
+  readonly displayName: string;
   /** The client for statements that may be silent for a long time, such as reads. */
   readonly #longTimeoutClient: ClickHouseClient;
   readonly #client: ClickHouseClient;
   /** This is `null` on a cluster, where any node may answer. */
-  readonly #sessions: Sessions | null;
+  readonly #sessions: SessionPool | null;
 
   /** If `node` is given, the client connects to that address, with the credentials of `url`. */
-  constructor({ url: targetUrl, headers = {}, tls }: Access, { name, cluster, settings }: TableLayout, node?: string) {
+  constructor(
+    { url: targetUrl, headers = {}, tls }: ServerAccess,
+    { name, cluster, settings }: TableLayout,
+    node?: string,
+  ) {
     const url = new URL(targetUrl);
     const { origin, host } = new URL(node ?? targetUrl);
     const options = {
@@ -58,10 +62,10 @@ export class Server {
       log: { level: ClickHouseLogLevel.OFF },
       clickhouse_settings: { output_format_json_quote_64bit_integers: 0, ...settings } satisfies ClickHouseSettings,
     };
-    this.title = node ? `ClickHouse at ${host}` : 'ClickHouse';
+    this.displayName = node ? `ClickHouse at ${host}` : 'ClickHouse';
     this.#client = createClient({ ...options, request_timeout: IDLE_TIMEOUT_MS });
     this.#longTimeoutClient = createClient({ ...options, request_timeout: LONG_IDLE_TIMEOUT_MS });
-    this.#sessions = cluster ? null : new Sessions((session_id) => this.#identify(name, session_id));
+    this.#sessions = cluster ? null : new SessionPool((session_id) => this.#identify(name, session_id));
   }
 
   select<Row>(query: string, parameters: Record<string, unknown> = {}): Promise<Row[]> {
@@ -105,7 +109,9 @@ export class Server {
    * Starts a read whose result is streamed. Call `release` after the whole result has arrived. It throws the client's
    * errors unconverted.
    */
-  startRead<T>(send: (client: ClickHouseClient, session: SessionParameters) => Promise<T>): Promise<Started<T>> {
+  startRead<T>(
+    send: (client: ClickHouseClient, session: SessionParameters) => Promise<T>,
+  ): Promise<StartedStatement<T>> {
     return this.#start((session) => send(this.#longTimeoutClient, session), true);
   }
 
@@ -118,7 +124,7 @@ export class Server {
   }
 
   /** Resolves when the data is on disk. Fails with `RowsRefused` if the data itself is at fault. */
-  async insert(statement: string, data: Bytes, { isLong, queryId, signal }: InsertOptions = {}): Promise<void> {
+  async insert(statement: string, data: ByteChunks, { isLong, queryId, signal }: InsertOptions = {}): Promise<void> {
     const send = async (session: SessionParameters): Promise<void> => {
       signal?.throwIfAborted();
       const { stream } = await (isLong ? this.#longTimeoutClient : this.#client).exec({
@@ -143,7 +149,7 @@ export class Server {
       await finished(stream.resume());
     };
     await this.#send(send, Array.isArray(data)).catch((error: unknown) => {
-      throw insertFaultOf(error, this.title);
+      throw toInsertError(error, this.displayName);
     });
   }
 
@@ -151,7 +157,7 @@ export class Server {
     await Promise.all([this.#client.close(), this.#longTimeoutClient.close()]);
   }
 
-  async #start<T>(send: (session: SessionParameters) => Promise<T>, canRepeat: boolean): Promise<Started<T>> {
+  async #start<T>(send: (session: SessionParameters) => Promise<T>, canRepeat: boolean): Promise<StartedStatement<T>> {
     return this.#sessions?.start(send, canRepeat) ?? { result: await send({}), release: () => {} };
   }
 
@@ -177,6 +183,6 @@ export class Server {
   }
 
   readonly #throwOutage = (error: unknown): never => {
-    throw outageOf(error, this.title);
+    throw toOutage(error, this.displayName);
   };
 }

@@ -21,24 +21,24 @@ export interface SessionParameters {
  * A statement that has started in a session. `release` makes the session available again. A session runs one statement
  * at a time, so don't release it after a failure, when the statement may still be running.
  */
-export interface Started<T> {
+export interface StartedStatement<T> {
   result: T;
   release(): void;
 }
 
 /** Opens the session, and returns an id that is unique to its server, or `null` if the server has no tables yet. */
-export type Identify = (sessionId: string) => Promise<string | null>;
+export type IdentifyServer = (sessionId: string) => Promise<string | null>;
 
 const isSessionError = (error: unknown): boolean =>
   error instanceof ClickHouseError && (error.type === 'SESSION_NOT_FOUND' || error.type === 'SESSION_IS_LOCKED');
 
-export class Sessions {
-  readonly #identify: Identify;
+export class SessionPool {
+  readonly #identify: IdentifyServer;
   #serverId: string | null = null;
   /** The idle sessions, in the order in which they were released. */
   #idle: { id: string; since: number }[] = [];
 
-  constructor(identify: Identify) {
+  constructor(identify: IdentifyServer) {
     this.#identify = identify;
   }
 
@@ -46,7 +46,7 @@ export class Sessions {
    * Sends a request in a session. If the server has forgotten a reused session and `canRepeat` is true, the request is
    * sent once more.
    */
-  async start<T>(send: (session: SessionParameters) => Promise<T>, canRepeat: boolean): Promise<Started<T>> {
+  async start<T>(send: (session: SessionParameters) => Promise<T>, canRepeat: boolean): Promise<StartedStatement<T>> {
     const reused = this.#takeIdle();
     const { id, isReusable } = reused ? { id: reused, isReusable: true } : await this.#open();
     try {

@@ -1,28 +1,32 @@
-import { type Piece, RowBinary } from './row-binary.ts';
+import { type Piece, RowBinaryWriter } from './row-binary.ts';
 
-export interface Heading {
+export interface ColumnHeader {
   name: string;
   type: string;
 }
 
-type Write<Item> = (out: RowBinary, item: Item) => void;
+type WriteItem<Item> = (out: RowBinaryWriter, item: Item) => void;
 
-export interface Column<Item> extends Heading {
-  write: Write<Item>;
+export interface InsertColumn<Item> extends ColumnHeader {
+  write: WriteItem<Item>;
 }
 
 /** Where an insert goes: to ClickHouse as a whole, or to one node. */
-export interface Destination {
+export interface InsertTarget {
   database: string;
   insert(statement: string, data: Iterable<Uint8Array>): Promise<void>;
 }
 
-export type Insert<Item> = (target: Destination, items: Iterable<Item>) => Promise<void>;
+export type Inserter<Item> = (target: InsertTarget, items: Iterable<Item>) => Promise<void>;
 
 export const MILLISECONDS = "DateTime64(3, 'UTC')";
 export const MICROSECONDS = "DateTime64(6, 'UTC')";
 
-export const hexColumn = <Item>(name: string, bytes: number, getDigits: (item: Item) => string): Column<Item> => ({
+export const hexColumn = <Item>(
+  name: string,
+  bytes: number,
+  getDigits: (item: Item) => string,
+): InsertColumn<Item> => ({
   name,
   type: `FixedString(${bytes})`,
   write: (out, item) => out.hex(getDigits(item), bytes),
@@ -34,8 +38,12 @@ const toBuffer = ({ buffer, start, end }: Piece): Buffer => buffer.subarray(star
  * Encodes items in chunks. The data starts with the columns' names and types, so that an altered table refuses the rows
  * instead of misreading them.
  */
-function* encode<Item>(headers: readonly Heading[], write: Write<Item>, items: Iterable<Item>): Generator<Uint8Array> {
-  const out = new RowBinary();
+function* encode<Item>(
+  headers: readonly ColumnHeader[],
+  write: WriteItem<Item>,
+  items: Iterable<Item>,
+): Generator<Uint8Array> {
+  const out = new RowBinaryWriter();
   out.varint(headers.length);
   for (const { name } of headers) out.string(name);
   for (const { type } of headers) out.string(type);
@@ -50,7 +58,11 @@ function* encode<Item>(headers: readonly Heading[], write: Write<Item>, items: I
  * Creates a function that inserts items into a table, with one `write` call for each row. Items are encoded as
  * ClickHouse reads them, so they needn't all be in memory.
  */
-export function wholeRowInserter<Item>(table: string, headers: readonly Heading[], write: Write<Item>): Insert<Item> {
+export function createRowInserter<Item>(
+  table: string,
+  headers: readonly ColumnHeader[],
+  write: WriteItem<Item>,
+): Inserter<Item> {
   const names = headers.map(({ name }) => name).join(', ');
   return (target, items) =>
     target.insert(
@@ -60,8 +72,8 @@ export function wholeRowInserter<Item>(table: string, headers: readonly Heading[
 }
 
 /** Like `createRowInserter`, for columns that each have their own `write` function. */
-export function inserter<Item>(table: string, columns: readonly Column<Item>[]): Insert<Item> {
-  return wholeRowInserter<Item>(table, columns, (out, item) => {
+export function inserter<Item>(table: string, columns: readonly InsertColumn<Item>[]): Inserter<Item> {
+  return createRowInserter<Item>(table, columns, (out, item) => {
     for (const column of columns) column.write(out, item);
   });
 }

@@ -12,7 +12,7 @@ const QUERY_TIMEOUT_SECONDS = 30;
  */
 const MAX_COUNTED_ENTRIES = 100_000;
 
-export interface Census {
+export interface OutboxBacklog {
   entries: number;
   /** The id of the first entry that is larger than `MAX_OUTBOX_ENTRY_BYTES`. */
   immovable: string | null;
@@ -49,7 +49,7 @@ export class Outbox implements AsyncDisposable {
     return row?.active === true;
   }
 
-  async census(): Promise<Census> {
+  async census(): Promise<OutboxBacklog> {
     const table = this.#pool.unsafe(this.#table);
     const [{ entries, immovable }] = await this.#pool<[{ entries: string; immovable: string | null }]>`
       SELECT min(id) FILTER (WHERE octet_length(entry::text) > ${MOVABLE_BYTES})::text AS immovable,

@@ -56,7 +56,7 @@ export async function raiseAlerts<Cause>(
 }
 
 /** Adds the summary of suppressed alerts for each minute that has ended, unless a later alert already did that. */
-export function tellOfSuppressed(postgres: Postgres, names: EventNames): Promise<void> {
+export function reportSuppressedAlerts(postgres: Postgres, names: EventNames): Promise<void> {
   return postgres.transaction(async (sql) => {
     const ended = await sql<{ disposition: BudgetedDisposition }[]>`
       SELECT disposition FROM annals.alert_budgets

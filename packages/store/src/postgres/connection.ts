@@ -1,7 +1,7 @@
 import { getErrorCode, Outage, StartError, type TlsOptions, within } from '@annals/runtime';
 import postgres from 'postgres';
 import { memoizeSuccess } from '../memoize-success.ts';
-import { type Numbered, pendingMigrations } from '../migration.ts';
+import { listPendingMigrations, type NumberedMigration } from '../migration.ts';
 import { DRIVER_OPTIONS, outagesOf } from './driver.ts';
 import { MIGRATIONS } from './migrations.ts';
 
@@ -33,9 +33,9 @@ async function checkVersion(sql: Transaction): Promise<void> {
     throw new StartError(`Postgres has version ${server?.version}, and Annals needs ${MIN_VERSION} or later`);
 }
 
-async function readPendingMigrations(sql: Transaction, upTo: number | undefined): Promise<Numbered[]> {
+async function readPendingMigrations(sql: Transaction, upTo: number | undefined): Promise<NumberedMigration[]> {
   const [applied] = await sql`SELECT max(version) AS version FROM annals.migrations`;
-  return pendingMigrations('Postgres', MIGRATIONS, applied?.version ?? 0, upTo);
+  return listPendingMigrations('Postgres', MIGRATIONS, applied?.version ?? 0, upTo);
 }
 
 /**
@@ -102,7 +102,7 @@ export class Postgres {
   }
 
   /** Like `transaction`, but skips `guard`, so that the guard can run its own queries. */
-  async unguarded<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
+  async unguardedTransaction<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
     await this.migrate();
     return this.#begin(work);
   }
@@ -123,7 +123,7 @@ export class Postgres {
    * Runs a backup's or a restore's transaction, with no time limit and without `guard`. On PGlite, all other callers
    * wait until it ends.
    */
-  async lengthy<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
+  async longTransaction<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
     await this.migrate();
     return this.#begin(work, 2 ** 31 - 1);
   }

@@ -3,11 +3,11 @@ import type { OwnEvent } from '@annals/own-events';
 import { type Channel, type Format, MIB, type Rejection, type RejectionReason } from '@annals/record';
 import type { Fragment, Postgres, Transaction } from './connection.ts';
 import { addOwnEvents } from './own-events.ts';
-import { jsonOf } from './text.ts';
+import { toStorableJson } from './text.ts';
 
 export const LETTER_STATUSES = ['open', 'replayed', 'discarded', 'erased'] as const;
 
-export type LetterStatus = (typeof LETTER_STATUSES)[number];
+export type DeadLetterStatus = (typeof LETTER_STATUSES)[number];
 
 /** A dead letter without its content. */
 export interface LetterSummary {
@@ -20,7 +20,7 @@ export interface LetterSummary {
   message: string;
   attempts: number;
   failedAt: Date;
-  status: LetterStatus;
+  status: DeadLetterStatus;
   closedAt: Date | null;
 }
 
@@ -33,7 +33,7 @@ export interface LetterContent {
   envelope: string;
 }
 
-export interface StoredLetter extends LetterSummary, LetterContent {
+export interface StoredDeadLetter extends LetterSummary, LetterContent {
   isEncrypted: boolean;
   rules: string;
 }
@@ -53,7 +53,7 @@ const MAX_PAGE_BYTES = 8 * MIB;
 
 const toTimestamp = (sql: Transaction, ms: number): Fragment => sql`to_timestamp(${ms}::float8 / 1000)`;
 const toTextArray = (sql: Transaction, values: readonly string[]): Fragment =>
-  sql`ARRAY(SELECT json_array_elements_text(${jsonOf(values)}::text::json))`;
+  sql`ARRAY(SELECT json_array_elements_text(${toStorableJson(values)}::text::json))`;
 
 function selectPage(sql: Transaction, { filters, order, limit, after }: LetterPage): Fragment {
   const { from, to, id, ...texts } = filters;
@@ -84,10 +84,13 @@ export function listDeadLetters(postgres: Postgres, page: LetterPage): Promise<L
  * Reads the oldest open dead letters that match, with their content as stored. Pages are also limited by size, so a
  * short page doesn't mean that there are no more.
  */
-export async function readOpenLetters(postgres: Postgres, page: Omit<LetterPage, 'order'>): Promise<StoredLetter[]> {
+export async function readOpenLetters(
+  postgres: Postgres,
+  page: Omit<LetterPage, 'order'>,
+): Promise<StoredDeadLetter[]> {
   const open: LetterPage = { ...page, order: 'asc', filters: { ...page.filters, status: ['open'] } };
   const deadLetters = await postgres.transaction(
-    (sql) => sql<(StoredLetter & { bytes_before: string })[]>`
+    (sql) => sql<(StoredDeadLetter & { bytes_before: string })[]>`
       SELECT * FROM (
         SELECT page.*, rules, raw, envelope, is_encrypted AS "isEncrypted",
           sum(length(raw)) OVER (ORDER BY "failedAt", id) - length(raw) AS bytes_before
@@ -154,7 +157,7 @@ export function noteFailedReplays(
     await sql`
       UPDATE annals.dead_letters AS known SET attempts = attempts + 1,
         reason = coalesce(failure.reason, known.reason), message = coalesce(failure.message, known.message)
-      FROM json_to_recordset(${jsonOf(rows)}::text::json) AS failure(id uuid, reason text, message text)
+      FROM json_to_recordset(${toStorableJson(rows)}::text::json) AS failure(id uuid, reason text, message text)
       WHERE known.id = failure.id AND status = 'open'`;
     await addOwnEvents(sql, [event]);
   });

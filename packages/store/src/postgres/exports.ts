@@ -3,7 +3,7 @@ import type { OwnEvent } from '@annals/own-events';
 import type { Fragment, Postgres, Transaction } from './connection.ts';
 import { type Job, JobQueue } from './job-queue.ts';
 import { addOwnEvents } from './own-events.ts';
-import { jsonOf } from './text.ts';
+import { toStorableJson } from './text.ts';
 
 export const EXPORT_FORMATS = ['ndjson', 'csv', 'ocsf'] as const;
 
@@ -63,7 +63,7 @@ export function addExport(postgres: Postgres, request: ExportRequest, event: Own
   });
 }
 
-export interface ExportsWanted {
+export interface ExportQuery {
   /** Lists only the exports that this tenant's tokens requested. With `null`, all exports are listed. */
   tenantId: string | null;
   id?: string;
@@ -73,7 +73,7 @@ export interface ExportsWanted {
 }
 
 /** Lists exports, newest first. */
-export function listExports(postgres: Postgres, { tenantId, id, after, limit }: ExportsWanted): Promise<ExportJob[]> {
+export function listExports(postgres: Postgres, { tenantId, id, after, limit }: ExportQuery): Promise<ExportJob[]> {
   return postgres.transaction(
     (sql) => sql<ExportJob[]>`
       SELECT ${columns(sql)} FROM annals.exports
@@ -111,7 +111,7 @@ export function claimExport(
       join: sql`JOIN (
         SELECT ${schedulingGroup(sql)} AS party, max(started_at) AS last_started_at,
           count(*) FILTER (WHERE status = 'running' AND due_at > now()) AS running_anywhere,
-          count(*) FILTER (WHERE id::text IN (SELECT json_array_elements_text(${jsonOf(running)}::text::json))) AS running_here
+          count(*) FILTER (WHERE id::text IN (SELECT json_array_elements_text(${toStorableJson(running)}::text::json))) AS running_here
         FROM annals.exports WHERE NOT swept GROUP BY 1) AS parties ON party = ${schedulingGroup(sql)}`,
       where: sql`running_here < ${perTenant}
         AND NOT EXISTS (SELECT FROM annals.ledger WHERE sweep IS NOT NULL AND sweep_month IS NULL)`,

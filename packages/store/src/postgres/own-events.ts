@@ -4,12 +4,12 @@ import { isEmailAddress } from '@annals/filter';
 import type { OwnEvent } from '@annals/own-events';
 import type { Postgres, Transaction } from './connection.ts';
 import { type LeasedTable, leaseItems, setDueAfter } from './leases.ts';
-import { jsonOf } from './text.ts';
+import { toStorableJson } from './text.ts';
 
-export type Destination = 'storage' | 'nats';
+export type OwnEventDestination = 'storage' | 'nats';
 
 /** An event is leased for each destination separately, so that an outage of one doesn't hold up the other. */
-const QUEUES: Record<Destination, LeasedTable> = {
+const QUEUES: Record<OwnEventDestination, LeasedTable> = {
   storage: { table: 'own_events', dueColumn: 'storage_due', leaseSeconds: 15 },
   nats: { table: 'own_events', dueColumn: 'nats_due', leaseSeconds: 15 },
 };
@@ -24,14 +24,14 @@ export async function addOwnEvents(
   await sql`
     INSERT INTO annals.own_events (id, subject, body, storage_due, nats_due)
     SELECT id, subject, body, now(), CASE WHEN subject IS NOT NULL AND NOT ${published}::boolean THEN now() END
-    FROM json_to_recordset(${jsonOf(events)}::text::json) AS event(id text, subject text, body text)
+    FROM json_to_recordset(${toStorableJson(events)}::text::json) AS event(id text, subject text, body text)
     ON CONFLICT (id) DO NOTHING`;
 }
 
 /** Leases the oldest events that are due at a destination, optionally only those of one subject. */
 export function claimOwnEvents(
   postgres: Postgres,
-  destination: Destination,
+  destination: OwnEventDestination,
   limit: number,
   subject: string | null = null,
 ): Promise<OwnEvent[]> {
@@ -58,7 +58,7 @@ export function claimOwnEvents(
 /** Ends the lease on these events. If they weren't delivered, they are due again at once. */
 export async function releaseOwnEvents(
   postgres: Postgres,
-  destination: Destination,
+  destination: OwnEventDestination,
   events: readonly OwnEvent[],
   delivered: boolean,
 ): Promise<void> {
@@ -67,12 +67,12 @@ export async function releaseOwnEvents(
     (sql) => sql`
       UPDATE annals.own_events SET ${setDueAfter(sql, QUEUES[destination], delivered ? null : 0)}
       WHERE ${sql(QUEUES[destination].dueColumn)} IS NOT NULL
-        AND id IN (SELECT json_array_elements_text(${jsonOf(events.map(({ id }) => id))}::text::json))`,
+        AND id IN (SELECT json_array_elements_text(${toStorableJson(events.map(({ id }) => id))}::text::json))`,
   );
 }
 
 /** Counts the events that are waiting for storage, and for NATS by subject. */
-export function waitingOwnEvents(postgres: Postgres): Promise<{ storage: number; nats: Map<string, number> }> {
+export function countWaitingOwnEvents(postgres: Postgres): Promise<{ storage: number; nats: Map<string, number> }> {
   return postgres.transaction(async (sql) => {
     const counts = await sql<{ subject: string | null; count: number }[]>`
       SELECT NULL AS subject, count(*)::integer FROM annals.own_events WHERE storage_due IS NOT NULL
@@ -106,7 +106,7 @@ export function recordOwnEvent(postgres: Postgres, event: OwnEvent): Promise<voi
  * published are kept.
  */
 export async function forgetOwnEvents(postgres: Postgres, ids: readonly string[], hasNats: boolean): Promise<void> {
-  const toQuotedList = (values: readonly string[]): string => jsonOf(values.map((id) => JSON.stringify(id)));
+  const toQuotedList = (values: readonly string[]): string => toStorableJson(values.map((id) => JSON.stringify(id)));
   await postgres.transaction(
     (sql) => sql`
       DELETE FROM annals.own_events

@@ -5,7 +5,7 @@ import type { Postgres } from './connection.ts';
 /** A process that hasn't reported for this long counts as stopped. */
 const STALE_SECONDS = 30;
 
-export const NO_WORKER = 'No worker is running, so retention, erasure and background verification are paused';
+export const NO_WORKER_MESSAGE = 'No worker is running, so retention, erasure and background verification are paused';
 
 export interface Heartbeat {
   /** A random UUID for each start of a role. */

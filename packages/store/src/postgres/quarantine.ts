@@ -3,16 +3,16 @@ import { type DeadLetter, deadLetterId, type Message } from '@annals/record';
 import { raiseAlerts } from './alert-budget.ts';
 import type { Postgres } from './connection.ts';
 import type { LetterContent } from './dead-letters.ts';
-import { storable } from './text.ts';
+import { toStorableText } from './text.ts';
 
 function toColumns(deadLetter: DeadLetter, { raw, envelope }: LetterContent): Record<string, string | number> {
   return {
     channel: deadLetter.channel,
-    address: storable(deadLetter.address),
-    position: storable(deadLetter.position),
+    address: toStorableText(deadLetter.address),
+    position: toStorableText(deadLetter.position),
     format: deadLetter.format,
     reason: deadLetter.rejection.reason,
-    message: storable(deadLetter.rejection.message),
+    message: toStorableText(deadLetter.rejection.message),
     attempts: deadLetter.attempts,
     raw: raw.toString('base64'),
     rules: deadLetter.rules ?? '{}',

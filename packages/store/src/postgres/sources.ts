@@ -11,7 +11,7 @@ import { type Channel, hashedId } from '@annals/record';
 import { raiseAlerts } from './alert-budget.ts';
 import type { Postgres, Transaction } from './connection.ts';
 import { addOwnEvents } from './own-events.ts';
-import { jsonOf, storable } from './text.ts';
+import { toStorableJson, toStorableText } from './text.ts';
 
 /** A process that hasn't reported for this long counts as stopped. */
 const STALE_SECONDS = 10;
@@ -73,7 +73,7 @@ export function recordReport(postgres: Postgres, names: EventNames, report: Sour
     // The upsert also locks the source's row, so reports about one source are handled one at a time.
     const [{ id, epoch }] = await sql<[{ id: string; epoch: string }]>`
       INSERT INTO annals.sources AS known (id, channel, address, last_event_at)
-      VALUES (${hashedId(`${channel} ${address}`)}, ${channel}, ${storable(address)}, to_timestamp(${lastEventAt}::float8 / 1000))
+      VALUES (${hashedId(`${channel} ${address}`)}, ${channel}, ${toStorableText(address)}, to_timestamp(${lastEventAt}::float8 / 1000))
       ON CONFLICT (id) DO UPDATE
       SET last_event_at = greatest(known.last_event_at, excluded.last_event_at), last_seen_at = now()
       RETURNING id, epoch`;
@@ -82,7 +82,7 @@ export function recordReport(postgres: Postgres, names: EventNames, report: Sour
         AND (instance = ${instance} OR read_at < now() - make_interval(secs => ${STALE_SECONDS}))`;
     for (const notice of notices) await recordNotice(sql, names, id, notice);
     if (leaving) return { epoch };
-    await sql`INSERT INTO annals.readings (source, instance, reading) VALUES (${id}, ${instance}, ${jsonOf(reading)}::text::jsonb)`;
+    await sql`INSERT INTO annals.readings (source, instance, reading) VALUES (${id}, ${instance}, ${toStorableJson(reading)}::text::jsonb)`;
     if (!(await endOutages(sql, names, id))) return { epoch };
     const [next] = await sql<
       [ReportAnswer]

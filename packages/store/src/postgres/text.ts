@@ -1,9 +1,9 @@
 /** Replaces NUL characters and lone surrogates, which Postgres can't store as text. */
-export const storable = (text: string): string => text.toWellFormed().replaceAll('\0', '\ufffd');
+export const toStorableText = (text: string): string => text.toWellFormed().replaceAll('\0', '\ufffd');
 
 /**
  * Serialises a value as JSON that Postgres can parse. Lists and rows are passed to statements as JSON, because the
  * driver runs with `fetch_types: false` and so knows no array types.
  */
-export const jsonOf = (value: unknown): string =>
-  JSON.stringify(value, (_key, member) => (typeof member === 'string' ? storable(member) : member));
+export const toStorableJson = (value: unknown): string =>
+  JSON.stringify(value, (_key, member) => (typeof member === 'string' ? toStorableText(member) : member));

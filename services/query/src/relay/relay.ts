@@ -1,7 +1,7 @@
 import type { Pipeline } from '@annals/ingest';
 import { publishedSubjects } from '@annals/own-events';
 import { type Context, describeError, Outage, repeat, unlessAborted, within } from '@annals/runtime';
-import { type Postgres, pruneOwnEvents, tellOfSuppressed } from '@annals/store';
+import { type Postgres, pruneOwnEvents, reportSuppressedAlerts } from '@annals/store';
 import { relayToNats } from './to-nats.ts';
 import { relayToStorage } from './to-storage.ts';
 
@@ -42,7 +42,7 @@ export async function relay(
         unprepared = [];
         await relayToNats(postgres, publisher, stop);
       }),
-    repeat(TIDY_EVERY_MS, stop, () => tellOfSuppressed(postgres, settings).catch(() => {})),
+    repeat(TIDY_EVERY_MS, stop, () => reportSuppressedAlerts(postgres, settings).catch(() => {})),
     repeat(PRUNE_EVERY_MS, stop, () => pruneOwnEvents(postgres, publisher !== null).catch(() => {})),
   ]);
   await unlessAborted(stop, working).catch(() => {});

@@ -1,5 +1,5 @@
 import type { Publisher } from '@annals/own-events';
-import { claimOwnEvents, type Postgres, releaseOwnEvents, waitingOwnEvents } from '@annals/store';
+import { claimOwnEvents, countWaitingOwnEvents, type Postgres, releaseOwnEvents } from '@annals/store';
 
 const EVENTS_PER_STEP = 100;
 
@@ -28,7 +28,7 @@ async function relaySubject(
 
 /** Publishes the events that are due, in order. A subject that no stream takes holds up no other for long. */
 export async function relayToNats(postgres: Postgres, publisher: Publisher, stop: AbortSignal): Promise<void> {
-  const subjects = [...(await waitingOwnEvents(postgres)).nats.keys()].sort();
+  const subjects = [...(await countWaitingOwnEvents(postgres)).nats.keys()].sort();
   const outcomes = await Promise.allSettled(
     subjects.map((subject) => relaySubject(postgres, publisher, subject, stop)),
   );

@@ -23,8 +23,8 @@ const HOW_TO_MOVE =
   'To move a store, run `annals backup FOLDER` with the old settings, and `annals restore --move FOLDER` with the new. ' +
   'If one is lost, restore a backup, or go on without it by `annals ledger restart`';
 
-export async function logIdInPostgres(postgres: Postgres): Promise<string | null> {
-  const [row] = await postgres.unguarded((sql) => sql<{ id: string }[]>`SELECT id FROM annals.log_identity`);
+export async function readPostgresLogId(postgres: Postgres): Promise<string | null> {
+  const [row] = await postgres.unguardedTransaction((sql) => sql<{ id: string }[]>`SELECT id FROM annals.log_identity`);
   return row?.id ?? null;
 }
 
@@ -32,8 +32,8 @@ export async function logIdInPostgres(postgres: Postgres): Promise<string | null
  * Reads the ids of the newest generation. There are several if several processes started a new log at once. Postgres
  * holds the id that won.
  */
-export async function logIdsInClickHouse(clickhouse: ClickHouse): Promise<{ ids: string[]; generation: number }> {
-  const [newest] = await (await clickhouse.unguarded()).select<{ ids: string[]; generation: number }>(
+export async function readClickHouseLogIds(clickhouse: ClickHouse): Promise<{ ids: string[]; generation: number }> {
+  const [newest] = await (await clickhouse.getUnguardedServer()).select<{ ids: string[]; generation: number }>(
     `SELECT groupArray(id) AS ids, generation FROM ${clickhouse.database}.log_identity
      GROUP BY generation ORDER BY generation DESC LIMIT 1`,
   );
@@ -42,9 +42,10 @@ export async function logIdsInClickHouse(clickhouse: ClickHouse): Promise<{ ids:
 
 async function addIdToClickHouse(clickhouse: ClickHouse, id: string, generation: number): Promise<void> {
   const row = Buffer.from(JSON.stringify({ id, generation }));
-  await (await clickhouse.unguarded()).insert(`INSERT INTO ${clickhouse.database}.log_identity FORMAT JSONEachRow`, [
-    row,
-  ]);
+  await (await clickhouse.getUnguardedServer()).insert(
+    `INSERT INTO ${clickhouse.database}.log_identity FORMAT JSONEachRow`,
+    [row],
+  );
 }
 
 /** What a store holds of a log: the ledger origins that it knows, and whether it holds any data. */
@@ -54,7 +55,7 @@ interface StoreContents {
 }
 
 async function inspectClickHouse(clickhouse: ClickHouse): Promise<StoreContents> {
-  const server = await clickhouse.unguarded();
+  const server = await clickhouse.getUnguardedServer();
   const heads = await server.select<{ origin: string }>(
     `SELECT DISTINCT origin FROM ${clickhouse.database}.tree_heads`,
   );
@@ -63,7 +64,7 @@ async function inspectClickHouse(clickhouse: ClickHouse): Promise<StoreContents>
 }
 
 function inspectPostgres(postgres: Postgres): Promise<StoreContents & { isSigned: boolean }> {
-  return postgres.unguarded(async (sql) => {
+  return postgres.unguardedTransaction(async (sql) => {
     const found = await sql<{ origin: string }[]>`
       SELECT substring(text FROM '"origin":"(annals/[0-9a-f]+)"') AS origin FROM annals.ledger_entries
       WHERE state = 'decree' AND text LIKE '%"kind":"origin"%'`;
@@ -92,8 +93,8 @@ function buildMismatchError(inPostgres: StoreContents, inClickHouse: StoreConten
  * stores don't belong together.
  */
 export async function checkSameLog({ clickhouse, postgres }: Stores): Promise<string | null> {
-  const id = await logIdInPostgres(postgres);
-  if (id !== null && (await logIdsInClickHouse(clickhouse)).ids.includes(id)) return id;
+  const id = await readPostgresLogId(postgres);
+  if (id !== null && (await readClickHouseLogIds(clickhouse)).ids.includes(id)) return id;
   const inPostgres = await inspectPostgres(postgres);
   const inClickHouse = await inspectClickHouse(clickhouse);
   // New stores and stores from format 1 have no id, so the ledger's origin decides whether they belong together.
@@ -103,7 +104,7 @@ export async function checkSameLog({ clickhouse, postgres }: Stores): Promise<st
     : inClickHouse.origins.some((origin) => inPostgres.origins.includes(origin));
   if (id === null && isSameLog) return null;
   // Another process may have created the log between two of these reads.
-  if ((await logIdInPostgres(postgres)) !== id) return checkSameLog({ clickhouse, postgres });
+  if ((await readPostgresLogId(postgres)) !== id) return checkSameLog({ clickhouse, postgres });
   throw buildMismatchError(inPostgres, inClickHouse);
 }
 
@@ -112,8 +113,8 @@ export async function pairStores(stores: Stores): Promise<string> {
   const existingId = await checkSameLog(stores);
   if (existingId !== null) return existingId;
   const id = randomUUID();
-  await addIdToClickHouse(stores.clickhouse, id, (await logIdsInClickHouse(stores.clickhouse)).generation);
-  await stores.postgres.unguarded(
+  await addIdToClickHouse(stores.clickhouse, id, (await readClickHouseLogIds(stores.clickhouse)).generation);
+  await stores.postgres.unguardedTransaction(
     (sql) => sql`INSERT INTO annals.log_identity (id) VALUES (${id}) ON CONFLICT DO NOTHING`,
   );
   return pairStores(stores);
@@ -125,17 +126,17 @@ export function guardStores(stores: Stores): void {
   stores.clickhouse.guard = ensurePaired;
   // A Postgres that holds a log stays usable while ClickHouse is down. An empty one must stay empty, for a restore.
   stores.postgres.guard = memoizeSuccess(async () => {
-    if ((await logIdInPostgres(stores.postgres)) === null) await ensurePaired();
+    if ((await readPostgresLogId(stores.postgres)) === null) await ensurePaired();
   });
 }
 
 /** Pairs the two stores under a new id, whatever they hold. Afterwards, neither works with its previous partner. */
 export async function pairStoresAnew({ clickhouse, postgres }: Stores): Promise<void> {
   const id = randomUUID();
-  const { generation } = await logIdsInClickHouse(clickhouse);
+  const { generation } = await readClickHouseLogIds(clickhouse);
   // In this order, a crash at any point leaves either the old pair or the new one working.
   await addIdToClickHouse(clickhouse, id, generation);
-  await postgres.unguarded(
+  await postgres.unguardedTransaction(
     (sql) => sql`INSERT INTO annals.log_identity (id) VALUES (${id}) ON CONFLICT (is_only) DO UPDATE SET id = ${id}`,
   );
   await addIdToClickHouse(clickhouse, id, generation + 1);

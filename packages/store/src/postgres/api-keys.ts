@@ -2,7 +2,7 @@ import type { OwnEvent } from '@annals/own-events';
 import type { Scope } from '@annals/runtime';
 import type { Fragment, Postgres, Transaction } from './connection.ts';
 import { addOwnEvents } from './own-events.ts';
-import { jsonOf } from './text.ts';
+import { toStorableJson } from './text.ts';
 
 export interface ApiKey {
   id: string;
@@ -21,7 +21,7 @@ export function addKey(postgres: Postgres, key: ApiKey, digest: string, event: O
   return postgres.transaction(async (sql) => {
     await sql`
       INSERT INTO annals.api_keys (id, digest, name, scopes, tenant_id, expires_at, created_at, created_by)
-      VALUES (${key.id}, ${digest}, ${key.name}, ${jsonOf(key.scopes)}::text::jsonb, ${key.tenantId},
+      VALUES (${key.id}, ${digest}, ${key.name}, ${toStorableJson(key.scopes)}::text::jsonb, ${key.tenantId},
         to_timestamp(${key.expiresAt?.getTime() ?? null}::float8 / 1000), to_timestamp(${key.createdAt.getTime()}::float8 / 1000), ${key.createdBy})`;
     await addOwnEvents(sql, [event]);
   });
@@ -32,7 +32,7 @@ export async function findKeys(postgres: Postgres, digests: readonly string[]): 
   const found = await postgres.transaction(
     (sql) => sql<(ApiKey & { digest: string })[]>`
       SELECT digest, ${columns(sql)} FROM annals.api_keys
-      WHERE digest = ANY (ARRAY(SELECT json_array_elements_text(${jsonOf(digests)}::text::json)))`,
+      WHERE digest = ANY (ARRAY(SELECT json_array_elements_text(${toStorableJson(digests)}::text::json)))`,
   );
   return new Map(found.map(({ digest, ...key }) => [digest, key]));
 }

@@ -4,11 +4,11 @@ import { type Finding, fault, ok, risk } from '@annals/runtime';
 import type { ClickHouse } from './clickhouse/connection.ts';
 import { checkWritable } from './clickhouse/insert-rows.ts';
 import type { TableLayout } from './clickhouse/layout.ts';
-import type { Server } from './clickhouse/server.ts';
+import type { ClickHouseServer } from './clickhouse/server.ts';
 import type { Postgres } from './postgres/connection.ts';
 import { countOpenLetters } from './postgres/dead-letters.ts';
-import { waitingOwnEvents } from './postgres/own-events.ts';
-import { listRunningProcesses, NO_WORKER } from './postgres/processes.ts';
+import { countWaitingOwnEvents } from './postgres/own-events.ts';
+import { listRunningProcesses, NO_WORKER_MESSAGE } from './postgres/processes.ts';
 import { checkQuarantine } from './postgres/quarantine.ts';
 
 const MIN_FREE_DISK_SHARE = 0.1;
@@ -25,7 +25,10 @@ const runCheck = (check: Promise<unknown>, success: string, fix: string): Promis
     (error: Error) => fault(error.message, fix),
   );
 
-async function diagnoseNode({ name: databaseName, database, cluster }: TableLayout, node: Server): Promise<Finding[]> {
+async function diagnoseNode(
+  { name: databaseName, database, cluster }: TableLayout,
+  node: ClickHouseServer,
+): Promise<Finding[]> {
   const consequencesByGrant = {
     [`ALTER DELETE ON ${database}.*`]:
       "Retention and erasure can't remove rows as this user. Only the worker's user needs that right",
@@ -33,7 +36,7 @@ async function diagnoseNode({ name: databaseName, database, cluster }: TableLayo
     'SELECT ON system.processes': 'A cancelled read may keep running in ClickHouse',
     ...(cluster?.isReplicated && { [`SYSTEM SYNC REPLICA ON ${database}.*`]: 'Verify, exports and the feed fail' }),
   };
-  const where = cluster ? `, on ${node.title}` : '';
+  const where = cluster ? `, on ${node.displayName}` : '';
   const findings: Finding[] = [];
   for (const [grant, consequence] of Object.entries(consequencesByGrant))
     if (!(await node.isGranted(grant))) findings.push(risk(consequence, `Grant ${grant}${where}`));
@@ -87,7 +90,7 @@ async function diagnoseWorkers(postgres: Postgres): Promise<Finding> {
   if ((await listRunningProcesses(postgres, 'worker')).length > 0) return ok('A worker is running');
   if ((await listRunningProcesses(postgres, 'query')).length === 0)
     return ok('Annals is stopped: no query process and no worker is running');
-  return fault(NO_WORKER, 'Start `annals serve worker`, or `annals serve` with no roles');
+  return fault(NO_WORKER_MESSAGE, 'Start `annals serve worker`, or `annals serve` with no roles');
 }
 
 export async function examinePostgres(postgres: Postgres): Promise<Finding[]> {
@@ -107,7 +110,7 @@ export async function examinePostgres(postgres: Postgres): Promise<Finding[]> {
   for (const { reason, count } of await countOpenLetters(postgres)) {
     findings.push(risk(`Open dead letters for ${reason}: ${count}`, `See \`annals dlq list --reason ${reason}\``));
   }
-  const { storage } = await waitingOwnEvents(postgres);
+  const { storage } = await countWaitingOwnEvents(postgres);
   if (storage > 0)
     findings.push(
       risk(

@@ -45,7 +45,7 @@ const CAUSES: Record<string, string> = {
 };
 
 /** Converts an error to an `Outage`. ClickHouse's messages can quote rows, so only the error's name is kept. */
-export function outageOf(error: unknown, server = 'ClickHouse'): Error {
+export function toOutage(error: unknown, server = 'ClickHouse'): Error {
   if (error instanceof Outage || error instanceof StartError) return error;
   if (!(error instanceof ClickHouseError)) return new Outage(`${server} can't be reached (${describeError(error)})`);
   const name = error.type ?? `code ${error.code}`;
@@ -56,12 +56,12 @@ export function outageOf(error: unknown, server = 'ClickHouse'): Error {
 }
 
 /** Converts the error of an insert to `RowsTimedOut`, `RowsRefused` or an `Outage`. */
-export function insertFaultOf(error: unknown, server: string): Error {
+export function toInsertError(error: unknown, server: string): Error {
   if (error instanceof ClickHouseError && error.type === 'TIMEOUT_EXCEEDED') return new RowsTimedOut();
   const isRefused = error instanceof ClickHouseError && DATA_ERRORS.test(error.type ?? '');
   return isRefused
     ? new RowsRefused(`ClickHouse refuses this message's rows (${error.type})`)
-    : outageOf(error, server);
+    : toOutage(error, server);
 }
 
 const READ_LIMIT_CAUSES: Record<string, string> = {
@@ -71,7 +71,7 @@ const READ_LIMIT_CAUSES: Record<string, string> = {
 };
 
 /** Converts the error of a read. A read that exceeded a limit would exceed it again, so that is not an outage. */
-export function readFaultOf(error: unknown): Error {
+export function toReadError(error: unknown): Error {
   const limit = error instanceof ClickHouseError && READ_LIMIT_CAUSES[error.type ?? ''];
-  return limit ? new LimitExceeded(`This read ${limit}. Narrow it, as with from and to`) : outageOf(error);
+  return limit ? new LimitExceeded(`This read ${limit}. Narrow it, as with from and to`) : toOutage(error);
 }
