@@ -1,14 +1,16 @@
-// Where JetStream's API is. That of another domain, such as a hub's seen from a leaf node, has subjects of its own.
 import type { Settings } from '@annals/runtime';
 import { type JetStreamManager, jetstreamManager } from '@nats-io/jetstream';
 import type { NatsConnection } from '@nats-io/transport-node';
 
-/** How the subject of every JetStream call begins. */
-export function apiPrefixOf({ ANNALS_NATS_DOMAIN: domain }: Settings): string {
+/**
+ * Returns the prefix of every JetStream API subject. The API of another domain, such as a hub that is reached through a
+ * leaf node, has a prefix of its own.
+ */
+export function getApiPrefix({ ANNALS_NATS_DOMAIN: domain }: Settings): string {
   return domain ? `$JS.${domain}.API` : '$JS.API';
 }
 
-/** This sends nothing. Where there is no JetStream, the manager's first call fails. */
-export function managerFor(nats: NatsConnection, settings: Settings): Promise<JetStreamManager> {
-  return jetstreamManager(nats, { apiPrefix: apiPrefixOf(settings), checkAPI: false });
+/** Creates a manager without contacting the server. If the server has no JetStream, the manager's first call fails. */
+export function createJetStreamManager(nats: NatsConnection, settings: Settings): Promise<JetStreamManager> {
+  return jetstreamManager(nats, { apiPrefix: getApiPrefix(settings), checkAPI: false });
 }

@@ -3,16 +3,20 @@ import { CHECKPOINT_SUBJECT, type OwnEvent, type Publisher, publishedSubjects } 
 import { Outage, type Settings } from '@annals/runtime';
 import { JetStreamApiError, type JetStreamManager } from '@nats-io/jetstream';
 import { headers, type NatsConnection, nanos } from '@nats-io/transport-node';
-import { connectNats, explainNats } from './connect.ts';
-import { managerFor } from './jetstream.ts';
-import { nullIfGone, streamFor } from './streams.ts';
+import { connectNats } from './connect.ts';
+import { explainNatsError } from './errors.ts';
+import { createJetStreamManager } from './jetstream.ts';
+import { findStreamName, nullIfNotFound } from './streams.ts';
 
 const OWN_STREAM = 'ANNALS';
 const SEVEN_YEARS_MS = 2557 * 24 * 60 * 60 * 1000;
-/** How long that stream knows an event that is published again, as after a crash between publishing and noting it. */
+/**
+ * How long Annals' own stream recognises the id of an event, and drops a second copy. An event is published again if a
+ * process crashes after publishing it and before recording that it did.
+ */
 const DUPLICATE_WINDOW_MS = 60 * 60 * 1000;
 
-/** Publishes Annals' own events through JetStream. It connects when it is needed, and again after any fault. */
+/** Publishes Annals' own events through JetStream. It connects on first use, and again after the connection closes. */
 export class NatsPublisher implements Publisher, AsyncDisposable {
   readonly #settings: Settings;
   #connecting: Promise<NatsConnection> | null = null;
@@ -22,28 +26,30 @@ export class NatsPublisher implements Publisher, AsyncDisposable {
   }
 
   prepare(subject: string): Promise<void> {
-    return this.#use(async (manager) => {
-      if (await streamFor(manager, subject)) return;
+    return this.#withConnection(async (manager) => {
+      if (await findStreamName(manager, subject)) return;
       if (this.#settings.ANNALS_NATS_CREATE_STREAM) return this.#createStream(manager, subject);
       throw new Outage(`No stream takes ${subject}. Add it to one, or set ANNALS_NATS_CREATE_STREAM=true`);
     });
   }
 
   publish({ subject, id, body }: OwnEvent): Promise<boolean> {
-    return this.#use(async (manager) => {
-      const structured = headers();
-      structured.set('Content-Type', 'application/cloudevents+json');
-      const { duplicate } = await manager.jetstream().publish(subject ?? '', body, { msgID: id, headers: structured });
+    return this.#withConnection(async (manager) => {
+      const eventHeaders = headers();
+      eventHeaders.set('Content-Type', 'application/cloudevents+json');
+      const { duplicate } = await manager
+        .jetstream()
+        .publish(subject ?? '', body, { msgID: id, headers: eventHeaders });
       return !duplicate;
     });
   }
 
   announce(checkpoint: string): Promise<void> {
-    return this.#use(async (_, nats) => {
-      // A stream keeps one copy, however many processes announce it.
-      const identified = headers();
-      identified.set('Nats-Msg-Id', hash('sha256', checkpoint));
-      nats.publish(CHECKPOINT_SUBJECT, checkpoint, { headers: identified });
+    return this.#withConnection(async (_, nats) => {
+      // The message id makes a stream keep one copy of the checkpoint, however many processes announce it.
+      const checkpointHeaders = headers();
+      checkpointHeaders.set('Nats-Msg-Id', hash('sha256', checkpoint));
+      nats.publish(CHECKPOINT_SUBJECT, checkpoint, { headers: checkpointHeaders });
       await nats.flush();
     });
   }
@@ -52,29 +58,32 @@ export class NatsPublisher implements Publisher, AsyncDisposable {
     void this.#connecting?.then((nats) => nats.close()).catch(() => {});
   }
 
+  /** Creates or extends Annals' own stream, so that it stores each of Annals' subjects that no stream stores yet. */
   async #createStream(manager: JetStreamManager, subject: string): Promise<void> {
     const subjects: string[] = [];
     for (const wanted of new Set([...publishedSubjects(this.#settings), CHECKPOINT_SUBJECT, subject])) {
-      if (!(await streamFor(manager, wanted))) subjects.push(wanted);
+      if (!(await findStreamName(manager, wanted))) subjects.push(wanted);
     }
-    const made = await manager.streams.info(OWN_STREAM).catch(nullIfGone);
-    if (made) {
+    const existing = await manager.streams.info(OWN_STREAM).catch(nullIfNotFound);
+    if (existing) {
       await manager.streams.update(OWN_STREAM, {
-        subjects: [...new Set([...(made.config.subjects ?? []), ...subjects])],
+        subjects: [...new Set([...(existing.config.subjects ?? []), ...subjects])],
       });
     } else if (subjects.length > 0) {
-      const keeping = { max_age: nanos(SEVEN_YEARS_MS), duplicate_window: nanos(DUPLICATE_WINDOW_MS) };
-      await manager.streams.add({ name: OWN_STREAM, description: "Annals' own events", subjects, ...keeping });
+      const limits = { max_age: nanos(SEVEN_YEARS_MS), duplicate_window: nanos(DUPLICATE_WINDOW_MS) };
+      await manager.streams.add({ name: OWN_STREAM, description: "Annals' own events", subjects, ...limits });
     }
   }
 
-  async #use<T>(work: (manager: JetStreamManager, nats: NatsConnection) => Promise<T>): Promise<T> {
+  async #withConnection<T>(work: (manager: JetStreamManager, nats: NatsConnection) => Promise<T>): Promise<T> {
     try {
       this.#connecting ??= this.#connect();
       const nats = await this.#connecting;
-      return await work(await managerFor(nats, this.#settings), nats);
+      return await work(await createJetStreamManager(nats, this.#settings), nats);
     } catch (error) {
-      throw new Outage(error instanceof JetStreamApiError ? `JetStream refused: ${error.message}` : explainNats(error));
+      throw new Outage(
+        error instanceof JetStreamApiError ? `JetStream refused: ${error.message}` : explainNatsError(error),
+      );
     }
   }
 

@@ -1,29 +1,30 @@
 import { randomUUID } from 'node:crypto';
 import type { Settings } from '@annals/runtime';
 
-/** The events that go to NATS. Every other is only a row. */
-const PUBLISHED = ['audit.dlq.alert', 'audit.export.requested', 'audit.export.completed'] as const;
+/** These events are published to NATS as well as stored. Any other own event is only stored as a row. */
+const PUBLISHED_EVENT_NAMES = ['audit.dlq.alert', 'audit.export.requested', 'audit.export.completed'] as const;
 
-/** Checkpoints go here as signed notes. They are no events, and make no rows. */
+/** Checkpoints are published on this subject as signed notes. They are not events, so they make no rows. */
 export const CHECKPOINT_SUBJECT = 'annals.checkpoint';
 
+/** The settings that give an own event its NATS subject and its CloudEvents `source`. */
 export type EventNames = Pick<Settings, 'ANNALS_EVENT_PREFIX' | 'ANNALS_EVENT_SOURCE'>;
 
-/** Written out once, where it happens, so that every copy of it makes the same row. */
+/** An event that Annals itself emits. It is serialised once, when it happens, so that every copy makes the same row. */
 export interface OwnEvent {
   id: string;
   /** The NATS subject, or `null` if it isn't published. */
   subject: string | null;
-  /** A structured CloudEvent. */
+  /** The event as a structured CloudEvent, in JSON. */
   body: string;
 }
 
 export interface Happening {
-  /** The type, without its `.v1`. */
+  /** The event's type without its `.v1` suffix, such as `audit.dlq.alert`. */
   name: string;
-  /** In place of that, for a type that has no version. */
+  /** Replaces the default type, which is `name` followed by `.v1`. Set it for a type that has no version. */
   type?: string;
-  /** Events with one id are one event. */
+  /** Defaults to a random UUID. Events that have the same id count as one event. */
   id?: string | undefined;
   time?: string;
   tenantId?: string | null;
@@ -32,14 +33,14 @@ export interface Happening {
 }
 
 export function publishedSubjects({ ANNALS_EVENT_PREFIX: prefix }: EventNames): string[] {
-  return PUBLISHED.map((name) => `${prefix}.${name}`);
+  return PUBLISHED_EVENT_NAMES.map((name) => `${prefix}.${name}`);
 }
 
-export function ownEvent(names: EventNames, happening: Happening): OwnEvent {
-  const { name, id = randomUUID(), time = new Date().toISOString(), tenantId, actorId, data } = happening;
+export function ownEvent(names: EventNames, input: Happening): OwnEvent {
+  const { name, id = randomUUID(), time = new Date().toISOString(), tenantId, actorId, data } = input;
   const event = {
     specversion: '1.0',
-    type: happening.type ?? `${name}.v1`,
+    type: input.type ?? `${name}.v1`,
     source: names.ANNALS_EVENT_SOURCE,
     id,
     time,
@@ -52,12 +53,18 @@ export function ownEvent(names: EventNames, happening: Happening): OwnEvent {
   return { id, subject: publishedSubjects(names).includes(subject) ? subject : null, body: JSON.stringify(event) };
 }
 
-/** The way to NATS. Its calls fail with an `Outage`. */
+/** Publishes own events and checkpoints to NATS. Its methods fail with an `Outage`. */
 export interface Publisher {
-  /** Resolves if a stream takes the subject. Without one, each attempt would reach plain subscribers again. */
+  /**
+   * Makes sure that a stream stores the subject, and rejects if none does. Call it before `publish`: without a stream,
+   * publishing fails and is retried, and plain subscribers would get a copy on every attempt.
+   */
   prepare(subject: string): Promise<void>;
-  /** False if the stream already had an event with this id. */
+  /** Resolves with `false` if the stream already had an event with this id. */
   publish(event: OwnEvent): Promise<boolean>;
-  /** To whoever listens, and to a stream if one takes the subject. The next checkpoint makes up for one that is missed. */
+  /**
+   * Sends a checkpoint to any subscribers, and to a stream if one stores the subject. Delivery isn't confirmed, because
+   * the next checkpoint makes up for one that is missed.
+   */
   announce(checkpoint: string): Promise<void>;
 }

@@ -2,35 +2,49 @@ import type { Channel } from '@annals/record';
 import type { Alert, Dependency } from './alert.ts';
 import type { OwnEvent } from './own-event.ts';
 
-/** An alert that an ingestor raises: `retrying` or `lost`. */
+/** A `retrying` or `lost` alert that an ingestor has raised, on its way to storage. */
 export interface Notice {
   alert: Alert;
   event: OwnEvent;
-  /** While storage couldn't take it, this process published it, or found that its id was on NATS already. */
+  /**
+   * Says whether the alert is on NATS already, because an ingestor publishes it directly while storage is down. It is
+   * `self` if this process published it, `other` if NATS already had its id, and `null` if it isn't published yet.
+   */
   publishedBy: 'self' | 'other' | null;
 }
 
-/** What one process says of one source, every few seconds. Times are in milliseconds since 1970. */
+/**
+ * The status of one source in one process, which the process sends to storage every few seconds. Times are in
+ * milliseconds since 1970.
+ */
 export interface SourceReport {
+  /** A random id that tells this process's reports from those of other processes that read the same source. */
   instance: string;
   channel: Channel;
   address: string;
+  /** Why the source is down, or `null` if it is up. */
   fault: string | null;
   warnings: string[];
-  /** What this process doesn't know to work. An outage is over when no process of the source lists it. */
+  /**
+   * The dependencies that are failing, or that this process hasn't yet seen working. An outage ends when no process of
+   * the source lists its dependency here.
+   */
   unwell: Dependency[];
-  /** Messages stored a second. */
+  /** The number of messages stored per second. */
   rate: number;
-  /** Messages that the bus holds and no process has settled. */
+  /** The number of messages on the bus that no process has acked. */
   lag: number | null;
   oldestUnsettledAt: number | null;
   lastEventAt: number | null;
   notices: Notice[];
-  /** Its last report. */
+  /** True in the last report of a process that is shutting down. */
   leaving: boolean;
 }
 
 export interface ReportAnswer {
-  /** Changes when an outage ends. A source's processes derive an alert's id from it, and so all raise the same one. */
+  /**
+   * A token that changes when an outage ends. The processes of a source derive an alert's id from it, so they all raise
+   * the same alert for one outage.
+   */
   epoch: string;
 }

@@ -1,73 +1,96 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { MessageLoss, MessageSink, SourceConnection } from '@annals/ingest';
 import { pause, unlessAborted } from '@annals/runtime';
 import type { Consumer, MessagesStream } from '@platformatic/kafka';
-import { arrivalOf, keyOf, type Offset } from './arrival.ts';
-import { closeForGood } from './consumer.ts';
-import { max, Progress, type Standing } from './progress.ts';
-import { type Layout, layoutOf, standingsOf } from './topics.ts';
+import { closeWithRetries } from './client.ts';
+import { LossDetector, max } from './losses.ts';
+import { type CommitOffset, toPartitionKey, toReceivedMessage } from './received-message.ts';
+import { fetchPartitionOffsets, fetchTopicMetadata, type PartitionOffsets, type TopicMetadata } from './topics.ts';
 
-const WATCH_EVERY_MS = 2000;
+const METADATA_CHECK_INTERVAL_MS = 2000;
 
 type Messages = MessagesStream<Buffer, Buffer, Buffer, Buffer>;
 
-export class KafkaReader implements SourceConnection<Offset> {
-  /** The client's heartbeats keep the partitions. This only repeats a commit that failed. */
+/** One membership of the consumer group, through which the delivery loop reads the assigned partitions. */
+export class KafkaSourceConnection implements SourceConnection<CommitOffset> {
+  /**
+   * The client's own heartbeats keep the partitions assigned, so `keepAlive` only commits the offsets that are pending.
+   */
   readonly keepAliveMs = 2000;
   readonly #consumer: Consumer;
   readonly #topics: readonly string[];
-  readonly #layout: Layout;
+  readonly #metadata: TopicMetadata;
+  /** The stream of messages, or `null` if none of the topics exists yet. */
   readonly #messages: Messages | null;
-  readonly #broken = new AbortController();
-  readonly #uncommitted = new Map<string, Offset>();
-  readonly #progress = new Map<string, Progress>();
-  /** How many were passed to the sink and not acked. */
-  #inHand = 0;
+  readonly #failed = new AbortController();
+  /** For each partition, the offset that is waiting to be committed. */
+  readonly #uncommitted = new Map<string, CommitOffset>();
+  readonly #lossDetectors = new Map<string, LossDetector>();
+  /** How many messages were passed to the sink and are not acked yet. */
+  #unackedCount = 0;
   #committing: Promise<void> = Promise.resolve();
 
-  static async open(consumer: Consumer, topics: readonly string[]): Promise<KafkaReader> {
-    const layout = await layoutOf(consumer, topics, true);
-    // With the client's defaults, it would start at the end and commit what it has only fetched.
+  static async open(consumer: Consumer, topics: readonly string[]): Promise<KafkaSourceConnection> {
+    const metadata = await fetchTopicMetadata(consumer, topics, true);
+    // With its defaults, the client would start at the end of each partition, and commit messages as soon as it fetched
+    // them.
     const options = { autocommit: false, mode: 'committed', fallbackMode: 'earliest' } as const;
-    const messages = layout.size > 0 ? await consumer.consume({ ...options, topics: [...layout.keys()] }) : null;
-    const reader = new KafkaReader(consumer, topics, layout, messages);
-    messages?.on('error', (error) => reader.#broken.abort(error));
-    consumer.on('error', (error) => reader.#broken.abort(error));
-    for (const standing of await standingsOf(consumer, layout)) {
-      // Committing where a new partition starts lets a later process see what was dropped meanwhile.
-      const { topic, partition, start, committed } = standing;
-      reader.#progressOf(standing).committed(committed < 0n ? start : committed);
+    const messages = metadata.size > 0 ? await consumer.consume({ ...options, topics: [...metadata.keys()] }) : null;
+    const connection = new KafkaSourceConnection(consumer, topics, metadata, messages);
+    messages?.on('error', (error) => connection.#failed.abort(error));
+    consumer.on('error', (error) => connection.#failed.abort(error));
+    for (const offsets of await fetchPartitionOffsets(consumer, metadata)) {
+      // If the group has no offset for a partition yet, commit the partition's start. A later process can then tell
+      // whether messages were dropped in between.
+      const { topic, partition, start, committed } = offsets;
+      connection.#getLossDetector(offsets).recordCommitted(committed < 0n ? start : committed);
       if (committed < 0n)
-        reader.#uncommitted.set(keyOf(standing), { topic, partition, offset: start, leaderEpoch: -1 });
+        connection.#uncommitted.set(toPartitionKey(offsets), {
+          topic,
+          partition,
+          offset: start,
+          leaderEpoch: -1,
+        });
     }
-    await reader.keepAlive().catch(() => {});
-    return reader;
+    await connection.keepAlive().catch(() => {});
+    return connection;
   }
 
-  private constructor(consumer: Consumer, topics: readonly string[], layout: Layout, messages: Messages | null) {
+  private constructor(
+    consumer: Consumer,
+    topics: readonly string[],
+    metadata: TopicMetadata,
+    messages: Messages | null,
+  ) {
     this.#consumer = consumer;
     this.#topics = topics;
-    this.#layout = layout;
+    this.#metadata = metadata;
     this.#messages = messages;
   }
 
-  async receive(sink: MessageSink<Offset>): Promise<void> {
-    const ended = AbortSignal.any([sink.signal, this.#broken.signal]);
-    this.#read(sink).catch((error) => this.#broken.abort(error));
+  async receive(sink: MessageSink<CommitOffset>): Promise<void> {
+    const ended = AbortSignal.any([sink.signal, this.#failed.signal]);
+    this.#forwardMessages(sink).catch((error) => this.#failed.abort(error));
     try {
-      // The client notices neither a new topic nor new partitions. Connecting again does.
-      do await pause(WATCH_EVERY_MS, ended);
-      while (isDeepStrictEqual(this.#layout, await unlessAborted(ended, layoutOf(this.#consumer, this.#topics, true))));
+      // The client notices neither a new topic nor new partitions. So we return when the metadata changes, and the
+      // delivery loop reconnects.
+      do await pause(METADATA_CHECK_INTERVAL_MS, ended);
+      while (
+        isDeepStrictEqual(
+          this.#metadata,
+          await unlessAborted(ended, fetchTopicMetadata(this.#consumer, this.#topics, true)),
+        )
+      );
     } catch (error) {
       if (!sink.signal.aborted) throw error;
     }
   }
 
-  /** Batches are settled in order, so the last offset of each partition ends a settled prefix. */
-  ack(offsets: Offset[]): Promise<void> {
-    this.#inHand -= offsets.length;
-    for (const offset of offsets) this.#uncommitted.set(keyOf(offset), offset);
+  /** The loop acks messages in order, so committing each partition's last offset never passes an unstored message. */
+  ack(offsets: CommitOffset[]): Promise<void> {
+    this.#unackedCount -= offsets.length;
+    for (const offset of offsets) this.#uncommitted.set(toPartitionKey(offset), offset);
     return this.keepAlive();
   }
 
@@ -77,57 +100,61 @@ export class KafkaReader implements SourceConnection<Offset> {
     return this.#committing;
   }
 
-  /** What isn't committed goes to whoever gets the partition next. */
+  /** Kafka has no nack. The next consumer that gets the partition reads on from the last committed offset. */
   async nack(): Promise<void> {}
 
-  async measureLag(lost: (loss: MessageLoss) => void): Promise<number> {
-    const standings = await standingsOf(this.#consumer, this.#layout);
-    // After this, no message is half way between the stream and the sink.
-    await nextTurn();
+  async measureLag(onLoss: (loss: MessageLoss) => void): Promise<number> {
+    const partitions = await fetchPartitionOffsets(this.#consumer, this.#metadata);
+    // Yield to the event loop, so that no message has left the stream without having reached the sink.
+    await setImmediate();
     const isDrained = this.#messages?.readableLength === 0 && !this.#messages.destroyed;
     let lag = 0;
-    for (const standing of standings) {
-      const { topic, partition, start, end, committed } = standing;
-      const progress = this.#progressOf(standing);
-      progress.committed(committed);
+    for (const offsets of partitions) {
+      const { topic, partition, start, end, committed } = offsets;
+      const detector = this.#getLossDetector(offsets);
+      detector.recordCommitted(committed);
       lag += Number(max(end - max(committed, start), 0n));
-      if (!this.#holds(standing)) continue;
-      const loss = progress.lossAt(standing, isDrained);
-      if (loss) lost(loss);
-      if (!isDrained || this.#inHand > 0) continue;
-      // All that was fetched is settled. What is left up to there is no message: a transaction's marker, or a loss told above.
-      const offset = this.#messages?.offsetsToFetch.get(keyOf(standing)) ?? -1n;
-      if (offset > committed) this.#uncommitted.set(keyOf(standing), { topic, partition, offset, leaderEpoch: -1 });
+      if (!this.#isAssigned(offsets)) continue;
+      const loss = detector.takeLoss(offsets, isDrained);
+      if (loss) onLoss(loss);
+      if (!isDrained || this.#unackedCount > 0) continue;
+      // Every fetched message is acked, so we can commit the fetch position. The offsets between the last commit and
+      // that position hold no messages: they are transaction markers, or a loss that was reported above.
+      const offset = this.#messages?.offsetsToFetch.get(toPartitionKey(offsets)) ?? -1n;
+      if (offset > committed)
+        this.#uncommitted.set(toPartitionKey(offsets), { topic, partition, offset, leaderEpoch: -1 });
     }
     return lag;
   }
 
   warnings(): string[] {
-    return this.#topics.filter((topic) => !this.#layout.has(topic)).map((topic) => `Topic ${topic} doesn't exist yet`);
+    return this.#topics
+      .filter((topic) => !this.#metadata.has(topic))
+      .map((topic) => `Topic ${topic} doesn't exist yet`);
   }
 
   close(): Promise<void> {
-    return closeForGood(this.#consumer);
+    return closeWithRetries(this.#consumer);
   }
 
-  #progressOf(place: Pick<Standing, 'topic' | 'partition'>): Progress {
-    const progress = this.#progress.get(keyOf(place)) ?? new Progress();
-    this.#progress.set(keyOf(place), progress);
-    return progress;
+  #getLossDetector(topicPartition: Pick<PartitionOffsets, 'topic' | 'partition'>): LossDetector {
+    const detector = this.#lossDetectors.get(toPartitionKey(topicPartition)) ?? new LossDetector();
+    this.#lossDetectors.set(toPartitionKey(topicPartition), detector);
+    return detector;
   }
 
-  #holds({ topic, partition }: Pick<Standing, 'topic' | 'partition'>): boolean {
+  #isAssigned({ topic, partition }: Pick<PartitionOffsets, 'topic' | 'partition'>): boolean {
     return (this.#consumer.assignments ?? []).some(
-      (held) => held.topic === topic && held.partitions.includes(partition),
+      (assignment) => assignment.topic === topic && assignment.partitions.includes(partition),
     );
   }
 
-  async #read(sink: MessageSink<Offset>): Promise<void> {
+  async #forwardMessages(sink: MessageSink<CommitOffset>): Promise<void> {
     if (!this.#messages || !(await sink.waitForCapacity())) return;
     for await (const message of this.#messages) {
-      this.#progressOf(message).received(message.offset);
-      this.#inHand++;
-      sink.accept(arrivalOf(message));
+      this.#getLossDetector(message).recordReceived(message.offset);
+      this.#unackedCount++;
+      sink.accept(toReceivedMessage(message));
       if (!(await sink.waitForCapacity())) return;
     }
     throw new Error('The stream of messages ended');
@@ -136,10 +163,11 @@ export class KafkaReader implements SourceConnection<Offset> {
   async #commit(): Promise<void> {
     const pending = [...this.#uncommitted];
     if (pending.length === 0) return;
-    const now = await layoutOf(this.#consumer, [...this.#layout.keys()], false);
-    // Another member now answers for a partition that moved, and a re-created topic has other messages at these offsets.
-    const isOurs = (offset: Offset): boolean =>
-      now.get(offset.topic)?.id === this.#layout.get(offset.topic)?.id && this.#holds(offset);
+    const currentMetadata = await fetchTopicMetadata(this.#consumer, [...this.#metadata.keys()], false);
+    // Don't commit for a partition that has moved to another member, which is responsible for it. Don't commit for a
+    // topic that was deleted and created again either, because it has other messages at these offsets.
+    const isOurs = (offset: CommitOffset): boolean =>
+      currentMetadata.get(offset.topic)?.id === this.#metadata.get(offset.topic)?.id && this.#isAssigned(offset);
     const offsets = pending.map(([, offset]) => offset).filter(isOurs);
     if (offsets.length > 0) await this.#consumer.commit({ offsets });
     for (const [key, offset] of pending) if (this.#uncommitted.get(key) === offset) this.#uncommitted.delete(key);

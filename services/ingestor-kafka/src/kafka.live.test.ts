@@ -11,7 +11,7 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres'))('the Kafka ingestor', 
     let bus;
     for (const compression of ['gzip', 'snappy', 'lz4', 'zstd']) {
       bus = cleanUp.use(await kafkaBus({ 'compression.type': compression }));
-      // Enough to fill several of a codec's blocks.
+      // These messages are enough to fill several blocks of each codec.
       await bus.publish(times(1200, (number) => bus.message(`${compression}-${number}`)));
       const producer = new Producer({
         clientId: 'test',
@@ -95,7 +95,7 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres'))('the Kafka ingestor', 
     expect(await stores.sql`SELECT reason FROM annals.dead_letters`).toMatchObject([{ reason: 'not_json' }]);
   });
 
-  test('reads a topic, and a partition, that are made after its start', async () => {
+  test('reads a topic, and a partition, that are created after it started', async () => {
     await using stores = await freshStores();
     await using bus = await kafkaBus();
     const topic = unique('late-');

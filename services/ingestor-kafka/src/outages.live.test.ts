@@ -49,7 +49,7 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('the Kafka ing
     await expectEachOnce(core, bus, 5000);
   });
 
-  test('tells of what retention dropped while it was stopped, and reads the rest', async () => {
+  test('alerts about messages that retention dropped while it was stopped, and reads the rest', async () => {
     await using stores = await freshStores();
     await using alerts = await alertStream();
     await using bus = await kafkaBus();
@@ -75,7 +75,7 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('the Kafka ing
     await annals.untilEvents(3, 'resource=courses');
   });
 
-  test('tells of what retention dropped during an outage, and not of what it had in hand', async () => {
+  test('alerts about messages that retention dropped during an outage, except those it had already received', async () => {
     await using stores = await freshStores();
     await using alerts = await alertStream();
     await using bus = await kafkaBus();
@@ -97,7 +97,7 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('the Kafka ing
     await annals.untilEvents(10_000 - lostCount, 'resource=courses');
   });
 
-  test("takes a transaction's marker for neither lag nor loss", async () => {
+  test('counts a transaction marker as neither lag nor loss', async () => {
     await using stores = await freshStores();
     await using bus = await kafkaBus();
     const producer = bus.kafka.producer({ transactionalId: unique('t'), idempotent: true, maxInFlightRequests: 1 });

@@ -1,16 +1,24 @@
+// Serves `annals rewind`, which reads the topics again from a given time.
 import { randomBytes } from 'node:crypto';
 import type { MessageSink } from '@annals/ingest';
 import { Outage, pause, type Settings } from '@annals/runtime';
 import { type Consumer, ListOffsetTimestamps } from '@platformatic/kafka';
-import { arrivalOf, keyOf } from './arrival.ts';
-import { newConsumer } from './consumer.ts';
-import { layoutOf } from './topics.ts';
+import { createConsumer } from './client.ts';
+import { toPartitionKey, toReceivedMessage } from './received-message.ts';
+import { fetchTopicMetadata } from './topics.ts';
 
-const LOOK_EVERY_MS = 20;
-/** The client goes on trying a partition that has no leader, and says nothing. */
-const STALLED_MS = 60_000;
+const POLL_INTERVAL_MS = 20;
+/**
+ * The client silently keeps retrying a partition that has no leader, so a rewind gives up after this long without a
+ * message.
+ */
+const STALL_TIMEOUT_MS = 60_000;
 
-interface Span {
+/**
+ * The part of a partition to read, from `offset` up to but not including `end`. `start` is the partition's oldest
+ * offset.
+ */
+interface OffsetRange {
   topic: string;
   partition: number;
   start: bigint;
@@ -18,10 +26,10 @@ interface Span {
   end: bigint;
 }
 
-async function spansFrom(consumer: Consumer, topics: string[], from: number): Promise<Span[]> {
+async function findRanges(consumer: Consumer, topics: string[], fromMs: number): Promise<OffsetRange[]> {
   const starts = await consumer.listOffsets({ topics, timestamp: ListOffsetTimestamps.EARLIEST });
   const ends = await consumer.listOffsets({ topics, timestamp: ListOffsetTimestamps.LATEST });
-  const firsts = await consumer.listOffsets({ topics, timestamp: BigInt(Math.max(from, 0)) });
+  const firsts = await consumer.listOffsets({ topics, timestamp: BigInt(Math.max(fromMs, 0)) });
   return topics.flatMap((topic) =>
     (ends.get(topic) ?? []).map((end, partition) => {
       const first = firsts.get(topic)?.[partition] ?? -1n;
@@ -30,56 +38,64 @@ async function spansFrom(consumer: Consumer, topics: string[], from: number): Pr
   );
 }
 
-async function readSpans(
+async function readRanges(
   consumer: Consumer,
   topics: string[],
-  spans: Span[],
+  ranges: OffsetRange[],
   sink: MessageSink<unknown>,
 ): Promise<void> {
-  const offsets = spans.map(({ topic, partition, offset }) => ({ topic, partition, offset }));
+  const offsets = ranges.map(({ topic, partition, offset }) => ({ topic, partition, offset }));
   const messages = await consumer.consume({ topics, offsets, mode: 'manual', autocommit: false });
-  const broken = new AbortController();
-  messages.on('error', (error) => broken.abort(error));
-  consumer.on('error', (error) => broken.abort(error));
+  const failed = new AbortController();
+  messages.on('error', (error) => failed.abort(error));
+  consumer.on('error', (error) => failed.abort(error));
   // The client fetches nothing until its stream has a listener.
   messages.on('readable', () => {});
-  const unfinished = new Map(spans.filter(({ offset, end }) => offset < end).map((span) => [keyOf(span), span]));
-  // The last offsets may hold no message, but a transaction's marker. Then the end shows only in how far it has fetched.
-  const isFetched = (span: Span): boolean => (messages.offsetsToFetch.get(keyOf(span)) ?? -1n) >= span.end;
-  let left = Number.POSITIVE_INFINITY;
-  for (let lastAt = performance.now(); unfinished.size > 0 && left > 0 && (await sink.waitForCapacity()); ) {
+  const unfinished = new Map(
+    ranges.filter(({ offset, end }) => offset < end).map((range) => [toPartitionKey(range), range]),
+  );
+  // A range's last offsets may hold transaction markers instead of messages. In that case only the client's fetch
+  // position shows that the end was reached.
+  const isFetched = (range: OffsetRange): boolean =>
+    (messages.offsetsToFetch.get(toPartitionKey(range)) ?? -1n) >= range.end;
+  // Once every range is fetched, this counts down the messages that are still buffered in the stream.
+  let messagesLeft = Number.POSITIVE_INFINITY;
+  for (
+    let lastMessageAt = performance.now();
+    unfinished.size > 0 && messagesLeft > 0 && (await sink.waitForCapacity());
+  ) {
     const message = messages.read();
-    const span = message && unfinished.get(keyOf(message));
-    if (message) left--;
-    if (span) {
-      if (message.offset < span.end) sink.accept(arrivalOf(message));
-      if (message.offset >= span.end - 1n) unfinished.delete(keyOf(span));
-      lastAt = performance.now();
-    } else if (performance.now() - lastAt > STALLED_MS) {
-      throw new Outage('Kafka stopped giving messages. Run this again');
-    } else if (left === Number.POSITIVE_INFINITY && unfinished.values().every(isFetched)) {
-      // After this, what had been fetched by then has reached the stream.
-      await pause(LOOK_EVERY_MS);
-      left = messages.readableLength;
+    const range = message && unfinished.get(toPartitionKey(message));
+    if (message) messagesLeft--;
+    if (range) {
+      if (message.offset < range.end) sink.accept(toReceivedMessage(message));
+      if (message.offset >= range.end - 1n) unfinished.delete(toPartitionKey(range));
+      lastMessageAt = performance.now();
+    } else if (performance.now() - lastMessageAt > STALL_TIMEOUT_MS) {
+      throw new Outage('Kafka stopped delivering messages. Run this again');
+    } else if (messagesLeft === Number.POSITIVE_INFINITY && unfinished.values().every(isFetched)) {
+      // Give the messages that were fetched time to reach the stream's buffer.
+      await pause(POLL_INTERVAL_MS);
+      messagesLeft = messages.readableLength;
     } else if (!message) {
-      await pause(LOOK_EVERY_MS);
+      await pause(POLL_INTERVAL_MS);
     }
-    broken.signal.throwIfAborted();
+    failed.signal.throwIfAborted();
   }
 }
 
-/** Reads in a group of its own, which commits nothing and so leaves no trace. */
-export async function rereadKafka(settings: Settings, from: number, sink: MessageSink<unknown>): Promise<string[]> {
+/** Reads in a temporary consumer group, which commits nothing and so leaves no trace on the broker. */
+export async function rereadKafka(settings: Settings, fromMs: number, sink: MessageSink<unknown>): Promise<string[]> {
   const { ANNALS_KAFKA_TOPICS: wanted, ANNALS_KAFKA_GROUP: group } = settings;
-  const consumer = newConsumer(settings, `${group}-rewind-${randomBytes(4).toString('hex')}`);
+  const consumer = createConsumer(settings, `${group}-rewind-${randomBytes(4).toString('hex')}`);
   try {
-    const topics = [...(await layoutOf(consumer, wanted, true)).keys()];
+    const topics = [...(await fetchTopicMetadata(consumer, wanted, true)).keys()];
     if (topics.length === 0) throw new Outage('No topic of ANNALS_KAFKA_TOPICS exists');
-    const spans = await spansFrom(consumer, topics, from);
-    if (spans.some(({ offset, end }) => offset < end)) await readSpans(consumer, topics, spans, sink);
+    const ranges = await findRanges(consumer, topics, fromMs);
+    if (ranges.some(({ offset, end }) => offset < end)) await readRanges(consumer, topics, ranges, sink);
     return [
       ...wanted.filter((topic) => !topics.includes(topic)).map((topic) => `Topic ${topic} doesn't exist`),
-      ...spans
+      ...ranges
         .filter(({ start, offset }) => start > 0n && offset === start)
         .map(
           ({ topic, partition, start }) => `Partition ${partition} of ${topic} has dropped all before offset ${start}`,

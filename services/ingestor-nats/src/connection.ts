@@ -1,107 +1,116 @@
 import type { MessageLoss, MessageSink, SourceConnection } from '@annals/ingest';
-import { apiPrefixOf, deniedIn } from '@annals/nats';
+import { findPermissionError, getApiPrefix } from '@annals/nats';
 import { pause, type Settings, unlessAborted } from '@annals/runtime';
 import { JetStreamApiError, type JetStreamManager } from '@nats-io/jetstream';
 import type { NatsConnection } from '@nats-io/transport-node';
 import { ensureConsumer } from './consumers.ts';
-import { discover, type Feed, keyOf } from './discovery.ts';
+import { type ConsumerSpec, discoverConsumers, toConsumerKey } from './discovery.ts';
+import { LagTracker } from './lag-tracker.ts';
 import { pull } from './pull.ts';
 import { PullBudget } from './pull-budget.ts';
-import { Surveyor } from './surveyor.ts';
 
-const DISCOVER_EVERY_MS = 2000;
-/** A pull's subject may name a domain. */
-const PULLS_AND_ACKS = /^\$JS\.(ACK|([^.]+\.)?API\.CONSUMER\.MSG)\.|^_INBOX\./;
+const DISCOVERY_INTERVAL_MS = 2000;
+/** Matches the subjects that acks, pulls and their replies use. A pull's subject may include a JetStream domain. */
+const PULL_AND_ACK_SUBJECTS = /^\$JS\.(ACK|([^.]+\.)?API\.CONSUMER\.MSG)\.|^_INBOX\./;
 
-export class NatsReader implements SourceConnection<string> {
+/** One connection to NATS, through which the delivery loop reads all of Annals' consumers. */
+export class NatsSourceConnection implements SourceConnection<string> {
   readonly keepAliveMs: number;
   readonly #nats: NatsConnection;
   readonly #manager: JetStreamManager;
   readonly #settings: Settings;
-  readonly #surveyor: Surveyor;
-  #refusal: string | null = null;
-  #feeds: Feed[] = [];
+  readonly #lagTracker: LagTracker;
+  #consumerRefusal: string | null = null;
+  #specs: ConsumerSpec[] = [];
   #warnings: string[] = [];
 
   constructor(nats: NatsConnection, manager: JetStreamManager, settings: Settings) {
     this.#nats = nats;
     this.#manager = manager;
     this.#settings = settings;
-    this.#surveyor = new Surveyor(manager);
+    this.#lagTracker = new LagTracker(manager);
     this.keepAliveMs = (settings.ANNALS_NATS_ACK_WAIT_SECONDS * 1000) / 4;
   }
 
-  /** Finds the streams and makes their consumers. A stream that refuses one holds up no other. */
-  async attach(): Promise<void> {
+  /**
+   * Finds the streams to read and creates their consumers. If a stream refuses a consumer, the other streams are still
+   * read, and `partialOutage` reports the refusal.
+   */
+  async refreshConsumers(): Promise<void> {
     const { ANNALS_NATS_SUBJECTS, ANNALS_NATS_CONSUMER, ANNALS_NATS_ACK_WAIT_SECONDS } = this.#settings;
-    const { feeds, faults } = await discover(this.#manager, ANNALS_NATS_SUBJECTS, ANNALS_NATS_CONSUMER);
+    const { specs, faults } = await discoverConsumers(this.#manager, ANNALS_NATS_SUBJECTS, ANNALS_NATS_CONSUMER);
     let refusal: string | null = null;
-    const attached: Feed[] = [];
-    for (const feed of feeds) {
+    const readable: ConsumerSpec[] = [];
+    for (const spec of specs) {
       try {
-        const { delivered } = await ensureConsumer(this.#manager, feed, ANNALS_NATS_ACK_WAIT_SECONDS * 1000);
-        this.#surveyor.attached(feed, delivered.consumer_seq);
-        attached.push(feed);
+        const { delivered } = await ensureConsumer(this.#manager, spec, ANNALS_NATS_ACK_WAIT_SECONDS * 1000);
+        this.#lagTracker.track(spec, delivered.consumer_seq);
+        readable.push(spec);
       } catch (error) {
         if (!(error instanceof JetStreamApiError)) throw error;
-        refusal ??= `Stream ${feed.stream.config.name} is not read, as it refused a consumer: ${error.message}`;
+        refusal ??= `Stream ${spec.stream.config.name} is not read, as it refused a consumer: ${error.message}`;
       }
     }
-    this.#feeds = attached;
-    this.#refusal = refusal;
+    this.#specs = readable;
+    this.#consumerRefusal = refusal;
     this.#warnings = faults.map(({ what }) => what);
   }
 
+  /**
+   * Runs one `pull` for each consumer. It repeats the discovery every two seconds, and starts or stops pulls as streams
+   * come and go.
+   */
   async receive(sink: MessageSink<string>): Promise<void> {
     const closed = new AbortController();
     void this.#nats.closed().then((error) => closed.abort(error ?? new Error('closed')));
-    void this.#untilDenied().then((error) => error && closed.abort(error));
+    void this.#waitForPermissionError().then((error) => error && closed.abort(error));
     const ended = AbortSignal.any([sink.signal, closed.signal]);
-    const budget = new PullBudget(this.#nats.info?.max_payload, () => this.#feeds.length);
-    const context = { nats: this.#nats, apiPrefix: apiPrefixOf(this.#settings), budget };
-    const pulls = new Map<string, { drop: AbortController; done: Promise<void> }>();
+    const budget = new PullBudget(this.#nats.info?.max_payload, () => this.#specs.length);
+    const context = { nats: this.#nats, apiPrefix: getApiPrefix(this.#settings), budget };
+    const pulls = new Map<string, { stop: AbortController; done: Promise<void> }>();
     try {
       while (!ended.aborted) {
-        const wanted = new Map(this.#feeds.map((feed) => [keyOf(feed), feed]));
-        for (const [key, { drop }] of pulls) if (!wanted.has(key) && pulls.delete(key)) drop.abort();
-        for (const [key, feed] of wanted) {
+        const wanted = new Map(this.#specs.map((spec) => [toConsumerKey(spec), spec]));
+        for (const [key, { stop }] of pulls) if (!wanted.has(key) && pulls.delete(key)) stop.abort();
+        for (const [key, spec] of wanted) {
           if (pulls.has(key)) continue;
-          const drop = new AbortController();
-          const done = pull(context, feed, this.#surveyor.counting(feed, sink), drop.signal).catch((error) =>
+          const stop = new AbortController();
+          const done = pull(context, spec, this.#lagTracker.wrapSink(spec, sink), stop.signal).catch((error) =>
             closed.abort(error),
           );
-          pulls.set(key, { drop, done });
+          pulls.set(key, { stop, done });
         }
-        await pause(DISCOVER_EVERY_MS, ended);
-        if (!ended.aborted) await unlessAborted(ended, this.attach());
+        await pause(DISCOVERY_INTERVAL_MS, ended);
+        if (!ended.aborted) await unlessAborted(ended, this.refreshConsumers());
       }
       closed.signal.throwIfAborted();
     } catch (error) {
       if (!sink.signal.aborted) throw error;
     } finally {
-      for (const { drop } of pulls.values()) drop.abort();
+      for (const { stop } of pulls.values()) stop.abort();
       await Promise.all(pulls.values().map(({ done }) => done));
     }
   }
 
-  ack(replies: string[]): Promise<void> {
-    return this.#answer(replies, '+ACK');
+  ack(replySubjects: string[]): Promise<void> {
+    return this.#sendReplies(replySubjects, '+ACK');
   }
 
-  keepAlive(replies: string[]): Promise<void> {
-    return this.#answer(replies, '+WPI');
+  /** `+WPI` means "work in progress", and restarts the message's ack wait. */
+  keepAlive(replySubjects: string[]): Promise<void> {
+    return this.#sendReplies(replySubjects, '+WPI');
   }
 
-  nack(replies: string[]): Promise<void> {
-    return this.#answer(replies, '-NAK');
+  nack(replySubjects: string[]): Promise<void> {
+    return this.#sendReplies(replySubjects, '-NAK');
   }
 
-  measureLag(lost: (loss: MessageLoss) => void): Promise<number> {
-    return this.#surveyor.survey(this.#feeds, lost);
+  measureLag(onLoss: (loss: MessageLoss) => void): Promise<number> {
+    return this.#lagTracker.measureLag(this.#specs, onLoss);
   }
 
   partialOutage(): string | null {
-    return this.#refusal;
+    return this.#consumerRefusal;
   }
 
   warnings(): string[] {
@@ -112,19 +121,22 @@ export class NatsReader implements SourceConnection<string> {
     return this.#nats.close();
   }
 
-  /** A pull or an ack that isn't permitted gets no answer. The server only tells the connection. */
-  async #untilDenied(): Promise<Error | undefined> {
+  /**
+   * Resolves with the error when the server denies a pull or an ack. Such a request gets no reply: the server reports
+   * the denial only in the connection's status events.
+   */
+  async #waitForPermissionError(): Promise<Error | undefined> {
     for await (const status of this.#nats.status()) {
-      const denied = status.type === 'error' ? deniedIn(status.error) : undefined;
-      if (denied && PULLS_AND_ACKS.test(denied.subject)) return denied;
+      const denied = status.type === 'error' ? findPermissionError(status.error) : undefined;
+      if (denied && PULL_AND_ACK_SUBJECTS.test(denied.subject)) return denied;
     }
     return undefined;
   }
 
-  async #answer(replies: string[], word: string): Promise<void> {
-    if (replies.length === 0) return;
-    const payload = Buffer.from(word);
-    for (const reply of replies) this.#nats.publish(reply, payload);
+  async #sendReplies(replySubjects: string[], ackType: string): Promise<void> {
+    if (replySubjects.length === 0) return;
+    const payload = Buffer.from(ackType);
+    for (const reply of replySubjects) this.#nats.publish(reply, payload);
     await this.#nats.flush();
   }
 }

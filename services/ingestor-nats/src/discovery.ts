@@ -1,65 +1,79 @@
-// Which streams hold the wanted subjects. Streams can't overlap, so Annals reads the publishers' own.
+// Finds the streams that hold the subjects in ANNALS_NATS_SUBJECTS. NATS doesn't let two streams store the same
+// subject, so Annals can't make a stream of its own for them, and reads the publishers' streams instead.
 import { hash } from 'node:crypto';
 import { type Finding, fault } from '@annals/runtime';
 import { type JetStreamManager, RetentionPolicy, type StreamConfig, type StreamInfo } from '@nats-io/jetstream';
-import { filtersFor, widest } from './subjects.ts';
+import { chooseFilters, removeCoveredPatterns } from './subjects.ts';
 
-/** One durable consumer. */
-export interface Feed {
+/** Describes one durable consumer that Annals needs: a subject filter on a stream. */
+export interface ConsumerSpec {
   stream: StreamInfo;
   filter: string;
-  /** It follows from the filter, so a widened filter gets a new consumer. An updated one would skip older messages. */
-  consumer: string;
+  /**
+   * The name is derived from the filter, so a widened filter gets a new consumer. If the old consumer were updated
+   * instead, it would skip the older messages of the added subjects.
+   */
+  consumerName: string;
 }
 
-export const keyOf = ({ stream, consumer }: Feed): string => `${stream.config.name}.${consumer}`;
+export const toConsumerKey = ({ stream, consumerName }: ConsumerSpec): string =>
+  `${stream.config.name}.${consumerName}`;
 
-export interface Discovered {
-  feeds: Feed[];
-  /** Why something that is wanted isn't read. */
+export interface Discovery {
+  specs: ConsumerSpec[];
+  /** Explains each wanted subject or stream that can't be read. */
   faults: Finding[];
 }
 
+/** NATS keeps its key-value and object stores in streams, which hold no events. */
 const isBucket = ({ name }: StreamConfig): boolean => /^(KV|OBJ)_/.test(name);
 
-function storedSubjects({ subjects = [], subject_transform: transform }: StreamConfig): string[] {
+function listStoredSubjects({ subjects = [], subject_transform: transform }: StreamConfig): string[] {
   return transform ? [...subjects, transform.dest.replace(/\{\{.*?\}\}|\$\d+/g, '*')] : subjects;
 }
 
-/** A copy of other streams names no subjects, so it is asked what it holds. One whose origins are all read is left out. */
-async function filtersForCopy(
+/**
+ * Chooses the filters for a stream that mirrors or sources other streams. Such a copy lists no subjects, so this asks
+ * it for its last message of each pattern. A copy is skipped if Annals reads all of its origins directly.
+ */
+async function chooseFiltersForCopy(
   manager: JetStreamManager,
   { name, mirror, sources = [] }: StreamConfig,
   patterns: readonly string[],
-  read: ReadonlySet<string>,
+  directlyReadStreams: ReadonlySet<string>,
 ): Promise<string[]> {
   const origins = mirror ? [mirror] : sources;
-  if (origins.every((origin) => !origin.external && read.has(origin.name))) return [];
-  const last = await Promise.all(
+  if (origins.every((origin) => !origin.external && directlyReadStreams.has(origin.name))) return [];
+  const lastMessages = await Promise.all(
     patterns.map((pattern) => manager.streams.getMessage(name, { last_by_subj: pattern })),
   );
-  return patterns.filter((_, at) => last[at]);
+  return patterns.filter((_, index) => lastMessages[index]);
 }
 
-export async function discover(
+export async function discoverConsumers(
   manager: JetStreamManager,
   wanted: readonly string[],
-  prefix: string,
-): Promise<Discovered> {
-  const patterns = widest(wanted);
+  consumerPrefix: string,
+): Promise<Discovery> {
+  const patterns = removeCoveredPatterns(wanted);
   const streams = (await Array.fromAsync(manager.streams.list())).filter(({ config }) => !isBucket(config));
-  const direct = (config: StreamConfig): string[] =>
-    patterns.flatMap((pattern) => filtersFor(pattern, storedSubjects(config)));
+  const chooseDirectFilters = (config: StreamConfig): string[] =>
+    patterns.flatMap((pattern) => chooseFilters(pattern, listStoredSubjects(config)));
   const isWorkQueue = (config: StreamConfig): boolean => config.retention === RetentionPolicy.Workqueue;
-  const read = new Set(
-    streams.flatMap(({ config }) => (direct(config).length > 0 && !isWorkQueue(config) ? [config.name] : [])),
+  const directlyReadStreams = new Set(
+    streams.flatMap(({ config }) =>
+      chooseDirectFilters(config).length > 0 && !isWorkQueue(config) ? [config.name] : [],
+    ),
   );
 
-  const feeds: Feed[] = [];
+  const specs: ConsumerSpec[] = [];
   const faults: Finding[] = [];
   for (const stream of streams) {
     const { config } = stream;
-    const filters = widest([...direct(config), ...(await filtersForCopy(manager, config, patterns, read))]);
+    const filters = removeCoveredPatterns([
+      ...chooseDirectFilters(config),
+      ...(await chooseFiltersForCopy(manager, config, patterns, directlyReadStreams)),
+    ]);
     if (filters.length > 0 && isWorkQueue(config)) {
       faults.push(
         fault(
@@ -69,16 +83,20 @@ export async function discover(
       );
       continue;
     }
-    feeds.push(
-      ...filters.map((filter) => ({ stream, filter, consumer: `${prefix}-${hash('sha256', filter).slice(0, 12)}` })),
+    specs.push(
+      ...filters.map((filter) => ({
+        stream,
+        filter,
+        consumerName: `${consumerPrefix}-${hash('sha256', filter).slice(0, 12)}`,
+      })),
     );
   }
   for (const pattern of patterns) {
-    const isRead = feeds.some(({ filter }) => filtersFor(pattern, [filter]).length > 0);
+    const isRead = specs.some(({ filter }) => chooseFilters(pattern, [filter]).length > 0);
     if (!isRead)
       faults.push(
         fault(`No stream that can be read holds ${pattern} yet`, 'Create one, or take it out of ANNALS_NATS_SUBJECTS'),
       );
   }
-  return { feeds, faults };
+  return { specs, faults };
 }

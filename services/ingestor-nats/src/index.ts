@@ -1,24 +1,37 @@
+// The NATS ingestor reads CloudEvents from the publishers' own JetStream streams. It only moves messages: the delivery
+// loop in packages/ingest decodes, batches and stores them. To follow a message from its stream to its row, read:
+//
+//   1. `discovery.ts`, which finds the streams that hold ANNALS_NATS_SUBJECTS, and `consumers.ts`, which creates the
+//      durable consumers on them.
+//   2. `connection.ts`, whose `receive` runs one `pull` for each consumer.
+//   3. `pull.ts`, which wraps each message (`received-message.ts`) and passes it to the loop with `sink.accept`.
+//   4. packages/ingest/src/loop/deliver.ts, where the loop decodes the message and passes its records to storage.
+//   5. services/storage/src/index.ts, where the records become rows. The loop then calls `ack` in `connection.ts`.
+//
+// `lag-tracker.ts` and `losses.ts` measure the backlog, and notice messages that a stream dropped unread. `reread.ts`
+// serves `annals rewind`, and `diagnose.ts` serves `annals doctor`.
 import type { Source } from '@annals/ingest';
-import { connectNats, explainNats, managerFor } from '@annals/nats';
+import { connectNats, createJetStreamManager, explainNatsError } from '@annals/nats';
 import type { Settings } from '@annals/runtime';
-import { NatsReader } from './connection.ts';
+import { NatsSourceConnection } from './connection.ts';
 import { rereadNats } from './reread.ts';
 
-export * from './examine.ts';
+export * from './diagnose.ts';
 
+/** Creates the source that the delivery loop reads. Its ack handle is a message's reply subject. */
 export function natsSource(settings: Settings): Source<string> {
   return {
     channel: 'nats',
     format: 'cloudevents',
     address: settings.ANNALS_NATS_SUBJECTS.join(),
-    explainError: explainNats,
-    reread: (from, sink) => rereadNats(settings, from, sink),
+    explainError: explainNatsError,
+    reread: (fromMs, sink) => rereadNats(settings, fromMs, sink),
     async connect() {
       const nats = await connectNats(settings);
       try {
-        const reader = new NatsReader(nats, await managerFor(nats, settings), settings);
-        await reader.attach();
-        return reader;
+        const connection = new NatsSourceConnection(nats, await createJetStreamManager(nats, settings), settings);
+        await connection.refreshConsumers();
+        return connection;
       } catch (error) {
         await nats.close();
         throw error;

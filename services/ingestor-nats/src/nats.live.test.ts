@@ -4,7 +4,7 @@ import { headers } from '@nats-io/transport-node';
 import { describe, expect, test } from 'vitest';
 
 describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('the NATS ingestor', () => {
-  test('reads every stream that holds its subjects, also one made later, and no other subject', async () => {
+  test('reads every stream that holds its subjects, including one created later, and no other subject', async () => {
     await using stores = await freshStores();
     await using bus = await natsBus();
     const root = unique('r');
@@ -28,7 +28,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('the NATS ingestor', ()
     expect(rows.map((row) => row.eventId)).toEqual(['deep', 'late', 'overlap']);
   });
 
-  test("names an event by its subject, if that is one of the catalogue's", async () => {
+  test("takes an event's type from its subject, if the catalogue knows the subject", async () => {
     await using stores = await freshStores();
     await using bus = await natsBus();
     const subject = `ghasi.clinical.${unique('ward')}.lab_result.read`;
@@ -73,7 +73,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('the NATS ingestor', ()
     expect((await annals.untilEvents(2))[0].payload).toHaveLength(data.length);
   });
 
-  test('leaves a work queue to its workers, and says so', async () => {
+  test("doesn't read a work queue, and logs a warning", async () => {
     await using stores = await freshStores();
     await using bus = await natsBus();
     const name = unique('w');

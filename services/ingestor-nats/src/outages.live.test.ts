@@ -19,7 +19,7 @@ const untilLag = (annals, lag) =>
   eventually(async () => expect(await annals.metric('annals_source_lag_messages')).toBe(lag));
 
 describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS ingestor', () => {
-  test("outlasts more failed reconnects than the client's own ten, and says so once NATS is back", async () => {
+  test("keeps reconnecting past the client's limit of ten attempts, and alerts once NATS is back", async () => {
     await using server = await startNats();
     await using stores = await freshStores();
     await using bus = await natsBus(server.address);
@@ -44,7 +44,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS in
     ]);
   });
 
-  test("keeps within the server's and the stream's limits, and names a consumer's that it can't", async () => {
+  test("keeps within the server's and the stream's limits, and reports a consumer's limit that it can't meet", async () => {
     await using server = await startNats('', 'limits { max_request_batch: 7, max_ack_pending: 500 }');
     await using stores = await freshStores();
     await using bus = await natsBus(server.address);
@@ -59,7 +59,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS in
     await annals.untilUnready(/refuses pulls: Exceeded MaxRequestMaxBytes of 1000/);
   });
 
-  test('gives up a connection that has stalled, and goes on with a new one', async () => {
+  test('replaces a connection that has stalled', async () => {
     await using stores = await freshStores();
     await using bus = await natsBus();
     await using link = await FaultyLink.to(bus.env.ANNALS_NATS_URL);
@@ -72,7 +72,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS in
     await expectEachOnce(annals, bus, 5);
   });
 
-  test('tells of a limit that overtakes a stream which it reads in part, during an outage', async () => {
+  test('counts the messages that a limit drops during an outage from a stream that it reads in part', async () => {
     await using stores = await freshStores();
     await using alerts = await alertStream();
     await using bus = await natsBus();
@@ -92,7 +92,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS in
     await eventually(async () => expect(await annals.metric(LOST)).toBe(100));
   });
 
-  test('takes a stream that is deleted once it was read for no loss', async () => {
+  test('reports no loss when a stream is deleted after it was read', async () => {
     await using stores = await freshStores();
     await using bus = await natsBus();
     await using annals = await Annals.ready({ ...stores.env, ...bus.env });
@@ -107,7 +107,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS in
     expect(await annals.metric(LOST)).toBe(0);
   });
 
-  test('counts a stream that refuses its consumer as an outage, as does the doctor', async () => {
+  test('counts a stream that refuses its consumer as an outage, and doctor reports it', async () => {
     await using stores = await freshStores();
     await using alerts = await alertStream();
     await using bus = await natsBus();
@@ -126,7 +126,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS in
     await alerts.until(1, 'recovered');
   });
 
-  test("is stalled by no header's name, and keeps apart two letters that differ only in theirs", async () => {
+  test('accepts any header name, and keeps apart two dead letters that differ only in their headers', async () => {
     await using stores = await freshStores();
     await using bus = await natsBus();
     await using core = await Annals.ready({ ...stores.env, ANNALS_STORAGE_TOKEN: 'inside' }, 'storage', 'query');
@@ -134,7 +134,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS in
       { ...bus.env, ANNALS_STORAGE_URL: core.url, ANNALS_STORAGE_TOKEN: 'inside' },
       'ingestor-nats',
     );
-    // The client refuses to send such names, and other clients don't.
+    // This client refuses to send such header names, but other clients send them.
     const raw = (...lines) => ({ encode: () => Buffer.from(['NATS/1.0', ...lines, '', ''].join('\r\n')) });
     bus.nats.publish(bus.address, 'junk', { headers: raw('__proto__: first') });
     bus.nats.publish(bus.address, bytesOf(bus.message(0)), { headers: raw('Trace Id: abc', 'no colon') });
@@ -150,7 +150,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS in
     );
   });
 
-  test('reads the older messages of a subject setting that was widened', async () => {
+  test('reads the older messages of the added subjects when ANNALS_NATS_SUBJECTS is widened', async () => {
     await using stores = await freshStores();
     await using bus = await natsBus();
     await bus.publish(times(5, bus.message));
@@ -163,7 +163,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS in
     await expectEachOnce(wide, bus, 6);
   });
 
-  test('makes its consumer again when someone deletes it', async () => {
+  test('creates its consumer again when someone deletes it', async () => {
     await using stores = await freshStores();
     await using bus = await natsBus();
     await using annals = await Annals.ready({ ...stores.env, ...bus.env });
@@ -180,7 +180,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS in
   test.for([
     ['all of it', '>', 'dropped at least 7 of its messages'],
     ['a part of it', 'iam.>', "dropped 7 of its messages while Annals wasn't reading"],
-  ])('tells once of a stream that was purged while it was stopped, reading %s', async ([, tail, sentence]) => {
+  ])('alerts once about a stream that was purged while it was stopped, reading %s', async ([, tail, expectedText]) => {
     await using stores = await freshStores();
     await using alerts = await alertStream();
     await using bus = await natsBus();
@@ -192,7 +192,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS in
 
     await using annals = await Annals.ready(env);
     expect(await alerts.until(1, 'lost')).toMatchObject([
-      { lostCount: 7, lastError: expect.stringContaining(sentence) },
+      { lostCount: 7, lastError: expect.stringContaining(expectedText) },
     ]);
     await expectEachOnce(annals, bus, 2);
     await annals.stop();
@@ -204,7 +204,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS in
   test.for([
     ['purged', (bus) => bus.manager.streams.purge(bus.stream)],
     ['deleted', (bus) => bus.manager.streams.delete(bus.stream)],
-  ])('tells of a stream that is %s during an outage', async ([, drop]) => {
+  ])('alerts about a stream that is %s during an outage', async ([, drop]) => {
     await using stores = await freshStores();
     await using link = await FaultyLink.to(stores.env.ANNALS_CLICKHOUSE_URL);
     await using alerts = await alertStream();
@@ -226,7 +226,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS in
   test.for([
     ['all of it', '>'],
     ['a part of it', 'iam.>'],
-  ])('takes no message that was read and then dropped for a loss, reading %s', async ([, tail]) => {
+  ])('reports no loss for messages that were dropped after they were read, reading %s', async ([, tail]) => {
     await using stores = await freshStores();
     await using bus = await natsBus();
     await bus.manager.streams.update(bus.stream, { max_msgs: 300 });

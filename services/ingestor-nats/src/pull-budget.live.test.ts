@@ -5,7 +5,7 @@ import { natsSource } from './index.ts';
 
 const LARGE = Buffer.alloc(900_000, 'x');
 
-/** The subjects of the first `count` messages that one connection receives. It rejects if NATS drops that. */
+/** Resolves with the subjects of the first `count` messages. It rejects if NATS drops the connection. */
 async function receive(env, count) {
   const connection = await natsSource(readSettings({ ...env, ANNALS_NATS_ACK_WAIT_SECONDS: '600' })).connect();
   const subjects = [];
@@ -18,7 +18,7 @@ async function receive(env, count) {
 }
 
 describe.skipIf(lacks('nats'))('the pulls from 50 streams', () => {
-  test("together ask for less than NATS lets pile up, and bring every stream's messages", async () => {
+  test("stay below the server's max_pending together, and deliver every stream's messages", async () => {
     await using server = await startNats('max_pending: 20MB');
     await using bus = await natsBus(server.address);
     const { subjects, env } = await addStreams(bus, 50);
@@ -28,7 +28,7 @@ describe.skipIf(lacks('nats'))('the pulls from 50 streams', () => {
     expect((await receive({ ...bus.env, ...env }, sent.length)).sort()).toEqual(sent.sort());
   });
 
-  test('give a busy stream large pulls, and another its turn between them', async () => {
+  test('give a busy stream large pulls without starving a quiet stream', async () => {
     await using server = await startNats();
     await using bus = await natsBus(server.address);
     const { subjects, env } = await addStreams(bus, 50);

@@ -1,26 +1,35 @@
-// JetStream's pull protocol, spoken directly. The client's `fetch` can limit a pull by count or by bytes but not both,
-// and its `consume` goes on pulling while storage is down.
+// Speaks JetStream's pull protocol directly, because the client's helpers don't fit. Its `fetch` can limit a pull by
+// count or by bytes but not by both, and its `consume` keeps pulling while storage is down.
+//
+// A pull is a request for some messages. The server sends them to our inbox, and then a status if it couldn't fill the
+// request. A pull is either ordinary or large: see `PullBudget`.
 import { BATCH_LIMITS, type MessageSink } from '@annals/ingest';
 import { Outage, pause, unlessAborted } from '@annals/runtime';
 import { createInbox, type MsgHdrs, type NatsConnection, nanos } from '@nats-io/transport-node';
-import { NatsArrival, pulledBytesOf } from './arrival.ts';
-import type { Feed } from './discovery.ts';
+import type { ConsumerSpec } from './discovery.ts';
 import type { PullBudget } from './pull-budget.ts';
+import { countPulledBytes, NatsReceivedMessage } from './received-message.ts';
 
-/** A smaller pull makes a smaller insert, and each insert syncs dozens of files. */
+/** A pull asks for a whole batch. Smaller pulls would make more inserts, and each insert syncs dozens of files. */
 const MESSAGES_PER_PULL = BATCH_LIMITS.messages;
 const EXPIRES_MS = 1000;
-/** A large pull keeps others waiting. It ends with the last message there is, or soon if another process took them all. */
-const WITHOUT_WAITING = { no_wait: true, expires: nanos(100) };
+/**
+ * Other consumers wait while a large pull runs, so a large pull doesn't wait for new messages. It ends with the last
+ * message that is available, or expires quickly if another process has taken them all.
+ */
+const LARGE_PULL_OPTIONS = { no_wait: true, expires: nanos(100) };
 /** A pull on a consumer that is gone, or is changing leader, may get no answer at all. */
-const UNANSWERED_MS = EXPIRES_MS + 2000;
-/** The status of a pull that waited out its time. */
-const EXPIRED = 408;
+const NO_ANSWER_TIMEOUT_MS = EXPIRES_MS + 2000;
+/** The status code of a pull that has expired. */
+const EXPIRED_STATUS = 408;
 /** The status of a pull that has too few bytes left for the next message. */
 const NEXT_IS_TOO_LARGE = 'Message Size Exceeds MaxBytes';
-/** A server's `max_request_batch` is put on every consumer. The other limits are set on one by hand. */
-const PAST_A_LIMIT = /^Exceeded MaxRequest(\w+) of (\d+)/;
-const DRAIN_MS = 1000;
+/**
+ * Matches the status of a pull that exceeds a limit of its consumer. A server applies its `max_request_batch` to every
+ * consumer, so we adapt to that limit. Any other limit was set on the consumer by hand, and is reported.
+ */
+const LIMIT_EXCEEDED = /^Exceeded MaxRequest(\w+) of (\d+)/;
+const DRAIN_TIMEOUT_MS = 1000;
 const REFUSED_PAUSE_MS = 250;
 
 /** What all pulls of one connection share. */
@@ -32,30 +41,33 @@ export interface PullContext {
 
 interface PullResult {
   received: number;
-  /** `null` if the pull got all that it asked for, or no answer. */
+  /** The server's closing status. It is `null` if the pull got all that it asked for, or got no answer. */
   status: MsgHdrs | null;
 }
 
-/** Pulls from one consumer whenever there is room, until the sink's signal or `dropped` aborts. */
+/**
+ * Passes one consumer's messages to the sink, pulling whenever it has capacity, until `sink.signal` or `stop` aborts.
+ */
 export async function pull(
   { nats, apiPrefix, budget }: PullContext,
-  { stream, consumer }: Feed,
+  { stream, consumerName }: ConsumerSpec,
   sink: MessageSink<string>,
-  dropped: AbortSignal,
+  stop: AbortSignal,
 ): Promise<void> {
-  const signal = AbortSignal.any([sink.signal, dropped]);
+  const signal = AbortSignal.any([sink.signal, stop]);
   const inbox = createInbox();
   let current = { reply: '', received: 0, bytesLeft: 0, ended: Promise.withResolvers<MsgHdrs | null>() };
-  let count = 0;
+  let pullCount = 0;
   let batch: number = MESSAGES_PER_PULL;
   let refusal: string | undefined;
 
   const subscription = nats.subscribe(`${inbox}.*`, {
     callback(error, message) {
       if (error) return;
+      // A message from the stream has a reply subject for its ack. A status has none.
       if (message.reply) {
-        sink.accept(new NatsArrival(message, message.reply));
-        current.bytesLeft -= pulledBytesOf(message);
+        sink.accept(new NatsReceivedMessage(message, message.reply));
+        current.bytesLeft -= countPulledBytes(message);
         // The server sends no status after a pull that it has filled exactly.
         if (++current.received === batch || current.bytesLeft === 0) current.ended.resolve(null);
       } else if (message.subject === current.reply) {
@@ -64,19 +76,23 @@ export async function pull(
     },
   });
 
-  /** Gives `null` when it is time to stop. */
+  /** Sends one pull and waits for it to end. Resolves with `null` when it is time to stop. */
   async function pullOnce(isLarge: boolean): Promise<PullResult | null> {
     if (!(await unlessAborted(signal, sink.waitForCapacity()).catch(() => false)) || nats.isClosed()) return null;
     const maxBytes = isLarge ? budget.largeBytes : budget.shareBytes;
     const ended = Promise.withResolvers<MsgHdrs | null>();
-    current = { reply: `${inbox}.${count++}`, received: 0, bytesLeft: maxBytes, ended };
-    const request = { batch, max_bytes: maxBytes, ...(isLarge ? WITHOUT_WAITING : { expires: nanos(EXPIRES_MS) }) };
-    nats.publish(`${apiPrefix}.CONSUMER.MSG.NEXT.${stream.config.name}.${consumer}`, JSON.stringify(request), {
+    current = { reply: `${inbox}.${pullCount++}`, received: 0, bytesLeft: maxBytes, ended };
+    const request = { batch, max_bytes: maxBytes, ...(isLarge ? LARGE_PULL_OPTIONS : { expires: nanos(EXPIRES_MS) }) };
+    nats.publish(`${apiPrefix}.CONSUMER.MSG.NEXT.${stream.config.name}.${consumerName}`, JSON.stringify(request), {
       reply: current.reply,
     });
-    // On a slow link the answer may still be on its way, and counts against the budget. A flush returns behind it.
+    // On a slow link the messages may still be on their way, and they count against the budget until they arrive. The
+    // server answers a flush after what it has already sent, so we flush before we give the pull up.
     const giveUp = (): void => ended.resolve(null);
-    const timer = setTimeout(() => Promise.race([nats.flush(), nats.closed()]).then(giveUp, giveUp), UNANSWERED_MS);
+    const timer = setTimeout(
+      () => Promise.race([nats.flush(), nats.closed()]).then(giveUp, giveUp),
+      NO_ANSWER_TIMEOUT_MS,
+    );
     const status = await unlessAborted(signal, ended.promise).catch(() => null);
     clearTimeout(timer);
     return { received: current.received, status };
@@ -84,18 +100,20 @@ export async function pull(
 
   for (let isLarge = false; !refusal; ) {
     const wasLarge: boolean = isLarge;
-    const result: PullResult | null = await (wasLarge ? budget.inTurn(() => pullOnce(true)) : pullOnce(false));
+    const result: PullResult | null = await (wasLarge ? budget.runLargePull(() => pullOnce(true)) : pullOnce(false));
     if (!result) break;
     const { received, status }: PullResult = result;
     isLarge = status?.description === NEXT_IS_TOO_LARGE;
-    if (received > 0 || status === null || status.code === EXPIRED || (isLarge && !wasLarge)) continue;
-    const [, limit, most] = PAST_A_LIMIT.exec(status.description) ?? [];
-    if (limit === 'Batch') batch = Number(most);
-    else if (limit) refusal = status.description;
+    if (received > 0 || status === null || status.code === EXPIRED_STATUS || (isLarge && !wasLarge)) continue;
+    const [, limitName, limitValue] = LIMIT_EXCEEDED.exec(status.description) ?? [];
+    if (limitName === 'Batch') batch = Number(limitValue);
+    else if (limitName) refusal = status.description;
     else await pause(REFUSED_PAUSE_MS, signal);
   }
-  // Draining takes in what is already on its way, which would otherwise wait out its ack wait.
-  // The client never ends a drain on a connection that has stalled, not even by closing it.
-  if (!nats.isClosed()) await unlessAborted(AbortSignal.timeout(DRAIN_MS), subscription.drain()).catch(() => {});
-  if (refusal) throw new Outage(`Consumer ${consumer} of stream ${stream.config.name} refuses pulls: ${refusal}`);
+  // Draining receives the messages that are already on their way. Otherwise they would be redelivered only after their
+  // ack wait. It needs a timeout, because the client never ends a drain on a stalled connection, even once that is
+  // closed.
+  if (!nats.isClosed())
+    await unlessAborted(AbortSignal.timeout(DRAIN_TIMEOUT_MS), subscription.drain()).catch(() => {});
+  if (refusal) throw new Outage(`Consumer ${consumerName} of stream ${stream.config.name} refuses pulls: ${refusal}`);
 }

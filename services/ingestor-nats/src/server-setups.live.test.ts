@@ -13,14 +13,14 @@ import {
 import { expectEachOnce } from '@annals/testkit/conformance';
 import { describe, expect, test } from 'vitest';
 
-async function troublesOf(env) {
+async function listDoctorProblems(env) {
   const { stdout } = await annalsCommand(['doctor', '--json'], env);
   const findings = stdout.trim().split('\n').map(JSON.parse);
   return findings.filter(({ part, level }) => part === 'NATS' && level !== 'ok').map(({ what }) => what);
 }
 
-describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('NATS', () => {
-  test("in a hub's domain is examined, read, rewound and told of alerts through a leaf node", async () => {
+describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('the NATS ingestor', () => {
+  test("reads, alerts, diagnoses and rewinds in a hub's domain through a leaf node", async () => {
     const port = await freePort();
     await using hub = await startNats(`leafnodes { listen: 127.0.0.1:${port} }`, 'domain: hub');
     await using leaf = await startNats(`leafnodes { remotes: [{ url: "nats://127.0.0.1:${port}" }] }`, 'domain: leaf');
@@ -33,14 +33,14 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('NATS', () => {
     await using annals = await Annals.ready(env);
     await expectEachOnce(annals, bus, 5);
     await alerts.until(1, 'quarantined');
-    expect(await troublesOf(env)).toEqual([]);
+    expect(await listDoctorProblems(env)).toEqual([]);
     expect((await annalsCommand(['rewind', '--since', '1h'], env)).stdout).toContain('nats: 5 messages stored');
-    expect(await troublesOf({ ...env, ANNALS_NATS_DOMAIN: 'other' })).toEqual([
+    expect(await listDoctorProblems({ ...env, ANNALS_NATS_DOMAIN: 'other' })).toEqual([
       expect.stringContaining('ANNALS_NATS_DOMAIN'),
     ]);
   });
 
-  test("is warned of a stream's inactive_threshold, which leaves the consumer when it leaves the stream", async () => {
+  test("warns of a stream's inactive_threshold, and removes it from the consumer once the stream has none", async () => {
     await using stores = await freshStores();
     await using alerts = await alertStream();
     await using bus = await natsBus();
@@ -50,7 +50,9 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('NATS', () => {
     await bus.manager.streams.update(bus.stream, { consumer_limits: { inactive_threshold: 600e9 } });
     await using _annals = await Annals.ready(env);
     expect(await threshold()).toBe(600e9);
-    expect(await troublesOf(env)).toEqual([expect.stringContaining('deletes a consumer that is idle for 10 min')]);
+    expect(await listDoctorProblems(env)).toEqual([
+      expect.stringContaining('deletes a consumer that is idle for 10 min'),
+    ]);
 
     await bus.manager.streams.update(bus.stream, { consumer_limits: { inactive_threshold: 0 } });
     await eventually(async () => expect(await threshold()).toBeUndefined());

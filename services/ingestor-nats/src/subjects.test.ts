@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { filtersFor, intersection, widest } from './subjects.ts';
+import { chooseFilters, intersectPatterns, removeCoveredPatterns } from './subjects.ts';
 
 test.each([
   ['a.>', 'a.b.c', 'a.b.c'],
@@ -9,15 +9,15 @@ test.each([
   ['a.*', 'a.b.c', null],
   ['a.b', 'a.c', null],
 ])('%s and %s have %s in common', (a, b, common) => {
-  expect([intersection(a, b), intersection(b, a)]).toEqual([common, common]);
+  expect([intersectPatterns(a, b), intersectPatterns(b, a)]).toEqual([common, common]);
 });
 
 test('a pattern that another covers is left out, so that nothing is read twice', () => {
-  expect(widest(['a.b', 'a.>', 'b.*', 'a.>'])).toEqual(['a.>', 'b.*']);
+  expect(removeCoveredPatterns(['a.b', 'a.>', 'b.*', 'a.>'])).toEqual(['a.>', 'b.*']);
 });
 
 test('a pattern that only overlaps a stream is narrowed to it', () => {
-  expect(filtersFor('a.>', ['a.b.*', 'c'])).toEqual(['a.>']);
-  expect(filtersFor('a.>', ['*.b'])).toEqual(['a.b']);
-  expect(filtersFor('a.>', ['b.>'])).toEqual([]);
+  expect(chooseFilters('a.>', ['a.b.*', 'c'])).toEqual(['a.>']);
+  expect(chooseFilters('a.>', ['*.b'])).toEqual(['a.b']);
+  expect(chooseFilters('a.>', ['b.>'])).toEqual([]);
 });

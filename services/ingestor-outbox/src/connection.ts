@@ -1,42 +1,43 @@
 import { BATCH_LIMITS, type MessageSink, type SourceConnection } from '@annals/ingest';
-import { MIB, OUTBOX_TABLE } from '@annals/record';
+import { MIB } from '@annals/record';
 import { pause, type Settings, Wakeup } from '@annals/runtime';
 import type { Claim, Locked, Outbox } from '@annals/store/outbox';
-import { immovable } from './faults.ts';
+import { describeOversizedEntry } from './errors.ts';
+import { type OutboxAckHandle, toReceivedMessage } from './received-message.ts';
 
-/** One is being deleted, one stored and one decoded. */
+/** Three claims keep the pipeline full: one is being deleted, one is being stored, and one is being decoded. */
 export const MAX_CLAIMS = 3;
-/** The most that is fetched at once, but for the entry that crosses the line. */
+/** A fetch ends with the entry that takes it to this size. */
 const FETCH_BYTES = 8 * MIB;
 
-export interface AckHandle {
-  claim: Claim;
-  id: string;
-  body: Buffer;
-}
-
-function* fetchesOf(locked: readonly Locked[]): Generator<readonly Locked[]> {
+function* splitIntoFetches(locked: readonly Locked[]): Generator<readonly Locked[]> {
   let start = 0;
   let total = 0;
-  for (const [at, { bytes }] of locked.entries()) {
+  for (const [index, { bytes }] of locked.entries()) {
     total += bytes;
-    if (total < FETCH_BYTES && at < locked.length - 1) continue;
-    yield locked.slice(start, at + 1);
-    start = at + 1;
+    if (total < FETCH_BYTES && index < locked.length - 1) continue;
+    yield locked.slice(start, index + 1);
+    start = index + 1;
     total = 0;
   }
 }
 
-export class OutboxReader implements SourceConnection<AckHandle> {
-  /** A claim's locks keep its entries, and need no renewing. */
+/**
+ * The delivery loop's connection to the outbox. It reads in claims. A claim is a transaction that locks a batch of
+ * entries, and it expires after ANNALS_OUTBOX_CLAIM_SECONDS.
+ */
+export class OutboxSourceConnection implements SourceConnection<OutboxAckHandle> {
+  /** A claim's locks need no renewing, so `keepAlive` does nothing. */
   readonly keepAliveMs = 60_000;
   readonly #outbox: Outbox;
   readonly #settings: Settings;
   readonly #warnings: string[];
-  /** For each claim, its entries that aren't settled, and one more while it is being read. */
-  readonly #owed = new Map<Claim, number>();
-  readonly #settled = new Wakeup();
-  #immovable: string | null = null;
+  /**
+   * A reference count for each claim: one for each entry that isn't acked yet, and one while the claim is being read.
+   */
+  readonly #references = new Map<Claim, number>();
+  readonly #claimEnded = new Wakeup();
+  #oversizedEntryId: string | null = null;
 
   constructor(outbox: Outbox, settings: Settings, warnings: string[]) {
     this.#outbox = outbox;
@@ -44,90 +45,86 @@ export class OutboxReader implements SourceConnection<AckHandle> {
     this.#warnings = warnings;
   }
 
-  async receive(sink: MessageSink<AckHandle>): Promise<void> {
+  async receive(sink: MessageSink<OutboxAckHandle>): Promise<void> {
     const { ANNALS_OUTBOX_POLL_MS: pollMs, ANNALS_OUTBOX_CLAIM_SECONDS: seconds } = this.#settings;
-    sink.signal.addEventListener('abort', () => this.#settled.notify());
-    // The entries of a claim that ran out are still in hand, and would only be taken again.
-    const mayClaim = (): boolean => this.#owed.size < MAX_CLAIMS && this.#owed.keys().every(({ isOpen }) => isOpen);
+    sink.signal.addEventListener('abort', () => this.#claimEnded.notify());
+    // Take no new claim while an expired claim has unacked entries. Those are unlocked, so we would only claim them
+    // again.
+    const mayClaim = (): boolean =>
+      this.#references.size < MAX_CLAIMS && this.#references.keys().every(({ isOpen }) => isOpen);
     while (await sink.waitForCapacity()) {
-      await this.#settled.until(() => mayClaim() || sink.signal.aborted);
+      await this.#claimEnded.until(() => mayClaim() || sink.signal.aborted);
       if (sink.signal.aborted) return;
       const claim = await this.#outbox.claim(BATCH_LIMITS.messages, seconds);
-      // One may have run out while this was being taken.
-      if (this.#owed.entries().some(([{ isOpen }, owed]) => !isOpen && owed > 0)) {
+      // An earlier claim may have expired while we were taking this one.
+      if (this.#references.entries().some(([{ isOpen }, references]) => !isOpen && references > 0)) {
         await claim.end();
         continue;
       }
-      const taken = await this.#read(claim, sink);
-      if (taken === claim.locked.length && taken < BATCH_LIMITS.messages) await pause(pollMs, sink.signal);
+      const forwarded = await this.#forwardEntries(claim, sink);
+      if (forwarded === claim.locked.length && forwarded < BATCH_LIMITS.messages) await pause(pollMs, sink.signal);
     }
   }
 
-  async ack(ackHandles: AckHandle[]): Promise<void> {
+  async ack(ackHandles: OutboxAckHandle[]): Promise<void> {
     const removals = Array.from(
       Map.groupBy(ackHandles, ({ claim }) => claim),
-      ([claim, entries]) => claim.remove(entries).finally(() => this.#owe(claim, -entries.length)),
+      ([claim, entries]) => claim.remove(entries).finally(() => this.#addReferences(claim, -entries.length)),
     );
     await Promise.all(removals);
   }
 
   async keepAlive(): Promise<void> {}
 
-  async nack(ackHandles: AckHandle[]): Promise<void> {
+  async nack(ackHandles: OutboxAckHandle[]): Promise<void> {
     await Promise.all(Array.from(new Set(ackHandles.map(({ claim }) => claim)), (claim) => claim.end()));
   }
 
-  /** Nothing leaves the table but by a delete, and whose that was can't be told. */
+  /**
+   * Never reports a loss. An entry leaves the table only by a DELETE, and there is no way to tell whose DELETE it was.
+   */
   async measureLag(): Promise<number> {
     const { entries, immovable } = await this.#outbox.census();
-    this.#immovable = immovable;
+    this.#oversizedEntryId = immovable;
     return entries;
   }
 
   warnings(): string[] {
-    return this.#immovable === null ? this.#warnings : [...this.#warnings, immovable(this.#immovable).what];
+    return this.#oversizedEntryId === null
+      ? this.#warnings
+      : [...this.#warnings, describeOversizedEntry(this.#oversizedEntryId).what];
   }
 
   close(): Promise<void> {
     return this.#outbox[Symbol.asyncDispose]();
   }
 
-  /** Returns how many entries it passed on. */
-  async #read(claim: Claim, sink: MessageSink<AckHandle>): Promise<number> {
-    let taken = 0;
-    await this.#owe(claim, 1);
+  /** Fetches a claim's entries and passes them to the sink. Resolves with the number that it passed. */
+  async #forwardEntries(claim: Claim, sink: MessageSink<OutboxAckHandle>): Promise<number> {
+    let forwarded = 0;
+    await this.#addReferences(claim, 1);
     try {
-      for (const some of fetchesOf(claim.locked)) {
+      for (const group of splitIntoFetches(claim.locked)) {
         if (!(await sink.waitForCapacity())) break;
-        const entries = await claim.read(some);
-        taken += entries.length;
-        await this.#owe(claim, entries.length);
-        for (const { id, createdAt, body } of entries) {
-          const brokerTime = Number.isFinite(createdAt) ? Math.floor(createdAt * 1000) : undefined;
-          const message = { body, brokerTime };
-          sink.accept({
-            message,
-            address: OUTBOX_TABLE,
-            position: id,
-            attempts: 1,
-            ackHandle: { claim, id, body },
-          });
-        }
+        const entries = await claim.read(group);
+        forwarded += entries.length;
+        await this.#addReferences(claim, entries.length);
+        for (const entry of entries) sink.accept(toReceivedMessage(entry, claim));
       }
     } finally {
-      await this.#owe(claim, -1);
+      await this.#addReferences(claim, -1);
     }
-    return taken;
+    return forwarded;
   }
 
-  /** A claim ends when nothing is owed on it. */
-  async #owe(claim: Claim, more: number): Promise<void> {
-    const owed = (this.#owed.get(claim) ?? 0) + more;
-    this.#owed.set(claim, owed);
-    if (owed > 0) return;
+  /** Changes a claim's reference count. At zero it ends the claim, which commits the claim's deletes. */
+  async #addReferences(claim: Claim, change: number): Promise<void> {
+    const references = (this.#references.get(claim) ?? 0) + change;
+    this.#references.set(claim, references);
+    if (references > 0) return;
     await claim.end().finally(() => {
-      this.#owed.delete(claim);
-      this.#settled.notify();
+      this.#references.delete(claim);
+      this.#claimEnded.notify();
     });
   }
 }

@@ -1,26 +1,36 @@
+// The outbox ingestor drains the table `audit_outbox` in a publisher's Postgres, whose entries are in the `native`
+// format. It only moves messages: the delivery loop (packages/ingest/src/loop/deliver.ts) decodes them, passes them to
+// storage (services/storage/src/index.ts), and then acks them.
+//
+// Start with `connection.ts`. It claims the oldest entries by locking them in a transaction, wraps each entry
+// (`received-message.ts`), passes it to the loop, and acks by deleting it. The SQL is in packages/store/src/outbox.
+// `diagnose.ts` serves `annals doctor`.
 import type { Source } from '@annals/ingest';
 import { OUTBOX_TABLE } from '@annals/record';
 import type { Settings } from '@annals/runtime';
 import { Outbox } from '@annals/store/outbox';
-import { type AckHandle, MAX_CLAIMS, OutboxReader } from './connection.ts';
-import { explain, filtered } from './faults.ts';
+import { MAX_CLAIMS, OutboxSourceConnection } from './connection.ts';
+import { describeRowSecurity, explainOutboxError } from './errors.ts';
+import type { OutboxAckHandle } from './received-message.ts';
 
-export * from './examine.ts';
+export * from './diagnose.ts';
 
-export function outboxSource(settings: Settings): Source<AckHandle> {
+/** Creates the source that the delivery loop reads. */
+export function outboxSource(settings: Settings): Source<OutboxAckHandle> {
   return {
     channel: 'outbox',
     format: 'native',
     address: OUTBOX_TABLE,
-    explainError: (error) => explain(error, settings),
-    // Each connection has a pool of its own. A claim that fails ends both, so no read-only session outlasts a failover.
+    explainError: (error) => explainOutboxError(error, settings),
+    // Each connection has its own pool. A failed claim ends the connection and so closes the pool, which means that
+    // sessions that a failover has made read-only are not used again.
     async connect() {
       await using cleanUp = new AsyncDisposableStack();
       const outbox = cleanUp.use(new Outbox(settings, MAX_CLAIMS));
       await outbox.check();
-      const warnings = (await outbox.isFiltered()) ? [filtered(settings).what] : [];
+      const warnings = (await outbox.isFiltered()) ? [describeRowSecurity(settings).what] : [];
       cleanUp.move();
-      return new OutboxReader(outbox, settings, warnings);
+      return new OutboxSourceConnection(outbox, settings, warnings);
     },
   };
 }

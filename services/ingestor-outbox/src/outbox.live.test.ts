@@ -17,20 +17,20 @@ import { describe, expect, test } from 'vitest';
 
 const RECEIVED = 'annals_messages_received_total';
 
-const openTransactions = async ({ sql }) =>
+const countOpenTransactions = async ({ sql }) =>
   (
     await sql`SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'annals'
       AND backend_xid IS NOT NULL`
   ).length;
 
-async function doctorOn(env) {
+async function runDoctor(env) {
   const { code, stdout } = await annalsCommand(['doctor', '--json'], env);
   const findings = stdout.trim().split('\n').map(JSON.parse);
   return { code, findings: findings.filter(({ part, level }) => part === 'Outbox' && level !== 'ok') };
 }
 
 describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
-  test('gives up an entry whose id is lower than one drained before it, and never one that rolled back', async () => {
+  test('delivers an entry whose id is lower than one drained before it, and never one that rolled back', async () => {
     await using stores = await freshStores();
     await using bus = await outboxBus();
     await using annals = await Annals.ready({ ...stores.env, ...bus.env });
@@ -67,7 +67,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
     expect(await annals.stop()).toBe(0);
   });
 
-  test('that is missing is named by /readyz and doctor, with SQL that mends it', async () => {
+  test('is reported by /readyz and doctor if it is missing, with the SQL that creates it', async () => {
     await using stores = await freshStores();
     await using bus = await outboxBus();
     await bus.sql`DROP TABLE audit_outbox`;
@@ -76,18 +76,18 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
     await annals.untilUnready(/has no table audit_outbox/);
 
     expect((await annals.request('/readyz')).body.detail).toContain(CREATE_OUTBOX_SQL);
-    const { code, findings } = await doctorOn(env);
+    const { code, findings } = await runDoctor(env);
     expect({ code, findings }).toMatchObject({ code: 1, findings: [{ what: expect.stringContaining('no table') }] });
     await bus.sql.unsafe(findings[0].fix.replace('Create it: ', ''));
     await bus.publish([bus.message(0)]);
     await expectEachOnce(annals, bus, 1);
-    expect(await doctorOn(env)).toEqual({ code: 0, findings: [] });
+    expect(await runDoctor(env)).toEqual({ code: 0, findings: [] });
     await bus.sql`DROP TABLE audit_outbox`;
     await bus.sql`CREATE TABLE audit_outbox (id uuid, entry text, created_at timestamptz)`;
     await annals.untilUnready(/has another type/);
   });
 
-  test('in a schema of its own needs three permissions, and says when rows may be hidden', async () => {
+  test('needs three permissions in a schema of its own, and doctor warns of row-level security', async () => {
     await using stores = await freshStores();
     await using bus = await outboxBus();
     await bus.publish([bus.message(0)]);
@@ -102,12 +102,12 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
     await bus.sql.unsafe(`GRANT DELETE ON app.audit_outbox TO ${user}`);
     await annals.untilEvents(1, 'channel=outbox');
     await bus.sql`ALTER TABLE app.audit_outbox ENABLE ROW LEVEL SECURITY`;
-    expect((await doctorOn(env)).findings).toMatchObject([
+    expect((await runDoctor(env)).findings).toMatchObject([
       { level: 'risk', what: expect.stringMatching(/^Row-level/) },
     ]);
   });
 
-  test('loses an entry that is too large to a dead letter, and keeps in sight one that no letter could hold', async () => {
+  test('has an oversized entry quarantined, and keeps and reports one that is too large even for a dead letter', async () => {
     await using stores = await freshStores();
     await using bus = await outboxBus();
     await bus.sql`INSERT INTO audit_outbox (entry) VALUES (repeat('x', ${33 * MIB})), (repeat('x', ${9 * MIB})), ('')`;
@@ -117,20 +117,20 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
     await eventually(async () => expect(await bus.unsettled()).toBe(1));
 
     expect(await annals.events('channel=outbox')).toHaveLength(1);
-    const letters = (await annals.untilLetters(2)).map(async ({ id, position, reason }) => {
+    const deadLetters = (await annals.untilLetters(2)).map(async ({ id, position, reason }) => {
       const { text } = await annals.request(`/v1/dead-letters/${id}/raw`);
       return { position, reason, length: text.length };
     });
-    expect((await Promise.all(letters)).sort((a, b) => a.position - b.position)).toEqual([
+    expect((await Promise.all(deadLetters)).sort((a, b) => a.position - b.position)).toEqual([
       { position: '2', reason: 'too_large', length: 9 * MIB },
       { position: '3', reason: 'not_json', length: 0 },
     ]);
     const stays = expect.stringMatching(/^Entry 1 of audit_outbox is over 32 MiB/);
     expect((await annals.request('/readyz')).body.warnings).toEqual([stays]);
-    expect(await doctorOn(env)).toMatchObject({ code: 1, findings: [{ what: stays }] });
+    expect(await runDoctor(env)).toMatchObject({ code: 1, findings: [{ what: stays }] });
   });
 
-  test("in a database that checks no encoding isn't held up by an entry that is not UTF-8", async () => {
+  test("isn't blocked by an entry that is not UTF-8, in a database that checks no encoding", async () => {
     await using stores = await freshStores();
     await using bus = await outboxBus(undefined, "ENCODING 'SQL_ASCII' TEMPLATE template0");
     await bus.sql`INSERT INTO audit_outbox (entry) VALUES (convert_from('\\x22e922', 'SQL_ASCII'))`;
@@ -143,7 +143,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
     expect([reason, Buffer.from(await raw.arrayBuffer()).toString('hex')]).toEqual(['not_json', '22e922']);
   });
 
-  test("has no transaction open on it through an outage, and no other entry is deleted in a stored one's place", async () => {
+  test("has no open transaction during an outage, and an entry that changed meanwhile isn't deleted unread", async () => {
     await using stores = await freshStores();
     await using bus = await outboxBus();
     await using link = await FaultyLink.to(stores.env.ANNALS_CLICKHOUSE_URL);
@@ -152,8 +152,8 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
     link.stall();
     await bus.publish(times(3, bus.message));
     await eventually(async () => expect(await annals.metric(RECEIVED)).toBe(3));
-    await eventually(async () => expect(await openTransactions(bus)).toBe(0));
-    // As after a correction by hand, or a failover to a replica that was behind.
+    await eventually(async () => expect(await countOpenTransactions(bus)).toBe(0));
+    // The entry changes under its id, as it would after a manual correction or a failover to a replica that was behind.
     await bus.sql`UPDATE audit_outbox SET entry = ${JSON.stringify(bus.message(3))} WHERE id = 1`;
 
     link.mend();
@@ -161,7 +161,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
     expect(await annals.metric(RECEIVED)).toBe(4);
   });
 
-  test('is taken over from a process that is cut off with entries in hand', async () => {
+  test('is taken over from a process that is cut off while it holds a claim', async () => {
     await using stores = await freshStores();
     await using bus = await outboxBus();
     await using link = await FaultyLink.to(bus.url);
@@ -169,11 +169,11 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
     await using stranded = await Annals.ready({ ...env, ANNALS_OUTBOX_URL: link.address });
     link.stallAnswerTo('"createdAt"');
     await bus.publish(times(3, bus.message));
-    await eventually(async () => expect(await openTransactions(bus)).toBe(1));
+    await eventually(async () => expect(await countOpenTransactions(bus)).toBe(1));
 
-    await using heir = await Annals.start(env);
-    await expectEachOnce(heir, bus, 3);
-    await heir.stop();
+    await using successor = await Annals.start(env);
+    await expectEachOnce(successor, bus, 3);
+    await successor.stop();
     link.mend();
     await bus.publish([bus.message(3)]);
     await expectEachOnce(stranded, bus, 4);

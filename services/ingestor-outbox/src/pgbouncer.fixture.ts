@@ -2,7 +2,10 @@ import { chmod, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { freePort, program, runProgram, scratchFolder } from '@annals/testkit';
 
-/** PgBouncer in transaction mode, before one database. Its address is that database's URL through it. */
+/**
+ * Starts PgBouncer in transaction mode in front of one database. The result's `address` is that database's URL through
+ * it.
+ */
 export async function startPgBouncer(databaseUrl, skip) {
   const command = await program('pgbouncer', skip);
   const [folder, port] = await Promise.all([scratchFolder('pgbouncer'), freePort()]);
@@ -16,7 +19,7 @@ export async function startPgBouncer(databaseUrl, skip) {
     'unix_socket_dir =',
     'auth_type = any',
     'pool_mode = transaction',
-    // It won't run as root.
+    // PgBouncer refuses to run as root.
     process.getuid() === 0 ? 'user = nobody' : '',
   ];
   await writeFile(join(folder, 'pgbouncer.ini'), settings.join('\n'));

@@ -5,7 +5,7 @@ import { startPgBouncer } from './pgbouncer.fixture.ts';
 
 const MOVE_TO_SCHEMA = 'CREATE SCHEMA "Shop-1"; ALTER TABLE audit_outbox SET SCHEMA "Shop-1"';
 
-async function findingsOf(env) {
+async function listDoctorFindings(env) {
   const { stdout } = await annalsCommand(['doctor', '--json'], env);
   const findings = stdout.trim().split('\n').map(JSON.parse);
   return findings.filter(({ part }) => part === 'Outbox');
@@ -23,7 +23,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
     await annals.untilEvents(3, 'channel=outbox');
     await expect.poll(() => bus.sql`SELECT FROM "Shop-1".audit_outbox`, { timeout: 60_000 }).toHaveLength(0);
     expect(await bus.unsettled()).toBe(1);
-    expect(await findingsOf({ ...env, ANNALS_OUTBOX_SCHEMA: 'absent' })).toMatchObject([
+    expect(await listDoctorFindings({ ...env, ANNALS_OUTBOX_SCHEMA: 'absent' })).toMatchObject([
       { level: 'fault', fix: expect.stringContaining('CREATE TABLE "absent".audit_outbox (') },
     ]);
   });
@@ -39,7 +39,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
 
     await annals.untilEvents(3, 'channel=outbox');
     await expect.poll(() => bus.sql`SELECT FROM "Shop-1".audit_outbox`, { timeout: 60_000 }).toHaveLength(0);
-    expect(await findingsOf({ ...env, ANNALS_OUTBOX_URL: `${pooler.address}?search_path=app` })).toMatchObject([
+    expect(await listDoctorFindings({ ...env, ANNALS_OUTBOX_URL: `${pooler.address}?search_path=app` })).toMatchObject([
       { level: 'fault', fix: expect.stringContaining('ANNALS_OUTBOX_SCHEMA') },
     ]);
   });

@@ -9,8 +9,8 @@ const QueueUrl = 'http://127.0.0.1/000000000000/audi-audit_log_command';
 const refusal = (code) => () => ({ __type: `com.amazonaws.sqs#${code}` });
 const withAttributes = (Attributes) => ({ GetQueueAttributes: () => ({ Attributes }) });
 
-/** Each action answers with what its function gives, and any other succeeds. */
-async function sqsWith(actions) {
+/** Starts a fake SQS. An action in `actions` answers with what its function returns, and any other action succeeds. */
+async function startFakeSqs(actions) {
   const standIn = await awsStandIn(({ headers }, body) => {
     const answer = actions[headers['x-amz-target'].split('.')[1]]?.(JSON.parse(body)) ?? { QueueUrl };
     return [answer.__type ? 400 : 200, JSON.stringify(answer)];
@@ -18,15 +18,15 @@ async function sqsWith(actions) {
   return { ...standIn, settings: readSettings(standIn.env) };
 }
 
-/** Receives once. */
-async function receiptsFrom(connection) {
-  const receipts = [];
-  const waitForCapacity = async () => receipts.length === 0;
-  await connection.receive({ waitForCapacity, accept: ({ ackHandle }) => receipts.push(ackHandle) });
-  return receipts;
+/** Receives once, and resolves with the ack handles. */
+async function receiveOnce(connection) {
+  const ackHandles = [];
+  const waitForCapacity = async () => ackHandles.length === 0;
+  await connection.receive({ waitForCapacity, accept: ({ ackHandle }) => ackHandles.push(ackHandle) });
+  return ackHandles;
 }
 
-describe('against the limits of SQS', () => {
+describe('with the limits and permissions of real SQS', () => {
   beforeEach(() => {
     for (const [name, value] of Object.entries(AWS_ENV)) vi.stubEnv(name, value);
   });
@@ -42,18 +42,18 @@ describe('against the limits of SQS', () => {
     ['a hidden queue', { ...hidden, ListQueues: () => ({ QueueUrls: [QueueUrl] }) }, /^fault .*sqs:GetQueueUrl/],
     ['a missing queue', { ...hidden, ListQueues: () => ({ QueueUrls: [`${QueueUrl}2`] }) }, /^risk .*exist yet$/],
     [
-      'a queue that may be either',
+      'a queue that may be hidden or missing',
       { ...hidden, ListQueues: refusal('AccessDenied') },
       /^risk .*, or .*sqs:GetQueueUrl/,
     ],
-  ])('doctor names %s', async ([, actions, finding]) => {
-    using sqs = await sqsWith(actions);
+  ])('doctor reports %s', async ([, actions, finding]) => {
+    using sqs = await startFakeSqs(actions);
     const findings = (await examineSqs(sqs.settings)).map(({ level, what }) => `${level} ${what}`);
     expect(findings.at(-1)).toMatch(finding);
   });
 
-  test("doctor has nothing against AWS's own key, or messages of 1 MiB", async () => {
-    using sqs = await sqsWith(withAttributes({ KmsMasterKeyId: 'alias/aws/sqs', MaximumMessageSize: '1048576' }));
+  test('doctor accepts the AWS-managed key and a size limit of 1 MiB', async () => {
+    using sqs = await startFakeSqs(withAttributes({ KmsMasterKeyId: 'alias/aws/sqs', MaximumMessageSize: '1048576' }));
     expect(await examineSqs(sqs.settings)).toMatchObject([{ level: 'ok' }]);
   });
 
@@ -62,16 +62,16 @@ describe('against the limits of SQS', () => {
     ['kms:Decrypt', { ReceiveMessage: refusal('KMS.AccessDeniedException') }],
     ['sqs:GetQueueUrl', { ...hidden, CreateQueue: refusal('AccessDenied') }],
     ['sqs:GetQueueUrl', { ...hidden, CreateQueue: refusal('QueueNameExists') }],
-  ])('the ingestor names a lack of %s (%#)', async ([permission, actions]) => {
-    using sqs = await sqsWith(actions);
+  ])('the ingestor names the missing permission %s (%#)', async ([permission, actions]) => {
+    using sqs = await startFakeSqs(actions);
     const source = await sqsSource(sqs);
-    expect(await source.connect().then(receiptsFrom).catch(source.explainError)).toContain(permission);
+    expect(await source.connect().then(receiveOnce).catch(source.explainError)).toContain(permission);
   });
 
-  test('the ingestor keeps a message hidden for 12 hours, and then lets it go with no fault', async () => {
+  test('the ingestor keeps a message hidden for 12 hours, and then releases it without an error', async () => {
     vi.useFakeTimers({ toFake: ['performance'] });
     const done = [];
-    // Each receipt is the time of its receive.
+    // Each receipt handle is the time at which its message was received.
     const withinLimit =
       (action) =>
       ({ Entries }) => {
@@ -82,7 +82,7 @@ describe('against the limits of SQS', () => {
           Failed: Entries.filter(isLate).map(({ Id }) => ({ Id, Code: 'InvalidParameterValue', SenderFault: true })),
         };
       };
-    using sqs = await sqsWith({
+    using sqs = await startFakeSqs({
       ReceiveMessage: () => ({
         Messages: [{ MessageId: 'm', Body: '{}', MD5OfBody: hash('md5', '{}'), ReceiptHandle: `${performance.now()}` }],
       }),
@@ -90,14 +90,14 @@ describe('against the limits of SQS', () => {
       DeleteMessageBatch: withinLimit('delete'),
     });
     const connection = await (await sqsSource(sqs)).connect();
-    const receipts = await receiptsFrom(connection);
+    const ackHandles = await receiveOnce(connection);
     vi.advanceTimersByTime(11 * HOUR_MS);
-    await connection.keepAlive(receipts);
-    receipts.push(...(await receiptsFrom(connection)));
+    await connection.keepAlive(ackHandles);
+    ackHandles.push(...(await receiveOnce(connection)));
     vi.advanceTimersByTime(2 * HOUR_MS);
-    await connection.keepAlive(receipts);
-    await connection.nack(receipts);
-    await connection.ack(receipts);
+    await connection.keepAlive(ackHandles);
+    await connection.nack(ackHandles);
+    await connection.ack(ackHandles);
 
     expect(done).toEqual(['hide 0', 'hide 11', 'hide 11', 'delete 11']);
   });

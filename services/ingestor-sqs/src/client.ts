@@ -1,12 +1,12 @@
-import { describeError, Outage, type Settings, StartError } from '@annals/runtime';
+import { type Settings, StartError } from '@annals/runtime';
 import { SQSClient } from '@aws-sdk/client-sqs';
 
-export async function sqsClient(settings: Settings): Promise<SQSClient> {
+export async function createSqsClient(settings: Settings): Promise<SQSClient> {
   const sqs = new SQSClient({
     endpoint: settings.AWS_ENDPOINT,
-    // An emulator's queue URLs may name another host than the one that it is reached at.
+    // An emulator's queue URLs may name a different host from the one at which we reach it.
     useQueueUrlAsEndpoint: false,
-    // Otherwise the SDK puts its middleware together again for each call.
+    // Without this, the SDK rebuilds its middleware stack for each call.
     cacheMiddleware: true,
     requestHandler: {
       connectionTimeout: 5000,
@@ -20,16 +20,4 @@ export async function sqsClient(settings: Settings): Promise<SQSClient> {
     throw new StartError('AWS_REGION must be set to read SQS');
   });
   return sqs;
-}
-
-export const isDenial = (error: unknown): boolean => describeError(error).includes('AccessDenied');
-
-/** SQS passes on a refusal by KMS as `KmsAccessDenied`, or as `KMS.AccessDeniedException`. */
-const KMS_DENIAL = /^kms\.?AccessDenied/i;
-
-export function explain(error: unknown): string {
-  if (error instanceof Outage) return error.message;
-  if (KMS_DENIAL.test(describeError(error)))
-    return `The queue is encrypted, and Annals lacks the permission kms:Decrypt on its key (${describeError(error)})`;
-  return `SQS ${isDenial(error) ? 'denied a permission' : "can't be read"} (${describeError(error)})`;
 }

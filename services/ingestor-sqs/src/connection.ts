@@ -6,23 +6,22 @@ import {
   ReceiveMessageCommand,
   type SQSClient,
 } from '@aws-sdk/client-sqs';
-import { inTens } from './in-tens.ts';
-import { LONGEST_HIDDEN_MS, type Queue } from './queue.ts';
+import { callInBatches } from './batch-calls.ts';
+import { MAX_HIDDEN_MS, type Queue } from './queue.ts';
+import { type SqsAckHandle, toReceivedMessage } from './received-message.ts';
 
-/** Short, since a stop waits for it: cutting a receive off would hide its messages until their visibility ends. */
+/**
+ * The long poll is short because a shutdown waits for it to end. Aborting a receive would leave its messages hidden
+ * until their visibility timeout ran out.
+ */
 const WAIT_SECONDS = 2;
-/** What the receives under way may bring in together, going by the size of the last. */
-const RECEIVING_BYTES = 16 * 2 ** 20;
-/** For a call's way to SQS, with its retries. */
+/** The bytes that all concurrent receives may bring in together, estimated from the size of the latest receive. */
+const MAX_RECEIVING_BYTES = 16 * 2 ** 20;
+/** The time that we allow for a call to reach SQS, including its retries. */
 const CALL_MARGIN_MS = 60_000;
 
-export interface AckHandle {
-  handle: string;
-  receivedAt: number;
-  renewedAt: number;
-}
-
-export class SqsReader implements SourceConnection<AckHandle> {
+/** The delivery loop's connection to one queue. */
+export class SqsSourceConnection implements SourceConnection<SqsAckHandle> {
   readonly keepAliveMs: number;
   readonly #sqs: SQSClient;
   readonly #queue: Queue;
@@ -35,8 +34,11 @@ export class SqsReader implements SourceConnection<AckHandle> {
     this.keepAliveMs = (queue.visibilitySeconds * 1000) / 5;
   }
 
-  /** A receive gives ten messages at most. So each one that gives any starts another poller, and an empty one ends its own. */
-  receive(sink: MessageSink<AckHandle>): Promise<void> {
+  /**
+   * SQS returns at most ten messages per receive, so several pollers run at once. A poller that gets messages starts
+   * another poller, up to the limit. A poller that gets none stops, unless it is the last.
+   */
+  receive(sink: MessageSink<SqsAckHandle>): Promise<void> {
     const done = Promise.withResolvers<void>();
     const errors: unknown[] = [];
     let pollers = 0;
@@ -46,7 +48,7 @@ export class SqsReader implements SourceConnection<AckHandle> {
       try {
         while ((await sink.waitForCapacity()) && errors.length === 0) {
           const bytes = await this.#receiveOnce(sink);
-          const wanted = bytes === 0 ? 1 : Math.min(Math.ceil(RECEIVING_BYTES / bytes), this.#maxPollers);
+          const wanted = bytes === 0 ? 1 : Math.min(Math.ceil(MAX_RECEIVING_BYTES / bytes), this.#maxPollers);
           if (pollers > wanted) break;
           if (pollers < wanted) void poll();
         }
@@ -61,26 +63,29 @@ export class SqsReader implements SourceConnection<AckHandle> {
     return done.promise;
   }
 
-  /** SQS may refuse a receipt that has run out. That is no fault: the message comes again, and makes no new row. */
-  async ack(receipts: AckHandle[]): Promise<void> {
-    const { current = [], expired = [] } = Object.groupBy(receipts, (receipt) =>
-      this.#hasExpired(receipt) ? 'expired' : 'current',
+  /**
+   * SQS may refuse to delete with a receipt handle that has expired. That error is ignored, because the message is then
+   * redelivered and makes no new row.
+   */
+  async ack(ackHandles: SqsAckHandle[]): Promise<void> {
+    const { current = [], expired = [] } = Object.groupBy(ackHandles, (ackHandle) =>
+      this.#hasExpired(ackHandle) ? 'expired' : 'current',
     );
     await Promise.all([this.#delete(current), this.#delete(expired).catch(() => {})]);
   }
 
-  async keepAlive(receipts: AckHandle[]): Promise<void> {
+  async keepAlive(ackHandles: SqsAckHandle[]): Promise<void> {
     const now = performance.now();
-    const due = receipts.filter(({ renewedAt }) => now - renewedAt >= this.keepAliveMs);
-    await this.#hide(due, this.#queue.visibilitySeconds);
-    for (const receipt of due) receipt.renewedAt = now;
+    const due = ackHandles.filter(({ renewedAt }) => now - renewedAt >= this.keepAliveMs);
+    await this.#changeVisibility(due, this.#queue.visibilitySeconds);
+    for (const ackHandle of due) ackHandle.renewedAt = now;
   }
 
-  nack(receipts: AckHandle[]): Promise<void> {
-    return this.#hide(receipts, 0);
+  nack(ackHandles: SqsAckHandle[]): Promise<void> {
+    return this.#changeVisibility(ackHandles, 0);
   }
 
-  /** SQS doesn't tell when its retention drops a message. */
+  /** Never reports a loss, because SQS doesn't say when its retention drops a message. */
   async measureLag(): Promise<number> {
     const AttributeNames = ['ApproximateNumberOfMessages' as const, 'ApproximateNumberOfMessagesNotVisible' as const];
     const { Attributes } = await this.#sqs.send(
@@ -93,24 +98,24 @@ export class SqsReader implements SourceConnection<AckHandle> {
     return [];
   }
 
-  /** The client belongs to the source, and outlasts this. */
+  /** There is nothing to close. The client belongs to the source, which reuses it for the next connection. */
   async close(): Promise<void> {}
 
-  /** Whether SQS would refuse to hide the message any longer. It then returns to the queue by itself. */
-  #hasExpired({ receivedAt }: AckHandle): boolean {
-    return performance.now() - receivedAt + this.#queue.visibilitySeconds * 1000 + CALL_MARGIN_MS > LONGEST_HIDDEN_MS;
+  /** Tells whether SQS would refuse to hide the message any longer. Such a message returns to the queue by itself. */
+  #hasExpired({ receivedAt }: SqsAckHandle): boolean {
+    return performance.now() - receivedAt + this.#queue.visibilitySeconds * 1000 + CALL_MARGIN_MS > MAX_HIDDEN_MS;
   }
 
-  #delete(receipts: AckHandle[]): Promise<void> {
-    return inTens(
-      receipts.map(({ handle }) => handle),
+  #delete(ackHandles: SqsAckHandle[]): Promise<void> {
+    return callInBatches(
+      ackHandles.map(({ receiptHandle }) => receiptHandle),
       (Entries) => this.#sqs.send(new DeleteMessageBatchCommand({ QueueUrl: this.#queue.url, Entries })),
     );
   }
 
-  #hide(receipts: AckHandle[], VisibilityTimeout: number): Promise<void> {
-    return inTens(
-      receipts.filter((receipt) => !this.#hasExpired(receipt)).map(({ handle }) => handle),
+  #changeVisibility(ackHandles: SqsAckHandle[], VisibilityTimeout: number): Promise<void> {
+    return callInBatches(
+      ackHandles.filter((ackHandle) => !this.#hasExpired(ackHandle)).map(({ receiptHandle }) => receiptHandle),
       (entries) => {
         const Entries = entries.map((entry) => ({ ...entry, VisibilityTimeout }));
         return this.#sqs.send(new ChangeMessageVisibilityBatchCommand({ QueueUrl: this.#queue.url, Entries }));
@@ -118,8 +123,8 @@ export class SqsReader implements SourceConnection<AckHandle> {
     );
   }
 
-  /** Returns how many bytes came. */
-  async #receiveOnce(sink: MessageSink<AckHandle>): Promise<number> {
+  /** Passes the messages of one receive to the sink, and resolves with their size in bytes. */
+  async #receiveOnce(sink: MessageSink<SqsAckHandle>): Promise<number> {
     const { Messages = [] } = await this.#sqs.send(
       new ReceiveMessageCommand({
         QueueUrl: this.#queue.url,
@@ -131,16 +136,10 @@ export class SqsReader implements SourceConnection<AckHandle> {
     );
     const receivedAt = performance.now();
     let bytes = 0;
-    for (const { Body = '', MessageId = '', ReceiptHandle = '', Attributes } of Messages) {
-      const body = Buffer.from(Body);
-      bytes += body.length;
-      sink.accept({
-        message: { body, brokerTime: Number(Attributes?.SentTimestamp) || undefined },
-        address: this.#queue.name,
-        position: MessageId,
-        attempts: Number(Attributes?.ApproximateReceiveCount ?? 1),
-        ackHandle: { handle: ReceiptHandle, receivedAt, renewedAt: receivedAt },
-      });
+    for (const message of Messages) {
+      const received = toReceivedMessage(message, this.#queue.name, receivedAt);
+      bytes += received.message?.body.length ?? 0;
+      sink.accept(received);
     }
     return bytes;
   }

@@ -6,7 +6,10 @@ import { expectEachOnce } from '@annals/testkit/conformance';
 import { DeleteQueueCommand, ReceiveMessageCommand } from '@aws-sdk/client-sqs';
 import { describe, expect, test } from 'vitest';
 
-/** The emulator, with the rare things that SQS does and it doesn't. A quirk gets a call's input and the means to pass it on. */
+/**
+ * Starts a proxy that adds to the emulator the rare behaviours of real SQS. Each quirk handles one action, and gets the
+ * call's input and a function that passes an input on to the emulator.
+ */
 async function withQuirks(quirks) {
   const server = createServer(async (request, response) => {
     const { 'x-amz-target': target, 'content-type': type } = request.headers;
@@ -25,7 +28,7 @@ async function withQuirks(quirks) {
 }
 
 describe.skipIf(lacks('sqs', 'clickhouse', 'postgres'))('the SQS ingestor', () => {
-  test('hands back at SIGTERM what it has received and not stored', async () => {
+  test('nacks at SIGTERM the messages that it has received and not stored', async () => {
     await using stores = await freshStores();
     await using link = await FaultyLink.to(stores.env.ANNALS_CLICKHOUSE_URL);
     await using bus = await sqsBus({ VisibilityTimeout: '60' });
@@ -50,7 +53,7 @@ describe.skipIf(lacks('sqs', 'clickhouse', 'postgres'))('the SQS ingestor', () =
     await expectEachOnce(second, bus, 10);
   });
 
-  test('deletes all of a receive that holds one MessageId twice', async () => {
+  test('deletes every message of a receive that holds one MessageId twice', async () => {
     await using stores = await freshStores();
     await using bus = await sqsBus({ VisibilityTimeout: '600' });
     using sqs = await withQuirks({
@@ -68,7 +71,7 @@ describe.skipIf(lacks('sqs', 'clickhouse', 'postgres'))('the SQS ingestor', () =
   });
 
   test.for([
-    ['repeats the part of a delete that SQS failed', false, 10],
+    ['retries the part of a delete that SQS failed', false, 10],
     ['stores nothing twice when a part of a delete is refused', true, 13],
   ])('%s', async ([, SenderFault, received]) => {
     await using stores = await freshStores();
@@ -108,7 +111,7 @@ describe.skipIf(lacks('sqs', 'clickhouse', 'postgres'))('the SQS ingestor', () =
     await annals.untilReady();
   });
 
-  test('makes its queue again when someone deletes it', async () => {
+  test('creates its queue again when someone deletes it', async () => {
     await using stores = await freshStores();
     await using bus = await sqsBus();
     await using annals = await Annals.ready({ ...stores.env, ...bus.env });

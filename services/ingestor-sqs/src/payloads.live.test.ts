@@ -23,10 +23,10 @@ const MIB = 2 ** 20;
 const pointer = (store, id, more) => ({ payloadRef: { id, store, size: 1, ...more } });
 const packed = (bytes) => ({ __mqtCodec: 'zstd', __mqtData: bytes.toString('base64') });
 const spaces = (mebibytes) => Readable.from(Array(mebibytes).fill(Buffer.alloc(MIB, ' ')));
-const reasonsOf = (letters) => letters.map(({ reason, message }) => `${reason}: ${message}`).sort();
+const listReasons = (deadLetters) => deadLetters.map(({ reason, message }) => `${reason}: ${message}`).sort();
 
-/** A file service. Each file is its content, or a function that answers. */
-async function fileService(files) {
+/** Starts an HTTP payload store. Each value of `files` is a file's content, or a function that writes the response. */
+async function startFileService(files) {
   const requests = [];
   const server = createServer((request, response) => {
     requests.push(request);
@@ -39,7 +39,7 @@ async function fileService(files) {
   return { requests, template, [Symbol.dispose]: () => server.close().closeAllConnections() };
 }
 
-async function bucketWith(objects) {
+async function createBucket(objects) {
   const s3 = new S3Client({ ...awsOptions(), forcePathStyle: true });
   const Bucket = unique('bucket');
   await s3.send(new CreateBucketCommand({ Bucket }));
@@ -52,20 +52,20 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))('an SQS message'
   test('may be compressed, or offloaded to S3 or to an HTTP store', async () => {
     await using stores = await freshStores();
     await using bus = await sqsBus();
-    const squeezed = (number) => zstdCompressSync(bytesOf(bus.message(number)));
-    const bucket = await bucketWith({
+    const compress = (number) => zstdCompressSync(bytesOf(bus.message(number)));
+    const bucket = await createBucket({
       'in/a/b ü?': bus.message(0),
-      'in/packed': squeezed(1),
+      'in/packed': compress(1),
       'in/older': bus.message(2),
     });
-    using fss = await fileService({ 'a/b ü?#': bus.message(3), wrapped: packed(squeezed(4)) });
+    using fss = await startFileService({ 'a/b ü?#': bus.message(3), wrapped: packed(compress(4)) });
     await bus.publish([
       pointer('s3', 'a/b ü?'),
       pointer('s3', 'packed', { codec: 'zstd' }),
       { offloadedPayloadPointer: 'older', offloadedPayloadSize: 9 },
       pointer('fss', 'a/b ü?#'),
       { Type: 'Notification', Message: JSON.stringify(pointer('fss', 'wrapped')) },
-      packed(squeezed(5)),
+      packed(compress(5)),
     ]);
     const settings = {
       ANNALS_PAYLOAD_STORES: `s3=s3://${bucket}/in, fss=${fss.template}`,
@@ -81,13 +81,13 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))('an SQS message'
   test('is quarantined if its payload is missing or lies outside its store, and can be replayed once it is there', async () => {
     await using stores = await freshStores();
     await using bus = await sqsBus();
-    const bucket = await bucketWith({ outside: bus.message(9) });
+    const bucket = await createBucket({ outside: bus.message(9) });
     const files = {
       moved: (response) => response.writeHead(302, { location: '/files/target' }).end(),
       target: bus.message(9),
       again: pointer('fss', 'target'),
     };
-    using fss = await fileService(files);
+    using fss = await startFileService(files);
     const ids = ['late', 'moved', 'again', '..', '../admin', 'a\\..\\b'];
     await bus.publish([
       ...ids.map((id) => pointer('fss', id)),
@@ -101,7 +101,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))('an SQS message'
       ANNALS_PAYLOAD_STORES: `s3=s3://${bucket}/in/,fss=${fss.template}`,
     });
 
-    expect(reasonsOf(await annals.untilLetters(9))).toEqual([
+    expect(listReasons(await annals.untilLetters(9))).toEqual([
       'invalid_message: The offloaded payload is only another pointer',
       ...times(2, () => "payload_unavailable: The offloaded payload doesn't exist"),
       ...times(4, () => 'payload_unavailable: The offloaded payload has an id that would lead outside its store'),
@@ -115,7 +115,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))('an SQS message'
     await expectEachOnce(annals, bus, 1);
   });
 
-  test('that waits for its payload through a restart makes one outage, and one whose id is refused waits not at all', async () => {
+  test('makes one outage if it waits for its payload through a restart, and is quarantined at once if its id is refused', async () => {
     await using stores = await freshStores();
     await using alerts = await alertStream();
     await using bus = await sqsBus();
@@ -123,7 +123,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))('an SQS message'
       down: (response) => response.writeHead(503).end(),
       odd: (response) => response.writeHead(400).end(),
     };
-    using fss = await fileService(files);
+    using fss = await startFileService(files);
     const env = { ...stores.env, ...alerts.env, ...bus.env, ANNALS_PAYLOAD_STORES: `fss=${fss.template}` };
     await bus.publish([pointer('fss', 'down'), pointer('fss', 'odd')]);
     await using first = await Annals.ready(env);
@@ -143,12 +143,12 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))('an SQS message'
     ]);
   });
 
-  test('waits alone while its payload is out of reach', async () => {
+  test('delays no other message while its payload is unreachable', async () => {
     await using stores = await freshStores();
     await using alerts = await alertStream();
     await using bus = await sqsBus();
     const files = { down: (response) => response.writeHead(503).end(), up: bus.message(1) };
-    using fss = await fileService(files);
+    using fss = await startFileService(files);
     await bus.publish([pointer('fss', 'down')]);
     await using annals = await Annals.ready({
       ...stores.env,
@@ -161,7 +161,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))('an SQS message'
     ]);
     await bus.publish([pointer('fss', 'up'), bus.message(2)]);
     await annals.untilEvents(2, 'resource=key');
-    // Longer than it stays hidden unless it is kept alive.
+    // Wait past the visibility timeout, so that the message stays hidden only if it is kept alive.
     await eventually(async () =>
       expect(await annals.metric('annals_source_oldest_unsettled_seconds')).toBeGreaterThan(7),
     );
@@ -183,7 +183,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))('an SQS message'
       await using stores = await freshStores();
       await using bus = await sqsBus();
       const bomb = await buffer(spaces(1024).pipe(createZstdCompress()));
-      using fss = await fileService({ bomb, endless: (response) => spaces(1024).pipe(response) });
+      using fss = await startFileService({ bomb, endless: (response) => spaces(1024).pipe(response) });
       // Each of these is allowed, and makes 7 MiB of records from a few hundred bytes.
       const heavy = times(32, (number) => {
         const message = bus.message(number);
@@ -201,7 +201,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))('an SQS message'
       await using annals = await Annals.start({ ...stores.env, ...bus.env, ...capped });
 
       await untilSettled(bus);
-      expect(reasonsOf(await annals.list('/v1/dead-letters'))).toEqual([
+      expect(listReasons(await annals.list('/v1/dead-letters'))).toEqual([
         'too_large: The message is nested deeper than 64 levels',
         'too_large: The offloaded payload is larger than 8 MiB',
         'too_large: The offloaded payload unpacks to more than 8 MiB',

@@ -7,15 +7,18 @@ import {
   QueueNameExists,
   type SQSClient,
 } from '@aws-sdk/client-sqs';
-import { isDenial } from './client.ts';
+import { isAccessDenied } from './errors.ts';
 
-/** The most that SQS allows, and so the longest outage that loses nothing. */
+/** The retention of a queue that Annals creates. It is SQS's maximum, and so the longest outage that loses nothing. */
 const RETENTION_SECONDS = 14 * 24 * 60 * 60;
-/** Shorter can't be renewed in time. Longer only delays what a dead process held. */
+/**
+ * The bounds of the visibility timeout that Annals uses. A shorter timeout couldn't be renewed in time, and a longer
+ * one would only delay the redelivery of messages that a dead process had received.
+ */
 const VISIBILITY_SECONDS = { min: 5, max: 60 };
 
-/** SQS hides a message for no longer than this from its receive, however often that is renewed. */
-export const LONGEST_HIDDEN_MS: number = 12 * 3_600_000;
+/** SQS hides a message for at most this long after its receive, however often its visibility timeout is renewed. */
+export const MAX_HIDDEN_MS: number = 12 * 3_600_000;
 
 export interface Queue {
   name: string;
@@ -23,25 +26,30 @@ export interface Queue {
   visibilitySeconds: number;
 }
 
-export const lookupDenied = (name: string): string =>
+export const describeLookupDenied = (name: string): string =>
   `Queue ${name} exists, but Annals lacks the permission sqs:GetQueueUrl on it`;
 
-/** SQS may tell a role that lacks sqs:GetQueueUrl that the queue doesn't exist, so a refusal here can have that cause. */
+/**
+ * If the role lacks sqs:GetQueueUrl, SQS may say that an existing queue doesn't exist. So when creating the queue
+ * fails, the error names that permission too.
+ */
 async function createQueue(sqs: SQSClient, name: string): Promise<{ QueueUrl?: string | undefined }> {
   try {
     return await sqs.send(
       new CreateQueueCommand({ QueueName: name, Attributes: { MessageRetentionPeriod: `${RETENTION_SECONDS}` } }),
     );
   } catch (error) {
-    if (error instanceof QueueNameExists) throw new Outage(lookupDenied(name));
-    if (!isDenial(error)) throw error;
+    if (error instanceof QueueNameExists) throw new Outage(describeLookupDenied(name));
+    if (!isAccessDenied(error)) throw error;
     throw new Outage(
       `SQS denied a permission (${describeError(error)}). Annals needs sqs:GetQueueUrl if queue ${name} exists, and sqs:CreateQueue if it doesn't`,
     );
   }
 }
 
-/** A queue that exists is used as it is, and needs no permission to create one. */
+/**
+ * Finds the queue, or creates it if it is missing. An existing queue is used as it is, and needs no sqs:CreateQueue.
+ */
 export async function openQueue(sqs: SQSClient, name: string): Promise<Queue> {
   const { QueueUrl: url = '' } = await sqs.send(new GetQueueUrlCommand({ QueueName: name })).catch((error: unknown) => {
     if (!(error instanceof QueueDoesNotExist)) throw error;

@@ -1,4 +1,13 @@
-import { apiPrefixOf, connectNats, deniedIn, explainNats, managerFor, nullIfGone, streamFor } from '@annals/nats';
+// The checks that `annals doctor` runs on NATS.
+import {
+  connectNats,
+  createJetStreamManager,
+  explainNatsError,
+  findPermissionError,
+  findStreamName,
+  getApiPrefix,
+  nullIfNotFound,
+} from '@annals/nats';
 import { publishedSubjects } from '@annals/own-events';
 import {
   describeDuration,
@@ -12,12 +21,12 @@ import {
 } from '@annals/runtime';
 import { type JetStreamManager, RetentionPolicy, StorageType, type StreamConfig } from '@nats-io/jetstream';
 import { millis, type NatsConnection } from '@nats-io/transport-node';
-import { discover, type Feed } from './discovery.ts';
+import { type ConsumerSpec, discoverConsumers } from './discovery.ts';
 
-const PROBE_MS = 500;
-const GRANT = "Add it to the permissions of Annals' NATS user";
+const PROBE_TIMEOUT_MS = 500;
+const GRANT_ADVICE = "Add it to the permissions of Annals' NATS user";
 
-function risksOf({
+function findStreamRisks({
   name,
   storage,
   max_age: maxAge,
@@ -26,11 +35,11 @@ function risksOf({
   consumer_limits: consumerLimits,
 }: StreamConfig): Finding[] {
   const idleMs = millis(consumerLimits?.inactive_threshold ?? 0);
-  const isBrief = maxAge > 0 && millis(maxAge) < SAFE_RETENTION_HOURS * 3_600_000;
+  const hasShortRetention = maxAge > 0 && millis(maxAge) < SAFE_RETENTION_HOURS * 3_600_000;
   return [
     storage === StorageType.Memory &&
       risk(`Stream ${name} is in memory, so a restart of NATS empties it`, 'Use file storage'),
-    isBrief &&
+    hasShortRetention &&
       risk(
         `Stream ${name} keeps messages only ${describeDuration(millis(maxAge))}`,
         `Raise its max_age to ${SAFE_RETENTION_HOURS} h or more`,
@@ -50,33 +59,39 @@ function risksOf({
   ].filter((finding) => finding !== false);
 }
 
-/** Each request is one that the server would refuse as malformed, so all that it shows is whether it may be made. */
-async function deniedFor(
+/**
+ * Tries each subject that reading needs. The requests are malformed on purpose, so the server acts on none of them, and
+ * they show only whether Annals has the permission.
+ */
+async function checkPermissions(
   nats: NatsConnection,
   apiPrefix: string,
-  { stream, consumer, filter }: Feed,
+  { stream, consumerName, filter }: ConsumerSpec,
 ): Promise<Finding[]> {
-  const target = `${stream.config.name}.${consumer}`;
+  const target = `${stream.config.name}.${consumerName}`;
   const calls = [`INFO.${target}`, `CREATE.${target}.${filter}`, `MSG.NEXT.${target}`].map(
     (call) => `${apiPrefix}.CONSUMER.${call}`,
   );
   const errors = await Promise.all(
     [...calls, `${apiPrefix}.STREAM.INFO.${stream.config.name}`, `$JS.ACK.${target}.1.0.0.0.0`].map((subject) =>
-      nats.request(subject, '{', { timeout: PROBE_MS }).catch(deniedIn),
+      nats.request(subject, '{', { timeout: PROBE_TIMEOUT_MS }).catch(findPermissionError),
     ),
   );
-  return errors.flatMap((error) => (error instanceof Error ? [fault(explainNats(error), GRANT)] : []));
+  return errors.flatMap((error) => (error instanceof Error ? [fault(explainNatsError(error), GRANT_ADVICE)] : []));
 }
 
-async function roomFor(manager: JetStreamManager, { stream: { config, state }, consumer }: Feed): Promise<Finding[]> {
+async function checkConsumerLimit(
+  manager: JetStreamManager,
+  { stream: { config, state }, consumerName }: ConsumerSpec,
+): Promise<Finding[]> {
   const isFull = config.max_consumers > 0 && state.consumer_count >= config.max_consumers;
-  if (!isFull || (await manager.consumers.info(config.name, consumer).catch(nullIfGone))) return [];
+  if (!isFull || (await manager.consumers.info(config.name, consumerName).catch(nullIfNotFound))) return [];
   return [fault(`Stream ${config.name} has no room for Annals' consumer`, 'Raise its max_consumers')];
 }
 
-async function examineOwnSubjects(manager: JetStreamManager, settings: Settings): Promise<Finding[]> {
+async function checkOwnSubjects(manager: JetStreamManager, settings: Settings): Promise<Finding[]> {
   const findings = publishedSubjects(settings).map(async (subject) => {
-    const stream = await streamFor(manager, subject);
+    const stream = await findStreamName(manager, subject);
     if (stream) return ok(`Stream ${stream} takes ${subject}`);
     if (settings.ANNALS_NATS_CREATE_STREAM) return ok(`Annals will make a stream for ${subject}`);
     return fault(
@@ -87,26 +102,30 @@ async function examineOwnSubjects(manager: JetStreamManager, settings: Settings)
   return Promise.all(findings);
 }
 
-async function examine(nats: NatsConnection, settings: Settings): Promise<Finding[]> {
-  const manager = await managerFor(nats, settings);
-  const { feeds, faults } = await discover(manager, settings.ANNALS_NATS_SUBJECTS, settings.ANNALS_NATS_CONSUMER);
-  const streams = new Map(feeds.map(({ stream: { config } }) => [config.name, config]));
+async function runChecks(nats: NatsConnection, settings: Settings): Promise<Finding[]> {
+  const manager = await createJetStreamManager(nats, settings);
+  const { specs, faults } = await discoverConsumers(
+    manager,
+    settings.ANNALS_NATS_SUBJECTS,
+    settings.ANNALS_NATS_CONSUMER,
+  );
+  const streams = new Map(specs.map(({ stream: { config } }) => [config.name, config]));
   return [
-    ...feeds.map(({ stream, filter }) => ok(`Stream ${stream.config.name} holds ${filter}`)),
+    ...specs.map(({ stream, filter }) => ok(`Stream ${stream.config.name} holds ${filter}`)),
     ...faults,
-    ...[...streams.values()].flatMap(risksOf),
-    ...(await Promise.all(feeds.map((feed) => deniedFor(nats, apiPrefixOf(settings), feed)))).flat(),
-    ...(await Promise.all(feeds.map((feed) => roomFor(manager, feed)))).flat(),
-    ...(await examineOwnSubjects(manager, settings)),
+    ...[...streams.values()].flatMap(findStreamRisks),
+    ...(await Promise.all(specs.map((spec) => checkPermissions(nats, getApiPrefix(settings), spec)))).flat(),
+    ...(await Promise.all(specs.map((spec) => checkConsumerLimit(manager, spec)))).flat(),
+    ...(await checkOwnSubjects(manager, settings)),
   ];
 }
 
 export async function examineNats(settings: Settings): Promise<Finding[]> {
   try {
     const nats = await connectNats(settings);
-    return await examine(nats, settings).finally(() => nats.close());
+    return await runChecks(nats, settings).finally(() => nats.close());
   } catch (error) {
-    if (deniedIn(error)) return [fault(explainNats(error), GRANT)];
-    throw new Outage(explainNats(error));
+    if (findPermissionError(error)) return [fault(explainNatsError(error), GRANT_ADVICE)];
+    throw new Outage(explainNatsError(error));
   }
 }

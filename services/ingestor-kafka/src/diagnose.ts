@@ -1,3 +1,4 @@
+// The checks that `annals doctor` runs on Kafka.
 import {
   describeDuration,
   type Finding,
@@ -9,13 +10,13 @@ import {
   type Settings,
 } from '@annals/runtime';
 import { Admin, ConfigResourceTypes, Consumer } from '@platformatic/kafka';
-import { clientOptions } from './client-options.ts';
-import { explain } from './faults.ts';
-import { layoutOf } from './topics.ts';
+import { buildClientOptions } from './client.ts';
+import { explainKafkaError } from './errors.ts';
+import { fetchTopicMetadata } from './topics.ts';
 
-const GRANT = "Grant Annals' user Read and Describe on the topic, and Read on the group";
+const GRANT_ADVICE = "Grant Annals' user Read and Describe on the topic, and Read on the group";
 
-async function configOf(admin: Admin, topic: string): Promise<Map<string, string>> {
+async function fetchTopicConfig(admin: Admin, topic: string): Promise<Map<string, string>> {
   const resource = {
     resourceType: ConfigResourceTypes.TOPIC,
     resourceName: topic,
@@ -25,8 +26,8 @@ async function configOf(admin: Admin, topic: string): Promise<Map<string, string
   return new Map(described?.configs.map(({ name, value }) => [name, value ?? '']));
 }
 
-async function risksOf(admin: Admin, topic: string): Promise<Finding[]> {
-  const config = await configOf(admin, topic).catch(() => null);
+async function findTopicRisks(admin: Admin, topic: string): Promise<Finding[]> {
+  const config = await fetchTopicConfig(admin, topic).catch(() => null);
   if (!config)
     return [
       risk(
@@ -42,18 +43,18 @@ async function risksOf(admin: Admin, topic: string): Promise<Finding[]> {
       ),
     ];
   }
-  const keptMs = Number(config.get('retention.ms'));
-  if (!(keptMs >= 0 && keptMs < SAFE_RETENTION_HOURS * 3_600_000)) return [];
+  const retentionMs = Number(config.get('retention.ms'));
+  if (!(retentionMs >= 0 && retentionMs < SAFE_RETENTION_HOURS * 3_600_000)) return [];
   return [
     risk(
-      `Topic ${topic} keeps messages only ${describeDuration(keptMs)}`,
+      `Topic ${topic} keeps messages only ${describeDuration(retentionMs)}`,
       `Raise its retention.ms to ${SAFE_RETENTION_HOURS} h or more`,
     ),
   ];
 }
 
-/** It fetches without joining the group, so the processes that are reading go on undisturbed. */
-async function checkRead(consumer: Consumer, topic: string): Promise<void> {
+/** Throws if the topic can't be read. It fetches without joining the group, so it doesn't disturb running ingestors. */
+async function probeRead(consumer: Consumer, topic: string): Promise<void> {
   const { id: topicId = '', partitions: [first] = [] } =
     (await consumer.metadata({ topics: [topic] })).topics.get(topic) ?? {};
   const fetchOffset = (await consumer.listOffsets({ topics: [topic] })).get(topic)?.[0] ?? 0n;
@@ -61,29 +62,30 @@ async function checkRead(consumer: Consumer, topic: string): Promise<void> {
   await consumer.fetch({ node: first?.leader ?? 0, maxWaitTime: 0, topics: [{ topicId, partitions: [partition] }] });
 }
 
-function denied(error: unknown): Finding[] {
-  const sentence = explain(error);
-  if (sentence.includes('_AUTHORIZATION_FAILED')) return [fault(sentence, GRANT)];
-  throw new Outage(sentence);
+function reportDenialOrThrow(error: unknown): Finding[] {
+  const explanation = explainKafkaError(error);
+  if (explanation.includes('_AUTHORIZATION_FAILED')) return [fault(explanation, GRANT_ADVICE)];
+  throw new Outage(explanation);
 }
 
 export async function examineKafka(settings: Settings): Promise<Finding[]> {
   const { ANNALS_KAFKA_GROUP: groupId } = settings;
-  const consumer = new Consumer({ ...clientOptions(settings), groupId });
-  const admin = new Admin(clientOptions(settings));
+  const consumer = new Consumer({ ...buildClientOptions(settings), groupId });
+  const admin = new Admin(buildClientOptions(settings));
   for (const client of [consumer, admin]) client.on('error', () => {});
 
-  async function examineTopic(topic: string): Promise<Finding[]> {
-    const found = (await layoutOf(consumer, [topic], true)).get(topic);
+  async function diagnoseTopic(topic: string): Promise<Finding[]> {
+    const found = (await fetchTopicMetadata(consumer, [topic], true)).get(topic);
     if (!found) return [fault(`Topic ${topic} doesn't exist`, 'Create it, or correct ANNALS_KAFKA_TOPICS')];
-    await checkRead(consumer, topic);
-    return [ok(`Topic ${topic} can be read`), ...(await risksOf(admin, topic))];
+    await probeRead(consumer, topic);
+    return [ok(`Topic ${topic} can be read`), ...(await findTopicRisks(admin, topic))];
   }
 
   try {
     const findings: Finding[] = [];
-    for (const topic of settings.ANNALS_KAFKA_TOPICS) findings.push(...(await examineTopic(topic).catch(denied)));
-    return [...findings, ...(await consumer.findGroupCoordinator().then(() => [], denied))];
+    for (const topic of settings.ANNALS_KAFKA_TOPICS)
+      findings.push(...(await diagnoseTopic(topic).catch(reportDenialOrThrow)));
+    return [...findings, ...(await consumer.findGroupCoordinator().then(() => [], reportDenialOrThrow))];
   } finally {
     await Promise.allSettled([consumer.close(true), admin.close()]);
   }

@@ -2,32 +2,33 @@ import { CREATE_OUTBOX_SQL, MIB, OUTBOX_TABLE } from '@annals/record';
 import { getErrorCode, type Settings } from '@annals/runtime';
 import { MOVABLE_BYTES, outagesOf, outboxTableOf } from '@annals/store/outbox';
 
-export interface Trouble {
+/** Something that is wrong with the outbox, and how the operator can fix it. */
+export interface OutboxProblem {
   what: string;
   fix: string;
 }
 
 const SERVER = "The outbox's Postgres";
-const outageOf = outagesOf(SERVER, 'ANNALS_OUTBOX_URL');
+const toOutage = outagesOf(SERVER, 'ANNALS_OUTBOX_URL');
 
-const SEARCH_PATH_REFUSED: Trouble = {
+const SEARCH_PATH_REFUSED: OutboxProblem = {
   what: `${SERVER} refuses the search_path in ANNALS_OUTBOX_URL, as PgBouncer does`,
   fix: 'Take it out of the URL, and name the schema in ANNALS_OUTBOX_SCHEMA',
 };
 
-function troublesByCode(settings: Settings): Record<string, Trouble> {
+function listProblemsBySqlState(settings: Settings): Record<string, OutboxProblem> {
   const { ANNALS_OUTBOX_SCHEMA: schema } = settings;
   const table = outboxTableOf(settings);
   const create = CREATE_OUTBOX_SQL.replace(OUTBOX_TABLE, table);
-  const misshapen = {
+  const wrongColumns = {
     what: `A column of ${table} is missing or has another type`,
     fix: `Make it as this would: ${create}`,
   };
   const usage = schema ? `, and USAGE ON SCHEMA "${schema}",` : '';
   return {
     '42P01': { what: `${SERVER} has no table ${table}`, fix: `Create it: ${create}` },
-    '42703': misshapen,
-    '42883': misshapen,
+    '42703': wrongColumns,
+    '42883': wrongColumns,
     '42501': {
       what: `Annals lacks a permission on ${table}`,
       fix: `GRANT SELECT, UPDATE, DELETE ON ${table}${usage} to the user in ANNALS_OUTBOX_URL`,
@@ -36,7 +37,7 @@ function troublesByCode(settings: Settings): Record<string, Trouble> {
   };
 }
 
-export function filtered(settings: Settings): Trouble {
+export function describeRowSecurity(settings: Settings): OutboxProblem {
   const table = outboxTableOf(settings);
   return {
     what: `Row-level security applies to ${table}, so entries may be hidden from Annals`,
@@ -44,19 +45,20 @@ export function filtered(settings: Settings): Trouble {
   };
 }
 
-export const immovable = (id: string): Trouble => ({
+export const describeOversizedEntry = (id: string): OutboxProblem => ({
   what: `Entry ${id} of ${OUTBOX_TABLE} is over ${MOVABLE_BYTES / MIB} MiB, too large even for a dead letter, and stays there`,
   fix: 'Shorten it, or save it elsewhere and delete it',
 });
 
-export function troubleOf(error: unknown, settings: Settings): Trouble | undefined {
+/** Returns `undefined` for an error that has no specific fix, such as a failed connection. */
+export function findKnownProblem(error: unknown, settings: Settings): OutboxProblem | undefined {
   const code = getErrorCode(error) ?? '';
-  // PgBouncer has this one code for all of its refusals, so only its sentence tells them apart.
+  // PgBouncer uses this code for all of its refusals, so only the error's text tells them apart.
   if (code === '08P01' && String(error).includes('search_path')) return SEARCH_PATH_REFUSED;
-  return troublesByCode(settings)[code];
+  return listProblemsBySqlState(settings)[code];
 }
 
-export function explain(error: unknown, settings: Settings): string {
-  const trouble = troubleOf(error, settings);
-  return trouble ? `${trouble.what}. ${trouble.fix}` : outageOf(error).message;
+export function explainOutboxError(error: unknown, settings: Settings): string {
+  const problem = findKnownProblem(error, settings);
+  return problem ? `${problem.what}. ${problem.fix}` : toOutage(error).message;
 }

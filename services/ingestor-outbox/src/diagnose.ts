@@ -1,0 +1,23 @@
+// The checks that `annals doctor` runs on the outbox.
+import { type Finding, fault, Outage, ok, risk, type Settings } from '@annals/runtime';
+import { Outbox, outboxTableOf } from '@annals/store/outbox';
+import { describeOversizedEntry, describeRowSecurity, explainOutboxError, findKnownProblem } from './errors.ts';
+
+export async function examineOutbox(settings: Settings): Promise<Finding[]> {
+  try {
+    await using outbox = new Outbox(settings);
+    await outbox.check();
+    const census = await outbox.census();
+    const oversized = census.immovable === null ? null : describeOversizedEntry(census.immovable);
+    const rowSecurity = (await outbox.isFiltered()) ? describeRowSecurity(settings) : null;
+    return [
+      ok(`Table ${outboxTableOf(settings)} can be drained. Entries in it: ${census.entries}`),
+      ...(oversized ? [fault(oversized.what, oversized.fix)] : []),
+      ...(rowSecurity ? [risk(rowSecurity.what, rowSecurity.fix)] : []),
+    ];
+  } catch (error) {
+    const problem = findKnownProblem(error, settings);
+    if (problem) return [fault(problem.what, problem.fix)];
+    throw new Outage(explainOutboxError(error, settings));
+  }
+}

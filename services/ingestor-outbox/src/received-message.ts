@@ -1,0 +1,25 @@
+import type { ReceivedMessage } from '@annals/ingest';
+import { OUTBOX_TABLE } from '@annals/record';
+import type { Claim, OutboxEntry } from '@annals/store/outbox';
+
+export interface OutboxAckHandle {
+  claim: Claim;
+  id: string;
+  /** If the claim expires before the ack, the entry is deleted only if it still has this body. */
+  body: Buffer;
+}
+
+/** Gives an outbox entry the shape that the delivery loop takes. */
+export function toReceivedMessage(
+  { id, createdAt, body }: OutboxEntry,
+  claim: Claim,
+): ReceivedMessage<OutboxAckHandle> {
+  const brokerTime = Number.isFinite(createdAt) ? Math.floor(createdAt * 1000) : undefined;
+  return {
+    message: { body, brokerTime },
+    address: OUTBOX_TABLE,
+    position: id,
+    attempts: 1,
+    ackHandle: { claim, id, body },
+  };
+}
