@@ -16,7 +16,8 @@ interface NodePosition {
   shardCount: number;
   nodeCount: number;
   /**
-   * The layout that the node's tables must have been created for. It is stored as the comment of `annals_migrations`.
+   * The layout that the node's tables must have been created for. It is stored as the comment of `annals_migrations`
+   * and compared at every start, so its wording must never change.
    */
   description: string;
 }

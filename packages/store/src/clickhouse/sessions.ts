@@ -6,7 +6,7 @@ import { randomUUID } from 'node:crypto';
 import { Outage } from '@annals/runtime';
 import { ClickHouseError, type ClickHouseSettings } from '@clickhouse/client';
 
-/** ClickHouse forgets an idle session after a minute. */
+/** Idle sessions are dropped well before ClickHouse forgets them, which it does after a minute. */
 const MAX_IDLE_MS = 30_000;
 
 const LOAD_BALANCER_ADVICE = 'A load balancer must send every request to one server, unless they are a cluster';

@@ -28,7 +28,9 @@ export interface LeaseRequest {
 export const setDueAfter = (sql: Transaction, { dueColumn }: LeasedTable, seconds: number | null): Fragment =>
   sql`${sql(dueColumn)} = ${seconds === null ? sql`NULL` : sql`now() + make_interval(secs => ${seconds})`}`;
 
-/** Leases items that are due, and returns them in no particular order. It skips items that another process is leasing. */
+/**
+ * Leases items that are due, and returns them in no particular order. It skips items that another process is leasing.
+ */
 export function leaseItems<Item extends object>(
   sql: Transaction,
   queue: LeasedTable,
