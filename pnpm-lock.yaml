@@ -800,9 +800,6 @@ importers:
       '@annals/formats':
         specifier: workspace:*
         version: link:../formats
-      '@annals/ingest':
-        specifier: workspace:*
-        version: link:../ingest
       '@annals/own-events':
         specifier: workspace:*
         version: link:../own-events
@@ -1173,9 +1170,6 @@ importers:
       '@annals/files':
         specifier: workspace:*
         version: link:../../packages/files
-      '@annals/ingest':
-        specifier: workspace:*
-        version: link:../../packages/ingest
       '@annals/ledger':
         specifier: workspace:*
         version: link:../../packages/ledger

@@ -1,6 +1,6 @@
 // A log of a test's own: its stores, its data folder, and what an admin or an auditor can do with them.
 import assert from 'node:assert/strict';
-import { Ledger, planVerification } from '@annals/ledger';
+import { createLedgerParts, planVerification } from '@annals/ledger';
 import { readSettings } from '@annals/runtime';
 import { ClickHouse, clickhouseTarget, Postgres } from '@annals/store';
 import {
@@ -78,9 +78,13 @@ export async function freshLog(settings = {}, where = undefined) {
         postgres: new Postgres({ url: env.ANNALS_POSTGRES_URL }),
       };
       try {
-        const ledger = new Ledger(own, async () => secrets.map((secret) => new LedgerKey(secret)), readSettings(env));
+        const parts = createLedgerParts(
+          own,
+          async () => secrets.map((secret) => new LedgerKey(secret)),
+          readSettings(env),
+        );
         const found = [];
-        for (const step of (await planVerification(ledger, {}, [], new AbortController().signal)).steps)
+        for (const step of (await planVerification(parts, {}, [], new AbortController().signal)).steps)
           for await (const progress of step()) found.push(...progress.found);
         return found;
       } finally {

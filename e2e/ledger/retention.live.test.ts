@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { monthOf } from '@annals/record';
-import { ClickHouse, countRowsOf, dueMonths, LedgerView } from '@annals/store';
+import { ClickHouse, countPersonRows, findDueMonths, LedgerView } from '@annals/store';
 import { audi, cloudEvent, eventually, FaultyLink, lacks, times } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
 import { completed, event, eventIds, freshLog, monthsAgo, store } from './log.fixture.ts';
@@ -217,11 +217,11 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     await using cleanUp = new AsyncDisposableStack();
     const clickhouse = cleanUp.adopt(new ClickHouse({ url }), (one) => one.close());
     const view = new LedgerView(clickhouse, { seconds: null, megabytes: 1024, signal: new AbortController().signal });
-    expect(await dueMonths(view, inForce, monthOf(Date.parse(monthsAgo(0))))).toMatchObject([
+    expect(await findDueMonths(view, inForce, monthOf(Date.parse(monthsAgo(0))))).toMatchObject([
       { rows: 1, held: 1 },
       { rows: 0, held: 1 },
     ]);
-    const counts = await countRowsOf(view, { ids: ['p7'], tenantId: null }, inForce);
+    const counts = await countPersonRows(view, { ids: ['p7'], tenantId: null }, inForce);
     expect(counts).toEqual({ erasable: 1, held: 1, retained: 1 });
 
     await completed(annals, await annals.post('/v1/erasures', { person: 'p7' }));

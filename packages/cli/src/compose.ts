@@ -2,7 +2,7 @@
 import { setMaxListeners } from 'node:events';
 import { Api, addOpenRoutes, createServer, listen } from '@annals/http';
 import { addIngestRoute, Decoder, deliver, type Pipeline, type Source } from '@annals/ingest';
-import type { Ledger } from '@annals/ledger';
+import type { LedgerParts } from '@annals/ledger';
 import { backoff, type Context, measureHealth, Outage, pause } from '@annals/runtime';
 import { serveStorage } from '@annals/storage-api';
 import type { Stores } from '@annals/store';
@@ -44,8 +44,10 @@ async function prepareStores({ clickhouse, postgres }: Stores, context: Context,
 }
 
 /** Makes readiness depend on both stores. Storage's own checks, which also try a write, take precedence. */
-function addStoreChecks(ledger: Ledger, { health }: Context): void {
-  const { clickhouse, postgres } = ledger.stores;
+function addStoreChecks(
+  { ledger, clickhouse, postgres }: Pick<LedgerParts, 'ledger' | 'clickhouse' | 'postgres'>,
+  { health }: Context,
+): void {
   health.add('clickhouse', async () => void (await clickhouse.checkReadable()), { unlessPresent: true });
   health.add('postgres', async () => void (await postgres.answers().then(() => ledger.current())), {
     unlessPresent: true,
@@ -86,9 +88,10 @@ export async function compose(
     : null;
   const migrated = stores ? prepareStores(stores, context, stopping.signal) : Promise.resolve();
   migrated.catch(() => {});
-  const ledger = stores && (await (await import('./open-ledger.ts')).openLedger(stores, context, { makesKey: true }));
-  const storage = remote ?? (ledger && local && enrich && new local.LocalStorage(ledger, enrich, context));
-  if (ledger && readsStores) addStoreChecks(ledger, context);
+  const ledgerParts =
+    stores && (await (await import('./open-ledger.ts')).openLedger(stores, context, { makesKey: true }));
+  const storage = remote ?? (ledgerParts && local && enrich && new local.LocalStorage(ledgerParts, enrich, context));
+  if (ledgerParts && readsStores) addStoreChecks(ledgerParts, context);
 
   const server = createServer(context);
   const api = new Api();
@@ -98,12 +101,12 @@ export async function compose(
     for (const source of sources) tasks.push((stop) => deliver(source, pipeline, context, stop));
     if (roles.has('storage') && settings.ANNALS_STORAGE_TOKEN)
       serveStorage(server, storage, settings.ANNALS_STORAGE_TOKEN);
-    if (ledger && roles.has('query'))
-      tasks.push(await (await import('@annals/query')).serveQuery(api, ledger, pipeline, context));
+    if (ledgerParts && roles.has('query'))
+      tasks.push(await (await import('@annals/query')).serveQuery(api, ledgerParts, pipeline, context));
     if (token) tasks.push(addIngestRoute(api, pipeline, context));
   }
-  if (ledger && roles.has('worker'))
-    tasks.push(await (await import('@annals/worker')).createWorker(ledger, decoder, context));
+  if (ledgerParts && roles.has('worker'))
+    tasks.push(await (await import('@annals/worker')).createWorker(ledgerParts, decoder, context));
   addOpenRoutes(api, context);
   const authenticate =
     token &&
@@ -118,11 +121,11 @@ export async function compose(
     authenticate || (() => Promise.reject(new Error('This process has no route that takes a token'))),
   );
 
-  if (ledger && local) {
-    void local.keepLettersEncrypted(ledger, stopping.signal);
+  if (ledgerParts && local) {
+    void local.keepDeadLettersEncrypted(ledgerParts, stopping.signal);
     // It outlasts the other tasks, so that what they stored last is sealed.
     const written = new AbortController();
-    const sealing = local.keepSealing(ledger, context, written.signal);
+    const sealing = local.keepSealing(ledgerParts, context, written.signal);
     cleanUp.defer(async () => {
       written.abort();
       await sealing;

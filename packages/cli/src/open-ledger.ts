@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { Ledger } from '@annals/ledger';
+import { createLedgerParts, type LedgerParts } from '@annals/ledger';
 import { remember } from '@annals/record';
 import {
   type Context,
@@ -19,11 +19,11 @@ import { openStores } from './open-stores.ts';
 
 const KEY_FILE = 'ledger-key';
 
-const keyOf = remember((secret) => new LedgerKey(secret));
+const deriveKey = remember((secret) => new LedgerKey(secret));
 const newSecret = (): string => randomBytes(32).toString('hex');
 
-/** One a line, the newest first. */
-async function secretsIn(file: string): Promise<string[]> {
+/** The file has one secret on each line, newest first. */
+async function readSecrets(file: string): Promise<string[]> {
   const bytes = await readFile(file).catch((error: unknown) => {
     throw new StartError(`ANNALS_LEDGER_KEY is not set, and ${file} can't be read (${describeError(error)})`);
   });
@@ -36,54 +36,58 @@ export async function openLedger(
   stores: Stores,
   { settings, log }: Context,
   { makesKey }: { makesKey: boolean },
-): Promise<Ledger> {
-  const given = settings.ANNALS_LEDGER_KEY;
+): Promise<LedgerParts> {
+  const configuredSecrets = settings.ANNALS_LEDGER_KEY;
   const file = resolve(settings.ANNALS_DATA_DIR, KEY_FILE);
-  if (!given && makesKey) {
+  if (!configuredSecrets && makesKey) {
     await secretFile(settings, KEY_FILE, newSecret());
     log.info({ file }, "The ledger's key is in a file. Back it up: without it, the log takes no more rows");
   }
-  const keyring = async (): Promise<LedgerKey[]> => (given ?? (await secretsIn(file))).map(keyOf);
+  const keyring = async (): Promise<LedgerKey[]> => (configuredSecrets ?? (await readSecrets(file))).map(deriveKey);
   await keyring();
-  return new Ledger(stores, keyring, settings);
+  return createLedgerParts(stores, keyring, settings);
 }
 
-/** The server's settings, for a command that speaks for itself. */
+/** Creates a context from the server's settings with logging off, for a command that prints its own output. */
 export const quietContext = (): Context => createContext({ ...readSettings(process.env), ANNALS_LOG_LEVEL: 'silent' });
 
-/** For a command that takes the server's settings. */
-export async function borrowLedger(cleanUp: AsyncDisposableStack, makesKey = false): Promise<Ledger> {
+/** Opens the ledger for a command that takes the server's settings. It doesn't check what the stores hold. */
+export async function borrowLedger(cleanUp: AsyncDisposableStack, makesKey = false): Promise<LedgerParts> {
   const context = quietContext();
-  const { ANNALS_LEDGER_KEY: given, ANNALS_DATA_DIR: folder } = context.settings;
-  // Asked first, since opening an embedded store would create it in a folder that was named by mistake.
-  if (!given && !makesKey) await secretsIn(resolve(folder, KEY_FILE));
+  const { ANNALS_LEDGER_KEY: configuredSecrets, ANNALS_DATA_DIR: folder } = context.settings;
+  // The key is checked first, because opening an embedded store would create that store in a folder that was named by
+  // mistake.
+  if (!configuredSecrets && !makesKey) await readSecrets(resolve(folder, KEY_FILE));
   return openLedger(await openStores(context, 'borrowStores', cleanUp), context, { makesKey });
 }
 
-/** For a command that would otherwise migrate stores that were named by mistake, and work on an empty log. */
-export async function borrowLog(cleanUp: AsyncDisposableStack): Promise<Ledger> {
-  const ledger = await borrowLedger(cleanUp);
-  const { postgres, clickhouse } = ledger.stores;
+/**
+ * Opens the ledger, and throws unless the stores already hold a log. A command would otherwise migrate stores that were
+ * named by mistake, and work on an empty log.
+ */
+export async function borrowLog(cleanUp: AsyncDisposableStack): Promise<LedgerParts> {
+  const parts = await borrowLedger(cleanUp);
+  const { postgres, clickhouse } = parts;
   for (const [name, store] of [['Postgres', postgres] as const, ['ClickHouse', clickhouse] as const])
     if (!(await store.isMigrated()))
       throw new StartError(
         `${name} has no log of this version of Annals. Check the settings, or run \`annals migrate\``,
       );
-  await checkSameLog(ledger.stores);
-  return ledger;
+  await checkSameLog(parts);
+  return parts;
 }
 
-/** For a command that begins the log if it is new. */
-export async function borrowOrBeginLog(cleanUp: AsyncDisposableStack): Promise<Ledger> {
-  const ledger = await borrowLedger(cleanUp);
-  guardStores(ledger.stores);
-  return ledger;
+/** Opens the ledger for a command that may begin the log, if the stores are new. */
+export async function borrowOrBeginLog(cleanUp: AsyncDisposableStack): Promise<LedgerParts> {
+  const parts = await borrowLedger(cleanUp);
+  guardStores(parts);
+  return parts;
 }
 
-/** The old ones stay in the file, since a backup from before this needs them. */
+/** The old secrets stay in the file, because an earlier backup needs them. */
 export async function addKeyToFile({ ANNALS_DATA_DIR }: Settings): Promise<void> {
   const file = resolve(ANNALS_DATA_DIR, KEY_FILE);
-  const secrets = [newSecret(), ...(await secretsIn(file))];
+  const secrets = [newSecret(), ...(await readSecrets(file))];
   await writeFile(`${file}.new`, `${secrets.join('\n')}\n`, { mode: 0o600, flush: true });
   await rename(`${file}.new`, file);
   await syncFolderOf(file);

@@ -10,18 +10,28 @@ import {
   replacePlainLetter,
 } from '@annals/store';
 import { decryptBytes, encryptBytes } from '@annals/tlog';
-import type { Ledger, VerifiedState } from './ledger.ts';
+import type { VerifiedState } from './ledger.ts';
+import type { LedgerParts } from './parts.ts';
 
 const KEY_BYTES = 32;
 
-export interface OpenLetter extends LetterSummary {
-  /** It is `null` if no key decrypts it: the ledger's key was lost, or the letter was changed outside Annals. */
+export type DeadLetterDependencies = Pick<LedgerParts, 'ledger' | 'postgres'>;
+
+export interface OpenDeadLetter extends LetterSummary {
+  /**
+   * It is `null` if no key decrypts the message: the ledger's key was lost, or the dead letter was changed outside
+   * Annals.
+   */
   original: Message | null;
+  /** The settings that the message was decoded with, as JSON. */
   rules: string;
 }
 
-/** The current key, followed by every earlier one. A rotation stores the earlier ones, locked with the new ledger key. */
-export function deadLetterKeys({ state, key }: VerifiedState): Buffer[] {
+/**
+ * Returns the current key, followed by every earlier one. A rotation stores the earlier keys, wrapped with the new
+ * ledger key.
+ */
+export function listDeadLetterKeys({ state, key }: VerifiedState): Buffer[] {
   const earlier = key.unwrapKey(state.wrappedDeadLetterKeys ?? '') ?? Buffer.alloc(0);
   const keys = [key.deadLetters];
   for (let at = 0; at < earlier.length; at += KEY_BYTES) keys.push(earlier.subarray(at, at + KEY_BYTES));
@@ -35,39 +45,46 @@ export function encryptMessage({ key }: VerifiedState, { body, ...envelope }: Me
   };
 }
 
-const plainMessage = ({ raw, envelope }: LetterContent): Message => ({ ...JSON.parse(envelope), body: raw });
+const parseMessage = ({ raw, envelope }: LetterContent): Message => ({ ...JSON.parse(envelope), body: raw });
 
-function decryptMessage(keys: readonly Buffer[], content: LetterContent): Message | null {
+export function decryptMessage(keys: readonly Buffer[], content: LetterContent): Message | null {
   for (const key of keys) {
     const envelope = decryptBytes(key, Buffer.from(content.envelope, 'base64'));
     const raw = envelope && decryptBytes(key, content.raw);
-    if (raw) return plainMessage({ raw, envelope: envelope.toString() });
+    if (raw) return parseMessage({ raw, envelope: envelope.toString() });
   }
   return null;
 }
 
-/** The oldest open letters that match, with their messages. There may be more even if the page isn't full. */
-export async function decryptOpenLetters(ledger: Ledger, page: Omit<LetterPage, 'order'>): Promise<OpenLetter[]> {
-  const letters = await readOpenLetters(ledger.stores.postgres, page);
-  if (letters.length === 0) return [];
-  // The keys are read after the letters, so that they include the key of a rotation that has just happened.
-  const keys = deadLetterKeys(await ledger.current());
-  return letters.map(({ raw, envelope, isEncrypted, ...summary }) => ({
+/**
+ * Returns the oldest open dead letters that match, with their messages. There may be more even if the page isn't full.
+ */
+export async function decryptOpenDeadLetters(
+  { ledger, postgres }: DeadLetterDependencies,
+  page: Omit<LetterPage, 'order'>,
+): Promise<OpenDeadLetter[]> {
+  const deadLetters = await readOpenLetters(postgres, page);
+  if (deadLetters.length === 0) return [];
+  // The keys are read after the dead letters, so that they include the key of a rotation that has just happened.
+  const keys = listDeadLetterKeys(await ledger.current());
+  return deadLetters.map(({ raw, envelope, isEncrypted, ...summary }) => ({
     ...summary,
-    original: isEncrypted ? decryptMessage(keys, { raw, envelope }) : plainMessage({ raw, envelope }),
+    original: isEncrypted ? decryptMessage(keys, { raw, envelope }) : parseMessage({ raw, envelope }),
   }));
 }
 
-/** Encrypts the letters that format 1 stored as they came. Any number of processes may do this at once. */
-export async function encryptPlainLetters(ledger: Ledger, signal?: AbortSignal): Promise<void> {
-  const { postgres } = ledger.stores;
+/** Encrypts the dead letters that format 1 stored unencrypted. Any number of processes may do this at once. */
+export async function encryptPlainDeadLetters(
+  { ledger, postgres }: DeadLetterDependencies,
+  signal?: AbortSignal,
+): Promise<void> {
   while (!signal?.aborted) {
-    const letters = await readPlainLetters(postgres);
-    if (letters.length === 0) return;
-    const footing = await ledger.current();
+    const deadLetters = await readPlainLetters(postgres);
+    if (deadLetters.length === 0) return;
+    const verified = await ledger.current();
     await postgres.transaction(async (sql) => {
-      for (const letter of letters)
-        await replacePlainLetter(sql, letter.id, encryptMessage(footing, plainMessage(letter)));
+      for (const deadLetter of deadLetters)
+        await replacePlainLetter(sql, deadLetter.id, encryptMessage(verified, parseMessage(deadLetter)));
     });
   }
 }

@@ -1,4 +1,4 @@
-// What `annals doctor` asks of the ledger. It changes nothing, so a log that hasn't begun is left so.
+// The ledger's checks for `annals doctor`. They change nothing, so they don't begin a log that is empty.
 import { type Finding, fault, Outage, ok, risk, StartError } from '@annals/runtime';
 import {
   type BackgroundVerification,
@@ -8,14 +8,14 @@ import {
   readSealBacklog,
   type Stores,
 } from '@annals/store';
-import { type Ledger, openSignedTree, TAMPERED, WRONG_KEY } from './ledger.ts';
-import { isRolledBack } from './rollback.ts';
+import { openSignedTree, TAMPERED, WRONG_KEY } from './ledger.ts';
+import { isRolledBack, type RollbackDependencies } from './rollback.ts';
 
-const LONGEST_UNSEALED_SECONDS = 60;
+const MAX_UNSEALED_SECONDS = 60;
 
 const KEY_FIX = 'Give it the key that the other processes have. If that is lost, see `annals ledger restart --help`';
 
-function faultOf(error: unknown): Finding {
+function explainError(error: unknown): Finding {
   if (error instanceof StartError) return fault(error.message, KEY_FIX);
   if (error instanceof Outage && error.message === WRONG_KEY)
     return fault("The ledger's key is not this log's", KEY_FIX);
@@ -24,13 +24,13 @@ function faultOf(error: unknown): Finding {
   throw error;
 }
 
-function examineVerification(result: BackgroundVerification | null): Finding[] {
+function diagnoseVerification(result: BackgroundVerification | null): Finding[] {
   if (!result) return [];
   const { status, findings, isComplete } = result;
   const at = result.checkedAt.toISOString();
   if (status === 'clean') return [ok(`The background verifier found no problem in the round that ended at ${at}`)];
   if (status === 'failed') {
-    const fix = "See the cause in the query process's log, and run `annals verify` once the stores can be read";
+    const fix = "See the cause in the worker process's log, and run `annals verify` once the stores can be read";
     return [risk(`The background verifier couldn't read the stores at ${at}`, fix)];
   }
   const problems = `${isComplete ? '' : 'at least '}${findings} ${findings === 1 ? 'problem' : 'problems'}`;
@@ -42,16 +42,16 @@ function examineVerification(result: BackgroundVerification | null): Finding[] {
   ];
 }
 
-async function examineRollback(ledger: Ledger): Promise<Finding> {
-  if (!(await isRolledBack(ledger))) return ok('The log has not been rolled back');
+async function diagnoseRollback(dependencies: RollbackDependencies): Promise<Finding> {
+  if (!(await isRolledBack(dependencies))) return ok('The log has not been rolled back');
   return fault(
     'The stores have been rolled back, so nothing is signed, expired or erased',
     'Run `annals verify` to see what was lost, and then `annals ledger restart`',
   );
 }
 
-/** Whether the stores can be read at all is another examination's to say. */
-export async function examineLedger(stores: Stores, open: () => Promise<Ledger>): Promise<Finding[]> {
+/** Returns no findings if Postgres can't be read, because another check reports that. */
+export async function diagnoseLedger(stores: Stores, open: () => Promise<RollbackDependencies>): Promise<Finding[]> {
   const { postgres, clickhouse } = stores;
   const backlog = await postgres
     .isMigrated()
@@ -65,21 +65,21 @@ export async function examineLedger(stores: Stores, open: () => Promise<Ledger>)
     if (error instanceof MismatchedStores) return [fault(error.what, error.fix)];
     throw error;
   }
-  const ofVerifier = examineVerification(await readBackgroundVerification(postgres));
-  if (!backlog.tip) return ofVerifier;
+  const verifierFindings = diagnoseVerification(await readBackgroundVerification(postgres));
+  if (!backlog.tip) return verifierFindings;
   const findings: Finding[] = [];
   try {
-    const ledger = await open();
-    openSignedTree(await ledger.current());
+    const dependencies = await open();
+    openSignedTree(await dependencies.ledger.current());
     findings.push(ok("The ledger's key is this log's"));
-    if (hasClickHouse) findings.push(await examineRollback(ledger));
+    if (hasClickHouse) findings.push(await diagnoseRollback(dependencies));
   } catch (error) {
-    findings.push(faultOf(error));
+    findings.push(explainError(error));
   }
   const seconds = Math.round(backlog.waitingSeconds ?? 0);
-  if (seconds > LONGEST_UNSEALED_SECONDS)
+  if (seconds > MAX_UNSEALED_SECONDS)
     findings.push(
       risk(`An entry has waited ${seconds} s to be sealed`, 'See that a storage process runs, and its /readyz'),
     );
-  return [...findings, ...ofVerifier];
+  return [...findings, ...verifierFindings];
 }

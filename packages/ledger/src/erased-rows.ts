@@ -1,3 +1,4 @@
+// Each erasure stores a list of the rows that it erased, so that a redelivery or a replay can't store them again.
 import { hash } from 'node:crypto';
 import { Outage } from '@annals/runtime';
 import { type Postgres, readErasedList } from '@annals/store';
@@ -12,17 +13,21 @@ export function unwrapErasureKey({ state, key }: VerifiedState): Buffer {
   return erasureKey;
 }
 
-/** An id can be worked out from a guess at a message, so the list has it only under a key. Both have a fixed length. */
-const digestOf = (erasureKey: string, id: string): string => hash('sha256', erasureKey + id).slice(0, 2 * DIGEST_BYTES);
+/**
+ * Anyone who can guess a message can compute its row id, so the list holds only keyed hashes of ids. The key and the id
+ * both have a fixed length, which makes it safe to concatenate them.
+ */
+const hashRowId = (erasureKey: string, id: string): string =>
+  hash('sha256', erasureKey + id).slice(0, 2 * DIGEST_BYTES);
 
-/** Sorted, so that it tells nothing by its order. */
-export function buildErasedList(footing: VerifiedState, ids: readonly string[]): Buffer {
-  const erasureKey = unwrapErasureKey(footing).toString('hex');
-  const digests = ids.map((id) => digestOf(erasureKey, id));
+/** The list is sorted, so that its order reveals nothing about the rows. */
+export function buildErasedList(verified: VerifiedState, ids: readonly string[]): Buffer {
+  const erasureKey = unwrapErasureKey(verified).toString('hex');
+  const digests = ids.map((id) => hashRowId(erasureKey, id));
   return Buffer.from(digests.sort().join(''), 'hex');
 }
 
-/** `null` if it isn't the list that was decreed. */
+/** Returns `null` if the stored list doesn't match the hash in the erasure's control entry. */
 export async function readAuthenticList(
   postgres: Postgres,
   erasure: ControlEntryOfKind<'erasure'>,
@@ -31,28 +36,28 @@ export async function readAuthenticList(
   return hash('sha256', list) === erasure.list ? list : null;
 }
 
-/** The ids that are never to be stored again. */
+/** An in-memory copy of the lists of all erasures. */
 export class ErasedRows {
   readonly #postgres: Postgres;
   readonly #digests = new Set<string>();
-  readonly #read = new Set<string>();
+  readonly #loadedErasures = new Set<string>();
 
   constructor(postgres: Postgres) {
     this.#postgres = postgres;
   }
 
-  /** The test for an id, or `null` if nothing has been erased. */
-  async asOf(footing: VerifiedState): Promise<((id: string) => boolean) | null> {
-    const { erasures } = footing.state;
+  /** Loads any new lists, and returns a test for whether a row id is erased. Returns `null` if there is no erasure. */
+  async load(verified: VerifiedState): Promise<((id: string) => boolean) | null> {
+    const { erasures } = verified.state;
     if (erasures.length === 0) return null;
-    for (const erasure of erasures.filter(({ id }) => !this.#read.has(id))) {
+    for (const erasure of erasures.filter(({ id }) => !this.#loadedErasures.has(id))) {
       const list = await readAuthenticList(this.#postgres, erasure);
       if (!list) throw new Outage(TAMPERED);
       for (let at = 0; at < list.length; at += DIGEST_BYTES)
         this.#digests.add(list.toString('hex', at, at + DIGEST_BYTES));
-      this.#read.add(erasure.id);
+      this.#loadedErasures.add(erasure.id);
     }
-    const erasureKey = unwrapErasureKey(footing).toString('hex');
-    return (id) => this.#digests.has(digestOf(erasureKey, id));
+    const erasureKey = unwrapErasureKey(verified).toString('hex');
+    return (id) => this.#digests.has(hashRowId(erasureKey, id));
   }
 }

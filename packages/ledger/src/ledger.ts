@@ -1,16 +1,14 @@
+// Reads, authenticates and extends the chain of control entries in Postgres.
 import { randomBytes } from 'node:crypto';
 import type { OwnEvent } from '@annals/own-events';
-import { CLOUDEVENTS_MONTHS, DEFAULT_MONTHS, keepsAllOf, type Policy } from '@annals/record';
-import { Outage, pause, type Settings } from '@annals/runtime';
+import { Outage, pause } from '@annals/runtime';
 import {
   type LedgerHead,
-  LedgerView,
   LockedLedger,
-  type Rules,
+  type Postgres,
   readControlEntries,
   readLastUnnumberedSequence,
   readSealProgress,
-  type Stores,
 } from '@annals/store';
 import {
   type Checkpoint,
@@ -22,68 +20,66 @@ import {
   readCheckpoint,
   Unproven,
 } from '@annals/tlog';
+import { newId, newOrigin } from './ids.ts';
 import { type ChainLink, LedgerState, parseLink } from './state.ts';
 
-const LOOK_EVERY_MS = 100;
-/** Longer than a dead writer's lease. */
-const SEALING_PATIENCE_MS = 30_000;
+const SEAL_POLL_INTERVAL_MS = 100;
+/** This is longer than a batch's lease, so that the batch of a writer that has died is sealed in time. */
+const SEAL_TIMEOUT_MS = 30_000;
 
 export const WRONG_KEY =
   "ANNALS_LEDGER_KEY doesn't hold this log's key. Every process that reaches the stores needs the same one, from that setting or from ledger-key in a shared data folder";
 export const TAMPERED = 'The ledger has been changed outside Annals. Run `annals verify`';
-const HEADLESS =
+const HEAD_IS_MISSING =
   'The ledger is empty and has no head. Unless a restore is running, one broke off or Postgres was changed outside Annals. Restore into new databases';
 
-/** This process's keys, the one to use next first. It is asked again after each decree, since a rotation may have added one. */
+/**
+ * Returns this process's keys, newest first. It is called again after each new control entry, because a rotation may
+ * have added a key.
+ */
 export type Keyring = () => Promise<LedgerKey[]>;
 
-/** A state that has been checked, with its key, and the head as it was then. */
+/** A state whose chain of control entries is authentic, with the log's key and the head that was read with the chain. */
 export interface VerifiedState {
   state: LedgerState;
   key: LedgerKey;
   head: LedgerHead;
 }
 
+/** What Postgres holds, whether or not it is authentic. */
+export interface UnverifiedState {
+  state: LedgerState;
+  /** It is `undefined` if this process doesn't have the key that the state names. */
+  key: LedgerKey | undefined;
+  head: LedgerHead;
+  /** Every stored control entry, including those that are not in the state's chain. */
+  links: ChainLink[];
+}
+
 export interface NewControlEntry {
   change: ControlChange;
   id?: string;
-  /** An erasure's keyed row ids. */
+  /** An erasure's list of keyed row ids. */
   list?: Buffer;
-  /** The rows that record it. */
+  /** Annals' own events about the change, which are recorded in the same transaction. */
   events?: OwnEvent[];
 }
 
-/** The decreed retention beside this process's settings. */
-interface Weighed {
-  decreed: readonly Policy[];
-  inForce: readonly Policy[];
-  isShorter: boolean;
-}
-
-/** 32 hex digits of a version 7 UUID, so that ids sort by time. */
-export function newId(): string {
-  const random = randomBytes(9).toString('hex');
-  return `${Date.now().toString(16).padStart(12, '0')}7${random.slice(0, 3)}8${random.slice(3)}`;
-}
-
-export const newOrigin = (): string => `annals/${newId()}`;
-
-/** Adds a decree after the last one. */
+/** Appends a control entry to the chain. */
 export async function writeControlEntry(
   locked: LockedLedger,
   key: LedgerKey,
-  motion: NewControlEntry,
+  { change, id = newId(), list, events = [] }: NewControlEntry,
 ): Promise<ControlEntry> {
-  const { change: deed, id = newId(), list, events = [] } = motion;
-  const decree: ControlEntry = { ...deed, id, at: Date.now(), previous: locked.head.tip };
-  const text = JSON.stringify(decree);
+  const entry: ControlEntry = { ...change, id, at: Date.now(), previous: locked.head.tip };
+  const text = JSON.stringify(entry);
   await locked.add({ id, state: 'decree', text, mac: key.mac(text), list });
   await locked.updateHead({ tip: hashLeaf(text) });
   await locked.recordEvents(events);
-  return decree;
+  return entry;
 }
 
-/** The last signed tree, or `null` before the first. */
+/** Returns the head's checkpoint, or `null` before the first seal. Throws if the log's key didn't sign it. */
 export function openSignedTree({ state, head }: Pick<VerifiedState, 'state' | 'head'>): Checkpoint | null {
   try {
     return head.checkpoint === null ? null : openCheckpoint(head.checkpoint, [state.verifierKey]);
@@ -92,165 +88,121 @@ export function openSignedTree({ state, head }: Pick<VerifiedState, 'state' | 'h
   }
 }
 
-/** One process's hold on the ledger. */
+/** Throws unless the chain is unbroken, ends where the head says, and its last entry has the HMAC of the log's key. */
+export function verifyState({ state, key, head, links }: UnverifiedState): VerifiedState {
+  const last = state.links.get(state.tip ?? '')?.stored;
+  if (key && last && key.hasValidMac(last) && state.isUnbroken && state.tip === head.tip) return { state, key, head };
+  // If the head names a stored entry that none of our keys authenticates, another key has probably written that entry.
+  const isTipUnderAnotherKey = !state.links.has(head.tip ?? '') && links.some(({ hash }) => hash === head.tip);
+  throw new Outage(isTipUnderAnotherKey ? WRONG_KEY : TAMPERED);
+}
+
+/** One process's access to the chain of control entries. It caches the entries that it has read. */
 export class Ledger {
-  readonly stores: Stores;
-  readonly keyring: Keyring;
-  readonly settings: Settings;
-  /** The retention that this process's settings ask for. */
-  readonly configured: Policy;
+  readonly #postgres: Postgres;
+  readonly #keyring: Keyring;
   #links: ChainLink[] = [];
-  #footing: VerifiedState | null = null;
-  #reading: Promise<unknown> = Promise.resolve();
-  #hasProposed = false;
-  #weighed: Weighed | null = null;
+  #verified: VerifiedState | null = null;
+  #lastRead: Promise<unknown> = Promise.resolve();
 
-  constructor(stores: Stores, keyring: Keyring, settings: Settings) {
-    this.stores = stores;
-    this.keyring = keyring;
-    this.settings = settings;
-    this.configured = {
-      months: settings.ANNALS_RETENTION_MONTHS ?? DEFAULT_MONTHS,
-      cloudEventsMonths: settings.ANNALS_RETENTION_MONTHS ?? CLOUDEVENTS_MONTHS,
-      rules: settings.ANNALS_RETENTION_RULES ?? [],
-    };
+  constructor(postgres: Postgres, keyring: Keyring) {
+    this.#postgres = postgres;
+    this.#keyring = keyring;
   }
 
-  /** As it was last read. Whatever is done on it must be checked against the head, under the ledger's lock. */
-  async known(): Promise<VerifiedState> {
-    return this.#footing ?? this.current();
+  /** Returns the state that was read last. It may be stale, so check its tip under the ledger lock before you write. */
+  async cached(): Promise<VerifiedState> {
+    return this.#verified ?? this.current();
   }
 
-  /** As it is now. The first process to ask begins the log. */
+  /** Reads and verifies the current state. If the log is empty, this call begins it. */
   async current(): Promise<VerifiedState> {
     for (;;) {
-      const { state, key, head } = await this.inspect();
-      if (this.#links.length === 0 && head.tip === null) {
+      const unverified = await this.readUnverified();
+      if (unverified.links.length === 0 && unverified.head.tip === null) {
         await this.#begin();
         continue;
       }
-      const last = state.links.get(state.tip ?? '')?.stored;
-      const isStranger = state.tip !== head.tip && this.#links.some(({ hash }) => hash === head.tip);
-      const footing = key && last && key.hasValidMac(last) && state.isUnbroken && state.tip === head.tip;
-      this.#footing = footing ? { state, key, head } : null;
-      if (this.#footing) return this.#footing;
-      const isRewound = state.links.has(head.tip ?? '');
-      throw new Outage(isStranger && !isRewound ? WRONG_KEY : TAMPERED);
+      // A state that fails verification must not leave the earlier state in the cache.
+      this.#verified = null;
+      this.#verified = verifyState(unverified);
+      return this.#verified;
     }
   }
 
-  /** Reads whatever is there, and judges nothing. Calls take turns, so none goes back in time. */
-  inspect(): Promise<{ state: LedgerState; key: LedgerKey | undefined; head: LedgerHead; links: ChainLink[] }> {
-    const reading = this.#reading.then(async () => {
-      let { head, decrees } = await readControlEntries(this.stores.postgres, this.#links.at(-1)?.stored.turn ?? 0);
-      if (this.#footing?.state.tip === head.tip) return { ...this.#footing, head, links: this.#links };
-      const keys = await this.keyring();
-      let links = [...this.#links, ...decrees.flatMap(parseLink)];
+  /** Calls run one after another, so that a slow read can't replace newer entries with older ones. */
+  readUnverified(): Promise<UnverifiedState> {
+    const reading = this.#lastRead.then(async () => {
+      let { head, entries } = await readControlEntries(this.#postgres, this.#links.at(-1)?.stored.turn ?? 0);
+      if (this.#verified?.state.tip === head.tip) return { ...this.#verified, head, links: this.#links };
+      const keys = await this.#keyring();
+      let links = [...this.#links, ...entries.flatMap(parseLink)];
       let state = LedgerState.authenticate(keys, links);
+      // The cached entries may be from before a restore, so if they don't fit, the whole chain is read again.
       if (this.#links.length > 0 && (state.tip !== head.tip || !state.isUnbroken)) {
-        ({ head, decrees } = await readControlEntries(this.stores.postgres, 0));
-        links = decrees.flatMap(parseLink);
+        ({ head, entries } = await readControlEntries(this.#postgres, 0));
+        links = entries.flatMap(parseLink);
         state = LedgerState.authenticate(keys, links);
       }
       this.#links = links;
       return { state, key: keys.find(({ publicKey }) => publicKey === state.publicKey), head, links };
     });
-    this.#reading = reading.catch(() => {});
+    this.#lastRead = reading.catch(() => {});
     return reading;
   }
 
-  /** Does `work` under the ledger's lock, unless there has been a decree since this footing. */
+  /** Runs `work` under the ledger lock. If a control entry has been added since the state, returns `undefined` instead. */
   async withLockIfUnchanged<T>(
     { state }: VerifiedState,
     work: (locked: LockedLedger) => Promise<T>,
   ): Promise<T | undefined> {
-    return LockedLedger.withLock(this.stores.postgres, async (locked) =>
+    return LockedLedger.withLock(this.#postgres, async (locked) =>
       locked.head.tip === state.tip ? work(locked) : undefined,
     );
   }
 
-  /** Decrees what `move` makes of the log as it is at that moment, if anything. It may be asked more than once. */
-  async appendControlEntry(move: (footing: VerifiedState) => NewControlEntry | null): Promise<ControlEntry | null> {
+  /**
+   * Appends the entry that `decide` returns for the current state, or nothing if it returns `null`. If the ledger
+   * changes before the entry is written, `decide` is called again with the new state.
+   */
+  async appendControlEntry(decide: (verified: VerifiedState) => NewControlEntry | null): Promise<ControlEntry | null> {
     for (;;) {
-      const footing = await this.current();
-      const motion = move(footing);
-      if (!motion) return null;
-      const decree = await this.withLockIfUnchanged(footing, async (locked) =>
-        locked.head.sweep === footing.head.sweep ? writeControlEntry(locked, footing.key, motion) : undefined,
+      const verified = await this.current();
+      const newEntry = decide(verified);
+      if (!newEntry) return null;
+      const entry = await this.withLockIfUnchanged(verified, async (locked) =>
+        locked.head.sweep === verified.head.sweep ? writeControlEntry(locked, verified.key, newEntry) : undefined,
       );
-      if (decree) return decree;
+      if (entry) return entry;
     }
   }
 
-  /** Puts this process's retention in force beside what is, once. That can only keep rows longer. */
-  async propose(): Promise<void> {
-    if (this.#hasProposed) return;
-    await this.appendControlEntry(({ state }) => {
-      const policies = this.policiesIn(state);
-      return policies === state.policies ? null : { change: { kind: 'retention', policies: [...policies], by: null } };
-    });
-    this.#hasProposed = true;
-  }
-
-  /** A row is kept for as long as any of these says. */
-  policiesIn(state: LedgerState): readonly Policy[] {
-    return this.#weigh(state).inForce;
-  }
-
-  /** Whether the settings keep some row for less long than what is in force does. */
-  awaitsConfirmation(state: LedgerState): boolean {
-    return this.#weigh(state).isShorter;
-  }
-
-  rulesIn(state: LedgerState): Rules {
-    return {
-      policies: this.policiesIn(state),
-      holds: state.activeHolds.map(({ filters }) => filters),
-      ownSource: this.settings.ANNALS_EVENT_SOURCE,
-    };
-  }
-
-  /** Resolves when a signed tree covers every entry so far. By then, each batch that was pending has ended. */
+  /** Resolves when a checkpoint covers every entry so far. By then, every batch that was pending has ended. */
   async waitUntilSealed(signal: AbortSignal): Promise<void> {
-    const { postgres } = this.stores;
-    const deadline = performance.now() + SEALING_PATIENCE_MS;
-    const turn = await readLastUnnumberedSequence(postgres);
-    for (let needed: number | null = null; performance.now() < deadline; await pause(LOOK_EVERY_MS, signal)) {
+    const deadline = performance.now() + SEAL_TIMEOUT_MS;
+    const sequence = await readLastUnnumberedSequence(this.#postgres);
+    let neededSize: number | null = null;
+    while (performance.now() < deadline) {
       signal.throwIfAborted();
-      const { checkpoint, size } = await readSealProgress(postgres, turn);
-      needed ??= size;
-      if (needed !== null && checkpoint && readCheckpoint(checkpoint).size >= needed) return;
+      const { checkpoint, size } = await readSealProgress(this.#postgres, sequence);
+      neededSize ??= size;
+      if (neededSize !== null && checkpoint && readCheckpoint(checkpoint).size >= neededSize) return;
+      await pause(SEAL_POLL_INTERVAL_MS, signal);
     }
     throw new Outage("The ledger isn't being sealed. See /readyz of a storage process");
   }
 
-  /** For work that has no limit on time. */
-  view(signal: AbortSignal): LedgerView {
-    const megabytes = this.settings.ANNALS_QUERY_MEGABYTES;
-    return new LedgerView(this.stores.clickhouse, { seconds: null, megabytes, signal, unlogged: true });
-  }
-
-  /** Every write asks, and comparing many rules is slow. */
-  #weigh({ policies: decreed }: LedgerState): Weighed {
-    if (this.#weighed?.decreed === decreed) return this.#weighed;
-    const longer = decreed.filter((policy) => !keepsAllOf(this.configured, policy));
-    const isCovered = decreed.some((policy) => keepsAllOf(policy, this.configured));
-    const inForce = isCovered ? decreed : [...longer, this.configured];
-    this.#weighed = { decreed, inForce, isShorter: longer.length > 0 };
-    return this.#weighed;
-  }
-
   async #begin(): Promise<void> {
-    const [key] = await this.keyring();
+    const [key] = await this.#keyring();
     if (!key) throw new Outage(WRONG_KEY);
     const keys = { publicKey: key.publicKey, erasureKey: key.wrapKey(randomBytes(32)) };
-    const isThere = await LockedLedger.withLock(this.stores.postgres, async (locked) => {
+    const hasHead = await LockedLedger.withLock(this.#postgres, async (locked) => {
       if (locked.exists && locked.head.tip === null)
         await writeControlEntry(locked, key, {
           change: { kind: 'origin', origin: newOrigin(), kept: null, reason: null, ...keys },
         });
       return locked.exists;
     });
-    if (!isThere) throw new Outage(HEADLESS);
+    if (!hasHead) throw new Outage(HEAD_IS_MISSING);
   }
 }

@@ -24,46 +24,51 @@ import {
   Unproven,
   type VersionProof,
 } from '@annals/tlog';
-import { type Ledger, openSignedTree } from './ledger.ts';
+import { openSignedTree } from './ledger.ts';
+import type { LedgerParts } from './parts.ts';
 
 /** The row's batch isn't in a signed tree yet. */
 export class NotSealed extends Outage {}
 
 const mismatch = (): Conflict => new Conflict("This row doesn't match the ledger. Run `annals verify`");
 
-async function hashesOf(view: LedgerView, batch: string): Promise<Hash[]> {
-  const seats = atPositions({ batches: [batch] });
+/** Returns the hash at each position of a batch, from the leaf or else from its tombstone. */
+async function readBatchHashes(view: LedgerView, batch: string): Promise<Hash[]> {
+  const inBatch = atPositions({ batches: [batch] });
   const hashes: Hash[] = [];
-  for (const leaf of await readLeaves(view, seats)) hashes[leaf.position] = hashRowLeaf(leaf);
-  for (const { position, hash } of await readTombstones(view, seats)) hashes[position] ??= hash;
+  for (const leaf of await readLeaves(view, inBatch)) hashes[leaf.position] = hashRowLeaf(leaf);
+  for (const { position, hash } of await readTombstones(view, inBatch)) hashes[position] ??= hash;
   return hashes;
 }
 
-/** Proves these versions of one row, each by its first delivery. */
-export async function proveRow(ledger: Ledger, view: LedgerView, versions: readonly Version[]): Promise<RowProof> {
-  const { postgres } = ledger.stores;
-  const footing = await ledger.current();
-  const size = openSignedTree(footing)?.size ?? 0;
-  const places = versions.map(({ id, facts }) => ({ id, occurredAt: facts.occurredAt }));
-  const copies = (await Array.fromAsync(streamCopies(view, matchRows(places))))
+/** Builds the proof for the versions of one row. Each version is proved by its first delivery. */
+export async function proveRow(
+  { ledger, postgres }: Pick<LedgerParts, 'ledger' | 'postgres'>,
+  view: LedgerView,
+  versions: readonly Version[],
+): Promise<RowProof> {
+  const verified = await ledger.current();
+  const size = openSignedTree(verified)?.size ?? 0;
+  const locators = versions.map(({ id, facts }) => ({ id, occurredAt: facts.occurredAt }));
+  const copies = (await Array.fromAsync(streamCopies(view, matchRows(locators))))
     .flat()
     .sort((a, b) => a.receivedAt - b.receivedAt);
 
-  async function proofOf(copy: StoredCopy | undefined): Promise<VersionProof> {
+  async function proveVersion(copy: StoredCopy | undefined): Promise<VersionProof> {
     if (!copy) throw new NotFound('This row has just been removed');
-    const { facts, arrival: receipt, receivedAt, retentionMonths } = copy;
+    const { facts, arrival, receivedAt, retentionMonths } = copy;
     const leaves = await readLeaves(view, matchDeliveries([copy]));
     const leaf = leaves.find(({ factsHash }) => fingerprintOf(factsHash) === copy.fingerprint);
     const [entry] = leaf ? await readEntriesById(postgres, [leaf.batch]) : [];
     if (!leaf || !entry || entry.state === 'refused') throw mismatch();
     if (entry.number === null || entry.number >= size) throw new NotSealed("This row isn't sealed yet");
-    const hashes = await hashesOf(view, leaf.batch);
+    const hashes = await readBatchHashes(view, leaf.batch);
     return {
       facts: factsText(facts),
       occurredAt: facts.occurredAt,
       retentionMonths,
       receivedAt,
-      receipt: serializeArrival(receipt),
+      receipt: serializeArrival(arrival),
       salt: leaf.salt,
       leafIndex: leaf.position,
       leafPath: inclusionSpans(leaf.position, hashes.length).map((span) => computeRoot(hashes.slice(...span))),
@@ -77,12 +82,13 @@ export async function proveRow(ledger: Ledger, view: LedgerView, versions: reado
     format: 'annals row proof v1',
     id: toUuid(versions[0]?.id ?? ''),
     versions: [],
-    checkpoint: footing.head.checkpoint ?? '',
+    checkpoint: verified.head.checkpoint ?? '',
   };
   for (const { fingerprint } of versions)
-    proof.versions.push(await proofOf(copies.find((copy) => copy.fingerprint === fingerprint)));
+    proof.versions.push(await proveVersion(copies.find((copy) => copy.fingerprint === fingerprint)));
+  // The stored hashes aren't trusted, so we check the proof before we hand it out.
   try {
-    openProof(proof, [footing.state.verifierKey]);
+    openProof(proof, [verified.state.verifierKey]);
   } catch (error) {
     throw error instanceof Unproven ? mismatch() : error;
   }

@@ -1,3 +1,4 @@
+// Sealing numbers the entries that are ready, adds them to the Merkle tree, and signs the new root as a checkpoint.
 import { randomUUID } from 'node:crypto';
 import { Outage } from '@annals/runtime';
 import {
@@ -18,13 +19,14 @@ import {
   type Tree,
 } from '@annals/tlog';
 import { authenticateBatch } from './batch.ts';
-import { type Ledger, openSignedTree, TAMPERED, type VerifiedState } from './ledger.ts';
-import { findLostCheckpoints, ROLLED_BACK, Witness } from './witness.ts';
+import { openSignedTree, TAMPERED, type VerifiedState } from './ledger.ts';
+import type { LedgerParts } from './parts.ts';
+import { createPathReader, findLostCheckpoints, ROLLED_BACK } from './rollback.ts';
 
 const ENTRIES_PER_SEAL = 2000;
 
-/** The entry as it is to be sealed, or `null` if Annals didn't write it. A batch that is still pending is given up. */
-export function admitted(
+/** Returns the entry as it will be sealed, or `null` if Annals didn't write it. A pending batch becomes abandoned. */
+export function prepareForSealing(
   stored: StoredEntry,
   { state, key }: Pick<VerifiedState, 'state' | 'key'>,
 ): StoredEntry | null {
@@ -36,18 +38,18 @@ export function admitted(
   return { ...stored, ...authenticateBatch({ ...entry, state: 'abandoned' }, key), state: 'abandoned' };
 }
 
-/** Gives each entry that is ready its number, and returns the tree that they make. `null` if the stored one is not Annals'. */
-async function append(locked: LockedLedger, footing: VerifiedState, signed: Tree | null): Promise<Tree | null> {
-  const edge = await locked.readFrontier(signed?.size ?? 0);
-  const frontier = new Frontier(signed?.size ?? 0, edge ?? []);
-  if (signed && (!edge || frontier.root !== signed.root)) return null;
-  // Their sealer is about to sign them, or has died.
+/** Numbers the entries that are ready, and returns the new tree. Returns `null` if the stored tree has been changed. */
+async function extendTree(locked: LockedLedger, verified: VerifiedState, signed: Tree | null): Promise<Tree | null> {
+  const roots = await locked.readFrontier(signed?.size ?? 0);
+  const frontier = new Frontier(signed?.size ?? 0, roots ?? []);
+  if (signed && (!roots || frontier.root !== signed.root)) return null;
+  // These entries are numbered but not signed. The sealer that numbered them is about to sign them, or has died.
   for (const stored of await locked.readNumberedFrom(frontier.size)) {
-    if (stored.number !== frontier.size || admitted(stored, footing) !== stored) return null;
+    if (stored.number !== frontier.size || prepareForSealing(stored, verified) !== stored) return null;
     if (frontier.append(hashLeaf(stored.text)).join('') !== stored.subtrees) return null;
   }
   const ready = (await locked.lockReadyEntries(ENTRIES_PER_SEAL)).map((stored): StoredEntry => {
-    const entry = admitted(stored, footing);
+    const entry = prepareForSealing(stored, verified);
     if (!entry) return { ...stored, state: 'refused' };
     return { ...entry, number: frontier.size, subtrees: frontier.append(hashLeaf(entry.text)).join('') };
   });
@@ -55,80 +57,73 @@ async function append(locked: LockedLedger, footing: VerifiedState, signed: Tree
   return frontier.size > 0 ? { size: frontier.size, root: frontier.root } : null;
 }
 
-/** Signs the log's tree as it grows. Any number of processes may do so at once. */
+export type SealerDependencies = Pick<LedgerParts, 'ledger' | 'witness' | 'clickhouse' | 'postgres'>;
+
+/** Signs the log's tree as it grows. Any number of processes may seal at the same time. */
 export class Sealer {
-  readonly #ledger: Ledger;
-  readonly #witness: Witness;
-  readonly #name = randomUUID();
-  /** The last checkpoint that was found to extend all that had been seen. */
-  #checked: string | null = null;
-  /** What this process last meant to sign, or else what stopped it. */
+  readonly #dependencies: SealerDependencies;
+  readonly #id = randomUUID();
+  /** The last checkpoint that was found to extend every tree seen so far. */
+  #checkedNote: string | null = null;
+  /** The tree that this process last meant to sign or, after a rollback, the trees that the log has lost. */
   #seen: Checkpoint[] = [];
 
-  constructor(ledger: Ledger) {
-    this.#ledger = ledger;
-    this.#witness = new Witness(ledger.settings);
+  constructor(dependencies: SealerDependencies) {
+    this.#dependencies = dependencies;
   }
 
-  /** Seals what is ready. `observe` is told of what was waiting, also if that then fails. */
-  async seal(observe: (backlog: SealBacklog) => void): Promise<void> {
-    const ledger = this.#ledger;
-    const backlog = await readSealBacklog(ledger.stores.postgres);
-    observe(backlog);
+  /** Seals the entries that are ready. `onBacklog` is called first, so it learns of the backlog even if sealing fails. */
+  async seal(onBacklog: (backlog: SealBacklog) => void): Promise<void> {
+    const { ledger, witness, clickhouse, postgres } = this.#dependencies;
+    const backlog = await readSealBacklog(postgres);
+    onBacklog(backlog);
     const { checkpoint, numbered, waitingSeconds } = backlog;
-    const isChecked = checkpoint !== null && checkpoint === this.#checked;
+    const isChecked = checkpoint !== null && checkpoint === this.#checkedNote;
     if (isChecked && waitingSeconds === null && numbered === readCheckpoint(checkpoint).size) return;
 
-    const footing = await ledger.current();
-    const { state, key, head } = footing;
-    const signed = openSignedTree(footing);
-    if (head.checkpoint === null || head.checkpoint !== this.#checked) {
-      this.#checked = null;
-      await this.#check(footing, signed, signed, await this.#witness.seen(state.origin));
-      if (head.checkpoint) await this.#keep(head.checkpoint);
+    const verified = await ledger.current();
+    const { state, key, head } = verified;
+    const signed = openSignedTree(verified);
+    const readOtherHeads = (): Promise<Checkpoint[]> => readTreeHeads(clickhouse, state.origin, signed?.size ?? 0);
+    if (head.checkpoint === null || head.checkpoint !== this.#checkedNote) {
+      this.#checkedNote = null;
+      await this.#assertExtends(verified, signed, [...(await witness.read(state.origin)), ...(await readOtherHeads())]);
+      if (head.checkpoint) await this.#saveToWitness(head.checkpoint);
     }
 
-    const tree = await ledger.withLockIfUnchanged(footing, async (locked) =>
-      locked.head.checkpoint === head.checkpoint ? append(locked, footing, signed) : undefined,
+    const tree = await ledger.withLockIfUnchanged(verified, async (locked) =>
+      locked.head.checkpoint === head.checkpoint ? extendTree(locked, verified, signed) : undefined,
     );
     if (tree === null) throw new Outage(TAMPERED);
     if (!tree || tree.size === signed?.size) return;
 
     const next = { ...tree, origin: state.origin };
-    // A tree head replaces this process's last one, so it must extend that.
-    await this.#refuseLost(footing, next, this.#seen);
+    // The new tree head replaces this process's previous one in ClickHouse, so it must extend the previous one.
+    await this.#assertExtends(verified, next, []);
     this.#seen = [next];
-    await insertTreeHeads(ledger.stores.clickhouse, [{ ...next, sealer: this.#name }]);
-    await this.#check(footing, signed, next, []);
+    await insertTreeHeads(clickhouse, [{ ...next, sealer: this.#id }]);
+    await this.#assertExtends(verified, next, await readOtherHeads());
     const note = signCheckpoint(next, key);
-    await this.#keep(note);
-    await ledger.withLockIfUnchanged(footing, async (locked) => {
+    await this.#saveToWitness(note);
+    await ledger.withLockIfUnchanged(verified, async (locked) => {
       const { checkpoint: stored } = locked.head;
       if (stored === head.checkpoint || (stored && readCheckpoint(stored).size < next.size))
         await locked.updateHead({ checkpoint: note });
     });
   }
 
-  async #keep(note: string): Promise<void> {
-    await this.#witness.keep(note);
-    this.#checked = note;
+  async #saveToWitness(note: string): Promise<void> {
+    await this.#dependencies.witness.save(note);
+    this.#checkedNote = note;
   }
 
-  async #check(
-    footing: VerifiedState,
-    signed: Tree | null,
-    tree: Tree | null,
-    more: readonly Checkpoint[],
-  ): Promise<void> {
-    const heads = await readTreeHeads(this.#ledger.stores.clickhouse, footing.state.origin, signed?.size ?? 0);
-    await this.#refuseLost(footing, tree, [...this.#seen, ...more, ...heads]);
-  }
-
-  async #refuseLost({ state }: VerifiedState, tree: Tree | null, seen: readonly Checkpoint[]): Promise<void> {
-    const lost = await findLostCheckpoints(this.#ledger.stores.postgres, state, tree, seen);
+  /** Throws if the log has lost a tree that this process remembers, or one of `others`. */
+  async #assertExtends({ state }: VerifiedState, tree: Tree | null, others: readonly Checkpoint[]): Promise<void> {
+    const paths = createPathReader(this.#dependencies.postgres);
+    const lost = await findLostCheckpoints(paths, state, tree, [...this.#seen, ...others]);
     if (lost.length === 0) return;
     this.#seen = lost;
-    this.#checked = null;
+    this.#checkedNote = null;
     throw new Outage(ROLLED_BACK);
   }
 }

@@ -10,6 +10,7 @@ import {
   verifierKey,
 } from '@annals/tlog';
 
+/** A control entry, parsed and hashed. */
 export interface ChainLink {
   entry: ControlEntry;
   hash: Hash;
@@ -21,82 +22,88 @@ export interface HoldState {
   released: ControlEntryOfKind<'release'> | null;
 }
 
+/** Returns an empty array if the text is not a control entry, so that callers can use `flatMap`. */
 export function parseLink(stored: StoredEntry): ChainLink[] {
-  const decree = parseLedgerEntry(stored.text);
-  return decree && decree.kind !== 'batch' ? [{ entry: decree, hash: hashLeaf(stored.text), stored }] : [];
+  const entry = parseLedgerEntry(stored.text);
+  return entry && entry.kind !== 'batch' ? [{ entry, hash: hashLeaf(stored.text), stored }] : [];
 }
 
-/** What the decrees so far add up to. */
+/** The result of applying the chain of control entries in order: the keys, holds, policies, erasures and removals. */
 export class LedgerState {
   readonly links = new Map<Hash, ChainLink>();
-  /** Whether each decree follows the one that it names. If not, the rest of this is a best guess. */
+  /** Whether every entry that the chain names was found. If not, the other fields are only a best guess. */
   readonly isUnbroken: boolean = true;
+  /** The hash of the last control entry. */
   readonly tip: Hash | null = null;
-  /** The last decree that made a row safer from removal. */
+  /** The hash of the last hold or change of retention. A sweep is abandoned if this changes while it chooses rows. */
   readonly lastSafeguard: Hash | null = null;
   readonly origins: ControlEntryOfKind<'origin'>[] = [];
-  /** Every key that has signed, under each name that it has had. The current one is last. */
+  /** Every key that has signed, once for each origin that it signed under. The current key is last. */
   readonly keys: { verifierKey: string; since: number }[] = [];
   readonly publicKey: string = '';
   readonly wrappedErasureKey: string = '';
   readonly wrappedDeadLetterKeys: string | undefined;
   readonly policies: readonly Policy[] = [];
   readonly holds = new Map<string, HoldState>();
-  readonly erasures: (ControlEntryOfKind<'erasure'> & { turn: number })[] = [];
+  readonly erasures: (ControlEntryOfKind<'erasure'> & { sequence: number })[] = [];
   readonly removals = new Map<string, ControlEntryOfKind<'removal'>>();
+  /** The ids of the erasure jobs that have ended. */
   readonly endedJobs = new Set<string>();
 
-  /** `last` is the newest of `all` that is trusted. Each decree vouches for the one that it names. */
+  /**
+   * Follows the chain backwards from `last`, which the caller trusts. Each entry contains the hash of the previous one,
+   * and so authenticates it. At a gap, the walk goes on from the nearest earlier entry.
+   */
   constructor(all: readonly ChainLink[], last: ChainLink | undefined) {
     const byHash = new Map(all.map((link) => [link.hash, link]));
     const chain: ChainLink[] = [];
     for (let link = last; link; ) {
       chain.push(link);
-      const { entry: decree, stored } = link;
-      if (decree.previous === null) break;
+      const { entry, stored } = link;
+      if (entry.previous === null) break;
       byHash.delete(link.hash);
-      link = byHash.get(decree.previous);
+      link = byHash.get(entry.previous);
       if (link) continue;
       this.isUnbroken = false;
       link = all.findLast((other) => other.stored.turn < stored.turn && byHash.has(other.hash));
     }
 
     for (const link of chain.reverse()) {
-      const { entry: decree, hash, stored } = link;
+      const { entry, hash, stored } = link;
       this.links.set(hash, link);
       this.tip = hash;
-      if (decree.kind === 'origin') this.origins.push(decree);
-      if (decree.kind === 'hold' || decree.kind === 'retention') this.lastSafeguard = hash;
-      switch (decree.kind) {
+      if (entry.kind === 'origin') this.origins.push(entry);
+      if (entry.kind === 'hold' || entry.kind === 'retention') this.lastSafeguard = hash;
+      switch (entry.kind) {
         case 'origin':
         case 'key':
-          this.publicKey = String(decree.publicKey);
-          this.wrappedErasureKey = decree.erasureKey;
-          this.wrappedDeadLetterKeys = decree.deadLetterKeys;
-          this.keys.push({ verifierKey: verifierKey(this.origin, this.publicKey), since: decree.at });
+          this.publicKey = String(entry.publicKey);
+          this.wrappedErasureKey = entry.erasureKey;
+          this.wrappedDeadLetterKeys = entry.deadLetterKeys;
+          this.keys.push({ verifierKey: verifierKey(this.origin, this.publicKey), since: entry.at });
           break;
         case 'hold':
-          this.holds.set(decree.id, { placed: decree, released: null });
+          this.holds.set(entry.id, { placed: entry, released: null });
           break;
         case 'release':
-          Object.assign(this.holds.get(decree.hold) ?? {}, { released: decree });
+          Object.assign(this.holds.get(entry.hold) ?? {}, { released: entry });
           break;
         case 'retention':
-          this.policies = decree.policies;
+          this.policies = entry.policies;
           break;
         case 'erasure':
-          this.erasures.push({ ...decree, turn: stored.turn });
+          this.erasures.push({ ...entry, sequence: stored.turn });
           break;
         case 'removal':
-          this.removals.set(decree.id, decree);
+          this.removals.set(entry.id, entry);
           break;
         case 'receipt':
-          this.endedJobs.add(decree.job);
+          this.endedJobs.add(entry.job);
       }
     }
   }
 
-  /** The state of the newest decree that one of these keys vouches for. */
+  /** Builds the state that ends at the newest entry with a valid HMAC under one of the keys. */
   static authenticate(keys: readonly LedgerKey[], all: readonly ChainLink[]): LedgerState {
     return new LedgerState(
       all,
@@ -116,7 +123,7 @@ export class LedgerState {
     return [...this.holds.values()].flatMap(({ placed, released }) => (released ? [] : placed));
   }
 
-  /** Whether a restart has put this origin behind the log. An origin's name begins with when it was made. */
+  /** Whether a restart has replaced this origin. Origins can be compared, because their ids begin with a time. */
   supersedes(origin: string): boolean {
     return this.origins.length > 1 && origin < this.origin;
   }

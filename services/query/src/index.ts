@@ -1,7 +1,7 @@
 import { openFiles } from '@annals/files';
 import type { Api } from '@annals/http';
 import type { Pipeline } from '@annals/ingest';
-import type { Ledger } from '@annals/ledger';
+import type { LedgerParts } from '@annals/ledger';
 import { type Context, repeat } from '@annals/runtime';
 import { pruneReads } from '@annals/store';
 import { AuditedReader } from './audited-reader.ts';
@@ -31,31 +31,30 @@ const PRUNE_EVERY_MS = 10 * 60_000;
 /** Adds the routes, and returns the work that goes on beside them until its signal aborts. */
 export async function serveQuery(
   api: Api,
-  ledger: Ledger,
+  parts: LedgerParts,
   pipeline: Pipeline,
   context: Context,
 ): Promise<(stop: AbortSignal) => Promise<void>> {
-  const { stores } = ledger;
-  const { postgres } = stores;
+  const { ledger, keyring, postgres, clickhouse } = parts;
   const { settings } = context;
 
-  const room = new AuditedReader(stores, settings);
+  const room = new AuditedReader({ postgres, clickhouse }, settings);
   const files = await openFiles(settings);
-  const exporting = { postgres, ledger, room, files, context };
+  const exporting = { postgres, ledger, keyring, room, files, context };
   const stopping = new AbortController();
   addEventRoutes(api, room);
   addStatsRoute(api, room);
   addOcsfRoute(api, room);
   addExportRoutes(api, exporting);
   addDownloadRoutes(api, exporting);
-  addFeedRoute(api, ledger, room, stopping.signal);
-  addLedgerRoutes(api, ledger, room);
-  addHoldRoutes(api, ledger);
-  addRetentionRoutes(api, ledger);
-  addErasureRoutes(api, ledger, files, pipeline.decoder);
+  addFeedRoute(api, parts, room, stopping.signal);
+  addLedgerRoutes(api, parts, room);
+  addHoldRoutes(api, parts);
+  addRetentionRoutes(api, parts);
+  addErasureRoutes(api, { ...parts, files, decoder: pipeline.decoder }, Boolean(settings.ANNALS_ERASURE_ENABLED));
   addKeyRoutes(api, postgres, settings);
   addMeRoute(api);
-  addDeadLetterRoutes(api, ledger, pipeline);
+  addDeadLetterRoutes(api, parts, pipeline);
   addSourcesRoute(api, postgres);
   await addConsoleRoutes(api);
 

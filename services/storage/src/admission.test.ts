@@ -15,7 +15,7 @@ function recordOf(fields) {
 }
 
 const encode = (records, { enrich = unknown, address = 'a', months = 24 } = {}) =>
-  new Admission({ configured: { months, rules: [] }, settings: {} }, null, enrich).encode({
+  new Admission({ retention: { configured: { months, rules: [] } }, eventNames: {} }, null, enrich).encode({
     channel: 'nats',
     address,
     records,

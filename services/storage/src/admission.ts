@@ -1,7 +1,7 @@
 // Which records may be stored, and for how long.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { matchesFilters } from '@annals/filter';
-import type { ErasedRows, Ledger, VerifiedState } from '@annals/ledger';
+import type { ErasedRows, LedgerParts, VerifiedState } from '@annals/ledger';
 import {
   type AuditRecord,
   type Channel,
@@ -44,13 +44,15 @@ export type PreparedRecords = (Entry | Loose)[] & EncodedRecords;
 
 const isLoose = (item: Entry | Loose): item is Loose => 'record' in item;
 
+type AdmissionDependencies = Pick<LedgerParts, 'ledger' | 'retention' | 'eventNames' | 'clickhouse' | 'postgres'>;
+
 export class Admission {
-  readonly #ledger: Ledger;
+  readonly #dependencies: AdmissionDependencies;
   readonly #erased: ErasedRows;
   readonly #enrich: Enrich;
 
-  constructor(ledger: Ledger, erased: ErasedRows, enrich: Enrich) {
-    this.#ledger = ledger;
+  constructor(dependencies: AdmissionDependencies, erased: ErasedRows, enrich: Enrich) {
+    this.#dependencies = dependencies;
     this.#erased = erased;
     this.#enrich = enrich;
   }
@@ -66,7 +68,9 @@ export class Admission {
       rows += countRecordRows(record);
       if (rows > ITEMS_PER_TICK || occurredAt === null || occurredAt > now + DAY_MS) return loose;
       // No policy that is in force keeps a row for less long than this process's own does.
-      if (isExpired(occurredAt, retentionMonths([this.#ledger.configured], loose.retentionKey), nextMonth))
+      if (
+        isExpired(occurredAt, retentionMonths([this.#dependencies.retention.configured], loose.retentionKey), nextMonth)
+      )
         return loose;
       try {
         return this.#entryOf(loose, occurredAt, true);
@@ -79,32 +83,33 @@ export class Admission {
 
   /** An entry for each record, with a rejection if its time is surely wrong, or if its rows would vanish once stored. */
   async entriesOf(batch: readonly PreparedRecords[]): Promise<Entry[][]> {
-    await this.#ledger.propose();
-    const known = await this.#ledger.known();
+    const { ledger, retention } = this.#dependencies;
+    await retention.recordConfigured();
+    const known = await ledger.cached();
     const entries = await this.#under(known, batch);
     // A hold or an erasure of a moment ago may change a rejection, and a sweep may have ended.
     const isSettled =
       known.head.sweepMonth === null && !entries.some((some) => some.some(({ rejection }) => rejection));
     if (isSettled) return entries;
-    const footing = await this.#ledger.current();
-    const current = footing.state === known.state ? entries : await this.#under(footing, batch);
+    const verified = await ledger.current();
+    const current = verified.state === known.state ? entries : await this.#under(verified, batch);
     refuseSweptMonth(
-      footing,
+      verified,
       current.flat().filter(({ rejection }) => !rejection),
     );
     return current;
   }
 
-  async #under(footing: VerifiedState, batch: readonly PreparedRecords[]): Promise<Entry[][]> {
+  async #under(verified: VerifiedState, batch: readonly PreparedRecords[]): Promise<Entry[][]> {
     const now = new Date();
     const thisMonth = monthOf(now.getTime());
-    const { policies, holds } = this.#ledger.rulesIn(footing.state);
-    const isErased = await this.#erased.asOf(footing);
+    const { policies, holds } = this.#dependencies.retention.getRules(verified.state);
+    const isErased = await this.#erased.load(verified);
     // The writer drops such a record. It must leave no dead letter either, and no note of its arrival.
     const isAllErased = (record: AuditRecord): boolean => isErased !== null && computeRowIds(record).every(isErased);
     const loose = batch.flatMap((prepared) => prepared.filter(isLoose).map(({ record }) => record));
     const timeOf = await dating(
-      this.#ledger.stores,
+      this.#dependencies,
       loose.filter((record) => record.facts.occurredAt === null && !isAllErased(record)),
       now,
     );
@@ -141,7 +146,7 @@ export class Admission {
     // The copy of an own event that an ingestor reads from NATS may be the first to arrive.
     const isOwn =
       channel === 'annals' ||
-      (format === 'cloudevents' && facts.producer === this.#ledger.settings.ANNALS_EVENT_SOURCE);
+      (format === 'cloudevents' && facts.producer === this.#dependencies.eventNames.ANNALS_EVENT_SOURCE);
     const { tenantId, eventType, metadata } = facts;
     return { format, tenantId, eventType, metadata, isOwn };
   }

@@ -1,4 +1,4 @@
-import { encryptPlainLetters, type Ledger } from '@annals/ledger';
+import { type DeadLetterDependencies, encryptPlainDeadLetters } from '@annals/ledger';
 import { pause } from '@annals/runtime';
 
 const RETRY_MS = 2000;
@@ -8,10 +8,10 @@ const REPEAT_MS = 60_000;
  * Encrypts the dead letters that format 1 stored, as soon as the stores answer. It looks again every minute, because
  * during an upgrade a process of the earlier release may still add some.
  */
-export async function keepLettersEncrypted(ledger: Ledger, stop: AbortSignal): Promise<void> {
+export async function keepDeadLettersEncrypted(dependencies: DeadLetterDependencies, stop: AbortSignal): Promise<void> {
   while (!stop.aborted) {
     // The health checks already report a store that is down and a wrong key.
-    const waitMs = await encryptPlainLetters(ledger, stop).then(
+    const waitMs = await encryptPlainDeadLetters(dependencies, stop).then(
       () => REPEAT_MS,
       () => RETRY_MS,
     );

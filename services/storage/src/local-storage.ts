@@ -1,12 +1,12 @@
-import { ErasedRows, encryptMessage, type Ledger } from '@annals/ledger';
+import { ErasedRows, encryptMessage, type Ledger, type LedgerParts } from '@annals/ledger';
 import type { ReportAnswer, SourceReport } from '@annals/own-events';
 import type { DeadLetter, Rejection } from '@annals/record';
 import type { Context } from '@annals/runtime';
 import type { MessageRecords, Storage } from '@annals/storage-api';
 import {
   type Alerting,
+  checkLedgerWritable,
   checkQuarantine,
-  checkRegister,
   checkWritable,
   insertDeadLetters,
   type Postgres,
@@ -37,12 +37,12 @@ export class LocalStorage implements Storage<PreparedRecords> {
   readonly #healths: Healths;
 
   constructor(
-    ledger: Ledger,
+    dependencies: Pick<LedgerParts, 'ledger' | 'retention' | 'eventNames' | 'clickhouse' | 'postgres'>,
     enrich: Enrich,
     { settings, health, metrics }: Context,
     insertTimeoutMs: number = INSERT_TIMEOUT_MS,
   ) {
-    const { clickhouse, postgres } = ledger.stores;
+    const { ledger, clickhouse, postgres } = dependencies;
     this.#ledger = ledger;
     this.#postgres = postgres;
     this.#alerting = alertingFor(settings);
@@ -50,15 +50,15 @@ export class LocalStorage implements Storage<PreparedRecords> {
       clickhouse: new StoreHealth(() => checkWritable(clickhouse)),
       postgres: new StoreHealth(async () => {
         await checkQuarantine(postgres);
-        await checkRegister(postgres);
+        await checkLedgerWritable(postgres);
         // Without the log's key, nothing that this process stored could be sealed.
         await ledger.current();
       }),
     };
     const erased = new ErasedRows(postgres);
-    this.#admission = new Admission(ledger, erased, enrich);
-    const writer = new Writer(ledger, erased, this.#healths, metrics);
-    this.#slowMessages = new SlowMessages(writer, new ReferenceRows(ledger, erased, writer), insertTimeoutMs);
+    this.#admission = new Admission(dependencies, erased, enrich);
+    const writer = new Writer(dependencies, erased, this.#healths, metrics);
+    this.#slowMessages = new SlowMessages(writer, new ReferenceRows(dependencies, erased, writer), insertTimeoutMs);
     this.#commits = new GroupCommit((entries) => this.#slowMessages.write(entries));
     for (const [store, state] of Object.entries(this.#healths)) health.add(store, () => state.check());
   }
@@ -80,9 +80,9 @@ export class LocalStorage implements Storage<PreparedRecords> {
   }
 
   async quarantine(letters: readonly DeadLetter[]): Promise<void> {
-    const footing = await this.#ledger.current();
+    const verified = await this.#ledger.current();
     await this.#healths.postgres.observe(
-      insertDeadLetters(this.#postgres, letters, this.#alerting, (message) => encryptMessage(footing, message)),
+      insertDeadLetters(this.#postgres, letters, this.#alerting, (message) => encryptMessage(verified, message)),
     );
   }
 

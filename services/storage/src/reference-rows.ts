@@ -1,31 +1,35 @@
-// Tells a slow message from a slow ClickHouse, by timing an insert of as many ordinary rows and bytes.
-// Its rows are ones that are stored already. They take the whole real path, and merge away as any redelivery does.
-import type { ErasedRows, Ledger, VerifiedState } from '@annals/ledger';
+// Tells a slow message from a slow ClickHouse, by timing an insert of ordinary rows that is as large as the message.
+// Those reference rows are already stored. They take the normal write path, and then merge away like any redelivery.
+import type { ErasedRows, LedgerParts, VerifiedState } from '@annals/ledger';
 import { isExpired, monthOf, retentionMonths } from '@annals/record';
 import { shardsOf } from '@annals/store';
 import type { Entry } from './entry.ts';
 import type { Writer } from './writer.ts';
 
-const KEPT_ENTRIES = 64;
-/** A kept entry stays in memory, so a large one isn't kept. */
-const LARGEST_ENTRY_BYTES = 256 * 1024;
-/** As many as one group has. To stand for a larger message, these must be faster in proportion. */
+const MAX_ENTRIES = 64;
+/** A reference entry stays in memory, so a larger entry isn't used as one. */
+const MAX_ENTRY_BYTES = 256 * 1024;
+/**
+ * The most rows in one group commit. To stand in for a larger message, the reference rows must be faster in proportion.
+ */
 const MAX_ROWS = 100_000;
 /** This many ids of a bulk message are enough to find every shard that it goes to. */
 const SAMPLED_IDS = 256;
 
-export const canBeReference = ({ rejection, bytes }: Entry): boolean => !rejection && bytes <= LARGEST_ENTRY_BYTES;
+export const canBeReference = ({ rejection, bytes }: Entry): boolean => !rejection && bytes <= MAX_ENTRY_BYTES;
 
-const idOf = ({ content }: Entry, row = 0): string => content.hashesAt(row).id;
+const getRowId = ({ content }: Entry, row = 0): string => content.hashesAt(row).id;
+
+type ReferenceDependencies = Pick<LedgerParts, 'ledger' | 'retention' | 'clickhouse'>;
 
 export class ReferenceRows {
-  readonly #ledger: Ledger;
+  readonly #dependencies: ReferenceDependencies;
   readonly #erased: ErasedRows;
   readonly #writer: Writer;
   #kept: Entry[] = [];
 
-  constructor(ledger: Ledger, erased: ErasedRows, writer: Writer) {
-    this.#ledger = ledger;
+  constructor(dependencies: ReferenceDependencies, erased: ErasedRows, writer: Writer) {
+    this.#dependencies = dependencies;
     this.#erased = erased;
     this.#writer = writer;
   }
@@ -34,15 +38,18 @@ export class ReferenceRows {
     return this.#kept.length === 0;
   }
 
-  /** Call it with entries that have just been written. */
+  /** Keeps some of the entries that have just been written, as future reference rows. */
   remember(entries: readonly Entry[]): void {
-    this.#kept = [...this.#kept, ...entries.slice(-KEPT_ENTRIES).filter(canBeReference)].slice(-KEPT_ENTRIES);
+    this.#kept = [...this.#kept, ...entries.slice(-MAX_ENTRIES).filter(canBeReference)].slice(-MAX_ENTRIES);
   }
 
-  /** Whether ClickHouse takes an insert of the suspect's size in this time. False if there are no rows to try that with. */
+  /**
+   * Whether ClickHouse accepts an insert of the suspect's size within this time. Returns false if there are no
+   * reference rows to try.
+   */
   async areInsertedWithin(milliseconds: number, suspect: Entry): Promise<boolean> {
-    const footing = await this.#ledger.current();
-    const usable = await this.#onShardsOf(suspect, await this.#stillStorable(footing));
+    const verified = await this.#dependencies.ledger.current();
+    const usable = await this.#selectOnSameShards(suspect, await this.#pruneRemoved(verified));
     if (usable.length === 0) return false;
 
     const copies: Entry[] = [];
@@ -55,31 +62,36 @@ export class ReferenceRows {
       }
     }
     const allowedMs = milliseconds * Math.min(1, bytes / suspect.bytes);
-    const takenMs = await this.#writer.timeInsert(footing, copies, allowedMs);
+    const takenMs = await this.#writer.timeInsert(verified, copies, allowedMs);
     return takenMs !== null && takenMs <= allowedMs;
   }
 
-  /** A row that has expired or been erased since must not come back. */
-  async #stillStorable(footing: VerifiedState): Promise<Entry[]> {
-    const isErased = await this.#erased.asOf(footing);
-    const { policies } = this.#ledger.rulesIn(footing.state);
+  /**
+   * Drops the entries that have expired or been erased since they were written, because those must not be stored again.
+   */
+  async #pruneRemoved(verified: VerifiedState): Promise<Entry[]> {
+    const isErased = await this.#erased.load(verified);
+    const { policies } = this.#dependencies.retention.getRules(verified.state);
     const thisMonth = monthOf(Date.now());
     this.#kept = this.#kept.filter(
       (entry) =>
-        !isErased?.(idOf(entry)) &&
+        !isErased?.(getRowId(entry)) &&
         !isExpired(entry.occurredAt, retentionMonths(policies, entry.retentionKey), thisMonth),
     );
     return this.#kept;
   }
 
-  /** One shard may be slow while the others are well, so each shard that the suspect goes to needs an entry. */
-  async #onShardsOf(suspect: Entry, entries: readonly Entry[]): Promise<Entry[]> {
-    const { clickhouse } = this.#ledger.stores;
-    const ids = Array.from({ length: Math.min(suspect.rows, SAMPLED_IDS) }, (_, row) => idOf(suspect, row));
+  /**
+   * One shard may be slow while the others are healthy. So this returns the entries on the suspect's shards, or none
+   * unless each of those shards has one.
+   */
+  async #selectOnSameShards(suspect: Entry, entries: readonly Entry[]): Promise<Entry[]> {
+    const { clickhouse } = this.#dependencies;
+    const ids = Array.from({ length: Math.min(suspect.rows, SAMPLED_IDS) }, (_, row) => getRowId(suspect, row));
     const needed = new Set(await shardsOf(clickhouse, ids));
     const shards = await shardsOf(
       clickhouse,
-      entries.map((entry) => idOf(entry)),
+      entries.map((entry) => getRowId(entry)),
     );
     return needed.isSubsetOf(new Set(shards)) ? entries.filter((_, at) => needed.has(shards[at] ?? -1)) : [];
   }

@@ -1,5 +1,5 @@
 import { BUILT_IN_RULES, normalise } from '@annals/formats';
-import { Ledger } from '@annals/ledger';
+import { createLedgerParts } from '@annals/ledger';
 import { createContext, Outage, readSettings, within } from '@annals/runtime';
 import { ClickHouse, clickhouseTarget, guardStores, Postgres, shardsOf } from '@annals/store';
 import {
@@ -37,8 +37,8 @@ async function openStorage(cluster) {
   const postgres = cleanUp.adopt(new Postgres({ url: settings.ANNALS_POSTGRES_URL }), (open) => open.close());
   guardStores({ clickhouse, postgres });
   await clickhouse.entry();
-  const ledger = new Ledger({ clickhouse, postgres }, async () => [new LedgerKey(ANNALS_LEDGER_KEY)], settings);
-  const storage = new LocalStorage(ledger, () => ({ geo: null, device: null }), createContext(settings), TIMEOUT_MS);
+  const parts = createLedgerParts({ clickhouse, postgres }, async () => [new LedgerKey(ANNALS_LEDGER_KEY)], settings);
+  const storage = new LocalStorage(parts, () => ({ geo: null, device: null }), createContext(settings), TIMEOUT_MS);
   const encode = (message) => {
     const { records } = normalise('native', { body: bytesOf(message) }, BUILT_IN_RULES);
     return storage.encode({ channel: 'outbox', address: 'audit_outbox', records });

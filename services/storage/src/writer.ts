@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type ErasedRows, type Ledger, newId, type VerifiedState, writeBatch } from '@annals/ledger';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { type ErasedRows, type LedgerParts, newId, type VerifiedState, writeBatch } from '@annals/ledger';
 import { MIB } from '@annals/record';
 import { metric } from '@annals/runtime';
 import {
@@ -16,27 +16,29 @@ import { refuseSweptMonth } from './admission.ts';
 import type { Entry } from './entry.ts';
 import type { StoreHealth } from './store-health.ts';
 
-/** Salts are drawn this many at once, and other work gets a turn between two draws. */
+/** This many salts are generated at once. The writer yields to the event loop between two draws. */
 const SALTS_PER_DRAW = 2048;
-/** Other work also gets a turn after this much has been hashed, since a few wide rows take as long as many others. */
+/** The writer also yields after hashing this many bytes, because a few wide rows take as long as many narrow ones. */
 const BYTES_PER_TICK = 4 * MIB;
 
 export type Healths = Record<'clickhouse' | 'postgres', StoreHealth>;
 
+type WriterDependencies = Pick<LedgerParts, 'ledger' | 'clickhouse' | 'postgres'>;
+
 type InsertRows = (rows: Iterable<NewRow>) => Promise<void>;
 
-interface Draft {
+interface DraftBatch {
   id: string;
   leaves: PositionedLeaf[];
-  /** The leaf of each row of the entries, or `null` for one that has been erased. */
-  leafOfEach: (PositionedLeaf | null)[];
+  /** Has one element for each row of the entries: its leaf, or `null` if the row has been erased. */
+  leafByRow: (PositionedLeaf | null)[];
 }
 
-function* rowsOf(entries: readonly Entry[], { leafOfEach }: Draft): Generator<NewRow> {
+function* generateRows(entries: readonly Entry[], { leafByRow }: DraftBatch): Generator<NewRow> {
   let next = 0;
   for (const { content, rows, receipt } of entries) {
     for (let index = 0; index < rows; index++) {
-      const leaf = leafOfEach[next++];
+      const leaf = leafByRow[next++];
       if (leaf) yield { leaf, facts: content.bytesAt(index), receipt };
     }
   }
@@ -44,16 +46,16 @@ function* rowsOf(entries: readonly Entry[], { leafOfEach }: Draft): Generator<Ne
 
 /** Stores entries as a batch of the ledger. */
 export class Writer {
-  readonly #ledger: Ledger;
+  readonly #dependencies: WriterDependencies;
   readonly #erased: ErasedRows;
   readonly #healths: Healths;
   readonly #seconds: Histogram;
   readonly #rows: Histogram;
   readonly #barred: Counter;
-  #lastReceipt = 0;
+  #lastReceivedAt = 0;
 
-  constructor(ledger: Ledger, erased: ErasedRows, healths: Healths, registry: Registry) {
-    this.#ledger = ledger;
+  constructor(dependencies: WriterDependencies, erased: ErasedRows, healths: Healths, registry: Registry) {
+    this.#dependencies = dependencies;
     this.#erased = erased;
     this.#healths = healths;
     this.#seconds = metric(registry, Histogram, {
@@ -73,15 +75,18 @@ export class Writer {
   }
 
   /**
-   * If ClickHouse refuses the rows themselves, it halves the entries until those at fault stand alone.
-   * It throws `RowsTimedOut` if ClickHouse is silent over the rows for `silenceMs`.
+   * Writes the entries. If ClickHouse refuses the rows themselves, the entries are halved until each faulty one is
+   * alone, and that entry gets a rejection. Throws `RowsTimedOut` if ClickHouse is silent for `silenceMs` during the
+   * insert of the rows.
    */
   async write(entries: readonly Entry[], silenceMs: number): Promise<void> {
-    const insert: InsertRows = (rows) => insertRowsWithin(this.#ledger.stores.clickhouse, rows, silenceMs);
+    const { ledger, clickhouse } = this.#dependencies;
+    const insert: InsertRows = (rows) => insertRowsWithin(clickhouse, rows, silenceMs);
     try {
-      for (let footing = await this.#ledger.known(); !(await this.#attempt(footing, entries, insert)); ) {
-        footing = await this.#ledger.current();
-        refuseSweptMonth(footing, entries);
+      let verified = await ledger.cached();
+      while (!(await this.#attempt(verified, entries, insert))) {
+        verified = await ledger.current();
+        refuseSweptMonth(verified, entries);
       }
     } catch (error) {
       if (!(error instanceof RowsRefused)) throw error;
@@ -95,21 +100,27 @@ export class Writer {
     }
   }
 
-  /** Writes the entries in one attempt, and gives the milliseconds that ClickHouse took over the rows, if it got any. */
-  async timeInsert(footing: VerifiedState, entries: readonly Entry[], silenceMs: number): Promise<number | null> {
+  /**
+   * Writes the entries in one attempt. Returns how many milliseconds the insert of the rows took, or `null` if no row
+   * was sent.
+   */
+  async timeInsert(verified: VerifiedState, entries: readonly Entry[], silenceMs: number): Promise<number | null> {
     let takenMs: number | null = null;
-    await this.#attempt(footing, entries, async (rows) => {
+    await this.#attempt(verified, entries, async (rows) => {
       const began = performance.now();
-      await insertRowsWithin(this.#ledger.stores.clickhouse, rows, silenceMs);
+      await insertRowsWithin(this.#dependencies.clickhouse, rows, silenceMs);
       takenMs = performance.now() - began;
     });
     return takenMs;
   }
 
-  /** False if the footing was out of date, and then nothing is written. */
-  async #attempt(footing: VerifiedState, entries: readonly Entry[], insertRows: InsertRows): Promise<boolean> {
-    const { clickhouse, postgres } = this.#ledger.stores;
-    const draft = await this.#draft(footing, entries);
+  /**
+   * Returns false, with nothing written, if the state is out of date or retention is running on one of the rows'
+   * months.
+   */
+  async #attempt(verified: VerifiedState, entries: readonly Entry[], insertRows: InsertRows): Promise<boolean> {
+    const { clickhouse, postgres } = this.#dependencies;
+    const draft = await this.#draft(verified, entries);
     if (draft.leaves.length > 0) {
       let insertError: unknown;
       const observed = (insert: Promise<void>): Promise<void> =>
@@ -120,43 +131,44 @@ export class Writer {
             throw error;
           });
       const timed = this.#seconds.startTimer();
-      const writing = writeBatch(postgres, footing, draft.id, draft.leaves, [
+      const writing = writeBatch(postgres, verified, draft.id, draft.leaves, [
         () => observed(insertLeaves(clickhouse, draft.leaves)),
-        () => observed(insertRows(rowsOf(entries, draft))),
+        () => observed(insertRows(generateRows(entries, draft))),
       ]);
       if (!(await this.#healths.postgres.observe(writing, (error) => error !== insertError).finally(timed)))
         return false;
       this.#rows.observe(draft.leaves.length);
     }
-    this.#barred.inc(draft.leafOfEach.length - draft.leaves.length);
+    this.#barred.inc(draft.leafByRow.length - draft.leaves.length);
     return true;
   }
 
-  async #draft(footing: VerifiedState, entries: readonly Entry[]): Promise<Draft> {
-    const isErased = await this.#erased.asOf(footing);
-    const draft: Draft = { id: newId(), leaves: [], leafOfEach: [] };
+  async #draft(verified: VerifiedState, entries: readonly Entry[]): Promise<DraftBatch> {
+    const isErased = await this.#erased.load(verified);
+    const draft: DraftBatch = { id: newId(), leaves: [], leafByRow: [] };
     const now = Date.now() * 1000;
     let salts = '';
-    let bytesThisTurn = 0;
+    let bytesThisTick = 0;
     for (const { content, rows, bytes, occurredAt, retentionMonths, receiptHash } of entries) {
-      // No two receipts are equal, since their order decides which version of a row readers get.
-      this.#lastReceipt = Math.max(this.#lastReceipt + 1, now);
-      const receivedAt = this.#lastReceipt;
+      // No two entries get the same arrival time, because the order of arrival decides which version of a row readers
+      // get.
+      this.#lastReceivedAt = Math.max(this.#lastReceivedAt + 1, now);
+      const receivedAt = this.#lastReceivedAt;
       for (let index = 0; index < rows; index++) {
-        bytesThisTurn += bytes / rows;
-        if (bytesThisTurn > BYTES_PER_TICK) {
-          bytesThisTurn = 0;
-          await nextTurn();
+        bytesThisTick += bytes / rows;
+        if (bytesThisTick > BYTES_PER_TICK) {
+          bytesThisTick = 0;
+          await yieldToEventLoop();
         }
         const { id, factsHash } = content.hashesAt(index);
         if (isErased?.(id)) {
-          draft.leafOfEach.push(null);
+          draft.leafByRow.push(null);
           continue;
         }
         const position = draft.leaves.length;
         const used = position % SALTS_PER_DRAW;
         if (used === 0) {
-          if (position > 0) await nextTurn();
+          if (position > 0) await yieldToEventLoop();
           salts = randomBytes(16 * SALTS_PER_DRAW).toString('hex');
         }
         const salt = salts.slice(32 * used, 32 * used + 32);
@@ -171,7 +183,7 @@ export class Writer {
           receivedAt,
           receiptHash,
         };
-        draft.leafOfEach.push(leaf);
+        draft.leafByRow.push(leaf);
         draft.leaves.push(leaf);
       }
     }

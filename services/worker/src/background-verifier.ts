@@ -1,17 +1,21 @@
 // Verifies the log in the background, round after round, and records the result where every query process can serve it.
-import { type Ledger, planVerification } from '@annals/ledger';
+import { planVerification, type VerificationDependencies } from '@annals/ledger';
 import { type Context, describeError, metric, pause } from '@annals/runtime';
 import { readRoundStartTime, recordCompletedRound, recordFailedRound, recordFindingsSoFar } from '@annals/store';
 import { Counter, Gauge } from 'prom-client';
 
-/** It rests nine times as long as it works. */
-const REST = 9;
-const LOGGED_PER_ROUND = 100;
+/** The verifier rests nine times as long as it works, so that it uses a tenth of the time. */
+const REST_FACTOR = 9;
+const MAX_LOGGED_PER_ROUND = 100;
 /** The longest that a timer can be set for. */
-const LONGEST_PAUSE_MS = 2 ** 31 - 1;
+const MAX_PAUSE_MS = 2 ** 31 - 1;
 
-export async function patrol(ledger: Ledger, { settings, log, metrics }: Context, stop: AbortSignal): Promise<void> {
-  const betweenMs = Math.min(settings.ANNALS_VERIFY_SECONDS * 1000, LONGEST_PAUSE_MS);
+export async function verifyInBackground(
+  dependencies: VerificationDependencies,
+  { settings, log, metrics }: Context,
+  stop: AbortSignal,
+): Promise<void> {
+  const betweenMs = Math.min(settings.ANNALS_VERIFY_SECONDS * 1000, MAX_PAUSE_MS);
   if (betweenMs === 0) return;
   const findings = metric(metrics, Gauge, {
     name: 'annals_verify_findings',
@@ -21,14 +25,14 @@ export async function patrol(ledger: Ledger, { settings, log, metrics }: Context
     name: 'annals_verify_rows_total',
     help: 'Rows that were found to be intact',
   });
-  const steps = metric(metrics, Counter, {
+  const stepCount = metric(metrics, Counter, {
     name: 'annals_verify_steps_total',
     help: 'Steps of verifying that ended, by whether they could read the stores',
     labelNames: ['outcome'],
   });
-  for (const outcome of ['done', 'failed']) steps.inc({ outcome }, 0);
-  const { postgres } = ledger.stores;
-  let before = 0;
+  for (const outcome of ['done', 'failed']) stepCount.inc({ outcome }, 0);
+  const { postgres } = dependencies;
+  let lastRoundCount = 0;
 
   /** Verifying goes on if its result can't be written, since the log and the metrics still report what it finds. */
   async function tryToRecord(write: Promise<void>): Promise<boolean> {
@@ -41,18 +45,19 @@ export async function patrol(ledger: Ledger, { settings, log, metrics }: Context
     }
   }
 
-  async function failed(error: unknown): Promise<void> {
+  async function reportFailure(error: unknown): Promise<void> {
     if (stop.aborted) return;
-    steps.inc({ outcome: 'failed' });
+    stepCount.inc({ outcome: 'failed' });
     log.warn({ cause: describeError(error) }, "The log can't be verified now");
     await tryToRecord(recordFailedRound(postgres));
   }
 
-  async function round(): Promise<void> {
+  async function runRound(): Promise<void> {
     const startedAt = await readRoundStartTime(postgres);
-    const [first, ...rest] = (await planVerification(ledger, {}, [], stop)).steps;
-    // In a random order, every part gets its turn also where no process lives for a whole round.
-    const shuffled = rest.map((step) => ({ step, lot: Math.random() })).sort((a, b) => a.lot - b.lot);
+    const [first, ...rest] = (await planVerification(dependencies, {}, [], stop)).steps;
+    // The steps run in a random order, so that every part of the log gets checked even if no process lives for a whole
+    // round.
+    const shuffled = rest.map((step) => ({ step, order: Math.random() })).sort((a, b) => a.order - b.order);
     let count = 0;
     let recorded = 0;
     for (const step of [first ?? [], shuffled.map(({ step }) => step)].flat()) {
@@ -60,19 +65,19 @@ export async function patrol(ledger: Ledger, { settings, log, metrics }: Context
       for await (const { found, intact } of step()) {
         rows.inc(intact);
         for (const { kind, id } of found)
-          if (++count <= LOGGED_PER_ROUND) log.error({ kind, id }, 'The log has been changed');
-        findings.set(Math.max(before, count));
+          if (++count <= MAX_LOGGED_PER_ROUND) log.error({ kind, id }, 'The log has been changed');
+        findings.set(Math.max(lastRoundCount, count));
         if (count > recorded && (await tryToRecord(recordFindingsSoFar(postgres, count)))) recorded = count;
-        await pause((performance.now() - began) * REST, stop);
+        await pause((performance.now() - began) * REST_FACTOR, stop);
         stop.throwIfAborted();
         began = performance.now();
       }
-      steps.inc({ outcome: 'done' });
+      stepCount.inc({ outcome: 'done' });
     }
-    before = count;
+    lastRoundCount = count;
     findings.set(count);
     await tryToRecord(recordCompletedRound(postgres, count, startedAt));
   }
 
-  for (await pause(betweenMs, stop); !stop.aborted; await pause(betweenMs, stop)) await round().catch(failed);
+  for (await pause(betweenMs, stop); !stop.aborted; await pause(betweenMs, stop)) await runRound().catch(reportFailure);
 }

@@ -1,5 +1,5 @@
 // Postgres goes first. Every batch that its copy calls done is then in ClickHouse's, and a restart adopts the later ones.
-import { encryptPlainLetters, type VerifiedState } from '@annals/ledger';
+import { encryptPlainDeadLetters, type VerifiedState } from '@annals/ledger';
 import { Outage } from '@annals/runtime';
 import {
   CLICKHOUSE_VERSION,
@@ -20,12 +20,11 @@ const changesIn = ({ state: { removals, erasures, keys } }: VerifiedState): numb
 
 export async function backUp(path: string): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
-  const ledger = await borrowLog(cleanUp);
-  const { postgres, clickhouse } = ledger.stores;
+  const { ledger, postgres, clickhouse } = await borrowLog(cleanUp);
   const before = await ledger.current();
   if (before.head.sweep !== null)
     throw new Outage('Retention or an erasure is removing rows. Run this again once `annals serve` has finished that');
-  await encryptPlainLetters(ledger);
+  await encryptPlainDeadLetters({ ledger, postgres });
   const folder = new BackupFolder(path);
   await folder.create();
   const manifest: Manifest = {
@@ -33,7 +32,7 @@ export async function backUp(path: string): Promise<void> {
     beganAt: new Date().toISOString(),
     origin: before.state.origin,
     publicKey: before.state.publicKey,
-    logId: await pairStores(ledger.stores),
+    logId: await pairStores({ postgres, clickhouse }),
     entries: await countEntries(postgres),
     postgres: { version: POSTGRES_VERSION, tables: {} },
     clickhouse: { version: CLICKHOUSE_VERSION, tables: {} },

@@ -1,4 +1,4 @@
-import { encryptPlainLetters, markRestored } from '@annals/ledger';
+import { encryptPlainDeadLetters, markRestored } from '@annals/ledger';
 import { describeError, Outage, StartError } from '@annals/runtime';
 import {
   CLICKHOUSE_VERSION,
@@ -53,16 +53,15 @@ async function load(path: string, folder: BackupFolder, manifest: Manifest, move
   await folder.check(manifest);
 
   await using cleanUp = new AsyncDisposableStack();
-  const ledger = await borrowLedger(cleanUp);
-  const { postgres, clickhouse } = ledger.stores;
+  const { keyring, postgres, clickhouse } = await borrowLedger(cleanUp);
   if (manifest.postgres.version > POSTGRES_VERSION || manifest.clickhouse.version > CLICKHOUSE_VERSION)
     throw new StartError(`${path} is a backup of a newer schema than this Annals knows. Upgrade Annals`);
-  const keyAt = (await ledger.keyring()).findIndex(({ publicKey }) => publicKey === manifest.publicKey);
+  const keyAt = (await keyring()).findIndex(({ publicKey }) => publicKey === manifest.publicKey);
   if (keyAt < 0)
     throw new StartError("Neither ANNALS_LEDGER_KEY nor ledger-key in the data folder holds this backup's key");
   postgres.upTo = manifest.postgres.version;
   clickhouse.schema.upTo = manifest.clickhouse.version;
-  const kept = move ? await findKeptStore(ledger.stores, manifest) : null;
+  const kept = move ? await findKeptStore({ postgres, clickhouse }, manifest) : null;
   if (kept !== 'clickhouse' && !(await isClickHouseEmpty(clickhouse, Object.keys(manifest.clickhouse.tables))))
     throw notEmpty('ClickHouse');
   if (kept !== 'postgres' && !(await maySetCounters(postgres)))
@@ -71,7 +70,7 @@ async function load(path: string, folder: BackupFolder, manifest: Manifest, move
     );
   if (kept !== 'postgres' && !(await claimPostgres(postgres))) throw notEmpty('Postgres');
 
-  await fill(ledger.stores, folder, manifest, { isMove: move, kept }, bar).catch((error: unknown) => {
+  await fill({ postgres, clickhouse }, folder, manifest, { isMove: move, kept }, bar).catch((error: unknown) => {
     const databases = kept ? 'the new database' : 'both databases';
     throw new Outage(`${describeError(error)}. The restore broke off: drop ${databases}, and run it again`);
   });
@@ -82,11 +81,11 @@ async function load(path: string, folder: BackupFolder, manifest: Manifest, move
 /** Brings the stores up to date and pairs them, so that `verify` and the other commands work on them at once. */
 async function finish(): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
-  const ledger = await borrowLedger(cleanUp);
-  await ledger.stores.clickhouse.migrate();
-  await ledger.stores.postgres.migrate();
-  await pairStoresAnew(ledger.stores);
-  await encryptPlainLetters(ledger);
+  const { ledger, postgres, clickhouse } = await borrowLedger(cleanUp);
+  await clickhouse.migrate();
+  await postgres.migrate();
+  await pairStoresAnew({ postgres, clickhouse });
+  await encryptPlainDeadLetters({ ledger, postgres });
 }
 
 export async function restore(path: string, { move = false }: { move?: boolean }): Promise<void> {

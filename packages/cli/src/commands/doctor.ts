@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Decoder } from '@annals/ingest';
-import { examineLedger } from '@annals/ledger';
+import { diagnoseLedger } from '@annals/ledger';
 import {
   type Context,
   describeError,
@@ -50,7 +50,7 @@ async function examinationsFor(
       (async () => [risk(`${folder} holds no embedded store yet`, 'Check ANNALS_DATA_DIR, or start `annals serve`')]),
     ClickHouse: stores !== null && (() => examineClickHouse(stores.clickhouse)),
     Postgres: stores !== null && (() => examinePostgres(stores.postgres)),
-    Ledger: stores !== null && (() => examineLedger(stores, () => openLedger(stores, context, { makesKey: false }))),
+    Ledger: stores !== null && (() => diagnoseLedger(stores, () => openLedger(stores, context, { makesKey: false }))),
     Storage: !!storageUrl && (() => examineStorage(storageUrl, settings.ANNALS_STORAGE_TOKEN)),
     NATS: !!settings.ANNALS_NATS_URL && (async () => (await import('@annals/ingestor-nats')).examineNats(settings)),
     Kafka:

@@ -2,23 +2,26 @@ import { planRestart, restartLedger, rotateLedgerKey, WRONG_KEY } from '@annals/
 import { fits, LIMITS } from '@annals/record';
 import { StartError } from '@annals/runtime';
 import { checkSameLog, MismatchedStores, pairStoresAnew, type Stores } from '@annals/store';
-import { addKeyToFile, borrowLedger, borrowOrBeginLog } from '../open-ledger.ts';
+import { addKeyToFile, borrowLedger, borrowOrBeginLog, quietContext } from '../open-ledger.ts';
 import { counted, write } from '../terminal.ts';
 
 export async function printKeys(): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
-  const { state } = await (await borrowOrBeginLog(cleanUp)).current();
+  const { ledger } = await borrowOrBeginLog(cleanUp);
+  const { state } = await ledger.current();
   await write(state.keys.map(({ verifierKey }) => `${verifierKey}\n`).join(''));
 }
 
 export async function rotateKey(): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
-  const ledger = await borrowOrBeginLog(cleanUp);
-  await ledger.current();
-  if (!ledger.settings.ANNALS_LEDGER_KEY) await addKeyToFile(ledger.settings);
-  const [next] = await ledger.keyring();
+  const parts = await borrowOrBeginLog(cleanUp);
+  // This fails before the key file is changed, if the file doesn't hold the log's key.
+  await parts.ledger.current();
+  const { settings } = quietContext();
+  if (!settings.ANNALS_LEDGER_KEY) await addKeyToFile(settings);
+  const [next] = await parts.keyring();
   if (!next) throw new StartError(WRONG_KEY);
-  const publicKey = await rotateLedgerKey(ledger, next);
+  const publicKey = await rotateLedgerKey(parts, next);
   console.error('The ledger is signed with a new key. Back its secret up, and give auditors this:');
   await write(`${publicKey}\n`);
 }
@@ -41,10 +44,10 @@ export async function restartLog({
   if (!reason.trim() || !fits(reason, LIMITS.nameCharacters))
     throw new StartError(`--reason must be 1 to ${LIMITS.nameCharacters} characters`);
   await using cleanUp = new AsyncDisposableStack();
-  const ledger = await borrowLedger(cleanUp, lostKey);
-  const plan = await planRestart(ledger, lostKey, new AbortController().signal);
+  const parts = await borrowLedger(cleanUp, lostKey);
+  const plan = await planRestart(parts, lostKey, new AbortController().signal);
   const rows = plan.adoptions.reduce((sum, { leaves }) => sum + leaves, 0);
-  const isNewPair = await isMismatched(ledger.stores);
+  const isNewPair = await isMismatched(parts);
   if (confirm !== rows) {
     const lines = [
       ...(isNewPair
@@ -62,9 +65,9 @@ export async function restartLog({
     await write(`${lines.join('\n')}\n`);
     throw new StartError(`Nothing was changed. To go on, add --confirm ${rows}`);
   }
-  const publicKey = await restartLedger(ledger, plan, reason);
+  const publicKey = await restartLedger(parts, plan, reason);
   // This is also how a log goes on beside a new store, when the old one is lost and there is no backup.
-  if (isNewPair) await pairStoresAnew(ledger.stores);
+  if (isNewPair) await pairStoresAnew(parts);
   console.error('The log goes on under a new origin. Give auditors its key:');
   await write(`${publicKey}\n`);
 }

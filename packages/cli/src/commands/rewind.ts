@@ -13,15 +13,15 @@ const BUSES = { nats: 'ANNALS_NATS_URL', kafka: 'ANNALS_KAFKA_BROKERS' } as cons
 type Bus = keyof typeof BUSES;
 
 async function localStorage(context: Context, cleanUp: AsyncDisposableStack): Promise<Storage> {
-  const ledger = await borrowLog(cleanUp);
+  const ledgerParts = await borrowLog(cleanUp);
   const { keepSealing, LocalStorage, openEnrichment } = await import('@annals/storage');
   const done = new AbortController();
-  const sealing = keepSealing(ledger, context, done.signal);
+  const sealing = keepSealing(ledgerParts, context, done.signal);
   cleanUp.defer(async () => {
     done.abort();
     await sealing;
   });
-  return new LocalStorage(ledger, await openEnrichment(context, done.signal), context);
+  return new LocalStorage(ledgerParts, await openEnrichment(context, done.signal), context);
 }
 
 export async function rewindBuses(named: readonly Bus[], flags: { from?: string; since?: string }): Promise<void> {

@@ -1,4 +1,4 @@
-// Checks proofs, exports and receipts with a public key, and nothing else.
+// Checks proofs, exports and receipts offline. It needs only a public key.
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -6,22 +6,22 @@ import { pipeline } from 'node:stream/promises';
 import { describeError, StartError } from '@annals/runtime';
 import { isVerifierKey, openAttestation, openProof, rowProof, Unproven } from '@annals/tlog';
 import { counted, ndjson, printable, write } from '../terminal.ts';
-import { textIn, type VerifyOptions } from './saved.ts';
+import { readTextFile, type VerifyOptions } from './saved.ts';
 
-const MANIFEST = '.manifest.json';
-const KEY = /[^\s+"']+\+[0-9a-f]{8}\+[A-Za-z0-9+/]{44}/g;
+const MANIFEST_SUFFIX = '.manifest.json';
+const VERIFIER_KEY = /[^\s+"']+\+[0-9a-f]{8}\+[A-Za-z0-9+/]{44}/g;
 
 type Signed = Record<string, unknown> & { signature: string };
 
-async function keysIn(given: string): Promise<string[]> {
-  const keys = given.match(KEY) ?? (await textIn(given)).match(KEY) ?? [];
+async function loadVerifierKeys(given: string): Promise<string[]> {
+  const keys = given.match(VERIFIER_KEY) ?? (await readTextFile(given)).match(VERIFIER_KEY) ?? [];
   if (keys.length === 0 || !keys.every(isVerifierKey))
     throw new StartError('--key must be a whole public key as `annals ledger key` prints it, or a file that holds one');
   return keys;
 }
 
-async function documentIn(file: string): Promise<Record<string, unknown>> {
-  const text = await textIn(file);
+async function loadDocument(file: string): Promise<Record<string, unknown>> {
+  const text = await readTextFile(file);
   const refusal = (why: string): StartError =>
     new StartError(
       `${file} is no proof, manifest or receipt: ${why}. If it is an export, name its manifest with --manifest`,
@@ -60,20 +60,20 @@ async function checkExport(file: string, manifest: Signed): Promise<string> {
   return `It is export ${manifest.exportId} as Annals wrote it at ${manifest.completedAt}, with ${counted(Number(manifest.recordCount), 'row')}`;
 }
 
-/** A sentence that says what the file is shown to be. */
+/** Checks one file, and returns a sentence that says what the check has proved. */
 async function check(file: string, manifest: string | undefined, keys: readonly string[]): Promise<string> {
-  const beside = manifest ?? (existsSync(file + MANIFEST) ? file + MANIFEST : null);
-  const document = await documentIn(beside ?? file);
-  if (!beside && 'versions' in document) return checkProof(document, keys);
+  const manifestFile = manifest ?? (existsSync(file + MANIFEST_SUFFIX) ? file + MANIFEST_SUFFIX : null);
+  const document = await loadDocument(manifestFile ?? file);
+  if (!manifestFile && 'versions' in document) return checkProof(document, keys);
   const signed = { ...document, signature: String(document.signature) } as Signed;
   if (openAttestation(signed, keys) === 'erasure receipt') {
-    if (beside) throw new StartError(`${beside} is an erasure's receipt, not a manifest`);
+    if (manifestFile) throw new StartError(`${manifestFile} is an erasure's receipt, not a manifest`);
     return `It is the receipt of erasure ${signed.erasureId}, which ended at ${signed.completedAt}`;
   }
-  const named = file.endsWith(MANIFEST)
-    ? file.slice(0, -MANIFEST.length)
+  const exportFile = file.endsWith(MANIFEST_SUFFIX)
+    ? file.slice(0, -MANIFEST_SUFFIX.length)
     : join(dirname(file), basename(String(signed.fileName)));
-  return checkExport(beside ? file : named, signed);
+  return checkExport(manifestFile ? file : exportFile, signed);
 }
 
 export async function verifyFiles(
@@ -85,7 +85,7 @@ export async function verifyFiles(
   if (key.length === 0)
     throw new StartError("--key must give the log's public key, which `annals ledger key` and /v1/ledger tell");
   if (manifest && files.length > 1) throw new StartError('--manifest goes with one export');
-  const keys = (await Promise.all(key.map(keysIn))).flat();
+  const keys = (await Promise.all(key.map(loadVerifierKeys))).flat();
   for (const file of files) {
     const result = await check(file, manifest, keys).then(
       (sentence) => ({ file, holds: true, sentence }),

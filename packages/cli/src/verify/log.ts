@@ -5,10 +5,10 @@ import { borrowLog } from '../open-ledger.ts';
 import { boundOf } from '../options.ts';
 import { Progress } from '../progress.ts';
 import { counted, ndjson, printable, write } from '../terminal.ts';
-import { asSigned, textIn, type VerifyOptions } from './saved.ts';
+import { normalizeNote, readTextFile, type VerifyOptions } from './saved.ts';
 
-async function checkpointIn(file: string): Promise<string> {
-  const note = asSigned(await textIn(file));
+async function loadCheckpoint(file: string): Promise<string> {
+  const note = normalizeNote(await readTextFile(file));
   try {
     readCheckpoint(note);
   } catch {
@@ -17,17 +17,17 @@ async function checkpointIn(file: string): Promise<string> {
   return note;
 }
 
-export async function verifyLog({ key, manifest, checkpoint = [], json, ...ends }: VerifyOptions): Promise<void> {
+export async function verifyLog({ key, manifest, checkpoint = [], json, ...period }: VerifyOptions): Promise<void> {
   if (key || manifest) throw new StartError('--key and --manifest are for checking a file. Name one');
-  const [from, to] = [boundOf(ends.from, 'from'), boundOf(ends.to, 'to')];
+  const [from, to] = [boundOf(period.from, 'from'), boundOf(period.to, 'to')];
   if (from !== undefined && to !== undefined && from >= to) throw new StartError('--from must be before --to');
-  const saved = await Promise.all(checkpoint.map(checkpointIn));
+  const saved = await Promise.all(checkpoint.map(loadCheckpoint));
 
   await using cleanUp = new AsyncDisposableStack();
-  const ledger = await borrowLog(cleanUp);
+  const parts = await borrowLog(cleanUp);
   using bar = new Progress('Reading the ledger');
   const { steps, tree, unsealed, isWitnessed, earlierOrigins, expired, erased } = await planVerification(
-    ledger,
+    parts,
     { from, to },
     saved,
     new AbortController().signal,

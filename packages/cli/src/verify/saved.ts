@@ -15,7 +15,7 @@ export interface VerifyOptions {
   json?: boolean;
 }
 
-export async function textIn(file: string): Promise<string> {
+export async function readTextFile(file: string): Promise<string> {
   const bytes = await buffer(createReadStream(file, { end: MAX_MEBIBYTES * MIB })).catch((error: unknown) => {
     throw new StartError(`${file} can't be read (${describeError(error)})`);
   });
@@ -27,5 +27,5 @@ export async function textIn(file: string): Promise<string> {
   }
 }
 
-/** A note as it was signed, whatever an editor or a shell has done to the ends of its lines. */
-export const asSigned = (text: string): string => `${text.trim().replace(/[ \t]*(?:\r\n?|\n)/g, '\n')}\n`;
+/** Restores a note to the text that was signed, by undoing what an editor or a shell did to its line endings. */
+export const normalizeNote = (text: string): string => `${text.trim().replace(/[ \t]*(?:\r\n?|\n)/g, '\n')}\n`;

@@ -1,4 +1,4 @@
-// Which dead letters are a person's. Most are there because they can't be read, so this goes by their text.
+// Finds the dead letters that name a person. Most dead letters can't be decoded, so this often has only their text to go by.
 
 import {
   buildPersonTree,
@@ -10,9 +10,8 @@ import {
   omitEnrichedFilters,
   PERSON_FACTS,
 } from '@annals/filter';
-import { unwrap } from '@annals/formats';
-import type { Decoder } from '@annals/ingest';
-import { canonical, fanOutRows, type Message, parseJson, percentDecode, wordsOf } from '@annals/record';
+import { type Normalised, unwrap } from '@annals/formats';
+import { canonical, type Format, fanOutRows, type Message, parseJson, percentDecode, wordsOf } from '@annals/record';
 import {
   eraseDeadLetters,
   inSteps,
@@ -20,102 +19,121 @@ import {
   listDeadLetters,
   type Person,
   type Postgres,
-  type Rules,
+  type RemovalRules,
 } from '@annals/store';
-import { decryptOpenLetters, type OpenLetter } from '../dead-letters.ts';
-import type { Ledger } from '../ledger.ts';
+import { type DeadLetterDependencies, decryptOpenDeadLetters, type OpenDeadLetter } from '../dead-letters.ts';
 
-/** The filters whose values would stand in a message as they are. */
-const LITERAL = ['tenantId', 'projectId', 'vendorId', 'person', ...PERSON_FACTS] as const;
+/** The filters whose values appear literally in a message. */
+const LITERAL_FILTERS = ['tenantId', 'projectId', 'vendorId', 'person', ...PERSON_FACTS] as const;
 
-export interface Letters {
+/** What an erasure needs of the ingest package's `Decoder`. */
+export interface DeadLetterDecoder {
+  /** Returns a decoder with the rules that a dead letter has kept. */
+  withSavedRules(rulesJson: string): { read(format: Format, message: Message): Normalised };
+}
+
+export interface DeadLetterSearchDependencies extends DeadLetterDependencies {
+  decoder: DeadLetterDecoder;
+}
+
+export interface DeadLetterMatches {
+  /** The ids of the dead letters to erase. */
   erasable: string[];
-  /** Those that a hold or a rule may cover. */
+  /** The number that name the person but stay, because a hold or a retention rule may cover them. */
   kept: number;
 }
 
-/** Its bytes and headers, with what is escaped, compressed or in base64 as plain text too. */
-function textOf({ body, headers = {}, subject = '' }: Message): string {
-  const texts = [Buffer.from(body).toString(), subject, JSON.stringify(Object.values(headers).map(percentDecode))];
+/** Returns the message's body, subject and headers as text, with escaped, compressed and base64 parts decoded too. */
+function extractText({ body, headers = {}, subject = '' }: Message): string {
+  const bodyText = Buffer.from(body).toString();
+  const texts = [bodyText, subject, JSON.stringify(Object.values(headers).map(percentDecode))];
   try {
     texts.push(canonical(unwrap(parseJson(body, 'The message'))));
-  } catch {}
-  for (const [, encoded = ''] of texts[0]?.matchAll(/"data_base64"\s*:\s*"([^"]*)/g) ?? [])
+  } catch {
+    // The body isn't valid JSON, so only its raw text is searched.
+  }
+  for (const [, encoded = ''] of bodyText.matchAll(/"data_base64"\s*:\s*"([^"]*)/g))
     texts.push(Buffer.from(encoded, 'base64').toString());
   return texts.join('\n');
 }
 
-function fateOf(
-  letter: OpenLetter,
-  decoder: Decoder,
-  person: Person,
-  keepers: readonly Filters[],
-): 'erasable' | 'kept' | null {
-  // A letter that can't be decrypted shows no one's data.
-  if (!letter.original) return null;
-  const text = textOf(letter.original);
-  if (!person.ids.some((id) => mentionsId(text, id))) return null;
-  const { records, rejection } = decoder.withSavedRules(letter.rules).read(letter.format, letter.original);
-  if (!rejection && records.length > 0) {
-    const arrival = {
-      format: letter.format,
-      channel: letter.channel,
-      address: letter.address,
-      geo: null,
-      device: null,
-    };
-    const rows = (): IteratorObject<MatchableRow> =>
-      records
-        .values()
-        .flatMap((record) => fanOutRows(record, record.facts.occurredAt ?? letter.failedAt.getTime()))
-        .map((row) => ({ ...row, ...arrival }));
-    const personTree = buildPersonTree(person);
-    if (!rows().some((row) => matchesTree(personTree, row))) return null;
-    const isKept = rows().some((row) => keepers.some((keeper) => matchesFilters(omitEnrichedFilters(keeper), row)));
-    return isKept ? 'kept' : 'erasable';
-  }
-  if (person.tenantId !== null && !mentionsId(text, person.tenantId)) return null;
-  // A type may be derived, but its first word is one that the message has.
-  const mayBeOfType = (type: string): boolean => text.toLowerCase().includes(wordsOf(type)[0] ?? '');
-  const mayCover = (one: Filters): boolean =>
-    (one.eventType?.some(mayBeOfType) ?? true) &&
-    LITERAL.every((name) => one[name]?.some((value) => mentionsId(text, value)) ?? true);
-  return keepers.some(mayCover) ? 'kept' : 'erasable';
-}
-
-export async function lettersOf(
-  ledger: Ledger,
-  decoder: Decoder,
-  person: Person,
-  { holds, policies }: Rules,
-): Promise<Letters> {
-  const retaining = policies.flatMap(({ rules }) => rules).filter(({ erasable }) => erasable === false);
-  const keepers = [
+/** Returns the filters of the holds, and a filter for each retention rule that forbids erasure. */
+export function listProtectingFilters({ holds, policies }: RemovalRules): Filters[] {
+  const retainingRules = policies.flatMap(({ rules }) => rules).filter(({ erasable }) => erasable === false);
+  return [
     ...holds,
-    ...retaining.map(({ tenantId, eventType }) => ({
+    ...retainingRules.map(({ tenantId, eventType }) => ({
       ...(tenantId && { tenantId: [tenantId] }),
       ...(eventType && { eventType: [eventType] }),
     })),
   ];
-  const found: Letters = { erasable: [], kept: 0 };
-  for await (const letters of inSteps(ledger.stores.postgres, {}, (page) => decryptOpenLetters(ledger, page))) {
-    for (const letter of letters) {
-      const fate = fateOf(letter, decoder, person, keepers);
-      if (fate === 'erasable') found.erasable.push(letter.id);
-      if (fate === 'kept') found.kept++;
+}
+
+/** Decides what an erasure does with a dead letter. Returns `null` if the dead letter is not the person's. */
+export function classifyDeadLetter(
+  { original, rules, format, channel, address, failedAt }: OpenDeadLetter,
+  decoder: DeadLetterDecoder,
+  person: Person,
+  protections: readonly Filters[],
+): 'erasable' | 'kept' | null {
+  // A dead letter that can't be decrypted reveals nobody's data.
+  if (!original) return null;
+  const text = extractText(original);
+  if (!person.ids.some((id) => mentionsId(text, id))) return null;
+
+  // If the message can be decoded, we judge the rows that it would make.
+  const { records, rejection } = decoder.withSavedRules(rules).read(format, original);
+  if (!rejection && records.length > 0) {
+    const arrival = { format, channel, address, geo: null, device: null };
+    const generateRows = (): IteratorObject<MatchableRow> =>
+      records
+        .values()
+        .flatMap((record) => fanOutRows(record, record.facts.occurredAt ?? failedAt.getTime()))
+        .map((row) => ({ ...row, ...arrival }));
+    const personTree = buildPersonTree(person);
+    if (!generateRows().some((row) => matchesTree(personTree, row))) return null;
+    const isKept = generateRows().some((row) =>
+      protections.some((filters) => matchesFilters(omitEnrichedFilters(filters), row)),
+    );
+    return isKept ? 'kept' : 'erasable';
+  }
+
+  // Otherwise we judge its text, and keep the dead letter if a protection might cover it.
+  if (person.tenantId !== null && !mentionsId(text, person.tenantId)) return null;
+  // Decoding may derive an event type, but the type's first word always appears in the message.
+  const mayBeOfType = (type: string): boolean => text.toLowerCase().includes(wordsOf(type)[0] ?? '');
+  const mayCover = (filters: Filters): boolean =>
+    (filters.eventType?.some(mayBeOfType) ?? true) &&
+    LITERAL_FILTERS.every((name) => filters[name]?.some((value) => mentionsId(text, value)) ?? true);
+  return protections.some(mayCover) ? 'kept' : 'erasable';
+}
+
+export async function findDeadLettersWithPerson(
+  dependencies: DeadLetterSearchDependencies,
+  person: Person,
+  rules: RemovalRules,
+): Promise<DeadLetterMatches> {
+  const { postgres, decoder } = dependencies;
+  const protections = listProtectingFilters(rules);
+  const found: DeadLetterMatches = { erasable: [], kept: 0 };
+  for await (const deadLetters of inSteps(postgres, {}, (page) => decryptOpenDeadLetters(dependencies, page))) {
+    for (const deadLetter of deadLetters) {
+      const outcome = classifyDeadLetter(deadLetter, decoder, person, protections);
+      if (outcome === 'erasable') found.erasable.push(deadLetter.id);
+      if (outcome === 'kept') found.kept++;
     }
   }
   return found;
 }
 
-/** A closed letter has no bytes, but its subject or its sentence may name the person. */
-export async function blankClosedLetters(postgres: Postgres, { ids }: Person): Promise<void> {
+/** A closed dead letter no longer has its bytes, but its address or its error message may still name the person. */
+export async function blankClosedDeadLetters(postgres: Postgres, person: Person): Promise<void> {
   const closed = { status: LETTER_STATUSES.filter((status) => status !== 'open') };
-  for await (const letters of inSteps(postgres, closed, (page) =>
-    listDeadLetters(postgres, { ...page, order: 'asc' }),
-  )) {
-    const theirs = letters.filter(({ address, message }) => ids.some((id) => mentionsId(`${address} ${message}`, id)));
-    const found = theirs.map(({ id }) => id);
-    if (found.length > 0) await postgres.transaction((sql) => eraseDeadLetters(sql, found));
+  const pages = inSteps(postgres, closed, (page) => listDeadLetters(postgres, { ...page, order: 'asc' }));
+  for await (const deadLetters of pages) {
+    const ids = deadLetters
+      .filter(({ address, message }) => person.ids.some((id) => mentionsId(`${address} ${message}`, id)))
+      .map(({ id }) => id);
+    if (ids.length > 0) await postgres.transaction((sql) => eraseDeadLetters(sql, ids));
   }
 }

@@ -1,92 +1,115 @@
-// Which exports have held a person, and taking those back.
+// Finds the exports that contain a person, and withdraws them.
 import type { Readable } from 'node:stream';
 import { exportFileName, type Files, removeAttempts } from '@annals/files';
 import { filterParameters, hasIdAsWord, isEmailAddress, parseExportFilters } from '@annals/filter';
-import { type ExportJob, listExports, type Person, type Rules, selectErasable, withdrawExport } from '@annals/store';
-import type { Ledger } from '../ledger.ts';
-import { overlaps } from '../verify/verification.ts';
+import {
+  type ExportJob,
+  listExports,
+  type Person,
+  type RemovalRules,
+  selectErasable,
+  withdrawExport,
+} from '@annals/store';
+import type { Period } from '@annals/tlog';
+import type { LedgerParts } from '../parts.ts';
+import { overlaps } from '../period.ts';
 
 const EXPORTS_PER_PAGE = 1000;
 const ERASED = '[ERASED]';
-const NO_ADDRESS = '::';
+/** Takes the place of an erased value in the `ip` filter, which must remain an address. */
+const UNSPECIFIED_ADDRESS = '::';
 
-/** Whether a file has one of the ids as a whole JSON string. */
-async function quotesAnyId(file: Readable | null, ids: readonly string[]): Promise<boolean> {
+export interface ExportSearchDependencies extends Pick<LedgerParts, 'ledger' | 'postgres' | 'openView'> {
+  files: Files;
+}
+
+/** Whether the file has one of the ids as a whole JSON string. */
+async function containsAnyId(file: Readable, ids: readonly string[]): Promise<boolean> {
   const patterns = ids.map((id) => new RegExp(RegExp.escape(JSON.stringify(id)), isEmailAddress(id) ? 'iu' : 'u'));
+  // An id may be split between two chunks, so the end of each chunk is searched again with the next one.
   const overlap = Math.max(...ids.map((id) => JSON.stringify(id).length));
   const decoder = new TextDecoder();
-  let window = '';
-  for await (const chunk of file ?? []) {
-    window = window.slice(-overlap) + decoder.decode(chunk, { stream: true });
-    if (patterns.some((pattern) => pattern.test(window))) return true;
+  let text = '';
+  for await (const chunk of file) {
+    text = text.slice(-overlap) + decoder.decode(chunk, { stream: true });
+    if (patterns.some((pattern) => pattern.test(text))) return true;
   }
   return false;
 }
 
-/** The ids of the exports that were given a row of the person which is to go, also those whose files have expired. */
-export async function exportsOf(
-  ledger: Ledger,
+/**
+ * Whether an export may contain a row of the person that retention has removed since. ClickHouse no longer has such a
+ * row, so only the export's file can tell. `expiries` are retention's removals, and `at` is when each was committed.
+ */
+export async function mayContainExpiredRow(
   files: Files,
+  job: ExportJob,
   person: Person,
-  rules: Rules,
+  expiries: readonly (Period & { at: number })[],
+): Promise<boolean> {
+  const coversTenant = person.tenantId === null || (job.tenantId ?? person.tenantId) === person.tenantId;
+  const predatesExpiry = expiries.some(
+    (expiry) => expiry.at > job.requestedAt.getTime() && overlaps(expiry, parseExportFilters(job)),
+  );
+  if (job.status !== 'completed' || job.swept || !coversTenant || !predatesExpiry) return false;
+  const file = await files.read(exportFileName(job, job.attempt));
+  // Postgres says that the file exists. If we can't find it, this process may have the wrong folder or bucket, and we
+  // must not conclude that the person is absent.
+  return file === null || containsAnyId(file, person.ids);
+}
+
+/** Returns the ids of the exports that were given an erasable row of the person, even if their files have expired. */
+export async function findExportsWithPerson(
+  { ledger, postgres, openView, files }: ExportSearchDependencies,
+  person: Person,
+  rules: RemovalRules,
   signal: AbortSignal,
 ): Promise<string[]> {
   const expiries = [...(await ledger.current()).state.removals.values()].filter(({ cause }) => cause === 'expiry');
   const found: string[] = [];
-  for (let after: string | undefined, isLast = false; !isLast; ) {
-    const page = await listExports(ledger.stores.postgres, { tenantId: null, after, limit: EXPORTS_PER_PAGE });
-    [after, isLast] = [page.at(-1)?.id, page.length < EXPORTS_PER_PAGE];
-    const begun = page.filter(({ attempt }) => attempt > 0);
-    const selections = begun.map((job) => ({
+  for (let after: string | undefined, isLastPage = false; !isLastPage; ) {
+    const page = await listExports(postgres, { tenantId: null, after, limit: EXPORTS_PER_PAGE });
+    [after, isLastPage] = [page.at(-1)?.id, page.length < EXPORTS_PER_PAGE];
+    const started = page.filter(({ attempt }) => attempt > 0);
+    const selections = started.map((job) => ({
       filters: { ...parseExportFilters(job), ...(job.tenantId !== null && { tenantId: [job.tenantId] }) },
       until: job.completedAt?.getTime() ?? null,
     }));
-    const answers = await selectErasable(ledger.view(signal), person, rules, selections);
-
-    // Rows that have expired since can be found only in the file.
-    async function hadExpiredRow(job: ExportJob): Promise<boolean> {
-      const isOfTenant = person.tenantId === null || (job.tenantId ?? person.tenantId) === person.tenantId;
-      const isOlder = expiries.some(
-        (one) => one.at > job.requestedAt.getTime() && overlaps(one, parseExportFilters(job)),
-      );
-      if (job.status !== 'completed' || job.swept || !isOfTenant || !isOlder) return false;
-      return quotesAnyId(await files.read(exportFileName(job, job.attempt)), person.ids);
-    }
-    for (const [at, job] of begun.entries()) if (answers[at] || (await hadExpiredRow(job))) found.push(job.id);
+    const hasStoredRow = await selectErasable(openView(signal), person, rules, selections);
+    for (const [index, job] of started.entries())
+      if (hasStoredRow[index] || (await mayContainExpiredRow(files, job, person, expiries))) found.push(job.id);
   }
   return found;
 }
 
-/** They must still read as filters, so a choice such as `actorType` stays, even if it is also the person's id. */
-function filtersWithout({ ids }: Person, filters: string): string {
-  const kept = Object.entries(JSON.parse(filters)).map(([name, given]) => {
-    const isTheirs = (text: string): boolean =>
+/**
+ * Replaces the person's ids in an export's filters, which are JSON. The result must still parse as filters, so a fixed
+ * choice such as an `actorType` stays even if it equals an id. The tenant stays too.
+ */
+export function erasePersonFromFilters({ ids }: Person, filters: string): string {
+  const entries = Object.entries(JSON.parse(filters)).map(([name, given]) => {
+    const namesPerson = (text: string): boolean =>
       name === 'q' ? hasIdAsWord(text, ids) : ids.some((id) => id.toLowerCase() === text.toLowerCase());
-    const blank = (value: unknown): unknown =>
-      isTheirs(String(value)) ? (name === 'ip' ? NO_ADDRESS : ERASED) : value;
-    const blanked = Array.isArray(given) ? given.map(blank) : blank(given);
-    return [name, name !== 'tenantId' && filterParameters.safeParse({ [name]: blanked }).success ? blanked : given];
+    const replacement = name === 'ip' ? UNSPECIFIED_ADDRESS : ERASED;
+    const erase = (value: unknown): unknown => (namesPerson(String(value)) ? replacement : value);
+    const erased = Array.isArray(given) ? given.map(erase) : erase(given);
+    return [name, name !== 'tenantId' && filterParameters.safeParse({ [name]: erased }).success ? erased : given];
   });
-  return JSON.stringify(Object.fromEntries(kept));
+  return JSON.stringify(Object.fromEntries(entries));
 }
 
-/** Deletes their files, and takes the person out of their filters. One that hadn't finished begins again. */
+/** Deletes the exports' files, and erases the person from their filters. An export that hasn't finished starts again. */
 export async function withdrawExports(
-  ledger: Ledger,
-  files: Files,
-  ids: readonly string[],
+  { postgres, files }: Pick<ExportSearchDependencies, 'postgres' | 'files'>,
+  exportIds: readonly string[],
   person: Person,
-  erasure: string,
+  erasureId: string,
 ): Promise<void> {
-  const { postgres } = ledger.stores;
-  for (const id of ids) {
+  for (const id of exportIds) {
     for (const job of await listExports(postgres, { tenantId: null, id, limit: 1 })) {
-      const filters = filtersWithout(person, job.filters);
-      await removeAttempts(
-        files,
-        job,
-        await withdrawExport(postgres, id, erasure, filters === job.filters ? null : filters),
-      );
+      const filters = erasePersonFromFilters(person, job.filters);
+      const lastAttempt = await withdrawExport(postgres, id, erasureId, filters === job.filters ? null : filters);
+      await removeAttempts(files, job, lastAttempt);
     }
   }
 }

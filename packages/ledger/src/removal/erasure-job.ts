@@ -1,9 +1,8 @@
-import type { Files } from '@annals/files';
-import type { Decoder } from '@annals/ingest';
+// Runs a whole erasure: the person's rows, exports, dead letters and queued own events, and then the signed receipt.
 import { Outage } from '@annals/runtime';
 import {
   countErasedLetters,
-  countRowsOf,
+  countPersonRows,
   forgetOwnEvents,
   type Person,
   type RemovalJob,
@@ -14,10 +13,15 @@ import {
 import { attest, decrypt, encrypt } from '@annals/tlog';
 import { unwrapErasureKey } from '../erased-rows.ts';
 import type { VerifiedState } from '../ledger.ts';
-import { blankClosedLetters, type Letters, lettersOf } from './erase-dead-letters.ts';
-import { exportsOf, withdrawExports } from './erase-exports.ts';
-import { erase, sweepStragglers } from './erasure.ts';
-import type { Sweeper } from './sweep.ts';
+import {
+  blankClosedDeadLetters,
+  type DeadLetterMatches,
+  type DeadLetterSearchDependencies,
+  findDeadLettersWithPerson,
+} from './erase-dead-letters.ts';
+import { type ExportSearchDependencies, findExportsWithPerson, withdrawExports } from './erase-exports.ts';
+import { type EraseRowsDependencies, eraseRows, removeReinsertedRows } from './erasure.ts';
+import type { Sweeper } from './sweeper.ts';
 
 export interface ErasureRequest {
   id: string;
@@ -27,68 +31,97 @@ export interface ErasureRequest {
   requestedAt: string;
 }
 
-/** No retry can mend this. */
+export interface ErasureDependencies
+  extends EraseRowsDependencies,
+    ExportSearchDependencies,
+    DeadLetterSearchDependencies {
+  /** Whether Annals' own events are also published to NATS. */
+  publishesToNats: boolean;
+}
+
+/** What an attempt saves in the job, because a later attempt can't find it out again once the rows are gone. */
+interface ErasureProgress {
+  exports: string[];
+  deadLetters: string[];
+  unverified: number;
+}
+
+/** The job can never succeed, so it is not retried. */
 export class UnrunnableJob extends Error {}
 
-/** Postgres, its log and its backups never have the person in the clear, and no one without the key can write a request. */
-export const sealRequest = (footing: VerifiedState, request: ErasureRequest): string =>
-  encrypt(unwrapErasureKey(footing), Buffer.from(JSON.stringify(request)));
+/** Encrypting keeps the person out of Postgres, its log and its backups, and nobody without the key can write a request. */
+export const encryptErasureRequest = (verified: VerifiedState, request: ErasureRequest): string =>
+  encrypt(unwrapErasureKey(verified), Buffer.from(JSON.stringify(request)));
 
-/** Does whatever an earlier attempt left undone, and returns the signed receipt. */
-export async function runErasure(sweeper: Sweeper, job: RemovalJob, files: Files, decoder: Decoder): Promise<object> {
-  const { ledger, signal } = sweeper;
-  const { postgres } = ledger.stores;
-  const begun = await ledger.current();
-  const request: Partial<ErasureRequest> = JSON.parse(
-    String(decrypt(unwrapErasureKey(begun), job.request ?? '') ?? '{}'),
-  );
-  const { person, reason, requestedBy, requestedAt } = request;
-  if (request.id !== job.id || !person) throw new UnrunnableJob("This request wasn't written with the log's key");
+/** Throws unless the request was encrypted with the log's erasure key, and for this very job. */
+export function decryptErasureRequest(
+  verified: VerifiedState,
+  job: Pick<RemovalJob, 'id' | 'request'>,
+): ErasureRequest {
+  const json = decrypt(unwrapErasureKey(verified), job.request ?? '');
+  const request: ErasureRequest | null = json && JSON.parse(json.toString());
+  if (request?.id !== job.id || !request.person)
+    throw new UnrunnableJob("This request wasn't written with the log's key");
+  return request;
+}
 
-  const done: { exports: string[]; deadLetters: string[]; unverified: number } = JSON.parse(job.outcome ?? 'null') ?? {
+/** Does whatever earlier attempts left undone, and returns the signed receipt. */
+export async function runErasure(
+  dependencies: ErasureDependencies,
+  sweeper: Sweeper,
+  job: RemovalJob,
+): Promise<object> {
+  const { ledger, retention, postgres, openView, publishesToNats } = dependencies;
+  const { signal } = sweeper;
+  const atStart = await ledger.current();
+  const { person, reason, requestedBy, requestedAt } = decryptErasureRequest(atStart, job);
+
+  const progress: ErasureProgress = JSON.parse(job.outcome ?? 'null') ?? {
     exports: [],
     deadLetters: [],
     unverified: 0,
   };
-  async function note(list: 'exports' | 'deadLetters', ids: readonly string[]): Promise<void> {
-    done[list] = [...new Set([...done[list], ...ids])];
-    if (!(await saveJobProgress(postgres, job, done))) throw new Outage('Another process took it over');
+  async function addToProgress(list: 'exports' | 'deadLetters', ids: readonly string[]): Promise<void> {
+    progress[list] = [...new Set([...progress[list], ...ids])];
+    if (!(await saveJobProgress(postgres, job, progress))) throw new Outage('Another process took the job over');
   }
 
-  if (!begun.state.endedJobs.has(job.id)) {
-    done.unverified = await erase(sweeper, person, async (rules) =>
-      note('exports', await exportsOf(ledger, files, person, rules, signal)),
+  if (!atStart.state.endedJobs.has(job.id)) {
+    progress.unverified = await eraseRows(dependencies, sweeper, person, async (rules) =>
+      addToProgress('exports', await findExportsWithPerson(dependencies, person, rules, signal)),
     );
-    await sweepStragglers(sweeper);
+    await removeReinsertedRows(dependencies, sweeper);
   }
   const { state } = await ledger.current();
-  const rules = rulesForErasing(person, ledger.rulesIn(state));
-  const rows = state.erasures.reduce((sum, one) => sum + (one.job === job.id ? one.rows : 0), 0);
-  // A hold that won after the exports were listed leaves them as they are.
-  if (rows === 0) done.exports = await exportsOf(ledger, files, person, rules, signal);
-  await withdrawExports(ledger, files, done.exports, person, job.id);
+  const rules = rulesForErasing(person, retention.getRules(state));
+  const erasedRows = state.erasures.reduce((sum, erasure) => sum + (erasure.job === job.id ? erasure.rows : 0), 0);
+  // If no row was erased, a hold may have been placed after the exports were listed. The hold protects them too, so
+  // they are listed again under the current rules.
+  if (erasedRows === 0) progress.exports = await findExportsWithPerson(dependencies, person, rules, signal);
+  await withdrawExports(dependencies, progress.exports, person, job.id);
 
-  // A decree that comes after the letters were chosen may be a hold, so they are then chosen again.
-  let letters: Letters | undefined;
-  while (!letters) {
-    await sweeper.refuseRollback();
-    const footing = await ledger.current();
-    const chosen = await lettersOf(ledger, decoder, person, rulesForErasing(person, ledger.rulesIn(footing.state)));
-    await note('deadLetters', chosen.erasable);
-    letters = await ledger.withLockIfUnchanged(footing, (locked) =>
-      locked.eraseDeadLetters(chosen.erasable).then(() => chosen),
+  // A control entry that is added after we select the dead letters may be a hold. In that case we select them again.
+  let deadLetters: DeadLetterMatches | undefined;
+  while (!deadLetters) {
+    await sweeper.assertNotRolledBack();
+    const verified = await ledger.current();
+    const currentRules = rulesForErasing(person, retention.getRules(verified.state));
+    const selected = await findDeadLettersWithPerson(dependencies, person, currentRules);
+    await addToProgress('deadLetters', selected.erasable);
+    deadLetters = await ledger.withLockIfUnchanged(verified, (locked) =>
+      locked.eraseDeadLetters(selected.erasable).then(() => selected),
     );
   }
-  await blankClosedLetters(postgres, person);
-  await forgetOwnEvents(postgres, person.ids, Boolean(ledger.settings.ANNALS_NATS_URL));
-  await waitForOldPartsToGo(ledger.view(signal));
+  await blankClosedDeadLetters(postgres, person);
+  await forgetOwnEvents(postgres, person.ids, publishesToNats);
+  await waitForOldPartsToGo(openView(signal));
 
-  await ledger.appendControlEntry((now) =>
-    now.state.endedJobs.has(job.id) ? null : { change: { kind: 'receipt', job: job.id } },
+  await ledger.appendControlEntry((current) =>
+    current.state.endedJobs.has(job.id) ? null : { change: { kind: 'receipt', job: job.id } },
   );
-  const { held, retained } = await countRowsOf(ledger.view(signal), person, rules);
-  const ended = await ledger.current();
-  const erasedLetters = await countErasedLetters(postgres, done.deadLetters);
+  const { held, retained } = await countPersonRows(openView(signal), person, rules);
+  const atEnd = await ledger.current();
+  const erasedDeadLetters = await countErasedLetters(postgres, progress.deadLetters);
   const receipt = {
     erasureId: job.id,
     tenantId: person.tenantId,
@@ -96,9 +129,9 @@ export async function runErasure(sweeper: Sweeper, job: RemovalJob, files: Files
     requestedBy,
     requestedAt,
     completedAt: new Date(),
-    rows: { erased: rows, held, retained, unverified: done.unverified },
-    deadLetters: { erased: erasedLetters, kept: letters.kept },
-    exports: done.exports,
+    rows: { erased: erasedRows, held, retained, unverified: progress.unverified },
+    deadLetters: { erased: erasedDeadLetters, kept: deadLetters.kept },
+    exports: progress.exports,
   };
-  return attest('erasure receipt', receipt, ended.state.origin, ended.key);
+  return attest('erasure receipt', receipt, atEnd.state.origin, atEnd.key);
 }

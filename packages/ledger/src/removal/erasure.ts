@@ -1,110 +1,111 @@
+// Erases a person's rows. An `erasure` control entry first bars their ids, and then a `removal` entry deletes the rows.
 import { hash } from 'node:crypto';
 import {
-  type Among,
-  countRowsOf,
+  countPersonRows,
   heldBy,
-  naming,
+  namingPerson,
   type Person,
-  type Rules,
+  type RemovalRules,
+  type RowCondition,
   readIdsReceivedIn,
   readRecentlyAbandoned,
   retainedBy,
   rulesForErasing,
+  sharingIdWith,
   splitIntoSlices,
-  underIdsOf,
 } from '@annals/store';
 import { parseLedgerEntry } from '@annals/tlog';
-import { buildErasedList } from '../erased-rows.ts';
-import type { Removed } from './expiry.ts';
-import type { Sweeper } from './sweep.ts';
+import { buildErasedList, type ErasedRows } from '../erased-rows.ts';
+import type { LedgerParts } from '../parts.ts';
+import { type RemovalCounts, selectErasableIds } from './select-rows.ts';
+import type { Sweeper } from './sweeper.ts';
 
-/** Rows that keep arriving for the person can't keep an erasure from ending. */
+/** This limit lets an erasure end even if new rows for the person keep arriving. */
 const MAX_PASSES = 3;
-/** A batch's receipts are a microsecond apart, so none spans this long. */
-const BATCH_SPAN_MS = 2000;
+/** The records of a batch get arrival times a microsecond apart, so no batch spans this long. */
+const MAX_BATCH_SPAN_MS = 2000;
 
-/** Called while no export can begin, and before the rows are gone. */
-export type BeforeErasing = (rules: Rules) => Promise<void>;
+export type EraseRowsDependencies = Pick<LedgerParts, 'ledger' | 'retention' | 'postgres' | 'openView'>;
 
-/** `null` if a hold or a change of retention came first, so that nothing was removed. */
+/** Is called while the rows are still there, and while no export can begin. */
+export type BeforeErasing = (rules: RemovalRules) => Promise<void>;
+
+/** Returns `null`, with nothing removed, if a hold or a change of retention came first. */
 async function tryToErase(
+  { retention }: EraseRowsDependencies,
   sweeper: Sweeper,
   person: Person,
-  among: Among,
-  before: BeforeErasing,
-): Promise<Removed | null> {
-  const { sweep, footing, inspector } = await sweeper.open(null);
-  const rules = rulesForErasing(person, sweeper.ledger.rulesIn(footing.state));
-  const named = naming(person, rules);
-  const rows = await inspector.examine(among, [named, heldBy(rules, named), retainedBy(rules)]);
-  const removable = await inspector.removable(rows);
-  const outcome = { rows: 0, unverified: 0 };
-  const ids: string[] = [];
-  // The list bars an id at any time, so all that is under it goes or stays together.
-  for (const [id, under] of Map.groupBy(rows, (row) => row.id)) {
-    const answers = under.flatMap(({ copies }) => copies.map((copy) => copy.matches));
-    if (!answers.some(([isNamed]) => isNamed) || answers.some(([, isHeld, isRetained]) => isHeld || isRetained))
-      continue;
-    const isErasable = under.every((row) => removable.has(row));
-    outcome[isErasable ? 'rows' : 'unverified'] += under.filter(({ copies }) => copies.length > 0).length;
-    if (isErasable) ids.push(id);
-  }
-  if (ids.length === 0) return outcome;
+  slice: RowCondition,
+  beforeErasing: BeforeErasing,
+): Promise<RemovalCounts | null> {
+  const { sweep, verified, inspector } = await sweeper.open(null);
+  const rules = rulesForErasing(person, retention.getRules(verified.state));
+  const namesPerson = namingPerson(person, rules);
+  const rows = await inspector.inspect(slice, [namesPerson, heldBy(rules, namesPerson), retainedBy(rules)]);
+  const { ids, counts } = selectErasableIds(rows, await inspector.selectRemovable(rows));
+  if (ids.length === 0) return counts;
 
-  await sweeper.mark(
-    sweep,
-    ids.map((id) => ({ id, occurredAt: 0 })),
-  );
-  await before(rules);
-  const list = buildErasedList(footing, ids);
-  const deed = { kind: 'erasure' as const, job: sweeper.job, sweep, rows: outcome.rows, list: hash('sha256', list) };
-  return (await sweeper.commit(sweep, footing, { change: deed, list })) ? outcome : null;
+  await sweeper.markIds(sweep, ids);
+  await beforeErasing(rules);
+  const list = buildErasedList(verified, ids);
+  const change = { kind: 'erasure' as const, job: sweeper.jobId, sweep, rows: counts.rows, list: hash('sha256', list) };
+  return (await sweeper.commit(sweep, verified, { change, list })) ? counts : null;
 }
 
-/** Removes the rows that name a person, but for those that are held or retained. Returns how many are unverified. */
-export async function erase(sweeper: Sweeper, person: Person, before: BeforeErasing): Promise<number> {
-  const { ledger, signal } = sweeper;
+/**
+ * Removes the rows that name a person, except those that are held or retained. Returns how many rows it left because
+ * they don't match the ledger.
+ */
+export async function eraseRows(
+  dependencies: EraseRowsDependencies,
+  sweeper: Sweeper,
+  person: Person,
+  beforeErasing: BeforeErasing,
+): Promise<number> {
+  const { ledger, retention, openView } = dependencies;
   let unverified = 0;
-  await ledger.waitUntilSealed(signal);
+  await ledger.waitUntilSealed(sweeper.signal);
   for (let pass = 1; pass <= MAX_PASSES; pass++) {
-    const rules = rulesForErasing(person, ledger.rulesIn((await ledger.current()).state));
-    const { erasable, held, retained } = await countRowsOf(ledger.view(signal), person, rules);
+    const rules = rulesForErasing(person, retention.getRules((await ledger.current()).state));
+    const { erasable, held, retained } = await countPersonRows(openView(sweeper.signal), person, rules);
     if (erasable <= unverified) return erasable;
     unverified = 0;
-    for (const among of splitIntoSlices(underIdsOf(naming(person, rules)), erasable + held + retained)) {
-      let outcome: Removed | null = null;
-      while (!outcome) {
-        outcome = await tryToErase(sweeper, person, among, before);
-        await sweeper.settle();
+    for (const slice of splitIntoSlices(sharingIdWith(namingPerson(person, rules)), erasable + held + retained)) {
+      let counts: RemovalCounts | null = null;
+      while (!counts) {
+        counts = await tryToErase(dependencies, sweeper, person, slice, beforeErasing);
+        await sweeper.finishOrAbandon();
       }
-      unverified += outcome.unverified;
+      unverified += counts.unverified;
     }
   }
   return unverified;
 }
 
-/** Erased rows that are there again, because an insert that had been given up reached ClickHouse after all. */
-export async function stragglers({ ledger, erased, signal }: Sweeper): Promise<string[]> {
-  const footing = await ledger.known();
-  const last = footing.state.erasures.at(-1);
+/** Returns the ids of erased rows that are back, because the insert of an abandoned batch reached ClickHouse late. */
+export async function findReinsertedRows(
+  { ledger, postgres, openView }: Pick<LedgerParts, 'ledger' | 'postgres' | 'openView'>,
+  erasedRows: ErasedRows,
+  signal: AbortSignal,
+): Promise<string[]> {
+  const verified = await ledger.cached();
+  const lastErasure = verified.state.erasures.at(-1);
   const ids = new Set<string>();
-  for (const { text } of last ? await readRecentlyAbandoned(ledger.stores.postgres, last.turn) : []) {
+  for (const { text } of lastErasure ? await readRecentlyAbandoned(postgres, lastErasure.sequence) : []) {
     const at = parseLedgerEntry(text)?.at ?? 0;
-    const isErased = await erased.asOf(footing);
-    for (const id of await readIdsReceivedIn(ledger.view(signal), { from: at, to: at + BATCH_SPAN_MS }))
+    const isErased = await erasedRows.load(verified);
+    for (const id of await readIdsReceivedIn(openView(signal), { from: at, to: at + MAX_BATCH_SPAN_MS }))
       if (isErased?.(id)) ids.add(id);
   }
   return [...ids];
 }
 
-export async function sweepStragglers(sweeper: Sweeper): Promise<void> {
-  const ids = await stragglers(sweeper);
+export async function removeReinsertedRows(dependencies: EraseRowsDependencies, sweeper: Sweeper): Promise<void> {
+  const ids = await findReinsertedRows(dependencies, sweeper.erasedRows, sweeper.signal);
   if (ids.length === 0) return;
   const { sweep } = await sweeper.open(null);
-  await sweeper.mark(
-    sweep,
-    ids.map((id) => ({ id, occurredAt: 0 })),
-  );
-  await sweeper.removeErased(sweep, { job: sweeper.job, rows: 0 });
-  await sweeper.settle();
+  await sweeper.markIds(sweep, ids);
+  // An earlier erasure has already counted these rows.
+  await sweeper.commitErasedRows(sweep, { job: sweeper.jobId, rows: 0 });
+  await sweeper.finishOrAbandon();
 }

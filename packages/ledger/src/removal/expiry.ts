@@ -1,49 +1,56 @@
+// Removes one month's rows that are past their retention.
 import { ownEvent } from '@annals/own-events';
 import { nameOfMonth, startOfMonth, toUuid } from '@annals/record';
-import { dueClasses, expiredBy, heldBy, planChunks } from '@annals/store';
-import { StubDigest } from '../verify/removals.ts';
-import type { Sweeper } from './sweep.ts';
+import { expiredBy, findDueClasses, heldBy, planChunks } from '@annals/store';
+import type { LedgerParts } from '../parts.ts';
+import { TombstoneDigest } from '../verify/removals.ts';
+import { countStoredRows, type RemovalCounts, selectExpiredRows } from './select-rows.ts';
+import type { Sweeper } from './sweeper.ts';
 
-export interface Removed {
-  rows: number;
-  /** Rows that were left because they don't match the ledger. Removing one would cover up what was done to it. */
-  unverified: number;
-}
+export type ExpiryDependencies = Pick<LedgerParts, 'retention' | 'eventNames'>;
 
-/** `null` if a hold or a change of retention came first, so that nothing was removed. */
-async function tryToExpire(sweeper: Sweeper, month: number, thisMonth: number): Promise<Removed | null> {
-  const { ledger, job } = sweeper;
-  const { sweep, footing, inspector } = await sweeper.open(month);
-  const rules = ledger.rulesIn(footing.state);
-  const { classes, areMostDue } = await dueClasses(inspector.view, rules, month, thisMonth);
+/** Returns `null`, with nothing removed, if a hold or a change of retention came first. */
+async function tryToExpire(
+  { retention, eventNames }: ExpiryDependencies,
+  sweeper: Sweeper,
+  month: number,
+  thisMonth: number,
+): Promise<RemovalCounts | null> {
+  const { sweep, verified, inspector } = await sweeper.open(month);
+  const rules = retention.getRules(verified.state);
+  // A retention class is the number of months that a row was given when it was stored. It is part of the partition key.
+  const { classes, areMostDue } = await findDueClasses(inspector.view, rules, month, thisMonth);
   const period = { from: startOfMonth(month), to: startOfMonth(month + 1) };
   const isInClasses = ({ retentionMonths }: { retentionMonths: number }): boolean => classes.includes(retentionMonths);
 
-  const outcome = { rows: 0, unverified: 0 };
-  const digest = new StubDigest();
-  let [marks, receivedBy] = [1, 0];
-  const stretches = classes.length > 0 ? await planChunks(inspector.view, period) : [];
-  for (const [step, { condition: among, wholePeriod: around }] of stretches.entries()) {
-    const rows = await inspector.examine(among, [expiredBy(rules, thisMonth), heldBy(rules, around)]);
-    const due = rows.filter(({ copies }) => copies.every(({ matches: [isExpired, isHeld] }) => isExpired && !isHeld));
-    const going = new Set(
-      (await inspector.removable(due))
-        .values()
-        .filter((row) => [...row.copies, ...row.leaves.filter(({ force }) => force === 'due')].every(isInClasses)),
+  const counts = { rows: 0, unverified: 0 };
+  const digest = new TombstoneDigest();
+  // The sweep has already written its sentinel mark.
+  let marks = 1;
+  let receivedBy = 0;
+  const chunks = classes.length > 0 ? await planChunks(inspector.view, period) : [];
+  for (const [step, { condition, wholePeriod }] of chunks.entries()) {
+    const rows = await inspector.inspect(condition, [expiredBy(rules, thisMonth), heldBy(rules, wholePeriod)]);
+    const expired = selectExpiredRows(rows);
+    const toRemove = [...(await inspector.selectRemovable(expired))].filter(({ copies, leaves }) =>
+      [...copies, ...leaves.filter(({ status }) => status === 'required')].every(isInClasses),
     );
-    const leaves = [...going].flatMap((row) => row.leaves).filter((leaf) => leaf.force !== 'void' && isInClasses(leaf));
-    // Whichever are fewer are marked, since ClickHouse holds the marks in memory.
+    const leaves = toRemove
+      .flatMap((row) => row.leaves)
+      .filter((leaf) => leaf.status !== 'unregistered' && isInClasses(leaf));
+    // ClickHouse holds the marks in memory, so we mark the smaller set: either the rows to keep or the rows to remove.
+    const removing = new Set(toRemove);
     const marked = areMostDue
-      ? rows.filter((row) => !going.has(row) && [...row.copies, ...row.leaves].some(isInClasses))
-      : [...going];
-    await sweeper.stub(sweep, step, leaves, digest);
+      ? rows.filter((row) => !removing.has(row) && [...row.copies, ...row.leaves].some(isInClasses))
+      : toRemove;
+    await sweeper.writeTombstones(sweep, step, leaves, digest);
     await sweeper.mark(sweep, marked);
     marks += marked.length;
     for (const { receivedAt } of leaves) receivedBy = Math.max(receivedBy, receivedAt);
-    outcome.rows += going.values().reduce((sum, { copies }) => sum + Math.sign(copies.length), 0);
-    outcome.unverified += due.length - going.size;
+    counts.rows += countStoredRows(toRemove);
+    counts.unverified += expired.length - toRemove.length;
   }
-  if (outcome.rows === 0) return outcome;
+  if (counts.rows === 0) return counts;
 
   const plan = {
     marked: areMostDue ? ('stay' as const) : ('go' as const),
@@ -52,27 +59,31 @@ async function tryToExpire(sweeper: Sweeper, month: number, thisMonth: number): 
   };
   const removal = {
     cause: 'expiry' as const,
-    job,
-    rows: outcome.rows,
+    job: sweeper.jobId,
+    rows: counts.rows,
     leaves: digest.count,
     digest: digest.end(),
     ...period,
   };
-  const data = { removalId: toUuid(sweep), month: nameOfMonth(month), rowCount: outcome.rows };
-  const events = [ownEvent(ledger.settings, { name: 'audit.retention.expired', data })];
-  const isDecreed = await sweeper.commit(sweep, footing, {
+  const data = { removalId: toUuid(sweep), month: nameOfMonth(month), rowCount: counts.rows };
+  const isCommitted = await sweeper.commit(sweep, verified, {
     id: sweep,
     change: { kind: 'removal', ...removal, sweep: plan },
-    events,
+    events: [ownEvent(eventNames, { name: 'audit.retention.expired', data })],
   });
-  return isDecreed ? outcome : null;
+  return isCommitted ? counts : null;
 }
 
-/** Removes the rows of a month that are past their retention, and under no hold. Returns how many are unverified. */
-export async function expire(sweeper: Sweeper, month: number, thisMonth: number): Promise<number> {
+/** Removes the month's expired rows that no hold covers. Returns how many it left because they don't match the ledger. */
+export async function expireMonth(
+  dependencies: ExpiryDependencies,
+  sweeper: Sweeper,
+  month: number,
+  thisMonth: number,
+): Promise<number> {
   for (;;) {
-    const outcome = await tryToExpire(sweeper, month, thisMonth);
-    await sweeper.settle();
-    if (outcome) return outcome.unverified;
+    const counts = await tryToExpire(dependencies, sweeper, month, thisMonth);
+    await sweeper.finishOrAbandon();
+    if (counts) return counts.unverified;
   }
 }

@@ -1,23 +1,29 @@
 import { monthOf } from '@annals/record';
-import { dueMonths } from '@annals/store';
-import { sweepStragglers } from './erasure.ts';
-import { expire } from './expiry.ts';
-import type { Sweeper } from './sweep.ts';
+import { type DueMonth, findDueMonths } from '@annals/store';
+import { type EraseRowsDependencies, removeReinsertedRows } from './erasure.ts';
+import { type ExpiryDependencies, expireMonth } from './expiry.ts';
+import type { RemovalCounts } from './select-rows.ts';
+import type { Sweeper } from './sweeper.ts';
 
-export async function runRetention(sweeper: Sweeper): Promise<object> {
-  const { ledger, job, signal } = sweeper;
-  await sweepStragglers(sweeper);
+/** Runs retention on every month that has expired rows, and returns the job's result. */
+export async function runRetention(
+  dependencies: ExpiryDependencies & EraseRowsDependencies,
+  sweeper: Sweeper,
+): Promise<RemovalCounts & { held: number }> {
+  const { ledger, retention, openView } = dependencies;
+  await removeReinsertedRows(dependencies, sweeper);
   const thisMonth = monthOf(Date.now());
-  const dueNow = async (): ReturnType<typeof dueMonths> =>
-    dueMonths(ledger.view(signal), ledger.rulesIn((await ledger.current()).state), thisMonth);
-  let months = await dueNow();
+  const readDueMonths = async (): Promise<DueMonth[]> =>
+    findDueMonths(openView(sweeper.signal), retention.getRules((await ledger.current()).state), thisMonth);
+  let months = await readDueMonths();
   let unverified = 0;
   if (months.some(({ rows }) => rows > 0)) {
-    for (const { month, rows } of months) if (rows > 0) unverified += await expire(sweeper, month, thisMonth);
-    months = await dueNow();
+    for (const { month, rows } of months)
+      if (rows > 0) unverified += await expireMonth(dependencies, sweeper, month, thisMonth);
+    months = await readDueMonths();
   }
-  // An earlier attempt may have removed some.
-  const removals = [...(await ledger.current()).state.removals.values()].filter((removal) => removal.job === job);
+  // The count comes from the ledger, because an earlier attempt at this job may have removed some of the rows.
+  const removals = [...(await ledger.current()).state.removals.values()].filter(({ job }) => job === sweeper.jobId);
   return {
     rows: removals.reduce((sum, { rows }) => sum + rows, 0),
     held: months.reduce((sum, { held }) => sum + held, 0),

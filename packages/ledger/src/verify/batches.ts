@@ -1,88 +1,97 @@
-// Rebuilds batches' trees from their leaves and stubs.
+// Rebuilds each batch's Merkle root from its leaves and tombstones, and compares it with the registered root.
 
 import { toUuid } from '@annals/record';
 import {
   atPositions,
-  type LeafPosition,
   type LedgerView,
   MAX_CHUNK_ROWS,
+  type PositionedLeaf,
   readLeaves,
   readTombstones,
+  type Tombstone,
 } from '@annals/store';
 import { type Batch, computeRoot, type Hash, hashRowLeaf } from '@annals/tlog';
 import type { Discrepancy } from './discrepancy.ts';
-import type { Removals } from './removals.ts';
+import type { RemovalChecker } from './removals.ts';
 
 const BATCHES_PER_QUERY = 2000;
-const MAX_NAMED = 20;
+const MAX_ROWS_IN_MESSAGE = 20;
 
-export interface RebuiltBatch {
+export interface CheckedBatch {
   batch: Batch;
-  /** Whether its leaves are all there, and are the ones that it was registered with. */
-  isWhole: boolean;
+  /** Whether every position has a leaf or a tombstone, and they add up to the registered root. */
+  isIntact: boolean;
   found: Discrepancy[];
 }
 
-function groupsOf(batches: readonly Batch[]): Batch[][] {
+/** `isCommitted` tells whether a tombstone's removal has a control entry. Only such a tombstone can replace a leaf. */
+export function checkBatch(
+  batch: Batch,
+  leaves: readonly PositionedLeaf[],
+  tombstones: readonly Tombstone[],
+  isCommitted: (tombstone: Tombstone) => boolean,
+): CheckedBatch {
+  const hashes: Hash[] = [];
+  let hasConflict = false;
+  const place = (position: number, hash: Hash): void => {
+    if (position >= batch.leaves || (hashes[position] ?? hash) !== hash) hasConflict = true;
+    else hashes[position] = hash;
+  };
+  for (const leaf of leaves) place(leaf.position, hashRowLeaf(leaf));
+  for (const { position, hash } of tombstones.filter(isCommitted)) place(position, hash);
+  const missing = batch.leaves - hashes.filter(Boolean).length;
+  const isIntact = missing === 0 && !hasConflict && computeRoot(hashes) === batch.root;
+
+  const found: Discrepancy[] = [];
+  const id = toUuid(batch.id);
+  const report = (kind: Discrepancy['kind'], what: string): void =>
+    void found.push({ kind, id, sentence: `Batch ${id}, received at ${new Date(batch.at).toISOString()}: ${what}` });
+  // A batch that isn't done may lack leaves: its writer may have died while inserting them, and so before any row.
+  if (missing > 0 && batch.state === 'done') {
+    const hasForgedRemoval = tombstones.some(({ position }) => position < batch.leaves && !hashes[position]);
+    const how = hasForgedRemoval ? ', under a removal that Annals never sealed' : '';
+    report(
+      hasForgedRemoval ? 'removal' : 'batch',
+      `${missing} of its ${batch.leaves} rows have lost their leaves${how}`,
+    );
+  }
+  if (hasConflict || (missing === 0 && !isIntact)) {
+    const rows = leaves.length <= MAX_ROWS_IN_MESSAGE ? `: ${leaves.map((leaf) => toUuid(leaf.id)).join(', ')}` : '';
+    report('batch', `its leaves have been changed, so none of its ${leaves.length} rows can be verified${rows}`);
+  }
+  return { batch, isIntact, found };
+}
+
+/** Splits the batches into groups whose leaves fit in memory and whose ids fit in one query. */
+function groupBatches(batches: readonly Batch[]): Batch[][] {
   const groups: Batch[][] = [];
-  let size = Number.POSITIVE_INFINITY;
+  let leavesInGroup = Number.POSITIVE_INFINITY;
   for (const batch of batches) {
-    if (size + batch.leaves > MAX_CHUNK_ROWS || groups.at(-1)?.length === BATCHES_PER_QUERY)
-      [size] = [0, groups.push([])];
+    if (leavesInGroup + batch.leaves > MAX_CHUNK_ROWS || groups.at(-1)?.length === BATCHES_PER_QUERY) {
+      groups.push([]);
+      leavesInGroup = 0;
+    }
     groups.at(-1)?.push(batch);
-    size += batch.leaves;
+    leavesInGroup += batch.leaves;
   }
   return groups;
 }
 
-export async function* rebuild(
+export async function* checkBatches(
   view: LedgerView,
-  removals: Removals,
+  removals: RemovalChecker,
   batches: readonly Batch[],
-): AsyncGenerator<RebuiltBatch[]> {
-  for (const group of groupsOf(batches)) {
-    const seats = atPositions({ batches: group.map(({ id }) => id) });
-    // A leaf is deleted only after its stub is there, so in this order neither can slip between the two reads.
-    const leaves = Map.groupBy(await readLeaves(view, seats), ({ batch }) => batch);
-    const allStubs = await readTombstones(view, seats);
-    const soundnessOf = await removals.of(allStubs);
-    const stubs = Map.groupBy(allStubs, ({ batch }) => batch);
-
-    yield group.map((batch) => {
-      const hashes: Hash[] = [];
-      let hasStrays = false;
-      const seat = ({ position }: LeafPosition, hash: Hash): void => {
-        if (position >= batch.leaves || (hashes[position] ?? hash) !== hash) hasStrays = true;
-        else hashes[position] = hash;
-      };
-      const own = leaves.get(batch.id) ?? [];
-      const [decreed, undecreed] = [true, false].map((wanted) =>
-        (stubs.get(batch.id) ?? []).filter((stub) => (soundnessOf(stub) !== 'unknown') === wanted),
-      );
-      for (const leaf of own) seat(leaf, hashRowLeaf(leaf));
-      for (const stub of decreed ?? []) seat(stub, stub.hash);
-      const gone = batch.leaves - hashes.filter(Boolean).length;
-      const isWhole = gone === 0 && !hasStrays && computeRoot(hashes) === batch.root;
-
-      const found: Discrepancy[] = [];
-      const id = toUuid(batch.id);
-      const say = (kind: Discrepancy['kind'], what: string): void =>
-        void found.push({
-          kind,
-          id,
-          sentence: `Batch ${id}, received at ${new Date(batch.at).toISOString()}: ${what}`,
-        });
-      // One that never ended may have died before its leaves were all in, and so before any of its rows.
-      if (gone > 0 && batch.state === 'done') {
-        const isCovered = undecreed?.some(({ position }) => position < batch.leaves && !hashes[position]);
-        const how = isCovered ? ', under a removal that Annals never sealed' : '';
-        say(isCovered ? 'removal' : 'batch', `${gone} of its ${batch.leaves} rows have lost their leaves${how}`);
-      }
-      if (hasStrays || (gone === 0 && !isWhole)) {
-        const rows = own.length <= MAX_NAMED ? `: ${own.map((leaf) => toUuid(leaf.id)).join(', ')}` : '';
-        say('batch', `its leaves have been changed, so none of its ${own.length} rows can be vouched for${rows}`);
-      }
-      return { batch, isWhole, found };
-    });
+): AsyncGenerator<CheckedBatch[]> {
+  for (const group of groupBatches(batches)) {
+    const inGroup = atPositions({ batches: group.map(({ id }) => id) });
+    // A leaf is deleted only after its tombstone is written. So if we read the leaves first, we see at least one of them.
+    const leaves = Map.groupBy(await readLeaves(view, inGroup), ({ batch }) => batch);
+    const allTombstones = await readTombstones(view, inGroup);
+    const getRemovalStatus = await removals.check(allTombstones);
+    const isCommitted = (tombstone: Tombstone): boolean => getRemovalStatus(tombstone) !== 'unknown';
+    const tombstones = Map.groupBy(allTombstones, ({ batch }) => batch);
+    yield group.map((batch) =>
+      checkBatch(batch, leaves.get(batch.id) ?? [], tombstones.get(batch.id) ?? [], isCommitted),
+    );
   }
 }

@@ -1,24 +1,16 @@
-// Compares what is stored of one row with its leaves.
+// Compares the stored copies of one row with the row's leaves.
 
 import { FACT_KINDS, FACT_NAMES, fingerprintOf, hashOfFacts, toUuid } from '@annals/record';
-import type { PositionedLeaf, StoredCopy } from '@annals/store';
+import type { StoredCopy } from '@annals/store';
 import { type Hash, hashArrival } from '@annals/tlog';
 import type { Discrepancy } from './discrepancy.ts';
+import type { LeafWithStatus } from './leaf-status.ts';
 
 const JSON_FACTS = FACT_NAMES.filter((name) => FACT_KINDS[name] === 'json');
 
-/**
- * What a leaf says of its row. `due`: it must be there. `optional`: it may be, as its batch never ended or a removal is
- * taking it. `removed`: it must not be. `void`: nothing, since no batch of Annals' has this leaf.
- */
-export type LeafStatus = 'due' | 'optional' | 'removed' | 'void';
-
-export type WeighedLeaf = PositionedLeaf & { force: LeafStatus };
-
-/** What is kept in memory of a copy. */
-export interface HashedCopy
-  extends Pick<StoredCopy, 'fingerprint' | 'receivedAt' | 'retentionMonths' | 'hasValidDerivedColumns' | 'matches'> {
-  /** `null` if its facts aren't ones that Annals could have stored. */
+/** A stored copy with hashes in place of its content, so that many copies fit in memory. */
+export interface HashedCopy extends Omit<StoredCopy, 'id' | 'facts' | 'arrival'> {
+  /** It is `null` if Annals could never have stored these facts. */
   factsHash: Hash | null;
   receiptHash: Hash;
 }
@@ -26,91 +18,90 @@ export interface HashedCopy
 export interface RowEvidence {
   id: string;
   occurredAt: number;
-  leaves: WeighedLeaf[];
+  leaves: LeafWithStatus[];
   copies: HashedCopy[];
 }
 
-export function hashCopy({
-  facts,
-  arrival: receipt,
-  fingerprint,
-  receivedAt,
-  retentionMonths,
-  hasValidDerivedColumns,
-  matches,
-}: StoredCopy): HashedCopy {
+export type InspectedRow = RowEvidence & { found: Discrepancy[] };
+
+export function hashCopy(copy: StoredCopy): HashedCopy {
+  const { facts, arrival, fingerprint, receivedAt, retentionMonths, hasValidDerivedColumns, matches } = copy;
   let factsHash: Hash | null = hashOfFacts(facts);
   try {
-    // JSON is hashed as it stands. If it needn't be whole, the next fact could be moved into its column unnoticed.
+    // A JSON fact is hashed as the text that is stored. Unless that text must be one whole JSON value, someone could
+    // move the next fact into the same column without changing the hash.
     for (const name of JSON_FACTS) JSON.parse(String(facts[name]));
   } catch {
     factsHash = null;
   }
-  return {
-    factsHash,
-    receiptHash: hashArrival(receipt),
-    fingerprint,
-    receivedAt,
-    retentionMonths,
-    hasValidDerivedColumns,
-    matches,
-  };
+  const receiptHash = hashArrival(arrival);
+  return { factsHash, receiptHash, fingerprint, receivedAt, retentionMonths, hasValidDerivedColumns, matches };
 }
 
-const isOfVersion = (copy: HashedCopy, leaf: WeighedLeaf): boolean => copy.factsHash === leaf.factsHash;
-const isOfDelivery = (copy: HashedCopy, leaf: WeighedLeaf): boolean => copy.receivedAt === leaf.receivedAt;
+const isSameVersion = (copy: HashedCopy, leaf: LeafWithStatus): boolean => copy.factsHash === leaf.factsHash;
+const isSameDelivery = (copy: HashedCopy, leaf: LeafWithStatus): boolean => copy.receivedAt === leaf.receivedAt;
 
-/** What sets a copy apart from a leaf, or `null` if it is that leaf's. */
-function differenceOf(copy: HashedCopy, leaf: WeighedLeaf): string | null {
-  if (!isOfVersion(copy, leaf)) return 'its facts have been changed';
-  if (!isOfDelivery(copy, leaf) || copy.receiptHash !== leaf.receiptHash) return 'its receipt has been changed';
+/** Returns `null` if the copy matches the leaf. The messages say "receipt" for a row's arrival, as proofs do. */
+function describeDifference(copy: HashedCopy, leaf: LeafWithStatus): string | null {
+  if (!isSameVersion(copy, leaf)) return 'its facts have been changed';
+  if (!isSameDelivery(copy, leaf) || copy.receiptHash !== leaf.receiptHash) return 'its receipt has been changed';
   if (copy.retentionMonths !== leaf.retentionMonths)
     return `its retention has been changed from ${leaf.retentionMonths} to ${copy.retentionMonths} months`;
-  const isFiledRight = copy.hasValidDerivedColumns && copy.fingerprint === fingerprintOf(leaf.factsHash);
-  return isFiledRight ? null : 'a column that merges or searches go by has been changed';
+  const areColumnsValid = copy.hasValidDerivedColumns && copy.fingerprint === fingerprintOf(leaf.factsHash);
+  return areColumnsValid ? null : 'a column that merges or searches go by has been changed';
 }
 
-export function judge({ id, occurredAt, leaves, copies }: RowEvidence): Discrepancy[] {
+/** Returns what is wrong with the row. The result is empty if the row is as Annals stored it. */
+export function compareRow({ id, occurredAt, leaves, copies }: RowEvidence): Discrepancy[] {
   const found: Discrepancy[] = [];
-  const say = (kind: Discrepancy['kind'], what: string): void => {
+  const report = (kind: Discrepancy['kind'], what: string): void => {
     const sentence = `Row ${toUuid(id)}, of ${new Date(occurredAt).toJSON() ?? 'an impossible time'}: ${what}`;
     if (!found.some((earlier) => earlier.sentence === sentence)) found.push({ kind, id: toUuid(id), sentence });
   };
-  const real = leaves.filter(({ force }) => force !== 'void');
-  /** For each version, the earliest receipt that a sound copy has. */
-  const earliest = new Map<Hash, number>();
+  const registered = leaves.filter(({ status }) => status !== 'unregistered');
+  /** For each version, the earliest arrival time among the copies that match a leaf. */
+  const earliestArrival = new Map<Hash, number>();
   const unmatched: HashedCopy[] = [];
 
   for (const copy of copies) {
-    const own = real.find((leaf) => differenceOf(copy, leaf) === null);
-    if (own?.force === 'removed') say('returned', 'it was removed, and is back');
-    if (own) earliest.set(own.factsHash, Math.min(copy.receivedAt, earliest.get(own.factsHash) ?? copy.receivedAt));
-    else unmatched.push(copy);
+    const leaf = registered.find((candidate) => describeDifference(copy, candidate) === null);
+    if (!leaf) {
+      unmatched.push(copy);
+      continue;
+    }
+    if (leaf.status === 'removed') report('returned', 'it was removed, and is back');
+    const earliest = earliestArrival.get(leaf.factsHash) ?? copy.receivedAt;
+    earliestArrival.set(leaf.factsHash, Math.min(copy.receivedAt, earliest));
   }
 
-  const blamed = new Set<Hash>();
+  // A copy that resembles a leaf is reported as altered, and the leaf's version is then not reported as missing too.
+  const alteredVersions = new Set<Hash>();
   for (const copy of unmatched) {
-    const lacking = real.filter(({ factsHash }) => !earliest.has(factsHash));
+    const leavesWithoutCopy = registered.filter(({ factsHash }) => !earliestArrival.has(factsHash));
     const nearest =
-      real.find((leaf) => isOfVersion(copy, leaf) && isOfDelivery(copy, leaf)) ??
-      real.find((leaf) => isOfVersion(copy, leaf)) ??
-      lacking.find((leaf) => isOfDelivery(copy, leaf) || copy.fingerprint === fingerprintOf(leaf.factsHash));
+      registered.find((leaf) => isSameVersion(copy, leaf) && isSameDelivery(copy, leaf)) ??
+      registered.find((leaf) => isSameVersion(copy, leaf)) ??
+      leavesWithoutCopy.find(
+        (leaf) => isSameDelivery(copy, leaf) || copy.fingerprint === fingerprintOf(leaf.factsHash),
+      );
     if (nearest) {
-      blamed.add(nearest.factsHash);
-      say('altered', differenceOf(copy, nearest) ?? '');
-    } else if (leaves.some((leaf) => isOfVersion(copy, leaf))) {
-      say('forged', 'it has a leaf, but of no batch that Annals registered');
+      alteredVersions.add(nearest.factsHash);
+      report('altered', describeDifference(copy, nearest) ?? '');
+    } else if (leaves.some((leaf) => isSameVersion(copy, leaf))) {
+      report('forged', 'it has a leaf, but of no batch that Annals registered');
     } else {
-      say('inserted', real.length > 0 ? 'it has a version that Annals never stored' : 'the ledger has no leaf for it');
+      const what =
+        registered.length > 0 ? 'it has a version that Annals never stored' : 'the ledger has no leaf for it';
+      report('inserted', what);
     }
   }
 
-  // The first receipt of each version decides which one readers get.
-  for (const { force, factsHash, receivedAt } of real) {
-    if (force !== 'due' || blamed.has(factsHash)) continue;
-    const first = earliest.get(factsHash);
-    if (first === undefined) say('missing', copies.length > 0 ? 'one of its versions is missing' : 'it is missing');
-    else if (first > receivedAt) say('altered', 'its first receipt has been replaced by a later one');
+  // Each version must keep its first arrival, because the arrival times decide which version readers get.
+  for (const { status, factsHash, receivedAt } of registered) {
+    if (status !== 'required' || alteredVersions.has(factsHash)) continue;
+    const first = earliestArrival.get(factsHash);
+    if (first === undefined) report('missing', copies.length > 0 ? 'one of its versions is missing' : 'it is missing');
+    else if (first > receivedAt) report('altered', 'its first receipt has been replaced by a later one');
   }
   return found;
 }

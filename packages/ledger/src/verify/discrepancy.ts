@@ -1,6 +1,6 @@
-/** Something in the stores that Annals didn't leave that way. */
+/** A difference between what the stores hold and what Annals wrote. `annals verify --json` prints these as they are. */
 export interface Discrepancy {
-  /** The first five are of one row. */
+  /** The first five kinds are about one row. */
   kind:
     | 'missing'
     | 'altered'
@@ -12,7 +12,7 @@ export interface Discrepancy {
     | 'removal'
     | 'checkpoint'
     | 'rollback';
-  /** The UUID of the row, batch or entry, if it is about one. */
+  /** The UUID of the row, batch or entry, or `null` if the discrepancy isn't about a single one. */
   id: string | null;
   sentence: string;
 }

@@ -1,8 +1,8 @@
 import {
-  type Among,
   atPositionsOfLeaves,
   type LedgerView,
   type PositionedLeaf,
+  type RowCondition,
   readEntriesById,
   readLeaves,
   readTombstones,
@@ -11,149 +11,152 @@ import {
 } from '@annals/store';
 import type { Batch, LedgerEntry, Tree } from '@annals/tlog';
 import { LRUCache } from 'lru-cache';
-import type { Ledger } from '../ledger.ts';
-import { rebuild } from './batches.ts';
-import { hashCopy, judge, type LeafStatus, type RowEvidence } from './compare-row.ts';
-import type { Discrepancy } from './discrepancy.ts';
-import { Removals } from './removals.ts';
-import { entryOf, SealedEntries } from './sealed-entries.ts';
+import type { LedgerParts } from '../parts.ts';
+import { checkBatches } from './batches.ts';
+import { compareRow, hashCopy, type InspectedRow, type RowEvidence } from './compare-row.ts';
+import { createStatusDecider } from './leaf-status.ts';
+import { RemovalChecker } from './removals.ts';
+import { parseStoredEntry, SealedEntries } from './sealed-entries.ts';
 
 const IDS_PER_QUERY = 5000;
-const BATCHES_REMEMBERED = 100_000;
-/** A row whose leaves change at every look is reported as it was at the last. */
-const MAX_LOOKS = 10;
+const MAX_CACHED_BATCHES = 100_000;
+/** If a row's leaves change during every one of this many reads, the row is reported as the last read found it. */
+const MAX_READS = 10;
 
-export type ExaminedRow = RowEvidence & { found: Discrepancy[] };
+export type InspectorDependencies = Pick<LedgerParts, 'ledger' | 'keyring' | 'postgres'>;
 
-const keyOf = (id: string, occurredAt: number): string => id + occurredAt;
+/** The key is a row's id followed by its time. */
+type RowMap = Map<string, InspectedRow>;
 
-const ledgerSideOf = (row: RowEvidence | undefined): string =>
-  (row?.leaves ?? [])
-    .map(({ batch, position, force }) => `${batch} ${position} ${force}`)
-    .sort()
-    .join();
-
-/** Compares rows with the ledger while both are being written. */
-export class Inspector {
-  readonly view: LedgerView;
-  readonly sealed: SealedEntries;
-  readonly removals: Removals;
-  readonly #ledger: Ledger;
-  readonly #wholeBatches = new LRUCache<string, true>({ max: BATCHES_REMEMBERED });
-
-  constructor(ledger: Ledger, tree: Tree | null, signal: AbortSignal) {
-    this.#ledger = ledger;
-    this.view = ledger.view(signal);
-    this.sealed = new SealedEntries(ledger.stores.postgres, tree);
-    this.removals = new Removals(ledger, this.view);
-  }
-
-  /**
-   * Each row that has a copy or a leaf among these. A discrepancy counts only if the ledger said the same of the row
-   * before and after its copies were read, since a write or a removal in between would look like one.
-   */
-  async examine(among: Among, questions: readonly Among[] = []): Promise<ExaminedRow[]> {
-    const settled: ExaminedRow[] = [];
-    let rows = await this.#ledgerSide(among);
-    let open: Set<string> | null = null;
-    for (let looks = 1; ; looks++) {
-      for await (const copies of streamCopies(this.view, among, questions)) {
-        for (const copy of copies) rowIn(rows, copy.id, copy.facts.occurredAt).copies.push(hashCopy(copy));
-      }
-      const suspects = new Map<string, ExaminedRow>();
-      for (const [key, row] of rows) {
-        if (open && !open.has(key)) continue;
-        row.found = judge(row);
-        if (row.found.length > 0) suspects.set(key, row);
-        else settled.push(row);
-      }
-      if (suspects.size === 0) return settled;
-
-      rows = await this.#ledgerSide(among);
-      open = new Set();
-      for (const [key, row] of suspects) {
-        if (looks === MAX_LOOKS || ledgerSideOf(row) === ledgerSideOf(rows.get(key))) settled.push(row);
-        else open.add(key);
-      }
-      if (open.size === 0) return settled;
-    }
-  }
-
-  /**
-   * Those of these rows that a removal may take without covering anything up: they match their leaves, and those add up
-   * to their batches. A row that is back after its removal may be removed again.
-   */
-  async removable(rows: readonly ExaminedRow[]): Promise<Set<ExaminedRow>> {
-    const leavesOf = (row: ExaminedRow): PositionedLeaf[] => row.leaves.filter(({ force }) => force !== 'void');
-    const matching = rows.filter(({ found }) => found.every(({ kind }) => kind === 'returned'));
-    const unchecked = matching.flatMap(leavesOf).filter(({ batch }) => !this.#wholeBatches.get(batch));
-    for await (const rebuilt of rebuild(this.view, this.removals, [...(await this.#batchesOf(unchecked)).values()]))
-      for (const { batch, isWhole } of rebuilt) if (isWhole) this.#wholeBatches.set(batch.id, true);
-    return new Set(matching.filter((row) => leavesOf(row).every(({ batch }) => this.#wholeBatches.has(batch))));
-  }
-
-  /** Those of these entries that Annals wrote, as they now stand. */
-  async authentic(stored: readonly StoredEntry[]): Promise<LedgerEntry[]> {
-    const keys = await this.#ledger.keyring();
-    const entries: LedgerEntry[] = [];
-    for (const one of stored.toSorted((a, b) => (a.number ?? 0) - (b.number ?? 0))) {
-      const entry = entryOf(one);
-      const isVouched = one.state !== 'refused' && keys.some((key) => key.hasValidMac(one));
-      // A batch was vouched for while it was pending too, so only `done` is taken on an HMAC if there is a tree to ask.
-      const isFinal = isVouched && entry?.kind === 'batch' && entry.state === 'done';
-      const proven = !isFinal && this.sealed.covers(one) ? (await this.sealed.runAt(one.number ?? 0)).proven : null;
-      if (entry && (proven?.size ? proven.has(one.text) : isVouched)) entries.push(entry);
-    }
-    return entries;
-  }
-
-  async #ledgerSide(among: Among): Promise<Map<string, ExaminedRow>> {
-    const { state, head } = await this.#ledger.inspect();
-    const leaves = await readLeaves(this.view, among);
-    const batches = await this.#batchesOf(leaves);
-    const hasRemovals = (await this.#ledger.inspect()).state.removals.size > 0;
-    const stubs = hasRemovals && leaves.length > 0 ? await readTombstones(this.view, atPositionsOfLeaves(among)) : [];
-    const soundnessOf = await this.removals.of(stubs);
-    const removed = new Map<string, LeafStatus>();
-    for (const stub of stubs.filter((one) => soundnessOf(one) === 'sound')) {
-      const hadEnded = state.removals.has(stub.removal) && stub.removal !== head.sweep;
-      const seat = `${stub.batch} ${stub.position}`;
-      if (removed.get(seat) !== 'optional') removed.set(seat, hadEnded ? 'removed' : 'optional');
-    }
-
-    const rows = new Map<string, ExaminedRow>();
-    for (const leaf of leaves) {
-      const { id, occurredAt, position } = leaf;
-      const batch = batches.get(leaf.batch);
-      const belongs = batch && position < batch.leaves && batch.from <= occurredAt && occurredAt < batch.to;
-      const excused = removed.size > 0 ? removed.get(`${leaf.batch} ${position}`) : undefined;
-      const force: LeafStatus = belongs ? (excused ?? (batch.state === 'done' ? 'due' : 'optional')) : 'void';
-      rowIn(rows, id, occurredAt).leaves.push(Object.assign(leaf, { force }));
-    }
-    return rows;
-  }
-
-  /** The batches that can vouch for these leaves. One that never ended can only if all of its leaves arrived. */
-  async #batchesOf(leaves: readonly PositionedLeaf[]): Promise<Map<string, Batch>> {
-    const ids = [...new Set(leaves.map(({ batch }) => batch))];
-    const batches = new Map<string, Batch>();
-    for (let start = 0; start < ids.length; start += IDS_PER_QUERY) {
-      const stored = await readEntriesById(this.#ledger.stores.postgres, ids.slice(start, start + IDS_PER_QUERY));
-      for (const entry of await this.authentic(stored)) if (entry.kind === 'batch') batches.set(entry.id, entry);
-    }
-    const unended = [...batches.values()].filter(({ state }) => state !== 'done');
-    for await (const rebuilt of rebuild(this.view, this.removals, unended))
-      for (const { batch, isWhole } of rebuilt) if (!isWhole) batches.delete(batch.id);
-    return batches;
-  }
-}
-
-function rowIn(rows: Map<string, ExaminedRow>, id: string, occurredAt: number): ExaminedRow {
-  const key = keyOf(id, occurredAt);
+function getOrAddRow(rows: RowMap, id: string, occurredAt: number): InspectedRow {
+  const key = id + occurredAt;
   let row = rows.get(key);
   if (!row) {
     row = { id, occurredAt, leaves: [], copies: [], found: [] };
     rows.set(key, row);
   }
   return row;
+}
+
+/** Two reads give the same text if the ledger said the same about the row in both. */
+const summarizeLeaves = (row: RowEvidence | undefined): string =>
+  (row?.leaves ?? [])
+    .map(({ batch, position, status }) => `${batch} ${position} ${status}`)
+    .sort()
+    .join();
+
+/** Compares rows with the ledger, while other processes may be writing to both. */
+export class Inspector {
+  readonly view: LedgerView;
+  readonly sealed: SealedEntries;
+  readonly removals: RemovalChecker;
+  readonly #dependencies: InspectorDependencies;
+  readonly #intactBatches = new LRUCache<string, true>({ max: MAX_CACHED_BATCHES });
+
+  /** `tree` is the signed tree that sealed entries are checked against. */
+  constructor(dependencies: InspectorDependencies, view: LedgerView, tree: Tree | null) {
+    this.#dependencies = dependencies;
+    this.view = view;
+    this.sealed = new SealedEntries(dependencies.postgres, tree);
+    this.removals = new RemovalChecker(dependencies.ledger, view);
+  }
+
+  /**
+   * Inspects each row that has a copy or a leaf that meets `condition`. Each copy's `matches` says which of `tests` it
+   * meets. A discrepancy counts only if the ledger said the same about the row before and after its copies were read,
+   * because a write or a removal in between would look like a discrepancy.
+   */
+  async inspect(condition: RowCondition, tests: readonly RowCondition[] = []): Promise<InspectedRow[]> {
+    const results: InspectedRow[] = [];
+    let rows = await this.#readLeavesByRow(condition);
+    let keysToRetry: Set<string> | null = null;
+    for (let reads = 1; ; reads++) {
+      for await (const copies of streamCopies(this.view, condition, tests)) {
+        for (const copy of copies) getOrAddRow(rows, copy.id, copy.facts.occurredAt).copies.push(hashCopy(copy));
+      }
+      const suspects: RowMap = new Map();
+      for (const [key, row] of rows) {
+        if (keysToRetry && !keysToRetry.has(key)) continue;
+        row.found = compareRow(row);
+        if (row.found.length > 0) suspects.set(key, row);
+        else results.push(row);
+      }
+      if (suspects.size === 0) return results;
+
+      rows = await this.#readLeavesByRow(condition);
+      keysToRetry = new Set();
+      for (const [key, row] of suspects) {
+        if (reads === MAX_READS || summarizeLeaves(row) === summarizeLeaves(rows.get(key))) results.push(row);
+        else keysToRetry.add(key);
+      }
+      if (keysToRetry.size === 0) return results;
+    }
+  }
+
+  /**
+   * Returns the rows that can be removed without covering anything up: they match their leaves, and the batches of those
+   * leaves are intact. A row that has come back after its removal may be removed again.
+   */
+  async selectRemovable(rows: readonly InspectedRow[]): Promise<Set<InspectedRow>> {
+    const getRegisteredLeaves = (row: InspectedRow): PositionedLeaf[] =>
+      row.leaves.filter(({ status }) => status !== 'unregistered');
+    const matching = rows.filter(({ found }) => found.every(({ kind }) => kind === 'returned'));
+    const unchecked = matching.flatMap(getRegisteredLeaves).filter(({ batch }) => !this.#intactBatches.get(batch));
+    const batches = await this.#readAuthenticBatches(unchecked);
+    for await (const checked of checkBatches(this.view, this.removals, [...batches.values()]))
+      for (const { batch, isIntact } of checked) if (isIntact) this.#intactBatches.set(batch.id, true);
+    return new Set(
+      matching.filter((row) => getRegisteredLeaves(row).every(({ batch }) => this.#intactBatches.has(batch))),
+    );
+  }
+
+  /** Parses the stored entries, and returns those that the signed tree or an HMAC shows to be Annals' own. */
+  async selectAuthentic(storedEntries: readonly StoredEntry[]): Promise<LedgerEntry[]> {
+    const keys = await this.#dependencies.keyring();
+    const entries: LedgerEntry[] = [];
+    for (const stored of storedEntries.toSorted((a, b) => (a.number ?? 0) - (b.number ?? 0))) {
+      const entry = parseStoredEntry(stored);
+      const hasValidMac = stored.state !== 'refused' && keys.some((key) => key.hasValidMac(stored));
+      // A batch also had a valid HMAC while it was pending, and someone could put that older text back. So an HMAC is
+      // enough only for a batch that is done. For other entries we ask the signed tree, if it can answer.
+      const isFinal = hasValidMac && entry?.kind === 'batch' && entry.state === 'done';
+      const page = !isFinal && this.sealed.covers(stored) ? await this.sealed.readPage(stored.number ?? 0) : null;
+      if (entry && (page?.provenTexts.size ? page.provenTexts.has(stored.text) : hasValidMac)) entries.push(entry);
+    }
+    return entries;
+  }
+
+  async #readLeavesByRow(condition: RowCondition): Promise<RowMap> {
+    const { ledger } = this.#dependencies;
+    // A removal counts as ended only if it had ended before the leaves were read.
+    const before = await ledger.readUnverified();
+    const hasEnded = (removal: string): boolean => before.state.removals.has(removal) && removal !== before.head.sweep;
+    const leaves = await readLeaves(this.view, condition);
+    const batches = await this.#readAuthenticBatches(leaves);
+    const hasRemovals = (await ledger.readUnverified()).state.removals.size > 0;
+    const tombstones =
+      hasRemovals && leaves.length > 0 ? await readTombstones(this.view, atPositionsOfLeaves(condition)) : [];
+    const getRemovalStatus = await this.removals.check(tombstones);
+    const validTombstones = tombstones.filter((tombstone) => getRemovalStatus(tombstone) === 'valid');
+    const decideStatus = createStatusDecider(batches, validTombstones, hasEnded);
+
+    const rows: RowMap = new Map();
+    for (const leaf of leaves)
+      getOrAddRow(rows, leaf.id, leaf.occurredAt).leaves.push(Object.assign(leaf, { status: decideStatus(leaf) }));
+    return rows;
+  }
+
+  /** Returns the authentic batches of these leaves. A batch that isn't done counts only if it is intact. */
+  async #readAuthenticBatches(leaves: readonly PositionedLeaf[]): Promise<Map<string, Batch>> {
+    const ids = [...new Set(leaves.map(({ batch }) => batch))];
+    const batches = new Map<string, Batch>();
+    for (let start = 0; start < ids.length; start += IDS_PER_QUERY) {
+      const stored = await readEntriesById(this.#dependencies.postgres, ids.slice(start, start + IDS_PER_QUERY));
+      for (const entry of await this.selectAuthentic(stored)) if (entry.kind === 'batch') batches.set(entry.id, entry);
+    }
+    const notDone = [...batches.values()].filter(({ state }) => state !== 'done');
+    for await (const checked of checkBatches(this.view, this.removals, notDone))
+      for (const { batch, isIntact } of checked) if (!isIntact) batches.delete(batch.id);
+    return batches;
+  }
 }

@@ -1,3 +1,4 @@
+// Checks that a removal's tombstones are the ones that its control entry covers.
 import { createHash } from 'node:crypto';
 import { toUuid } from '@annals/record';
 import { type LedgerView, streamRemovalTombstones, type Tombstone } from '@annals/store';
@@ -5,19 +6,19 @@ import type { Hash } from '@annals/tlog';
 import type { Ledger } from '../ledger.ts';
 import type { Discrepancy } from './discrepancy.ts';
 
-/** What a removal's decree has of its stubs. They come a step at a time, each in the order of their seats. */
-export class StubDigest {
+/** Computes the `digest` of a removal's control entry. Add the tombstones in order of step, batch and position. */
+export class TombstoneDigest {
   count = 0;
   readonly #digest = createHash('sha256');
-  #last = '';
+  #lastLine = '';
 
-  add(stubs: readonly Tombstone[]): void {
+  add(tombstones: readonly Tombstone[]): void {
     let lines = '';
-    for (const { batch, position, hash } of stubs) {
+    for (const { batch, position, hash } of tombstones) {
       const line = `${batch} ${position} ${hash}\n`;
-      // A step that was repeated after a crash left its stubs twice.
-      if (line === this.#last) continue;
-      this.#last = line;
+      // A step that was repeated after a crash has written its tombstones twice.
+      if (line === this.#lastLine) continue;
+      this.#lastLine = line;
       lines += line;
       this.count++;
     }
@@ -29,36 +30,43 @@ export class StubDigest {
   }
 }
 
-/** `unknown`: no decree has its id. `spoiled`: its stubs are not the ones that were decreed. */
-export type Soundness = 'sound' | 'spoiled' | 'unknown';
+/** A removal is `altered` if its tombstones don't match its digest, and `unknown` if no control entry has its id. */
+export type RemovalStatus = 'valid' | 'altered' | 'unknown';
 
-/** Tells which removals may excuse a row's absence. Each is checked once. */
-export class Removals {
-  /** What has been found since this was last emptied. */
-  readonly found: Discrepancy[] = [];
+/** Tells which removals can explain a row's absence. It checks each committed removal once. */
+export class RemovalChecker {
   readonly #ledger: Ledger;
   readonly #view: LedgerView;
-  readonly #checked = new Map<string, Soundness>();
+  readonly #checked = new Map<string, RemovalStatus>();
+  readonly #found: Discrepancy[] = [];
 
   constructor(ledger: Ledger, view: LedgerView) {
     this.#ledger = ledger;
     this.#view = view;
   }
 
-  /** Call it after reading the stubs, so that a removal that was decreed meanwhile is known. */
-  async of(stubs: readonly Tombstone[]): Promise<(stub: Tombstone) => Soundness> {
-    const unchecked = new Set(stubs.map(({ removal }) => removal)).difference(this.#checked);
-    const decreed = unchecked.size > 0 ? (await this.#ledger.inspect()).state.removals : null;
+  /**
+   * Returns a function that gives the status of each tombstone's removal. The ledger is read after the tombstones were,
+   * so a removal that was committed in between is known.
+   */
+  async check(tombstones: readonly Tombstone[]): Promise<(tombstone: Tombstone) => RemovalStatus> {
+    const unchecked = new Set(tombstones.map(({ removal }) => removal)).difference(this.#checked);
+    const committed = unchecked.size > 0 ? (await this.#ledger.readUnverified()).state.removals : null;
     for (const id of unchecked) {
-      const removal = decreed?.get(id);
+      const removal = committed?.get(id);
       if (!removal) continue;
-      const digest = new StubDigest();
-      for await (const some of streamRemovalTombstones(this.#view, id)) digest.add(some);
-      const isSound = digest.end() === removal.digest;
-      this.#checked.set(id, isSound ? 'sound' : 'spoiled');
+      const digest = new TombstoneDigest();
+      for await (const page of streamRemovalTombstones(this.#view, id)) digest.add(page);
+      const isValid = digest.end() === removal.digest;
+      this.#checked.set(id, isValid ? 'valid' : 'altered');
       const sentence = `Removal ${toUuid(id)}: it was sealed over ${removal.leaves} leaves, and the ${digest.count} that it now covers are not those`;
-      if (!isSound) this.found.push({ kind: 'removal', id: toUuid(id), sentence });
+      if (!isValid) this.#found.push({ kind: 'removal', id: toUuid(id), sentence });
     }
     return ({ removal }) => this.#checked.get(removal) ?? 'unknown';
+  }
+
+  /** Returns the discrepancies that have been found since the last call. */
+  takeDiscrepancies(): Discrepancy[] {
+    return this.#found.splice(0);
   }
 }

@@ -1,121 +1,122 @@
+// Splits the verification of a log into steps, which `annals verify` and the background verifier run.
 import { toUuid } from '@annals/record';
 import { ENTRIES_PER_PAGE, planChunks, readUnsealedEntries, type StoredEntry } from '@annals/store';
 import { hashLeaf, type Period } from '@annals/tlog';
-import type { Ledger } from '../ledger.ts';
-import { rebuild } from './batches.ts';
+import type { LedgerParts } from '../parts.ts';
+import { overlaps } from '../period.ts';
+import { checkBatches } from './batches.ts';
 import type { Discrepancy } from './discrepancy.ts';
-import { type CheckedHead, checkHead } from './head.ts';
+import { type CheckedHead, checkHead, type HeadCheckDependencies } from './head.ts';
 import { Inspector } from './inspector.ts';
-import { entryOf } from './sealed-entries.ts';
+import { parseStoredEntry } from './sealed-entries.ts';
 
-/** Rebuilding the batches is about this much of the work. */
+/** Checking the batches takes about this share of the time. Checking the rows takes the rest. */
 const BATCHES_SHARE = 0.25;
 
-export interface Progress {
+export type VerificationDependencies = HeadCheckDependencies & Pick<LedgerParts, 'openView'>;
+
+/** The result of one piece of a step. */
+export interface VerificationProgress {
   found: Discrepancy[];
-  /** Rows that are as they were stored. */
+  /** The number of rows that are as Annals stored them. */
   intact: number;
-  /** How much of the whole this was, from 0 to 1. */
+  /** This piece's share of the whole verification, from 0 to 1. */
   share: number;
 }
 
-/** A part of the work that needs no other, and little memory. */
-export type Step = () => AsyncGenerator<Progress>;
+/** A step needs little memory and depends on no other step, so steps can run in any order. */
+export type VerificationStep = () => AsyncGenerator<VerificationProgress>;
 
 export interface Verification extends Pick<CheckedHead, 'tree' | 'unsealed' | 'isWitnessed'> {
   /** The origins that the log had before it was restarted. */
   earlierOrigins: string[];
-  /** Rows that sealed removals took. For a period, those of every removal that reaches into it. */
+  /** The number of rows that retention removed. For a period, it counts the whole of each removal that overlaps it. */
   expired: number;
+  /** The same count for erasures. */
   erased: number;
-  steps: Step[];
+  /** The first step reports what is wrong with the control entries and the checkpoint. */
+  steps: VerificationStep[];
 }
 
-export const overlaps = ({ from, to }: Period, wanted: Partial<Period>): boolean =>
-  from < (wanted.to ?? Number.POSITIVE_INFINITY) && to > (wanted.from ?? Number.NEGATIVE_INFINITY);
+const describeEntry = ({ id }: StoredEntry, what: string): Discrepancy => ({
+  kind: 'entry',
+  id: toUuid(id),
+  sentence: `Entry ${toUuid(id)}: ${what}`,
+});
 
-/** Plans the check of every row that occurred in a period. `saved` are checkpoints that the log must extend. */
+/** Plans the check of every row that occurred in a period. `savedNotes` are checkpoints that the log must extend. */
 export async function planVerification(
-  ledger: Ledger,
+  dependencies: VerificationDependencies,
   period: Partial<Period>,
-  saved: readonly string[],
+  savedNotes: readonly string[],
   signal: AbortSignal,
 ): Promise<Verification> {
-  const { state, tree, unsealed, isWitnessed, found } = await checkHead(ledger, saved);
-  const inspector = new Inspector(ledger, tree, signal);
+  const { ledger, postgres, openView } = dependencies;
+  const { state, tree, unsealed, isWitnessed, found: foundInHead } = await checkHead(dependencies, savedNotes);
+  const inspector = new Inspector(dependencies, openView(signal), tree);
   const { view, sealed, removals } = inspector;
-  const told = (more: Discrepancy[], share = 0, intact = 0): Progress => ({
-    found: [...removals.found.splice(0), ...more],
+  const buildProgress = (found: Discrepancy[], share = 0, intact = 0): VerificationProgress => ({
+    found: [...removals.takeDiscrepancies(), ...found],
     intact,
     share,
   });
 
-  async function* checkBatches(stored: readonly StoredEntry[], share: number): AsyncGenerator<Progress> {
-    const entries = await inspector.authentic(stored);
+  async function* checkStoredBatches(stored: readonly StoredEntry[], share: number): ReturnType<VerificationStep> {
+    const entries = await inspector.selectAuthentic(stored);
     const batches = entries.flatMap((entry) => (entry.kind === 'batch' && overlaps(entry, period) ? entry : []));
-    for await (const rebuilt of rebuild(view, removals, batches))
-      yield told(
-        rebuilt.flatMap((batch) => batch.found),
-        (share * rebuilt.length) / batches.length,
-      );
-    if (batches.length === 0) yield told([], share);
-  }
-
-  const about = ({ id }: StoredEntry, what: string): Discrepancy => ({
-    kind: 'entry',
-    id: toUuid(id),
-    sentence: `Entry ${toUuid(id)}: ${what}`,
-  });
-
-  const checkRun = (start: number): Step =>
-    async function* () {
-      const { stored, proven, found } = await sealed.runAt(start);
-      const { links } = (await ledger.inspect()).state;
-      const hidden = stored.filter(
-        (one) => proven.has(one.text) && entryOf(one)?.kind !== 'batch' && !links.has(hashLeaf(one.text)),
-      );
-      yield told([
-        ...found,
-        ...hidden.map((one) => about(one, 'it is a sealed decree, and has been put out of force')),
-      ]);
-      yield* checkBatches(stored, BATCHES_SHARE / sealed.starts.length);
-    };
-
-  async function* checkUnsealed(): AsyncGenerator<Progress> {
-    for (let turn = Number.MIN_SAFE_INTEGER, isFull = true; isFull; ) {
-      const stored = await readUnsealedEntries(ledger.stores.postgres, sealed.size, turn);
-      const { links } = (await ledger.inspect()).state;
-      const batches = new Set(
-        (await inspector.authentic(stored)).flatMap(({ kind, id }) => (kind === 'batch' ? id : [])),
-      );
-      const forged = stored.filter(({ id, text }) => !batches.has(id) && !links.has(hashLeaf(text)));
-      yield told(
-        forged.map((one) =>
-          about(one, `it is a forged ${entryOf(one)?.kind === 'removal' ? 'removal' : 'registration'}`),
-        ),
-      );
-      yield* checkBatches(stored, 0);
-      turn = stored.at(-1)?.turn ?? turn;
-      isFull = stored.length === ENTRIES_PER_PAGE;
+    for await (const checked of checkBatches(view, removals, batches)) {
+      const found = checked.flatMap((batch) => batch.found);
+      yield buildProgress(found, (share * checked.length) / batches.length);
     }
+    if (batches.length === 0) yield buildProgress([], share);
   }
 
-  const stretches = await planChunks(view, period);
-  const total = stretches.reduce((sum, { size }) => sum + size, 0) || 1;
-  const checkStretches = stretches.map(
-    ({ condition: among, size }): Step =>
+  const sealedEntrySteps = sealed.pageStarts.map(
+    (start): VerificationStep =>
       async function* () {
-        const rows = await inspector.examine(among);
-        const intact = rows.filter((row) => row.copies.length > 0 && row.found.length === 0).length;
-        yield told(
-          rows.flatMap((row) => row.found),
-          ((1 - BATCHES_SHARE) * size) / total,
-          intact,
-        );
+        const { stored, provenTexts, found } = await sealed.readPage(start);
+        const { links } = (await ledger.readUnverified()).state;
+        const droppedFromChain = stored
+          .filter((entry) => provenTexts.has(entry.text) && parseStoredEntry(entry)?.kind !== 'batch')
+          .filter((entry) => !links.has(hashLeaf(entry.text)))
+          .map((entry) => describeEntry(entry, 'it is a sealed control entry, and has been put out of force'));
+        yield buildProgress([...found, ...droppedFromChain]);
+        yield* checkStoredBatches(stored, BATCHES_SHARE / sealed.pageStarts.length);
       },
   );
 
-  const removedBy = (cause: string): number =>
+  async function* checkUnsealedEntries(): ReturnType<VerificationStep> {
+    for (let sequence = Number.MIN_SAFE_INTEGER, isPageFull = true; isPageFull; ) {
+      const stored = await readUnsealedEntries(postgres, sealed.size, sequence);
+      const { links } = (await ledger.readUnverified()).state;
+      const authentic = await inspector.selectAuthentic(stored);
+      const batchIds = new Set(authentic.flatMap(({ kind, id }) => (kind === 'batch' ? id : [])));
+      const forged = stored.filter(({ id, text }) => !batchIds.has(id) && !links.has(hashLeaf(text)));
+      yield buildProgress(
+        forged.map((entry) => {
+          const what = parseStoredEntry(entry)?.kind === 'removal' ? 'removal' : 'registration';
+          return describeEntry(entry, `it is a forged ${what}`);
+        }),
+      );
+      yield* checkStoredBatches(stored, 0);
+      sequence = stored.at(-1)?.turn ?? sequence;
+      isPageFull = stored.length === ENTRIES_PER_PAGE;
+    }
+  }
+
+  const chunks = await planChunks(view, period);
+  const totalRows = chunks.reduce((sum, { size }) => sum + size, 0) || 1;
+  const rowSteps = chunks.map(
+    ({ condition, size }): VerificationStep =>
+      async function* () {
+        const rows = await inspector.inspect(condition);
+        const found = rows.flatMap((row) => row.found);
+        const intact = rows.filter((row) => row.copies.length > 0 && row.found.length === 0).length;
+        yield buildProgress(found, ((1 - BATCHES_SHARE) * size) / totalRows, intact);
+      },
+  );
+
+  const countRemoved = (cause: string): number =>
     state.removals
       .values()
       .reduce((sum, removal) => sum + (removal.cause === cause && overlaps(removal, period) ? removal.rows : 0), 0);
@@ -124,15 +125,15 @@ export async function planVerification(
     unsealed,
     isWitnessed,
     earlierOrigins: state.origins.slice(0, -1).map(({ origin }) => origin),
-    expired: removedBy('expiry'),
-    erased: removedBy('erasure'),
+    expired: countRemoved('expiry'),
+    erased: countRemoved('erasure'),
     steps: [
       async function* () {
-        yield told(found);
+        yield buildProgress(foundInHead);
       },
-      ...sealed.starts.map(checkRun),
-      checkUnsealed,
-      ...checkStretches,
+      ...sealedEntrySteps,
+      checkUnsealedEntries,
+      ...rowSteps,
     ],
   };
 }

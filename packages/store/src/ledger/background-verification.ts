@@ -1,4 +1,5 @@
-// The latest result of the background verifier. Every query process reads and writes the same single row.
+// The latest result of the background verifier. It is a single row, which every worker writes and every query process
+// reads.
 import type { Postgres } from '../postgres/connection.ts';
 
 export interface BackgroundVerification {

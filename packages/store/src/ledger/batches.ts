@@ -1,10 +1,13 @@
-// A writer's side of a batch: it registers it, keeps its lease, and ends it.
+// The statements with which a writer registers a batch, renews the batch's lease, and ends the batch.
 import type { Postgres } from '../postgres/connection.ts';
 import type { AuthenticatedEntry } from './entries.ts';
 
 const LEASE = '10 seconds';
 
-/** Registers a batch as pending, unless there has been a decree since `tip`, or one of its months is being expired. */
+/**
+ * Registers a batch as pending. Returns false if a control entry has been added since `tip`, or if retention is running
+ * on one of the months.
+ */
 export async function registerBatch(
   postgres: Postgres,
   { id, text, mac }: AuthenticatedEntry,
@@ -22,31 +25,31 @@ export async function registerBatch(
   return added.length > 0;
 }
 
-/** False if it has been abandoned. */
+/** Returns false if the batch has been abandoned. */
 export async function renewBatch(postgres: Postgres, id: string): Promise<boolean> {
-  const held = await postgres.locking(
+  const updated = await postgres.locking(
     (sql) => sql`
       UPDATE annals.ledger_entries SET due_at = now() + ${LEASE}::text::interval
       WHERE id = ${id} AND state = 'pending' RETURNING 1`,
   );
-  return held.length > 0;
+  return updated.length > 0;
 }
 
-/** False if it has been abandoned. */
+/** Returns false if the batch has been abandoned. */
 export async function endBatch(
   postgres: Postgres,
   { id, text, mac }: AuthenticatedEntry,
   state: 'done' | 'abandoned',
 ): Promise<boolean> {
-  const held = await postgres.locking(
+  const updated = await postgres.locking(
     (sql) => sql`
       UPDATE annals.ledger_entries SET state = ${state}, due_at = now(), text = ${text}, mac = decode(${mac}, 'hex')
       WHERE id = ${id} AND state = 'pending' RETURNING 1`,
   );
-  return held.length > 0;
+  return updated.length > 0;
 }
 
-/** An update of no rows, which fails where the table is missing or the server read-only. */
-export function checkRegister(postgres: Postgres): Promise<void> {
+/** Updates no rows, which still fails if the table is missing or the server is read-only. */
+export function checkLedgerWritable(postgres: Postgres): Promise<void> {
   return postgres.answers((sql) => sql`UPDATE annals.ledger_entries SET due_at = due_at WHERE false`);
 }

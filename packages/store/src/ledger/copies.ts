@@ -1,4 +1,4 @@
-// Reads what is stored of rows, copy by copy, for the ledger to check.
+// Reads the stored copies of rows, so that the ledger can check them.
 
 import type { Facts, Format } from '@annals/record';
 import type { Arrival, Period } from '@annals/tlog';
@@ -6,10 +6,10 @@ import { FREE_TEXT_BYTES } from '../clickhouse/migrations.ts';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { periodClauses } from '../reads/filters.ts';
 import { SELECTED, type Stored, versionOf } from '../reads/rows.ts';
-import type { Among } from './leaves.ts';
+import type { RowCondition } from './leaves.ts';
 import type { LedgerView } from './ledger-view.ts';
 
-/** The most rows, or leaves, that are held in memory to be compared. */
+/** The most rows, or leaves, that are held in memory for one comparison. */
 export const MAX_CHUNK_ROWS = 40_000;
 const MINUTE_MS = 60_000;
 
@@ -22,42 +22,44 @@ export interface StoredCopy {
   /** Microseconds since 1970. */
   receivedAt: number;
   retentionMonths: number;
-  /** Whether its shard, and the columns that merges and pages go by, follow from the others. */
+  /**
+   * Whether the copy's shard, and the columns that merges and paging use, are the ones that its other columns imply.
+   */
   hasValidDerivedColumns: boolean;
-  /** The answer to each question that was asked. */
+  /** Whether the copy meets each of the `tests` that were given to `streamCopies`. */
   matches: boolean[];
 }
 
 export async function* streamCopies(
   view: LedgerView,
-  among: Among,
-  questions: readonly Among[] = [],
+  condition: RowCondition,
+  tests: readonly RowCondition[] = [],
 ): AsyncGenerator<StoredCopy[]> {
   const bound = new Parameters();
-  const query = `SELECT ${SELECTED}, [${questions.map((ask) => `toBool(${ask(view, bound)})`)}], format, retention_months,
+  const query = `SELECT ${SELECTED}, [${tests.map((test) => `toBool(${test(view, bound)})`)}], format, retention_months,
       toUnixTimestamp64Micro(received_at),
       earliness = -toUnixTimestamp64Micro(received_at) AND free_text_bytes = ${FREE_TEXT_BYTES}
         AND ${view.clickhouse.layout.isOnItsShard('id')}
-    FROM ${view.rows} WHERE ${among(view, bound)}`;
+    FROM ${view.rows} WHERE ${condition(view, bound)}`;
   for await (const found of view.stream<Stored>(query, bound)) {
     yield found.map((stored) => {
       const { id, fingerprint, facts, channel, address, geo, device } = versionOf(stored);
       const rest = stored.slice(-5) as unknown as [boolean[], Format, number, number, number | boolean];
-      const [matches, format, retentionMonths, receivedAt, isRight] = rest;
+      const [matches, format, retentionMonths, receivedAt, isValid] = rest;
       const arrival = { format, channel, address, geo, device };
-      const hasValidDerivedColumns = Boolean(isRight);
+      const hasValidDerivedColumns = Boolean(isValid);
       return { id, fingerprint, facts, arrival, receivedAt, retentionMonths, hasValidDerivedColumns, matches };
     });
   }
 }
 
 export const inPeriod =
-  (period: Partial<Period>): Among =>
+  (period: Partial<Period>): RowCondition =>
   (_, bound) =>
     ['true', ...periodClauses(period, bound)].join(' AND ');
 
-export const both =
-  (one: Among, other: Among): Among =>
+const both =
+  (one: RowCondition, other: RowCondition): RowCondition =>
   (view, bound) =>
     `(${one(view, bound)}) AND (${other(view, bound)})`;
 
@@ -66,7 +68,10 @@ export interface RowLocator {
   occurredAt: number;
 }
 
-/** Every copy of these rows, and perhaps of another under one of their ids. It takes 3,000 rows at most. */
+/**
+ * Matches every copy of these rows, 3,000 at most. It can also match a row that has the id of one of them and the time
+ * of another.
+ */
 export const matchRows =
   (rows: readonly RowLocator[]) =>
   (_: unknown, bound: Parameters): string => {
@@ -75,53 +80,59 @@ export const matchRows =
       AND occurred_at IN (SELECT fromUnixTimestamp64Milli(arrayJoin(${times}), 'UTC'))`;
   };
 
-/** Cuts about `size` rows into parts that fit in memory. Ids are hashes, so the parts come out even. */
-export function splitIntoSlices(among: Among, size: number): Among[] {
+/** Splits about `size` rows into slices that fit in memory. Ids are hashes, so the slices are of similar size. */
+export function splitIntoSlices(condition: RowCondition, size: number): RowCondition[] {
   const slices = Math.ceil(size / MAX_CHUNK_ROWS);
-  if (slices <= 1) return [among];
+  if (slices <= 1) return [condition];
   return Array.from({ length: slices }, (_, slice) =>
-    both(among, () => `reinterpretAsUInt32(id) % ${slices} = ${slice}`),
+    both(condition, () => `reinterpretAsUInt32(id) % ${slices} = ${slice}`),
   );
 }
 
 export interface RowChunk {
-  condition: Among;
-  /** All rows of its period, of which it may be a slice. */
-  wholePeriod: Among;
-  /** About how many rows it has. */
+  condition: RowCondition;
+  /** Matches all rows of the chunk's period. The chunk itself may be only a slice of those rows. */
+  wholePeriod: RowCondition;
+  /** The approximate number of rows. */
   size: number;
 }
 
-/** Stretches that between them hold every row and leaf of a period, also those that arrive after this. */
+/**
+ * Splits a period into chunks that fit in memory. Together they cover every row and leaf of the period, including those
+ * that arrive later.
+ */
 export async function planChunks(view: LedgerView, period: Partial<Period>): Promise<RowChunk[]> {
   const bound = new Parameters();
-  const minutesIn = (table: string): string =>
+  const countByMinute = (table: string): string =>
     `SELECT toInt64(floor(toUnixTimestamp64Milli(occurred_at) / ${MINUTE_MS})) AS minute, count() AS size
      FROM ${table} WHERE ${inPeriod(period)(view, bound)} GROUP BY minute`;
-  const query = `SELECT minute, max(size) FROM (${minutesIn(view.rows)} UNION ALL ${minutesIn(view.leaves)})
+  const query = `SELECT minute, max(size) FROM (${countByMinute(view.rows)} UNION ALL ${countByMinute(view.leaves)})
     GROUP BY minute ORDER BY minute`;
-  const stretches: RowChunk[] = [];
+  const chunks: RowChunk[] = [];
   let [from, size] = [period.from, 0];
-  function cut(to: number | undefined): void {
-    const around = inPeriod({ from, to });
-    const slices = splitIntoSlices(around, size);
-    for (const among of slices) stretches.push({ condition: among, wholePeriod: around, size: size / slices.length });
+  function endChunk(to: number | undefined): void {
+    const wholePeriod = inPeriod({ from, to });
+    const slices = splitIntoSlices(wholePeriod, size);
+    for (const condition of slices)
+      chunks.push({ condition: condition, wholePeriod: wholePeriod, size: size / slices.length });
     [from, size] = [to, 0];
   }
   for await (const minutes of view.stream<[number, number]>(query, bound)) {
-    for (const [minute, more] of minutes) {
-      if (size > 0 && size + more > MAX_CHUNK_ROWS) cut(minute * MINUTE_MS);
-      size += more;
+    for (const [minute, rowsInMinute] of minutes) {
+      if (size > 0 && size + rowsInMinute > MAX_CHUNK_ROWS) endChunk(minute * MINUTE_MS);
+      size += rowsInMinute;
     }
   }
-  cut(period.to);
-  return stretches;
+  endChunk(period.to);
+  return chunks;
 }
 
-/** The ids of the rows and leaves that were received in this period. */
+/** Returns the ids of the rows and leaves that were received in the period. */
 export async function readIdsReceivedIn(view: LedgerView, { from, to }: Period): Promise<string[]> {
   const bound = new Parameters();
-  const idsIn = (table: string): string =>
+  const selectIds = (table: string): string =>
     `SELECT lower(hex(id)) FROM ${table} WHERE received_at >= ${bound.time(from)} AND received_at < ${bound.time(to)}`;
-  return (await view.select<[string]>(`${idsIn(view.rows)} UNION DISTINCT ${idsIn(view.leaves)}`, bound)).flat();
+  return (
+    await view.select<[string]>(`${selectIds(view.rows)} UNION DISTINCT ${selectIds(view.leaves)}`, bound)
+  ).flat();
 }

@@ -1,37 +1,38 @@
-// What a run of retention, or an erasure, would take.
+// Counts what a retention run or an erasure would remove.
 import { bindLowerCased, buildReadTree, compileTree, type Filters, fieldMatches, isEmailAddress } from '@annals/filter';
 import { startOfMonth } from '@annals/record';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { inPeriod } from './copies.ts';
-import type { Among } from './leaves.ts';
+import type { RowCondition } from './leaves.ts';
 import type { LedgerView } from './ledger-view.ts';
 import {
   expiredBy,
   heldBy,
-  inTenantOf,
+  inPersonTenant,
   MONTH,
-  naming,
+  namingPerson,
   type Person,
   quotesAnyId,
-  type Rules,
+  type RemovalRules,
   retainedBy,
-  underIdsOf,
-} from './verdicts.ts';
+  sharingIdWith,
+} from './removal-conditions.ts';
 
 const SELECTIONS_PER_QUERY = 20;
 
 export interface DueMonth {
   month: number;
-  /** Rows of which every version has expired, and none is held. */
+  /** The number of rows of which every version has expired and none is held. */
   rows: number;
-  /** Those that would go but for a hold. */
+  /** The number of expired rows that a hold keeps. */
   held: number;
 }
 
-export const inMonth = (month: number): Among => inPeriod({ from: startOfMonth(month), to: startOfMonth(month + 1) });
+export const inMonth = (month: number): RowCondition =>
+  inPeriod({ from: startOfMonth(month), to: startOfMonth(month + 1) });
 
-/** The months that have rows past their retention, oldest first. */
-export async function dueMonths(view: LedgerView, rules: Rules, thisMonth: number): Promise<DueMonth[]> {
+/** Returns the months that have rows past their retention, oldest first. */
+export async function findDueMonths(view: LedgerView, rules: RemovalRules, thisMonth: number): Promise<DueMonth[]> {
   const expired = expiredBy(rules, thisMonth);
   const shortest = Math.max(
     ...rules.policies.map(({ months, rules }) => Math.min(months, ...rules.flatMap((rule) => rule.months ?? []))),
@@ -57,10 +58,13 @@ export async function dueMonths(view: LedgerView, rules: Rules, thisMonth: numbe
   return due;
 }
 
-/** The retention classes in which a month has copies that are due, and whether those are most of what the classes hold. */
-export async function dueClasses(
+/**
+ * Returns the retention classes (values of `retention_months`) in which the month has expired copies that no hold
+ * covers, and whether those copies are the majority in these classes.
+ */
+export async function findDueClasses(
   view: LedgerView,
-  rules: Rules,
+  rules: RemovalRules,
   month: number,
   thisMonth: number,
 ): Promise<{ classes: number[]; areMostDue: boolean }> {
@@ -73,7 +77,7 @@ export async function dueClasses(
   );
   return {
     classes: found.map(([months]) => months),
-    areMostDue: found.reduce((lead, [, due, all]) => lead + 2 * due - all, 0) > 0,
+    areMostDue: found.reduce((majority, [, due, all]) => majority + 2 * due - all, 0) > 0,
   };
 }
 
@@ -83,26 +87,32 @@ export interface PersonCounts {
   retained: number;
 }
 
-/** A query for each id that names the person, with its number of rows, and whether it is held or retained. */
-function idsOf(person: Person, rules: Rules, view: LedgerView, bound: Parameters): string {
-  const named = naming(person, rules);
+/**
+ * Builds a query that gives each row id that names the person, with its number of rows and whether it is held or
+ * retained.
+ */
+function selectPersonIds(person: Person, rules: RemovalRules, view: LedgerView, bound: Parameters): string {
+  const named = namingPerson(person, rules);
   return `SELECT id, uniqExact(occurred_at) AS size, max(${heldBy(rules, named)(view, bound)}) AS held,
       max(${retainedBy(rules)(view, bound)}) AS retained
-    FROM ${view.rows} WHERE ${underIdsOf(named)(view, bound)} GROUP BY id`;
+    FROM ${view.rows} WHERE ${sharingIdWith(named)(view, bound)} GROUP BY id`;
 }
 
-export async function countRowsOf(view: LedgerView, person: Person, rules: Rules): Promise<PersonCounts> {
+export async function countPersonRows(view: LedgerView, person: Person, rules: RemovalRules): Promise<PersonCounts> {
   const bound = new Parameters();
   const [[erasable, held, retained] = [0, 0, 0]] = await view.select<[number, number, number]>(
     `SELECT sumIf(size, NOT held AND NOT retained), sumIf(size, held AND NOT retained), sumIf(size, retained)
-     FROM (${idsOf(person, rules, view, bound)})`,
+     FROM (${selectPersonIds(person, rules, view, bound)})`,
     bound,
   );
   return { erasable, held, retained };
 }
 
-/** Other rows that have one of the person's ids as their `resourceId` or `subject`, or as a whole string in their JSON. */
-export async function countMentionsOf(view: LedgerView, person: Person, rules: Rules): Promise<number> {
+/**
+ * Counts the other rows that have one of the person's ids as their `resourceId` or `subject`, or as a whole string in
+ * their JSON.
+ */
+export async function countPersonMentions(view: LedgerView, person: Person, rules: RemovalRules): Promise<number> {
   const bound = new Parameters();
   const mentions = [
     `(${compileTree(fieldMatches('resourceId', person.ids), bound)})`,
@@ -112,40 +122,37 @@ export async function countMentionsOf(view: LedgerView, person: Person, rules: R
   ];
   const [[count] = [0]] = await view.select<[number]>(
     `SELECT uniqExact(id, occurred_at) FROM ${view.rows}
-     WHERE ${inTenantOf(person, bound)} AND (${mentions.join(' OR ')})
-       AND NOT (${underIdsOf(naming(person, rules))(view, bound)})`,
+     WHERE ${inPersonTenant(person, bound)} AND (${mentions.join(' OR ')})
+       AND NOT (${sharingIdWith(namingPerson(person, rules))(view, bound)})`,
     bound,
   );
   return count;
 }
 
 /** The rows that an export was given. */
-export interface Selection {
+export interface ExportSelection {
   filters: Filters;
-  /** Milliseconds since 1970, or `null` while it runs. */
+  /** When the export completed, in milliseconds since 1970, or `null` while it runs. */
   until: number | null;
 }
 
-/** For each selection, whether it has an erasable row of the person. */
+/** Returns, for each selection, whether it contains an erasable row of the person. */
 export async function selectErasable(
   view: LedgerView,
   person: Person,
-  rules: Rules,
-  selections: readonly Selection[],
+  rules: RemovalRules,
+  selections: readonly ExportSelection[],
 ): Promise<boolean[]> {
-  const answers: boolean[] = [];
+  const results: boolean[] = [];
   for (let start = 0; start < selections.length; start += SELECTIONS_PER_QUERY) {
     const bound = new Parameters();
-    const questions = selections.slice(start, start + SELECTIONS_PER_QUERY).map(({ filters, until }) => {
+    const columns = selections.slice(start, start + SELECTIONS_PER_QUERY).map(({ filters, until }) => {
       const wasStored = until === null ? 'true' : `received_at <= ${bound.time(until)}`;
       return `countIf((${compileTree(buildReadTree(filters), bound)}) AND ${wasStored})`;
     });
-    const erasable = `SELECT id FROM (${idsOf(person, rules, view, bound)}) WHERE NOT held AND NOT retained`;
-    const counts = await view.select<number[]>(
-      `SELECT ${questions} FROM ${view.rows} WHERE id IN (${erasable})`,
-      bound,
-    );
-    answers.push(...counts.flat().map((count) => count > 0));
+    const erasable = `SELECT id FROM (${selectPersonIds(person, rules, view, bound)}) WHERE NOT held AND NOT retained`;
+    const counts = await view.select<number[]>(`SELECT ${columns} FROM ${view.rows} WHERE id IN (${erasable})`, bound);
+    results.push(...counts.flat().map((count) => count > 0));
   }
-  return answers;
+  return results;
 }

@@ -1,10 +1,10 @@
-// Reads the ledger's entries. Nothing here is to be trusted until a key or a signed tree vouches for it.
+// Reads the ledger's entries. Don't trust a result until an HMAC or a signed tree has authenticated it.
 import { type Hash, joinSubtrees, locateSubtrees, type Span } from '@annals/tlog';
 import type { Fragment, Postgres, Transaction } from '../postgres/connection.ts';
 
 export const ENTRIES_PER_PAGE = 5000;
 
-/** An entry's text, with the HMAC that vouches for it until it is sealed. */
+/** An entry's text, with the HMAC that authenticates it until it is sealed. */
 export interface AuthenticatedEntry {
   /** 32 hex digits. */
   id: string;
@@ -13,18 +13,24 @@ export interface AuthenticatedEntry {
 }
 
 export interface StoredEntry extends AuthenticatedEntry {
+  /** The sequence number that Postgres gave the entry when it was inserted. The column is named `turn`. */
   turn: number;
+  /** The entry's index in the Merkle tree, or `null` until a sealer has numbered it. */
   number: number | null;
+  /** `decree` is the stored name for a control entry. A `refused` entry failed authentication, and is never sealed. */
   state: 'pending' | 'done' | 'abandoned' | 'decree' | 'refused';
-  /** Hashes, run together. */
+  /** The roots of the full subtrees that end at this entry, smallest first, concatenated. */
   subtrees: string | null;
 }
 
+/** The single row of `annals.ledger`. */
 export interface LedgerHead {
-  /** The hash of the last decree. */
+  /** The hash of the last control entry. */
   tip: Hash | null;
   checkpoint: string | null;
+  /** The id of the open sweep, which is a removal of rows that is under way. */
   sweep: string | null;
+  /** The month that the open sweep expires, or `null` if the sweep is an erasure's. */
   sweepMonth: number | null;
 }
 
@@ -40,7 +46,7 @@ export function selectEntries(sql: Transaction, rest: Fragment): Promise<StoredE
 }
 
 export interface SealBacklog {
-  /** Entries that have a number, whether or not a checkpoint covers them yet. */
+  /** How many entries have a number, whether or not a checkpoint covers them yet. */
   numbered: number;
   /** How long the oldest entry has been ready to be sealed, or `null` if none is. */
   waitingSeconds: number | null;
@@ -57,21 +63,23 @@ export async function readSealBacklog(postgres: Postgres): Promise<LedgerHead & 
   return found ?? { ...NO_HEAD, numbered: 0, waitingSeconds: null };
 }
 
-/** The decrees after a turn, in order, with the head as it was then. */
+/** Returns the control entries after a sequence number, in order, and the head from the same snapshot. */
 export function readControlEntries(
   postgres: Postgres,
-  afterTurn: number,
-): Promise<{ head: LedgerHead; decrees: StoredEntry[] }> {
+  afterSequence: number,
+): Promise<{ head: LedgerHead; entries: StoredEntry[] }> {
   return postgres.transaction(async (sql) => {
     await sql`SET TRANSACTION ISOLATION LEVEL REPEATABLE READ`;
     const [head = NO_HEAD] = await sql<LedgerHead[]>`SELECT ${headColumns(sql)} FROM annals.ledger`;
-    const rest = sql`WHERE state = 'decree' AND entry.turn > ${afterTurn} ORDER BY entry.turn`;
-    return { head, decrees: await selectEntries(sql, rest) };
+    const rest = sql`WHERE state = 'decree' AND entry.turn > ${afterSequence} ORDER BY entry.turn`;
+    return { head, entries: await selectEntries(sql, rest) };
   });
 }
 
-export async function readErasedList(postgres: Postgres, decree: string): Promise<Buffer> {
-  const [found] = await postgres.transaction((sql) => sql`SELECT list FROM annals.ledger_entries WHERE id = ${decree}`);
+export async function readErasedList(postgres: Postgres, entryId: string): Promise<Buffer> {
+  const [found] = await postgres.transaction(
+    (sql) => sql`SELECT list FROM annals.ledger_entries WHERE id = ${entryId}`,
+  );
   return found?.list ?? Buffer.alloc(0);
 }
 
@@ -87,15 +95,15 @@ export function readEntriesById(postgres: Postgres, ids: readonly string[]): Pro
   );
 }
 
-/** Those that a tree of this size doesn't cover. */
+/** Matches the entries that a tree of this size doesn't cover. */
 export const isUnsealed = (sql: Transaction, size: number): Fragment =>
   sql`(entry.number IS NULL OR entry.number >= ${size} OR entry.number < 0)`;
 
-export function readUnsealedEntries(postgres: Postgres, size: number, afterTurn: number): Promise<StoredEntry[]> {
+export function readUnsealedEntries(postgres: Postgres, size: number, afterSequence: number): Promise<StoredEntry[]> {
   return postgres.transaction((sql) =>
     selectEntries(
       sql,
-      sql`WHERE ${isUnsealed(sql, size)} AND entry.turn > ${afterTurn} ORDER BY entry.turn LIMIT ${ENTRIES_PER_PAGE}`,
+      sql`WHERE ${isUnsealed(sql, size)} AND entry.turn > ${afterSequence} ORDER BY entry.turn LIMIT ${ENTRIES_PER_PAGE}`,
     ),
   );
 }
@@ -107,41 +115,47 @@ export async function readLastUnnumberedSequence(postgres: Postgres): Promise<nu
   return found?.turn ?? 0;
 }
 
-/** The checkpoint, and the size that it must have to cover every entry up to a turn. `null` while one has no number. */
+/**
+ * Returns the checkpoint, and the size that it needs in order to cover every entry up to a sequence number. The size is
+ * `null` while one of those entries has no number.
+ */
 export async function readSealProgress(
   postgres: Postgres,
-  turn: number,
+  sequence: number,
 ): Promise<{ checkpoint: string | null; size: number | null }> {
   const [found] = await postgres.transaction(
     (sql) => sql<{ checkpoint: string | null; size: number | null }[]>`
       SELECT checkpoint, CASE WHEN NOT EXISTS (
-          SELECT FROM annals.ledger_entries WHERE number IS NULL AND state <> 'refused' AND turn <= ${turn})
+          SELECT FROM annals.ledger_entries WHERE number IS NULL AND state <> 'refused' AND turn <= ${sequence})
         THEN (SELECT coalesce(max(number) + 1, 0)::float8 FROM annals.ledger_entries) END AS size
       FROM annals.ledger`,
   );
   return found ?? { checkpoint: null, size: null };
 }
 
-/** Batches that were given up in the last day. What their writers sent may still be on its way to ClickHouse. */
-export function readRecentlyAbandoned(postgres: Postgres, beforeTurn: number): Promise<StoredEntry[]> {
+/** Returns the batches that were abandoned in the last day. Their inserts may still be on their way to ClickHouse. */
+export function readRecentlyAbandoned(postgres: Postgres, beforeSequence: number): Promise<StoredEntry[]> {
   return postgres.transaction((sql) =>
     selectEntries(
       sql,
-      sql`WHERE state = 'abandoned' AND due_at > now() - interval '1 day' AND entry.turn < ${beforeTurn}`,
+      sql`WHERE state = 'abandoned' AND due_at > now() - interval '1 day' AND entry.turn < ${beforeSequence}`,
     ),
   );
 }
 
-/** For each span, the roots of the full subtrees that make it up. `null` if an entry that holds one is missing. */
+/**
+ * Returns, for each span, the roots of the full subtrees that make it up. Returns `null` if an entry that stores one of
+ * those roots is missing.
+ */
 export async function selectSubtrees(sql: Transaction, spans: readonly Span[]): Promise<Hash[][] | null> {
-  const places = spans.map(locateSubtrees);
-  const numbers = places.flat().map(({ entry }) => entry);
+  const locations = spans.map(locateSubtrees);
+  const numbers = locations.flat().map(({ entry }) => entry);
   const found = await sql<{ number: number; subtrees: string | null }[]>`
     SELECT number::float8, encode(subtrees, 'hex') AS subtrees FROM annals.ledger_entries AS entry
     WHERE entry.number = ANY (string_to_array(${numbers.join()}, ',')::bigint[])`;
   const stored = new Map(found.map(({ number, subtrees }) => [number, subtrees]));
-  const roots = places.map((ofSpan) =>
-    ofSpan.map(({ entry, level }) => stored.get(entry)?.slice(level * 64, (level + 1) * 64) ?? ''),
+  const roots = locations.map((spanLocations) =>
+    spanLocations.map(({ entry, level }) => stored.get(entry)?.slice(level * 64, (level + 1) * 64) ?? ''),
   );
   return roots.flat().every((root) => root.length === 64) ? roots : null;
 }
@@ -150,12 +164,12 @@ export function readSubtrees(postgres: Postgres, spans: readonly Span[]): Promis
   return postgres.transaction((sql) => selectSubtrees(sql, spans));
 }
 
-/** The hashes of a proof. */
+/** Returns the root of each span, which together are the path of a proof. */
 export async function readPath(postgres: Postgres, spans: readonly Span[]): Promise<Hash[] | null> {
   return (await readSubtrees(postgres, spans))?.map(joinSubtrees) ?? null;
 }
 
-/** How many entries a tree of this size doesn't cover, and how many numbers are missing among those that have one. */
+/** Counts the entries that a tree of this size doesn't cover, and the gaps in their numbers. */
 export async function countUnsealed(postgres: Postgres, size: number): Promise<{ entries: number; gaps: number }> {
   const [{ entries, gaps } = {}] = await postgres.transaction(
     (sql) => sql`

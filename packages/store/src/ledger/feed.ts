@@ -1,4 +1,5 @@
-// The feed has the keys of its rows from their leaves, and asks which are there, which a caller may see, and for those.
+// The feed learns its rows' ids from their leaves. These queries tell which of those rows are stored and visible, and
+// fetch them.
 import type { Filters } from '@annals/filter';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { rowsIn, type Versions } from '../reads/rows.ts';
@@ -7,13 +8,13 @@ import { matchRows, type RowLocator } from './copies.ts';
 
 export interface StoredVersion extends RowLocator {
   fingerprint: string;
-  /** Of its first copy, in microseconds since 1970. */
+  /** When the version's first copy arrived, in microseconds since 1970. */
   receivedAt: number;
   bytes: number;
 }
 
-/** With `filters`, only those that pass them. */
-export async function storedVersions(
+/** Returns the stored versions of the rows. With `filters`, returns only the versions that match. */
+export async function readStoredVersions(
   view: View,
   rows: readonly RowLocator[],
   filters?: Filters,
@@ -36,7 +37,7 @@ export async function storedVersions(
   }));
 }
 
-export async function versionsOfRows(view: View, rows: readonly RowLocator[]): Promise<Versions[]> {
+export async function fetchFeedRows(view: View, rows: readonly RowLocator[]): Promise<Versions[]> {
   if (rows.length === 0) return [];
   const bound = new Parameters();
   return (await Array.fromAsync(rowsIn(view, bound, view.where(bound, [matchRows(rows)(view, bound)]), 'asc'))).flat(1);

@@ -8,6 +8,6 @@ export * from './jobs.ts';
 export * from './leaves.ts';
 export * from './ledger-view.ts';
 export * from './locked-ledger.ts';
+export * from './removal-conditions.ts';
 export * from './sweeps.ts';
 export * from './tree-heads.ts';
-export * from './verdicts.ts';

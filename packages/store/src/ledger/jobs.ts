@@ -11,7 +11,7 @@ const CLAIM_LOCK = 0x616e6e616c6a;
 export interface JobRequest {
   id: string;
   kind: 'retention' | 'erasure';
-  /** `null` for the daily run. */
+  /** It is `null` for a run that a worker scheduled, such as the daily run. */
   requestedBy: string | null;
   requestedAt: Date;
   /** Whom to erase, encrypted. It is `null` for a retention run, and once the job has ended. */
@@ -43,12 +43,12 @@ export function addJob(postgres: Postgres, job: JobRequest, events: readonly Own
 export interface JobsQuery {
   kind: JobRequest['kind'];
   id?: string;
-  /** The id of the last one on the page before. */
+  /** The id of the last job on the previous page. */
   after?: string | undefined;
   limit: number;
 }
 
-/** Newest first. */
+/** Returns the newest jobs first. */
 export function listJobs(postgres: Postgres, { kind, id, after, limit }: JobsQuery): Promise<RemovalJob[]> {
   return postgres.transaction(
     (sql) => sql<RemovalJob[]>`

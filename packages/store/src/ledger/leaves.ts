@@ -11,20 +11,25 @@ export interface LeafPosition {
 
 export type PositionedLeaf = Leaf & LeafPosition;
 
+/** Replaces the leaf of a removed row. It keeps only the leaf's hash, so the batch's root can still be computed. */
 export interface Tombstone extends LeafPosition {
   hash: Hash;
+  /** The id of the removal's control entry. */
   removal: string;
 }
 
-/** Positions `from` up to, but not including, `to`, in these batches. */
+/** The positions from `from` up to, but not including, `to`, in each of the batches. */
 export interface PositionRange {
   batches: readonly string[];
   from?: number;
   to?: number;
 }
 
-/** Makes a condition that holds for a row and its leaves alike. */
-export type Among = (view: LedgerView, bound: Parameters) => string;
+/**
+ * Builds a SQL condition. The tables of rows and of leaves share columns such as `id`, so one condition can often
+ * select from both.
+ */
+export type RowCondition = (view: LedgerView, bound: Parameters) => string;
 
 export const insertLeaves = inserter<PositionedLeaf>('leaves', [
   hexColumn('batch', 16, ({ batch }) => batch),
@@ -38,6 +43,7 @@ export const insertLeaves = inserter<PositionedLeaf>('leaves', [
   hexColumn('receipt_hash', 32, ({ receiptHash }) => receiptHash),
 ]);
 
+/** `stubs` is the stored name of the table of tombstones. */
 export const insertTombstones = inserter<Tombstone & { step: number }>('stubs', [
   hexColumn('batch', 16, ({ batch }) => batch),
   { name: 'position', type: 'UInt32', write: (out, { position }) => out.uint32(position) },
@@ -47,13 +53,13 @@ export const insertTombstones = inserter<Tombstone & { step: number }>('stubs', 
 ]);
 
 export const atPositions =
-  ({ batches, from = 0, to = 2 ** 32 }: PositionRange): Among =>
+  ({ batches, from = 0, to = 2 ** 32 }: PositionRange): RowCondition =>
   (_, bound) =>
     `batch IN ${bound.ids(batches)} AND position >= ${bound.bind('UInt64', from)} AND position < ${bound.bind('UInt64', to)}`;
 
-/** The leaves of these very deliveries. */
+/** Matches the leaves of exactly these deliveries. */
 export const matchDeliveries =
-  (deliveries: readonly Pick<Leaf, 'id' | 'receivedAt'>[]): Among =>
+  (deliveries: readonly Pick<Leaf, 'id' | 'receivedAt'>[]): RowCondition =>
   (_, bound) => {
     const times = bound.bind(
       'Array(Int64)',
@@ -63,12 +69,12 @@ export const matchDeliveries =
       AND id IN ${bound.ids(deliveries.map(({ id }) => id))}`;
   };
 
-export async function readLeaves(view: LedgerView, among: Among): Promise<PositionedLeaf[]> {
+export async function readLeaves(view: LedgerView, condition: RowCondition): Promise<PositionedLeaf[]> {
   type Found = [string, number, string, string, number, string, number, number, string];
   const bound = new Parameters();
   const query = `SELECT lower(hex(batch)), position, lower(hex(salt)), lower(hex(id)), toUnixTimestamp64Milli(occurred_at),
       lower(hex(facts_hash)), retention_months, toUnixTimestamp64Micro(received_at), lower(hex(receipt_hash))
-    FROM ${view.leaves} WHERE ${among(view, bound)}`;
+    FROM ${view.leaves} WHERE ${condition(view, bound)}`;
   const leaves: PositionedLeaf[] = [];
   for await (const found of view.stream<Found>(query, bound)) {
     for (const [batch, position, salt, id, occurredAt, factsHash, retentionMonths, receivedAt, receiptHash] of found)
@@ -77,22 +83,22 @@ export async function readLeaves(view: LedgerView, among: Among): Promise<Positi
   return leaves;
 }
 
-export async function readTombstones(view: LedgerView, among: Among): Promise<Tombstone[]> {
+export async function readTombstones(view: LedgerView, condition: RowCondition): Promise<Tombstone[]> {
   const bound = new Parameters();
   const found = await view.select<[string, number, string, string]>(
-    `SELECT lower(hex(batch)), position, lower(hex(hash)), lower(hex(removal)) FROM ${view.tombstones} WHERE ${among(view, bound)}`,
+    `SELECT lower(hex(batch)), position, lower(hex(hash)), lower(hex(removal)) FROM ${view.tombstones} WHERE ${condition(view, bound)}`,
     bound,
   );
   return found.map(([batch, position, hash, removal]) => ({ batch, position, hash, removal }));
 }
 
-/** For `stubsAmong`: those whose leaves are still there. */
+/** Matches the tombstones whose leaves still exist and meet the condition. */
 export const atPositionsOfLeaves =
-  (among: Among): Among =>
+  (condition: RowCondition): RowCondition =>
   (view, bound) =>
-    `(batch, position) IN (SELECT batch, position FROM ${view.leaves} WHERE ${among(view, bound)})`;
+    `(batch, position) IN (SELECT batch, position FROM ${view.leaves} WHERE ${condition(view, bound)})`;
 
-/** A removal's stubs, in the order of its digest. One may come more than once. */
+/** Yields a removal's tombstones in the order that its digest uses. A tombstone may come more than once. */
 export async function* streamRemovalTombstones(view: LedgerView, removal: string): AsyncGenerator<Tombstone[]> {
   const bound = new Parameters();
   const query = `SELECT lower(hex(batch)), position, lower(hex(hash)) FROM ${view.tombstones} WHERE removal = ${bound.id(removal)}
@@ -101,16 +107,16 @@ export async function* streamRemovalTombstones(view: LedgerView, removal: string
     yield found.map(([batch, position, hash]) => ({ batch, position, hash, removal }));
 }
 
-/** The ids of all batches that have leaves, some at a time. */
+/** Yields the ids of all batches that have leaves, a page at a time. */
 export async function* streamBatchIds(view: LedgerView): AsyncGenerator<string[]> {
   const query = `SELECT lower(hex(batch)) FROM ${view.leaves} GROUP BY batch`;
   for await (const found of view.stream<[string]>(query, new Parameters())) yield found.map(([batch]) => batch);
 }
 
-/** Whether each of these leaves has a row of its version, received no later than it was. */
-export async function areAllRowsStored(view: LedgerView, among: Among): Promise<boolean> {
+/** Whether each leaf that meets the condition has a stored copy of its version that arrived no later than the leaf. */
+export async function areAllRowsStored(view: LedgerView, condition: RowCondition): Promise<boolean> {
   const bound = new Parameters();
-  const leaves = `FROM ${view.leaves} WHERE ${among(view, bound)}`;
+  const leaves = `FROM ${view.leaves} WHERE ${condition(view, bound)}`;
   const [[absent] = [0]] = await view.select<[number]>(
     `SELECT count() FROM (
        SELECT 1 FROM (

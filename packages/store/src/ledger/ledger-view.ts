@@ -2,7 +2,7 @@ import type { ClickHouse, ReadLimits } from '../clickhouse/connection.ts';
 import type { Parameters } from '../clickhouse/parameters.ts';
 import { View } from '../reads/view.ts';
 
-/** Every tenant's rows, and the ledger's tables beside them. What is read through it must not reach a caller as it is. */
+/** A view of every tenant's rows and of the ledger's tables. Never pass its results to a caller unfiltered. */
 export class LedgerView extends View {
   readonly clickhouse: ClickHouse;
   readonly signal: AbortSignal;
@@ -22,13 +22,13 @@ export class LedgerView extends View {
     this.marks = `${database}.marks`;
   }
 
-  /** Asks each node about its own tables, for as long as that takes. */
+  /** Runs a query on each node's own tables, with no time limit. */
   async selectOnEachNode<Row>(query: string, bound: Parameters): Promise<Row[]> {
     const found = await this.clickhouse.onEachNode((node) => node.selectToEnd<Row>(query, bound.values, this.signal));
     return found.flat();
   }
 
-  /** Runs a statement that changes a node's own table, on each of them. */
+  /** Runs a statement on each node, to change that node's own table. */
   async alter(statement: string, bound: Parameters): Promise<void> {
     await this.clickhouse.onEachNode((node) => node.runToEnd(statement, bound.values, this.signal));
   }

@@ -16,10 +16,13 @@ import {
 
 export type NewEntry = AuthenticatedEntry & Pick<StoredEntry, 'state'> & { list?: Buffer | undefined };
 
-/** The ledger while no one else can add to it. Whoever has it must wait for nothing but its methods, and throw nothing. */
+/**
+ * A transaction that holds the ledger lock, so that no other process can add an entry. The code that holds it must not
+ * throw, and must await nothing except these methods.
+ */
 export class LockedLedger {
   readonly head: LedgerHead;
-  /** False if its row has been deleted. */
+  /** It is false if the head's row has been deleted. */
   readonly exists: boolean;
   readonly #sql: Transaction;
 
@@ -52,12 +55,15 @@ export class LockedLedger {
     return addOwnEvents(this.#sql, events);
   }
 
-  /** Here, so that no hold can be placed between the choice of these and their end. */
+  /**
+   * Runs under the ledger lock, so that a hold can't be placed after we select the dead letters and before we erase
+   * them.
+   */
   eraseDeadLetters(ids: readonly string[]): Promise<void> {
     return eraseDeadLetters(this.#sql, ids);
   }
 
-  /** What `new Frontier` takes for a tree of this size, or `null` if some of it is missing. */
+  /** Returns the roots that `new Frontier` needs for a tree of this size, or `null` if one is missing. */
   async readFrontier(size: number): Promise<Hash[] | null> {
     return (await selectSubtrees(this.#sql, [[0, size]]))?.[0] ?? null;
   }
@@ -66,7 +72,7 @@ export class LockedLedger {
     return selectEntries(this.#sql, this.#sql`WHERE entry.number >= ${size} ORDER BY entry.number`);
   }
 
-  /** Entries that have no number and are ready for one: a pending batch is so once its lease has run out. */
+  /** Returns the entries that are ready to be numbered. A pending batch is ready once its lease has run out. */
   lockReadyEntries(limit: number): Promise<StoredEntry[]> {
     return selectEntries(
       this.#sql,
@@ -75,7 +81,7 @@ export class LockedLedger {
     );
   }
 
-  /** All that a tree of this size doesn't cover. Their writers wait until this ends. */
+  /** Returns every entry that a tree of this size doesn't cover. Their writers wait until the transaction ends. */
   lockUnsealedEntries(size: number): Promise<StoredEntry[]> {
     return selectEntries(this.#sql, this.#sql`WHERE ${isUnsealed(this.#sql, size)} ORDER BY entry.turn FOR UPDATE`);
   }

@@ -6,11 +6,12 @@ import type { ClickHouse } from '../clickhouse/connection.ts';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { hexColumn, inserter, MILLISECONDS } from '../clickhouse/table.ts';
 import { inMonth } from './counts.ts';
-import type { Among } from './leaves.ts';
+import type { RowCondition } from './leaves.ts';
 import type { LedgerView } from './ledger-view.ts';
 
-const LOOK_EVERY_MS = 200;
+const POLL_INTERVAL_MS = 200;
 
+/** Marks a row for a sweep. The `SweepPlan` says whether the marked rows are deleted or kept. */
 export interface Mark {
   sweep: string;
   id: string;
@@ -25,30 +26,30 @@ const insertOnNode = inserter<Mark>('marks', [
 
 export async function insertMarks(clickhouse: ClickHouse, marks: readonly Mark[]): Promise<void> {
   const { database } = clickhouse;
-  await clickhouse.onEachNode((node) => insertOnNode({ database, insert: (...given) => node.insert(...given) }, marks));
+  await clickhouse.onEachNode((node) => insertOnNode({ database, insert: (...args) => node.insert(...args) }, marks));
 }
 
-const marksOf = (sweep: string, view: LedgerView, bound: Parameters): string =>
+const fromMarks = (sweep: string, view: LedgerView, bound: Parameters): string =>
   `FROM ${view.marks} WHERE sweep = ${bound.text(sweep)}`;
 
 export const markedBy =
-  (sweep: string): Among =>
+  (sweep: string): RowCondition =>
   (view, bound) =>
-    `id IN (SELECT id ${marksOf(sweep, view, bound)})`;
+    `id IN (SELECT id ${fromMarks(sweep, view, bound)})`;
 
 export async function readMarkedIds(view: LedgerView, sweep: string): Promise<string[]> {
   const bound = new Parameters();
-  return (await view.select<[string]>(`SELECT lower(hex(id)) ${marksOf(sweep, view, bound)}`, bound)).flat();
+  return (await view.select<[string]>(`SELECT lower(hex(id)) ${fromMarks(sweep, view, bound)}`, bound)).flat();
 }
 
-/** SQL for whether a row, or its leaf, is one that the sweep takes. */
+/** Builds the condition that matches the rows, and the leaves, that the sweep deletes. */
 function isSwept(view: LedgerView, sweep: string, { marked, within }: SweepPlan, bound: Parameters): string {
   if (!within) return markedBy(sweep)(view, bound);
   return [
     inMonth(within.month)(view, bound),
     `retention_months IN (${within.classes.map(Number)})`,
     `received_at <= ${bound.microseconds(within.receivedBy)}`,
-    `(id, occurred_at) ${marked === 'stay' ? 'NOT IN' : 'IN'} (SELECT id, occurred_at ${marksOf(sweep, view, bound)})`,
+    `(id, occurred_at) ${marked === 'stay' ? 'NOT IN' : 'IN'} (SELECT id, occurred_at ${fromMarks(sweep, view, bound)})`,
   ].join(' AND ');
 }
 
@@ -63,8 +64,8 @@ export async function deleteSwept(view: LedgerView, sweep: string, plan: SweepPl
     const table = view.clickhouse.layout.local(name);
     const bound = new Parameters();
     const swept = isSwept(view, sweep, plan, bound);
-    // Without all of its marks, a sweep would take what it is to spare.
-    const hasMarks = `(SELECT count() ${marksOf(sweep, view, bound)}) = ${Number(plan.marks)}`;
+    // If a mark were missing, a sweep could delete a row that it is meant to keep.
+    const hasMarks = `(SELECT count() ${fromMarks(sweep, view, bound)}) = ${Number(plan.marks)}`;
     await view.alter(`ALTER TABLE ${table} DELETE WHERE ${swept} AND ${hasMarks}`, bound);
 
     const counts = await view.selectOnEachNode<{ left: number; hasMarks: number }>(
@@ -89,7 +90,7 @@ export async function dropMarks(view: LedgerView, sweep: string): Promise<void> 
   await view.alter(`ALTER TABLE ${view.marks} DROP PARTITION ${bound.text(sweep)}`, bound);
 }
 
-/** For a removal that was given up before it was decreed. */
+/** Deletes the tombstones of a sweep that was abandoned before its control entry was written. */
 export async function dropTombstones(view: LedgerView, sweep: string): Promise<void> {
   const bound = new Parameters();
   await view.alter(
@@ -103,12 +104,12 @@ export async function waitForOldPartsToGo({ clickhouse, signal }: LedgerView): P
   const query = `SELECT concat(table, ' ', name) AS part FROM system.parts
     WHERE database = {name:String} AND _state NOT IN ('Active', 'PreActive', 'Temporary')`;
   await clickhouse.onEachNode(async (node) => {
-    async function oldParts(): Promise<Set<string>> {
+    async function listOldParts(): Promise<Set<string>> {
       signal.throwIfAborted();
       const found = await node.select<{ part: string }>(query, { name: clickhouse.layout.name });
       return new Set(found.map(({ part }) => part));
     }
-    for (let left = await oldParts(); left.size > 0; left = left.intersection(await oldParts()))
-      await pause(LOOK_EVERY_MS, signal);
+    for (let left = await listOldParts(); left.size > 0; left = left.intersection(await listOldParts()))
+      await pause(POLL_INTERVAL_MS, signal);
   });
 }

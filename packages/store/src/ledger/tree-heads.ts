@@ -1,5 +1,6 @@
-// Before a process signs a tree, it says so in ClickHouse and then reads what the others have said. So of two that
-// Postgres gave different trees, as across a failover, at least one sees the other's and doesn't sign.
+// Before a process signs a tree, it writes the tree's head to ClickHouse, and then reads the heads that other processes
+// have written. If Postgres gave two processes different trees, as it can in a failover, at least one of them sees the
+// other's head and doesn't sign.
 import type { Checkpoint } from '@annals/tlog';
 import type { ClickHouse } from '../clickhouse/connection.ts';
 import { inserter } from '../clickhouse/table.ts';
@@ -12,8 +13,8 @@ export const insertTreeHeads = inserter<Checkpoint & { sealer: string }>('tree_h
 ]);
 
 /**
- * Those of this origin from a size on, and the largest of each other origin. The smaller ones were checked by whoever
- * signed that size.
+ * Returns the heads of this origin that have at least this size, and the largest head of each other origin. The process
+ * that signed this size has already checked the smaller heads.
  */
 export function readTreeHeads(clickhouse: ClickHouse, origin: string, size: number): Promise<Checkpoint[]> {
   return clickhouse.select<Checkpoint>(

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { type Pipeline, storeMessages } from '@annals/ingest';
-import { decryptOpenLetters, type Ledger, type OpenLetter } from '@annals/ledger';
+import { type DeadLetterDependencies, decryptOpenDeadLetters, type Ledger, type OpenDeadLetter } from '@annals/ledger';
 import type { OwnEvent } from '@annals/own-events';
 import { type Message, type Rejection, remember } from '@annals/record';
 import {
@@ -18,9 +18,9 @@ import {
 /** Makes the event that records a deed. */
 type Recording = (deed: string, data: object) => OwnEvent;
 
-export type ReadableLetter = OpenLetter & { original: Message };
+export type ReadableLetter = OpenDeadLetter & { original: Message };
 
-export const isReadable = (letter: OpenLetter): letter is ReadableLetter => letter.original !== null;
+export const isReadable = (letter: OpenDeadLetter): letter is ReadableLetter => letter.original !== null;
 
 /** What one actor does with dead letters. Each deed becomes a row. */
 export class DeadLetterService {
@@ -29,9 +29,9 @@ export class DeadLetterService {
   readonly #pipeline: Pipeline;
   readonly #event: Recording;
 
-  constructor(ledger: Ledger, pipeline: Pipeline, event: Recording) {
+  constructor({ ledger, postgres }: DeadLetterDependencies, pipeline: Pipeline, event: Recording) {
     this.#ledger = ledger;
-    this.#postgres = ledger.stores.postgres;
+    this.#postgres = postgres;
     this.#pipeline = pipeline;
     this.#event = event;
   }
@@ -49,7 +49,9 @@ export class DeadLetterService {
 
   async replayAll(filters: LetterFilters): Promise<{ replayed: number; failed: number }> {
     const outcome = { replayed: 0, failed: 0 };
-    for await (const letters of inSteps(this.#postgres, filters, (page) => decryptOpenLetters(this.#ledger, page))) {
+    for await (const letters of inSteps(this.#postgres, filters, (page) =>
+      decryptOpenDeadLetters({ ledger: this.#ledger, postgres: this.#postgres }, page),
+    )) {
       const readable = letters.filter(isReadable);
       outcome.failed += letters.length - readable.length;
       for (const rejection of await this.#replay(readable, null)) outcome[rejection ? 'failed' : 'replayed']++;

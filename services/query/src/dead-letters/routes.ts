@@ -1,6 +1,6 @@
 import { type Api, type Call, Problem } from '@annals/http';
 import type { Pipeline } from '@annals/ingest';
-import { decryptOpenLetters, type Ledger } from '@annals/ledger';
+import { decryptOpenDeadLetters, type LedgerParts } from '@annals/ledger';
 import { CHANNELS, FORMATS, fromUuid, LIMITS, REASONS } from '@annals/record';
 import { choice, repeated, strict } from '@annals/runtime';
 import {
@@ -51,11 +51,14 @@ function merged(...parts: LetterFilters[]): LetterFilters {
   return Object.assign({}, ...parts);
 }
 
-export function addDeadLetterRoutes(api: Api, ledger: Ledger, pipeline: Pipeline): void {
-  const { postgres } = ledger.stores;
+export function addDeadLetterRoutes(
+  api: Api,
+  { ledger, postgres, eventNames }: Pick<LedgerParts, 'ledger' | 'postgres' | 'eventNames'>,
+  pipeline: Pipeline,
+): void {
   const deskFor = (call: Call): DeadLetterService =>
-    new DeadLetterService(ledger, pipeline, (deed, data) =>
-      buildAuditEvent(call, ledger.settings, { name: `audit.dead_letter.${deed}`, data }),
+    new DeadLetterService({ ledger, postgres }, pipeline, (deed, data) =>
+      buildAuditEvent(call, eventNames, { name: `audit.dead_letter.${deed}`, data }),
     );
 
   async function summaryOf(id: string): Promise<LetterSummary> {
@@ -71,7 +74,9 @@ export function addDeadLetterRoutes(api: Api, ledger: Ledger, pipeline: Pipeline
   }
 
   async function openLetter(id: string, statusIfClosed: number): Promise<ReadableLetter> {
-    const [found] = fromUuid(id) ? await decryptOpenLetters(ledger, { filters: { id: [id] }, limit: 1 }) : [];
+    const [found] = fromUuid(id)
+      ? await decryptOpenDeadLetters({ ledger, postgres }, { filters: { id: [id] }, limit: 1 })
+      : [];
     if (!found) return refuseClosed(id, statusIfClosed);
     if (isReadable(found)) return found;
     throw new Problem(

@@ -23,7 +23,7 @@ function stillKept(job: ExportJob): ExportJob {
   return job;
 }
 
-export function addDownloadRoutes(api: Api, { postgres, ledger, room, files }: Exporting): void {
+export function addDownloadRoutes(api: Api, { postgres, ledger, keyring, room, files }: Exporting): void {
   async function sendFile(job: ExportJob, reply: FastifyReply): Promise<FastifyReply> {
     const content = await files.read(exportFileName(job, job.attempt)).catch((error: unknown) => {
       throw new Outage(`The export's file can't be read (${describeError(error)})`);
@@ -79,7 +79,7 @@ export function addDownloadRoutes(api: Api, { postgres, ledger, room, files }: E
     subject: z.string(),
     answers: { ...THE_FILE, 404: { description: 'The link has run out, or never was one' }, ...GONE },
     async handle({ subject, reply }) {
-      const id = exportOfTicket(await ledger.keyring(), subject, Date.now());
+      const id = exportOfTicket(await keyring(), subject, Date.now());
       if (!id) throw new Problem(404, 'This link has run out. Ask for another');
       return sendFile(stillKept(await jobWithId(postgres, id, null)), reply);
     },

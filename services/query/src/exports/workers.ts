@@ -1,5 +1,5 @@
 import { exportFileName, type Files, removeAttempts } from '@annals/files';
-import type { Ledger, VerifiedState } from '@annals/ledger';
+import type { Keyring, Ledger, VerifiedState } from '@annals/ledger';
 import { type Context, describeError, holdLease, Outage, pause, Refusal, repeat, unlessAborted } from '@annals/runtime';
 import {
   claimExport,
@@ -30,6 +30,7 @@ const HOUR_MS = 3_600_000;
 export interface Exporting {
   postgres: Postgres;
   ledger: Ledger;
+  keyring: Keyring;
   room: AuditedReader;
   files: Files;
   context: Context;

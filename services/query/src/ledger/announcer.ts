@@ -2,17 +2,19 @@ import { type Ledger, openSignedTree } from '@annals/ledger';
 import type { Publisher } from '@annals/own-events';
 import { repeat } from '@annals/runtime';
 
-const ANNOUNCE_EVERY_MS = 5000;
+const ANNOUNCE_INTERVAL_MS = 5000;
 
-/** Publishes the checkpoint whenever it has changed. An outage of NATS is told of by the relay. */
+/**
+ * Publishes each new checkpoint to NATS. Errors are ignored here, because the relay already reports an outage of NATS.
+ */
 export function announceCheckpoints(ledger: Ledger, publisher: Publisher, stop: AbortSignal): Promise<void> {
   let announced: string | null = null;
   async function announce(): Promise<void> {
-    const footing = await ledger.current();
-    const { checkpoint } = footing.head;
-    if (checkpoint === null || checkpoint === announced || !openSignedTree(footing)) return;
+    const verified = await ledger.current();
+    const { checkpoint } = verified.head;
+    if (checkpoint === null || checkpoint === announced || !openSignedTree(verified)) return;
     await publisher.announce(checkpoint);
     announced = checkpoint;
   }
-  return repeat(ANNOUNCE_EVERY_MS, stop, () => announce().catch(() => {}));
+  return repeat(ANNOUNCE_INTERVAL_MS, stop, () => announce().catch(() => {}));
 }

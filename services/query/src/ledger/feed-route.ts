@@ -1,6 +1,6 @@
 import { buildFilters, filterParameters } from '@annals/filter';
 import { type Api, Problem } from '@annals/http';
-import { type FeedPlace, feedPlace, type Ledger, readFeed } from '@annals/ledger';
+import { type FeedDependencies, type FeedPosition, findFeedStart, readFeed } from '@annals/ledger';
 import { choice, pause, wholeNumber } from '@annals/runtime';
 import { checkTenant, type Render } from '@annals/store';
 import { z } from 'zod';
@@ -13,11 +13,11 @@ import { ocsfEventSchema } from '../ocsf/route.ts';
 import { cursorOf, DEFAULT_LIMIT, limit, PAST_LIMITS, READ, writeCursor } from '../parameters.ts';
 
 const MAX_WAIT_SECONDS = 60;
-const LOOK_EVERY_MS = 250;
-/** How long a request goes on through rows that aren't its own, before it answers with how far it has come. */
-const SKIPPING_MS = 2000;
+const POLL_INTERVAL_MS = 250;
+/** How long a request keeps skipping rows that don't match, before it answers with an empty page and a later cursor. */
+const MAX_SKIPPING_MS = 2000;
 
-const RENDERS: Record<'row' | 'ocsf', Render> = {
+const RENDERERS: Record<'row' | 'ocsf', Render> = {
   row: renderRow,
   ocsf: (version, revisionCount) => JSON.stringify(buildOcsfEvent(version, revisionCount)),
 };
@@ -27,10 +27,10 @@ const cursor = cursorOf(
     .tuple([z.string(), z.int().min(0), z.uint32()])
     .transform(([origin, entry, position]) => ({ origin, entry, position })),
 );
-const cursorAt = ({ origin, entry, position }: FeedPlace): string => writeCursor([origin, entry, position]);
+const encodeCursor = ({ origin, entry, position }: FeedPosition): string => writeCursor([origin, entry, position]);
 
-/** `stop` ends the requests that are waiting. */
-export function addFeedRoute(api: Api, ledger: Ledger, room: AuditedReader, stop: AbortSignal): void {
+/** When `stop` aborts, requests that are waiting for a row answer at once. */
+export function addFeedRoute(api: Api, dependencies: FeedDependencies, reader: AuditedReader, stop: AbortSignal): void {
   api.add({
     ...READ,
     path: '/v1/feed',
@@ -58,27 +58,27 @@ export function addFeedRoute(api: Api, ledger: Ledger, room: AuditedReader, stop
     },
     async handle(call) {
       const { cursor, start = 'beginning', limit = DEFAULT_LIMIT, wait = 0, format = 'row', ...fields } = call.query;
-      const request = { filters: buildFilters(fields), limit, render: RENDERS[format] };
+      const request = { filters: buildFilters(fields), limit, render: RENDERERS[format] };
       checkTenant(request.filters, call.caller.tenantId);
       const signal = AbortSignal.any([call.signal, stop]);
       const began = performance.now();
       const isWithin = (milliseconds: number): boolean => !signal.aborted && performance.now() - began < milliseconds;
 
-      for (let place = cursor; ; ) {
-        const { rows, next, hasMore, pastGap } = await room.read(call, request.filters, async (view, all) => {
-          // Within the turn, so that one tenant's many readers don't all ask Postgres at once.
-          place ??= await feedPlace(ledger, start);
-          return readFeed(ledger, all, view, { ...request, place });
+      for (let readFrom = cursor; ; ) {
+        const { rows, next, hasMore, pastGap } = await reader.read(call, request.filters, async (view, ledgerView) => {
+          // This runs within the read's slot, so that one tenant's many readers don't ledgerView query Postgres at once.
+          readFrom ??= await findFeedStart(dependencies.ledger, start);
+          return readFeed(dependencies, ledgerView, view, { ...request, start: readFrom });
         });
         if (pastGap && rows.length === 0) {
           const detail = 'The next row is missing, and no removal explains it. Run `annals verify`';
-          throw new Problem(503, detail, { cursorPastGap: cursorAt(pastGap), retryAfter: 60 });
+          throw new Problem(503, detail, { cursorPastGap: encodeCursor(pastGap), retryAfter: 60 });
         }
-        if (rows.length > 0 || !isWithin(Math.max(wait * 1000, hasMore ? SKIPPING_MS : 0)))
-          return sendPage(call, rows, `"nextCursor":"${cursorAt(next)}","hasMore":${hasMore}`);
+        if (rows.length > 0 || !isWithin(Math.max(wait * 1000, hasMore ? MAX_SKIPPING_MS : 0)))
+          return sendPage(call, rows, `"nextCursor":"${encodeCursor(next)}","hasMore":${hasMore}`);
         call.answer.release();
-        if (!hasMore) await pause(LOOK_EVERY_MS, signal);
-        place = next;
+        if (!hasMore) await pause(POLL_INTERVAL_MS, signal);
+        readFrom = next;
       }
     },
   });

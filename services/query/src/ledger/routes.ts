@@ -1,5 +1,5 @@
 import { type Api, Problem } from '@annals/http';
-import { type Ledger, NotSealed, openSignedTree, proveRow } from '@annals/ledger';
+import { type LedgerParts, NotSealed, openSignedTree, proveRow } from '@annals/ledger';
 import { Outage, pause, wholeNumber } from '@annals/runtime';
 import { listRunningProcesses, readBackgroundVerification, readPath, readSealBacklog } from '@annals/store';
 import { consistencySpans, rowProof } from '@annals/tlog';
@@ -9,13 +9,13 @@ import { withRowAskedFor } from '../events/asked-for.ts';
 import { PAST_LIMITS, READ, time } from '../parameters.ts';
 import { summarizeVerification, verificationSummary } from './verification-summary.ts';
 
-const SEAL_PATIENCE_MS = 5000;
-const LOOK_EVERY_MS = 250;
+const SEAL_TIMEOUT_MS = 5000;
+const POLL_INTERVAL_MS = 250;
 
 const size = wholeNumber(1, Number.MAX_SAFE_INTEGER);
-const state = z.object({
+const ledgerSummary = z.object({
   origin: z.string(),
-  size: z.int().describe('Entries in the signed tree: batches of rows, and decrees'),
+  size: z.int().describe('Entries in the signed tree: batches of rows, and control entries'),
   checkpoint: z.string().nullable(),
   unsealedSeconds: z.number().describe('How long the oldest entry has been ready to be sealed'),
   publicKey: z.string().describe('The one that signs now'),
@@ -24,9 +24,9 @@ const state = z.object({
   verification: verificationSummary,
 });
 
-/** What was just stored is sealed within seconds, so that is waited for. */
-async function onceSealed<T>(signal: AbortSignal, attempt: () => Promise<T>): Promise<T> {
-  for (const deadline = performance.now() + SEAL_PATIENCE_MS; ; await pause(LOOK_EVERY_MS, signal)) {
+/** A row that was just stored is sealed within seconds, so a request retries for that long before it fails. */
+async function retryUntilSealed<T>(signal: AbortSignal, attempt: () => Promise<T>): Promise<T> {
+  for (const deadline = performance.now() + SEAL_TIMEOUT_MS; ; await pause(POLL_INTERVAL_MS, signal)) {
     try {
       return await attempt();
     } catch (error) {
@@ -35,20 +35,22 @@ async function onceSealed<T>(signal: AbortSignal, attempt: () => Promise<T>): Pr
   }
 }
 
-export function addLedgerRoutes(api: Api, ledger: Ledger, room: AuditedReader): void {
-  const { postgres } = ledger.stores;
-
+export function addLedgerRoutes(
+  api: Api,
+  { ledger, postgres }: Pick<LedgerParts, 'ledger' | 'postgres'>,
+  reader: AuditedReader,
+): void {
   api.add({
     ...READ,
     path: '/v1/ledger',
     summary: "See the ledger's state, its public keys, and what the background verifier last found",
-    answers: { 200: { description: 'The state', schema: state } },
+    answers: { 200: { description: 'The state', schema: ledgerSummary } },
     async handle({ caller }) {
-      const footing = await ledger.current();
-      const { state, head } = footing;
+      const verified = await ledger.current();
+      const { state, head } = verified;
       return {
         origin: state.origin,
-        size: openSignedTree(footing)?.size ?? 0,
+        size: openSignedTree(verified)?.size ?? 0,
         checkpoint: head.checkpoint,
         unsealedSeconds: (await readSealBacklog(postgres)).waitingSeconds ?? 0,
         publicKey: state.verifierKey,
@@ -57,7 +59,7 @@ export function addLedgerRoutes(api: Api, ledger: Ledger, room: AuditedReader): 
           .slice(1)
           .map(({ origin, at, kept, reason }) => ({ origin, at: new Date(at), keptEntries: kept, reason })),
         verification: summarizeVerification(await readBackgroundVerification(postgres), {
-          isEnabled: (await listRunningProcesses(ledger.stores.postgres, 'worker')).some(({ verifies }) => verifies),
+          isEnabled: (await listRunningProcesses(postgres, 'worker')).some(({ verifies }) => verifies),
           isTenantBound: caller.tenantId !== null,
         }),
       };
@@ -70,10 +72,10 @@ export function addLedgerRoutes(api: Api, ledger: Ledger, room: AuditedReader): 
     summary: 'Get the latest signed checkpoint',
     answers: { 200: { description: 'A C2SP checkpoint', types: ['text/plain'] } },
     handle: ({ signal, reply }) =>
-      onceSealed(signal, async () => {
-        const footing = await ledger.current();
-        if (!openSignedTree(footing)) throw new NotSealed('Nothing has been sealed yet');
-        return reply.type('text/plain; charset=utf-8').send(footing.head.checkpoint);
+      retryUntilSealed(signal, async () => {
+        const verified = await ledger.current();
+        if (!openSignedTree(verified)) throw new NotSealed('Nothing has been sealed yet');
+        return reply.type('text/plain; charset=utf-8').send(verified.head.checkpoint);
       }),
   });
 
@@ -115,6 +117,8 @@ export function addLedgerRoutes(api: Api, ledger: Ledger, room: AuditedReader): 
       ...PAST_LIMITS,
     },
     handle: (call) =>
-      onceSealed(call.signal, () => withRowAskedFor(room, call, (versions, all) => proveRow(ledger, all, versions))),
+      retryUntilSealed(call.signal, () =>
+        withRowAskedFor(reader, call, (versions, ledgerView) => proveRow({ ledger, postgres }, ledgerView, versions)),
+      ),
   });
 }

@@ -1,20 +1,24 @@
 import { randomUUID } from 'node:crypto';
-import type { Files } from '@annals/files';
 import { hasIdAsWord } from '@annals/filter';
 import { type Api, Problem } from '@annals/http';
-import type { Decoder } from '@annals/ingest';
-import type { Ledger } from '@annals/ledger';
-import { exportsOf, lettersOf, sealRequest } from '@annals/ledger';
+import {
+  type DeadLetterSearchDependencies,
+  type ExportSearchDependencies,
+  encryptErasureRequest,
+  findDeadLettersWithPerson,
+  findExportsWithPerson,
+  type LedgerParts,
+} from '@annals/ledger';
 import { repeated } from '@annals/runtime';
-import { addJob, countMentionsOf, countRowsOf, recordOwnEvent, rulesForErasing } from '@annals/store';
+import { addJob, countPersonMentions, countPersonRows, recordOwnEvent, rulesForErasing } from '@annals/store';
 import { z } from 'zod';
 import { buildAuditEvent } from '../deeds.ts';
 import { ADMIN, shortText, time } from '../parameters.ts';
-import { addJobRoutes, type JobKind, jobSchema, jobWithId } from './job-routes.ts';
+import { addJobRoutes, type JobKind, jobSchema, readJobSummary } from './job-routes.ts';
 
 const MAX_IDS = 20;
 
-const left = {
+const keptRows = {
   held: z.int().describe('Under a legal hold'),
   retained: z.int().describe('Under a rule that is not erasable'),
 };
@@ -35,7 +39,7 @@ const ERASURES: JobKind = {
     completedAt: time,
     rows: z.object({
       erased: z.int(),
-      ...left,
+      ...keptRows,
       unverified: z.int().describe("Left because they don't match the ledger"),
     }),
     deadLetters: z.object({ erased: z.int(), kept }),
@@ -45,15 +49,18 @@ const ERASURES: JobKind = {
 };
 
 const dryRun = z.object({
-  rows: z.object({ erasable: z.int(), ...left }),
+  rows: z.object({ erasable: z.int(), ...keptRows }),
   mentions: z.int().describe("Other people's rows that hold one of the ids. They stay"),
   deadLetters: z.object({ erasable: z.array(z.uuid()), kept }),
   exports,
 });
 
-export function addErasureRoutes(api: Api, ledger: Ledger, files: Files, decoder: Decoder): void {
-  const { settings } = ledger;
-  const { postgres } = ledger.stores;
+type ErasureRouteDependencies = DeadLetterSearchDependencies &
+  ExportSearchDependencies &
+  Pick<LedgerParts, 'retention' | 'eventNames'>;
+
+export function addErasureRoutes(api: Api, dependencies: ErasureRouteDependencies, isErasureEnabled: boolean): void {
+  const { ledger, retention, postgres, openView, eventNames } = dependencies;
 
   api.add({
     ...ADMIN,
@@ -74,33 +81,38 @@ export function addErasureRoutes(api: Api, ledger: Ledger, files: Files, decoder
       202: { description: 'It is queued', schema: jobSchema(ERASURES) },
     },
     async handle(call) {
-      if (!settings.ANNALS_ERASURE_ENABLED)
-        throw new Problem(403, 'Erasure is off. Set ANNALS_ERASURE_ENABLED=true to allow it');
+      if (!isErasureEnabled) throw new Problem(403, 'Erasure is off. Set ANNALS_ERASURE_ENABLED=true to allow it');
       const { person: ids, tenantId = null, reason = null } = call.body;
       if (ids.some((id) => id.trim() !== id))
         throw new Problem(400, 'person must not begin or end with a space', { parameter: 'person' });
       if (reason && hasIdAsWord(reason, ids))
         throw new Problem(400, 'reason must not name the person, since it is kept', { parameter: 'reason' });
       const person = { ids, tenantId };
-      const footing = await ledger.current();
+      const verified = await ledger.current();
 
       if (call.body.dryRun) {
         await recordOwnEvent(
           postgres,
-          buildAuditEvent(call, settings, { name: 'audit.erasure.previewed', tenantId, data: { reason } }),
+          buildAuditEvent(call, eventNames, { name: 'audit.erasure.previewed', tenantId, data: { reason } }),
         );
-        const [view, rules] = [ledger.view(call.signal), rulesForErasing(person, ledger.rulesIn(footing.state))];
+        const [view, rules] = [openView(call.signal), rulesForErasing(person, retention.getRules(verified.state))];
         return {
-          rows: await countRowsOf(view, person, rules),
-          mentions: await countMentionsOf(view, person, rules),
-          deadLetters: await lettersOf(ledger, decoder, person, rules),
-          exports: await exportsOf(ledger, files, person, rules, call.signal),
+          rows: await countPersonRows(view, person, rules),
+          mentions: await countPersonMentions(view, person, rules),
+          deadLetters: await findDeadLettersWithPerson(dependencies, person, rules),
+          exports: await findExportsWithPerson(dependencies, person, rules, call.signal),
         };
       }
 
       const [id, requestedBy, requestedAt] = [randomUUID(), call.caller.id, new Date()];
-      const request = sealRequest(footing, { id, person, reason, requestedBy, requestedAt: requestedAt.toISOString() });
-      const event = buildAuditEvent(call, settings, {
+      const request = encryptErasureRequest(verified, {
+        id,
+        person,
+        reason,
+        requestedBy,
+        requestedAt: requestedAt.toISOString(),
+      });
+      const event = buildAuditEvent(call, eventNames, {
         name: 'audit.erasure.requested',
         tenantId,
         data: { erasureId: id, reason },
@@ -109,7 +121,7 @@ export function addErasureRoutes(api: Api, ledger: Ledger, files: Files, decoder
       return call.reply
         .code(202)
         .header('location', `${ERASURES.path}/${id}`)
-        .send(await jobWithId(postgres, ERASURES, id));
+        .send(await readJobSummary(postgres, ERASURES, id));
     },
   });
 

@@ -1,5 +1,5 @@
 import { type Api, type Call, Problem } from '@annals/http';
-import { type HoldState, type Ledger, type LedgerState, newId, overlaps } from '@annals/ledger';
+import { type HoldState, type LedgerParts, type LedgerState, newId, overlaps } from '@annals/ledger';
 import { fromUuid, monthOf, nameOfMonth, toUuid } from '@annals/record';
 import { choice, repeated } from '@annals/runtime';
 import type { Period } from '@annals/tlog';
@@ -8,10 +8,10 @@ import { buildAuditEvent } from '../deeds.ts';
 import { filtersInBody, soleTenant, storedFilters } from '../filters.ts';
 import { shortText, time } from '../parameters.ts';
 
-const HOLDS = { needs: 'audit:admin' } as const;
+const HOLD_ACCESS = { needs: 'audit:admin' } as const;
 const STATUSES = ['active', 'released'] as const;
-/** Each active hold is a part of every query of retention and erasure. */
-const MAX_ACTIVE = 1000;
+/** The number is limited because every active hold adds a condition to each query of retention and erasure. */
+const MAX_ACTIVE_HOLDS = 1000;
 
 const hold = z
   .object({
@@ -33,24 +33,27 @@ const hold = z
   })
   .meta({ id: 'Hold' });
 
-/** By cause and month: for an expiry the rows' month, and for an erasure the one in which it was done. */
-function removedBefore({ placed }: HoldState, { links, removals }: LedgerState, seesCounts: boolean): object[] {
+/**
+ * Sums the rows that were removed from the hold's period before it was placed, by cause and month. For an expiry the
+ * month is that of the rows, and for an erasure it is the month in which the erasure ran.
+ */
+function sumEarlierRemovals({ placed }: HoldState, { links, removals }: LedgerState, seesCounts: boolean): object[] {
   const sums = new Map<string, { cause: string; month: string; rows: number }>();
   function count(cause: string, time: number, rows: number, period: Period | undefined): void {
     const month = nameOfMonth(monthOf(time));
     if (!period || overlaps(period, placed.filters))
       sums.set(cause + month, { cause, month, rows: rows + (sums.get(cause + month)?.rows ?? 0) });
   }
-  for (const { entry: decree } of links.values()) {
-    if (decree.id === placed.id) break;
-    if (decree.kind === 'removal' && decree.cause === 'expiry') count('expiry', decree.from, decree.rows, decree);
-    // An erasure can't be stopped once its rows are listed, which is before its removal is decreed.
-    if (decree.kind === 'erasure') count('erasure', decree.at, decree.rows, removals.get(decree.sweep));
+  for (const { entry } of links.values()) {
+    if (entry.id === placed.id) break;
+    if (entry.kind === 'removal' && entry.cause === 'expiry') count('expiry', entry.from, entry.rows, entry);
+    // A hold can't stop an erasure once its `erasure` entry exists, although its `removal` entry comes later.
+    if (entry.kind === 'erasure') count('erasure', entry.at, entry.rows, removals.get(entry.sweep));
   }
   return [...sums.values()].map((sum) => (seesCounts ? sum : { ...sum, rows: null }));
 }
 
-function summaryOf(state: HoldState, ledgerState: LedgerState, { caller }: Call): object {
+function summarizeHold(state: HoldState, ledgerState: LedgerState, { caller }: Call): object {
   const { placed, released } = state;
   return {
     id: toUuid(placed.id),
@@ -63,29 +66,29 @@ function summaryOf(state: HoldState, ledgerState: LedgerState, { caller }: Call)
     releasedBy: released?.by ?? null,
     releasedAt: released && new Date(released.at),
     releaseReason: released?.reason ?? null,
-    // The counts are of all tenants.
-    alreadyRemoved: removedBefore(state, ledgerState, caller.tenantId === null),
+    // The counts cover all tenants, so a token that is bound to a tenant doesn't get them.
+    alreadyRemoved: sumEarlierRemovals(state, ledgerState, caller.tenantId === null),
   };
 }
 
-/** A tenant's admin has no sight of a hold that was placed from above, which may be about them. */
+/** A tenant's admin can't see a hold that an admin of the whole log placed, because the hold may be about them. */
 const isVisible = ({ placed }: HoldState, { caller }: Call): boolean =>
   caller.tenantId === null || caller.tenantId === placed.tenantId;
 
-function holdIn(ledgerState: LedgerState, id: string | null, call: Call): HoldState {
+function findVisibleHold(ledgerState: LedgerState, id: string | null, call: Call): HoldState {
   const state = ledgerState.holds.get(id ?? '');
   if (!state || !isVisible(state, call)) throw new Problem(404, 'No hold has this id');
   return state;
 }
 
-export function addHoldRoutes(api: Api, ledger: Ledger): void {
-  async function answerWith(id: string | null, call: Call): Promise<object> {
+export function addHoldRoutes(api: Api, { ledger, eventNames }: Pick<LedgerParts, 'ledger' | 'eventNames'>): void {
+  async function readHoldSummary(id: string | null, call: Call): Promise<object> {
     const { state: ledgerState } = await ledger.current();
-    return summaryOf(holdIn(ledgerState, id, call), ledgerState, call);
+    return summarizeHold(findVisibleHold(ledgerState, id, call), ledgerState, call);
   }
 
   api.add({
-    ...HOLDS,
+    ...HOLD_ACCESS,
     method: 'POST',
     path: '/v1/holds',
     summary: 'Place a legal hold',
@@ -93,7 +96,7 @@ export function addHoldRoutes(api: Api, ledger: Ledger): void {
     body: z.object({ filters: filtersInBody, reason: shortText.describe('The case, or why') }),
     answers: {
       201: { description: 'It is in force', schema: hold },
-      409: { description: `There are ${MAX_ACTIVE} active holds already` },
+      409: { description: `There are ${MAX_ACTIVE_HOLDS} active holds already` },
     },
     async handle(call) {
       const { caller, body } = call;
@@ -101,16 +104,16 @@ export function addHoldRoutes(api: Api, ledger: Ledger): void {
       const stored = storedFilters(call, body.filters);
       const filters = tenantId === null ? stored.filters : { ...stored.filters, tenantId: [tenantId] };
       const [id, given] = [newId(), JSON.parse(stored.given)];
-      const event = buildAuditEvent(call, ledger.settings, {
+      const event = buildAuditEvent(call, eventNames, {
         name: 'audit.hold.placed',
         tenantId,
         data: { holdId: toUuid(id), filters: given, reason: body.reason },
       });
       await ledger.appendControlEntry(({ state: ledgerState }) => {
-        if (ledgerState.activeHolds.length >= MAX_ACTIVE)
+        if (ledgerState.activeHolds.length >= MAX_ACTIVE_HOLDS)
           throw new Problem(
             409,
-            `There are ${MAX_ACTIVE} active holds already. One hold's filter can list many values`,
+            `There are ${MAX_ACTIVE_HOLDS} active holds already. One hold's filter can list many values`,
           );
         return {
           id,
@@ -121,12 +124,12 @@ export function addHoldRoutes(api: Api, ledger: Ledger): void {
       return call.reply
         .code(201)
         .header('location', `/v1/holds/${toUuid(id)}`)
-        .send(await answerWith(id, call));
+        .send(await readHoldSummary(id, call));
     },
   });
 
   api.add({
-    ...HOLDS,
+    ...HOLD_ACCESS,
     method: 'GET',
     path: '/v1/holds',
     summary: 'List the holds, newest first',
@@ -139,21 +142,21 @@ export function addHoldRoutes(api: Api, ledger: Ledger): void {
         (state) =>
           isVisible(state, call) && (call.query.status ?? STATUSES).includes(state.released ? 'released' : 'active'),
       );
-      return { data: wanted.reverse().map((state) => summaryOf(state, ledgerState, call)) };
+      return { data: wanted.reverse().map((state) => summarizeHold(state, ledgerState, call)) };
     },
   });
 
   api.add({
-    ...HOLDS,
+    ...HOLD_ACCESS,
     method: 'GET',
     path: '/v1/holds/:id',
     summary: 'Get a hold',
     answers: { 200: { description: 'The hold', schema: hold } },
-    handle: (call) => answerWith(fromUuid(call.subject), call),
+    handle: (call) => readHoldSummary(fromUuid(call.subject), call),
   });
 
   api.add({
-    ...HOLDS,
+    ...HOLD_ACCESS,
     method: 'DELETE',
     path: '/v1/holds/:id',
     summary: 'Release a hold',
@@ -164,17 +167,17 @@ export function addHoldRoutes(api: Api, ledger: Ledger): void {
       const id = fromUuid(call.subject);
       const { reason = null } = call.body;
       await ledger.appendControlEntry(({ state: ledgerState }) => {
-        const { placed, released } = holdIn(ledgerState, id, call);
+        const { placed, released } = findVisibleHold(ledgerState, id, call);
         if (released) return null;
-        const happening = {
+        const details = {
           name: 'audit.hold.released',
           tenantId: placed.tenantId,
           data: { holdId: toUuid(placed.id), reason },
         };
-        const events = [buildAuditEvent(call, ledger.settings, happening)];
+        const events = [buildAuditEvent(call, eventNames, details)];
         return { change: { kind: 'release', hold: placed.id, reason, by: call.caller.id }, events };
       });
-      return answerWith(id, call);
+      return readHoldSummary(id, call);
     },
   });
 }

@@ -1,4 +1,4 @@
-// Runs of retention and erasures are both jobs, and are listed and followed alike.
+// Retention runs and erasures are both jobs, so they share the routes that list jobs and show one job.
 
 import { type Api, Problem } from '@annals/http';
 import { fromUuid } from '@annals/record';
@@ -10,7 +10,7 @@ export interface JobKind {
   kind: RemovalJob['kind'];
   path: string;
   noun: string;
-  /** The field that holds its outcome. */
+  /** The name of the response field that holds the job's outcome. */
   field: string;
   outcome: z.ZodType;
 }
@@ -26,30 +26,30 @@ export const jobSchema = ({ field, outcome }: JobKind): z.ZodObject =>
     [field]: outcome.nullable().describe('Once it is completed'),
   });
 
-function summaryOf(job: RemovalJob, { field }: JobKind): object {
+function summarizeJob(job: RemovalJob, { field }: JobKind): object {
   const { id, status, requestedBy, requestedAt, completedAt, error, outcome } = job;
   const result = status === 'completed' ? JSON.parse(outcome ?? 'null') : null;
   return { id, status, requestedBy, requestedAt, completedAt, error, [field]: result };
 }
 
-export async function jobWithId(postgres: Postgres, jobs: JobKind, id: string): Promise<object> {
-  const [job] = fromUuid(id) ? await listJobs(postgres, { kind: jobs.kind, id, limit: 1 }) : [];
-  if (!job) throw new Problem(404, `No ${jobs.noun} has this id`);
-  return summaryOf(job, jobs);
+export async function readJobSummary(postgres: Postgres, jobKind: JobKind, id: string): Promise<object> {
+  const [job] = fromUuid(id) ? await listJobs(postgres, { kind: jobKind.kind, id, limit: 1 }) : [];
+  if (!job) throw new Problem(404, `No ${jobKind.noun} has this id`);
+  return summarizeJob(job, jobKind);
 }
 
-export function addJobRoutes(api: Api, postgres: Postgres, jobs: JobKind): void {
-  const { kind, path, noun } = jobs;
+export function addJobRoutes(api: Api, postgres: Postgres, jobKind: JobKind): void {
+  const { kind, path, noun } = jobKind;
   api.add({
     ...ADMIN,
     method: 'GET',
     path,
     summary: `List each ${noun}, newest first`,
     query: z.object({ limit, cursor: cursorOf(z.guid()) }),
-    answers: { 200: { description: 'A page', schema: pageOf(jobSchema(jobs)) } },
+    answers: { 200: { description: 'A page', schema: pageOf(jobSchema(jobKind)) } },
     async handle({ query: { limit = DEFAULT_LIMIT, cursor } }) {
       const page = cutPage(await listJobs(postgres, { kind, after: cursor, limit: limit + 1 }), limit, ({ id }) => id);
-      return { ...page, data: page.data.map((job) => summaryOf(job, jobs)) };
+      return { ...page, data: page.data.map((job) => summarizeJob(job, jobKind)) };
     },
   });
 
@@ -58,7 +58,7 @@ export function addJobRoutes(api: Api, postgres: Postgres, jobs: JobKind): void 
     method: 'GET',
     path: `${path}/:id`,
     summary: `See how far one ${noun} is`,
-    answers: { 200: { description: `The ${noun}`, schema: jobSchema(jobs) } },
-    handle: ({ subject }) => jobWithId(postgres, jobs, subject),
+    answers: { 200: { description: `The ${noun}`, schema: jobSchema(jobKind) } },
+    handle: ({ subject }) => readJobSummary(postgres, jobKind, subject),
   });
 }

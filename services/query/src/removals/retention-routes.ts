@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { type Api, Problem } from '@annals/http';
-import type { Ledger, LedgerState } from '@annals/ledger';
+import type { LedgerParts, LedgerState } from '@annals/ledger';
 import { monthOf, nameOfMonth, type Policy } from '@annals/record';
 import { retentionRule, wholeNumber } from '@annals/runtime';
-import { addJob, dueMonths } from '@annals/store';
+import { addJob, findDueMonths } from '@annals/store';
 import { z } from 'zod';
 import { buildAuditEvent } from '../deeds.ts';
 import { ADMIN } from '../parameters.ts';
-import { addJobRoutes, type JobKind, jobSchema, jobWithId } from './job-routes.ts';
+import { addJobRoutes, type JobKind, jobSchema, readJobSummary } from './job-routes.ts';
 
 const policy = z.object({
   months: z.int().describe('For a row that no rule gives a period'),
@@ -34,22 +34,25 @@ const RUNS: JobKind = {
   }),
 };
 
-async function dueUnder(
-  ledger: Ledger,
+type RetentionRouteDependencies = Pick<LedgerParts, 'ledger' | 'retention' | 'postgres' | 'openView' | 'eventNames'>;
+
+/** Counts the rows that a run would remove if these policies were in force. */
+async function countDueRows(
+  { retention, openView }: RetentionRouteDependencies,
   state: LedgerState,
   policies: readonly Policy[],
   signal: AbortSignal,
 ): Promise<z.infer<typeof due>> {
-  const months = await dueMonths(ledger.view(signal), { ...ledger.rulesIn(state), policies }, monthOf(Date.now()));
+  const months = await findDueMonths(openView(signal), { ...retention.getRules(state), policies }, monthOf(Date.now()));
   return {
     rows: months.reduce((sum, { rows }) => sum + rows, 0),
     held: months.reduce((sum, { held }) => sum + held, 0),
-    months: months.map((one) => ({ ...one, month: nameOfMonth(one.month) })),
+    months: months.map((dueMonth) => ({ ...dueMonth, month: nameOfMonth(dueMonth.month) })),
   };
 }
 
-export function addRetentionRoutes(api: Api, ledger: Ledger): void {
-  const { postgres } = ledger.stores;
+export function addRetentionRoutes(api: Api, dependencies: RetentionRouteDependencies): void {
+  const { ledger, retention, postgres, eventNames } = dependencies;
 
   api.add({
     ...ADMIN,
@@ -69,13 +72,15 @@ export function addRetentionRoutes(api: Api, ledger: Ledger): void {
     },
     async handle({ signal }) {
       const { state } = await ledger.current();
-      const { configured } = ledger;
-      const inForce = ledger.policiesIn(state);
+      const { configured } = retention;
+      const inForce = retention.getInForce(state);
       return {
         configured,
         inForce,
-        due: await dueUnder(ledger, state, inForce, signal),
-        ifConfirmed: ledger.awaitsConfirmation(state) ? await dueUnder(ledger, state, [configured], signal) : null,
+        due: await countDueRows(dependencies, state, inForce, signal),
+        ifConfirmed: retention.awaitsConfirmation(state)
+          ? await countDueRows(dependencies, state, [configured], signal)
+          : null,
       };
     },
   });
@@ -100,15 +105,15 @@ export function addRetentionRoutes(api: Api, ledger: Ledger): void {
     async handle(call) {
       const { confirm } = call.body;
       if (confirm !== undefined) {
-        const { configured } = ledger;
-        const counted = (await ledger.current()).state;
-        const { rows } = await dueUnder(ledger, counted, [configured], call.signal);
+        const { configured } = retention;
+        const countedState = (await ledger.current()).state;
+        const { rows } = await countDueRows(dependencies, countedState, [configured], call.signal);
         if (rows !== confirm)
           throw new Problem(409, `These settings would remove ${rows} rows, not ${confirm}`, { rows });
         const data = { ...configured, rowCount: rows };
-        const events = [buildAuditEvent(call, ledger.settings, { name: 'audit.retention.shortened', data })];
+        const events = [buildAuditEvent(call, eventNames, { name: 'audit.retention.shortened', data })];
         await ledger.appendControlEntry(({ state }) =>
-          ledger.awaitsConfirmation(state)
+          retention.awaitsConfirmation(state)
             ? { change: { kind: 'retention', policies: [configured], by: call.caller.id }, events }
             : null,
         );
@@ -124,7 +129,7 @@ export function addRetentionRoutes(api: Api, ledger: Ledger): void {
       return call.reply
         .code(202)
         .header('location', `${RUNS.path}/${id}`)
-        .send(await jobWithId(postgres, RUNS, id));
+        .send(await readJobSummary(postgres, RUNS, id));
     },
   });
 

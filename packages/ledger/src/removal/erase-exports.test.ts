@@ -1,0 +1,76 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { exportFileName, openFiles } from '@annals/files';
+import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { erasePersonFromFilters, mayContainExpiredRow } from './erase-exports.ts';
+
+const PERSON = { ids: ['ada', 'ada@example.com'], tenantId: 'acme' };
+
+describe('an export from before an expiry', () => {
+  const EXPIRY = { from: Date.UTC(2020, 0), to: Date.UTC(2020, 1), at: Date.UTC(2026, 1) };
+  const JOB = {
+    id: 'export',
+    format: 'ndjson',
+    attempt: 1,
+    status: 'completed',
+    swept: false,
+    tenantId: null,
+    filters: '{}',
+    requestedAt: new Date('2026-01-01'),
+  };
+
+  let folder: string;
+  beforeEach(async () => {
+    folder = await mkdtemp(join(tmpdir(), 'annals-exports-'));
+  });
+  afterEach(() => rm(folder, { recursive: true }));
+
+  const open = (name) => openFiles({ ANNALS_DATA_DIR: join(folder, name) });
+  const writeExport = async (text) => (await open('query')).write(exportFileName(JOB, 1), Readable.from([text]), 0);
+  const check = async (name, changes = {}) =>
+    mayContainExpiredRow(await open(name), { ...JOB, ...changes }, PERSON, [EXPIRY]);
+
+  test.for([
+    ['{"actorId":"ada"}', true],
+    ['{"actorEmail":"Ada@Example.com"}', true],
+    ['{"actorId":"adam"}', false],
+  ])('with the content %s contains the person: %s', async ([text, expected]) => {
+    await writeExport(text);
+    expect(await check('query')).toBe(expected);
+  });
+
+  test('contains the person if their id is split between two chunks of the file', async () => {
+    await writeExport(`${' '.repeat(64 * 1024 - 2)}"ada"`);
+    expect(await check('query')).toBe(true);
+  });
+
+  test("counts as containing the person if the worker's folder doesn't have its file", async () => {
+    await writeExport('{"actorId":"grace"}');
+    expect([await check('query'), await check('wrong-folder')]).toEqual([false, true]);
+  });
+
+  test.for([
+    ['its file has been deleted on schedule', { swept: true }],
+    ['it never completed', { status: 'failed' }],
+    ['it belongs to another tenant', { tenantId: 'other' }],
+    ['its period has no expired rows', { filters: '{"from":"2025-01-01T00:00:00Z"}' }],
+  ])('needs no file, and does not count, if %s', async ([, changes]) => {
+    expect(await check('wrong-folder', changes)).toBe(false);
+  });
+});
+
+test("erasing a person from an export's filters keeps the other values", () => {
+  const filters = { actorId: ['ADA', 'grace'], q: 'login ada', eventType: 'order.updated' };
+  expect(JSON.parse(erasePersonFromFilters(PERSON, JSON.stringify(filters)))).toEqual({
+    actorId: ['[ERASED]', 'grace'],
+    q: '[ERASED]',
+    eventType: 'order.updated',
+  });
+});
+
+test("an export's tenant and fixed choices stay, even if they equal the person's id", () => {
+  const filters = JSON.stringify({ tenantId: 'user', actorType: 'user' });
+  expect(erasePersonFromFilters({ ids: ['user'], tenantId: null }, filters)).toBe(filters);
+});
