@@ -28,7 +28,7 @@ const read = (days, actorid, patientId, data = {}, tenantid = 'north') =>
 const folder = await scratchFolder('geoip');
 afterAll(() => removeFolder(folder));
 
-describe.skipIf(cannotBrowse)('in the console', async () => {
+describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
   const GEOIP_DB_PATH = join(folder, 'city.mmdb');
   await writeFile(GEOIP_DB_PATH, cityDatabase({ '192.0.2.0/24': { country: 'SE', city: 'Lund' } }));
   const running = site({ GEOIP_DB_PATH });
@@ -44,7 +44,7 @@ describe.skipIf(cannotBrowse)('in the console', async () => {
     ]),
   );
 
-  test("one finds who read a patient's record in a period, sees the proof check, and exports the view", async () => {
+  test("a user finds who read a patient's record in a period, sees its proof verified, and exports the view", async () => {
     const tab = await running.open(`token=${TOKEN}`, { token: null });
     const { page } = tab;
     await tab.search('person:pat_5 action:read');
@@ -74,7 +74,7 @@ describe.skipIf(cannotBrowse)('in the console', async () => {
 
     await page.keyboard.press('Escape');
     await tab.button('Export').click();
-    await tab.button('Begin export').click();
+    await tab.button('Start export').click();
     await tab.sees('Your export of 2 rows is ready');
     const [file, manifest] = [await tab.saved(tab.button('Download')), await tab.saved(tab.button('Manifest'))];
     expect(file.text.match(/(?<=")(nurse_7|doctor_2|too_\w+|other_patient)(?=")/g)).toEqual(['nurse_7', 'doctor_2']);
@@ -89,7 +89,7 @@ describe.skipIf(cannotBrowse)('in the console', async () => {
     });
   });
 
-  test('an event leads to its histories, and an access report prints alone', async () => {
+  test('an event links to its histories, and an access report prints without the rest of the page', async () => {
     const tab = await running.open(`/?event=${await idOf('actorId=doctor_2')}`);
     const { page } = tab;
     await page.getByRole('link', { name: "Actor's history" }).click();
@@ -102,7 +102,7 @@ describe.skipIf(cannotBrowse)('in the console', async () => {
     expect(await page.locator('body').innerText()).toMatch(/^Access report for pat_5\s+Period/);
   });
 
-  test('an access report tells a refused attempt from a disclosure, and keeps what a revision took away', async () => {
+  test('an access report distinguishes a refused attempt from a disclosure, and keeps an access that a revision removed', async () => {
     const access = (eventId, fields) => native({ eventId, eventType: 'chart.viewed', dataSubjectId: 'p1', ...fields });
     await running.store('native', [
       access('a', { actorId: 'ada', statusCode: 403, recipient: 'Insurer' }),
@@ -120,7 +120,7 @@ describe.skipIf(cannotBrowse)('in the console', async () => {
     expect(await tab.page.locator(':focus').inputValue()).toBe('p1');
   });
 
-  test("failures go by the row's outcome, and a person's email matches in any letter case", async () => {
+  test("a row's outcome decides whether it is shown as a failure, and a person's email matches in any letter case", async () => {
     const disclosure = (eventId, eventType, fields) =>
       native({ eventId, eventType, actorId: 'ada', dataSubjectId: 'Eve@Example.org', recipient: 'Board', ...fields });
     await running.store('native', [
@@ -143,7 +143,7 @@ describe.skipIf(cannotBrowse)('in the console', async () => {
     for (const text of [CHECKED, /^Failure$/]) await tab.sees(text, tab.dialog);
   });
 
-  test('a change shows before and after, with every digit, and so does a revision', async () => {
+  test('changes and revisions show their values before and after, with every digit', async () => {
     const sent = (digit) =>
       JSON.stringify(
         native({ eventId: 'big', resourceId: 'o1', payload: { previousTotal: 1, total: 'BIG', note: '7' } }),
@@ -161,7 +161,7 @@ describe.skipIf(cannotBrowse)('in the console', async () => {
     await tab.sees('"total": 12345678901234567890124', tab.page.getByLabel('The event as JSON'));
   });
 
-  test("the proof fails for a row that was changed, on its way or in the store, and for another's key", async () => {
+  test("the proof fails for a row that was changed in transit or in the store, and with the wrong key", async () => {
     await running.store('native', native({ eventId: 'forged', actorId: 'ada' }));
     const id = await idOf('eventId=forged');
     const tab = await running.open('/holds');
@@ -189,7 +189,7 @@ describe.skipIf(cannotBrowse)('in the console', async () => {
     tab.forgive(/status of 409/);
   });
 
-  test("a hold is placed, an erasure's dry run respects it, and the erasure takes a typed confirmation", async () => {
+  test("a hold is placed, an erasure's dry run respects it, and the erasure needs a typed confirmation", async () => {
     await running.store('cloudevents', [read(2, 'kept', 'pat_8'), read(2, 'gone', 'pat_8'), read(3, 'gone', 'pat_8')]);
     const tab = await running.open('/erasure');
     const { page } = tab;
@@ -238,7 +238,7 @@ describe.skipIf(cannotBrowse)('in the console', async () => {
     await admin.button('New key').click();
     await admin.page.getByLabel('Name').fill('South reader');
     await admin.page.getByLabel('Tenant').fill('south');
-    await admin.button('Make key').click();
+    await admin.button('Create key').click();
     const token = await admin.page.getByLabel('Token', { exact: true }).innerText();
     await running.annals.untilEvents(2, 'tenantId=south');
 
@@ -253,7 +253,7 @@ describe.skipIf(cannotBrowse)('in the console', async () => {
     expect(await tab.button('Export').count()).toBe(0);
     for (const view of ['exports', 'sources', 'dead-letters', 'keys', 'holds', 'retention', 'erasure', 'ledger']) {
       await tab.go('/history');
-      await tab.sees('Give an id');
+      await tab.sees('Enter an id');
       await tab.go(`/${view}`);
       await tab.sees("Your token doesn't open this page");
     }

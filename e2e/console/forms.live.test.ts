@@ -1,4 +1,4 @@
-// What the console says while a change is under way, and after a sign-out.
+// Tests what the console shows while a change is being sent, and after a sign-out.
 import { TOKEN } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
 import { cannotBrowse, site } from './site.fixture.ts';
@@ -19,10 +19,10 @@ describe.skipIf(cannotBrowse)("the console's forms", () => {
     await tab.button('Sign out').waitFor();
   }
 
-  test("a double click or a double submit makes one key, and a second key leaves the first one's token", async () => {
+  test("a double click or a double submit creates one key, and its token stays when a second key is created", async () => {
     const tab = await running.open('/keys');
     await fillKey(tab, 'Clicked');
-    await tab.button('Make key').dblclick();
+    await tab.button('Create key').dblclick();
     await tab.sees('Copy the token of Clicked');
     await fillKey(tab, 'Submitted');
     await tab.dialog.locator('form').evaluate((form) => {
@@ -35,12 +35,12 @@ describe.skipIf(cannotBrowse)("the console's forms", () => {
     await tab.isSound();
   });
 
-  test('a key that is made after its form closed gives its token on any page, and only to its maker', async () => {
+  test('a key that is created after its form closed shows its token on any page, and only to its creator', async () => {
     const tab = await running.open('/keys');
     const request = await tab.hold('POST', /\/v1\/keys/);
     await fillKey(tab, 'Late');
-    await tab.button('Make key').click();
-    await tab.sees("This has been sent, and can't be cancelled");
+    await tab.button('Create key').click();
+    await tab.sees("The request has been sent, and can't be cancelled");
     expect(await tab.button('Cancel').count()).toBe(0);
     await tab.button('Close').last().click();
     await tab.page.getByRole('link', { name: 'Holds' }).click();
@@ -62,12 +62,12 @@ describe.skipIf(cannotBrowse)("the console's forms", () => {
     expect(await wouldWarn()).toBe(false);
   });
 
-  test('a failure after the form has closed is shown, and a lost answer is not called a failure', async () => {
+  test('a failure after the form has closed is shown, and a lost response is reported as uncertain', async () => {
     const tab = await running.open('/keys');
     const refused = await tab.hold('POST', /\/v1\/keys/);
     await fillKey(tab, 'Refused');
     await tab.page.getByLabel(/^View/).uncheck();
-    await tab.button('Make key').click();
+    await tab.button('Create key').click();
     await refused.arrived;
     await tab.page.keyboard.press('Escape');
     await tab.reads(tab.page.getByRole('dialog'), []);
@@ -76,7 +76,7 @@ describe.skipIf(cannotBrowse)("the console's forms", () => {
 
     const lost = await tab.hold('POST', /\/v1\/keys/);
     await fillKey(tab, 'Unanswered');
-    await tab.button('Make key').click();
+    await tab.button('Create key').click();
     await lost.release((route) => route.fetch().then(() => route.abort()));
     await tab.sees('The change may still have gone through', tab.dialog);
     await tab.sees('Unanswered', tab.page.locator('table'));
@@ -106,7 +106,7 @@ describe.skipIf(cannotBrowse)("the console's forms", () => {
     expect((await running.annals.request('/v1/holds')).body.data).toMatchObject([{ reason: 'Confirmed' }]);
   });
 
-  test('signing out signs out the other tabs, also one that is on another page at the time', async () => {
+  test('signing out signs out the other tabs, including a tab that is on another site at the time', async () => {
     const first = await running.open(`token=${TOKEN}`, { token: null });
     const second = await running.openBeside(first, `token=${await running.tokenFor({ scopes: ['audit:view'] })}`);
     const away = await running.openBeside(first, `token=${TOKEN}`);

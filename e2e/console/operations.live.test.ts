@@ -1,10 +1,10 @@
-// The SRE's work, and every page as axe sees it.
+// Tests an operator's tasks, and checks every page's accessibility with axe.
 import { cloudEvent, eventually, minutesAgo, native, TOKEN } from '@annals/testkit';
 import { headers } from '@nats-io/transport-node';
 import { describe, expect, test } from 'vitest';
 import { cannotBrowse, NARROW, site } from './site.fixture.ts';
 
-describe.skipIf(cannotBrowse)('in the console', () => {
+describe.skipIf(cannotBrowse)('operations in the console', () => {
   const running = site();
 
   test('a dead letter shows its failing field, is corrected and replayed, and its row is found', async () => {
@@ -15,14 +15,14 @@ describe.skipIf(cannotBrowse)('in the console', () => {
     const { page } = tab;
     await tab.sees('No open dead letters');
     await running.bus.publish([broken.replace('"BIG"', '12345678901234567890123')]);
-    await tab.button(/^Breaks its format 1/).click();
+    await tab.button(/^Invalid message 1/).click();
     await tab.reads(page.locator('.field-at-fault'), ['time']);
     await page.getByRole('link', { name: /^time must be/ }).click();
     await tab.button('Show and correct').click();
     await tab.reads(page.locator('mark'), ['"yesterday"']);
     await tab.isSound();
 
-    // The value at fault is selected, so typing replaces it.
+    // The invalid value is selected, so typing replaces it.
     await page.getByRole('textbox', { name: 'Message' }).focus();
     await page.keyboard.insertText('"today"');
     await page.keyboard.press('Escape');
@@ -32,7 +32,7 @@ describe.skipIf(cannotBrowse)('in the console', () => {
     const editor = page.getByRole('textbox', { name: 'Message' });
     await editor.fill((await editor.inputValue()).replace('today', minutesAgo(5)));
     await tab.button('Replay').click();
-    await tab.sees('This letter was replayed');
+    await tab.sees('This dead letter was replayed');
 
     await page.keyboard.press('Escape');
     await page.getByRole('link', { name: 'Search' }).click();
@@ -53,13 +53,13 @@ describe.skipIf(cannotBrowse)('in the console', () => {
     await tab.page.getByLabel('ce-source').fill('café till');
     const replay = tab.page.waitForRequest(/replay/);
     await tab.button('Replay').click();
-    await tab.sees('This letter was replayed');
-    // The body was laid out for reading, and not edited.
+    await tab.sees('This dead letter was replayed');
+    // The body was formatted for display but not edited, so it is not sent.
     expect((await replay).postData()).toBeNull();
     expect(await running.annals.events('eventId=binary')).toMatchObject([{ producer: 'café till', resourceId: 'o-1' }]);
   });
 
-  test('many dead letters are replayed at once, and chosen ones are discarded with a reason', async () => {
+  test('many dead letters are replayed at once, and selected ones are discarded with a reason', async () => {
     const old = [1, 2].map((number) =>
       cloudEvent({ id: `old_${number}`, actorid: 'ancient', time: minutesAgo(9 * 366 * 24 * 60) }),
     );
@@ -75,15 +75,15 @@ describe.skipIf(cannotBrowse)('in the console', () => {
 
     await tab.page.getByRole('link', { name: 'See every reason' }).click();
     await tab.page.getByRole('checkbox').first().check();
-    await tab.button('Discard chosen').click();
+    await tab.button('Discard selected').click();
     await tab.dialog.getByLabel('Reason').fill('A test message');
-    await tab.button('Discard for good').click();
+    await tab.button('Discard permanently').click();
     await tab.sees('Discarded 1 dead letter.');
     await running.annals.untilLetters(1, 'status=open');
     await running.annals.untilEvents(1, 'eventType=audit.dead_letter.discarded.v1&q=test+message');
   });
 
-  test('a discard takes only the letters that it was opened for, whatever is closed or arrives meanwhile', async () => {
+  test('a discard affects only the dead letters that its dialog was opened for, even if others close or arrive', async () => {
     const { annals, bus } = running;
     await annals.post('/v1/dead-letters/discard', { filters: {}, reason: 'A clean slate' });
     await bus.publish(['one', 'two']);
@@ -101,7 +101,7 @@ describe.skipIf(cannotBrowse)('in the console', () => {
     }
     await boxes.first().check();
     await discard(
-      'Discard chosen',
+      'Discard selected',
       () => annals.post(`/v1/dead-letters/${newest.id}/discard`, { reason: 'A colleague' }),
       1,
       'Discarded 0 dead letters.',
@@ -130,7 +130,7 @@ describe.skipIf(cannotBrowse)('in the console', () => {
   test.each([
     ['wide and light', { colorScheme: 'light' }],
     ['narrow and dark', { colorScheme: 'dark', viewport: NARROW }],
-  ])('every page is sound, %s', async (look, options) => {
+  ])('every page is accessible and fits the window, %s', async (look, options) => {
     const { annals, bus, store, tokenFor } = running;
     await store(
       'native',
@@ -155,7 +155,7 @@ describe.skipIf(cannotBrowse)('in the console', () => {
       ['/history?of=entity&resourceId=o1', '"paid"'],
       ['/history?dataSubjectId=p1', 'Access report for'],
       ['/exports', 'Kept until', press('New export')],
-      ['/sources', 'Messages a second'],
+      ['/sources', 'Messages per second'],
       ['/dead-letters', 'The message is not valid JSON'],
       ['/keys', 'A test', press('New key')],
       ['/holds', 'Place a hold'],

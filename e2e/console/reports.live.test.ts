@@ -1,4 +1,4 @@
-// The console's reports say what the log and the server know, and say so when they don't know.
+// Tests that the console's reports match the log and the server, and that they say when a value is unknown.
 import { eventually, minutesAgo, native } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
 import { cannotBrowse, site } from './site.fixture.ts';
@@ -24,7 +24,7 @@ describe.skipIf(cannotBrowse)("the console's reports", () => {
     await eventually(async () => expect(await tab.page.locator('.moment').count()).toBe(3));
   });
 
-  test('an event with a corrected time is one access, and actors who share an email are two', async () => {
+  test('an event with a corrected time is one access, and two actors who share an email count as two', async () => {
     const desk = { actorEmail: 'desk@example.org', resourceId: 'c1' };
     for (const minutes of [50, 40])
       await running.store(
@@ -43,7 +43,7 @@ describe.skipIf(cannotBrowse)("the console's reports", () => {
     await tab.reads(tab.page.locator('.moment .badge'), ['Also sent with another time', 'Also sent with another time']);
   });
 
-  test('each part of an address that a page leaves out is named', async () => {
+  test('a page names each URL parameter that it ignores', async () => {
     const tab = await running.open('/holds');
     const leftOut = tab.page.locator('.notice.warn bdi');
     for (const [view, parts] of [
@@ -62,7 +62,7 @@ describe.skipIf(cannotBrowse)("the console's reports", () => {
     await bound.reads(bound.page.locator('.notice.warn bdi'), ['tenantId=north']);
   });
 
-  test('an export that an erasure removed says so, in the console and to the command', async () => {
+  test('an export that an erasure removed says so, in the console and in the CLI', async () => {
     const { annals } = running;
     await running.store('native', access('forgotten', 'erased'));
     const { job } = await annals.exported({ dataSubjectId: 'forgotten' });
@@ -71,7 +71,7 @@ describe.skipIf(cannotBrowse)("the console's reports", () => {
     const tab = await running.open('/erasure');
     await tab.button('Receipt').waitFor();
     await tab.go('/exports');
-    await tab.reads(tab.page.locator('td[data-label=Status]'), ['Erased It held someone who has been erased.']);
+    await tab.reads(tab.page.locator('td[data-label=Status]'), ['Erased The file contained a person who has been erased.']);
     expect(await tab.page.getByRole('table').getByRole('button').count()).toBe(0);
     const { stderr } = await annals.command(['export', '--id', job.id, '-o', running.file('erased.ndjson')]);
     expect(stderr).toContain('someone who has been erased');

@@ -72,7 +72,7 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
     await tab.reads(page.locator('.line:focus .said'), ['Grace H updated order o0']);
 
     await tab.go('/?actor=linus');
-    await tab.sees('and left out: actor=linus');
+    await tab.sees('and ignored them: actor=linus');
     await tab.search('actr:linus');
     await tab.sees('“actr” is not a field');
     await tab.search('action:remove');
@@ -99,7 +99,7 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
     );
   });
 
-  test('has one line for a bulk event, which opens', async () => {
+  test('shows a bulk event as one line that expands', async () => {
     const entities = times(500, (id) => ({ id, context: { name: `text_${id}` } }));
     await running.store('native', [
       native({ tenantId: 'bulk', eventType: 'keys.deleted', actorId: 'ada', entities }),
@@ -117,7 +117,7 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
     await tab.sees(/^ada deleted key text_\d+\s*1 of 500$/, tab.page.locator('.line'));
   });
 
-  test('shows what arrives while it is live, a late event in its place', async () => {
+  test('shows new events while it is live, and puts a late event in time order', async () => {
     const tab = await running.open('/?tenantId=live');
     await tab.sees('No events match');
     await tab.button('Live').click();

@@ -1,4 +1,4 @@
-// A real Annals, and a Chromium to look at it with.
+// Starts a real Annals and a Chromium for the console's browser tests.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
@@ -36,7 +36,7 @@ export const NARROW = { width: 360, height: 740 };
 
 export class Tab {
   readonly page: Page;
-  /** What the browser has logged as an error or a warning, and each request that it sent elsewhere. */
+  /** The errors and warnings that the browser logged, and each request that it sent to another origin. */
   readonly faults: string[] = [];
   readonly #url: string;
 
@@ -54,14 +54,14 @@ export class Tab {
           .replace(/^blob:/, '')
           .startsWith(`${url}/`) || this.faults.push(request.url()),
     );
-    page.on('dialog', (dialog) => this.faults.push(`A script said ${dialog.message()}`));
+    page.on('dialog', (dialog) => this.faults.push(`A script opened a dialog: ${dialog.message()}`));
   }
 
   async go(view: string): Promise<void> {
     await this.page.goto(`${this.#url}/#${view}`);
   }
 
-  /** The parameters of the view that is shown. */
+  /** The URL parameters of the current view. */
   get params(): URLSearchParams {
     return new URLSearchParams(this.page.url().split('?')[1]);
   }
@@ -82,7 +82,7 @@ export class Tab {
     await within.getByText(text).first().waitFor();
   }
 
-  /** Waits until these elements say just this, one each. */
+  /** Waits until the texts of these elements match `expected`, one for one. */
   async reads(elements: Locator, expected: unknown[]): Promise<void> {
     await eventually(async () =>
       expect((await elements.allInnerTexts()).map((text) => text.replace(/\s+/g, ' ').trim())).toEqual(expected),
@@ -100,7 +100,7 @@ export class Tab {
     return { download, text: await readFile(await download.path(), 'utf8') };
   }
 
-  /** Holds back the next request that matches. `release` sends it on, or ends it in the way that is given. */
+  /** Intercepts the next matching request. `release` lets it continue, or ends it with the given function. */
   async hold(method: string, url: RegExp) {
     const held = Promise.withResolvers<Route>();
     let isUsed = false;
@@ -115,14 +115,19 @@ export class Tab {
     };
   }
 
-  /** A browser logs each answer that is no success. These are the ones that a test has asked for. */
+  /**
+   * The browser logs every failed response as an error. This removes the errors that a test caused on purpose, and
+   * fails if there are none.
+   */
   forgive(pattern: RegExp): void {
     const others = this.faults.filter((fault) => !pattern.test(fault));
     expect(others.length, `Nothing was logged like ${pattern}`).toBeLessThan(this.faults.length);
     this.faults.splice(0, Number.POSITIVE_INFINITY, ...others);
   }
 
-  /** Once it has loaded: that nothing sticks out sideways, and that axe finds nothing serious. */
+  /**
+   * Waits for the page to load, then checks that nothing overflows sideways and that axe finds no serious violation.
+   */
   async isSound(): Promise<void> {
     const { page } = this;
     await page.waitForFunction(() => !document.querySelector(':not(ol) + .loading, .loading:first-child'));
@@ -141,7 +146,7 @@ export class Tab {
   }
 }
 
-/** Starts them for a suite. A test fails if a tab that it opened has a fault left at its end. */
+/** Starts Annals and Chromium for a suite. A test fails if a tab that it opened still has errors when the test ends. */
 export function site(env: Record<string, string> = {}) {
   const cleanUp = new AsyncDisposableStack();
   const tabs: Tab[] = [];
@@ -160,7 +165,7 @@ export function site(env: Record<string, string> = {}) {
   }
 
   const running = {
-    /** Signed in, unless `token` is `null`. */
+    /** Opens a tab in a new browser context. The tab is signed in, unless `token` is `null`. */
     async open(view = '/', { token = TOKEN, ...options }: BrowserContextOptions & { token?: string | null } = {}) {
       const usual = {
         viewport: { width: 1400, height: 800 },
@@ -174,7 +179,7 @@ export function site(env: Record<string, string> = {}) {
       await tab.go(view);
       return tab;
     },
-    /** Another tab of the same browser, which shares its local storage. */
+    /** Opens another tab in the same browser context, which shares its local storage. */
     async openBeside(other: Tab, view = '/') {
       const tab = new Tab(await other.page.context().newPage(), running.annals.url);
       tabs.push(tab);

@@ -1,2 +1,2 @@
-/** Where `vite build` puts the console. A server needs nothing else of this package. */
+/** The folder that `vite build` writes the console to. The server needs nothing else from this package. */
 export const CONSOLE_FOLDER: URL = new URL('dist/', import.meta.url);

@@ -9,13 +9,13 @@ import { Gate } from './session/gate.tsx';
 import { followSignOutsInOtherTabs, takeTokenFromLink } from './session/token.ts';
 import { ignoreRepeatedPresses } from './ui/repeated-presses.ts';
 
-// Before the router listens, so that it never sees a token.
+// This runs before the router starts listening, so that the router never sees a token in the URL.
 takeTokenFromLink();
 window.addEventListener('popstate', takeTokenFromLink);
 followSignOutsInOtherTabs();
 ignoreRepeatedPresses();
 
-// A view is in the fragment, which keeps what people search for out of proxies' logs of pages.
+// The page and its filters are in the URL's fragment, which keeps people's searches out of a proxy's log of page loads.
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>
     <HashRouter>

@@ -27,7 +27,7 @@ interface Whom {
 }
 
 const whomIn = (form: Form): Whom => ({
-  // An id may hold a comma or a space, so only a line break parts two.
+  // An id may contain a comma or a space, so only a line break separates two ids.
   person: form.text('person').split(/\s*\n\s*/),
   tenantId: form.text('tenantId') || null,
   reason: form.text('reason') || null,
@@ -37,7 +37,7 @@ function Preview({ whom, found, onBegun }: { whom: Whom; found: DryRun; onBegun(
   const { rows, mentions, deadLetters, exports } = found;
   async function erase(): Promise<void> {
     await call('post', '/v1/erasures', { body: whom });
-    tell('The erasure has begun. Its receipt will be in the list.');
+    tell('The erasure has started. Its receipt will appear in the list below.');
     onBegun();
   }
   return (
@@ -45,15 +45,15 @@ function Preview({ whom, found, onBegun }: { whom: Whom; found: DryRun; onBegun(
       <Figures
         of={[
           ['Rows to erase', rows.erasable, 'With their revisions'],
-          ['Held', rows.held, 'Stay, under a legal hold'],
-          ['Retained', rows.retained, 'Stay, under a rule'],
-          ['Mentions', mentions, "Stay, in others' rows"],
-          ['Dead letters', deadLetters.erasable.length, `Go, and ${count(deadLetters.kept)} stay`],
-          ['Exports', exports.length, 'Their files go'],
+          ['Held', rows.held, 'Kept by a legal hold'],
+          ['Retained', rows.retained, 'Kept by a retention rule'],
+          ['Mentions', mentions, "In other people's rows, which are kept"],
+          ['Dead letters', deadLetters.erasable.length, `Will be erased. ${count(deadLetters.kept)} more will be kept`],
+          ['Exports', exports.length, 'Their files will be deleted'],
         ]}
       />
       {rows.held > 0 && (
-        <Notice tone="info">A legal hold keeps {counted(rows.held, 'row')}. Erase again once it is released.</Notice>
+        <Notice tone="info">A legal hold keeps {counted(rows.held, 'row')}. Erase again after the hold is released.</Notice>
       )}
       {rows.erasable + deadLetters.erasable.length + exports.length === 0 ? (
         <Notice tone="plain">
@@ -65,7 +65,7 @@ function Preview({ whom, found, onBegun }: { whom: Whom; found: DryRun; onBegun(
             button="Erase…"
             look="danger"
             title="Erase this person"
-            verb="Erase for good"
+            verb="Erase permanently"
             isDangerous
             stale="/v1/erasures"
             act={erase}
@@ -120,7 +120,7 @@ export default function ErasurePage(): ReactNode {
   return (
     <Page title="Erasure" about="Remove one person's rows, and keep a signed receipt that doesn't name them.">
       <Card title="Erase a person">
-        {/* A dry run speaks only for the form as it was. */}
+        {/* A dry run's result is valid only for the values that it was run with, so any edit clears it. */}
         <form
           className="padded stack"
           onChange={() => dryRun.reset()}
@@ -139,16 +139,16 @@ export default function ErasurePage(): ReactNode {
                 spellCheck={false}
                 autoCapitalize="off"
               />
-              <small id="person-hint">Each id or email that they have, one to a line.</small>
+              <small id="person-hint">Every id and email address of the person, one per line.</small>
             </div>
             <TextField label="Tenant" name="tenantId" placeholder="Every tenant" />
-            <TextField label="Reason" name="reason" hint="It is kept, so it must not name them." />
+            <TextField label="Reason" name="reason" hint="The reason is kept, so it must not name the person." />
           </div>
           <p className="row">
             <button type="submit" className="button primary">
               Dry run
             </button>
-            <span className="muted">It removes nothing.</span>
+            <span className="muted">A dry run removes nothing.</span>
           </p>
           {dryRun.error && <Notice tone="bad">{dryRun.error.message}</Notice>}
         </form>

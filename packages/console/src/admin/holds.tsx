@@ -29,8 +29,7 @@ function Release({ id, reason }: Hold): ReactNode {
       act={release}
     >
       <p>
-        Rows that only <bdi className="name">{reason}</bdi> keeps can then be erased, and those past their retention go
-        in its next run.
+        Rows that are kept only by <bdi className="name">{reason}</bdi> can then be erased. The next retention run removes those that are past their retention.
       </p>
       <TextField label="Reason" name="reason" autoFocus />
     </Ask>
@@ -44,7 +43,7 @@ function Covers({ filters, tenantId, alreadyRemoved }: Hold): ReactNode {
   return (
     <>
       <FilterChips filters={{ tenantId, ...filters }} />
-      {removed.length > 0 && <small>Gone from its period before it was placed: {removed.join(', ')}</small>}
+      {removed.length > 0 && <small>Removed from this period before the hold was placed: {removed.join(', ')}</small>}
     </>
   );
 }
@@ -83,13 +82,14 @@ export default function HoldsPage(): ReactNode {
   const matchingRows = useRef<number>(null);
   async function checkFilters(form: Form, signal: AbortSignal): Promise<void> {
     const filters = filtersIn(form, clock);
-    // A mistyped id would hold nothing. A count that can't be had must not keep a hold from being placed.
+    // A hold with a mistyped id would cover nothing, so warn once if no row matches. If the count fails, place the hold
+    // anyway.
     const found = await call('get', '/v1/stats', { query: { ...filters, interval: 'year' }, signal }).catch(() => null);
     signal.throwIfAborted();
     matchingRows.current = found?.total ?? null;
     if (found?.total === 0 && warnedOf.current !== JSON.stringify(filters)) {
       warnedOf.current = JSON.stringify(filters);
-      throw new Error('No row matches this yet. Check it, or place the hold again to cover rows that arrive later');
+      throw new Error('No row matches this yet. Check the filters, or press “Place hold” again to cover rows that arrive later');
     }
   }
   async function place(form: Form): Promise<void> {
@@ -111,13 +111,13 @@ export default function HoldsPage(): ReactNode {
       <TextField
         label="Reason"
         name="reason"
-        hint="Such as a case number. It stays in the ledger for good, as do the filters."
+        hint="Such as a case number. The reason and the filters stay in the ledger permanently."
         required
       />
     </Ask>
   );
   return (
-    <Page title="Holds" about="No row under a legal hold expires or is erased, whenever it arrives." actions={add}>
+    <Page title="Holds" about="A legal hold keeps matching rows from expiring or being erased, including rows that arrive later." actions={add}>
       <div className="card">
         <Loaded query={holds}>
           {({ data }) => (
@@ -128,7 +128,7 @@ export default function HoldsPage(): ReactNode {
               keyOf={({ id }) => id}
               empty={
                 <Empty Icon={Scale} title="No holds">
-                  Place one when a case or an inquiry needs events kept.
+                  Place a hold when events must be kept for a case or an inquiry.
                 </Empty>
               }
             />

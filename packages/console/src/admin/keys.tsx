@@ -15,7 +15,7 @@ import { showNewToken } from './new-tokens.tsx';
 
 const SCOPES: Record<Scope, { label: string; hint: string }> = {
   'audit:view': { label: 'View', hint: 'Search, histories and proofs' },
-  'audit:export': { label: 'Export', hint: 'Begin exports, and download them' },
+  'audit:export': { label: 'Export', hint: 'Start and download exports' },
   'audit:write': { label: 'Write', hint: 'Send events over HTTP' },
   'audit:admin': { label: 'Admin', hint: 'All of these, and administration' },
 };
@@ -33,9 +33,9 @@ function Revoke({ id, name }: Key): ReactNode {
       act={() => send('delete', '/v1/keys/{id}', { id })}
     >
       <p>
-        <bdi className="name">{name}</bdi> stops working within two seconds, for good.
+        <bdi className="name">{name}</bdi> stops working within two seconds. This can't be undone.
       </p>
-      {isMine && <Notice tone="warn">You are signed in with it.</Notice>}
+      {isMine && <Notice tone="warn">You are signed in with this key.</Notice>}
     </Ask>
   );
 }
@@ -50,7 +50,7 @@ const COLUMNS: Column<Key>[] = [
   { head: 'Scopes', cell: ({ scopes }) => scopes.map((scope) => SCOPES[scope].label).join(', ') },
   { head: 'Tenant', cell: ({ tenantId }) => tenantId ?? <span className="muted">All</span> },
   {
-    head: 'Made',
+    head: 'Created',
     cell: ({ createdAt, createdBy }) => (
       <>
         <Time at={createdAt} />
@@ -74,11 +74,11 @@ export default function KeysPage(): ReactNode {
     showNewToken(await call('post', '/v1/keys', { body }));
   }
   const add = (
-    <Ask button="New key" look="primary" title="New key" verb="Make key" stale="/v1/keys" act={make}>
+    <Ask button="New key" look="primary" title="New key" verb="Create key" stale="/v1/keys" act={make}>
       <TextField
         label="Name"
         name="name"
-        hint="Who or what uses it. The log shows its reads under this name."
+        hint="Who or what uses the key. The log shows its reads under this name."
         required
         autoFocus
       />
@@ -90,7 +90,7 @@ export default function KeysPage(): ReactNode {
       </fieldset>
       <div className="columns">
         <TextField label="Tenant" name="tenantId" placeholder="All tenants" />
-        <TextField label="Last day (UTC)" name="expiresAt" type="date" />
+        <TextField label="Last valid day (UTC)" name="expiresAt" type="date" />
       </div>
     </Ask>
   );
@@ -110,7 +110,7 @@ export default function KeysPage(): ReactNode {
               keyOf={({ id }) => id}
               empty={
                 <Empty Icon={KeyRound} title="No keys yet">
-                  Make one for each reader, and keep the admin token out of daily use.
+                  Create a key for each reader, and keep the admin token out of daily use.
                 </Empty>
               }
             />

@@ -14,7 +14,7 @@ import { describeVerification, type VerificationReport } from './verification.ts
 
 type Ledger = Answer<'get', '/v1/ledger'>;
 
-/** Sealing takes a second or two. */
+/** Sealing normally takes a second or two, so a longer wait than this gets a warning. */
 const LATE_SECONDS = 60;
 
 function VerifierResult({ report, checkedAt }: { report: VerificationReport; checkedAt: string | null }): ReactNode {
@@ -32,7 +32,7 @@ function VerifierResult({ report, checkedAt }: { report: VerificationReport; che
   );
 }
 
-/** A good signature says nothing about the rows, so this notice is never green. */
+/** A valid signature says nothing about the rows, so this notice is never green. */
 function SignatureCheck({ checkpoint, publicKeys }: Ledger): ReactNode {
   const keys = useTrustedKeys(publicKeys) ?? [];
   if (checkpoint === null) return <Notice tone="plain">Nothing has been sealed yet.</Notice>;
@@ -97,7 +97,7 @@ export default function LedgerPage(): ReactNode {
       <Loaded query={query}>
         {(ledger) => (
           <>
-            {/* The result's age grows although the answer stays the same. */}
+            {/* Reading `dataUpdatedAt` renders this after every poll, so that the result's age keeps growing. */}
             <section aria-label="Background verification" data-read-at={query.dataUpdatedAt}>
               <VerifierResult
                 report={describeVerification(ledger.verification, !query.isRefetchError)}
@@ -121,7 +121,7 @@ export default function LedgerPage(): ReactNode {
             {ledger.checkpoint && (
               <Kept title="Latest checkpoint" file={`checkpoint-${ledger.size}.txt`} text={ledger.checkpoint}>
                 <p className="muted">
-                  Keep one outside Annals. With it, <code>annals verify --checkpoint</code> shows that the log has only
+                  Keep a checkpoint outside Annals. With it, <code>annals verify --checkpoint</code> shows that the log has only
                   grown since.
                 </p>
               </Kept>

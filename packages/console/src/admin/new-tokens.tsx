@@ -1,5 +1,5 @@
-// The tokens of keys that were just made. Annals can't give a token again, so each stays on every page until its maker
-// dismisses it. They are kept in memory only.
+// Shows the tokens of newly created keys. Annals can't return a token again, so each token stays on every page until
+// its creator dismisses it. The tokens are kept only in memory.
 import { type ReactNode, useEffect, useRef } from 'react';
 import { create } from 'zustand';
 import type { Key } from '../api/types.ts';
@@ -51,7 +51,7 @@ function TokenNotice({ made, dismiss }: NewToken): ReactNode {
   );
 }
 
-/** After a sign-out, a token shows again if its maker signs back in, and never shows to anyone else. */
+/** After a sign-out, a token is shown again if its creator signs back in. It is never shown to anyone else. */
 export function NewTokens(): ReactNode {
   const me = useMe();
   const mine = useNewTokens().tokens.filter(({ made }) => made.createdBy === me.id);

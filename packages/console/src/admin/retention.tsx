@@ -69,10 +69,10 @@ function Shorter({ policy, due }: { policy: Policy; due: Due }): ReactNode {
     </Ask>
   );
   return (
-    <Card title="Shorter rules that wait for you" actions={confirm}>
+    <Card title="Shorter rules that need your confirmation" actions={confirm}>
       <div className="padded">
         <Notice tone="warn">
-          The settings keep less than the rules in force. They would remove {counted(due.rows, 'row')}.
+          The configured rules keep less than the rules in force. Confirming them would remove {counted(due.rows, 'row')}.
         </Notice>
       </div>
       <Rules policy={policy} />
@@ -121,7 +121,7 @@ export default function RetentionPage(): ReactNode {
   return (
     <Page
       title="Retention"
-      about="How long rows are kept, from when they occurred to the end of that month."
+      about="How long rows are kept. Retention counts from when a row occurred, and runs to the end of a month."
       actions={run}
     >
       <Loaded query={retention}>
@@ -134,8 +134,8 @@ export default function RetentionPage(): ReactNode {
               ))}
               <small className="footnote">
                 The first rule that matches decides
-                {inForce.length > 1 && ', and a row is kept for as long as any of these lists says'}. Annals' own rows
-                are kept at least 84 months, and are erasable only by a rule. Rules are set in{' '}
+                {inForce.length > 1 && ', and a row is kept as long as any of these lists requires'}. Annals' own rows
+                are kept at least 84 months, and are erasable only if a rule allows it. Rules are set in{' '}
                 <code>ANNALS_RETENTION_RULES</code>.
               </small>
             </Card>

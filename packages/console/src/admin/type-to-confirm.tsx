@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { TextField } from '../ui/fields.tsx';
 
-/** Its form can't be sent until the phrase has been typed. */
+/** A field that keeps its form from being submitted until the user has typed the phrase. */
 export function TypeToConfirm({ phrase }: { phrase: string }): ReactNode {
   return (
     <TextField
-      // What was typed for one count doesn't confirm another.
+      // A new phrase resets the field, so that text typed for one row count does not confirm another.
       key={phrase}
       label={`Type “${phrase}” to confirm`}
       required

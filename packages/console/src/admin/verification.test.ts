@@ -8,7 +8,7 @@ test.each([
   ['failed', true, 'warn'],
   ['pending', true, 'warn'],
   ['off', true, 'warn'],
-])('only a current, clean result is green: %s, current %s, is %s', (status, isCurrent, tone) => {
+])('only a current, clean result is green: status %s with isCurrent %s has the tone %s', (status, isCurrent, tone) => {
   expect(describeVerification({ status, findings: null, complete: true }, isCurrent).tone).toBe(tone);
 });
 
@@ -16,6 +16,6 @@ test.each([
   [1, true, 'found 1 problem.'],
   [2, false, 'found at least 2 problems.'],
   [null, true, 'found that the log has been changed.'],
-])('%s findings, complete %s, read as "%s"', (findings, complete, words) => {
+])('with findings %s and complete %s, the headline says "%s"', (findings, complete, words) => {
   expect(describeVerification({ status: 'findings', findings, complete }, true).headline).toContain(words);
 });

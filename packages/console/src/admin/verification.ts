@@ -9,7 +9,7 @@ export interface VerificationReport {
   tone: Tone;
   headline: string;
   detail: string;
-  /** What happened at `checkedAt`. */
+  /** The label for the `checkedAt` time, which says what happened then. */
   timeLabel: string;
 }
 
@@ -29,7 +29,7 @@ function describeFindings({ findings, complete }: Verification): VerificationRep
   };
 }
 
-/** `isCurrent` is false when the page couldn't read the result again, so that a later one may differ. */
+/** `isCurrent` is false when the page failed to refresh the result, in which case the server may have a newer one. */
 export function describeVerification(verification: Verification, isCurrent: boolean): VerificationReport {
   switch (verification.status) {
     case 'findings':
@@ -45,7 +45,7 @@ export function describeVerification(verification: Verification, isCurrent: bool
       return {
         tone: 'warn',
         headline: "The background verifier can't read the stores.",
-        detail: 'Its last round broke off, so the rows are not verified. “annals doctor” can tell why.',
+        detail: 'Its last round was interrupted, so the rows are not verified. “annals doctor” shows why.',
         timeLabel: 'Last tried',
       };
     case 'pending':
@@ -60,7 +60,7 @@ export function describeVerification(verification: Verification, isCurrent: bool
         tone: 'warn',
         headline: 'Background verification is turned off.',
         detail: 'No worker is running, or ANNALS_VERIFY_SECONDS is 0, so Annals would not notice a changed row.',
-        timeLabel: verification.complete ? 'A round last found no problem' : 'A round last broke off',
+        timeLabel: verification.complete ? 'Last round, which found no problem' : 'Last round, which was interrupted',
       };
   }
 }

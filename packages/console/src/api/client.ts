@@ -5,14 +5,15 @@ import type { Answer, Body, Method, PathFor, QueryOf } from './types.ts';
 
 type Value = string | number | boolean;
 
-/** What people type is checked by the API, so only the names are checked here. */
+/** Checks the names of query parameters but not their values, because the API validates what people type. */
 type Loose<Fields> = { [Name in keyof Fields]?: Value | readonly Value[] | null };
 
 export interface Request<M extends Method, P extends PathFor<M>> {
+  /** Replaces `{id}` in the path. */
   id?: string;
   query?: Loose<QueryOf<M, P>>;
   body?: { [Name in keyof Body<M, P>]?: unknown };
-  /** Sent as it is, in place of a body. */
+  /** Text that is sent unchanged, instead of `body`. */
   text?: string;
   headers?: Record<string, string>;
   signal?: AbortSignal;
@@ -24,6 +25,7 @@ export function paramsOf(fields: Loose<Record<string, unknown>>): URLSearchParam
   );
 }
 
+/** Sends a request with the current token. Throws an `ApiError` unless it succeeds, and drops the token after a 401. */
 export async function send<M extends Method, P extends PathFor<M>>(
   method: M,
   path: P,
@@ -41,9 +43,9 @@ export async function send<M extends Method, P extends PathFor<M>>(
     throw new ApiError(0, "Annals can't be reached");
   });
   if (response.ok) return response;
-  // A proxy's answer is no problem document.
+  // An error from a proxy is not a problem document, so it may have no `detail`.
   const detail = memberOf(await response.json().catch(() => null), 'detail');
-  const sentence = typeof detail === 'string' ? detail : `Annals, or a proxy before it, answered ${response.status}`;
+  const sentence = typeof detail === 'string' ? detail : `Annals, or a proxy in front of it, answered with status ${response.status}`;
   if (response.status === 401 && token === useToken.getState().token) dropToken(sentence);
   throw new ApiError(response.status, sentence);
 }
@@ -55,7 +57,7 @@ export async function call<M extends Method, P extends PathFor<M>>(
 ): Promise<Answer<M, P>> {
   const response = await send(method, path, request);
   const text = await response.text().catch(() => {
-    throw new ApiError(0, "Annals' answer broke off");
+    throw new ApiError(0, "The connection closed before Annals finished its answer");
   });
   return parseExact(text) as Answer<M, P>;
 }

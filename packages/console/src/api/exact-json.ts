@@ -1,4 +1,4 @@
-// JSON in which a number keeps the digits that it came with.
+// Parses and compares JSON without rounding large numbers: each number keeps the digits that it arrived with.
 
 declare global {
   interface JSON {
@@ -7,7 +7,7 @@ declare global {
   }
 }
 
-/** `JSON.stringify` writes it as its digits. */
+/** A number that is kept as its source text. `JSON.stringify` writes that text unchanged. */
 interface ExactNumber {
   rawJSON: string;
 }
@@ -26,7 +26,7 @@ export const memberOf = (value: unknown, key: string): unknown =>
 
 export const pretty = (value: unknown): string => JSON.stringify(value, null, 2);
 
-/** Whether two values are the same but for the order of their keys. */
+/** Whether two values are equal, ignoring the order of their keys. */
 export function isSame(one: unknown, other: unknown): boolean {
   const sorted = (_key: string, value: unknown): unknown =>
     isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;

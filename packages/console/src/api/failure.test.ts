@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { ApiError, describeFailedChange } from './failure.ts';
 
-test.each([new Error('No'), new ApiError(400, 'No'), new ApiError(429, 'No')])('a refusal is certain', (error) => {
+test.each([new Error('No'), new ApiError(400, 'No'), new ApiError(429, 'No')])('a rejected change is reported as a certain failure', (error) => {
   expect(describeFailedChange(error)).toEqual({ isCertain: true, sentence: 'No' });
 });
 

@@ -1,4 +1,4 @@
-/** The status is 0 if no whole answer came. */
+/** A failed API request. `status` is the HTTP status, or 0 if no complete response arrived. */
 export class ApiError extends Error {
   readonly status: number;
 
@@ -9,8 +9,8 @@ export class ApiError extends Error {
 }
 
 /**
- * Only a refusal shows that nothing was changed. A lost connection, a proxy's timeout or a store's outage may have come
- * after the change was made.
+ * Describes a failed write. Only a 4xx status, or an error in the console itself, proves that nothing changed. A lost
+ * connection, a proxy's timeout or a store's outage may have happened after the change was made.
  */
 export function describeFailedChange(error: Error): { sentence: string; isCertain: boolean } {
   const isCertain = !(error instanceof ApiError) || (error.status >= 400 && error.status < 500);

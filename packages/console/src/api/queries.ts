@@ -41,7 +41,10 @@ export function useGet<P extends Readable>(
   });
 }
 
-/** `pollMs` is asked after each answer, with all the items so far. */
+/**
+ * Reads a list page by page. After each response, `pollMs` gets all the items so far and returns the delay before the
+ * next poll.
+ */
 export function usePaged<P extends PagedPath>(
   path: P,
   query: Request<'get', P>['query'] = {},
@@ -57,7 +60,7 @@ export function usePaged<P extends PagedPath>(
     getNextPageParam: (page) => page.nextCursor,
     select: itemsOf,
     refetchInterval: ({ state }) => pollMs?.(itemsOf(state.data)) ?? false,
-    // Coming back to a long list would otherwise fetch every page of it again.
+    // Do not cache the list, or returning to it would fetch every one of its pages again.
     gcTime: 0,
   });
 }

@@ -1,5 +1,5 @@
-// schema.d.ts is written from services/query/openapi.json by this package's typecheck script. The generator
-// needs the JavaScript API of TypeScript 5, which is why this package has that beside the workspace's compiler.
+// This package's typecheck script generates schema.d.ts from services/query/openapi.json. The generator needs the
+// JavaScript API of TypeScript 5, so this package depends on that version as well as on the workspace's compiler.
 import type { components, paths } from './schema.d.ts';
 
 export type Method = 'get' | 'post' | 'delete';
@@ -35,7 +35,7 @@ export type Stats = Answer<'get', '/v1/stats'>;
 export type CountedField = NonNullable<QueryOf<'get', '/v1/stats'>['by']>;
 export type Interval = NonNullable<QueryOf<'get', '/v1/stats'>['interval']>;
 
-/** The filters that take a list of values. */
+/** The names of the filters that take a list of values, which is all of them except the time bounds. */
 export type Field = Exclude<keyof NonNullable<Body<'post', '/v1/exports'>['filters']>, 'from' | 'to' | `date${string}`>;
 export type Matches = { [Name in Field]?: string[] };
 export type Filters = Matches & { from?: string; to?: string };

@@ -20,7 +20,7 @@ const rowWith = (total) => ({
   ...{ id: ID, occurredAt: new Date(now).toISOString(), receivedAt: new Date(now).toISOString() },
   ...{
     actorId: null,
-    // The server derives this as it reads the row, so no proof holds it.
+    // The server derives `outcome` when it reads the row, so a proof does not contain it.
     outcome: 'success',
     payload: parseExact(`{"total":${total}}`),
     channel: 'http',
@@ -53,7 +53,7 @@ const leafOf = ({ facts, receipt, ...stated }) =>
     receiptHash: hash('sha256', receipt),
   });
 
-/** As the server makes it, with the row at this place in its batch, and the batch at the same in the log. */
+/** Builds a proof as the server does. The row is at `index` in its batch, and the batch is at `index` in the log. */
 function proofAt(index, size) {
   const stated = versionOf('12345678901234567890', now);
   const batch = treeWith(leafOf(stated), index, size);
@@ -74,13 +74,13 @@ function proofAt(index, size) {
   };
 }
 
-test("the server's proof checks at every place of every small tree", () => {
+test("the server's proof is accepted at every position in every small tree", () => {
   for (let size = 1; size <= 9; size++)
     for (let index = 0; index < size; index++)
       expect(checkProof(proofAt(index, size), ID, [ROW], KEYS).size).toBe(size);
 });
 
-test('a change to any part of a proof fails it', () => {
+test('a proof is rejected if any part of it is changed', () => {
   const proof = proofAt(4, 7);
   const [version] = proof.versions;
   for (const [name, value] of Object.entries(version)) {
@@ -102,13 +102,13 @@ test('a change to any part of a proof fails it', () => {
 test.each([
   ['its last digit', rowWith('12345678901234567891')],
   ['a fact that it lacked', { ...ROW, actorId: 'ada' }],
-  ['its place', { ...ROW, geo: { country: 'SE', region: null, city: null } }],
+  ['its location', { ...ROW, geo: { country: 'SE', region: null, city: null } }],
   ['when it was received', { ...ROW, receivedAt: new Date(now + 1).toISOString() }],
-])('a row that differs from a sound proof in %s fails', (_, shown) => {
+])('a row that differs from a valid proof in %s is rejected', (_, shown) => {
   expect(() => checkProof(proofAt(0, 1), ID, [ROW, shown], KEYS)).toThrow('What is shown here');
 });
 
-test('a revision that is withheld, or shown as the latest version, fails', () => {
+test('the check fails if a revision is withheld, or is shown as the current version', () => {
   const stated = [1, 2].map((total) => versionOf(total, now + total));
   const [older, newer] = [1, 2].map((total) => ({
     ...rowWith(total),
@@ -129,5 +129,5 @@ test('a revision that is withheld, or shown as the latest version, fails', () =>
   };
   expect(checkProof(proof, ID, [newer, older], KEYS).size).toBe(1);
   for (const shown of [[older], [newer], [older, newer]])
-    expect(() => checkProof(proof, ID, shown, KEYS)).toThrow("isn't shown in its place");
+    expect(() => checkProof(proof, ID, shown, KEYS)).toThrow("is missing here, or is shown out of order");
 });

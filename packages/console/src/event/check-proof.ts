@@ -1,5 +1,5 @@
-// Checks a row's proof as docs/reference/proofs.md says. It shares no code with the server that made the proof, and uses no
-// WebCrypto, which a page that came over plain HTTP doesn't have.
+// Checks a row's proof as docs/reference/proofs.md specifies. This module shares no code with the server that made the
+// proof. It avoids WebCrypto, which is unavailable to a page that came over plain HTTP.
 import { ed25519 } from '@noble/curves/ed25519.js';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, concatBytes, hexToBytes, utf8ToBytes } from '@noble/hashes/utils.js';
@@ -14,7 +14,7 @@ export interface Checkpoint {
   origin: string;
   size: number;
   root: string;
-  /** The public key that signed it. */
+  /** The public key that signed the checkpoint. */
   key: string;
 }
 
@@ -22,7 +22,10 @@ export const PUBLIC_KEY = /^([^\s+]+)\+([\da-f]{8})\+([A-Za-z\d+/]{44})$/;
 
 const hashOf = (text: string): string => bytesToHex(sha256(utf8ToBytes(text)));
 
-/** The root that an RFC 6962 audit path leads to, or `null` if it isn't one of that place. */
+/**
+ * Computes the root from a leaf and its RFC 6962 audit path. Returns `null` if the path is too long or the index is
+ * outside the tree.
+ */
 function rootAbove(text: string, index: number, size: number, path: readonly string[]): string | null {
   const siblings = path.values();
   let hash = sha256(utf8ToBytes(`\0${text}`));
@@ -35,6 +38,7 @@ function rootAbove(text: string, index: number, size: number, path: readonly str
   return index < size && siblings.next().done ? bytesToHex(hash) : null;
 }
 
+/** Parses a signed checkpoint. Throws unless one of `keys` signed it. */
 export function openCheckpoint(note: string, keys: readonly string[]): Checkpoint {
   const [, text = '', origin = '', size, root = '', lines = ''] =
     /^((.+)\n(\d+)\n(.+)\n)\n((?:— .+\n)+)$/.exec(note) ?? [];
@@ -50,6 +54,7 @@ export function openCheckpoint(note: string, keys: readonly string[]): Checkpoin
   return { origin, size: Number(size), root: bytesToHex(base64.decode(root)), key };
 }
 
+/** Throws unless the version's leaf is in its batch, and that batch's entry is in the checkpoint's tree. */
 function checkSealed(id: string, version: Version, checkpoint: Checkpoint): void {
   const { salt, occurredAt, facts, retentionMonths, receivedAt, receipt, entry } = version;
   if (rootAbove(entry, version.entryIndex, checkpoint.size, version.entryPath) !== checkpoint.root)
@@ -60,9 +65,13 @@ function checkSealed(id: string, version: Version, checkpoint: Checkpoint): void
     batch.kind !== 'batch' ||
     rootAbove(leaf.join(' '), version.leafIndex, batch.leaves, version.leafPath) !== batch.root
   )
-    throw new Error('The event is not the one that its batch holds');
+    throw new Error('The event differs from the one that was sealed in its batch');
 }
 
+/**
+ * Whether a row on the screen has the same facts and arrival data as this version. The proof format calls the arrival
+ * data `receipt`.
+ */
 function isShownAs({ facts, receipt, receivedAt }: Version, row: Row): boolean {
   const { channel, address, geo, device } = row;
   const stated = Object.entries({ ...factsOf(row), occurredAt: Date.parse(row.occurredAt) }).filter(
@@ -76,18 +85,21 @@ function isShownAs({ facts, receipt, receivedAt }: Version, row: Row): boolean {
   );
 }
 
-/** Throws unless each of the versions that are shown is, to the last digit, in a tree that one of the keys signed. */
+/**
+ * Throws unless every version on the screen is, to the last digit, in a tree that one of `keys` signed, and every
+ * version in the proof is on the screen. `shown` starts with the current version.
+ */
 export function checkProof(proof: Proof, id: string, shown: readonly Row[], keys: readonly string[]): Checkpoint {
   const checkpoint = openCheckpoint(proof.checkpoint, keys);
   for (const version of proof.versions) checkSealed(id, version, checkpoint);
   if (!shown.every((row) => row.id === id && proof.versions.some((version) => isShownAs(version, row))))
     throw new Error('What is shown here is not what the ledger holds');
-  // Readers get the version that occurred last, and of those the one that first arrived last.
+  // The current version is the one that occurred last. In a tie, it is the one whose first arrival is the latest.
   const [latest] = proof.versions.toSorted((a, b) => b.occurredAt - a.occurredAt || b.receivedAt - a.receivedAt);
   const isAllShown = proof.versions.every((version) => shown.some((row) => isShownAs(version, row)));
   if (!isAllShown || !latest || !shown[0] || !isShownAs(latest, shown[0]))
     throw new Error(
-      "The ledger holds a version that isn't shown in its place. If one has just arrived, open the event again",
+      "A version in the ledger is missing here, or is shown out of order. If a new version has just arrived, open the event again",
     );
   return checkpoint;
 }

@@ -36,7 +36,7 @@ export function Details({ row }: { row: Row }): ReactNode {
               Kind: row.actorType,
               Through: row.source,
               Address: row.ip,
-              Place: placeOf(row),
+              Location: placeOf(row),
               Device: device || row.userAgent,
             }}
           />
@@ -47,7 +47,7 @@ export function Details({ row }: { row: Row }): ReactNode {
               Type: row.eventType,
               Resource: joined([row.resource, row.resourceId], ' '),
               Name: row.subject,
-              'One of': row.entityCount > 1 && count(row.entityCount),
+              'Entities': row.entityCount > 1 && count(row.entityCount),
               About: row.dataSubjectId,
               Purpose: row.purpose,
               'Disclosed to': row.recipient,

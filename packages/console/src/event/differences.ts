@@ -1,27 +1,33 @@
 import { isObject, isSame, memberOf } from '../api/exact-json.ts';
 import type { Row } from '../api/types.ts';
 
-/** A side is `undefined` where the field had no value, or the publisher didn't give it. */
+/** `before` or `after` is `undefined` if the field had no value, or if the publisher didn't send the value. */
 export interface Difference {
   field: string;
   before: unknown;
   after: unknown;
 }
 
-/** Some publishers send whole rows, with the fields that stayed. Of a secret, that can't be told. */
+/**
+ * Some publishers send whole records, including the fields that didn't change. A redacted value never counts as
+ * unchanged, because two different secrets look the same.
+ */
 export const isUnchanged = ({ before, after }: Difference): boolean =>
   before !== undefined && isSame(before, after) && !JSON.stringify(before).includes('[REDACTED]');
 
 const keysOf = (value: unknown): string[] => (isObject(value) ? Object.keys(value) : []);
 
-/** What the event says that it changed. */
+/** Lists the changes that the event reports in its `changes` field. */
 export function changesOf({ changes }: Row): Difference[] {
   const [from, to, named] = ['from', 'to', 'changedFields'].map((part) => memberOf(changes, part));
   const fields = new Set([...(Array.isArray(named) ? named.map(String) : []), ...keysOf(from), ...keysOf(to)]);
   return Array.from(fields, (field) => ({ field, before: memberOf(from, field), after: memberOf(to, field) }));
 }
 
-/** A row without its id, its receipt, and its outcome, which the server derives from the facts as it reads them. */
+/**
+ * Returns the row's facts. They exclude its id, its arrival data, and the revision count and outcome, which the server
+ * derives when it reads the row.
+ */
 export function factsOf(row: Row): Record<string, unknown> {
   const {
     id: _id,
@@ -37,7 +43,7 @@ export function factsOf(row: Row): Record<string, unknown> {
   return facts;
 }
 
-/** The innermost fields in which two values differ, by their paths. */
+/** Lists the innermost fields in which two values differ, each named by its dotted path. */
 export function differencesBetween(before: unknown, after: unknown, field = ''): Difference[] {
   if (isSame(before, after)) return [];
   if (!isObject(before) || !isObject(after)) return [{ field, before, after }];

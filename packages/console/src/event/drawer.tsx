@@ -47,7 +47,7 @@ function Revisions({ row, revisions }: { row: Row; revisions: readonly Row[] }):
           </p>
           <SideBySide
             differences={differencesBetween(factsOf(revision), factsOf(row))}
-            heads={['That version', 'This one']}
+            heads={['That version', 'This version']}
           />
         </div>
       ))}
@@ -71,8 +71,7 @@ function Event({ row, revisions }: { row: Row; revisions: Row[] }): ReactNode {
       <ProofCheck id={row.id} versions={versions} />
       {revisions.some(({ occurredAt }) => occurredAt !== row.occurredAt) && (
         <Notice tone="warn">
-          This event was sent with more than one time, and is listed at each. This version has the latest time, and
-          Revisions has the others.
+          This event was sent with more than one timestamp, and is listed at each of them. This version has the latest timestamp. The others are under Revisions.
         </Notice>
       )}
       {row.changes !== null && <Changes row={row} />}

@@ -5,7 +5,7 @@ import type { Paged } from '../api/queries.ts';
 import type { Row } from '../api/types.ts';
 import { Failure, Loaded, Loading } from '../ui/states.tsx';
 
-/** The next page is asked for this many lines before the end. */
+/** The next page is requested when the user is this many lines from the end. */
 const AHEAD = 40;
 
 interface EndlessListProps {
@@ -14,7 +14,7 @@ interface EndlessListProps {
   children(row: Row, previous: Row | undefined): ReactNode;
 }
 
-/** The arrow keys go from line to line. */
+/** Moves the focus from line to line with the up and down arrow keys. */
 function step(event: KeyboardEvent): void {
   const line = (event.target as Element).closest('[data-index]');
   const next = { ArrowDown: line?.nextElementSibling, ArrowUp: line?.previousElementSibling }[event.key];
@@ -30,11 +30,11 @@ function Lines({ list, rows, children }: Omit<EndlessListProps, 'empty'> & { row
   const [focused, setFocused] = useState(0);
   const lines = useWindowVirtualizer({
     count: rows.length,
-    // One id is listed at each time that it was sent with.
+    // An event that was sent with several timestamps is listed at each, so its id alone is not a unique key.
     getItemKey: (index) => `${rows[index]?.id} ${rows[index]?.occurredAt}`,
     estimateSize: () => 35,
     overscan: 12,
-    // The line with the focus stays, however far it is scrolled away.
+    // The focused line stays rendered, however far it is scrolled out of view.
     rangeExtractor: (range) =>
       [...new Set([...defaultRangeExtractor(range), Math.min(focused, range.count - 1)])].sort((a, b) => a - b),
     scrollMargin: top,
@@ -45,7 +45,7 @@ function Lines({ list, rows, children }: Omit<EndlessListProps, 'empty'> & { row
   const { hasNextPage, isFetching, isFetchNextPageError, fetchNextPage } = list;
   const wantsMore =
     (inSight.at(-1)?.index ?? 0) + AHEAD >= rows.length && hasNextPage && !isFetching && !isFetchNextPageError;
-  // A page may come and leave the list still too short, so its length counts too.
+  // The list may still be too short after a page arrives, so this effect also depends on its length.
   useEffect(() => {
     if (wantsMore) void fetchNextPage({ cancelRefetch: false });
   }, [wantsMore, fetchNextPage, rows.length]);
@@ -79,7 +79,7 @@ function Lines({ list, rows, children }: Omit<EndlessListProps, 'empty'> & { row
   );
 }
 
-/** Only the lines in sight are in the document, however far one scrolls. */
+/** A list that loads more rows as the user scrolls. Only the visible lines are in the document. */
 export function EndlessList({ empty, ...props }: EndlessListProps): ReactNode {
   return (
     <Loaded query={props.list} lines={12}>

@@ -4,7 +4,10 @@ import { Code, LongText } from '../ui/long-text.tsx';
 const MAX_CHARACTERS = 12_000;
 const TOKEN = /("(?:[^"\\]|\\.)*"?:?)/;
 
-/** Keys and strings are set apart. What is longer than the first view is left plain, as one node. */
+/**
+ * Highlights keys and strings. Text that has been expanded past `MAX_CHARACTERS` is left plain, so that it stays one
+ * DOM node.
+ */
 function coloured(text: string): ReactNode {
   if (text.length > MAX_CHARACTERS + 1) return text;
   return text.split(TOKEN).map((part, at) =>

@@ -17,7 +17,9 @@ const ENTITIES_SHOWN = 10;
 
 const briefly = (value: unknown): string => shortened(typeof value === 'string' ? value : JSON.stringify(value), 32);
 
-/** The one thing that most helps to tell this line from its neighbours. */
+/**
+ * Returns the detail that best distinguishes this line from its neighbours: what changed, or else the event's purpose.
+ */
 function gistOf(row: Row): string | null {
   const changed = changesOf(row).filter((change) => !isUnchanged(change));
   const [only] = changed;
@@ -53,7 +55,8 @@ function Entities({ row, filters }: { row: Row; filters: Filters }): ReactNode {
   const ofEvent = sameEvent(row);
   const moment = { from: row.occurredAt, to: new Date(Date.parse(row.occurredAt) + 1).toISOString() };
   const page = useGet('/v1/events', { query: { ...filters, ...ofEvent, ...moment, limit: ENTITIES_SHOWN } });
-  // No filter can ask for "no tenant".
+  // The API has no filter for "no tenant" or "no producer", so rows of other events with the same event id are dropped
+  // here.
   const isOfEvent = ({ tenantId, producer }: Row): boolean => tenantId === row.tenantId && producer === row.producer;
   return (
     <div className="entities">
@@ -71,7 +74,7 @@ function Entities({ row, filters }: { row: Row; filters: Filters }): ReactNode {
                 List them all
               </Link>
             ) : (
-              data.length < row.entityCount && <small>The others don't match this search.</small>
+              data.length < row.entityCount && <small>The other entities don't match this search.</small>
             )}
           </>
         )}
@@ -80,7 +83,10 @@ function Entities({ row, filters }: { row: Row; filters: Filters }): ReactNode {
   );
 }
 
-/** `collapsedFrom` is the search in which a bulk event is one line, which opens to the entities that match. */
+/**
+ * One line of the search results. If `collapsedFrom` gives the search's filters, a bulk event is a single line that
+ * expands to the entities which match them.
+ */
 export function EventLine({ row, collapsedFrom }: { row: Row; collapsedFrom?: Filters | undefined }): ReactNode {
   const { params, amend, amended } = useAddress();
   if (!collapsedFrom || row.entityCount === 1)

@@ -14,7 +14,10 @@ import { type Checkpoint, checkProof, PUBLIC_KEY } from './check-proof.ts';
 
 const keysIn = (text: string): string[] => text.split(/\s+/).filter((word) => PUBLIC_KEY.test(word));
 
-/** The keys to check with: the reader's own copies if there are any, since a server that lies could also name its own key. */
+/**
+ * Returns the keys to check proofs with. The user's own copies take precedence, because a dishonest server could supply
+ * its own key.
+ */
 export function useTrustedKeys(named: readonly { key: string }[] | undefined): string[] | undefined {
   const { trustedKey } = usePreferences();
   return useMemo(
@@ -31,8 +34,8 @@ export function OwnKeyField(): ReactNode {
       label="Your own copy of the public key"
       hint={
         isBroken
-          ? 'That is not a whole key, so the one that this server names is used.'
-          : 'If you paste one, or several, this browser checks with those alone. If not, it takes the key from this server.'
+          ? 'That is not a complete key, so the server's key is used.'
+          : 'If you paste one or more keys, this browser checks proofs with only those. Otherwise it uses the key from the server.'
       }
       aria-invalid={isBroken}
       value={trustedKey}
@@ -78,7 +81,7 @@ export function ProofCheck({ id, versions }: { id: string; versions: readonly Ro
           <strong>The proof fails.</strong> {fault?.message}
           {ledger.data &&
             !keys?.includes(ledger.data.publicKey) &&
-            '. The server names another key than the one you pasted, as it would after a rotation.'}
+            ". The server's key differs from the one that you pasted, as it would after a key rotation."}
         </p>
       )}
       {proof.data && (

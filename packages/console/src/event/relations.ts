@@ -3,7 +3,7 @@ import { addressOf } from '../shell/address.ts';
 
 const listOf = (value: string | null): string[] | undefined => (value === null ? undefined : [value]);
 
-/** An id means something only within its tenant. */
+/** An id is unique only within its tenant, so every link also filters by the row's tenant. */
 const tenantOf = ({ tenantId }: Row): Matches => (tenantId === null ? {} : { tenantId: [tenantId] });
 
 export const sameEvent = (row: Row): Matches => ({
@@ -12,7 +12,7 @@ export const sameEvent = (row: Row): Matches => ({
   ...(row.producer !== null && { producer: [row.producer] }),
 });
 
-/** Where to go from a row, for each tie that it has. */
+/** Returns links to the searches and histories that are related to a row. */
 export function relationsOf(row: Row): { label: string; to: string }[] {
   const { requestId, operationId, resource, resourceId, actorId, dataSubjectId, entityCount } = row;
   const search = (matches: Matches): string => addressOf('/', { ...matches, ...tenantOf(row), range: 'all' });

@@ -22,11 +22,11 @@ export function ActionMark({ action }: Pick<Row, 'action'>): ReactNode {
   );
 }
 
-/** A UUID in a sentence is known by its ends. */
+/** Shortens a part of a sentence. A UUID is cut to its first eight and last four digits. */
 const brief = (text: string): string =>
   shortened(text.replace(/^([\da-f]{8})(?:-[\da-f]{4}){3}-[\da-f]{8}([\da-f]{4})$/i, '$1…$2'), MAX_CHARACTERS);
 
-/** Each part is isolated, so that right-to-left text in one can't reorder the others. */
+/** Each part is in a `<bdi>`, so that right-to-left text in one part can't reorder the others. */
 export function Said({ row, isWhole }: { row: Row; isWhole?: boolean }): ReactNode {
   const { actor, deed, thing } = sentenceOf(row, isWhole);
   return (

@@ -45,7 +45,7 @@ test.each([
   [{ eventType: 'order.paid', resource: 'order', actorId: null, actorType: 'system' }, 'System paid order 7'],
   [{ eventType: 'AUDIT_LOG_READ', channel: 'annals', payload: { actorName: 'SIEM' } }, 'SIEM read the audit log'],
   [{ eventType: 'order.paid', resource: 'order', payload: { actorName: 'The boss' } }, 'ada paid order 7'],
-])('%j is "%s"', (fields, sentence) => {
+])('%j is described as "%s"', (fields, sentence) => {
   expect(said(fields)).toBe(sentence);
 });
 

@@ -1,4 +1,4 @@
-// Who did what to which thing, from the names that the publisher chose.
+// Describes a row as a sentence, such as "ada updated course Algebra", from the names that its publisher chose.
 import pluralize from 'pluralize';
 import { memberOf } from '../api/exact-json.ts';
 import type { Row } from '../api/types.ts';
@@ -6,6 +6,7 @@ import { counted } from '../ui/figures.ts';
 
 export interface Sentence {
   actor: string;
+  /** The words between the actor and the target, such as "updated course". */
   deed: string;
   thing: string | null;
 }
@@ -30,12 +31,12 @@ const wordsOf = (name: string): string[] =>
     .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 
 export function actorOf({ actorEmail, actorId, actorType, channel, payload }: Row): string {
-  // Annals knows its own callers' keys by name.
+  // Annals' own events have the name of the caller's API key in their payload.
   const keyName = channel === 'annals' ? memberOf(payload, 'actorName') : undefined;
   if (typeof keyName === 'string') return keyName;
   if (actorEmail) return actorEmail;
   if (actorType === 'system' || actorType === 'ai') {
-    // These two ids stand for "the system" and "the AI", and name no one.
+    // These two ids are placeholders for "the system" and "the AI", and identify nobody.
     const isNamed = actorId && !/^(11111111-1111-4111-8111-1{12}|22222222-2222-4222-8222-2{12})$/.test(actorId);
     return isNamed ? actorId : actorType === 'ai' ? 'AI' : 'System';
   }
@@ -44,13 +45,16 @@ export function actorOf({ actorEmail, actorId, actorType, channel, payload }: Ro
 
 export const hasFailed = ({ outcome }: Row): boolean => outcome === 'failure';
 
-/** The resource's own name doesn't count: `medication_error.disclosed` reports a disclosure. */
+/** Words in the resource's own name don't count: `medication_error.disclosed` reports a disclosure and not an error. */
 function hasNegativeType(eventType: string, kind: string): boolean {
   const own = wordsOf(kind);
   return wordsOf(eventType).some((word) => NEGATIVE.test(word) && !own.includes(word));
 }
 
-/** What a type says besides its resource, and besides the service's name before that: `iam.user.mfa.disabled` gives `mfa disabled`. */
+/**
+ * Returns the words of an event type without the resource's name and the service prefix before it. For the resource
+ * `user`, `iam.user.mfa.disabled` gives `mfa disabled`.
+ */
 function wordsBeyond(kind: string, eventType: string): string[] {
   const own = wordsOf(`${kind} ${pluralize(kind)} ${pluralize.singular(kind)}`);
   const segments = eventType
@@ -65,8 +69,8 @@ function wordsBeyond(kind: string, eventType: string): string[] {
 }
 
 /**
- * `isWhole` speaks of all the entities of a bulk event, and not of this row's alone. A type that can't be put in words
- * with certainty is given as it is.
+ * If `isCollapsed` is true, the sentence covers all the entities of a bulk event, and not only this row's. An event
+ * type that can't be reworded with certainty is quoted as it is.
  */
 export function sentenceOf(row: Row, isWhole = false): Sentence {
   const { eventType, action, method, path, route, resource, entityCount } = row;
@@ -89,7 +93,8 @@ export function sentenceOf(row: Row, isWhole = false): Sentence {
   const isNegative = hasNegativeType(eventType, kind);
   const isPlain = isPast(verb[0]) && !isNegative;
 
-  // Unless a status code says that the actor's own request failed, the actor of `request.denied` may be the one who refused.
+  // The actor of `request.denied` may be the one who refused. So a negative type is worded as the actor's failure only
+  // if the row also has a status code.
   if (hasFailed(row) && (!isNegative || row.statusCode))
     return isPlain && action !== 'other' ? saying('failed to', action, ...object) : saying('failed at', ...asItIs);
   if (!isPlain) return saying('triggered', ...asItIs);

@@ -8,7 +8,7 @@ import { type Difference, isUnchanged } from './differences.ts';
 const FIELDS_AT_ONCE = 50;
 const MAX_CHARACTERS = 400;
 
-/** As JSON, so that "7" and 7, or "null" and null, don't look alike. */
+/** Shows a value as JSON, so that "7" and 7, or "null" and null, don't look alike. */
 function Side({ value, tone }: { value: unknown; tone: string }): ReactNode {
   if (value === undefined) return <td className="muted">—</td>;
   return (
@@ -23,7 +23,7 @@ function Side({ value, tone }: { value: unknown; tone: string }): ReactNode {
 interface SideBySideProps {
   differences: readonly Difference[];
   heads?: [string, string];
-  /** An arrow says which side is which, in place of heads that would repeat down a list. */
+  /** Replaces the column headers with an arrow, for a list in which the headers would repeat. */
   isCompact?: boolean;
 }
 

@@ -7,12 +7,14 @@ import { download, saveAs } from '../ui/take-away.tsx';
 import { tellFailure } from '../ui/toasts.tsx';
 import { fileStateOf } from './file-state.ts';
 
-/** A link needs no header, so the browser streams the file to disk, and the page never holds it. */
+/**
+ * A download link needs no Authorization header, so the browser streams the file to disk and the page never holds it.
+ */
 async function saveFile(id: string): Promise<void> {
   download(`.${(await call('post', '/v1/exports/{id}/link', { id })).path}`);
 }
 
-/** Under the name by which `annals verify` finds it beside the file. */
+/** Saves the manifest under the name that `annals verify` looks for beside the export's file. */
 async function saveManifest(id: string): Promise<void> {
   const manifest = await call('get', '/v1/exports/{id}/manifest', { id });
   saveAs(`${manifest.fileName}.manifest.json`, pretty(manifest));

@@ -13,7 +13,7 @@ import { awaitExport } from './watch.tsx';
 
 export const FORMATS: Record<Export['format'], { label: string; hint: string }> = {
   csv: { label: 'CSV', hint: 'For a spreadsheet' },
-  ndjson: { label: 'NDJSON', hint: 'Each row exactly, a line of JSON each' },
+  ndjson: { label: 'NDJSON', hint: 'Exact rows, as one line of JSON each' },
   ocsf: { label: 'OCSF', hint: 'For a SIEM' },
 };
 
@@ -30,7 +30,7 @@ export function FormatField(): ReactNode {
 
 export async function beginExport(filters: Filters, form: Form): Promise<void> {
   awaitExport(await call('post', '/v1/exports', { body: { filters, format: form.text('format') } }));
-  tell("The export has begun. You'll be told here when it is ready.");
+  tell("The export has started. You'll get a notification here when it is ready.");
 }
 
 export function ExportButton({ filters, rows }: { filters: Filters; rows?: number | undefined }): ReactNode {
@@ -44,7 +44,7 @@ export function ExportButton({ filters, rows }: { filters: Filters; rows?: numbe
         </>
       }
       title="Export this view"
-      verb="Begin export"
+      verb="Start export"
       stale="/v1/exports"
       act={(form) => beginExport(filters, form)}
     >

@@ -2,7 +2,10 @@ import type { Export } from '../api/types.ts';
 
 export type FileState = 'none' | 'kept' | 'expired' | 'erased';
 
-/** The API also gives a past `expiresAt` to an export that failed, and to one whose file an erasure removed. */
+/**
+ * The order of the checks matters, because the API also gives a past `expiresAt` to a failed export and to an erased
+ * one.
+ */
 export function fileStateOf({ status, erased, expiresAt }: Export, now: number = Date.now()): FileState {
   if (status !== 'completed') return 'none';
   if (erased) return 'erased';

@@ -23,7 +23,7 @@ function Status({ job }: { job: Export }): ReactNode {
     return (
       <>
         <span className="badge warn">Erased</span>
-        <small>It held someone who has been erased.</small>
+        <small>The file contained a person who has been erased.</small>
       </>
     );
   if (file === 'expired') return <span className="badge plain">Expired</span>;
@@ -71,7 +71,7 @@ export default function ExportsPage(): ReactNode {
       button="New export"
       look="primary"
       title="New export"
-      verb="Begin export"
+      verb="Start export"
       stale="/v1/exports"
       act={async (form) => beginExport(filtersIn(form, clock), form)}
     >
@@ -92,7 +92,7 @@ export default function ExportsPage(): ReactNode {
           columns={COLUMNS}
           empty={
             <Empty Icon={Download} title="No exports yet">
-              Begin one here, or from any search or history.
+              Start an export here, or from any search or history.
             </Empty>
           }
         />

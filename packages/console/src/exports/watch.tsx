@@ -1,4 +1,4 @@
-// Tells when an export that this tab began is ready, on whichever page its owner is by then.
+// Shows a notification when an export that this tab started is ready, whichever page the user is on by then.
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
@@ -38,8 +38,8 @@ async function look(id: string, signal: AbortSignal): Promise<null> {
   forget(id);
   const file = fileStateOf(job);
   if (job.status === 'failed') tellFailure(new Error(`Your export failed: ${job.error}`));
-  else if (file === 'erased') tellFailure(new Error('An erasure removed your export. Begin another.'));
-  else if (file === 'expired') tellFailure(new Error('Your export has expired. Begin another.'));
+  else if (file === 'erased') tellFailure(new Error('An erasure removed your export. Start a new export.'));
+  else if (file === 'expired') tellFailure(new Error('Your export has expired. Start a new export.'));
   else
     tell(
       <span className="row">

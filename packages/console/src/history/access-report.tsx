@@ -16,7 +16,7 @@ import { type Column, Table } from '../ui/table.tsx';
 import { type Access, type AccessLog, readReport, totalsOf } from './accesses.ts';
 import { MixedTenants, NO_HISTORY } from './timeline.tsx';
 
-/** Every line is in the document, so that all of them print. */
+/** The report has a limit because all of its lines are rendered at once, so that all of them print. */
 const MAX_EVENTS = 5000;
 const ROWS_PER_PAGE = 1000;
 
@@ -42,7 +42,7 @@ function When({ row }: { row: Access }): ReactNode {
   );
 }
 
-/** Several actors may share an email, so the id goes with it. */
+/** Several actors may share an email address, so the actor's id is shown too. */
 function Who({ row }: { row: Access }): ReactNode {
   const name = actorOf(row);
   return (
@@ -125,8 +125,7 @@ export function AccessReport({ filters }: { filters: Filters }): ReactNode {
                 </div>
                 {isCut && (
                   <Notice tone="warn">
-                    This report is not whole: it has the first {count(MAX_EVENTS)} events. Shorten the period, or
-                    export.
+                    This report is incomplete: it has only the first {count(MAX_EVENTS)} events. Shorten the period, or export the events.
                   </Notice>
                 )}
                 <MixedTenants rows={rows} />

@@ -9,7 +9,7 @@ const row = (id, fields = {}) => ({
   ...{ occurredAt: at(0), receivedAt: at(30), ...fields },
 });
 
-/** A log that gives two rows a page. */
+/** A fake log that returns two rows per page. */
 const logOf = (listed, versions = {}) => ({
   readPage: async (cursor) => {
     const end = Number(cursor) + 2;
@@ -32,7 +32,7 @@ test.each([
   expect(totalsOf(lines)).toEqual({ events: 1, actors: 1, disclosures: 1 });
 });
 
-test('a version that reads differently keeps a marked line, and the event still counts once', async () => {
+test('an earlier version with different content gets a marked line, and the event still counts once', async () => {
   const listed = [row('a', { recipient: 'Press' }), row('a', { occurredAt: at(5), receivedAt: at(31) })];
   const { lines } = await readReport(logOf(listed), 'p1', 10);
   expect(lines.map((line) => [line.recipient, line.isSuperseded])).toEqual([
@@ -42,7 +42,7 @@ test('a version that reads differently keeps a marked line, and the event still 
   expect(totalsOf(lines).events).toBe(1);
 });
 
-test('revisions and corrected times use up none of the limit', async () => {
+test('revisions and corrected times do not count towards the limit', async () => {
   const versions = ['c', 'b', 'a'].map((purpose, age) => row('a', { purpose, receivedAt: at(40 - age) }));
   const listed = [{ ...versions[0], revisionCount: 2 }, row('b'), row('b', { occurredAt: at(1) }), row('c')];
   const log = logOf(listed, { a: versions });
@@ -54,7 +54,7 @@ test('revisions and corrected times use up none of the limit', async () => {
 test.each([
   ['ada@example.org', 'Ada@Example.org', 1],
   ['pat_a', 'PAT_A', 0],
-])('a report about %s has a revised version about %s %i times', async (person, dataSubjectId, times) => {
+])('a report about %s lists an earlier version about %s on %i lines', async (person, dataSubjectId, times) => {
   const versions = [row('a', { dataSubjectId: 'other', revisionCount: 1 }), row('a', { dataSubjectId })];
   expect((await readReport(logOf([versions[0]], { a: versions }), person, 10)).lines).toHaveLength(times);
 });
@@ -73,6 +73,6 @@ test.each([
   ['one id in two tenants', {}, { tenantId: 'south' }, 2],
   ['an email with and without its id', { actorEmail: DESK }, { actorId: null, actorEmail: 'Desk@Example.org' }, 1],
   ['two emails without ids', { actorId: null, actorEmail: DESK }, { actorId: null, actorEmail: 'a@example.org' }, 2],
-])('%s are counted as the actors that they are', (_, one, other, actors) => {
+])('actors are counted by their id and tenant: %s', (_, one, other, actors) => {
   expect(totalsOf([row('a', one), row('b', other)]).actors).toBe(actors);
 });

@@ -4,16 +4,16 @@ import { actorOf, hasFailed, sentenceOf } from '../event/sentence.ts';
 
 /** One line of the report. */
 export interface Access extends Row {
-  /** The publisher has since sent the event with other facts. */
+  /** Whether the publisher has since sent the event again with different facts. */
   isSuperseded: boolean;
-  /** The other times with which the publisher sent the same access. */
+  /** The other timestamps with which the publisher sent the same access. */
   otherTimes: string[];
 }
 
 export interface AccessLog {
-  /** A page of the person's rows, oldest first. An event that was sent with two times is listed at both. */
+  /** Reads a page of the person's rows, oldest first. An event that was sent with two timestamps is listed at both. */
   readPage(cursor: string | null): Promise<{ data: Row[]; nextCursor: string | null }>;
-  /** Every version of a row. Of those that have the same time, the newest comes first. */
+  /** Reads every version of a row. Among versions with the same timestamp, the newest comes first. */
   readVersions(id: string): Promise<Row[]>;
 }
 
@@ -26,13 +26,16 @@ export interface Report {
 /** Email addresses match in any letter case, as they do in the API's filters. Other ids match exactly. */
 const comparable = (id: string): string => (/^[^@\s]+@[^@\s]+$/.test(id) ? id.toLowerCase() : id);
 
-/** Everything that a line shows except its time. */
+/** Serialises everything that a line shows except its time. Versions that serialise alike share a line. */
 const contentOf = (row: Row): string =>
   JSON.stringify([row.actorId, sentenceOf(row), row.purpose, row.recipient, hasFailed(row)]);
 
-/** `listed` is one event at each time that the list has it, and `versions` is all that is known of that event. */
+/**
+ * Builds the lines of one event. `listed` has the event's row for each timestamp at which it is listed, and `versions`
+ * has all of its known versions.
+ */
 function linesOfEvent(listed: readonly Row[], versions: readonly Row[], person: string): Access[] {
-  // A correction may move the time either way, so the version that arrived last is the one that stands.
+  // A correction may move the time in either direction, so the report treats the version that arrived last as current.
   const newestFirst = versions.toSorted((a, b) => Date.parse(b.receivedAt) - Date.parse(a.receivedAt));
   // A row is listed if any of its versions is about the person, although the newest may be about someone else.
   const relevant = newestFirst.filter(

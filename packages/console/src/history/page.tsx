@@ -20,7 +20,7 @@ interface Kind {
   value: string;
   label: string;
   about: string;
-  /** The filter that must be given, and what the form calls it. */
+  /** The required filter, and its label in the form. */
   id: [NamedField, string];
   optional: [NamedField, string][];
 }
@@ -28,7 +28,7 @@ interface Kind {
 const PERSON: Kind = {
   value: 'person',
   label: 'Access report',
-  about: "Who used one person's data, when and why, and to whom it was disclosed. It prints.",
+  about: "Who used one person's data, when and why, and to whom it was disclosed. You can print the report.",
   id: ['dataSubjectId', "Person's id"],
   optional: [],
 };
@@ -37,11 +37,11 @@ const KINDS: Kind[] = [
   {
     value: 'entity',
     label: 'Entity',
-    about: 'All that happened to one thing, with each change.',
+    about: 'Everything that happened to one entity, with each change.',
     id: ['resourceId', "Entity's id"],
     optional: [['resource', 'Resource']],
   },
-  { value: 'actor', label: 'Actor', about: 'All that one actor did.', id: ['actorId', "Actor's id"], optional: [] },
+  { value: 'actor', label: 'Actor', about: 'Everything that one actor did.', id: ['actorId', "Actor's id"], optional: [] },
 ];
 
 export default function HistoryPage(): ReactNode {
@@ -51,7 +51,7 @@ export default function HistoryPage(): ReactNode {
   const view = useView('all');
   const kind = KINDS.find(({ value }) => value === params.get('of')) ?? PERSON;
   const fields = [kind.id, ...kind.optional, ...(tenantId === null ? [['tenantId', 'Tenant'] as Kind['id']] : [])];
-  // Only what the form shows may narrow a history.
+  // Only the filters that the form shows may narrow a history.
   const matchesBy = (valueFor: (field: NamedField) => string | undefined): Matches =>
     Object.fromEntries(fields.flatMap(([field]) => (valueFor(field) ? [[field, [valueFor(field)]]] : [])));
   const matches = matchesBy((field) => view.matches[field]?.[0]);
@@ -59,7 +59,7 @@ export default function HistoryPage(): ReactNode {
   const isNamed = kind.id[0] in matches;
   const form = useRef<HTMLFormElement>(null);
   const shown = JSON.stringify(matches);
-  // Going back must put the address's ids in the form again, and making it anew would drop the focus.
+  // After Back, the form must show the URL's ids again. The form is reset because remounting it would drop the focus.
   useEffect(() => {
     if (shown) form.current?.reset();
   }, [shown]);
@@ -67,11 +67,11 @@ export default function HistoryPage(): ReactNode {
     const wanted = matchesBy((field) => typed.text(field));
     if (amended(replacing(wanted)) !== amended({})) amend(replacing(wanted));
     if (JSON.stringify(wanted) !== shown) return;
-    // The ids are the ones on the screen, so nothing else would make the page read the log again.
+    // The ids have not changed, so nothing else would make the page read the log again.
     view.renew();
     void client.resetQueries({ queryKey: ['/v1/events'] });
   }
-  // A token that is bound to a tenant reads that tenant's rows, so an address that names the same tenant is honoured.
+  // A token that is bound to a tenant reads that tenant's rows, so a URL that names the same tenant gets no warning.
   const used = { of: kind.value, tenantId, ...matches, ...periodParameters(params, view.period) };
 
   const actions = (
@@ -108,7 +108,7 @@ export default function HistoryPage(): ReactNode {
       <AddressWarning used={used} />
       {!isNamed ? (
         <div className="card">
-          <Empty Icon={History} title="Give an id, or follow a link from an event">
+          <Empty Icon={History} title="Enter an id, or follow a link from an event">
             {kind.about}
           </Empty>
         </div>

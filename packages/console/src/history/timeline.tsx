@@ -14,7 +14,7 @@ import { Empty, Notice } from '../ui/states.tsx';
 
 export const NO_HISTORY: ReactNode = (
   <Empty Icon={SearchX} title="No events in this period">
-    An id must be exact. Letter case counts, except in an email address.
+    An id must be exact. Letter case matters, except in an email address.
   </Empty>
 );
 
@@ -22,7 +22,7 @@ export function MixedTenants({ rows }: { rows: readonly Row[] }): ReactNode {
   if (rows.every(({ tenantId }) => tenantId === rows[0]?.tenantId)) return null;
   return (
     <Notice tone="warn">
-      This id is used in more than one tenant, where it may mean different things. Name the tenant.
+      This id is used in more than one tenant, where it may mean different things. Enter a tenant above.
     </Notice>
   );
 }
@@ -31,7 +31,7 @@ interface MomentProps {
   row: Row;
   previous: Row | undefined;
   isWhole: boolean;
-  /** Whether the timeline has the same event at another time too. */
+  /** Whether the timeline also lists the same event at another time. */
   isRepeated: boolean;
 }
 

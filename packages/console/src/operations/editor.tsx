@@ -8,6 +8,7 @@ import { Notice } from '../ui/states.tsx';
 import { saveAs } from '../ui/take-away.tsx';
 import { fieldIn, laidOut, placeOfFault } from './fault.ts';
 
+/** How many characters are shown on each side of the error. */
 const AROUND = 80;
 
 export interface Original {
@@ -20,11 +21,17 @@ export interface Correction {
   headers?: Record<string, string>;
 }
 
-/** A text area has only line feeds. */
+/**
+ * Returns the text for the editor. Line endings are normalised as a `<textarea>` does, so that unedited text compares
+ * equal.
+ */
 const textOf = ({ bytes }: Original, letter: DeadLetter): string =>
   laidOut(new TextDecoder().decode(bytes), letter).replace(/\r\n?/g, '\n');
 
-/** A CloudEvent in binary mode has its attributes as headers, and may lack the one that is at fault. */
+/**
+ * Lists the attributes of a binary-mode CloudEvent, which are its `ce-` headers. If the error is about a missing
+ * attribute, that attribute is added with an empty value.
+ */
 function attributesOf({ headers }: Original, { message }: DeadLetter): [string, string][] {
   const field = fieldIn(message);
   if (!('ce-specversion' in headers)) return [];
@@ -32,7 +39,7 @@ function attributesOf({ headers }: Original, { message }: DeadLetter): [string, 
   return Object.entries(all).filter(([name]) => name.startsWith('ce-'));
 }
 
-/** Only what was edited is sent, so that an untouched letter is replayed byte for byte. */
+/** Returns only what was edited, so that an untouched dead letter is replayed byte for byte. */
 export function correctionIn(form: Form, original: Original, letter: DeadLetter): Correction {
   const text = String(form.get('message'));
   const edited = attributesOf(original, letter).filter(([name, value]) => form.text(name) !== value.trim());
@@ -45,6 +52,7 @@ export function correctionIn(form: Form, original: Original, letter: DeadLetter)
 }
 
 export function Editor({ letter: latest, original }: { letter: DeadLetter; original: Original }): ReactNode {
+  // Keep the first value, so that refetching the dead letter does not move the selection while the user edits.
   const [letter] = useState(latest);
   const text = useMemo(() => textOf(original, letter), [original, letter]);
   const place = useMemo(() => placeOfFault(text, letter), [text, letter]);
@@ -63,7 +71,7 @@ export function Editor({ letter: latest, original }: { letter: DeadLetter; origi
   const attributes = attributesOf(original, letter);
   const save = (
     <button type="button" className="button small" onClick={() => saveAs(`${letter.id}.bin`, original.bytes)}>
-      Save the bytes
+      Download the original
     </button>
   );
   return (
@@ -88,7 +96,7 @@ export function Editor({ letter: latest, original }: { letter: DeadLetter; origi
       )}
       <Part title="Message" actions={save}>
         {letter.message.includes('UTF-8') && (
-          <Notice tone="warn">Bytes that aren't text show as �, and a correction stores them so.</Notice>
+          <Notice tone="warn">Bytes that aren't valid UTF-8 are shown as �. If you edit the message, they are stored as �.</Notice>
         )}
         <textarea
           ref={area}

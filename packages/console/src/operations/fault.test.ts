@@ -15,7 +15,7 @@ test.each([
   expect(place ? text.slice(...place) : undefined).toBe(part);
 });
 
-test('laying a message out changes no value', () => {
+test('formatting a message changes no value', () => {
   const sent = String.raw`{"n":12345678901234567890123,"f":1.50,"s":"\u00e9\n","n":2}`;
   expect(laidOut(sent, { reason: 'invalid_message' }).replace(/\s/g, '')).toBe(sent);
 });

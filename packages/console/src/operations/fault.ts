@@ -1,4 +1,5 @@
-// Where in a message its rejection points. The sentence begins with the field's path, if it is about one.
+// Finds the part of a dead letter's message that its error is about. An error about a field begins with the field's
+// path.
 import {
   applyEdits,
   findNodeAtLocation,
@@ -10,10 +11,12 @@ import {
 } from 'jsonc-parser';
 import type { DeadLetter } from '../api/types.ts';
 
-/** Beyond this, a message is shown as it came, since laying it out would hang the page. */
+/** A longer message is shown as it arrived, because formatting it would hang the page. */
 const MAX_LAID_OUT = 100_000;
 
-/** A rejection for its time names the row's field, which each format has under its own name. */
+/**
+ * A `time_out_of_range` error names the row's field, `occurredAt`. These are that field's paths in each message format.
+ */
 const TIME_FIELDS: Record<DeadLetter['format'], string[]> = {
   cloudevents: ['time'],
   'entity-audited': ['timestamp', 'data.timestamp', 'payload.timestamp'],
@@ -28,13 +31,16 @@ export const fieldIn = (sentence: string): string | undefined => /^[a-z[][\w.[\]
 const pathOf = (field: string): JSONPath =>
   Array.from(field.matchAll(/\[(\d+)\]|[^.[]+/g), ([key, index]) => (index === undefined ? key : Number(index)));
 
-/** Laying out moves only spaces, so each value keeps its very characters. What isn't JSON is left as it is. */
+/**
+ * Indents the JSON. Only whitespace changes, so every value keeps its exact characters. Text that isn't JSON is
+ * returned as it is.
+ */
 export function laidOut(text: string, { reason }: Rejection): string {
   if (reason === 'not_json' || reason === 'too_large' || text.length > MAX_LAID_OUT) return text;
   return applyEdits(text, format(text, undefined, { insertSpaces: true, tabSize: 2, eol: '\n' }));
 }
 
-/** The start and end of what is at fault, or `null` if that is absent or can't be told. */
+/** Returns the start and end offsets of the invalid part, or `null` if that part is missing or can't be found. */
 export function placeOfFault(text: string, { reason, message, format }: Rejection): [number, number] | null {
   const field = fieldIn(message);
   const errors: ParseError[] = [];
@@ -42,7 +48,7 @@ export function placeOfFault(text: string, { reason, message, format }: Rejectio
   try {
     tree = parseTree(text, errors, { disallowComments: true });
   } catch {
-    // It recurses, and a message may be here for its depth.
+    // `parseTree` is recursive, so it can overflow the stack on a message that was rejected for its depth.
     return null;
   }
   const fields = reason === 'time_out_of_range' ? TIME_FIELDS[format] : field ? [field] : [];

@@ -11,6 +11,6 @@ test.each([
   expect(describeTotalLag(Object.entries(lags).map(([channel, lag]) => ({ channel, lag })))).toBe(total);
 });
 
-test("a bus whose lag can't be measured differs from a source that has no bus", () => {
+test("a lag that can't be measured is shown as Unknown, and a source without a bus as a dash", () => {
   expect(['nats', 'http'].map((channel) => describeLag({ channel, lag: null }))).toEqual(['Unknown', '—']);
 });

@@ -3,7 +3,7 @@ import { count } from '../ui/figures.ts';
 
 type Measured = Pick<Source, 'channel' | 'lag'>;
 
-/** Events that are sent over HTTP, and Annals' own, come by no bus and so have no lag to measure. */
+/** Events that are sent over HTTP, and Annals' own events, don't come through a bus and so have no lag. */
 const hasBus = ({ channel }: Measured): boolean => channel !== 'http' && channel !== 'annals';
 
 export function describeLag(source: Measured): string {

@@ -26,7 +26,8 @@ async function readOriginal({ id, channel }: DeadLetter): Promise<Original> {
 
 function OpenLetter({ letter, onEdit }: { letter: DeadLetter; onEdit(): void }): ReactNode {
   const { id } = letter;
-  // It is read only when asked for, and never again by itself, since each read is recorded.
+  // This is a mutation so that the message is read only on request and never refetched, because the log records each
+  // read.
   const original = useMutation({ mutationFn: () => readOriginal(letter), gcTime: 0 });
   const replay = useChange({
     title: 'Replay this dead letter',
@@ -45,7 +46,7 @@ function OpenLetter({ letter, onEdit }: { letter: DeadLetter; onEdit(): void }):
           <Editor letter={letter} original={original.data} />
         ) : (
           <Part title="Message">
-            <p className="muted">It isn't redacted, so the log records that you read it.</p>
+            <p className="muted">The message isn't redacted, so the log records that you read it.</p>
             <p>
               <button type="button" className="button" onClick={() => original.isPending || original.mutate()}>
                 <Eye />
@@ -90,8 +91,8 @@ export function LetterDrawer({ id }: { id: string }): ReactNode {
               <Notice tone="info">{REASONS[letter.reason].advice}</Notice>
             ) : (
               <Notice tone={letter.status === 'replayed' ? 'good' : 'plain'}>
-                This letter was {letter.status}
-                {letter.status === 'replayed' && ', and its event is in the log'}. Its bytes are deleted.
+                This dead letter was {letter.status}
+                {letter.status === 'replayed' && ', and its event is in the log'}. The original message has been deleted.
               </Notice>
             )}
             <Facts

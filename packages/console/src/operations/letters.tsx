@@ -38,13 +38,13 @@ export default function LettersPage(): ReactNode {
 
   const columns: Column<DeadLetter>[] = [
     {
-      head: 'Fault',
+      head: 'Error',
       cell: ({ id, message, reason }) => (
         <div className="letter">
           {status === 'open' && (
             <input
               type="checkbox"
-              aria-label={`Choose: ${message}`}
+              aria-label={`Select: ${message}`}
               checked={ticked.has(id)}
               onChange={() => setTicked(ticked.symmetricDifference(new Set([id])))}
             />
@@ -71,11 +71,11 @@ export default function LettersPage(): ReactNode {
     { head: 'Failed', fit: 'snug', cell: ({ failedAt }) => <Time at={failedAt} /> },
   ];
 
-  // "All" ends with the last one that was counted, so that none is discarded unseen.
+  // "All" stops at the last dead letter that was counted, so that a later arrival is not discarded unseen.
   const to = new Date(Math.max(0, ...shown.map(({ lastFailedAt }) => Date.parse(lastFailedAt))) + 1).toISOString();
   const [which, settle] =
     chosen.length > 0
-      ? ['chosen', { filters: { id: chosen }, number: chosen.length }]
+      ? ['selected', { filters: { id: chosen }, number: chosen.length }]
       : ['all', { filters: { ...(reason && { reason }), to }, number: open }];
   const actions = status === 'open' && open > 0 && (
     <>
@@ -87,7 +87,7 @@ export default function LettersPage(): ReactNode {
   return (
     <Page
       title="Dead letters"
-      about="Messages that couldn't be stored. Each is kept whole until it is replayed or discarded."
+      about="Messages that couldn't be stored. Each is kept in full until it is replayed or discarded."
       actions={
         <Segmented
           label="Status"

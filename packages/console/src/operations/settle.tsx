@@ -1,4 +1,4 @@
-// Replaying and discarding the open dead letters that match some filters.
+// The buttons that replay or discard the open dead letters which match a set of filters.
 import type { ReactNode } from 'react';
 import { call } from '../api/client.ts';
 import { Ask } from '../ui/dialogs.tsx';
@@ -10,7 +10,7 @@ export const LETTERS = '/v1/dead-letters';
 
 interface SettleProps {
   filters: { id?: string[]; reason?: string | null; to?: string };
-  /** How many match, as far as the page knows. */
+  /** How many dead letters match, as far as the page knows. */
   number: number;
   label: string;
   look?: string;
@@ -31,7 +31,7 @@ export function ReplayMany({ filters, number, label, look, onDone }: SettleProps
       stale={LETTERS}
       act={replay}
     >
-      <p>Each is tried again as it is. One that fails again stays open, and nothing is stored twice.</p>
+      <p>Each message is tried again unchanged. If it fails again, its dead letter stays open. Nothing is stored twice.</p>
     </Ask>
   );
 }
@@ -48,12 +48,12 @@ export function Discard({ filters, number, label, look }: SettleProps): ReactNod
       button={label}
       look={look}
       title={`Discard ${counted(number, 'dead letter')}`}
-      verb="Discard for good"
+      verb="Discard permanently"
       isDangerous
       stale={LETTERS}
       act={discard}
     >
-      <p>The bytes are deleted, and never become rows. The log records who discarded them, and why.</p>
+      <p>The messages are deleted, and never become rows. The log records who discarded them, and why.</p>
       <TextField label="Reason" name="reason" required autoFocus />
     </Ask>
   );

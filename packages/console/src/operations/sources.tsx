@@ -76,13 +76,13 @@ export default function SourcesPage(): ReactNode {
           <Figures
             of={[
               ['Reading', `${sum(({ status }) => Number(status === 'ok'))} of ${sources.data.data.length}`],
-              ['Messages a second', perSecond(sum(({ rate }) => rate))],
+              ['Messages per second', perSecond(sum(({ rate }) => rate))],
               ['Waiting on a bus', describeTotalLag(sources.data.data)],
             ]}
           />
         </div>
       )}
-      {/* Times are shown as ages, which grow although the answer stays the same. */}
+      {/* Reading `dataUpdatedAt` renders this after every poll, so that the ages in the table keep growing. */}
       <div className="card" data-read-at={sources.dataUpdatedAt}>
         <Loaded query={sources}>
           {({ data }) => (

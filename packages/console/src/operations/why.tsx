@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { fieldIn } from './fault.ts';
 
-/** A rejection's sentence, with the failing field set apart. */
+/** A dead letter's error message, with the invalid field highlighted. */
 export function Why({ sentence }: { sentence: string }): ReactNode {
   const field = fieldIn(sentence) ?? '';
   return (

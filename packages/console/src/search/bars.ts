@@ -32,7 +32,7 @@ export interface Bar {
   count: number;
 }
 
-/** The shortest that makes no more than about 200 bars. */
+/** Chooses the shortest interval that gives at most about 200 bars. */
 export function intervalFor(span: number): Interval {
   if (span <= 3 * HOUR) return 'minute';
   if (span <= 8 * DAY) return 'hour';
@@ -41,7 +41,10 @@ export function intervalFor(span: number): Interval {
   return span <= 6000 * DAY ? 'month' : 'year';
 }
 
-/** A bar for each interval from `from` until `to`, the empty ones too, and on to the last that has rows. */
+/**
+ * Builds a bar for each interval between `from` and `to`, including the empty ones. If there are rows after `to`, the
+ * bars continue to the last of them.
+ */
 export function barsOf(series: Stats['series'], interval: Interval, zone: Zone, from: number, to: number): Bar[] {
   const step = STEPS[interval][zone];
   const counts = Map.groupBy(series, ({ time }) => step.floor(new Date(time)).getTime());

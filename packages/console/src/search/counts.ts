@@ -4,7 +4,7 @@ import type { Filters, Interval } from '../api/types.ts';
 import { useClock } from '../time/time.tsx';
 import { type Bar, barsOf, intervalFor } from './bars.ts';
 
-/** How often counts are taken again during a live tail. */
+/** How often the counts are refreshed during a live tail. */
 export const RECOUNT_MS = 5000;
 
 export interface Counts {
@@ -17,7 +17,7 @@ export function useCounts(filters: Filters, isLive: boolean): UseQueryResult<Cou
   const { zone, name: timeZone } = useClock();
   return useQuery({
     queryKey: ['/v1/stats', 'bars', filters, zone],
-    // The histogram stays, and with it the focus, while a zoom loads.
+    // The previous histogram stays on the screen while a zoom loads, so that it keeps the focus.
     placeholderData: keepPreviousData,
     refetchInterval: isLive && RECOUNT_MS,
     async queryFn({ signal }) {

@@ -16,7 +16,8 @@ interface FacetsProps {
 function Facet({ title, by, filters, isLive }: FacetsProps & { title: string; by: CountedField }): ReactNode {
   const { amend } = useAddress();
   const chosen = filters[by] ?? [];
-  // Without its own filter, so that the other values stay to be added. One more, since the unknown one is left out.
+  // The facet's own filter is left out, so that its other values can still be selected. The limit is one higher because
+  // the null value is not shown.
   const query = { ...filters, [by]: undefined, by, limit: MAX_VALUES + 1, interval: 'year' };
   const stats = useGet('/v1/stats', { query }, { refetchInterval: isLive && RECOUNT_MS });
   const toggle = (value: string): void =>
@@ -50,7 +51,7 @@ function Facet({ title, by, filters, isLive }: FacetsProps & { title: string; by
   );
 }
 
-/** On a narrow screen they fold away, so that the list stays in sight. */
+/** The most common actors, types and resources. On a narrow screen they collapse, so that the list stays visible. */
 export function Facets(props: FacetsProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
   return (

@@ -2,10 +2,10 @@ import type { CountedField, Field, Matches } from '../api/types.ts';
 
 export type NamedField = Exclude<Field, 'q'>;
 
-/** Every filter of the API, in the order that they are suggested. */
+/** The description of each API filter, in the order in which the search box suggests them. */
 export const FIELDS: Record<NamedField, string> = {
   actorId: 'Who did it',
-  eventType: "A type, also the publisher's own, or a prefix such as keys.*",
+  eventType: "Annals' or the publisher's type, or a prefix such as keys.*",
   person: 'Anything by or about a person, by id or email',
   dataSubjectId: 'The person whose data it is',
   action: 'Create, read, update or delete',
@@ -15,16 +15,16 @@ export const FIELDS: Record<NamedField, string> = {
   changedField: 'A field that changed',
   actorEmail: "The actor's email",
   actorType: 'User, admin, system…',
-  ip: "The actor's address",
+  ip: "The actor's IP address",
   country: 'An ISO code, such as SE',
   requestId: 'One request',
   operationId: 'One operation',
-  eventId: "The publisher's id",
+  eventId: "The publisher's id for the event",
   projectId: 'The project',
   vendorId: 'The vendor',
   source: 'Where the actor was, such as api',
   producer: 'The service that published',
-  channel: 'The bus that it came by',
+  channel: 'The bus that delivered it',
   method: 'The HTTP method',
   statusCode: 'The HTTP status',
 };
@@ -44,7 +44,7 @@ export const fieldNamed = (typed: string): NamedField | undefined =>
 
 export const isCounted = (field: NamedField): field is CountedField => field !== 'changedField' && field !== 'person';
 
-/** The filters in an address, where they have the API's names. */
+/** Reads the field filters from the URL, whose parameters have the API's names. */
 export function matchesIn(params: URLSearchParams): Matches {
   const matches: Matches = {};
   for (const name of FIELD_NAMES) if (params.has(name)) matches[name] = params.getAll(name);

@@ -4,7 +4,7 @@ import { useClock } from '../time/time.tsx';
 import { shortened } from '../ui/figures.ts';
 import { termFor } from './syntax.ts';
 
-/** Filters as they were given to an export or a hold, where each is one value or a list. */
+/** Shows the filters of an export or a hold. Each filter may be one value or a list. */
 export function FilterChips({ filters }: { filters: Record<string, unknown> }): ReactNode {
   const clock = useClock();
   const { dateFrom, dateTo, from = dateFrom, to = dateTo, ...matches } = filters;

@@ -1,4 +1,4 @@
-// Filters in a form, typed as in the search box.
+// The form fields for entering filters, which use the search box's syntax.
 import type { ReactNode } from 'react';
 import type { Filters } from '../api/types.ts';
 import type { Clock } from '../time/clock.ts';

@@ -6,10 +6,10 @@ import { Code } from '../ui/long-text.tsx';
 import { Empty } from '../ui/states.tsx';
 import { CopyButton } from '../ui/take-away.tsx';
 
-/** Annals' own rows, such as the making of a key, don't count as a first event. */
+/** Annals' own rows, such as the record of a key's creation, don't count as a first event. */
 const PUBLISHED: Exclude<Row['channel'], 'annals'>[] = ['nats', 'kafka', 'sqs', 'outbox', 'http'];
 
-/** Whether nothing has ever been published. It asks only if none of the rows at hand was. */
+/** Whether no event has ever been published. The hook asks the API only if `rows` contains no published event. */
 export function useIsUnused(rows: readonly Row[] | undefined): boolean {
   const enabled = rows?.every(({ channel }) => channel === 'annals') ?? false;
   const { data } = useGet(

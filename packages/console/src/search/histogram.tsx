@@ -21,7 +21,9 @@ const STYLES: Record<Interval, Style> = {
 };
 const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
-/** Bars by their numbers: the one where choosing began, and the one that the pointer or the keys are at. */
+/**
+ * A range of bars, by index. `anchor` is where the selection began, and `at` is where the pointer or the keyboard is.
+ */
 interface Choice {
   anchor: number;
   at: number;
@@ -78,7 +80,7 @@ export function Histogram({ counts, onZoom }: { counts: Counts; onZoom(bounds: R
     setChoice({ anchor: event.shiftKey ? anchor : at, at });
   }
 
-  /** A tick says no more than sets it apart: the time, or at midnight the day. */
+  /** Labels a tick with only what distinguishes it: the year, the month, the time, or at midnight the day. */
   function tickText(time: Date | { valueOf(): number }): string {
     const moment = time.valueOf();
     if (interval === 'year' || interval === 'month' || interval === 'week')
@@ -96,7 +98,7 @@ export function Histogram({ counts, onZoom }: { counts: Counts; onZoom(bounds: R
         ref={parentRef}
         role="slider"
         tabIndex={0}
-        aria-label="Rows over time. Arrows move, Shift widens, and Enter zooms"
+        aria-label="Rows over time. The arrow keys move, Shift extends the selection, and Enter zooms"
         aria-valuemin={0}
         aria-valuemax={Math.max(last, 0)}
         aria-valuenow={choice?.at ?? Math.max(last, 0)}
@@ -124,7 +126,7 @@ export function Histogram({ counts, onZoom }: { counts: Counts; onZoom(bounds: R
             {bars.map((bar) => {
               const room = x(bar.to) - x(bar.from);
               const gap = Math.min(room / 5, 6);
-              // One row among thousands still shows.
+              // The minimum height keeps a bar of one row visible beside bars of thousands.
               const height = bar.count && Math.max(BOTTOM - y(bar.count), 2);
               return (
                 <rect

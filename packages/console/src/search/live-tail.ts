@@ -5,19 +5,20 @@ import type { Filters } from '../api/types.ts';
 
 const WAIT_SECONDS = 25;
 const REST_MS = 1000;
-/** Scrolled further than this, someone is reading, and the list holds still. */
+/** If the page is scrolled further than this, the user is probably reading, so the list is not refreshed. */
 const NEAR_TOP_PX = 240;
 
 export interface Tail {
-  /** Rows have arrived that aren't shown yet. */
+  /** Whether rows have arrived that aren't shown yet. */
   isBehind: boolean;
   error: Error | null;
 }
 
 /**
- * The feed only tells that a matching row has arrived, and `refresh` then reads the list, which orders and collapses.
- * Each refresh comes after the cursor that is next waited on was taken, so no row falls between the two. It waits
- * while the list `isReading`, or a steady flow would cancel each read before it had ended.
+ * Keeps the list current. The feed only signals that a matching row has arrived, and `refresh` then fetches the list,
+ * which is sorted and collapsed. The next cursor is taken before each refresh, so no row is missed between the two. A
+ * refresh waits while `isListFetching` is true, because a steady flow of rows would otherwise cancel every fetch before
+ * it finished.
  */
 export function useLiveTail(filters: Filters, isLive: boolean, isReading: boolean, refresh: () => unknown): Tail {
   const place = useRef<{ of: string; cursor: string }>(null);

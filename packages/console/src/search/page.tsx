@@ -23,7 +23,7 @@ import { searchText } from './syntax.ts';
 import { periodParameters, replacing, useView } from './view.ts';
 
 const ROWS_PER_PAGE = 200;
-/** A preset's start moves on in steps, since each step loads the whole view again. */
+/** During a live tail, a preset's start moves forward only this often, because each move reloads the whole view. */
 const LIVE_RENEWAL_MS = 5 * 60_000;
 
 export function SearchPage(): ReactNode {
@@ -32,7 +32,7 @@ export function SearchPage(): ReactNode {
   const view = useView('30d');
   const { filters, matches, period } = view;
   const isLive = params.has('live');
-  // Whoever names an event or an entity wants its own rows.
+  // A user who searches for one event or entity wants its individual rows, so bulk events are not collapsed.
   const collapse = !matches.eventId && !matches.resourceId;
   const list = usePaged('/v1/events', { ...filters, collapse, limit: ROWS_PER_PAGE });
   const counts = useCounts(filters, isLive);
@@ -63,7 +63,10 @@ export function SearchPage(): ReactNode {
     wasUnused.current = isUnused;
   }, [isUnused]);
 
-  /** The bars at each end may reach beyond the period. */
+  /**
+   * Zooms to the selected bars. The first and last bars may extend beyond the current period, so the range is clamped
+   * to it.
+   */
   function zoom({ from, to }: Bounds): void {
     const within = (bound: string | undefined): string[] => (bound && isInstant(bound) ? [bound] : []);
     amend({
@@ -92,7 +95,7 @@ export function SearchPage(): ReactNode {
   const nothing = (
     <Empty Icon={SearchX} title="No events match">
       {period.preset === 'all' ? (
-        'Words must be whole, and values exact. Only email addresses and words match in any letter case.'
+        'A search matches whole words and exact values. Only email addresses and words match in any letter case.'
       ) : (
         <Link to={amended({ range: 'all', from: null, to: null })}>Search all time</Link>
       )}

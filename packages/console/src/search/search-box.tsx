@@ -55,7 +55,7 @@ export function SearchBox({ view, onSearch }: { view: View; onSearch(matches: Ma
           enterKeyHint="search"
           autoCapitalize="off"
           spellCheck={false}
-          // Ariakit keeps Enter from the form while the list is open.
+          // Ariakit stops Enter from submitting the form while the suggestions are open, so the search is run here.
           onKeyDown={(event) => {
             if (
               event.key !== 'Enter' ||

@@ -5,19 +5,21 @@ import { FIELD_NAMES, FIELDS, fieldNamed, isCounted } from './fields.ts';
 import { termFor, termsIn } from './syntax.ts';
 
 const MAX_SHOWN = 8;
-/** They are fetched once and narrowed here, since each read of the log is recorded. */
+/** A field's values are fetched once and filtered in the browser, because the audit log records each read. */
 const VALUES_FETCHED = 500;
 
 export interface Suggestion {
   label: string;
   note: string;
-  /** The box's whole text once it is taken. */
+  /** The search box's whole text after the suggestion is accepted. */
   text: string;
-  /** Whether that ends a term, and can be searched for. */
+  /** Whether the suggestion completes a term, so that the search can run. */
   isWhole: boolean;
 }
 
-/** The commonest values of a field among the rows that pass the other filters, or none until they have loaded. */
+/**
+ * Returns a field's most common values among the rows that match the other filters. The list is empty while it loads.
+ */
 function useValuesOf(name: string | undefined, filters: Filters): { value: string; count: number }[] {
   const field = fieldNamed(name ?? '');
   const by = field && isCounted(field) ? field : undefined;
@@ -26,7 +28,7 @@ function useValuesOf(name: string | undefined, filters: Filters): { value: strin
   return (data?.top ?? []).flatMap(({ value, count }) => (value === null ? [] : [{ value: String(value), count }]));
 }
 
-/** Ways to finish the last term: a field's name, or after its colon a value. */
+/** Suggests completions for the last term: a field's name, or a value if the colon has been typed. */
 export function useSuggestions(text: string, filters: Filters, isWanted: boolean): Suggestion[] {
   const last = termsIn(text).at(-1);
   const term = last?.end === text.length ? last : undefined;

@@ -12,7 +12,7 @@ test.each([
   ['actor:“Grace H”\u00a0type:keys.*', { actorId: ['Grace H'], eventType: ['keys.*'] }],
   [String.raw`actor:"CORP\nina" ip:2001:db8::1`, { actorId: [String.raw`CORP\nina`], ip: ['2001:db8::1'] }],
   ['https://example.com 12:30 "note:this"', { q: ['https://example.com 12:30 note:this'] }],
-])('%j is read as it was meant', (text, matches) => {
+])('%j is parsed as %j', (text, matches) => {
   expect(parseSearch(text)).toEqual(matches);
 });
 
@@ -25,11 +25,11 @@ test.each([
   ['actor: action:read', 'actor: needs a value'],
   ['actor:', 'actor: needs a value'],
   ['actor:"Grace H', 'A quote is not closed'],
-])('%j is refused, and not searched for as something else', (text, sentence) => {
+])('%j is rejected with "%s"', (text, sentence) => {
   expect(() => parseSearch(text)).toThrow(sentence);
 });
 
-test('any filters come back from the text that the box shows for them', async () => {
+test('formatting any filters and parsing the text gives the same filters', async () => {
   const unit = fc.constantFrom('OR', ...'aZ9:/"“”„\\*é-_');
   const word = fc.string({ unit, minLength: 1 });
   const values = fc.uniqueArray(fc.string({ unit: fc.oneof(unit, fc.constant(' ')), minLength: 1 }), { minLength: 1 });

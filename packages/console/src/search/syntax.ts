@@ -1,4 +1,5 @@
-// What the search box takes: words and `field:value`. Quotes hold spaces and colons, and a doubled quote is one.
+// The search box's syntax, which is words and `field:value` terms. Quoted text may contain spaces and colons, and a
+// doubled quote inside it stands for one quote.
 import type { Matches } from '../api/types.ts';
 import { FIELD_NAMES, fieldNamed } from './fields.ts';
 
@@ -11,7 +12,9 @@ export interface Term {
   end: number;
 }
 
-/** Phones and word processors curl quotes. `https://` begins a word, and no filter. */
+/**
+ * Curly quotes are accepted because phones and word processors insert them. `https://` starts a word and not a filter.
+ */
 const TERM =
   /(?=\S)(?:(?<name>-?[a-z][\w.-]*):(?!\/\/)\s*)?(?:"(?<straight>(?:[^"]|"")*)(?<closed>")?|[“„](?<curly>[^”“]*)(?<curled>[”“])?|(?<bare>\S*))/gi;
 
@@ -28,7 +31,10 @@ export function termsIn(text: string): Term[] {
   }));
 }
 
-/** Throws a sentence for whoever typed it. A mistyped field that counted as a word would read as "nothing happened". */
+/**
+ * Throws an error for the user if the search is invalid. An unknown field is an error, because a search for it as a
+ * word would find nothing and suggest that nothing happened.
+ */
 export function parseSearch(text: string): Matches {
   const matches: Matches = {};
   const words: string[] = [];
@@ -37,7 +43,7 @@ export function parseSearch(text: string): Matches {
     if (isUnclosed) throw new Error('A quote is not closed');
     if (OPERATOR.test(typed) || name?.startsWith('-'))
       throw new Error(
-        'A search has no AND, OR or NOT. An event must pass every field, and a repeated field means any of its values',
+        'A search has no AND, OR or NOT. An event must match every field, and a repeated field matches any of its values',
       );
     if (name === undefined) {
       words.push(value);
@@ -45,7 +51,7 @@ export function parseSearch(text: string): Matches {
     }
     const field = fieldNamed(name);
     if (!field) throw new Error(`“${name}” is not a field. To look for it as a word, put it in quotes`);
-    // After a space, what looks like the next filter is no value.
+    // In `actor: action:read`, the text after the space is the next filter and not the value.
     if (!value || IS_FILTER.test(/^[^:]*:\s+(.*)/.exec(typed)?.[1] ?? '')) throw new Error(`${name}: needs a value`);
     matches[field] = [...new Set([...(matches[field] ?? []), value])];
   }

@@ -8,13 +8,16 @@ import { FIELD_NAMES, matchesIn } from './fields.ts';
 export interface View {
   matches: Matches;
   period: Period;
-  /** Both of those, as the API takes them. */
+  /** The field filters and the period together, as the API takes them. */
   filters: Filters;
-  /** Counts a preset back from now. */
+  /** Recomputes a preset period, such as "Last 7 days", from the current time. */
   renew(ifOlderThanMs?: number): void;
 }
 
-/** What the address asks of the log. A preset counts back from the last search, so that the list holds still between two. */
+/**
+ * Reads the search from the URL. A preset counts back from the time of the last search, so that the list doesn't shift
+ * between searches.
+ */
 export function useView(usualPreset: string): View {
   const { params } = useAddress();
   const matches = matchesIn(params);
@@ -28,14 +31,14 @@ export function useView(usualPreset: string): View {
   return { matches, period, filters: { ...matches, from: period.from, to: period.to }, renew };
 }
 
-/** The parameters that the period was taken from. Given bounds take the place of a preset. */
+/** Returns the URL parameters that the period was read from. Explicit bounds override a preset. */
 export const periodParameters = (params: URLSearchParams, { preset }: Period): UsedParameters => ({
   from: params.get('from'),
   to: params.get('to'),
   range: preset,
 });
 
-/** Puts these filters in place of the address's own. */
+/** Returns the changes that replace the URL's field filters with these. */
 export const replacing = (matches: Matches): Amendment => ({
   ...Object.fromEntries([...FIELD_NAMES, 'q', 'open'].map((name) => [name, null])),
   ...matches,

@@ -2,7 +2,10 @@ import type { ReactNode } from 'react';
 import { useGet } from '../api/queries.ts';
 import { isUnboundAdmin, nameOf, useMe } from './me.ts';
 
-/** "by" whoever has this id: a key's name where this token may know it. */
+/**
+ * Shows "by" and the name of the caller that has this id. It shows the id if the current token may not look up the
+ * name.
+ */
 export function Caller({ id }: { id: string }): ReactNode {
   const me = useMe();
   const keys = useGet('/v1/keys', {}, { enabled: isUnboundAdmin(me), staleTime: 60_000 }).data?.data;

@@ -26,7 +26,7 @@ function Identified(): ReactNode {
   );
 }
 
-/** Each token has a cache of its own, so nothing that one has read shows to the next. */
+/** Gives each token its own query cache, so that data which one token read is never shown to the next. */
 function Session(): ReactNode {
   const [client] = useState(newQueryClient);
   return (
@@ -36,6 +36,7 @@ function Session(): ReactNode {
   );
 }
 
+/** Shows the console if there is a token, and otherwise the sign-in form. */
 export function Gate(): ReactNode {
   const { token } = useToken();
   if (!('rawJSON' in JSON))

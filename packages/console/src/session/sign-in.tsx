@@ -5,6 +5,7 @@ import { Check, onSubmitted, TextField } from '../ui/fields.tsx';
 import { Notice } from '../ui/states.tsx';
 import { signIn, useToken } from './token.ts';
 
+/** A page with one centred card and no sidebar, which is shown until the user is signed in. */
 export function Doorway({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
     <main className="doorway">
@@ -22,7 +23,7 @@ export function SignIn(): ReactNode {
   const { refusal } = useToken();
   return (
     <Doorway title="Sign in to Annals">
-      <form className="stack" onSubmit={onSubmitted((form) => signIn(form.text('token'), form.has('kept')))}>
+      <form className="stack" onSubmit={onSubmitted((form) => signIn(form.text('token'), form.has('staySignedIn')))}>
         <TextField
           label="Token"
           name="token"
@@ -31,7 +32,7 @@ export function SignIn(): ReactNode {
           required
           autoFocus
         />
-        <Check name="kept" label="Stay signed in on this device" />
+        <Check name="staySignedIn" label="Stay signed in on this device" />
         {refusal && <Notice tone="bad">{refusal}</Notice>}
         <button type="submit" className="button primary">
           Sign in

@@ -2,18 +2,19 @@ import { create } from 'zustand';
 
 const STORED_AS = 'annals.token';
 /**
- * Each sign-out writes a new value under this name in `localStorage`, and each tab keeps the last value that it saw in
- * its `sessionStorage`. Unlike a message, that also reaches a tab which is asleep or on another site at the time.
+ * Each sign-out writes a new value under this key in `localStorage`, and each tab keeps the last value that it saw in
+ * its `sessionStorage`. Unlike a broadcast message, this also reaches a tab that is asleep or on another site at the
+ * time.
  */
 const LAST_SIGN_OUT = 'annals.last-sign-out';
 
 interface Session {
   token: string | null;
-  /** Why the last one ended, unless its owner ended it. */
+  /** Why the last token was dropped, or `null` if the user signed out. */
   refusal: string | null;
 }
 
-/** Drops this tab's token if any tab has signed out since this one last looked, and returns whether one has. */
+/** Removes this tab's token if any tab has signed out since this tab last checked. Returns whether that happened. */
 function applyLastSignOut(): boolean {
   const last = localStorage.getItem(LAST_SIGN_OUT);
   if (last === null || last === sessionStorage.getItem(LAST_SIGN_OUT)) return false;
@@ -42,23 +43,26 @@ export function signOut(): void {
   followSignOut();
 }
 
-/** Leaves a token that another tab chose to keep on this device, unless it is this `token`. */
+/**
+ * Removes this tab's token. A token that is saved on the device is removed only if it equals `token`, because another
+ * tab may use it.
+ */
 function forget(token: string | null): void {
   sessionStorage.removeItem(STORED_AS);
   if (localStorage.getItem(STORED_AS) === token) localStorage.removeItem(STORED_AS);
 }
 
-/** Gives up a token that doesn't work. Tabs that have other tokens stay signed in. */
+/** Drops a token that doesn't work. Tabs that have other tokens stay signed in. */
 export function dropToken(refusal: string | null = null): void {
   forget(useToken.getState().token);
   useToken.setState({ token: null, refusal });
 }
 
-/** The token lasts as long as the tab, unless it is to be `kept`. */
+/** The token lasts as long as the tab, unless `staySignedIn` saves it on the device. */
 export function signIn(pasted: string, kept: boolean): void {
   const token = pasted.trim().replace(/^Bearer\s+/i, '');
   if (!/^[!-~]+$/.test(token)) {
-    dropToken('That is not a token: one has no spaces or accents');
+    dropToken('That is not a token. A token has no spaces or accented letters');
     return;
   }
   // An earlier sign-out that this tab hasn't seen yet must not end the new session.
@@ -68,10 +72,10 @@ export function signIn(pasted: string, kept: boolean): void {
   useToken.setState({ token, refusal: null });
 }
 
-/** Signs in from `#token=…`, and takes that out of the address bar and the tab's history. */
+/** Signs in with the token in `#token=…`, and removes the token from the address bar and the tab's history. */
 export function takeTokenFromLink(): void {
   if (!location.hash.startsWith('#token=')) return;
-  // In a fragment, a plus sign is no space.
+  // `URLSearchParams` would read a plus sign as a space, but here it is part of the token.
   const token = new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B')).get('token') ?? '';
   history.replaceState(null, '', '#/');
   signIn(token, false);

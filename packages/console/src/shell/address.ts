@@ -1,8 +1,9 @@
-// The address holds the whole view. These read it, and make addresses that differ from it in a few parameters.
+// The URL holds the whole state of a view. This module reads the URL, and builds URLs that differ from it in a few
+// parameters.
 import { useLocation, useNavigate } from 'react-router';
 import { paramsOf } from '../api/client.ts';
 
-/** `null` takes a parameter out. */
+/** New values for URL parameters. `null` or `undefined` removes a parameter. */
 export type Amendment = Record<string, string | readonly string[] | null | undefined>;
 
 export const addressOf = (path: string, fields: Amendment = {}): string =>
@@ -10,7 +11,9 @@ export const addressOf = (path: string, fields: Amendment = {}): string =>
 
 export interface Address {
   params: URLSearchParams;
+  /** Returns the current URL with these changes, for use in a link. */
   amended(amendment: Amendment): string;
+  /** Navigates to the current URL with these changes. */
   amend(amendment: Amendment): void;
 }
 

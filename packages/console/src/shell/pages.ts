@@ -20,7 +20,7 @@ export interface PageEntry {
   section: 'Log' | 'Operations' | 'Administration';
   name: string;
   Icon: LucideIcon;
-  /** The API would refuse anyone else what the page reads. */
+  /** Who may open the page. The API would reject its requests from anyone else. */
   right: Right;
   Page: ComponentType;
 }

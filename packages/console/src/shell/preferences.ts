@@ -7,7 +7,10 @@ export type Zone = 'utc' | 'local';
 interface Preferences {
   theme: Theme;
   zone: Zone;
-  /** The public key that proofs are checked with, in place of the ones that the server names. */
+  /**
+   * The user's own copies of the ledger's public keys. If there are any, proofs are checked with them instead of the
+   * server's.
+   */
   trustedKey: string;
 }
 

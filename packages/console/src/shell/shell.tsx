@@ -15,7 +15,10 @@ import { Sidebar } from './sidebar.tsx';
 
 const EventDrawer = lazy(() => import('../event/drawer.tsx'));
 
-/** Most often, Annals has been upgraded since this tab was opened, and no longer has the script that it asks for. */
+/**
+ * Shown when a page fails to render. The usual cause is that Annals was upgraded after this tab was opened, and no
+ * longer serves the script that the tab requests.
+ */
 function Broken(): ReactNode {
   return (
     <Page title="Something went wrong">
@@ -41,17 +44,17 @@ export function Shell(): ReactNode {
   }, [pathname]);
 
   const refused = (
-    <Page title="Not for this token">
+    <Page title="Access denied">
       <Empty Icon={Lock} title="Your token doesn't open this page">
         It has {me.scopes.join(', ') || 'no scope'}
-        {me.tenantId !== null && ', and is bound to one tenant'}. Ask an admin for another.
+        {me.tenantId !== null && ', and is bound to one tenant'}. Ask an admin for another token.
       </Empty>
     </Page>
   );
   const missing = (
     <Page title="Not found">
       <Empty Icon={Compass} title="There is no such page">
-        <Link to="/">Go to the start</Link>
+        <Link to="/">Go to the home page</Link>
       </Empty>
     </Page>
   );

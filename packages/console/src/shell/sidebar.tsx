@@ -11,7 +11,7 @@ import type { PageEntry } from './pages.ts';
 import { usePreferences } from './preferences.ts';
 
 const THEMES = [
-  { value: 'system', label: 'As the system', Icon: Monitor },
+  { value: 'system', label: 'Match the system', Icon: Monitor },
   { value: 'light', label: 'Light', Icon: Sun },
   { value: 'dark', label: 'Dark', Icon: Moon },
 ] as const;

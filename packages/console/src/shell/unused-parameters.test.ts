@@ -8,6 +8,6 @@ test.each([
   ['range=2d&tz=Mars', { range: '30d' }, ['range=2d', 'tz=Mars']],
   ['from=&event=1&event=2', { from: '' }, ['event=2']],
   ['constructor=x', {}, ['constructor=x']],
-])('of ?%s, a page that used %j has left out %j', (query, used, unused) => {
+])('given ?%s, a page that used %j has ignored %j', (query, used, unused) => {
   expect(unusedParameters(new URLSearchParams(query), used)).toEqual(unused);
 });

@@ -1,9 +1,9 @@
-/** The value or values that a page took from each parameter of its address. */
+/** The value or values that a page used from each URL parameter. */
 export type UsedParameters = Record<string, string | readonly string[] | null | undefined>;
 
 /**
- * The parts of an address that have no effect on the page, each as `name=value`: unknown names, values that the page
- * doesn't accept, and further values of a parameter that takes one.
+ * Returns the URL parameters that have no effect on the page, each as `name=value`. They are unknown names, values that
+ * the page does not accept, and extra values of a parameter that takes only one.
  */
 export function unusedParameters(params: URLSearchParams, used: UsedParameters): string[] {
   const zone = params.get('tz');

@@ -1,4 +1,4 @@
-// Times as people read and type them, in UTC or in the browser's zone.
+// Formats times for display and parses them from inputs, in UTC or in the browser's time zone.
 import type { Zone } from '../shell/preferences.ts';
 
 export const MINUTE = 60_000;
@@ -26,7 +26,7 @@ export type Style = keyof typeof STYLES;
 
 export class Clock {
   readonly zone: Zone;
-  /** As the time zone database has it. */
+  /** The IANA name of the time zone, such as `Europe/Stockholm`. */
   readonly name: string;
   readonly #formats = new Map<Style, Intl.DateTimeFormat>();
 
@@ -42,7 +42,7 @@ export class Clock {
     return format.format(new Date(moment));
   }
 
-  /** As a `datetime-local` input takes it. */
+  /** Formats a time as the value of a `datetime-local` input. */
   toInput(moment: Moment | undefined): string {
     if (moment === undefined) return '';
     const date = new Date(moment);

@@ -34,7 +34,10 @@ export function BoundsFields({ from, to }: Bounds): ReactNode {
   );
 }
 
-/** A field that wasn't edited keeps its instant, which a minute on the clock can't give back when the clocks go back. */
+/**
+ * Reads the period from a form. A field that wasn't edited keeps its previous timestamp, because a local time is
+ * ambiguous in the hour when daylight saving ends.
+ */
 export function boundsIn(form: Form, clock: Clock, before: Bounds = {}): Bounds {
   function bound(name: keyof Bounds): string | undefined {
     const [typed, old] = [form.text(name), before[name]];
@@ -54,7 +57,7 @@ function OwnBounds({ period, choose }: { period: Period; choose(amendment: Amend
   return (
     <form className="stack" onSubmit={onSubmitted(apply)}>
       <BoundsFields {...period} />
-      {isBackwards && <Notice tone="bad">It must end after it begins</Notice>}
+      {isBackwards && <Notice tone="bad">The period must end after it begins</Notice>}
       <button type="submit" className="button primary">
         Apply
       </button>

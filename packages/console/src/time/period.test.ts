@@ -11,6 +11,6 @@ test.each([
     { preset: null, from: '2026-03-01T00:00:00.000Z', to: '2026-03-02T00:00:00.000Z' },
   ],
   ['from=2026-02-30', { preset: null, from: '2026-02-30' }],
-])('the period of ?%s', (query, period) => {
+])('?%s is parsed as %j', (query, period) => {
   expect(periodIn(new URLSearchParams(query), '7d', NOW)).toEqual(period);
 });

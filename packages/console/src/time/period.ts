@@ -10,28 +10,37 @@ export const PRESETS = new Map([
   ['all', { label: 'All time', span: null }],
 ]);
 
-/** `to` is not a part of it. */
+/** A time range that includes `from` and excludes `to`. */
 export interface Bounds {
   from?: string | undefined;
   to?: string | undefined;
 }
 
 export interface Period extends Bounds {
-  /** `null` if the bounds were given. */
+  /** The key in `PRESETS`, or `null` if the URL gives explicit bounds. */
   preset: string | null;
 }
 
-/** A time that a link has in another form is left for the API to read or refuse. */
+/**
+ * The console interprets only UTC timestamps. It passes a time in any other form to the API, which accepts or rejects
+ * it.
+ */
 export const isInstant = (text: string): boolean => /T.*Z$/.test(text) && !Number.isNaN(Date.parse(text));
 
-/** A bare date is a day in UTC. It is made an instant here, since counts would take it in the zone of their bars. */
+/**
+ * A date without a time means that day in UTC. It is converted to a timestamp here, because `/v1/stats` would read it
+ * in the histogram's time zone.
+ */
 function boundOf(text: string | null, end: 'from' | 'to'): string | undefined {
   const midnight = new Date(`${text}T00:00:00Z`);
   const isDate = midnight.toJSON()?.slice(0, 10) === text;
   return isDate ? new Date(midnight.getTime() + (end === 'to' ? DAY : 0)).toISOString() : text || undefined;
 }
 
-/** A preset begins on a whole minute, so that looking again is the same read, and is recorded once. */
+/**
+ * Reads the period from the URL. A preset starts on a whole minute, so that repeating a search sends the same query and
+ * the audit log records it once.
+ */
 export function periodIn(params: URLSearchParams, usual: string, now: number): Period {
   const [from, to] = [boundOf(params.get('from'), 'from'), boundOf(params.get('to'), 'to')];
   if (from || to) return { preset: null, from, to };

@@ -5,7 +5,7 @@ import { ago, Clock, type Style } from './clock.ts';
 
 const CLOCKS = { utc: new Clock('utc'), local: new Clock('local') };
 
-/** The zone that the address names, or else the one that was last chosen in this browser. */
+/** Returns the formatter for the time zone in the URL, or else for the zone that was last chosen in this browser. */
 export function useClock(): Clock {
   const named = useAddress().params.get('tz');
   const { zone } = usePreferences();

@@ -7,11 +7,14 @@ import { warnBeforeLeaving } from './leave-warning.ts';
 import { tell, tellFailure } from './toasts.tsx';
 
 export interface ChangeOptions {
-  /** Names the change in a notification. */
+  /** The name of the change in a notification. */
   title: string;
-  /** Everything that was read from under this path is read again afterwards. */
+  /** An API path. After the change is sent, every cached query under this path is fetched again. */
   stale: string;
-  /** Runs first, must change nothing, and throws to refuse the form. If the form closes meanwhile, nothing is sent. */
+  /**
+   * Runs before `sendChange`, must change nothing, and throws to reject the form. If the form closes while this runs,
+   * nothing is sent.
+   */
   check?(form: Form, signal: AbortSignal): Promise<void>;
   /** Sends the change. It is never aborted, because a request that has reached the server can't be taken back. */
   act(form: Form): Promise<unknown>;
@@ -19,7 +22,7 @@ export interface ChangeOptions {
 
 export interface Change {
   phase: 'idle' | 'checking' | 'sending' | 'done';
-  /** Why the last try failed. */
+  /** Why the last attempt failed. */
   failure: string | null;
   submit(form: Form): Promise<void>;
 }
@@ -28,7 +31,8 @@ export function useChange({ title, stale, check, act }: ChangeOptions, onDone?: 
   const client = useQueryClient();
   const [phase, setPhase] = useState<Change['phase']>('idle');
   const [failure, setFailure] = useState<string | null>(null);
-  // State changes only with the next render, which is too late to stop a second submit. Only a failure unlocks the form.
+  // This is a ref because state changes only on the next render, which is too late to stop a second submit. Only a
+  // failure unlocks the form.
   const isLocked = useRef(false);
   const formClosed = useRef<AbortSignal>(null);
   useEffect(() => {

@@ -7,11 +7,10 @@ import { Notice } from './states.tsx';
 
 interface ModalProps {
   title: ReactNode;
-  /** It stands at the side, as tall as the window. */
+  /** Shows the dialog as a full-height panel at the side of the window. */
   isDrawer?: boolean;
-  /** Whether a click beside it closes it. */
   isLight?: boolean;
-  /** It holds work that a stray Escape must not lose. */
+  /** While this is true, Escape does not close the dialog, so that a stray key press can't lose the edits. */
   isEdited?: boolean;
   onClose(): void;
   children: ReactNode;
@@ -39,8 +38,9 @@ export function Modal({ title, isDrawer, isLight = false, isEdited, onClose, chi
 }
 
 interface AskProps extends ChangeOptions {
-  /** What the button that opens it says, and its classes. */
+  /** The content of the button that opens the dialog. */
   button: ReactNode;
+  /** Extra CSS classes for that button. */
   look?: string;
   verb: string;
   isDangerous?: boolean;
@@ -71,20 +71,24 @@ function Question({ verb, isDangerous, children, onClose, ...options }: AskProps
   );
 }
 
-/** It goes beside a form's buttons, where it is in sight however long the form is. */
+/** Place this beside a form's buttons, where it is visible however long the form is. */
 export function SentNotice(): ReactNode {
-  return <small role="status">This has been sent, and can't be cancelled.</small>;
+  return <small role="status">The request has been sent, and can't be cancelled.</small>;
 }
 
-/** A button that has done its work may go, such as "Release", and the focus would then be nowhere. */
+/**
+ * A button such as "Release" disappears once its action succeeds, and the focus would be lost. This ref callback then
+ * moves the focus to the enclosing dialog or page.
+ */
 function keepFocusNear(button: HTMLButtonElement): () => void {
   const frame = button.closest<HTMLElement>('[role=dialog], main');
   return () => queueMicrotask(() => document.activeElement === document.body && frame?.focus({ preventScroll: true }));
 }
 
 /**
- * A button that opens a form. The form stays, with what was typed, until `act` has worked. It asks and does what it was
- * opened for, however the page behind it changes meanwhile.
+ * A button that opens a form in a dialog. The form stays open, with what was typed, until `sendChange` succeeds. The
+ * dialog keeps the props that it was opened with, so its question and its action stay the same if the page behind it
+ * changes.
  */
 export function Ask(props: AskProps): ReactNode {
   const [opened, setOpened] = useState<AskProps | null>(null);

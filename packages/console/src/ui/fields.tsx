@@ -2,7 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import { type ComponentProps, type ReactNode, type SubmitEventHandler, useId } from 'react';
 
 export class Form extends FormData {
-  /** Without the spaces that come along with a paste. */
+  /** Returns a field's value, trimmed because pasted text often has spaces around it. */
   text(name: string): string {
     return String(this.get(name) ?? '').trim();
   }
@@ -32,7 +32,7 @@ export function TextField({ label, hint, ...input }: Labelled & ComponentProps<'
         autoComplete="off"
         autoCapitalize="off"
         spellCheck={false}
-        // A dialog gives the focus by this.
+        // Ariakit's dialog uses this attribute to choose which element to focus.
         data-autofocus={input.autoFocus}
         {...input}
       />
@@ -55,7 +55,7 @@ export function Check({ label, hint, ...input }: Labelled & ComponentProps<'inpu
 
 interface SegmentedProps<Value extends string> {
   label: string;
-  /** One with an icon shows only that. */
+  /** An option that has an icon shows only the icon. */
   options: readonly { value: Value; label: string; Icon?: LucideIcon }[];
   value: Value;
   onChange(value: Value): void;

@@ -1,4 +1,4 @@
-// Exports, erasures and runs of retention are all jobs.
+// Shows the status of a background job: an export, an erasure or a retention run.
 import type { ReactNode } from 'react';
 import type { Export } from '../api/types.ts';
 import type { Tone } from './states.tsx';
@@ -12,7 +12,7 @@ const LOOKS: Record<Job['status'], [string, Tone]> = {
   failed: ['Failed', 'bad'],
 };
 
-/** How soon to read a list of jobs again. */
+/** Returns the milliseconds until a list of jobs is next fetched, which is sooner while any job is unfinished. */
 export const whileWorking = (jobs: readonly Job[]): number =>
   jobs.some(({ status }) => status === 'queued' || status === 'running') ? 1000 : 15_000;
 

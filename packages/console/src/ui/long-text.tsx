@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import { counted, shortened } from './figures.ts';
 
-/** A box that scrolls, and so must take the focus for the arrow keys to work in it. */
+/** A scrollable box of preformatted text. It is focusable so that the arrow keys can scroll it. */
 export function Code({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
-    // biome-ignore lint/a11y/useSemanticElements: it is no part of a form
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the box scrolls
+    // biome-ignore lint/a11y/useSemanticElements: the box is not part of a form
     <pre className="code" role="group" aria-label={label} tabIndex={0}>
       {children}
     </pre>
@@ -14,7 +14,7 @@ export function Code({ label, children }: { label: string; children: ReactNode }
 
 interface LongTextProps {
   text: string;
-  /** The characters that show until all are asked for. */
+  /** How many characters are shown until the user asks for the whole text. */
   most: number;
   children(shown: string): ReactNode;
 }

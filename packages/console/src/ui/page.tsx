@@ -1,4 +1,4 @@
-// The frames that pages are made of.
+// The layout components that pages are built from.
 import { Fragment, type ReactNode, useId } from 'react';
 import { count } from './figures.ts';
 
@@ -37,7 +37,6 @@ export function Card({ title, actions, children }: Framed): ReactNode {
   );
 }
 
-/** A part of a drawer. */
 export function Part({ title, actions, children }: Framed): ReactNode {
   const id = useId();
   return (
@@ -51,7 +50,7 @@ export function Part({ title, actions, children }: Framed): ReactNode {
   );
 }
 
-/** What has no value is left out. */
+/** A list of names and values. An item that has no value is left out. */
 export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
   return (
     <dl className="facts">
@@ -68,6 +67,7 @@ export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
   );
 }
 
+/** A row of headline numbers, each with its name and an optional note. */
 export function Figures({ of }: { of: readonly [name: string, value: number | string, note?: string][] }): ReactNode {
   return (
     <dl className="figures">

@@ -1,5 +1,6 @@
-// A double click, or an Enter key that is held down, is one press. The repeat could otherwise send a form again, confirm
-// a warning that the first press brought up, or hit a button that was behind a dialog which has just closed.
+// Treats a double click, or an Enter key that is held down, as one press. The repeat could otherwise submit a form
+// again, confirm a warning that the first press brought up, or hit a button that was behind a dialog which has just
+// closed.
 
 const ACTION_BUTTON = 'button.button:not([aria-pressed], [aria-expanded])';
 

@@ -1,4 +1,4 @@
-// What a view shows while it waits, when it has nothing, and when it has failed.
+// Notices, and what a view shows while it is loading, when it is empty, and when it has failed.
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 
@@ -54,6 +54,7 @@ interface LoadedProps<Data> {
   children(data: Data): ReactNode;
 }
 
+/** Renders a query's loading state or its error, or else passes its data to `children`. */
 export function Loaded<Data>({ query, lines, children }: LoadedProps<Data>): ReactNode {
   const { data, error, isRefetchError, refetch } = query;
   if (data === undefined) return error ? <Failure error={error} retry={refetch} /> : <Loading lines={lines} />;

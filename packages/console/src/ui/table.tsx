@@ -6,7 +6,7 @@ import { Failure, Loaded } from './states.tsx';
 export interface Column<Item> {
   head: string;
   cell(item: Item): ReactNode;
-  /** `snug` is as narrow as it can be. So are the others, which stand to the right. */
+  /** Each of these makes the column as narrow as possible. `number` and `actions` also align it to the right. */
   fit?: 'snug' | 'number' | 'actions';
 }
 

@@ -1,9 +1,8 @@
-// Ways to take text out of the console.
 import { Check, Copy } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { tellFailure } from './toasts.tsx';
 
-/** The browser fetches it as it does any download: straight to the disk. */
+/** Starts an ordinary browser download, which streams straight to disk. */
 export function download(href: string, name = ''): void {
   Object.assign(document.createElement('a'), { href, download: name }).click();
 }
@@ -14,7 +13,10 @@ export function saveAs(name: string, content: BlobPart): void {
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
-/** A browser gives no clipboard to a page that came over plain HTTP from another machine. */
+/**
+ * Renders nothing without the clipboard API, which browsers deny to a page that came over plain HTTP from another
+ * machine.
+ */
 export function CopyButton({ text, label = 'Copy' }: { text: string; label?: string }): ReactNode {
   const [copied, setCopied] = useState<string>();
   if (!navigator.clipboard) return null;

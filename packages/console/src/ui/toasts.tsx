@@ -15,7 +15,10 @@ let lastId = 0;
 const dismiss = (id: number): void =>
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((one) => one.id !== id) }));
 
-/** Plain text goes by itself. Anything else may hold a link or a failure, so it stays until it is dismissed. */
+/**
+ * A toast of plain text disappears by itself. Other content may hold a link or an error, so it stays until it is
+ * dismissed.
+ */
 export function tell(content: ReactNode): void {
   const id = ++lastId;
   useToasts.setState(({ toasts }) => ({ toasts: [...toasts, { id, content }] }));
