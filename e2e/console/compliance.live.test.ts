@@ -13,7 +13,7 @@ import {
 } from '@annals/testkit';
 import { cityDatabase } from '@annals/testkit/geoip';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { cannotBrowse, NARROW, site } from './site.fixture.ts';
+import { cannotBrowse, NARROW_VIEWPORT, site } from './site.fixture.ts';
 
 const DAY = 24 * 60;
 const FIREFOX = 'Mozilla/5.0 (X11; Linux x86_64; rv:143.0) Gecko/20100101 Firefox/143.0';
@@ -32,7 +32,7 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
   const GEOIP_DB_PATH = join(folder, 'city.mmdb');
   await writeFile(GEOIP_DB_PATH, cityDatabase({ '192.0.2.0/24': { country: 'SE', city: 'Lund' } }));
   const running = site({ GEOIP_DB_PATH });
-  const idOf = async (query) => (await running.annals.events(query))[0].id;
+  const findRowId = async (query) => (await running.annals.events(query))[0].id;
   beforeAll(() =>
     running.store('cloudevents', [
       read(9, 'too_early', 'pat_5'),
@@ -58,25 +58,25 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
       'doctor_2 read patient record pat_5 for referral',
       'nurse_7 read patient record pat_5 for treatment',
     ];
-    await tab.reads(tab.lines, found);
+    await tab.expectTexts(tab.lines, found);
 
     await tab.lines.last().click();
     for (const text of [CHECKED, 'Lund, Sweden', /Firefox 143.* on Linux/]) await tab.sees(text, tab.dialog);
     await page.getByText('The proof and its key').click();
-    await (await tab.saved(tab.button('Download the proof'))).download.saveAs(running.file('proof.json'));
+    await (await tab.download(tab.button('Download the proof'))).download.saveAs(running.file('proof.json'));
 
     const colleague = await running.open(page.url().split('#')[1], { token: null, timezoneId: 'America/Lima' });
     await colleague.page.getByLabel('Token').fill(` Bearer ${TOKEN} `);
     await colleague.page.keyboard.press('Enter');
-    await colleague.reads(colleague.dialog.locator('h2'), ['nurse_7 read patient record pat_5']);
-    await colleague.reads(colleague.lines, found);
-    await colleague.reads(colleague.page.locator('.line time'), await page.locator('.line time').allInnerTexts());
+    await colleague.expectTexts(colleague.dialog.locator('h2'), ['nurse_7 read patient record pat_5']);
+    await colleague.expectTexts(colleague.lines, found);
+    await colleague.expectTexts(colleague.page.locator('.line time'), await page.locator('.line time').allInnerTexts());
 
     await page.keyboard.press('Escape');
     await tab.button('Export').click();
     await tab.button('Start export').click();
     await tab.sees('Your export of 2 rows is ready');
-    const [file, manifest] = [await tab.saved(tab.button('Download')), await tab.saved(tab.button('Manifest'))];
+    const [file, manifest] = [await tab.download(tab.button('Download')), await tab.download(tab.button('Manifest'))];
     expect(file.text.match(/(?<=")(nurse_7|doctor_2|too_\w+|other_patient)(?=")/g)).toEqual(['nurse_7', 'doctor_2']);
     // A blob: address would mean that the page had held the file.
     expect(file.download.url()).toMatch(`${running.annals.url}/v1/downloads/`);
@@ -90,14 +90,14 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
   });
 
   test('an event links to its histories, and an access report prints without the rest of the page', async () => {
-    const tab = await running.open(`/?event=${await idOf('actorId=doctor_2')}`);
+    const tab = await running.open(`/?event=${await findRowId('actorId=doctor_2')}`);
     const { page } = tab;
     await page.getByRole('link', { name: "Actor's history" }).click();
-    await tab.reads(page.locator('.moment p'), ['doctor_2 read patient record pat_5 for referral']);
+    await tab.expectTexts(page.locator('.timeline-entry p'), ['doctor_2 read patient record pat_5 for referral']);
     await page.goBack();
     await page.getByRole('link', { name: "Person's access report" }).click();
-    await tab.reads(page.locator('.report td:nth-child(2)'), ['too_early', 'nurse_7', 'doctor_2', 'too_late']);
-    await tab.reads(page.locator('.report tr:nth-child(3) td:nth-child(n+4)'), ['referral', 'Cardiology']);
+    await tab.expectTexts(page.locator('.report td:nth-child(2)'), ['too_early', 'nurse_7', 'doctor_2', 'too_late']);
+    await tab.expectTexts(page.locator('.report tr:nth-child(3) td:nth-child(n+4)'), ['referral', 'Cardiology']);
     await page.emulateMedia({ media: 'print' });
     expect(await page.locator('body').innerText()).toMatch(/^Access report for pat_5\s+Period/);
   });
@@ -112,11 +112,11 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
     const tab = await running.open('/history');
     await tab.page.getByLabel("Person's id").fill('p1');
     await tab.page.keyboard.press('Enter');
-    await tab.reads(tab.page.locator('.report tbody tr'), [
+    await tab.expectTexts(tab.page.locator('.report tbody tr'), [
       expect.stringMatching(/ ada failed to read chart Not stated Insurer \(attempt failed\)$/),
       expect.stringMatching(/ mallory viewed chart \(as first reported, and revised since\) Not stated Press$/),
     ]);
-    await tab.reads(tab.page.locator('.figures'), ['Events 2 Actors 2 Disclosures 1']);
+    await tab.expectTexts(tab.page.locator('.stats'), ['Events 2 Actors 2 Disclosures 1']);
     expect(await tab.page.locator(':focus').inputValue()).toBe('p1');
   });
 
@@ -129,12 +129,12 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
       native({ eventId: 'acted', actorEmail: 'EVE@example.org', resourceId: 'o9', occurredAt: minutesAgo(10) }),
     ]);
     const tab = await running.open('/history?dataSubjectId=eve@example.org');
-    await tab.reads(tab.page.locator('.report td:last-child'), ['Board', 'Board (attempt failed)']);
-    await tab.reads(tab.page.locator('.figures'), ['Events 2 Actors 1 Disclosures 1']);
+    await tab.expectTexts(tab.page.locator('.report td:last-child'), ['Board', 'Board (attempt failed)']);
+    await tab.expectTexts(tab.page.locator('.stats'), ['Events 2 Actors 1 Disclosures 1']);
 
     await tab.go('/');
     await tab.search('person:eve@example.org');
-    await tab.reads(tab.lines, [
+    await tab.expectTexts(tab.lines, [
       'EVE@example.org updated order o9',
       expect.stringMatching(/^ada failed .* Failed$/),
       'ada disclosed medication error',
@@ -150,10 +150,10 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
       ).replace('"BIG"', `1234567890123456789012${digit}`);
     for (const digit of [3, 4]) await running.store('native', sent(digit));
     const tab = await running.open('/?eventId=big');
-    await tab.reads(tab.lines, ['System updated order o1 total: 1 → 12345678901234567890124 Revised']);
+    await tab.expectTexts(tab.lines, ['System updated order o1 total: 1 → 12345678901234567890124 Revised']);
     await tab.lines.click();
     await tab.sees(CHECKED);
-    await tab.reads(tab.dialog.locator('tbody tr'), [
+    await tab.expectTexts(tab.dialog.locator('tbody tr'), [
       'total 1 12345678901234567890124',
       'changes.to.total 12345678901234567890123 12345678901234567890124',
       'payload.total 12345678901234567890123 12345678901234567890124',
@@ -161,9 +161,9 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
     await tab.sees('"total": 12345678901234567890124', tab.page.getByLabel('The event as JSON'));
   });
 
-  test("the proof fails for a row that was changed in transit or in the store, and with the wrong key", async () => {
+  test('the proof fails for a row that was changed in transit or in the store, and with the wrong key', async () => {
     await running.store('native', native({ eventId: 'forged', actorId: 'ada' }));
-    const id = await idOf('eventId=forged');
+    const id = await findRowId('eventId=forged');
     const tab = await running.open('/holds');
     const { page } = tab;
     await page.route(new RegExp(`/v1/events/${id}\\?`), async (route) =>
@@ -186,7 +186,7 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
     );
     await page.reload();
     await tab.sees("The proof fails. This row doesn't match the ledger");
-    tab.forgive(/status of 409/);
+    tab.expectErrors(/status of 409/);
   });
 
   test("a hold is placed, an erasure's dry run respects it, and the erasure needs a typed confirmation", async () => {
@@ -197,7 +197,7 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
       await page.getByRole('link', { name: 'Erasure' }).click();
       await page.getByLabel('Their ids').fill('pat_8\n');
       await tab.button('Dry run').click();
-      await tab.reads(page.getByLabel('Dry run').locator('dl > :nth-child(-n+2)'), [
+      await tab.expectTexts(page.getByLabel('Dry run').locator('dl > :nth-child(-n+2)'), [
         expect.stringContaining(`Rows to erase ${erasable} `),
         expect.stringContaining(`Held ${held} `),
       ]);
@@ -218,12 +218,12 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
     await tab.button('Erase…').click();
     await page.getByLabel('Type “erase pat_8”').fill('erase pat_9');
     await page.keyboard.press('Enter');
-    await tab.isSound();
+    await tab.expectAccessible();
     expect(await running.annals.list('/v1/erasures')).toEqual([]);
     await page.getByLabel('Type “erase pat_8”').fill('erase pat_8');
     await page.keyboard.press('Enter');
     await tab.button('Receipt').waitFor();
-    expect(JSON.parse((await tab.saved(tab.button('Receipt'))).text).rows).toMatchObject({ erased: 2, held: 1 });
+    expect(JSON.parse((await tab.download(tab.button('Receipt'))).text).rows).toMatchObject({ erased: 2, held: 1 });
     expect(await running.annals.events('dataSubjectId=pat_8&channel=http')).toMatchObject([{ actorId: 'kept' }]);
 
     await page.getByRole('link', { name: 'Holds' }).click();
@@ -244,12 +244,12 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
 
     const tab = await running.open(`token=${token}`, { token: null });
     const { page } = tab;
-    await tab.reads(tab.lines, [
+    await tab.expectTexts(tab.lines, [
       'admin created API key South reader',
       'southerner read patient record pat_9 for treatment',
     ]);
-    await tab.reads(page.getByLabel('Top actors').locator('bdi'), ['admin', 'southerner']);
-    await tab.reads(page.getByRole('navigation').getByRole('link'), ['Search', 'Histories']);
+    await tab.expectTexts(page.getByLabel('Top actors').locator('bdi'), ['admin', 'southerner']);
+    await tab.expectTexts(page.getByRole('navigation').getByRole('link'), ['Search', 'Histories']);
     expect(await tab.button('Export').count()).toBe(0);
     for (const view of ['exports', 'sources', 'dead-letters', 'keys', 'holds', 'retention', 'erasure', 'ledger']) {
       await tab.go('/history');
@@ -261,7 +261,7 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
 
     await tab.go('/history?dataSubjectId=pat_5');
     await tab.sees('No events in this period');
-    await tab.go(`/?tenantId=north&event=${await idOf('actorId=nurse_7')}`);
+    await tab.go(`/?tenantId=north&event=${await findRowId('actorId=nurse_7')}`);
     await tab.sees('This token is bound to another tenant');
     await tab.sees('No row has this id');
     expect(await page.content()).not.toMatch(/nurse_7|doctor_2/);
@@ -276,7 +276,7 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
     await tab.button('Try again', tab.dialog).click();
     await tab.sees('The token is not valid');
     expect(await page.evaluate(() => JSON.stringify([sessionStorage, localStorage]))).not.toContain(token);
-    tab.forgive(/status of 40[134]/);
+    tab.expectErrors(/status of 40[134]/);
   });
 
   test('markup, javascript: URLs and 600 KB in an event show as text, and break no layout', async () => {
@@ -297,15 +297,15 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
     );
     const tab = await running.open('/?tenantId=hostile');
     const { page } = tab;
-    async function isText() {
-      await tab.isSound();
+    async function expectPlainText() {
+      await tab.expectAccessible();
       expect(
         await page.locator('body :is(script, img:not([src*=logo]), a:not([href^="#"], [href=docs]))').count(),
       ).toBe(0);
     }
     await tab.sees(script, tab.lines);
     expect((await page.locator('.line').boundingBox()).height).toBeLessThan(40);
-    await isText();
+    await expectPlainText();
     await tab.lines.click();
     for (const text of [CHECKED, script, link]) await tab.sees(text, tab.dialog);
     await tab
@@ -316,12 +316,12 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
     expect(JSON.parse(await json.textContent()).payload).toEqual(data);
     expect((await json.boundingBox()).height).toBeLessThan(500);
     await tab.button('Show less').click();
-    await page.setViewportSize(NARROW);
-    await isText();
+    await page.setViewportSize(NARROW_VIEWPORT);
+    await expectPlainText();
     for (const history of ["Person's access report", "Entity's history"]) {
       await page.getByRole('link', { name: history }).click();
       await tab.sees(script, page.locator('.report, .timeline'));
-      await isText();
+      await expectPlainText();
       await page.goBack();
     }
   });

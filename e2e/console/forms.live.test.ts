@@ -5,7 +5,7 @@ import { cannotBrowse, site } from './site.fixture.ts';
 
 describe.skipIf(cannotBrowse)("the console's forms", () => {
   const running = site();
-  const keysNamed = async (wanted) =>
+  const findKeys = async (wanted) =>
     (await running.annals.request('/v1/keys')).body.data.filter(({ name }) => name === wanted);
   const tokens = (tab) => tab.page.getByLabel('Token', { exact: true }).and(tab.page.locator('pre'));
   async function fillKey(tab, name) {
@@ -19,7 +19,7 @@ describe.skipIf(cannotBrowse)("the console's forms", () => {
     await tab.button('Sign out').waitFor();
   }
 
-  test("a double click or a double submit creates one key, and its token stays when a second key is created", async () => {
+  test('a double click or a double submit creates one key, and its token stays when a second key is created', async () => {
     const tab = await running.open('/keys');
     await fillKey(tab, 'Clicked');
     await tab.button('Create key').dblclick();
@@ -30,14 +30,14 @@ describe.skipIf(cannotBrowse)("the console's forms", () => {
       form.requestSubmit();
     });
     await tab.sees('Copy the token of Submitted');
-    expect([await keysNamed('Clicked'), await keysNamed('Submitted')].map(({ length }) => length)).toEqual([1, 1]);
+    expect([await findKeys('Clicked'), await findKeys('Submitted')].map(({ length }) => length)).toEqual([1, 1]);
     expect(await tokens(tab).count()).toBe(2);
-    await tab.isSound();
+    await tab.expectAccessible();
   });
 
   test('a key that is created after its form closed shows its token on any page, and only to its creator', async () => {
     const tab = await running.open('/keys');
-    const request = await tab.hold('POST', /\/v1\/keys/);
+    const request = await tab.intercept('POST', /\/v1\/keys/);
     await fillKey(tab, 'Late');
     await tab.button('Create key').click();
     await tab.sees("The request has been sent, and can't be cancelled");
@@ -53,34 +53,34 @@ describe.skipIf(cannotBrowse)("the console's forms", () => {
     expect(await tab.page.content()).not.toContain(token);
     await tab.button('Sign out').click();
     await signIn(tab, TOKEN);
-    await tab.reads(tokens(tab), [token]);
+    await tab.expectTexts(tokens(tab), [token]);
     const wouldWarn = () =>
       tab.page.evaluate(() => !window.dispatchEvent(new Event('beforeunload', { cancelable: true })));
     expect(await wouldWarn()).toBe(true);
     await tab.button('Done').click();
-    await tab.reads(tokens(tab), []);
+    await tab.expectTexts(tokens(tab), []);
     expect(await wouldWarn()).toBe(false);
   });
 
   test('a failure after the form has closed is shown, and a lost response is reported as uncertain', async () => {
     const tab = await running.open('/keys');
-    const refused = await tab.hold('POST', /\/v1\/keys/);
+    const refused = await tab.intercept('POST', /\/v1\/keys/);
     await fillKey(tab, 'Refused');
     await tab.page.getByLabel(/^View/).uncheck();
     await tab.button('Create key').click();
     await refused.arrived;
     await tab.page.keyboard.press('Escape');
-    await tab.reads(tab.page.getByRole('dialog'), []);
+    await tab.expectTexts(tab.page.getByRole('dialog'), []);
     await refused.release();
     await tab.sees(/“New key” failed\. .*scopes/, tab.page.getByRole('alert'));
 
-    const lost = await tab.hold('POST', /\/v1\/keys/);
+    const lost = await tab.intercept('POST', /\/v1\/keys/);
     await fillKey(tab, 'Unanswered');
     await tab.button('Create key').click();
     await lost.release((route) => route.fetch().then(() => route.abort()));
     await tab.sees('The change may still have gone through', tab.dialog);
     await tab.sees('Unanswered', tab.page.locator('table'));
-    tab.forgive(/status of 400|ERR_FAILED/);
+    tab.expectErrors(/status of 400|ERR_FAILED/);
   });
 
   test('Cancel stops a hold that has not been sent, and a double click does not confirm its warning', async () => {
@@ -90,7 +90,7 @@ describe.skipIf(cannotBrowse)("the console's forms", () => {
       await tab.page.getByLabel('Events').fill(search);
       await tab.page.getByLabel('Reason').fill(reason);
     }
-    const count = await tab.hold('GET', /\/v1\/stats/);
+    const count = await tab.intercept('GET', /\/v1\/stats/);
     await fillHold('channel:annals', 'Cancelled');
     await tab.button('Place hold').click();
     await count.arrived;
@@ -108,8 +108,8 @@ describe.skipIf(cannotBrowse)("the console's forms", () => {
 
   test('signing out signs out the other tabs, including a tab that is on another site at the time', async () => {
     const first = await running.open(`token=${TOKEN}`, { token: null });
-    const second = await running.openBeside(first, `token=${await running.tokenFor({ scopes: ['audit:view'] })}`);
-    const away = await running.openBeside(first, `token=${TOKEN}`);
+    const second = await running.openSibling(first, `token=${await running.createToken({ scopes: ['audit:view'] })}`);
+    const away = await running.openSibling(first, `token=${TOKEN}`);
     for (const tab of [first, second, away]) await tab.button('Sign out').waitFor();
     await away.page.goto('about:blank');
 
@@ -125,7 +125,7 @@ describe.skipIf(cannotBrowse)("the console's forms", () => {
     await signIn(first, TOKEN);
     await second.go('token=wrong');
     await second.sees('The token is not valid');
-    second.forgive(/status of 401/);
+    second.expectErrors(/status of 401/);
     await first.page.reload();
     await first.button('Sign out').waitFor();
   });

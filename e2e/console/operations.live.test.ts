@@ -2,7 +2,7 @@
 import { cloudEvent, eventually, minutesAgo, native, TOKEN } from '@annals/testkit';
 import { headers } from '@nats-io/transport-node';
 import { describe, expect, test } from 'vitest';
-import { cannotBrowse, NARROW, site } from './site.fixture.ts';
+import { cannotBrowse, NARROW_VIEWPORT, site } from './site.fixture.ts';
 
 describe.skipIf(cannotBrowse)('operations in the console', () => {
   const running = site();
@@ -16,11 +16,11 @@ describe.skipIf(cannotBrowse)('operations in the console', () => {
     await tab.sees('No open dead letters');
     await running.bus.publish([broken.replace('"BIG"', '12345678901234567890123')]);
     await tab.button(/^Invalid message 1/).click();
-    await tab.reads(page.locator('.field-at-fault'), ['time']);
+    await tab.expectTexts(page.locator('.invalid-field'), ['time']);
     await page.getByRole('link', { name: /^time must be/ }).click();
     await tab.button('Show and correct').click();
-    await tab.reads(page.locator('mark'), ['"yesterday"']);
-    await tab.isSound();
+    await tab.expectTexts(page.locator('mark'), ['"yesterday"']);
+    await tab.expectAccessible();
 
     // The invalid value is selected, so typing replaces it.
     await page.getByRole('textbox', { name: 'Message' }).focus();
@@ -28,7 +28,7 @@ describe.skipIf(cannotBrowse)('operations in the console', () => {
     await page.keyboard.press('Escape');
     await tab.button('Replay').click();
     await tab.sees('time must be an RFC 3339 time', tab.dialog.getByRole('alert'));
-    tab.forgive(/status of 422/);
+    tab.expectErrors(/status of 422/);
     const editor = page.getByRole('textbox', { name: 'Message' });
     await editor.fill((await editor.inputValue()).replace('today', minutesAgo(5)));
     await tab.button('Replay').click();
@@ -37,7 +37,7 @@ describe.skipIf(cannotBrowse)('operations in the console', () => {
     await page.keyboard.press('Escape');
     await page.getByRole('link', { name: 'Search' }).click();
     await tab.search('eventId:evt_7');
-    await tab.reads(tab.lines, ['admin_3 suspended user user_12']);
+    await tab.expectTexts(tab.lines, ['admin_3 suspended user user_12']);
     await tab.lines.click();
     await tab.sees('"serial": 12345678901234567890123');
   });
@@ -89,15 +89,15 @@ describe.skipIf(cannotBrowse)('operations in the console', () => {
     await bus.publish(['one', 'two']);
     const [newest] = await annals.untilLetters(2, 'status=open');
     const tab = await running.open('/dead-letters');
-    const boxes = tab.page.locator('.letter input');
-    async function discard(button, meanwhile, shownThen, sentence) {
+    const boxes = tab.page.locator('.dead-letter input');
+    async function discard(button, meanwhile, shownThen, message) {
       await tab.button(button).click();
       await tab.dialog.getByLabel('Reason').fill('Junk');
       await meanwhile();
       await eventually(async () => expect(await boxes.count()).toBe(shownThen));
       await tab.sees(`${shownThen}`, tab.page.locator('.reasons strong'));
       await tab.page.keyboard.press('Enter');
-      await tab.sees(sentence);
+      await tab.sees(message);
     }
     await boxes.first().check();
     await discard(
@@ -113,25 +113,25 @@ describe.skipIf(cannotBrowse)('operations in the console', () => {
   test('an outage shows on its source and in a search, which works again once it is over', async () => {
     const tab = await running.open('/sources');
     const nats = tab.page.getByRole('row', { name: /^NATS/ });
-    await tab.reads(nats, [expect.stringMatching(/Reading 1 [\d.]+\/s 0 /)]);
+    await tab.expectTexts(nats, [expect.stringMatching(/Reading 1 [\d.]+\/s 0 /)]);
     running.link.cut();
     await running.bus.publish([cloudEvent({ id: 'late' })]);
-    await tab.reads(nats, [expect.stringMatching(/Waiting for storage: ClickHouse can't be reached.*\/s 1 /)]);
+    await tab.expectTexts(nats, [expect.stringMatching(/Waiting for storage: ClickHouse can't be reached.*\/s 1 /)]);
     await tab.go('/?eventId=late');
     await tab.sees("ClickHouse can't be reached", tab.page.getByRole('alert'));
-    await tab.isSound();
+    await tab.expectAccessible();
     running.link.mend();
     await eventually(async () => expect(await running.annals.events('eventId=late')).toHaveLength(1));
     await tab.button('Try again').click();
-    await tab.reads(tab.lines, ['admin_3 suspended user user_12']);
-    tab.forgive(/status of 503/);
+    await tab.expectTexts(tab.lines, ['admin_3 suspended user user_12']);
+    tab.expectErrors(/status of 503/);
   });
 
   test.each([
     ['wide and light', { colorScheme: 'light' }],
-    ['narrow and dark', { colorScheme: 'dark', viewport: NARROW }],
-  ])('every page is accessible and fits the window, %s', async (look, options) => {
-    const { annals, bus, store, tokenFor } = running;
+    ['narrow and dark', { colorScheme: 'dark', viewport: NARROW_VIEWPORT }],
+  ])('every page is accessible and fits the window, %s', async (appearance, options) => {
+    const { annals, bus, store, createToken } = running;
     await store(
       'native',
       native({
@@ -141,12 +141,12 @@ describe.skipIf(cannotBrowse)('operations in the console', () => {
         payload: { orderId: 'o1', previousStatus: 'paid', status: 'sent' },
       }),
     );
-    await bus.publish([look]);
-    await Promise.all([tokenFor({ scopes: ['audit:view'] }), annals.exported({ eventId: 'shown' })]);
+    await bus.publish([appearance]);
+    await Promise.all([createToken({ scopes: ['audit:view'] }), annals.exported({ eventId: 'shown' })]);
     const tab = await running.open('/', { token: null, ...options });
     const { page } = tab;
     await page.getByLabel('Token').fill(TOKEN);
-    await tab.isSound();
+    await tab.expectAccessible();
     await tab.button('Sign in').click();
     await tab.search('actor:ada');
     const press = (name) => () => tab.button(name).click();
@@ -166,11 +166,11 @@ describe.skipIf(cannotBrowse)('operations in the console', () => {
     for (const [view, text, ...openers] of views) {
       await tab.go(view);
       await page.getByText(text).first().waitFor({ state: 'attached' });
-      await tab.isSound();
+      await tab.expectAccessible();
       for (const open of openers) {
         await open();
         await tab.dialog.waitFor();
-        await tab.isSound();
+        await tab.expectAccessible();
         await page.keyboard.press('Escape');
       }
     }

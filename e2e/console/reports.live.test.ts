@@ -12,16 +12,16 @@ describe.skipIf(cannotBrowse)("the console's reports", () => {
     const send = (eventId) => running.store('native', access('again', eventId, { actorId: 'rereader' }));
     await send('again 1');
     const tab = await running.open('/history?dataSubjectId=again');
-    await tab.reads(tab.page.locator('.figures'), ['Events 1 Actors 1 Disclosures 0']);
+    await tab.expectTexts(tab.page.locator('.stats'), ['Events 1 Actors 1 Disclosures 0']);
     await send('again 2');
     await tab.button('Show').click();
-    await tab.reads(tab.page.locator('.figures'), ['Events 2 Actors 1 Disclosures 0']);
+    await tab.expectTexts(tab.page.locator('.stats'), ['Events 2 Actors 1 Disclosures 0']);
 
     await tab.go('/history?of=actor&actorId=rereader&range=7d');
-    await eventually(async () => expect(await tab.page.locator('.moment').count()).toBe(2));
+    await eventually(async () => expect(await tab.page.locator('.timeline-entry').count()).toBe(2));
     await send('again 3');
     await tab.button('Show').click();
-    await eventually(async () => expect(await tab.page.locator('.moment').count()).toBe(3));
+    await eventually(async () => expect(await tab.page.locator('.timeline-entry').count()).toBe(3));
   });
 
   test('an event with a corrected time is one access, and two actors who share an email count as two', async () => {
@@ -33,19 +33,22 @@ describe.skipIf(cannotBrowse)("the console's reports", () => {
       );
     await running.store('native', access('p2', 'other', { ...desk, actorId: 'bob' }));
     const tab = await running.open('/history?dataSubjectId=p2');
-    await tab.reads(tab.page.locator('.figures'), ['Events 2 Actors 2 Disclosures 1']);
-    await tab.reads(tab.page.locator('.report tbody tr'), [
+    await tab.expectTexts(tab.page.locator('.stats'), ['Events 2 Actors 2 Disclosures 1']);
+    await tab.expectTexts(tab.page.locator('.report tbody tr'), [
       expect.stringMatching(/ Also sent as .* desk@example.org ada viewed chart c1 Not stated Lab$/),
       expect.stringMatching(/ desk@example.org bob viewed chart c1 Not stated$/),
     ]);
-    await tab.isSound();
+    await tab.expectAccessible();
     await tab.go('/history?of=entity&resourceId=c1');
-    await tab.reads(tab.page.locator('.moment .badge'), ['Also sent with another time', 'Also sent with another time']);
+    await tab.expectTexts(tab.page.locator('.timeline-entry .badge'), [
+      'Also sent with another time',
+      'Also sent with another time',
+    ]);
   });
 
   test('a page names each URL parameter that it ignores', async () => {
     const tab = await running.open('/holds');
-    const leftOut = tab.page.locator('.notice.warn bdi');
+    const ignored = tab.page.locator('.notice.warn bdi');
     for (const [view, parts] of [
       ['/history?dataSubjectId=a&dataSubjectId=b&action=read&range=2d', ['dataSubjectId=b, action=read, range=2d']],
       ['/history?of=actor&actorId=a&tenantId=north&from=2026-01-01&tz=utc', []],
@@ -55,11 +58,11 @@ describe.skipIf(cannotBrowse)("the console's reports", () => {
       ['/dead-letters?status=closed', ['status=closed']],
     ]) {
       await tab.go(view);
-      await tab.reads(leftOut, parts);
+      await tab.expectTexts(ignored, parts);
     }
-    const token = await running.tokenFor({ scopes: ['audit:view'], tenantId: 'south' });
+    const token = await running.createToken({ scopes: ['audit:view'], tenantId: 'south' });
     const bound = await running.open('/history?dataSubjectId=a&tenantId=north&tenantId=south', { token });
-    await bound.reads(bound.page.locator('.notice.warn bdi'), ['tenantId=north']);
+    await bound.expectTexts(bound.page.locator('.notice.warn bdi'), ['tenantId=north']);
   });
 
   test('an export that an erasure removed says so, in the console and in the CLI', async () => {
@@ -71,7 +74,9 @@ describe.skipIf(cannotBrowse)("the console's reports", () => {
     const tab = await running.open('/erasure');
     await tab.button('Receipt').waitFor();
     await tab.go('/exports');
-    await tab.reads(tab.page.locator('td[data-label=Status]'), ['Erased The file contained a person who has been erased.']);
+    await tab.expectTexts(tab.page.locator('td[data-label=Status]'), [
+      'Erased The file contained a person who has been erased.',
+    ]);
     expect(await tab.page.getByRole('table').getByRole('button').count()).toBe(0);
     const { stderr } = await annals.command(['export', '--id', job.id, '-o', running.file('erased.ndjson')]);
     expect(stderr).toContain('someone who has been erased');
@@ -88,7 +93,7 @@ describe.skipIf(cannotBrowse)("the console's reports", () => {
       route.fulfill({ json: { data: data.map((source) => ({ ...source, lag: null })) } }),
     );
     await tab.go('/sources');
-    await tab.sees(/Waiting on a bus\s*Unknown/, tab.page.locator('.figures'));
+    await tab.sees(/Waiting on a bus\s*Unknown/, tab.page.locator('.stats'));
     await tab.sees('Unknown', tab.page.getByRole('row', { name: /^NATS/ }));
   });
 
@@ -100,15 +105,15 @@ describe.skipIf(cannotBrowse)("the console's reports", () => {
 
     await running.stores.sql`INSERT INTO annals.background_verification VALUES (true, 0, true, now())`;
     await tab.page.reload();
-    await tab.reads(green, [expect.stringMatching(/found no problem.* Round finished: \d/)]);
+    await tab.expectTexts(green, [expect.stringMatching(/found no problem.* Round finished: \d/)]);
 
     await running.stores
       .sql`UPDATE annals.background_verification SET findings = 3, checked_at = now() - interval '2.5 hours'`;
     await tab.page.reload();
-    await tab.reads(tab.page.getByRole('alert'), [
+    await tab.expectTexts(tab.page.getByRole('alert'), [
       expect.stringMatching(/found 3 problems.* Last reported: .*\(2 hours ago\)$/),
     ]);
     expect(await green.count()).toBe(0);
-    await tab.isSound();
+    await tab.expectAccessible();
   });
 });

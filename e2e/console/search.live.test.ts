@@ -8,10 +8,10 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
   const running = site();
 
   test('loads under 300 KB of gzipped scripts, and on an empty log gives a command that sends a first event', async () => {
-    await running.tokenFor({ scopes: ['audit:view'] });
+    await running.createToken({ scopes: ['audit:view'] });
     const tab = await running.open();
     const command = await tab.page.getByLabel('Command').innerText();
-    await tab.isSound();
+    await tab.expectAccessible();
     await run('bash', ['-c', command], { env: { PATH: process.env.PATH, ANNALS_TOKEN: TOKEN } });
     await tab.sees('ada created order 1001');
     expect(await tab.page.getByLabel('Command').count()).toBe(0);
@@ -28,7 +28,7 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
   });
 
   test('suggests, filters by a top value, zooms, and opens an event, all by keyboard', async () => {
-    const deeds = [
+    const events = [
       ['Grace H', 20, 'order.updated'],
       ['Grace H', 10, 'order.updated'],
       ['Grace H', 10, 'order.deleted'],
@@ -36,7 +36,7 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
     ];
     await running.store(
       'native',
-      deeds.map(([actorId, days, eventType], eventId) =>
+      events.map(([actorId, days, eventType], eventId) =>
         native({ eventId, actorId, eventType, resourceId: `o${eventId}`, occurredAt: minutesAgo(days * DAY) }),
       ),
     );
@@ -49,27 +49,27 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
     await press('/', 'a', 'c', 't', 'o', 'r');
     await tab.sees('Who did it');
     await press('ArrowDown', 'Enter', 'g', 'r');
-    await tab.reads(page.getByRole('option'), ['Grace H 3']);
-    await tab.isSound();
+    await tab.expectTexts(page.getByRole('option'), ['Grace H 3']);
+    await tab.expectAccessible();
     await press('ArrowDown', 'Enter');
     await tab.sees('3 rows');
     expect(await page.getByRole('combobox').inputValue()).toBe('actorId:"Grace H" ');
 
     await tab.button('order.updated 2').press('Enter');
-    await tab.reads(tab.lines, ['Grace H updated order o1', 'Grace H updated order o0']);
+    await tab.expectTexts(tab.lines, ['Grace H updated order o1', 'Grace H updated order o0']);
     await tab.sees('2 rows');
     await page.getByRole('slider').focus();
     await press('Home', ...times(15, () => 'Shift+ArrowRight'), 'Enter');
-    await tab.reads(tab.lines, ['Grace H updated order o0']);
+    await tab.expectTexts(tab.lines, ['Grace H updated order o0']);
     expect(await page.locator(':focus').getAttribute('role')).toBe('slider');
     await page.goBack();
-    await tab.reads(tab.lines, ['Grace H updated order o1', 'Grace H updated order o0']);
+    await tab.expectTexts(tab.lines, ['Grace H updated order o1', 'Grace H updated order o0']);
 
     await page.locator('.line').first().focus();
     await press('ArrowDown', 'Enter');
-    await tab.reads(tab.dialog.locator('h2'), ['Grace H updated order o0']);
+    await tab.expectTexts(tab.dialog.locator('h2'), ['Grace H updated order o0']);
     await press('Escape');
-    await tab.reads(page.locator('.line:focus .said'), ['Grace H updated order o0']);
+    await tab.expectTexts(page.locator('.line:focus .sentence'), ['Grace H updated order o0']);
 
     await tab.go('/?actor=linus');
     await tab.sees('and ignored them: actor=linus');
@@ -77,7 +77,7 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
     await tab.sees('“actr” is not a field');
     await tab.search('action:remove');
     await tab.sees('action must be one of');
-    tab.forgive(/status of 400/);
+    tab.expectErrors(/status of 400/);
   });
 
   test('zooms to the days that are dragged over, which begin in local time', async () => {
@@ -93,7 +93,7 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
     await tab.page.mouse.down();
     await tab.page.mouse.move(x + width * 0.3, y + 40);
     await tab.page.mouse.up();
-    await tab.reads(tab.lines, ['System updated order d15']);
+    await tab.expectTexts(tab.lines, ['System updated order d15']);
     expect([tab.params.get('from'), tab.params.get('to')]).toEqual(
       times(2, () => expect.stringMatching(/T18:30:00.000Z$/)),
     );
@@ -106,9 +106,9 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
       native({ tenantId: 'bulk', eventId: 'before', occurredAt: minutesAgo(20), resourceId: 'o1' }),
     ]);
     const tab = await running.open('/?tenantId=bulk');
-    await tab.reads(tab.lines, ['ada deleted 500 keys', 'System updated order o1']);
+    await tab.expectTexts(tab.lines, ['ada deleted 500 keys', 'System updated order o1']);
     await tab.lines.first().click();
-    await tab.reads(tab.page.locator('.entities a'), [
+    await tab.expectTexts(tab.page.locator('.entities a'), [
       ...times(10, () => expect.stringMatching(/^text_\d+/)),
       'List them all',
     ]);
@@ -122,12 +122,12 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
     await tab.sees('No events match');
     await tab.button('Live').click();
     await running.store('native', native({ tenantId: 'live', resourceId: 'first' }));
-    await tab.reads(tab.lines, ['System updated order first']);
+    await tab.expectTexts(tab.lines, ['System updated order first']);
     await running.store(
       'native',
       native({ tenantId: 'live', eventId: 2, resourceId: 'late', occurredAt: minutesAgo(DAY) }),
     );
-    await tab.reads(tab.lines, ['System updated order first', 'System updated order late']);
+    await tab.expectTexts(tab.lines, ['System updated order first', 'System updated order late']);
 
     // A row that arrives while the list is being read neither cancels that read nor is missed.
     const [held, released] = [Promise.withResolvers(), Promise.withResolvers()];
@@ -141,9 +141,9 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
     });
     await running.store('native', native({ tenantId: 'live', eventId: 3 }));
     await held.promise;
-    const told = tab.page.waitForResponse(/start=now/);
+    const feedResponse = tab.page.waitForResponse(/start=now/);
     await running.store('native', native({ tenantId: 'live', eventId: 4 }));
-    await (await told).finished();
+    await (await feedResponse).finished();
     released.resolve();
     await eventually(async () => expect(await tab.lines.count()).toBe(4));
     expect(cancelled.filter((url) => url.includes('/v1/events'))).toEqual([]);
@@ -160,7 +160,7 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
     const tab = await running.open('/?tenantId=long');
     await tab.sees('order o0');
     const elements = () => tab.page.evaluate(() => document.querySelectorAll('*').length);
-    const most = await tab.page.evaluate(async () => {
+    const peak = await tab.page.evaluate(async () => {
       let found = 0;
       while (!document.querySelector('[aria-posinset="10000"]')) {
         window.scrollTo(0, document.body.scrollHeight);
@@ -170,6 +170,6 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
       return found;
     });
     await eventually(async () => expect(await tab.lines.last().innerText()).toContain('order o9999'));
-    expect(Math.max(most, await elements())).toBeLessThan(1500);
+    expect(Math.max(peak, await elements())).toBeLessThan(1500);
   });
 });

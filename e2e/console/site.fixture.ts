@@ -32,8 +32,9 @@ const executablePath = await program('chromium').catch((error) => {
 });
 
 export const cannotBrowse = !executablePath || lacks('clickhouse', 'postgres', 'nats');
-export const NARROW = { width: 360, height: 740 };
+export const NARROW_VIEWPORT = { width: 360, height: 740 };
 
+/** A browser tab that shows the console, with the locators and assertions that the tests share. */
 export class Tab {
   readonly page: Page;
   /** The errors and warnings that the browser logged, and each request that it sent to another origin. */
@@ -71,7 +72,7 @@ export class Tab {
   }
 
   get lines(): Locator {
-    return this.page.locator('.line .said');
+    return this.page.locator('.line .sentence');
   }
 
   button(name: string | RegExp, within: Page | Locator = this.page): Locator {
@@ -83,7 +84,7 @@ export class Tab {
   }
 
   /** Waits until the texts of these elements match `expected`, one for one. */
-  async reads(elements: Locator, expected: unknown[]): Promise<void> {
+  async expectTexts(elements: Locator, expected: unknown[]): Promise<void> {
     await eventually(async () =>
       expect((await elements.allInnerTexts()).map((text) => text.replace(/\s+/g, ' ').trim())).toEqual(expected),
     );
@@ -95,13 +96,13 @@ export class Tab {
     await box.press('Enter');
   }
 
-  async saved(button: Locator): Promise<{ download: Download; text: string }> {
+  async download(button: Locator): Promise<{ download: Download; text: string }> {
     const [download] = await Promise.all([this.page.waitForEvent('download'), button.click()]);
     return { download, text: await readFile(await download.path(), 'utf8') };
   }
 
   /** Intercepts the next matching request. `release` lets it continue, or ends it with the given function. */
-  async hold(method: string, url: RegExp) {
+  async intercept(method: string, url: RegExp) {
     const held = Promise.withResolvers<Route>();
     let isUsed = false;
     await this.page.route(url, (route) => {
@@ -119,8 +120,8 @@ export class Tab {
    * The browser logs every failed response as an error. This removes the errors that a test caused on purpose, and
    * fails if there are none.
    */
-  forgive(pattern: RegExp): void {
-    const others = this.faults.filter((fault) => !pattern.test(fault));
+  expectErrors(pattern: RegExp): void {
+    const others = this.faults.filter((error) => !pattern.test(error));
     expect(others.length, `Nothing was logged like ${pattern}`).toBeLessThan(this.faults.length);
     this.faults.splice(0, Number.POSITIVE_INFINITY, ...others);
   }
@@ -128,7 +129,7 @@ export class Tab {
   /**
    * Waits for the page to load, then checks that nothing overflows sideways and that axe finds no serious violation.
    */
-  async isSound(): Promise<void> {
+  async expectAccessible(): Promise<void> {
     const { page } = this;
     await page.waitForFunction(() => !document.querySelector(':not(ol) + .loading, .loading:first-child'));
     if (await page.evaluate("typeof axe === 'undefined'")) await page.evaluate(axe.source);
@@ -167,12 +168,12 @@ export function site(env: Record<string, string> = {}) {
   const running = {
     /** Opens a tab in a new browser context. The tab is signed in, unless `token` is `null`. */
     async open(view = '/', { token = TOKEN, ...options }: BrowserContextOptions & { token?: string | null } = {}) {
-      const usual = {
+      const defaults = {
         viewport: { width: 1400, height: 800 },
         timezoneId: 'Asia/Kolkata',
         reducedMotion: 'reduce',
       } as const;
-      const context = await browser.newContext({ ...usual, ...options });
+      const context = await browser.newContext({ ...defaults, ...options });
       const tab = new Tab(await context.newPage(), running.annals.url);
       tabs.push(tab);
       if (token !== null) await tab.page.addInitScript((given) => sessionStorage.setItem('annals.token', given), token);
@@ -180,7 +181,7 @@ export function site(env: Record<string, string> = {}) {
       return tab;
     },
     /** Opens another tab in the same browser context, which shares its local storage. */
-    async openBeside(other: Tab, view = '/') {
+    async openSibling(other: Tab, view = '/') {
       const tab = new Tab(await other.page.context().newPage(), running.annals.url);
       tabs.push(tab);
       await tab.go(view);
@@ -189,7 +190,7 @@ export function site(env: Record<string, string> = {}) {
     async store(format: string, messages: unknown) {
       expect((await running.annals.post(`/v1/ingest/${format}`, messages)).body.rejected).toEqual([]);
     },
-    async tokenFor(fields: Record<string, unknown>) {
+    async createToken(fields: Record<string, unknown>) {
       return (await running.annals.key(fields)).headers.authorization.replace('Bearer ', '');
     },
   } as Awaited<ReturnType<typeof start>> & Record<string, CallableFunction>;

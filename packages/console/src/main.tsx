@@ -5,7 +5,7 @@ import './ui/surfaces.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { HashRouter } from 'react-router';
-import { Gate } from './session/gate.tsx';
+import { AuthGate } from './session/auth-gate.tsx';
 import { followSignOutsInOtherTabs, takeTokenFromLink } from './session/token.ts';
 import { ignoreRepeatedPresses } from './ui/repeated-presses.ts';
 
@@ -19,7 +19,7 @@ ignoreRepeatedPresses();
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>
     <HashRouter>
-      <Gate />
+      <AuthGate />
     </HashRouter>
   </StrictMode>,
 );

@@ -1,59 +1,73 @@
 import { useMutation } from '@tanstack/react-query';
 import { Eraser } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { call } from '../api/client.ts';
-import { pretty } from '../api/exact-json.ts';
+import { fetchJson } from '../api/client.ts';
+import { formatJson } from '../api/exact-json.ts';
 import { usePaged } from '../api/queries.ts';
-import type { Answer, Erasure } from '../api/types.ts';
-import { Caller } from '../session/caller.tsx';
+import type { Erasure, ResponseBody } from '../api/types.ts';
+import { CallerByline } from '../session/caller-byline.tsx';
 import { Time } from '../time/time.tsx';
-import { Ask } from '../ui/dialogs.tsx';
-import { type Form, onSubmitted, TextField } from '../ui/fields.tsx';
-import { count, counted } from '../ui/figures.ts';
-import { JobStatus, whileWorking } from '../ui/job-status.tsx';
-import { Card, Figures, Page } from '../ui/page.tsx';
-import { Empty, Loading, Notice } from '../ui/states.tsx';
+import { FormDialogButton } from '../ui/dialogs.tsx';
+import { saveAs } from '../ui/download.ts';
+import { type FormValues, handleSubmit, TextField } from '../ui/fields.tsx';
+import { formatCount, formatNumber } from '../ui/format.ts';
+import { chooseJobPollInterval, JobStatus } from '../ui/job-status.tsx';
+import { Card, Page, StatList } from '../ui/layout.tsx';
+import { EmptyState, Loading, Notice } from '../ui/states.tsx';
 import { type Column, PagedTable } from '../ui/table.tsx';
-import { saveAs } from '../ui/take-away.tsx';
-import { tell } from '../ui/toasts.tsx';
+import { showToast } from '../ui/toasts.tsx';
 import { TypeToConfirm } from './type-to-confirm.tsx';
 
-type DryRun = Extract<Answer<'post', '/v1/erasures'>, { mentions: number }>;
+type DryRun = Extract<ResponseBody<'post', '/v1/erasures'>, { mentions: number }>;
 
-interface Whom {
+interface ErasureRequest {
   person: string[];
   tenantId: string | null;
   reason: string | null;
 }
 
-const whomIn = (form: Form): Whom => ({
+const readErasureRequest = (form: FormValues): ErasureRequest => ({
   // An id may contain a comma or a space, so only a line break separates two ids.
   person: form.text('person').split(/\s*\n\s*/),
   tenantId: form.text('tenantId') || null,
   reason: form.text('reason') || null,
 });
 
-function Preview({ whom, found, onBegun }: { whom: Whom; found: DryRun; onBegun(): void }): ReactNode {
-  const { rows, mentions, deadLetters, exports } = found;
+function DryRunResult({
+  request,
+  result,
+  onStarted,
+}: {
+  request: ErasureRequest;
+  result: DryRun;
+  onStarted(): void;
+}): ReactNode {
+  const { rows, mentions, deadLetters, exports } = result;
   async function erase(): Promise<void> {
-    await call('post', '/v1/erasures', { body: whom });
-    tell('The erasure has started. Its receipt will appear in the list below.');
-    onBegun();
+    await fetchJson('post', '/v1/erasures', { body: request });
+    showToast('The erasure has started. Its receipt will appear in the list below.');
+    onStarted();
   }
   return (
     <section className="padded stack footnote" aria-label="Dry run">
-      <Figures
-        of={[
+      <StatList
+        items={[
           ['Rows to erase', rows.erasable, 'With their revisions'],
           ['Held', rows.held, 'Kept by a legal hold'],
           ['Retained', rows.retained, 'Kept by a retention rule'],
           ['Mentions', mentions, "In other people's rows, which are kept"],
-          ['Dead letters', deadLetters.erasable.length, `Will be erased. ${count(deadLetters.kept)} more will be kept`],
+          [
+            'Dead letters',
+            deadLetters.erasable.length,
+            `Will be erased. ${formatNumber(deadLetters.kept)} more will be kept`,
+          ],
           ['Exports', exports.length, 'Their files will be deleted'],
         ]}
       />
       {rows.held > 0 && (
-        <Notice tone="info">A legal hold keeps {counted(rows.held, 'row')}. Erase again after the hold is released.</Notice>
+        <Notice tone="info">
+          A legal hold keeps {formatCount(rows.held, 'row')}. Erase again after the hold is released.
+        </Notice>
       )}
       {rows.erasable + deadLetters.erasable.length + exports.length === 0 ? (
         <Notice tone="plain">
@@ -61,23 +75,24 @@ function Preview({ whom, found, onBegun }: { whom: Whom; found: DryRun; onBegun(
         </Notice>
       ) : (
         <div>
-          <Ask
-            button="Erase…"
-            look="danger"
+          <FormDialogButton
+            buttonLabel="Erase…"
+            buttonClass="danger"
             title="Erase this person"
-            verb="Erase permanently"
+            submitLabel="Erase permanently"
             isDangerous
-            stale="/v1/erasures"
-            act={erase}
+            invalidates="/v1/erasures"
+            sendChange={erase}
           >
             <p>
-              This erases {counted(rows.erasable, 'row')}, {counted(deadLetters.erasable.length, 'dead letter')} and the
-              files of {counted(exports.length, 'export')}, for <bdi className="name">{whom.person.join(', ')}</bdi> in{' '}
-              <bdi className="name">{whom.tenantId ?? 'every tenant'}</bdi>, and any that have arrived since the dry
+              This erases {formatCount(rows.erasable, 'row')}, {formatCount(deadLetters.erasable.length, 'dead letter')}{' '}
+              and the files of {formatCount(exports.length, 'export')}, for{' '}
+              <bdi className="name">{request.person.join(', ')}</bdi> in{' '}
+              <bdi className="name">{request.tenantId ?? 'every tenant'}</bdi>, and any that have arrived since the dry
               run. It can't be undone.
             </p>
-            <TypeToConfirm phrase={`erase ${whom.person[0]}`} />
-          </Ask>
+            <TypeToConfirm phrase={`erase ${request.person[0]}`} />
+          </FormDialogButton>
         </div>
       )}
     </section>
@@ -86,26 +101,30 @@ function Preview({ whom, found, onBegun }: { whom: Whom; found: DryRun; onBegun(
 
 const COLUMNS: Column<Erasure>[] = [
   {
-    head: 'Requested',
+    header: 'Requested',
     cell: ({ requestedAt, requestedBy }) => (
       <>
         <Time at={requestedAt} />
-        {requestedBy && <Caller id={requestedBy} />}
+        {requestedBy && <CallerByline id={requestedBy} />}
       </>
     ),
   },
-  { head: 'Reason', cell: ({ receipt }) => receipt?.reason },
-  { head: 'Status', cell: (job) => <JobStatus job={job} /> },
-  { head: 'Erased', fit: 'number', cell: ({ receipt }) => receipt && count(receipt.rows.erased) },
-  { head: 'Held', fit: 'number', cell: ({ receipt }) => receipt && count(receipt.rows.held) },
-  { head: 'Retained', fit: 'number', cell: ({ receipt }) => receipt && count(receipt.rows.retained) },
-  { head: 'Unverified', fit: 'number', cell: ({ receipt }) => receipt && count(receipt.rows.unverified) },
+  { header: 'Reason', cell: ({ receipt }) => receipt?.reason },
+  { header: 'Status', cell: (job) => <JobStatus job={job} /> },
+  { header: 'Erased', fit: 'number', cell: ({ receipt }) => receipt && formatNumber(receipt.rows.erased) },
+  { header: 'Held', fit: 'number', cell: ({ receipt }) => receipt && formatNumber(receipt.rows.held) },
+  { header: 'Retained', fit: 'number', cell: ({ receipt }) => receipt && formatNumber(receipt.rows.retained) },
+  { header: 'Unverified', fit: 'number', cell: ({ receipt }) => receipt && formatNumber(receipt.rows.unverified) },
   {
-    head: 'Receipt',
+    header: 'Receipt',
     fit: 'actions',
     cell: ({ id, receipt }) =>
       receipt && (
-        <button type="button" className="button small" onClick={() => saveAs(`erasure-${id}.json`, pretty(receipt))}>
+        <button
+          type="button"
+          className="button small"
+          onClick={() => saveAs(`erasure-${id}.json`, formatJson(receipt))}
+        >
           Receipt
         </button>
       ),
@@ -113,18 +132,19 @@ const COLUMNS: Column<Erasure>[] = [
 ];
 
 export default function ErasurePage(): ReactNode {
-  const erasures = usePaged('/v1/erasures', { limit: 20 }, whileWorking);
+  const erasures = usePaged('/v1/erasures', { limit: 20 }, chooseJobPollInterval);
   const dryRun = useMutation({
-    mutationFn: (whom: Whom) => call('post', '/v1/erasures', { body: { ...whom, dryRun: true } }) as Promise<DryRun>,
+    mutationFn: (request: ErasureRequest) =>
+      fetchJson('post', '/v1/erasures', { body: { ...request, dryRun: true } }) as Promise<DryRun>,
   });
   return (
-    <Page title="Erasure" about="Remove one person's rows, and keep a signed receipt that doesn't name them.">
+    <Page title="Erasure" description="Remove one person's rows, and keep a signed receipt that doesn't name them.">
       <Card title="Erase a person">
         {/* A dry run's result is valid only for the values that it was run with, so any edit clears it. */}
         <form
           className="padded stack"
           onChange={() => dryRun.reset()}
-          onSubmit={onSubmitted((form) => dryRun.isPending || dryRun.mutate(whomIn(form)))}
+          onSubmit={handleSubmit((form) => dryRun.isPending || dryRun.mutate(readErasureRequest(form)))}
         >
           <div className="columns">
             <div className="field">
@@ -153,14 +173,14 @@ export default function ErasurePage(): ReactNode {
           {dryRun.error && <Notice tone="bad">{dryRun.error.message}</Notice>}
         </form>
         {dryRun.isPending && <Loading lines={2} />}
-        {dryRun.data && <Preview whom={dryRun.variables} found={dryRun.data} onBegun={dryRun.reset} />}
+        {dryRun.data && <DryRunResult request={dryRun.variables} result={dryRun.data} onStarted={dryRun.reset} />}
       </Card>
       <Card title="Erasures">
         <PagedTable
           label="Erasures"
           list={erasures}
           columns={COLUMNS}
-          empty={<Empty Icon={Eraser} title="No one has been erased" />}
+          empty={<EmptyState Icon={Eraser} title="No one has been erased" />}
         />
       </Card>
     </Page>

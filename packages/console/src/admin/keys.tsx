@@ -1,15 +1,15 @@
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { call, send } from '../api/client.ts';
+import { fetchJson, sendRequest } from '../api/client.ts';
 import { useGet } from '../api/queries.ts';
-import type { Key, Scope } from '../api/types.ts';
-import { Caller } from '../session/caller.tsx';
+import type { ApiKey, Scope } from '../api/types.ts';
+import { CallerByline } from '../session/caller-byline.tsx';
 import { useMe } from '../session/me.ts';
 import { Time } from '../time/time.tsx';
-import { Ask } from '../ui/dialogs.tsx';
-import { Check, type Form, TextField } from '../ui/fields.tsx';
-import { Page } from '../ui/page.tsx';
-import { Empty, Loaded, Notice } from '../ui/states.tsx';
+import { FormDialogButton } from '../ui/dialogs.tsx';
+import { CheckField, type FormValues, TextField } from '../ui/fields.tsx';
+import { Page } from '../ui/layout.tsx';
+import { EmptyState, Notice, QueryResult } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { showNewToken } from './new-tokens.tsx';
 
@@ -20,61 +20,68 @@ const SCOPES: Record<Scope, { label: string; hint: string }> = {
   'audit:admin': { label: 'Admin', hint: 'All of these, and administration' },
 };
 
-function Revoke({ id, name }: Key): ReactNode {
-  const isMine = useMe().id === id;
+function RevokeButton({ id, name }: ApiKey): ReactNode {
+  const isCurrentKey = useMe().id === id;
   return (
-    <Ask
-      button="Revoke"
-      look="small"
+    <FormDialogButton
+      buttonLabel="Revoke"
+      buttonClass="small"
       title="Revoke this key"
-      verb="Revoke"
+      submitLabel="Revoke"
       isDangerous
-      stale="/v1/keys"
-      act={() => send('delete', '/v1/keys/{id}', { id })}
+      invalidates="/v1/keys"
+      sendChange={() => sendRequest('delete', '/v1/keys/{id}', { id })}
     >
       <p>
         <bdi className="name">{name}</bdi> stops working within two seconds. This can't be undone.
       </p>
-      {isMine && <Notice tone="warn">You are signed in with this key.</Notice>}
-    </Ask>
+      {isCurrentKey && <Notice tone="warn">You are signed in with this key.</Notice>}
+    </FormDialogButton>
   );
 }
 
-function Expiry({ expiresAt }: Key): ReactNode {
+function Expiry({ expiresAt }: ApiKey): ReactNode {
   if (!expiresAt) return 'Never';
   return Date.parse(expiresAt) <= Date.now() ? <span className="badge bad">Expired</span> : <Time at={expiresAt} />;
 }
 
-const COLUMNS: Column<Key>[] = [
-  { head: 'Name', cell: ({ name }) => <bdi className="name">{name}</bdi> },
-  { head: 'Scopes', cell: ({ scopes }) => scopes.map((scope) => SCOPES[scope].label).join(', ') },
-  { head: 'Tenant', cell: ({ tenantId }) => tenantId ?? <span className="muted">All</span> },
+const COLUMNS: Column<ApiKey>[] = [
+  { header: 'Name', cell: ({ name }) => <bdi className="name">{name}</bdi> },
+  { header: 'Scopes', cell: ({ scopes }) => scopes.map((scope) => SCOPES[scope].label).join(', ') },
+  { header: 'Tenant', cell: ({ tenantId }) => tenantId ?? <span className="muted">All</span> },
   {
-    head: 'Created',
+    header: 'Created',
     cell: ({ createdAt, createdBy }) => (
       <>
         <Time at={createdAt} />
-        <Caller id={createdBy} />
+        <CallerByline id={createdBy} />
       </>
     ),
   },
-  { head: 'Expires', cell: (key) => <Expiry {...key} /> },
-  { head: 'Revoke', fit: 'actions', cell: (key) => <Revoke {...key} /> },
+  { header: 'Expires', cell: (key) => <Expiry {...key} /> },
+  { header: 'Revoke', fit: 'actions', cell: (key) => <RevokeButton {...key} /> },
 ];
 
 export default function KeysPage(): ReactNode {
   const keys = useGet('/v1/keys');
-  async function make(form: Form): Promise<void> {
+  async function createKey(form: FormValues): Promise<void> {
     const body = {
       name: form.text('name'),
       scopes: form.getAll('scopes'),
       tenantId: form.text('tenantId') || null,
       expiresAt: form.text('expiresAt') || null,
     };
-    showNewToken(await call('post', '/v1/keys', { body }));
+    showNewToken(await fetchJson('post', '/v1/keys', { body }));
   }
-  const add = (
-    <Ask button="New key" look="primary" title="New key" verb="Create key" stale="/v1/keys" act={make}>
+  const createButton = (
+    <FormDialogButton
+      buttonLabel="New key"
+      buttonClass="primary"
+      title="New key"
+      submitLabel="Create key"
+      invalidates="/v1/keys"
+      sendChange={createKey}
+    >
       <TextField
         label="Name"
         name="name"
@@ -85,37 +92,37 @@ export default function KeysPage(): ReactNode {
       <fieldset className="field">
         <legend>Scopes</legend>
         {Object.entries(SCOPES).map(([scope, text]) => (
-          <Check key={scope} name="scopes" value={scope} defaultChecked={scope === 'audit:view'} {...text} />
+          <CheckField key={scope} name="scopes" value={scope} defaultChecked={scope === 'audit:view'} {...text} />
         ))}
       </fieldset>
       <div className="columns">
         <TextField label="Tenant" name="tenantId" placeholder="All tenants" />
         <TextField label="Last valid day (UTC)" name="expiresAt" type="date" />
       </div>
-    </Ask>
+    </FormDialogButton>
   );
   return (
     <Page
       title="Keys"
-      about="Give each person and service a key of its own, so that the log can tell them apart."
-      actions={add}
+      description="Give each person and service a key of its own, so that the log can tell them apart."
+      actions={createButton}
     >
       <div className="card">
-        <Loaded query={keys}>
+        <QueryResult query={keys}>
           {({ data }) => (
             <Table
               label="Keys"
               columns={COLUMNS}
               items={data}
-              keyOf={({ id }) => id}
+              getKey={({ id }) => id}
               empty={
-                <Empty Icon={KeyRound} title="No keys yet">
+                <EmptyState Icon={KeyRound} title="No keys yet">
                   Create a key for each reader, and keep the admin token out of daily use.
-                </Empty>
+                </EmptyState>
               }
             />
           )}
-        </Loaded>
+        </QueryResult>
       </div>
     </Page>
   );

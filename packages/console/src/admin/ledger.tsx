@@ -1,21 +1,22 @@
 import type { ReactNode } from 'react';
 import { useGet } from '../api/queries.ts';
-import type { Answer } from '../api/types.ts';
-import { openCheckpoint } from '../event/check-proof.ts';
-import { OwnKeyField, useTrustedKeys } from '../event/proof.tsx';
+import type { ResponseBody } from '../api/types.ts';
+import { verifyCheckpoint } from '../event/check-proof.ts';
+import { OwnKeyField, useTrustedKeys } from '../event/trusted-keys.tsx';
 import { Time } from '../time/time.tsx';
-import { count, counted } from '../ui/figures.ts';
-import { Code } from '../ui/long-text.tsx';
-import { Card, Figures, Page } from '../ui/page.tsx';
-import { Loaded, Notice } from '../ui/states.tsx';
+import { CodeBlock } from '../ui/code-block.tsx';
+import { CopyButton } from '../ui/copy-button.tsx';
+import { saveAs } from '../ui/download.ts';
+import { formatCount, formatNumber } from '../ui/format.ts';
+import { Card, Page, StatList } from '../ui/layout.tsx';
+import { Notice, QueryResult } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
-import { CopyButton, saveAs } from '../ui/take-away.tsx';
 import { describeVerification, type VerificationReport } from './verification.ts';
 
-type Ledger = Answer<'get', '/v1/ledger'>;
+type Ledger = ResponseBody<'get', '/v1/ledger'>;
 
 /** Sealing normally takes a second or two, so a longer wait than this gets a warning. */
-const LATE_SECONDS = 60;
+const MAX_UNSEALED_SECONDS = 60;
 
 function VerifierResult({ report, checkedAt }: { report: VerificationReport; checkedAt: string | null }): ReactNode {
   return (
@@ -37,7 +38,7 @@ function SignatureCheck({ checkpoint, publicKeys }: Ledger): ReactNode {
   const keys = useTrustedKeys(publicKeys) ?? [];
   if (checkpoint === null) return <Notice tone="plain">Nothing has been sealed yet.</Notice>;
   try {
-    openCheckpoint(checkpoint, keys);
+    verifyCheckpoint(checkpoint, keys);
   } catch (error) {
     return <Notice tone="bad">{(error as Error).message}</Notice>;
   }
@@ -49,21 +50,21 @@ function SignatureCheck({ checkpoint, publicKeys }: Ledger): ReactNode {
   );
 }
 
-function Kept({
+function DownloadableText({
   title,
-  file,
+  fileName,
   text,
   children,
 }: {
   title: string;
-  file: string;
+  fileName: string;
   text: string;
   children: ReactNode;
 }): ReactNode {
   const actions = (
     <>
       <CopyButton text={text} />
-      <button type="button" className="button small" onClick={() => saveAs(file, text)}>
+      <button type="button" className="button small" onClick={() => saveAs(fileName, text)}>
         Download
       </button>
     </>
@@ -71,7 +72,7 @@ function Kept({
   return (
     <Card title={title} actions={actions}>
       <div className="padded stack">
-        <Code label={title}>{text}</Code>
+        <CodeBlock label={title}>{text}</CodeBlock>
         {children}
       </div>
     </Card>
@@ -79,22 +80,22 @@ function Kept({
 }
 
 const KEY_COLUMNS: Column<Ledger['publicKeys'][number]>[] = [
-  { head: 'Since', fit: 'snug', cell: ({ since }) => <Time at={since} /> },
-  { head: 'Key', cell: ({ key }) => <code>{key}</code> },
+  { header: 'Since', fit: 'narrow', cell: ({ since }) => <Time at={since} /> },
+  { header: 'Key', cell: ({ key }) => <code>{key}</code> },
 ];
 
 const RESTART_COLUMNS: Column<Ledger['restarts'][number]>[] = [
-  { head: 'When', fit: 'snug', cell: ({ at }) => <Time at={at} /> },
-  { head: 'Reason', cell: ({ reason }) => reason },
-  { head: 'New origin', cell: ({ origin }) => <code>{origin}</code> },
-  { head: 'Entries kept', fit: 'number', cell: ({ keptEntries }) => count(keptEntries) },
+  { header: 'When', fit: 'narrow', cell: ({ at }) => <Time at={at} /> },
+  { header: 'Reason', cell: ({ reason }) => reason },
+  { header: 'New origin', cell: ({ origin }) => <code>{origin}</code> },
+  { header: 'Entries kept', fit: 'number', cell: ({ keptEntries }) => formatNumber(keptEntries) },
 ];
 
 export default function LedgerPage(): ReactNode {
   const query = useGet('/v1/ledger', {}, { refetchInterval: 10_000 });
   return (
-    <Page title="Ledger" about="Every batch of rows is sealed in a signed tree, which shows any later change.">
-      <Loaded query={query}>
+    <Page title="Ledger" description="Every batch of rows is sealed in a signed tree, which shows any later change.">
+      <QueryResult query={query}>
         {(ledger) => (
           <>
             {/* Reading `dataUpdatedAt` renders this after every poll, so that the result's age keeps growing. */}
@@ -105,33 +106,37 @@ export default function LedgerPage(): ReactNode {
               />
             </section>
             <SignatureCheck {...ledger} />
-            {ledger.unsealedSeconds > LATE_SECONDS && (
+            {ledger.unsealedSeconds > MAX_UNSEALED_SECONDS && (
               <Notice tone="warn">Sealing is behind. New rows have no proof until a storage process seals them.</Notice>
             )}
             <div className="card padded">
-              <Figures
-                of={[
+              <StatList
+                items={[
                   ['Sealed entries', ledger.size],
-                  ['Waiting to be sealed', counted(Math.round(ledger.unsealedSeconds), 'second')],
+                  ['Waiting to be sealed', formatCount(Math.round(ledger.unsealedSeconds), 'second')],
                   ['Keys used', ledger.publicKeys.length],
                   ['Restarts', ledger.restarts.length],
                 ]}
               />
             </div>
             {ledger.checkpoint && (
-              <Kept title="Latest checkpoint" file={`checkpoint-${ledger.size}.txt`} text={ledger.checkpoint}>
+              <DownloadableText
+                title="Latest checkpoint"
+                fileName={`checkpoint-${ledger.size}.txt`}
+                text={ledger.checkpoint}
+              >
                 <p className="muted">
-                  Keep a checkpoint outside Annals. With it, <code>annals verify --checkpoint</code> shows that the log has only
-                  grown since.
+                  Keep a checkpoint outside Annals. With it, <code>annals verify --checkpoint</code> shows that the log
+                  has only grown since.
                 </p>
-              </Kept>
+              </DownloadableText>
             )}
-            <Kept title="Public key" file="public-key.txt" text={ledger.publicKey}>
+            <DownloadableText title="Public key" fileName="public-key.txt" text={ledger.publicKey}>
               <OwnKeyField />
-            </Kept>
+            </DownloadableText>
             {ledger.publicKeys.length > 1 && (
               <Card title="Every key">
-                <Table label="Every key" columns={KEY_COLUMNS} items={ledger.publicKeys} keyOf={({ key }) => key} />
+                <Table label="Every key" columns={KEY_COLUMNS} items={ledger.publicKeys} getKey={({ key }) => key} />
               </Card>
             )}
             {ledger.restarts.length > 0 && (
@@ -140,13 +145,13 @@ export default function LedgerPage(): ReactNode {
                   label="Restarts"
                   columns={RESTART_COLUMNS}
                   items={ledger.restarts}
-                  keyOf={({ origin }) => origin}
+                  getKey={({ origin }) => origin}
                 />
               </Card>
             )}
           </>
         )}
-      </Loaded>
+      </QueryResult>
     </Page>
   );
 }

@@ -2,32 +2,32 @@
 // its creator dismisses it. The tokens are kept only in memory.
 import { type ReactNode, useEffect, useRef } from 'react';
 import { create } from 'zustand';
-import type { Key } from '../api/types.ts';
+import type { ApiKey } from '../api/types.ts';
 import { useMe } from '../session/me.ts';
+import { CodeBlock } from '../ui/code-block.tsx';
+import { CopyButton } from '../ui/copy-button.tsx';
 import { warnBeforeLeaving } from '../ui/leave-warning.ts';
-import { Code } from '../ui/long-text.tsx';
 import { Notice } from '../ui/states.tsx';
-import { CopyButton } from '../ui/take-away.tsx';
 
-type NewKey = Key & { token: string };
+type NewKey = ApiKey & { token: string };
 
 interface NewToken {
-  made: NewKey;
+  apiKey: NewKey;
   dismiss(): void;
 }
 
 const useNewTokens = create<{ tokens: NewToken[] }>(() => ({ tokens: [] }));
 
-export function showNewToken(made: NewKey): void {
+export function showNewToken(apiKey: NewKey): void {
   const stopWarning = warnBeforeLeaving();
   function dismiss(): void {
     stopWarning();
-    useNewTokens.setState(({ tokens }) => ({ tokens: tokens.filter((other) => other.made !== made) }));
+    useNewTokens.setState(({ tokens }) => ({ tokens: tokens.filter((other) => other.apiKey !== apiKey) }));
   }
-  useNewTokens.setState(({ tokens }) => ({ tokens: [{ made, dismiss }, ...tokens] }));
+  useNewTokens.setState(({ tokens }) => ({ tokens: [{ apiKey, dismiss }, ...tokens] }));
 }
 
-function TokenNotice({ made, dismiss }: NewToken): ReactNode {
+function TokenNotice({ apiKey, dismiss }: NewToken): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => void element.current?.scrollIntoView({ block: 'nearest' }), []);
   return (
@@ -35,13 +35,13 @@ function TokenNotice({ made, dismiss }: NewToken): ReactNode {
       <div ref={element} className="stack tight">
         <p>
           <strong>
-            Copy the token of <bdi>{made.name}</bdi> now.
+            Copy the token of <bdi>{apiKey.name}</bdi> now.
           </strong>{' '}
           Annals keeps only its hash, and can't show it again.
         </p>
-        <Code label="Token">{made.token}</Code>
+        <CodeBlock label="Token">{apiKey.token}</CodeBlock>
         <p className="row">
-          <CopyButton text={made.token} />
+          <CopyButton text={apiKey.token} />
           <button type="button" className="button small" onClick={dismiss}>
             Done
           </button>
@@ -54,12 +54,12 @@ function TokenNotice({ made, dismiss }: NewToken): ReactNode {
 /** After a sign-out, a token is shown again if its creator signs back in. It is never shown to anyone else. */
 export function NewTokens(): ReactNode {
   const me = useMe();
-  const mine = useNewTokens().tokens.filter(({ made }) => made.createdBy === me.id);
-  if (mine.length === 0) return null;
+  const ownTokens = useNewTokens().tokens.filter(({ apiKey }) => apiKey.createdBy === me.id);
+  if (ownTokens.length === 0) return null;
   return (
     <section className="page stack new-tokens screen-only" aria-label="New keys">
-      {mine.map((token) => (
-        <TokenNotice key={token.made.id} {...token} />
+      {ownTokens.map((token) => (
+        <TokenNotice key={token.apiKey.id} {...token} />
       ))}
     </section>
   );

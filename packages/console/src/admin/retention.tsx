@@ -1,133 +1,141 @@
 import { CalendarCheck } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import { call } from '../api/client.ts';
+import { fetchJson } from '../api/client.ts';
 import { useGet, usePaged } from '../api/queries.ts';
-import type { Answer, RetentionRun } from '../api/types.ts';
-import { Caller } from '../session/caller.tsx';
+import type { ResponseBody, RetentionRun } from '../api/types.ts';
+import { CallerByline } from '../session/caller-byline.tsx';
 import { Time } from '../time/time.tsx';
-import { Ask } from '../ui/dialogs.tsx';
-import { count, counted } from '../ui/figures.ts';
-import { JobStatus, whileWorking } from '../ui/job-status.tsx';
-import { Card, Page } from '../ui/page.tsx';
-import { Empty, Loaded, Notice } from '../ui/states.tsx';
+import { FormDialogButton } from '../ui/dialogs.tsx';
+import { formatCount, formatNumber } from '../ui/format.ts';
+import { chooseJobPollInterval, JobStatus } from '../ui/job-status.tsx';
+import { Card, Page } from '../ui/layout.tsx';
+import { EmptyState, Notice, QueryResult } from '../ui/states.tsx';
 import { type Column, PagedTable, Table } from '../ui/table.tsx';
 import { TypeToConfirm } from './type-to-confirm.tsx';
 
-type Retention = Answer<'get', '/v1/retention'>;
+type Retention = ResponseBody<'get', '/v1/retention'>;
 type Policy = Retention['configured'];
 type Due = Retention['due'];
 
-const unstated = (text: string): ReactNode => <span className="muted">{text}</span>;
+const renderMuted = (text: string): ReactNode => <span className="muted">{text}</span>;
 
 function Rules({ policy: { rules, months, cloudEventsMonths } }: { policy: Policy }): ReactNode {
   const columns: Column<Policy['rules'][number]>[] = [
-    { head: 'Tenant', cell: ({ tenantId }) => tenantId ?? unstated('Any') },
-    { head: 'Event type', cell: ({ eventType }) => (eventType ? <code>{eventType}</code> : unstated('Any')) },
-    { head: 'Kept for', cell: (rule) => (rule.months ? counted(rule.months, 'month') : unstated('As below')) },
+    { header: 'Tenant', cell: ({ tenantId }) => tenantId ?? renderMuted('Any') },
+    { header: 'Event type', cell: ({ eventType }) => (eventType ? <code>{eventType}</code> : renderMuted('Any')) },
+    { header: 'Kept for', cell: (rule) => (rule.months ? formatCount(rule.months, 'month') : renderMuted('As below')) },
     {
-      head: 'Erasable',
-      cell: ({ erasable }) => (erasable === undefined ? unstated('As below') : erasable ? 'Yes' : 'No'),
+      header: 'Erasable',
+      cell: ({ erasable }) => (erasable === undefined ? renderMuted('As below') : erasable ? 'Yes' : 'No'),
     },
   ];
   return (
     <>
-      <Table label="Rules" columns={columns} items={[...rules, { months, erasable: true }]} keyOf={(_, at) => at} />
+      <Table
+        label="Rules"
+        columns={columns}
+        items={[...rules, { months, erasable: true }]}
+        getKey={(_, index) => index}
+      />
       {cloudEventsMonths !== months && (
         <small className="footnote">
           {cloudEventsMonths === undefined
             ? 'This list is from an earlier release, and keeps every CloudEvent at least 84 months.'
-            : `A CloudEvent that no rule matches is kept for ${counted(cloudEventsMonths, 'month')}.`}
+            : `A CloudEvent that no rule matches is kept for ${formatCount(cloudEventsMonths, 'month')}.`}
         </small>
       )}
     </>
   );
 }
 
-function Months({ due }: { due: Due }): ReactNode {
+function DueByMonth({ due }: { due: Due }): ReactNode {
   const columns: Column<Due['months'][number]>[] = [
-    { head: 'Month', cell: ({ month }) => month },
-    { head: 'To remove', fit: 'number', cell: ({ rows }) => count(rows) },
-    { head: 'Held', fit: 'number', cell: ({ held }) => count(held) },
+    { header: 'Month', cell: ({ month }) => month },
+    { header: 'To remove', fit: 'number', cell: ({ rows }) => formatNumber(rows) },
+    { header: 'Held', fit: 'number', cell: ({ held }) => formatNumber(held) },
   ];
-  const none = <Empty Icon={CalendarCheck} title="No row is past its retention" />;
-  return <Table label="Rows by month" columns={columns} items={due.months} keyOf={({ month }) => month} empty={none} />;
+  const none = <EmptyState Icon={CalendarCheck} title="No row is past its retention" />;
+  return (
+    <Table label="Rows by month" columns={columns} items={due.months} getKey={({ month }) => month} empty={none} />
+  );
 }
 
-function Shorter({ policy, due }: { policy: Policy; due: Due }): ReactNode {
-  const confirm = (
-    <Ask
-      button="Put in force"
-      look="small"
+function PendingRules({ policy, due }: { policy: Policy; due: Due }): ReactNode {
+  const confirmButton = (
+    <FormDialogButton
+      buttonLabel="Put in force"
+      buttonClass="small"
       title="Put the shorter rules in force"
-      verb="Confirm and run"
+      submitLabel="Confirm and run"
       isDangerous
-      stale="/v1/retention"
-      act={() => call('post', '/v1/retention/runs', { body: { confirm: due.rows } })}
+      invalidates="/v1/retention"
+      sendChange={() => fetchJson('post', '/v1/retention/runs', { body: { confirm: due.rows } })}
     >
-      <p>This removes {counted(due.rows, 'row')} now, and can't be undone.</p>
+      <p>This removes {formatCount(due.rows, 'row')} now, and can't be undone.</p>
       <TypeToConfirm phrase={`remove ${due.rows}`} />
-    </Ask>
+    </FormDialogButton>
   );
   return (
-    <Card title="Shorter rules that need your confirmation" actions={confirm}>
+    <Card title="Shorter rules that need your confirmation" actions={confirmButton}>
       <div className="padded">
         <Notice tone="warn">
-          The configured rules keep less than the rules in force. Confirming them would remove {counted(due.rows, 'row')}.
+          The configured rules keep less than the rules in force. Confirming them would remove{' '}
+          {formatCount(due.rows, 'row')}.
         </Notice>
       </div>
       <Rules policy={policy} />
-      {due.months.length > 0 && <Months due={due} />}
+      {due.months.length > 0 && <DueByMonth due={due} />}
     </Card>
   );
 }
 
 const RUN_COLUMNS: Column<RetentionRun>[] = [
   {
-    head: 'Requested',
+    header: 'Requested',
     cell: ({ requestedAt, requestedBy }) => (
       <>
         <Time at={requestedAt} />
-        {requestedBy ? <Caller id={requestedBy} /> : <small>The daily run</small>}
+        {requestedBy ? <CallerByline id={requestedBy} /> : <small>The daily run</small>}
       </>
     ),
   },
-  { head: 'Status', cell: (job) => <JobStatus job={job} /> },
-  { head: 'Removed', fit: 'number', cell: ({ result }) => result && count(result.rows) },
-  { head: 'Held', fit: 'number', cell: ({ result }) => result && count(result.held) },
-  { head: 'Unverified', fit: 'number', cell: ({ result }) => result && count(result.unverified) },
+  { header: 'Status', cell: (job) => <JobStatus job={job} /> },
+  { header: 'Removed', fit: 'number', cell: ({ result }) => result && formatNumber(result.rows) },
+  { header: 'Held', fit: 'number', cell: ({ result }) => result && formatNumber(result.held) },
+  { header: 'Unverified', fit: 'number', cell: ({ result }) => result && formatNumber(result.unverified) },
 ];
 
 export default function RetentionPage(): ReactNode {
   const retention = useGet('/v1/retention');
-  const runs = usePaged('/v1/retention/runs', { limit: 10 }, whileWorking);
+  const runs = usePaged('/v1/retention/runs', { limit: 10 }, chooseJobPollInterval);
   const { refetch } = retention;
-  const lastEnded = runs.data?.[0]?.completedAt;
+  const lastCompletedAt = runs.data?.[0]?.completedAt;
   useEffect(() => {
-    if (lastEnded) void refetch({ cancelRefetch: false });
-  }, [lastEnded, refetch]);
+    if (lastCompletedAt) void refetch({ cancelRefetch: false });
+  }, [lastCompletedAt, refetch]);
 
-  const run = retention.data && (
-    <Ask
-      button="Run now"
+  const runButton = retention.data && (
+    <FormDialogButton
+      buttonLabel="Run now"
       title="Run retention now"
-      verb="Run"
+      submitLabel="Run"
       isDangerous={retention.data.due.rows > 0}
-      stale="/v1/retention"
-      act={() => call('post', '/v1/retention/runs')}
+      invalidates="/v1/retention"
+      sendChange={() => fetchJson('post', '/v1/retention/runs')}
     >
-      <p>This removes the {counted(retention.data.due.rows, 'row')} past retention, as the daily run would.</p>
-    </Ask>
+      <p>This removes the {formatCount(retention.data.due.rows, 'row')} past retention, as the daily run would.</p>
+    </FormDialogButton>
   );
   return (
     <Page
       title="Retention"
-      about="How long rows are kept. Retention counts from when a row occurred, and runs to the end of a month."
-      actions={run}
+      description="How long rows are kept. Retention counts from when a row occurred, and runs to the end of a month."
+      actions={runButton}
     >
-      <Loaded query={retention}>
+      <QueryResult query={retention}>
         {({ inForce, configured, due, ifConfirmed }) => (
           <>
-            {ifConfirmed && <Shorter policy={configured} due={ifConfirmed} />}
+            {ifConfirmed && <PendingRules policy={configured} due={ifConfirmed} />}
             <Card title="Rules in force">
               {inForce.map((policy) => (
                 <Rules key={JSON.stringify(policy)} policy={policy} />
@@ -140,17 +148,17 @@ export default function RetentionPage(): ReactNode {
               </small>
             </Card>
             <Card title="Due now">
-              <Months due={due} />
+              <DueByMonth due={due} />
             </Card>
           </>
         )}
-      </Loaded>
+      </QueryResult>
       <Card title="Runs">
         <PagedTable
           label="Runs"
           list={runs}
           columns={RUN_COLUMNS}
-          empty={<Empty Icon={CalendarCheck} title="Retention hasn't run yet" />}
+          empty={<EmptyState Icon={CalendarCheck} title="Retention hasn't run yet" />}
         />
       </Card>
     </Page>

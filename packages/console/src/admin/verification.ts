@@ -1,9 +1,9 @@
 // Puts the background verifier's latest result into words.
-import type { Answer } from '../api/types.ts';
-import { counted } from '../ui/figures.ts';
+import type { ResponseBody } from '../api/types.ts';
+import { formatCount } from '../ui/format.ts';
 import type { Tone } from '../ui/states.tsx';
 
-export type Verification = Answer<'get', '/v1/ledger'>['verification'];
+export type Verification = ResponseBody<'get', '/v1/ledger'>['verification'];
 
 export interface VerificationReport {
   tone: Tone;
@@ -24,7 +24,7 @@ function describeFindings({ findings, complete }: Verification): VerificationRep
   }
   return {
     ...common,
-    headline: `The background verifier found ${complete ? '' : 'at least '}${counted(findings, 'problem')}.`,
+    headline: `The background verifier found ${complete ? '' : 'at least '}${formatCount(findings, 'problem')}.`,
     detail: "Rows or ledger entries are missing, or aren't as Annals stored them. Run “annals verify” to list them.",
   };
 }

@@ -1,39 +1,39 @@
 import { dropToken, useToken } from '../session/token.ts';
-import { memberOf, parseExact } from './exact-json.ts';
-import { ApiError } from './failure.ts';
-import type { Answer, Body, Method, PathFor, QueryOf } from './types.ts';
+import { ApiError } from './errors.ts';
+import { getMember, parseExactJson } from './exact-json.ts';
+import type { Method, PathFor, QueryParams, RequestBody, ResponseBody } from './types.ts';
 
 type Value = string | number | boolean;
 
 /** Checks the names of query parameters but not their values, because the API validates what people type. */
-type Loose<Fields> = { [Name in keyof Fields]?: Value | readonly Value[] | null };
+type LooseValues<Fields> = { [Name in keyof Fields]?: Value | readonly Value[] | null };
 
-export interface Request<M extends Method, P extends PathFor<M>> {
+export interface RequestOptions<M extends Method, P extends PathFor<M>> {
   /** Replaces `{id}` in the path. */
   id?: string;
-  query?: Loose<QueryOf<M, P>>;
-  body?: { [Name in keyof Body<M, P>]?: unknown };
+  query?: LooseValues<QueryParams<M, P>>;
+  body?: { [Name in keyof RequestBody<M, P>]?: unknown };
   /** Text that is sent unchanged, instead of `body`. */
   text?: string;
   headers?: Record<string, string>;
   signal?: AbortSignal;
 }
 
-export function paramsOf(fields: Loose<Record<string, unknown>>): URLSearchParams {
+export function toSearchParams(fields: LooseValues<Record<string, unknown>>): URLSearchParams {
   return new URLSearchParams(
     Object.entries(fields).flatMap(([name, values]) => [values ?? []].flat().map((value) => [name, String(value)])),
   );
 }
 
 /** Sends a request with the current token. Throws an `ApiError` unless it succeeds, and drops the token after a 401. */
-export async function send<M extends Method, P extends PathFor<M>>(
+export async function sendRequest<M extends Method, P extends PathFor<M>>(
   method: M,
   path: P,
-  { id = '', query = {}, body, text, headers, signal }: Request<M, P> = {},
+  { id = '', query = {}, body, text, headers, signal }: RequestOptions<M, P> = {},
 ): Promise<Response> {
   const { token } = useToken.getState();
   const content = text ?? JSON.stringify(body);
-  const request = new Request(`.${path.replace('{id}', encodeURIComponent(id))}?${paramsOf(query)}`, {
+  const request = new Request(`.${path.replace('{id}', encodeURIComponent(id))}?${toSearchParams(query)}`, {
     method: method.toUpperCase(),
     headers: { ...headers, authorization: `Bearer ${token}`, ...(content && { 'content-type': 'application/json' }) },
     body: content,
@@ -44,20 +44,21 @@ export async function send<M extends Method, P extends PathFor<M>>(
   });
   if (response.ok) return response;
   // An error from a proxy is not a problem document, so it may have no `detail`.
-  const detail = memberOf(await response.json().catch(() => null), 'detail');
-  const sentence = typeof detail === 'string' ? detail : `Annals, or a proxy in front of it, answered with status ${response.status}`;
-  if (response.status === 401 && token === useToken.getState().token) dropToken(sentence);
-  throw new ApiError(response.status, sentence);
+  const detail = getMember(await response.json().catch(() => null), 'detail');
+  const message =
+    typeof detail === 'string' ? detail : `Annals, or a proxy in front of it, answered with status ${response.status}`;
+  if (response.status === 401 && token === useToken.getState().token) dropToken(message);
+  throw new ApiError(response.status, message);
 }
 
-export async function call<M extends Method, P extends PathFor<M>>(
+export async function fetchJson<M extends Method, P extends PathFor<M>>(
   method: M,
   path: P,
-  request?: Request<M, P>,
-): Promise<Answer<M, P>> {
-  const response = await send(method, path, request);
+  request?: RequestOptions<M, P>,
+): Promise<ResponseBody<M, P>> {
+  const response = await sendRequest(method, path, request);
   const text = await response.text().catch(() => {
-    throw new ApiError(0, "The connection closed before Annals finished its answer");
+    throw new ApiError(0, 'The connection closed before Annals finished its answer');
   });
-  return parseExact(text) as Answer<M, P>;
+  return parseExactJson(text) as ResponseBody<M, P>;
 }

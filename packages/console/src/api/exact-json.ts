@@ -12,7 +12,7 @@ interface ExactNumber {
   rawJSON: string;
 }
 
-export function parseExact(text: string): unknown {
+export function parseExactJson(text: string): unknown {
   return JSON.parse(text, (_key, value: unknown, { source }: { source?: string } = {}) =>
     typeof value === 'number' && source && String(value) !== source ? JSON.rawJSON(source) : value,
   );
@@ -21,13 +21,13 @@ export function parseExact(text: string): unknown {
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !JSON.isRawJSON(value);
 
-export const memberOf = (value: unknown, key: string): unknown =>
+export const getMember = (value: unknown, key: string): unknown =>
   isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
 
-export const pretty = (value: unknown): string => JSON.stringify(value, null, 2);
+export const formatJson = (value: unknown): string => JSON.stringify(value, null, 2);
 
 /** Whether two values are equal, ignoring the order of their keys. */
-export function isSame(one: unknown, other: unknown): boolean {
+export function isJsonEqual(one: unknown, other: unknown): boolean {
   const sorted = (_key: string, value: unknown): unknown =>
     isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
   return JSON.stringify(one, sorted) === JSON.stringify(other, sorted);

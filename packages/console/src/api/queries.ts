@@ -6,37 +6,42 @@ import {
   useInfiniteQuery,
   useQuery,
 } from '@tanstack/react-query';
-import { call, type Request } from './client.ts';
-import { ApiError } from './failure.ts';
-import type { Answer, PathFor } from './types.ts';
+import { fetchJson, type RequestOptions } from './client.ts';
+import { ApiError } from './errors.ts';
+import type { PathFor, ResponseBody } from './types.ts';
 
-type Readable = PathFor<'get'>;
-type Page = { data: unknown[]; nextCursor: string | null };
-type PagedPath = { [P in Readable]: Answer<'get', P> extends Page ? P : never }[Readable];
-type ItemAt<P extends PagedPath> = Answer<'get', P> extends { data: (infer Item)[] } ? Item : never;
-export type Paged<Item> = UseInfiniteQueryResult<Item[]>;
+type GetPath = PathFor<'get'>;
+type ResultPage = { data: unknown[]; nextCursor: string | null };
+type PagedPath = { [P in GetPath]: ResponseBody<'get', P> extends ResultPage ? P : never }[GetPath];
+type PageItem<P extends PagedPath> = ResponseBody<'get', P> extends { data: (infer Item)[] } ? Item : never;
+export type PagedQuery<Item> = UseInfiniteQueryResult<Item[]>;
 
-const mayPass = (error: Error): boolean => error instanceof ApiError && [0, 429, 502, 503, 504].includes(error.status);
+const isTransient = (error: Error): boolean =>
+  error instanceof ApiError && [0, 429, 502, 503, 504].includes(error.status);
 
-export function newQueryClient(): QueryClient {
+export function createQueryClient(): QueryClient {
   // A browser that is offline can still reach Annals on its own machine.
   const networkMode = 'always';
   return new QueryClient({
     defaultOptions: {
-      queries: { networkMode, refetchOnWindowFocus: false, retry: (failures, error) => failures < 2 && mayPass(error) },
+      queries: {
+        networkMode,
+        refetchOnWindowFocus: false,
+        retry: (failures, error) => failures < 2 && isTransient(error),
+      },
       mutations: { networkMode },
     },
   });
 }
 
-export function useGet<P extends Readable>(
+export function useGet<P extends GetPath>(
   path: P,
-  request: Request<'get', P> = {},
-  options: Pick<UseQueryOptions<Answer<'get', P>>, 'enabled' | 'refetchInterval' | 'staleTime'> = {},
-): UseQueryResult<Answer<'get', P>> {
+  request: RequestOptions<'get', P> = {},
+  options: Pick<UseQueryOptions<ResponseBody<'get', P>>, 'enabled' | 'refetchInterval' | 'staleTime'> = {},
+): UseQueryResult<ResponseBody<'get', P>> {
   return useQuery({
     queryKey: [path, request],
-    queryFn: ({ signal }) => call('get', path, { ...request, signal }),
+    queryFn: ({ signal }) => fetchJson('get', path, { ...request, signal }),
     ...options,
   });
 }
@@ -47,19 +52,22 @@ export function useGet<P extends Readable>(
  */
 export function usePaged<P extends PagedPath>(
   path: P,
-  query: Request<'get', P>['query'] = {},
-  pollMs?: (items: ItemAt<P>[]) => number | false,
-): Paged<ItemAt<P>> {
-  const itemsOf = (data?: { pages: Page[] }): ItemAt<P>[] =>
-    (data?.pages ?? []).flatMap((page) => page.data) as ItemAt<P>[];
+  query: RequestOptions<'get', P>['query'] = {},
+  pollMs?: (items: PageItem<P>[]) => number | false,
+): PagedQuery<PageItem<P>> {
+  const flattenPages = (data?: { pages: ResultPage[] }): PageItem<P>[] =>
+    (data?.pages ?? []).flatMap((page) => page.data) as PageItem<P>[];
   return useInfiniteQuery({
     queryKey: [path, 'pages', query],
     queryFn: ({ pageParam: cursor, signal }) =>
-      call('get', path, { query: { ...query, cursor }, signal } as Request<'get', P>) as Promise<Page>,
+      fetchJson('get', path, { query: { ...query, cursor }, signal } as RequestOptions<
+        'get',
+        P
+      >) as Promise<ResultPage>,
     initialPageParam: null as string | null,
     getNextPageParam: (page) => page.nextCursor,
-    select: itemsOf,
-    refetchInterval: ({ state }) => pollMs?.(itemsOf(state.data)) ?? false,
+    select: flattenPages,
+    refetchInterval: ({ state }) => pollMs?.(flattenPages(state.data)) ?? false,
     // Do not cache the list, or returning to it would fetch every one of its pages again.
     gcTime: 0,
   });

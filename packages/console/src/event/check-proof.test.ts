@@ -9,60 +9,60 @@ import {
   verifierKey,
 } from '@annals/tlog';
 import { expect, test } from 'vitest';
-import { parseExact } from '../api/exact-json.ts';
+import { parseExactJson } from '../api/exact-json.ts';
 import { checkProof } from './check-proof.ts';
 
 const ID = '01930000-0000-8000-8000-000000000001';
 const key = new LedgerKey('a'.repeat(64));
 const KEYS = [verifierKey('log', key.publicKey)];
 const now = Date.now();
-const rowWith = (total) => ({
+const buildRow = (total) => ({
   ...{ id: ID, occurredAt: new Date(now).toISOString(), receivedAt: new Date(now).toISOString() },
   ...{
     actorId: null,
     // The server derives `outcome` when it reads the row, so a proof does not contain it.
     outcome: 'success',
-    payload: parseExact(`{"total":${total}}`),
+    payload: parseExactJson(`{"total":${total}}`),
     channel: 'http',
     address: null,
     geo: null,
     device: null,
   },
 });
-const ROW = rowWith('12345678901234567890');
+const ROW = buildRow('12345678901234567890');
 
-function treeWith(leaf, index, size) {
-  const leaves = Array.from({ length: size }, (_, at) => (at === index ? leaf : hashLeaf(`${at}`)));
+function buildTree(leaf, index, size) {
+  const leaves = Array.from({ length: size }, (_, position) => (position === index ? leaf : hashLeaf(`${position}`)));
   return {
     root: computeRoot(leaves),
     path: inclusionSpans(index, size).map((span) => computeRoot(leaves.slice(...span))),
   };
 }
 
-const versionOf = (total, received) => ({
+const buildVersion = (total, received) => ({
   facts: `{"occurredAt":${now},"payload":{"total":${total}}}`,
   receipt: JSON.stringify(['native', 'http', ...Array(9).fill(null)]),
   ...{ salt: 'b'.repeat(32), occurredAt: now, retentionMonths: 24, receivedAt: received * 1000 + 7 },
 });
 
-const leafOf = ({ facts, receipt, ...stated }) =>
+const hashVersion = ({ facts, receipt, ...sealed }) =>
   hashRowLeaf({
-    ...stated,
+    ...sealed,
     id: ID.replaceAll('-', ''),
     factsHash: hash('sha256', facts),
     receiptHash: hash('sha256', receipt),
   });
 
 /** Builds a proof as the server does. The row is at `index` in its batch, and the batch is at `index` in the log. */
-function proofAt(index, size) {
-  const stated = versionOf('12345678901234567890', now);
-  const batch = treeWith(leafOf(stated), index, size);
+function buildProof(index, size) {
+  const sealed = buildVersion('12345678901234567890', now);
+  const batch = buildTree(hashVersion(sealed), index, size);
   const entry = JSON.stringify({ kind: 'batch', leaves: size, root: batch.root });
-  const log = treeWith(hashLeaf(entry), index, size);
+  const log = buildTree(hashLeaf(entry), index, size);
   return {
     versions: [
       {
-        ...stated,
+        ...sealed,
         entry,
         leafIndex: index,
         leafPath: batch.path,
@@ -77,11 +77,11 @@ function proofAt(index, size) {
 test("the server's proof is accepted at every position in every small tree", () => {
   for (let size = 1; size <= 9; size++)
     for (let index = 0; index < size; index++)
-      expect(checkProof(proofAt(index, size), ID, [ROW], KEYS).size).toBe(size);
+      expect(checkProof(buildProof(index, size), ID, [ROW], KEYS).size).toBe(size);
 });
 
 test('a proof is rejected if any part of it is changed', () => {
-  const proof = proofAt(4, 7);
+  const proof = buildProof(4, 7);
   const [version] = proof.versions;
   for (const [name, value] of Object.entries(version)) {
     const others = Array.isArray(value) ? [value.slice(1), [...value, value[0]], value.toReversed()] : [value + 1];
@@ -100,28 +100,28 @@ test('a proof is rejected if any part of it is changed', () => {
 });
 
 test.each([
-  ['its last digit', rowWith('12345678901234567891')],
+  ['its last digit', buildRow('12345678901234567891')],
   ['a fact that it lacked', { ...ROW, actorId: 'ada' }],
   ['its location', { ...ROW, geo: { country: 'SE', region: null, city: null } }],
   ['when it was received', { ...ROW, receivedAt: new Date(now + 1).toISOString() }],
 ])('a row that differs from a valid proof in %s is rejected', (_, shown) => {
-  expect(() => checkProof(proofAt(0, 1), ID, [ROW, shown], KEYS)).toThrow('What is shown here');
+  expect(() => checkProof(buildProof(0, 1), ID, [ROW, shown], KEYS)).toThrow('What is shown here');
 });
 
 test('the check fails if a revision is withheld, or is shown as the current version', () => {
-  const stated = [1, 2].map((total) => versionOf(total, now + total));
+  const sealed = [1, 2].map((total) => buildVersion(total, now + total));
   const [older, newer] = [1, 2].map((total) => ({
-    ...rowWith(total),
+    ...buildRow(total),
     receivedAt: new Date(now + total).toISOString(),
   }));
-  const leaves = stated.map(leafOf);
+  const leaves = sealed.map(hashVersion);
   const entry = JSON.stringify({ kind: 'batch', leaves: 2, root: computeRoot(leaves) });
   const proof = {
-    versions: stated.map((one, at) => ({
-      ...one,
+    versions: sealed.map((version, position) => ({
+      ...version,
       entry,
-      leafIndex: at,
-      leafPath: [leaves[1 - at]],
+      leafIndex: position,
+      leafPath: [leaves[1 - position]],
       entryIndex: 0,
       entryPath: [],
     })),
@@ -129,5 +129,5 @@ test('the check fails if a revision is withheld, or is shown as the current vers
   };
   expect(checkProof(proof, ID, [newer, older], KEYS).size).toBe(1);
   for (const shown of [[older], [newer], [older, newer]])
-    expect(() => checkProof(proof, ID, shown, KEYS)).toThrow("is missing here, or is shown out of order");
+    expect(() => checkProof(proof, ID, shown, KEYS)).toThrow('is missing here, or is shown out of order');
 });

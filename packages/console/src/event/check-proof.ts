@@ -4,13 +4,13 @@ import { ed25519 } from '@noble/curves/ed25519.js';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, concatBytes, hexToBytes, utf8ToBytes } from '@noble/hashes/utils.js';
 import { base64 } from '@scure/base';
-import { isSame, parseExact } from '../api/exact-json.ts';
+import { isJsonEqual, parseExactJson } from '../api/exact-json.ts';
 import type { Proof, Row } from '../api/types.ts';
-import { factsOf } from './differences.ts';
+import { extractFacts } from './differences.ts';
 
 type Version = Proof['versions'][number];
 
-export interface Checkpoint {
+export interface VerifiedCheckpoint {
   origin: string;
   size: number;
   root: string;
@@ -18,20 +18,24 @@ export interface Checkpoint {
   key: string;
 }
 
-export const PUBLIC_KEY = /^([^\s+]+)\+([\da-f]{8})\+([A-Za-z\d+/]{44})$/;
+export const PUBLIC_KEY_PATTERN = /^([^\s+]+)\+([\da-f]{8})\+([A-Za-z\d+/]{44})$/;
 
-const hashOf = (text: string): string => bytesToHex(sha256(utf8ToBytes(text)));
+const hashText = (text: string): string => bytesToHex(sha256(utf8ToBytes(text)));
 
 /**
  * Computes the root from a leaf and its RFC 6962 audit path. Returns `null` if the path is too long or the index is
  * outside the tree.
  */
-function rootAbove(text: string, index: number, size: number, path: readonly string[]): string | null {
+function computeRootFromPath(text: string, index: number, size: number, path: readonly string[]): string | null {
   const siblings = path.values();
   let hash = sha256(utf8ToBytes(`\0${text}`));
-  for (let [at, width] = [index, size]; width > 1; [at, width] = [Math.floor(at / 2), Math.ceil(width / 2)]) {
-    const isLeft = at % 2 === 0;
-    if (isLeft && at === width - 1) continue;
+  for (
+    let [position, width] = [index, size];
+    width > 1;
+    [position, width] = [Math.floor(position / 2), Math.ceil(width / 2)]
+  ) {
+    const isLeft = position % 2 === 0;
+    if (isLeft && position === width - 1) continue;
     const sibling = hexToBytes(siblings.next().value ?? '');
     hash = sha256(concatBytes(Uint8Array.of(1), ...(isLeft ? [hash, sibling] : [sibling, hash])));
   }
@@ -39,31 +43,39 @@ function rootAbove(text: string, index: number, size: number, path: readonly str
 }
 
 /** Parses a signed checkpoint. Throws unless one of `keys` signed it. */
-export function openCheckpoint(note: string, keys: readonly string[]): Checkpoint {
+export function verifyCheckpoint(note: string, keys: readonly string[]): VerifiedCheckpoint {
   const [, text = '', origin = '', size, root = '', lines = ''] =
     /^((.+)\n(\d+)\n(.+)\n)\n((?:— .+\n)+)$/.exec(note) ?? [];
   const signatures = Array.from(lines.matchAll(/^— \S+ (\S+)$/gm), ([, encoded = '']) => base64.decode(encoded));
   const key = keys.find((candidate) => {
-    const [, name, , typedKey = ''] = PUBLIC_KEY.exec(candidate) ?? [];
-    const signs = (signature: Uint8Array): boolean =>
+    const [, name, , typedKey = ''] = PUBLIC_KEY_PATTERN.exec(candidate) ?? [];
+    const isValidSignature = (signature: Uint8Array): boolean =>
       signature.length === 68 &&
       ed25519.verify(signature.subarray(4), utf8ToBytes(text), base64.decode(typedKey).subarray(1), { zip215: false });
-    return name === origin && signatures.some(signs);
+    return name === origin && signatures.some(isValidSignature);
   });
   if (!key) throw new Error("The checkpoint isn't signed by the key that it was checked with");
   return { origin, size: Number(size), root: bytesToHex(base64.decode(root)), key };
 }
 
 /** Throws unless the version's leaf is in its batch, and that batch's entry is in the checkpoint's tree. */
-function checkSealed(id: string, version: Version, checkpoint: Checkpoint): void {
+function checkInclusion(id: string, version: Version, checkpoint: VerifiedCheckpoint): void {
   const { salt, occurredAt, facts, retentionMonths, receivedAt, receipt, entry } = version;
-  if (rootAbove(entry, version.entryIndex, checkpoint.size, version.entryPath) !== checkpoint.root)
+  if (computeRootFromPath(entry, version.entryIndex, checkpoint.size, version.entryPath) !== checkpoint.root)
     throw new Error("The event's batch is not in the signed tree");
   const batch: { kind: string; leaves: number; root: string } = JSON.parse(entry);
-  const leaf = [salt, id.replaceAll('-', ''), occurredAt, hashOf(facts), retentionMonths, receivedAt, hashOf(receipt)];
+  const leaf = [
+    salt,
+    id.replaceAll('-', ''),
+    occurredAt,
+    hashText(facts),
+    retentionMonths,
+    receivedAt,
+    hashText(receipt),
+  ];
   if (
     batch.kind !== 'batch' ||
-    rootAbove(leaf.join(' '), version.leafIndex, batch.leaves, version.leafPath) !== batch.root
+    computeRootFromPath(leaf.join(' '), version.leafIndex, batch.leaves, version.leafPath) !== batch.root
   )
     throw new Error('The event differs from the one that was sealed in its batch');
 }
@@ -72,15 +84,22 @@ function checkSealed(id: string, version: Version, checkpoint: Checkpoint): void
  * Whether a row on the screen has the same facts and arrival data as this version. The proof format calls the arrival
  * data `receipt`.
  */
-function isShownAs({ facts, receipt, receivedAt }: Version, row: Row): boolean {
+function matchesRow({ facts, receipt, receivedAt }: Version, row: Row): boolean {
   const { channel, address, geo, device } = row;
-  const stated = Object.entries({ ...factsOf(row), occurredAt: Date.parse(row.occurredAt) }).filter(
+  const shownFacts = Object.entries({ ...extractFacts(row), occurredAt: Date.parse(row.occurredAt) }).filter(
     ([, value]) => value !== null,
   );
-  const agent = [device?.type, device?.browser, device?.browserVersion, device?.os, device?.osVersion];
+  const deviceFields = [device?.type, device?.browser, device?.browserVersion, device?.os, device?.osVersion];
   return (
-    isSame(parseExact(facts), Object.fromEntries(stated)) &&
-    isSame(JSON.parse(receipt).slice(1), [channel, address, geo?.country, geo?.region, geo?.city, ...agent]) &&
+    isJsonEqual(parseExactJson(facts), Object.fromEntries(shownFacts)) &&
+    isJsonEqual(JSON.parse(receipt).slice(1), [
+      channel,
+      address,
+      geo?.country,
+      geo?.region,
+      geo?.city,
+      ...deviceFields,
+    ]) &&
     Math.floor(receivedAt / 1000) === Date.parse(row.receivedAt)
   );
 }
@@ -89,17 +108,22 @@ function isShownAs({ facts, receipt, receivedAt }: Version, row: Row): boolean {
  * Throws unless every version on the screen is, to the last digit, in a tree that one of `keys` signed, and every
  * version in the proof is on the screen. `shown` starts with the current version.
  */
-export function checkProof(proof: Proof, id: string, shown: readonly Row[], keys: readonly string[]): Checkpoint {
-  const checkpoint = openCheckpoint(proof.checkpoint, keys);
-  for (const version of proof.versions) checkSealed(id, version, checkpoint);
-  if (!shown.every((row) => row.id === id && proof.versions.some((version) => isShownAs(version, row))))
+export function checkProof(
+  proof: Proof,
+  id: string,
+  shown: readonly Row[],
+  keys: readonly string[],
+): VerifiedCheckpoint {
+  const checkpoint = verifyCheckpoint(proof.checkpoint, keys);
+  for (const version of proof.versions) checkInclusion(id, version, checkpoint);
+  if (!shown.every((row) => row.id === id && proof.versions.some((version) => matchesRow(version, row))))
     throw new Error('What is shown here is not what the ledger holds');
   // The current version is the one that occurred last. In a tie, it is the one whose first arrival is the latest.
   const [latest] = proof.versions.toSorted((a, b) => b.occurredAt - a.occurredAt || b.receivedAt - a.receivedAt);
-  const isAllShown = proof.versions.every((version) => shown.some((row) => isShownAs(version, row)));
-  if (!isAllShown || !latest || !shown[0] || !isShownAs(latest, shown[0]))
+  const isAllShown = proof.versions.every((version) => shown.some((row) => matchesRow(version, row)));
+  if (!isAllShown || !latest || !shown[0] || !matchesRow(latest, shown[0]))
     throw new Error(
-      "A version in the ledger is missing here, or is shown out of order. If a new version has just arrived, open the event again",
+      'A version in the ledger is missing here, or is shown out of order. If a new version has just arrived, open the event again',
     );
   return checkpoint;
 }

@@ -1,4 +1,4 @@
-import { isObject, isSame, memberOf } from '../api/exact-json.ts';
+import { getMember, isJsonEqual, isObject } from '../api/exact-json.ts';
 import type { Row } from '../api/types.ts';
 
 /** `before` or `after` is `undefined` if the field had no value, or if the publisher didn't send the value. */
@@ -13,28 +13,32 @@ export interface Difference {
  * unchanged, because two different secrets look the same.
  */
 export const isUnchanged = ({ before, after }: Difference): boolean =>
-  before !== undefined && isSame(before, after) && !JSON.stringify(before).includes('[REDACTED]');
+  before !== undefined && isJsonEqual(before, after) && !JSON.stringify(before).includes('[REDACTED]');
 
-const keysOf = (value: unknown): string[] => (isObject(value) ? Object.keys(value) : []);
+const listKeys = (value: unknown): string[] => (isObject(value) ? Object.keys(value) : []);
 
 /** Lists the changes that the event reports in its `changes` field. */
-export function changesOf({ changes }: Row): Difference[] {
-  const [from, to, named] = ['from', 'to', 'changedFields'].map((part) => memberOf(changes, part));
-  const fields = new Set([...(Array.isArray(named) ? named.map(String) : []), ...keysOf(from), ...keysOf(to)]);
-  return Array.from(fields, (field) => ({ field, before: memberOf(from, field), after: memberOf(to, field) }));
+export function listChanges({ changes }: Row): Difference[] {
+  const [from, to, changedFields] = ['from', 'to', 'changedFields'].map((part) => getMember(changes, part));
+  const fields = new Set([
+    ...(Array.isArray(changedFields) ? changedFields.map(String) : []),
+    ...listKeys(from),
+    ...listKeys(to),
+  ]);
+  return Array.from(fields, (field) => ({ field, before: getMember(from, field), after: getMember(to, field) }));
 }
 
 /**
  * Returns the row's facts. They exclude its id, its arrival data, and the revision count and outcome, which the server
  * derives when it reads the row.
  */
-export function factsOf(row: Row): Record<string, unknown> {
+export function extractFacts(row: Row): Record<string, unknown> {
   const {
     id: _id,
-    receivedAt: _at,
-    channel: _by,
-    address: _on,
-    revisionCount: _n,
+    receivedAt: _receivedAt,
+    channel: _channel,
+    address: _address,
+    revisionCount: _revisionCount,
     geo: _geo,
     device: _device,
     outcome: _outcome,
@@ -44,10 +48,10 @@ export function factsOf(row: Row): Record<string, unknown> {
 }
 
 /** Lists the innermost fields in which two values differ, each named by its dotted path. */
-export function differencesBetween(before: unknown, after: unknown, field = ''): Difference[] {
-  if (isSame(before, after)) return [];
+export function findDifferences(before: unknown, after: unknown, field = ''): Difference[] {
+  if (isJsonEqual(before, after)) return [];
   if (!isObject(before) || !isObject(after)) return [{ field, before, after }];
-  return [...new Set([...keysOf(before), ...keysOf(after)])].flatMap((key) =>
-    differencesBetween(memberOf(before, key), memberOf(after, key), field ? `${field}.${key}` : key),
+  return [...new Set([...listKeys(before), ...listKeys(after)])].flatMap((key) =>
+    findDifferences(getMember(before, key), getMember(after, key), field ? `${field}.${key}` : key),
   );
 }

@@ -1,113 +1,115 @@
 import './drawer.css';
 import { type ReactNode, useMemo } from 'react';
 import { Link } from 'react-router';
-import { memberOf, pretty } from '../api/exact-json.ts';
+import { formatJson, getMember } from '../api/exact-json.ts';
 import { useGet } from '../api/queries.ts';
 import type { Row } from '../api/types.ts';
-import { useAddress } from '../shell/address.ts';
+import { useViewUrl } from '../shell/view-url.ts';
 import { Time } from '../time/time.tsx';
+import { CopyButton } from '../ui/copy-button.tsx';
 import { Modal } from '../ui/dialogs.tsx';
-import { shortened } from '../ui/figures.ts';
-import { Facts, Part } from '../ui/page.tsx';
-import { Loaded, Notice } from '../ui/states.tsx';
-import { CopyButton } from '../ui/take-away.tsx';
+import { truncate } from '../ui/format.ts';
+import { DescriptionList, DrawerSection } from '../ui/layout.tsx';
+import { Notice, QueryResult } from '../ui/states.tsx';
+import { ActionIcon } from './action-icon.tsx';
 import { Details } from './details.tsx';
-import { changesOf, differencesBetween, factsOf } from './differences.ts';
+import { extractFacts, findDifferences, listChanges } from './differences.ts';
+import { EventSentence } from './event-sentence.tsx';
 import { JsonView } from './json-view.tsx';
 import { ProofCheck } from './proof.tsx';
-import { relationsOf } from './relations.ts';
-import { ActionMark, Said } from './said.tsx';
+import { buildRelatedLinks } from './related-links.ts';
 import { SideBySide } from './side-by-side.tsx';
 
-function textOf(value: unknown): string | undefined {
-  return value === undefined ? value : shortened(typeof value === 'string' ? value : JSON.stringify(value), 1000);
+function formatValue(value: unknown): string | undefined {
+  return value === undefined ? value : truncate(typeof value === 'string' ? value : JSON.stringify(value), 1000);
 }
 
 function Changes({ row }: { row: Row }): ReactNode {
-  const differences = changesOf(row);
-  const [reason, delta] = ['reason', 'delta'].map((part) => textOf(memberOf(row.changes, part)));
+  const differences = listChanges(row);
+  const [reason, delta] = ['reason', 'delta'].map((part) => formatValue(getMember(row.changes, part)));
   return (
-    <Part title="What changed">
+    <DrawerSection title="What changed">
       {differences.length > 0 && <SideBySide differences={differences} />}
-      {(reason || delta) && <Facts of={{ Reason: reason, Delta: delta }} />}
-    </Part>
+      {(reason || delta) && <DescriptionList items={{ Reason: reason, Delta: delta }} />}
+    </DrawerSection>
   );
 }
 
 function Revisions({ row, revisions }: { row: Row; revisions: readonly Row[] }): ReactNode {
   return (
-    <Part title="Revisions">
+    <DrawerSection title="Revisions">
       <p className="muted">
         The publisher sent this event more than once, with different facts. Every version is kept.
       </p>
       {revisions.map((revision) => (
-        <div key={pretty(revision)} className="stack tight">
+        <div key={formatJson(revision)} className="stack tight">
           <p>
             Received <Time at={revision.receivedAt} as="exact" />
           </p>
           <SideBySide
-            differences={differencesBetween(factsOf(revision), factsOf(row))}
-            heads={['That version', 'This version']}
+            differences={findDifferences(extractFacts(revision), extractFacts(row))}
+            headers={['That version', 'This version']}
           />
         </div>
       ))}
-    </Part>
+    </DrawerSection>
   );
 }
 
-function Event({ row, revisions }: { row: Row; revisions: Row[] }): ReactNode {
+function EventContent({ row, revisions }: { row: Row; revisions: Row[] }): ReactNode {
   const versions = useMemo(() => [row, ...revisions], [row, revisions]);
-  const json = useMemo(() => pretty(row), [row]);
-  const relations = relationsOf(row);
+  const json = useMemo(() => formatJson(row), [row]);
+  const links = buildRelatedLinks(row);
   return (
     <>
       <p className="row when">
-        <ActionMark action={row.action} />
+        <ActionIcon action={row.action} />
         <Time at={row.occurredAt} as="exact" />
-        <span className="push">
+        <span className="push-right">
           <CopyButton text={location.href} label="Copy link" />
         </span>
       </p>
       <ProofCheck id={row.id} versions={versions} />
       {revisions.some(({ occurredAt }) => occurredAt !== row.occurredAt) && (
         <Notice tone="warn">
-          This event was sent with more than one timestamp, and is listed at each of them. This version has the latest timestamp. The others are under Revisions.
+          This event was sent with more than one timestamp, and is listed at each of them. This version has the latest
+          timestamp. The others are under Revisions.
         </Notice>
       )}
       {row.changes !== null && <Changes row={row} />}
       <Details row={row} />
-      {relations.length > 0 && (
-        <Part title="Related">
+      {links.length > 0 && (
+        <DrawerSection title="Related">
           <p className="row">
-            {relations.map(({ label, to }) => (
+            {links.map(({ label, to }) => (
               <Link key={label} className="button small" to={to}>
                 {label}
               </Link>
             ))}
           </p>
-        </Part>
+        </DrawerSection>
       )}
       {revisions.length > 0 && <Revisions row={row} revisions={revisions} />}
-      <Part title="JSON" actions={<CopyButton text={json} />}>
+      <DrawerSection title="JSON" actions={<CopyButton text={json} />}>
         <JsonView text={json} />
-      </Part>
+      </DrawerSection>
     </>
   );
 }
 
 export default function EventDrawer({ id }: { id: string }): ReactNode {
-  const { amend } = useAddress();
+  const { updateParams } = useViewUrl();
   const event = useGet('/v1/events/{id}', { id });
   return (
     <Modal
       isDrawer
-      isLight
-      title={event.data ? <Said row={event.data.data} /> : 'Event'}
-      onClose={() => amend({ event: null })}
+      closesOnOutsideClick
+      title={event.data ? <EventSentence row={event.data.data} /> : 'Event'}
+      onClose={() => updateParams({ event: null })}
     >
-      <Loaded query={event} lines={12}>
-        {({ data, revisions }) => <Event key={data.id} row={data} revisions={revisions} />}
-      </Loaded>
+      <QueryResult query={event} lines={12}>
+        {({ data, revisions }) => <EventContent key={data.id} row={data} revisions={revisions} />}
+      </QueryResult>
     </Modal>
   );
 }

@@ -1,54 +1,21 @@
 import { Download } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
-import { pretty } from '../api/exact-json.ts';
-import { ApiError } from '../api/failure.ts';
+import { ApiError } from '../api/errors.ts';
+import { formatJson } from '../api/exact-json.ts';
 import { useGet } from '../api/queries.ts';
 import type { Row } from '../api/types.ts';
-import { usePreferences } from '../shell/preferences.ts';
-import { TextField } from '../ui/fields.tsx';
-import { counted } from '../ui/figures.ts';
-import { Facts } from '../ui/page.tsx';
+import { saveAs } from '../ui/download.ts';
+import { formatCount } from '../ui/format.ts';
+import { DescriptionList } from '../ui/layout.tsx';
 import { Notice } from '../ui/states.tsx';
-import { saveAs } from '../ui/take-away.tsx';
-import { type Checkpoint, checkProof, PUBLIC_KEY } from './check-proof.ts';
-
-const keysIn = (text: string): string[] => text.split(/\s+/).filter((word) => PUBLIC_KEY.test(word));
-
-/**
- * Returns the keys to check proofs with. The user's own copies take precedence, because a dishonest server could supply
- * its own key.
- */
-export function useTrustedKeys(named: readonly { key: string }[] | undefined): string[] | undefined {
-  const { trustedKey } = usePreferences();
-  return useMemo(
-    () => (keysIn(trustedKey).length > 0 ? keysIn(trustedKey) : named?.map(({ key }) => key)),
-    [trustedKey, named],
-  );
-}
-
-export function OwnKeyField(): ReactNode {
-  const { trustedKey } = usePreferences();
-  const isBroken = trustedKey.trim() !== '' && keysIn(trustedKey).length === 0;
-  return (
-    <TextField
-      label="Your own copy of the public key"
-      hint={
-        isBroken
-          ? 'That is not a complete key, so the server's key is used.'
-          : 'If you paste one or more keys, this browser checks proofs with only those. Otherwise it uses the key from the server.'
-      }
-      aria-invalid={isBroken}
-      value={trustedKey}
-      onChange={({ target }) => usePreferences.setState({ trustedKey: target.value })}
-    />
-  );
-}
+import { checkProof, type VerifiedCheckpoint } from './check-proof.ts';
+import { OwnKeyField, useTrustedKeys } from './trusted-keys.tsx';
 
 export function ProofCheck({ id, versions }: { id: string; versions: readonly Row[] }): ReactNode {
   const proof = useGet('/v1/events/{id}/proof', { id });
   const ledger = useGet('/v1/ledger');
   const keys = useTrustedKeys(ledger.data?.publicKeys);
-  const outcome = useMemo((): Checkpoint | Error | undefined => {
+  const result = useMemo((): VerifiedCheckpoint | Error | undefined => {
     try {
       return proof.data && keys && checkProof(proof.data, id, versions, keys);
     } catch (error) {
@@ -68,8 +35,8 @@ export function ProofCheck({ id, versions }: { id: string; versions: readonly Ro
       </Notice>
     );
 
-  const fault = error ?? (outcome instanceof Error ? outcome : null);
-  const checkpoint = outcome instanceof Error || fault ? undefined : outcome;
+  const proofError = error ?? (result instanceof Error ? result : null);
+  const checkpoint = result instanceof Error || proofError ? undefined : result;
   return (
     <Notice tone={checkpoint ? 'good' : 'bad'}>
       {checkpoint ? (
@@ -78,7 +45,7 @@ export function ProofCheck({ id, versions }: { id: string; versions: readonly Ro
         </p>
       ) : (
         <p>
-          <strong>The proof fails.</strong> {fault?.message}
+          <strong>The proof fails.</strong> {proofError?.message}
           {ledger.data &&
             !keys?.includes(ledger.data.publicKey) &&
             ". The server's key differs from the one that you pasted, as it would after a key rotation."}
@@ -89,9 +56,9 @@ export function ProofCheck({ id, versions }: { id: string; versions: readonly Ro
           <summary>The proof and its key</summary>
           <div className="stack">
             {checkpoint && (
-              <Facts
-                of={{
-                  Checkpoint: `${counted(checkpoint.size, 'entry')} of ${checkpoint.origin}`,
+              <DescriptionList
+                items={{
+                  Checkpoint: `${formatCount(checkpoint.size, 'entry')} of ${checkpoint.origin}`,
                   Root: <code>{checkpoint.root}</code>,
                   'Signed by': <code>{checkpoint.key}</code>,
                 }}
@@ -102,7 +69,7 @@ export function ProofCheck({ id, versions }: { id: string; versions: readonly Ro
               <button
                 type="button"
                 className="button small"
-                onClick={() => saveAs(`proof-${id}.json`, pretty(proof.data))}
+                onClick={() => saveAs(`proof-${id}.json`, formatJson(proof.data))}
               >
                 <Download />
                 Download the proof

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
-import { sentenceOf } from './sentence.ts';
+import { buildSentence } from './sentence.ts';
 
-const said = (fields, isWhole) =>
-  Object.values(sentenceOf({ actorId: 'ada', resource: null, resourceId: '7', entityCount: 500, ...fields }, isWhole))
+const describeRow = (fields, isCollapsed) =>
+  Object.values(
+    buildSentence({ actorId: 'ada', resource: null, resourceId: '7', entityCount: 500, ...fields }, isCollapsed),
+  )
     .filter(Boolean)
     .join(' ');
 
@@ -46,10 +48,10 @@ test.each([
   [{ eventType: 'AUDIT_LOG_READ', channel: 'annals', payload: { actorName: 'SIEM' } }, 'SIEM read the audit log'],
   [{ eventType: 'order.paid', resource: 'order', payload: { actorName: 'The boss' } }, 'ada paid order 7'],
 ])('%j is described as "%s"', (fields, sentence) => {
-  expect(said(fields)).toBe(sentence);
+  expect(describeRow(fields)).toBe(sentence);
 });
 
 test('a bulk event counts its entities', () => {
-  expect(said({ eventType: 'keys.deleted', resource: 'key' }, true)).toBe('ada deleted 500 keys');
-  expect(said({ eventType: 'ARCHIVED' }, true)).toBe('ada archived 500 entities');
+  expect(describeRow({ eventType: 'keys.deleted', resource: 'key' }, true)).toBe('ada deleted 500 keys');
+  expect(describeRow({ eventType: 'ARCHIVED' }, true)).toBe('ada archived 500 entities');
 });

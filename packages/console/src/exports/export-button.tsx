@@ -1,15 +1,15 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { call } from '../api/client.ts';
+import { fetchJson } from '../api/client.ts';
 import type { Export, Filters } from '../api/types.ts';
 import { FilterChips } from '../search/filter-chips.tsx';
 import { mayExport, useMe } from '../session/me.ts';
-import { Ask } from '../ui/dialogs.tsx';
-import { Check, type Form } from '../ui/fields.tsx';
-import { count } from '../ui/figures.ts';
-import { Facts } from '../ui/page.tsx';
-import { tell } from '../ui/toasts.tsx';
-import { awaitExport } from './watch.tsx';
+import { FormDialogButton } from '../ui/dialogs.tsx';
+import { CheckField, type FormValues } from '../ui/fields.tsx';
+import { formatNumber } from '../ui/format.ts';
+import { DescriptionList } from '../ui/layout.tsx';
+import { showToast } from '../ui/toasts.tsx';
+import { watchExport } from './notifier.tsx';
 
 export const FORMATS: Record<Export['format'], { label: string; hint: string }> = {
   csv: { label: 'CSV', hint: 'For a spreadsheet' },
@@ -22,34 +22,36 @@ export function FormatField(): ReactNode {
     <fieldset className="field">
       <legend>Format</legend>
       {Object.entries(FORMATS).map(([value, text]) => (
-        <Check key={value} type="radio" name="format" value={value} defaultChecked={value === 'csv'} {...text} />
+        <CheckField key={value} type="radio" name="format" value={value} defaultChecked={value === 'csv'} {...text} />
       ))}
     </fieldset>
   );
 }
 
-export async function beginExport(filters: Filters, form: Form): Promise<void> {
-  awaitExport(await call('post', '/v1/exports', { body: { filters, format: form.text('format') } }));
-  tell("The export has started. You'll get a notification here when it is ready.");
+export async function startExport(filters: Filters, form: FormValues): Promise<void> {
+  watchExport(await fetchJson('post', '/v1/exports', { body: { filters, format: form.text('format') } }));
+  showToast("The export has started. You'll get a notification here when it is ready.");
 }
 
 export function ExportButton({ filters, rows }: { filters: Filters; rows?: number | undefined }): ReactNode {
   if (!mayExport(useMe())) return null;
   return (
-    <Ask
-      button={
+    <FormDialogButton
+      buttonLabel={
         <>
           <Download />
           Export
         </>
       }
       title="Export this view"
-      verb="Start export"
-      stale="/v1/exports"
-      act={(form) => beginExport(filters, form)}
+      submitLabel="Start export"
+      invalidates="/v1/exports"
+      sendChange={(form) => startExport(filters, form)}
     >
-      <Facts of={{ Matching: <FilterChips filters={filters} />, Rows: rows !== undefined && count(rows) }} />
+      <DescriptionList
+        items={{ Matching: <FilterChips filters={filters} />, Rows: rows !== undefined && formatNumber(rows) }}
+      />
       <FormatField />
-    </Ask>
+    </FormDialogButton>
   );
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fileStateOf } from './file-state.ts';
+import { getFileState } from './file-state.ts';
 
 const [PAST, NOW, FUTURE] = ['2026-01-01T00:00:00Z', '2026-01-02T00:00:00Z', '2026-01-03T00:00:00Z'];
 
@@ -11,5 +11,5 @@ test.each([
   ['failed', false, PAST, 'none'],
   ['queued', false, null, 'none'],
 ])('the file of a %s export, with erased %s and expiry %s, is %s', (status, erased, expiresAt, state) => {
-  expect(fileStateOf({ status, erased, expiresAt }, Date.parse(NOW))).toBe(state);
+  expect(getFileState({ status, erased, expiresAt }, Date.parse(NOW))).toBe(state);
 });

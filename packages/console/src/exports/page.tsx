@@ -3,22 +3,22 @@ import type { ReactNode } from 'react';
 import { usePaged } from '../api/queries.ts';
 import type { Export } from '../api/types.ts';
 import { FilterChips } from '../search/filter-chips.tsx';
-import { FilterFields, filtersIn } from '../search/filter-fields.tsx';
-import { Caller } from '../session/caller.tsx';
-import { Time, useClock } from '../time/time.tsx';
-import { Ask } from '../ui/dialogs.tsx';
-import { counted, size } from '../ui/figures.ts';
-import { JobStatus, whileWorking } from '../ui/job-status.tsx';
-import { Page } from '../ui/page.tsx';
-import { Empty } from '../ui/states.tsx';
+import { FilterInputs, readFilters } from '../search/filter-inputs.tsx';
+import { CallerByline } from '../session/caller-byline.tsx';
+import { Time, useTimeFormatter } from '../time/time.tsx';
+import { FormDialogButton } from '../ui/dialogs.tsx';
+import { formatBytes, formatCount } from '../ui/format.ts';
+import { chooseJobPollInterval, JobStatus } from '../ui/job-status.tsx';
+import { Page } from '../ui/layout.tsx';
+import { EmptyState } from '../ui/states.tsx';
 import { type Column, PagedTable } from '../ui/table.tsx';
 import { Downloads } from './downloads.tsx';
-import { beginExport, FORMATS, FormatField } from './export-button.tsx';
-import { fileStateOf } from './file-state.ts';
+import { FORMATS, FormatField, startExport } from './export-button.tsx';
+import { getFileState } from './file-state.ts';
 
 function Status({ job }: { job: Export }): ReactNode {
   if (job.status === 'running') return <progress value={job.progress} aria-label="Progress" />;
-  const file = fileStateOf(job);
+  const file = getFileState(job);
   if (file === 'erased')
     return (
       <>
@@ -41,49 +41,51 @@ function Status({ job }: { job: Export }): ReactNode {
 
 const COLUMNS: Column<Export>[] = [
   {
-    head: 'Requested',
+    header: 'Requested',
     cell: ({ requestedAt, requestedBy }) => (
       <>
         <Time at={requestedAt} />
-        <Caller id={requestedBy} />
+        <CallerByline id={requestedBy} />
       </>
     ),
   },
-  { head: 'Matching', cell: ({ filters, tenantId }) => <FilterChips filters={{ tenantId, ...filters }} /> },
+  { header: 'Matching', cell: ({ filters, tenantId }) => <FilterChips filters={{ tenantId, ...filters }} /> },
   {
-    head: 'File',
+    header: 'File',
     cell: ({ format, recordCount, bytes }) => (
       <>
         {FORMATS[format].label}
-        {recordCount !== null && bytes !== null && <small>{`${counted(recordCount, 'row')}, ${size(bytes)}`}</small>}
+        {recordCount !== null && bytes !== null && (
+          <small>{`${formatCount(recordCount, 'row')}, ${formatBytes(bytes)}`}</small>
+        )}
       </>
     ),
   },
-  { head: 'Status', cell: (job) => <Status job={job} /> },
-  { head: 'Downloads', fit: 'actions', cell: (job) => job.status === 'completed' && <Downloads job={job} /> },
+  { header: 'Status', cell: (job) => <Status job={job} /> },
+  { header: 'Downloads', fit: 'actions', cell: (job) => job.status === 'completed' && <Downloads job={job} /> },
 ];
 
 export default function ExportsPage(): ReactNode {
-  const clock = useClock();
-  const list = usePaged('/v1/exports', {}, whileWorking);
-  const begin = (
-    <Ask
-      button="New export"
-      look="primary"
+  const formatter = useTimeFormatter();
+  const list = usePaged('/v1/exports', {}, chooseJobPollInterval);
+  const newExportButton = (
+    <FormDialogButton
+      buttonLabel="New export"
+      buttonClass="primary"
       title="New export"
-      verb="Start export"
-      stale="/v1/exports"
-      act={async (form) => beginExport(filtersIn(form, clock), form)}
+      submitLabel="Start export"
+      invalidates="/v1/exports"
+      sendChange={async (form) => startExport(readFilters(form, formatter), form)}
     >
-      <FilterFields />
+      <FilterInputs />
       <FormatField />
-    </Ask>
+    </FormDialogButton>
   );
   return (
     <Page
       title="Exports"
-      about="Hand over a file with its signed manifest, and an auditor can check both offline."
-      actions={begin}
+      description="Hand over a file with its signed manifest, and an auditor can check both offline."
+      actions={newExportButton}
     >
       <div className="card">
         <PagedTable
@@ -91,9 +93,9 @@ export default function ExportsPage(): ReactNode {
           list={list}
           columns={COLUMNS}
           empty={
-            <Empty Icon={Download} title="No exports yet">
+            <EmptyState Icon={Download} title="No exports yet">
               Start an export here, or from any search or history.
-            </Empty>
+            </EmptyState>
           }
         />
       </div>

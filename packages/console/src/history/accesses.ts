@@ -1,6 +1,6 @@
 // Turns the log's rows about one person into the lines and the totals of an access report.
 import type { Row } from '../api/types.ts';
-import { actorOf, hasFailed, sentenceOf } from '../event/sentence.ts';
+import { buildSentence, describeActor, hasFailed } from '../event/sentence.ts';
 
 /** One line of the report. */
 export interface Access extends Row {
@@ -17,34 +17,34 @@ export interface AccessLog {
   readVersions(id: string): Promise<Row[]>;
 }
 
-export interface Report {
+export interface ReportData {
   lines: Access[];
   /** Whether there are more events than the report holds. */
-  isCut: boolean;
+  isTruncated: boolean;
 }
 
 /** Email addresses match in any letter case, as they do in the API's filters. Other ids match exactly. */
-const comparable = (id: string): string => (/^[^@\s]+@[^@\s]+$/.test(id) ? id.toLowerCase() : id);
+const normaliseId = (id: string): string => (/^[^@\s]+@[^@\s]+$/.test(id) ? id.toLowerCase() : id);
 
 /** Serialises everything that a line shows except its time. Versions that serialise alike share a line. */
-const contentOf = (row: Row): string =>
-  JSON.stringify([row.actorId, sentenceOf(row), row.purpose, row.recipient, hasFailed(row)]);
+const serialiseContent = (row: Row): string =>
+  JSON.stringify([row.actorId, buildSentence(row), row.purpose, row.recipient, hasFailed(row)]);
 
 /**
  * Builds the lines of one event. `listed` has the event's row for each timestamp at which it is listed, and `versions`
  * has all of its known versions.
  */
-function linesOfEvent(listed: readonly Row[], versions: readonly Row[], person: string): Access[] {
+function buildEventLines(listed: readonly Row[], versions: readonly Row[], person: string): Access[] {
   // A correction may move the time in either direction, so the report treats the version that arrived last as current.
   const newestFirst = versions.toSorted((a, b) => Date.parse(b.receivedAt) - Date.parse(a.receivedAt));
   // A row is listed if any of its versions is about the person, although the newest may be about someone else.
   const relevant = newestFirst.filter(
     ({ occurredAt, dataSubjectId }) =>
-      listed.some((row) => row.occurredAt === occurredAt) && comparable(dataSubjectId ?? '') === comparable(person),
+      listed.some((row) => row.occurredAt === occurredAt) && normaliseId(dataSubjectId ?? '') === normaliseId(person),
   );
   const lines = new Map<string, Access>();
   for (const version of relevant) {
-    const content = contentOf(version);
+    const content = serialiseContent(version);
     const line = lines.get(content);
     if (!line) lines.set(content, { ...version, isSuperseded: version !== newestFirst[0], otherTimes: [] });
     else if (![line.occurredAt, ...line.otherTimes].includes(version.occurredAt))
@@ -53,40 +53,43 @@ function linesOfEvent(listed: readonly Row[], versions: readonly Row[], person: 
   return [...lines.values()];
 }
 
-async function listEvents(log: AccessLog, mostEvents: number): Promise<{ events: Map<string, Row[]>; isCut: boolean }> {
+async function listEvents(
+  log: AccessLog,
+  maxEvents: number,
+): Promise<{ events: Map<string, Row[]>; isTruncated: boolean }> {
   const events = new Map<string, Row[]>();
   let cursor: string | null = null;
   do {
     const page = await log.readPage(cursor);
     for (const row of page.data) {
-      if (!events.has(row.id) && events.size === mostEvents) return { events, isCut: true };
+      if (!events.has(row.id) && events.size === maxEvents) return { events, isTruncated: true };
       events.set(row.id, [row, ...(events.get(row.id) ?? [])]);
     }
     cursor = page.nextCursor;
   } while (cursor);
-  return { events, isCut: false };
+  return { events, isTruncated: false };
 }
 
 /** An event counts once towards `mostEvents`, however many versions it has. */
-export async function readReport(log: AccessLog, person: string, mostEvents: number): Promise<Report> {
-  const { events, isCut } = await listEvents(log, mostEvents);
+export async function readReport(log: AccessLog, person: string, maxEvents: number): Promise<ReportData> {
+  const { events, isTruncated } = await listEvents(log, maxEvents);
   const lines: Access[] = [];
   for (const [id, listed] of events) {
     const versions = listed.some(({ revisionCount }) => revisionCount > 0) ? await log.readVersions(id) : listed;
-    lines.push(...linesOfEvent(listed, versions, person));
+    lines.push(...buildEventLines(listed, versions, person));
   }
-  return { lines: lines.sort((a, b) => Date.parse(a.occurredAt) - Date.parse(b.occurredAt)), isCut };
+  return { lines: lines.sort((a, b) => Date.parse(a.occurredAt) - Date.parse(b.occurredAt)), isTruncated };
 }
 
 /** Actors are told apart by their id within their tenant, since several may share an email and one may have several. */
 function countActors(rows: readonly Row[]): number {
-  const inTenant = ({ tenantId }: Row, name: string): string => JSON.stringify([tenantId, comparable(name)]);
+  const toActorKey = ({ tenantId }: Row, name: string): string => JSON.stringify([tenantId, normaliseId(name)]);
   const emailsWithId = new Set(
-    rows.flatMap((row) => (row.actorId && row.actorEmail ? inTenant(row, row.actorEmail) : [])),
+    rows.flatMap((row) => (row.actorId && row.actorEmail ? toActorKey(row, row.actorEmail) : [])),
   );
   const actors = rows.flatMap((row) => {
-    if (row.actorId) return inTenant(row, row.actorId);
-    const name = inTenant(row, actorOf(row));
+    if (row.actorId) return toActorKey(row, row.actorId);
+    const name = toActorKey(row, describeActor(row));
     // A row that has only an email adds no actor if another row gives an id for that email.
     return emailsWithId.has(name) ? [] : name;
   });
@@ -95,7 +98,7 @@ function countActors(rows: readonly Row[]): number {
 
 const countEvents = (rows: readonly Row[]): number => new Set(rows.map(({ id }) => id)).size;
 
-export const totalsOf = (lines: readonly Row[]): { events: number; actors: number; disclosures: number } => ({
+export const computeTotals = (lines: readonly Row[]): { events: number; actors: number; disclosures: number } => ({
   events: countEvents(lines),
   actors: countActors(lines),
   disclosures: countEvents(lines.filter((line) => line.recipient !== null && !hasFailed(line))),

@@ -3,22 +3,23 @@ import { type ReactNode, useMemo } from 'react';
 import { Link } from 'react-router';
 import { usePaged } from '../api/queries.ts';
 import type { Filters, Row } from '../api/types.ts';
-import { changesOf } from '../event/differences.ts';
-import { EndlessList } from '../event/endless-list.tsx';
-import { sameEvent } from '../event/relations.ts';
-import { ActionMark, Said } from '../event/said.tsx';
+import { ActionIcon } from '../event/action-icon.tsx';
+import { listChanges } from '../event/differences.ts';
+import { EventSentence } from '../event/event-sentence.tsx';
+import { InfiniteList } from '../event/infinite-list.tsx';
+import { buildEventFilters } from '../event/related-links.ts';
 import { SideBySide } from '../event/side-by-side.tsx';
-import { addressOf, useAddress } from '../shell/address.ts';
-import { Time, useClock } from '../time/time.tsx';
-import { Empty, Notice } from '../ui/states.tsx';
+import { buildUrl, useViewUrl } from '../shell/view-url.ts';
+import { Time, useTimeFormatter } from '../time/time.tsx';
+import { EmptyState, Notice } from '../ui/states.tsx';
 
-export const NO_HISTORY: ReactNode = (
-  <Empty Icon={SearchX} title="No events in this period">
+export const EMPTY_HISTORY: ReactNode = (
+  <EmptyState Icon={SearchX} title="No events in this period">
     An id must be exact. Letter case matters, except in an email address.
-  </Empty>
+  </EmptyState>
 );
 
-export function MixedTenants({ rows }: { rows: readonly Row[] }): ReactNode {
+export function MixedTenantsWarning({ rows }: { rows: readonly Row[] }): ReactNode {
   if (rows.every(({ tenantId }) => tenantId === rows[0]?.tenantId)) return null;
   return (
     <Notice tone="warn">
@@ -27,31 +28,33 @@ export function MixedTenants({ rows }: { rows: readonly Row[] }): ReactNode {
   );
 }
 
-interface MomentProps {
+interface TimelineEntryProps {
   row: Row;
   previous: Row | undefined;
-  isWhole: boolean;
+  isCollapsed: boolean;
   /** Whether the timeline also lists the same event at another time. */
   isRepeated: boolean;
 }
 
-function Moment({ row, previous, isWhole, isRepeated }: MomentProps): ReactNode {
-  const { amended } = useAddress();
-  const clock = useClock();
-  const day = clock.show(row.occurredAt, 'weekday');
-  const changes = isWhole ? [] : changesOf(row);
+function TimelineEntry({ row, previous, isCollapsed, isRepeated }: TimelineEntryProps): ReactNode {
+  const { urlWith } = useViewUrl();
+  const formatter = useTimeFormatter();
+  const day = formatter.format(row.occurredAt, 'weekday');
+  const changes = isCollapsed ? [] : listChanges(row);
   return (
     <>
-      {(!previous || clock.show(previous.occurredAt, 'weekday') !== day) && <h2 className="day">{day}</h2>}
-      <div className="moment">
+      {(!previous || formatter.format(previous.occurredAt, 'weekday') !== day) && <h2 className="day">{day}</h2>}
+      <div className="timeline-entry">
         <Time at={row.occurredAt} as="second" />
-        <ActionMark action={row.action} />
+        <ActionIcon action={row.action} />
         <div className="stack tight">
           <p>
-            <Link to={isWhole ? addressOf('/', { ...sameEvent(row), range: 'all' }) : amended({ event: row.id })}>
-              <Said row={row} isWhole={isWhole} />
+            <Link
+              to={isCollapsed ? buildUrl('/', { ...buildEventFilters(row), range: 'all' }) : urlWith({ event: row.id })}
+            >
+              <EventSentence row={row} isCollapsed={isCollapsed} />
             </Link>{' '}
-            {row.purpose && <bdi className="gist">for {row.purpose}</bdi>}{' '}
+            {row.purpose && <bdi className="line-detail">for {row.purpose}</bdi>}{' '}
             {row.revisionCount > 0 && <span className="badge warn">Revised</span>}{' '}
             {isRepeated && <span className="badge warn">Also sent with another time</span>}
           </p>
@@ -68,18 +71,18 @@ export function Timeline({ filters }: { filters: Filters }): ReactNode {
   const rowsById = useMemo(() => Map.groupBy(list.data ?? [], ({ id }) => id), [list.data]);
   return (
     <>
-      <MixedTenants rows={list.data ?? []} />
+      <MixedTenantsWarning rows={list.data ?? []} />
       <section className="card timeline" aria-label="Timeline">
-        <EndlessList list={list} empty={NO_HISTORY}>
+        <InfiniteList list={list} empty={EMPTY_HISTORY}>
           {(row, previous) => (
-            <Moment
+            <TimelineEntry
               row={row}
               previous={previous}
-              isWhole={collapse && row.entityCount > 1}
+              isCollapsed={collapse && row.entityCount > 1}
               isRepeated={rowsById.get(row.id)?.length !== 1}
             />
           )}
-        </EndlessList>
+        </InfiniteList>
       </section>
     </>
   );

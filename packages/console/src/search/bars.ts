@@ -15,7 +15,7 @@ import {
 } from 'd3-time';
 import type { Interval, Stats } from '../api/types.ts';
 import type { Zone } from '../shell/preferences.ts';
-import { DAY, HOUR } from '../time/clock.ts';
+import { DAY, HOUR } from '../time/durations.ts';
 
 const STEPS: Record<Interval, Record<Zone, TimeInterval>> = {
   minute: { local: timeMinute, utc: utcMinute },
@@ -33,19 +33,19 @@ export interface Bar {
 }
 
 /** Chooses the shortest interval that gives at most about 200 bars. */
-export function intervalFor(span: number): Interval {
-  if (span <= 3 * HOUR) return 'minute';
-  if (span <= 8 * DAY) return 'hour';
-  if (span <= 200 * DAY) return 'day';
-  if (span <= 1400 * DAY) return 'week';
-  return span <= 6000 * DAY ? 'month' : 'year';
+export function chooseInterval(spanMs: number): Interval {
+  if (spanMs <= 3 * HOUR) return 'minute';
+  if (spanMs <= 8 * DAY) return 'hour';
+  if (spanMs <= 200 * DAY) return 'day';
+  if (spanMs <= 1400 * DAY) return 'week';
+  return spanMs <= 6000 * DAY ? 'month' : 'year';
 }
 
 /**
  * Builds a bar for each interval between `from` and `to`, including the empty ones. If there are rows after `to`, the
  * bars continue to the last of them.
  */
-export function barsOf(series: Stats['series'], interval: Interval, zone: Zone, from: number, to: number): Bar[] {
+export function buildBars(series: Stats['series'], interval: Interval, zone: Zone, from: number, to: number): Bar[] {
   const step = STEPS[interval][zone];
   const counts = Map.groupBy(series, ({ time }) => step.floor(new Date(time)).getTime());
   const end = Math.max(to, ...counts.keys().map((start) => start + 1));

@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react';
 import { useGet } from '../api/queries.ts';
-import type { CountedField, Filters } from '../api/types.ts';
-import { useAddress } from '../shell/address.ts';
-import { count } from '../ui/figures.ts';
-import { Loaded } from '../ui/states.tsx';
-import { RECOUNT_MS } from './counts.ts';
+import type { Filters, GroupByField } from '../api/types.ts';
+import { useViewUrl } from '../shell/view-url.ts';
+import { formatNumber } from '../ui/format.ts';
+import { QueryResult } from '../ui/states.tsx';
+import { LIVE_COUNT_INTERVAL_MS } from './counts.ts';
 
 const MAX_VALUES = 6;
 
@@ -13,40 +13,42 @@ interface FacetsProps {
   isLive: boolean;
 }
 
-function Facet({ title, by, filters, isLive }: FacetsProps & { title: string; by: CountedField }): ReactNode {
-  const { amend } = useAddress();
-  const chosen = filters[by] ?? [];
+function Facet({ title, by, filters, isLive }: FacetsProps & { title: string; by: GroupByField }): ReactNode {
+  const { updateParams } = useViewUrl();
+  const selected = filters[by] ?? [];
   // The facet's own filter is left out, so that its other values can still be selected. The limit is one higher because
   // the null value is not shown.
   const query = { ...filters, [by]: undefined, by, limit: MAX_VALUES + 1, interval: 'year' };
-  const stats = useGet('/v1/stats', { query }, { refetchInterval: isLive && RECOUNT_MS });
+  const stats = useGet('/v1/stats', { query }, { refetchInterval: isLive && LIVE_COUNT_INTERVAL_MS });
   const toggle = (value: string): void =>
-    amend({ [by]: chosen.includes(value) ? chosen.filter((other) => other !== value) : [...chosen, value] });
+    updateParams({
+      [by]: selected.includes(value) ? selected.filter((other) => other !== value) : [...selected, value],
+    });
   return (
     <section aria-label={title}>
       <h2 className="eyebrow">{title}</h2>
-      <Loaded query={stats} lines={4}>
+      <QueryResult query={stats} lines={4}>
         {({ top }) => {
           const known = top.filter(({ value }) => value !== null).slice(0, MAX_VALUES);
           if (known.length === 0) return <p className="muted">None</p>;
-          return known.map((one) => {
-            const value = String(one.value);
+          return known.map((entry) => {
+            const value = String(entry.value);
             return (
               <button
                 key={value}
                 type="button"
                 className="option"
                 title={value}
-                aria-pressed={chosen.includes(value)}
+                aria-pressed={selected.includes(value)}
                 onClick={() => toggle(value)}
               >
-                <bdi className="clip">{value}</bdi>
-                <span className="muted number">{count(one.count)}</span>
+                <bdi className="truncate">{value}</bdi>
+                <span className="muted number">{formatNumber(entry.count)}</span>
               </button>
             );
           });
         }}
-      </Loaded>
+      </QueryResult>
     </section>
   );
 }

@@ -1,9 +1,9 @@
-import type { CountedField, Field, Matches } from '../api/types.ts';
+import type { FieldFilters, FilterName, GroupByField } from '../api/types.ts';
 
-export type NamedField = Exclude<Field, 'q'>;
+export type SearchField = Exclude<FilterName, 'q'>;
 
 /** The description of each API filter, in the order in which the search box suggests them. */
-export const FIELDS: Record<NamedField, string> = {
+export const FIELD_DESCRIPTIONS: Record<SearchField, string> = {
   actorId: 'Who did it',
   eventType: "Annals' or the publisher's type, or a prefix such as keys.*",
   person: 'Anything by or about a person, by id or email',
@@ -29,25 +29,26 @@ export const FIELDS: Record<NamedField, string> = {
   statusCode: 'The HTTP status',
 };
 
-export const FIELD_NAMES = Object.keys(FIELDS) as NamedField[];
+export const FIELD_NAMES = Object.keys(FIELD_DESCRIPTIONS) as SearchField[];
 
-const BY_TYPED_NAME = new Map<string, NamedField>([
-  ...FIELD_NAMES.map((name): [string, NamedField] => [name.toLowerCase(), name]),
+const BY_TYPED_NAME = new Map<string, SearchField>([
+  ...FIELD_NAMES.map((name): [string, SearchField] => [name.toLowerCase(), name]),
   ['actor', 'actorId'],
   ['type', 'eventType'],
   ['entity', 'resourceId'],
   ['tenant', 'tenantId'],
 ]);
 
-export const fieldNamed = (typed: string): NamedField | undefined =>
+export const resolveField = (typed: string): SearchField | undefined =>
   BY_TYPED_NAME.get(typed.toLowerCase().replaceAll('_', ''));
 
-export const isCounted = (field: NamedField): field is CountedField => field !== 'changedField' && field !== 'person';
+export const isGroupable = (field: SearchField): field is GroupByField =>
+  field !== 'changedField' && field !== 'person';
 
 /** Reads the field filters from the URL, whose parameters have the API's names. */
-export function matchesIn(params: URLSearchParams): Matches {
-  const matches: Matches = {};
-  for (const name of FIELD_NAMES) if (params.has(name)) matches[name] = params.getAll(name);
+export function parseFieldFilters(params: URLSearchParams): FieldFilters {
+  const fieldFilters: FieldFilters = {};
+  for (const name of FIELD_NAMES) if (params.has(name)) fieldFilters[name] = params.getAll(name);
   const words = params.getAll('q').join(' ').trim();
-  return words ? { ...matches, q: [words] } : matches;
+  return words ? { ...fieldFilters, q: [words] } : fieldFilters;
 }

@@ -1,15 +1,15 @@
 import type { ReactNode } from 'react';
 import { describeBounds } from '../time/period.ts';
-import { useClock } from '../time/time.tsx';
-import { shortened } from '../ui/figures.ts';
-import { termFor } from './syntax.ts';
+import { useTimeFormatter } from '../time/time.tsx';
+import { truncate } from '../ui/format.ts';
+import { formatTerm } from './syntax.ts';
 
 /** Shows the filters of an export or a hold. Each filter may be one value or a list. */
 export function FilterChips({ filters }: { filters: Record<string, unknown> }): ReactNode {
-  const clock = useClock();
-  const { dateFrom, dateTo, from = dateFrom, to = dateTo, ...matches } = filters;
-  const terms = Object.entries(matches).flatMap(([name, values]) =>
-    [values ?? []].flat().map((value) => (name === 'q' ? `“${value}”` : termFor(name, String(value)))),
+  const formatter = useTimeFormatter();
+  const { dateFrom, dateTo, from = dateFrom, to = dateTo, ...fieldFilters } = filters;
+  const terms = Object.entries(fieldFilters).flatMap(([name, values]) =>
+    [values ?? []].flat().map((value) => (name === 'q' ? `“${value}”` : formatTerm(name, String(value)))),
   );
   return (
     <>
@@ -17,11 +17,11 @@ export function FilterChips({ filters }: { filters: Record<string, unknown> }): 
         {terms.length === 0 && 'Every event'}
         {Array.from(new Set(terms), (term) => (
           <code key={term} className="chip">
-            <bdi>{shortened(term, 200)}</bdi>
+            <bdi>{truncate(term, 200)}</bdi>
           </code>
         ))}
       </span>
-      <small>{describeBounds({ from: from?.toString(), to: to?.toString() }, clock)}</small>
+      <small>{describeBounds({ from: from?.toString(), to: to?.toString() }, formatter)}</small>
     </>
   );
 }

@@ -2,19 +2,19 @@ import { Send } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useGet } from '../api/queries.ts';
 import type { Row } from '../api/types.ts';
-import { Code } from '../ui/long-text.tsx';
-import { Empty } from '../ui/states.tsx';
-import { CopyButton } from '../ui/take-away.tsx';
+import { CodeBlock } from '../ui/code-block.tsx';
+import { CopyButton } from '../ui/copy-button.tsx';
+import { EmptyState } from '../ui/states.tsx';
 
 /** Annals' own rows, such as the record of a key's creation, don't count as a first event. */
-const PUBLISHED: Exclude<Row['channel'], 'annals'>[] = ['nats', 'kafka', 'sqs', 'outbox', 'http'];
+const PUBLISHER_CHANNELS: Exclude<Row['channel'], 'annals'>[] = ['nats', 'kafka', 'sqs', 'outbox', 'http'];
 
 /** Whether no event has ever been published. The hook asks the API only if `rows` contains no published event. */
-export function useIsUnused(rows: readonly Row[] | undefined): boolean {
+export function useHasNoEvents(rows: readonly Row[] | undefined): boolean {
   const enabled = rows?.every(({ channel }) => channel === 'annals') ?? false;
   const { data } = useGet(
     '/v1/events',
-    { query: { channel: PUBLISHED, limit: 1 } },
+    { query: { channel: PUBLISHER_CHANNELS, limit: 1 } },
     { enabled, refetchInterval: ({ state }) => state.data?.data.length === 0 && 2000 },
   );
   return enabled && data?.data.length === 0;
@@ -28,19 +28,19 @@ export function FirstEvent(): ReactNode {
        "resourceId": "1001", "occurredAt": "'"$(date -u +%FT%TZ)"'"}'`;
   return (
     <section className="card" aria-label="First event">
-      <Empty Icon={Send} title="Send your first event">
+      <EmptyState Icon={Send} title="Send your first event">
         <div className="stack tight">
           <p>
             Set <code>ANNALS_TOKEN</code> to a token that has <code>audit:write</code>, and run this. The event shows up
             here.
           </p>
-          <Code label="Command">{command}</Code>
+          <CodeBlock label="Command">{command}</CodeBlock>
           <p>
             <CopyButton text={command} />
           </p>
           <p>To read NATS, Kafka, SQS or an outbox, name the bus in Annals' settings.</p>
         </div>
-      </Empty>
+      </EmptyState>
     </section>
   );
 }

@@ -4,36 +4,36 @@ import { ArrowUp, Radio, SearchX } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import { Link } from 'react-router';
 import { usePaged } from '../api/queries.ts';
-import { EndlessList } from '../event/endless-list.tsx';
+import { InfiniteList } from '../event/infinite-list.tsx';
 import { EventLine } from '../event/line.tsx';
 import { ExportButton } from '../exports/export-button.tsx';
-import { useAddress } from '../shell/address.ts';
-import { AddressWarning } from '../shell/address-warning.tsx';
-import { type Bounds, isInstant } from '../time/period.ts';
+import { UnusedParametersWarning } from '../shell/unused-parameters-warning.tsx';
+import { useViewUrl } from '../shell/view-url.ts';
+import { type Bounds, isUtcTimestamp } from '../time/period.ts';
 import { PeriodPicker } from '../time/period-picker.tsx';
-import { Page } from '../ui/page.tsx';
-import { Empty, Loaded, Notice } from '../ui/states.tsx';
+import { Page } from '../ui/layout.tsx';
+import { EmptyState, Notice, QueryResult } from '../ui/states.tsx';
 import { useCounts } from './counts.ts';
 import { Facets } from './facets.tsx';
-import { FirstEvent, useIsUnused } from './first-event.tsx';
+import { FirstEvent, useHasNoEvents } from './first-event.tsx';
 import { Histogram } from './histogram.tsx';
 import { useLiveTail } from './live-tail.ts';
 import { SearchBox } from './search-box.tsx';
-import { searchText } from './syntax.ts';
-import { periodParameters, replacing, useView } from './view.ts';
+import { listPeriodParameters, replaceFilters, useSearchState } from './search-state.ts';
+import { formatSearch } from './syntax.ts';
 
 const ROWS_PER_PAGE = 200;
 /** During a live tail, a preset's start moves forward only this often, because each move reloads the whole view. */
-const LIVE_RENEWAL_MS = 5 * 60_000;
+const LIVE_PERIOD_REFRESH_MS = 5 * 60_000;
 
 export function SearchPage(): ReactNode {
-  const { params, amend, amended } = useAddress();
+  const { params, updateParams, urlWith } = useViewUrl();
   const client = useQueryClient();
-  const view = useView('30d');
-  const { filters, matches, period } = view;
+  const searchState = useSearchState('30d');
+  const { filters, fieldFilters, period } = searchState;
   const isLive = params.has('live');
   // A user who searches for one event or entity wants its individual rows, so bulk events are not collapsed.
-  const collapse = !matches.eventId && !matches.resourceId;
+  const collapse = !fieldFilters.eventId && !fieldFilters.resourceId;
   const list = usePaged('/v1/events', { ...filters, collapse, limit: ROWS_PER_PAGE });
   const counts = useCounts(filters, isLive);
 
@@ -46,32 +46,32 @@ export function SearchPage(): ReactNode {
     void client.invalidateQueries(key);
   }
   function refresh(): void {
-    view.renew();
+    searchState.refreshPeriod();
     refreshList();
     void client.invalidateQueries({ queryKey: ['/v1/stats'] });
   }
   const tail = useLiveTail(filters, isLive, list.isFetching, () => {
-    view.renew(LIVE_RENEWAL_MS);
+    searchState.refreshPeriod(LIVE_PERIOD_REFRESH_MS);
     refreshList();
   });
 
-  const isUnused = useIsUnused(list.data);
-  const wasUnused = useRef(false);
+  const hasNoEvents = useHasNoEvents(list.data);
+  const hadNoEvents = useRef(false);
   const showFirstEvent = useEffectEvent(refresh);
   useEffect(() => {
-    if (wasUnused.current && !isUnused) showFirstEvent();
-    wasUnused.current = isUnused;
-  }, [isUnused]);
+    if (hadNoEvents.current && !hasNoEvents) showFirstEvent();
+    hadNoEvents.current = hasNoEvents;
+  }, [hasNoEvents]);
 
   /**
    * Zooms to the selected bars. The first and last bars may extend beyond the current period, so the range is clamped
    * to it.
    */
   function zoom({ from, to }: Bounds): void {
-    const within = (bound: string | undefined): string[] => (bound && isInstant(bound) ? [bound] : []);
-    amend({
-      from: [from, ...within(period.from)].sort().at(-1),
-      to: [to, ...within(period.to)].sort()[0],
+    const toLimits = (bound: string | undefined): string[] => (bound && isUtcTimestamp(bound) ? [bound] : []);
+    updateParams({
+      from: [from, ...toLimits(period.from)].sort().at(-1),
+      to: [to, ...toLimits(period.to)].sort()[0],
       range: null,
       live: null,
     });
@@ -79,12 +79,12 @@ export function SearchPage(): ReactNode {
 
   const actions = (
     <>
-      <PeriodPicker period={period} onChosen={view.renew} />
+      <PeriodPicker period={period} onChange={searchState.refreshPeriod} />
       <button
         type="button"
         className="button"
         aria-pressed={isLive}
-        onClick={() => amend(isLive ? { live: null } : { live: 'on', to: null })}
+        onClick={() => updateParams(isLive ? { live: null } : { live: 'on', to: null })}
       >
         <Radio />
         Live
@@ -92,54 +92,56 @@ export function SearchPage(): ReactNode {
       <ExportButton filters={filters} rows={counts.isPlaceholderData ? undefined : counts.data?.total} />
     </>
   );
-  const nothing = (
-    <Empty Icon={SearchX} title="No events match">
+  const noResults = (
+    <EmptyState Icon={SearchX} title="No events match">
       {period.preset === 'all' ? (
         'A search matches whole words and exact values. Only email addresses and words match in any letter case.'
       ) : (
-        <Link to={amended({ range: 'all', from: null, to: null })}>Search all time</Link>
+        <Link to={urlWith({ range: 'all', from: null, to: null })}>Search all time</Link>
       )}
-    </Empty>
+    </EmptyState>
   );
 
   return (
     <Page title="Search" actions={actions}>
       <SearchBox
-        view={view}
-        onSearch={(wanted) => (searchText(wanted) === searchText(matches) ? refresh() : amend(replacing(wanted)))}
+        searchState={searchState}
+        onSearch={(requested) =>
+          formatSearch(requested) === formatSearch(fieldFilters) ? refresh() : updateParams(replaceFilters(requested))
+        }
       />
-      <AddressWarning
+      <UnusedParametersWarning
         used={{
-          ...matches,
-          ...periodParameters(params, period),
+          ...fieldFilters,
+          ...listPeriodParameters(params, period),
           q: params.getAll('q'),
           live: params.getAll('live'),
           open: params.get('open'),
         }}
       />
       {tail.error && <Notice tone="warn">The live tail is waiting. {tail.error.message}</Notice>}
-      {isUnused && <FirstEvent />}
+      {hasNoEvents && <FirstEvent />}
       {list.isLoadingError ? (
         <div className="card">
-          <Loaded query={{ ...list, refetch: refresh }}>{() => null}</Loaded>
+          <QueryResult query={{ ...list, refetch: refresh }}>{() => null}</QueryResult>
         </div>
       ) : (
-        !(isUnused && list.data?.length === 0) && (
+        !(hasNoEvents && list.data?.length === 0) && (
           <div className="results">
             <section className="card overview" aria-label="Rows over time" aria-busy={counts.isPlaceholderData}>
-              <Loaded query={counts}>{(data) => <Histogram counts={data} onZoom={zoom} />}</Loaded>
+              <QueryResult query={counts}>{(data) => <Histogram counts={data} onZoom={zoom} />}</QueryResult>
             </section>
             <Facets filters={filters} isLive={isLive} />
             <section className="card events" aria-label="Events">
-              <EndlessList list={list} empty={nothing}>
+              <InfiniteList list={list} empty={noResults}>
                 {(row) => <EventLine row={row} collapsedFrom={collapse ? filters : undefined} />}
-              </EndlessList>
+              </InfiniteList>
             </section>
           </div>
         )
       )}
       {tail.isBehind && (
-        <button type="button" className="button primary behind" onClick={() => window.scrollTo(0, 0)}>
+        <button type="button" className="button primary new-events" onClick={() => window.scrollTo(0, 0)}>
           <ArrowUp />
           New events
         </button>

@@ -1,24 +1,30 @@
 import { Combobox, ComboboxItem, ComboboxPopover, useComboboxStore, useStoreState } from '@ariakit/react';
 import { Search, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import type { Matches } from '../api/types.ts';
-import { onSubmitted } from '../ui/fields.tsx';
+import type { FieldFilters } from '../api/types.ts';
+import { handleSubmit } from '../ui/fields.tsx';
 import { Notice } from '../ui/states.tsx';
+import type { SearchState } from './search-state.ts';
 import { useSuggestions } from './suggestions.ts';
-import { parseSearch, searchText } from './syntax.ts';
-import type { View } from './view.ts';
+import { formatSearch, parseSearch } from './syntax.ts';
 
-export function SearchBox({ view, onSearch }: { view: View; onSearch(matches: Matches): void }): ReactNode {
-  const applied = searchText(view.matches);
+export function SearchBox({
+  searchState,
+  onSearch,
+}: {
+  searchState: SearchState;
+  onSearch(fieldFilters: FieldFilters): void;
+}): ReactNode {
+  const applied = formatSearch(searchState.fieldFilters);
   const [text, setText] = useState(applied);
-  const [fault, setFault] = useState<string>();
+  const [syntaxError, setSyntaxError] = useState<string>();
   const input = useRef<HTMLInputElement>(null);
   const store = useComboboxStore({ value: text, setValue: setText });
-  const suggestions = useSuggestions(text, view.filters, useStoreState(store, 'open'));
+  const suggestions = useSuggestions(text, searchState.filters, useStoreState(store, 'open'));
 
   useEffect(() => {
     setText(applied && `${applied} `);
-    setFault(undefined);
+    setSyntaxError(undefined);
   }, [applied]);
 
   useEffect(() => {
@@ -31,26 +37,26 @@ export function SearchBox({ view, onSearch }: { view: View; onSearch(matches: Ma
     return () => document.removeEventListener('keydown', focusOnSlash);
   }, []);
 
-  function search(wanted: string): void {
+  function search(requested: string): void {
     store.hide();
     try {
-      onSearch(parseSearch(wanted));
-      setFault(undefined);
+      onSearch(parseSearch(requested));
+      setSyntaxError(undefined);
     } catch (error) {
-      setFault((error as Error).message);
+      setSyntaxError((error as Error).message);
     }
   }
 
   return (
     <search className="search-box stack tight">
-      <form onSubmit={onSubmitted(() => search(text))}>
+      <form onSubmit={handleSubmit(() => search(text))}>
         <Search />
         <Combobox
           store={store}
           ref={input}
           className="input"
           aria-label="Search"
-          aria-invalid={fault !== undefined}
+          aria-invalid={syntaxError !== undefined}
           placeholder="Words, or field:value"
           enterKeyHint="search"
           autoCapitalize="off"
@@ -100,16 +106,16 @@ export function SearchBox({ view, onSearch }: { view: View; onSearch(matches: Ma
               onClick={() => {
                 setText(suggestion.text);
                 store.setActiveId(null);
-                if (suggestion.isWhole) search(suggestion.text);
+                if (suggestion.isComplete) search(suggestion.text);
               }}
             >
-              <bdi className="clip mono">{suggestion.label}</bdi>
+              <bdi className="truncate mono">{suggestion.label}</bdi>
               <span className="muted">{suggestion.note}</span>
             </ComboboxItem>
           ))}
         </ComboboxPopover>
       )}
-      {fault && <Notice tone="bad">{fault}</Notice>}
+      {syntaxError && <Notice tone="bad">{syntaxError}</Notice>}
     </search>
   );
 }

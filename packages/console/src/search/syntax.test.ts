@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseSearch, searchText } from './syntax.ts';
+import { formatSearch, parseSearch } from './syntax.ts';
 
 test.each([
   ['', {}],
@@ -12,8 +12,8 @@ test.each([
   ['actor:“Grace H”\u00a0type:keys.*', { actorId: ['Grace H'], eventType: ['keys.*'] }],
   [String.raw`actor:"CORP\nina" ip:2001:db8::1`, { actorId: [String.raw`CORP\nina`], ip: ['2001:db8::1'] }],
   ['https://example.com 12:30 "note:this"', { q: ['https://example.com 12:30 note:this'] }],
-])('%j is parsed as %j', (text, matches) => {
-  expect(parseSearch(text)).toEqual(matches);
+])('%j is parsed as %j', (text, fieldFilters) => {
+  expect(parseSearch(text)).toEqual(fieldFilters);
 });
 
 test.each([
@@ -25,8 +25,8 @@ test.each([
   ['actor: action:read', 'actor: needs a value'],
   ['actor:', 'actor: needs a value'],
   ['actor:"Grace H', 'A quote is not closed'],
-])('%j is rejected with "%s"', (text, sentence) => {
-  expect(() => parseSearch(text)).toThrow(sentence);
+])('%j is rejected with "%s"', (text, message) => {
+  expect(() => parseSearch(text)).toThrow(message);
 });
 
 test('formatting any filters and parsing the text gives the same filters', async () => {
@@ -35,8 +35,8 @@ test('formatting any filters and parsing the text gives the same filters', async
   const values = fc.uniqueArray(fc.string({ unit: fc.oneof(unit, fc.constant(' ')), minLength: 1 }), { minLength: 1 });
   const q = fc.array(word, { minLength: 1 }).map((words) => [words.join(' ')]);
   await fc.assert(
-    fc.property(fc.record({ actorId: values, resourceId: values, q }, { requiredKeys: [] }), (matches) => {
-      expect(parseSearch(searchText(matches))).toEqual(matches);
+    fc.property(fc.record({ actorId: values, resourceId: values, q }, { requiredKeys: [] }), (fieldFilters) => {
+      expect(parseSearch(formatSearch(fieldFilters))).toEqual(fieldFilters);
     }),
     { seed: 8, numRuns: 500 },
   );

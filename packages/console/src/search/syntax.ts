@@ -1,7 +1,7 @@
 // The search box's syntax, which is words and `field:value` terms. Quoted text may contain spaces and colons, and a
 // doubled quote inside it stands for one quote.
-import type { Matches } from '../api/types.ts';
-import { FIELD_NAMES, fieldNamed } from './fields.ts';
+import type { FieldFilters } from '../api/types.ts';
+import { FIELD_NAMES, resolveField } from './fields.ts';
 
 export interface Term {
   /** What was typed before the colon. */
@@ -18,10 +18,10 @@ export interface Term {
 const TERM =
   /(?=\S)(?:(?<name>-?[a-z][\w.-]*):(?!\/\/)\s*)?(?:"(?<straight>(?:[^"]|"")*)(?<closed>")?|[“„](?<curly>[^”“]*)(?<curled>[”“])?|(?<bare>\S*))/gi;
 
-const IS_FILTER = /^-?[a-z][\w.-]*:(?!\/\/)/i;
+const FILTER_PREFIX = /^-?[a-z][\w.-]*:(?!\/\/)/i;
 const OPERATOR = /^(AND|OR|NOT)$/;
 
-export function termsIn(text: string): Term[] {
+export function splitTerms(text: string): Term[] {
   return Array.from(text.matchAll(TERM), ({ 0: whole, index, groups = {} }) => ({
     name: groups.name,
     value: groups.straight?.replaceAll('""', '"') ?? groups.curly ?? groups.bare ?? '',
@@ -35,10 +35,10 @@ export function termsIn(text: string): Term[] {
  * Throws an error for the user if the search is invalid. An unknown field is an error, because a search for it as a
  * word would find nothing and suggest that nothing happened.
  */
-export function parseSearch(text: string): Matches {
-  const matches: Matches = {};
+export function parseSearch(text: string): FieldFilters {
+  const fieldFilters: FieldFilters = {};
   const words: string[] = [];
-  for (const { name, value, isUnclosed, start, end } of termsIn(text)) {
+  for (const { name, value, isUnclosed, start, end } of splitTerms(text)) {
     const typed = text.slice(start, end);
     if (isUnclosed) throw new Error('A quote is not closed');
     if (OPERATOR.test(typed) || name?.startsWith('-'))
@@ -49,26 +49,29 @@ export function parseSearch(text: string): Matches {
       words.push(value);
       continue;
     }
-    const field = fieldNamed(name);
+    const field = resolveField(name);
     if (!field) throw new Error(`“${name}” is not a field. To look for it as a word, put it in quotes`);
     // In `actor: action:read`, the text after the space is the next filter and not the value.
-    if (!value || IS_FILTER.test(/^[^:]*:\s+(.*)/.exec(typed)?.[1] ?? '')) throw new Error(`${name}: needs a value`);
-    matches[field] = [...new Set([...(matches[field] ?? []), value])];
+    if (!value || FILTER_PREFIX.test(/^[^:]*:\s+(.*)/.exec(typed)?.[1] ?? ''))
+      throw new Error(`${name}: needs a value`);
+    fieldFilters[field] = [...new Set([...(fieldFilters[field] ?? []), value])];
   }
   const q = words.join(' ').trim();
-  return q ? { ...matches, q: [q] } : matches;
+  return q ? { ...fieldFilters, q: [q] } : fieldFilters;
 }
 
-const quoted = (text: string): string => `"${text.replaceAll('"', '""')}"`;
+const quote = (text: string): string => `"${text.replaceAll('"', '""')}"`;
 
-export const termFor = (field: string, value: string): string =>
-  `${field}:${/\s|^["“„]|^\/\/|^$/.test(value) ? quoted(value) : value}`;
+export const formatTerm = (field: string, value: string): string =>
+  `${field}:${/\s|^["“„]|^\/\/|^$/.test(value) ? quote(value) : value}`;
 
-export function searchText(matches: Matches): string {
-  const filters = FIELD_NAMES.flatMap((field) => (matches[field] ?? []).map((value) => termFor(field, value)));
-  const words = (matches.q ?? []).flatMap((search) => search.split(/\s+/));
+export function formatSearch(fieldFilters: FieldFilters): string {
+  const filters = FIELD_NAMES.flatMap((field) => (fieldFilters[field] ?? []).map((value) => formatTerm(field, value)));
+  const words = (fieldFilters.q ?? []).flatMap((search) => search.split(/\s+/));
   return [
     ...filters,
-    ...words.map((word) => (/^["“„]/.test(word) || IS_FILTER.test(word) || OPERATOR.test(word) ? quoted(word) : word)),
+    ...words.map((word) =>
+      /^["“„]/.test(word) || FILTER_PREFIX.test(word) || OPERATOR.test(word) ? quote(word) : word,
+    ),
   ].join(' ');
 }

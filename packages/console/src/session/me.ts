@@ -10,18 +10,18 @@ export function useMe(): Me {
   return me;
 }
 
-export type Right = (me: Me) => boolean;
+export type Permission = (me: Me) => boolean;
 
-const has =
-  (scope: Scope): Right =>
+const requireScope =
+  (scope: Scope): Permission =>
   ({ scopes }) =>
     scopes.includes(scope);
 
-export const mayView: Right = has('audit:view');
-export const mayExport: Right = has('audit:export');
-export const isAdmin: Right = has('audit:admin');
-export const seesAllTenants: Right = (me) => mayView(me) && me.tenantId === null;
+export const mayView: Permission = requireScope('audit:view');
+export const mayExport: Permission = requireScope('audit:export');
+export const isAdmin: Permission = requireScope('audit:admin');
+export const seesAllTenants: Permission = (me) => mayView(me) && me.tenantId === null;
 /** An admin whose token is not bound to a tenant. */
-export const isUnboundAdmin: Right = (me) => isAdmin(me) && me.tenantId === null;
+export const isUnboundAdmin: Permission = (me) => isAdmin(me) && me.tenantId === null;
 
-export const nameOf = ({ kind, name, id }: Me): string => (kind === 'admin' ? 'Admin token' : (name ?? id));
+export const getDisplayName = ({ kind, name, id }: Me): string => (kind === 'admin' ? 'Admin token' : (name ?? id));

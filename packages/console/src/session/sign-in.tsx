@@ -1,14 +1,14 @@
 import './sign-in.css';
 import type { ReactNode } from 'react';
 import logo from '../shell/logo.svg';
-import { Check, onSubmitted, TextField } from '../ui/fields.tsx';
+import { CheckField, handleSubmit, TextField } from '../ui/fields.tsx';
 import { Notice } from '../ui/states.tsx';
 import { signIn, useToken } from './token.ts';
 
 /** A page with one centred card and no sidebar, which is shown until the user is signed in. */
-export function Doorway({ title, children }: { title: string; children: ReactNode }): ReactNode {
+export function StandalonePage({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
-    <main className="doorway">
+    <main className="standalone-page">
       <title>{title}</title>
       <div className="card stack">
         <img src={logo} alt="" width="36" height="36" />
@@ -20,10 +20,10 @@ export function Doorway({ title, children }: { title: string; children: ReactNod
 }
 
 export function SignIn(): ReactNode {
-  const { refusal } = useToken();
+  const { signOutReason } = useToken();
   return (
-    <Doorway title="Sign in to Annals">
-      <form className="stack" onSubmit={onSubmitted((form) => signIn(form.text('token'), form.has('staySignedIn')))}>
+    <StandalonePage title="Sign in to Annals">
+      <form className="stack" onSubmit={handleSubmit((form) => signIn(form.text('token'), form.has('staySignedIn')))}>
         <TextField
           label="Token"
           name="token"
@@ -32,12 +32,12 @@ export function SignIn(): ReactNode {
           required
           autoFocus
         />
-        <Check name="staySignedIn" label="Stay signed in on this device" />
-        {refusal && <Notice tone="bad">{refusal}</Notice>}
+        <CheckField name="staySignedIn" label="Stay signed in on this device" />
+        {signOutReason && <Notice tone="bad">{signOutReason}</Notice>}
         <button type="submit" className="button primary">
           Sign in
         </button>
       </form>
-    </Doorway>
+    </StandalonePage>
   );
 }

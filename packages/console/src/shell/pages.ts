@@ -13,7 +13,7 @@ import {
 } from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
 import { SearchPage } from '../search/page.tsx';
-import { isAdmin, isUnboundAdmin, mayExport, mayView, type Right, seesAllTenants } from '../session/me.ts';
+import { isAdmin, isUnboundAdmin, mayExport, mayView, type Permission, seesAllTenants } from '../session/me.ts';
 
 export interface PageEntry {
   path: string;
@@ -21,29 +21,29 @@ export interface PageEntry {
   name: string;
   Icon: LucideIcon;
   /** Who may open the page. The API would reject its requests from anyone else. */
-  right: Right;
+  isAllowed: Permission;
   Page: ComponentType;
 }
 
-const page = (
+const definePage = (
   section: PageEntry['section'],
   name: string,
   path: string,
   Icon: LucideIcon,
-  right: Right,
+  isAllowed: Permission,
   Page: ComponentType,
-): PageEntry => ({ section, name, path, Icon, right, Page });
+): PageEntry => ({ section, name, path, Icon, isAllowed, Page });
 
 // biome-ignore format: a line for each page
 export const PAGES: readonly PageEntry[] = [
-  page('Log', 'Search', '/', Search, mayView, SearchPage),
-  page('Log', 'Histories', '/history', History, mayView, lazy(() => import('../history/page.tsx'))),
-  page('Log', 'Exports', '/exports', Download, mayExport, lazy(() => import('../exports/page.tsx'))),
-  page('Operations', 'Sources', '/sources', Activity, seesAllTenants, lazy(() => import('../operations/sources.tsx'))),
-  page('Operations', 'Dead letters', '/dead-letters', MailWarning, isUnboundAdmin, lazy(() => import('../operations/letters.tsx'))),
-  page('Administration', 'Keys', '/keys', KeyRound, isUnboundAdmin, lazy(() => import('../admin/keys.tsx'))),
-  page('Administration', 'Holds', '/holds', Scale, isAdmin, lazy(() => import('../admin/holds.tsx'))),
-  page('Administration', 'Retention', '/retention', CalendarClock, isUnboundAdmin, lazy(() => import('../admin/retention.tsx'))),
-  page('Administration', 'Erasure', '/erasure', Eraser, isUnboundAdmin, lazy(() => import('../admin/erasure.tsx'))),
-  page('Administration', 'Ledger', '/ledger', ShieldCheck, isAdmin, lazy(() => import('../admin/ledger.tsx'))),
+  definePage('Log', 'Search', '/', Search, mayView, SearchPage),
+  definePage('Log', 'Histories', '/history', History, mayView, lazy(() => import('../history/page.tsx'))),
+  definePage('Log', 'Exports', '/exports', Download, mayExport, lazy(() => import('../exports/page.tsx'))),
+  definePage('Operations', 'Sources', '/sources', Activity, seesAllTenants, lazy(() => import('../sources/page.tsx'))),
+  definePage('Operations', 'Dead letters', '/dead-letters', MailWarning, isUnboundAdmin, lazy(() => import('../dead-letters/page.tsx'))),
+  definePage('Administration', 'Keys', '/keys', KeyRound, isUnboundAdmin, lazy(() => import('../admin/keys.tsx'))),
+  definePage('Administration', 'Holds', '/holds', Scale, isAdmin, lazy(() => import('../admin/holds.tsx'))),
+  definePage('Administration', 'Retention', '/retention', CalendarClock, isUnboundAdmin, lazy(() => import('../admin/retention.tsx'))),
+  definePage('Administration', 'Erasure', '/erasure', Eraser, isUnboundAdmin, lazy(() => import('../admin/erasure.tsx'))),
+  definePage('Administration', 'Ledger', '/ledger', ShieldCheck, isAdmin, lazy(() => import('../admin/ledger.tsx'))),
 ];

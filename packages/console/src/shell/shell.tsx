@@ -4,14 +4,14 @@ import { lazy, type ReactNode, Suspense, useEffect, useRef } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import { Link, Navigate, Route, Routes, useLocation } from 'react-router';
 import { NewTokens } from '../admin/new-tokens.tsx';
-import { ExportWatch } from '../exports/watch.tsx';
+import { ExportNotifier } from '../exports/notifier.tsx';
 import { mayExport, mayView, useMe } from '../session/me.ts';
-import { Page } from '../ui/page.tsx';
-import { Empty, Failure, Loading } from '../ui/states.tsx';
+import { Page } from '../ui/layout.tsx';
+import { EmptyState, ErrorState, Loading } from '../ui/states.tsx';
 import { Toasts } from '../ui/toasts.tsx';
-import { useAddress } from './address.ts';
 import { PAGES } from './pages.ts';
 import { Sidebar } from './sidebar.tsx';
+import { useViewUrl } from './view-url.ts';
 
 const EventDrawer = lazy(() => import('../event/drawer.tsx'));
 
@@ -19,10 +19,10 @@ const EventDrawer = lazy(() => import('../event/drawer.tsx'));
  * Shown when a page fails to render. The usual cause is that Annals was upgraded after this tab was opened, and no
  * longer serves the script that the tab requests.
  */
-function Broken(): ReactNode {
+function RenderError(): ReactNode {
   return (
     <Page title="Something went wrong">
-      <Failure error={new Error("This view couldn't be shown")} retry={() => location.reload()} />
+      <ErrorState error={new Error("This view couldn't be shown")} retry={() => location.reload()} />
     </Page>
   );
 }
@@ -30,32 +30,32 @@ function Broken(): ReactNode {
 export function Shell(): ReactNode {
   const me = useMe();
   const { pathname } = useLocation();
-  const event = useAddress().params.get('event');
+  const event = useViewUrl().params.get('event');
   const main = useRef<HTMLElement>(null);
-  const pages = PAGES.filter(({ right }) => right(me));
+  const pages = PAGES.filter(({ isAllowed }) => isAllowed(me));
   const [home] = pages;
 
-  const shown = useRef(pathname);
+  const previousPath = useRef(pathname);
   useEffect(() => {
-    if (shown.current === pathname) return;
-    shown.current = pathname;
+    if (previousPath.current === pathname) return;
+    previousPath.current = pathname;
     main.current?.focus({ preventScroll: true });
     window.scrollTo(0, 0);
   }, [pathname]);
 
-  const refused = (
+  const accessDenied = (
     <Page title="Access denied">
-      <Empty Icon={Lock} title="Your token doesn't open this page">
+      <EmptyState Icon={Lock} title="Your token doesn't open this page">
         It has {me.scopes.join(', ') || 'no scope'}
         {me.tenantId !== null && ', and is bound to one tenant'}. Ask an admin for another token.
-      </Empty>
+      </EmptyState>
     </Page>
   );
-  const missing = (
+  const notFound = (
     <Page title="Not found">
-      <Empty Icon={Compass} title="There is no such page">
+      <EmptyState Icon={Compass} title="There is no such page">
         <Link to="/">Go to the home page</Link>
-      </Empty>
+      </EmptyState>
     </Page>
   );
 
@@ -67,20 +67,20 @@ export function Shell(): ReactNode {
       <Sidebar pages={pages} />
       <main ref={main} tabIndex={-1}>
         <NewTokens />
-        <ErrorBoundary FallbackComponent={Broken} resetKeys={[pathname, event]}>
+        <ErrorBoundary FallbackComponent={RenderError} resetKeys={[pathname, event]}>
           <Suspense fallback={<Loading />}>
             <Routes>
-              {PAGES.map(({ path, right, Page }) => {
-                const otherwise = path === '/' && home ? <Navigate to={home.path} replace /> : refused;
-                return <Route key={path} path={path} element={right(me) ? <Page /> : otherwise} />;
+              {PAGES.map(({ path, isAllowed, Page }) => {
+                const fallback = path === '/' && home ? <Navigate to={home.path} replace /> : accessDenied;
+                return <Route key={path} path={path} element={isAllowed(me) ? <Page /> : fallback} />;
               })}
-              <Route path="*" element={missing} />
+              <Route path="*" element={notFound} />
             </Routes>
           </Suspense>
           <Suspense>{event && mayView(me) && <EventDrawer id={event} />}</Suspense>
         </ErrorBoundary>
       </main>
-      {mayExport(me) && <ExportWatch />}
+      {mayExport(me) && <ExportNotifier />}
       <Toasts />
     </div>
   );

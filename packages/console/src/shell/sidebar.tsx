@@ -2,10 +2,10 @@ import { BookOpen, LogOut, Menu, Monitor, Moon, Sun, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { NavLink } from 'react-router';
 import { useGet } from '../api/queries.ts';
-import { nameOf, useMe } from '../session/me.ts';
+import { getDisplayName, useMe } from '../session/me.ts';
 import { signOut } from '../session/token.ts';
-import { Segmented } from '../ui/fields.tsx';
-import { count } from '../ui/figures.ts';
+import { SegmentedControl } from '../ui/fields.tsx';
+import { formatNumber } from '../ui/format.ts';
 import logo from './logo.svg';
 import type { PageEntry } from './pages.ts';
 import { usePreferences } from './preferences.ts';
@@ -16,10 +16,10 @@ const THEMES = [
   { value: 'dark', label: 'Dark', Icon: Moon },
 ] as const;
 
-function OpenLetters(): ReactNode {
+function OpenDeadLetterCount(): ReactNode {
   const reasons = useGet('/v1/dead-letters/reasons', {}, { refetchInterval: 30_000 }).data?.data ?? [];
   const open = reasons.reduce((sum, reason) => sum + reason.count, 0);
-  return open > 0 && <span className="badge warn">{count(open)}</span>;
+  return open > 0 && <span className="badge warn">{formatNumber(open)}</span>;
 }
 
 export function Sidebar({ pages }: { pages: readonly PageEntry[] }): ReactNode {
@@ -51,7 +51,7 @@ export function Sidebar({ pages }: { pages: readonly PageEntry[] }): ReactNode {
                 <NavLink key={path} to={path} end onClick={() => setOpen(false)}>
                   <Icon />
                   {name}
-                  {path === '/dead-letters' && <OpenLetters />}
+                  {path === '/dead-letters' && <OpenDeadLetterCount />}
                 </NavLink>
               ))}
             </div>
@@ -60,17 +60,17 @@ export function Sidebar({ pages }: { pages: readonly PageEntry[] }): ReactNode {
       </nav>
       <div className="account">
         <div>
-          <bdi className="clip">{nameOf(me)}</bdi>
-          <bdi className="clip muted">{me.tenantId ?? 'All tenants'}</bdi>
+          <bdi className="truncate">{getDisplayName(me)}</bdi>
+          <bdi className="truncate muted">{me.tenantId ?? 'All tenants'}</bdi>
         </div>
         <div className="row">
-          <Segmented
+          <SegmentedControl
             label="Theme"
             options={THEMES}
             value={theme}
             onChange={(theme) => usePreferences.setState({ theme })}
           />
-          <a className="button quiet icon push" href="docs" aria-label="API reference" title="API reference">
+          <a className="button quiet icon push-right" href="docs" aria-label="API reference" title="API reference">
             <BookOpen />
           </a>
           <button

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { unusedParameters } from './unused-parameters.ts';
+import { findUnusedParameters } from './unused-parameters.ts';
 
 test.each([
   ['actorId=ada&actorId=bob&tz=utc&event=7', { actorId: ['ada', 'bob'] }, []],
@@ -9,5 +9,5 @@ test.each([
   ['from=&event=1&event=2', { from: '' }, ['event=2']],
   ['constructor=x', {}, ['constructor=x']],
 ])('given ?%s, a page that used %j has ignored %j', (query, used, unused) => {
-  expect(unusedParameters(new URLSearchParams(query), used)).toEqual(unused);
+  expect(findUnusedParameters(new URLSearchParams(query), used)).toEqual(unused);
 });

@@ -5,7 +5,7 @@ export type UsedParameters = Record<string, string | readonly string[] | null | 
  * Returns the URL parameters that have no effect on the page, each as `name=value`. They are unknown names, values that
  * the page does not accept, and extra values of a parameter that takes only one.
  */
-export function unusedParameters(params: URLSearchParams, used: UsedParameters): string[] {
+export function findUnusedParameters(params: URLSearchParams, used: UsedParameters): string[] {
   const zone = params.get('tz');
   // Every page can show an event and has a time zone.
   const all = new Map(

@@ -2,13 +2,13 @@ import './period-picker.css';
 import { Popover, PopoverDisclosure, usePopoverStore } from '@ariakit/react';
 import { CalendarDays, ChevronDown } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { type Amendment, useAddress } from '../shell/address.ts';
 import { usePreferences } from '../shell/preferences.ts';
-import { type Form, onSubmitted, Segmented, TextField } from '../ui/fields.tsx';
+import { type ParamChanges, useViewUrl } from '../shell/view-url.ts';
+import { type FormValues, handleSubmit, SegmentedControl, TextField } from '../ui/fields.tsx';
 import { Notice } from '../ui/states.tsx';
-import type { Clock } from './clock.ts';
-import { type Bounds, describeBounds, isInstant, type Period, PRESETS } from './period.ts';
-import { useClock } from './time.tsx';
+import { type Bounds, describeBounds, isUtcTimestamp, type Period, PRESETS } from './period.ts';
+import { useTimeFormatter } from './time.tsx';
+import type { TimeFormatter } from './time-formatter.ts';
 
 const ZONES = [
   { value: 'local', label: 'Local' },
@@ -16,20 +16,20 @@ const ZONES = [
 ] as const;
 
 export function BoundsFields({ from, to }: Bounds): ReactNode {
-  const clock = useClock();
-  const field = (label: string, name: string, time: string | undefined): ReactNode => (
+  const formatter = useTimeFormatter();
+  const renderField = (label: string, name: string, time: string | undefined): ReactNode => (
     <TextField
       label={label}
       name={name}
       type="datetime-local"
       max="9999-12-31T23:59"
-      defaultValue={clock.toInput(time && isInstant(time) ? time : undefined)}
+      defaultValue={formatter.toInput(time && isUtcTimestamp(time) ? time : undefined)}
     />
   );
   return (
     <div className="columns">
-      {field(`From (${clock.name})`, 'from', from)}
-      {field('Until', 'to', to)}
+      {renderField(`From (${formatter.timeZone})`, 'from', from)}
+      {renderField('Until', 'to', to)}
     </div>
   );
 }
@@ -38,24 +38,30 @@ export function BoundsFields({ from, to }: Bounds): ReactNode {
  * Reads the period from a form. A field that wasn't edited keeps its previous timestamp, because a local time is
  * ambiguous in the hour when daylight saving ends.
  */
-export function boundsIn(form: Form, clock: Clock, before: Bounds = {}): Bounds {
-  function bound(name: keyof Bounds): string | undefined {
-    const [typed, old] = [form.text(name), before[name]];
-    return old && isInstant(old) && clock.toInput(old) === typed ? old : clock.fromInput(typed);
+export function readBounds(form: FormValues, formatter: TimeFormatter, previous: Bounds = {}): Bounds {
+  function readBound(name: keyof Bounds): string | undefined {
+    const [typed, old] = [form.text(name), previous[name]];
+    return old && isUtcTimestamp(old) && formatter.toInput(old) === typed ? old : formatter.fromInput(typed);
   }
-  return { from: bound('from'), to: bound('to') };
+  return { from: readBound('from'), to: readBound('to') };
 }
 
-function OwnBounds({ period, choose }: { period: Period; choose(amendment: Amendment): void }): ReactNode {
-  const clock = useClock();
+function CustomPeriodForm({
+  period,
+  selectPeriod,
+}: {
+  period: Period;
+  selectPeriod(changes: ParamChanges): void;
+}): ReactNode {
+  const formatter = useTimeFormatter();
   const [isBackwards, setBackwards] = useState(false);
-  function apply(form: Form): void {
-    const { from, to } = boundsIn(form, clock, period);
+  function apply(form: FormValues): void {
+    const { from, to } = readBounds(form, formatter, period);
     if (from && to && from >= to) setBackwards(true);
-    else choose({ from, to, range: from || to ? null : 'all' });
+    else selectPeriod({ from, to, range: from || to ? null : 'all' });
   }
   return (
-    <form className="stack" onSubmit={onSubmitted(apply)}>
+    <form className="stack" onSubmit={handleSubmit(apply)}>
       <BoundsFields {...period} />
       {isBackwards && <Notice tone="bad">The period must end after it begins</Notice>}
       <button type="submit" className="button primary">
@@ -65,21 +71,21 @@ function OwnBounds({ period, choose }: { period: Period; choose(amendment: Amend
   );
 }
 
-export function PeriodPicker({ period, onChosen }: { period: Period; onChosen(): void }): ReactNode {
-  const { amend } = useAddress();
-  const clock = useClock();
+export function PeriodPicker({ period, onChange }: { period: Period; onChange(): void }): ReactNode {
+  const { updateParams } = useViewUrl();
+  const formatter = useTimeFormatter();
   const popover = usePopoverStore({ placement: 'bottom-end' });
-  function choose(amendment: Amendment): void {
-    amend({ from: null, to: null, ...amendment, ...(amendment.to && { live: null }) });
-    onChosen();
+  function selectPeriod(changes: ParamChanges): void {
+    updateParams({ from: null, to: null, ...changes, ...(changes.to && { live: null }) });
+    onChange();
     popover.hide();
   }
   return (
     <>
       <PopoverDisclosure store={popover} className="button">
         <CalendarDays />
-        <span className="unseen">Period: </span>
-        <span className="clip">{PRESETS.get(period.preset ?? '')?.label ?? describeBounds(period, clock)}</span>
+        <span className="visually-hidden">Period: </span>
+        <span className="truncate">{PRESETS.get(period.preset ?? '')?.label ?? describeBounds(period, formatter)}</span>
         <ChevronDown />
       </PopoverDisclosure>
       <Popover
@@ -97,21 +103,21 @@ export function PeriodPicker({ period, onChosen }: { period: Period; onChosen():
               type="button"
               className="option"
               aria-pressed={range === period.preset}
-              onClick={() => choose({ range })}
+              onClick={() => selectPeriod({ range })}
             >
               {label}
             </button>
           ))}
         </div>
-        <OwnBounds period={period} choose={choose} />
+        <CustomPeriodForm period={period} selectPeriod={selectPeriod} />
       </Popover>
-      <Segmented
+      <SegmentedControl
         label="Time zone"
         options={ZONES}
-        value={clock.zone}
+        value={formatter.zone}
         onChange={(zone) => {
           usePreferences.setState({ zone });
-          amend({ tz: zone });
+          updateParams({ tz: zone });
         }}
       />
     </>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { periodIn } from './period.ts';
+import { parsePeriod } from './period.ts';
 
 const NOW = Date.parse('2026-03-29T12:00:30.500Z');
 
@@ -12,5 +12,5 @@ test.each([
   ],
   ['from=2026-02-30', { preset: null, from: '2026-02-30' }],
 ])('?%s is parsed as %j', (query, period) => {
-  expect(periodIn(new URLSearchParams(query), '7d', NOW)).toEqual(period);
+  expect(parsePeriod(new URLSearchParams(query), '7d', NOW)).toEqual(period);
 });

@@ -1,22 +1,22 @@
 import type { ReactNode } from 'react';
-import { useAddress } from '../shell/address.ts';
 import { usePreferences } from '../shell/preferences.ts';
-import { ago, Clock, type Style } from './clock.ts';
+import { useViewUrl } from '../shell/view-url.ts';
+import { formatAge, TimeFormatter, type TimeStyle } from './time-formatter.ts';
 
-const CLOCKS = { utc: new Clock('utc'), local: new Clock('local') };
+const FORMATTERS = { utc: new TimeFormatter('utc'), local: new TimeFormatter('local') };
 
 /** Returns the formatter for the time zone in the URL, or else for the zone that was last chosen in this browser. */
-export function useClock(): Clock {
-  const named = useAddress().params.get('tz');
+export function useTimeFormatter(): TimeFormatter {
+  const requested = useViewUrl().params.get('tz');
   const { zone } = usePreferences();
-  return CLOCKS[named === 'utc' || named === 'local' ? named : zone];
+  return FORMATTERS[requested === 'utc' || requested === 'local' ? requested : zone];
 }
 
-export function Time({ at, as = 'dateMinute' }: { at: string; as?: Style | 'ago' }): ReactNode {
-  const clock = useClock();
+export function Time({ at, as = 'dateMinute' }: { at: string; as?: TimeStyle | 'ago' }): ReactNode {
+  const formatter = useTimeFormatter();
   return (
-    <time dateTime={at} title={clock.show(at, 'exact')}>
-      {as === 'ago' ? ago(at, Date.now()) : clock.show(at, as)}
+    <time dateTime={at} title={formatter.format(at, 'exact')}>
+      {as === 'ago' ? formatAge(at, Date.now()) : formatter.format(at, as)}
     </time>
   );
 }

@@ -1,28 +1,35 @@
 import { Dialog, DialogDismiss, DialogHeading } from '@ariakit/react';
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { type ChangeOptions, useChange } from './change.tsx';
-import { onSubmitted } from './fields.tsx';
+import { handleSubmit } from './fields.tsx';
+import { type FormSubmitOptions, useFormSubmit } from './form-submit.tsx';
 import { Notice } from './states.tsx';
 
 interface ModalProps {
   title: ReactNode;
   /** Shows the dialog as a full-height panel at the side of the window. */
   isDrawer?: boolean;
-  isLight?: boolean;
+  closesOnOutsideClick?: boolean;
   /** While this is true, Escape does not close the dialog, so that a stray key press can't lose the edits. */
-  isEdited?: boolean;
+  hasUnsavedEdits?: boolean;
   onClose(): void;
   children: ReactNode;
 }
 
-export function Modal({ title, isDrawer, isLight = false, isEdited, onClose, children }: ModalProps): ReactNode {
+export function Modal({
+  title,
+  isDrawer,
+  closesOnOutsideClick = false,
+  hasUnsavedEdits,
+  onClose,
+  children,
+}: ModalProps): ReactNode {
   return (
     <Dialog
       open
       onClose={onClose}
-      hideOnInteractOutside={isLight}
-      hideOnEscape={!isEdited}
+      hideOnInteractOutside={closesOnOutsideClick}
+      hideOnEscape={!hasUnsavedEdits}
       className={isDrawer ? 'dialog drawer stack' : 'dialog stack'}
       backdrop={<div className="backdrop" />}
     >
@@ -37,33 +44,39 @@ export function Modal({ title, isDrawer, isLight = false, isEdited, onClose, chi
   );
 }
 
-interface AskProps extends ChangeOptions {
+interface FormDialogProps extends FormSubmitOptions {
   /** The content of the button that opens the dialog. */
-  button: ReactNode;
+  buttonLabel: ReactNode;
   /** Extra CSS classes for that button. */
-  look?: string;
-  verb: string;
+  buttonClass?: string;
+  submitLabel: string;
   isDangerous?: boolean;
   children: ReactNode;
 }
 
-function Question({ verb, isDangerous, children, onClose, ...options }: AskProps & { onClose(): void }): ReactNode {
-  const { phase, failure, submit } = useChange(options, onClose);
+function FormDialog({
+  submitLabel,
+  isDangerous,
+  children,
+  onClose,
+  ...options
+}: FormDialogProps & { onClose(): void }): ReactNode {
+  const { phase, failure, submit } = useFormSubmit(options, onClose);
   const isSent = phase === 'sending' || phase === 'done';
   return (
     <Modal title={options.title} onClose={onClose}>
-      <form className="stack" onSubmit={onSubmitted(submit)}>
+      <form className="stack" onSubmit={handleSubmit(submit)}>
         {children}
         {failure && <Notice tone="bad">{failure}</Notice>}
         <div className="row">
           {isSent && <SentNotice />}
-          <DialogDismiss className="button push">{isSent ? 'Close' : 'Cancel'}</DialogDismiss>
+          <DialogDismiss className="button push-right">{isSent ? 'Close' : 'Cancel'}</DialogDismiss>
           <button
             type="submit"
             className={isDangerous ? 'button danger' : 'button primary'}
             aria-disabled={phase !== 'idle'}
           >
-            {verb}
+            {submitLabel}
           </button>
         </div>
       </form>
@@ -81,29 +94,30 @@ export function SentNotice(): ReactNode {
  * moves the focus to the enclosing dialog or page.
  */
 function keepFocusNear(button: HTMLButtonElement): () => void {
-  const frame = button.closest<HTMLElement>('[role=dialog], main');
-  return () => queueMicrotask(() => document.activeElement === document.body && frame?.focus({ preventScroll: true }));
+  const container = button.closest<HTMLElement>('[role=dialog], main');
+  return () =>
+    queueMicrotask(() => document.activeElement === document.body && container?.focus({ preventScroll: true }));
 }
 
 /**
  * A button that opens a form in a dialog. The form stays open, with what was typed, until `sendChange` succeeds. The
- * dialog keeps the props that it was opened with, so its question and its action stay the same if the page behind it
+ * dialog keeps the props that it was opened with, so its text and its action stay the same if the page behind it
  * changes.
  */
-export function Ask(props: AskProps): ReactNode {
-  const [opened, setOpened] = useState<AskProps | null>(null);
+export function FormDialogButton(props: FormDialogProps): ReactNode {
+  const [openedProps, setOpenedProps] = useState<FormDialogProps | null>(null);
   return (
     <>
       <button
         ref={keepFocusNear}
         type="button"
-        className={`button ${props.look ?? ''}`}
+        className={`button ${props.buttonClass ?? ''}`}
         aria-haspopup="dialog"
-        onClick={() => setOpened(props)}
+        onClick={() => setOpenedProps(props)}
       >
-        {props.button}
+        {props.buttonLabel}
       </button>
-      {opened && <Question {...opened} onClose={() => setOpened(null)} />}
+      {openedProps && <FormDialog {...openedProps} onClose={() => setOpenedProps(null)} />}
     </>
   );
 }

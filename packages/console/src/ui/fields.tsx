@@ -1,18 +1,18 @@
 import type { LucideIcon } from 'lucide-react';
 import { type ComponentProps, type ReactNode, type SubmitEventHandler, useId } from 'react';
 
-export class Form extends FormData {
+export class FormValues extends FormData {
   /** Returns a field's value, trimmed because pasted text often has spaces around it. */
   text(name: string): string {
     return String(this.get(name) ?? '').trim();
   }
 }
 
-export const onSubmitted =
-  (handle: (form: Form) => unknown): SubmitEventHandler<HTMLFormElement> =>
+export const handleSubmit =
+  (handle: (form: FormValues) => unknown): SubmitEventHandler<HTMLFormElement> =>
   (event) => {
     event.preventDefault();
-    handle(new Form(event.currentTarget));
+    handle(new FormValues(event.currentTarget));
   };
 
 interface Labelled {
@@ -41,7 +41,7 @@ export function TextField({ label, hint, ...input }: Labelled & ComponentProps<'
   );
 }
 
-export function Check({ label, hint, ...input }: Labelled & ComponentProps<'input'>): ReactNode {
+export function CheckField({ label, hint, ...input }: Labelled & ComponentProps<'input'>): ReactNode {
   return (
     <label className="check">
       <input type="checkbox" {...input} />
@@ -53,7 +53,7 @@ export function Check({ label, hint, ...input }: Labelled & ComponentProps<'inpu
   );
 }
 
-interface SegmentedProps<Value extends string> {
+interface SegmentedControlProps<Value extends string> {
   label: string;
   /** An option that has an icon shows only the icon. */
   options: readonly { value: Value; label: string; Icon?: LucideIcon }[];
@@ -61,7 +61,12 @@ interface SegmentedProps<Value extends string> {
   onChange(value: Value): void;
 }
 
-export function Segmented<Value extends string>({ label, options, value, onChange }: SegmentedProps<Value>): ReactNode {
+export function SegmentedControl<Value extends string>({
+  label,
+  options,
+  value,
+  onChange,
+}: SegmentedControlProps<Value>): ReactNode {
   const name = useId();
   return (
     <fieldset className="segmented" aria-label={label}>

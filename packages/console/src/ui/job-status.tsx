@@ -5,7 +5,7 @@ import type { Tone } from './states.tsx';
 
 type Job = Pick<Export, 'status' | 'error'>;
 
-const LOOKS: Record<Job['status'], [string, Tone]> = {
+const BADGES: Record<Job['status'], [string, Tone]> = {
   queued: ['Queued', 'plain'],
   running: ['Running', 'info'],
   completed: ['Completed', 'good'],
@@ -13,11 +13,11 @@ const LOOKS: Record<Job['status'], [string, Tone]> = {
 };
 
 /** Returns the milliseconds until a list of jobs is next fetched, which is sooner while any job is unfinished. */
-export const whileWorking = (jobs: readonly Job[]): number =>
+export const chooseJobPollInterval = (jobs: readonly Job[]): number =>
   jobs.some(({ status }) => status === 'queued' || status === 'running') ? 1000 : 15_000;
 
 export function JobStatus({ job: { status, error } }: { job: Job }): ReactNode {
-  const [label, tone] = LOOKS[status];
+  const [label, tone] = BADGES[status];
   return (
     <>
       <span className={`badge ${tone}`}>{label}</span>

@@ -26,7 +26,15 @@ export function Loading({ lines = 5 }: { lines?: number }): ReactNode {
   );
 }
 
-export function Empty({ Icon, title, children }: { Icon: LucideIcon; title: string; children?: ReactNode }): ReactNode {
+export function EmptyState({
+  Icon,
+  title,
+  children,
+}: {
+  Icon: LucideIcon;
+  title: string;
+  children?: ReactNode;
+}): ReactNode {
   return (
     <div className="empty">
       <Icon />
@@ -36,7 +44,7 @@ export function Empty({ Icon, title, children }: { Icon: LucideIcon; title: stri
   );
 }
 
-export function Failure({ error, retry }: { error: Error; retry(): unknown }): ReactNode {
+export function ErrorState({ error, retry }: { error: Error; retry(): unknown }): ReactNode {
   return (
     <div className="empty bad" role="alert">
       <CircleAlert />
@@ -48,16 +56,16 @@ export function Failure({ error, retry }: { error: Error; retry(): unknown }): R
   );
 }
 
-interface LoadedProps<Data> {
+interface QueryResultProps<Data> {
   query: { data: Data | undefined; error: Error | null; isRefetchError: boolean; refetch(): unknown };
   lines?: number;
   children(data: Data): ReactNode;
 }
 
 /** Renders a query's loading state or its error, or else passes its data to `children`. */
-export function Loaded<Data>({ query, lines, children }: LoadedProps<Data>): ReactNode {
+export function QueryResult<Data>({ query, lines, children }: QueryResultProps<Data>): ReactNode {
   const { data, error, isRefetchError, refetch } = query;
-  if (data === undefined) return error ? <Failure error={error} retry={refetch} /> : <Loading lines={lines} />;
+  if (data === undefined) return error ? <ErrorState error={error} retry={refetch} /> : <Loading lines={lines} />;
   return (
     <>
       {isRefetchError && <Notice tone="warn">This may be out of date. {error?.message}</Notice>}

@@ -1,19 +1,19 @@
 import './table.css';
 import type { ReactNode } from 'react';
-import type { Paged } from '../api/queries.ts';
-import { Failure, Loaded } from './states.tsx';
+import type { PagedQuery } from '../api/queries.ts';
+import { ErrorState, QueryResult } from './states.tsx';
 
 export interface Column<Item> {
-  head: string;
+  header: string;
   cell(item: Item): ReactNode;
   /** Each of these makes the column as narrow as possible. `number` and `actions` also align it to the right. */
-  fit?: 'snug' | 'number' | 'actions';
+  fit?: 'narrow' | 'number' | 'actions';
 }
 
-interface Layout<Item> {
+interface TableProps<Item> {
   label: string;
   columns: readonly Column<Item>[];
-  keyOf(item: Item, index: number): string | number;
+  getKey(item: Item, index: number): string | number;
   /** Shown in place of a table with no rows. */
   empty?: ReactNode;
 }
@@ -21,27 +21,27 @@ interface Layout<Item> {
 export function Table<Item>({
   label,
   columns,
-  keyOf,
+  getKey,
   empty,
   items,
-}: Layout<Item> & { items: readonly Item[] }): ReactNode {
+}: TableProps<Item> & { items: readonly Item[] }): ReactNode {
   if (items.length === 0) return empty;
   return (
     <table className="table" aria-label={label}>
       <thead>
         <tr>
-          {columns.map(({ head, fit }) => (
-            <th key={head} scope="col" className={fit}>
-              <span className={fit === 'actions' ? 'unseen' : undefined}>{head}</span>
+          {columns.map(({ header, fit }) => (
+            <th key={header} scope="col" className={fit}>
+              <span className={fit === 'actions' ? 'visually-hidden' : undefined}>{header}</span>
             </th>
           ))}
         </tr>
       </thead>
       <tbody>
         {items.map((item, index) => (
-          <tr key={keyOf(item, index)}>
-            {columns.map(({ head, cell, fit }) => (
-              <td key={head} className={fit} data-label={fit === 'actions' ? '' : head}>
+          <tr key={getKey(item, index)}>
+            {columns.map(({ header, cell, fit }) => (
+              <td key={header} className={fit} data-label={fit === 'actions' ? '' : header}>
                 {cell(item)}
               </td>
             ))}
@@ -54,14 +54,14 @@ export function Table<Item>({
 
 export function PagedTable<Item extends { id: string }>({
   list,
-  ...layout
-}: Omit<Layout<Item>, 'keyOf'> & { list: Paged<Item> }): ReactNode {
+  ...tableProps
+}: Omit<TableProps<Item>, 'getKey'> & { list: PagedQuery<Item> }): ReactNode {
   return (
-    <Loaded query={list}>
+    <QueryResult query={list}>
       {(items) => (
         <>
-          <Table {...layout} items={items} keyOf={({ id }) => id} />
-          {list.isFetchNextPageError && <Failure error={list.error} retry={list.fetchNextPage} />}
+          <Table {...tableProps} items={items} getKey={({ id }) => id} />
+          {list.isFetchNextPageError && <ErrorState error={list.error} retry={list.fetchNextPage} />}
           {list.hasNextPage && (
             <p className="more">
               <button type="button" className="button" onClick={() => list.isFetchingNextPage || list.fetchNextPage()}>
@@ -71,6 +71,6 @@ export function PagedTable<Item extends { id: string }>({
           )}
         </>
       )}
-    </Loaded>
+    </QueryResult>
   );
 }

@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { create } from 'zustand';
 
-const SHOWN_MS = 6000;
+const TOAST_DURATION_MS = 6000;
 
 interface Toast {
   id: number;
@@ -13,19 +13,19 @@ const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
 let lastId = 0;
 
 const dismiss = (id: number): void =>
-  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((one) => one.id !== id) }));
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((toast) => toast.id !== id) }));
 
 /**
  * A toast of plain text disappears by itself. Other content may hold a link or an error, so it stays until it is
  * dismissed.
  */
-export function tell(content: ReactNode): void {
+export function showToast(content: ReactNode): void {
   const id = ++lastId;
   useToasts.setState(({ toasts }) => ({ toasts: [...toasts, { id, content }] }));
-  if (typeof content === 'string') setTimeout(() => dismiss(id), SHOWN_MS);
+  if (typeof content === 'string') setTimeout(() => dismiss(id), TOAST_DURATION_MS);
 }
 
-export const tellFailure = (error: Error): void => tell(<span role="alert">{error.message}</span>);
+export const showErrorToast = (error: Error): void => showToast(<span role="alert">{error.message}</span>);
 
 export function Toasts(): ReactNode {
   const { toasts } = useToasts();

@@ -1,0 +1,119 @@
+import { useMutation } from '@tanstack/react-query';
+import { Eye } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { fetchJson, sendRequest } from '../api/client.ts';
+import { getMember } from '../api/exact-json.ts';
+import { useGet } from '../api/queries.ts';
+import type { DeadLetter } from '../api/types.ts';
+import { useViewUrl } from '../shell/view-url.ts';
+import { CHANNEL_LABELS } from '../sources/channel-labels.ts';
+import { Time } from '../time/time.tsx';
+import { Modal, SentNotice } from '../ui/dialogs.tsx';
+import { handleSubmit } from '../ui/fields.tsx';
+import { useFormSubmit } from '../ui/form-submit.tsx';
+import { DescriptionList, DrawerSection } from '../ui/layout.tsx';
+import { Notice, QueryResult } from '../ui/states.tsx';
+import { DEAD_LETTERS_PATH, DiscardButton } from './actions.tsx';
+import { MessageEditor, type OriginalMessage, readCorrection } from './message-editor.tsx';
+import { REASONS } from './reasons.ts';
+import { RejectionMessage } from './rejection-message.tsx';
+
+async function readOriginal({ id, channel }: DeadLetter): Promise<OriginalMessage> {
+  const bytes = await (await sendRequest('get', '/v1/dead-letters/{id}/raw', { id })).arrayBuffer();
+  const headers =
+    channel === 'nats' && (await fetchJson('get', '/v1/dead-letters/{id}/raw', { id, query: { part: 'headers' } }));
+  return { bytes, headers: (getMember(headers, 'data') ?? {}) as Record<string, string> };
+}
+
+function ReplayForm({ deadLetter, onEdit }: { deadLetter: DeadLetter; onEdit(): void }): ReactNode {
+  const { id } = deadLetter;
+  // This is a mutation so that the message is read only on request and never refetched, because the log records each
+  // read.
+  const original = useMutation({ mutationFn: () => readOriginal(deadLetter), gcTime: 0 });
+  const replay = useFormSubmit({
+    title: 'Replay this dead letter',
+    invalidates: DEAD_LETTERS_PATH,
+    sendChange: (form) =>
+      fetchJson('post', '/v1/dead-letters/{id}/replay', {
+        id,
+        ...(original.data && readCorrection(form, original.data, deadLetter)),
+      }),
+  });
+  const failure = replay.failure ?? original.error?.message;
+  return (
+    <>
+      <form id="correction" onChange={onEdit} className="stack" onSubmit={handleSubmit(replay.submit)}>
+        {original.data ? (
+          <MessageEditor deadLetter={deadLetter} original={original.data} />
+        ) : (
+          <DrawerSection title="Message">
+            <p className="muted">The message isn't redacted, so the log records that you read it.</p>
+            <p>
+              <button type="button" className="button" onClick={() => original.isPending || original.mutate()}>
+                <Eye />
+                Show and correct
+              </button>
+            </p>
+          </DrawerSection>
+        )}
+        {failure && (
+          <Notice tone="bad">
+            <RejectionMessage message={failure} />
+          </Notice>
+        )}
+      </form>
+      <div className="row">
+        <button type="submit" form="correction" className="button primary" aria-disabled={replay.phase !== 'idle'}>
+          Replay
+        </button>
+        <DiscardButton filters={{ id: [id] }} matchCount={1} label="Discard" />
+        {replay.phase === 'sending' && <SentNotice />}
+      </div>
+    </>
+  );
+}
+
+export function DeadLetterDrawer({ id }: { id: string }): ReactNode {
+  const { updateParams } = useViewUrl();
+  const query = useGet('/v1/dead-letters/{id}', { id });
+  const [hasUnsavedEdits, setHasUnsavedEdits] = useState(false);
+  const message = query.data?.data.message;
+  return (
+    <Modal
+      isDrawer
+      hasUnsavedEdits={hasUnsavedEdits && query.data?.data.status === 'open'}
+      title={message ? <RejectionMessage message={message} /> : 'Dead letter'}
+      onClose={() => updateParams({ letter: null })}
+    >
+      <QueryResult query={query}>
+        {({ data: deadLetter }) => (
+          <>
+            {deadLetter.status === 'open' ? (
+              <Notice tone="info">{REASONS[deadLetter.reason].advice}</Notice>
+            ) : (
+              <Notice tone={deadLetter.status === 'replayed' ? 'good' : 'plain'}>
+                This dead letter was {deadLetter.status}
+                {deadLetter.status === 'replayed' && ', and its event is in the log'}. The original message has been
+                deleted.
+              </Notice>
+            )}
+            <DescriptionList
+              items={{
+                Reason: REASONS[deadLetter.reason].label,
+                From: `${CHANNEL_LABELS[deadLetter.channel]} · ${deadLetter.address}`,
+                Position: deadLetter.position,
+                Format: deadLetter.format,
+                Failed: <Time at={deadLetter.failedAt} as="exact" />,
+                Attempts: deadLetter.attempts,
+                Closed: deadLetter.closedAt && <Time at={deadLetter.closedAt} as="exact" />,
+              }}
+            />
+            {deadLetter.status === 'open' && (
+              <ReplayForm key={deadLetter.id} deadLetter={deadLetter} onEdit={() => setHasUnsavedEdits(true)} />
+            )}
+          </>
+        )}
+      </QueryResult>
+    </Modal>
+  );
+}

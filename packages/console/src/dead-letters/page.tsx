@@ -1,0 +1,149 @@
+import './dead-letters.css';
+import { MailCheck } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'react-router';
+import { useGet, usePaged } from '../api/queries.ts';
+import type { DeadLetter } from '../api/types.ts';
+import { UnusedParametersWarning } from '../shell/unused-parameters-warning.tsx';
+import { useViewUrl } from '../shell/view-url.ts';
+import { CHANNEL_LABELS } from '../sources/channel-labels.ts';
+import { Time } from '../time/time.tsx';
+import { SegmentedControl } from '../ui/fields.tsx';
+import { formatNumber } from '../ui/format.ts';
+import { Card, Page } from '../ui/layout.tsx';
+import { EmptyState, Notice } from '../ui/states.tsx';
+import { type Column, PagedTable } from '../ui/table.tsx';
+import { DiscardButton, ReplayButton } from './actions.tsx';
+import { DeadLetterDrawer } from './drawer.tsx';
+import { REASONS } from './reasons.ts';
+import { RejectionMessage } from './rejection-message.tsx';
+
+const POLL_MS = 5000;
+const STATUSES = [
+  { value: 'open', label: 'Open' },
+  { value: 'replayed', label: 'Replayed' },
+  { value: 'discarded', label: 'Discarded' },
+] as const;
+
+export default function DeadLettersPage(): ReactNode {
+  const { params, updateParams, urlWith } = useViewUrl();
+  const status = STATUSES.find(({ value }) => value === params.get('status'))?.value ?? 'open';
+  const [reason, openedId] = [params.get('reason'), params.get('letter')];
+  const counts = useGet('/v1/dead-letters/reasons', {}, { refetchInterval: POLL_MS });
+  const reasons = counts.data?.data ?? [];
+  const list = usePaged('/v1/dead-letters', { status, reason }, () => POLL_MS);
+  const [checkedIds, setCheckedIds] = useState<ReadonlySet<string>>(new Set());
+  const selectedIds = (list.data ?? []).filter(({ id }) => checkedIds.has(id)).map(({ id }) => id);
+  const shownReasons = reasons.filter((group) => !reason || group.reason === reason);
+  const openCount = shownReasons.reduce((sum, group) => sum + group.count, 0);
+
+  const columns: Column<DeadLetter>[] = [
+    {
+      header: 'Error',
+      cell: ({ id, message, reason }) => (
+        <div className="dead-letter">
+          {status === 'open' && (
+            <input
+              type="checkbox"
+              aria-label={`Select: ${message}`}
+              checked={checkedIds.has(id)}
+              onChange={() => setCheckedIds(checkedIds.symmetricDifference(new Set([id])))}
+            />
+          )}
+          <div>
+            <Link to={urlWith({ letter: id })}>
+              <RejectionMessage message={message || 'Erased'} />
+            </Link>
+            <small>{REASONS[reason].label}</small>
+          </div>
+        </div>
+      ),
+    },
+    {
+      header: 'From',
+      cell: ({ channel, address }) => (
+        <>
+          {CHANNEL_LABELS[channel]}
+          <small>{address}</small>
+        </>
+      ),
+    },
+    { header: 'Attempts', fit: 'number', cell: ({ attempts }) => formatNumber(attempts) },
+    { header: 'Failed', fit: 'narrow', cell: ({ failedAt }) => <Time at={failedAt} /> },
+  ];
+
+  // "All" stops at the last dead letter that was counted, so that a later arrival is not discarded unseen.
+  const to = new Date(
+    Math.max(0, ...shownReasons.map(({ lastFailedAt }) => Date.parse(lastFailedAt))) + 1,
+  ).toISOString();
+  const [scope, bulkAction] =
+    selectedIds.length > 0
+      ? ['selected', { filters: { id: selectedIds }, matchCount: selectedIds.length }]
+      : ['all', { filters: { ...(reason && { reason }), to }, matchCount: openCount }];
+  const actions = status === 'open' && openCount > 0 && (
+    <>
+      <ReplayButton
+        {...bulkAction}
+        label={`Replay ${scope}`}
+        buttonClass="small"
+        onDone={() => setCheckedIds(new Set())}
+      />
+      <DiscardButton {...bulkAction} label={`Discard ${scope}`} buttonClass="small" />
+    </>
+  );
+
+  return (
+    <Page
+      title="Dead letters"
+      description="Messages that couldn't be stored. Each is kept in full until it is replayed or discarded."
+      actions={
+        <SegmentedControl
+          label="Status"
+          options={STATUSES}
+          value={status}
+          onChange={(status) => updateParams({ status, reason: null })}
+        />
+      }
+    >
+      <UnusedParametersWarning used={{ status, reason, letter: openedId }} />
+      {status === 'open' && counts.error && (
+        <Notice tone="warn">The open dead letters can't be counted now. {counts.error.message}</Notice>
+      )}
+      {status === 'open' && reasons.length > 0 && (
+        <section className="reasons" aria-label="By reason">
+          {reasons.map((group) => (
+            <button
+              key={group.reason}
+              type="button"
+              className="card"
+              aria-pressed={group.reason === reason}
+              onClick={() => updateParams({ reason: group.reason === reason ? null : group.reason })}
+            >
+              <span className="muted">{REASONS[group.reason].label}</span>
+              <strong>{formatNumber(group.count)}</strong>
+              <small>
+                Last <Time at={group.lastFailedAt} as="ago" />
+              </small>
+            </button>
+          ))}
+        </section>
+      )}
+      <Card
+        title={Object.entries(REASONS).find(([name]) => name === reason)?.[1].label ?? 'Every reason'}
+        actions={actions}
+      >
+        <PagedTable
+          label="Dead letters"
+          list={list}
+          columns={columns}
+          empty={
+            <EmptyState Icon={MailCheck} title={`No ${status} dead letters`}>
+              {reason && <Link to={urlWith({ reason: null })}>See every reason</Link>}
+            </EmptyState>
+          }
+        />
+      </Card>
+      {openedId && <DeadLetterDrawer key={openedId} id={openedId} />}
+    </Page>
+  );
+}

@@ -1,0 +1,92 @@
+import './list.css';
+import { defaultRangeExtractor, useWindowVirtualizer } from '@tanstack/react-virtual';
+import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import type { PagedQuery } from '../api/queries.ts';
+import type { Row } from '../api/types.ts';
+import { ErrorState, Loading, QueryResult } from '../ui/states.tsx';
+
+/** The next page is requested when the user is this many lines from the end. */
+const PREFETCH_LINES = 40;
+
+interface InfiniteListProps {
+  list: PagedQuery<Row>;
+  empty: ReactNode;
+  children(row: Row, previous: Row | undefined): ReactNode;
+}
+
+/** Moves the focus from line to line with the up and down arrow keys. */
+function moveFocus(event: KeyboardEvent): void {
+  const line = (event.target as Element).closest('[data-index]');
+  const next = { ArrowDown: line?.nextElementSibling, ArrowUp: line?.previousElementSibling }[event.key];
+  if (!next || (event.target as Element).matches('pre')) return;
+  event.preventDefault();
+  next.querySelector<HTMLElement>('a, button')?.focus();
+}
+
+function Lines({ list, rows, children }: Omit<InfiniteListProps, 'empty'> & { rows: Row[] }): ReactNode {
+  const element = useRef<HTMLOListElement>(null);
+  const [top, setTop] = useState(0);
+  useLayoutEffect(() => setTop(Math.round((element.current?.getBoundingClientRect().top ?? 0) + window.scrollY)));
+  const [focused, setFocused] = useState(0);
+  const virtualizer = useWindowVirtualizer({
+    count: rows.length,
+    // An event that was sent with several timestamps is listed at each, so its id alone is not a unique key.
+    getItemKey: (index) => `${rows[index]?.id} ${rows[index]?.occurredAt}`,
+    estimateSize: () => 35,
+    overscan: 12,
+    // The focused line stays rendered, however far it is scrolled out of view.
+    rangeExtractor: (range) =>
+      [...new Set([...defaultRangeExtractor(range), Math.min(focused, range.count - 1)])].sort((a, b) => a - b),
+    scrollMargin: top,
+    useFlushSync: false,
+  });
+  const visibleItems = virtualizer.getVirtualItems();
+
+  const { hasNextPage, isFetching, isFetchNextPageError, fetchNextPage } = list;
+  const wantsMore =
+    (visibleItems.at(-1)?.index ?? 0) + PREFETCH_LINES >= rows.length &&
+    hasNextPage &&
+    !isFetching &&
+    !isFetchNextPageError;
+  // The list may still be too short after a page arrives, so this effect also depends on its length.
+  useEffect(() => {
+    if (wantsMore) void fetchNextPage({ cancelRefetch: false });
+  }, [wantsMore, fetchNextPage, rows.length]);
+
+  return (
+    <>
+      <ol ref={element} className="lines" style={{ height: virtualizer.getTotalSize() }} onKeyDown={moveFocus}>
+        {visibleItems.map(({ key, index, start }) => {
+          const row = rows[index];
+          return (
+            <li
+              key={key}
+              ref={virtualizer.measureElement}
+              data-index={index}
+              onFocus={() => setFocused(index)}
+              aria-posinset={index + 1}
+              aria-setsize={hasNextPage ? -1 : rows.length}
+              style={{ top: start - top }}
+            >
+              {row && children(row, rows[index - 1])}
+            </li>
+          );
+        })}
+      </ol>
+      {list.isFetchNextPageError ? (
+        <ErrorState error={list.error} retry={fetchNextPage} />
+      ) : (
+        hasNextPage && <Loading lines={2} />
+      )}
+    </>
+  );
+}
+
+/** A list that loads more rows as the user scrolls. Only the visible lines are in the document. */
+export function InfiniteList({ empty, ...props }: InfiniteListProps): ReactNode {
+  return (
+    <QueryResult query={props.list} lines={12}>
+      {(rows) => (rows.length === 0 ? empty : <Lines {...props} rows={rows} />)}
+    </QueryResult>
+  );
+}

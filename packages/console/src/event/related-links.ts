@@ -1,0 +1,32 @@
+import type { FieldFilters, Row } from '../api/types.ts';
+import { buildUrl } from '../shell/view-url.ts';
+
+const toList = (value: string | null): string[] | undefined => (value === null ? undefined : [value]);
+
+/** An id is unique only within its tenant, so every link also filters by the row's tenant. */
+const buildTenantFilter = ({ tenantId }: Row): FieldFilters => (tenantId === null ? {} : { tenantId: [tenantId] });
+
+export const buildEventFilters = (row: Row): FieldFilters => ({
+  ...buildTenantFilter(row),
+  eventId: [row.eventId],
+  ...(row.producer !== null && { producer: [row.producer] }),
+});
+
+/** Returns links to the searches and histories that are related to a row. */
+export function buildRelatedLinks(row: Row): { label: string; to: string }[] {
+  const { requestId, operationId, resource, resourceId, actorId, dataSubjectId, entityCount } = row;
+  const buildSearchUrl = (fieldFilters: FieldFilters): string =>
+    buildUrl('/', { ...fieldFilters, ...buildTenantFilter(row), range: 'all' });
+  const buildHistoryUrl = (of: string, fieldFilters: FieldFilters): string =>
+    buildUrl('/history', { of, ...fieldFilters, ...buildTenantFilter(row) });
+  const links = {
+    'All rows of this event': entityCount > 1 && buildSearchUrl(buildEventFilters(row)),
+    'Same request': requestId && buildSearchUrl({ requestId: [requestId] }),
+    'Same operation': operationId && buildSearchUrl({ operationId: [operationId] }),
+    "Entity's history":
+      resourceId && buildHistoryUrl('entity', { resource: toList(resource), resourceId: [resourceId] }),
+    "Actor's history": actorId && buildHistoryUrl('actor', { actorId: [actorId] }),
+    "Person's access report": dataSubjectId && buildHistoryUrl('person', { dataSubjectId: [dataSubjectId] }),
+  };
+  return Object.entries(links).flatMap(([label, to]) => (to ? [{ label, to }] : []));
+}

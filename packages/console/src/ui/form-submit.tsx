@@ -1,0 +1,90 @@
+// Sends a form's change to Annals once, and reports how it ended even if the form has closed by then.
+import { useQueryClient } from '@tanstack/react-query';
+import { useEffect, useRef, useState } from 'react';
+import { describeFailedChange } from '../api/errors.ts';
+import type { FormValues } from './fields.tsx';
+import { warnBeforeLeaving } from './leave-warning.ts';
+import { showErrorToast, showToast } from './toasts.tsx';
+
+export interface FormSubmitOptions {
+  /** The name of the change in a notification. */
+  title: string;
+  /** An API path. After the change is sent, every cached query under this path is fetched again. */
+  invalidates: string;
+  /**
+   * Runs before `sendChange`, must change nothing, and throws to reject the form. If the form closes while this runs,
+   * nothing is sent.
+   */
+  validate?(form: FormValues, signal: AbortSignal): Promise<void>;
+  /** Sends the change. It is never aborted, because a request that has reached the server can't be taken back. */
+  sendChange(form: FormValues): Promise<unknown>;
+}
+
+export interface FormSubmit {
+  phase: 'idle' | 'checking' | 'sending' | 'done';
+  /** Why the last attempt failed. */
+  failure: string | null;
+  submit(form: FormValues): Promise<void>;
+}
+
+export function useFormSubmit(
+  { title, invalidates, validate, sendChange }: FormSubmitOptions,
+  onDone?: () => void,
+): FormSubmit {
+  const client = useQueryClient();
+  const [phase, setPhase] = useState<FormSubmit['phase']>('idle');
+  const [failure, setFailure] = useState<string | null>(null);
+  // This is a ref because state changes only on the next render, which is too late to stop a second submit. Only a
+  // failure unlocks the form.
+  const isLocked = useRef(false);
+  const formClosed = useRef<AbortSignal>(null);
+  useEffect(() => {
+    const controller = new AbortController();
+    formClosed.current = controller.signal;
+    return () => controller.abort();
+  }, []);
+
+  function showFailure(message: string): void {
+    isLocked.current = false;
+    setPhase('idle');
+    setFailure(message);
+  }
+
+  async function send(form: FormValues, closed: AbortSignal): Promise<void> {
+    setPhase('sending');
+    const stopWarning = warnBeforeLeaving();
+    try {
+      await sendChange(form);
+      setPhase('done');
+      if (closed.aborted) showToast(<span>“{title}” went through after its form was closed.</span>);
+      else onDone?.();
+    } catch (error) {
+      const { message, isCertain } = describeFailedChange(error as Error);
+      if (closed.aborted)
+        showErrorToast(new Error(`“${title}” ${isCertain ? 'failed' : 'was not confirmed'}. ${message}`));
+      else showFailure(message);
+    } finally {
+      stopWarning();
+      void client.invalidateQueries({ predicate: ({ queryKey }) => `${queryKey[0]}`.startsWith(invalidates) });
+    }
+  }
+
+  async function submit(form: FormValues): Promise<void> {
+    const closed = formClosed.current;
+    if (isLocked.current || !closed) return;
+    isLocked.current = true;
+    setFailure(null);
+    if (validate) {
+      setPhase('checking');
+      try {
+        await validate(form, closed);
+      } catch (error) {
+        showFailure((error as Error).message);
+        return;
+      }
+    }
+    if (!closed.aborted) await send(form, closed);
+  }
+
+  return { phase, failure, submit };
+}

@@ -1,0 +1,17 @@
+import pluralize from 'pluralize';
+
+export const formatNumber = (number: number): string => number.toLocaleString('en');
+
+/** Formats a number with its noun, such as "1 row" or "1,200 rows". */
+export const formatCount = (number: number, noun: string): string =>
+  `${formatNumber(number)} ${pluralize(noun, number)}`;
+
+export function formatBytes(bytes: number): string {
+  const units = ['B', 'KB', 'MB', 'GB', 'TB'];
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), units.length - 1);
+  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${units[power]}`;
+}
+
+/** Cuts text to `maxLength` and adds an ellipsis, without splitting a surrogate pair. */
+export const truncate = (text: string, maxLength: number): string =>
+  text.length > maxLength ? `${text.slice(0, maxLength).replace(/[\ud800-\udbff]$/, '')}…` : text;
