@@ -5,61 +5,70 @@ import { Admission } from './admission.ts';
 import { entryOf } from './entry.ts';
 
 const rules = createRules({ keys: { add: [], exempt: [] }, dataSubjectPaths: [], maxPayloadBytes: 65_536 });
-const unknown = () => ({ geo: null, device: null });
+const enrichNothing = () => ({ geo: null, device: null });
 
-function recordOf(fields) {
+function buildRecord(fields) {
   const event = { eventId: 'e', eventType: 'order.updated', occurredAt: minutesAgo(1), ...fields };
   const { records, rejection } = normalise('native', { body: bytesOf(event) }, rules);
   expect(rejection).toBeNull();
   return records[0];
 }
 
-const encode = (records, { enrich = unknown, address = 'a', months = 24 } = {}) =>
+const encode = (records, { enrich = enrichNothing, address = 'a', months = 24 } = {}) =>
   new Admission({ retention: { configured: { months, rules: [] } }, eventNames: {} }, null, enrich).encode({
     channel: 'nats',
     address,
     records,
   });
 
-const bytesAt = ({ content }, index) => {
+const readRowHex = ({ content }, index) => {
   const { buffer, start, end } = content.bytesAt(index);
   return buffer.subarray(start, end).toString('hex');
 };
 
-describe('packing a delivery', () => {
-  test('gives the hashes and bytes that its rows would have had unpacked', () => {
-    const record = recordOf({ payload: { note: 'né' } });
-    record.entities = times(3, (at) => ({ id: `o${at}`, subject: null, changes: null, context: `{"n":${at}}` }));
-    const [packed] = encode([record]);
-    const loose = entryOf(record, packed.occurredAt, packed.receipt, false);
-    const rowsOf = (entry) =>
-      times(3, (at) => [entry.content.hashesAt(at).id, entry.content.hashesAt(at).factsHash, bytesAt(entry, at)]);
-    expect(rowsOf(packed)).toEqual(rowsOf(loose));
-    expect(new Set(rowsOf(packed).flat()).size).toBe(9);
+describe('encoding a message', () => {
+  test('gives the same hashes and bytes eagerly as lazily', () => {
+    const record = buildRecord({ payload: { note: 'né' } });
+    record.entities = times(3, (index) => ({
+      id: `o${index}`,
+      subject: null,
+      changes: null,
+      context: `{"n":${index}}`,
+    }));
+    const [eager] = encode([record]);
+    const lazy = entryOf(record, eager.occurredAt, eager.receipt, false);
+    const listRows = (rowSet) =>
+      times(3, (index) => [
+        rowSet.content.hashesAt(index).id,
+        rowSet.content.hashesAt(index).factsHash,
+        readRowHex(rowSet, index),
+      ]);
+    expect(listRows(eager)).toEqual(listRows(lazy));
+    expect(new Set(listRows(eager).flat()).size).toBe(9);
   });
 
-  test("holds no copy of the address for each row, which a batch's weight doesn't count", () => {
-    const records = [recordOf()];
-    expect(bytesAt(encode(records, { address: 'a'.repeat(4000) })[0], 0)).toBe(bytesAt(encode(records)[0], 0));
+  test("doesn't copy the address into each row, since a batch's size doesn't count it", () => {
+    const records = [buildRecord()];
+    expect(readRowHex(encode(records, { address: 'a'.repeat(4000) })[0], 0)).toBe(readRowHex(encode(records)[0], 0));
   });
 
-  test('leaves all but 1,000 rows for later turns', () => {
-    const enrich = vi.fn(unknown);
-    expect(encode(Array(5000).fill(recordOf()), { enrich })).toHaveLength(5000);
+  test('defers all but the first 1,000 rows', () => {
+    const enrich = vi.fn(enrichNothing);
+    expect(encode(Array(5000).fill(buildRecord()), { enrich })).toHaveLength(5000);
     expect(enrich).toHaveBeenCalledTimes(1000);
   });
 
-  test('leaves a record in its last month to be judged when it is stored', () => {
+  test('defers a record that is in the last month of its retention', () => {
     const now = new Date();
-    const record = recordOf({
+    const record = buildRecord({
       occurredAt: new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - 3, 2)).toJSON(),
     });
     expect(encode([record], { months: 3 })[0].record).toBe(record);
     expect(encode([record], { months: 4 })[0].rows).toBe(1);
   });
 
-  test("doesn't throw, and keeps a record that it can't encode", () => {
-    const record = recordOf();
+  test("doesn't throw, and defers a record that it can't encode", () => {
+    const record = buildRecord();
     expect(encode([record], { enrich: () => expect.unreachable() })[0].record).toBe(record);
   });
 });

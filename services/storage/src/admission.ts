@@ -1,5 +1,5 @@
-// Which records may be stored, and for how long.
-import { setImmediate as nextTurn } from 'node:timers/promises';
+// Decides which records may be stored and for how long, and turns each record into a `RowSet` for the writer.
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { matchesFilters } from '@annals/filter';
 import type { ErasedRows, LedgerParts, VerifiedState } from '@annals/ledger';
 import {
@@ -17,32 +17,38 @@ import {
 } from '@annals/record';
 import { ITEMS_PER_TICK, Outage } from '@annals/runtime';
 import type { EncodedRecords, MessageRecords } from '@annals/storage-api';
-import { dating } from './dating.ts';
 import type { Enrich } from './enrichment/enrich.ts';
 import { type Entry, entryOf } from './entry.ts';
+import { resolveEventTimes } from './event-times.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
-/** ClickHouse has no earlier time. */
-const EARLIEST = Date.UTC(1900, 0);
+/** ClickHouse can't store an earlier time. */
+const EARLIEST_TIME = Date.UTC(1900, 0);
 
-const outOfRange = (rule: string): Rejection => ({ reason: 'time_out_of_range', message: `occurredAt ${rule}` });
+const rejectTime = (rule: string): Rejection => ({ reason: 'time_out_of_range', message: `occurredAt ${rule}` });
 
-/** Throws if one of the entries is of the month that is being expired. It is stored once that has ended. */
-export function refuseSweptMonth({ head: { sweepMonth } }: VerifiedState, entries: readonly Entry[]): void {
-  if (sweepMonth !== null && entries.some(({ occurredAt }) => monthOf(occurredAt) === sweepMonth))
+/**
+ * Throws an `Outage` if any of the rows belongs to the month that retention is sweeping. The caller retries, and the
+ * rows are stored once the sweep has ended.
+ */
+export function refuseSweptMonth({ head: { sweepMonth } }: VerifiedState, rowSets: readonly Entry[]): void {
+  if (sweepMonth !== null && rowSets.some(({ occurredAt }) => monthOf(occurredAt) === sweepMonth))
     throw new Outage(`Rows of ${nameOfMonth(sweepMonth)} wait while retention runs on that month`);
 }
 
-/** A record that waits as it came. What becomes of it depends on the stores, or it is too much work for one turn. */
-interface Loose extends Omit<MessageRecords, 'records'> {
+/**
+ * A record that `encode` leaves as it is until its batch is stored. Either the stores decide what becomes of the
+ * record, or encoding it at once would block the event loop for too long.
+ */
+interface DeferredRecord extends Omit<MessageRecords, 'records'> {
   record: AuditRecord;
   retentionKey: RetentionKey;
 }
 
 /** The `EncodedRecords` of `LocalStorage`: an item for each record of one message. */
-export type PreparedRecords = (Entry | Loose)[] & EncodedRecords;
+export type PreparedRecords = (Entry | DeferredRecord)[] & EncodedRecords;
 
-const isLoose = (item: Entry | Loose): item is Loose => 'record' in item;
+const isDeferred = (item: Entry | DeferredRecord): item is DeferredRecord => 'record' in item;
 
 type AdmissionDependencies = Pick<LedgerParts, 'ledger' | 'retention' | 'eventNames' | 'clickhouse' | 'postgres'>;
 
@@ -57,42 +63,53 @@ export class Admission {
     this.#enrich = enrich;
   }
 
+  /** Encodes at once each record whose time is certain to be accepted, and defers the others. It reads no store. */
   encode({ channel, address, records }: MessageRecords): PreparedRecords {
     const now = Date.now();
-    // One that is in its last month may expire while it waits.
+    // A record that is in the last month of its retention may expire while it waits, so it is deferred too.
     const nextMonth = monthOf(now) + 1;
     let rows = 0;
     return records.map((record) => {
       const { occurredAt } = record.facts;
-      const loose = { record, channel, address, retentionKey: this.#retentionKey(record, channel) };
+      const deferred = { record, channel, address, retentionKey: this.#buildRetentionKey(record, channel) };
       rows += countRecordRows(record);
-      if (rows > ITEMS_PER_TICK || occurredAt === null || occurredAt > now + DAY_MS) return loose;
-      // No policy that is in force keeps a row for less long than this process's own does.
+      if (rows > ITEMS_PER_TICK || occurredAt === null || occurredAt > now + DAY_MS) return deferred;
+      // The policies in force never keep a row for less time than this process's own policy, so checking that one is
+      // enough.
       if (
-        isExpired(occurredAt, retentionMonths([this.#dependencies.retention.configured], loose.retentionKey), nextMonth)
+        isExpired(
+          occurredAt,
+          retentionMonths([this.#dependencies.retention.configured], deferred.retentionKey),
+          nextMonth,
+        )
       )
-        return loose;
+        return deferred;
       try {
-        return this.#entryOf(loose, occurredAt, true);
+        return this.#createRowSet(deferred, occurredAt, true);
       } catch {
-        // It fails again when it is stored, which is where faults are reported and waited out.
-        return loose;
+        // `encode` must not throw. The error recurs when the batch is stored, where it is reported and retried.
+        return deferred;
       }
     }) as PreparedRecords;
   }
 
-  /** An entry for each record, with a rejection if its time is surely wrong, or if its rows would vanish once stored. */
-  async entriesOf(batch: readonly PreparedRecords[]): Promise<Entry[][]> {
+  /**
+   * Returns the row sets of each message. A row set has a rejection if its time is certainly wrong, or if its rows
+   * would expire as soon as they were stored.
+   */
+  async admit(batch: readonly PreparedRecords[]): Promise<Entry[][]> {
     const { ledger, retention } = this.#dependencies;
     await retention.recordConfigured();
-    const known = await ledger.cached();
-    const entries = await this.#under(known, batch);
-    // A hold or an erasure of a moment ago may change a rejection, and a sweep may have ended.
-    const isSettled =
-      known.head.sweepMonth === null && !entries.some((some) => some.some(({ rejection }) => rejection));
-    if (isSettled) return entries;
+    const cached = await ledger.cached();
+    const rowSets = await this.#admitUnder(cached, batch);
+    // The cached ledger state is good enough unless it leads to a rejection or shows a sweep. A very recent hold or
+    // erasure may undo a rejection, and the sweep may have ended, so in those cases we read the current state.
+    const isFinal =
+      cached.head.sweepMonth === null &&
+      !rowSets.some((messageRowSets) => messageRowSets.some(({ rejection }) => rejection));
+    if (isFinal) return rowSets;
     const verified = await ledger.current();
-    const current = verified.state === known.state ? entries : await this.#under(verified, batch);
+    const current = verified.state === cached.state ? rowSets : await this.#admitUnder(verified, batch);
     refuseSweptMonth(
       verified,
       current.flat().filter(({ rejection }) => !rejection),
@@ -100,49 +117,53 @@ export class Admission {
     return current;
   }
 
-  async #under(verified: VerifiedState, batch: readonly PreparedRecords[]): Promise<Entry[][]> {
+  async #admitUnder(verified: VerifiedState, batch: readonly PreparedRecords[]): Promise<Entry[][]> {
     const now = new Date();
     const thisMonth = monthOf(now.getTime());
     const { policies, holds } = this.#dependencies.retention.getRules(verified.state);
     const isErased = await this.#erased.load(verified);
-    // The writer drops such a record. It must leave no dead letter either, and no note of its arrival.
+    // The writer drops a record whose rows are all erased. Such a record must not leave a dead letter or a stored
+    // arrival time either.
     const isAllErased = (record: AuditRecord): boolean => isErased !== null && computeRowIds(record).every(isErased);
-    const loose = batch.flatMap((prepared) => prepared.filter(isLoose).map(({ record }) => record));
-    const timeOf = await dating(
+    const deferred = batch.flatMap((prepared) => prepared.filter(isDeferred).map(({ record }) => record));
+    const getEventTime = await resolveEventTimes(
       this.#dependencies,
-      loose.filter((record) => record.facts.occurredAt === null && !isAllErased(record)),
+      deferred.filter((record) => record.facts.occurredAt === null && !isAllErased(record)),
       now,
     );
 
-    function rejectionOf({ record }: Loose, { occurredAt, receipt, retentionMonths: months }: Entry): Rejection | null {
-      if (occurredAt > now.getTime() + DAY_MS) return outOfRange('is more than 24 hours ahead');
+    function findRejection(
+      { record }: DeferredRecord,
+      { occurredAt, receipt, retentionMonths: months }: Entry,
+    ): Rejection | null {
+      if (occurredAt > now.getTime() + DAY_MS) return rejectTime('is more than 24 hours ahead');
       if (!isExpired(occurredAt, months, thisMonth) || isAllErased(record)) return null;
       const isHeld =
         holds.length > 0 &&
         fanOutRows(record, occurredAt).some((row) =>
           holds.some((hold) => matchesFilters(hold, { ...row, ...receipt })),
         );
-      if (!isHeld) return outOfRange(`is already past its retention of ${months} months`);
-      return occurredAt < EARLIEST ? outOfRange('is before 1900') : null;
+      if (!isHeld) return rejectTime(`is already past its retention of ${months} months`);
+      return occurredAt < EARLIEST_TIME ? rejectTime('is before 1900') : null;
     }
 
-    const all: Entry[][] = [];
-    let made = 0;
+    const admitted: Entry[][] = [];
+    let deferredCount = 0;
     for (const prepared of batch) {
-      const entries: Entry[] = [];
+      const rowSets: Entry[] = [];
       for (const item of prepared) {
-        if (isLoose(item) && ++made % ITEMS_PER_TICK === 0) await nextTurn();
-        const entry = isLoose(item) ? this.#entryOf(item, timeOf(item.record), false) : item;
-        entry.retentionMonths = retentionMonths(policies, entry.retentionKey);
-        entry.rejection = isLoose(item) ? rejectionOf(item, entry) : null;
-        entries.push(entry);
+        if (isDeferred(item) && ++deferredCount % ITEMS_PER_TICK === 0) await yieldToEventLoop();
+        const rowSet = isDeferred(item) ? this.#createRowSet(item, getEventTime(item.record), false) : item;
+        rowSet.retentionMonths = retentionMonths(policies, rowSet.retentionKey);
+        rowSet.rejection = isDeferred(item) ? findRejection(item, rowSet) : null;
+        rowSets.push(rowSet);
       }
-      all.push(entries);
+      admitted.push(rowSets);
     }
-    return all;
+    return admitted;
   }
 
-  #retentionKey({ format, facts }: AuditRecord, channel: Channel): RetentionKey {
+  #buildRetentionKey({ format, facts }: AuditRecord, channel: Channel): RetentionKey {
     // The copy of an own event that an ingestor reads from NATS may be the first to arrive.
     const isOwn =
       channel === 'annals' ||
@@ -151,8 +172,18 @@ export class Admission {
     return { format, tenantId, eventType, metadata, isOwn };
   }
 
-  #entryOf({ record, channel, address, retentionKey }: Loose, occurredAt: number, packs: boolean): Entry {
+  #createRowSet(
+    { record, channel, address, retentionKey }: DeferredRecord,
+    occurredAt: number,
+    preferEager: boolean,
+  ): Entry {
     const { geo, device } = this.#enrich(record.facts);
-    return entryOf(record, occurredAt, { format: record.format, channel, address, geo, device }, packs, retentionKey);
+    return entryOf(
+      record,
+      occurredAt,
+      { format: record.format, channel, address, geo, device },
+      preferEager,
+      retentionKey,
+    );
   }
 }

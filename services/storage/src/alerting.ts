@@ -3,25 +3,25 @@ import { alertEvent, type EventNames, publishedSubjects } from '@annals/own-even
 import { deadLetterId } from '@annals/record';
 import type { Alerting } from '@annals/store';
 
-/** How a new dead letter becomes an alert. */
-export function alertingFor(names: EventNames): Alerting {
+/** Decides whether a new dead letter raises an alert, and builds that alert. */
+export function createAlerting(names: EventNames): Alerting {
   const ownSubjects = publishedSubjects(names);
   return {
     names,
-    // If Annals' own events are refused, an alert of that would be refused in its turn, without end.
+    // If storage refuses one of Annals' own events, it may refuse the alert about that too, and so on without end.
     warrants: ({ channel, address, rejection }) =>
       channel !== 'annals' && !(ownSubjects.includes(address) && rejection.reason === 'store_rejected'),
-    eventOf: (letter) =>
+    eventOf: (deadLetter) =>
       alertEvent(names, {
-        originalSubject: letter.address,
-        originalEventId: readEventId(letter.format, letter.original),
-        deliveryAttempts: letter.attempts,
-        lastError: letter.rejection.message,
+        originalSubject: deadLetter.address,
+        originalEventId: readEventId(deadLetter.format, deadLetter.original),
+        deliveryAttempts: deadLetter.attempts,
+        lastError: deadLetter.rejection.message,
         failedAt: new Date().toISOString(),
         disposition: 'quarantined',
-        channel: letter.channel,
-        deadLetterId: deadLetterId(letter),
-        reason: letter.rejection.reason,
+        channel: deadLetter.channel,
+        deadLetterId: deadLetterId(deadLetter),
+        reason: deadLetter.rejection.reason,
       }),
   };
 }

@@ -12,59 +12,60 @@ import {
 } from '@annals/record';
 import { encodeFacts, type Piece } from '@annals/store';
 import type { Arrival, Hash } from '@annals/tlog';
+import { hashArrivalCached } from './arrival-hash-cache.ts';
 import type { Sized } from './group-commit.ts';
-import { cachedReceiptHash } from './receipt-hashes.ts';
 
-/** A record with more takes less memory as it is. */
-const PACKED_BYTES = 4 * MIB;
+/** A record whose rows would exceed this size is encoded lazily, because the record takes less memory than its rows. */
+const MAX_EAGER_BYTES = 4 * MIB;
 
-interface Hashes {
+interface RowHashes {
   id: string;
   factsHash: Hash;
 }
 
-interface Rows {
-  hashesAt(index: number): Hashes;
+interface RowContent {
+  hashesAt(index: number): RowHashes;
   bytesAt(index: number): Piece;
 }
 
-/** A record on its way into ClickHouse. */
+/** The rows of one record, on their way into ClickHouse. */
 export interface Entry extends Sized {
   retentionKey: RetentionKey;
   occurredAt: number;
   receipt: Arrival;
   receiptHash: Hash;
-  content: Rows;
-  /** Set when it is admitted. */
+  content: RowContent;
+  /** `Admission` sets this when the batch is stored. */
   retentionMonths: number;
   /** Set if the record turns out not to be storable. */
   rejection: Rejection | null;
 }
 
-const hashesOf = (record: AuditRecord, index: number, facts: Facts): Hashes => ({
+const computeRowHashes = (record: AuditRecord, index: number, facts: Facts): RowHashes => ({
   id: computeRowId(record, record.entities[index]?.id ?? null),
   factsHash: hashOfFacts(facts),
 });
 
 /**
- * All of a record's rows as hashes and bytes, made at once. A batch of records would be some hundred thousand objects,
- * which the collector would copy again and again, and which would have left the processor's cache when they were written.
+ * Hashes and encodes all of a record's rows at once, so that the record can be freed. A batch that waited as records
+ * would be a few hundred thousand objects. The garbage collector would copy them again and again, and they would have
+ * left the processor's cache by the time that they were written.
  */
-class PackedRows implements Rows {
-  readonly #rows: (Hashes & { bytes: Piece })[];
+class EagerRows implements RowContent {
+  readonly #rows: (RowHashes & { bytes: Piece })[];
 
   constructor(record: AuditRecord, occurredAt: number) {
     const factsAt = createFactsBuilder(record, occurredAt);
     this.#rows = new Array(countRecordRows(record));
     for (let index = 0; index < this.#rows.length; index++) {
       const facts = factsAt(index);
-      const { id, factsHash } = hashesOf(record, index, facts);
+      const { id, factsHash } = computeRowHashes(record, index, facts);
       this.#rows[index] = { id, factsHash, bytes: encodeFacts(facts) };
     }
   }
 
-  hashesAt(index: number): Hashes {
-    return this.#rows[index] as Hashes;
+  hashesAt(index: number): RowHashes {
+    return this.#rows[index] as RowHashes;
   }
 
   bytesAt(index: number): Piece {
@@ -72,11 +73,14 @@ class PackedRows implements Rows {
   }
 }
 
-/** A record's rows, each made when the writer comes to it, so that they take neither much memory nor one long turn. */
-function looseRows(record: AuditRecord, occurredAt: number): Rows {
+/**
+ * Hashes and encodes each row only when the writer reaches it. A large record then neither takes much memory nor blocks
+ * the event loop for long.
+ */
+function createLazyRows(record: AuditRecord, occurredAt: number): RowContent {
   const factsAt = createFactsBuilder(record, occurredAt);
   return {
-    hashesAt: (index) => hashesOf(record, index, factsAt(index)),
+    hashesAt: (index) => computeRowHashes(record, index, factsAt(index)),
     bytesAt: (index) => encodeFacts(factsAt(index)),
   };
 }
@@ -84,17 +88,18 @@ function looseRows(record: AuditRecord, occurredAt: number): Rows {
 export function entryOf(
   record: AuditRecord,
   occurredAt: number,
-  receipt: Arrival,
-  packs: boolean,
+  arrival: Arrival,
+  preferEager: boolean,
   retentionKey: RetentionKey,
 ): Entry {
   const bytes = fanOutBytes(record);
   return {
     retentionKey,
     occurredAt,
-    receipt,
-    receiptHash: cachedReceiptHash(receipt),
-    content: packs && bytes <= PACKED_BYTES ? new PackedRows(record, occurredAt) : looseRows(record, occurredAt),
+    receipt: arrival,
+    receiptHash: hashArrivalCached(arrival),
+    content:
+      preferEager && bytes <= MAX_EAGER_BYTES ? new EagerRows(record, occurredAt) : createLazyRows(record, occurredAt),
     rows: countRecordRows(record),
     bytes,
     retentionMonths: 0,

@@ -3,7 +3,7 @@ import { GroupCommit } from './group-commit.ts';
 
 const item = (name, bytes = 1) => ({ name, rows: 1, bytes });
 
-function held() {
+function createPausedCommits() {
   const inserts = [];
   const commits = new GroupCommit((items) => {
     inserts.push({ names: items.map(({ name }) => name).join(''), ...Promise.withResolvers() });
@@ -12,8 +12,8 @@ function held() {
   return { commits, insert: (index) => vi.waitUntil(() => inserts[index], 10_000) };
 }
 
-test('what arrives during one insert forms the next, and no one is answered before its own has ended', async () => {
-  const { commits, insert } = held();
+test('requests that arrive during one insert form the next, and each resolves only after its own insert', async () => {
+  const { commits, insert } = createPausedCommits();
   const answered = [];
   const commit = (name) => commits.commit([item(name)]).then(() => answered.push(name));
   commit('a');
@@ -27,13 +27,13 @@ test('what arrives during one insert forms the next, and no one is answered befo
 });
 
 test('a group is bounded in bytes', async () => {
-  const { commits, insert } = held();
+  const { commits, insert } = createPausedCommits();
   for (const name of 'abc') commits.commit([item(name, 20 * 2 ** 20)]);
   expect((await insert(0)).names).toBe('ab');
 });
 
 test('a failed insert fails its callers, and the next caller starts afresh', async () => {
-  const { commits, insert } = held();
+  const { commits, insert } = createPausedCommits();
   const failing = commits.commit([item('a')]);
   (await insert(0)).reject(new Error('down'));
   await expect(failing).rejects.toThrow('down');

@@ -1,15 +1,20 @@
 import { MIB } from '@annals/record';
 import { Outage, pause } from '@annals/runtime';
 
-/** A group takes whole requests until it reaches one of these. */
-const GROUP = { rows: 100_000, bytes: 32 * MIB };
-/** Beyond this much waiting, callers are told to come back, so that a slow ClickHouse can't fill memory. */
-const BACKLOG_BYTES = 256 * MIB;
-/** Each insert makes a part that must be merged. After a burst, small inserts are spaced this far apart. */
+/** A group takes whole requests until it reaches one of these limits. */
+const GROUP_LIMITS = { rows: 100_000, bytes: 32 * MIB };
+/**
+ * When more than this is waiting, callers get an `Outage` and retry, so that a slow ClickHouse can't fill our memory.
+ */
+const MAX_BACKLOG_BYTES = 256 * MIB;
+/**
+ * Each insert makes a ClickHouse part that must be merged later. So after a burst of `BURST_INSERTS`, small inserts are
+ * spaced this far apart.
+ */
 const SPACING_MS = 100;
-const BURST = 10;
-/** A group this large is worth a part of its own at once. */
-const WORTH_A_PART_BYTES = 2 * MIB;
+const BURST_INSERTS = 10;
+/** A group of this size justifies a part of its own, and is inserted without delay. */
+const UNTHROTTLED_BYTES = 2 * MIB;
 
 export interface Sized {
   rows: number;
@@ -20,29 +25,32 @@ interface Request<Item> extends Sized, PromiseWithResolvers<void> {
   items: readonly Item[];
 }
 
-const total = (parts: readonly Sized[], measure: keyof Sized): number =>
+const sumSizes = (parts: readonly Sized[], measure: keyof Sized): number =>
   parts.reduce((sum, part) => sum + part[measure], 0);
 
-/** One insert runs at a time, and what arrives during it forms the next. */
+/**
+ * Merges concurrent requests into few inserts. One insert runs at a time, and the requests that arrive meanwhile form
+ * the next.
+ */
 export class GroupCommit<Item extends Sized> {
   readonly #insert: (items: Item[]) => Promise<void>;
   readonly #waiting: Request<Item>[] = [];
   #running = false;
-  /** When the inserts so far would have ended, had they all been spaced. */
-  #paidUntil = 0;
+  /** The time at which the next small insert would be due if all earlier ones had been spaced `SPACING_MS` apart. */
+  #spacedUntil = 0;
 
   constructor(insert: (items: Item[]) => Promise<void>) {
     this.#insert = insert;
   }
 
-  /** Resolves when an insert that held all of these has succeeded. */
+  /** Resolves when an insert that held all of these items has succeeded. */
   async commit(items: readonly Item[]): Promise<void> {
     if (items.length === 0) return;
-    if (total(this.#waiting, 'bytes') > BACKLOG_BYTES) throw new Outage('Storage is behind: ClickHouse is slow');
+    if (sumSizes(this.#waiting, 'bytes') > MAX_BACKLOG_BYTES) throw new Outage('Storage is behind: ClickHouse is slow');
     const request = {
       items,
-      rows: total(items, 'rows'),
-      bytes: total(items, 'bytes'),
+      rows: sumSizes(items, 'rows'),
+      bytes: sumSizes(items, 'bytes'),
       ...Promise.withResolvers<void>(),
     };
     this.#waiting.push(request);
@@ -53,34 +61,34 @@ export class GroupCommit<Item extends Sized> {
   async #run(): Promise<void> {
     this.#running = true;
     while (this.#waiting.length > 0) {
-      await this.#keepSpacing();
-      const group = this.#nextGroup();
+      await this.#throttle();
+      const group = this.#takeNextGroup();
       try {
         await this.#insert(group.flatMap((request) => request.items));
         for (const request of group) request.resolve();
       } catch (error) {
-        // Those behind would only wait to learn the same.
+        // Fail the waiting requests too, since they would only wait to get the same error.
         for (const request of [...group, ...this.#waiting.splice(0)]) request.reject(error);
       }
     }
     this.#running = false;
   }
 
-  async #keepSpacing(): Promise<void> {
-    if (total(this.#waiting, 'bytes') >= WORTH_A_PART_BYTES) return;
+  async #throttle(): Promise<void> {
+    if (sumSizes(this.#waiting, 'bytes') >= UNTHROTTLED_BYTES) return;
     const now = performance.now();
-    this.#paidUntil = Math.max(this.#paidUntil, now) + SPACING_MS;
-    const early = this.#paidUntil - BURST * SPACING_MS - now;
-    if (early > 0) await pause(early);
+    this.#spacedUntil = Math.max(this.#spacedUntil, now) + SPACING_MS;
+    const delayMs = this.#spacedUntil - BURST_INSERTS * SPACING_MS - now;
+    if (delayMs > 0) await pause(delayMs);
   }
 
-  #nextGroup(): Request<Item>[] {
+  #takeNextGroup(): Request<Item>[] {
     let rows = 0;
     let bytes = 0;
     const last = this.#waiting.findIndex((request) => {
       rows += request.rows;
       bytes += request.bytes;
-      return rows >= GROUP.rows || bytes >= GROUP.bytes;
+      return rows >= GROUP_LIMITS.rows || bytes >= GROUP_LIMITS.bytes;
     });
     return this.#waiting.splice(0, last < 0 ? this.#waiting.length : last + 1);
   }

@@ -14,7 +14,7 @@ import {
   recordReport,
 } from '@annals/store';
 import { Admission, type PreparedRecords } from './admission.ts';
-import { alertingFor } from './alerting.ts';
+import { createAlerting } from './alerting.ts';
 import type { Enrich } from './enrichment/enrich.ts';
 import type { Entry } from './entry.ts';
 import { GroupCommit } from './group-commit.ts';
@@ -23,10 +23,10 @@ import { SlowMessages } from './slow-messages.ts';
 import { StoreHealth } from './store-health.ts';
 import { type Healths, Writer } from './writer.ts';
 
-/** How long ClickHouse may be silent over an insert of rows. */
+/** How long ClickHouse may stay silent during an insert of rows. */
 const INSERT_TIMEOUT_MS = 30_000;
 
-/** Storage in this process. */
+/** The implementation of `Storage` that writes to the stores from this process. */
 export class LocalStorage implements Storage<PreparedRecords> {
   readonly #ledger: Ledger;
   readonly #postgres: Postgres;
@@ -45,7 +45,7 @@ export class LocalStorage implements Storage<PreparedRecords> {
     const { ledger, clickhouse, postgres } = dependencies;
     this.#ledger = ledger;
     this.#postgres = postgres;
-    this.#alerting = alertingFor(settings);
+    this.#alerting = createAlerting(settings);
     this.#healths = {
       clickhouse: new StoreHealth(() => checkWritable(clickhouse)),
       postgres: new StoreHealth(async () => {
@@ -59,8 +59,8 @@ export class LocalStorage implements Storage<PreparedRecords> {
     this.#admission = new Admission(dependencies, erased, enrich);
     const writer = new Writer(dependencies, erased, this.#healths, metrics);
     this.#slowMessages = new SlowMessages(writer, new ReferenceRows(dependencies, erased, writer), insertTimeoutMs);
-    this.#commits = new GroupCommit((entries) => this.#slowMessages.write(entries));
-    for (const [store, state] of Object.entries(this.#healths)) health.add(store, () => state.check());
+    this.#commits = new GroupCommit((rowSets) => this.#slowMessages.write(rowSets));
+    for (const [store, storeHealth] of Object.entries(this.#healths)) health.add(store, () => storeHealth.check());
   }
 
   encode(message: MessageRecords): PreparedRecords {
@@ -68,21 +68,22 @@ export class LocalStorage implements Storage<PreparedRecords> {
   }
 
   async store(batch: readonly PreparedRecords[]): Promise<(Rejection | null)[]> {
-    const entries = await this.#admission.entriesOf(batch);
-    const admitted = entries.flat().filter(({ rejection }) => !rejection);
+    const rowSets = await this.#admission.admit(batch);
+    const admitted = rowSets.flat().filter(({ rejection }) => !rejection);
     if (admitted.length > 0) {
       const slow = this.#slowMessages;
       const writing = slow.hasSuspect(admitted) ? slow.search(admitted) : this.#commits.commit(admitted);
-      // The time-outs within a search are expected. Only one that a caller gets counts against ClickHouse.
+      // A search for a slow message causes time-outs on purpose. So a time-out counts against ClickHouse's health only
+      // here, where it reaches the caller.
       await this.#healths.clickhouse.observe(writing, (error) => error instanceof RowsTimedOut);
     }
-    return entries.map((ofMessage) => ofMessage.find(({ rejection }) => rejection)?.rejection ?? null);
+    return rowSets.map((messageRowSets) => messageRowSets.find(({ rejection }) => rejection)?.rejection ?? null);
   }
 
-  async quarantine(letters: readonly DeadLetter[]): Promise<void> {
+  async quarantine(deadLetters: readonly DeadLetter[]): Promise<void> {
     const verified = await this.#ledger.current();
     await this.#healths.postgres.observe(
-      insertDeadLetters(this.#postgres, letters, this.#alerting, (message) => encryptMessage(verified, message)),
+      insertDeadLetters(this.#postgres, deadLetters, this.#alerting, (message) => encryptMessage(verified, message)),
     );
   }
 
@@ -91,6 +92,6 @@ export class LocalStorage implements Storage<PreparedRecords> {
   }
 
   async check(): Promise<void> {
-    await Promise.all(Object.values(this.#healths).map((state) => state.check()));
+    await Promise.all(Object.values(this.#healths).map((storeHealth) => storeHealth.check()));
   }
 }

@@ -27,7 +27,7 @@ const sleepWhere = (condition) => `arraySum(arrayMap(x -> sleep(3 + ignore(x)), 
 
 const events = (...ids) => ids.map((eventId) => native({ eventId }));
 
-/** Storage in this process, with a short time-out, and a link to ClickHouse that a test can stall. */
+/** Opens a `LocalStorage` with a short time-out, and with a link to ClickHouse that a test can stall. */
 async function openStorage(cluster) {
   await using cleanUp = new AsyncDisposableStack();
   const stores = cleanUp.use(await freshStores(cluster));
@@ -51,8 +51,10 @@ async function openStorage(cluster) {
     clickhouse,
     store,
     /** Repeats the call after an outage, as an ingestor does. */
-    settle: (messages) => eventually(() => store(messages)),
-    /** An operator's column that takes longer than the time-out where the condition holds. */
+    storeWithRetries: (messages) => eventually(() => store(messages)),
+    /**
+     * Adds a column, as an operator might, that takes longer than the time-out to compute where the condition holds.
+     */
     slowDown: (condition) =>
       stores.onEachShard((rows) => `ALTER TABLE ${rows} ADD COLUMN slow UInt8 MATERIALIZED ${sleepWhere(condition)}`),
     storedIds: async () =>
@@ -80,13 +82,13 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('an insert that times out', () 
 
   test.concurrent('refuses a large message that came alone, stores its replay, and leaves a log that verifies', async () => {
     await using log = await openStorage();
-    await log.settle(events('earlier'));
+    await log.storeWithRetries(events('earlier'));
     await log.slowDown("event_id = 'slow'");
     const slow = [native({ eventId: 'slow', context: { note: 'x'.repeat(100_000) } })];
-    expect(await log.settle(slow)).toEqual([TOO_SLOW]);
+    expect(await log.storeWithRetries(slow)).toEqual([TOO_SLOW]);
 
     await log.stores.clickhouse('ALTER TABLE audit_events DROP COLUMN slow');
-    expect(await log.settle(slow)).toEqual([null]);
+    expect(await log.storeWithRetries(slow)).toEqual([null]);
     await using annals = await Annals.ready(log.stores.env);
     expect((await annals.events('eventType=order.updated')).map((row) => row.eventId).sort()).toEqual([
       'earlier',
@@ -99,22 +101,22 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('an insert that times out', () 
 
   test.concurrent('refuses nothing if ClickHouse is slow for every row', async () => {
     await using log = await openStorage();
-    await log.settle(events('earlier'));
+    await log.storeWithRetries(events('earlier'));
     await log.slowDown("event_id != ''");
     await expectOnlyOutages(log.store, events('a', 'b'));
   });
 
   test.concurrent('refuses nothing if ClickHouse is slow only for large inserts', async () => {
     await using log = await openStorage();
-    await log.settle(events('earlier'));
+    await log.storeWithRetries(events('earlier'));
     await log.slowDown('rowNumberInBlock() >= 10');
     await expectOnlyOutages(log.store, [native({ eventId: 'bulk', entities: times(11, (id) => ({ id })) })]);
-    expect(await log.settle(events(...times(12, String)))).toEqual(Array(12).fill(null));
+    expect(await log.storeWithRetries(events(...times(12, String)))).toEqual(Array(12).fill(null));
   });
 
-  test.concurrent('refuses nothing if ClickHouse stalls over each attempt and recovers just after it', async () => {
+  test.concurrent('refuses nothing if ClickHouse stalls during each attempt and recovers just after it', async () => {
     await using log = await openStorage();
-    await log.settle(events('earlier'));
+    await log.storeWithRetries(events('earlier'));
     const abandoned = async () =>
       (await log.stores.sql`SELECT 1 FROM annals.ledger_entries WHERE state = 'abandoned'`).length;
     const ended = Promise.withResolvers();
@@ -135,7 +137,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('an insert that times out', () 
     await using cluster = await startShards();
     await using log = await openStorage(cluster);
     const all = events(...times(20, String));
-    await log.settle(all);
+    await log.storeWithRetries(all);
     const [first] = await log.stores.onEachShard((rows) => `SELECT event_id, hex(id) AS id FROM ${rows}`);
     expect(
       await shardsOf(

@@ -1,5 +1,8 @@
 // Finds the message that makes an insert time out, so that it is quarantined and the others are stored.
-// A time-out is first an outage. If the same entries come again, they are searched apart from the group commit.
+//
+// The first time-out counts as an outage, and makes every row set of that insert a suspect. When the caller retries,
+// the suspects bypass the group commit, and a binary search narrows them down. A single row set is rejected only if it
+// times out while ClickHouse quickly accepts reference rows of the same size (`reference-rows.ts`).
 import { createHash } from 'node:crypto';
 import type { Rejection } from '@annals/record';
 import { mapInTurns, Outage, pause } from '@annals/runtime';
@@ -8,30 +11,39 @@ import type { Entry } from './entry.ts';
 import { canBeReference, type ReferenceRows } from './reference-rows.ts';
 import type { Writer } from './writer.ts';
 
-/** While a batch is being split, each part gets this share of the time-out, since a batch may be halved 14 times. */
-const SHARE_FOR_A_PART = 1 / 6;
-/** Ordinary rows of a suspect's size must take no more than this share of the time that the suspect got. */
-const SHARE_FOR_REFERENCE = 1 / 4;
-/** One trial could meet a connection that was lost, or a server that recovered too late for the suspect. */
+/** During a search, each sub-batch gets only this share of the time-out, because a batch may be halved 14 times. */
+const SUB_BATCH_TIMEOUT_SHARE = 1 / 6;
+/**
+ * To prove that ClickHouse is fast, the reference rows must take at most this share of the time that the suspect got.
+ */
+const REFERENCE_TIMEOUT_SHARE = 1 / 4;
+/**
+ * A single trial could time out because a connection was lost, or because the server recovered too late for the
+ * suspect.
+ */
 const TRIALS = 2;
 const MAX_SEARCHES = 8;
 const MAX_SUSPECTS = 200_000;
 /** Suspects are forgotten after this long without a time-out. */
-const SUSPICION_MS = 10 * 60_000;
+const SUSPECT_EXPIRY_MS = 10 * 60_000;
 
-type Verdict = 'stored' | 'too slow' | 'unclear';
+type TrialResult = 'stored' | 'too slow' | 'unclear';
 
-/** How long a part may take. It grows when ClickHouse proves to be slow for all rows. */
+/** The state of one search. Its time-out for a sub-batch grows when ClickHouse proves to be slow for all rows. */
 interface Search {
-  partMs: number;
+  subBatchTimeoutMs: number;
 }
 
-/** Entries that share this are only searched together. No entry is refused without a time-out of its own. */
-const keyOf = ({ content }: Entry): string => content.hashesAt(0).factsHash;
+/**
+ * Different row sets may share this key. That only makes them suspects together, because a row set is never rejected
+ * without a time-out of its own.
+ */
+const getSuspectKey = ({ content }: Entry): string => content.hashesAt(0).factsHash;
 
-async function digestOf(entries: readonly Entry[]): Promise<string> {
+/** Identifies a batch by all of its rows, so that a repeated request can be recognised. */
+async function computeDigest(rowSets: readonly Entry[]): Promise<string> {
   function* rows(): Generator<string> {
-    for (const { content, rows } of entries) {
+    for (const { content, rows } of rowSets) {
       for (let row = 0; row < rows; row++) {
         const { id, factsHash } = content.hashesAt(row);
         yield `${row} ${id} ${factsHash}`;
@@ -48,7 +60,7 @@ export class SlowMessages {
   readonly #reference: ReferenceRows;
   readonly #timeoutMs: number;
   readonly #suspects = new Map<string, 'timed out' | 'too slow'>();
-  readonly #forgetting = setTimeout(() => this.#suspects.clear(), SUSPICION_MS).unref();
+  readonly #expiryTimer = setTimeout(() => this.#suspects.clear(), SUSPECT_EXPIRY_MS).unref();
   readonly #searches = new Map<string, Promise<(Rejection | null)[]>>();
 
   constructor(writer: Writer, reference: ReferenceRows, timeoutMs: number) {
@@ -57,98 +69,105 @@ export class SlowMessages {
     this.#timeoutMs = timeoutMs;
   }
 
-  /** Writes a group in the ordinary way. If that times out, all its entries become suspects. */
-  async write(entries: readonly Entry[]): Promise<void> {
+  /** Writes a group in the ordinary way. If that times out, all of its row sets become suspects. */
+  async write(rowSets: readonly Entry[]): Promise<void> {
     try {
-      await this.#writer.write(entries, this.#timeoutMs);
-      this.#reference.remember(entries);
+      await this.#writer.write(rowSets, this.#timeoutMs);
+      this.#reference.remember(rowSets);
     } catch (error) {
-      if (error instanceof RowsTimedOut) this.#suspect(entries, 'timed out');
+      if (error instanceof RowsTimedOut) this.#markSuspects(rowSets, 'timed out');
       throw error;
     }
   }
 
-  hasSuspect(entries: readonly Entry[]): boolean {
-    return this.#suspects.size > 0 && entries.some((entry) => this.#suspects.has(keyOf(entry)));
+  hasSuspect(rowSets: readonly Entry[]): boolean {
+    return this.#suspects.size > 0 && rowSets.some((rowSet) => this.#suspects.has(getSuspectKey(rowSet)));
   }
 
   /**
-   * Stores the entries in their order, and gives a rejection to each that is too slow. This takes longer than an ingestor
-   * in another process waits, so a repeated request joins the search that is under way.
+   * Stores the row sets in order, and sets a rejection on each that is too slow. A search takes longer than an ingestor
+   * in another process waits for an answer, so a repeated request joins the search that is already running.
    */
-  async search(entries: readonly Entry[]): Promise<void> {
-    const digest = await digestOf(entries);
+  async search(rowSets: readonly Entry[]): Promise<void> {
+    const digest = await computeDigest(rowSets);
     let search = this.#searches.get(digest);
     if (!search) {
       if (this.#searches.size >= MAX_SEARCHES) throw new Outage('Storage is behind: ClickHouse is slow');
-      search = this.#searchAll(entries).finally(() => this.#searches.delete(digest));
+      search = this.#searchAll(rowSets).finally(() => this.#searches.delete(digest));
       this.#searches.set(digest, search);
     }
     const rejections = await search;
-    for (const [index, entry] of entries.entries()) entry.rejection = rejections[index] ?? null;
+    for (const [index, rowSet] of rowSets.entries()) rowSet.rejection = rejections[index] ?? null;
   }
 
-  async #searchAll(entries: readonly Entry[]): Promise<(Rejection | null)[]> {
-    const search = { partMs: this.#timeoutMs * SHARE_FOR_A_PART };
-    if (this.#reference.isEmpty) await this.#storeOneForReference(entries, search);
-    await this.#split(entries, search);
-    return entries.map(({ rejection }) => rejection);
+  async #searchAll(rowSets: readonly Entry[]): Promise<(Rejection | null)[]> {
+    const search = { subBatchTimeoutMs: this.#timeoutMs * SUB_BATCH_TIMEOUT_SHARE };
+    if (this.#reference.isEmpty) await this.#storeOneForReference(rowSets, search);
+    await this.#split(rowSets, search);
+    return rowSets.map(({ rejection }) => rejection);
   }
 
-  /** After a restart, nothing may have been stored yet. An entry can go ahead of the others unless it revises one. */
-  async #storeOneForReference(entries: readonly Entry[], { partMs }: Search): Promise<void> {
-    const byId = Map.groupBy(entries, ({ content }) => content.hashesAt(0).id);
-    const candidates = [...byId.values()].flatMap((same) => (same.length === 1 ? same : [])).filter(canBeReference);
-    const entry = candidates[Math.floor(Math.random() * candidates.length)];
-    if (entry && entries.length > 1) await this.#tryWrite([entry], partMs);
+  /**
+   * After a restart there may be no reference rows yet, so this stores one row set first. It picks one whose id is
+   * unique in the batch, because the versions of a row must be stored in order.
+   */
+  async #storeOneForReference(rowSets: readonly Entry[], { subBatchTimeoutMs }: Search): Promise<void> {
+    const byId = Map.groupBy(rowSets, ({ content }) => content.hashesAt(0).id);
+    const candidates = [...byId.values()]
+      .flatMap((versions) => (versions.length === 1 ? versions : []))
+      .filter(canBeReference);
+    const rowSet = candidates[Math.floor(Math.random() * candidates.length)];
+    if (rowSet && rowSets.length > 1) await this.#tryWrite([rowSet], subBatchTimeoutMs);
   }
 
-  async #split(entries: readonly Entry[], search: Search): Promise<void> {
-    const [first] = entries;
-    if (first && entries.length === 1) return this.#judge(first, search);
-    const isKnownSlow = (entry: Entry): boolean => this.#suspects.get(keyOf(entry)) === 'too slow';
-    if (!entries.some(isKnownSlow) && (await this.#tryWrite(entries, search.partMs))) return;
-    const half = entries.length >> 1;
-    await this.#split(entries.slice(0, half), search);
-    await this.#split(entries.slice(half), search);
-    // No message was at fault. Without more patience, a slow server would get the whole batch one row at a time.
-    if (!entries.some(isKnownSlow)) search.partMs = Math.min(2 * search.partMs, this.#timeoutMs);
+  async #split(rowSets: readonly Entry[], search: Search): Promise<void> {
+    const [first] = rowSets;
+    if (first && rowSets.length === 1) return this.#storeOrReject(first, search);
+    const isKnownSlow = (rowSet: Entry): boolean => this.#suspects.get(getSuspectKey(rowSet)) === 'too slow';
+    if (!rowSets.some(isKnownSlow) && (await this.#tryWrite(rowSets, search.subBatchTimeoutMs))) return;
+    const half = rowSets.length >> 1;
+    await this.#split(rowSets.slice(0, half), search);
+    await this.#split(rowSets.slice(half), search);
+    // No message in this sub-batch was at fault, so the server is slow. Raise the time-out, or the rest of the batch
+    // would be inserted one record at a time.
+    if (!rowSets.some(isKnownSlow)) search.subBatchTimeoutMs = Math.min(2 * search.subBatchTimeoutMs, this.#timeoutMs);
   }
 
-  async #judge(entry: Entry, { partMs }: Search): Promise<void> {
-    // It has had its trials, but the answer was lost or it is being replayed. A short one shows whether the cause is gone.
-    const isKnown = this.#suspects.get(keyOf(entry)) === 'too slow';
-    for (const milliseconds of isKnown ? [partMs] : Array<number>(TRIALS).fill(this.#timeoutMs)) {
-      const verdict = await this.#trial(entry, milliseconds);
-      if (verdict === 'stored') return;
-      if (verdict === 'unclear') {
-        this.#suspect([entry], 'timed out');
+  async #storeOrReject(rowSet: Entry, { subBatchTimeoutMs }: Search): Promise<void> {
+    // A row set that is known to be too slow comes again if our answer was lost, or if its dead letter is replayed. One
+    // short trial is then enough to show whether the cause has gone.
+    const isKnown = this.#suspects.get(getSuspectKey(rowSet)) === 'too slow';
+    for (const milliseconds of isKnown ? [subBatchTimeoutMs] : Array<number>(TRIALS).fill(this.#timeoutMs)) {
+      const result = await this.#runTrial(rowSet, milliseconds);
+      if (result === 'stored') return;
+      if (result === 'unclear') {
+        this.#markSuspects([rowSet], 'timed out');
         throw new RowsTimedOut(this.#timeoutMs);
       }
     }
-    this.#suspect([entry], 'too slow');
-    entry.rejection = {
+    this.#markSuspects([rowSet], 'too slow');
+    rowSet.rejection = {
       reason: 'store_rejected',
       message: `ClickHouse takes more than ${this.#timeoutMs / 1000} s over this message's rows, and not over others of their size`,
     };
   }
 
   /**
-   * The reference rows are inserted halfway through the suspect's wait. Before or after it, they could succeed on a
-   * server that was stalled only in between.
+   * Tries to insert one suspect, and inserts the reference rows halfway through its time-out. If they were inserted
+   * before or after the trial, they could succeed on a server that had stalled only during it.
    */
-  async #trial(entry: Entry, milliseconds: number): Promise<Verdict> {
+  async #runTrial(rowSet: Entry, milliseconds: number): Promise<TrialResult> {
     const ended = new AbortController();
     let isServerFast = false;
     const comparing = pause(milliseconds / 2, ended.signal)
       .then(async () => {
         if (ended.signal.aborted) return;
-        isServerFast = await this.#reference.areInsertedWithin(milliseconds * SHARE_FOR_REFERENCE, entry);
+        isServerFast = await this.#reference.areInsertedWithin(milliseconds * REFERENCE_TIMEOUT_SHARE, rowSet);
       })
-      // Whatever kept the reference rows out leaves the trial unclear.
+      // If the reference rows fail for any reason, the trial's result is unclear.
       .catch(() => {});
     try {
-      if (await this.#tryWrite([entry], milliseconds)) return 'stored';
+      if (await this.#tryWrite([rowSet], milliseconds)) return 'stored';
       return isServerFast ? 'too slow' : 'unclear';
     } finally {
       ended.abort();
@@ -156,22 +175,22 @@ export class SlowMessages {
     }
   }
 
-  /** False if it timed out. */
-  async #tryWrite(entries: readonly Entry[], milliseconds: number): Promise<boolean> {
+  /** Resolves with `false` if the write timed out. */
+  async #tryWrite(rowSets: readonly Entry[], milliseconds: number): Promise<boolean> {
     try {
-      await this.#writer.write(entries, milliseconds);
+      await this.#writer.write(rowSets, milliseconds);
     } catch (error) {
       if (error instanceof RowsTimedOut) return false;
       throw error;
     }
-    for (const entry of entries) this.#suspects.delete(keyOf(entry));
-    this.#reference.remember(entries);
+    for (const rowSet of rowSets) this.#suspects.delete(getSuspectKey(rowSet));
+    this.#reference.remember(rowSets);
     return true;
   }
 
-  #suspect(entries: readonly Entry[], state: 'timed out' | 'too slow'): void {
+  #markSuspects(rowSets: readonly Entry[], state: 'timed out' | 'too slow'): void {
     if (this.#suspects.size > MAX_SUSPECTS) this.#suspects.clear();
-    for (const entry of entries) this.#suspects.set(keyOf(entry), state);
-    this.#forgetting.refresh();
+    for (const rowSet of rowSets) this.#suspects.set(getSuspectKey(rowSet), state);
+    this.#expiryTimer.refresh();
   }
 }

@@ -1,7 +1,13 @@
-/** Longer than a caller waits between attempts, so a fault shows for as long as anyone is retrying. */
-const FAULT_LASTS_MS = 8000;
+/**
+ * How long a failed write counts. It is longer than a caller's backoff, so the failure shows for as long as anyone
+ * retries.
+ */
+const FAILURE_MEMORY_MS = 8000;
 
-/** Whether a store takes writes. A probe writes nothing and so can't see a full disk: the last real write counts too. */
+/**
+ * Tracks whether a store accepts writes. A probe writes nothing, so it can't detect a full disk. That is why the
+ * outcome of the last real write counts too.
+ */
 export class StoreHealth {
   readonly #probe: () => Promise<void>;
   #probing: Promise<void> | null = null;
@@ -11,19 +17,19 @@ export class StoreHealth {
     this.#probe = probe;
   }
 
-  /** `isOwn` tells this store's faults from the other ways in which the write may fail. */
-  async observe<T>(write: Promise<T>, isOwn: (error: unknown) => boolean = () => true): Promise<T> {
+  /** Awaits a write and records its outcome. `isStoreFailure` says whether an error counts against this store. */
+  async observe<T>(write: Promise<T>, isStoreFailure: (error: unknown) => boolean = () => true): Promise<T> {
     try {
       const result = await write;
       this.#failure = null;
       return result;
     } catch (error) {
-      if (isOwn(error)) this.#failure = { error, at: performance.now() };
+      if (isStoreFailure(error)) this.#failure = { error, at: performance.now() };
       throw error;
     }
   }
 
-  /** Throws what is wrong. Callers at the same time share one probe. */
+  /** Throws if the probe fails, or if the last write failed recently. Concurrent callers share one probe. */
   async check(): Promise<undefined> {
     this.#probing ??= this.#probe().finally(() => {
       this.#probing = null;
@@ -31,10 +37,10 @@ export class StoreHealth {
     try {
       await this.#probing;
     } catch (error) {
-      // The probe sees this outage, so it can also see it end.
+      // The probe detects this outage, so it will also detect its end, and the failed write needn't be remembered.
       this.#failure = null;
       throw error;
     }
-    if (this.#failure && performance.now() - this.#failure.at < FAULT_LASTS_MS) throw this.#failure.error;
+    if (this.#failure && performance.now() - this.#failure.at < FAILURE_MEMORY_MS) throw this.#failure.error;
   }
 }

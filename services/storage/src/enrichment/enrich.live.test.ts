@@ -30,7 +30,7 @@ function databaseFile(bytes) {
 }
 
 describe.skipIf(lacks('clickhouse', 'postgres'))('storage', () => {
-  test('gives a row of any format its place and device, and null for what is odd', async () => {
+  test('gives a row of any format its location and device, and null for an unparsable value', async () => {
     await using stores = await freshStores();
     using file = databaseFile(cityDatabase({ '198.51.100.0/24': TARTU }));
     await using annals = await Annals.ready({ ...stores.env, GEOIP_DB_PATH: file.path });
@@ -43,14 +43,14 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('storage', () => {
       native({ eventId: 'odd', ip: 'unknown', userAgent: '(\0'.repeat(5000) }),
     ]);
 
-    const placed = await annals.events('country=EE');
-    expect(placed.map((row) => row.geo)).toEqual(Array(5).fill(TARTU));
-    expect(placed.filter((row) => row.userAgent).map((row) => row.device)).toEqual(Array(4).fill(FIREFOX));
-    expect(placed.find((row) => !row.userAgent).device).toBeNull();
+    const located = await annals.events('country=EE');
+    expect(located.map((row) => row.geo)).toEqual(Array(5).fill(TARTU));
+    expect(located.filter((row) => row.userAgent).map((row) => row.device)).toEqual(Array(4).fill(FIREFOX));
+    expect(located.find((row) => !row.userAgent).device).toBeNull();
     expect(await annals.events('eventId=odd')).toMatchObject([{ geo: null, device: null }]);
   });
 
-  test('picks up a replaced database, outlasts a broken one, and changes no stored row', async () => {
+  test('picks up a replaced database, survives a broken one, and changes no stored row', async () => {
     await using stores = await freshStores();
     using file = databaseFile(cityDatabase({ '198.51.100.0/24': TARTU }));
     await using annals = await Annals.ready({ ...stores.env, GEOIP_DB_PATH: file.path });
@@ -74,7 +74,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('storage', () => {
     expect(await store('first')).toEqual([{ ...TARTU, revisionCount: 0 }]);
   });
 
-  test("doesn't start on a database without cities, which doctor names too", async () => {
+  test("doesn't start on a database without cities, and doctor reports the same cause", async () => {
     await using stores = await freshStores();
     using file = databaseFile(cityDatabase({}, { type: 'GeoLite2-ASN' }));
     const env = { ...stores.env, GEOIP_DB_PATH: file.path, ANNALS_PORT: '0', ANNALS_ADMIN_TOKEN: 'a-token' };

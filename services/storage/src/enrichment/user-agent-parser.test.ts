@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Devices } from './devices.ts';
+import { UserAgentParser } from './user-agent-parser.ts';
 
-const devices = new Devices();
+const userAgents = new UserAgentParser();
 
 test.each([
   [
@@ -21,14 +21,14 @@ test.each([
   ['\0💥', null],
   ['__proto__', null],
   [null, null],
-])('%j is %j', (userAgent, device) => {
-  expect(devices.of(userAgent)).toEqual(device);
+])('the agent %j is parsed as %j', (userAgent, device) => {
+  expect(userAgents.parse(userAgent)).toEqual(device);
 });
 
 test('any agent gives text or null for each part', async () => {
   const piece = fc.oneof(fc.constantFrom('Chrome/', 'Version/', ' (Windows NT ', 'Android ', '; ', ')'), fc.string());
   const check = fc.property(fc.array(piece), (pieces) => {
-    for (const part of Object.values(devices.of(pieces.join('')) ?? {})) {
+    for (const part of Object.values(userAgents.parse(pieces.join('')) ?? {})) {
       expect(part === null || (typeof part === 'string' && part !== '')).toBe(true);
     }
   });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { cityDatabase } from '@annals/testkit/geoip';
 import { expect, test } from 'vitest';
-import { GeoIpDatabase } from './atlas.ts';
+import { GeoIpDatabase } from './geoip-database.ts';
 
 const PORTO = { country: 'PT', region: 'Porto', city: 'Póvoa de Varzim' };
 
@@ -14,8 +14,8 @@ async function open(bytes) {
   return await GeoIpDatabase.open(join(folder.path, 'city.mmdb'));
 }
 
-test('an address has the place of its network, as far as that is known', async () => {
-  const atlas = await open(
+test('an address gets the location of its network, as far as the database knows it', async () => {
+  const database = await open(
     cityDatabase({
       '198.51.100.0/24': PORTO,
       '203.0.113.0/25': { country: 'BT' },
@@ -24,35 +24,39 @@ test('an address has the place of its network, as far as that is known', async (
     }),
   );
 
-  expect(atlas.of('198.51.100.7')).toEqual(PORTO);
-  expect(atlas.of('2001:db8::1')).toEqual(PORTO);
-  expect(atlas.of('203.0.113.127')).toEqual({ country: 'BT', region: null, city: null });
+  expect(database.lookUp('198.51.100.7')).toEqual(PORTO);
+  expect(database.lookUp('2001:db8::1')).toEqual(PORTO);
+  expect(database.lookUp('203.0.113.127')).toEqual({ country: 'BT', region: null, city: null });
   for (const ip of ['203.0.113.128', '192.0.2.1', '10.0.0.1', '::1', '198.51.100', '198.51.100.999', 'unknown']) {
-    expect(atlas.of(ip), ip).toBeNull();
+    expect(database.lookUp(ip), ip).toBeNull();
   }
 });
 
-test('a database of IPv4 alone knows no IPv6 address that begins with the same bits', async () => {
-  const atlas = await open(cityDatabase({ '32.1.13.0/24': PORTO }, { ipVersion: 4 }));
+test('an IPv4-only database gives no location for an IPv6 address that begins with the same bits', async () => {
+  const database = await open(cityDatabase({ '32.1.13.0/24': PORTO }, { ipVersion: 4 }));
 
-  expect(atlas.of('32.1.13.184')).toEqual(PORTO);
-  expect(atlas.of('2001:db8::1')).toBeNull();
+  expect(database.lookUp('32.1.13.184')).toEqual(PORTO);
+  expect(database.lookUp('2001:db8::1')).toBeNull();
 });
 
-test('a damaged record gives no place', async () => {
+test('a damaged record gives no location', async () => {
   const bytes = cityDatabase({ '198.51.100.0/24': PORTO });
-  const at = bytes.indexOf('country');
+  const offset = bytes.indexOf('country');
 
-  expect((await open(bytes.fill(0, at - 2, at + 12))).of('198.51.100.7')).toBeNull();
+  expect((await open(bytes.fill(0, offset - 2, offset + 12))).lookUp('198.51.100.7')).toBeNull();
 });
 
 test.each([
   ['missing', null, /can be read \(ENOENT\)/],
   ['empty', Buffer.alloc(0), /a whole \.mmdb file/],
-  ['still packed', gzipSync(cityDatabase({})), /out of its archive/],
+  ['still compressed', gzipSync(cityDatabase({})), /out of its archive/],
   ['cut short', cityDatabase({ '198.51.100.0/24': PORTO }).subarray(0, -40), /a whole \.mmdb file/],
   ['a CSV', 'network,geoname_id\n', /a whole \.mmdb file/],
-  ['of countries', cityDatabase({}, { type: 'GeoLite2-Country' }), /a City database, and this is "GeoLite2-Country"/],
+  [
+    'a Country database',
+    cityDatabase({}, { type: 'GeoLite2-Country' }),
+    /a City database, and this is "GeoLite2-Country"/,
+  ],
 ])('a file that is %s is refused', async (_, bytes, cause) => {
   await expect(open(bytes)).rejects.toThrow(cause);
 });

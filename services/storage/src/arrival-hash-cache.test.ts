@@ -1,8 +1,8 @@
 import { hashArrival } from '@annals/tlog';
 import { expect, test } from 'vitest';
-import { cachedReceiptHash } from './receipt-hashes.ts';
+import { hashArrivalCached } from './arrival-hash-cache.ts';
 
-test('a receipt gets its own hash after one that differs in any part', () => {
+test('an arrival never gets the cached hash of an arrival that differs in any field', () => {
   const first = { format: 'native', channel: 'http', address: null, geo: null, device: { browser: 'Firefox' } };
   const others = [
     {},
@@ -12,7 +12,7 @@ test('a receipt gets its own hash after one that differs in any part', () => {
     { geo: { country: 'SE' } },
     { device: null },
   ];
-  const receipts = others.flatMap((other) => [first, { ...first, ...other }]);
+  const arrivals = others.flatMap((other) => [first, { ...first, ...other }]);
 
-  expect(receipts.map(cachedReceiptHash)).toEqual(receipts.map(hashArrival));
+  expect(arrivals.map(hashArrivalCached)).toEqual(arrivals.map(hashArrival));
 });

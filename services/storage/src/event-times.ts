@@ -2,10 +2,10 @@ import { type AuditRecord, computeFirstRowId } from '@annals/record';
 import { claimArrivalTimes, type Stores, storedTimes } from '@annals/store';
 
 /**
- * Gives each record its `occurredAt`. One with no time takes that of the row with its id, or else its arrival,
- * so that a caller who sends it again makes no second row.
+ * Returns a function that gives each record its `occurredAt`. A record that has no time takes the time of the stored
+ * row with the same id, or else the time at which it first arrived. So a caller who sends it again makes no second row.
  */
-export async function dating(
+export async function resolveEventTimes(
   { clickhouse, postgres }: Stores,
   records: readonly AuditRecord[],
   now: Date,

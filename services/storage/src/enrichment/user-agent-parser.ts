@@ -3,10 +3,13 @@ import { LRUCache } from 'lru-cache';
 import UAParser from 'ua-parser-js';
 
 const CACHED_AGENTS = 5000;
-/** The parser names no type for a computer. An agent of one of these systems that has none is on one. */
+/**
+ * `ua-parser-js` gives no device type for a computer. So an agent that has no type and names one of these systems
+ * counts as a desktop.
+ */
 const DESKTOP = /\((?:Windows NT|Macintosh|X11|Wayland)\b/;
 
-function parse(userAgent: string): Device | null {
+function parseUserAgent(userAgent: string): Device | null {
   const parser = new UAParser(userAgent);
   const [browser, os] = [parser.getBrowser(), parser.getOS()];
   const device = {
@@ -19,14 +22,14 @@ function parse(userAgent: string): Device | null {
   return Object.values(device).some(Boolean) ? device : null;
 }
 
-/** Tells what a user agent is. */
-export class Devices {
-  readonly #known = new LRUCache<string, { device: Device | null }>({
+/** Reads the device, browser and operating system from a `User-Agent` text, and caches the results. */
+export class UserAgentParser {
+  readonly #cache = new LRUCache<string, { device: Device | null }>({
     max: CACHED_AGENTS,
-    memoMethod: (userAgent) => ({ device: parse(userAgent) }),
+    memoMethod: (userAgent) => ({ device: parseUserAgent(userAgent) }),
   });
 
-  of(userAgent: string | null): Device | null {
-    return userAgent ? this.#known.memo(userAgent).device : null;
+  parse(userAgent: string | null): Device | null {
+    return userAgent ? this.#cache.memo(userAgent).device : null;
   }
 }

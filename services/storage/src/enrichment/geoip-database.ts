@@ -5,25 +5,25 @@ import { LRUCache } from 'lru-cache';
 import maxmind, { type CityResponse, type Reader } from 'maxmind';
 
 const CACHED_ADDRESSES = 50_000;
-/** A decoded record has every name in eight languages. */
+/** This cache is small because a decoded record is large: it has every name in eight languages. */
 const CACHED_RECORDS = 2000;
-/** An Enterprise database holds all that a City one does. */
+/** An Enterprise database holds everything that a City database does. */
 const HAS_CITIES = /City|Enterprise/i;
 
-const refusal = (rule: string): StartError => new StartError(`GEOIP_DB_PATH ${rule}`);
+const createPathError = (rule: string): StartError => new StartError(`GEOIP_DB_PATH ${rule}`);
 
-/** One edition of a City database, read whole into memory. */
+/** One MaxMind City database file, read whole into memory. */
 export class GeoIpDatabase {
   readonly #reader: Reader<CityResponse>;
-  readonly #known = new LRUCache<string, { geo: Geo | null }>({
+  readonly #cache = new LRUCache<string, { geo: Geo | null }>({
     max: CACHED_ADDRESSES,
-    memoMethod: (ip) => ({ geo: this.#lookUp(ip) }),
+    memoMethod: (ip) => ({ geo: this.#readLocation(ip) }),
   });
 
   static async open(path: string): Promise<GeoIpDatabase> {
     const reader = await maxmind.open<CityResponse>(path, { cache: { max: CACHED_RECORDS } }).catch((error) => {
       const code = getErrorCode(error);
-      throw refusal(
+      throw createPathError(
         code && !code.startsWith('ERR_')
           ? `must name a file that can be read (${code})`
           : 'must name a MaxMind database: a whole .mmdb file, out of its archive',
@@ -31,20 +31,20 @@ export class GeoIpDatabase {
     });
     const { databaseType } = reader.metadata;
     if (HAS_CITIES.test(databaseType)) return new GeoIpDatabase(reader);
-    throw refusal(`must name a City database, and this is ${JSON.stringify(databaseType)}`);
+    throw createPathError(`must name a City database, and this is ${JSON.stringify(databaseType)}`);
   }
 
   private constructor(reader: Reader<CityResponse>) {
     this.#reader = reader;
   }
 
-  of(ip: string): Geo | null {
-    return this.#known.memo(ip).geo;
+  lookUp(ip: string): Geo | null {
+    return this.#cache.memo(ip).geo;
   }
 
-  #lookUp(ip: string): Geo | null {
+  #readLocation(ip: string): Geo | null {
     const version = isIP(ip);
-    // A database of IPv4 alone would answer for the first 32 bits of an IPv6 address.
+    // An IPv4-only database would look up the first 32 bits of an IPv6 address, and give a wrong location.
     if (version === 0 || version > this.#reader.metadata.ipVersion) return null;
     try {
       const found = this.#reader.get(ip);
@@ -55,7 +55,7 @@ export class GeoIpDatabase {
       };
       return Object.values(geo).some(Boolean) ? geo : null;
     } catch {
-      // A damaged record must not hold up the row.
+      // A damaged database record must not keep the row from being stored.
       return null;
     }
   }
