@@ -1,4 +1,4 @@
-// The one place where services meet.
+// Puts the services together in one process. Services never import each other, so this is where they are connected.
 import { setMaxListeners } from 'node:events';
 import { Api, addOpenRoutes, createServer, listen } from '@annals/http';
 import { addIngestRoute, Decoder, deliver, type Pipeline, type Source } from '@annals/ingest';
@@ -6,22 +6,22 @@ import type { LedgerParts } from '@annals/ledger';
 import { backoff, type Context, measureHealth, Outage, pause } from '@annals/runtime';
 import { serveStorage } from '@annals/storage-api';
 import type { Stores } from '@annals/store';
-import { adminToken } from './data-folder.ts';
-import { remoteStorage, sourcesOf } from './ends.ts';
+import { connectRemoteStorage, createSources } from './connections.ts';
+import { loadAdminToken } from './data-folder.ts';
 import type { Role } from './roles.ts';
 
-export interface Running extends AsyncDisposable {
+export interface RunningRoles extends AsyncDisposable {
   url: string;
-  /** `null` in a process that serves no route that takes it. */
+  /** `null` if this process serves no route that needs a token. */
   adminToken: string | null;
   /** Resolves once the stores are migrated, and rejects if they never can be or hold different logs. */
   migrated: Promise<void>;
 }
 
-/** Work that goes on until the signal aborts. */
+/** Background work that runs until the signal aborts. */
 type Task = (stop: AbortSignal) => Promise<void>;
 
-/** Tries until the store that `work` needs is up. */
+/** Retries `work` until the store that it needs is up. */
 async function retryInOutage(work: () => Promise<void>, { log }: Context, stop: AbortSignal): Promise<void> {
   for (let failures = 1; !stop.aborted; failures++) {
     try {
@@ -54,26 +54,29 @@ function addStoreChecks(
   });
 }
 
-/** Starts the roles, and reads `more` sources beside theirs. Disposing of the result stops them in order: the buses, then HTTP, then the stores. */
+/**
+ * Starts the roles. `extraSources` are read along with the roles' buses, which is how the demo adds its own. Disposing of
+ * the result stops the buses first, then HTTP, and then the stores.
+ */
 export async function compose(
   roles: ReadonlySet<Role>,
   context: Context,
-  more: readonly Source<unknown>[] = [],
-): Promise<Running> {
+  extraSources: readonly Source<unknown>[] = [],
+): Promise<RunningRoles> {
   await using cleanUp = new AsyncDisposableStack();
   const { settings } = context;
   const stopping = new AbortController();
-  // Every task listens to it.
+  // Every task listens to this signal, which would otherwise trigger Node's warning about too many listeners.
   setMaxListeners(0, stopping.signal);
-  // Also for a start that fails before the server is there.
+  // This stops the background work if the start fails partway. A normal stop aborts earlier, in the steps deferred below.
   cleanUp.defer(() => stopping.abort());
   // A process that is only a worker takes in no events, so it needs no storage.
   const needsStorage = roles.values().some((role) => role !== 'worker');
-  const remote = needsStorage ? remoteStorage(roles, context) : null;
+  const remote = needsStorage ? connectRemoteStorage(roles, context) : null;
   const local = needsStorage && !remote ? await import('@annals/storage') : null;
   const enrich = await local?.openEnrichment(context, stopping.signal);
-  const sources = [...(await sourcesOf(roles, context)), ...more];
-  const token = roles.has('storage') || roles.has('query') ? await adminToken(context) : null;
+  const sources = [...(await createSources(roles, context)), ...extraSources];
+  const token = roles.has('storage') || roles.has('query') ? await loadAdminToken(context) : null;
 
   const decoder = await Decoder.open(settings);
   const publisher =
@@ -87,6 +90,7 @@ export async function compose(
     ? await (await import('./open-stores.ts')).openStores(context, 'serveStores', cleanUp)
     : null;
   const migrated = stores ? prepareStores(stores, context, stopping.signal) : Promise.resolve();
+  // The caller awaits `migrated` later. Until then, a failure must not count as an unhandled rejection.
   migrated.catch(() => {});
   const ledgerParts =
     stores && (await (await import('./open-ledger.ts')).openLedger(stores, context, { makesKey: true }));
@@ -123,22 +127,22 @@ export async function compose(
 
   if (ledgerParts && local) {
     void local.keepDeadLettersEncrypted(ledgerParts, stopping.signal);
-    // It outlasts the other tasks, so that what they stored last is sealed.
-    const written = new AbortController();
-    const sealing = local.keepSealing(ledgerParts, context, written.signal);
+    // Sealing stops after the other tasks, so that the last rows that they stored are sealed too.
+    const stopSealing = new AbortController();
+    const sealing = local.keepSealing(ledgerParts, context, stopSealing.signal);
     cleanUp.defer(async () => {
-      written.abort();
+      stopSealing.abort();
       await sealing;
     });
   }
   cleanUp.defer(() => stopping.abort());
   const url = await listen(server, context);
   cleanUp.defer(() => server.close());
-  const working = Promise.all(tasks.map((task) => task(stopping.signal)));
+  const allTasks = Promise.all(tasks.map((task) => task(stopping.signal)));
   void measureHealth(context.health, context.metrics, stopping.signal);
   cleanUp.defer(async () => {
     stopping.abort();
-    await working;
+    await allTasks;
   });
 
   const running = cleanUp.move();

@@ -3,12 +3,13 @@ import { access, constants, link, mkdir, readFile, rm, writeFile } from 'node:fs
 import { dirname, join, resolve } from 'node:path';
 import { type Context, describeError, getErrorCode, type Settings, StartError, syncFolder } from '@annals/runtime';
 
-/** The data folder's path. It is made if it is missing, for its owner alone. */
-export async function dataFolder({ ANNALS_DATA_DIR }: Settings): Promise<string> {
+/** Returns the data folder's path. A missing folder is created, with access for its owner only. */
+export async function ensureDataFolder({ ANNALS_DATA_DIR }: Settings): Promise<string> {
   const folder = resolve(ANNALS_DATA_DIR);
   try {
-    const firstMade = await mkdir(folder, { recursive: true, mode: 0o700 });
-    for (let made = folder; firstMade && made.startsWith(firstMade); made = dirname(made)) await syncFolderOf(made);
+    const firstCreated = await mkdir(folder, { recursive: true, mode: 0o700 });
+    for (let path = folder; firstCreated && path.startsWith(firstCreated); path = dirname(path))
+      await syncFolderOf(path);
     await access(folder, constants.W_OK);
   } catch (error) {
     throw new StartError(`ANNALS_DATA_DIR must be a folder that this user can write to (${describeError(error)})`);
@@ -16,14 +17,15 @@ export async function dataFolder({ ANNALS_DATA_DIR }: Settings): Promise<string>
   return folder;
 }
 
-/** Writes a secret into a file of the data folder, unless that is there. Returns the file's path. */
+/** Writes a secret into a file of the data folder, unless the file exists. Returns the file's path. */
 export async function secretFile(settings: Settings, name: string, secret: string): Promise<string> {
-  const file = join(await dataFolder(settings), name);
-  // Linking fails if the file exists, so processes that start together agree on one whole secret.
-  const draft = `${file}.${process.pid}`;
-  await writeFile(draft, `${secret}\n`, { mode: 0o600, flush: true });
-  await link(draft, file).catch((error: unknown) => getErrorCode(error) === 'EEXIST' || Promise.reject(error));
-  await rm(draft);
+  const file = join(await ensureDataFolder(settings), name);
+  // A link fails if the file exists. So processes that start together all use the first one's secret, and none of them
+  // reads a half-written file.
+  const temporaryFile = `${file}.${process.pid}`;
+  await writeFile(temporaryFile, `${secret}\n`, { mode: 0o600, flush: true });
+  await link(temporaryFile, file).catch((error: unknown) => getErrorCode(error) === 'EEXIST' || Promise.reject(error));
+  await rm(temporaryFile);
   await syncFolderOf(file);
   return file;
 }
@@ -31,7 +33,8 @@ export async function secretFile(settings: Settings, name: string, secret: strin
 /** Makes a new or renamed file survive a power cut. */
 export const syncFolderOf = (file: string): Promise<void> => syncFolder(dirname(file));
 
-export async function adminToken({ settings, log }: Context): Promise<string> {
+/** Returns ANNALS_ADMIN_TOKEN, or else the token in the data folder, which is generated on first use. */
+export async function loadAdminToken({ settings, log }: Context): Promise<string> {
   if (settings.ANNALS_ADMIN_TOKEN) return settings.ANNALS_ADMIN_TOKEN;
   const file = await secretFile(settings, 'admin-token', `annals_${randomBytes(24).toString('base64url')}`);
   const token = (await readFile(file, 'utf8')).trim();

@@ -1,11 +1,12 @@
 import type { Endpoints } from '@annals/embedded';
 import { type Context, getTlsOptions } from '@annals/runtime';
 import { ClickHouse, clickhouseTarget, guardStores, Postgres, type Stores } from '@annals/store';
-import { dataFolder } from './data-folder.ts';
+import { ensureDataFolder } from './data-folder.ts';
 
 /**
- * The servers that the settings name, and an embedded one for each that they don't. `serve` runs those itself,
- * and any other command borrows them from it if it is running.
+ * Connects to the ClickHouse and Postgres that the settings name, and uses an embedded store for each that they don't.
+ * With `serveStores`, this process runs the embedded stores. With `borrowStores`, it connects to those of a running
+ * `annals serve`, and starts them itself only if there is none.
  */
 export async function openStores(
   { settings, log }: Context,
@@ -17,12 +18,12 @@ export async function openStores(
   if (!clickhouseUrl || !postgresUrl) {
     const start = (await import('@annals/embedded'))[use];
     const wanted = { clickhouse: !clickhouseUrl, postgres: !postgresUrl };
-    const started = await start(await dataFolder(settings), wanted, (sentence) => log.warn(sentence));
+    const started = await start(await ensureDataFolder(settings), wanted, (message) => log.warn(message));
     embedded = cleanUp.adopt(started, () => started.close());
   }
-  const clickhouse = new ClickHouse(clickhouseTarget(settings) ?? required(embedded.clickhouse));
+  const clickhouse = new ClickHouse(clickhouseTarget(settings) ?? requireEndpoint(embedded.clickhouse));
   const postgres = new Postgres(
-    postgresUrl ? { url: postgresUrl, tls: getTlsOptions('POSTGRES', settings) } : required(embedded.postgres),
+    postgresUrl ? { url: postgresUrl, tls: getTlsOptions('POSTGRES', settings) } : requireEndpoint(embedded.postgres),
   );
   cleanUp.defer(async () => void (await Promise.all([clickhouse.close(), postgres.close()])));
   const stores = { clickhouse, postgres };
@@ -30,7 +31,7 @@ export async function openStores(
   return stores;
 }
 
-function required<T>(endpoint: T | undefined): T {
-  if (endpoint === undefined) throw new Error('An embedded store was wanted and has no endpoint');
+function requireEndpoint<T>(endpoint: T | undefined): T {
+  if (endpoint === undefined) throw new Error('An embedded store was started, but it reported no endpoint');
   return endpoint;
 }

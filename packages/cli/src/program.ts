@@ -1,4 +1,5 @@
-// The commands and their flags. One that takes the server's settings is loaded only when it runs.
+// Declares the commands and their flags. A command that uses the server's settings is imported only when it runs, so
+// that the client commands don't load the services.
 import { Argument, Command, Option } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addDlq } from './commands/dlq.ts';
@@ -15,12 +16,12 @@ import { ROLES, type Role } from './roles.ts';
 export const program: Command = new Command('annals')
   .description('A self-hosted audit log. Its settings are environment variables: see docs/reference/settings.md.')
   .version(manifest.version)
-  .commandsGroup("With the server's settings:")
+  .commandsGroup("Commands that use the server's settings:")
   .addHelpText(
     'after',
     `
 Exit codes:
-  0  it worked
+  0  the command succeeded
   1  something failed that may work later, or verify or doctor found a fault
   2  an argument, a setting or the token must change
   3  import rejected some lines, and stored the rest`,
@@ -31,9 +32,9 @@ program
   .command('serve')
   .summary('run roles in one process, on one port')
   .description(
-    'Run roles in one process, on one port. With none named: storage, query, worker and each ingestor whose bus is set.',
+    'Run roles in one process, on one port. If you name no role, it runs storage, query, worker and each ingestor whose bus is configured.',
   )
-  .addArgument(new Argument('[role...]', 'what this process does').choices(ROLES))
+  .addArgument(new Argument('[role...]', 'the roles that this process runs').choices(ROLES))
   .addHelpText(
     'after',
     `
@@ -47,31 +48,35 @@ Examples:
 program
   .command('migrate')
   .summary("bring both stores' schemas up to date")
-  .description("Bring both stores' schemas up to date. `serve` does so too, at its start.")
+  .description("Bring both stores' schemas up to date. `annals serve` also does this when it starts.")
   .action(async () => (await import('./commands/migrate.ts')).migrate());
 
 program
   .command('doctor')
   .summary('check each bus and store, and say what to fix')
   .description(
-    "Check each bus and store in the server's settings, and say what to fix. It writes only a test object in the export bucket, and exits with 1 if it finds a fault.",
+    "Check each bus and store in the server's settings, and say what to fix. It writes nothing except a test object in the export bucket. It exits with 1 if it finds a fault.",
   )
-  .option('--json', 'one JSON object a line')
+  .option('--json', 'print one JSON object per line')
   .action(async (options) => (await import('./commands/doctor.ts')).doctor(options));
 
 program
   .command('verify')
   .summary('check the log, or a proof or an export')
   .description(
-    'Check every row against the ledger, and name each that is not as it was stored. With a file, check only that, offline: this needs no setting.',
+    'Check every row against the ledger, and list the rows that have changed since they were stored. If you name files, only the files are checked. That check is offline, and needs no settings.',
   )
   .argument('[file...]', "a row's proof, an export or its manifest, or an erasure's receipt")
-  .option('--key <key>', "for a file: the log's public key, or a file that holds it; may be repeated", collectValues)
-  .option('--manifest <file>', "an export's manifest, if that isn't FILE.manifest.json")
-  .option('--from <time>', 'only rows that occurred at or after this date or time')
-  .option('--to <time>', 'only rows before this time, or on this date at the latest')
-  .option('--checkpoint <file>', 'a checkpoint that the log must extend; may be repeated', collectValues)
-  .option('--json', 'one JSON object a line')
+  .option(
+    '--key <key>',
+    "when checking files: the log's public key, or a file that holds the key; may be repeated",
+    collectValues,
+  )
+  .option('--manifest <file>', "the export's manifest (default: FILE.manifest.json)")
+  .option('--from <time>', 'check only rows that occurred at or after this date or time')
+  .option('--to <time>', 'check only rows that occurred before this time, or up to the end of this date')
+  .option('--checkpoint <file>', 'a saved checkpoint that the log must extend; may be repeated', collectValues)
+  .option('--json', 'print one JSON object per line')
   .addHelpText(
     'after',
     `
@@ -87,51 +92,66 @@ Examples:
 
 const ledger = program
   .command('ledger')
-  .description("print the ledger's keys, rotate its key, or go on after a rollback");
+  .description("print the ledger's keys, rotate its key, or restart it after a rollback");
 ledger
   .command('key')
-  .description('print each public key that has signed, the current one last')
+  .description('print every public key that has signed the ledger, with the current key last')
   .action(async () => (await import('./commands/ledger.ts')).printKeys());
 ledger
   .command('rotate')
-  .description('sign with the first key of ANNALS_LEDGER_KEY from now on, or else with a new one in the data folder')
+  .description(
+    'switch to a new signing key: the first key in ANNALS_LEDGER_KEY or, if that is not set, a key generated in the data folder',
+  )
   .action(async () => (await import('./commands/ledger.ts')).rotateKey());
 ledger
   .command('restart')
-  .description('go on under a new origin, from what the stores have now. Without --confirm, it says what it would do')
-  .requiredOption('--reason <text>', 'what happened; it is kept in the log')
-  .option('--confirm <rows>', 'the number of rows that it said it would adopt', parseWholeNumber)
-  .option('--lost-key', "the log's key is gone: take the ledger on trust, and sign with this process's")
+  .description(
+    'continue the log under a new origin, from what the stores hold now. Without --confirm, it only prints its plan',
+  )
+  .requiredOption('--reason <text>', 'why you are restarting the ledger; the reason is kept in the log')
+  .option('--confirm <rows>', 'the number of rows to adopt, as the plan printed it', parseWholeNumber)
+  .option(
+    '--lost-key',
+    "the log's key is lost: accept the existing ledger without authenticating it, and sign with the key that this command has",
+  )
   .action(async (options) => (await import('./commands/ledger.ts')).restartLog(options));
 
 program
   .command('backup')
   .summary('copy both stores into a folder')
   .description(
-    "Copy both stores into a folder, also while Annals runs. The ledger's key is not in it: keep that apart.",
+    "Copy both stores into a folder. Annals can keep running meanwhile. The backup doesn't include the ledger's key, so save the key separately.",
   )
-  .argument('<folder>', 'a new or empty one')
+  .argument('<folder>', 'a new or empty folder')
   .action(async (folder: string) => (await import('./backup/back-up.ts')).backUp(folder));
 
 program
   .command('restore')
   .summary('fill empty stores from a backup')
   .description(
-    "Fill empty stores from a backup. They may be of another kind than those that it was made of. It needs the ledger's key.",
+    "Fill empty stores from a backup. A backup of embedded stores can be restored to servers, and the reverse. The restore needs the ledger's key.",
   )
-  .argument('<folder>', 'what `annals backup` wrote')
-  .option('--move', 'Annals was stopped before the backup and has not run since, so the log goes on under its origin')
+  .argument('<folder>', 'a folder that `annals backup` wrote')
+  .option(
+    '--move',
+    "keep the log's origin. Use this only if Annals was stopped before the backup and has not run since",
+  )
   .action(async (folder: string, options) => (await import('./backup/restore.ts')).restore(folder, options));
 
 program
   .command('rewind')
   .summary('read NATS or Kafka again from a time')
   .description(
-    'Store again what NATS or Kafka took from a time on, as after a restore. It doubles nothing, and can run beside `serve`.',
+    'Read and store the messages that NATS or Kafka has received since a given time, for example after a restore. It creates no duplicate rows, and can run while `annals serve` does.',
   )
-  .addArgument(new Argument('[bus...]', 'with none named, each that is set').choices(['nats', 'kafka']))
-  .option('--from <time>', "this date or time, by the bus's timestamps. On Kafka, publishers set those")
-  .addOption(new Option('--since <span>', 'the last 30m, 12h, 7d or 2w').argParser(parseSince).conflicts('from'))
+  .addArgument(
+    new Argument('[bus...]', 'the buses to read; by default each one that is configured').choices(['nats', 'kafka']),
+  )
+  .option(
+    '--from <time>',
+    "start at this date or time, by the bus's timestamps. On Kafka, publishers set the timestamps",
+  )
+  .addOption(new Option('--since <span>', 'read the last 30m, 12h, 7d or 2w').argParser(parseSince).conflicts('from'))
   .addHelpText(
     'after',
     `
@@ -141,6 +161,6 @@ Examples:
   )
   .action(async (buses, options) => (await import('./commands/rewind.ts')).rewindBuses(buses, options));
 
-program.commandsGroup('As a client of ANNALS_URL, with ANNALS_TOKEN:');
+program.commandsGroup('Commands that call the server at ANNALS_URL, with ANNALS_TOKEN:');
 for (const add of [addSearch, addExport, addImport, addKeys, addDlq, addHold, addRetention, addErase]) add(program);
 program.commandsGroup('Help:').helpCommand(true);

@@ -1,30 +1,30 @@
 import { Presets, SingleBar } from 'cli-progress';
 import { printable } from './terminal.ts';
 
-/** A bar on stderr, if that is a terminal. */
+/** A progress bar on stderr. It is drawn only if stderr is a terminal. */
 export class Progress implements Disposable {
   readonly #bar: SingleBar;
 
-  /** Without `hasEnd`, only the words are shown. */
-  constructor(words: string, hasEnd = true) {
-    const format = hasEnd ? '{bar} {percentage}%  {words}' : '{words}';
-    const looks = { format, barsize: 30, clearOnComplete: true, forceRedraw: true, linewrap: true };
-    this.#bar = new SingleBar(looks, Presets.shades_classic);
-    this.#bar.start(1, 0, { words });
+  /** For work of unknown length, pass `false` as `showsPercentage`, and only the label is shown. */
+  constructor(label: string, showsPercentage = true) {
+    const format = showsPercentage ? '{bar} {percentage}%  {label}' : '{label}';
+    const options = { format, barsize: 30, clearOnComplete: true, forceRedraw: true, linewrap: true };
+    this.#bar = new SingleBar(options, Presets.shades_classic);
+    this.#bar.start(1, 0, { label });
   }
 
-  /** `share` goes from 0 to 1. */
-  show(share: number, words: string): void {
-    this.#bar.update(share, { words });
+  /** `fraction` goes from 0 to 1. */
+  show(fraction: number, label: string): void {
+    this.#bar.update(fraction, { label });
   }
 
   /** Prints a line above the bar. */
-  say(line: string): void {
+  printLine(line: string): void {
     this.clear();
     process.stderr.write(`${printable(line)}\n`);
   }
 
-  /** Makes room for other output, until it is next drawn. */
+  /** Erases the bar until it is next drawn, so that other output starts on a clean line. */
   clear(): void {
     if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
   }

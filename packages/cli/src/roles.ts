@@ -12,24 +12,25 @@ export const ROLES = [
 
 export type Role = (typeof ROLES)[number];
 
-const BUSES = [
+/** Each ingestor role, with the setting that turns it on. */
+const INGESTOR_SETTINGS = [
   ['ingestor-nats', 'ANNALS_NATS_URL'],
   ['ingestor-kafka', 'ANNALS_KAFKA_BROKERS'],
   ['ingestor-sqs', 'ANNALS_SQS_ENABLED'],
   ['ingestor-outbox', 'ANNALS_OUTBOX_URL'],
 ] as const;
 
-/** The roles that were named, or else storage, query, worker and each ingestor whose bus is set. */
+/** Returns the roles that were named, or else storage, query, worker and each ingestor whose bus is set. */
 export function chooseRoles(named: readonly Role[], settings: Settings): Set<Role> {
   if (named.length === 0) {
     return new Set([
       'storage',
       'query',
       'worker',
-      ...BUSES.filter(([, setting]) => settings[setting]).map(([role]) => role),
+      ...INGESTOR_SETTINGS.filter(([, setting]) => settings[setting]).map(([role]) => role),
     ]);
   }
-  for (const [role, setting] of BUSES) {
+  for (const [role, setting] of INGESTOR_SETTINGS) {
     // SQS has no address to set, so naming its role is enough.
     if (role !== 'ingestor-sqs' && named.includes(role) && !settings[setting]) {
       throw new StartError(`${setting} must be set for the role ${role}`);

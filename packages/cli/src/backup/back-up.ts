@@ -1,4 +1,5 @@
-// Postgres goes first. Every batch that its copy calls done is then in ClickHouse's, and a restart adopts the later ones.
+// Postgres is copied before ClickHouse. So every batch that the Postgres copy marks as done has its rows in the ClickHouse
+// copy. After a restore, `annals ledger restart` adopts the rows that were stored between the two copies.
 import { encryptPlainDeadLetters, type VerifiedState } from '@annals/ledger';
 import { Outage } from '@annals/runtime';
 import {
@@ -12,10 +13,10 @@ import {
 import { borrowLog } from '../open-ledger.ts';
 import { Progress } from '../progress.ts';
 import { printable, write } from '../terminal.ts';
-import { BackupFolder, FORMAT, type Manifest, type StoreName } from './folder.ts';
+import { BACKUP_FORMAT, BackupFolder, type BackupManifest, type StoreName } from './folder.ts';
 
-/** A removal or a new key between the two copies would leave them at odds for good. */
-const changesIn = ({ state: { removals, erasures, keys } }: VerifiedState): number =>
+/** Counts removals and key rotations. One of those between the two copies would make the backup permanently inconsistent. */
+const countConflictingChanges = ({ state: { removals, erasures, keys } }: VerifiedState): number =>
   removals.size + erasures.length + keys.length;
 
 export async function backUp(path: string): Promise<void> {
@@ -27,8 +28,8 @@ export async function backUp(path: string): Promise<void> {
   await encryptPlainDeadLetters({ ledger, postgres });
   const folder = new BackupFolder(path);
   await folder.create();
-  const manifest: Manifest = {
-    format: FORMAT,
+  const manifest: BackupManifest = {
+    format: BACKUP_FORMAT,
     beganAt: new Date().toISOString(),
     origin: before.state.origin,
     publicKey: before.state.publicKey,
@@ -46,10 +47,10 @@ export async function backUp(path: string): Promise<void> {
   await dumpPostgres(postgres, (table, lines) => save('postgres', table, lines));
   await dumpClickHouse(clickhouse, async (table, bytes) => {
     await save('clickhouse', table, bytes);
-    if (changesIn(await ledger.current()) !== changesIn(before))
+    if (countConflictingChanges(await ledger.current()) !== countConflictingChanges(before))
       throw new Outage(`Rows were removed, or the ledger's key changed, meanwhile. Delete ${path}, and run this again`);
   });
-  await folder.seal(manifest);
+  await folder.writeManifest(manifest);
   bar.end();
   await write(
     `${printable(path)} has the log as it was at ${manifest.beganAt}. A restore needs the ledger's key too\n`,

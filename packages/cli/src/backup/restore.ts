@@ -14,24 +14,24 @@ import {
 import { borrowLedger } from '../open-ledger.ts';
 import { Progress } from '../progress.ts';
 import { printable, write } from '../terminal.ts';
-import { BackupFolder, type Manifest, type StoreName } from './folder.ts';
+import { BackupFolder, type BackupManifest, type StoreName } from './folder.ts';
 import { findKeptStore } from './kept-store.ts';
 
-const notEmpty = (store: string): StartError =>
+const createNotEmptyError = (store: string): StartError =>
   new StartError(`${store} is not empty. Stop Annals, and restore into a new database or data folder`);
 
-const AFTER_A_MOVE = ['Check it with `annals verify`, and start Annals.'];
-const AFTER_A_LOSS = [
-  'Nothing more is signed, expired or erased until you have run `annals ledger restart`.',
+const NEXT_STEPS_AFTER_MOVE = ['Check it with `annals verify`, and start Annals.'];
+const NEXT_STEPS_AFTER_LOSS = [
+  'Annals signs no checkpoints, and retention and erasure are paused, until you have run `annals ledger restart`.',
   'Then `annals rewind` can read NATS and Kafka again, from before that time.',
-  'Delete any export files that are left: no erasure would find the later ones.',
+  'Delete any export files that are left. An erasure would not find those that were written after the backup.',
 ];
 const ROTATE_AGAIN = 'The log is back at an earlier key. Run `annals ledger rotate` after the restart.';
 
-async function fill(
+async function fillStores(
   stores: Stores,
   folder: BackupFolder,
-  manifest: Manifest,
+  manifest: BackupManifest,
   { isMove, kept }: { isMove: boolean; kept: StoreName | null },
   bar: Progress,
 ): Promise<void> {
@@ -40,15 +40,23 @@ async function fill(
     await loadClickHouse(stores.clickhouse, table, folder.open('clickhouse', table));
   }
   if (!isMove) await markRestored(stores.clickhouse, manifest.origin);
-  function textOf(table: string): AsyncIterable<string> {
+  function openPostgresTable(table: string): AsyncIterable<string> {
     bar.show(0, `Restoring ${table}`);
     return folder.open('postgres', table).setEncoding('utf8');
   }
-  if (kept !== 'postgres') await loadPostgres(stores.postgres, textOf, { keepsExports: isMove });
+  if (kept !== 'postgres') await loadPostgres(stores.postgres, openPostgresTable, { keepsExports: isMove });
 }
 
-/** Loads the backup into tables of the schema that it was made with. Returns whether its key is an earlier one. */
-async function load(path: string, folder: BackupFolder, manifest: Manifest, move: boolean): Promise<boolean> {
+/**
+ * Loads the backup into tables of the schema version that it was made with. Returns whether the ledger's key has been
+ * rotated since the backup.
+ */
+async function loadBackup(
+  path: string,
+  folder: BackupFolder,
+  manifest: BackupManifest,
+  move: boolean,
+): Promise<boolean> {
   using bar = new Progress('Checking the backup', false);
   await folder.check(manifest);
 
@@ -56,30 +64,30 @@ async function load(path: string, folder: BackupFolder, manifest: Manifest, move
   const { keyring, postgres, clickhouse } = await borrowLedger(cleanUp);
   if (manifest.postgres.version > POSTGRES_VERSION || manifest.clickhouse.version > CLICKHOUSE_VERSION)
     throw new StartError(`${path} is a backup of a newer schema than this Annals knows. Upgrade Annals`);
-  const keyAt = (await keyring()).findIndex(({ publicKey }) => publicKey === manifest.publicKey);
-  if (keyAt < 0)
+  const keyIndex = (await keyring()).findIndex(({ publicKey }) => publicKey === manifest.publicKey);
+  if (keyIndex < 0)
     throw new StartError("Neither ANNALS_LEDGER_KEY nor ledger-key in the data folder holds this backup's key");
   postgres.upTo = manifest.postgres.version;
   clickhouse.schema.upTo = manifest.clickhouse.version;
   const kept = move ? await findKeptStore({ postgres, clickhouse }, manifest) : null;
   if (kept !== 'clickhouse' && !(await isClickHouseEmpty(clickhouse, Object.keys(manifest.clickhouse.tables))))
-    throw notEmpty('ClickHouse');
+    throw createNotEmptyError('ClickHouse');
   if (kept !== 'postgres' && !(await maySetCounters(postgres)))
     throw new StartError(
       "A restore needs UPDATE on all sequences in Postgres' schema annals. Grant that, or run it as their owner",
     );
-  if (kept !== 'postgres' && !(await claimPostgres(postgres))) throw notEmpty('Postgres');
+  if (kept !== 'postgres' && !(await claimPostgres(postgres))) throw createNotEmptyError('Postgres');
 
-  await fill({ postgres, clickhouse }, folder, manifest, { isMove: move, kept }, bar).catch((error: unknown) => {
+  await fillStores({ postgres, clickhouse }, folder, manifest, { isMove: move, kept }, bar).catch((error: unknown) => {
     const databases = kept ? 'the new database' : 'both databases';
     throw new Outage(`${describeError(error)}. The restore broke off: drop ${databases}, and run it again`);
   });
   bar.end();
-  return keyAt > 0;
+  return keyIndex > 0;
 }
 
 /** Brings the stores up to date and pairs them, so that `verify` and the other commands work on them at once. */
-async function finish(): Promise<void> {
+async function migrateAndPair(): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
   const { ledger, postgres, clickhouse } = await borrowLedger(cleanUp);
   await clickhouse.migrate();
@@ -90,10 +98,12 @@ async function finish(): Promise<void> {
 
 export async function restore(path: string, { move = false }: { move?: boolean }): Promise<void> {
   const folder = new BackupFolder(path);
-  const manifest = await folder.manifest();
-  const hasEarlierKey = await load(path, folder, manifest, move);
-  await finish();
+  const manifest = await folder.readManifest();
+  const hasEarlierKey = await loadBackup(path, folder, manifest, move);
+  await migrateAndPair();
 
-  const next = move ? AFTER_A_MOVE : [...AFTER_A_LOSS, ...(hasEarlierKey ? [ROTATE_AGAIN] : [])];
-  await write([`Restored ${printable(manifest.origin)} as it was at ${manifest.beganAt}.`, ...next, ''].join('\n'));
+  const nextSteps = move ? NEXT_STEPS_AFTER_MOVE : [...NEXT_STEPS_AFTER_LOSS, ...(hasEarlierKey ? [ROTATE_AGAIN] : [])];
+  await write(
+    [`Restored ${printable(manifest.origin)} as it was at ${manifest.beganAt}.`, ...nextSteps, ''].join('\n'),
+  );
 }

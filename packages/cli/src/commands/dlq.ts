@@ -2,31 +2,31 @@ import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { describeError, StartError } from '@annals/runtime';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { call, get, pagesOf, pathOf, post, type Query } from '../api.ts';
+import { buildItemPath, get, pagesOf, post, type Query, request } from '../api.ts';
 import { collectValues, parsePositiveInteger } from '../options.ts';
 import { columns, counted, ndjson, printable, write } from '../terminal.ts';
 
 const PATH = '/v1/dead-letters';
-const LISTED = ['id', 'failedAt', 'status', 'channel', 'address', 'reason', 'message'];
+const LISTED_FIELDS = ['id', 'failedAt', 'status', 'channel', 'address', 'reason', 'message'];
 
-type Letter = Record<string, unknown>;
-type Chosen = { all?: boolean } & Record<'reason' | 'channel' | 'address' | 'from' | 'to', Query[string]>;
+type DeadLetter = Record<string, unknown>;
+type SelectionFlags = { all?: boolean } & Record<'reason' | 'channel' | 'address' | 'from' | 'to', Query[string]>;
 
-const letterAt = (id: string, action = ''): string => pathOf(PATH, id) + action;
+const buildDeadLetterPath = (id: string, action = ''): string => buildItemPath(PATH, id) + action;
 
-function withFilters(command: Command): Command {
+function addDeadLetterFilters(command: Command): Command {
   return command
-    .option('--reason <reason>', 'such as not_json; may be repeated', collectValues)
+    .option('--reason <reason>', 'why the message failed, such as not_json; may be repeated', collectValues)
     .option('--channel <channel>', 'nats, kafka, sqs or outbox; may be repeated', collectValues)
     .option('--address <address>', 'the subject, topic, queue or table; may be repeated', collectValues)
     .option('--from <time>', 'failed at or after this date or time')
-    .option('--to <time>', 'failed before this time, or on this date at the latest');
+    .option('--to <time>', 'failed before this time, or up to the end of this date');
 }
 
-/** Acting on many takes a filter or `--all`, so that a forgotten id can't mean all of them. */
-function checkChoice(id: string | undefined, { all, ...filters }: Chosen): Query {
+/** Requires an id, a filter or `--all`, so that a forgotten id can't select every dead letter. Returns the filters. */
+function checkSelection(id: string | undefined, { all, ...filters }: SelectionFlags): Query {
   if ((id !== undefined) === (all || Object.keys(filters).length > 0)) {
-    throw new StartError('Name one dead letter by its id, or else many with a filter or --all');
+    throw new StartError('Give either the id of one dead letter, or a filter or --all to select several');
   }
   return filters;
 }
@@ -36,24 +36,27 @@ async function list({
   limit,
   json,
   ...filters
-}: Omit<Chosen, 'all'> & { status: string; limit: number; json?: boolean }): Promise<void> {
+}: Omit<SelectionFlags, 'all'> & { status: string; limit: number; json?: boolean }): Promise<void> {
   const query = { ...filters, status: status === 'any' ? undefined : status };
-  const pages = await Array.fromAsync(pagesOf<Letter>(PATH, query, limit));
+  const pages = await Array.fromAsync(pagesOf<DeadLetter>(PATH, query, limit));
   const shown = pages.flatMap(({ data }) => data);
   if (json) await write(ndjson(shown));
   else if (shown.length === 0) await write('No dead letters match.\n');
-  else await write(columns([LISTED, ...shown.map((letter) => LISTED.map((field) => letter[field]))]));
-  if (pages.at(-1)?.hasMore) console.error('There are more. Raise --limit, or filter.');
+  else
+    await write(
+      columns([LISTED_FIELDS, ...shown.map((deadLetter) => LISTED_FIELDS.map((field) => deadLetter[field]))]),
+    );
+  if (pages.at(-1)?.hasMore) console.error('There are more dead letters. Raise --limit, or add a filter.');
 }
 
 async function show(id: string, { json }: { json?: boolean }): Promise<void> {
-  const { data } = await get<{ data: Letter }>(letterAt(id));
+  const { data } = await get<{ data: DeadLetter }>(buildDeadLetterPath(id));
   await write(json ? `${JSON.stringify(data)}\n` : columns(Object.entries(data).filter(([, value]) => value !== null)));
 }
 
-async function raw(id: string, { headers }: { headers?: boolean }): Promise<void> {
+async function printRaw(id: string, { headers }: { headers?: boolean }): Promise<void> {
   const bytes = Buffer.from(
-    await (await call(letterAt(id, '/raw'), { part: headers ? 'headers' : 'body' })).arrayBuffer(),
+    await (await request(buildDeadLetterPath(id, '/raw'), { part: headers ? 'headers' : 'body' })).arrayBuffer(),
   );
   await write(process.stdout.isTTY ? `${bytes.toString().split(/\r?\n/).map(printable).join('\n')}\n` : bytes);
 }
@@ -63,11 +66,12 @@ async function readCorrection(file: string): Promise<Buffer> {
     throw new StartError(`${file} can't be read (${describeError(error)})`);
   });
   if (body.toString().trim() === '')
-    throw new StartError(`${file} is empty. To replay the message as it came, leave --file out`);
+    throw new StartError(`${file} is empty. To replay the message unchanged, leave out --file`);
   return body;
 }
 
-function attribute(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+/** Adds one `--set name=value` to the earlier ones, as a CloudEvents header. */
+function collectAttribute(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, value] = /^(?:ce-)?([a-z\d]+)=(.*)$/i.exec(text) ?? [];
   if (!name || value === undefined) throw new InvalidArgumentError('It must be name=value, such as id=evt_7.');
   return { ...earlier, [`ce-${name}`]: encodeURIComponent(value) };
@@ -75,19 +79,19 @@ function attribute(text: string, earlier: Record<string, string> = {}): Record<s
 
 async function replay(
   id: string | undefined,
-  options: Chosen & { file?: string; set?: Record<string, string> },
+  options: SelectionFlags & { file?: string; set?: Record<string, string> },
 ): Promise<void> {
-  const { file, set, ...chosen } = options;
-  const filters = checkChoice(id, chosen);
+  const { file, set, ...selection } = options;
+  const filters = checkSelection(id, selection);
   if (id !== undefined) {
-    await call(
-      letterAt(id, '/replay'),
+    await request(
+      buildDeadLetterPath(id, '/replay'),
       {},
       { method: 'POST', headers: set, body: file ? await readCorrection(file) : undefined },
     );
     return write('Replayed: its rows are stored.\n');
   }
-  if (file || set) throw new StartError('A correction is for one dead letter: name it by its id');
+  if (file || set) throw new StartError('--file and --set correct a single dead letter, so give its id');
   const { replayed, failed } = await post<{ replayed: number; failed: number }>(`${PATH}/replay`, { filters });
   await write(`Replayed ${counted(replayed, 'dead letter')}.\n`);
   if (failed > 0) throw new StartError(`${counted(failed, 'dead letter')} failed again. See why with: annals dlq list`);
@@ -95,11 +99,11 @@ async function replay(
 
 async function discard(
   id: string | undefined,
-  { because: reason, ...chosen }: Chosen & { because: string },
+  { because: reason, ...selection }: SelectionFlags & { because: string },
 ): Promise<void> {
-  const filters = checkChoice(id, chosen);
+  const filters = checkSelection(id, selection);
   const { discarded = 1 } = await post<{ discarded?: number }>(
-    id === undefined ? `${PATH}/discard` : letterAt(id, '/discard'),
+    id === undefined ? `${PATH}/discard` : buildDeadLetterPath(id, '/discard'),
     id === undefined ? { reason, filters } : { reason },
   );
   await write(`Discarded ${counted(discarded, 'dead letter')}.\n`);
@@ -114,26 +118,40 @@ export function addDlq(program: Command): void {
       'after',
       '\nExample:\n  annals dlq raw ID > message.json    # then correct it\n  annals dlq replay ID --file message.json',
     );
-  withFilters(dlq.command('list', { isDefault: true }).description('list them, newest first'))
+  addDeadLetterFilters(dlq.command('list', { isDefault: true }).description('list dead letters, newest first'))
     .addOption(
-      new Option('--status <status>').choices(['open', 'replayed', 'discarded', 'erased', 'any']).default('open'),
+      new Option('--status <status>', 'list only dead letters with this status')
+        .choices(['open', 'replayed', 'discarded', 'erased', 'any'])
+        .default('open'),
     )
-    .option('--limit <count>', 'how many to show', parsePositiveInteger, 50)
-    .option('--json', 'one JSON object a line')
+    .option('--limit <count>', 'how many dead letters to list', parsePositiveInteger, 50)
+    .option('--json', 'print one JSON object per line')
     .action(list);
-  dlq.command('show <id>').description('show why one failed').option('--json', 'as JSON').action(show);
+  dlq
+    .command('show <id>')
+    .description('show a dead letter, and why its message failed')
+    .option('--json', 'print it as JSON')
+    .action(show);
   dlq
     .command('raw <id>')
-    .description('print its bytes, unredacted. This is recorded')
-    .option('--headers', 'print its NATS headers instead')
-    .action(raw);
-  withFilters(dlq.command('replay [id]').description('store one again, or all that match'))
-    .option('--all', 'every open dead letter')
-    .option('--file <path>', 'the corrected message, or - for stdin')
-    .option('--set <name=value>', 'a corrected attribute of a binary-mode CloudEvent; may be repeated', attribute)
+    .description('print the original message, unredacted. Annals records this read in the log')
+    .option('--headers', 'print the NATS headers instead of the body')
+    .action(printRaw);
+  addDeadLetterFilters(
+    dlq.command('replay [id]').description('try again to store one dead letter, or all that match the filters'),
+  )
+    .option('--all', 'select every open dead letter')
+    .option('--file <path>', 'a file with the corrected message, or - for stdin')
+    .option(
+      '--set <name=value>',
+      'a corrected attribute of a binary-mode CloudEvent; may be repeated',
+      collectAttribute,
+    )
     .action(replay);
-  withFilters(dlq.command('discard [id]').description('give one up for good, or all that match'))
-    .option('--all', 'every open dead letter')
-    .requiredOption('--because <text>', 'why, for the record')
+  addDeadLetterFilters(
+    dlq.command('discard [id]').description('permanently discard one dead letter, or all that match the filters'),
+  )
+    .option('--all', 'select every open dead letter')
+    .requiredOption('--because <text>', 'the reason for discarding, which is recorded in the log')
     .action(discard);
 }

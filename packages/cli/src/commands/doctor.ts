@@ -19,39 +19,37 @@ import { openLedger, quietContext } from '../open-ledger.ts';
 import { openStores } from '../open-stores.ts';
 import { counted, ndjson, printable, write } from '../terminal.ts';
 
-const PATIENCE_MS = 30_000;
+const CHECK_TIMEOUT_MS = 30_000;
 
-type Examination = () => Promise<Finding[]>;
+type Check = () => Promise<Finding[]>;
 
-async function examineStorage(url: string, token: string | undefined): Promise<Finding[]> {
-  if (!token) return [fault('ANNALS_STORAGE_TOKEN is not set', 'Give it the value that the storage process has')];
+async function diagnoseStorage(url: string, token: string | undefined): Promise<Finding[]> {
+  if (!token) return [fault('ANNALS_STORAGE_TOKEN is not set', 'Set it to the same value as in the storage process')];
   await new RemoteStorage(url, token).check();
   return [ok('Storage takes writes')];
 }
 
-async function examinationsFor(
-  context: Context,
-  cleanUp: AsyncDisposableStack,
-): Promise<Record<string, Examination | false>> {
+/** Returns the check for each part of the set-up, or `false` for a part that isn't configured. */
+async function prepareChecks(context: Context, cleanUp: AsyncDisposableStack): Promise<Record<string, Check | false>> {
   const { settings } = context;
   const { ANNALS_STORAGE_URL: storageUrl, GEOIP_DB_PATH: geoIpPath, ANNALS_EXPORT_URL: exportUrl } = settings;
-  // An ingestor's settings name storage and no store.
+  // A separate ingestor has ANNALS_STORAGE_URL and no store URL, so it has no stores to check.
   const hasStores = !storageUrl || settings.ANNALS_CLICKHOUSE_URL || settings.ANNALS_POSTGRES_URL;
   const embedded = [!settings.ANNALS_CLICKHOUSE_URL && 'clickhouse', !settings.ANNALS_POSTGRES_URL && 'postgres'];
   const folder = resolve(settings.ANNALS_DATA_DIR);
-  // Opening an embedded store would create it.
-  const isNew = hasStores && embedded.some((store) => store && !existsSync(join(folder, store)));
-  const stores = hasStores && !isNew ? await openStores(context, 'borrowStores', cleanUp) : null;
+  // Opening a missing embedded store would create it, and `doctor` must change nothing.
+  const lacksEmbeddedStore = hasStores && embedded.some((store) => store && !existsSync(join(folder, store)));
+  const stores = hasStores && !lacksEmbeddedStore ? await openStores(context, 'borrowStores', cleanUp) : null;
   return {
     Settings: async () =>
       unknownSettings(process.env).map((name) => risk(`${name} is not a setting`, 'Check its spelling')),
     Stores:
-      !!isNew &&
+      !!lacksEmbeddedStore &&
       (async () => [risk(`${folder} holds no embedded store yet`, 'Check ANNALS_DATA_DIR, or start `annals serve`')]),
     ClickHouse: stores !== null && (() => examineClickHouse(stores.clickhouse)),
     Postgres: stores !== null && (() => examinePostgres(stores.postgres)),
     Ledger: stores !== null && (() => diagnoseLedger(stores, () => openLedger(stores, context, { makesKey: false }))),
-    Storage: !!storageUrl && (() => examineStorage(storageUrl, settings.ANNALS_STORAGE_TOKEN)),
+    Storage: !!storageUrl && (() => diagnoseStorage(storageUrl, settings.ANNALS_STORAGE_TOKEN)),
     NATS: !!settings.ANNALS_NATS_URL && (async () => (await import('@annals/ingestor-nats')).examineNats(settings)),
     Kafka:
       !!settings.ANNALS_KAFKA_BROKERS && (async () => (await import('@annals/ingestor-kafka')).examineKafka(settings)),
@@ -65,15 +63,18 @@ async function examinationsFor(
   };
 }
 
-function findingsOf(examine: Examination): Promise<Finding[]> {
-  return within(PATIENCE_MS, examine(), () => new Outage(`It gave no answer in ${PATIENCE_MS / 1000} s`)).catch(
+function runCheck(check: Check): Promise<Finding[]> {
+  return within(CHECK_TIMEOUT_MS, check(), () => new Outage(`It gave no answer in ${CHECK_TIMEOUT_MS / 1000} s`)).catch(
     (error: unknown) => [
-      fault(describeError(error), 'Check that it runs, and its address, credentials and TLS files in the settings'),
+      fault(
+        describeError(error),
+        'Check that it is running, and that the settings have its address, credentials and TLS files right',
+      ),
     ],
   );
 }
 
-function linesOf(finding: Finding): string {
+function formatFinding(finding: Finding): string {
   const line = `  ${finding.level.padEnd(5)}  ${printable(finding.what)}\n`;
   return finding.level === 'ok' ? line : `${line}         Fix: ${printable(finding.fix)}\n`;
 }
@@ -81,15 +82,15 @@ function linesOf(finding: Finding): string {
 export async function doctor({ json }: { json?: boolean }): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
   const context = quietContext();
-  const examinations = Object.entries(await examinationsFor(context, cleanUp));
+  const checks = Object.entries(await prepareChecks(context, cleanUp));
   const parts = await Promise.all(
-    examinations.map(async ([part, examine]) => ({ part, findings: examine ? await findingsOf(examine) : [] })),
+    checks.map(async ([part, check]) => ({ part, findings: check ? await runCheck(check) : [] })),
   );
   const all = parts.flatMap(({ part, findings }) => findings.map((finding) => ({ part, ...finding })));
   const [faults = 0, risks = 0] = ['fault', 'risk'].map((wanted) => all.filter(({ level }) => level === wanted).length);
 
   const report = parts.map(({ part, findings }) =>
-    findings.length > 0 ? `${part}\n${findings.map(linesOf).join('')}` : '',
+    findings.length > 0 ? `${part}\n${findings.map(formatFinding).join('')}` : '',
   );
   const summary = `\n${counted(faults, 'fault')}, ${counted(risks, 'risk')}\n`;
   await write(json ? ndjson(all) : report.join('') + summary);

@@ -1,7 +1,7 @@
 import { StartError } from '@annals/runtime';
 import { type Command, Option } from 'commander';
-import { pathOf, post } from '../api.ts';
-import { type Job, untilCompleted } from '../jobs.ts';
+import { buildItemPath, post } from '../api.ts';
+import { type JobStatus, waitForJob } from '../jobs.ts';
 import { Progress } from '../progress.ts';
 import { columns, counted, ndjson, write } from '../terminal.ts';
 
@@ -14,7 +14,7 @@ interface DryRun {
   exports: string[];
 }
 
-interface Options {
+interface EraseFlags {
   tenantId?: string;
   reason?: string;
   dryRun?: boolean;
@@ -22,31 +22,31 @@ interface Options {
   json?: boolean;
 }
 
-const listed = (ids: readonly string[]): string => ids.join(', ') || 'none';
+const formatIds = (ids: readonly string[]): string => ids.join(', ') || 'none';
 
-const tableOf = ({ rows, mentions, deadLetters, exports }: DryRun): string =>
+const formatDryRun = ({ rows, mentions, deadLetters, exports }: DryRun): string =>
   columns([
     ['Erasable rows', rows.erasable],
     ['Held rows', rows.held],
     ['Retained rows', rows.retained],
     ["Others' rows that mention them, and stay", mentions],
-    ['Dead letters to erase', listed(deadLetters.erasable)],
+    ['Dead letters to erase', formatIds(deadLetters.erasable)],
     ['Dead letters that stay', deadLetters.kept],
-    ['Exports that hold them', listed(exports)],
+    ['Exports that hold them', formatIds(exports)],
   ]);
 
-async function erase(person: string[], { dryRun, yes, json, ...request }: Options): Promise<void> {
+async function erase(person: string[], { dryRun, yes, json, ...request }: EraseFlags): Promise<void> {
   if (!yes) {
     const plan = await post<DryRun>(PATH, { person, ...request, dryRun: true });
-    await write(json ? ndjson([plan]) : tableOf(plan));
+    await write(json ? ndjson([plan]) : formatDryRun(plan));
     if (dryRun) return;
-    throw new StartError('Nothing was erased. It cannot be undone, so add --yes to go on');
+    throw new StartError('Nothing was erased. An erasure cannot be undone, so add --yes to confirm it');
   }
-  const { id } = await post<Job>(PATH, { person, ...request });
-  console.error(`Erasure ${id} goes on also if this is cut off`);
+  const { id } = await post<JobStatus>(PATH, { person, ...request });
+  console.error(`Erasure ${id} has started. It continues on the server even if you interrupt this command`);
   using bar = new Progress('Queued', false);
-  const { receipt } = await untilCompleted<{ receipt: { rows: { unverified: number } } }>(
-    pathOf(PATH, id),
+  const { receipt } = await waitForJob<{ receipt: { rows: { unverified: number } } }>(
+    buildItemPath(PATH, id),
     'Erasing',
     bar,
   );
@@ -54,7 +54,7 @@ async function erase(person: string[], { dryRun, yes, json, ...request }: Option
   await write(json ? ndjson([receipt]) : `${JSON.stringify(receipt, null, 2)}\n`);
   if (receipt.rows.unverified === 0) return;
   console.error(
-    `annals: ${counted(receipt.rows.unverified, 'row')} stayed for not matching the ledger. Run \`annals verify\``,
+    `annals: Kept ${counted(receipt.rows.unverified, 'row')} that didn't match the ledger. Run \`annals verify\``,
   );
   process.exitCode = 1;
 }
@@ -66,12 +66,15 @@ export function addErase(program: Command): void {
     .description(
       'Erase the rows in which a person is the actor or the data subject. The server needs ANNALS_ERASURE_ENABLED.',
     )
-    .argument('<id...>', 'their actorId, actorEmail or dataSubjectId; give each that they have')
-    .option('--tenant-id <id>', 'the tenant in which those are theirs; by default every tenant')
-    .option('--reason <text>', 'such as a case number; it is kept, so it must not name them')
-    .addOption(new Option('--dry-run', 'only say what would go, and what would stay').conflicts('yes'))
-    .option('--yes', 'erase')
-    .option('--json', 'one line of JSON')
+    .argument('<id...>', "the person's actorId, actorEmail or dataSubjectId; give every id that the person has")
+    .option('--tenant-id <id>', 'erase only in this tenant; by default in every tenant')
+    .option(
+      '--reason <text>',
+      'why you are erasing, such as a case number; the reason is kept, so it must not name the person',
+    )
+    .addOption(new Option('--dry-run', 'only report what would be erased, and what would be kept').conflicts('yes'))
+    .option('--yes', 'confirm the erasure')
+    .option('--json', 'print one line of JSON')
     .addHelpText(
       'after',
       `

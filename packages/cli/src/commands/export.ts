@@ -5,15 +5,15 @@ import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { describeError, Outage, StartError } from '@annals/runtime';
 import { type Command, Option } from 'commander';
-import { call, get, pathOf, patiently, post } from '../api.ts';
-import { type Job, untilCompleted } from '../jobs.ts';
+import { buildItemPath, get, post, request, withRetries } from '../api.ts';
+import { type JobStatus, waitForJob } from '../jobs.ts';
 import { addFilterOptions, buildFilterQuery, type FilterFlags } from '../options.ts';
 import { Progress } from '../progress.ts';
 import { counted, write } from '../terminal.ts';
 
 const PATH = '/v1/exports';
 
-interface Manifest {
+interface ExportManifest {
   format: string;
   recordCount: number;
   fileName: string;
@@ -21,11 +21,11 @@ interface Manifest {
   sha256: string;
 }
 
-/** Gives the SHA-256 of what it wrote. */
-async function download(path: string, manifest: Manifest, file: string, bar: Progress): Promise<string> {
-  const { body } = await call(`${path}/download`);
+/** Writes the export to `file`, and returns the SHA-256 of the bytes that it wrote. */
+async function download(path: string, manifest: ExportManifest, file: string, bar: Progress): Promise<string> {
+  const { body } = await request(`${path}/download`);
   const digest = createHash('sha256');
-  async function* hashed(): AsyncGenerator<Uint8Array> {
+  async function* hashChunks(): AsyncGenerator<Uint8Array> {
     let bytes = 0;
     try {
       for await (const chunk of body ?? []) {
@@ -38,17 +38,17 @@ async function download(path: string, manifest: Manifest, file: string, bar: Pro
       throw new Outage(`The download broke off (${describeError(error)})`);
     }
   }
-  await pipeline(hashed, createWriteStream(file, { mode: 0o600, flush: true })).catch((error: unknown) => {
+  await pipeline(hashChunks, createWriteStream(file, { mode: 0o600, flush: true })).catch((error: unknown) => {
     throw error instanceof Outage ? error : new StartError(`${file} can't be written (${describeError(error)})`);
   });
   return digest.digest('hex');
 }
 
-/** The file gets its name only once it has the manifest's hash. */
-async function save(path: string, manifest: Manifest, file: string, bar: Progress): Promise<void> {
+/** Downloads under a temporary name, and renames the file only if its hash matches the manifest. */
+async function save(path: string, manifest: ExportManifest, file: string, bar: Progress): Promise<void> {
   const partial = `${file}.partial`;
   try {
-    if ((await patiently(() => download(path, manifest, partial, bar), bar)) !== manifest.sha256) {
+    if ((await withRetries(() => download(path, manifest, partial, bar), bar)) !== manifest.sha256) {
       throw new Outage("The file doesn't have the SHA-256 in its manifest, so it was not kept");
     }
     await writeFile(`${file}.manifest.json`, `${JSON.stringify(manifest, null, 2)}\n`, { mode: 0o600 });
@@ -58,34 +58,35 @@ async function save(path: string, manifest: Manifest, file: string, bar: Progres
   }
 }
 
-/** Refuses a place that can't take a file, before an export is begun for it. */
-async function isFolder(output: string): Promise<boolean> {
+/** Throws if `--output` can't take a file, so that no export is started in vain. */
+async function checkOutput(output: string): Promise<{ isFolder: boolean }> {
   const [found, parent] = await Promise.all([output, dirname(output)].map((path) => stat(path).catch(() => null)));
-  if (found?.isDirectory()) return true;
+  if (found?.isDirectory()) return { isFolder: true };
   if (output === '-' || /^\/dev\/(?!shm\/)/.test(output) || (found && !found.isFile())) {
     throw new StartError('--output must be a file or a folder. For rows in a pipe, use: annals search');
   }
   if (output.endsWith('/') || !parent?.isDirectory()) throw new StartError(`There is no folder for ${output}`);
-  return false;
+  return { isFolder: false };
 }
 
 async function exportRows(words: string[], options: { format?: string; output: string; id?: string }): Promise<void> {
-  const { format, output, id: earlier, ...flags } = options;
+  const { format, output, id: existingId, ...flags } = options;
   const filters = buildFilterQuery(words, flags as FilterFlags);
-  if (earlier !== undefined && Object.keys(filters).length > 0) {
-    throw new StartError('--id fetches an export as it was asked for, so it takes no filter');
+  if (existingId !== undefined && Object.keys(filters).length > 0) {
+    throw new StartError('--id downloads an existing export, so it takes no filter');
   }
-  const intoFolder = await isFolder(output);
-  const wanted = format ?? (output.toLowerCase().endsWith('.csv') ? 'csv' : undefined);
-  const id = earlier ?? (await post<Job>(PATH, { filters, format: wanted })).id;
-  if (!earlier) console.error(`If this is cut off, run it with --id ${id} in place of the filters`);
+  const { isFolder } = await checkOutput(output);
+  const requestedFormat = format ?? (output.toLowerCase().endsWith('.csv') ? 'csv' : undefined);
+  const id = existingId ?? (await post<JobStatus>(PATH, { filters, format: requestedFormat })).id;
+  if (!existingId) console.error(`If this is cut off, run it with --id ${id} in place of the filters`);
 
-  const path = pathOf(PATH, id);
+  const path = buildItemPath(PATH, id);
   using bar = new Progress('Queued');
-  await untilCompleted(path, 'Exporting', bar);
-  const manifest = await patiently(() => get<Manifest>(`${path}/manifest`), bar);
-  if (wanted && wanted !== manifest.format) throw new StartError(`That export is ${manifest.format}, not ${wanted}`);
-  const file = intoFolder ? join(output, basename(manifest.fileName)) : output;
+  await waitForJob(path, 'Exporting', bar);
+  const manifest = await withRetries(() => get<ExportManifest>(`${path}/manifest`), bar);
+  if (requestedFormat && requestedFormat !== manifest.format)
+    throw new StartError(`That export is ${manifest.format}, not ${requestedFormat}`);
+  const file = isFolder ? join(output, basename(manifest.fileName)) : output;
   await save(path, manifest, file, bar);
   bar.end();
   await write(
@@ -97,13 +98,17 @@ export function addExport(program: Command): void {
   addFilterOptions(program.command('export'))
     .summary('save the rows that match, with a manifest')
     .description(
-      'Export the rows that match, wait, download the file, and check its SHA-256. FILE.manifest.json goes beside it.',
+      'Export the rows that match the filters, download the file, and check its SHA-256. The manifest is saved beside the file, as FILE.manifest.json.',
     )
     .addOption(
-      new Option('--format <format>', 'by default csv for a .csv file, else ndjson').choices(['ndjson', 'csv', 'ocsf']),
+      new Option('--format <format>', 'by default csv for a .csv file, and otherwise ndjson').choices([
+        'ndjson',
+        'csv',
+        'ocsf',
+      ]),
     )
     .option('-o, --output <path>', 'a file, or a folder to put it in', '.')
-    .option('--id <id>', 'fetch an export that was begun earlier')
+    .option('--id <id>', 'download an export that was started earlier')
     .addHelpText(
       'after',
       `

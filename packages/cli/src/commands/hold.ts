@@ -1,6 +1,6 @@
 import { StartError } from '@annals/runtime';
 import type { Command } from 'commander';
-import { get, pathOf, post } from '../api.ts';
+import { buildItemPath, get, post } from '../api.ts';
 import { addFilterOptions, buildFilterQuery, type FilterFlags } from '../options.ts';
 import { columns, counted, ndjson, write } from '../terminal.ts';
 
@@ -18,13 +18,13 @@ interface Hold {
 
 async function list({ all, json }: { all?: boolean; json?: boolean }): Promise<void> {
   const { data } = await get<{ data: Hold[] }>(PATH, { status: all ? undefined : 'active' });
-  const cells = data.map((one) => [
-    one.id,
-    one.status,
-    one.placedAt,
-    one.placedBy,
-    one.reason,
-    JSON.stringify(one.filters),
+  const cells = data.map((hold) => [
+    hold.id,
+    hold.status,
+    hold.placedAt,
+    hold.placedBy,
+    hold.reason,
+    JSON.stringify(hold.filters),
   ]);
   if (json) await write(ndjson(data));
   else if (data.length === 0) await write(`There are no ${all ? '' : 'active '}holds.\n`);
@@ -41,16 +41,16 @@ async function place(
   const hold = await post<Hold>(PATH, { filters, reason });
   if (json) return write(ndjson([hold]));
   for (const { cause, month, rows } of hold.alreadyRemoved) {
-    const what = rows === null ? 'Rows' : counted(rows, 'row');
+    const removedRows = rows === null ? 'Rows' : counted(rows, 'row');
     console.error(
-      `${what} ${cause === 'expiry' ? `of ${month} had already expired` : `had already been erased in ${month}`}.`,
+      `${removedRows} ${cause === 'expiry' ? `of ${month} had already expired` : `had already been erased in ${month}`}.`,
     );
   }
   await write(`${hold.id}\n`);
 }
 
 async function release(id: string, { reason }: { reason?: string }): Promise<void> {
-  await post(pathOf(PATH, id), { reason }, 'DELETE');
+  await post(buildItemPath(PATH, id), { reason }, 'DELETE');
   await write('Released.\n');
 }
 
@@ -58,7 +58,9 @@ export function addHold(program: Command): void {
   const hold = program
     .command('hold')
     .summary('list, place and release legal holds')
-    .description('A hold keeps the rows that match from expiry and erasure, also those that arrive later.')
+    .description(
+      'List, place and release legal holds. A hold protects the rows that match its filters from expiry and erasure, including rows that arrive later.',
+    )
     .addHelpText(
       'after',
       `
@@ -68,15 +70,19 @@ Examples:
     );
   hold
     .command('list', { isDefault: true })
-    .description('list those that are active')
-    .option('--all', 'the released ones too')
-    .option('--json', 'one JSON object a line')
+    .description('list the active holds')
+    .option('--all', 'also list the released holds')
+    .option('--json', 'print one JSON object per line')
     .action(list);
   addFilterOptions(hold.command('place'))
-    .description('place one, and print its id')
-    .requiredOption('--reason <text>', 'the case, or why')
+    .description('place a hold, and print its id')
+    .requiredOption('--reason <text>', 'why the rows are held, such as a case number')
     .option('--everything', 'hold every row')
     .option('--json', 'print the whole hold as JSON')
     .action(place);
-  hold.command('release <id>').description('end one').option('--reason <text>', 'why').action(release);
+  hold
+    .command('release <id>')
+    .description('release a hold')
+    .option('--reason <text>', 'why the hold is released')
+    .action(release);
 }

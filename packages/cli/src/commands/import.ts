@@ -12,7 +12,7 @@ import {
 } from '@annals/record';
 import { describeError, Outage, StartError } from '@annals/runtime';
 import { Argument, type Command } from 'commander';
-import { call, jsonOf, patiently, Refusal } from '../api.ts';
+import { RequestRefused, readJson, request, withRetries } from '../api.ts';
 import { Progress } from '../progress.ts';
 import { counted, write } from '../terminal.ts';
 
@@ -45,7 +45,7 @@ async function* readBatches(file: string, name: string): AsyncGenerator<Batch> {
   for await (const chunk of readChunks(file, name)) {
     // UTF-16 and archives have control bytes near their start. Without this check, each of their lines would be rejected.
     if (bytesRead === 0 && chunk.subarray(0, 8).some((byte) => byte < TAB))
-      throw new StartError(`${name} is not UTF-8 text. Unpack it, or save it as that`);
+      throw new StartError(`${name} is not UTF-8 text. Decompress it, or save it as UTF-8`);
     bytesRead += chunk.length;
     isBlank &&= trim(chunk).length === 0;
     for (const message of splitter.push(chunk)) messages.push(message);
@@ -73,9 +73,9 @@ async function sendBatch(
   };
   const getLines = (index: number): LineRange => sendable[index] ?? { line: 0, lastLine: 0 };
   const ingest = async (): Promise<{ rejected: (Rejection & { index: number })[] }> =>
-    sendable.length === 0 ? { rejected: [] } : jsonOf(await call(`/v1/ingest/${format}`, {}, init));
-  const { rejected } = await patiently(ingest, bar).catch((error: unknown) => {
-    if (error instanceof Refusal && error.index !== undefined) {
+    sendable.length === 0 ? { rejected: [] } : readJson(await request(`/v1/ingest/${format}`, {}, init));
+  const { rejected } = await withRetries(ingest, bar).catch((error: unknown) => {
+    if (error instanceof RequestRefused && error.index !== undefined) {
       error.message = error.message.replace(
         `Message ${error.index}`,
         `The message on line ${getLines(error.index).line}`,
@@ -99,7 +99,7 @@ async function importFile(format: Format, file: string): Promise<void> {
     for await (const { messages, bytesRead } of readBatches(file, name)) {
       const rejections = await sendBatch(format, messages, bar);
       for (const { line, lastLine, reason, message } of rejections) {
-        bar.say(
+        bar.printLine(
           `${name}:${line}: ${reason}: ${message}${lastLine > line ? `. Nothing from there to line ${lastLine} is stored` : ''}`,
         );
       }
@@ -109,7 +109,7 @@ async function importFile(format: Format, file: string): Promise<void> {
     }
   } catch (error) {
     if (stored > 0 && (error instanceof Outage || error instanceof StartError)) {
-      error.message += `. It stopped after storing ${counted(stored, 'message')}, and is safe to run again`;
+      error.message += `. The import stopped after storing ${counted(stored, 'message')}, and is safe to run again`;
     }
     throw error;
   }
@@ -125,10 +125,10 @@ export function addImport(program: Command): void {
     .command('import')
     .summary('store the messages in a file')
     .description(
-      'Store the messages in a JSON array or NDJSON of any size. Each reject is named by its line. Running it again doubles nothing.',
+      'Store the messages in a JSON array or NDJSON of any size. Each rejected message is reported with its line number. Importing a file again creates no duplicate rows.',
     )
     .addArgument(new Argument('<format>', "the messages' format").choices(FORMATS))
-    .argument('[file]', 'UTF-8 text, or - for stdin', '-')
+    .argument('[file]', 'a UTF-8 text file, or - for stdin', '-')
     .addHelpText(
       'after',
       `

@@ -7,7 +7,7 @@ export async function migrate(): Promise<void> {
   for (const [name, store] of [['ClickHouse', clickhouse] as const, ['Postgres', postgres] as const]) {
     const applied = await store.migrate();
     console.log(
-      `${name}: ${applied.length > 0 ? `applied ${applied.map((step) => `"${step}"`).join(', ')}` : 'up to date'}`,
+      `${name}: ${applied.length > 0 ? `applied ${applied.map((migration) => `"${migration}"`).join(', ')}` : 'up to date'}`,
     );
   }
 }

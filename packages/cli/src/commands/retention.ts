@@ -1,36 +1,38 @@
 import { type Command, Option } from 'commander';
-import { get, pathOf, post } from '../api.ts';
-import { type Job, untilCompleted } from '../jobs.ts';
+import { buildItemPath, get, post } from '../api.ts';
+import { type JobStatus, waitForJob } from '../jobs.ts';
 import { parseWholeNumber } from '../options.ts';
 import { Progress } from '../progress.ts';
 import { columns, counted, ndjson, write } from '../terminal.ts';
 
-const [PATH, RUNS] = ['/v1/retention', '/v1/retention/runs'];
+const PATH = '/v1/retention';
+const RUNS_PATH = '/v1/retention/runs';
 
-interface Due {
+interface DueRows {
   rows: number;
   held: number;
   months: { month: string; rows: number; held: number }[];
 }
 
 interface DryRun {
-  due: Due;
-  ifConfirmed: Due | null;
+  due: DueRows;
+  /** What shorter retention settings would remove once they are confirmed, or `null` if none await confirmation. */
+  ifConfirmed: DueRows | null;
 }
 
-const told = (what: string, { rows, held, months }: Due): string =>
-  `${what} would remove ${counted(rows, 'row')}, and keep ${held.toLocaleString('en')} that are held.\n${
+const formatRemoval = (subject: string, { rows, held, months }: DueRows): string =>
+  `${subject} would remove ${counted(rows, 'row')}, and keep ${held.toLocaleString('en')} that are held.\n${
     months.length > 0
-      ? columns([['  month', 'rows', 'held'], ...months.map((one) => [`  ${one.month}`, one.rows, one.held])])
+      ? columns([['  month', 'rows', 'held'], ...months.map((due) => [`  ${due.month}`, due.rows, due.held])])
       : ''
   }`;
 
-const pending = ({ ifConfirmed: due }: DryRun): string =>
+const formatUnconfirmed = ({ ifConfirmed: due }: DryRun): string =>
   due
-    ? `${told('The shorter settings are not in force. They', due)}To put them in force: annals retention --confirm ${due.rows}\n`
+    ? `${formatRemoval('The shorter settings are not in force. They', due)}To put them in force: annals retention --confirm ${due.rows}\n`
     : '';
 
-async function retention({
+async function runRetention({
   dryRun,
   confirm,
   json,
@@ -41,21 +43,21 @@ async function retention({
 }): Promise<void> {
   if (dryRun) {
     const plan = await get<DryRun>(PATH);
-    return write(json ? ndjson([plan]) : told('A run', plan.due) + pending(plan));
+    return write(json ? ndjson([plan]) : formatRemoval('A run', plan.due) + formatUnconfirmed(plan));
   }
-  const { id } = await post<Job>(RUNS, { confirm });
+  const { id } = await post<JobStatus>(RUNS_PATH, { confirm });
   using bar = new Progress('Queued', false);
-  const run = await untilCompleted<{ result: Record<'rows' | 'held' | 'unverified', number> }>(
-    pathOf(RUNS, id),
+  const run = await waitForJob<{ result: Record<'rows' | 'held' | 'unverified', number> }>(
+    buildItemPath(RUNS_PATH, id),
     'Removing',
     bar,
   );
   bar.end();
   const { rows, held, unverified } = run.result;
   const summary = `Removed ${counted(rows, 'row')}, and kept ${held.toLocaleString('en')} that are held.\n`;
-  await write(json ? ndjson([run]) : summary + pending(await get<DryRun>(PATH)));
+  await write(json ? ndjson([run]) : summary + formatUnconfirmed(await get<DryRun>(PATH)));
   if (unverified === 0) return;
-  console.error(`annals: ${counted(unverified, 'row')} stayed for not matching the ledger. Run \`annals verify\``);
+  console.error(`annals: Kept ${counted(unverified, 'row')} that didn't match the ledger. Run \`annals verify\``);
   process.exitCode = 1;
 }
 
@@ -64,12 +66,12 @@ export function addRetention(program: Command): void {
     .command('retention')
     .summary('remove the rows that are past their retention')
     .description('Remove the rows that are past their retention and under no hold, as the server does once a day.')
-    .addOption(new Option('--dry-run', 'only count them').conflicts('confirm'))
+    .addOption(new Option('--dry-run', 'only count the rows that would be removed').conflicts('confirm'))
     .option(
       '--confirm <rows>',
-      "first put the server's shorter settings in force, which remove this many rows",
+      "first put the server's shorter retention settings in force; give the number of rows that --dry-run says they would remove",
       parseWholeNumber,
     )
     .option('--json', 'print the answer as JSON')
-    .action(retention);
+    .action(runRetention);
 }

@@ -1,27 +1,27 @@
 import { Decoder, type RewindResult, rewind } from '@annals/ingest';
 import { type Context, StartError } from '@annals/runtime';
 import type { Storage } from '@annals/storage-api';
-import { remoteStorage, sourcesOf } from '../ends.ts';
+import { connectRemoteStorage, createSources } from '../connections.ts';
 import { borrowLog, quietContext } from '../open-ledger.ts';
 import { boundOf } from '../options.ts';
 import { Progress } from '../progress.ts';
 import { chooseRoles } from '../roles.ts';
 import { counted, printable, write } from '../terminal.ts';
 
-const BUSES = { nats: 'ANNALS_NATS_URL', kafka: 'ANNALS_KAFKA_BROKERS' } as const;
+const BUS_SETTINGS = { nats: 'ANNALS_NATS_URL', kafka: 'ANNALS_KAFKA_BROKERS' } as const;
 
-type Bus = keyof typeof BUSES;
+type Bus = keyof typeof BUS_SETTINGS;
 
-async function localStorage(context: Context, cleanUp: AsyncDisposableStack): Promise<Storage> {
+async function openLocalStorage(context: Context, cleanUp: AsyncDisposableStack): Promise<Storage> {
   const ledgerParts = await borrowLog(cleanUp);
   const { keepSealing, LocalStorage, openEnrichment } = await import('@annals/storage');
-  const done = new AbortController();
-  const sealing = keepSealing(ledgerParts, context, done.signal);
+  const stopping = new AbortController();
+  const sealing = keepSealing(ledgerParts, context, stopping.signal);
   cleanUp.defer(async () => {
-    done.abort();
+    stopping.abort();
     await sealing;
   });
-  return new LocalStorage(ledgerParts, await openEnrichment(context, done.signal), context);
+  return new LocalStorage(ledgerParts, await openEnrichment(context, stopping.signal), context);
 }
 
 export async function rewindBuses(named: readonly Bus[], flags: { from?: string; since?: string }): Promise<void> {
@@ -30,8 +30,9 @@ export async function rewindBuses(named: readonly Bus[], flags: { from?: string;
   if (from > Date.now()) throw new StartError('--from must be in the past');
   const context = quietContext();
   const { settings } = context;
-  const buses = named.length > 0 ? named : (Object.keys(BUSES) as Bus[]).filter((bus) => settings[BUSES[bus]]);
-  if (buses.length === 0) throw new StartError(`${Object.values(BUSES).join(' or ')} must be set`);
+  const buses =
+    named.length > 0 ? named : (Object.keys(BUS_SETTINGS) as Bus[]).filter((bus) => settings[BUS_SETTINGS[bus]]);
+  if (buses.length === 0) throw new StartError(`${Object.values(BUS_SETTINGS).join(' or ')} must be set`);
   const roles = chooseRoles(
     buses.map((bus) => `ingestor-${bus}` as const),
     settings,
@@ -39,15 +40,15 @@ export async function rewindBuses(named: readonly Bus[], flags: { from?: string;
 
   await using cleanUp = new AsyncDisposableStack();
   const storage =
-    (settings.ANNALS_STORAGE_URL && remoteStorage(roles, context)) || (await localStorage(context, cleanUp));
+    (settings.ANNALS_STORAGE_URL && connectRemoteStorage(roles, context)) || (await openLocalStorage(context, cleanUp));
   await storage.check();
   const decoder = await Decoder.open(settings);
-  for (const source of await sourcesOf(roles, context)) {
-    const tell = ({ stored, quarantined }: RewindResult): string =>
+  for (const source of await createSources(roles, context)) {
+    const formatResult = ({ stored, quarantined }: RewindResult): string =>
       `${source.channel}: ${counted(stored, 'message')} stored or there already, ${quarantined.toLocaleString('en')} quarantined`;
     using bar = new Progress(`Reading ${source.channel}`, false);
-    const rewound = await rewind({ source, storage, decoder }, from, (soFar) => bar.show(0, tell(soFar)));
+    const result = await rewind({ source, storage, decoder }, from, (soFar) => bar.show(0, formatResult(soFar)));
     bar.end();
-    await write([tell(rewound), ...rewound.warnings.map((warning) => `  ${printable(warning)}`), ''].join('\n'));
+    await write([formatResult(result), ...result.warnings.map((warning) => `  ${printable(warning)}`), ''].join('\n'));
   }
 }

@@ -1,4 +1,4 @@
-// `npm start`: Annals on the embedded stores, with a month of made-up events.
+// `npm start` runs this file. It starts Annals on the embedded stores, with a month of made-up events.
 import { fileURLToPath } from 'node:url';
 import { freePort, isFree } from '@annals/embedded';
 import { createContext, readSettings, type Settings } from '@annals/runtime';
@@ -10,14 +10,14 @@ import { shop } from './publishers/shop.ts';
 import { translations } from './publishers/translations.ts';
 import { DemoSource } from './source.ts';
 
-const RULES = [
+const RETENTION_RULES = [
   { tenantId: 'clinic-north', months: 120 },
   { tenantId: 'shop', eventType: 'http.*', months: 3 },
   { eventType: 'order.refunded', months: 120, erasable: false },
 ];
 
-/** Nothing that names a folder, store or bus is taken from the user, so made-up events can't reach a real log. */
-async function demoSettings(env: NodeJS.ProcessEnv): Promise<Settings> {
+/** Ignores the user's settings for the data folder, the stores and the buses, so that made-up events can't reach a real log. */
+async function readDemoSettings(env: NodeJS.ProcessEnv): Promise<Settings> {
   const { ANNALS_HOST, ANNALS_PORT, ANNALS_ADMIN_TOKEN, ANNALS_LOG_LEVEL = 'error' } = env;
   const settings = readSettings({
     ANNALS_HOST,
@@ -26,7 +26,7 @@ async function demoSettings(env: NodeJS.ProcessEnv): Promise<Settings> {
     ANNALS_LOG_LEVEL,
     ANNALS_DATA_DIR: env.ANNALS_DEMO_DIR || fileURLToPath(new URL('../../../../.annals-demo', import.meta.url)),
     ANNALS_ERASURE_ENABLED: 'true',
-    ANNALS_RETENTION_RULES: JSON.stringify(RULES),
+    ANNALS_RETENTION_RULES: JSON.stringify(RETENTION_RULES),
   });
   if (ANNALS_PORT || (await isFree(settings.ANNALS_PORT, settings.ANNALS_HOST))) return settings;
   return { ...settings, ANNALS_PORT: await freePort() };
@@ -34,7 +34,7 @@ async function demoSettings(env: NodeJS.ProcessEnv): Promise<Settings> {
 
 await exitAfter(async () => {
   const stop = stopRequested();
-  const context = createContext(await demoSettings(process.env));
+  const context = createContext(await readDemoSettings(process.env));
   console.error('annals: starting the embedded stores');
   const sources = [clinic, school, translations, shop].map((publisher) => new DemoSource(publisher));
   const running = await compose(new Set(['storage', 'query', 'worker']), context, sources);

@@ -1,26 +1,29 @@
 import type { MessageSink, Source, SourceConnection } from '@annals/ingest';
 import { describeError, pause } from '@annals/runtime';
-import { monthOf, type Posting, postingsAt } from './month.ts';
 import type { Publisher } from './publishers/publisher.ts';
+import { generateMessagesAt, generateMonth, type ScheduledMessage } from './schedule.ts';
 
-/** Much livelier than the month before, so that a live tail has something to show. */
+/** While the demo runs, it publishes an hour's events in this time, so that a live tail has something to show. */
 const LIVE_HOUR_MS = 60_000;
 
-/** A bus in memory, read by the same loop as any other. It holds a publisher's last month, and then what it does now. */
-export class DemoSource implements Source<Posting>, SourceConnection<Posting> {
+/**
+ * An in-memory bus, which the delivery loop reads like any other. It delivers a publisher's past month, and then keeps
+ * generating new messages.
+ */
+export class DemoSource implements Source<ScheduledMessage>, SourceConnection<ScheduledMessage> {
   readonly channel: Publisher['channel'];
   readonly format: Publisher['format'];
   readonly address: string;
   readonly keepAliveMs = 60_000;
   readonly explainError = describeError;
   readonly #publisher: Publisher;
-  readonly #unsettled: Set<Posting>;
+  readonly #unsettled: Set<ScheduledMessage>;
   readonly #drained = Promise.withResolvers<void>();
 
   constructor(publisher: Publisher) {
     ({ channel: this.channel, format: this.format, address: this.address } = publisher);
     this.#publisher = publisher;
-    this.#unsettled = new Set(monthOf(publisher, Date.now()));
+    this.#unsettled = new Set(generateMonth(publisher, Date.now()));
   }
 
   /** Resolves once the month is stored. */
@@ -28,24 +31,34 @@ export class DemoSource implements Source<Posting>, SourceConnection<Posting> {
     return this.#drained.promise;
   }
 
-  async connect(): Promise<SourceConnection<Posting>> {
+  async connect(): Promise<SourceConnection<ScheduledMessage>> {
     return this;
   }
 
-  async receive({ waitForCapacity: room, accept, signal }: MessageSink<Posting>): Promise<void> {
-    for (let postings = [...this.#unsettled]; await room(); postings = postingsAt(this.#publisher, Date.now())) {
-      for (const posting of postings) {
-        const { at, position, message } = posting;
+  async receive({ waitForCapacity, accept, signal }: MessageSink<ScheduledMessage>): Promise<void> {
+    for (
+      let messages = [...this.#unsettled];
+      await waitForCapacity();
+      messages = generateMessagesAt(this.#publisher, Date.now())
+    ) {
+      for (const scheduled of messages) {
+        const { publishedAt, position, message } = scheduled;
         const body = Buffer.from(typeof message === 'string' ? message : JSON.stringify(message));
-        this.#unsettled.add(posting);
-        accept({ message: { body, brokerTime: at }, address: this.address, position, attempts: 1, ackHandle: posting });
+        this.#unsettled.add(scheduled);
+        accept({
+          message: { body, brokerTime: publishedAt },
+          address: this.address,
+          position,
+          attempts: 1,
+          ackHandle: scheduled,
+        });
       }
-      await pause(((0.5 + Math.random()) * LIVE_HOUR_MS) / this.#publisher.hourly, signal);
+      await pause(((0.5 + Math.random()) * LIVE_HOUR_MS) / this.#publisher.actionsPerHour, signal);
     }
   }
 
-  async ack(postings: Posting[]): Promise<void> {
-    for (const posting of postings) this.#unsettled.delete(posting);
+  async ack(messages: ScheduledMessage[]): Promise<void> {
+    for (const scheduled of messages) this.#unsettled.delete(scheduled);
     if (this.#unsettled.size === 0) this.#drained.resolve();
   }
 
@@ -57,7 +70,7 @@ export class DemoSource implements Source<Posting>, SourceConnection<Posting> {
     return [];
   }
 
-  // It has one reader, and a message stays until it is acked, so these have nothing to do.
+  // This bus has one reader and keeps each message until it is acked, so these methods have nothing to do.
   async keepAlive(): Promise<void> {}
   async nack(): Promise<void> {}
   async close(): Promise<void> {}

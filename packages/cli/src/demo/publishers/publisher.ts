@@ -1,22 +1,22 @@
 import type { Channel, Format } from '@annals/record';
-import type { SeededRandom } from '../lot.ts';
+import type { SeededRandom } from '../seeded-random.ts';
 
-/** A message that is text is sent as it stands. */
-export type Sent = object | string;
+/** An object is sent as JSON. A string is sent unchanged, which lets a publisher send invalid JSON. */
+export type DemoMessage = object | string;
 
-/** Gives what is published at a moment, which is an RFC 3339 time. */
-export type Teller = (lot: SeededRandom, time: string) => Sent[];
+/** Returns the messages that one action publishes at `time`, which is an RFC 3339 time. */
+export type MessageGenerator = (random: SeededRandom, time: string) => DemoMessage[];
 
-/** A made-up service. Its addresses are of the ranges that are kept for documentation. */
+/** A made-up service. The IP addresses in its events come from the ranges that are reserved for documentation. */
 export interface Publisher {
   channel: Channel;
   format: Format;
   address: string;
-  /** About how many ordinary things happen in a working hour. */
-  hourly: number;
-  ordinary: Teller;
-  /** Each comes once in 28 days, on this day of those. */
-  rare: Record<number, Teller>;
+  /** About how many ordinary actions happen in a working hour. */
+  actionsPerHour: number;
+  ordinary: MessageGenerator;
+  /** Actions that happen once in a cycle of 28 days, keyed by their day in the cycle. Some send invalid messages on purpose. */
+  rare: Record<number, MessageGenerator>;
 }
 
 export const BROWSERS = [
@@ -26,5 +26,5 @@ export const BROWSERS = [
   'Mozilla/5.0 (X11; Linux x86_64; rv:143.0) Gecko/20100101 Firefox/143.0',
 ];
 
-export const numbered = (prefix: string, first: number, count: number): string[] =>
-  Array.from({ length: count }, (_, at) => `${prefix}${first + at}`);
+export const buildNumberedIds = (prefix: string, first: number, count: number): string[] =>
+  Array.from({ length: count }, (_, index) => `${prefix}${first + index}`);

@@ -1,5 +1,5 @@
 // A shop's back office, which records both its requests and what they did.
-import type { SeededRandom } from '../lot.ts';
+import type { SeededRandom } from '../seeded-random.ts';
 import { BROWSERS, type Publisher } from './publisher.ts';
 
 const DESKS = ['orders', 'warehouse', 'support'];
@@ -7,14 +7,14 @@ const STATUSES = ['placed', 'paid', 'packed', 'shipped', 'delivered'];
 const PRODUCTS = ['Linen apron', 'Steel kettle', 'Oak board', 'Salt mill'];
 
 /** An order is placed every 20 minutes, and takes a day for each step. */
-const orderOf = (time: string, step: number): number =>
+const computeOrderId = (time: string, step: number): number =>
   10_000 + ((Math.floor(Date.parse(time) / 1_200_000) - 72 * step) % 90_000);
 
-type Entry = (eventType: string, fields: object) => object;
+type EntryBuilder = (eventType: string, fields: object) => object;
 
-/** The entries of one request. */
-function request(lot: SeededRandom, occurredAt: string): Entry {
-  const desk = lot.of(DESKS);
+/** Returns a builder of entries that all belong to one request, and so share its actor and request id. */
+function startRequest(random: SeededRandom, occurredAt: string): EntryBuilder {
+  const desk = random.pick(DESKS);
   const shared = {
     occurredAt,
     tenantId: 'shop',
@@ -22,47 +22,55 @@ function request(lot: SeededRandom, occurredAt: string): Entry {
     source: 'admin-portal',
     actorType: 'admin',
     actorId: `${desk}_desk`,
-    requestId: `req_${lot.hex(10)}`,
+    requestId: `req_${random.hex(10)}`,
     ip: `203.0.113.${70 + DESKS.indexOf(desk)}`,
     userAgent: BROWSERS[DESKS.indexOf(desk)],
   };
-  return (eventType, fields) => ({ eventId: lot.uuid(), eventType, ...shared, ...fields });
+  return (eventType, fields) => ({ eventId: random.uuid(), eventType, ...shared, ...fields });
 }
 
 export const shop: Publisher = {
   channel: 'outbox',
   format: 'native',
   address: 'demo.audit_outbox',
-  hourly: 3,
-  ordinary(lot, time) {
-    const entry = request(lot, time);
-    const [step, product] = [lot.below(STATUSES.length - 1), lot.below(PRODUCTS.length)];
-    const order = orderOf(time, step);
+  actionsPerHour: 3,
+  ordinary(random, time) {
+    const buildEntry = startRequest(random, time);
+    const [step, product] = [random.below(STATUSES.length - 1), random.below(PRODUCTS.length)];
+    const order = computeOrderId(time, step);
     const item = { id: `sku_${product}`, name: PRODUCTS[product] };
     const patch = { method: 'PATCH', route: '/orders/:id', path: `/orders/${order}` };
-    const moved = { orderId: `${order}`, previousStatus: STATUSES[step], status: STATUSES[step + 1] };
-    return lot.of([
-      [entry('order.updated', { payload: moved })],
-      [entry('order.updated', { payload: moved }), entry('http.patch', { ...patch, statusCode: 200 })],
-      [entry('product.updated', { payload: { ...item, previousPrice: 24 + product, price: 27 + product + step } })],
-      [entry('stock.adjusted', { payload: { ...item, quantityDelta: -1 - step, reason: 'Damaged' } })],
-      [entry('http.patch', { ...patch, statusCode: 403 })],
+    const statusChange = { orderId: `${order}`, previousStatus: STATUSES[step], status: STATUSES[step + 1] };
+    return random.pick([
+      [buildEntry('order.updated', { payload: statusChange })],
+      [buildEntry('order.updated', { payload: statusChange }), buildEntry('http.patch', { ...patch, statusCode: 200 })],
+      [
+        buildEntry('product.updated', {
+          payload: { ...item, previousPrice: 24 + product, price: 27 + product + step },
+        }),
+      ],
+      [buildEntry('stock.adjusted', { payload: { ...item, quantityDelta: -1 - step, reason: 'Damaged' } })],
+      [buildEntry('http.patch', { ...patch, statusCode: 403 })],
     ]);
   },
   rare: {
-    4(lot, time) {
+    4(random, time) {
       const payload = {
-        orderId: `${orderOf(time, 4)}`,
+        orderId: `${computeOrderId(time, 4)}`,
         previousStatus: 'delivered',
         status: 'refunded',
         amount: 49,
         cardNumber: '4111111111111111',
       };
-      const refund = request(lot, time)('order.refunded', { payload });
+      const refund = startRequest(random, time)('order.refunded', { payload });
       return [refund, { ...refund, payload: { ...payload, amount: 94 } }];
     },
-    26: (lot, time) => [
-      request(lot, time)('http.delete', { method: 'DELETE', path: `/orders/${orderOf(time, 1)}`, statusCode: 'OK' }),
+    26: (random, time) => [
+      startRequest(random, time)('http.delete', {
+        method: 'DELETE',
+        path: `/orders/${computeOrderId(time, 1)}`,
+        statusCode: 'OK',
+      }),
     ],
   },
 };

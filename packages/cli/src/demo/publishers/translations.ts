@@ -1,5 +1,5 @@
 // A translation tool, whose commands name many keys at once.
-import type { SeededRandom } from '../lot.ts';
+import type { SeededRandom } from '../seeded-random.ts';
 import { BROWSERS, type Publisher } from './publisher.ts';
 
 const TEAM = { uuid: '7c1e52a4-93b0-4d6f-8a27-5e04c9d1b638' };
@@ -12,59 +12,64 @@ const TEXTS = [
   ['empty', 'No items', 'Nothing here yet'],
 ] as const;
 
-function command(
-  lot: SeededRandom,
+function buildCommand(
+  random: SeededRandom,
   occurredAt: string,
   type: string,
   entities: object[],
-  operationId = lot.uuid(7),
+  operationId = random.uuid(7),
 ): object {
-  const web = { remoteAddress: `203.0.113.${20 + lot.below(4)}`, userAgent: lot.of(BROWSERS), url: '/editor' };
+  const web = { remoteAddress: `203.0.113.${20 + random.below(4)}`, userAgent: random.pick(BROWSERS), url: '/editor' };
   const payload = {
-    auditEventId: lot.uuid(7),
+    auditEventId: random.uuid(7),
     operationId,
     occurredAt,
     event: { group: 'project', type, schemaVersion: 1 },
-    initiator: { type: 'USER', uuid: lot.of(EDITORS), metadata: { web } },
+    initiator: { type: 'USER', uuid: random.pick(EDITORS), metadata: { web } },
     team: TEAM,
     project: PROJECT,
     entityType: 'key',
     entities,
   };
-  return { id: lot.uuid(), type: 'audit_log.event', metadata: { schemaVersion: '2', producedBy: 'editor' }, payload };
+  return {
+    id: random.uuid(),
+    type: 'audit_log.event',
+    metadata: { schemaVersion: '2', producedBy: 'editor' },
+    payload,
+  };
 }
 
-function edited(screen: number, text: number): object {
+function buildEditedKey(screen: number, text: number): object {
   const [name, old, now] = TEXTS[text] ?? TEXTS[0];
   const context = { keyName: `${SCREENS[screen]}.${name}` };
   return { id: `${900 + screen * 10 + text}`, context, changes: [{ field: 'en', old, new: now }] };
 }
 
-const legacy = (count: number): object[] =>
-  Array.from({ length: count }, (_, at) => ({
-    id: `${5000 + at}`,
-    context: { keyName: `legacy.${SCREENS[at % 4]}.text_${at}` },
+const buildLegacyKeys = (count: number): object[] =>
+  Array.from({ length: count }, (_, index) => ({
+    id: `${5000 + index}`,
+    context: { keyName: `legacy.${SCREENS[index % 4]}.text_${index}` },
   }));
 
 export const translations: Publisher = {
   channel: 'sqs',
   format: 'audi',
   address: 'demo_audi-audit_log_command',
-  hourly: 1,
-  ordinary(lot, time) {
-    const screen = lot.below(SCREENS.length);
-    const texts = lot.below(3) === 0 ? [0, 1, 2] : [lot.below(TEXTS.length)];
+  actionsPerHour: 1,
+  ordinary(random, time) {
+    const screen = random.below(SCREENS.length);
+    const texts = random.below(3) === 0 ? [0, 1, 2] : [random.below(TEXTS.length)];
     return [
-      command(
-        lot,
+      buildCommand(
+        random,
         time,
         'keys.updated',
-        texts.map((text) => edited(screen, text)),
+        texts.map((text) => buildEditedKey(screen, text)),
       ),
     ];
   },
   rare: {
-    14: (lot, time) => [command(lot, time, 'keys.deleted', legacy(500))],
-    22: (lot, time) => [command(lot, time, 'keys.created', [{ id: '940' }, { id: 941 }])],
+    14: (random, time) => [buildCommand(random, time, 'keys.deleted', buildLegacyKeys(500))],
+    22: (random, time) => [buildCommand(random, time, 'keys.created', [{ id: '940' }, { id: 941 }])],
   },
 };

@@ -1,6 +1,9 @@
 import { hash } from 'node:crypto';
 
-/** Chance that follows from a seed alone. Each start of the demo therefore sends the same month, which is stored once. */
+/**
+ * A random generator that depends only on its seed. Every start of the demo therefore sends the same events,
+ * so a restart adds no duplicate rows.
+ */
 export class SeededRandom {
   #state: string;
 
@@ -13,13 +16,13 @@ export class SeededRandom {
     return this.#state.slice(0, digits);
   }
 
-  /** From 0 up to, but not including, `count`. */
+  /** Returns an integer from 0 up to, but not including, `count`. */
   below(count: number): number {
     return Number.parseInt(this.hex(8), 16) % count;
   }
 
-  /** The earlier an item, the likelier. */
-  of<Item>(items: readonly Item[]): Item {
+  /** Picks one item. Earlier items are more likely than later ones. */
+  pick<Item>(items: readonly Item[]): Item {
     return items[Math.min(this.below(items.length), this.below(items.length))] as Item;
   }
 

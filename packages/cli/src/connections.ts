@@ -1,12 +1,12 @@
-// Where a process's messages come from, and the storage that they go to if that is another process.
+// Connects a process to its buses, and to storage if storage runs in another process.
 
 import type { Source } from '@annals/ingest';
 import { type Context, StartError } from '@annals/runtime';
 import { RemoteStorage, type Storage } from '@annals/storage-api';
 import type { Role } from './roles.ts';
 
-/** A bus's client is loaded only by a process that reads that bus. */
-export async function sourcesOf(roles: ReadonlySet<Role>, context: Context): Promise<Source<unknown>[]> {
+/** Imports each ingestor lazily, so that a process loads only the client libraries of the buses that it reads. */
+export async function createSources(roles: ReadonlySet<Role>, context: Context): Promise<Source<unknown>[]> {
   const sources: Source<unknown>[] = [];
   if (roles.has('ingestor-nats')) sources.push((await import('@annals/ingestor-nats')).natsSource(context.settings));
   if (roles.has('ingestor-kafka')) sources.push((await import('@annals/ingestor-kafka')).kafkaSource(context.settings));
@@ -16,12 +16,13 @@ export async function sourcesOf(roles: ReadonlySet<Role>, context: Context): Pro
   return sources;
 }
 
-/** Storage in another process, unless this one is to do the storing. */
-export function remoteStorage(roles: ReadonlySet<Role>, { settings, health }: Context): Storage | null {
+/** Returns a client of the storage process, or `null` if this process writes to the stores itself. */
+export function connectRemoteStorage(roles: ReadonlySet<Role>, { settings, health }: Context): Storage | null {
   const { ANNALS_STORAGE_URL: url, ANNALS_STORAGE_TOKEN: token } = settings;
   if (roles.has('storage')) return null;
   if (!url) {
-    // A lone ingestor would otherwise ack messages into embedded stores that no one reads.
+    // An ingestor with no storage URL must name both store servers. It would otherwise ack messages into embedded stores
+    // that no process reads.
     if (roles.has('query') || (settings.ANNALS_CLICKHOUSE_URL && settings.ANNALS_POSTGRES_URL)) return null;
     throw new StartError('ANNALS_STORAGE_URL must be set for an ingestor that runs without the storage role');
   }
