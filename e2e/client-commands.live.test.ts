@@ -17,7 +17,7 @@ import {
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
 const ndjson = (messages) => messages.map((message) => `${JSON.stringify(message)}\n`).join('');
-const linesOf = (text) => text.split('\n').slice(0, -1);
+const splitLines = (text) => text.split('\n').slice(0, -1);
 
 describe.skipIf(lacks('clickhouse', 'postgres'))('the client commands', () => {
   let stores;
@@ -40,10 +40,10 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the client commands', () => {
     annalsCommand(line.split(' '), { ANNALS_URL: annals.url, ANNALS_TOKEN }, input);
   const entries = (tenantId, count, fields) => times(count, (at) => native({ tenantId, eventId: `e${at}`, ...fields }));
 
-  test('import names the line of each reject, stores the rest, and doubles nothing when run again', async () => {
+  test('import reports the line of each rejected message, stores the rest, and adds no duplicates when run again', async () => {
     const good = entries('import', 25_000);
     const file = join(folder, 'saved on Windows.json');
-    const lines = linesOf(ndjson(good));
+    const lines = splitLines(ndjson(good));
     lines.splice(1, 0, '', '{"eventId":"no type"}');
     lines.splice(20_000, 0, '{"eventId":"cut sho');
     await writeFile(file, `\ufeff${lines.join('\r\n')}`);
@@ -74,16 +74,16 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the client commands', () => {
   });
 
   test('search gives every row in a pipe, and a table of the first 50 when asked', async () => {
-    const odd = {
+    const unusualFields = {
       subject: `\x1b[2J${'x'.repeat(50)}`,
       payload: { note: 'Frau Müller', big: JSON.rawJSON('9007199254740993') },
     };
     await annals.post('/v1/ingest/native', [
       ...entries('search', 1200),
-      native({ tenantId: 'search', eventId: 'old', occurredAt: minutesAgo(8 * 24 * 60), ...odd }),
+      native({ tenantId: 'search', eventId: 'old', occurredAt: minutesAgo(8 * 24 * 60), ...unusualFields }),
     ]);
     const eventIds = async (flags) =>
-      linesOf((await run(`search --tenant-id search ${flags}`)).stdout).map((line) => JSON.parse(line).eventId);
+      splitLines((await run(`search --tenant-id search ${flags}`)).stdout).map((line) => JSON.parse(line).eventId);
     expect(await eventIds('--since 7d')).toHaveLength(1200);
     expect(await eventIds('--since 2w')).toHaveLength(1201);
     expect(await eventIds('--order asc --limit 2')).toEqual(['old', 'e0']);
@@ -91,12 +91,12 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the client commands', () => {
     expect((await run('search MÜLLER frau')).stdout).toContain('"big":9007199254740993');
 
     const table = await run('search --tenant-id search --order asc --table');
-    expect(linesOf(table.stdout)).toHaveLength(51);
-    expect(linesOf(table.stdout)[1]).toMatch(/ search +system +order.updated +order +- +\\u001b\[2Jx{35}…$/);
+    expect(splitLines(table.stdout)).toHaveLength(51);
+    expect(splitLines(table.stdout)[1]).toMatch(/ search +system +order.updated +order +- +\\u001b\[2Jx{35}…$/);
     expect(table.stderr).toContain('There are more');
   });
 
-  test('export saves the file and its manifest, and keeps no file that has another hash', async () => {
+  test('export saves the file and its manifest, and deletes a download whose hash differs from the manifest', async () => {
     await annals.post('/v1/ingest/native', entries('export', 3));
     const file = join(folder, 'rows.csv');
     const { code, stdout } = await run(`export --tenant-id export --since 1d -o ${file}`);
@@ -104,18 +104,18 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the client commands', () => {
     expect(manifest).toMatchObject({ format: 'csv', recordCount: 3, sha256: hash('sha256', await readFile(file)) });
     expect([code, stdout]).toEqual([0, `3 rows in ${file}\nIts SHA-256 matches the manifest: ${manifest.sha256}\n`]);
 
-    const kept = join(folder, 'exports', `${manifest.exportId}.1.csv`);
-    await writeFile(kept, (await readFile(kept, 'utf8')).replace('"e1"', '"e9"'));
+    const serverFile = join(folder, 'exports', `${manifest.exportId}.1.csv`);
+    await writeFile(serverFile, (await readFile(serverFile, 'utf8')).replace('"e1"', '"e9"'));
     const altered = await run(`export --id ${manifest.exportId} -o ${folder}`);
     expect(altered).toMatchObject({ code: 1, stderr: expect.stringContaining("doesn't have the SHA-256") });
     expect((await readdir(folder)).filter((name) => name.startsWith('annals-'))).toEqual([]);
   });
 
-  test('keys makes a token that works within its scopes and tenant, until it is revoked', async () => {
+  test('keys creates a token that works within its scopes and tenant, until it is revoked', async () => {
     const token = (
       await run('keys create Loader --scope audit:write,audit:view --tenant-id own --expires 90d')
     ).stdout.trim();
-    const [key] = linesOf((await run('keys --json')).stdout).map((line) => JSON.parse(line));
+    const [key] = splitLines((await run('keys --json')).stdout).map((line) => JSON.parse(line));
     expect(Math.round((Date.parse(key.expiresAt) - Date.now()) / 86_400_000)).toBe(90);
     expect((await run('keys')).stdout).toMatch(/Loader +audit:write,audit:view +own/);
 

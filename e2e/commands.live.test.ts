@@ -1,4 +1,4 @@
-// The commands of a checkout, run as a user runs them.
+// Runs a checkout's scripts in the way that a user runs them.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdir } from 'node:fs/promises';
@@ -11,8 +11,8 @@ const launch = (command, args, env) =>
   spawn(command, args, { cwd: ROOT, env: { PATH, HOME, TMPDIR, ANNALS_CACHE_DIR, TEST_DOCKER, ...env } });
 const shell = (line, env) => finish(launch('bash', ['-c', line], env));
 
-/** Starts the demo, runs the curl line that it prints, signs in by its link to read the month, and stops it. */
-async function monthOfDemo(env) {
+/** Starts the demo, runs the curl line that it prints, reads the month's events with the token from its link, and stops it. */
+async function runDemoAndSummarise(env) {
   const demo = launch('scripts/run', ['node', 'packages/cli/src/demo/main.ts'], { ANNALS_PORT: '0', ...env });
   killOnParentExit(demo);
   const exited = once(demo, 'exit');
@@ -22,7 +22,7 @@ async function monthOfDemo(env) {
     if (url) get = async (path) => (await fetch(url + path, { headers: { 'x-api-token': token } })).json();
     if (!line.includes('curl')) continue;
     expect(JSON.parse((await shell(line)).stdout).data).toHaveLength(50);
-    // The hours at each end come and go between two starts.
+    // The period leaves out both ends of the month, because those move between two starts.
     const { top } = await get(
       `/v1/stats?by=channel&interval=year&from=${minutesAgo(29 * 24 * 60)}&to=${minutesAgo(1)}`,
     );
@@ -39,20 +39,20 @@ async function monthOfDemo(env) {
   throw new Error(`${await demo.stderr.toArray()}`);
 }
 
-test("the demo has a month from all four buses, once, and leaves the user's own data alone", async () => {
+test("the demo stores a month from all four buses, adds no duplicates when restarted, and leaves the user's own data alone", async () => {
   await using cleanUp = new AsyncDisposableStack();
   const ANNALS_DEMO_DIR = cleanUp.adopt(await scratchFolder('demo'), removeFolder);
   const ANNALS_DATA_DIR = cleanUp.adopt(await scratchFolder('data'), removeFolder);
   const env = { ANNALS_DEMO_DIR, ANNALS_DATA_DIR, ANNALS_CLICKHOUSE_URL: 'http://127.0.0.1:1' };
 
-  const month = await monthOfDemo(env);
+  const month = await runDemoAndSummarise(env);
   expect(month).toMatchObject({
     bulk: 500,
     revisions: 1,
     reasons: ['invalid_message', 'not_json', 'time_out_of_range'],
   });
   for (const channel of ['nats', 'kafka', 'sqs', 'outbox']) expect(month.rows[channel]).toBeGreaterThan(400);
-  expect(await monthOfDemo(env)).toEqual(month);
+  expect(await runDemoAndSummarise(env)).toEqual(month);
   expect(await readdir(ANNALS_DATA_DIR)).toEqual([]);
 });
 

@@ -38,11 +38,11 @@ import postgresClient from 'postgres';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
 let tls;
-let stranger;
+let untrusted;
 beforeAll(async () => {
-  [tls, stranger] = await Promise.all([certificates(), certificates()]);
+  [tls, untrusted] = await Promise.all([certificates(), certificates()]);
 });
-afterAll(() => Promise.all([tls[Symbol.asyncDispose](), stranger[Symbol.asyncDispose]()]));
+afterAll(() => Promise.all([tls[Symbol.asyncDispose](), untrusted[Symbol.asyncDispose]()]));
 
 async function expectRefused(env, cause) {
   await using annals = await Annals.start(env);
@@ -50,8 +50,8 @@ async function expectRefused(env, cause) {
   expect(JSON.stringify(annals.lines)).not.toContain('s3cr');
 }
 
-/** As an editor on Windows would save it. */
-async function saved(name, text) {
+/** Saves the text as an editor on Windows would, with a byte order mark and CRLF. Returns the file's path. */
+async function saveAsOnWindows(name, text) {
   const path = join(dirname(tls.ca), name);
   await writeFile(path, `\ufeff${text.replaceAll('\n', '\r\n')}`);
   return path;
@@ -89,15 +89,18 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('Annals', () =
     };
     await using bus = await natsBus(server.address, options);
     await using stores = await freshStores();
-    const open = { ...stores.env, ...bus.env, ...tls.env('NATS'), ANNALS_NATS_CREATE_STREAM: 'true' };
-    const env = { ...open, ANNALS_NATS_CREDS_FILE: await saved('annals.creds', Buffer.from(creds).toString()) };
+    const withoutCreds = { ...stores.env, ...bus.env, ...tls.env('NATS'), ANNALS_NATS_CREATE_STREAM: 'true' };
+    const env = {
+      ...withoutCreds,
+      ANNALS_NATS_CREDS_FILE: await saveAsOnWindows('annals.creds', Buffer.from(creds).toString()),
+    };
     await bus.publish([...times(3, bus.message), 'bad']);
 
     await using annals = await Annals.ready(env);
     await expectEachOnce(annals, bus, 3);
     await eventually(async () => expect(await eventsIn(bus.manager, 'ANNALS')).toHaveLength(1));
-    await expectRefused(open, /NATS refused the credentials/);
-    await expectRefused({ ...env, ANNALS_NATS_TLS_CA_FILE: stranger.ca }, UNTRUSTED);
+    await expectRefused(withoutCreds, /NATS refused the credentials/);
+    await expectRefused({ ...env, ANNALS_NATS_TLS_CA_FILE: untrusted.ca }, UNTRUSTED);
   });
 
   test('signs in to NATS with a password, a token or an NKey, and names a permission that it lacks', async () => {
@@ -109,17 +112,20 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('Annals', () =
     await using tokenServer = await startNats('authorization { token: s3cret }');
     await using bus = await natsBus(server.address, { user: 'annals', pass: 's3cr@t/' });
     await using stores = await freshStores();
-    const as = (who, { address } = server) => ({
+    const envAs = (credentials, { address } = server) => ({
       ...stores.env,
       ...bus.env,
-      ANNALS_NATS_URL: address.replace('//', `//${who}`),
+      ANNALS_NATS_URL: address.replace('//', `//${credentials}`),
     });
-    const seed = { ...as(''), ANNALS_NATS_CREDS_FILE: await saved('annals.nk', `${Buffer.from(key.getSeed())}\n`) };
+    const seed = {
+      ...envAs(''),
+      ANNALS_NATS_CREDS_FILE: await saveAsOnWindows('annals.nk', `${Buffer.from(key.getSeed())}\n`),
+    };
 
-    for (const env of [as('annals:s3cr%40t%2F@'), as('s3cret@', tokenServer), seed])
+    for (const env of [envAs('annals:s3cr%40t%2F@'), envAs('s3cret@', tokenServer), seed])
       await (await Annals.ready(env)).kill();
-    await expectRefused(as('annals:s3cr@'), /NATS refused the credentials/);
-    await expectRefused(as('idle:p@'), /denied the permission to publish to \$JS.API.CONSUMER.MSG.NEXT/);
+    await expectRefused(envAs('annals:s3cr@'), /NATS refused the credentials/);
+    await expectRefused(envAs('idle:p@'), /denied the permission to publish to \$JS.API.CONSUMER.MSG.NEXT/);
     await expectRefused(
       { ...stores.env, ANNALS_NATS_URL: server.address.replace('nats:', 'tls:') },
       /NATS offers no TLS/,
@@ -205,7 +211,7 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('Annals', () =
       await appendFile(join(data, 'postgresql.conf'), "ssl = on\nssl_ca_file = 'ca.crt'\n");
       await writeFile(join(data, 'pg_hba.conf'), 'hostssl all all 127.0.0.1/32 trust clientcert=verify-ca\n');
     });
-    // The embedded build of ClickHouse can't serve TLS, so it stands behind a terminator.
+    // The embedded build of ClickHouse can't serve TLS, so the test puts a TLS-terminating proxy in front of it.
     const [ca, cert, key] = await Promise.all([tls.ca, tls.cert, tls.key].map((path) => readFile(path)));
     const front = createServer({ ca, cert, key, requestCert: true }, (client) => {
       const back = connect(Number(new URL(getServerAddress('clickhouse')).port), '127.0.0.1');
@@ -226,14 +232,14 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('Annals', () =
 
     await using annals = await Annals.ready({
       ...env,
-      ANNALS_POSTGRES_TLS_CA_FILE: await saved('saved.pem', ca.toString()),
+      ANNALS_POSTGRES_TLS_CA_FILE: await saveAsOnWindows('saved.pem', ca.toString()),
     });
     await publisher`INSERT INTO audit_outbox (entry) VALUES (${JSON.stringify(native())})`;
     await publisher.end();
     expect(await annals.untilEvents(1)).toMatchObject([{ channel: 'outbox' }]);
     for (const peer of ['CLICKHOUSE', 'POSTGRES', 'OUTBOX'])
-      await expectRefused({ ...env, [`ANNALS_${peer}_TLS_CA_FILE`]: stranger.ca }, UNTRUSTED);
-    const { code, stderr } = await annalsCommand(['serve'], { ...env, ANNALS_POSTGRES_TLS_KEY_FILE: stranger.key });
+      await expectRefused({ ...env, [`ANNALS_${peer}_TLS_CA_FILE`]: untrusted.ca }, UNTRUSTED);
+    const { code, stderr } = await annalsCommand(['serve'], { ...env, ANNALS_POSTGRES_TLS_KEY_FILE: untrusted.key });
     expect([code, stderr]).toEqual([
       2,
       expect.stringMatching(/^annals: ANNALS_POSTGRES_TLS_KEY_FILE must hold the key of .*\n$/),

@@ -17,9 +17,9 @@ import { describe, expect, test } from 'vitest';
 
 const PATH = '/v1/dead-letters';
 const USERS = 'eventType=USER_SUSPENDED';
-const deeds = (name) => `eventType=audit.dead_letter.${name}.v1`;
+const auditEventQuery = (name) => `eventType=audit.dead_letter.${name}.v1`;
 
-async function scene() {
+async function startAnnalsWithNats() {
   const cleanUp = new AsyncDisposableStack();
   const [stores, alerts, bus] = [
     cleanUp.use(await freshStores()),
@@ -31,9 +31,9 @@ async function scene() {
 }
 
 describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('a dead letter', () => {
-  test('takes an SRE from its alert to its row', async () => {
-    await using all = await scene();
-    const { stores, alerts, bus, annals } = all;
+  test('raises an alert, from which an operator can inspect, correct and replay it', async () => {
+    await using setup = await startAnnalsWithNats();
+    const { stores, alerts, bus, annals } = setup;
     const broken = cloudEvent({ id: 'evt_7', time: 'yesterday', data: { password: 'hunter2' } });
     await bus.publish([broken]);
 
@@ -77,7 +77,7 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('a dead letter
       payload: { password: '[REDACTED]' },
     });
 
-    // A first delivery gives the very same row.
+    // Publishing the corrected message on the bus gives the same row as the replay did.
     await bus.publish([fixed]);
     await untilSettled(bus);
     expect(await annals.events(USERS)).toEqual([row]);
@@ -89,8 +89,8 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('a dead letter
     ]);
     const recorded = await annals.untilEvents(3, `resourceId=${id}&order=asc`);
     expect(recorded).toMatchObject(
-      ['read', 'replay_failed', 'replayed'].map((deed) => ({
-        eventType: `audit.dead_letter.${deed}.v1`,
+      ['read', 'replay_failed', 'replayed'].map((action) => ({
+        eventType: `audit.dead_letter.${action}.v1`,
         actorId: 'admin',
         channel: 'annals',
       })),
@@ -98,7 +98,7 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('a dead letter
     expect(JSON.stringify([await annals.events(), annals.lines])).not.toContain('hunter2');
   });
 
-  test("is replayed under its ingestor's redaction, and never as nothing", async () => {
+  test("is replayed with its ingestor's redaction settings, and can't be replaced by an empty batch", async () => {
     await using stores = await freshStores();
     await using bus = await natsBus();
     await using _ingestor = await Annals.ready(
@@ -117,9 +117,9 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('a dead letter
     expect(await query.events(USERS)).toMatchObject([{ payload: { ssn: '[REDACTED]', iban: '[REDACTED]' } }]);
   });
 
-  test('in binary mode keeps its headers and its time, and either can be corrected', async () => {
-    await using all = await scene();
-    const { bus, annals } = all;
+  test('in binary mode keeps its headers and its time, and its headers or its body can be corrected', async () => {
+    await using setup = await startAnnalsWithNats();
+    const { bus, annals } = setup;
     const lackingId = headers();
     for (const [name, value] of Object.entries({ specversion: '1.0', source: 'a', type: 'a.b' }))
       lackingId.set(`ce-${name}`, value);
@@ -138,14 +138,14 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('a dead letter
     expect(await annals.events('eventId=whole')).toMatchObject([{ payload: { userId: 'user_12' } }]);
   });
 
-  test('is found by halving a batch that ClickHouse refuses, and all such are replayed after the fix', async () => {
-    await using all = await scene();
-    const { stores, bus, annals } = all;
+  test('is found by halving a batch that ClickHouse refuses, and can be replayed by its reason after the fix', async () => {
+    await using setup = await startAnnalsWithNats();
+    const { stores, bus, annals } = setup;
     await stores.clickhouse("ALTER TABLE audit_events ADD CONSTRAINT picky CHECK event_id NOT IN ('evt_13', 'evt_77')");
     await bus.publish([...times(100, bus.message), 'junk', cloudEvent({ time: minutesAgo(-3000) })]);
     await annals.untilEvents(98, USERS);
-    const letters = await annals.untilLetters(4);
-    expect(letters.map(({ reason }) => reason).sort()).toEqual([
+    const deadLetters = await annals.untilLetters(4);
+    expect(deadLetters.map(({ reason }) => reason).sort()).toEqual([
       'not_json',
       'store_rejected',
       'store_rejected',
@@ -164,9 +164,9 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('a dead letter
     expect(await annals.list(PATH, 'status=open')).toMatchObject([{ attempts: 1 }, { attempts: 1 }]);
   });
 
-  test('is discarded only with a reason, and stays one letter with one alert however often it is delivered', async () => {
-    await using all = await scene();
-    const { alerts, bus, annals } = all;
+  test('is discarded only with a reason, and stays one dead letter with one alert however often it is delivered', async () => {
+    await using setup = await startAnnalsWithNats();
+    const { alerts, bus, annals } = setup;
     await bus.jetstream.publish(`${bus.stream}.\u001b[2J`, bytesOf('\0junk'));
     const [{ id }] = await annals.untilLetters(1);
     expect((await annals.command(['dlq'])).stdout).toContain(`${bus.stream}.\\u001b[2J`);
@@ -174,7 +174,7 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('a dead letter
       expect((await annals.post(`${PATH}/${id}/discard`, body)).status).toBe(400);
     }
     expect(await annals.command(['dlq', 'discard', id, '--because', "a probe's"])).toMatchObject({ code: 0 });
-    expect(await annals.untilEvents(1, deeds('discarded'))).toMatchObject([
+    expect(await annals.untilEvents(1, auditEventQuery('discarded'))).toMatchObject([
       { resourceId: id, payload: { reason: "a probe's" } },
     ]);
     expect((await annals.post(`${PATH}/${id}/discard`, { reason: 'again' })).status).toBe(409);
@@ -188,9 +188,9 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('a dead letter
     await alerts.until(1, 'quarantined');
   });
 
-  test('is behind the token, and a request that could mean more than was meant is refused', async () => {
-    await using all = await scene();
-    const { annals } = all;
+  test('needs a token, and a malformed or ambiguous request for it is refused', async () => {
+    await using setup = await startAnnalsWithNats();
+    const { annals } = setup;
     const refusals = [
       [401, annals.request(PATH, { headers: { authorization: '' } })],
       [401, annals.request(`${PATH}/replay`, { method: 'POST', headers: { authorization: '' } })],
@@ -210,7 +210,7 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('a dead letter
     );
   });
 
-  test('in a flood of 100,000 holds up no good message, and the alerts stop at 60 and a count', async () => {
+  test('in a flood of 100,000 delays no valid message, and after 60 alerts one more gives the count of the rest', async () => {
     await using stores = await freshStores();
     await using alerts = await alertStream();
     await using bus = await kafkaBus();
@@ -232,6 +232,6 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('a dead letter
     expect((await annals.post(`${PATH}/discard`, { reason: 'junk', filters: { id: ids } })).body).toEqual({
       discarded: 1500,
     });
-    await annals.untilEvents(1500, deeds('discarded'));
+    await annals.untilEvents(1500, auditEventQuery('discarded'));
   });
 });

@@ -27,7 +27,7 @@ async function doctor(env) {
     .map((line) => JSON.parse(line));
   return {
     code,
-    troubles: findings.filter(({ level }) => level !== 'ok').map(({ level, what }) => `${level}: ${what}`),
+    problems: findings.filter(({ level }) => level !== 'ok').map(({ level, what }) => `${level}: ${what}`),
   };
 }
 
@@ -37,7 +37,7 @@ async function migratedStores() {
   return stores;
 }
 
-const naming = (...parts) => parts.map((part) => expect.stringMatching(part));
+const matching = (...parts) => parts.map((part) => expect.stringMatching(part));
 
 describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('annals doctor', () => {
   test('finds nothing to fix in a sound setup, and changes nothing', async () => {
@@ -48,7 +48,7 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('annals
     await using sqs = await sqsBus();
     const env = { ...stores.env, ...alerts.env, ...nats.env, ...kafka.env, ...sqs.env };
     for (const _ of [1, 2])
-      expect((await doctor(env)).troubles).toEqual(naming(/ClickHouse.*not up to date/, /Postgres.*not up to date/));
+      expect((await doctor(env)).problems).toEqual(matching(/ClickHouse.*not up to date/, /Postgres.*not up to date/));
     await annalsCommand(['migrate'], env);
 
     expect(await annalsCommand(['doctor'], env)).toMatchObject({
@@ -58,42 +58,44 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('annals
     expect(await Array.fromAsync(nats.manager.consumers.list(nats.stream))).toEqual([]);
   });
 
-  test('names a Postgres that answers before it has synced', async () => {
+  test('reports a Postgres that confirms a commit before syncing it', async () => {
     await using stores = await migratedStores();
     await stores.sql.unsafe(`ALTER DATABASE ${stores.sql.options.database} SET synchronous_commit = off`);
 
-    expect((await doctor(stores.env)).troubles).toEqual(naming(/risk: Postgres has synchronous_commit off/));
+    expect((await doctor(stores.env)).problems).toEqual(matching(/risk: Postgres has synchronous_commit off/));
   });
 
-  test('makes no embedded store where there is none', async () => {
+  test("doesn't create an embedded store that is missing", async () => {
     const ANNALS_DATA_DIR = join(tmpdir(), unique('annals-test-absent-'));
 
-    expect((await doctor({ ANNALS_DATA_DIR })).troubles).toEqual(naming(/holds no embedded store/));
+    expect((await doctor({ ANNALS_DATA_DIR })).problems).toEqual(matching(/holds no embedded store/));
     expect(existsSync(ANNALS_DATA_DIR)).toBe(false);
   });
 
-  test("names a key that isn't the log's, a changed checkpoint, and entries that nobody seals", async () => {
+  test("reports a key that isn't the log's, a changed checkpoint, and entries that no process seals", async () => {
     await using stores = await freshStores();
     await using annals = await Annals.ready(stores.env);
     await annals.post('/v1/ingest/native', native());
     await annals.stop();
-    const troublesWith = async (env) => (await doctor({ ...stores.env, ...env })).troubles;
+    const findProblemsWith = async (env) => (await doctor({ ...stores.env, ...env })).problems;
     const ANNALS_DATA_DIR = join(tmpdir(), unique('annals-test-absent-'));
 
-    expect(await troublesWith({})).toEqual([]);
-    expect(await troublesWith({ ANNALS_LEDGER_KEY: 'f'.repeat(64) })).toEqual(naming(/fault: .*not this log's/));
-    expect(await troublesWith({ ANNALS_LEDGER_KEY: '', ANNALS_DATA_DIR })).toEqual(naming(/fault: .*ledger-key can't/));
+    expect(await findProblemsWith({})).toEqual([]);
+    expect(await findProblemsWith({ ANNALS_LEDGER_KEY: 'f'.repeat(64) })).toEqual(matching(/fault: .*not this log's/));
+    expect(await findProblemsWith({ ANNALS_LEDGER_KEY: '', ANNALS_DATA_DIR })).toEqual(
+      matching(/fault: .*ledger-key can't/),
+    );
     expect(existsSync(ANNALS_DATA_DIR)).toBe(false);
     await stores.sql`UPDATE annals.ledger SET checkpoint = 'x' || checkpoint`;
     await stores.sql`UPDATE annals.ledger_entries SET number = NULL, due_at = now() - interval '5 min'`;
-    expect(await troublesWith({})).toEqual(naming(/fault: .*changed outside Annals/, /risk: .*waited 3\d\d s/));
+    expect(await findProblemsWith({})).toEqual(matching(/fault: .*changed outside Annals/, /risk: .*waited 3\d\d s/));
   });
 
-  test('names each fault of a bus', async () => {
+  test('reports each fault of a bus', async () => {
     await using stores = await migratedStores();
     await using nats = await natsBus();
     await using kafka = await kafkaBus({ 'cleanup.policy': 'compact' });
-    await using brief = await kafkaBus({ 'retention.ms': '3600000' });
+    await using shortRetention = await kafkaBus({ 'retention.ms': '3600000' });
     const RedrivePolicy = JSON.stringify({
       deadLetterTargetArn: 'arn:aws:sqs:us-east-1:000000000000:other',
       maxReceiveCount: 3,
@@ -103,16 +105,16 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('annals
     await nats.manager.streams.add({ name: jobs, subjects: [`${jobs}.>`], retention: 'workqueue' });
     await nats.manager.streams.update(nats.stream, { max_age: 600e9 });
 
-    const { code, troubles } = await doctor({
+    const { code, problems } = await doctor({
       ...{ ...stores.env, ...nats.env, ...kafka.env, ...sqs.env },
       ANNALS_NATS_SUBJECTS: `${nats.stream}.>,${jobs}.>,nowhere.>`,
-      ANNALS_KAFKA_TOPICS: `${kafka.address},${brief.address},absent`,
+      ANNALS_KAFKA_TOPICS: `${kafka.address},${shortRetention.address},absent`,
       ANNALS_PAYLOAD_STORES: `fss=http://127.0.0.1:${await freePort()}/{id}`,
       ANNALS_NATS_SUBJECT: 'misspelt',
     });
     expect(code).toBe(1);
-    expect(troubles).toEqual(
-      naming(
+    expect(problems).toEqual(
+      matching(
         /risk: ANNALS_NATS_SUBJECT is not a setting/,
         /fault: Stream jobs\w+ is a work queue/,
         /fault: No stream that can be read holds jobs/,
@@ -131,7 +133,7 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('annals
     );
   });
 
-  test('names a missing permission', async () => {
+  test('reports a missing permission', async () => {
     const limited =
       '{ user: annals, password: p, permissions: { publish: { deny: ["$JS.ACK.>", "$JS.API.CONSUMER.CREATE.>"] } } }';
     await using server = await startNats(`authorization { users: [{ user: root, password: p }, ${limited}] }`);
@@ -140,7 +142,7 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('annals
     const role = unique('reader');
     await stores.sql.unsafe(`CREATE ROLE ${role} LOGIN; GRANT USAGE ON SCHEMA annals TO ${role};
       GRANT ALL ON ALL TABLES IN SCHEMA annals TO ${role}; REVOKE INSERT ON annals.own_events FROM ${role}`);
-    // The emulator has no permissions, so this answers as SQS does to a role that may only look.
+    // The emulator has no permissions, so this server answers as SQS does to a role that may only read a queue's attributes.
     const sqs = createServer(({ headers }, response) => {
       const isAllowed = headers['x-amz-target'].includes('.GetQueue');
       const answer = isAllowed
@@ -150,15 +152,15 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('annals
     });
     await once(sqs.listen(0, '127.0.0.1'), 'listening');
 
-    const { troubles } = await doctor({
+    const { problems } = await doctor({
       ...{ ...stores.env, ...nats.env, ANNALS_EVENT_PREFIX: nats.stream, ANNALS_SQS_ENABLED: 'true' },
       ANNALS_NATS_URL: server.address.replace('//', '//annals:p@'),
       ANNALS_CLICKHOUSE_URL: stores.env.ANNALS_CLICKHOUSE_URL.replace('//', '//appender@'),
       ANNALS_POSTGRES_URL: stores.env.ANNALS_POSTGRES_URL.replace('postgres@', `${role}@`),
       AWS_ENDPOINT: `http://127.0.0.1:${sqs.address().port}`,
     }).finally(() => sqs.close());
-    expect(troubles).toEqual(
-      naming(
+    expect(problems).toEqual(
+      matching(
         /can't remove rows/,
         /off the disk/,
         /may run on/,
@@ -171,21 +173,21 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('annals
     );
   });
 
-  test("names each store and bus that can't be reached", async () => {
-    const nobody = `127.0.0.1:${await freePort()}`;
-    const { code, troubles } = await doctor({
-      ANNALS_CLICKHOUSE_URL: `http://${nobody}`,
-      ANNALS_POSTGRES_URL: `postgres://${nobody}/annals`,
-      ANNALS_STORAGE_URL: `http://${nobody}`,
+  test("reports each store and bus that can't be reached", async () => {
+    const closedAddress = `127.0.0.1:${await freePort()}`;
+    const { code, problems } = await doctor({
+      ANNALS_CLICKHOUSE_URL: `http://${closedAddress}`,
+      ANNALS_POSTGRES_URL: `postgres://${closedAddress}/annals`,
+      ANNALS_STORAGE_URL: `http://${closedAddress}`,
       ANNALS_STORAGE_TOKEN: 'inside',
-      ANNALS_NATS_URL: nobody,
-      ANNALS_KAFKA_BROKERS: nobody,
+      ANNALS_NATS_URL: closedAddress,
+      ANNALS_KAFKA_BROKERS: closedAddress,
       ANNALS_SQS_ENABLED: 'true',
-      AWS_ENDPOINT: `http://${nobody}`,
+      AWS_ENDPOINT: `http://${closedAddress}`,
     });
     expect(code).toBe(1);
-    expect(troubles).toEqual(
-      naming(
+    expect(problems).toEqual(
+      matching(
         ...['ClickHouse', 'Postgres', 'Storage', 'NATS', 'Kafka', 'SQS'].map(
           (part) => `^fault: ${part} can't be .*ECONNREFUSED`,
         ),

@@ -8,7 +8,7 @@ import { removeFolder, run, scratchFolder } from '@annals/testkit';
 const IMAGE_BYTES = 256 * 2 ** 20;
 
 /** Mounts the image that `makeImage` writes. */
-async function mounted(makeImage) {
+async function mountImage(makeImage) {
   await using cleanUp = new AsyncDisposableStack();
   const scratch = cleanUp.adopt(await scratchFolder('disk'), removeFolder);
   const [image, folder] = [join(scratch, 'image'), join(scratch, 'mounted')];
@@ -26,20 +26,20 @@ async function mounted(makeImage) {
     unmounter.stdin.end();
     await unmounted;
   });
-  const kept = cleanUp.move();
+  const resources = cleanUp.move();
 
   return {
     folder,
-    /** Another disk, with what a power cut would leave of this one: the image lacks whatever wasn't flushed. */
-    afterPowerCut: () => mounted((copy) => copyAtOneInstant(image, copy)),
-    /** Takes all the free space, and returns what frees it. */
+    /** Mounts a copy that holds what a power cut would leave of this disk, since the image lacks whatever wasn't flushed. */
+    afterPowerCut: () => mountImage((copy) => copyAtOneInstant(image, copy)),
+    /** Takes all the free space, and returns a function that frees it. */
     async fill() {
       const filler = join(folder, 'filler');
       await using file = await open(filler, 'w');
       for (const bytes of [2 ** 20, 2 ** 10]) await writeUntilFull(file, Buffer.alloc(bytes));
       return () => rm(filler);
     },
-    [Symbol.asyncDispose]: () => kept.disposeAsync(),
+    [Symbol.asyncDispose]: () => resources.disposeAsync(),
   };
 }
 
@@ -61,7 +61,7 @@ async function copyAtOneInstant(image, copy) {
 }
 
 function freshDisk() {
-  return mounted(async (image) => {
+  return mountImage(async (image) => {
     await writeFile(image, '');
     await truncate(image, IMAGE_BYTES);
     // No blocks are reserved for root, and nothing is left for the kernel to set up in the background.
@@ -69,7 +69,7 @@ function freshDisk() {
   });
 }
 
-/** A fresh disk. Where there can be none, the test is skipped with the reason, but with `CI` set it fails. */
+/** Returns a fresh disk. If this machine can't mount one, the test is skipped with the reason, or fails if `CI` is set. */
 export function freshDiskOrSkip(skip) {
   return freshDisk().catch((error) => {
     if (process.env.CI) throw error;

@@ -1,4 +1,4 @@
-// The default set-up, on a disk that loses its power or fills up.
+// Tests the default set-up, with embedded stores, on a disk that loses its power or fills up.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Annals, annalsCommand, eventually, lacks, native, outboxBus, times } from '@annals/testkit';
@@ -23,7 +23,7 @@ async function killEverything(annals) {
   await annals.kill();
 }
 
-/** Merges the rows into one part, and waits until that is their only copy. */
+/** Merges the rows into one part, and waits until ClickHouse has deleted the parts that it replaced. */
 async function mergeRows({ ANNALS_DATA_DIR }) {
   await askEmbeddedClickHouse(ANNALS_DATA_DIR, 'OPTIMIZE TABLE audit_events FINAL');
   const replaced = "SELECT name FROM system.parts WHERE table = 'audit_events' AND NOT active";
@@ -42,7 +42,7 @@ describe.skipIf(lacks('postgres'))('on the embedded stores', { timeout: 300_000 
     await using bus = await outboxBus();
     await using before = await Annals.ready({ ...settingsOn(disk), ...bus.env });
     const revokedKey = await before.key({ scopes: ['audit:view'] });
-    // A key that was lost altogether is refused too. This later key shows that the first was on the disk.
+    // A key that the power cut had lost would be refused too. If this later key survives, the first one reached the disk.
     const keptKey = await before.key({ scopes: ['audit:view'] });
     await bus.publish([...times(200, bus.message), 'junk 1', 'junk 2']);
     await untilAcked(bus);

@@ -15,7 +15,7 @@ describe('on the embedded stores', { timeout: 180_000 }, () => {
     await removeFolder(join(env.ANNALS_DATA_DIR, '..'));
   });
 
-  test('a second serve is refused in one line', async () => {
+  test('a second serve is refused with a one-line message', async () => {
     const { code, stderr } = await annalsCommand(['serve'], { ...env, ANNALS_PORT: '0' });
     expect(code).toBe(2);
     expect(stderr).toMatch(/^annals: Another "annals serve" is already using the embedded stores in .*\n$/);
@@ -28,7 +28,7 @@ describe('on the embedded stores', { timeout: 180_000 }, () => {
     await annals.untilReady();
   });
 
-  test('ClickHouse answers no one who lacks its secret', async () => {
+  test('ClickHouse refuses a request that lacks its secret', async () => {
     const { clickhouse } = JSON.parse(await readFile(join(env.ANNALS_DATA_DIR, 'endpoints.json'), 'utf8'));
     const ask = async (headers) => (await fetch(clickhouse.url, { method: 'POST', body: 'SELECT 1', headers })).status;
     expect([await ask({}), await ask(clickhouse.headers)]).toEqual([404, 200]);
@@ -41,7 +41,7 @@ describe('on the embedded stores', { timeout: 180_000 }, () => {
     expect(await annals.events('eventId=evt_1')).toHaveLength(1);
   });
 
-  test('the admin token is made once, for its owner alone', async () => {
+  test('the admin token is generated once, in a file that only its owner can read', async () => {
     const file = join(env.ANNALS_DATA_DIR, 'admin-token');
     const tokens = [];
     for (let start = 0; start < 2; start++) {

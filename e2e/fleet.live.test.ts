@@ -13,7 +13,7 @@ import {
 import { untilSettled } from '@annals/testkit/conformance';
 import { describe, expect, test } from 'vitest';
 
-const sourcesOf = async (annals) =>
+const fetchSources = async (annals) =>
   Object.fromEntries((await annals.request('/v1/sources')).body.data.map((source) => [source.channel, source]));
 
 describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('the fleet', () => {
@@ -37,9 +37,9 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('the fl
       'handed_back_total',
       'in_flight',
     ];
-    const countsOf = (source) =>
+    const readCounts = (source) =>
       Promise.all(names.map((name) => annals.metric(`annals_messages_${name}`, `"${source}"`)));
-    expect(await Promise.all(['nats', 'kafka', 'sqs', 'http'].map(countsOf))).toEqual([
+    expect(await Promise.all(['nats', 'kafka', 'sqs', 'http'].map(readCounts))).toEqual([
       [32, 30, 2, 0, 0, 0],
       [33, 30, 2, 1, 0, 0],
       [32, 30, 2, 0, 0, 0],
@@ -63,7 +63,7 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('the fl
     await using reader = await Annals.ready(env, 'ingestor-nats', 'ingestor-kafka', 'ingestor-sqs');
     const untilAll = (state) =>
       eventually(async () => {
-        const sources = await sourcesOf(query);
+        const sources = await fetchSources(query);
         for (const [at, { channel }] of buses.entries()) expect(sources[channel]).toMatchObject(state(at));
       });
     await untilAll(() => ({ status: 'ok', instances: 1, lag: 0, rate: 0, lastEventAt: null }));

@@ -20,7 +20,7 @@ const EVERY_ROLE = {
     'ingestor-outbox': { enabled: true },
   },
 };
-/** The Secret that the manual makes. */
+/** The Secret that the manual tells the user to create. */
 const SECRET = Object.fromEntries(
   manual
     .matchAll(/--from-literal (\w+)=(?:"\$\(openssl rand -hex (\d+)\)"|(\S+))/g)
@@ -36,8 +36,8 @@ async function helm(skip, args, values) {
   return await run(await program('helm', skip), [...args, CHART, '--values', file], { env: { HOME: folder.path } });
 }
 
-/** Gives the objects of a kind, by role. */
-async function rendered(skip, values) {
+/** Renders the chart. Returns a function that gives the objects of one kind, keyed by role. */
+async function renderChart(skip, values) {
   const { stdout } = await helm(skip, ['template', 'annals', '--namespace', 'audit'], values);
   const objects = parseAllDocuments(stdout).map((document) => document.toJS());
   return (kind) =>
@@ -48,11 +48,11 @@ async function rendered(skip, values) {
     );
 }
 
-const containerOf = (deployment) => deployment.spec.template.spec.containers[0];
+const getContainer = (deployment) => deployment.spec.template.spec.containers[0];
 
-/** As the kubelet would make it. */
-function environmentOf(deployment, secret = SECRET) {
-  const entries = containerOf(deployment).env.map(({ name, value, valueFrom }) => {
+/** Builds the container's environment as the kubelet would. */
+function resolveEnvironment(deployment, secret = SECRET) {
+  const entries = getContainer(deployment).env.map(({ name, value, valueFrom }) => {
     if (!valueFrom) return [name, value.replaceAll('$$', '$')];
     expect(valueFrom.secretKeyRef.name).toBe('annals');
     expect(secret).toHaveProperty(valueFrom.secretKeyRef.key);
@@ -62,12 +62,12 @@ function environmentOf(deployment, secret = SECRET) {
 }
 
 describe('the Helm chart', () => {
-  test("passes lint, as it is and with the manual's values", async ({ skip }) => {
+  test("passes lint, with its defaults and with the manual's values", async ({ skip }) => {
     for (const values of [{}, EXAMPLE])
       expect((await helm(skip, ['lint', '--strict'], values)).stdout).toContain('0 chart(s) failed');
   });
 
-  test("has the version of Annals as its image's", () => {
+  test("uses the version of Annals as its image's version", () => {
     const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
     expect(parse(readFileSync(join(CHART, 'Chart.yaml'), 'utf8')).appVersion).toBe(version);
   });
@@ -75,10 +75,10 @@ describe('the Helm chart', () => {
   test('runs storage, query and a worker by default, and the last two share the claim for export files', async ({
     skip,
   }) => {
-    const all = await rendered(skip, {});
-    const { query, worker, ...others } = all('Deployment');
+    const objectsByKind = await renderChart(skip, {});
+    const { query, worker, ...others } = objectsByKind('Deployment');
     expect(Object.keys(others)).toEqual(['storage']);
-    const claimName = all('PersistentVolumeClaim').query.metadata.name;
+    const claimName = objectsByKind('PersistentVolumeClaim').query.metadata.name;
     expect(query.spec).toMatchObject({ replicas: 1, strategy: { type: 'Recreate' } });
     expect(query.spec.template.spec.volumes).toEqual([{ name: 'data', persistentVolumeClaim: { claimName } }]);
     expect(worker.spec.template.spec.volumes).toEqual(query.spec.template.spec.volumes);
@@ -88,16 +88,16 @@ describe('the Helm chart', () => {
 
   test('can give query a Secret of its own, which the worker does not inherit', async ({ skip }) => {
     const values = parse(example('docs/guides/kubernetes.md#letting-only-the-worker-delete-rows'));
-    const { query, worker } = (await rendered(skip, values))('Deployment');
+    const { query, worker } = (await renderChart(skip, values))('Deployment');
     const secretNames = (deployment) =>
-      new Set(containerOf(deployment).env.flatMap(({ valueFrom }) => valueFrom?.secretKeyRef.name ?? []));
+      new Set(getContainer(deployment).env.flatMap(({ valueFrom }) => valueFrom?.secretKeyRef.name ?? []));
     expect([secretNames(query), secretNames(worker)]).toEqual([new Set(['annals-no-delete']), new Set(['annals'])]);
   });
 
   test("gives the manual's values to the roles, with the manual's Secret", async ({ skip }) => {
-    const all = await rendered(skip, EXAMPLE);
-    const deployments = all('Deployment');
-    const settings = Object.entries(deployments).map(([role, one]) => [role, readSettings(environmentOf(one))]);
+    const objectsByKind = await renderChart(skip, EXAMPLE);
+    const deployments = objectsByKind('Deployment');
+    const settings = Object.entries(deployments).map(([role, one]) => [role, readSettings(resolveEnvironment(one))]);
     const ANNALS_RETENTION_RULES = [{ tenantId: 'north', months: 120 }];
     expect(Object.fromEntries(settings)).toMatchObject({
       storage: { ANNALS_RETENTION_RULES, ANNALS_EXPORT_URL: undefined },
@@ -106,31 +106,31 @@ describe('the Helm chart', () => {
       'ingestor-nats': { ANNALS_NATS_URL: ['nats://nats:4222'] },
       'ingestor-kafka': { ANNALS_KAFKA_BROKERS: ['kafka-0:9092', 'kafka-1:9092'] },
     });
-    expect(all('PersistentVolumeClaim')).toEqual({});
-    expect(all('ScaledObject')['ingestor-kafka'].spec.scaleTargetRef.name).toBe('annals-ingestor-kafka');
+    expect(objectsByKind('PersistentVolumeClaim')).toEqual({});
+    expect(objectsByKind('ScaledObject')['ingestor-kafka'].spec.scaleTargetRef.name).toBe('annals-ingestor-kafka');
     // An upgrade would otherwise undo the scaling.
     expect(deployments['ingestor-kafka'].spec).not.toHaveProperty('replicas');
-    expect(manual).toContain(`service/${all('Service').query.metadata.name} 8080`);
-    expect(manual).toContain(`docker push ${containerOf(deployments.query).image}\n`);
+    expect(manual).toContain(`service/${objectsByKind('Service').query.metadata.name} 8080`);
+    expect(manual).toContain(`docker push ${getContainer(deployments.query).image}\n`);
   });
 
-  test('gives each role valid settings, probes, resources and a budget, and secrets only by reference', async ({
+  test('gives each role valid settings, probes, resources and a disruption budget, and secrets only by reference', async ({
     skip,
   }) => {
-    const all = await rendered(skip, EVERY_ROLE);
+    const objectsByKind = await renderChart(skip, EVERY_ROLE);
     const secret = { ...SECRET, ANNALS_OUTBOX_URL: 'postgres://shop:PASSWORD@postgres/shop' };
-    const storage = all('Service').storage;
-    expect(Object.keys(all('Deployment')).sort()).toEqual(ROLES.toSorted());
-    expect(all('Secret')).toEqual({});
+    const storage = objectsByKind('Service').storage;
+    expect(Object.keys(objectsByKind('Deployment')).sort()).toEqual(ROLES.toSorted());
+    expect(objectsByKind('Secret')).toEqual({});
 
-    for (const [role, deployment] of Object.entries(all('Deployment'))) {
-      const env = environmentOf(deployment, secret);
+    for (const [role, deployment] of Object.entries(objectsByKind('Deployment'))) {
+      const env = resolveEnvironment(deployment, secret);
       const settings = readSettings(env);
       const { metadata, spec: pod } = deployment.spec.template;
       const probe = (path) => ({ httpGet: { path, port: 'http' } });
       expect(unknownSettings(env)).toEqual([]);
       expect(chooseRoles([role], settings)).toEqual(new Set([role]));
-      expect(containerOf(deployment)).toMatchObject({
+      expect(getContainer(deployment)).toMatchObject({
         args: ['serve', role],
         ports: [{ name: 'http', containerPort: settings.ANNALS_PORT }],
         startupProbe: probe('/livez'),
@@ -140,28 +140,30 @@ describe('the Helm chart', () => {
         volumeMounts: [{ name: 'data', mountPath: settings.ANNALS_DATA_DIR }],
       });
       expect(pod.terminationGracePeriodSeconds).toBeGreaterThan(settings.ANNALS_SHUTDOWN_SECONDS + 5);
-      expect(all('PodDisruptionBudget')[role].spec.selector).toEqual({ matchLabels: metadata.labels });
+      expect(objectsByKind('PodDisruptionBudget')[role].spec.selector).toEqual({ matchLabels: metadata.labels });
 
       const isIngestor = role.startsWith('ingestor-');
-      expect(all('Service')[role]?.spec.selector).toEqual(
+      expect(objectsByKind('Service')[role]?.spec.selector).toEqual(
         isIngestor || role === 'worker' ? undefined : metadata.labels,
       );
       expect(settings.ANNALS_STORAGE_URL).toBe(
         role === 'storage' ? undefined : `http://${storage.metadata.name}:${storage.spec.ports[0].port}`,
       );
-      const secrets = containerOf(deployment).env.filter(({ name }) => name in secret);
-      const ofIngestor = ['ANNALS_STORAGE_TOKEN', ...(role === 'ingestor-outbox' ? ['ANNALS_OUTBOX_URL'] : [])];
+      const secrets = getContainer(deployment).env.filter(({ name }) => name in secret);
+      const ingestorSecrets = ['ANNALS_STORAGE_TOKEN', ...(role === 'ingestor-outbox' ? ['ANNALS_OUTBOX_URL'] : [])];
       expect(new Set(secrets.map(({ valueFrom }) => valueFrom.secretKeyRef.key))).toEqual(
         new Set(
           isIngestor
-            ? ofIngestor
+            ? ingestorSecrets
             : Object.keys(SECRET).filter((key) => role !== 'worker' || key !== 'ANNALS_ADMIN_TOKEN'),
         ),
       );
     }
   });
 
-  test("passes on numbers, switches and dollars as they are, and a role's own over the shared", async ({ skip }) => {
+  test("passes numbers, booleans and dollar signs unchanged, and lets a role's settings override the shared ones", async ({
+    skip,
+  }) => {
     const shared = {
       ANNALS_RATE_LIMIT_PER_MINUTE: 100_000_000,
       ANNALS_KAFKA_GROUP: '$(HOME)',
@@ -170,10 +172,10 @@ describe('the Helm chart', () => {
     const roles = {
       storage: { replicas: 0, settings: { ANNALS_ERASURE_ENABLED: false, ANNALS_SHUTDOWN_SECONDS: 90 } },
     };
-    const { storage, query } = (await rendered(skip, { settings: shared, roles }))('Deployment');
-    expect(readSettings(environmentOf(query))).toMatchObject(shared);
-    expect(containerOf(query).env).toContainEqual({ name: 'ANNALS_KAFKA_GROUP', value: '$$(HOME)' });
-    expect(readSettings(environmentOf(storage))).toMatchObject(roles.storage.settings);
+    const { storage, query } = (await renderChart(skip, { settings: shared, roles }))('Deployment');
+    expect(readSettings(resolveEnvironment(query))).toMatchObject(shared);
+    expect(getContainer(query).env).toContainEqual({ name: 'ANNALS_KAFKA_GROUP', value: '$$(HOME)' });
+    expect(readSettings(resolveEnvironment(storage))).toMatchObject(roles.storage.settings);
     expect(storage.spec).toMatchObject({ replicas: 0, template: { spec: { terminationGracePeriodSeconds: 100 } } });
   });
 
@@ -195,13 +197,13 @@ describe('the Helm chart', () => {
     ['ANNALS_KAFKA_SASL_PASSWORD holds a secret', { settings: { ANNALS_KAFKA_SASL_PASSWORD: 'p' } }],
     ['ANNALS_OUTBOX_URL holds a secret', { settings: { ANNALS_OUTBOX_URL: 'postgres://shop:p@postgres/shop' } }],
     ['ANNALS_NATS_URL holds a secret', { settings: { ANNALS_NATS_URL: ['nats://token@nats:4222'] } }],
-  ])('refuses with: %s', async ([sentence, values], { skip }) => {
+  ])('refuses with: %s', async ([message, values], { skip }) => {
     await program('helm', skip);
-    await expect(rendered(skip, values)).rejects.toMatchObject({ stderr: expect.stringContaining(sentence) });
+    await expect(renderChart(skip, values)).rejects.toMatchObject({ stderr: expect.stringContaining(message) });
   });
 
   test.skipIf(lacks('nats'))("scales by a query that finds the lag in pods' metrics", async ({ skip }) => {
-    const { query: expr } = (await rendered(skip, EVERY_ROLE))('ScaledObject')['ingestor-nats'].spec.triggers[0]
+    const { query: expr } = (await renderChart(skip, EVERY_ROLE))('ScaledObject')['ingestor-nats'].spec.triggers[0]
       .metadata;
     await using bus = await natsBus();
     const noStorage = { ANNALS_STORAGE_URL: `http://127.0.0.1:${await freePort()}`, ANNALS_STORAGE_TOKEN: 't' };

@@ -24,7 +24,7 @@ describe('the alert rules', () => {
   });
 
   test.skipIf(lacks('nats', 'clickhouse', 'postgres'))(
-    'name only metrics that Annals has, as do the dashboard and the manual',
+    'use only metrics that Annals exposes, as do the dashboard and the manual',
     async () => {
       await using stores = await freshStores();
       await using bus = await natsBus();

@@ -23,8 +23,8 @@ async function openBuses(cleanUp) {
   return { nats, kafka, sqs, env: { ...nats.env, ...kafka.env, ...sqs.env } };
 }
 
-/** Publishes everything twice, as at-least-once publishers may. */
-async function expectMainJob({ nats, kafka, sqs }, reader) {
+/** Publishes every event twice, as an at-least-once publisher may, and checks that each is stored once. */
+async function expectEachEventOnce({ nats, kafka, sqs }, reader) {
   const entities = times(500, (id) => ({ id: `${id}`, context: { keyName: `key.${id}` } }));
   for (let round = 0; round < 2; round++) {
     const read = cloudEvent({
@@ -75,7 +75,7 @@ describe('what is published on three buses is read back, each event once', () =>
         start('query', { ...stores.env, ANNALS_STORAGE_URL }),
         ...['nats', 'kafka', 'sqs'].map((bus) => start(`ingestor-${bus}`, { ...buses[bus].env, ANNALS_STORAGE_URL })),
       ]);
-      await expectMainJob(buses, query);
+      await expectEachEventOnce(buses, query);
     },
   );
 
@@ -84,7 +84,7 @@ describe('what is published on three buses is read back, each event once', () =>
     const ANNALS_DATA_DIR = cleanUp.adopt(await scratchFolder('data'), removeFolder);
     const buses = await openBuses(cleanUp);
     await using annals = await Annals.ready({ ...buses.env, ANNALS_DATA_DIR });
-    await expectMainJob(buses, annals);
+    await expectEachEventOnce(buses, annals);
     expect(await annals.stop()).toBe(0);
   });
 });

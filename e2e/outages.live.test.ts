@@ -19,7 +19,7 @@ import { describe, expect, test } from 'vitest';
 const RECEIVED = 'annals_messages_received_total';
 const ALERT_ROWS = 'eventType=audit.dlq.alert.v1';
 
-/** Gives the queue a redrive limit, and returns a count of what has been moved off it. */
+/** Gives the queue a redrive limit, and returns a function that counts the messages that SQS has moved off the queue. */
 async function limitReceives({ sqs, queueUrl }, maxReceiveCount) {
   const { QueueUrl } = await sqs.send(new CreateQueueCommand({ QueueName: unique('redriven') }));
   const attributes = async () =>
@@ -42,7 +42,7 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('an out
     const buses = [nats, kafka, sqs];
     const env = Object.assign({}, stores.env, alerts.env, ...buses.map((bus) => bus.env));
     await using annals = await Annals.ready({ ...env, ANNALS_CLICKHOUSE_URL: link.address });
-    // It has no messages, and must not repeat the other's alerts.
+    // The second process must not repeat the first one's alerts.
     await using _second = await Annals.ready({
       ...env,
       ANNALS_KAFKA_BROKERS: '',
@@ -50,7 +50,7 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('an out
       ANNALS_CLICKHOUSE_URL: link.address,
     });
 
-    // The stall leaves messages in hand when ClickHouse dies.
+    // The stall leaves messages in flight when ClickHouse dies.
     link.stall();
     await Promise.all(buses.map((bus) => bus.publish(times(20, bus.message))));
     await eventually(async () => expect(await annals.metric('annals_messages_in_flight', 'sqs')).toBeGreaterThan(0));
@@ -103,24 +103,27 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('an out
       'ALTER TABLE audit_events MODIFY SETTING table_readonly = 0',
       /read-only/,
     ],
-  ])('by %s moves no Kafka offset, and its end gives every row', async ([, breaking, mending, cause]) => {
-    await using stores = await freshStores();
-    await using bus = await kafkaBus();
-    await using annals = await Annals.ready({ ...stores.env, ...bus.env });
-    await stores.clickhouse(breaking);
-    await bus.publish(times(10, bus.message));
-    await annals.untilUnready(cause);
-    await eventually(async () =>
-      expect(await annals.metric('annals_source_oldest_unsettled_seconds')).toBeGreaterThan(5),
-    );
-    expect(await bus.unsettled()).toBe(10);
+  ])(
+    'caused by %s moves no Kafka offset, and every row is stored once it ends',
+    async ([, breakSql, repairSql, cause]) => {
+      await using stores = await freshStores();
+      await using bus = await kafkaBus();
+      await using annals = await Annals.ready({ ...stores.env, ...bus.env });
+      await stores.clickhouse(breakSql);
+      await bus.publish(times(10, bus.message));
+      await annals.untilUnready(cause);
+      await eventually(async () =>
+        expect(await annals.metric('annals_source_oldest_unsettled_seconds')).toBeGreaterThan(5),
+      );
+      expect(await bus.unsettled()).toBe(10);
 
-    await stores.clickhouse(mending);
-    await expectEachOnce(annals, bus, 10);
-    expect(await annals.list('/v1/dead-letters')).toEqual([]);
-  });
+      await stores.clickhouse(repairSql);
+      await expectEachOnce(annals, bus, 10);
+      expect(await annals.list('/v1/dead-letters')).toEqual([]);
+    },
+  );
 
-  test('of a read-only Postgres is told on NATS by the ingestors themselves, once, and is a row afterwards', async () => {
+  test('of a read-only Postgres is reported once on NATS by the ingestors themselves, and the alert is stored afterwards', async () => {
     await using stores = await freshStores();
     await using alerts = await alertStream();
     await using bus = await natsBus();
@@ -153,7 +156,7 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('an out
     expect(await alerts.all()).toHaveLength(2);
   });
 
-  test('of storage is told by a lone ingestor, and so is the next', async () => {
+  test('of storage is reported by a separate ingestor each time it happens', async () => {
     await using stores = await freshStores();
     await using alerts = await alertStream();
     await using bus = await sqsBus();
@@ -177,7 +180,7 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('an out
     await core.untilEvents(4, ALERT_ROWS);
   });
 
-  test('that outlasts the process which told of it still ends in one recovered alert', async () => {
+  test('that outlasts the process which reported it still ends in one recovered alert', async () => {
     await using stores = await freshStores();
     await using alerts = await alertStream();
     await using bus = await natsBus();

@@ -17,7 +17,7 @@ import { describe, expect, test } from 'vitest';
 const ALERT_ROWS = 'eventType=audit.dlq.alert.v1';
 
 describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("Annals' own event", () => {
-  test('is a row while NATS is down, and is published after a restart', async () => {
+  test('is stored while NATS is down, and is published after a restart', async () => {
     await using stores = await freshStores();
     await using alerts = await alertStream();
     await using link = await FaultyLink.to(alerts.env.ANNALS_NATS_URL);
@@ -35,7 +35,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("Annals' own eve
     expect(await alerts.events()).toMatchObject([{ id: row.eventId, data: row.payload }]);
   });
 
-  test('is one row although an ingestor reads it back', async () => {
+  test('is stored once although an ingestor reads it back', async () => {
     await using stores = await freshStores();
     await using bus = await natsBus();
     await using annals = await Annals.ready({
@@ -50,7 +50,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("Annals' own eve
     expect(await annals.events()).toMatchObject([{ channel: 'annals', producer: 'ours', revisionCount: 0 }]);
   });
 
-  test('that ClickHouse refuses is a dead letter, and raises no alert of its own', async () => {
+  test('that ClickHouse refuses becomes a dead letter, and raises no alert of its own', async () => {
     await using stores = await freshStores();
     await using bus = await natsBus();
     await using annals = await Annals.ready({ ...stores.env, ...bus.env, ANNALS_EVENT_PREFIX: bus.stream });
@@ -62,7 +62,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("Annals' own eve
     expect(await stores.sql`SELECT 1 FROM annals.own_events WHERE subject IS NOT NULL`).toHaveLength(1);
   });
 
-  test('waits while no stream takes it, and ANNALS_NATS_CREATE_STREAM makes one for seven years', async () => {
+  test('waits while no stream takes it, and ANNALS_NATS_CREATE_STREAM creates a stream that keeps it for seven years', async () => {
     await using server = await startNats();
     await using stores = await freshStores();
     await using bus = await natsBus(server.address);

@@ -7,7 +7,7 @@ test.each([
   [['--from', '2999-01-01'], {}, '--from must be in the past'],
   [['--since', '1h'], {}, 'ANNALS_NATS_URL or ANNALS_KAFKA_BROKERS'],
   [['kafka', '--since', '1h'], { ANNALS_NATS_URL: '127.0.0.1:1' }, 'ANNALS_KAFKA_BROKERS'],
-])('rewind %j with %j is refused for %s', async (args, env, cause) => {
+])('rewind %j with %j is refused with a message about %s', async (args, env, cause) => {
   expect(await annalsCommand(['rewind', ...args], env)).toMatchObject({
     code: 2,
     stderr: expect.stringContaining(cause),
@@ -15,7 +15,7 @@ test.each([
 });
 
 describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka'))('a rewind', () => {
-  test('reads more than a batch through remote storage, skips what was aborted, and names what the bus has dropped', async () => {
+  test('reads more than a batch through remote storage, skips aborted transactions, and reports what the bus has dropped', async () => {
     await using stores = await freshStores();
     await using nats = await natsBus();
     await using kafka = await kafkaBus();
@@ -71,7 +71,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka'))('a rewind', ()
   test.each([
     ['NATS', natsBus],
     ['Kafka', kafkaBus],
-  ])('of %s ends while publishers go on, with all that came before it', async (_, open) => {
+  ])('of %s ends although publishers keep sending, and stores every message from before its start', async (_, open) => {
     await using stores = await freshStores();
     await using bus = await open();
     await using annals = await Annals.ready({ ...stores.env, ANNALS_STORAGE_TOKEN: 'secret' });

@@ -1,13 +1,16 @@
-// Who may call what. A new route fails this test until it has a line in EXPECTED.
+// Checks which tokens may call each route. A new route fails this test until it has a line in EXPECTED.
 import { Annals, freshStores, lacks, native, natsBus } from '@annals/testkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
 const SCOPES = ['audit:write', 'audit:view', 'audit:export', 'audit:admin'];
-/** It is in all that belongs to the tenant `north`. */
-const MARK = 'north';
+/** The tenant that owns the test data. Its name is in all of that data, so a response that contains the name leaks it. */
+const TENANT = 'north';
 const OPEN = [null, 200, 200];
 
-/** The scope that it needs, the status with that scope, the status for an admin key of another tenant, and a body. */
+/**
+ * Each route has: the scope that it needs, the status with that scope, the status for another tenant's admin key,
+ * and a request body.
+ */
 const EXPECTED = {
   'GET /livez': OPEN,
   'GET /readyz': OPEN,
@@ -17,10 +20,10 @@ const EXPECTED = {
   'GET /docs/script.js': OPEN,
   'GET /': OPEN,
   'GET /assets/{name}': OPEN,
-  // No token stands in for a ticket.
+  // This route needs a ticket, and no token can replace one.
   'GET /v1/downloads/{ticket}': [null, 404, 404],
   'GET /v1/me': ['any', 200, 200],
-  'POST /v1/ingest/{format}': ['audit:write', 200, 403, native({ tenantId: MARK })],
+  'POST /v1/ingest/{format}': ['audit:write', 200, 403, native({ tenantId: TENANT })],
   'GET /v1/events': ['audit:view', 200, 200],
   'GET /v1/events/{id}': ['audit:view', 200, 404],
   'GET /admin/audit': ['audit:view', 200, 200],
@@ -28,7 +31,7 @@ const EXPECTED = {
   'GET /v1/stats': ['audit:view', 200, 200],
   'GET /v1/audit-logs': ['audit:view', 200, 200],
   'GET /v1/sources': ['audit:view', 200, 403],
-  'POST /v1/exports': ['audit:export', 202, 403, { filters: { tenantId: MARK } }],
+  'POST /v1/exports': ['audit:export', 202, 403, { filters: { tenantId: TENANT } }],
   'GET /v1/exports': ['audit:export', 200, 200],
   'GET /v1/exports/{id}': ['audit:export', 200, 404],
   'GET /v1/exports/{id}/manifest': ['audit:export', 200, 404],
@@ -39,7 +42,7 @@ const EXPECTED = {
   'GET /v1/ledger': ['audit:view', 200, 200],
   'GET /v1/ledger/checkpoint': ['audit:view', 200, 200],
   'GET /v1/ledger/consistency': ['audit:view', 200, 200],
-  'POST /v1/holds': ['audit:admin', 201, 403, { filters: { tenantId: MARK }, reason: 'A case' }],
+  'POST /v1/holds': ['audit:admin', 201, 403, { filters: { tenantId: TENANT }, reason: 'A case' }],
   'GET /v1/holds': ['audit:admin', 200, 200],
   'GET /v1/holds/{id}': ['audit:admin', 200, 404],
   'DELETE /v1/holds/{id}': ['audit:admin', 200, 404],
@@ -75,17 +78,24 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats'))('every route', () => {
     const bus = cleanUp.use(await natsBus());
     annals = cleanUp.use(await Annals.ready({ ...stores.env, ...bus.env, ANNALS_ERASURE_ENABLED: 'true' }));
     await bus.publish(['junk']);
-    await annals.post('/v1/ingest/native', native({ tenantId: MARK }));
+    await annals.post('/v1/ingest/native', native({ tenantId: TENANT }));
     for (const scope of SCOPES) keys[scope] = await annals.key({ scopes: [scope] });
-    keys.stranger = await annals.key({ scopes: ['audit:admin'], tenantId: 'south' });
-    const own = await annals.key({ scopes: ['audit:export'], tenantId: MARK });
+    keys.otherTenant = await annals.key({ scopes: ['audit:admin'], tenantId: 'south' });
+    const own = await annals.key({ scopes: ['audit:export'], tenantId: TENANT });
     const { body: job } = await annals.request('/v1/exports', { method: 'POST', body: '{}', headers: own.headers });
     await annals.download(job.id);
-    const [[row], [letter]] = await Promise.all([annals.events('resource=order'), annals.untilLetters(1)]);
-    ids = { events: row.id, audit: row.id, exports: job.id, keys: own.id, 'dead-letters': letter.id, ingest: 'native' };
+    const [[row], [deadLetter]] = await Promise.all([annals.events('resource=order'), annals.untilLetters(1)]);
+    ids = {
+      events: row.id,
+      audit: row.id,
+      exports: job.id,
+      keys: own.id,
+      'dead-letters': deadLetter.id,
+      ingest: 'native',
+    };
     ids.downloads = job.id;
     ids.assets = /assets\/(\S+\.css)/.exec((await annals.request('/')).text)[1];
-    ids.holds = (await annals.post('/v1/holds', { filters: { tenantId: MARK }, reason: 'A case' })).body.id;
+    ids.holds = (await annals.post('/v1/holds', { filters: { tenantId: TENANT }, reason: 'A case' })).body.id;
     ids.runs = (await annals.post('/v1/retention/runs')).body.id;
     ids.erasures = (await annals.post('/v1/erasures', { person: 'nobody' })).body.id;
     expect((await annals.request(`/v1/events/${row.id}/proof`)).status).toBe(200);
@@ -98,7 +108,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats'))('every route', () => {
   });
   afterAll(() => cleanUp.disposeAsync());
 
-  async function ask(route, headers, query = QUERIES[route] ?? '') {
+  async function callRoute(route, headers, query = QUERIES[route] ?? '') {
     const [method, template] = route.split(' ');
     const path = template.replace(/([^/]+)\/\{\w+\}/, (_, collection) => `${collection}/${ids[collection]}`);
     const response = await fetch(annals.url + path + query, {
@@ -120,20 +130,23 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats'))('every route', () => {
     await expect(document).toMatchFileSnapshot('../services/query/openapi.json');
   });
 
-  test.each(Object.entries(EXPECTED))('%s', async (route, [needs, allowed, toStranger]) => {
-    const stranger = await ask(route, keys.stranger.headers);
-    expect(stranger.status).toBe(toStranger);
-    expect(stranger.text).not.toContain(MARK);
-    expect((await ask(route, {})).status).toBe(needs ? 401 : allowed);
-    expect((await ask(route, { authorization: `Bearer annals_key_${'x'.repeat(43)}` })).status).toBe(
-      needs ? 401 : allowed,
-    );
-    for (const scope of SCOPES) {
-      const may = [null, 'any', scope].includes(needs) || scope === 'audit:admin';
-      expect((await ask(route, keys[scope].headers)).status, scope).toBe(may ? allowed : 403);
-    }
-    expect(Object.keys(operations.get(route).responses)).toContain(String(allowed));
-  });
+  test.each(Object.entries(EXPECTED))(
+    '%s answers each kind of token with the expected status',
+    async (route, [requiredScope, allowedStatus, otherTenantStatus]) => {
+      const otherTenant = await callRoute(route, keys.otherTenant.headers);
+      expect(otherTenant.status).toBe(otherTenantStatus);
+      expect(otherTenant.text).not.toContain(TENANT);
+      expect((await callRoute(route, {})).status).toBe(requiredScope ? 401 : allowedStatus);
+      expect((await callRoute(route, { authorization: `Bearer annals_key_${'x'.repeat(43)}` })).status).toBe(
+        requiredScope ? 401 : allowedStatus,
+      );
+      for (const scope of SCOPES) {
+        const isAllowed = [null, 'any', scope].includes(requiredScope) || scope === 'audit:admin';
+        expect((await callRoute(route, keys[scope].headers)).status, scope).toBe(isAllowed ? allowedStatus : 403);
+      }
+      expect(Object.keys(operations.get(route).responses)).toContain(String(allowedStatus));
+    },
+  );
 
   test.each([
     '/v1/events?tenantId',
@@ -143,13 +156,13 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats'))('every route', () => {
     '/v1/audit-logs?team_id',
   ])('%s is refused for another tenant, also beside its own', async (start) => {
     const [path, name] = start.split('?');
-    const status = async (query) => (await ask(`GET ${path}`, keys.stranger.headers, query)).status;
+    const status = async (query) => (await callRoute(`GET ${path}`, keys.otherTenant.headers, query)).status;
     expect([await status(`?${name}=north`), await status(`?${name}=south&${name}=north`)]).toEqual([403, 403]);
     expect(await status(`?${name}=south`)).toBe(200);
-    expect((await ask(`GET ${path}`, keys['audit:view'].headers)).text).toContain(MARK);
+    expect((await callRoute(`GET ${path}`, keys['audit:view'].headers)).text).toContain(TENANT);
   });
 
-  test('says which methods it takes', async () => {
+  test('answers a wrong method with 405 and the methods that it takes', async () => {
     const { status, headers } = await annals.request('/v1/keys', { method: 'PUT' });
     expect([status, headers.get('allow')]).toEqual([405, 'GET, POST']);
   });

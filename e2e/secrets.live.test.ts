@@ -1,4 +1,5 @@
-// No secret that a message shows to be one is kept anywhere, and dead letters stay readable for those who have the key.
+// Checks that a recognisable secret in a message is stored nowhere in plain text, and that dead letters stay readable
+// with the ledger's key.
 import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, zstdDecompressSync } from 'node:zlib';
@@ -10,15 +11,15 @@ import { describe, expect, test } from 'vitest';
 import { MESSAGE_BUILDERS, nestInWrappers, SECRET, SECRET_SHAPES } from '../packages/formats/src/secrets.fixture.ts';
 import { freshLog } from './ledger/log.fixture.ts';
 
-/** As text, as Postgres prints bytes, and at each of the three offsets that it can have in base64. */
-const SPELLINGS = [
+/** The secret as text, as Postgres prints bytes, and at each of the three offsets that it can have in base64. */
+const SECRET_ENCODINGS = [
   SECRET,
   Buffer.from(SECRET).toString('hex'),
   ...['', 'x', 'xx'].map((before) => btoa(before + SECRET).slice(4, -4)),
 ];
-const spellingsIn = (text) => SPELLINGS.filter((spelling) => text.includes(spelling));
+const findSecretEncodings = (text) => SECRET_ENCODINGS.filter((encoding) => text.includes(encoding));
 
-function attributes(fields) {
+function buildHeaders(fields) {
   const all = headers();
   for (const [name, value] of Object.entries(fields)) all.set(name, value);
   return all;
@@ -35,25 +36,25 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats')).concurrent('secrets', (
     ).flat();
 
     for (const format of FORMATS) {
-      const messages = planted.map((free, at) => MESSAGE_BUILDERS[format](free, `/a?token=${SECRET}`, at));
-      expect(spellingsIn(JSON.stringify(messages))).toContain(SECRET);
+      const messages = planted.map((value, at) => MESSAGE_BUILDERS[format](value, `/a?token=${SECRET}`, at));
+      expect(findSecretEncodings(JSON.stringify(messages))).toContain(SECRET);
       expect((await annals.post(`/v1/ingest/${format}`, messages)).body).toEqual({
         accepted: planted.length,
         rejected: [],
       });
     }
-    const asBytes = planted.map((free, at) =>
+    const asBytes = planted.map((value, at) =>
       cloudEvent({
         id: `bytes_${at}`,
         data: undefined,
-        data_base64: btoa(JSON.stringify(free)),
+        data_base64: btoa(JSON.stringify(value)),
         datacontenttype: 'text/plain',
       }),
     );
     await nats.publish([...asBytes, ...planted]);
     await annals.untilLetters(planted.length);
-    await nats.jetstream.publish(nats.address, Buffer.from('{'), { headers: attributes({ authorization: SECRET }) });
-    const letters = await annals.untilLetters(planted.length + 1);
+    await nats.jetstream.publish(nats.address, Buffer.from('{'), { headers: buildHeaders({ authorization: SECRET }) });
+    const deadLetters = await annals.untilLetters(planted.length + 1);
     await annals.untilEvents(planted.length, 'channel=nats&producer=clinic/identity');
     await log.untilAtRest();
 
@@ -71,11 +72,11 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats')).concurrent('secrets', (
       ),
       backup: globSync(`${backup}/**/*.{gz,zst}`).map(unpack).join(),
     };
-    for (const [place, text] of Object.entries(places)) expect(spellingsIn(text), place).toEqual([]);
-    // Each place was really read.
+    for (const [place, text] of Object.entries(places)) expect(findSecretEncodings(text), place).toEqual([]);
+    // These checks show that each place was really read, so the check above didn't pass on empty text.
     for (const place of ['rows', 'exports', 'backup']) expect(places[place], place).toContain('[REDACTED]');
-    for (const place of ['postgres', 'backup']) expect(places[place], place).toContain(letters[0].id);
-    expect((await annals.request(`/v1/dead-letters/${letters[0].id}/raw?part=headers`)).body.data).toEqual({
+    for (const place of ['postgres', 'backup']) expect(places[place], place).toContain(deadLetters[0].id);
+    expect((await annals.request(`/v1/dead-letters/${deadLetters[0].id}/raw?part=headers`)).body.data).toEqual({
       authorization: SECRET,
     });
   });
@@ -85,10 +86,10 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats')).concurrent('secrets', (
     await using log = await freshLog(nats.env);
     const keys = [ANNALS_LEDGER_KEY, 'a1'.repeat(32), 'b2'.repeat(32)];
     const bodies = keys.map((_, at) => `letter ${at}`);
-    const rawOf = (annals, letters) =>
-      Promise.all(letters.map(({ id }) => annals.request(`/v1/dead-letters/${id}/raw`)));
+    const fetchRaw = (annals, deadLetters) =>
+      Promise.all(deadLetters.map(({ id }) => annals.request(`/v1/dead-letters/${id}/raw`)));
 
-    let letters;
+    let deadLetters;
     for (const [at, key] of keys.entries()) {
       if (at > 0) {
         const rotated = await log.command(['ledger', 'rotate'], { ANNALS_LEDGER_KEY: `${key},${keys[at - 1]}` });
@@ -96,8 +97,8 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats')).concurrent('secrets', (
       }
       const annals = await log.serve({ ANNALS_LEDGER_KEY: key });
       await nats.publish([bodies[at]]);
-      letters = await annals.untilLetters(at + 1, 'order=asc');
-      expect((await rawOf(annals, letters)).map(({ text }) => text)).toEqual(bodies.slice(0, at + 1));
+      deadLetters = await annals.untilLetters(at + 1, 'order=asc');
+      expect((await fetchRaw(annals, deadLetters)).map(({ text }) => text)).toEqual(bodies.slice(0, at + 1));
       await log.untilAtRest();
       await annals.stop();
     }
@@ -106,7 +107,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats')).concurrent('secrets', (
     const restart = ['ledger', 'restart', '--reason', 'The key is lost', '--lost-key', '--confirm', '0'];
     expect(await log.command(restart, fresh)).toMatchObject({ code: 0 });
     const annals = await log.serve(fresh);
-    expect((await rawOf(annals, letters))[0].body).toMatchObject({
+    expect((await fetchRaw(annals, deadLetters))[0].body).toMatchObject({
       status: 410,
       detail: expect.stringContaining('decrypted'),
     });

@@ -7,14 +7,14 @@ test.each([
   [[], { ANNALS_DATA_DIR: import.meta.filename }, 'ANNALS_DATA_DIR'],
   [['ingestor-nats'], {}, 'ANNALS_NATS_URL'],
   [['ingestor-kafka'], { ANNALS_KAFKA_BROKERS: '127.0.0.1:1' }, 'ANNALS_STORAGE_URL'],
-])('serve %j with %j stops in one line that names %s', async (roles, env, name) => {
+])('serve %j with %j exits with a one-line message that names %s', async (roles, env, name) => {
   const { code, stderr } = await annalsCommand(['serve', ...roles], env);
   expect(code).toBe(2);
   expect(stderr).toMatch(new RegExp(`^annals: ${name} .*\n$`));
 });
 
 describe.skipIf(lacks('clickhouse', 'postgres'))('migrations', () => {
-  test('are safe from many processes at once', async () => {
+  test('can be run by many processes at once', async () => {
     await using stores = await freshStores();
     const results = await Promise.all(times(5, () => annalsCommand(['migrate'], stores.env)));
     expect(results.map(({ code, stderr }) => [code, stderr])).toEqual(times(5, () => [0, '']));
@@ -42,7 +42,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).each([
   ['ClickHouse', (stores) => stores.clickhouse("INSERT INTO annals_migrations (version, name) VALUES (9999, 'later')")],
 ])('a %s that a newer Annals has migrated', (name, migrateFurther) => {
   const fills = { 'annals: Postgres': name, 'version 9': 'version 9999', 'only 8': 'only \\d+' };
-  const why = new RegExp(example('docs/reference/compatibility.md#going-back', fills));
+  const expectedMessage = new RegExp(example('docs/reference/compatibility.md#going-back', fills));
   let stores;
   beforeAll(async () => {
     stores = await freshStores();
@@ -53,10 +53,10 @@ describe.skipIf(lacks('clickhouse', 'postgres')).each([
   const run = (command) => annalsCommand([command], { ...stores.env, ANNALS_PORT: '0', ANNALS_ADMIN_TOKEN: 't' });
 
   test.each(['serve', 'migrate', 'verify'])('is refused by %s, which says why', async (command) => {
-    expect(await run(command)).toMatchObject({ code: 2, stderr: expect.stringMatching(why) });
+    expect(await run(command)).toMatchObject({ code: 2, stderr: expect.stringMatching(expectedMessage) });
   });
 
-  test('is a fault to doctor', async () => {
-    expect(await run('doctor')).toMatchObject({ code: 1, stdout: expect.stringMatching(why) });
+  test('is reported as a fault by doctor', async () => {
+    expect(await run('doctor')).toMatchObject({ code: 1, stdout: expect.stringMatching(expectedMessage) });
   });
 });

@@ -26,9 +26,9 @@ beforeAll(async () => {
   user = await newcomer();
   packed = await user.pack('.');
 });
-afterAll(() => user.leave());
+afterAll(() => user.cleanUp());
 
-/** Until it is disposed of, the test kit runs this `annals`, in its folder. */
+/** Installs Annals in a new folder. Until the result is disposed of, the test kit runs that `annals`, from that folder. */
 async function install(name: string, spec: string, ...flags: string[]): Promise<AsyncDisposable> {
   const folder = await user.emptyFolder(name);
   await user.run(folder, 'npm', 'install', '--prefix', folder, ...flags, spec);
@@ -42,7 +42,7 @@ async function install(name: string, spec: string, ...flags: string[]): Promise<
   };
 }
 
-async function doesTheMainJob(stores: Record<string, string>): Promise<void> {
+async function expectEndToEndFlow(stores: Record<string, string>): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
   const buses = (await Promise.all([natsBus(), kafkaBus(), sqsBus(), outboxBus()])).map((bus) => cleanUp.use(bus));
   const env = Object.assign({ ANNALS_DATA_DIR: '', ANNALS_LEDGER_KEY: '' }, stores, ...buses.map((bus) => bus.env));
@@ -92,7 +92,7 @@ test.each([
     from === 'git' ? `git+file://${user.clone}` : packed.tarball,
     ...flags,
   );
-  await doesTheMainJob({});
+  await expectEndToEndFlow({});
 });
 
 test('a global install from git names the flag that it needs', async () => {
@@ -106,5 +106,5 @@ test('without its native parts, it names the settings for real servers, and work
   expect(code).toBe(2);
 
   await using stores = await freshStores();
-  await doesTheMainJob(stores.env);
+  await expectEndToEndFlow(stores.env);
 });

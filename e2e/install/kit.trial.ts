@@ -6,7 +6,7 @@ import workspace from '../../package.json' with { type: 'json' };
 import kit from '../../packages/client/package.json' with { type: 'json' };
 import { newcomer } from './newcomer.fixture.ts';
 
-/** For each entry point, a name that it exports, and what its user has installed. */
+/** For each entry point, a name that it exports, and the peer dependencies that it needs. */
 const ENTRIES = {
   '.': ['append', []],
   './context': ['withAuditContext', []],
@@ -25,9 +25,10 @@ beforeAll(async () => {
   user = await newcomer();
   ({ tarball } = await user.pack('packages/client'));
 });
-afterAll(() => user.leave());
+afterAll(() => user.cleanUp());
 
-async function service(name: string, peers: string[]): Promise<string> {
+/** Installs the kit and the given peers in a new folder, and returns the folder. */
+async function createService(name: string, peers: string[]): Promise<string> {
   const folder = await user.emptyFolder(name);
   const versions = { ...workspace.devDependencies, ...kit.devDependencies };
   const others = ['@types/node', ...peers].map((peer) => `${peer}@${versions[peer]}`);
@@ -35,14 +36,14 @@ async function service(name: string, peers: string[]): Promise<string> {
   return folder;
 }
 
-test('every entry point is tried', () => {
+test('these tests cover every entry point', () => {
   expect(Object.keys(ENTRIES).sort()).toEqual(Object.keys(kit.exports).sort());
 });
 
 test.each(Object.entries(ENTRIES))(
-  '%s loads and has its types, with no peer but its own',
+  '%s loads and has its types, with only its own peer dependencies installed',
   async (entry, [name, peers]) => {
-    const folder = await service(name, peers);
+    const folder = await createService(name, peers);
     const installed = await readdir(join(folder, 'node_modules'), { recursive: true });
     expect(
       Object.keys(kit.peerDependencies).filter((peer) => installed.includes(peer) && !peers.includes(peer)),
@@ -73,7 +74,7 @@ test.each(Object.entries(ENTRIES))(
 );
 
 test("a NestJS request's context, in CommonJS, reaches the other entry points, required or imported", async () => {
-  const folder = await service('nest', [...ENTRIES['./nestjs'][1], '@nestjs/platform-express']);
+  const folder = await createService('nest', [...ENTRIES['./nestjs'][1], '@nestjs/platform-express']);
   const source = `
     const { Controller, Get, Module } = require('@nestjs/common');
     const { NestFactory } = require('@nestjs/core');

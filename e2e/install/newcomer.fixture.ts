@@ -1,10 +1,10 @@
-// Someone who has a clone of the last commit, npm, and nothing that Annals sets up.
+// Simulates a new user, who has a clone of the last commit, npm, and nothing that Annals sets up.
 import { mkdir } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { ROOT, removeFolder, run, scratchFolder } from '@annals/testkit';
 
-/** What `npm run` and `scripts/run` have put there. */
-const ADDED = /^(npm_(?!config_)|npm_config_((local_|global_)?prefix|loglevel)|NODE$|NODE_ENV$)/;
+/** The environment variables that `npm run` and `scripts/run` add, which a new user wouldn't have. */
+const ADDED_VARIABLES = /^(npm_(?!config_)|npm_config_((local_|global_)?prefix|loglevel)|NODE$|NODE_ENV$)/;
 
 export async function newcomer() {
   const home = await scratchFolder('install');
@@ -15,7 +15,7 @@ export async function newcomer() {
     (folder) => !folder.includes('node_modules') && !folder.startsWith(process.env.ANNALS_CACHE_DIR),
   );
   const envWith = (node: string) => ({
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !ADDED.test(name))),
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !ADDED_VARIABLES.test(name))),
     PATH: [dirname(node), ...folders].join(delimiter),
     ANNALS_CACHE_DIR: join(home, 'cache'),
   });
@@ -26,7 +26,7 @@ export async function newcomer() {
       await mkdir(join(home, name));
       return join(home, name);
     },
-    /** Runs a command with Node 24, and gives what it printed. */
+    /** Runs a command with Node 24, and returns its stdout. */
     async run(cwd: string, command: string, ...args: string[]): Promise<string> {
       const ran = run(command, args, { cwd, env: envWith(process.execPath) });
       return (await ran.catch((error) => Promise.reject(new Error(error.message + error.stdout)))).stdout;
@@ -41,6 +41,6 @@ export async function newcomer() {
       const [{ filename, files }] = JSON.parse(stdout);
       return { tarball: join(home, filename), files: files.map(({ path }) => path) };
     },
-    leave: () => removeFolder(home),
+    cleanUp: () => removeFolder(home),
   };
 }

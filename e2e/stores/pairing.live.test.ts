@@ -1,4 +1,4 @@
-// ClickHouse and Postgres must hold the same log.
+// Checks that Annals runs only if ClickHouse and Postgres hold the same log.
 import { join } from 'node:path';
 import { freshStores, lacks } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
@@ -7,8 +7,8 @@ import { event, eventIds, freshLog, store } from '../ledger/log.fixture.ts';
 const SETTINGS = { postgres: 'ANNALS_POSTGRES_URL', clickhouse: 'ANNALS_CLICKHOUSE_URL' };
 const NAMES = { postgres: 'Postgres', clickhouse: 'ClickHouse' };
 
-/** Stores a row and a hold, and stops. */
-async function use(log, eventId, settings = {}) {
+/** Starts Annals, stores a row and a hold, and stops Annals. */
+async function storeRowAndHold(log, eventId, settings = {}) {
   const annals = await log.serve(settings);
   await store(annals, [event(eventId)]);
   const hold = await annals.post('/v1/holds', { reason: 'A case', filters: { eventId } });
@@ -25,9 +25,9 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the two stores', ()
     await using empty = await freshStores();
     const moved = { [SETTINGS[name]]: empty.env[SETTINGS[name]] };
     const [early, late] = ['early', 'late'].map((folder) => join(log.folder, folder));
-    await use(log, 'first');
+    await storeRowAndHold(log, 'first');
     expect((await log.command(['backup', early])).code).toBe(0);
-    await use(log, 'second');
+    await storeRowAndHold(log, 'second');
 
     const hasNone = new RegExp(`${NAMES[name]} has none.*annals restore --move`, 's');
     expect(await serve(log, moved)).toMatchObject(refusal(hasNone));
@@ -45,23 +45,26 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the two stores', ()
     expect(await serve(log, {})).toMatchObject(refusal(/don't belong together/));
   });
 
-  test.for(['with', 'without'])('of two logs are refused, %s the ids that format 1 lacked', async (ids) => {
-    await using one = await freshLog();
-    await using other = await freshLog();
-    for (const log of [one, other]) {
-      await use(log, 'e');
-      if (ids === 'with') continue;
-      await log.sql`DELETE FROM annals.log_identity`;
-      await log.clickhouse('TRUNCATE TABLE log_identity');
-    }
-    const mixed = { ANNALS_CLICKHOUSE_URL: other.env.ANNALS_CLICKHOUSE_URL };
-    expect(await serve(one, mixed)).toMatchObject(refusal(/don't belong together/));
-    expect(await eventIds(await one.serve())).toEqual(['e']);
-  });
+  test.for(['with', 'without'])(
+    'are refused if they hold different logs, %s the log ids that format 1 lacked',
+    async (ids) => {
+      await using one = await freshLog();
+      await using other = await freshLog();
+      for (const log of [one, other]) {
+        await storeRowAndHold(log, 'e');
+        if (ids === 'with') continue;
+        await log.sql`DELETE FROM annals.log_identity`;
+        await log.clickhouse('TRUNCATE TABLE log_identity');
+      }
+      const mixed = { ANNALS_CLICKHOUSE_URL: other.env.ANNALS_CLICKHOUSE_URL };
+      expect(await serve(one, mixed)).toMatchObject(refusal(/don't belong together/));
+      expect(await eventIds(await one.serve())).toEqual(['e']);
+    },
+  );
 
-  test('go on after a restart of the ledger, when Postgres is lost and there is no backup', async () => {
+  test('work again after a restart of the ledger, if Postgres is lost and there is no backup', async () => {
     await using log = await freshLog();
-    await use(log, 'kept');
+    await storeRowAndHold(log, 'kept');
     await log.sql`DROP SCHEMA annals CASCADE`;
     const restart = ['ledger', 'restart', '--reason', 'The disk died'];
     const { stdout, stderr } = await log.command(restart);

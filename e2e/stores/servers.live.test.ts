@@ -1,4 +1,4 @@
-// Servers that are too old, that change under Annals, or that are not the one server that they seem to be.
+// Tests store servers that are too old or that change while Annals runs, and URLs that lead to more than one server.
 import { ClickHouse, Postgres } from '@annals/store';
 import {
   annalsCommand,
@@ -13,53 +13,56 @@ import {
 import { describe, expect, test } from 'vitest';
 import { event, eventIds, freshLog, store } from '../ledger/log.fixture.ts';
 
-const ask = async (server, query) => (await fetch(server, { method: 'POST', body: query })).text();
+const runQuery = async (server, query) => (await fetch(server, { method: 'POST', body: query })).text();
 
 describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('ClickHouse', () => {
-  test.for(['empty', 'migrated'])('is in an outage while another server answers, which is %s', async (state) => {
-    await using log = await freshLog();
-    await using other = await startClickHouse();
-    const { origin, pathname } = new URL(log.env.ANNALS_CLICKHOUSE_URL);
-    const atOther = { ANNALS_CLICKHOUSE_URL: other.address + pathname };
-    if (state === 'migrated') expect((await log.command(['migrate'], atOther)).code).toBe(0);
-    let targets = [origin];
-    let turn = 0;
-    using link = await balancer(() => targets[turn++ % targets.length]);
-    const annals = await log.serve({ ANNALS_CLICKHOUSE_URL: link.address + pathname });
-    await store(annals, [event('before')]);
+  test.for(['empty', 'migrated'])(
+    'counts as being in an outage while a different, %s server answers at its URL',
+    async (state) => {
+      await using log = await freshLog();
+      await using other = await startClickHouse();
+      const { origin, pathname } = new URL(log.env.ANNALS_CLICKHOUSE_URL);
+      const atOther = { ANNALS_CLICKHOUSE_URL: other.address + pathname };
+      if (state === 'migrated') expect((await log.command(['migrate'], atOther)).code).toBe(0);
+      let targets = [origin];
+      let requestCount = 0;
+      using link = await balancer(() => targets[requestCount++ % targets.length]);
+      const annals = await log.serve({ ANNALS_CLICKHOUSE_URL: link.address + pathname });
+      await store(annals, [event('before')]);
 
-    targets = [origin, origin, origin, origin, other.address];
-    const sent = times(20, (at) => `e${at}`);
-    const acked = ['before'];
-    for (const id of sent) if ((await annals.post('/v1/ingest/native', event(id))).status === 200) acked.push(id);
-    expect(acked.length).toBeLessThan(21);
-    for (const _ of sent) {
-      const { status, body } = await annals.request('/v1/events?channel=http');
-      if (status === 200) expect(body.data.map(({ eventId }) => eventId)).toEqual(expect.arrayContaining(acked));
-      else expect(status).toBe(503);
-    }
-    targets = [other.address];
-    await annals.untilUnready(/Another ClickHouse server answered/);
+      targets = [origin, origin, origin, origin, other.address];
+      const sent = times(20, (at) => `e${at}`);
+      const acked = ['before'];
+      for (const id of sent) if ((await annals.post('/v1/ingest/native', event(id))).status === 200) acked.push(id);
+      expect(acked.length).toBeLessThan(21);
+      for (const _ of sent) {
+        const { status, body } = await annals.request('/v1/events?channel=http');
+        if (status === 200) expect(body.data.map(({ eventId }) => eventId)).toEqual(expect.arrayContaining(acked));
+        else expect(status).toBe(503);
+      }
+      targets = [other.address];
+      await annals.untilUnready(/Another ClickHouse server answered/);
 
-    targets = [origin];
-    await eventually(() =>
-      store(
-        annals,
-        sent.map((id) => event(id)),
-      ),
-    );
-    expect(await eventIds(annals)).toHaveLength(21);
-    expect(
-      await ask(
-        other.address,
-        `SELECT sum(total_rows) + 0 > 0 FROM system.tables WHERE name IN ('audit_events', 'leaves', 'tree_heads')`,
-      ),
-    ).not.toBe('1\n');
-    expect(await log.command(['serve'], { ...atOther, ANNALS_PORT: '0' })).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining('must lead to one server'),
-    });
-  });
+      targets = [origin];
+      await eventually(() =>
+        store(
+          annals,
+          sent.map((id) => event(id)),
+        ),
+      );
+      expect(await eventIds(annals)).toHaveLength(21);
+      expect(
+        await runQuery(
+          other.address,
+          `SELECT sum(total_rows) + 0 > 0 FROM system.tables WHERE name IN ('audit_events', 'leaves', 'tree_heads')`,
+        ),
+      ).not.toBe('1\n');
+      expect(await log.command(['serve'], { ...atOther, ANNALS_PORT: '0' })).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining('must lead to one server'),
+      });
+    },
+  );
 
   test('is refused if it has made a table replicated', async () => {
     await using keeper = await startZooKeeper();
@@ -87,7 +90,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('ClickHouse', () => 
       () => origin,
       (query) => query.replace('any(engine)', `any('${engine}')`),
     );
-    await ask(origin, `CREATE DATABASE ${pathname.slice(1)}`);
+    await runQuery(origin, `CREATE DATABASE ${pathname.slice(1)}`);
     expect(
       await annalsCommand(['migrate'], { ...stores.env, ANNALS_CLICKHOUSE_URL: link.address + pathname }),
     ).toMatchObject({
@@ -116,7 +119,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('ClickHouse', () => 
     });
   });
 
-  test('keeps a block that is sent twice, also in a table that looks for those', async () => {
+  test('keeps a block that is sent twice, even in a table that deduplicates blocks', async () => {
     await using stores = await freshStores();
     await using cleanUp = new AsyncDisposableStack();
     const clickhouse = cleanUp.adopt(new ClickHouse({ url: stores.env.ANNALS_CLICKHOUSE_URL }), (one) => one.close());
@@ -148,7 +151,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('Postgres', () => {
     await using cleanUp = new AsyncDisposableStack();
     const postgres = cleanUp.adopt(new Postgres({ url: stores.env.ANNALS_POSTGRES_URL }), (one) => one.close());
     const write = () => postgres.transaction((sql) => sql`UPDATE annals.ledger SET sweep = NULL`);
-    // Like those to a primary that was demoted, these connections stay read-only, and new ones are not.
+    // These connections stay read-only, like connections to a demoted primary. New connections can write.
     await Promise.all(times(6, () => postgres.transaction((sql) => sql`SET default_transaction_read_only = on`)));
     await expect(write()).rejects.toThrow('is read-only');
     await expect(Promise.all(times(6, write))).resolves.toHaveLength(6);
