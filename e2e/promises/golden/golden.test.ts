@@ -1,5 +1,6 @@
-// Stored things carry these values. With another id, a redelivery doubles a row. With another fingerprint it becomes a
-// revision, and with another leaf or key the ledger disowns what it sealed. An id may change only if it was wrong.
+// Pins the hashes and keys that stored data depends on. If an id changed, a redelivery would add a duplicate row. If a
+// fingerprint changed, a redelivery would become a revision. If a leaf or a key changed, rows that are already sealed
+// would fail verification. An id may change only if it was wrong.
 
 import { deadLetterId, FORMATS, fingerprintOf, toUuid } from '@annals/record';
 import { computeRoot, hashArrival, hashLeaf, hashRowLeaf, LedgerKey, signCheckpoint, verifierKey } from '@annals/tlog';
@@ -11,7 +12,7 @@ import { CHANGED_IDS } from './changed-ids.fixture.ts';
 import { HASHES } from './hashes.fixture.ts';
 import { MESSAGES } from './messages.fixture.ts';
 
-const RECEIPT = {
+const ARRIVAL = {
   channel: 'nats',
   address: 'ward.é',
   geo: { country: 'NO', region: 'Troms', city: 'Tromsø' },
@@ -19,15 +20,15 @@ const RECEIPT = {
 };
 const DELIVERY = { salt: '5a17'.repeat(8), retentionMonths: 600, receivedAt: 1_775_001_600_000_001 };
 
-/** As storage works them out, which it does at once for a small record and row by row for a large one. */
-function hashesOf(format, message, { packs = true, rules = BUILT_IN_RULES } = {}) {
+/** Computes the hashes as storage does: all at once for a small record (`packs`), and row by row for a large one. */
+function computeHashes(format, message, { packs = true, rules = BUILT_IN_RULES } = {}) {
   const { records, rejection } = normalise(format, { ...message, body: Buffer.from(message.body) }, rules);
   expect(rejection).toBeNull();
   return records.flatMap((record) => {
     const { content, rows, occurredAt, receiptHash } = entryOf(
       record,
       record.facts.occurredAt,
-      { format, ...RECEIPT },
+      { format, ...ARRIVAL },
       packs,
     );
     return Array.from({ length: rows }, (_, index) => {
@@ -39,14 +40,14 @@ function hashesOf(format, message, { packs = true, rules = BUILT_IN_RULES } = {}
 }
 
 describe.each(FORMATS)('the ids, fingerprints and leaves of %s', (format) => {
-  test.each(Object.entries(HASHES[format]))('%s', (name, rows) => {
+  test.each(Object.entries(HASHES[format]))('are unchanged for the message %s', (name, rows) => {
     const cause = CHANGED_IDS[format]?.[name];
     if (cause) {
-      expect(hashesOf(format, MESSAGES[format][name])[0].id).not.toBe(rows[0].id);
+      expect(computeHashes(format, MESSAGES[format][name])[0].id).not.toBe(rows[0].id);
       expect(textOf('CHANGELOG.md')).toContain(cause);
       return;
     }
-    for (const packs of [true, false]) expect(hashesOf(format, MESSAGES[format][name], { packs })).toEqual(rows);
+    for (const packs of [true, false]) expect(computeHashes(format, MESSAGES[format][name], { packs })).toEqual(rows);
   });
 
   test('are pinned for every message', () => {
@@ -56,7 +57,7 @@ describe.each(FORMATS)('the ids, fingerprints and leaves of %s', (format) => {
 
 test('an id that comes from the facts is the same under any redaction settings', () => {
   const rules = createRules({ keys: { add: ['owner'], exempt: ['pin'] } });
-  const [row] = hashesOf('entity-audited', MESSAGES['entity-audited']['with no envelope'], { rules });
+  const [row] = computeHashes('entity-audited', MESSAGES['entity-audited']['with no envelope'], { rules });
   const [pinned] = HASHES['entity-audited']['with no envelope'];
   expect(row.id).toBe(pinned.id);
   expect(row.fingerprint).not.toBe(pinned.fingerprint);
@@ -76,30 +77,30 @@ test('an id that comes from the facts is that of format 1, although the row now 
     timestamp: '2026-03-03T12:00:00Z',
     newValues,
   });
-  expect(hashesOf('entity-audited', { body })[0].id).toBe('df140d2c-a21a-880a-a22e-7e6dd7130bc6');
+  expect(computeHashes('entity-audited', { body })[0].id).toBe('df140d2c-a21a-880a-a22e-7e6dd7130bc6');
 });
 
 test("a Kafka event whose envelope id is a UUID has format 1's id", () => {
   const body = MESSAGES['entity-audited']['in an envelope'].body.replace('e-1', '7D0E4B6A-31C9-4F25-8A7E-5C2B90D1F463');
-  expect(hashesOf('entity-audited', { body })[0].id).toBe('c39d4a31-22a6-851b-8dd9-662e5da4c0a9');
+  expect(computeHashes('entity-audited', { body })[0].id).toBe('c39d4a31-22a6-851b-8dd9-662e5da4c0a9');
 });
 
-test('the hash of a receipt with nothing to go on', () => {
+test('an arrival with no address, location or device has the same hash', () => {
   const receipt = { format: 'native', channel: 'http', address: null, geo: null, device: null };
   expect(hashArrival(receipt)).toBe('2913629eaef93d05a2c20db1313efeb437eb78f4a55b7e06ce6c6868cc234854');
 });
 
-test('the ids of dead letters', () => {
+test('dead letters have the same ids', () => {
   const original = {
     body: Buffer.from('{"half'),
     headers: { 'x-b': 'é', 'ce-id': '1' },
     brokerTime: 1_772_446_680_000,
   };
-  const letters = [
+  const deadLetters = [
     { channel: 'nats', address: 'ward.é', position: 'WARD:7', original },
     { channel: 'outbox', address: 'audit_outbox', position: '12', original: { body: Uint8Array.of(255, 0) } },
   ];
-  expect(letters.map(deadLetterId)).toEqual([
+  expect(deadLetters.map(deadLetterId)).toEqual([
     '556918e7-a488-8d5b-8d18-6932c693d2cf',
     'f858dab7-43e9-8d1f-baa4-0f68f3ec688d',
   ]);
@@ -131,7 +132,7 @@ describe("a ledger's secret gives the same", () => {
     expect(key.deadLetters.toString('hex')).toBe('a3633cb609e91c34ea27e548bf20d5201f37d1aeaf961f88eb32c1d1703c0fe5');
   });
 
-  test('key that locks the erasure key away', () => {
+  test('key that encrypts the erasure key', () => {
     expect(key.unwrapKey('nHpdYRoc+emKnjc4XUGoM8G/Nqw8mLpTGITfE3t8OqXINpkbw9LbLVj1Sw==')?.toString()).toBe(
       'the erasure key',
     );

@@ -1,8 +1,9 @@
-// Messages whose hashes are pinned. They are text, so that no JSON library rounds or reorders them. Add more, and change none.
+// Messages whose hashes are pinned. They are text, so that no JSON library rounds or reorders them.
+// You may add a message, but must not change one.
 
 const TEAM = '7d0e4b6a-31c9-4f25-8a7e-5c2b90d1f463';
 const AUDI_ENVELOPE = '"id":"d3","timestamp":"2026-03-02T10:00:09Z","type":"audit_log.event"';
-/** The built-in redaction takes the first line's, and leaves the second's. */
+/** The built-in redaction hides the values of the keys on the first line, and leaves those on the second. */
 const KEYS = `password passwd passphrase secret token credentials authorization cookie accountNumber api_key privateKey cardnumber card cvv cvc otp pin pwd jwt
   shipping discarded secretary designToken tokenId secretName cardType pinCount passwordAt key email ssn iban session signature hash salt auth`;
 const LONG = 'Långt '.repeat(1400);

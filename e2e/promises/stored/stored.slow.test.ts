@@ -1,4 +1,5 @@
-// What each format version stored opens, whole, in this Annals. When this fails, add a migration: an archive never changes.
+// Checks that this Annals can open all the data that each released format version stored. If this test fails, add a
+// migration. Never change an archive.
 import { cpSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zstdDecompressSync } from 'node:zlib';
@@ -6,48 +7,48 @@ import { Annals, annalsCommand, eventually, removeFolder, scratchFolder, TOKEN }
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { CHANGED_IDS } from '../golden/changed-ids.fixture.ts';
 import { MESSAGES } from '../golden/messages.fixture.ts';
-import { rowsFileOf, settingsFor, unpack } from './archive.fixture.ts';
+import { getRowsPath, settingsFor, unpack } from './archive.fixture.ts';
 
 const VERSIONS = [1];
 
 const hasNewId = ({ format, body }) =>
   Object.keys(CHANGED_IDS[format] ?? {}).some((name) => MESSAGES[format][name].body === body);
 
-/** Keeps each number's digits. */
+/** Parses JSON without rounding large numbers. */
 const parseExactly = (text) =>
   JSON.parse(text, (_, value, { source }) => (typeof value === 'number' ? { number: source } : value));
 
-/** A later Annals may give more fields. */
-const fieldsLike = (earlier, now) => Object.fromEntries(Object.keys(earlier).map((name) => [name, now?.[name]]));
+/** Drops the fields that `earlier` lacks, because a later release may add fields. */
+const pickEarlierFields = (earlier, now) => Object.fromEntries(Object.keys(earlier).map((name) => [name, now?.[name]]));
 
 describe.each(VERSIONS)('a data folder of format %i', (version) => {
-  const rows = readFileSync(rowsFileOf(version), 'utf8').trim().split('\n').map(parseExactly);
+  const rows = readFileSync(getRowsPath(version), 'utf8').trim().split('\n').map(parseExactly);
   const cleanUp = new AsyncDisposableStack();
   let root;
   let notes;
   let annals;
   const kept = (name) => join(root, 'kept', name);
-  const textOf = (name) => readFileSync(kept(name), 'utf8');
+  const readKept = (name) => readFileSync(kept(name), 'utf8');
   beforeAll(async () => {
     root = cleanUp.adopt(await scratchFolder('format'), removeFolder);
     await unpack(version, root);
-    notes = JSON.parse(textOf('notes.json'));
+    notes = JSON.parse(readKept('notes.json'));
     annals = cleanUp.adopt(await Annals.ready(settingsFor(root)), (running) => running.stop());
   }, 180_000);
   afterAll(() => cleanUp.disposeAsync(), 60_000);
 
   async function expectRowsAsStored() {
     const isSent = ({ channel }) => channel !== 'annals';
-    const idsOf = (list) => list.filter(isSent).map(({ id }) => id);
-    expect(idsOf(await annals.events())).toEqual(idsOf(rows.map(({ data }) => data)));
+    const listSentIds = (list) => list.filter(isSent).map(({ id }) => id);
+    expect(listSentIds(await annals.events())).toEqual(listSentIds(rows.map(({ data }) => data)));
     for (const { data, revisions } of rows) {
       const now = parseExactly((await annals.request(`/v1/events/${data.id}`)).text);
       const versions = [now.data, ...(now.revisions ?? [])];
-      expect(versions.map((one) => fieldsLike(data, one))).toEqual([data, ...revisions]);
+      expect(versions.map((one) => pickEarlierFields(data, one))).toEqual([data, ...revisions]);
     }
   }
 
-  test('gives each row and revision as it did', expectRowsAsStored);
+  test('returns each row and revision unchanged', expectRowsAsStored);
 
   test('finds rows by their words', async () => {
     expect(await annals.events('q=drill')).toMatchObject([{ eventId: 'c-2 ✓' }]);
@@ -61,19 +62,19 @@ describe.each(VERSIONS)('a data folder of format %i', (version) => {
     expect(await annals.events(query)).toMatchObject([{ eventId }]);
   });
 
-  test('takes its API key, for its scope and its tenant', async () => {
+  test('accepts its API key, within its scope and tenant', async () => {
     const headers = { authorization: `Bearer ${notes.key.token}` };
     const { body } = await annals.request('/v1/events?limit=1000', { headers });
     expect(new Set(body.data.map(({ tenantId }) => tenantId))).toEqual(new Set(['fjord']));
     expect((await annals.request('/v1/keys', { headers })).status).toBe(403);
   });
 
-  test('has a feed that goes on from a cursor that it gave', async () => {
+  test('continues its feed from a saved cursor', async () => {
     const { status, body } = await annals.request(`/v1/feed?channel=http&cursor=${notes.cursor}`);
     expect([status, body.data]).toMatchObject([200, [{ eventId: 'after the rotation' }]]);
   });
 
-  test('doubles nothing that is sent again, and still bars the erased row', async () => {
+  test('adds no row for a message that is sent again, and still bars the erased row', async () => {
     for (const { format, body } of notes.sent.filter((message) => !hasNewId(message)))
       expect((await annals.post(`/v1/ingest/${format}`, body)).status).toBe(200);
     await expectRowsAsStored();
@@ -97,11 +98,12 @@ describe.each(VERSIONS)('a data folder of format %i', (version) => {
 
   test('has its dead letter encrypted, also in a new backup', async () => {
     const backup = join(root, 'new-backup');
-    const lettersIn = (folder) => String(zstdDecompressSync(readFileSync(globSync(`${folder}/**/*dead_letters*`)[0])));
+    const readDeadLetters = (folder) =>
+      String(zstdDecompressSync(readFileSync(globSync(`${folder}/**/*dead_letters*`)[0])));
     const plain = [Buffer.from(notes.original.body).toString('hex'), notes.original.headers['ce-source']];
     expect(await annalsCommand(['backup', backup], settingsFor(root))).toMatchObject({ code: 0 });
-    expect(plain.filter((text) => lettersIn(kept('backup')).includes(text))).toEqual(plain);
-    expect(plain.filter((text) => lettersIn(backup).includes(text))).toEqual([]);
+    expect(plain.filter((text) => readDeadLetters(kept('backup')).includes(text))).toEqual(plain);
+    expect(plain.filter((text) => readDeadLetters(backup).includes(text))).toEqual([]);
   });
 
   test('keeps its hold in force', async () => {
@@ -112,7 +114,7 @@ describe.each(VERSIONS)('a data folder of format %i', (version) => {
 
   test("gives its export's manifest, and the file until that expires", async () => {
     const path = `/v1/exports/${notes.exported.id}`;
-    expect((await annals.request(`${path}/manifest`)).body).toEqual(JSON.parse(textOf('export.csv.manifest.json')));
+    expect((await annals.request(`${path}/manifest`)).body).toEqual(JSON.parse(readKept('export.csv.manifest.json')));
     const download = await fetch(`${annals.url}${path}/download`, { headers: { 'x-api-token': TOKEN } });
     // No setting keeps a file past ten years.
     if (Date.now() > Date.parse(notes.exported.expiresAt)) expect(download.status).toBe(410);
@@ -133,15 +135,15 @@ describe.each(VERSIONS)('a data folder of format %i', (version) => {
   });
 
   test('has proofs, a manifest and a receipt that check offline, as does a new proof of an old row', async () => {
-    const { id } = JSON.parse(textOf('proof.json'));
+    const { id } = JSON.parse(readKept('proof.json'));
     writeFileSync(kept('new-proof.json'), (await annals.request(`/v1/events/${id}/proof`)).text);
     const files = ['proof.json', 'new-proof.json', 'export.csv', 'receipt.json'].map(kept);
     const { code, stdout } = await annalsCommand(['verify', '--key', kept('public-keys.txt'), ...files]);
     expect([code, stdout.match(/^\w+/gm)], stdout).toEqual([0, files.map(() => 'ok')]);
   });
 
-  test('is sealed further, and verifies as an extension of its checkpoints', async () => {
-    const [origin, size] = textOf('checkpoint.txt').split('\n');
+  test('keeps being sealed, and verifies as an extension of its checkpoints', async () => {
+    const [origin, size] = readKept('checkpoint.txt').split('\n');
     await eventually(async () => expect((await annals.request('/v1/ledger')).body.size).toBeGreaterThan(Number(size)));
     const saved = ['checkpoint-before-rotation.txt', 'checkpoint.txt'].flatMap((name) => ['--checkpoint', kept(name)]);
     const { code, stdout, stderr } = await annalsCommand(['verify', '--json', ...saved], settingsFor(root));
@@ -151,7 +153,7 @@ describe.each(VERSIONS)('a data folder of format %i', (version) => {
     expect(summary.intact).toBeGreaterThan(rows.length);
   });
 
-  test('has a backup that is restored, and verifies', async () => {
+  test('has a backup that can be restored and verified', async () => {
     const env = settingsFor(join(root, 'restored'));
     cpSync(join(root, 'data/ledger-key'), join(env.ANNALS_DATA_DIR, 'ledger-key'));
     expect(await annalsCommand(['restore', '--move', kept('backup')], env)).toMatchObject({ code: 0 });

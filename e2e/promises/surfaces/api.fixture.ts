@@ -5,7 +5,7 @@ function addOperation(surface, route, operation, schemas) {
   const { operationId, description, security, parameters, requestBody, responses } = operation;
   surface.add(
     route,
-    // Generated clients name their functions by it.
+    // Generated clients name their functions after the operation id.
     `is ${operationId}`,
     security.length > 0 && 'needs a token',
     ...(/Needs .*$/.exec(description)?.[0].match(/audit:\w+/g) ?? []).map((scope) => `needs ${scope}`),
@@ -20,7 +20,7 @@ function addOperation(surface, route, operation, schemas) {
     surface.add(route, `takes ${type}`);
     if (schema) addInput(surface, `${route} body`, schema, schemas);
   }
-  // A route may stop failing in some way, and every failure is a Problem.
+  // Error statuses are left out. A route may stop returning one, and their bodies are all a Problem, which is added once.
   for (const [status, { content = {} }] of Object.entries(responses).filter(([status]) => status < 400)) {
     surface.add(`${route} ${status}`, ...Object.keys(content).map((type) => `gives ${type}`));
     for (const { schema } of Object.values(content))
@@ -28,7 +28,7 @@ function addOperation(surface, route, operation, schemas) {
   }
 }
 
-/** Of an OpenAPI document. */
+/** Builds the surface of an OpenAPI document. */
 export function apiSurface({ paths, components: { schemas, securitySchemes } }) {
   const surface = new Surface();
   for (const { scheme, name } of Object.values(securitySchemes)) surface.add('A token', `goes as ${scheme ?? name}`);

@@ -1,5 +1,6 @@
 // The breaks since the last release that were made on purpose, because users gain from them.
-// Each is the guard's own sentence, with the heading of its upgrade step in CHANGELOG.md. A release empties this list.
+// Each key is the sentence that the guard prints, and its value is the heading of the upgrade step in CHANGELOG.md.
+// Empty this list when you make a release.
 
 export const ACCEPTED_BREAKS = {
   'ANNALS_RETENTION_MONTHS has lost: default 24': 'A stated retention now applies to CloudEvents',

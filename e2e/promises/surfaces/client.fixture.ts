@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-// The version that builds Annals has no stable API.
+// This is an older TypeScript than the one that builds Annals, because that one has no stable compiler API.
 import ts from 'typescript';
 import { Surface } from './surface.fixture.ts';
 
@@ -15,76 +15,82 @@ const OPTIONS = {
   strict: true,
 };
 
-/** Who makes a value: the program (`in`), the package (`out`), or either, as with a type that is exported by itself. */
+/**
+ * The words for a fact depend on who creates the value: the user's program (`in`), the package (`out`), or `either`,
+ * as with a type that is exported by itself.
+ */
 const WORDS = {
   in: { kind: 'takes', literal: 'takes', opposite: 'out' },
   out: { kind: 'may be', literal: 'gives', opposite: 'in' },
   either: { kind: 'can be', literal: 'can be', opposite: 'either' },
 };
 
-/** These would fill the snapshot, so they are spelt out only under their own names. */
+/** Expanding these types at every use would flood the snapshot, so they are expanded only under their own names. */
 const JSON_TYPES = ['Json', 'JsonObject', 'ExactNumber'];
 
 const isForeign = (symbol) =>
   symbol?.declarations?.every((declaration) => declaration.getSourceFile().fileName.includes('/node_modules/'));
 
-const nameOf = (type) =>
-  type.isIntersection() ? type.types.map(nameOf).join(' and ') : ((type.aliasSymbol ?? type.symbol)?.name ?? 'object');
+const getTypeName = (type) =>
+  type.isIntersection()
+    ? type.types.map(getTypeName).join(' and ')
+    : ((type.aliasSymbol ?? type.symbol)?.name ?? 'object');
 
 function isPublic({ name, valueDeclaration }) {
   const flags = valueDeclaration ? ts.getCombinedModifierFlags(valueDeclaration) : 0;
   return !/^(#|__@|prototype$)/.test(name) && !(flags & ModifierFlags.Private);
 }
 
-/** Walks types to any depth, and so sees what a program sees, whatever they are named or built from. */
+/** Records the structure of types to any depth. Renaming or recomposing a type therefore changes nothing in the surface. */
 class Walker {
   surface = new Surface();
   #checker;
-  #trail = new Set();
+  #typesInProgress = new Set();
 
   constructor(checker) {
     this.#checker = checker;
   }
 
-  type(subject, type, way) {
+  type(subject, type, direction) {
     this.surface.add(subject);
-    if (this.#isJson(subject, type)) return void this.surface.add(subject, `${WORDS[way].kind} ${nameOf(type)}`);
+    if (this.#isJson(subject, type))
+      return void this.surface.add(subject, `${WORDS[direction].kind} ${getTypeName(type)}`);
     for (const branch of type.isUnion() ? type.types : [type]) {
-      if (this.#trail.has(branch)) continue;
-      this.#trail.add(branch);
-      this.#branch(subject, branch, way);
-      this.#trail.delete(branch);
+      if (this.#typesInProgress.has(branch)) continue;
+      this.#typesInProgress.add(branch);
+      this.#branch(subject, branch, direction);
+      this.#typesInProgress.delete(branch);
     }
-    if (way !== 'in') return;
+    if (direction !== 'in') return;
     const objects = (type.isUnion() ? type.types : [type]).filter((branch) => this.#isOwnObject(branch));
     const [first = [], ...others] = objects.map((object) =>
-      this.#membersOf(object).flatMap(({ name, flags }) => (flags & SymbolFlags.Optional ? [] : [name])),
+      this.#listMembers(object).flatMap(({ name, flags }) => (flags & SymbolFlags.Optional ? [] : [name])),
     );
     for (const name of first)
       this.surface.add(subject, others.every((names) => names.includes(name)) && `needs .${name}`);
   }
 
   #isJson(subject, type) {
-    return JSON_TYPES.includes(nameOf(type)) && subject.replace(' new()', '') !== nameOf(type);
+    return JSON_TYPES.includes(getTypeName(type)) && subject.replace(' new()', '') !== getTypeName(type);
   }
 
   #isOwnObject(type) {
     if (type.isIntersection()) return type.types.every((part) => this.#isOwnObject(part));
     if (!(type.flags & TypeFlags.Object) || this.#checker.isTupleType(type)) return false;
-    // Omit and its like are declared elsewhere, and have our members.
+    // Mapped types such as Omit are declared in TypeScript's library, but their members are ours.
     return Boolean(type.objectFlags & ts.ObjectFlags.Mapped) || !isForeign(type.symbol);
   }
 
-  #membersOf(type) {
+  #listMembers(type) {
     // What a class inherits from Error, say, is not ours to promise.
     const isInherited = (member) => isForeign(member) && !(member.flags & SymbolFlags.Transient);
     return this.#checker.getPropertiesOfType(type).filter((member) => isPublic(member) && !isInherited(member));
   }
 
-  #branch(subject, type, way) {
-    const [checker, words] = [this.#checker, WORDS[way]];
+  #branch(subject, type, direction) {
+    const [checker, words] = [this.#checker, WORDS[direction]];
     if (type.isLiteral()) {
-      const base = way === 'out' && `may be ${typeof type.value}`;
+      const base = direction === 'out' && `may be ${typeof type.value}`;
       this.surface.add(subject, `${words.literal} ${JSON.stringify(type.value)}`, base);
     } else if (type.flags & TypeFlags.TypeParameter) {
       this.surface.add(subject, `${words.kind} generic`);
@@ -92,18 +98,18 @@ class Walker {
       const name = type.flags & TypeFlags.BooleanLiteral ? 'boolean' : checker.typeToString(type);
       this.surface.add(subject, `${words.kind} ${name.replaceAll(' | ', ' or ')}`);
     } else if (this.#isOwnObject(type) && !this.#isJson(subject, type)) {
-      this.#object(subject, type, way);
+      this.#object(subject, type, direction);
     } else {
       const isList = checker.isArrayType(type) || checker.isTupleType(type);
-      this.surface.add(subject, `${words.kind} ${isList ? 'list' : nameOf(type)}`);
+      this.surface.add(subject, `${words.kind} ${isList ? 'list' : getTypeName(type)}`);
       const isWrapper = /^(Promise|(Async)?(Generator|Iterable))/.test(type.symbol?.name);
-      const held = isList ? type.getNumberIndexType() : isWrapper && checker.getTypeArguments(type)[0];
-      if (held) this.type(`${subject}${isList ? '[]' : '<>'}`, held, way);
+      const elementType = isList ? type.getNumberIndexType() : isWrapper && checker.getTypeArguments(type)[0];
+      if (elementType) this.type(`${subject}${isList ? '[]' : '<>'}`, elementType, direction);
     }
   }
 
-  #object(subject, type, way) {
-    const { kind, opposite } = WORDS[way];
+  #object(subject, type, direction) {
+    const { kind, opposite } = WORDS[direction];
     const signatures = [
       ...type.getCallSignatures().map((signature) => [`${subject}()`, signature]),
       ...type.getConstructSignatures().map((signature) => [`${subject} new()`, signature]),
@@ -111,19 +117,19 @@ class Walker {
     this.surface.add(subject, `${kind} ${signatures.length > 0 ? 'function' : 'object'}`);
     for (const [call, signature] of signatures) {
       for (const [at, parameter] of signature.parameters.entries()) {
-        this.surface.add(call, way === 'out' && at < signature.minArgumentCount && `needs argument ${at + 1}`);
+        this.surface.add(call, direction === 'out' && at < signature.minArgumentCount && `needs argument ${at + 1}`);
         this.type(`${call} argument ${at + 1}`, this.#checker.getTypeOfSymbol(parameter), opposite);
       }
-      this.type(call, signature.getReturnType(), way);
+      this.type(call, signature.getReturnType(), direction);
     }
-    for (const member of this.#membersOf(type))
-      this.type(`${subject}.${member.name}`, this.#checker.getTypeOfSymbol(member), way);
+    for (const member of this.#listMembers(type))
+      this.type(`${subject}.${member.name}`, this.#checker.getTypeOfSymbol(member), direction);
     const indexed = type.getStringIndexType();
-    if (indexed) this.type(`${subject}.*`, indexed, way);
+    if (indexed) this.type(`${subject}.*`, indexed, direction);
   }
 }
 
-/** Of the package in this folder: what each entry point exports, and the shape of each export. */
+/** Builds the surface of the package in `folder`: what each entry point exports, and the shape of each export. */
 export function clientSurface(folder, options = {}) {
   const { name, exports } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const entries = Object.keys(exports).flatMap((path) => {

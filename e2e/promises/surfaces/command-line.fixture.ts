@@ -1,7 +1,7 @@
 import { Surface } from './surface.fixture.ts';
 
-/** Commander keeps only the last of a repeated flag, unless its parser gathers them. */
-function gathers({ parseArg }) {
+/** Commander keeps only the last of a repeated flag, unless its parser collects them. */
+function collectsValues({ parseArg }) {
   try {
     return parseArg('b', parseArg('a')).length === 2;
   } catch {
@@ -9,9 +9,9 @@ function gathers({ parseArg }) {
   }
 }
 
-const valuesOf = (input) => [
+const describeValues = (input) => [
   input.defaultValue === undefined ? 'no default' : `default ${JSON.stringify(input.defaultValue)}`,
-  (input.variadic || gathers(input)) && 'takes several',
+  (input.variadic || collectsValues(input)) && 'takes several',
   ...(input.argChoices?.map((choice) => `takes ${JSON.stringify(choice)}`) ?? ['takes string']),
 ];
 
@@ -19,7 +19,7 @@ function addCommand(surface, name, command) {
   surface.add(name, command._defaultCommandName && `runs ${command._defaultCommandName}`);
   for (const [at, argument] of command.registeredArguments.entries()) {
     surface.add(name, argument.required && `needs argument ${at + 1}`);
-    surface.add(`${name} argument ${at + 1}`, ...valuesOf(argument));
+    surface.add(`${name} argument ${at + 1}`, ...describeValues(argument));
   }
   for (const option of command.options) {
     const flag = option.long ?? option.short;
@@ -28,15 +28,15 @@ function addCommand(surface, name, command) {
       `${name} ${flag}`,
       option.short && `is also ${option.short}`,
       !option.required && 'stands alone',
-      ...(option.required || option.optional ? valuesOf(option) : []),
+      ...(option.required || option.optional ? describeValues(option) : []),
       ...option.conflictsWith.map((other) => `needs no ${other}`),
     );
   }
-  // So a command may be renamed, if it keeps the old name as an alias.
-  for (const below of command.commands)
-    for (const word of [below.name(), ...below.aliases()]) addCommand(surface, `${name} ${word}`, below);
+  // Aliases count as names, so a command may be renamed if it keeps the old name as an alias.
+  for (const subcommand of command.commands)
+    for (const word of [subcommand.name(), ...subcommand.aliases()]) addCommand(surface, `${name} ${word}`, subcommand);
   return surface;
 }
 
-/** Of a program of Commander's. */
+/** Builds the surface of a Commander program. */
 export const commandLineSurface = (program) => addCommand(new Surface(), program.name(), program);

@@ -1,4 +1,4 @@
-// That each guard sees a breach, and lets an addition through.
+// Checks that each guard detects a break, and allows an addition.
 import { mkdtempDisposableSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
@@ -9,10 +9,10 @@ import document from '../../../services/query/openapi.json' with { type: 'json' 
 import { apiSurface } from './api.fixture.ts';
 import { clientSurface } from './client.fixture.ts';
 import { commandLineSurface } from './command-line.fixture.ts';
-import { breaches } from './compare.fixture.ts';
+import { findBreaks } from './compare.fixture.ts';
 import { metricsSurface } from './metrics.fixture.ts';
 import { settingsSurface } from './settings.fixture.ts';
-import { documentedPart, holdToSnapshot } from './snapshot.fixture.ts';
+import { checkAgainstSnapshot, documentedPart } from './snapshot.fixture.ts';
 import { Surface } from './surface.fixture.ts';
 
 const scratch = () => mkdtempDisposableSync(join(tmpdir(), 'annals-test-guards-'));
@@ -20,12 +20,12 @@ const scratch = () => mkdtempDisposableSync(join(tmpdir(), 'annals-test-guards-'
 describe('a snapshot', () => {
   const PROMISED = 'search\nsearch --limit | default 50\n';
   const LOSS = 'search --limit is gone';
-  function held(now, options = {}) {
+  function checkSurface(now, options = {}) {
     using folder = scratch();
     const file = join(folder.path, 'snapshot.txt');
     writeFileSync(file, PROMISED);
     try {
-      holdToSnapshot(file, Surface.parse(now), { accepted: {}, changelog: '', isRelease: false, ...options });
+      checkAgainstSnapshot(file, Surface.parse(now), { accepted: {}, changelog: '', isRelease: false, ...options });
       return { file: readFileSync(file, 'utf8') };
     } catch (error) {
       return { file: readFileSync(file, 'utf8'), failure: error.message };
@@ -34,8 +34,8 @@ describe('a snapshot', () => {
 
   test('lets an addition through, and promises it only with a release', () => {
     const more = `${PROMISED}search --order\n`;
-    expect(held(more)).toEqual({ file: PROMISED });
-    expect(held(more, { isRelease: true })).toEqual({ file: more });
+    expect(checkSurface(more)).toEqual({ file: PROMISED });
+    expect(checkSurface(more, { isRelease: true })).toEqual({ file: more });
   });
 
   test.each([
@@ -44,18 +44,24 @@ describe('a snapshot', () => {
     ['is accepted but has no upgrade step', { accepted: { [LOSS]: 'Use --size' }, changelog: 'Use --size' }],
     ['has an upgrade step but is not listed', { changelog: '#### Use --size' }],
   ])('fails on a break that %s, and stays as it is', (_, options) => {
-    expect(held('search\n', options)).toEqual({ file: PROMISED, failure: expect.stringContaining(LOSS) });
+    expect(checkSurface('search\n', options)).toEqual({ file: PROMISED, failure: expect.stringContaining(LOSS) });
   });
 
   test('lets a break through that is accepted and has its upgrade step', () => {
-    expect(held('search\n', { accepted: { [LOSS]: 'Use --size' }, changelog: '#### Use --size' })).toEqual({
+    expect(checkSurface('search\n', { accepted: { [LOSS]: 'Use --size' }, changelog: '#### Use --size' })).toEqual({
       file: PROMISED,
     });
   });
 
-  test('holds only the names that the manual shows', () => {
+  test('keeps only the names that the manual shows', () => {
     const surface = Surface.parse('@kit append\n@kit inner\nappend() argument 1\ninner.field\n');
     expect(String(documentedPart(surface, 'Call `append`.'))).toBe('@kit append\nappend() argument 1\n');
+  });
+
+  test("leaves out a method that the manual doesn't name", () => {
+    const shown = 'Client new().find | may be function\nClient new().find() argument 1\n';
+    const surface = Surface.parse(`${shown}Client new().inner | may be function\nClient new().inner() argument 1\n`);
+    expect(String(documentedPart(surface, 'A `Client` has `find`.'))).toBe(shown);
   });
 });
 
@@ -67,7 +73,7 @@ describe('the guard of the API', () => {
   function after(change) {
     const changed = structuredClone(document);
     change(changed);
-    return breaches(promised, apiSurface(changed));
+    return findBreaks(promised, apiSurface(changed));
   }
 
   test.each([
@@ -93,7 +99,7 @@ describe('the guard of the API', () => {
     ],
   ])('sees that %s', (breach, change) => expect(after(change)).toContain(breach));
 
-  test('allows more routes and fields, and fewer demands', () => {
+  test('allows more routes and fields, and fewer requirements', () => {
     const grow = (api) => {
       api.paths['/v2/keys'] = api.paths['/v1/keys'];
       row(api).properties.colour = { type: 'string' };
@@ -120,7 +126,7 @@ test('the guard of the settings sees a lost name, choice, range or default', () 
     PORT: withDefault(integer(1, 999), '81', ''),
     NEW: withDefault(integer(1, 9), '1', ''),
   };
-  expect(breaches(settingsSurface({ before }), settingsSurface({ now }))).toEqual([
+  expect(findBreaks(settingsSurface({ before }), settingsSurface({ now }))).toEqual([
     'HOST is gone',
     'GROUP has lost: no default',
     'LEVEL has lost: takes warn',
@@ -129,14 +135,14 @@ test('the guard of the settings sees a lost name, choice, range or default', () 
   ]);
 });
 
-test('the guard of the command line sees a lost command, flag or default, and a new demand', () => {
+test('the guard of the command line sees a lost command, flag or default, and a new requirement', () => {
   const { Command } = createRequire(new URL('../../../packages/cli/', import.meta.url))('commander');
   const [before, now] = [new Command('annals'), new Command('annals')];
   before.command('gone');
   before.command('find [word]').option('-l, --limit <count>', '', '50').option('--json').option('--all');
   const renamed = now.command('search <word>').alias('find');
   renamed.option('--limit <count>', '', '20').option('--json <style>').requiredOption('--why <text>').option('--new');
-  expect(breaches(commandLineSurface(before), commandLineSurface(now))).toEqual([
+  expect(findBreaks(commandLineSurface(before), commandLineSurface(now))).toEqual([
     'annals gone is gone',
     'annals find now needs argument 1',
     'annals find now needs --why',
@@ -150,20 +156,20 @@ test('the guard of the command line sees a lost command, flag or default, and a 
 test('the guard of the metrics sees a lost name or label', () => {
   const up = (label) => `# TYPE annals_up gauge\nannals_up{${label}="nats"} 1\n`;
   const before = metricsSurface(`${up('source')}# TYPE annals_rows histogram\nannals_rows_count 0\n`);
-  expect(breaches(before, metricsSurface(up('bus')))).toEqual([
+  expect(findBreaks(before, metricsSurface(up('bus')))).toEqual([
     'annals_up has lost: has source',
     'annals_rows is gone',
   ]);
 });
 
-test('the guard of the kit sees a lost export, member or choice, and a new demand', () => {
-  function surfaceOf(source) {
+test('the guard of the kit sees a lost export, member or choice, and a new requirement', () => {
+  function buildKitSurface(source) {
     using folder = scratch();
     writeFileSync(join(folder.path, 'package.json'), '{"name": "kit", "exports": {".": "./index.ts"}}');
     writeFileSync(join(folder.path, 'index.ts'), source);
     return clientSurface(folder.path, { lib: ['lib.es5.d.ts'], types: [] });
   }
-  const before = surfaceOf(`
+  const before = buildKitSurface(`
     export type Id = string;
     export class Spy {}
     export class Client {
@@ -171,7 +177,7 @@ test('the guard of the kit sees a lost export, member or choice, and a new deman
       find(id: string): Promise<{ id: string; at: number }> {}
       close(): void {}
     }`);
-  const now = surfaceOf(`
+  const now = buildKitSurface(`
     class Spy {}
     export type { Spy };
     export const added = 1;
@@ -180,7 +186,7 @@ test('the guard of the kit sees a lost export, member or choice, and a new deman
       find(id: string, tenant: string): Promise<{ id: string | null; added: number }> {}
       private close(): void {}
     }`);
-  expect(breaches(before, now).filter((breach) => !/^(Id|Spy)\b|close\(/.test(breach))).toEqual([
+  expect(findBreaks(before, now).filter((breach) => !/^(Id|Spy)\b|close\(/.test(breach))).toEqual([
     'kit Id is gone',
     'kit Spy has lost: is a value',
     'Client new() argument 1 now needs .token',

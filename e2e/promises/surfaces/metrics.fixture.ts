@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
 import { Surface } from './surface.fixture.ts';
 
-/** Of Annals' own metrics, in Prometheus' text format. It throws while one has no series, since only that shows its labels. */
+/**
+ * Builds the surface of Annals' own metrics from Prometheus' text format. It throws if a metric has no series yet,
+ * because only a series shows the metric's labels.
+ */
 export function metricsSurface(text) {
   const surface = new Surface();
   for (const [, name, type] of text.matchAll(/^# TYPE (annals_\w+) (\w+)$/gm)) {

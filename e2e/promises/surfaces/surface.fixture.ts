@@ -1,8 +1,8 @@
 /**
  * What programs can rely on, as facts about each subject: a route, a field, a flag, an export.
  *
- * A fact that begins with `needs` or `may be` asks something of the program. It may go, and may not come to a subject that
- * programs already use. Any other fact offers something. It may come, and may not go.
+ * A fact that begins with `needs` or `may be` is a requirement on the program. A release may drop a requirement, but may
+ * not add one to an existing subject. Any other fact is an offer. A release may add an offer, but may not remove one.
  */
 export class Surface {
   subjects = new Map();
@@ -13,7 +13,7 @@ export class Surface {
     return surface;
   }
 
-  /** Leaves out a fact that is falsy, so that a condition can stand before it. */
+  /** Ignores falsy facts, so that a caller can write `condition && 'fact'`. */
   add(subject, ...facts) {
     const known = this.subjects.get(subject) ?? new Set();
     for (const fact of facts) if (fact) known.add(fact);

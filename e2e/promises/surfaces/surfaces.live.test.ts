@@ -12,34 +12,40 @@ import { clientSurface } from './client.fixture.ts';
 import { commandLineSurface } from './command-line.fixture.ts';
 import { metricsSurface } from './metrics.fixture.ts';
 import { settingsSurface } from './settings.fixture.ts';
-import { documentedPart, holdToSnapshot } from './snapshot.fixture.ts';
+import { checkAgainstSnapshot, documentedPart } from './snapshot.fixture.ts';
 
 const isRelease = process.env.RELEASE === '1';
 
-function hold(name, surface) {
+function checkSurface(name, surface) {
   const file = join(import.meta.dirname, 'snapshots', `${name}.txt`);
-  holdToSnapshot(file, surface, { accepted: ACCEPTED_BREAKS, changelog: textOf('CHANGELOG.md'), isRelease });
+  checkAgainstSnapshot(file, surface, { accepted: ACCEPTED_BREAKS, changelog: textOf('CHANGELOG.md'), isRelease });
 }
 
-/** The API, the settings and the command line describe all of themselves. Of the rest, only what the manual names is promised. */
-const holdDocumented = (name, surface) =>
-  hold(name, isRelease ? documentedPart(surface, PAGES.map(textOf).join('\n')) : surface);
+/**
+ * `/docs`, the settings page and `--help` show everything that they cover, so all of it is promised. Of the kit and the
+ * metrics, only what the manual names is promised.
+ */
+const checkDocumentedSurface = (name, surface) =>
+  checkSurface(name, isRelease ? documentedPart(surface, PAGES.map(textOf).join('\n')) : surface);
 
 describe('what the last release promised still holds, or has an upgrade step, in', () => {
-  // routes.live.test.ts holds the document to the routes.
-  test('the HTTP API', () => hold('api', apiSurface(document)));
+  // routes.live.test.ts checks that the OpenAPI document matches the routes.
+  test('the HTTP API', () => checkSurface('api', apiSurface(document)));
 
-  test('the settings', () => hold('settings', settingsSurface(SECTIONS, OTHER_VARIABLES)));
+  test('the settings', () => checkSurface('settings', settingsSurface(SECTIONS, OTHER_VARIABLES)));
 
-  test('the command line', () => hold('command-line', commandLineSurface(program)));
+  test('the command line', () => checkSurface('command-line', commandLineSurface(program)));
 
-  test('the publisher kit', () => holdDocumented('client', clientSurface(join(ROOT, 'packages/client'))));
+  test('the publisher kit', () => checkDocumentedSurface('client', clientSurface(join(ROOT, 'packages/client'))));
 
   test.skipIf(lacks('nats', 'clickhouse', 'postgres'))('the metrics', async () => {
     await using stores = await freshStores();
     await using bus = await natsBus();
     await bus.publish([bus.message(0)]);
     await using annals = await Annals.ready({ ...stores.env, ...bus.env });
-    holdDocumented('metrics', await eventually(async () => metricsSurface((await annals.request('/metrics')).text)));
+    checkDocumentedSurface(
+      'metrics',
+      await eventually(async () => metricsSurface((await annals.request('/metrics')).text)),
+    );
   });
 });
