@@ -1,2 +1,3 @@
 export * from './file-store.ts';
 export * from './names.ts';
+export * from './open-file-store.ts';
