@@ -25,6 +25,8 @@ function buildConfiguration({ port, headers, extraXml = '', nativePort }: ClickH
   ${requiredHeaders.length > 0 ? `<http_handlers>${rule}</http_handlers>` : ''}
   ${nativePort ? `<tcp_port>${nativePort}</tcp_port>` : ''}
   ${extraXml}
+  <!-- Annals syncs each merged part, so the parts that it replaces can go at once, and an erasure needn't wait. -->
+  <merge_tree><old_parts_lifetime>1</old_parts_lifetime></merge_tree>
 </clickhouse>
 `;
 }

@@ -12,11 +12,19 @@ export const FREE_TEXT_BYTES =
 /**
  * A message is acked once its insert succeeds, but ClickHouse doesn't fsync unless it is told to. Merges are synced
  * too, so a replaced part can be deleted at once, and an erasure needn't wait the default eight minutes for that.
+ * `audit_events` is an exception: see `SAFE_OLD_PARTS_SECONDS`.
  */
 const DURABLE = `fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
   old_parts_lifetime = 1, cleanup_delay_period = 1, max_cleanup_delay_period = 2, cleanup_delay_period_random_add = 0`;
 
 const SETTINGS = `SETTINGS default_compression_codec = 'ZSTD(3)', ${DURABLE}`;
+
+/**
+ * How long `audit_events` keeps the parts that a merge has replaced. ClickHouse 26.7 doesn't sync a merged part's text
+ * index (https://github.com/ClickHouse/ClickHouse/pull/111335), so a power cut can break the new part, and ClickHouse
+ * then needs the old ones. By default, Linux writes a changed file to disk within 35 seconds.
+ */
+const SAFE_OLD_PARTS_SECONDS = 60;
 
 /** The tables that a backup holds, in the order in which it saves them. `marks` is only needed during a removal. */
 export const SHARDED_TABLES = ['audit_events', 'leaves', 'stubs', 'tree_heads'] as const;
@@ -24,8 +32,14 @@ export const SHARDED_TABLES = ['audit_events', 'leaves', 'stubs', 'tree_heads'] 
 /**
  * Lists the migrations. ClickHouse has no transactions, and several processes may migrate at once, so every statement
  * must be safe to run twice.
+ *
+ * `serverOldPartsSeconds` is the server's own default for `old_parts_lifetime`. A server that is configured with a
+ * shorter time than ours keeps its time. The embedded ClickHouse is one, because Annals syncs its text indexes.
  */
-export function buildMigrations(layout: TableLayout): Migration[] {
+export function buildMigrations(
+  layout: TableLayout,
+  serverOldPartsSeconds: number = SAFE_OLD_PARTS_SECONDS,
+): Migration[] {
   return [
     {
       name: 'audit events',
@@ -181,6 +195,8 @@ export function buildMigrations(layout: TableLayout): Migration[] {
       // These statements don't wait for existing parts to be rewritten. Until a part has the new indexes, a search
       // scans the whole part.
       statements: [
+        // This comes first, because building an index replaces parts as a merge does.
+        `MODIFY SETTING old_parts_lifetime = ${Math.min(serverOldPartsSeconds, SAFE_OLD_PARTS_SECONDS)}`,
         'DROP INDEX IF EXISTS by_words',
         `ADD INDEX IF NOT EXISTS by_search_words ${SEARCH_WORDS}
           TYPE text(tokenizer = splitByNonAlpha, posting_list_codec = 'bitpacking')`,

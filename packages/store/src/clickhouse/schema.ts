@@ -26,6 +26,8 @@ interface NodeState extends NodePosition {
   server: ClickHouseServer;
   /** The schema version, or `null` if the node has no `annals_migrations` table. */
   version: number | null;
+  /** The server's default for the table setting `old_parts_lifetime`. */
+  oldPartsSeconds: number;
 }
 
 /** A row of `system.clusters`. The members are named after the query's aliases. */
@@ -74,7 +76,11 @@ async function inspectNode(layout: TableLayout, server: ClickHouseServer): Promi
     "SELECT comment FROM system.tables WHERE database = {name:String} AND name = 'annals_migrations'",
     { name },
   );
-  if (!migrationsTable) return { ...position, server, version: null };
+  const [defaults] = await server.select<{ seconds: number }>(
+    "SELECT toUInt32(getMergeTreeSetting('old_parts_lifetime')) AS seconds",
+  );
+  const node = { ...position, server, oldPartsSeconds: defaults?.seconds ?? Infinity };
+  if (!migrationsTable) return { ...node, version: null };
   // A row's shard depends on the number of shards. Under another layout, its later versions would go to another shard.
   if (migrationsTable.comment !== position.description) {
     throw new StartError(
@@ -84,7 +90,7 @@ async function inspectNode(layout: TableLayout, server: ClickHouseServer): Promi
   const [applied] = await server.select<{ version: number }>(
     `SELECT max(version) AS version FROM ${database}.annals_migrations`,
   );
-  return { ...position, server, version: applied?.version ?? 0 };
+  return { ...node, version: applied?.version ?? 0 };
 }
 
 /**
@@ -134,8 +140,9 @@ export class SchemaMigrator {
     return [...new Set(steps.map(({ name }) => name))];
   }
 
-  #listPending({ version }: NodeState): NumberedMigration[] {
-    return listPendingMigrations('ClickHouse', buildMigrations(this.#layout), version ?? 0, this.upTo);
+  #listPending({ version, oldPartsSeconds }: NodeState): NumberedMigration[] {
+    const migrations = buildMigrations(this.#layout, oldPartsSeconds);
+    return listPendingMigrations('ClickHouse', migrations, version ?? 0, this.upTo);
   }
 
   /**

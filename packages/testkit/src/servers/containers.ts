@@ -69,6 +69,13 @@ const CONTAINER_SPECS: Record<ServerName, (host: string) => ContainerSpec> = {
     port: 8123,
     address: `http://${host}`,
     env: { CLICKHOUSE_SKIP_USER_SETUP: '1' },
+    // Without this, every erasure in a test would wait a minute for replaced parts to be deleted.
+    files: [
+      {
+        content: '<clickhouse><merge_tree><old_parts_lifetime>1</old_parts_lifetime></merge_tree></clickhouse>',
+        target: '/etc/clickhouse-server/config.d/old-parts.xml',
+      },
+    ],
     ready: Wait.forHttp('/ping', 8123),
   }),
 };
