@@ -18,7 +18,7 @@ import {
 } from '@annals/testkit';
 import { untilSettled } from '@annals/testkit/conformance';
 import { describe, expect, test } from 'vitest';
-import { completed, event, eventIds, freshLog, store } from './log.fixture.ts';
+import { event, eventIds, freshLog, store, untilCompleted } from './log.fixture.ts';
 
 const refusal = (code, pattern) => ({ code, stderr: expect.stringMatching(pattern) });
 
@@ -102,7 +102,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a 
     const [letter] = await annals.untilLetters(1);
     const key = await annals.key({ name: 'Line\u2028break', scopes: ['audit:view'] });
     await annals.post('/v1/holds', { filters: { eventId: 'e2' }, reason: 'Case 1' });
-    await completed(annals, await annals.post('/v1/erasures', { person: 'ada', reason: 'Asked' }));
+    await untilCompleted(annals, await annals.post('/v1/erasures', { person: 'ada', reason: 'Asked' }));
     const state = (server) =>
       Promise.all(
         ['/v1/events?channel=http', '/v1/holds', '/v1/keys', `/v1/dead-letters/${letter.id}/raw`].map(
@@ -146,7 +146,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a 
     const held = link.stallAt('audit_events FORMAT Native');
     const racing = log.command(['backup', raced], { ANNALS_CLICKHOUSE_URL: link.address });
     await held;
-    await completed(annals, await annals.post('/v1/erasures', { person: 'ada', reason: 'Asked' }));
+    await untilCompleted(annals, await annals.post('/v1/erasures', { person: 'ada', reason: 'Asked' }));
     link.mend();
     expect(await racing).toMatchObject(refusal(1, /Rows were removed/));
     expect(await empty.command(['restore', raced])).toMatchObject(refusal(2, /a backup that came to its end/));

@@ -3,7 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ANNALS_LEDGER_KEY, annalsCommand, eventually, lacks, times } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
-import { completed, event, eventIds, freshLog, store } from './log.fixture.ts';
+import { event, eventIds, freshLog, store, untilCompleted } from './log.fixture.ts';
 
 const NEW_KEY = 'ab'.repeat(32);
 
@@ -19,7 +19,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the ledger', () => 
     await store(annals, [event('erased', { actorId: 'ada' }), event('first')]);
     const [first] = await annals.events('eventId=first');
     const oldProof = (await annals.request(`/v1/events/${first.id}/proof`)).text;
-    await completed(annals, await annals.post('/v1/erasures', { person: 'ada' }));
+    await untilCompleted(annals, await annals.post('/v1/erasures', { person: 'ada' }));
 
     let [sent, isOver] = [0, false];
     const signed = new Set();

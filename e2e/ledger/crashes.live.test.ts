@@ -1,7 +1,7 @@
 // Annals is killed just before each statement of a write, a seal, an expiry and an erasure, and started again.
 import { eventually, FaultyLink, lacks, times } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
-import { completed, event, eventIds, freshLog, monthsAgo, store } from './log.fixture.ts';
+import { event, eventIds, freshLog, monthsAgo, store, untilCompleted } from './log.fixture.ts';
 
 const WRITE = [
   ['postgres', 'INSERT INTO annals.ledger_entries (id, state, due_at'],
@@ -127,7 +127,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the log verifies af
     log.linked.ANNALS_RETENTION_MONTHS = '6';
     const answer = await killAtEach(EXPIRY, log, (annals) => annals.post('/v1/retention/runs', { confirm: 3 }));
     const annals = await log.serve(log.linked);
-    expect((await completed(annals, answer)).result).toEqual({ rows: 3, held: 1, unverified: 0 });
+    expect((await untilCompleted(annals, answer)).result).toEqual({ rows: 3, held: 1, unverified: 0 });
     expect(await eventIds(annals)).toEqual(['new', 'old2']);
     expect(await log.findings()).toEqual([]);
     expect(
@@ -148,7 +148,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the log verifies af
 
     const answer = await killAtEach(ERASURE, log, (annals) => annals.post('/v1/erasures', { person: 'ada' }));
     const annals = await log.serve(log.linked);
-    expect((await completed(annals, answer)).receipt).toMatchObject({ rows: { erased: 3 }, exports: [job.id] });
+    expect((await untilCompleted(annals, answer)).receipt).toMatchObject({ rows: { erased: 3 }, exports: [job.id] });
     expect(await eventIds(annals)).toEqual(['e3']);
     await annals.untilEvents(1, 'eventType=audit.erasure.completed.v1');
     expect(await log.findings()).toEqual([]);
@@ -168,7 +168,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('an insert that was given up', 
     await held;
     process.kill(slow.pid, 'SIGSTOP');
     await log.sql`UPDATE annals.ledger_entries SET due_at = now() WHERE state = 'pending'`;
-    await completed(annals, await annals.post('/v1/erasures', { person: 'ada' }));
+    await untilCompleted(annals, await annals.post('/v1/erasures', { person: 'ada' }));
     const count = async () => (await log.clickhouse("SELECT 1 FROM audit_events WHERE actor_id = 'ada'")).length;
     expect(await count()).toBe(0);
 

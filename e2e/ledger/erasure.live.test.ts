@@ -16,12 +16,12 @@ import {
 } from '@annals/testkit';
 import { untilSettled } from '@annals/testkit/conformance';
 import { describe, expect, test } from 'vitest';
-import { completed, event, eventIds, freshLog, monthsAgo, store } from './log.fixture.ts';
-import { filesWith } from './traces.fixture.ts';
+import { event, eventIds, freshLog, monthsAgo, store, untilCompleted } from './log.fixture.ts';
+import { findFilesContaining } from './traces.fixture.ts';
 
 const MARKER = 'patientq7zk4marker';
 
-const erase = async (annals, body) => (await completed(annals, await annals.post('/v1/erasures', body))).receipt;
+const erase = async (annals, body) => (await untilCompleted(annals, await annals.post('/v1/erasures', body))).receipt;
 
 describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an erasure', () => {
   test('gives no receipt while its rows are still there', async () => {
@@ -42,7 +42,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
       expect(body).toMatchObject({ receipt: null, error: expect.stringContaining('still has rows') });
     });
     isIgnoring = false;
-    await completed(annals, started);
+    await untilCompleted(annals, started);
     expect(await eventIds(annals)).toEqual([]);
   });
 
@@ -90,10 +90,10 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
       ]);
     const traces = () =>
       [MARKER, ...secrets.map((digits) => Buffer.from(digits, 'hex'))].filter(
-        (one) => filesWith(one, dirname(path)).length > 0,
+        (one) => findFilesContaining(one, dirname(path)).length > 0,
       );
     expect(traces()).toHaveLength(secrets.length + 1);
-    expect(filesWith(MARKER, log.folder)).toHaveLength(2);
+    expect(findFilesContaining(MARKER, log.folder)).toHaveLength(2);
 
     const { body: dry } = await annals.post('/v1/erasures', { person: MARKER, dryRun: true });
     expect(dry).toMatchObject({
@@ -134,7 +134,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
       ),
     ).toEqual([]);
     expect(await log.sql`TABLE annals.arrival_times`).toEqual([]);
-    expect([traces(), filesWith(MARKER, log.folder)]).toEqual([[], []]);
+    expect([traces(), findFilesContaining(MARKER, log.folder)]).toEqual([[], []]);
     const statusOf = async ({ id }) => (await later.request(`/v1/exports/${id}/download`)).status;
     expect(await Promise.all([all, csv, bobs].map(statusOf))).toEqual([410, 410, 200]);
 
@@ -230,7 +230,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
     const other = await noted.then(() => log.start({}, 'query', 'storage'));
     expect((await other.post('/v1/holds', { filters: {}, reason: 'A case' })).status).toBe(201);
     link.mend();
-    expect((await completed(annals, answer)).receipt).toMatchObject({
+    expect((await untilCompleted(annals, answer)).receipt).toMatchObject({
       rows: { erased: 1 },
       deadLetters: { erased: 0, kept: 1 },
     });

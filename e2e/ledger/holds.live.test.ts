@@ -6,7 +6,7 @@ import { cloudEvent, lacks, minutesAgo, native, uuidV7 } from '@annals/testkit';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { BUILT_IN_RULES, normalise } from '../../packages/formats/src/index.ts';
-import { completed, event, eventIds, freshLog, store } from './log.fixture.ts';
+import { event, eventIds, freshLog, store, untilCompleted } from './log.fixture.ts';
 
 const seed = Number(process.env.TEST_SEED ?? 7);
 
@@ -124,7 +124,7 @@ async function fill(annals, tenantId, happenings) {
 
 const search = async (annals, given) =>
   (await annals.events(queryOf({ ...given, channel: 'http' }))).map((row) => row.id).sort();
-const erase = async (annals, body) => (await completed(annals, await annals.post('/v1/erasures', body))).receipt;
+const erase = async (annals, body) => (await untilCompleted(annals, await annals.post('/v1/erasures', body))).receipt;
 
 describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('holds', () => {
   test('the matchers in SQL and in memory find the same rows', async () => {

@@ -27,7 +27,7 @@ export function monthsAgo(months) {
 export const event = (eventId, fields = {}) => native({ eventId, ...fields });
 
 /** SQL for a row's `id`. */
-export const idOf = (uuid) => `toFixedString(unhex('${uuid.replaceAll('-', '')}'), 16)`;
+export const toSqlId = (uuid) => `toFixedString(unhex('${uuid.replaceAll('-', '')}'), 16)`;
 
 export async function store(annals, events) {
   const { status, text } = await annals.post('/v1/ingest/native', events);
@@ -38,7 +38,7 @@ export const eventIds = async (annals, query = 'channel=http') =>
   (await annals.events(query)).map(({ eventId }) => eventId).sort();
 
 /** Waits for the job that a POST began. */
-export function completed(annals, { status, headers, text }) {
+export function untilCompleted(annals, { status, headers, text }) {
   assert.equal(status, 202, text);
   return eventually(async () => {
     const { body, text } = await annals.request(headers.get('location'));

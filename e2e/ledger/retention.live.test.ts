@@ -3,10 +3,11 @@ import { monthOf } from '@annals/record';
 import { ClickHouse, countPersonRows, findDueMonths, LedgerView } from '@annals/store';
 import { audi, cloudEvent, eventually, FaultyLink, lacks, times } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
-import { completed, event, eventIds, freshLog, monthsAgo, store } from './log.fixture.ts';
+import { event, eventIds, freshLog, monthsAgo, store, untilCompleted } from './log.fixture.ts';
 
 const old = (eventId, months, fields = {}) => event(eventId, { occurredAt: monthsAgo(months), ...fields });
-const run = async (annals, body) => (await completed(annals, await annals.post('/v1/retention/runs', body))).result;
+const run = async (annals, body) =>
+  (await untilCompleted(annals, await annals.post('/v1/retention/runs', body))).result;
 const reasonFor = async (annals, message) => (await annals.post('/v1/ingest/native', message)).body.rejected[0]?.reason;
 
 /** The day's run comes soon after a start, and would race a test's own for rows that are due. */
@@ -163,7 +164,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     });
     expect(await run(annals)).toEqual({ rows: 2, held: 2, unverified: 0 });
     await annals.post('/v1/ingest/audi', audi({ occurredAt: monthsAgo(1), entities: [{ id: 'k9' }] }));
-    const { receipt } = await completed(annals, await annals.post('/v1/erasures', { person }));
+    const { receipt } = await untilCompleted(annals, await annals.post('/v1/erasures', { person }));
     expect(receipt.rows).toMatchObject({ erased: 1, held: 2 });
     expect((await annals.events('channel=http')).map(({ resourceId }) => resourceId).sort()).toEqual(['k0', 'k2']);
   });
@@ -224,7 +225,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     const counts = await countPersonRows(view, { ids: ['p7'], tenantId: null }, inForce);
     expect(counts).toEqual({ erasable: 1, held: 1, retained: 1 });
 
-    await completed(annals, await annals.post('/v1/erasures', { person: 'p7' }));
+    await untilCompleted(annals, await annals.post('/v1/erasures', { person: 'p7' }));
     await annals.stop();
     const later = await log.serve({ ANNALS_CLICKHOUSE_URL: url, ANNALS_RETENTION_MONTHS: '6' });
     expect(await run(later, { confirm: 2 })).toMatchObject({ rows: 2 });
@@ -262,7 +263,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     await store(direct, [event('new')]);
     link.mend();
 
-    expect((await completed(annals, answer)).result).toMatchObject({ rows: 3 });
+    expect((await untilCompleted(annals, answer)).result).toMatchObject({ rows: 3 });
     await store(direct, [late]);
     expect(await eventIds(annals)).toEqual(['e1', 'late', 'new']);
     expect(await log.findings()).toEqual([]);

@@ -1,8 +1,8 @@
 import { eventually, lacks, natsBus, startShards, times } from '@annals/testkit';
 import { untilSettled } from '@annals/testkit/conformance';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { completed, event, eventIds, freshLog, idOf, monthsAgo, store } from './log.fixture.ts';
-import { filesWith } from './traces.fixture.ts';
+import { event, eventIds, freshLog, monthsAgo, store, toSqlId, untilCompleted } from './log.fixture.ts';
+import { findFilesContaining } from './traces.fixture.ts';
 
 const MARKER = 'patientq7zk4marker';
 
@@ -44,12 +44,15 @@ describe.skipIf(lacks('postgres', 'nats'))('on two shards', () => {
     await log.untilAtRest();
     expect((await annals.request('/v1/feed?channel=http&limit=1000')).body.data).toHaveLength(160);
     const paths = (await log.onEachShard(() => 'SELECT path FROM system.disks')).map(([{ path }]) => path);
-    const traces = () => paths.map((path) => filesWith(MARKER, path).length > 0);
+    const traces = () => paths.map((path) => findFilesContaining(MARKER, path).length > 0);
     expect(traces()).toEqual([true, true]);
 
     await annals.request(`/v1/holds/${hold.id}`, { method: 'DELETE' });
-    await completed(annals, await annals.post('/v1/retention/runs'));
-    const { receipt } = await completed(annals, await annals.post('/v1/erasures', { person: MARKER, reason: 'Asked' }));
+    await untilCompleted(annals, await annals.post('/v1/retention/runs'));
+    const { receipt } = await untilCompleted(
+      annals,
+      await annals.post('/v1/erasures', { person: MARKER, reason: 'Asked' }),
+    );
     await store(annals, theirs);
 
     expect(receipt.rows).toMatchObject({ erased: 40 });
@@ -64,12 +67,12 @@ describe.skipIf(lacks('postgres', 'nats'))('on two shards', () => {
     });
 
     // A copy on the other shard would be counted twice, and a filter wouldn't find its revisions.
-    const [home] = await countsOf(log, `id = ${idOf(kept.id)}`);
+    const [home] = await countsOf(log, `id = ${toSqlId(kept.id)}`);
     const other = new URL(cluster.shards[home].address);
     other.searchParams.set('database', new URL(log.env.ANNALS_CLICKHOUSE_URL).pathname.slice(1));
     await fetch(other, {
       method: 'POST',
-      body: `INSERT INTO audit_events_local SELECT * FROM audit_events WHERE id = ${idOf(kept.id)}`,
+      body: `INSERT INTO audit_events_local SELECT * FROM audit_events WHERE id = ${toSqlId(kept.id)}`,
     });
     expect(await log.findings()).toMatchObject([{ kind: 'altered', id: kept.id }]);
   });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { eventually, lacks, minutesAgo, times } from '@annals/testkit';
 import { computeRoot, hashLeaf, hashRowLeaf } from '@annals/tlog';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { completed, event, freshLog, idOf, monthsAgo, store } from './log.fixture.ts';
+import { event, freshLog, monthsAgo, store, toSqlId, untilCompleted } from './log.fixture.ts';
 
 const FORGED = 'f'.repeat(32);
 const FORGED_UUID = 'ffffffff-ffff-ffff-ffff-ffffffffffff';
@@ -38,7 +38,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     await log.clickhouse('SYSTEM START MERGES audit_events');
     ids = Object.fromEntries((await annals.events('channel=http')).map(({ eventId, id }) => [eventId, id]));
     await annals.post('/v1/holds', { filters: { actorId: 'ada' }, reason: 'A case' });
-    await completed(annals, await annals.post('/v1/erasures', { person: 'erased' }));
+    await untilCompleted(annals, await annals.post('/v1/erasures', { person: 'erased' }));
     saved = join(log.folder, 'saved.txt');
     await writeFile(saved, await log.untilAtRest());
     await annals.stop();
@@ -60,7 +60,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
   }
   const sentences = async () =>
     (await log.findings()).map(({ sentence }) => sentence.replace(/^(Row|Batch|Entry) .*?: /, ''));
-  const where = (name) => `WHERE id = ${idOf(ids[name])}`;
+  const where = (name) => `WHERE id = ${toSqlId(ids[name])}`;
 
   /** Puts copies of rows with some columns replaced in their place, which works for a key's columns too. */
   async function replace(condition, columns, { keep } = { keep: false }) {
@@ -80,7 +80,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     const [leaf] = await log.clickhouse(`
       SELECT ${hexes.map(([field, column]) => `lower(hex(own.${column})) AS ${field}`)}, position, retention_months AS retentionMonths,
         toUnixTimestamp64Milli(occurred_at) AS occurredAt, toUnixTimestamp64Micro(received_at) AS receivedAt
-      FROM ${table} AS own WHERE own.id = ${idOf(ids[name])}`);
+      FROM ${table} AS own WHERE own.id = ${toSqlId(ids[name])}`);
     return leaf;
   }
 
@@ -91,8 +91,8 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
 
   async function forgeRow(number) {
     const leaf = { ...(await leafOf('e0')), id: FORGED };
-    await replace(where('e0'), `${idOf(FORGED)} AS id`, { keep: true });
-    await log.clickhouse(`INSERT INTO leaves SELECT ${idOf(FORGED)}, 0, salt, ${idOf(FORGED)}, * EXCEPT (batch, position, salt, id)
+    await replace(where('e0'), `${toSqlId(FORGED)} AS id`, { keep: true });
+    await log.clickhouse(`INSERT INTO leaves SELECT ${toSqlId(FORGED)}, 0, salt, ${toSqlId(FORGED)}, * EXCEPT (batch, position, salt, id)
       FROM leaves ${where('e0')}`);
     const period = { from: leaf.occurredAt, to: leaf.occurredAt + 1 };
     await register(
@@ -113,7 +113,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
   async function stub(name, removal) {
     const leaf = await leafOf(name);
     await log.clickhouse(
-      `INSERT INTO stubs SELECT ${idOf(leaf.batch)}, ${leaf.position}, unhex('${hashRowLeaf(leaf)}'), ${idOf(removal)}, 0`,
+      `INSERT INTO stubs SELECT ${toSqlId(leaf.batch)}, ${leaf.position}, unhex('${hashRowLeaf(leaf)}'), ${toSqlId(removal)}, 0`,
     );
     return { ...leaf, line: `${leaf.batch} ${leaf.position} ${hashRowLeaf(leaf)}\n` };
   }
@@ -152,8 +152,8 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
   });
 
   test('names an inserted row, and a version inserted under a real id', async () => {
-    await replace(where('e0'), `${idOf(FORGED)} AS id`, { keep: true });
-    await replace(where('e1'), `${idOf(FORGED)} AS fingerprint, 'bob' AS actor_id`, { keep: true });
+    await replace(where('e0'), `${toSqlId(FORGED)} AS id`, { keep: true });
+    await replace(where('e1'), `${toSqlId(FORGED)} AS fingerprint, 'bob' AS actor_id`, { keep: true });
     expect(await verify()).toEqual(
       [
         ['inserted', ids.e1],
@@ -310,7 +310,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
       /receipt has been changed/,
       () => log.mutate(`audit_events UPDATE device_os = 'iOS' ${where('e0')}`),
     ],
-    ['a changed fingerprint', /merges or searches/, () => replace(where('e0'), `${idOf(FORGED)} AS fingerprint`)],
+    ['a changed fingerprint', /merges or searches/, () => replace(where('e0'), `${toSqlId(FORGED)} AS fingerprint`)],
     [
       'a fact changed with its leaf',
       /its leaves have been changed.*-8/,
@@ -366,8 +366,9 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
   test('has no erasure or expiry cover up a row that was changed to be taken by it, alone or with its leaf', async () => {
     await log.mutate(`audit_events UPDATE actor_id = 'bob' ${where('old0')}`);
     await using annals = await log.serve({ ANNALS_RETENTION_MONTHS: '1', ANNALS_DATA_DIR: join(log.folder, 'third') });
-    const erase = async () => (await completed(annals, await annals.post('/v1/erasures', { person: 'bob' }))).receipt;
-    const expire = async (body) => (await completed(annals, await annals.post('/v1/retention/runs', body))).result;
+    const erase = async () =>
+      (await untilCompleted(annals, await annals.post('/v1/erasures', { person: 'bob' }))).receipt;
+    const expire = async (body) => (await untilCompleted(annals, await annals.post('/v1/retention/runs', body))).result;
     const { facts } = (await annals.request(`/v1/events/${ids.old1}/proof`)).body.versions[0];
     expect([(await erase()).rows, await expire({ confirm: 2 })]).toMatchObject([
       { erased: 0, unverified: 1 },
@@ -376,7 +377,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     expect(await verify()).toEqual([['altered', ids.old0]]);
 
     const forged = hash('sha256', facts.replace('old1', 'old0').replace('"cy"', '"bob"'));
-    await replace(where('old0'), `${idOf(forged.slice(0, 32))} AS fingerprint`);
+    await replace(where('old0'), `${toSqlId(forged.slice(0, 32))} AS fingerprint`);
     await log.mutate(`leaves UPDATE facts_hash = unhex('${forged}') ${where('old0')}`);
     expect([(await erase()).rows, await expire({})]).toMatchObject([
       { erased: 0, unverified: 1 },

@@ -4,7 +4,7 @@ import { zstdDecompressSync } from 'node:zlib';
 const ZSTD = Buffer.from('28b52ffd', 'hex');
 
 /** The files under a folder that hold these bytes, as they are or in a zstd frame. */
-export function filesWith(wanted, folder) {
+export function findFilesContaining(wanted, folder) {
   function holds(bytes) {
     for (let at = bytes.indexOf(ZSTD); at >= 0; at = bytes.indexOf(ZSTD, at + 1)) {
       try {

@@ -1,6 +1,6 @@
 import { eventually, lacks } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
-import { completed, event, eventIds, freshLog, store } from './log.fixture.ts';
+import { event, eventIds, freshLog, store, untilCompleted } from './log.fixture.ts';
 
 const NO_WORKER = expect.stringContaining('No worker is running');
 
@@ -27,7 +27,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a worker in a process of its o
     expect((await query.request(erasure.headers.get('location'))).body.status).toBe('queued');
 
     const worker = await log.serve({}, 'worker');
-    expect((await completed(query, erasure)).receipt).toMatchObject({ rows: { erased: 1 }, exports: [job.id] });
+    expect((await untilCompleted(query, erasure)).receipt).toMatchObject({ rows: { erased: 1 }, exports: [job.id] });
     expect(await eventIds(query)).toEqual(['kept']);
     await untilWorkers(1, []);
     expect(await doctorSays()).not.toEqual(NO_WORKER);

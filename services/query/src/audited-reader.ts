@@ -7,39 +7,48 @@ import { checkTenant, LedgerView, recordRead, type Stores, View } from '@annals/
 import { LRUCache } from 'lru-cache';
 import { buildAuditEvent } from './deeds.ts';
 import { soleTenant } from './filters.ts';
-import { PendingReads } from './turns/pending-reads.ts';
-import { type ReadKind, type TurnRequest, Turns } from './turns/turns.ts';
+import { PendingReads } from './scheduling/pending-reads.ts';
+import { type ReadKind, ReadScheduler, type SlotRequest } from './scheduling/read-scheduler.ts';
 
-/** These choose a page of a read, and don't make it another read. */
-const PAGING = ['collapse', 'cursor', 'limit', 'offset', 'order', 'start', 'wait'];
+/** These parameters only choose a page. They are left out of the audit event, so that all pages count as one read. */
+const PAGING_PARAMETERS = ['collapse', 'cursor', 'limit', 'offset', 'order', 'start', 'wait'];
 
-/** `all` is for leaves and hashes, which have no tenant. It begins again if it has to wait for memory, so it must change nothing. */
-type Work<T> = (view: View, all: LedgerView) => Promise<T>;
+/**
+ * The queries of one read. `view` is limited to the caller's tenant. `ledgerView` reads leaves and hashes, which have no
+ * tenant. The function is called again if it had to wait for memory, so it must have no side effects.
+ */
+type Work<T> = (view: View, ledgerView: LedgerView) => Promise<T>;
 
 export interface ReadOptions<T> {
-  /** A page unless given. */
+  /** The default is `page`. */
   kind?: ReadKind;
-  /** It goes on with a request that has waited its turn already, so it isn't refused or sent to the back. */
+  /** Set this for a later read of a request that was already admitted. The read is never refused, and goes first in its queue. */
   isContinued?: boolean;
-  /** For a read whose tenant is known only from its result. */
+  /** Set this if only the result shows which tenant was read. The read is then recorded after it has run. */
   tenantOf?: (result: T) => string | null;
 }
 
-/** The one way from a route to the log. Each read is on record, limited to its caller's tenant, and waits its turn. */
+/**
+ * The only way for a route to read the log. It records each read as an audit event, limits the read to the caller's
+ * tenant, and makes the read wait for a slot.
+ */
 export class AuditedReader {
   readonly #stores: Stores;
   readonly #settings: Settings;
-  readonly #turns: Turns;
+  readonly #scheduler: ReadScheduler;
   readonly #pending = new PendingReads();
-  /** Each party records one read at a time. The embedded Postgres has one connection, on which everyone would wait for the rest. */
-  readonly #recording = new FairBudget({ total: Number.POSITIVE_INFINITY, perParty: 1 });
-  /** Spares Postgres the reads that it is known to have on record. */
+  /**
+   * Lets each party record one read at a time. The embedded Postgres has a single connection, so one party's burst of
+   * reads would otherwise delay everyone.
+   */
+  readonly #recordingLimit = new FairBudget({ total: Number.POSITIVE_INFINITY, perParty: 1 });
+  /** The digests of recently recorded reads, so that a repeated read needs no trip to Postgres. */
   readonly #recorded = new LRUCache<string, true>({ max: 10_000 });
 
   constructor(stores: Stores, settings: Settings) {
     this.#stores = stores;
     this.#settings = settings;
-    this.#turns = new Turns(settings.ANNALS_QUERY_CONCURRENCY);
+    this.#scheduler = new ReadScheduler(settings.ANNALS_QUERY_CONCURRENCY);
   }
 
   async read<T>(call: Call, filters: Filters, work: Work<T>, options: ReadOptions<T> = {}): Promise<T> {
@@ -50,13 +59,13 @@ export class AuditedReader {
     const party = getFairShareKey(caller, tenantId);
     using _pending = isContinued ? null : await this.#pending.admit(party, kind, signal);
     if (!tenantOf) await this.record(call, tenantId);
-    const result = await this.#runInTurn(call, { party, kind, isContinued }, work);
+    const result = await this.#runInSlot(call, { party, kind, isContinued }, work);
     if (tenantOf) await this.record(call, caller.tenantId ?? tenantOf(result));
     return result;
   }
 
-  /** For a job, which has turns of its own and no limit on time. */
-  viewFor(tenantId: string | null, signal: AbortSignal): View {
+  /** Creates the view for an export. Exports are scheduled separately, so the view needs no slot and has no time limit. */
+  createExportView(tenantId: string | null, signal: AbortSignal): View {
     return new View(this.#stores.clickhouse, tenantId, {
       seconds: null,
       megabytes: this.#settings.ANNALS_QUERY_MEGABYTES,
@@ -65,31 +74,31 @@ export class AuditedReader {
     });
   }
 
-  /** Nothing is shown unless this has worked. */
+  /** Records the read, unless the same read was recorded in the last hour. A route must send no data until this resolves. */
   async record(call: Call, tenantId: string | null): Promise<void> {
     const { caller, request, subject } = call;
     const parameters = Object.fromEntries(
-      Object.entries(request.query as JsonObject).filter(([name]) => !PAGING.includes(name)),
+      Object.entries(request.query as JsonObject).filter(([name]) => !PAGING_PARAMETERS.includes(name)),
     );
     const read = { route: request.routeOptions.url ?? '', parameters, ...(subject && { id: subject }) };
     const digest = hash('sha256', canonical([caller.kind, caller.id, caller.tenantId, read]));
     if (this.#recorded.has(digest)) return;
-    // A row can't have a longer tenant, so a filter for one must not make the record unstorable.
-    const about = tenantId && fits(tenantId, LIMITS.nameCharacters) ? tenantId : null;
+    // A filter may name a tenant id that is too long for a row. We leave it out, or the audit event couldn't be stored.
+    const eventTenantId = tenantId && fits(tenantId, LIMITS.nameCharacters) ? tenantId : null;
     const event = buildAuditEvent(call, this.#settings, {
       name: 'audit.log.read',
       type: READ_EVENT_TYPE,
-      tenantId: about,
+      tenantId: eventTenantId,
       data: read,
     });
-    using _recording = await this.#recording.take(getFairShareKey(caller, about), 1, call.signal);
+    using _recording = await this.#recordingLimit.take(getFairShareKey(caller, eventTenantId), 1, call.signal);
     if (this.#recorded.has(digest)) return;
     const ttl = await recordRead(this.#stores.postgres, digest, event);
     if (ttl > 0) this.#recorded.set(digest, true, { ttl });
   }
 
-  /** A read waits for memory without its turn, since slow clients could otherwise hold up reads that need none. */
-  async #runInTurn<T>(call: Call, request: TurnRequest, work: Work<T>): Promise<T> {
+  /** A read releases its slot while it waits for memory. Otherwise slow clients could hold up reads that need no memory. */
+  async #runInSlot<T>(call: Call, request: SlotRequest, work: Work<T>): Promise<T> {
     const { caller, signal, answer } = call;
     const { clickhouse } = this.#stores;
     const limits = {
@@ -100,7 +109,7 @@ export class AuditedReader {
     const view = new View(clickhouse, caller.tenantId, limits, (bytes) => answer.reserveOrThrow(bytes));
     for (let { isContinued } = request; ; isContinued = true) {
       try {
-        using _turn = await this.#turns.take({ ...request, isContinued }, signal);
+        using _slot = await this.#scheduler.acquire({ ...request, isContinued }, signal);
         return await work(view, new LedgerView(clickhouse, limits));
       } catch (error) {
         if (!(error instanceof MemoryNeeded)) throw error;

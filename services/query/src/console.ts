@@ -1,4 +1,5 @@
-// Serves the built console. It is under a megabyte, so it is held in memory, and no path of a request reaches the disk.
+// Serves the built console. Its files total under a megabyte, so we keep them in memory, and a request's path is never
+// used to open a file.
 import { glob, readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -7,7 +8,7 @@ import { type Api, type Call, Problem } from '@annals/http';
 import Negotiator from 'negotiator';
 import { z } from 'zod';
 
-const POLICY = [
+const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   ...['script', 'style', 'img', 'font', 'connect'].map((kind) => `${kind}-src 'self'`),
   "base-uri 'none'",
@@ -16,7 +17,7 @@ const POLICY = [
   "require-trusted-types-for 'script'",
 ].join('; ');
 
-const TYPES: Record<string, string> = {
+const MEDIA_TYPES: Record<string, string> = {
   '.html': 'text/html; charset=utf-8',
   '.js': 'text/javascript; charset=utf-8',
   '.css': 'text/css; charset=utf-8',
@@ -24,57 +25,64 @@ const TYPES: Record<string, string> = {
   '.woff2': 'font/woff2',
 };
 
-interface File {
+interface Asset {
   type: string;
   plain: Buffer;
   gzipped?: Buffer;
 }
 
-function send({ request, reply }: Call, file: File): unknown {
+function sendAsset({ request, reply }: Call, asset: Asset): unknown {
   reply
-    .type(file.type)
-    .headers({ 'content-security-policy': POLICY, 'referrer-policy': 'no-referrer', vary: 'accept-encoding' });
-  if (new Negotiator(request).encoding(['gzip', 'identity']) !== 'gzip') return reply.send(file.plain);
-  file.gzipped ??= gzipSync(file.plain);
-  return reply.header('content-encoding', 'gzip').send(file.gzipped);
+    .type(asset.type)
+    .headers({
+      'content-security-policy': CONTENT_SECURITY_POLICY,
+      'referrer-policy': 'no-referrer',
+      vary: 'accept-encoding',
+    });
+  if (new Negotiator(request).encoding(['gzip', 'identity']) !== 'gzip') return reply.send(asset.plain);
+  asset.gzipped ??= gzipSync(asset.plain);
+  return reply.header('content-encoding', 'gzip').send(asset.gzipped);
 }
 
 export async function addConsoleRoutes(api: Api): Promise<void> {
-  const files = new Map<string, File>();
+  const assets = new Map<string, Asset>();
   for await (const path of glob(['index.html', 'assets/*'], { cwd: CONSOLE_FOLDER })) {
-    const type = TYPES[extname(path)] ?? 'application/octet-stream';
-    files.set(path, { type, plain: await readFile(new URL(path, CONSOLE_FOLDER)) });
+    const type = MEDIA_TYPES[extname(path)] ?? 'application/octet-stream';
+    assets.set(path, { type, plain: await readFile(new URL(path, CONSOLE_FOLDER)) });
   }
-  const open = { method: 'GET', needs: 'nothing' } as const;
+  const publicRoute = { method: 'GET', needs: 'nothing' } as const;
 
   api.add({
-    ...open,
+    ...publicRoute,
     path: '/',
-    summary: 'The console',
-    answers: { 200: { description: 'Its page', types: ['text/html'] }, 404: { description: "It hasn't been built" } },
+    summary: 'Open the console',
+    answers: {
+      200: { description: "The console's HTML page.", types: ['text/html'] },
+      404: { description: "The console hasn't been built." },
+    },
     async handle(call) {
-      const page = files.get('index.html');
+      const page = assets.get('index.html');
       if (!page)
         throw new Problem(404, "The console hasn't been built. Start Annals with scripts/annals, which builds it");
-      return send(call, page);
+      return sendAsset(call, page);
     },
   });
 
   api.add({
-    ...open,
+    ...publicRoute,
     path: '/assets/:name',
-    summary: "The console's scripts, styles and fonts",
+    summary: "Get one of the console's scripts, styles or fonts",
     subject: z.string(),
     answers: {
-      200: { description: 'The file', types: ['*/*'] },
-      404: { description: 'This version has no such file' },
+      200: { description: 'The requested file.', types: ['*/*'] },
+      404: { description: 'This version of the console has no such file.' },
     },
     async handle(call) {
-      const asset = files.get(`assets/${call.subject}`);
+      const asset = assets.get(`assets/${call.subject}`);
       if (!asset) throw new Problem(404, 'The console has no such file');
-      // Its name holds a hash of its content.
+      // An asset's name contains a hash of its content, so browsers may cache it for ever.
       call.reply.header('cache-control', 'public, max-age=31536000, immutable');
-      return send(call, asset);
+      return sendAsset(call, asset);
     },
   });
 }

@@ -2,11 +2,11 @@ import type { Call } from '@annals/http';
 import { type EventNames, type Happening, type OwnEvent, ownEvent } from '@annals/own-events';
 import { cut, LIMITS } from '@annals/record';
 
-/** The event that records what a caller did, with who they are and where they called from. */
+/** Builds the audit event for a caller's action, and adds the caller's identity, IP address and user agent. */
 export function buildAuditEvent(
   { caller, request }: Call,
   names: EventNames,
-  happening: Omit<Happening, 'actorId'>,
+  action: Omit<Happening, 'actorId'>,
 ): OwnEvent {
   const agent = request.headers['user-agent'];
   const origin = {
@@ -14,5 +14,5 @@ export function buildAuditEvent(
     ip: request.ip,
     userAgent: agent && cut(agent, LIMITS.requestCharacters),
   };
-  return ownEvent(names, { ...happening, actorId: caller.id, data: { ...happening.data, ...origin } });
+  return ownEvent(names, { ...action, actorId: caller.id, data: { ...action.data, ...origin } });
 }

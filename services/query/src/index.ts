@@ -12,14 +12,14 @@ import { addEventRoutes } from './events/routes.ts';
 import { addStatsRoute } from './events/stats-route.ts';
 import { addDownloadRoutes } from './exports/downloads.ts';
 import { addExportRoutes } from './exports/routes.ts';
-import { runExports } from './exports/workers.ts';
+import { runExports } from './exports/runner.ts';
 import { addKeyRoutes } from './keys.ts';
 import { announceCheckpoints } from './ledger/announcer.ts';
 import { addFeedRoute } from './ledger/feed-route.ts';
 import { addLedgerRoutes } from './ledger/routes.ts';
 import { addMeRoute } from './me.ts';
 import { addOcsfRoute } from './ocsf/route.ts';
-import { relay } from './relay/relay.ts';
+import { relayOwnEvents } from './relay/relay.ts';
 import { addErasureRoutes } from './removals/erasure-routes.ts';
 import { addHoldRoutes } from './removals/hold-routes.ts';
 import { addRetentionRoutes } from './removals/retention-routes.ts';
@@ -28,7 +28,7 @@ import { watchWorkers } from './worker-watch.ts';
 
 const PRUNE_EVERY_MS = 10 * 60_000;
 
-/** Adds the routes, and returns the work that goes on beside them until its signal aborts. */
+/** Adds the query service's routes. Returns a function that runs the service's background tasks until `stop` aborts. */
 export async function serveQuery(
   api: Api,
   parts: LedgerParts,
@@ -38,17 +38,17 @@ export async function serveQuery(
   const { ledger, keyring, postgres, clickhouse } = parts;
   const { settings } = context;
 
-  const room = new AuditedReader({ postgres, clickhouse }, settings);
+  const reader = new AuditedReader({ postgres, clickhouse }, settings);
   const files = await openFiles(settings);
-  const exporting = { postgres, ledger, keyring, room, files, context };
+  const exportDependencies = { postgres, ledger, keyring, reader, files, context };
   const stopping = new AbortController();
-  addEventRoutes(api, room);
-  addStatsRoute(api, room);
-  addOcsfRoute(api, room);
-  addExportRoutes(api, exporting);
-  addDownloadRoutes(api, exporting);
-  addFeedRoute(api, parts, room, stopping.signal);
-  addLedgerRoutes(api, parts, room);
+  addEventRoutes(api, reader);
+  addStatsRoute(api, reader);
+  addOcsfRoute(api, reader);
+  addExportRoutes(api, exportDependencies);
+  addDownloadRoutes(api, exportDependencies);
+  addFeedRoute(api, parts, reader, stopping.signal);
+  addLedgerRoutes(api, parts, reader);
   addHoldRoutes(api, parts);
   addRetentionRoutes(api, parts);
   addErasureRoutes(api, { ...parts, files, decoder: pipeline.decoder }, Boolean(settings.ANNALS_ERASURE_ENABLED));
@@ -64,8 +64,8 @@ export async function serveQuery(
     void measureBacklogs(postgres, context, stop);
     void repeat(PRUNE_EVERY_MS, stop, () => pruneReads(postgres).catch(() => {}));
     await Promise.all([
-      relay(postgres, pipeline, context, stop),
-      runExports(exporting, stop),
+      relayOwnEvents(postgres, pipeline, context, stop),
+      runExports(exportDependencies, stop),
       watchWorkers(postgres, context, stop),
     ]);
   };

@@ -10,10 +10,10 @@ import { z } from 'zod';
 import { buildAuditEvent } from './deeds.ts';
 import { ADMIN, shortText, time } from './parameters.ts';
 
-const LAST_TIME = Date.UTC(9999, 0);
+const MAX_EXPIRY_TIME = Date.UTC(9999, 0);
 
 const scopes = z.array(choice(SCOPES), 'must be a list').min(1, 'must not be empty');
-const key = z.object({
+const keySchema = z.object({
   id: z.uuid(),
   name: z.string(),
   scopes,
@@ -22,23 +22,27 @@ const key = z.object({
   createdAt: time,
   createdBy: z.string(),
 });
-const wanted = z.object({
-  name: shortText.describe('What it is for'),
+const newKeySchema = z.object({
+  name: shortText.describe('A name that says what the key is for.'),
   scopes,
-  tenantId: shortText.nullish().describe('The only tenant that it may read and write'),
+  tenantId: shortText.nullish().describe('Binds the key to this tenant, so that it can read and write no other.'),
   expiresAt: toParameter
     .refine(
-      (at) => at === undefined || (at > Date.now() && at < LAST_TIME),
+      (expiry) => expiry === undefined || (expiry > Date.now() && expiry < MAX_EXPIRY_TIME),
       'must be in the future, and before the year 9999',
     )
     .nullable()
-    .describe('When it stops working. A bare date includes its day'),
+    .describe('The time when the key stops working. With a date and no time, the key works until the end of that day.'),
 });
 
 export function addKeyRoutes(api: Api, postgres: Postgres, names: EventNames): void {
-  const eventOf = (call: Call, deed: string, { id, name, scopes, tenantId, expiresAt }: ApiKey): OwnEvent =>
+  const buildKeyEvent = (
+    call: Call,
+    action: 'created' | 'revoked',
+    { id, name, scopes, tenantId, expiresAt }: ApiKey,
+  ): OwnEvent =>
     buildAuditEvent(call, names, {
-      name: `audit.api_key.${deed}`,
+      name: `audit.api_key.${action}`,
       tenantId,
       data: { apiKeyId: id, name, scopes, expiresAt },
     });
@@ -47,14 +51,17 @@ export function addKeyRoutes(api: Api, postgres: Postgres, names: EventNames): v
     ...ADMIN,
     method: 'POST',
     path: '/v1/keys',
-    summary: 'Make an API key',
-    body: wanted,
+    summary: 'Create an API key',
+    body: newKeySchema,
     answers: {
-      201: { description: 'The key. Its token is shown only this once', schema: key.extend({ token: z.string() }) },
+      201: {
+        description: 'The key was created. Save its token, which is never shown again.',
+        schema: keySchema.extend({ token: z.string() }),
+      },
     },
     async handle(call) {
       const { name, scopes, tenantId = null, expiresAt } = call.body;
-      const made: ApiKey = {
+      const apiKey: ApiKey = {
         id: randomUUID(),
         name,
         scopes: [...new Set(scopes)],
@@ -64,8 +71,8 @@ export function addKeyRoutes(api: Api, postgres: Postgres, names: EventNames): v
         createdBy: call.caller.id,
       };
       const { token, digest } = generateKeyToken();
-      await addKey(postgres, made, digest, eventOf(call, 'created', made));
-      return call.reply.code(201).send({ ...made, token });
+      await addKey(postgres, apiKey, digest, buildKeyEvent(call, 'created', apiKey));
+      return call.reply.code(201).send({ ...apiKey, token });
     },
   });
 
@@ -75,7 +82,10 @@ export function addKeyRoutes(api: Api, postgres: Postgres, names: EventNames): v
     path: '/v1/keys',
     summary: 'List the API keys',
     answers: {
-      200: { description: 'All that are not revoked, newest first', schema: z.object({ data: z.array(key) }) },
+      200: {
+        description: 'All keys that are not revoked, newest first.',
+        schema: z.object({ data: z.array(keySchema) }),
+      },
     },
     handle: async () => ({ data: await listKeys(postgres) }),
   });
@@ -85,11 +95,12 @@ export function addKeyRoutes(api: Api, postgres: Postgres, names: EventNames): v
     method: 'DELETE',
     path: '/v1/keys/:id',
     summary: 'Revoke an API key',
-    answers: { 204: { description: 'Within two seconds, no process accepts it' } },
+    answers: { 204: { description: 'The key is revoked. Every process refuses it within two seconds.' } },
     async handle(call) {
-      const wasThere =
-        fromUuid(call.subject) && (await revokeKey(postgres, call.subject, (key) => eventOf(call, 'revoked', key)));
-      if (!wasThere) throw new Problem(404, 'No key has this id');
+      const wasRevoked =
+        fromUuid(call.subject) &&
+        (await revokeKey(postgres, call.subject, (key) => buildKeyEvent(call, 'revoked', key)));
+      if (!wasRevoked) throw new Problem(404, 'No key has this id');
       return call.reply.code(204).send();
     },
   });

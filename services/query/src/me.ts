@@ -7,10 +7,10 @@ export function addMeRoute(api: Api): void {
     method: 'GET',
     path: '/v1/me',
     needs: 'token',
-    summary: 'Who this token is, and what it may do',
+    summary: 'Get the identity and permissions of your token',
     answers: {
       200: {
-        description: 'Its scopes, with all that audit:admin implies, and its tenant',
+        description: "The token's identity, scopes and tenant. The scopes include all those that audit:admin implies.",
         schema: z.object({
           kind: z.enum(['admin', 'key', 'jwt']),
           id: z.string(),

@@ -1,25 +1,35 @@
-// The parameters and fields that several routes share.
+// The route options, parameters and paging that several routes share.
 import { fits, LIMITS } from '@annals/record';
 import { choice, readWith, single, wholeNumber } from '@annals/runtime';
 import { z } from 'zod';
 
+/** The options of a route that only an admin whose token is not bound to a tenant may call. */
 export const ADMIN = { needs: 'audit:admin', unbound: true } as const;
+/** The options of a route that reads the log. */
 export const READ = { method: 'GET', needs: 'audit:view' } as const;
-export const PAST_LIMITS = { 422: { description: 'The read is past its limit on time or memory' } };
+export const PAST_LIMITS = { 422: { description: 'The read exceeded its time limit or its memory limit.' } };
 export const DEFAULT_LIMIT = 50;
 
-export const order = choice(['asc', 'desc']).optional().describe('Newest first, unless asc');
-export const limit = wholeNumber(1, 1000).optional().describe(`Items on a page: ${DEFAULT_LIMIT} unless given`);
+export const order = choice(['asc', 'desc'])
+  .optional()
+  .describe('The sort order. The default is desc, which lists the newest first.');
+export const limit = wholeNumber(1, 1000)
+  .optional()
+  .describe(`The most items that a page may have. The default is ${DEFAULT_LIMIT}.`);
 
-/** Text for Postgres. */
+/** A short string that Postgres can store as text. */
 export const shortText: z.ZodString = single
   .refine((text) => fits(text, LIMITS.nameCharacters), `must be at most ${LIMITS.nameCharacters} characters`)
-  .refine((text) => text.isWellFormed() && !text.includes('\0'), 'must hold no NUL and no lone surrogate');
+  .refine(
+    (text) => text.isWellFormed() && !text.includes('\0'),
+    'must not contain a NUL character or a lone surrogate',
+  );
 
 export const time = z.iso.datetime();
 
 export const writeCursor = (content: unknown): string => Buffer.from(JSON.stringify(content)).toString('base64url');
 
+/** Builds the schema of a `cursor` parameter, whose decoded JSON must match `content`. */
 export const cursorOf = <T>(content: z.ZodType<T>): z.ZodType<T | undefined> =>
   readWith((text) => {
     try {
@@ -29,21 +39,21 @@ export const cursorOf = <T>(content: z.ZodType<T>): z.ZodType<T | undefined> =>
     }
   }, 'must be the cursor that an earlier page gave')
     .optional()
-    .describe('Where to go on, as the page before gave it');
+    .describe('To get the next page, pass the cursor that the previous page returned.');
 
 export const pageOf = (item: z.ZodType): z.ZodObject =>
   z.object({ data: z.array(item), nextCursor: z.string().nullable(), hasMore: z.boolean() });
 
-/** A page of a list from Postgres, which was asked for one item more than the limit. */
+/** Builds a page of a list. Fetch `limit + 1` items for `found`, because the extra item shows that there is a next page. */
 export function cutPage<Item>(
   found: readonly Item[],
   limit: number,
-  cursorAt: (last: Item) => unknown,
+  getCursorContent: (last: Item) => unknown,
 ): { data: Item[]; nextCursor: string | null; hasMore: boolean } {
   const last = found.length > limit ? found[limit - 1] : undefined;
   return {
     data: found.slice(0, limit),
-    nextCursor: last ? writeCursor(cursorAt(last)) : null,
+    nextCursor: last ? writeCursor(getCursorContent(last)) : null,
     hasMore: last !== undefined,
   };
 }

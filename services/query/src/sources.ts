@@ -4,22 +4,24 @@ import { listSources, type Postgres, type SourceState } from '@annals/store';
 import { z } from 'zod';
 import { time } from './parameters.ts';
 
-const source = z.object({
+const sourceSchema = z.object({
   channel: z.enum(CHANNELS),
-  address: z.string().describe('Its subjects, topics or queue'),
-  status: z.enum(['ok', 'waiting', 'offline']).describe('It is offline if no process has reported for 10 seconds'),
-  fault: z.string().nullable().describe('What it is waiting for'),
+  address: z.string().describe('The subjects, topics or queue that the source reads.'),
+  status: z
+    .enum(['ok', 'waiting', 'offline'])
+    .describe('A source is waiting if it has a fault, and offline if no process has reported on it for 10 seconds.'),
+  fault: z.string().nullable().describe('The reason why the source is waiting.'),
   warnings: z.array(z.string()),
-  instances: z.int().describe('How many processes read it'),
-  rate: z.number().describe('Messages stored a second, over the last 10'),
-  lag: z.int().nullable().describe('Messages that are unsettled on the bus'),
+  instances: z.int().describe('The number of processes that read the source.'),
+  rate: z.number().describe('The number of messages stored per second, averaged over the last 10 seconds.'),
+  lag: z.int().nullable().describe('The number of messages on the bus that have not been acknowledged yet.'),
   oldestUnsettledAt: time.nullable(),
-  lastEventAt: time.nullable().describe('When a message was last stored'),
-  lastSeenAt: time.describe('When a process last reported'),
+  lastEventAt: time.nullable().describe('The time when a message was last stored.'),
+  lastSeenAt: time.describe('The time when a process last reported on the source.'),
 });
 
-/** The fleet's view of a source, from what each of its processes last said. */
-function summaryOf({ channel, address, lastEventAt, lastSeenAt, readings }: SourceState): object {
+/** Combines the latest readings from all the processes that read a source. */
+function summariseSource({ channel, address, lastEventAt, lastSeenAt, readings }: SourceState): object {
   const faults = readings.flatMap(({ fault }) => fault ?? []);
   const oldest = Math.min(...readings.flatMap(({ oldestUnsettledAt }) => oldestUnsettledAt ?? []));
   return {
@@ -30,7 +32,7 @@ function summaryOf({ channel, address, lastEventAt, lastSeenAt, readings }: Sour
     warnings: [...new Set(readings.flatMap(({ warnings }) => warnings))],
     instances: readings.length,
     rate: Math.round(readings.reduce((sum, { rate }) => sum + rate, 0) * 100) / 100,
-    // Each process measures the whole bus.
+    // Each process measures the lag of the whole bus, so we take the newest reading and not the sum.
     lag: readings.find(({ lag }) => lag !== null)?.lag ?? null,
     oldestUnsettledAt: Number.isFinite(oldest) ? new Date(oldest) : null,
     lastEventAt,
@@ -44,10 +46,13 @@ export function addSourcesRoute(api: Api, postgres: Postgres): void {
     path: '/v1/sources',
     needs: 'audit:view',
     unbound: true,
-    summary: "Each source's state, across the fleet",
+    summary: 'List the sources and their state across all processes',
     answers: {
-      200: { description: 'One for each source that a process has read', schema: z.object({ data: z.array(source) }) },
+      200: {
+        description: 'The list has one item for each source that a process has read.',
+        schema: z.object({ data: z.array(sourceSchema) }),
+      },
     },
-    handle: async () => ({ data: (await listSources(postgres)).map(summaryOf) }),
+    handle: async () => ({ data: (await listSources(postgres)).map(summariseSource) }),
   });
 }

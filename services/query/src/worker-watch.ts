@@ -21,7 +21,7 @@ export async function watchWorkers(postgres: Postgres, { metrics, health }: Cont
     name: 'annals_workers_running',
     help: 'Worker processes that have reported lately, across the fleet',
   });
-  // This lets `doctor` tell a fleet without a worker from one that is stopped.
+  // The query process sends a heartbeat too, so that `doctor` can tell a fleet without a worker from a stopped fleet.
   const heartbeat: Heartbeat = { id: randomUUID(), role: 'query', verifies: false };
   let count: number | undefined;
   async function countWorkers(): Promise<void> {
@@ -29,7 +29,7 @@ export async function watchWorkers(postgres: Postgres, { metrics, health }: Cont
     count = (await listRunningProcesses(postgres, 'worker')).length;
     running.set(count);
   }
-  // A process that is a worker itself adds a check of this name, which replaces this one.
+  // If this process also runs the worker role, that role's health check has the same name and takes precedence.
   health.add('worker', () => (count === 0 ? [`${NO_WORKER_MESSAGE}. Start \`annals serve worker\``] : []), {
     unlessPresent: true,
   });

@@ -2,9 +2,9 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { cloudEventHeaders } from '@annals/formats';
 import { type Message, trim } from '@annals/record';
 
-const isAttribute = ([name]: [string, unknown]): boolean => name.startsWith('ce-');
+const isAttributeHeader = ([name]: [string, unknown]): boolean => name.startsWith('ce-');
 
-function isWholeEvent(body: Uint8Array): boolean {
+function isStructuredCloudEvent(body: Uint8Array): boolean {
   try {
     return 'specversion' in JSON.parse(new TextDecoder().decode(body));
   } catch {
@@ -13,15 +13,22 @@ function isWholeEvent(body: Uint8Array): boolean {
 }
 
 /**
- * The message with what a request corrects, or `null` if it corrects nothing. Its subject and broker's time stay,
- * since the row depends on them. Clients send `{}` to mean no body, and it could never be a whole message.
+ * Applies the body and the `ce-` headers of a replay request to a dead letter's message. Returns `null` if the request
+ * corrects nothing. The message keeps its subject and its broker's timestamp, because the row depends on them.
+ *
+ * A body of `{}` counts as no body. Clients send it to mean that, and it could never be a valid message.
  */
-export function corrected(original: Message, sent: Uint8Array, sentHeaders: IncomingHttpHeaders): Message | null {
-  const text = trim(sent);
-  const body = text.length === 0 || Buffer.from('{}').equals(text) ? null : sent;
-  const attributes = Object.entries(cloudEventHeaders(sentHeaders)).filter(isAttribute);
+export function applyCorrection(
+  original: Message,
+  requestBody: Uint8Array,
+  requestHeaders: IncomingHttpHeaders,
+): Message | null {
+  const text = trim(requestBody);
+  const body = text.length === 0 || Buffer.from('{}').equals(text) ? null : requestBody;
+  const attributes = Object.entries(cloudEventHeaders(requestHeaders)).filter(isAttributeHeader);
   if (!body && attributes.length === 0) return null;
-  // A structured event replaces one in binary mode, whose headers would make it mere data.
-  const kept = body && original.headers && isWholeEvent(body) ? {} : original.headers;
-  return { ...original, body: body ?? original.body, headers: { ...kept, ...Object.fromEntries(attributes) } };
+  // If the correction is a structured CloudEvent, we drop the original headers. Binary-mode headers would make the
+  // decoder treat the whole correction as the event's `data`.
+  const keptHeaders = body && original.headers && isStructuredCloudEvent(body) ? {} : original.headers;
+  return { ...original, body: body ?? original.body, headers: { ...keptHeaders, ...Object.fromEntries(attributes) } };
 }

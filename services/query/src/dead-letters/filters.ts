@@ -3,11 +3,11 @@ import { CHANNELS, REASONS } from '@annals/record';
 import { choice, repeated } from '@annals/runtime';
 import { z } from 'zod';
 
-/** Which dead letters a list, a replay or a discard is about. */
-export const letterFilters = z.object({
+/** The filters that select dead letters for a list, a replay or a discard. */
+export const deadLetterFilterParameters = z.object({
   id: repeated(z.guid("must be a dead letter's id")).optional(),
   channel: repeated(choice(CHANNELS)).optional(),
-  address: textListParameter.describe('The subject, topic, queue or table'),
+  address: textListParameter.describe('The subject, topic, queue or table that the message came from.'),
   reason: repeated(choice(REASONS)).optional(),
   from: fromParameter,
   to: toParameter,

@@ -13,14 +13,14 @@ import {
 import { z } from 'zod';
 import { buildAuditEvent } from '../deeds.ts';
 import { ADMIN, cursorOf, cutPage, DEFAULT_LIMIT, limit, order, pageOf, shortText, time } from '../parameters.ts';
-import { corrected } from './correction.ts';
-import { DeadLetterService, isReadable, type ReadableLetter } from './desk.ts';
-import { letterFilters } from './filters.ts';
+import { applyCorrection } from './correction.ts';
+import { deadLetterFilterParameters } from './filters.ts';
+import { DeadLetterService, isReadable, type ReadableDeadLetter } from './service.ts';
 
-/** About what a dead letter takes in a list. */
+/** The approximate size of one dead letter in a list response. */
 const SUMMARY_BYTES = 1024;
 
-const letter = z
+const deadLetterSchema = z
   .object({
     id: z.uuid(),
     channel: z.enum(CHANNELS),
@@ -35,19 +35,36 @@ const letter = z
     closedAt: time.nullable(),
   })
   .meta({ id: 'DeadLetter' });
-const ofReason = z.object({ reason: z.enum(REASONS), count: z.int(), firstFailedAt: time, lastFailedAt: time });
-const THE_LETTER = { 200: { description: 'The dead letter', schema: z.object({ data: letter }) } };
-const CLOSED = { description: 'It was replayed or discarded, and its bytes are deleted. Or its key was lost' };
+const reasonCountSchema = z.object({
+  reason: z.enum(REASONS),
+  count: z.int(),
+  firstFailedAt: time,
+  lastFailedAt: time,
+});
+const DEAD_LETTER_RESPONSE = {
+  200: { description: 'The dead letter in its current state.', schema: z.object({ data: deadLetterSchema }) },
+};
+const CLOSED_RESPONSE = {
+  description:
+    "The dead letter is closed and its bytes are deleted, or it can't be decrypted because its key was lost.",
+};
 
-const cursor = cursorOf(z.tuple([z.enum(['asc', 'desc']), z.int().min(0).max(253_402_300_799_999), z.guid()]));
-const why = shortText.regex(/\S/, 'must say why').describe('Why, for the record');
-const openFilters = letterFilters.extend({ status: repeated(choice(['open'])).optional() });
+/** The last millisecond of the year 9999. */
+const MAX_CURSOR_TIME = 253_402_300_799_999;
 
-/** A filter that went unread would widen a replay, so each may be given in only one place. */
-function merged(...parts: LetterFilters[]): LetterFilters {
+/** A cursor holds the sort order, and the `failedAt` and `id` of the last dead letter on the previous page. */
+const cursor = cursorOf(z.tuple([z.enum(['asc', 'desc']), z.int().min(0).max(MAX_CURSOR_TIME), z.guid()]));
+const discardReason = shortText
+  .regex(/\S/, 'must say why')
+  .describe('The reason for the discard, which is recorded in the log.');
+const openFilters = deadLetterFilterParameters.extend({ status: repeated(choice(['open'])).optional() });
+
+/** Refuses a filter that is given in two places, because ignoring either value could replay more than the caller meant. */
+function mergeFilters(...parts: LetterFilters[]): LetterFilters {
   const names = parts.flatMap((part) => Object.keys(part));
-  const twice = names.find((name, at) => names.indexOf(name) !== at);
-  if (twice) throw new Problem(400, `${twice} is given twice`, { parameter: twice });
+  const twice = names.find((name, index) => names.indexOf(name) !== index);
+  if (twice)
+    throw new Problem(400, `${twice} is given twice. Give each filter in only one place`, { parameter: twice });
   return Object.assign({}, ...parts);
 }
 
@@ -56,12 +73,12 @@ export function addDeadLetterRoutes(
   { ledger, postgres, eventNames }: Pick<LedgerParts, 'ledger' | 'postgres' | 'eventNames'>,
   pipeline: Pipeline,
 ): void {
-  const deskFor = (call: Call): DeadLetterService =>
-    new DeadLetterService({ ledger, postgres }, pipeline, (deed, data) =>
-      buildAuditEvent(call, eventNames, { name: `audit.dead_letter.${deed}`, data }),
+  const createService = (call: Call): DeadLetterService =>
+    new DeadLetterService({ ledger, postgres }, pipeline, (action, data) =>
+      buildAuditEvent(call, eventNames, { name: `audit.dead_letter.${action}`, data }),
     );
 
-  async function summaryOf(id: string): Promise<LetterSummary> {
+  async function loadSummary(id: string): Promise<LetterSummary> {
     const [found] = fromUuid(id)
       ? await listDeadLetters(postgres, { filters: { id: [id] }, order: 'asc', limit: 1 })
       : [];
@@ -70,10 +87,11 @@ export function addDeadLetterRoutes(
   }
 
   async function refuseClosed(id: string, status: number): Promise<never> {
-    throw new Problem(status, `This dead letter was ${(await summaryOf(id)).status}, and its bytes are deleted`);
+    throw new Problem(status, `This dead letter was ${(await loadSummary(id)).status}, and its bytes are deleted`);
   }
 
-  async function openLetter(id: string, statusIfClosed: number): Promise<ReadableLetter> {
+  /** Loads and decrypts an open dead letter. Fails with `statusIfClosed` if it is closed or can't be decrypted. */
+  async function loadOpenDeadLetter(id: string, statusIfClosed: number): Promise<ReadableDeadLetter> {
     const [found] = fromUuid(id)
       ? await decryptOpenDeadLetters({ ledger, postgres }, { filters: { id: [id] }, limit: 1 })
       : [];
@@ -90,11 +108,16 @@ export function addDeadLetterRoutes(
     method: 'GET',
     path: '/v1/dead-letters',
     summary: 'List dead letters',
-    query: letterFilters.extend({ status: repeated(choice(LETTER_STATUSES)).optional(), order, limit, cursor }),
-    answers: { 200: { description: 'A page', schema: pageOf(letter) } },
-    async handle({ query: { order: wanted, limit = DEFAULT_LIMIT, cursor, ...filters }, answer }) {
+    query: deadLetterFilterParameters.extend({
+      status: repeated(choice(LETTER_STATUSES)).optional(),
+      order,
+      limit,
+      cursor,
+    }),
+    answers: { 200: { description: 'One page of dead letters.', schema: pageOf(deadLetterSchema) } },
+    async handle({ query: { order: requestedOrder, limit = DEFAULT_LIMIT, cursor, ...filters }, answer }) {
       await answer.reserve(limit * SUMMARY_BYTES);
-      const order = cursor?.[0] ?? wanted ?? 'desc';
+      const order = cursor?.[0] ?? requestedOrder ?? 'desc';
       const after = cursor && { failedAt: cursor[1], id: cursor[2] };
       const found = await listDeadLetters(postgres, { filters, order, limit: limit + 1, after });
       return cutPage(found, limit, ({ failedAt, id }) => [order, failedAt.getTime(), id]);
@@ -106,7 +129,12 @@ export function addDeadLetterRoutes(
     method: 'GET',
     path: '/v1/dead-letters/reasons',
     summary: 'Count the open dead letters by reason',
-    answers: { 200: { description: 'The commonest first', schema: z.object({ data: z.array(ofReason) }) } },
+    answers: {
+      200: {
+        description: 'The list has one count for each reason, with the most common reason first.',
+        schema: z.object({ data: z.array(reasonCountSchema) }),
+      },
+    },
     handle: async () => ({ data: await countOpenLetters(postgres) }),
   });
 
@@ -114,9 +142,9 @@ export function addDeadLetterRoutes(
     ...ADMIN,
     method: 'GET',
     path: '/v1/dead-letters/:id',
-    summary: 'See why a message was quarantined',
-    answers: THE_LETTER,
-    handle: async ({ subject }) => ({ data: await summaryOf(subject) }),
+    summary: 'Get a dead letter, with the reason why it was quarantined',
+    answers: DEAD_LETTER_RESPONSE,
+    handle: async ({ subject }) => ({ data: await loadSummary(subject) }),
   });
 
   api.add({
@@ -124,20 +152,25 @@ export function addDeadLetterRoutes(
     method: 'GET',
     path: '/v1/dead-letters/:id/raw',
     summary: "Read a dead letter's bytes, unredacted",
-    description: 'The read is recorded.',
-    query: z.object({ part: choice(['body', 'headers']).optional().describe('Its body, unless headers') }),
+    description: 'Annals records each call as an audit event.',
+    query: z.object({
+      part: choice(['body', 'headers']).optional().describe('The part of the message to return. The default is body.'),
+    }),
     answers: {
-      200: { description: 'Its bytes, or its NATS headers', types: ['application/octet-stream', 'application/json'] },
-      410: CLOSED,
+      200: {
+        description: "The message's body as it arrived, or its headers as JSON.",
+        types: ['application/octet-stream', 'application/json'],
+      },
+      410: CLOSED_RESPONSE,
     },
     async handle(call) {
       await call.answer.reserve(LIMITS.messageBytes);
-      const open = await openLetter(call.subject, 410);
-      const { body, headers = {} } = await deskFor(call).reveal(open);
+      const deadLetter = await loadOpenDeadLetter(call.subject, 410);
+      const { body, headers = {} } = await createService(call).reveal(deadLetter);
       if (call.query.part === 'headers') return { data: headers };
       return call.reply
         .type('application/octet-stream')
-        .header('content-disposition', `attachment; filename="${open.id}.bin"`)
+        .header('content-disposition', `attachment; filename="${deadLetter.id}.bin"`)
         .send(body);
     },
   });
@@ -146,14 +179,25 @@ export function addDeadLetterRoutes(
     ...ADMIN,
     method: 'POST',
     path: '/v1/dead-letters/:id/replay',
-    summary: 'Store a dead letter, as it is or corrected',
-    bytes: { types: ['application/json'], limit: LIMITS.messageBytes, description: 'The corrected message, if any' },
-    answers: { ...THE_LETTER, 409: CLOSED, 422: { description: 'It failed again, and stays open' } },
+    summary: 'Replay a dead letter, unchanged or corrected',
+    bytes: {
+      types: ['application/json'],
+      limit: LIMITS.messageBytes,
+      description: 'The corrected message. Send no body to replay the original.',
+    },
+    answers: {
+      ...DEAD_LETTER_RESPONSE,
+      409: CLOSED_RESPONSE,
+      422: { description: 'The message was rejected again, so the dead letter stays open.' },
+    },
     async handle(call) {
-      const open = await openLetter(call.subject, 409);
-      const rejection = await deskFor(call).replay(open, corrected(open.original, call.bytes, call.request.headers));
+      const deadLetter = await loadOpenDeadLetter(call.subject, 409);
+      const rejection = await createService(call).replay(
+        deadLetter,
+        applyCorrection(deadLetter.original, call.bytes, call.request.headers),
+      );
       if (rejection) throw new Problem(422, rejection.message, { reason: rejection.reason });
-      return { data: await summaryOf(open.id) };
+      return { data: await loadSummary(deadLetter.id) };
     },
   });
 
@@ -161,13 +205,13 @@ export function addDeadLetterRoutes(
     ...ADMIN,
     method: 'POST',
     path: '/v1/dead-letters/:id/discard',
-    summary: 'Give a dead letter up for good',
-    body: z.object({ reason: why }),
-    answers: { ...THE_LETTER, 409: CLOSED },
+    summary: 'Discard a dead letter permanently',
+    body: z.object({ reason: discardReason }),
+    answers: { ...DEAD_LETTER_RESPONSE, 409: CLOSED_RESPONSE },
     async handle(call) {
-      const { id } = await summaryOf(call.subject);
-      if ((await deskFor(call).discard({ id: [id] }, call.body.reason)) === 0) await refuseClosed(id, 409);
-      return { data: await summaryOf(id) };
+      const { id } = await loadSummary(call.subject);
+      if ((await createService(call).discard({ id: [id] }, call.body.reason)) === 0) await refuseClosed(id, 409);
+      return { data: await loadSummary(id) };
     },
   });
 
@@ -176,13 +220,19 @@ export function addDeadLetterRoutes(
     method: 'POST',
     path: '/v1/dead-letters/replay',
     summary: 'Replay every open dead letter that matches',
-    description: 'A filter may stand in the URL, in the body, or under its filters.',
+    description:
+      "You can give each filter in the URL, at the top level of the body, or in the body's `filters`, but in only one of them.",
     query: openFilters,
     body: openFilters.extend({ filters: strict(openFilters.shape).optional() }),
-    answers: { 200: { description: 'Each has been tried', schema: z.object({ replayed: z.int(), failed: z.int() }) } },
+    answers: {
+      200: {
+        description: 'Annals has tried to replay each matching dead letter.',
+        schema: z.object({ replayed: z.int(), failed: z.int() }),
+      },
+    },
     async handle(call) {
-      const { filters = {}, ...bare } = call.body;
-      return deskFor(call).replayAll(merged(call.query, bare, filters));
+      const { filters = {}, ...topLevelFilters } = call.body;
+      return createService(call).replayAll(mergeFilters(call.query, topLevelFilters, filters));
     },
   });
 
@@ -191,8 +241,10 @@ export function addDeadLetterRoutes(
     method: 'POST',
     path: '/v1/dead-letters/discard',
     summary: 'Discard every open dead letter that matches',
-    body: z.object({ reason: why, filters: strict(openFilters.shape) }),
-    answers: { 200: { description: 'They are discarded', schema: z.object({ discarded: z.int() }) } },
-    handle: async (call) => ({ discarded: await deskFor(call).discard(call.body.filters, call.body.reason) }),
+    body: z.object({ reason: discardReason, filters: strict(openFilters.shape) }),
+    answers: {
+      200: { description: 'The matching dead letters are discarded.', schema: z.object({ discarded: z.int() }) },
+    },
+    handle: async (call) => ({ discarded: await createService(call).discard(call.body.filters, call.body.reason) }),
   });
 }

@@ -1,4 +1,5 @@
-// An export's file: for a token, or for a link that a token asked for, since a browser's download can send no header.
+// The routes that download an export's file. A client sends its token. A browser can't add a header to a download, so it
+// first exchanges its token for a short-lived link.
 
 import { exportFileName } from '@annals/files';
 import { type Api, Problem } from '@annals/http';
@@ -7,23 +8,31 @@ import type { ExportJob } from '@annals/store';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { time } from '../parameters.ts';
-import { completed, EXPORT, jobAskedFor, jobWithId, NOT_COMPLETED } from './asked-for.ts';
-import { tenantOf } from './events.ts';
-import { LAYOUTS } from './formats.ts';
-import { downloadNameOf } from './manifest.ts';
-import { exportOfTicket, LINK_SECONDS, ticketFor } from './tickets.ts';
-import type { Exporting } from './workers.ts';
+import { EXPORT_ENCODERS } from './formats.ts';
+import {
+  EXPORT_ROUTE,
+  loadExport,
+  loadRequestedExport,
+  NOT_COMPLETED_RESPONSE,
+  requireCompleted,
+} from './load-export.ts';
+import { getDownloadName } from './manifest.ts';
+import { findExportTenant } from './own-events.ts';
+import type { ExportDependencies } from './runner.ts';
+import { issueTicket, LINK_SECONDS, readTicket } from './tickets.ts';
 
-const THE_FILE = { 200: { description: 'The file', types: ['application/x-ndjson', 'text/csv'] } };
-const GONE = { 410: { description: 'It has expired, or an erasure took it' } };
+const FILE_RESPONSE = { 200: { description: "The export's file.", types: ['application/x-ndjson', 'text/csv'] } };
+const GONE_RESPONSE = { 410: { description: 'The export has expired, or an erasure has deleted its file.' } };
 
-function stillKept(job: ExportJob): ExportJob {
-  if (completed(job).erasedBy) throw new Problem(410, 'This export held someone who has been erased. Begin another');
-  if (job.expiresAt && job.expiresAt <= new Date()) throw new Problem(410, 'This export has expired. Begin another');
+function requireDownloadable(job: ExportJob): ExportJob {
+  if (requireCompleted(job).erasedBy)
+    throw new Problem(410, 'This export held someone who has been erased. Start a new export');
+  if (job.expiresAt && job.expiresAt <= new Date())
+    throw new Problem(410, 'This export has expired. Start a new export');
   return job;
 }
 
-export function addDownloadRoutes(api: Api, { postgres, ledger, keyring, room, files }: Exporting): void {
+export function addDownloadRoutes(api: Api, { postgres, ledger, keyring, reader, files }: ExportDependencies): void {
   async function sendFile(job: ExportJob, reply: FastifyReply): Promise<FastifyReply> {
     const content = await files.read(exportFileName(job, job.attempt)).catch((error: unknown) => {
       throw new Outage(`The export's file can't be read (${describeError(error)})`);
@@ -31,42 +40,45 @@ export function addDownloadRoutes(api: Api, { postgres, ledger, keyring, room, f
     if (!content)
       throw new Outage("The export's file isn't there. Query processes must share a data folder, or ANNALS_EXPORT_URL");
     return reply
-      .type(LAYOUTS[job.format].mediaType)
+      .type(EXPORT_ENCODERS[job.format].mediaType)
       .headers({
         'content-length': job.bytes ?? 0,
-        'content-disposition': `attachment; filename="${downloadNameOf(job)}"`,
+        'content-disposition': `attachment; filename="${getDownloadName(job)}"`,
       })
       .send(content);
   }
 
   api.add({
-    ...EXPORT,
+    ...EXPORT_ROUTE,
     method: 'GET',
     path: '/v1/exports/:id/download',
-    summary: "Get an export's file",
-    answers: { ...THE_FILE, ...NOT_COMPLETED, ...GONE },
+    summary: "Download an export's file",
+    answers: { ...FILE_RESPONSE, ...NOT_COMPLETED_RESPONSE, ...GONE_RESPONSE },
     async handle(call) {
-      const job = stillKept(await jobAskedFor(postgres, call));
-      await room.record(call, tenantOf(job));
+      const job = requireDownloadable(await loadRequestedExport(postgres, call));
+      await reader.record(call, findExportTenant(job));
       return sendFile(job, call.reply);
     },
   });
 
   api.add({
-    ...EXPORT,
+    ...EXPORT_ROUTE,
     method: 'POST',
     path: '/v1/exports/:id/link',
     summary: "Get a link to an export's file, for a browser",
-    description: `Whoever has the link can begin the download for ${LINK_SECONDS} seconds. It is recorded as this token's read.`,
+    description: `For ${LINK_SECONDS} seconds, anyone who has the link can start the download. Annals records this call as a read by your token.`,
     answers: {
-      200: { description: 'The link', schema: z.object({ path: z.string(), expiresAt: time }) },
-      ...NOT_COMPLETED,
-      ...GONE,
+      200: {
+        description: "The link's path, and the time when the link expires.",
+        schema: z.object({ path: z.string(), expiresAt: time }),
+      },
+      ...NOT_COMPLETED_RESPONSE,
+      ...GONE_RESPONSE,
     },
     async handle(call) {
-      const job = stillKept(await jobAskedFor(postgres, call));
-      await room.record(call, tenantOf(job));
-      const { ticket, expiresAt } = ticketFor((await ledger.current()).key, job.id, Date.now());
+      const job = requireDownloadable(await loadRequestedExport(postgres, call));
+      await reader.record(call, findExportTenant(job));
+      const { ticket, expiresAt } = issueTicket((await ledger.current()).key, job.id, Date.now());
       return { path: `/v1/downloads/${ticket}`, expiresAt };
     },
   });
@@ -75,13 +87,13 @@ export function addDownloadRoutes(api: Api, { postgres, ledger, keyring, room, f
     needs: 'nothing',
     method: 'GET',
     path: '/v1/downloads/:ticket',
-    summary: "Get an export's file by a link",
+    summary: "Download an export's file with a link",
     subject: z.string(),
-    answers: { ...THE_FILE, 404: { description: 'The link has run out, or never was one' }, ...GONE },
+    answers: { ...FILE_RESPONSE, 404: { description: 'The link has expired or is not valid.' }, ...GONE_RESPONSE },
     async handle({ subject, reply }) {
-      const id = exportOfTicket(await keyring(), subject, Date.now());
-      if (!id) throw new Problem(404, 'This link has run out. Ask for another');
-      return sendFile(stillKept(await jobWithId(postgres, id, null)), reply);
+      const id = readTicket(await keyring(), subject, Date.now());
+      if (!id) throw new Problem(404, 'This link has expired or is not valid. Ask for a new link');
+      return sendFile(requireDownloadable(await loadExport(postgres, id, null)), reply);
     },
   });
 }

@@ -22,7 +22,7 @@ import { CreateBucketCommand, ListObjectsV2Command, S3Client } from '@aws-sdk/cl
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
 
-const MANY = 12_000;
+const ROW_COUNT = 12_000;
 const ORDERS = { resource: 'order' };
 
 async function setUp(cleanUp, more = {}) {
@@ -34,10 +34,11 @@ async function setUp(cleanUp, more = {}) {
   return { stores, link, start, annals: await start(), folder: join(folder, 'exports') };
 }
 
-const storeMany = (annals) => annals.post('/v1/ingest/native', native({ entities: times(MANY, (id) => ({ id })) }));
+const storeMany = (annals) =>
+  annals.post('/v1/ingest/native', native({ entities: times(ROW_COUNT, (id) => ({ id })) }));
 
-/** Begins an export whose rows stop coming once a part of its file is written. */
-async function beginStalled({ annals, link, folder }) {
+/** Starts an export, and stalls ClickHouse's response once a part of the file has been written. */
+async function startStalledExport({ annals, link, folder }) {
   await storeMany(annals);
   link.stallAnswerPast(2 * 2 ** 20);
   const { id } = (await annals.post('/v1/exports', { filters: ORDERS })).body;
@@ -45,16 +46,16 @@ async function beginStalled({ annals, link, folder }) {
   return id;
 }
 
-function expectWhole({ job, lines }) {
+function expectAllRows({ job, lines }) {
   expect([job.recordCount, lines.length, new Set(lines.map((line) => JSON.parse(line).id)).size]).toEqual([
-    MANY,
-    MANY,
-    MANY,
+    ROW_COUNT,
+    ROW_COUNT,
+    ROW_COUNT,
   ]);
 }
 
 describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs'))('an export', () => {
-  test('has a manifest, is announced and recorded, and expires', async () => {
+  test('has a manifest, is published on NATS and recorded in the log, and expires', async () => {
     await using cleanUp = new AsyncDisposableStack();
     const stream = cleanUp.use(await alertStream());
     const { annals, stores, folder } = await setUp(cleanUp, stream.env);
@@ -67,10 +68,10 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs'))('an export', () 
     expect(lines.map((line) => JSON.parse(line))).toEqual(await annals.events('resource=order&order=asc'));
 
     const { id: exportId, requestedAt, completedAt } = job;
-    const who = { exportId, requestedBy: 'admin', tenantId: 'north' };
+    const commonFields = { exportId, requestedBy: 'admin', tenantId: 'north' };
     const manifest = async () => (await annals.request(`/v1/exports/${exportId}/manifest`)).body;
     expect(await manifest()).toMatchObject({
-      ...who,
+      ...commonFields,
       filters,
       requestedAt,
       recordCount: 3,
@@ -87,13 +88,18 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs'))('an export', () 
       expect(await stream.events()).toEqual([
         {
           ...{ ...envelope, type: 'audit.export.requested.v1', time: requestedAt, tenantid: 'north', actorid: 'admin' },
-          data: { ...who, filters: { tenantId: 'north', dateFrom: filters.from }, format: 'ndjson', requestedAt },
+          data: {
+            ...commonFields,
+            filters: { tenantId: 'north', dateFrom: filters.from },
+            format: 'ndjson',
+            requestedAt,
+          },
         },
         {
           ...envelope,
           type: 'audit.export.completed.v1',
           time: completedAt,
-          data: { ...who, recordCount: 3, completedAt },
+          data: { ...commonFields, recordCount: 3, completedAt },
         },
       ]),
     );
@@ -132,7 +138,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs'))('an export', () 
     expect(Object.keys(records[0])).toEqual([...Object.keys((await annals.events())[0]), 'revisions']);
   });
 
-  test("of wide rows at one time may be larger than a query's memory", async () => {
+  test("succeeds when wide rows that share a timestamp exceed a query's memory limit", async () => {
     await using cleanUp = new AsyncDisposableStack();
     const { annals } = await setUp(cleanUp, { ANNALS_QUERY_MEGABYTES: '96' });
     const scan = 'x'.repeat(350_000);
@@ -147,11 +153,11 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs'))('an export', () 
     expect(job.recordCount).toBe(300);
   });
 
-  test('whose rows break off is never completed, and starts again', async () => {
+  test('that loses its ClickHouse connection offers no partial file, and starts again', async () => {
     await using cleanUp = new AsyncDisposableStack();
-    const world = await setUp(cleanUp);
-    const { annals, link, folder } = world;
-    const id = await beginStalled(world);
+    const fixture = await setUp(cleanUp);
+    const { annals, link, folder } = fixture;
+    const id = await startStalledExport(fixture);
     link.cut();
     await eventually(async () =>
       expect((await annals.request(`/v1/exports/${id}`)).body).toMatchObject({
@@ -161,11 +167,11 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs'))('an export', () 
     );
     expect((await annals.request(`/v1/exports/${id}/download`)).status).toBe(409);
     link.mend();
-    expectWhole(await annals.download(id));
+    expectAllRows(await annals.download(id));
     expect(await readdir(folder)).toHaveLength(1);
   });
 
-  test('that ClickHouse fails in mid-stream ends as failed, with no file', async () => {
+  test('ends as failed, with no file, if its query keeps failing in mid-stream', async () => {
     await using cleanUp = new AsyncDisposableStack();
     const { annals, stores, folder } = await setUp(cleanUp);
     await storeMany(annals);
@@ -176,7 +182,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs'))('an export', () 
     );
     const { id } = (await annals.post('/v1/exports', { filters: ORDERS })).body;
     await eventually(async () => {
-      // This spares the test the pauses between attempts.
+      // Skip to the last attempt, so that the test doesn't wait through the pauses between attempts.
       await stores.sql`UPDATE annals.exports SET due_at = now(), attempt = 10 WHERE status = 'queued' AND attempt = 1`;
       expect((await annals.request(`/v1/exports/${id}`)).body).toMatchObject({ status: 'failed', recordCount: null });
     });
@@ -186,16 +192,16 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs'))('an export', () 
   test('ends in one whole file and one completed event after kill -9', async () => {
     await using cleanUp = new AsyncDisposableStack();
     const stream = cleanUp.use(await alertStream());
-    const world = await setUp(cleanUp, stream.env);
-    const id = await beginStalled(world);
-    await world.annals.kill();
-    world.link.mend();
-    const [annals] = await Promise.all([world.start(), world.start()]);
-    expectWhole(await annals.download(id));
-    expect(await readdir(world.folder)).toEqual([`${id}.2.ndjson`]);
+    const fixture = await setUp(cleanUp, stream.env);
+    const id = await startStalledExport(fixture);
+    await fixture.annals.kill();
+    fixture.link.mend();
+    const [annals] = await Promise.all([fixture.start(), fixture.start()]);
+    expectAllRows(await annals.download(id));
+    expect(await readdir(fixture.folder)).toEqual([`${id}.2.ndjson`]);
     await annals.untilEvents(1, 'eventType=audit.export.completed.v1');
     await eventually(async () =>
-      expect((await stream.all()).map((data) => data.recordCount)).toEqual([undefined, MANY]),
+      expect((await stream.all()).map((data) => data.recordCount)).toEqual([undefined, ROW_COUNT]),
     );
   });
 
@@ -213,7 +219,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs'))('an export', () 
     await first.kill();
 
     await using second = await Annals.ready(env);
-    expectWhole(await second.download(job.id));
+    expectAllRows(await second.download(job.id));
     expect(await keys()).toEqual([`audit/${job.id}.1.ndjson`]);
     await stores.sql`UPDATE annals.exports SET expires_at = now()`;
     await eventually(async () => expect(await keys()).toEqual([]));

@@ -1,40 +1,50 @@
-// How rows are written into an export. Each is one record, which holds its revisions if it has any.
+// The file formats of an export. Each row becomes one line or CSV record, which also holds the row's revisions.
 import { deriveOutcome, FACT_NAMES, toUuid } from '@annals/record';
 import type { ExportFormat, Versions } from '@annals/store';
 import { stringify } from 'csv-stringify/sync';
 import { renderRow, toIsoTime } from '../events/row-json.ts';
 import { buildOcsfEvent } from '../ocsf/event.ts';
 
-export interface Layout {
+export interface ExportEncoder {
   mediaType: string;
-  head: string;
-  write(rows: readonly Versions[]): string;
+  /** The text at the start of the file, before any row. */
+  header: string;
+  encode(rows: readonly Versions[]): string;
 }
 
-const revisionsJson = ([, ...revisions]: Versions): string =>
+const renderRevisions = ([, ...revisions]: Versions): string =>
   `[${revisions.map((revision) => renderRow(revision, revisions.length))}]`;
 
-function ndjsonLine(row: Versions): string {
+function renderNdjsonLine(row: Versions): string {
   const json = renderRow(row[0], row.length - 1);
-  return row.length === 1 ? `${json}\n` : `${json.slice(0, -1)},"revisions":${revisionsJson(row)}}\n`;
+  return row.length === 1 ? `${json}\n` : `${json.slice(0, -1)},"revisions":${renderRevisions(row)}}\n`;
 }
 
-function ocsfLine([version, ...revisions]: Versions): string {
+function renderOcsfLine([version, ...revisions]: Versions): string {
   const count = revisions.length;
-  return `${JSON.stringify(buildOcsfEvent(version, count, count > 0 ? revisions.map((one) => buildOcsfEvent(one, count)) : undefined))}\n`;
+  const revisionEvents = count > 0 ? revisions.map((revision) => buildOcsfEvent(revision, count)) : undefined;
+  return `${JSON.stringify(buildOcsfEvent(version, count, revisionEvents))}\n`;
 }
 
-/** Spreadsheets skip white space before a formula, and some read the full-width signs as the plain ones. */
-const FORMULA = /^(?:[\t\r\n]|[\s\0]*[=+\-@＝＋－＠])/;
-/** Where Excel expects semicolons, it also begins a cell after one or after a line break, whatever the quotes. */
+/**
+ * Matches a cell that a spreadsheet would run as a formula. Spreadsheets skip white space before a formula, and some
+ * treat the full-width signs like the ASCII ones.
+ */
+const LEADING_FORMULA = /^(?:[\t\r\n]|[\s\0]*[=+\-@＝＋－＠])/;
+/**
+ * Matches a separator inside a cell that is followed by a formula. In locales that separate fields with semicolons,
+ * Excel starts a new cell after a semicolon or a line break, even inside quotes.
+ */
 const INNER_FORMULA = /[;\r\n](?=[ \t\0"]*[=+\-@＝＋－＠])/g;
 
-const asText = (cell: string): string => (FORMULA.test(cell) ? "'" : '') + cell.replace(INNER_FORMULA, "$&'");
+/** Puts an apostrophe before each formula, so that a spreadsheet shows it as text. This prevents CSV injection. */
+const escapeFormulas = (cell: string): string =>
+  (LEADING_FORMULA.test(cell) ? "'" : '') + cell.replace(INNER_FORMULA, "$&'");
 
-const CSV = {
+const CSV_OPTIONS = {
   record_delimiter: 'windows',
   quoted_string: true,
-  cast: { string: asText },
+  cast: { string: escapeFormulas },
 } as const;
 const CSV_COLUMNS = [
   'id',
@@ -49,7 +59,7 @@ const CSV_COLUMNS = [
   'revisions',
 ];
 
-function cellsOf(row: Versions): unknown[] {
+function buildCsvCells(row: Versions): unknown[] {
   const [{ id, facts, receivedAt, channel, address, geo, device }] = row;
   const factCells = FACT_NAMES.map((name) => (name === 'occurredAt' ? toIsoTime(facts.occurredAt) : facts[name]));
   return [
@@ -62,25 +72,25 @@ function cellsOf(row: Versions): unknown[] {
     geo,
     device,
     deriveOutcome(facts),
-    row.length > 1 ? revisionsJson(row) : null,
+    row.length > 1 ? renderRevisions(row) : null,
   ];
 }
 
-export const LAYOUTS: Record<ExportFormat, Layout> = {
+export const EXPORT_ENCODERS: Record<ExportFormat, ExportEncoder> = {
   ndjson: {
     mediaType: 'application/x-ndjson',
-    head: '',
-    write: (rows) => rows.map(ndjsonLine).join(''),
+    header: '',
+    encode: (rows) => rows.map(renderNdjsonLine).join(''),
   },
   ocsf: {
     mediaType: 'application/x-ndjson',
-    head: '',
-    write: (rows) => rows.map(ocsfLine).join(''),
+    header: '',
+    encode: (rows) => rows.map(renderOcsfLine).join(''),
   },
   csv: {
     mediaType: 'text/csv; charset=utf-8',
     // Without a byte-order mark, Excel reads the file in the machine's own code page.
-    head: `\ufeff${CSV_COLUMNS.join()}\r\n`,
-    write: (rows) => stringify(rows.map(cellsOf), CSV),
+    header: `\ufeff${CSV_COLUMNS.join()}\r\n`,
+    encode: (rows) => stringify(rows.map(buildCsvCells), CSV_OPTIONS),
   },
 };

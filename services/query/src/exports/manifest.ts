@@ -2,39 +2,46 @@ import { EXPORT_EXTENSIONS } from '@annals/files';
 import { EXPORT_FORMATS, type ExportJob } from '@annals/store';
 import { z } from 'zod';
 import { time } from '../parameters.ts';
-import { tenantOf } from './events.ts';
+import { findExportTenant } from './own-events.ts';
 
-export const asked = {
+/** The fields that describe an export's request. They appear both in the export's status and in its manifest. */
+export const requestFields = {
   format: z.enum(EXPORT_FORMATS),
   filters: z.record(z.string(), z.unknown()),
-  tenantId: z.string().nullable().describe('The one tenant that it is limited to'),
+  tenantId: z
+    .string()
+    .nullable()
+    .describe('The tenant that the export is limited to, if it is limited to exactly one.'),
   requestedBy: z.string(),
   requestedAt: time,
 };
 
-export const manifest = z.object({
+export const manifestSchema = z.object({
   exportId: z.uuid(),
-  ...asked,
-  startedAt: time.describe('It holds every matching row that was stored by then'),
+  ...requestFields,
+  startedAt: time.describe('The file holds every matching row that was stored by this time.'),
   completedAt: time,
   recordCount: z.int(),
   fileName: z.string(),
   bytes: z.int(),
-  sha256: z.string().describe('Of the file, in lower-case hex'),
-  checkpoint: z.string().nullable().describe("The ledger's, as it completed"),
-  signature: z.string().describe('A signed note, over all the other fields'),
+  sha256: z.string().describe('The SHA-256 hash of the file, in lower-case hex.'),
+  checkpoint: z.string().nullable().describe("The ledger's checkpoint at the time when the export completed."),
+  signature: z.string().describe('A signed note that covers all the other fields.'),
 });
 
-export function requestOf(job: ExportJob): object {
+export function describeRequest(job: ExportJob): object {
   const { format, filters, requestedBy, requestedAt } = job;
-  return { format, filters: JSON.parse(filters), tenantId: tenantOf(job), requestedBy, requestedAt };
+  return { format, filters: JSON.parse(filters), tenantId: findExportTenant(job), requestedBy, requestedAt };
 }
 
-export const downloadNameOf = ({ id, format }: ExportJob): string => `annals-${id}.${EXPORT_EXTENSIONS[format]}`;
+export const getDownloadName = ({ id, format }: ExportJob): string => `annals-${id}.${EXPORT_EXTENSIONS[format]}`;
 
-/** What is signed. Only the signature is stored, so an export must give the same fields for as long as it is kept. */
-export function manifestOf(job: ExportJob): object {
+/**
+ * Builds the fields that the manifest's signature covers. Only the signature is stored, and the manifest is rebuilt for
+ * each request. Changing these fields would therefore invalidate the manifests of existing exports.
+ */
+export function buildManifest(job: ExportJob): object {
   const { id: exportId, startedAt, completedAt, recordCount, bytes, sha256, checkpoint } = job;
-  const file = { fileName: downloadNameOf(job), bytes, sha256 };
-  return { exportId, ...requestOf(job), startedAt, completedAt, recordCount, ...file, checkpoint };
+  const file = { fileName: getDownloadName(job), bytes, sha256 };
+  return { exportId, ...describeRequest(job), startedAt, completedAt, recordCount, ...file, checkpoint };
 }

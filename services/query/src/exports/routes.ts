@@ -5,28 +5,36 @@ import { addExport, EXPORT_FORMATS, type ExportJob, JOB_STATUSES, listExports } 
 import { z } from 'zod';
 import { filtersInBody, storedFilters } from '../filters.ts';
 import { cursorOf, cutPage, DEFAULT_LIMIT, limit, pageOf, time } from '../parameters.ts';
-import { completed, EXPORT, jobAskedFor, NOT_COMPLETED } from './asked-for.ts';
-import { requestedEvent } from './events.ts';
-import { asked, manifest, manifestOf, requestOf } from './manifest.ts';
-import type { Exporting } from './workers.ts';
+import { EXPORT_ROUTE, loadRequestedExport, NOT_COMPLETED_RESPONSE, requireCompleted } from './load-export.ts';
+import { buildManifest, describeRequest, manifestSchema, requestFields } from './manifest.ts';
+import { buildRequestedEvent } from './own-events.ts';
+import type { ExportDependencies } from './runner.ts';
 
-const summary = z
+const exportSchema = z
   .object({
     id: z.uuid(),
     status: z.enum(JOB_STATUSES),
-    ...asked,
-    progress: z.number().describe('From 0 to 1'),
-    error: z.string().nullable().describe('Why the last attempt failed'),
+    ...requestFields,
+    progress: z.number().describe('The share of the rows that have been written, from 0 to 1.'),
+    error: z.string().nullable().describe('The reason why the last attempt failed.'),
     recordCount: z.int().nullable(),
     bytes: z.int().nullable(),
     completedAt: time.nullable(),
-    expiresAt: time.nullable().describe('When its file is deleted'),
-    erased: z.boolean().describe('Whether an erasure withdrew it, and deleted its file if it still had one'),
-    hasManifest: z.boolean().describe('False until it is completed, and after an erasure of someone its filters named'),
+    expiresAt: time.nullable().describe("The time when Annals deletes the export's file."),
+    erased: z
+      .boolean()
+      .describe(
+        'This is true if an erasure has withdrawn the export. The erasure also deletes the file, if it still exists.',
+      ),
+    hasManifest: z
+      .boolean()
+      .describe(
+        'This is true once the export has completed. It becomes false if someone whom the filters name is erased.',
+      ),
   })
   .meta({ id: 'Export' });
 
-function summaryOf(job: ExportJob): object {
+function describeExport(job: ExportJob): object {
   const { id, status, progress, error, recordCount, bytes, completedAt, expiresAt } = job;
   const result = {
     recordCount,
@@ -36,21 +44,21 @@ function summaryOf(job: ExportJob): object {
     erased: job.erasedBy !== null,
     hasManifest: job.signature !== null,
   };
-  return { id, status, ...requestOf(job), progress, error, ...result };
+  return { id, status, ...describeRequest(job), progress, error, ...result };
 }
 
-export function addExportRoutes(api: Api, { postgres, context }: Exporting): void {
+export function addExportRoutes(api: Api, { postgres, context }: ExportDependencies): void {
   api.add({
-    ...EXPORT,
+    ...EXPORT_ROUTE,
     method: 'POST',
     path: '/v1/exports',
-    summary: 'Begin an export',
-    description: 'It has no limit on rows or dates.',
+    summary: 'Start an export',
+    description: 'An export may have any number of rows and cover any period.',
     body: z.object({
       filters: filtersInBody.optional(),
-      format: choice(EXPORT_FORMATS).optional().describe('ndjson unless given'),
+      format: choice(EXPORT_FORMATS).optional().describe('The format of the file. The default is ndjson.'),
     }),
-    answers: { 202: { description: 'It is queued', schema: summary } },
+    answers: { 202: { description: 'The export is queued.', schema: exportSchema } },
     async handle(call) {
       const { caller, body, reply } = call;
       const { given } = storedFilters(call, body.filters);
@@ -62,52 +70,56 @@ export function addExportRoutes(api: Api, { postgres, context }: Exporting): voi
         filters: given,
         format: body.format ?? 'ndjson',
       };
-      const job = await addExport(postgres, request, requestedEvent(context.settings, request));
-      return reply.code(202).header('location', `/v1/exports/${job.id}`).send(summaryOf(job));
+      const job = await addExport(postgres, request, buildRequestedEvent(context.settings, request));
+      return reply.code(202).header('location', `/v1/exports/${job.id}`).send(describeExport(job));
     },
   });
 
   api.add({
-    ...EXPORT,
+    ...EXPORT_ROUTE,
     method: 'GET',
     path: '/v1/exports',
     summary: 'List exports, newest first',
-    description: "A token that is bound to a tenant sees those that its tenant's tokens began.",
+    description: "A token that is bound to a tenant sees only the exports that were started with that tenant's tokens.",
     query: z.object({ limit, cursor: cursorOf(z.guid()) }),
-    answers: { 200: { description: 'A page', schema: pageOf(summary) } },
+    answers: { 200: { description: 'One page of exports.', schema: pageOf(exportSchema) } },
     async handle({ caller: { tenantId }, query: { limit = DEFAULT_LIMIT, cursor } }) {
       const page = cutPage(
         await listExports(postgres, { tenantId, after: cursor, limit: limit + 1 }),
         limit,
         ({ id }) => id,
       );
-      return { ...page, data: page.data.map(summaryOf) };
+      return { ...page, data: page.data.map(describeExport) };
     },
   });
 
   api.add({
-    ...EXPORT,
+    ...EXPORT_ROUTE,
     method: 'GET',
     path: '/v1/exports/:id',
-    summary: 'See how far an export is',
-    answers: { 200: { description: 'The export', schema: summary } },
-    handle: async (call) => summaryOf(await jobAskedFor(postgres, call)),
+    summary: 'Get the status and progress of an export',
+    answers: { 200: { description: 'The export in its current state.', schema: exportSchema } },
+    handle: async (call) => describeExport(await loadRequestedExport(postgres, call)),
   });
 
   api.add({
-    ...EXPORT,
+    ...EXPORT_ROUTE,
     method: 'GET',
     path: '/v1/exports/:id/manifest',
     summary: "Get the signed manifest of an export's file",
     answers: {
-      200: { description: 'The manifest, which outlasts the file', schema: manifest },
-      ...NOT_COMPLETED,
-      410: { description: 'Its filters named someone who has been erased' },
+      200: {
+        description: 'The signed manifest. It stays available after the file has been deleted.',
+        schema: manifestSchema,
+      },
+      ...NOT_COMPLETED_RESPONSE,
+      410: { description: "The manifest is gone, because the export's filters named someone who has been erased." },
     },
     async handle(call) {
-      const job = completed(await jobAskedFor(postgres, call));
-      if (!job.signature) throw new Problem(410, 'Its manifest named someone who has been erased');
-      return { ...manifestOf(job), signature: job.signature };
+      const job = requireCompleted(await loadRequestedExport(postgres, call));
+      if (!job.signature)
+        throw new Problem(410, "This export's manifest is gone, because it named someone who has been erased");
+      return { ...buildManifest(job), signature: job.signature };
     },
   });
 }

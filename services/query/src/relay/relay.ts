@@ -6,13 +6,16 @@ import { relayToNats } from './to-nats.ts';
 import { relayToStorage } from './to-storage.ts';
 
 const RELAY_EVERY_MS = 500;
-const TIDY_EVERY_MS = 2000;
+const REPORT_SUPPRESSED_EVERY_MS = 2000;
 const PRUNE_EVERY_MS = 10 * 60_000;
-/** On a stop, a step under way gets this long to end its lease. */
-const LAST_STEP_MS = 2000;
+/** At shutdown, a running step gets this long to release its lease on its events. */
+const SHUTDOWN_TIMEOUT_MS = 2000;
 
-/** Moves Annals' own events from their outbox to storage and to NATS until `stop` aborts. Neither way holds up the other. */
-export async function relay(
+/**
+ * Moves Annals' own events from their outbox to storage and to NATS until `stop` aborts. Each destination has its own
+ * loop, so an outage of one doesn't hold up the other.
+ */
+export async function relayOwnEvents(
   postgres: Postgres,
   pipeline: Pipeline,
   context: Context,
@@ -20,31 +23,32 @@ export async function relay(
 ): Promise<void> {
   const { settings, log, health } = context;
   const { publisher } = pipeline;
-  const troubles = new Map<string, string>();
-  health.add('own events', () => Array.from(troubles, ([what, cause]) => `${what}: ${cause}`));
+  const failures = new Map<string, string>();
+  health.add('own events', () => Array.from(failures, ([warning, cause]) => `${warning}: ${cause}`));
 
-  function keepAt(everyMs: number, ifItFails: string, step: () => Promise<unknown>): Promise<void> {
+  /** Repeats a step. While the step fails, `/readyz` shows `warning`, and each new cause is logged once. */
+  function repeatStep(everyMs: number, warning: string, step: () => Promise<unknown>): Promise<void> {
     return repeat(everyMs, stop, async () => {
       const cause = await step().then(() => null, describeError);
-      if (cause !== null && cause !== troubles.get(ifItFails) && !stop.aborted) log.warn({ cause }, ifItFails);
-      if (cause === null) troubles.delete(ifItFails);
-      else troubles.set(ifItFails, cause);
+      if (cause !== null && cause !== failures.get(warning) && !stop.aborted) log.warn({ cause }, warning);
+      if (cause === null) failures.delete(warning);
+      else failures.set(warning, cause);
     });
   }
 
-  // Subscribers can attach to the stream before the first event.
-  let unprepared = settings.ANNALS_NATS_CREATE_STREAM ? publishedSubjects(settings) : [];
-  const working = Promise.all([
-    keepAt(RELAY_EVERY_MS, "Annals' own events wait for storage", () => relayToStorage(postgres, pipeline, stop)),
+  // We create the stream at start-up, so that subscribers can attach to it before the first event is published.
+  let unpreparedSubjects = settings.ANNALS_NATS_CREATE_STREAM ? publishedSubjects(settings) : [];
+  const loops = Promise.all([
+    repeatStep(RELAY_EVERY_MS, "Annals' own events wait for storage", () => relayToStorage(postgres, pipeline, stop)),
     publisher &&
-      keepAt(RELAY_EVERY_MS, "Annals' own events wait for NATS", async () => {
-        for (const subject of unprepared) await publisher.prepare(subject);
-        unprepared = [];
+      repeatStep(RELAY_EVERY_MS, "Annals' own events wait for NATS", async () => {
+        for (const subject of unpreparedSubjects) await publisher.prepare(subject);
+        unpreparedSubjects = [];
         await relayToNats(postgres, publisher, stop);
       }),
-    repeat(TIDY_EVERY_MS, stop, () => reportSuppressedAlerts(postgres, settings).catch(() => {})),
+    repeat(REPORT_SUPPRESSED_EVERY_MS, stop, () => reportSuppressedAlerts(postgres, settings).catch(() => {})),
     repeat(PRUNE_EVERY_MS, stop, () => pruneOwnEvents(postgres, publisher !== null).catch(() => {})),
   ]);
-  await unlessAborted(stop, working).catch(() => {});
-  await within(LAST_STEP_MS, working, () => new Outage('late')).catch(() => {});
+  await unlessAborted(stop, loops).catch(() => {});
+  await within(SHUTDOWN_TIMEOUT_MS, loops, () => new Outage('The relay did not stop in time')).catch(() => {});
 }

@@ -1,7 +1,7 @@
 import type { Publisher } from '@annals/own-events';
 import { claimOwnEvents, countWaitingOwnEvents, type Postgres, releaseOwnEvents } from '@annals/store';
 
-const EVENTS_PER_STEP = 100;
+const EVENTS_PER_CLAIM = 100;
 
 async function relaySubject(
   postgres: Postgres,
@@ -11,7 +11,7 @@ async function relaySubject(
 ): Promise<void> {
   await publisher.prepare(subject);
   while (!stop.aborted) {
-    const events = await claimOwnEvents(postgres, 'nats', EVENTS_PER_STEP, subject);
+    const events = await claimOwnEvents(postgres, 'nats', EVENTS_PER_CLAIM, subject);
     if (events.length === 0) return;
     let published = 0;
     try {
@@ -26,7 +26,10 @@ async function relaySubject(
   }
 }
 
-/** Publishes the events that are due, in order. A subject that no stream takes holds up no other for long. */
+/**
+ * Publishes the events that are due, in order. Subjects are relayed in parallel, so a subject that no stream stores delays
+ * the others only briefly.
+ */
 export async function relayToNats(postgres: Postgres, publisher: Publisher, stop: AbortSignal): Promise<void> {
   const subjects = [...(await countWaitingOwnEvents(postgres)).nats.keys()].sort();
   const outcomes = await Promise.allSettled(

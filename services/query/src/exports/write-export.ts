@@ -3,44 +3,47 @@ import { Readable } from 'node:stream';
 import { exportFileName, type Files } from '@annals/files';
 import { parseExportFilters } from '@annals/filter';
 import { type ExportJob, type ExportResult, splitIntoPeriods, streamAllRows, type View } from '@annals/store';
-import { LAYOUTS } from './formats.ts';
+import { EXPORT_ENCODERS } from './formats.ts';
 
-export type Written = Pick<ExportResult, 'recordCount' | 'bytes' | 'sha256'>;
+export type WrittenFile = Pick<ExportResult, 'recordCount' | 'bytes' | 'sha256'>;
 
-/** Writes an export's file from its start. It resolves only if every row has reached the file. */
+/**
+ * Writes the whole file for one attempt at an export, and resolves only if every row has reached the file. `onProgress`
+ * gets the share of rows written so far, from 0 to 1.
+ */
 export async function writeExport(
   job: ExportJob,
   view: View,
   files: Files,
   onProgress: (share: number) => void,
-): Promise<Written> {
+): Promise<WrittenFile> {
   const filters = parseExportFilters(job);
   const periods = await splitIntoPeriods(view, filters);
-  const expected = (measure: 'rows' | 'bytes'): number => periods.reduce((sum, period) => sum + period[measure], 0);
-  const expectedRows = expected('rows');
-  const layout = LAYOUTS[job.format];
+  const sumPeriods = (measure: 'rows' | 'bytes'): number => periods.reduce((sum, period) => sum + period[measure], 0);
+  const expectedRows = sumPeriods('rows');
+  const encoder = EXPORT_ENCODERS[job.format];
   const digest = createHash('sha256');
   let recordCount = 0;
   let bytes = 0;
 
-  function counted(text: string): Buffer {
+  function encodeAndCount(text: string): Buffer {
     const chunk = Buffer.from(text);
     digest.update(chunk);
     bytes += chunk.length;
     return chunk;
   }
-  async function* chunks(): AsyncGenerator<Buffer> {
-    yield counted(layout.head);
+  async function* generateChunks(): AsyncGenerator<Buffer> {
+    yield encodeAndCount(encoder.header);
     for await (const rows of streamAllRows(view, filters, periods)) {
-      yield counted(layout.write(rows));
+      yield encodeAndCount(encoder.encode(rows));
       recordCount += rows.length;
       onProgress(Math.min(recordCount / expectedRows, 1));
     }
   }
   await files.write(
     exportFileName(job, job.attempt),
-    Readable.from(chunks(), { objectMode: false }),
-    2 * expected('bytes'),
+    Readable.from(generateChunks(), { objectMode: false }),
+    2 * sumPeriods('bytes'),
   );
   return { recordCount, bytes, sha256: digest.digest('hex') };
 }

@@ -1,21 +1,24 @@
+// The events that Annals records and publishes when an export is requested and when it completes.
 import { filterParameters } from '@annals/filter';
 import { type EventNames, type OwnEvent, ownEvent } from '@annals/own-events';
 import { parseFields } from '@annals/runtime';
 import type { ExportRequest, ExportResult } from '@annals/store';
 import { soleTenant } from '../filters.ts';
 
-const RENAMED: Record<string, string> = { from: 'dateFrom', to: 'dateTo' };
+/** These filters have other names in the published event than in the API. */
+const EVENT_FILTER_NAMES: Record<string, string> = { from: 'dateFrom', to: 'dateTo' };
 
-export function tenantOf({ tenantId, filters }: ExportRequest): string | null {
+/** Returns the requester's tenant, or else the only tenant that the filters name, or else `null`. */
+export function findExportTenant({ tenantId, filters }: ExportRequest): string | null {
   return soleTenant(tenantId, { tenantId: parseFields(JSON.parse(filters), filterParameters).tenantId });
 }
 
-export function requestedEvent(names: EventNames, request: ExportRequest): OwnEvent {
+export function buildRequestedEvent(names: EventNames, request: ExportRequest): OwnEvent {
   const { id: exportId, requestedBy, format, requestedAt } = request;
   const filters = Object.fromEntries(
-    Object.entries(JSON.parse(request.filters)).map(([name, value]) => [RENAMED[name] ?? name, value]),
+    Object.entries(JSON.parse(request.filters)).map(([name, value]) => [EVENT_FILTER_NAMES[name] ?? name, value]),
   );
-  const tenantId = tenantOf(request);
+  const tenantId = findExportTenant(request);
   const data = { exportId, requestedBy, tenantId, filters, format, requestedAt };
   return ownEvent(names, {
     name: 'audit.export.requested',
@@ -26,7 +29,7 @@ export function requestedEvent(names: EventNames, request: ExportRequest): OwnEv
   });
 }
 
-export function completedEvent(
+export function buildCompletedEvent(
   names: EventNames,
   request: ExportRequest,
   { recordCount, completedAt }: ExportResult,
@@ -34,7 +37,7 @@ export function completedEvent(
   const data = {
     exportId: request.id,
     requestedBy: request.requestedBy,
-    tenantId: tenantOf(request),
+    tenantId: findExportTenant(request),
     recordCount,
     completedAt,
   };

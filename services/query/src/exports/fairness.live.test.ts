@@ -5,12 +5,13 @@ import { describe, expect, test } from 'vitest';
 import { slowDownTenant } from '../slow-tenant.fixture.ts';
 
 describe.skipIf(lacks('clickhouse', 'postgres'))('exports', () => {
-  test("take turns by tenant, also when an unbound token asks for each tenant's", async () => {
+  test('are claimed round-robin by tenant, even when one unbound token requests them for several tenants', async () => {
     await using cleanUp = new AsyncDisposableStack();
     const { url, sql } = await freshDatabase();
     cleanUp.defer(() => sql.end());
     const postgres = cleanUp.adopt(new Postgres({ url }), (opened) => opened.close());
     await postgres.migrate();
+    // A name's letter is its tenant. Tenants a and b use bound tokens, and an unbound token filters for x and y.
     const names = new Map();
     for (const name of ['a1', 'a2', 'a3', 'b1', 'b2', 'x1', 'x2', 'y1']) {
       const [id, tenant] = [randomUUID(), name[0]];
@@ -30,7 +31,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('exports', () => {
     expect(order.join(' ')).toBe('a1 b1 x1 y1 a2 b2 x2 a3');
   });
 
-  test("of one tenant that never end don't hold up another's", async () => {
+  test("that hang for one tenant don't hold up another tenant's export", async () => {
     await using stores = await freshStores();
     await using annals = await Annals.ready(stores.env);
     await annals.post('/v1/ingest/native', [native({ tenantId: 'loud' }), native({ tenantId: 'quiet' })]);

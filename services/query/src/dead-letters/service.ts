@@ -1,0 +1,144 @@
+import { hash } from 'node:crypto';
+import { type Pipeline, storeMessages } from '@annals/ingest';
+import { type DeadLetterDependencies, decryptOpenDeadLetters, type Ledger, type OpenDeadLetter } from '@annals/ledger';
+import type { OwnEvent } from '@annals/own-events';
+import { type Message, type Rejection, remember } from '@annals/record';
+import {
+  closeDeadLetters,
+  inSteps,
+  type LetterFilters,
+  type LetterPageRequest,
+  type LetterSummary,
+  listDeadLetters,
+  noteFailedReplays,
+  type Postgres,
+  recordOwnEvent,
+} from '@annals/store';
+
+type DeadLetterAction = 'read' | 'replayed' | 'replay_failed' | 'discarded';
+
+/** Builds the audit event for one of the caller's actions. */
+type AuditEventBuilder = (action: DeadLetterAction, data: object) => OwnEvent;
+
+/** An open dead letter whose message could be decrypted. */
+export type ReadableDeadLetter = OpenDeadLetter & { original: Message };
+
+export const isReadable = (deadLetter: OpenDeadLetter): deadLetter is ReadableDeadLetter =>
+  deadLetter.original !== null;
+
+/** Reads, replays and discards dead letters on behalf of one caller, and records each action as an audit event. */
+export class DeadLetterService {
+  readonly #ledger: Ledger;
+  readonly #postgres: Postgres;
+  readonly #pipeline: Pipeline;
+  readonly #buildEvent: AuditEventBuilder;
+
+  constructor({ ledger, postgres }: DeadLetterDependencies, pipeline: Pipeline, buildEvent: AuditEventBuilder) {
+    this.#ledger = ledger;
+    this.#postgres = postgres;
+    this.#pipeline = pipeline;
+    this.#buildEvent = buildEvent;
+  }
+
+  /** Returns the unredacted message, but only after the read has been recorded. */
+  async reveal(deadLetter: ReadableDeadLetter): Promise<Message> {
+    await recordOwnEvent(this.#postgres, this.#buildDeadLetterEvent(deadLetter, 'read', {}));
+    return deadLetter.original;
+  }
+
+  /** Returns `null` if the message was stored, or else the reason why it was rejected again. */
+  async replay(deadLetter: ReadableDeadLetter, correction: Message | null): Promise<Rejection | null> {
+    const [rejection = null] = await this.#replay([deadLetter], correction);
+    return rejection;
+  }
+
+  async replayAll(filters: LetterFilters): Promise<{ replayed: number; failed: number }> {
+    const outcome = { replayed: 0, failed: 0 };
+    for await (const deadLetters of inSteps(this.#postgres, filters, (page) =>
+      decryptOpenDeadLetters({ ledger: this.#ledger, postgres: this.#postgres }, page),
+    )) {
+      const readable = deadLetters.filter(isReadable);
+      outcome.failed += deadLetters.length - readable.length;
+      for (const rejection of await this.#replay(readable, null)) outcome[rejection ? 'failed' : 'replayed']++;
+    }
+    return outcome;
+  }
+
+  /** Discards the open dead letters that match, and returns how many there were. */
+  async discard(filters: LetterFilters, reason: string): Promise<number> {
+    const readPage = (page: LetterPageRequest): Promise<LetterSummary[]> =>
+      listDeadLetters(this.#postgres, { ...page, order: 'asc' });
+    let discarded = 0;
+    for await (const deadLetters of inSteps(this.#postgres, filters, readPage)) {
+      discarded += await closeDeadLetters(
+        this.#postgres,
+        deadLetters.map(({ id }) => id),
+        'discarded',
+        (closed) =>
+          deadLetters
+            .filter(({ id }) => closed.has(id))
+            .map((deadLetter) => this.#buildDeadLetterEvent(deadLetter, 'discarded', { reason })),
+      );
+    }
+    return discarded;
+  }
+
+  /**
+   * Stores the rows before it closes the dead letters. A crash in between leaves them open, and replaying them again
+   * makes no duplicate rows.
+   */
+  async #replay(deadLetters: readonly ReadableDeadLetter[], correction: Message | null): Promise<(Rejection | null)[]> {
+    const { decoder, storage } = this.#pipeline;
+    const getDecoder = remember((rules) => decoder.withSavedRules(rules));
+    const submissions = deadLetters.map((deadLetter) => ({
+      ...deadLetter,
+      message: correction ?? deadLetter.original,
+      decoder: getDecoder(deadLetter.rules),
+      rejectOnPayloadOutage: true,
+    }));
+    const rejections = await storeMessages(submissions, decoder, storage);
+    const correctionFields = {
+      corrected: correction !== null,
+      ...(correction && { correctionSha256: hash('sha256', correction.body) }),
+    };
+
+    const stored = deadLetters.filter((_, index) => !rejections[index]);
+    // We record a replay even if someone else has closed the dead letter meanwhile, because its rows were stored anyway.
+    await closeDeadLetters(
+      this.#postgres,
+      stored.map(({ id }) => id),
+      'replayed',
+      () => stored.map((deadLetter) => this.#buildDeadLetterEvent(deadLetter, 'replayed', correctionFields)),
+    );
+    const failures = deadLetters.flatMap(({ id }, index) => {
+      const rejection = rejections[index];
+      // The rejection of a correction says nothing about the original message, so it doesn't replace the stored reason.
+      return rejection ? [{ id, rejection: correction ? null : rejection }] : [];
+    });
+    if (failures.length > 0) {
+      const ids = failures.map(({ id }) => id);
+      const idFields = ids.length === 1 ? { deadLetterId: ids[0] } : { deadLetterIds: ids };
+      await noteFailedReplays(
+        this.#postgres,
+        failures,
+        this.#buildEvent('replay_failed', { ...idFields, ...correctionFields }),
+      );
+    }
+    return rejections;
+  }
+
+  #buildDeadLetterEvent(
+    { id, channel, address, position, reason }: LetterSummary,
+    action: DeadLetterAction,
+    details: object,
+  ): OwnEvent {
+    return this.#buildEvent(action, {
+      deadLetterId: id,
+      channel,
+      address,
+      position,
+      quarantinedFor: reason,
+      ...details,
+    });
+  }
+}
