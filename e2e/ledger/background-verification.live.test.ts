@@ -1,4 +1,4 @@
-// The background verifier's result, as other processes, the API and `annals doctor` see it.
+// Tests how the background verifier's result reaches other processes, the API and `annals doctor`.
 import {
   Postgres,
   readBackgroundVerification,
@@ -36,7 +36,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))("the background verifier's resu
     expect(await result()).toMatchObject({ status: 'clean', findings: 0, isComplete: true });
   });
 
-  test('tells of an outage and of a missing row, and outlasts the process that found it', async () => {
+  test('reports an outage and a missing row, and is kept after the verifying process has died', async () => {
     await using log = await freshLog();
     await using link = await FaultyLink.to(log.env.ANNALS_CLICKHOUSE_URL);
     const reader = await log.serve();

@@ -23,7 +23,7 @@ import { event, eventIds, freshLog, store, untilCompleted } from './log.fixture.
 const refusal = (code, pattern) => ({ code, stderr: expect.stringMatching(pattern) });
 
 describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a backup', () => {
-  test('that is made under load is restored, and a rewind brings back each later event, once', async () => {
+  test('that is made under load can be restored, and a rewind then stores each later event exactly once', async () => {
     await using nats = await natsBus();
     await using kafka = await kafkaBus();
     await using log = await freshLog({ ...nats.env, ...kafka.env });
@@ -40,11 +40,11 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a 
     const from = new Date().toISOString();
     await publish(100);
 
-    // These arrive after Postgres is copied, and before ClickHouse is.
+    // The next 50 messages on each bus arrive after the backup has copied Postgres, and before it copies ClickHouse's rows.
     await using link = await FaultyLink.to(log.env.ANNALS_CLICKHOUSE_URL);
-    const held = link.stallAt('audit_events FORMAT Native');
+    const stalled = link.stallAt('audit_events FORMAT Native');
     const backingUp = log.command(['backup', backup], { ANNALS_CLICKHOUSE_URL: link.address });
-    await held;
+    await stalled;
     await publish(50);
     link.mend();
     expect(await backingUp).toMatchObject({ code: 0 });
@@ -52,7 +52,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a 
     await nats.publish([cloudEvent({ id: 'undated', time: undefined }), 'junk']);
     await publish(300);
     const before = await annals.events('channel=nats&channel=kafka');
-    const [letter] = await annals.untilLetters(1);
+    const [deadLetter] = await annals.untilLetters(1);
     await writeFile(checkpoint, await log.untilAtRest());
     await annals.stop();
     await log.sql`DROP SCHEMA annals CASCADE`;
@@ -75,10 +75,10 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a 
       stdout:
         'nats: 451 messages stored or there already, 1 quarantined\nkafka: 450 messages stored or there already, 0 quarantined\n',
     });
-    const facts = (rows) => rows.map(({ receivedAt, ...rest }) => rest);
-    expect(facts(await later.events('channel=nats&channel=kafka'))).toEqual(facts(before));
+    const omitReceivedAt = (rows) => rows.map(({ receivedAt, ...rest }) => rest);
+    expect(omitReceivedAt(await later.events('channel=nats&channel=kafka'))).toEqual(omitReceivedAt(before));
     expect(before).toHaveLength(2 * sent + 1);
-    expect(await later.list('/v1/dead-letters')).toMatchObject([{ id: letter.id }]);
+    expect(await later.list('/v1/dead-letters')).toMatchObject([{ id: deadLetter.id }]);
     expect(await Array.fromAsync(nats.manager.consumers.list(nats.stream))).toHaveLength(1);
     await log.untilAtRest();
     expect(await log.command(['verify'])).toMatchObject({
@@ -90,7 +90,9 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a 
   test('moves a log from the embedded stores to two shards, and back', async () => {
     await using cleanUp = new AsyncDisposableStack();
     const folder = cleanUp.adopt(await scratchFolder('move'), removeFolder);
-    const [first, second, there, back] = ['first', 'second', 'there', 'back'].map((name) => join(folder, name));
+    const [first, second, embeddedBackup, shardedBackup] = ['first', 'second', 'there', 'back'].map((name) =>
+      join(folder, name),
+    );
     const embedded = (data) => ({ ANNALS_DATA_DIR: data, ANNALS_LEDGER_KEY: '', ANNALS_ERASURE_ENABLED: 'true' });
     await using nats = await natsBus();
     await using annals = await Annals.ready({ ...embedded(first), ...nats.env });
@@ -99,53 +101,53 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a 
     await store(annals, [...times(30, (at) => event(`e${at}`)), event('gone', { actorId: 'ada' })]);
     await store(annals, event('e1', { subject: 'revised' }));
     await nats.publish([Buffer.from([0, 255, 10])]);
-    const [letter] = await annals.untilLetters(1);
+    const [deadLetter] = await annals.untilLetters(1);
     const key = await annals.key({ name: 'Line\u2028break', scopes: ['audit:view'] });
     await annals.post('/v1/holds', { filters: { eventId: 'e2' }, reason: 'Case 1' });
     await untilCompleted(annals, await annals.post('/v1/erasures', { person: 'ada', reason: 'Asked' }));
-    const state = (server) =>
+    const readState = (server) =>
       Promise.all(
-        ['/v1/events?channel=http', '/v1/holds', '/v1/keys', `/v1/dead-letters/${letter.id}/raw`].map(
+        ['/v1/events?channel=http', '/v1/holds', '/v1/keys', `/v1/dead-letters/${deadLetter.id}/raw`].map(
           async (path) => (await server.request(path)).text,
         ),
       );
-    const before = await state(annals);
+    const before = await readState(annals);
     const checkpoint = join(folder, 'checkpoint');
     await writeFile(checkpoint, (await annals.request('/v1/ledger/checkpoint')).text);
     expect(await annalsCommand(['backup', join(folder, 'beside serve')], embedded(first))).toMatchObject({ code: 0 });
     await annals.stop();
-    await annalsCommand(['backup', there], embedded(first));
+    await annalsCommand(['backup', embeddedBackup], embedded(first));
 
     await using cluster = await startShards();
     await using log = await freshLog({ ANNALS_DATA_DIR: first, ANNALS_LEDGER_KEY: '' }, cluster);
-    expect(await log.command(['restore', '--move', there])).toMatchObject({ code: 0 });
+    expect(await log.command(['restore', '--move', embeddedBackup])).toMatchObject({ code: 0 });
     const moved = await log.serve();
     await store(moved, [event('e1'), event('gone', { actorId: 'ada' })]);
-    expect(await state(moved)).toEqual(before);
+    expect(await readState(moved)).toEqual(before);
     expect((await moved.request('/v1/me', { headers: key.headers })).status).toBe(200);
     await log.untilAtRest();
     await moved.stop();
-    await log.command(['backup', back]);
+    await log.command(['backup', shardedBackup]);
 
     await cp(join(first, 'ledger-key'), join(second, 'ledger-key'));
-    expect(await annalsCommand(['restore', '--move', back], embedded(second))).toMatchObject({ code: 0 });
+    expect(await annalsCommand(['restore', '--move', shardedBackup], embedded(second))).toMatchObject({ code: 0 });
     expect(await annalsCommand(['verify', '--checkpoint', checkpoint], embedded(second))).toMatchObject({
       code: 0,
       stdout: expect.stringMatching(/ 1 erased\n.*It extends/s),
     });
   });
 
-  test('is refused where it would be wrong, and once restored signs nothing until a restart', async () => {
+  test('is refused when making or restoring it is unsafe, and a restored log signs nothing until the ledger is restarted', async () => {
     await using log = await freshLog();
     await using empty = await freshLog();
-    const [good, raced, spoilt] = ['good', 'raced', 'spoilt'].map((name) => join(log.folder, name));
+    const [good, raced, corrupted] = ['good', 'raced', 'spoilt'].map((name) => join(log.folder, name));
     const annals = await log.serve();
     await store(annals, [event('kept'), event('gone', { actorId: 'ada' })]);
 
     await using link = await FaultyLink.to(log.env.ANNALS_CLICKHOUSE_URL);
-    const held = link.stallAt('audit_events FORMAT Native');
+    const stalled = link.stallAt('audit_events FORMAT Native');
     const racing = log.command(['backup', raced], { ANNALS_CLICKHOUSE_URL: link.address });
-    await held;
+    await stalled;
     await untilCompleted(annals, await annals.post('/v1/erasures', { person: 'ada', reason: 'Asked' }));
     link.mend();
     expect(await racing).toMatchObject(refusal(1, /Rows were removed/));
@@ -162,15 +164,15 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a 
     expect(await empty.command(['restore', good], { ANNALS_LEDGER_KEY: 'ab'.repeat(32) })).toMatchObject(
       refusal(2, /holds this backup's key/),
     );
-    await cp(good, spoilt, { recursive: true });
+    await cp(good, corrupted, { recursive: true });
     const manifest = JSON.parse(await readFile(join(good, 'backup.json'), 'utf8'));
     await writeFile(
-      join(spoilt, 'backup.json'),
+      join(corrupted, 'backup.json'),
       JSON.stringify({ ...manifest, postgres: { ...manifest.postgres, version: 99 } }),
     );
-    expect(await empty.command(['restore', spoilt])).toMatchObject(refusal(2, /newer schema/));
-    await cp(join(good, 'clickhouse.stubs.native.zst'), join(spoilt, 'clickhouse.leaves.native.zst'));
-    expect(await empty.command(['restore', spoilt])).toMatchObject(refusal(2, /leaves.native.zst has changed/));
+    expect(await empty.command(['restore', corrupted])).toMatchObject(refusal(2, /newer schema/));
+    await cp(join(good, 'clickhouse.stubs.native.zst'), join(corrupted, 'clickhouse.leaves.native.zst'));
+    expect(await empty.command(['restore', corrupted])).toMatchObject(refusal(2, /leaves.native.zst has changed/));
 
     await empty.command(['migrate']);
     const url = new URL(empty.env.ANNALS_POSTGRES_URL);
@@ -183,8 +185,8 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a 
     await empty.sql.unsafe(`GRANT UPDATE ON ALL SEQUENCES IN SCHEMA annals TO ${url.username}`);
 
     expect(await restore()).toMatchObject({ code: 0, stdout: expect.stringContaining('back at an earlier key') });
-    const letters = ({ sql }) => sql`SELECT id, message, md5(raw) FROM annals.dead_letters ORDER BY id`;
-    expect([...(await letters(empty))]).toEqual([...(await letters(log))]);
+    const readDeadLetters = ({ sql }) => sql`SELECT id, message, md5(raw) FROM annals.dead_letters ORDER BY id`;
+    expect([...(await readDeadLetters(empty))]).toEqual([...(await readDeadLetters(log))]);
     expect(await empty.findings()).toMatchObject([
       { kind: 'rollback', sentence: expect.stringContaining('from a backup') },
     ]);
@@ -196,28 +198,28 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a 
     expect((await restored.request(`/v1/exports/${job.id}/download`)).status).toBe(410);
   });
 
-  test('whose restore breaks off leaves stores in which no log can begin', async () => {
+  test('whose restore is interrupted leaves stores that Annals refuses to use', async () => {
     await using log = await freshLog();
-    await using half = await freshLog();
+    await using halfRestored = await freshLog();
     await store(await log.serve(), event('first'));
     const folder = join(log.folder, 'backup');
     await log.command(['backup', folder]);
 
-    await using link = await FaultyLink.to(half.env.ANNALS_CLICKHOUSE_URL);
-    const held = link.stallAt('audit_events FORMAT Native');
-    const restoring = half.command(['restore', '--move', folder], { ANNALS_CLICKHOUSE_URL: link.address });
-    await held;
+    await using link = await FaultyLink.to(halfRestored.env.ANNALS_CLICKHOUSE_URL);
+    const stalled = link.stallAt('audit_events FORMAT Native');
+    const restoring = halfRestored.command(['restore', '--move', folder], { ANNALS_CLICKHOUSE_URL: link.address });
+    await stalled;
     link.cut();
 
     expect(await restoring).toMatchObject(refusal(1, /The restore broke off: drop both databases/));
-    expect(await half.command(['restore', folder])).toMatchObject(refusal(2, /Postgres is not empty/));
-    expect(await half.command(['ledger', 'restart', '--reason', 'Why', '--confirm', '0'])).toMatchObject(
+    expect(await halfRestored.command(['restore', folder])).toMatchObject(refusal(2, /Postgres is not empty/));
+    expect(await halfRestored.command(['ledger', 'restart', '--reason', 'Why', '--confirm', '0'])).toMatchObject(
       refusal(1, /one broke off/),
     );
-    await (await half.start()).untilUnready(/one broke off/);
+    await (await halfRestored.start()).untilUnready(/one broke off/);
   });
 
-  test('fails if ClickHouse does in the middle of a table', async () => {
+  test('fails if ClickHouse fails in the middle of a table', async () => {
     await using log = await freshLog();
     const annals = await log.serve();
     await store(annals, event('first'));

@@ -1,4 +1,4 @@
-// One log through many writers, a new key, a failover and a lost key.
+// Tests that a log stays verifiable through concurrent writers, a key rotation, a failover and a lost key.
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ANNALS_LEDGER_KEY, annalsCommand, eventually, lacks, times } from '@annals/testkit';
@@ -11,7 +11,7 @@ const untilWarned = (annals, warning) =>
   eventually(async () => expect((await annals.request('/readyz')).body.warnings.join()).toMatch(warning));
 
 describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the ledger', () => {
-  test('verifies while two processes write and seal, through merges and a rotation, and has one tree of each size', async () => {
+  test('verifies while two processes write and seal, through merges and a key rotation, and never signs two trees of one size', async () => {
     await using log = await freshLog({ ANNALS_LEDGER_KEY: undefined });
     const servers = await Promise.all([log.serve(), log.serve({}, 'storage')]);
     const [annals] = servers;
@@ -21,11 +21,12 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the ledger', () => 
     const oldProof = (await annals.request(`/v1/events/${first.id}/proof`)).text;
     await untilCompleted(annals, await annals.post('/v1/erasures', { person: 'ada' }));
 
-    let [sent, isOver] = [0, false];
+    let [sent, shouldStop] = [0, false];
     const signed = new Set();
     const writing = [...servers, ...servers].map(async (server) => {
-      while (!isOver) {
-        // Each also sends what another has just sent. A rotation gives up the batches that are under way.
+      while (!shouldStop) {
+        // Each writer also resends an event that another has just sent. A key rotation abandons the batches that are in
+        // flight, so the writers retry.
         const events = [sent++, sent - 2].map((at) => event(`e${at}`));
         await eventually(() => store(server, events));
         signed.add((await annals.request('/v1/ledger/checkpoint')).text.split('\n').slice(1, 3).join(' '));
@@ -36,11 +37,11 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the ledger', () => 
       if (round === 3) expect((await log.command(['ledger', 'rotate'])).code).toBe(0);
       expect(await log.findings(await secrets())).toEqual([]);
     }
-    isOver = true;
+    shouldStop = true;
     await Promise.all(writing);
     expect(new Set(signed.values().map((one) => one.split(' ')[0])).size).toBe(signed.size);
 
-    // The old key is no longer needed, not even to know who was erased.
+    // After a rotation, the old key isn't needed, not even to recognise a row that was erased before it.
     await log.untilAtRest();
     await Promise.all(servers.map((server) => server.stop()));
     const [current, earlier] = await secrets();
@@ -52,15 +53,16 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the ledger', () => 
     const files = ['old.json', 'new.json'].map((name) => join(log.folder, name));
     await writeFile(files[0], oldProof);
     await writeFile(files[1], (await later.request(`/v1/events/${first.id}/proof`)).text);
-    const holding = async (key) => (await annalsCommand(['verify', '--key', key, ...files])).stdout.match(/^\w+/gm);
-    expect(await Promise.all(keys.map(holding))).toEqual([
+    const verifyWithKey = async (key) =>
+      (await annalsCommand(['verify', '--key', key, ...files])).stdout.match(/^\w+/gm);
+    expect(await Promise.all(keys.map(verifyWithKey))).toEqual([
       ['ok', 'FAILED'],
       ['FAILED', 'ok'],
     ]);
 
-    const behind = await log.start({ ANNALS_LEDGER_KEY: earlier }, 'storage');
-    await behind.untilUnready(/ANNALS_LEDGER_KEY doesn't hold this log's key/);
-    expect((await behind.post('/v1/ingest/native', event('refused'))).status).toBe(503);
+    const withOldKey = await log.start({ ANNALS_LEDGER_KEY: earlier }, 'storage');
+    await withOldKey.untilUnready(/ANNALS_LEDGER_KEY doesn't hold this log's key/);
+    expect((await withOldKey.post('/v1/ingest/native', event('refused'))).status).toBe(503);
   });
 
   test('signs nothing after Postgres has lost entries, on any machine, until it is restarted under a new origin', async () => {
@@ -80,7 +82,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the ledger', () => 
     await first.stop();
     await restore(['postgres']);
 
-    // Its data folder has seen no checkpoint, so only ClickHouse can tell.
+    // This process's data folder holds no checkpoint, so only ClickHouse's tree heads can reveal the rollback.
     const elsewhere = await log.serve({ ANNALS_DATA_DIR: join(log.folder, 'elsewhere') });
     const before = (await elsewhere.request('/v1/ledger')).body;
     for (const at of [0, 1, 2, 3]) await store(elsewhere, [event(`since${at}`)]);
@@ -116,16 +118,16 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the ledger', () => 
       stdout: expect.stringContaining(`restarted from ${before.origin}`),
     });
     expect((await log.command(['verify', '--checkpoint', saved])).stdout).toMatch(/^rollback/);
-    const fed = (await elsewhere.request(`/v1/feed?cursor=${nextCursor}&channel=http`)).body.data.map(
+    const feedIds = (await elsewhere.request(`/v1/feed?cursor=${nextCursor}&channel=http`)).body.data.map(
       ({ eventId }) => eventId,
     );
-    expect(fed.sort()).toEqual(['lost0', 'lost1', ...times(4, (at) => `since${at}`)]);
-    // An adopted row is as safe as any from then on.
+    expect(feedIds.sort()).toEqual(['lost0', 'lost1', ...times(4, (at) => `since${at}`)]);
+    // From here on, the ledger protects an adopted row like any other.
     await log.mutate("audit_events DELETE WHERE event_id = 'lost0'");
     expect(await log.findings()).toMatchObject([{ kind: 'missing' }]);
   });
 
-  test('goes on without its key only when it is told that the key is lost', async () => {
+  test('restarts without its old key only if it is given --lost-key', async () => {
     await using log = await freshLog();
     const first = await log.serve({}, 'storage');
     await store(first, [event('before')]);

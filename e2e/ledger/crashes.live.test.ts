@@ -1,8 +1,9 @@
-// Annals is killed just before each statement of a write, a seal, an expiry and an erasure, and started again.
+// Kills Annals just before each statement of a write, a seal, an expiry and an erasure, and then starts it again.
 import { eventually, FaultyLink, lacks, times } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
 import { event, eventIds, freshLog, monthsAgo, store, untilCompleted } from './log.fixture.ts';
 
+// Each step names a store, and some text that identifies the statement which Annals sends to that store.
 const WRITE = [
   ['postgres', 'INSERT INTO annals.ledger_entries (id, state, due_at'],
   ['clickhouse', '.leaves (batch'],
@@ -34,7 +35,7 @@ const ERASURE = [
   ['postgres', "status = 'completed', error = NULL, request"],
 ];
 
-async function mortalLog(settings) {
+async function createCrashableLog(settings) {
   const cleanUp = new AsyncDisposableStack();
   const log = cleanUp.use(await freshLog(settings));
   const links = {
@@ -45,8 +46,8 @@ async function mortalLog(settings) {
   return {
     ...log,
     linked,
-    /** Resolves once a request that holds the step's text is held back. `after` must have passed first. */
-    async reached([store, text], after) {
+    /** Stalls the step's statement, and resolves once it is stalled. If `after` is given, that step is let through first. */
+    async stallAtStep([store, text], after) {
       if (after) await links[after[0]].passing(after[1]);
       await links[store].stallAt(text);
     },
@@ -55,7 +56,7 @@ async function mortalLog(settings) {
       for (const link of Object.values(links)) link.cut();
       for (const link of Object.values(links)) link.mend();
       expect(await log.findings()).toEqual([]);
-      // As if the dead process's leases had run out.
+      // Expire the dead process's leases, so that the test doesn't have to wait for them.
       await log.sql`UPDATE annals.ledger_entries SET due_at = now() WHERE state = 'pending'`;
       await log.sql`UPDATE annals.removal_jobs SET due_at = now()`;
     },
@@ -63,27 +64,30 @@ async function mortalLog(settings) {
   };
 }
 
-/** Has each process that takes the job up die one step further on. */
-async function killAtEach(steps, log, begin) {
-  let answer;
+/**
+ * Starts one process for each step, and kills it at that step, so each process takes the job over and gets one step
+ * further. Returns the response to the request that started the job.
+ */
+async function killAtEach(steps, log, startJob) {
+  let response;
   for (const step of steps) {
-    const reached = log.reached(step);
+    const reached = log.stallAtStep(step);
     const annals = await log.start(log.linked);
-    answer ??= await begin(annals);
+    response ??= await startJob(annals);
     await reached;
     await log.kill(annals);
   }
-  return answer;
+  return response;
 }
 
 describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the log verifies after a kill at each step', () => {
-  test('of a write and a seal, and what is sent again is stored once', async () => {
-    await using log = await mortalLog();
+  test('of a write and a seal, and a resent event is stored once', async () => {
+    await using log = await createCrashableLog();
     const signed = new Set();
     for (const [at, step] of [...WRITE, ...SEAL].entries()) {
       const annals = await log.serve(log.linked, 'storage');
       signed.add(await log.untilAtRest());
-      const reached = log.reached(step, [...WRITE, ...SEAL][at - 1]);
+      const reached = log.stallAtStep(step, [...WRITE, ...SEAL][at - 1]);
       const sending = annals.post('/v1/ingest/native', [event(`e${at}`)]).catch(() => null);
       await reached;
       await log.kill(annals);
@@ -113,8 +117,8 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the log verifies af
     expect(new Set(signed.values().map((note) => note.split('\n')[1])).size).toBe(signed.size);
   });
 
-  test('of an expiry, which then ends', async () => {
-    await using log = await mortalLog();
+  test('of an expiry, and the expiry still completes', async () => {
+    await using log = await createCrashableLog();
     const first = await log.serve(log.linked);
     await store(first, [
       ...times(4, (at) => event(`old${at}`, { occurredAt: monthsAgo(9), actorId: `a${at}` })),
@@ -125,9 +129,9 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the log verifies af
     await first.stop();
 
     log.linked.ANNALS_RETENTION_MONTHS = '6';
-    const answer = await killAtEach(EXPIRY, log, (annals) => annals.post('/v1/retention/runs', { confirm: 3 }));
+    const response = await killAtEach(EXPIRY, log, (annals) => annals.post('/v1/retention/runs', { confirm: 3 }));
     const annals = await log.serve(log.linked);
-    expect((await untilCompleted(annals, answer)).result).toEqual({ rows: 3, held: 1, unverified: 0 });
+    expect((await untilCompleted(annals, response)).result).toEqual({ rows: 3, held: 1, unverified: 0 });
     expect(await eventIds(annals)).toEqual(['new', 'old2']);
     expect(await log.findings()).toEqual([]);
     expect(
@@ -135,8 +139,8 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the log verifies af
     ).toEqual([{ stubs: 3, marks: 0 }]);
   });
 
-  test('of an erasure, which then ends with one receipt', async () => {
-    await using log = await mortalLog();
+  test('of an erasure, and the erasure still completes with one receipt', async () => {
+    await using log = await createCrashableLog();
     const first = await log.serve(log.linked);
     await store(
       first,
@@ -146,26 +150,26 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('the log verifies af
     await log.untilAtRest();
     await first.stop();
 
-    const answer = await killAtEach(ERASURE, log, (annals) => annals.post('/v1/erasures', { person: 'ada' }));
+    const response = await killAtEach(ERASURE, log, (annals) => annals.post('/v1/erasures', { person: 'ada' }));
     const annals = await log.serve(log.linked);
-    expect((await untilCompleted(annals, answer)).receipt).toMatchObject({ rows: { erased: 3 }, exports: [job.id] });
+    expect((await untilCompleted(annals, response)).receipt).toMatchObject({ rows: { erased: 3 }, exports: [job.id] });
     expect(await eventIds(annals)).toEqual(['e3']);
     await annals.untilEvents(1, 'eventType=audit.erasure.completed.v1');
     expect(await log.findings()).toEqual([]);
   });
 });
 
-describe.skipIf(lacks('clickhouse', 'postgres'))('an insert that was given up', () => {
-  test('and reaches ClickHouse after an erasure is swept away again', async () => {
+describe.skipIf(lacks('clickhouse', 'postgres'))('an abandoned insert', () => {
+  test('that reaches ClickHouse after an erasure has its rows deleted again', async () => {
     await using log = await freshLog();
     await using link = await FaultyLink.to(log.env.ANNALS_CLICKHOUSE_URL);
     const annals = await log.serve();
     const slow = await log.serve({ ANNALS_CLICKHOUSE_URL: link.address }, 'storage');
-    const theirs = event('late', { actorId: 'ada' });
-    await store(annals, [theirs]);
-    const held = link.stallAt('order.updated');
-    const sending = slow.post('/v1/ingest/native', [theirs]);
-    await held;
+    const personsEvent = event('late', { actorId: 'ada' });
+    await store(annals, [personsEvent]);
+    const stalled = link.stallAt('order.updated');
+    const sending = slow.post('/v1/ingest/native', [personsEvent]);
+    await stalled;
     process.kill(slow.pid, 'SIGSTOP');
     await log.sql`UPDATE annals.ledger_entries SET due_at = now() WHERE state = 'pending'`;
     await untilCompleted(annals, await annals.post('/v1/erasures', { person: 'ada' }));

@@ -24,15 +24,15 @@ const MARKER = 'patientq7zk4marker';
 const erase = async (annals, body) => (await untilCompleted(annals, await annals.post('/v1/erasures', body))).receipt;
 
 describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an erasure', () => {
-  test('gives no receipt while its rows are still there', async () => {
+  test('issues no receipt until its rows are really gone', async () => {
     await using log = await freshLog();
     const { origin, pathname } = new URL(log.env.ANNALS_CLICKHOUSE_URL);
-    let isIgnoring = true;
-    // This is what a deletion looks like on a replica that hasn't run it yet.
+    let ignoresDeletes = true;
+    // The proxy turns each deletion into a no-op, which imitates a replica that hasn't run the deletion yet.
     using link = await balancer(
       () => origin,
       (body) =>
-        isIgnoring && body.includes('DELETE WHERE') ? body.replace('DELETE WHERE', 'DELETE WHERE 0 AND') : body,
+        ignoresDeletes && body.includes('DELETE WHERE') ? body.replace('DELETE WHERE', 'DELETE WHERE 0 AND') : body,
     );
     const annals = await log.serve({ ANNALS_CLICKHOUSE_URL: link.address + pathname });
     await store(annals, [event('acted', { actorId: 'ada' })]);
@@ -41,25 +41,25 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
       const { body } = await annals.request(started.headers.get('location'));
       expect(body).toMatchObject({ receipt: null, error: expect.stringContaining('still has rows') });
     });
-    isIgnoring = false;
+    ignoresDeletes = false;
     await untilCompleted(annals, started);
     expect(await eventIds(annals)).toEqual([]);
   });
 
-  test('leaves nothing of the person, nor anything to guess from, and nothing brings them back', async () => {
+  test("leaves none of the person's data, salts or hashes, and a redelivery doesn't bring their rows back", async () => {
     await using clickhouse = await startClickHouse();
     await using nats = await natsBus();
     await using sqs = await sqsBus();
     await using log = await freshLog({ ...nats.env, ...sqs.env, ANNALS_LOG_LEVEL: 'debug' }, clickhouse.address);
     const annals = await log.serve();
     const bulk = event('bulk', { actorId: MARKER, entities: times(3, (at) => ({ id: `${at}` })) });
-    const theirs = [
+    const personsEvents = [
       event('acted', { actorId: MARKER }),
       event('revised', { dataSubjectId: MARKER, subject: MARKER }),
       event('revised'),
       bulk,
     ];
-    await store(annals, [event('other', { actorId: 'bob' }), ...theirs]);
+    await store(annals, [event('other', { actorId: 'bob' }), ...personsEvents]);
     const undated = cloudEvent({ id: 'undated', time: undefined, actorid: MARKER });
     await annals.post('/v1/ingest/cloudevents', undated);
     const read = cloudEvent({ id: 'read', data: { patientId: MARKER } });
@@ -88,15 +88,15 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
         id.replaceAll('-', ''),
         ...versions.flatMap(({ salt, facts }) => [salt, hash('sha256', facts).slice(0, 32)]),
       ]);
-    const traces = () =>
+    const findTraces = () =>
       [MARKER, ...secrets.map((digits) => Buffer.from(digits, 'hex'))].filter(
         (one) => findFilesContaining(one, dirname(path)).length > 0,
       );
-    expect(traces()).toHaveLength(secrets.length + 1);
+    expect(findTraces()).toHaveLength(secrets.length + 1);
     expect(findFilesContaining(MARKER, log.folder)).toHaveLength(2);
 
-    const { body: dry } = await annals.post('/v1/erasures', { person: MARKER, dryRun: true });
-    expect(dry).toMatchObject({
+    const { body: dryRunResult } = await annals.post('/v1/erasures', { person: MARKER, dryRun: true });
+    expect(dryRunResult).toMatchObject({
       rows: { erasable: 7, held: 0, retained: 0 },
       deadLetters: { erasable: times(3, () => expect.any(String)) },
     });
@@ -106,23 +106,23 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
       0,
       { reason: 'Request 9', rows: { erased: 7 }, deadLetters: { erased: 3, kept: 0 } },
     ]);
-    expect([receipt.exports.sort(), dry.exports.sort()]).toEqual(times(2, () => [all.id, csv.id].sort()));
-    expect(traces()).toEqual([]);
+    expect([receipt.exports.sort(), dryRunResult.exports.sort()]).toEqual(times(2, () => [all.id, csv.id].sort()));
+    expect(findTraces()).toEqual([]);
 
-    // The bus is read again from its start, and the publishers send again.
+    // Deleting the consumers makes Annals read the stream again from its start. The HTTP publishers resend too.
     await annals.stop();
     for await (const { name } of nats.manager.consumers.list(nats.stream))
       await nats.manager.consumers.delete(nats.stream, name);
     const later = await log.serve();
-    await store(later, theirs);
+    await store(later, personsEvents);
     await later.post('/v1/ingest/cloudevents', undated);
     await eventually(async () => expect(await later.metric('annals_rows_barred_total')).toBe(8));
     await untilSettled(nats);
     await later.untilEvents(1, 'eventType=audit.erasure.completed.v1');
 
     expect(await eventIds(later, 'channel=http&channel=nats')).toEqual(['other']);
-    const [bystander] = await later.untilLetters(1, 'status=open');
-    await later.post(`/v1/dead-letters/${bystander.id}/discard`, { reason: 'Junk' });
+    const [unrelatedDeadLetter] = await later.untilLetters(1, 'status=open');
+    await later.post(`/v1/dead-letters/${unrelatedDeadLetter.id}/discard`, { reason: 'Junk' });
     const tables = await Promise.all(
       (await log.postgresTables()).map((table) => log.sql.unsafe(`SELECT one::text FROM annals.${table} AS one`)),
     );
@@ -134,9 +134,9 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
       ),
     ).toEqual([]);
     expect(await log.sql`TABLE annals.arrival_times`).toEqual([]);
-    expect([traces(), findFilesContaining(MARKER, log.folder)]).toEqual([[], []]);
-    const statusOf = async ({ id }) => (await later.request(`/v1/exports/${id}/download`)).status;
-    expect(await Promise.all([all, csv, bobs].map(statusOf))).toEqual([410, 410, 200]);
+    expect([findTraces(), findFilesContaining(MARKER, log.folder)]).toEqual([[], []]);
+    const fetchDownloadStatus = async ({ id }) => (await later.request(`/v1/exports/${id}/download`)).status;
+    expect(await Promise.all([all, csv, bobs].map(fetchDownloadStatus))).toEqual([410, 410, 200]);
 
     const files = { key: (await later.request('/v1/ledger')).text, receipt: stdout };
     files.before = JSON.stringify(proofs.find(({ id }) => id === other.id));
@@ -154,23 +154,23 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
     });
   });
 
-  test("leaves what is held, retained or another tenant's, and says so beforehand", async () => {
+  test("keeps rows that are held, retained or another tenant's, and a dry run reports this beforehand", async () => {
     await using nats = await natsBus();
     await using log = await freshLog({
       ...nats.env,
       ANNALS_RETENTION_RULES: '[{"eventType":"invoice.*","erasable":false}]',
     });
     const annals = await log.serve();
-    const of = (eventId, fields) => event(eventId, { tenantId: 'north', actorId: '18', ...fields });
+    const buildEvent = (eventId, fields) => event(eventId, { tenantId: 'north', actorId: '18', ...fields });
     await store(annals, [
-      of('by id'),
-      of('by address', { actorId: null, actorEmail: 'Ada@Example.org' }),
-      of('held', { resourceId: 'r1' }),
-      of('held in a revision', { resourceId: 'r1' }),
-      of('held in a revision'),
-      of('retained', { eventType: 'invoice.sent' }),
-      of('southern', { tenantId: 'south' }),
-      of('mentions', { actorId: '180', resourceId: '18' }),
+      buildEvent('by id'),
+      buildEvent('by address', { actorId: null, actorEmail: 'Ada@Example.org' }),
+      buildEvent('held', { resourceId: 'r1' }),
+      buildEvent('held in a revision', { resourceId: 'r1' }),
+      buildEvent('held in a revision'),
+      buildEvent('retained', { eventType: 'invoice.sent' }),
+      buildEvent('southern', { tenantId: 'south' }),
+      buildEvent('mentions', { actorId: '180', resourceId: '18' }),
     ]);
     await nats.publish([
       { tenantid: 'north', userId: 18 },
@@ -186,8 +186,8 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
     await log.untilAtRest();
 
     const request = { person: ['18', 'ada@example.org'], tenantId: 'north' };
-    const { body: dry } = await annals.post('/v1/erasures', { ...request, dryRun: true });
-    expect(dry).toMatchObject({
+    const { body: dryRunResult } = await annals.post('/v1/erasures', { ...request, dryRun: true });
+    expect(dryRunResult).toMatchObject({
       rows: { erasable: 2, held: 2, retained: 2 },
       mentions: 1,
       deadLetters: { erasable: [expect.any(String), expect.any(String)], kept: 1 },
@@ -212,7 +212,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
     expect(await log.findings()).toEqual([]);
   });
 
-  test("takes the person out of an export's filters, and spares letters that a hold reaches while it runs", async () => {
+  test("removes the person from an export's filters, and keeps dead letters under a hold that is placed while it runs", async () => {
     await using nats = await natsBus();
     await using log = await freshLog();
     await using link = await FaultyLink.to(log.env.ANNALS_POSTGRES_URL);
@@ -225,12 +225,12 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
     const { job } = await annals.exported({ ...facts, actorId: ['bob', 'admin'], q: 'to ADA@example.org' });
     await log.untilAtRest();
 
-    const noted = link.stallAt('SET erased_by');
-    const answer = await annals.post('/v1/erasures', { person });
-    const other = await noted.then(() => log.start({}, 'query', 'storage'));
+    const stalled = link.stallAt('SET erased_by');
+    const response = await annals.post('/v1/erasures', { person });
+    const other = await stalled.then(() => log.start({}, 'query', 'storage'));
     expect((await other.post('/v1/holds', { filters: {}, reason: 'A case' })).status).toBe(201);
     link.mend();
-    expect((await untilCompleted(annals, answer)).receipt).toMatchObject({
+    expect((await untilCompleted(annals, response)).receipt).toMatchObject({
       rows: { erased: 1 },
       deadLetters: { erased: 0, kept: 1 },
     });
@@ -243,7 +243,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
     expect((await annals.post('/v1/erasures', { person: 'bob', dryRun: true })).status).toBe(200);
   });
 
-  test('is refused unless a setting allows it, and one that is written straight into Postgres is not run', async () => {
+  test('is refused unless a setting allows it, and is not run if it was written straight into Postgres', async () => {
     await using log = await freshLog({ ANNALS_ERASURE_ENABLED: undefined });
     const annals = await log.serve();
     await store(annals, [event('kept', { actorId: 'ada' })]);

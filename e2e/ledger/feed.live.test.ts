@@ -12,9 +12,9 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the feed', () => {
   afterAll(() => log[Symbol.asyncDispose]());
 
   const page = async (query, headers) => (await annals.request(`/v1/feed?${query}`, { headers })).body;
-  const idsIn = ({ data }) => data.map(({ eventId }) => eventId);
+  const listEventIds = ({ data }) => data.map(({ eventId }) => eventId);
 
-  async function caughtUp() {
+  async function fetchEndCursor() {
     await log.untilAtRest();
     return (await page('start=now')).nextCursor;
   }
@@ -27,21 +27,21 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the feed', () => {
     return { data };
   }
 
-  test('gives rows in the order that they arrived, in pages of any size, each version once', async () => {
-    const cursor = await caughtUp();
+  test('returns each version of a row once, in the order of arrival, whatever the page size', async () => {
+    const cursor = await fetchEndCursor();
     const sent = times(4500, (at) => event(`e${at}`, { occurredAt: monthsAgo((at % 3) + 1) }));
-    for (const some of [sent.slice(0, 3), sent.slice(3, 4400), sent.slice(4400), sent.slice(0, 2100)])
-      await store(annals, some);
+    for (const batch of [sent.slice(0, 3), sent.slice(3, 4400), sent.slice(4400), sent.slice(0, 2100)])
+      await store(annals, batch);
     await store(annals, [{ ...sent[0], subject: 'revised' }]);
     const { data } = await drain(cursor, 'limit=700');
-    expect(idsIn({ data })).toEqual([...sent, sent[0]].map(({ eventId }) => eventId));
+    expect(listEventIds({ data })).toEqual([...sent, sent[0]].map(({ eventId }) => eventId));
     expect([data[0], data.at(-1)]).toMatchObject([{ subject: null }, { subject: 'revised', revisionCount: 1 }]);
-    expect(idsIn(await page('limit=2'))).toEqual(['e0', 'e1']);
+    expect(listEventIds(await page('limit=2'))).toEqual(['e0', 'e1']);
   });
 
-  test('answers a reader who is caught up and waiting with an event that is a month late', async () => {
+  test('delivers an event that is a month late to a reader who is caught up and waiting', async () => {
     await store(annals, [event('today')]);
-    const cursor = await caughtUp();
+    const cursor = await fetchEndCursor();
     expect(await page(`cursor=${cursor}`)).toMatchObject({ data: [], hasMore: false });
     const waiting = page(`cursor=${cursor}&wait=60&format=ocsf`);
     await store(annals, [event('late', { occurredAt: monthsAgo(1) })]);
@@ -50,23 +50,23 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the feed', () => {
     ]);
   });
 
-  test("keeps to a token's tenant, and leaves out reads unless they are named", async () => {
+  test("is limited to the token's tenant, and leaves out the audit events of reads unless a filter asks for them", async () => {
     const { headers } = await annals.key({ scopes: ['audit:view'], tenantId: 'north' });
-    const cursor = await caughtUp();
+    const cursor = await fetchEndCursor();
     await store(
       annals,
       ['south', 'north', null].map((tenantId) => event(`of ${tenantId}`, { tenantId })),
     );
     await annals.request('/v1/events?actorId=ada');
-    expect(idsIn(await drain(cursor, '', headers))).toEqual(['of north']);
-    expect(idsIn(await drain(cursor, ''))).toEqual(['of south', 'of north', 'of null']);
+    expect(listEventIds(await drain(cursor, '', headers))).toEqual(['of north']);
+    expect(listEventIds(await drain(cursor, ''))).toEqual(['of south', 'of north', 'of null']);
     expect((await drain(cursor, 'eventType=AUDIT_LOG_READ&q=ada')).data[0]).toMatchObject({
       payload: { route: '/v1/events' },
     });
   });
 
-  test('stops at a row that is missing, and says how to step over it', async () => {
-    const cursor = await caughtUp();
+  test('stops at a missing row, and offers a cursor that skips the gap', async () => {
+    const cursor = await fetchEndCursor();
     await store(
       annals,
       ['before', 'missing', 'after'].map((eventId) => event(eventId)),
@@ -75,12 +75,12 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the feed', () => {
     await log.mutate("audit_events DELETE WHERE event_id = 'missing'");
     const first = await page(`cursor=${cursor}`);
     const stuck = await page(`cursor=${first.nextCursor}`);
-    expect([idsIn(first), stuck.status, stuck.nextCursor]).toEqual([['before'], 503, undefined]);
-    expect(idsIn(await page(`cursor=${stuck.cursorPastGap}`))).toEqual(['after']);
+    expect([listEventIds(first), stuck.status, stuck.nextCursor]).toEqual([['before'], 503, undefined]);
+    expect(listEventIds(await page(`cursor=${stuck.cursorPastGap}`))).toEqual(['after']);
   });
 
-  test('lets a reader who waits go when Annals stops', async () => {
-    const waiting = page(`cursor=${await caughtUp()}&wait=60&actorId=nobody`);
+  test('answers a waiting reader with an empty page when Annals stops', async () => {
+    const waiting = page(`cursor=${await fetchEndCursor()}&wait=60&actorId=nobody`);
     await eventually(async () =>
       expect(await log.sql`SELECT FROM annals.own_events WHERE body LIKE '%nobody%'`).toHaveLength(1),
     );

@@ -1,4 +1,5 @@
-// A hold keeps what its search finds. Three things must agree on that: a search, an erasure, and the matcher in memory.
+// A hold keeps the rows that a search with its filters finds. These tests check that a search, an erasure and the
+// in-memory matcher agree on which rows those are.
 
 import { matchesFilters } from '@annals/filter';
 import { fanOutRows, fromUuid, toUuid } from '@annals/record';
@@ -45,7 +46,7 @@ const id = fc.constantFrom(...IDS);
 const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
 const some = (values) => fc.subarray(values, { minLength: 1, maxLength: 2 });
 
-const happening = fc.record({
+const eventSpec = fc.record({
   type: fc.constantFrom(...TYPES),
   isCloudEvent: fc.boolean(),
   actorId: maybe(id),
@@ -58,13 +59,18 @@ const happening = fc.record({
   minutes: fc.constantFrom(10, 20, 30),
 });
 
-function messageOf({ type, isCloudEvent, actorId, actorEmail, dataSubjectId, resourceIds, ...more }, tenantId, number) {
+function buildMessage(
+  { type, isCloudEvent, actorId, actorEmail, dataSubjectId, resourceIds, ...more },
+  tenantId,
+  number,
+) {
   const { note, statusCode, role, minutes } = more;
   const eventId = number % 2 === 0 ? uuidV7(number) : `e${number}`;
   const data = { note, previousRole: 'viewer', newRole: role };
   if (isCloudEvent) {
     const attributes = { id: eventId, type, tenantid: tenantId, actorid: actorId, subject: resourceIds[0] };
-    // ClickHouse's JSON functions fail on such a number, and `type` must not be taken from a nested object.
+    // These extensions are traps. ClickHouse's JSON functions fail on a number as large as `serial`, and a filter must not
+    // mistake the nested `type` for the event's own.
     const extensions = { extension: { type: 'chart.viewed' }, serial: JSON.rawJSON('123456789012345678901234567890') };
     const time = minutesAgo(minutes);
     return [
@@ -92,16 +98,16 @@ const filters = some(Object.keys(FILTERS)).chain((names) =>
   fc.record(Object.fromEntries(names.map((name) => [name, FILTERS[name]]))),
 );
 
-const queryOf = (given) =>
+const toQueryString = (given) =>
   String(
     new URLSearchParams(
       Object.entries(given).flatMap(([name, values]) => [values].flat().map((value) => [name, value])),
     ),
   );
 
-/** Stores a tenant's events, and gives their rows as the decoders make them. */
-async function fill(annals, tenantId, happenings) {
-  const messages = happenings.map((one, number) => messageOf(one, tenantId, number));
+/** Stores a tenant's events. Returns the rows that the decoders make from them, for the in-memory matcher. */
+async function storeEvents(annals, tenantId, eventSpecs) {
+  const messages = eventSpecs.map((one, number) => buildMessage(one, tenantId, number));
   for (const [format, group] of Map.groupBy(messages, ([format]) => format))
     expect(
       (
@@ -123,14 +129,14 @@ async function fill(annals, tenantId, happenings) {
 }
 
 const search = async (annals, given) =>
-  (await annals.events(queryOf({ ...given, channel: 'http' }))).map((row) => row.id).sort();
+  (await annals.events(toQueryString({ ...given, channel: 'http' }))).map((row) => row.id).sort();
 const erase = async (annals, body) => (await untilCompleted(annals, await annals.post('/v1/erasures', body))).receipt;
 
 describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('holds', () => {
-  test('the matchers in SQL and in memory find the same rows', async () => {
+  test('the SQL filters and the in-memory matcher find the same rows', async () => {
     await using log = await freshLog();
     const annals = await log.serve();
-    const rows = await fill(annals, 'north', await fc.sample(happening, { seed, numRuns: 80 }));
+    const rows = await storeEvents(annals, 'north', await fc.sample(eventSpec, { seed, numRuns: 80 }));
     const eachSearch = SEARCHES.map((words) => ({ q: [words] }));
     const [rowId, eventId] = [toUuid(rows[0].id), uuidV7(2)];
     const uuids = [
@@ -149,8 +155,8 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('holds', () => {
       ...uuids.map((words) => ({ q: [words] })),
       ...(await fc.sample(filters, { seed, numRuns: 100 })),
     ]) {
-      const read = { ...given, from: given.from && Date.parse(given.from) };
-      const inMemory = rows.filter((row) => matchesFilters(read, row)).map((row) => row.id);
+      const parsed = { ...given, from: given.from && Date.parse(given.from) };
+      const inMemory = rows.filter((row) => matchesFilters(parsed, row)).map((row) => row.id);
       expect((await search(annals, given)).map(fromUuid), JSON.stringify(given)).toEqual(inMemory.sort());
       sizes.push(inMemory.length);
     }
@@ -161,15 +167,15 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('holds', () => {
     await using log = await freshLog();
     const annals = await log.serve();
     const round = fc.record({
-      happenings: fc.array(happening, { minLength: 30, maxLength: 30 }),
+      eventSpecs: fc.array(eventSpec, { minLength: 30, maxLength: 30 }),
       holds: fc.array(filters, { minLength: 1, maxLength: 2 }),
       person: some(IDS),
     });
 
     const totals = { erased: 0, held: 0 };
-    for (const [at, { happenings, holds, person }] of (await fc.sample(round, { seed, numRuns: 8 })).entries()) {
+    for (const [at, { eventSpecs, holds, person }] of (await fc.sample(round, { seed, numRuns: 8 })).entries()) {
       const tenantId = `tenant${at}`;
-      await fill(annals, tenantId, happenings);
+      await storeEvents(annals, tenantId, eventSpecs);
       const placed = holds.map((given) => ({ ...given, tenantId }));
       for (const given of placed)
         expect((await annals.post('/v1/holds', { filters: given, reason: 'A case' })).status).toBe(201);

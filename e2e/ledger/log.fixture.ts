@@ -1,4 +1,4 @@
-// A log of a test's own: its stores, its data folder, and what an admin or an auditor can do with them.
+// Gives a test a log of its own, with fresh stores and a data folder, and the actions of an admin or an auditor.
 import assert from 'node:assert/strict';
 import { createLedgerParts, planVerification } from '@annals/ledger';
 import { readSettings } from '@annals/runtime';
@@ -18,7 +18,7 @@ import { LedgerKey } from '@annals/tlog';
 
 const CLICKHOUSE_TABLES = ['audit_events', 'leaves', 'stubs', 'marks', 'tree_heads'];
 
-/** The middle of a month, so that it is the same one all through a test. */
+/** Returns the 15th of an earlier month, so that the time stays the same throughout a test. */
 export function monthsAgo(months) {
   const now = new Date(minutesAgo(0));
   return new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - months, 15)).toISOString();
@@ -26,7 +26,7 @@ export function monthsAgo(months) {
 
 export const event = (eventId, fields = {}) => native({ eventId, ...fields });
 
-/** SQL for a row's `id`. */
+/** Converts a UUID to the SQL expression for a value of the `id` column. */
 export const toSqlId = (uuid) => `toFixedString(unhex('${uuid.replaceAll('-', '')}'), 16)`;
 
 export async function store(annals, events) {
@@ -37,7 +37,7 @@ export async function store(annals, events) {
 export const eventIds = async (annals, query = 'channel=http') =>
   (await annals.events(query)).map(({ eventId }) => eventId).sort();
 
-/** Waits for the job that a POST began. */
+/** Takes the response to a POST that started a job, and waits until that job has completed. */
 export function untilCompleted(annals, { status, headers, text }) {
   assert.equal(status, 202, text);
   return eventually(async () => {
@@ -47,9 +47,10 @@ export function untilCompleted(annals, { status, headers, text }) {
   });
 }
 
-export async function freshLog(settings = {}, where = undefined) {
+/** `server` chooses a ClickHouse server or cluster other than the shared one. */
+export async function freshLog(settings = {}, server = undefined) {
   const cleanUp = new AsyncDisposableStack();
-  const stores = cleanUp.use(await freshStores(where));
+  const stores = cleanUp.use(await freshStores(server));
   const folder = cleanUp.adopt(await scratchFolder('log'), removeFolder);
   const env = { ...stores.env, ANNALS_DATA_DIR: folder, ANNALS_ERASURE_ENABLED: 'true', ...settings };
   const { sql, clickhouse } = stores;
@@ -65,21 +66,21 @@ export async function freshLog(settings = {}, where = undefined) {
     clickhouse,
     onEachShard: stores.onEachShard,
     postgresTables,
-    /** Runs a statement that rewrites parts, to its end. */
+    /** Runs an `ALTER TABLE` mutation in ClickHouse, and waits until it has finished. */
     mutate: (statement) => clickhouse(`ALTER TABLE ${statement} SETTINGS mutations_sync = 1`),
     serve: async (more = {}, ...roles) => cleanUp.use(await Annals.ready({ ...env, ...more }, ...roles)),
     start: async (more = {}, ...roles) => cleanUp.use(await Annals.start({ ...env, ...more }, ...roles)),
     command: (args, more = {}) => annalsCommand(args, { ...env, ...more }),
 
-    /** What `annals verify` finds, without starting a process for it. */
+    /** Returns what `annals verify` would find, without the cost of starting a process. */
     async findings(secrets = [ANNALS_LEDGER_KEY]) {
-      const own = {
+      const connections = {
         clickhouse: new ClickHouse(clickhouseTarget(readSettings(env))),
         postgres: new Postgres({ url: env.ANNALS_POSTGRES_URL }),
       };
       try {
         const parts = createLedgerParts(
-          own,
+          connections,
           async () => secrets.map((secret) => new LedgerKey(secret)),
           readSettings(env),
         );
@@ -88,11 +89,14 @@ export async function freshLog(settings = {}, where = undefined) {
           for await (const progress of step()) found.push(...progress.found);
         return found;
       } finally {
-        await Promise.all([own.clickhouse.close(), own.postgres.close()]);
+        await Promise.all([connections.clickhouse.close(), connections.postgres.close()]);
       }
     },
 
-    /** Waits until Annals' own events are rows, no job runs, and a checkpoint covers every entry. */
+    /**
+     * Waits until Annals' own events are stored, no removal job is queued or running, and a checkpoint covers every
+     * entry. Returns that checkpoint.
+     */
     untilAtRest: () =>
       eventually(async () => {
         const [{ busy, size, checkpoint }] = await sql`
@@ -104,22 +108,22 @@ export async function freshLog(settings = {}, where = undefined) {
         return checkpoint;
       }),
 
-    /** Copies both stores. What it returns puts them back, or only those that are named. */
+    /** Copies both stores. Returns a function that restores both, or only the stores that it is given. */
     async backUp(name) {
       const tables = await postgresTables();
       await sql.unsafe(
         `CREATE SCHEMA ${name}; ${tables.map((table) => `CREATE TABLE ${name}.${table} AS TABLE annals.${table};`).join('')}`,
       );
       for (const table of CLICKHOUSE_TABLES) await clickhouse(`CREATE TABLE ${name}_${table} CLONE AS ${table}`);
-      return async (which = ['postgres', 'clickhouse']) => {
+      return async (storeNames = ['postgres', 'clickhouse']) => {
         const refill = tables.map(
           (table) => `INSERT INTO annals.${table} OVERRIDING SYSTEM VALUE TABLE ${name}.${table};`,
         );
-        if (which.includes('postgres'))
+        if (storeNames.includes('postgres'))
           await sql.begin((inner) =>
             inner.unsafe(`TRUNCATE ${tables.map((table) => `annals.${table}`)}; ${refill.join('')}`),
           );
-        for (const table of which.includes('clickhouse') ? CLICKHOUSE_TABLES : []) {
+        for (const table of storeNames.includes('clickhouse') ? CLICKHOUSE_TABLES : []) {
           await clickhouse(`DROP TABLE ${table} SYNC`);
           await clickhouse(`CREATE TABLE ${table} CLONE AS ${name}_${table}`);
         }

@@ -6,8 +6,8 @@ import { annalsCommand, eventually, finish, goProgram, lacks, natsBus, startNats
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { event, freshLog, store } from './log.fixture.ts';
 
-const OTHER = 'ab'.repeat(32);
-const ODD = 'NUL \0, a lone \ud800, \u2028, \ufeff, "\\/" and 😀';
+const OTHER_HEX = 'ab'.repeat(32);
+const AWKWARD_TEXT = 'NUL \0, a lone \ud800, \u2028, \ufeff, "\\/" and 😀';
 
 describe.skipIf(lacks('clickhouse', 'postgres'))('a proof', () => {
   const checkpoints = [];
@@ -19,10 +19,10 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a proof', () => {
     log = await freshLog();
     annals = await log.serve();
     const odd = event('odd', {
-      subject: ODD,
-      actorId: `\ufeff${ODD}`,
-      userAgent: ODD,
-      context: { [ODD]: ODD },
+      subject: AWKWARD_TEXT,
+      actorId: `\ufeff${AWKWARD_TEXT}`,
+      userAgent: AWKWARD_TEXT,
+      context: { [AWKWARD_TEXT]: AWKWARD_TEXT },
       payload: { big: '@' },
     });
     await store(annals, JSON.stringify(odd).replace('"@"', '1e999999'));
@@ -37,9 +37,9 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a proof', () => {
   });
   afterAll(() => log[Symbol.asyncDispose]());
 
-  const revised = () => proofs.find(({ versions }) => versions.length === 4);
-  function spoiled() {
-    const proof = revised();
+  const findRevisedProof = () => proofs.find(({ versions }) => versions.length === 4);
+  function buildAlteredProofs() {
+    const proof = findRevisedProof();
     const [version] = proof.versions;
     const changes = {
       facts: version.facts.replace('"13"', '"14"'),
@@ -47,10 +47,10 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a proof', () => {
       receivedAt: version.receivedAt + 1,
       retentionMonths: 1,
       leafIndex: 0,
-      leafPath: version.leafPath.with(0, OTHER),
+      leafPath: version.leafPath.with(0, OTHER_HEX),
       entry: version.entry.replace('done', 'abandoned'),
       entryIndex: version.entryIndex - 1,
-      entryPath: version.entryPath.with(0, OTHER),
+      entryPath: version.entryPath.with(0, OTHER_HEX),
     };
     return [
       ...Object.entries(changes).map(([field, value]) => ({ ...proof, versions: [{ ...version, [field]: value }] })),
@@ -60,17 +60,17 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a proof', () => {
     ];
   }
 
-  async function saved(texts) {
+  async function saveFiles(texts) {
     const paths = texts.map((_, at) => join(log.folder, `${at}.json`));
     await Promise.all(texts.map((text, at) => writeFile(paths[at], text)));
     return paths;
   }
 
-  test("is accepted by Go's sumdb, as are checkpoints and consistency proofs, and an altered one is not", async ({
+  test("is accepted by Go's sumdb, as are checkpoints and consistency proofs, unless it has been altered", async ({
     skip,
   }) => {
     const program = await goProgram(fileURLToPath(new URL('sumdb', import.meta.url)), skip);
-    async function answersTo(cases) {
+    async function checkWithGo(cases) {
       const { stdout, stderr } = await finish(
         spawn(program),
         cases.map((one) => JSON.stringify({ key, ...one })).join('\n'),
@@ -78,42 +78,44 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a proof', () => {
       expect(stdout.trim().split('\n'), stderr).toHaveLength(cases.length);
       return stdout.trim().split('\n');
     }
-    const sizeOf = (note) => note.split('\n')[1];
+    const parseTreeSize = (note) => note.split('\n')[1];
     const extensions = await Promise.all(
       checkpoints.flatMap((earlier, at) =>
         checkpoints.slice(at).map(async (checkpoint) => {
           const { path } = (
-            await annals.request(`/v1/ledger/consistency?from=${sizeOf(earlier)}&to=${sizeOf(checkpoint)}`)
+            await annals.request(
+              `/v1/ledger/consistency?from=${parseTreeSize(earlier)}&to=${parseTreeSize(checkpoint)}`,
+            )
           ).body;
           return { earlier, checkpoint, path };
         }),
       ),
     );
-    expect(new Set(await answersTo([...proofs, ...extensions]))).toEqual(new Set(['ok']));
+    expect(new Set(await checkWithGo([...proofs, ...extensions]))).toEqual(new Set(['ok']));
     const altered = extensions
       .filter(({ path }) => path.length > 0)
-      .map((one) => ({ ...one, path: one.path.with(0, OTHER) }));
-    expect(await answersTo([...spoiled(), ...altered])).not.toContain('ok');
+      .map((one) => ({ ...one, path: one.path.with(0, OTHER_HEX) }));
+    expect(await checkWithGo([...buildAlteredProofs(), ...altered])).not.toContain('ok');
     expect([proofs.length, altered.length]).toEqual([25, 6]);
   });
 
-  test('checks offline with the public key alone, however it was saved, and an altered one fails', async () => {
+  test('verifies offline with only the public key, however it was saved, and fails if it has been altered', async () => {
     const texts = [
       ...proofs.map((proof) => JSON.stringify(proof)),
-      `\ufeff${JSON.stringify(revised(), null, 2).replaceAll('\n', '\r\n')}`,
+      `\ufeff${JSON.stringify(findRevisedProof(), null, 2).replaceAll('\n', '\r\n')}`,
     ];
-    const good = await annalsCommand(['verify', '--key', key, ...(await saved(texts))]);
+    const good = await annalsCommand(['verify', '--key', key, ...(await saveFiles(texts))]);
     expect([good.code, good.stdout.match(/^ok /gm).length]).toEqual([0, 26]);
     expect(good.stdout).toContain('with 3 revisions');
     const bad = await annalsCommand([
       'verify',
       '--key',
       key,
-      ...(await saved(spoiled().map((proof) => JSON.stringify(proof)))),
+      ...(await saveFiles(buildAlteredProofs().map((proof) => JSON.stringify(proof)))),
     ]);
     expect([bad.code, bad.stdout.match(/^FAILED/gm).length]).toEqual([1, 12]);
-    const cut = await annalsCommand(['verify', '--key', key, ...(await saved([texts[0].slice(0, -1)]))]);
-    expect([cut.code, cut.stderr]).toEqual([2, expect.stringContaining("it isn't one JSON value")]);
+    const truncated = await annalsCommand(['verify', '--key', key, ...(await saveFiles([texts[0].slice(0, -1)]))]);
+    expect([truncated.code, truncated.stderr]).toEqual([2, expect.stringContaining("it isn't one JSON value")]);
     expect(await log.findings()).toEqual([]);
   });
 
@@ -126,13 +128,13 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a proof', () => {
       stdout: expect.stringMatching(/^(ok .* with 25 rows\n){2}$/),
     });
 
-    await using stranger = await freshLog({ ANNALS_LEDGER_KEY: OTHER });
-    const { stdout: theirs } = await stranger.command(['ledger', 'key']);
-    expect(await annalsCommand(['verify', '--key', theirs, file])).toMatchObject({
+    await using otherLog = await freshLog({ ANNALS_LEDGER_KEY: OTHER_HEX });
+    const { stdout: otherKey } = await otherLog.command(['ledger', 'key']);
+    expect(await annalsCommand(['verify', '--key', otherKey, file])).toMatchObject({
       code: 1,
       stdout: expect.stringContaining('not a key of this log'),
     });
-    const [edited] = await saved([
+    const [edited] = await saveFiles([
       (await readFile(manifest, 'utf8')).replace('"recordCount": 25', '"recordCount": 24'),
     ]);
     expect(await verify(file, '--manifest', edited)).toMatchObject({
@@ -148,15 +150,15 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a proof', () => {
     expect(await verify(file)).toMatchObject({ code: 2, stderr: expect.stringContaining('--manifest') });
   });
 
-  test("that today's log extends a checkpoint takes that as an editor saves it", async () => {
-    const files = await saved([checkpoints[0].trim(), `\ufeff${checkpoints[1].replaceAll('\n', '\r\n')}\r\n`]);
+  test('of consistency accepts a saved checkpoint whose line endings or byte-order mark an editor has changed', async () => {
+    const files = await saveFiles([checkpoints[0].trim(), `\ufeff${checkpoints[1].replaceAll('\n', '\r\n')}\r\n`]);
     const { code, stdout } = await log.command(['verify', ...files.flatMap((file) => ['--checkpoint', file])]);
     expect([code, stdout.match(/^It extends/gm).length]).toEqual([0, 2]);
   });
 });
 
 describe.skipIf(lacks('clickhouse', 'postgres', 'nats'))('a checkpoint', () => {
-  test('is published on NATS, and is no row or dead letter for an ingestor that reads it there', async () => {
+  test('is published on NATS, and an ingestor that reads it there makes neither a row nor a dead letter', async () => {
     await using server = await startNats();
     await using bus = await natsBus(server.address);
     await using log = await freshLog({

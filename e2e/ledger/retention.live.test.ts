@@ -5,13 +5,14 @@ import { audi, cloudEvent, eventually, FaultyLink, lacks, times } from '@annals/
 import { describe, expect, test } from 'vitest';
 import { event, eventIds, freshLog, monthsAgo, store, untilCompleted } from './log.fixture.ts';
 
-const old = (eventId, months, fields = {}) => event(eventId, { occurredAt: monthsAgo(months), ...fields });
-const run = async (annals, body) =>
+const oldEvent = (eventId, months, fields = {}) => event(eventId, { occurredAt: monthsAgo(months), ...fields });
+const runRetention = async (annals, body) =>
   (await untilCompleted(annals, await annals.post('/v1/retention/runs', body))).result;
-const reasonFor = async (annals, message) => (await annals.post('/v1/ingest/native', message)).body.rejected[0]?.reason;
+const postForRejectionReason = async (annals, message) =>
+  (await annals.post('/v1/ingest/native', message)).body.rejected[0]?.reason;
 
-/** The day's run comes soon after a start, and would race a test's own for rows that are due. */
-async function servedPastDailyRun(log) {
+/** Starts Annals and waits for the daily run, which begins soon after start-up and would otherwise race the test's run. */
+async function serveAfterDailyRun(log) {
   const annals = await log.serve();
   await eventually(async () =>
     expect(await annals.list('/v1/retention/runs')).toMatchObject([{ status: 'completed' }]),
@@ -23,15 +24,17 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
   test('that is shortened removes nothing until its count is confirmed, and then follows the rules and frees the disk', async () => {
     await using log = await freshLog();
     const first = await log.serve();
-    const bulk = times(2000, (at) => old(`bulk${at}`, 9, { payload: { noise: randomBytes(500).toString('hex') } }));
+    const bulk = times(2000, (at) =>
+      oldEvent(`bulk${at}`, 9, { payload: { noise: randomBytes(500).toString('hex') } }),
+    );
     await store(first, bulk);
     await store(first, [
-      old('last month kept', 6),
-      old('first month gone', 7),
-      old('north', 8, { tenantId: 'north' }),
-      old('north views', 2, { tenantId: 'north', eventType: 'page.viewed' }),
-      old('revised', 8, { eventType: 'invoice.sent' }),
-      old('revised', 8),
+      oldEvent('last month kept', 6),
+      oldEvent('first month gone', 7),
+      oldEvent('north', 8, { tenantId: 'north' }),
+      oldEvent('north views', 2, { tenantId: 'north', eventType: 'page.viewed' }),
+      oldEvent('revised', 8, { eventType: 'invoice.sent' }),
+      oldEvent('revised', 8),
     ]);
     await first.post('/v1/ingest/cloudevents', [
       cloudEvent({ id: 'cloud', time: monthsAgo(83), type: 'clinical.medication.read' }),
@@ -59,14 +62,14 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     expect(dry.stdout).toMatch(
       /^A run would remove 0 rows.*They would remove 2,004 rows.*annals retention --confirm 2004\n$/s,
     );
-    expect(await run(annals)).toMatchObject({ rows: 0 });
+    expect(await runRetention(annals)).toMatchObject({ rows: 0 });
     expect((await annals.post('/v1/retention/runs', { confirm: 2001 })).body).toMatchObject({
       status: 409,
       rows: 2004,
     });
     expect((await annals.request('/readyz')).body.warnings).toEqual([expect.stringContaining('shorter')]);
-    // What is longer is in force at once, and what is shorter not yet.
-    await store(annals, [old('north, long ago', 100, { tenantId: 'north' }), old('bulk0', 9)]);
+    // The longer rule applies at once, but the shorter settings don't apply until they are confirmed.
+    await store(annals, [oldEvent('north, long ago', 100, { tenantId: 'north' }), oldEvent('bulk0', 9)]);
 
     expect(await annals.command(['retention', '--confirm', '2,004'])).toMatchObject({
       code: 0,
@@ -74,7 +77,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     });
     expect(await eventIds(annals)).toEqual(['cloud', 'last month kept', 'north', 'north, long ago', 'own', 'revised']);
     expect((await annals.request(`/v1/events/${kept.id}/proof`)).status).toBe(200);
-    expect(await reasonFor(annals, bulk[0])).toBe('time_out_of_range');
+    expect(await postForRejectionReason(annals, bulk[0])).toBe('time_out_of_range');
     await eventually(async () => expect(await bytes()).toBeLessThan(before / 5));
     await annals.untilEvents(3, 'eventType=audit.retention.expired.v1');
     expect(await annals.events('eventType=audit.retention.shortened.v1')).toMatchObject([
@@ -87,12 +90,12 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     });
   });
 
-  test('spares what a hold covers, also rows that arrive past it, and runs by itself once that is released', async () => {
+  test('keeps held rows, even those that arrive past their retention, and the daily run removes them once the hold is released', async () => {
     await using log = await freshLog({ ANNALS_RETENTION_MONTHS: '6' });
-    const annals = await servedPastDailyRun(log);
+    const annals = await serveAfterDailyRun(log);
     const north = await annals.key({ scopes: ['audit:admin'], tenantId: 'north' });
-    const theirs = { dataSubjectId: 'p7', tenantId: 'north' };
-    expect(await reasonFor(annals, old('by person', 30, theirs))).toBe('time_out_of_range');
+    const personsFields = { dataSubjectId: 'p7', tenantId: 'north' };
+    expect(await postForRejectionReason(annals, oldEvent('by person', 30, personsFields))).toBe('time_out_of_range');
 
     const placed = await annals.command([
       'hold',
@@ -110,20 +113,20 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     });
     const body = JSON.stringify({ filters: { eventType: 'keys.*' }, reason: 'Ours' });
     await annals.request('/v1/holds', { method: 'POST', body, headers: north.headers });
-    const worded = (name) => ({ statusCode: 200, payload: { previousName: name } });
+    const withPreviousName = (name) => ({ statusCode: 200, payload: { previousName: name } });
     await store(annals, [
-      old('by person', 30, theirs),
-      old('by word', 30, worded('Frau MÜLLER')),
-      old('by type', 700, { tenantId: 'north', eventType: 'keys.deleted' }),
+      oldEvent('by person', 30, personsFields),
+      oldEvent('by word', 30, withPreviousName('Frau MÜLLER')),
+      oldEvent('by type', 700, { tenantId: 'north', eventType: 'keys.deleted' }),
     ]);
     for (const fields of [
       { tenantId: 'south', eventType: 'keys.deleted' },
-      worded('Meier'),
-      worded('Müllers'),
-      { ...theirs, occurredAt: '1899-12-31T00:00:00Z' },
+      withPreviousName('Meier'),
+      withPreviousName('Müllers'),
+      { ...personsFields, occurredAt: '1899-12-31T00:00:00Z' },
     ])
-      expect(await reasonFor(annals, old('unheld', 30, fields))).toBe('time_out_of_range');
-    expect(await run(annals)).toEqual({ rows: 0, held: 3, unverified: 0 });
+      expect(await postForRejectionReason(annals, oldEvent('unheld', 30, fields))).toBe('time_out_of_range');
+    expect(await runRetention(annals)).toEqual({ rows: 0, held: 3, unverified: 0 });
 
     const id = placed.stdout.trim();
     expect((await annals.request(`/v1/holds/${id}`, { method: 'DELETE', headers: north.headers })).status).toBe(404);
@@ -139,7 +142,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     await annals.untilEvents(4, 'eventType=audit.hold.*');
     await annals.stop();
 
-    // As on the next day.
+    // With no record of today's run, the next start runs retention as it would on the next day.
     await log.sql`DELETE FROM annals.removal_jobs`;
     const later = await log.serve();
     await eventually(async () => expect(await eventIds(later)).toEqual(['by type', 'by word']));
@@ -147,9 +150,9 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     expect(await log.findings()).toEqual([]);
   });
 
-  test("and erasure spare the row that has a held row's payload, which a bulk event keeps only once", async () => {
+  test("and erasure keep the row that stores a bulk event's shared payload while another of its rows is held", async () => {
     await using log = await freshLog({ ANNALS_RETENTION_MONTHS: '6' });
-    const annals = await servedPastDailyRun(log);
+    const annals = await serveAfterDailyRun(log);
     await annals.post('/v1/holds', { filters: { resourceId: 'k2' }, reason: 'A case' });
     const entities = times(4, (at) => ({ id: `k${at}` }));
     await annals.post(
@@ -162,19 +165,19 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
       erasable: 2,
       held: 2,
     });
-    expect(await run(annals)).toEqual({ rows: 2, held: 2, unverified: 0 });
+    expect(await runRetention(annals)).toEqual({ rows: 2, held: 2, unverified: 0 });
     await annals.post('/v1/ingest/audi', audi({ occurredAt: monthsAgo(1), entities: [{ id: 'k9' }] }));
     const { receipt } = await untilCompleted(annals, await annals.post('/v1/erasures', { person }));
     expect(receipt.rows).toMatchObject({ erased: 1, held: 2 });
     expect((await annals.events('channel=http')).map(({ resourceId }) => resourceId).sort()).toEqual(['k0', 'k2']);
   });
 
-  test('removes nothing after a rollback, which may have lost a hold, though all that is left is sealed', async () => {
+  test('removes nothing after a rollback, which may have lost a hold, even if every remaining entry is sealed', async () => {
     await using log = await freshLog({ ANNALS_RETENTION_MONTHS: '6' });
-    const first = await servedPastDailyRun(log);
+    const first = await serveAfterDailyRun(log);
     const hold = { filters: { actorId: 'ada' }, reason: 'A case' };
     const { body: earlier } = await first.post('/v1/holds', hold);
-    await store(first, [old('evidence', 9, { actorId: 'ada' })]);
+    await store(first, [oldEvent('evidence', 9, { actorId: 'ada' })]);
     await log.untilAtRest();
     await first.request(`/v1/holds/${earlier.id}`, { method: 'DELETE' });
     await log.untilAtRest();
@@ -189,10 +192,10 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     await eventually(async () => expect((await later.list('/v1/retention/runs'))[0].error).toMatch(/rolled back/));
     expect((await later.post('/v1/holds', hold)).body.alreadyRemoved).toEqual([]);
     expect((await log.command(['ledger', 'restart', '--reason', 'Restored', '--confirm', '1'])).code).toBe(0);
-    expect(await run(later)).toEqual({ rows: 0, held: 1, unverified: 0 });
+    expect(await runRetention(later)).toEqual({ rows: 0, held: 1, unverified: 0 });
   });
 
-  test('and erasure need no more grants than the manual lists, and count right under 200 rules and 1,000 holds', async () => {
+  test('and erasure need no more grants than the manual lists, and count correctly with 200 rules and 1,000 holds', async () => {
     const rules = times(200, (at) => ({ tenantId: `t${at}`, eventType: 'page.*', months: 3, erasable: at > 0 }));
     await using log = await freshLog();
     await log.command(['migrate']);
@@ -201,9 +204,9 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     const odd = "o'\\ {p0:String} ü\u0000😀";
     const viewed = { eventType: 'page.viewed', dataSubjectId: 'p7' };
     await store(annals, [
-      old('by actor', 4, { ...viewed, tenantId: 't197', actorId: odd }),
-      old('by word', 9, { payload: { note: 'case-999' } }),
-      old('by another word', 9, { payload: { note: 'case-9999' } }),
+      oldEvent('by actor', 4, { ...viewed, tenantId: 't197', actorId: odd }),
+      oldEvent('by word', 9, { payload: { note: 'case-999' } }),
+      oldEvent('by another word', 9, { payload: { note: 'case-9999' } }),
       event('erasable', { ...viewed, tenantId: 't199' }),
       event('retained', { ...viewed, tenantId: 't0' }),
     ]);
@@ -228,17 +231,17 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     await untilCompleted(annals, await annals.post('/v1/erasures', { person: 'p7' }));
     await annals.stop();
     const later = await log.serve({ ANNALS_CLICKHOUSE_URL: url, ANNALS_RETENTION_MONTHS: '6' });
-    expect(await run(later, { confirm: 2 })).toMatchObject({ rows: 2 });
+    expect(await runRetention(later, { confirm: 2 })).toMatchObject({ rows: 2 });
     expect(await eventIds(later)).toEqual([]);
   });
 
-  test('gives way to a hold that is placed while it runs, or else the hold tells what had gone', async () => {
+  test('respects a hold that is placed while it runs, and a hold that comes too late reports what was already removed', async () => {
     await using log = await freshLog();
     await using link = await FaultyLink.to(log.env.ANNALS_CLICKHOUSE_URL);
-    const first = await servedPastDailyRun(log);
+    const first = await serveAfterDailyRun(log);
     await store(
       first,
-      times(4, (at) => old(`e${at}`, 9, { actorId: `a${at}` })),
+      times(4, (at) => oldEvent(`e${at}`, 9, { actorId: `a${at}` })),
     );
     await first.stop();
     const settings = { ANNALS_RETENTION_MONTHS: '6' };
@@ -247,15 +250,15 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     const hold = async (actorId) =>
       (await annals.post('/v1/holds', { filters: { actorId }, reason: 'A case' })).body.alreadyRemoved;
 
-    const chosen = link.stallAt('.stubs (batch');
-    const answer = await annals.post('/v1/retention/runs', { confirm: 4 });
-    await chosen;
+    const stalled = link.stallAt('.stubs (batch');
+    const response = await annals.post('/v1/retention/runs', { confirm: 4 });
+    await stalled;
     expect(await hold('a1')).toEqual([]);
     link.mend();
     await link.stallAt('.audit_events DELETE');
     expect(await hold('a2')).toEqual([{ cause: 'expiry', month: monthsAgo(9).slice(0, 7), rows: 3 }]);
-    // The sweep would take it with the others.
-    const late = old('late', 9, { actorId: 'a2' });
+    // This held row is refused for now, because the running deletion would remove it along with the expired rows.
+    const late = oldEvent('late', 9, { actorId: 'a2' });
     expect((await direct.post('/v1/ingest/native', late)).body).toMatchObject({
       status: 503,
       detail: expect.stringContaining('retention'),
@@ -263,7 +266,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     await store(direct, [event('new')]);
     link.mend();
 
-    expect((await untilCompleted(annals, answer)).result).toMatchObject({ rows: 3 });
+    expect((await untilCompleted(annals, response)).result).toMatchObject({ rows: 3 });
     await store(direct, [late]);
     expect(await eventIds(annals)).toEqual(['e1', 'late', 'new']);
     expect(await log.findings()).toEqual([]);

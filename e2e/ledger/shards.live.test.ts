@@ -13,12 +13,12 @@ describe.skipIf(lacks('postgres', 'nats'))('on two shards', () => {
     return () => cluster[Symbol.asyncDispose]();
   });
 
-  const countsOf = async (log, condition) =>
+  const countPerShard = async (log, condition) =>
     (await log.onEachShard((rows) => `SELECT uniqExact(id) AS size FROM ${rows} WHERE ${condition}`)).map(
       ([{ size }]) => size,
     );
 
-  test('one tenant is spread, and proofs, the feed, holds, retention, an erasure and verify reach both', async () => {
+  test("a tenant's rows are spread over both, and proofs, the feed, holds, retention, erasure and verify cover both", async () => {
     await using log = await freshLog({ ANNALS_RETENTION_MONTHS: '6' }, cluster);
     const annals = await log.serve();
     await eventually(async () =>
@@ -27,25 +27,25 @@ describe.skipIf(lacks('postgres', 'nats'))('on two shards', () => {
     const { body: hold } = await annals.post('/v1/holds', { filters: { tenantId: 'old' }, reason: 'Case 1' });
     await annals.post('/v1/holds', { filters: { resourceId: 'k39' }, reason: 'Case 2' });
     const large = { payload: { note: 'x'.repeat(9000) }, entities: times(40, (at) => ({ id: `k${at}` })) };
-    const theirs = times(40, (at) => event(`theirs${at}`, { tenantId: 'north', actorId: MARKER }));
+    const personsEvents = times(40, (at) => event(`theirs${at}`, { tenantId: 'north', actorId: MARKER }));
     await store(annals, [
-      ...theirs,
+      ...personsEvents,
       ...times(40, (at) => event(`old${at}`, { tenantId: 'old', occurredAt: monthsAgo(9) })),
       event('bulk', { tenantId: 'north', ...large }),
     ]);
     await store(
       annals,
-      theirs.map((one) => ({ ...one, actorId: 'corrected' })),
+      personsEvents.map((one) => ({ ...one, actorId: 'corrected' })),
     );
 
-    const spread = await countsOf(log, "event_id LIKE 'theirs%'");
+    const spread = await countPerShard(log, "event_id LIKE 'theirs%'");
     expect([spread[0] + spread[1], Math.min(...spread) > 10]).toEqual([40, true]);
     expect(await annals.events('eventId=bulk&collapse=true')).toHaveLength(1);
     await log.untilAtRest();
     expect((await annals.request('/v1/feed?channel=http&limit=1000')).body.data).toHaveLength(160);
     const paths = (await log.onEachShard(() => 'SELECT path FROM system.disks')).map(([{ path }]) => path);
-    const traces = () => paths.map((path) => findFilesContaining(MARKER, path).length > 0);
-    expect(traces()).toEqual([true, true]);
+    const findTraces = () => paths.map((path) => findFilesContaining(MARKER, path).length > 0);
+    expect(findTraces()).toEqual([true, true]);
 
     await annals.request(`/v1/holds/${hold.id}`, { method: 'DELETE' });
     await untilCompleted(annals, await annals.post('/v1/retention/runs'));
@@ -53,11 +53,11 @@ describe.skipIf(lacks('postgres', 'nats'))('on two shards', () => {
       annals,
       await annals.post('/v1/erasures', { person: MARKER, reason: 'Asked' }),
     );
-    await store(annals, theirs);
+    await store(annals, personsEvents);
 
     expect(receipt.rows).toMatchObject({ erased: 40 });
-    expect(traces()).toEqual([false, false]);
-    expect(await countsOf(log, "channel = 'http' AND event_id != 'bulk'")).toEqual([0, 0]);
+    expect(findTraces()).toEqual([false, false]);
+    expect(await countPerShard(log, "channel = 'http' AND event_id != 'bulk'")).toEqual([0, 0]);
     expect(await log.onEachShard(() => 'SELECT sweep FROM marks')).toEqual([[], []]);
     const [kept] = await annals.events('eventId=bulk');
     expect((await annals.request(`/v1/events/${kept.id}/proof`)).status).toBe(200);
@@ -66,9 +66,10 @@ describe.skipIf(lacks('postgres', 'nats'))('on two shards', () => {
       stdout: expect.stringContaining('40 expired, 40 erased'),
     });
 
-    // A copy on the other shard would be counted twice, and a filter wouldn't find its revisions.
-    const [home] = await countsOf(log, `id = ${toSqlId(kept.id)}`);
-    const other = new URL(cluster.shards[home].address);
+    // Verification must report a copy of a row on the wrong shard, because the row would be counted twice, and a filter
+    // wouldn't find its revisions. The row's count on shard 0 is also the index of the shard that doesn't have it.
+    const [wrongShard] = await countPerShard(log, `id = ${toSqlId(kept.id)}`);
+    const other = new URL(cluster.shards[wrongShard].address);
     other.searchParams.set('database', new URL(log.env.ANNALS_CLICKHOUSE_URL).pathname.slice(1));
     await fetch(other, {
       method: 'POST',
@@ -77,7 +78,7 @@ describe.skipIf(lacks('postgres', 'nats'))('on two shards', () => {
     expect(await log.findings()).toMatchObject([{ kind: 'altered', id: kept.id }]);
   });
 
-  test('one that is killed under load loses nothing, and no read comes back short', async () => {
+  test('killing a shard under load loses nothing, and no read returns a partial result', async () => {
     await using bus = await natsBus();
     await using log = await freshLog(bus.env, cluster);
     const annals = await log.serve();
@@ -131,26 +132,30 @@ describe.skipIf(lacks('postgres', 'nats'))('on two shards', () => {
     expect(await log.findings()).toEqual([]);
   });
 
-  test('settings that would misplace rows, or read only some, are refused', async () => {
+  test('settings that would put rows on the wrong shard, or read only some shards, are refused', async () => {
     await using log = await freshLog({}, cluster);
     const [first, second] = cluster.shards.map(({ address }) => address);
-    const refusal = async (more) => {
+    const tryMigrate = async (more) => {
       const { code, stderr } = await log.command(['migrate'], more);
       return `${code} ${stderr}`;
     };
 
-    expect(await refusal({ ANNALS_CLICKHOUSE_NODES: first })).toMatch(/^2 .*each of the cluster's 2 nodes once/);
-    expect(await refusal({ ANNALS_CLICKHOUSE_NODES: `${first},${first}/` })).toMatch(/^2 .*2 nodes once/);
-    expect(await refusal({ ANNALS_CLICKHOUSE_CLUSTER: 'other' })).toMatch(/^2 .*names no cluster that ClickHouse at/);
-    expect(await refusal({ ANNALS_CLICKHOUSE_CLUSTER: 'twins' })).toMatch(/^2 .*REPLICATED and internal_replication/);
-    expect(await Promise.all(times(3, () => refusal({})))).toEqual(['0 ', '0 ', '0 ']);
-    expect(await refusal({ ANNALS_CLICKHOUSE_CLUSTER: '', ANNALS_CLICKHOUSE_NODES: '' })).toMatch(
+    expect(await tryMigrate({ ANNALS_CLICKHOUSE_NODES: first })).toMatch(/^2 .*each of the cluster's 2 nodes once/);
+    expect(await tryMigrate({ ANNALS_CLICKHOUSE_NODES: `${first},${first}/` })).toMatch(/^2 .*2 nodes once/);
+    expect(await tryMigrate({ ANNALS_CLICKHOUSE_CLUSTER: 'other' })).toMatch(
+      /^2 .*names no cluster that ClickHouse at/,
+    );
+    expect(await tryMigrate({ ANNALS_CLICKHOUSE_CLUSTER: 'twins' })).toMatch(
+      /^2 .*REPLICATED and internal_replication/,
+    );
+    expect(await Promise.all(times(3, () => tryMigrate({})))).toEqual(['0 ', '0 ', '0 ']);
+    expect(await tryMigrate({ ANNALS_CLICKHOUSE_CLUSTER: '', ANNALS_CLICKHOUSE_NODES: '' })).toMatch(
       /^2 .*has tables for shard 1 of 2 in the cluster pair, and .* one server/,
     );
     await fetch(second, {
       method: 'POST',
       body: `DROP DATABASE ${new URL(log.env.ANNALS_CLICKHOUSE_URL).pathname.slice(1)}`,
     });
-    expect(await refusal({})).toMatch(/^2 .*has lost the tables of shard 2/);
+    expect(await tryMigrate({})).toMatch(/^2 .*has lost the tables of shard 2/);
   });
 });

@@ -1,4 +1,4 @@
-// What an admin of both databases can do without Annals' key, and what `annals verify` says of each.
+// Tampers with a log as an admin of both databases could, without the ledger's key, and checks what `annals verify` reports.
 import { hash } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -47,7 +47,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
   afterEach(() => restore());
   afterAll(() => log[Symbol.asyncDispose]());
 
-  /** The kind and the id of each finding. */
+  /** Runs `annals verify`, and returns the kind and the id of each finding. */
   async function verify(...args) {
     const { code, stdout, stderr } = await log.command(['verify', '--json', ...args]);
     const found = stdout
@@ -58,18 +58,21 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     expect([code, summary.findings], stderr).toEqual([found.length > 0 ? 1 : 0, found.length]);
     return found.map(({ kind, id }) => [kind, id]).sort();
   }
-  const sentences = async () =>
+  const readFindingMessages = async () =>
     (await log.findings()).map(({ sentence }) => sentence.replace(/^(Row|Batch|Entry) .*?: /, ''));
   const where = (name) => `WHERE id = ${toSqlId(ids[name])}`;
 
-  /** Puts copies of rows with some columns replaced in their place, which works for a key's columns too. */
+  /**
+   * Replaces the matching rows with copies in which some columns are changed. Unlike `UPDATE`, this also works for the
+   * columns of the sorting key. With `keep`, the original rows stay too.
+   */
   async function replace(condition, columns, { keep } = { keep: false }) {
     await log.clickhouse(`CREATE OR REPLACE TABLE draft ENGINE = Memory AS SELECT * FROM audit_events ${condition}`);
     if (!keep) await log.mutate(`audit_events DELETE ${condition}`);
     await log.clickhouse(`INSERT INTO audit_events SELECT * REPLACE (${columns}) FROM draft`);
   }
 
-  async function leafOf(name, table = 'leaves') {
+  async function readLeaf(name, table = 'leaves') {
     const hexes = Object.entries({
       batch: 'batch',
       salt: 'salt',
@@ -84,18 +87,19 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     return leaf;
   }
 
-  const register = (entry, state, number = null) => log.sql`
+  /** Writes a ledger entry straight into Postgres, with a MAC that is only a guess. */
+  const forgeEntry = (entry, state, number = null) => log.sql`
     INSERT INTO annals.ledger_entries (id, state, text, mac, number, subtrees)
     VALUES (${entry.id}, ${state}, ${JSON.stringify(entry)}, ${hash('sha256', 'guess', 'buffer')}, ${number},
       ${Buffer.from(hashLeaf(JSON.stringify(entry)), 'hex')})`;
 
   async function forgeRow(number) {
-    const leaf = { ...(await leafOf('e0')), id: FORGED };
+    const leaf = { ...(await readLeaf('e0')), id: FORGED };
     await replace(where('e0'), `${toSqlId(FORGED)} AS id`, { keep: true });
     await log.clickhouse(`INSERT INTO leaves SELECT ${toSqlId(FORGED)}, 0, salt, ${toSqlId(FORGED)}, * EXCEPT (batch, position, salt, id)
       FROM leaves ${where('e0')}`);
     const period = { from: leaf.occurredAt, to: leaf.occurredAt + 1 };
-    await register(
+    await forgeEntry(
       {
         kind: 'batch',
         id: FORGED,
@@ -110,15 +114,15 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     );
   }
 
-  async function stub(name, removal) {
-    const leaf = await leafOf(name);
+  async function forgeTombstone(name, removal) {
+    const leaf = await readLeaf(name);
     await log.clickhouse(
       `INSERT INTO stubs SELECT ${toSqlId(leaf.batch)}, ${leaf.position}, unhex('${hashRowLeaf(leaf)}'), ${toSqlId(removal)}, 0`,
     );
     return { ...leaf, line: `${leaf.batch} ${leaf.position} ${hashRowLeaf(leaf)}\n` };
   }
 
-  test('finds nothing in a log that is as Annals left it, before or after a merge, and counts what was erased', async () => {
+  test('finds nothing in an untouched log, before or after a merge, and counts what was erased', async () => {
     await log.clickhouse("INSERT INTO audit_events SELECT * FROM deliveries WHERE event_id = 'revised'");
     expect(await verify('--checkpoint', saved)).toEqual([]);
     await log.clickhouse('OPTIMIZE TABLE audit_events FINAL');
@@ -129,7 +133,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     ]);
   });
 
-  test('names a row with a changed fact, in the whole log and in its period, and not in another', async () => {
+  test("reports a row with a changed fact when it checks the whole log or the row's period, but not another period", async () => {
     await log.mutate(`audit_events UPDATE actor_id = 'bob' ${where('e1')}`);
     const { code, stdout } = await log.command(['verify']);
     expect([code, stdout]).toEqual([
@@ -140,7 +144,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     expect(await verify('--to', minutesAgo(60))).toEqual([]);
   });
 
-  test('names both of two deleted rows, however they were deleted', async () => {
+  test('reports both of two deleted rows, however they were deleted', async () => {
     await log.mutate(`audit_events DELETE ${where('e1')}`);
     await log.clickhouse(`DELETE FROM audit_events ${where('e3')}`);
     expect(await verify()).toEqual(
@@ -151,7 +155,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     );
   });
 
-  test('names an inserted row, and a version inserted under a real id', async () => {
+  test('reports an inserted row, and a version inserted under a real id', async () => {
     await replace(where('e0'), `${toSqlId(FORGED)} AS id`, { keep: true });
     await replace(where('e1'), `${toSqlId(FORGED)} AS fingerprint, 'bob' AS actor_id`, { keep: true });
     expect(await verify()).toEqual(
@@ -162,7 +166,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     );
   });
 
-  test('names each row of a dropped partition, and the batch if its leaves went too', async () => {
+  test('reports each row of a dropped partition, and the batch if its leaves were deleted too', async () => {
     const month = monthsAgo(5).slice(0, 7).replace('-', '');
     await log.clickhouse(`ALTER TABLE audit_events DROP PARTITION (24, ${month})`);
     expect(await verify()).toEqual(
@@ -172,15 +176,15 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
       ].sort(),
     );
     await log.mutate(`leaves DELETE WHERE toYYYYMM(occurred_at) = ${month}`);
-    expect(await sentences()).toEqual(['2 of its 2 rows have lost their leaves']);
+    expect(await readFindingMessages()).toEqual(['2 of its 2 rows have lost their leaves']);
   });
 
-  test('names a row that has lost a revision', async () => {
+  test('reports a row that has lost a revision', async () => {
     await log.mutate(`audit_events DELETE ${where('revised')} AND subject = 'second'`);
     expect(await verify()).toEqual([['missing', ids.revised]]);
   });
 
-  test("names a row whose revision's receipt was changed, or swapped for a real later one, so that readers see it", async () => {
+  test('reports a row whose old version was made current by changing its arrival, or by swapping in a real later arrival', async () => {
     const first = `${where('revised')} AND subject = 'first'`;
     await replace(first, 'received_at + INTERVAL 1 HOUR AS received_at');
     expect(await verify()).toEqual([['altered', ids.revised]]);
@@ -188,16 +192,16 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     await log.clickhouse(
       `INSERT INTO audit_events SELECT * FROM deliveries ${first} ORDER BY received_at DESC LIMIT 1`,
     );
-    expect(await sentences()).toEqual(['its first receipt has been replaced by a later one']);
+    expect(await readFindingMessages()).toEqual(['its first receipt has been replaced by a later one']);
   });
 
-  test('names a row that was moved to another retention class', async () => {
+  test('reports a row that was moved to another retention class', async () => {
     await replace(where('e2'), '1 AS retention_months');
     expect(await verify()).toEqual([['altered', ids.e2]]);
-    expect(await sentences()).toEqual(['its retention has been changed from 24 to 1 months']);
+    expect(await readFindingMessages()).toEqual(['its retention has been changed from 24 to 1 months']);
   });
 
-  test('names a row that was forged with its leaf and its registration, which is never sealed', async () => {
+  test('reports a row that was forged with its leaf and its ledger entry, and Annals never seals that entry', async () => {
     await forgeRow(null);
     const found = [
       ['entry', FORGED_UUID],
@@ -213,7 +217,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     expect((await annals.request(`/v1/events/${FORGED_UUID}/proof`)).status).toBe(409);
   });
 
-  test('names such a row also if its registration has the next number, which stops the signing', async () => {
+  test('reports a forged row whose ledger entry has the next number, and Annals stops signing', async () => {
     const [{ size }] = await log.sql`SELECT count(*)::integer AS size FROM annals.ledger_entries`;
     await forgeRow(size);
     expect(await verify()).toEqual([
@@ -227,26 +231,26 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     expect((await annals.request('/v1/ledger')).body.size).toBe(size);
   });
 
-  test('names a deleted row that a forged removal covers, and its batch if the leaf went too', async () => {
-    const leaf = await stub('e4', FORGED);
+  test('reports a deleted row that a forged removal covers, and its batch if the leaf was deleted too', async () => {
+    const leaf = await forgeTombstone('e4', FORGED);
     const [{ tip }] = await log.sql`SELECT tip FROM annals.ledger`;
     const removal = { cause: 'expiry', rows: 1, leaves: 1, digest: hash('sha256', leaf.line), from: 0, to: Date.now() };
-    await register({ kind: 'removal', id: FORGED, at: Date.now(), previous: tip, ...removal }, 'decree');
+    await forgeEntry({ kind: 'removal', id: FORGED, at: Date.now(), previous: tip, ...removal }, 'decree');
     await log.mutate(`audit_events DELETE ${where('e4')}`);
     expect(await verify()).toEqual([
       ['entry', FORGED_UUID],
       ['missing', ids.e4],
     ]);
     await log.mutate(`leaves DELETE ${where('e4')}`);
-    expect(await sentences()).toEqual([
+    expect(await readFindingMessages()).toEqual([
       '1 of its 6 rows have lost their leaves, under a removal that Annals never sealed',
       'it is a forged removal',
     ]);
   });
 
-  test('names a deleted row that was added to a real removal', async () => {
+  test('reports a deleted row that was added to a real removal', async () => {
     const [{ real }] = await log.clickhouse('SELECT lower(hex(removal)) AS real FROM stubs');
-    await stub('e4', real);
+    await forgeTombstone('e4', real);
     await log.mutate(`audit_events DELETE ${where('e4')}`);
     expect(await verify()).toEqual([
       ['missing', ids.e4],
@@ -254,7 +258,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     ]);
   });
 
-  test('names a rollback of both stores, by the data folder or by a saved checkpoint', async () => {
+  test('detects a rollback of both stores from the data folder or from a saved checkpoint', async () => {
     await restoreEarlier();
     expect(await verify()).toEqual([['rollback', null]]);
     const elsewhere = { ANNALS_DATA_DIR: join(log.folder, 'empty') };
@@ -270,7 +274,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     await rm(elsewhere.ANNALS_DATA_DIR, { recursive: true, force: true });
   });
 
-  test('says what nothing vouches for once the checkpoints are gone, and names a gap there', async () => {
+  test('counts the entries that no checkpoint covers once the checkpoints are deleted, and reports a gap in them', async () => {
     await log.sql`UPDATE annals.ledger SET checkpoint = NULL`;
     await log.clickhouse('TRUNCATE TABLE tree_heads');
     await log.sql`DELETE FROM annals.ledger_entries WHERE number = 3`;
@@ -280,7 +284,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     expect(stdout).toContain(`could be lost unnoticed: ${left.length}\n`);
   });
 
-  test('refuses stores that have no log, and leaves them so', async () => {
+  test('refuses stores that have no log, and leaves them empty', async () => {
     await using empty = await freshLog();
     const { code, stderr } = await empty.command(['verify']);
     expect([code, stderr, await empty.postgresTables()]).toEqual([2, expect.stringContaining('has no log'), []]);
@@ -288,7 +292,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
 
   test.for([
     [
-      'a row and a leaf of a time that no calendar has',
+      'a row and a leaf whose time is out of range',
       /no leaf for it/,
       async () => {
         const far = "reinterpret(toInt64(9e15), 'DateTime64(3)')";
@@ -298,7 +302,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
       },
     ],
     [
-      'a fact moved into the JSON beside it, which hashes the same',
+      'a fact that was moved into the neighbouring JSON column, where it would hash the same',
       /facts have been changed/,
       () =>
         log.mutate(
@@ -328,7 +332,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
       },
     ],
     [
-      'a batch that is said to have been abandoned',
+      'a batch that was relabelled as abandoned',
       /it has been changed/,
       () =>
         log.sql`UPDATE annals.ledger_entries SET text = replace(text, 'done', 'abandoned') WHERE text LIKE '%"leaves":2,%'`,
@@ -343,7 +347,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
       },
     ],
     [
-      'a hold that is put out of force',
+      'a hold that was disabled in Postgres',
       /decree/,
       () => log.sql`UPDATE annals.ledger_entries SET state = 'done' WHERE text LIKE '%"hold"%'`,
     ],
@@ -360,10 +364,10 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     ['an emptied ledger', /rolled back/, () => log.sql.unsafe('TRUNCATE annals.ledger_entries, annals.ledger')],
   ])('notices %s', async ([, sentence, tamper]) => {
     await tamper();
-    expect(await sentences()).toContainEqual(expect.stringMatching(sentence));
+    expect(await readFindingMessages()).toContainEqual(expect.stringMatching(sentence));
   });
 
-  test('has no erasure or expiry cover up a row that was changed to be taken by it, alone or with its leaf', async () => {
+  test('still reports a row that was altered so that an erasure or expiry would remove it, even if its leaf was altered too', async () => {
     await log.mutate(`audit_events UPDATE actor_id = 'bob' ${where('old0')}`);
     await using annals = await log.serve({ ANNALS_RETENTION_MONTHS: '1', ANNALS_DATA_DIR: join(log.folder, 'third') });
     const erase = async () =>
@@ -383,6 +387,6 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
       { erased: 0, unverified: 1 },
       { rows: 0, unverified: 1 },
     ]);
-    expect(await sentences()).toEqual([expect.stringMatching(`^its leaves have been changed.*${ids.old0}`)]);
+    expect(await readFindingMessages()).toEqual([expect.stringMatching(`^its leaves have been changed.*${ids.old0}`)]);
   });
 });

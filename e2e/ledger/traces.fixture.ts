@@ -1,12 +1,12 @@
 import { globSync, readFileSync, statSync } from 'node:fs';
 import { zstdDecompressSync } from 'node:zlib';
 
-const ZSTD = Buffer.from('28b52ffd', 'hex');
+const ZSTD_MAGIC = Buffer.from('28b52ffd', 'hex');
 
-/** The files under a folder that hold these bytes, as they are or in a zstd frame. */
+/** Lists the files under a folder that contain the wanted bytes, either uncompressed or inside a zstd frame. */
 export function findFilesContaining(wanted, folder) {
-  function holds(bytes) {
-    for (let at = bytes.indexOf(ZSTD); at >= 0; at = bytes.indexOf(ZSTD, at + 1)) {
+  function containsWanted(bytes) {
+    for (let at = bytes.indexOf(ZSTD_MAGIC); at >= 0; at = bytes.indexOf(ZSTD_MAGIC, at + 1)) {
       try {
         if (zstdDecompressSync(bytes.subarray(at)).includes(wanted)) return true;
       } catch {}
@@ -15,9 +15,9 @@ export function findFilesContaining(wanted, folder) {
   }
   return globSync(`${folder}/**/*`).filter((path) => {
     try {
-      return statSync(path).isFile() && holds(readFileSync(path));
+      return statSync(path).isFile() && containsWanted(readFileSync(path));
     } catch (error) {
-      // A merge has just taken it.
+      // A ClickHouse merge has deleted the file since we listed it.
       if (error.code === 'ENOENT') return false;
       throw error;
     }

@@ -5,7 +5,7 @@ import { event, eventIds, freshLog, store, untilCompleted } from './log.fixture.
 const NO_WORKER = expect.stringContaining('No worker is running');
 
 describe.skipIf(lacks('clickhouse', 'postgres'))('a worker in a process of its own', () => {
-  test("carries out the erasures of a query process that can't delete rows, and is missed when it isn't running", async () => {
+  test("carries out the erasures of a query process that can't delete rows, and is reported as missing when it isn't running", async () => {
     await using log = await freshLog({ ANNALS_VERIFY_SECONDS: '1' });
     await log.command(['migrate']);
     const cannotDelete = { ANNALS_CLICKHOUSE_URL: log.env.ANNALS_CLICKHOUSE_URL.replace('//', '//appender@') };
@@ -16,13 +16,13 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a worker in a process of its o
         expect(await query.metric('annals_workers_running')).toBe(count);
       });
     const verification = async () => (await query.request('/v1/ledger')).body.verification.status;
-    const doctorSays = async () => (await log.command(['doctor'])).stdout;
+    const runDoctor = async () => (await log.command(['doctor'])).stdout;
     await store(query, [event('erased', { dataSubjectId: 'p7' }), event('kept', { dataSubjectId: 'p8' })]);
     const { job } = await query.exported({ dataSubjectId: 'p7' });
     const erasure = await query.post('/v1/erasures', { person: 'p7' });
 
     await untilWorkers(0, [NO_WORKER]);
-    expect(await doctorSays()).toEqual(NO_WORKER);
+    expect(await runDoctor()).toEqual(NO_WORKER);
     expect(await verification()).toBe('off');
     expect((await query.request(erasure.headers.get('location'))).body.status).toBe('queued');
 
@@ -30,7 +30,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a worker in a process of its o
     expect((await untilCompleted(query, erasure)).receipt).toMatchObject({ rows: { erased: 1 }, exports: [job.id] });
     expect(await eventIds(query)).toEqual(['kept']);
     await untilWorkers(1, []);
-    expect(await doctorSays()).not.toEqual(NO_WORKER);
+    expect(await runDoctor()).not.toEqual(NO_WORKER);
     await eventually(async () => expect(await verification()).toBe('clean'));
     expect((await worker.request('/v1/events')).status).toBe(404);
 
@@ -39,7 +39,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a worker in a process of its o
     expect(await verification()).toBe('off');
   });
 
-  test('refuses to begin a log of its own in embedded stores', async () => {
+  test('refuses to start a separate log in embedded stores', async () => {
     await using log = await freshLog();
     const { stderr } = await log.command(['serve', 'worker'], { ANNALS_POSTGRES_URL: '' });
     expect(stderr).toContain('must be set for a worker in a process of its own');

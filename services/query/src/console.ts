@@ -32,13 +32,11 @@ interface Asset {
 }
 
 function sendAsset({ request, reply }: Call, asset: Asset): unknown {
-  reply
-    .type(asset.type)
-    .headers({
-      'content-security-policy': CONTENT_SECURITY_POLICY,
-      'referrer-policy': 'no-referrer',
-      vary: 'accept-encoding',
-    });
+  reply.type(asset.type).headers({
+    'content-security-policy': CONTENT_SECURITY_POLICY,
+    'referrer-policy': 'no-referrer',
+    vary: 'accept-encoding',
+  });
   if (new Negotiator(request).encoding(['gzip', 'identity']) !== 'gzip') return reply.send(asset.plain);
   asset.gzipped ??= gzipSync(asset.plain);
   return reply.header('content-encoding', 'gzip').send(asset.gzipped);
