@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { native, TOKEN } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
-import { cannotBrowse, site, Tab } from './site.fixture.ts';
+import { isBrowserUnavailable, setUpSite, Tab } from './site.fixture.ts';
 
 /** Starts a reverse proxy that serves `target` under `prefix`, and answers 404 for every other path. */
 async function startProxy(target, prefix) {
@@ -23,11 +23,11 @@ async function startProxy(target, prefix) {
   };
 }
 
-describe.skipIf(cannotBrowse)('the API reference', () => {
-  const running = site();
+describe.skipIf(isBrowserUnavailable)('the API reference', () => {
+  const site = setUpSite();
 
   async function openReference(root, path) {
-    const { page } = await running.open('/', { token: null });
+    const { page } = await site.open('/', { token: null });
     const tab = new Tab(await page.context().newPage(), root);
     await tab.page.goto(root + path);
     await tab.sees('Download OpenAPI Document');
@@ -48,16 +48,16 @@ describe.skipIf(cannotBrowse)('the API reference', () => {
   }
 
   test('lists every route, and contacts no other origin', async () => {
-    const tab = await openReference(running.annals.url, '/docs');
-    const { paths } = (await running.annals.request('/openapi.json')).body;
+    const tab = await openReference(site.annals.url, '/docs');
+    const { paths } = (await site.annals.request('/openapi.json')).body;
     const sidebar = tab.page.getByRole('complementary', { name: 'Sidebar for Annals' });
     expect((await sidebar.innerText()).split('\n')).toEqual(expect.arrayContaining(Object.keys(paths)));
     expect(tab.faults).toEqual([]);
   });
 
   test('sends a request with a token and shows the response, without storing the token', async () => {
-    await running.store('native', native({ eventId: 'seen-in-the-reference' }));
-    const tab = await openReference(running.annals.url, '/docs');
+    await site.store('native', native({ eventId: 'seen-in-the-reference' }));
+    const tab = await openReference(site.annals.url, '/docs');
     const response = await listEvents(tab);
     await tab.sees('seen-in-the-reference', response);
     expect(await tab.page.evaluate(() => JSON.stringify([localStorage, sessionStorage]))).not.toContain(TOKEN);
@@ -65,7 +65,7 @@ describe.skipIf(cannotBrowse)('the API reference', () => {
   });
 
   test.each(['/docs', '/docs/'])("works at %s under a proxy's path prefix", async (path) => {
-    using proxy = await startProxy(running.annals.url, '/tools/audit');
+    using proxy = await startProxy(site.annals.url, '/tools/audit');
     const tab = await openReference(proxy.url, path);
     await listEvents(tab);
     expect(tab.faults).toEqual([]);

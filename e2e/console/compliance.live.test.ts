@@ -13,7 +13,7 @@ import {
 } from '@annals/testkit';
 import { cityDatabase } from '@annals/testkit/geoip';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { cannotBrowse, NARROW_VIEWPORT, site } from './site.fixture.ts';
+import { isBrowserUnavailable, NARROW_VIEWPORT, setUpSite } from './site.fixture.ts';
 
 const DAY = 24 * 60;
 const FIREFOX = 'Mozilla/5.0 (X11; Linux x86_64; rv:143.0) Gecko/20100101 Firefox/143.0';
@@ -28,13 +28,13 @@ const read = (days, actorid, patientId, data = {}, tenantid = 'north') =>
 const folder = await scratchFolder('geoip');
 afterAll(() => removeFolder(folder));
 
-describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
+describe.skipIf(isBrowserUnavailable)('compliance work in the console', async () => {
   const GEOIP_DB_PATH = join(folder, 'city.mmdb');
   await writeFile(GEOIP_DB_PATH, cityDatabase({ '192.0.2.0/24': { country: 'SE', city: 'Lund' } }));
-  const running = site({ GEOIP_DB_PATH });
-  const findRowId = async (query) => (await running.annals.events(query))[0].id;
+  const site = setUpSite({ GEOIP_DB_PATH });
+  const findRowId = async (query) => (await site.annals.events(query))[0].id;
   beforeAll(() =>
-    running.store('cloudevents', [
+    site.store('cloudevents', [
       read(9, 'too_early', 'pat_5'),
       read(5, 'nurse_7', 'pat_5', { ip: '192.0.2.8', userAgent: FIREFOX }),
       read(4, 'doctor_2', 'pat_5', { purpose: 'referral', recipient: 'Cardiology' }),
@@ -45,7 +45,7 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
   );
 
   test("a user finds who read a patient's record in a period, sees its proof verified, and exports the view", async () => {
-    const tab = await running.open(`token=${TOKEN}`, { token: null });
+    const tab = await site.open(`token=${TOKEN}`, { token: null });
     const { page } = tab;
     await tab.search('person:pat_5 action:read');
     expect(page.url()).not.toContain(TOKEN);
@@ -63,9 +63,9 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
     await tab.lines.last().click();
     for (const text of [CHECKED, 'Lund, Sweden', /Firefox 143.* on Linux/]) await tab.sees(text, tab.dialog);
     await page.getByText('The proof and its key').click();
-    await (await tab.download(tab.button('Download the proof'))).download.saveAs(running.file('proof.json'));
+    await (await tab.download(tab.button('Download the proof'))).download.saveAs(site.file('proof.json'));
 
-    const colleague = await running.open(page.url().split('#')[1], { token: null, timezoneId: 'America/Lima' });
+    const colleague = await site.open(page.url().split('#')[1], { token: null, timezoneId: 'America/Lima' });
     await colleague.page.getByLabel('Token').fill(` Bearer ${TOKEN} `);
     await colleague.page.keyboard.press('Enter');
     await colleague.expectTexts(colleague.dialog.locator('h2'), ['nurse_7 read patient record pat_5']);
@@ -79,10 +79,10 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
     const [file, manifest] = [await tab.download(tab.button('Download')), await tab.download(tab.button('Manifest'))];
     expect(file.text.match(/(?<=")(nurse_7|doctor_2|too_\w+|other_patient)(?=")/g)).toEqual(['nurse_7', 'doctor_2']);
     // A blob: address would mean that the page had held the file.
-    expect(file.download.url()).toMatch(`${running.annals.url}/v1/downloads/`);
-    for (const { download } of [file, manifest]) await download.saveAs(running.file(download.suggestedFilename()));
-    const { publicKey } = (await running.annals.request('/v1/ledger')).body;
-    const files = ['proof.json', file.download.suggestedFilename()].map(running.file);
+    expect(file.download.url()).toMatch(`${site.annals.url}/v1/downloads/`);
+    for (const { download } of [file, manifest]) await download.saveAs(site.file(download.suggestedFilename()));
+    const { publicKey } = (await site.annals.request('/v1/ledger')).body;
+    const files = ['proof.json', file.download.suggestedFilename()].map(site.file);
     expect(await annalsCommand(['verify', '--key', publicKey, ...files])).toMatchObject({
       code: 0,
       stdout: expect.stringMatching(/^ok .*\nok .*\n$/),
@@ -90,7 +90,7 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
   });
 
   test('an event links to its histories, and an access report prints without the rest of the page', async () => {
-    const tab = await running.open(`/?event=${await findRowId('actorId=doctor_2')}`);
+    const tab = await site.open(`/?event=${await findRowId('actorId=doctor_2')}`);
     const { page } = tab;
     await page.getByRole('link', { name: "Actor's history" }).click();
     await tab.expectTexts(page.locator('.timeline-entry p'), ['doctor_2 read patient record pat_5 for referral']);
@@ -104,12 +104,12 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
 
   test('an access report distinguishes a refused attempt from a disclosure, and keeps an access that a revision removed', async () => {
     const access = (eventId, fields) => native({ eventId, eventType: 'chart.viewed', dataSubjectId: 'p1', ...fields });
-    await running.store('native', [
+    await site.store('native', [
       access('a', { actorId: 'ada', statusCode: 403, recipient: 'Insurer' }),
       access('b', { actorId: 'mallory', recipient: 'Press' }),
       access('b', { actorId: 'bob', dataSubjectId: 'p2' }),
     ]);
-    const tab = await running.open('/history');
+    const tab = await site.open('/history');
     await tab.page.getByLabel("Person's id").fill('p1');
     await tab.page.keyboard.press('Enter');
     await tab.expectTexts(tab.page.locator('.report tbody tr'), [
@@ -123,12 +123,12 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
   test("a row's outcome decides whether it is shown as a failure, and a person's email matches in any letter case", async () => {
     const disclosure = (eventId, eventType, fields) =>
       native({ eventId, eventType, actorId: 'ada', dataSubjectId: 'Eve@Example.org', recipient: 'Board', ...fields });
-    await running.store('native', [
+    await site.store('native', [
       disclosure('told', 'medication_error.disclosed', { statusCode: 200, occurredAt: minutesAgo(30) }),
       disclosure('refused', 'chart.disclosed', { payload: { success: false }, occurredAt: minutesAgo(20) }),
       native({ eventId: 'acted', actorEmail: 'EVE@example.org', resourceId: 'o9', occurredAt: minutesAgo(10) }),
     ]);
-    const tab = await running.open('/history?dataSubjectId=eve@example.org');
+    const tab = await site.open('/history?dataSubjectId=eve@example.org');
     await tab.expectTexts(tab.page.locator('.report td:last-child'), ['Board', 'Board (attempt failed)']);
     await tab.expectTexts(tab.page.locator('.stats'), ['Events 2 Actors 1 Disclosures 1']);
 
@@ -148,8 +148,8 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
       JSON.stringify(
         native({ eventId: 'big', resourceId: 'o1', payload: { previousTotal: 1, total: 'BIG', note: '7' } }),
       ).replace('"BIG"', `1234567890123456789012${digit}`);
-    for (const digit of [3, 4]) await running.store('native', sent(digit));
-    const tab = await running.open('/?eventId=big');
+    for (const digit of [3, 4]) await site.store('native', sent(digit));
+    const tab = await site.open('/?eventId=big');
     await tab.expectTexts(tab.lines, ['System updated order o1 total: 1 → 12345678901234567890124 Revised']);
     await tab.lines.click();
     await tab.sees(CHECKED);
@@ -162,12 +162,12 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
   });
 
   test('the proof fails for a row that was changed in transit or in the store, and with the wrong key', async () => {
-    await running.store('native', native({ eventId: 'forged', actorId: 'ada' }));
+    await site.store('native', native({ eventId: 'forged', actorId: 'ada' }));
     const id = await findRowId('eventId=forged');
-    const tab = await running.open('/holds');
+    const tab = await site.open('/holds');
     const { page } = tab;
     await page.route(new RegExp(`/v1/events/${id}\\?`), async (route) =>
-      route.fulfill({ body: (await running.annals.request(`/v1/events/${id}`)).text.replace('"ada"', '"bob"') }),
+      route.fulfill({ body: (await site.annals.request(`/v1/events/${id}`)).text.replace('"ada"', '"bob"') }),
     );
     await tab.go(`/holds?event=${id}`);
     await tab.sees('The proof fails. What is shown here is not what the ledger holds');
@@ -175,13 +175,13 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
     await page.unrouteAll();
     await page.reload();
     await page.getByText('The proof and its key').click();
-    const { publicKey } = (await running.annals.request('/v1/ledger')).body;
+    const { publicKey } = (await site.annals.request('/v1/ledger')).body;
     await page.getByLabel('Your own copy').fill(publicKey.replace(/.{8}$/, 'AAAAAAAA'));
     await tab.sees("The proof fails. The checkpoint isn't signed by the key");
     await page.getByLabel('Your own copy').fill(publicKey);
     await tab.sees(CHECKED);
 
-    await running.stores.clickhouse(
+    await site.stores.clickhouse(
       "ALTER TABLE audit_events UPDATE actor_id = 'bob' WHERE event_id = 'forged' SETTINGS mutations_sync = 1",
     );
     await page.reload();
@@ -190,8 +190,8 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
   });
 
   test("a hold is placed, an erasure's dry run respects it, and the erasure needs a typed confirmation", async () => {
-    await running.store('cloudevents', [read(2, 'kept', 'pat_8'), read(2, 'gone', 'pat_8'), read(3, 'gone', 'pat_8')]);
-    const tab = await running.open('/erasure');
+    await site.store('cloudevents', [read(2, 'kept', 'pat_8'), read(2, 'gone', 'pat_8'), read(3, 'gone', 'pat_8')]);
+    const tab = await site.open('/erasure');
     const { page } = tab;
     async function dryRun(erasable, held) {
       await page.getByRole('link', { name: 'Erasure' }).click();
@@ -219,12 +219,12 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
     await page.getByLabel('Type “erase pat_8”').fill('erase pat_9');
     await page.keyboard.press('Enter');
     await tab.expectAccessible();
-    expect(await running.annals.list('/v1/erasures')).toEqual([]);
+    expect(await site.annals.list('/v1/erasures')).toEqual([]);
     await page.getByLabel('Type “erase pat_8”').fill('erase pat_8');
     await page.keyboard.press('Enter');
     await tab.button('Receipt').waitFor();
     expect(JSON.parse((await tab.download(tab.button('Receipt'))).text).rows).toMatchObject({ erased: 2, held: 1 });
-    expect(await running.annals.events('dataSubjectId=pat_8&channel=http')).toMatchObject([{ actorId: 'kept' }]);
+    expect(await site.annals.events('dataSubjectId=pat_8&channel=http')).toMatchObject([{ actorId: 'kept' }]);
 
     await page.getByRole('link', { name: 'Holds' }).click();
     await tab.button('Release').click();
@@ -234,15 +234,15 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
   });
 
   test("a tenant's view-only key sees no other tenant and no admin page, and is signed out once revoked", async () => {
-    const admin = await running.open('/keys');
+    const admin = await site.open('/keys');
     await admin.button('New key').click();
     await admin.page.getByLabel('Name').fill('South reader');
     await admin.page.getByLabel('Tenant').fill('south');
     await admin.button('Create key').click();
     const token = await admin.page.getByLabel('Token', { exact: true }).innerText();
-    await running.annals.untilEvents(2, 'tenantId=south');
+    await site.annals.untilEvents(2, 'tenantId=south');
 
-    const tab = await running.open(`token=${token}`, { token: null });
+    const tab = await site.open(`token=${token}`, { token: null });
     const { page } = tab;
     await tab.expectTexts(tab.lines, [
       'admin created API key South reader',
@@ -269,9 +269,7 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
     await admin.button('Revoke').click();
     await admin.button('Revoke', admin.dialog).click();
     await eventually(async () =>
-      expect((await running.annals.request('/v1/me', { headers: { authorization: `Bearer ${token}` } })).status).toBe(
-        401,
-      ),
+      expect((await site.annals.request('/v1/me', { headers: { authorization: `Bearer ${token}` } })).status).toBe(401),
     );
     await tab.button('Try again', tab.dialog).click();
     await tab.sees('The token is not valid');
@@ -291,11 +289,11 @@ describe.skipIf(cannotBrowse)('compliance work in the console', async () => {
       note: blob,
       more: blob,
     };
-    await running.store(
+    await site.store(
       'cloudevents',
       cloudEvent({ id: link, type: `${script}.updated`, tenantid: 'hostile', actorid: script, subject: link, data }),
     );
-    const tab = await running.open('/?tenantId=hostile');
+    const tab = await site.open('/?tenantId=hostile');
     const { page } = tab;
     async function expectPlainText() {
       await tab.expectAccessible();

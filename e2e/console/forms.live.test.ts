@@ -1,12 +1,12 @@
 // Tests what the console shows while a change is being sent, and after a sign-out.
 import { TOKEN } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
-import { cannotBrowse, site } from './site.fixture.ts';
+import { isBrowserUnavailable, setUpSite } from './site.fixture.ts';
 
-describe.skipIf(cannotBrowse)("the console's forms", () => {
-  const running = site();
+describe.skipIf(isBrowserUnavailable)("the console's forms", () => {
+  const site = setUpSite();
   const findKeys = async (wanted) =>
-    (await running.annals.request('/v1/keys')).body.data.filter(({ name }) => name === wanted);
+    (await site.annals.request('/v1/keys')).body.data.filter(({ name }) => name === wanted);
   const tokens = (tab) => tab.page.getByLabel('Token', { exact: true }).and(tab.page.locator('pre'));
   async function fillKey(tab, name) {
     await tab.button('New key').click();
@@ -20,7 +20,7 @@ describe.skipIf(cannotBrowse)("the console's forms", () => {
   }
 
   test('a double click or a double submit creates one key, and its token stays when a second key is created', async () => {
-    const tab = await running.open('/keys');
+    const tab = await site.open('/keys');
     await fillKey(tab, 'Clicked');
     await tab.button('Create key').dblclick();
     await tab.sees('Copy the token of Clicked');
@@ -36,7 +36,7 @@ describe.skipIf(cannotBrowse)("the console's forms", () => {
   });
 
   test('a key that is created after its form closed shows its token on any page, and only to its creator', async () => {
-    const tab = await running.open('/keys');
+    const tab = await site.open('/keys');
     const request = await tab.intercept('POST', /\/v1\/keys/);
     await fillKey(tab, 'Late');
     await tab.button('Create key').click();
@@ -63,7 +63,7 @@ describe.skipIf(cannotBrowse)("the console's forms", () => {
   });
 
   test('a failure after the form has closed is shown, and a lost response is reported as uncertain', async () => {
-    const tab = await running.open('/keys');
+    const tab = await site.open('/keys');
     const refused = await tab.intercept('POST', /\/v1\/keys/);
     await fillKey(tab, 'Refused');
     await tab.page.getByLabel(/^View/).uncheck();
@@ -84,7 +84,7 @@ describe.skipIf(cannotBrowse)("the console's forms", () => {
   });
 
   test('Cancel stops a hold that has not been sent, and a double click does not confirm its warning', async () => {
-    const tab = await running.open('/holds');
+    const tab = await site.open('/holds');
     async function fillHold(search, reason) {
       await tab.button('Place a hold').click();
       await tab.page.getByLabel('Events').fill(search);
@@ -103,13 +103,13 @@ describe.skipIf(cannotBrowse)("the console's forms", () => {
     expect(await tab.button('Place hold').getAttribute('aria-disabled')).toBe('false');
     await tab.button('Place hold').click();
     await tab.sees('The hold is in force');
-    expect((await running.annals.request('/v1/holds')).body.data).toMatchObject([{ reason: 'Confirmed' }]);
+    expect((await site.annals.request('/v1/holds')).body.data).toMatchObject([{ reason: 'Confirmed' }]);
   });
 
   test('signing out signs out the other tabs, including a tab that is on another site at the time', async () => {
-    const first = await running.open(`token=${TOKEN}`, { token: null });
-    const second = await running.openSibling(first, `token=${await running.createToken({ scopes: ['audit:view'] })}`);
-    const away = await running.openSibling(first, `token=${TOKEN}`);
+    const first = await site.open(`token=${TOKEN}`, { token: null });
+    const second = await site.openSibling(first, `token=${await site.createToken({ scopes: ['audit:view'] })}`);
+    const away = await site.openSibling(first, `token=${TOKEN}`);
     for (const tab of [first, second, away]) await tab.button('Sign out').waitFor();
     await away.page.goto('about:blank');
 

@@ -2,19 +2,19 @@
 import { cloudEvent, eventually, minutesAgo, native, TOKEN } from '@annals/testkit';
 import { headers } from '@nats-io/transport-node';
 import { describe, expect, test } from 'vitest';
-import { cannotBrowse, NARROW_VIEWPORT, site } from './site.fixture.ts';
+import { isBrowserUnavailable, NARROW_VIEWPORT, setUpSite } from './site.fixture.ts';
 
-describe.skipIf(cannotBrowse)('operations in the console', () => {
-  const running = site();
+describe.skipIf(isBrowserUnavailable)('operations in the console', () => {
+  const site = setUpSite();
 
   test('a dead letter shows its failing field, is corrected and replayed, and its row is found', async () => {
     const broken = JSON.stringify(
       cloudEvent({ id: 'evt_7', time: 'yesterday', data: { userId: 'user_12', serial: 'BIG' } }),
     );
-    const tab = await running.open('/dead-letters');
+    const tab = await site.open('/dead-letters');
     const { page } = tab;
     await tab.sees('No open dead letters');
-    await running.bus.publish([broken.replace('"BIG"', '12345678901234567890123')]);
+    await site.bus.publish([broken.replace('"BIG"', '12345678901234567890123')]);
     await tab.button(/^Invalid message 1/).click();
     await tab.expectTexts(page.locator('.invalid-field'), ['time']);
     await page.getByRole('link', { name: /^time must be/ }).click();
@@ -46,9 +46,9 @@ describe.skipIf(cannotBrowse)('operations in the console', () => {
     const sent = headers();
     for (const [name, value] of Object.entries({ specversion: '1.0', id: 'binary', type: 'order.created' }))
       sent.set(`ce-${name}`, value);
-    running.bus.nats.publish(running.bus.address, '{"id":"o-1"}', { headers: sent });
-    const [{ id }] = await running.annals.untilLetters(1, 'status=open');
-    const tab = await running.open(`/dead-letters?letter=${id}`);
+    site.bus.nats.publish(site.bus.address, '{"id":"o-1"}', { headers: sent });
+    const [{ id }] = await site.annals.untilLetters(1, 'status=open');
+    const tab = await site.open(`/dead-letters?letter=${id}`);
     await tab.button('Show and correct').click();
     await tab.page.getByLabel('ce-source').fill('café till');
     const replay = tab.page.waitForRequest(/replay/);
@@ -56,22 +56,22 @@ describe.skipIf(cannotBrowse)('operations in the console', () => {
     await tab.sees('This dead letter was replayed');
     // The body was formatted for display but not edited, so it is not sent.
     expect((await replay).postData()).toBeNull();
-    expect(await running.annals.events('eventId=binary')).toMatchObject([{ producer: 'café till', resourceId: 'o-1' }]);
+    expect(await site.annals.events('eventId=binary')).toMatchObject([{ producer: 'café till', resourceId: 'o-1' }]);
   });
 
   test('many dead letters are replayed at once, and selected ones are discarded with a reason', async () => {
     const old = [1, 2].map((number) =>
       cloudEvent({ id: `old_${number}`, actorid: 'ancient', time: minutesAgo(9 * 366 * 24 * 60) }),
     );
-    await running.bus.publish([...old, 'junk', '{"more":']);
-    await running.annals.untilLetters(4, 'status=open');
-    await running.annals.post('/v1/holds', { filters: { actorId: 'ancient' }, reason: 'An old case' });
-    const tab = await running.open('/dead-letters');
+    await site.bus.publish([...old, 'junk', '{"more":']);
+    await site.annals.untilLetters(4, 'status=open');
+    await site.annals.post('/v1/holds', { filters: { actorId: 'ancient' }, reason: 'An old case' });
+    const tab = await site.open('/dead-letters');
     await tab.button(/^Time out of range 2/).click();
     await tab.button('Replay all').click();
     await tab.button('Replay', tab.dialog).click();
     await tab.sees('Stored 2.');
-    expect(await running.annals.events('actorId=ancient')).toHaveLength(2);
+    expect(await site.annals.events('actorId=ancient')).toHaveLength(2);
 
     await tab.page.getByRole('link', { name: 'See every reason' }).click();
     await tab.page.getByRole('checkbox').first().check();
@@ -79,16 +79,16 @@ describe.skipIf(cannotBrowse)('operations in the console', () => {
     await tab.dialog.getByLabel('Reason').fill('A test message');
     await tab.button('Discard permanently').click();
     await tab.sees('Discarded 1 dead letter.');
-    await running.annals.untilLetters(1, 'status=open');
-    await running.annals.untilEvents(1, 'eventType=audit.dead_letter.discarded.v1&q=test+message');
+    await site.annals.untilLetters(1, 'status=open');
+    await site.annals.untilEvents(1, 'eventType=audit.dead_letter.discarded.v1&q=test+message');
   });
 
   test('a discard affects only the dead letters that its dialog was opened for, even if others close or arrive', async () => {
-    const { annals, bus } = running;
+    const { annals, bus } = site;
     await annals.post('/v1/dead-letters/discard', { filters: {}, reason: 'A clean slate' });
     await bus.publish(['one', 'two']);
     const [newest] = await annals.untilLetters(2, 'status=open');
-    const tab = await running.open('/dead-letters');
+    const tab = await site.open('/dead-letters');
     const boxes = tab.page.locator('.dead-letter input');
     async function discard(button, meanwhile, shownThen, message) {
       await tab.button(button).click();
@@ -111,17 +111,17 @@ describe.skipIf(cannotBrowse)('operations in the console', () => {
   });
 
   test('an outage shows on its source and in a search, which works again once it is over', async () => {
-    const tab = await running.open('/sources');
+    const tab = await site.open('/sources');
     const nats = tab.page.getByRole('row', { name: /^NATS/ });
     await tab.expectTexts(nats, [expect.stringMatching(/Reading 1 [\d.]+\/s 0 /)]);
-    running.link.cut();
-    await running.bus.publish([cloudEvent({ id: 'late' })]);
+    site.link.cut();
+    await site.bus.publish([cloudEvent({ id: 'late' })]);
     await tab.expectTexts(nats, [expect.stringMatching(/Waiting for storage: ClickHouse can't be reached.*\/s 1 /)]);
     await tab.go('/?eventId=late');
     await tab.sees("ClickHouse can't be reached", tab.page.getByRole('alert'));
     await tab.expectAccessible();
-    running.link.mend();
-    await eventually(async () => expect(await running.annals.events('eventId=late')).toHaveLength(1));
+    site.link.mend();
+    await eventually(async () => expect(await site.annals.events('eventId=late')).toHaveLength(1));
     await tab.button('Try again').click();
     await tab.expectTexts(tab.lines, ['admin_3 suspended user user_12']);
     tab.expectErrors(/status of 503/);
@@ -131,7 +131,7 @@ describe.skipIf(cannotBrowse)('operations in the console', () => {
     ['wide and light', { colorScheme: 'light' }],
     ['narrow and dark', { colorScheme: 'dark', viewport: NARROW_VIEWPORT }],
   ])('every page is accessible and fits the window, %s', async (appearance, options) => {
-    const { annals, bus, store, createToken } = running;
+    const { annals, bus, store, createToken } = site;
     await store(
       'native',
       native({
@@ -143,7 +143,7 @@ describe.skipIf(cannotBrowse)('operations in the console', () => {
     );
     await bus.publish([appearance]);
     await Promise.all([createToken({ scopes: ['audit:view'] }), annals.exported({ eventId: 'shown' })]);
-    const tab = await running.open('/', { token: null, ...options });
+    const tab = await site.open('/', { token: null, ...options });
     const { page } = tab;
     await page.getByLabel('Token').fill(TOKEN);
     await tab.expectAccessible();

@@ -1,15 +1,15 @@
 import { eventually, minutesAgo, native, run, TOKEN, times } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
-import { cannotBrowse, site } from './site.fixture.ts';
+import { isBrowserUnavailable, setUpSite } from './site.fixture.ts';
 
 const DAY = 24 * 60;
 
-describe.skipIf(cannotBrowse)("the console's search", () => {
-  const running = site();
+describe.skipIf(isBrowserUnavailable)("the console's search", () => {
+  const site = setUpSite();
 
   test('loads under 300 KB of gzipped scripts, and on an empty log gives a command that sends a first event', async () => {
-    await running.createToken({ scopes: ['audit:view'] });
-    const tab = await running.open();
+    await site.createToken({ scopes: ['audit:view'] });
+    const tab = await site.open();
     const command = await tab.page.getByLabel('Command').innerText();
     await tab.expectAccessible();
     await run('bash', ['-c', command], { env: { PATH: process.env.PATH, ANNALS_TOKEN: TOKEN } });
@@ -23,7 +23,7 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
     );
     expect(Math.min(...sizes)).toBeGreaterThan(0);
     expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(300_000);
-    const { headers } = await running.annals.request('/');
+    const { headers } = await site.annals.request('/');
     expect(headers.get('content-security-policy')).toMatch(/^default-src 'none'; (?!.*(unsafe|\*|http|data:))/);
   });
 
@@ -34,13 +34,13 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
       ['Grace H', 10, 'order.deleted'],
       ['linus', 10, 'order.updated'],
     ];
-    await running.store(
+    await site.store(
       'native',
       events.map(([actorId, days, eventType], eventId) =>
         native({ eventId, actorId, eventType, resourceId: `o${eventId}`, occurredAt: minutesAgo(days * DAY) }),
       ),
     );
-    const tab = await running.open();
+    const tab = await site.open();
     const { page } = tab;
     const press = async (...keys) => {
       for (const key of keys) await page.keyboard.press(key);
@@ -81,13 +81,13 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
   });
 
   test('zooms to the days that are dragged over, which begin in local time', async () => {
-    await running.store(
+    await site.store(
       'native',
       [3, 15, 27].map((days) =>
         native({ eventId: days, tenantId: 'drag', resourceId: `d${days}`, occurredAt: minutesAgo(days * DAY) }),
       ),
     );
-    const tab = await running.open('/?tenantId=drag');
+    const tab = await site.open('/?tenantId=drag');
     const { x, y, width } = await tab.page.locator('.histogram > div > svg').boundingBox();
     await tab.page.mouse.move(x + width * 0.7, y + 40);
     await tab.page.mouse.down();
@@ -101,11 +101,11 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
 
   test('shows a bulk event as one line that expands', async () => {
     const entities = times(500, (id) => ({ id, context: { name: `text_${id}` } }));
-    await running.store('native', [
+    await site.store('native', [
       native({ tenantId: 'bulk', eventType: 'keys.deleted', actorId: 'ada', entities }),
       native({ tenantId: 'bulk', eventId: 'before', occurredAt: minutesAgo(20), resourceId: 'o1' }),
     ]);
-    const tab = await running.open('/?tenantId=bulk');
+    const tab = await site.open('/?tenantId=bulk');
     await tab.expectTexts(tab.lines, ['ada deleted 500 keys', 'System updated order o1']);
     await tab.lines.first().click();
     await tab.expectTexts(tab.page.locator('.entities a'), [
@@ -118,12 +118,12 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
   });
 
   test('shows new events while it is live, and puts a late event in time order', async () => {
-    const tab = await running.open('/?tenantId=live');
+    const tab = await site.open('/?tenantId=live');
     await tab.sees('No events match');
     await tab.button('Live').click();
-    await running.store('native', native({ tenantId: 'live', resourceId: 'first' }));
+    await site.store('native', native({ tenantId: 'live', resourceId: 'first' }));
     await tab.expectTexts(tab.lines, ['System updated order first']);
-    await running.store(
+    await site.store(
       'native',
       native({ tenantId: 'live', eventId: 2, resourceId: 'late', occurredAt: minutesAgo(DAY) }),
     );
@@ -139,10 +139,10 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
       await released.promise;
       await route.fulfill({ response });
     });
-    await running.store('native', native({ tenantId: 'live', eventId: 3 }));
+    await site.store('native', native({ tenantId: 'live', eventId: 3 }));
     await held.promise;
     const feedResponse = tab.page.waitForResponse(/start=now/);
-    await running.store('native', native({ tenantId: 'live', eventId: 4 }));
+    await site.store('native', native({ tenantId: 'live', eventId: 4 }));
     await (await feedResponse).finished();
     released.resolve();
     await eventually(async () => expect(await tab.lines.count()).toBe(4));
@@ -151,13 +151,13 @@ describe.skipIf(cannotBrowse)("the console's search", () => {
   });
 
   test('keeps a bounded number of elements while it scrolls through 10,000 rows', async () => {
-    await running.store(
+    await site.store(
       'native',
       times(10_000, (at) =>
         native({ tenantId: 'long', eventId: at, resourceId: `o${at}`, occurredAt: minutesAgo(10 + at / 10) }),
       ),
     );
-    const tab = await running.open('/?tenantId=long');
+    const tab = await site.open('/?tenantId=long');
     await tab.sees('order o0');
     const elements = () => tab.page.evaluate(() => document.querySelectorAll('*').length);
     const peak = await tab.page.evaluate(async () => {

@@ -31,7 +31,7 @@ const executablePath = await program('chromium').catch((error) => {
   return undefined;
 });
 
-export const cannotBrowse = !executablePath || lacks('clickhouse', 'postgres', 'nats');
+export const isBrowserUnavailable = !executablePath || lacks('clickhouse', 'postgres', 'nats');
 export const NARROW_VIEWPORT = { width: 360, height: 740 };
 
 /** A browser tab that shows the console, with the locators and assertions that the tests share. */
@@ -148,7 +148,7 @@ export class Tab {
 }
 
 /** Starts Annals and Chromium for a suite. A test fails if a tab that it opened still has errors when the test ends. */
-export function site(env: Record<string, string> = {}) {
+export function setUpSite(env: Record<string, string> = {}) {
   const cleanUp = new AsyncDisposableStack();
   const tabs: Tab[] = [];
   let browser: Browser;
@@ -165,7 +165,7 @@ export function site(env: Record<string, string> = {}) {
     return { stores, link, bus, annals, settings, file: (name: string) => join(folder, name) };
   }
 
-  const running = {
+  const site = {
     /** Opens a tab in a new browser context. The tab is signed in, unless `token` is `null`. */
     async open(view = '/', { token = TOKEN, ...options }: BrowserContextOptions & { token?: string | null } = {}) {
       const defaults = {
@@ -174,7 +174,7 @@ export function site(env: Record<string, string> = {}) {
         reducedMotion: 'reduce',
       } as const;
       const context = await browser.newContext({ ...defaults, ...options });
-      const tab = new Tab(await context.newPage(), running.annals.url);
+      const tab = new Tab(await context.newPage(), site.annals.url);
       tabs.push(tab);
       if (token !== null) await tab.page.addInitScript((given) => sessionStorage.setItem('annals.token', given), token);
       await tab.go(view);
@@ -182,20 +182,20 @@ export function site(env: Record<string, string> = {}) {
     },
     /** Opens another tab in the same browser context, which shares its local storage. */
     async openSibling(other: Tab, view = '/') {
-      const tab = new Tab(await other.page.context().newPage(), running.annals.url);
+      const tab = new Tab(await other.page.context().newPage(), site.annals.url);
       tabs.push(tab);
       await tab.go(view);
       return tab;
     },
     async store(format: string, messages: unknown) {
-      expect((await running.annals.post(`/v1/ingest/${format}`, messages)).body.rejected).toEqual([]);
+      expect((await site.annals.post(`/v1/ingest/${format}`, messages)).body.rejected).toEqual([]);
     },
     async createToken(fields: Record<string, unknown>) {
-      return (await running.annals.key(fields)).headers.authorization.replace('Bearer ', '');
+      return (await site.annals.key(fields)).headers.authorization.replace('Bearer ', '');
     },
   } as Awaited<ReturnType<typeof start>> & Record<string, CallableFunction>;
 
-  beforeAll(async () => void Object.assign(running, await start()));
+  beforeAll(async () => void Object.assign(site, await start()));
   afterEach(async () => {
     const opened = tabs.splice(0);
     const faults = opened.flatMap((tab) => tab.faults);
@@ -203,5 +203,5 @@ export function site(env: Record<string, string> = {}) {
     expect(faults).toEqual([]);
   });
   afterAll(() => cleanUp.disposeAsync());
-  return running;
+  return site;
 }
