@@ -348,7 +348,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     ],
     [
       'a hold that was disabled in Postgres',
-      /decree/,
+      /control entry/,
       () => log.sql`UPDATE annals.ledger_entries SET state = 'done' WHERE text LIKE '%"hold"%'`,
     ],
     [
