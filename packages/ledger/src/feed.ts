@@ -10,8 +10,8 @@ import {
   matchDeliveries,
   type PositionedLeaf,
   type Postgres,
-  type Render,
   type RowLocator,
+  type RowRenderer,
   readEntriesById,
   readEntriesByNumber,
   readLeaves,
@@ -42,7 +42,7 @@ export interface FeedRequest {
   start: FeedPosition;
   filters: Filters;
   limit: number;
-  render: Render;
+  render: RowRenderer;
 }
 
 const versionKey = ({ id, occurredAt }: RowLocator, fingerprint: string): string => id + fingerprint + occurredAt;

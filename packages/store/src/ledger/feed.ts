@@ -2,7 +2,7 @@
 // fetch them.
 import type { Filters } from '@annals/filter';
 import { Parameters } from '../clickhouse/parameters.ts';
-import { rowsIn, type Versions } from '../reads/rows.ts';
+import { streamRows, type Versions } from '../reads/rows.ts';
 import type { View } from '../reads/view.ts';
 import { matchRows, type RowLocator } from './copies.ts';
 
@@ -25,7 +25,7 @@ export async function readStoredVersions(
   const found = await view.select<[string, number, string, number, number]>(
     `SELECT lower(hex(id)), toUnixTimestamp64Milli(occurred_at), lower(hex(fingerprint)),
        toUnixTimestamp64Micro(min(received_at)), max(free_text_bytes)
-     ${filters ? view.matching(bound, filters, keys) : view.where(bound, keys)} GROUP BY id, occurred_at, fingerprint`,
+     ${filters ? view.fromMatchingVersions(bound, filters, keys) : view.fromWhere(bound, keys)} GROUP BY id, occurred_at, fingerprint`,
     bound,
   );
   return found.map(([id, occurredAt, fingerprint, receivedAt, bytes]) => ({
@@ -40,5 +40,7 @@ export async function readStoredVersions(
 export async function fetchFeedRows(view: View, rows: readonly RowLocator[]): Promise<Versions[]> {
   if (rows.length === 0) return [];
   const bound = new Parameters();
-  return (await Array.fromAsync(rowsIn(view, bound, view.where(bound, [matchRows(rows)(view, bound)]), 'asc'))).flat(1);
+  return (
+    await Array.fromAsync(streamRows(view, bound, view.fromWhere(bound, [matchRows(rows)(view, bound)]), 'asc'))
+  ).flat(1);
 }

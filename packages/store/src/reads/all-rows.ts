@@ -2,7 +2,7 @@
 import type { Filters } from '@annals/filter';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { compareWithKey, ROW_KEY_COLUMNS, type RowKey } from './row-key.ts';
-import { rowsIn, type Versions } from './rows.ts';
+import { streamRows, type Versions } from './rows.ts';
 import type { View } from './view.ts';
 
 const HOUR_MS = 3_600_000;
@@ -72,7 +72,7 @@ export async function* streamAllRows(
       const params = new Parameters();
       const [start, end] = [boundaries[index - 1], boundaries[index]];
       const inChunk = [...compareWithKey(params, '>=', start), ...compareWithKey(params, '<', end)];
-      yield* rowsIn(view, params, view.fromAllVersions(params, periodFilters, inChunk), 'asc');
+      yield* streamRows(view, params, view.fromAllVersions(params, periodFilters, inChunk), 'asc');
     }
   }
 }

@@ -109,7 +109,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('SQL and the matcher select the
   /** Checks the conditions that `compile` gives against the matcher, and returns whether the tree splits the rows. */
   async function checkTree(tree, params, compile) {
     const selected = await view.select(
-      `SELECT lower(hex(id)) ${view.where(params, compile(params))} ORDER BY id`,
+      `SELECT lower(hex(id)) ${view.fromWhere(params, compile(params))} ORDER BY id`,
       params,
     );
     const matched = rows.filter((row) => matchesTree(tree, row)).map((row) => row.id);

@@ -6,7 +6,7 @@ import { MIB } from '@annals/record';
 import { Parameters } from '../clickhouse/parameters.ts';
 import { periodClauses } from './filters.ts';
 import { compareWithKey, ROW_KEY_COLUMNS, type RowKey } from './row-key.ts';
-import { rowsIn, type Version } from './rows.ts';
+import { streamRows, type Version } from './rows.ts';
 import type { View } from './view.ts';
 import { planWindows, type TimeWindow } from './windows.ts';
 
@@ -36,7 +36,7 @@ export interface RowPage {
   last: RowKey | null;
 }
 
-export type Render = (version: Version, revisionCount: number) => string;
+export type RowRenderer = (version: Version, revisionCount: number) => string;
 
 interface SizedKey extends RowKey {
   bytes: number;
@@ -61,7 +61,7 @@ function compileCollapseClause(view: View, params: Parameters, request: PageRequ
     ...periodClauses(getRemainingTime(request), params),
   ];
   return `entity_count = 1 OR (occurred_at, id) GLOBAL IN (
-    SELECT occurred_at, min(id) ${view.matching(params, request.filters, bulk)} GROUP BY occurred_at, tenant_id, producer, event_id)`;
+    SELECT occurred_at, min(id) ${view.fromMatchingVersions(params, request.filters, bulk)} GROUP BY occurred_at, tenant_id, producer, event_id)`;
 }
 
 async function selectKeys(view: View, request: PageRequest, window: TimeWindow): Promise<SizedKey[]> {
@@ -69,7 +69,7 @@ async function selectKeys(view: View, request: PageRequest, window: TimeWindow):
   const params = new Parameters();
   const clauses = [...compareWithKey(params, order === 'asc' ? '>' : '<', after), ...periodClauses(window, params)];
   if (collapse) clauses.push(compileCollapseClause(view, params, request, window));
-  const query = `SELECT ${ROW_KEY_COLUMNS}, free_text_bytes ${view.matching(params, filters, clauses)}
+  const query = `SELECT ${ROW_KEY_COLUMNS}, free_text_bytes ${view.fromMatchingVersions(params, filters, clauses)}
     ORDER BY occurred_at ${order}, event_id ${order}, id ${order} LIMIT ${params.bind('UInt32', limit)}`;
   return (await view.select<SelectedKey>(query, params)).map(toSizedKey);
 }
@@ -105,7 +105,7 @@ function trimToPageSize(keys: SizedKey[]): SizedKey[] {
   });
 }
 
-export async function listRows(view: View, request: PageRequest, render: Render): Promise<RowPage> {
+export async function listRows(view: View, request: PageRequest, render: RowRenderer): Promise<RowPage> {
   const candidates = await findDistinctKeys(view, { ...request, limit: request.limit + 1 });
   const keys = trimToPageSize(candidates.slice(0, request.limit));
   if (keys.length === 0) return { rows: [], last: null };
@@ -114,7 +114,7 @@ export async function listRows(view: View, request: PageRequest, render: Render)
   const params = new Parameters();
   const times = keys.map((key) => key.occurredAt);
   const { tenantId } = request.filters;
-  const source = view.where(params, [
+  const source = view.fromWhere(params, [
     `occurred_at BETWEEN ${params.time(Math.min(...times))} AND ${params.time(Math.max(...times))}`,
     `id IN ${params.ids(keys.map((key) => key.id))}`,
     compileTree(buildFilterTree({ tenantId }), params),
@@ -122,7 +122,7 @@ export async function listRows(view: View, request: PageRequest, render: Render)
   const keysOnPage = new Map(keys.map((key) => [key.id + key.occurredAt, key]));
   const page: RowPage = { rows: [], last: null };
   let bytes = ENVELOPE_BYTES;
-  for await (const rows of rowsIn(view, params, source, request.order)) {
+  for await (const rows of streamRows(view, params, source, request.order)) {
     for (const [version, ...revisions] of rows) {
       const key = keysOnPage.get(version.id + version.facts.occurredAt);
       if (!key) continue;
@@ -143,7 +143,7 @@ export async function findKeyAtOffset(
   offset: number,
 ): Promise<RowKey | undefined> {
   const params = new Parameters();
-  const query = `SELECT ${ROW_KEY_COLUMNS}, 0 ${view.matching(params, filters)} GROUP BY occurred_at, event_id, id
+  const query = `SELECT ${ROW_KEY_COLUMNS}, 0 ${view.fromMatchingVersions(params, filters)} GROUP BY occurred_at, event_id, id
     ORDER BY occurred_at ${order}, event_id ${order}, id ${order} LIMIT 1 OFFSET ${params.bind('UInt64', offset)}`;
   return (await view.select<SelectedKey>(query, params)).map(toSizedKey)[0];
 }
@@ -152,7 +152,7 @@ export async function countRows(view: View, filters: Filters): Promise<number> {
   const params = new Parameters();
   // Unlike `uniqExact`, grouping can spill to disk.
   const [counted] = await view.select<[number]>(
-    `SELECT count() FROM (SELECT 1 ${view.matching(params, filters)} GROUP BY id, occurred_at)`,
+    `SELECT count() FROM (SELECT 1 ${view.fromMatchingVersions(params, filters)} GROUP BY id, occurred_at)`,
     params,
   );
   return counted?.[0] ?? 0;

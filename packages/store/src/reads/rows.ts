@@ -74,7 +74,7 @@ function estimateBytes(stored: Stored): number {
  * Yields the rows that `source`, a `FROM … WHERE …` clause, selects, in batches and in a list's order. Only the first
  * copy of each version to arrive is kept. A merge keeps the same copy, so a merge changes no answer.
  */
-export async function* rowsIn(
+export async function* streamRows(
   view: View,
   params: Parameters,
   source: string,
@@ -106,5 +106,7 @@ export async function* rowsIn(
 /** Reads every version that has this id, the current one first. A resend with another time counts as a version here. */
 export async function readRowVersions(view: View, id: string): Promise<Version[]> {
   const params = new Parameters();
-  return (await Array.fromAsync(rowsIn(view, params, view.where(params, [`id = ${params.id(id)}`]), 'desc'))).flat(2);
+  return (
+    await Array.fromAsync(streamRows(view, params, view.fromWhere(params, [`id = ${params.id(id)}`]), 'desc'))
+  ).flat(2);
 }

@@ -44,7 +44,7 @@ export async function computeStats(view: View, request: StatsRequest): Promise<R
   const start = `toUnixTimestamp(toDateTime(dateTrunc(${params.text(interval)}, occurred_at, ${zone}), ${zone}))`;
   const selectRows = (field: CountedFieldName | undefined): string => `(
     SELECT ${start} AS start, ${selectGroupKey(field)} AS value, ${selectGroupKey(distinct)} AS other
-    ${(field ?? distinct) ? view.fromCurrentVersions(params, filters) : `${view.matching(params, filters)} GROUP BY id, occurred_at`})`;
+    ${(field ?? distinct) ? view.fromCurrentVersions(params, filters) : `${view.fromMatchingVersions(params, filters)} GROUP BY id, occurred_at`})`;
   const measures = "count() AS rows, uniqExactIf(other, other != '')";
   const toTally = (count: number, distinctCount: number): Tally => ({
     count,

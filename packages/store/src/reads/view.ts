@@ -44,12 +44,12 @@ export class View {
   }
 
   /** `FROM … WHERE …` for the stored copies that meet these conditions, including the records of reads. */
-  where(params: Parameters, clauses: readonly string[]): string {
+  fromWhere(params: Parameters, clauses: readonly string[]): string {
     return this.#from(params, clauses, false);
   }
 
   /** `FROM … WHERE …` for the versions that match the filters. A version may occur several times. */
-  matching(params: Parameters, filters: Filters, extraClauses: readonly string[] = []): string {
+  fromMatchingVersions(params: Parameters, filters: Filters, extraClauses: readonly string[] = []): string {
     checkTenant(filters, this.#tenantId);
     const { rowClauses, versionClauses, needsFirstArrival } = compileClauses(buildReadTree(filters), params);
     return this.#from(params, [...rowClauses, ...versionClauses, ...extraClauses], needsFirstArrival);
@@ -64,9 +64,9 @@ export class View {
   fromCurrentVersions(params: Parameters, filters: Filters): string {
     const { rowClauses } = compileClauses(buildReadTree(filters), params);
     // Few rows have revisions, and finding those is several times faster than choosing a version for every row.
-    const repeated = `SELECT id ${this.where(params, this.#compileMatchingRows(params, filters, 'id'))} GROUP BY id HAVING count() > 1`;
+    const repeated = `SELECT id ${this.fromWhere(params, this.#compileMatchingRows(params, filters, 'id'))} GROUP BY id HAVING count() > 1`;
     const version = 'id, occurred_at, fingerprint';
-    const superseded = `SELECT ${version} ${this.where(params, [`id IN (${repeated})`, ...rowClauses])} GROUP BY ${version}
+    const superseded = `SELECT ${version} ${this.fromWhere(params, [`id IN (${repeated})`, ...rowClauses])} GROUP BY ${version}
       ORDER BY min(received_at) DESC, fingerprint DESC LIMIT ${2 ** 32} OFFSET 1 BY id, occurred_at`;
     return this.#from(
       params,
@@ -100,7 +100,7 @@ export class View {
     checkTenant(filters, this.#tenantId);
     const { rowClauses, versionClauses } = compileClauses(buildReadTree(filters), params);
     return versionClauses.length > 0
-      ? [...rowClauses, `(${key}) IN (SELECT ${key} ${this.matching(params, filters)})`]
+      ? [...rowClauses, `(${key}) IN (SELECT ${key} ${this.fromMatchingVersions(params, filters)})`]
       : rowClauses;
   }
 

@@ -2,7 +2,7 @@ import { buildFilters, filterParameters } from '@annals/filter';
 import { type Api, Problem } from '@annals/http';
 import { type FeedDependencies, type FeedPosition, findFeedStart, readFeed } from '@annals/ledger';
 import { choice, pause, wholeNumber } from '@annals/runtime';
-import { checkTenant, type Render } from '@annals/store';
+import { checkTenant, type RowRenderer } from '@annals/store';
 import { z } from 'zod';
 import type { AuditedReader } from '../audited-reader.ts';
 import { renderRow } from '../events/row-json.ts';
@@ -17,7 +17,7 @@ const POLL_INTERVAL_MS = 250;
 /** How long a request keeps skipping rows that don't match, before it answers with an empty page and a later cursor. */
 const MAX_SKIPPING_MS = 2000;
 
-const RENDERERS: Record<'row' | 'ocsf', Render> = {
+const RENDERERS: Record<'row' | 'ocsf', RowRenderer> = {
   row: renderRow,
   ocsf: (version, revisionCount) => JSON.stringify(buildOcsfEvent(version, revisionCount)),
 };
