@@ -35,12 +35,14 @@ test("one party's reads leave a slot free for another party", async () => {
 });
 
 test("a page waits neither behind its own party's counts nor behind everyone's", async () => {
-  expect(await setUp(4).ask('a:count1 a:count2 a:count3 a:page1')).toBe('a:count1 a:count2 a:page1');
-  expect(await setUp(4).ask('a:count1 b:count1 c:count1 d:count1 e:page1')).toBe('a:count1 b:count1 c:count1 e:page1');
+  expect(await setUp(4).request('a:count1 a:count2 a:count3 a:page1')).toBe('a:count1 a:count2 a:page1');
+  expect(await setUp(4).request('a:count1 b:count1 c:count1 d:count1 e:page1')).toBe(
+    'a:count1 b:count1 c:count1 e:page1',
+  );
 });
 
 test.each([1, 2])('with a concurrency of %i, a page still runs beside a count', async (slots) => {
-  expect(await setUp(slots).ask('a:count1 a:count2 a:page1 a:page2')).toBe('a:count1 a:page1');
+  expect(await setUp(slots).request('a:count1 a:count2 a:page1 a:page2')).toBe('a:count1 a:page1');
 });
 
 test('a free slot goes to the party with the fewest reads running', async () => {
