@@ -6,7 +6,7 @@ import { deadLetterId, FORMATS, fingerprintOf, toUuid } from '@annals/record';
 import { computeRoot, hashArrival, hashLeaf, hashRowLeaf, LedgerKey, signCheckpoint, verifierKey } from '@annals/tlog';
 import { describe, expect, test } from 'vitest';
 import { BUILT_IN_RULES, createRules, normalise } from '../../../packages/formats/src/index.ts';
-import { entryOf } from '../../../services/storage/src/entry.ts';
+import { createRowSet } from '../../../services/storage/src/row-set.ts';
 import { textOf } from '../../manual/pages.fixture.ts';
 import { CHANGED_IDS } from './changed-ids.fixture.ts';
 import { HASHES } from './hashes.fixture.ts';
@@ -25,7 +25,7 @@ function computeHashes(format, message, { packs = true, rules = BUILT_IN_RULES }
   const { records, rejection } = normalise(format, { ...message, body: Buffer.from(message.body) }, rules);
   expect(rejection).toBeNull();
   return records.flatMap((record) => {
-    const { content, rows, occurredAt, receiptHash } = entryOf(
+    const { content, rows, occurredAt, receiptHash } = createRowSet(
       record,
       record.facts.occurredAt,
       { format, ...ARRIVAL },

@@ -8,11 +8,13 @@ import type { Role } from './roles.ts';
 /** Imports each ingestor lazily, so that a process loads only the client libraries of the buses that it reads. */
 export async function createSources(roles: ReadonlySet<Role>, context: Context): Promise<Source<unknown>[]> {
   const sources: Source<unknown>[] = [];
-  if (roles.has('ingestor-nats')) sources.push((await import('@annals/ingestor-nats')).natsSource(context.settings));
-  if (roles.has('ingestor-kafka')) sources.push((await import('@annals/ingestor-kafka')).kafkaSource(context.settings));
-  if (roles.has('ingestor-sqs')) sources.push(await (await import('@annals/ingestor-sqs')).sqsSource(context));
+  if (roles.has('ingestor-nats'))
+    sources.push((await import('@annals/ingestor-nats')).createNatsSource(context.settings));
+  if (roles.has('ingestor-kafka'))
+    sources.push((await import('@annals/ingestor-kafka')).createKafkaSource(context.settings));
+  if (roles.has('ingestor-sqs')) sources.push(await (await import('@annals/ingestor-sqs')).createSqsSource(context));
   if (roles.has('ingestor-outbox'))
-    sources.push((await import('@annals/ingestor-outbox')).outboxSource(context.settings));
+    sources.push((await import('@annals/ingestor-outbox')).createOutboxSource(context.settings));
   return sources;
 }
 

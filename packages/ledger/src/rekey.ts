@@ -1,6 +1,6 @@
 // The two changes that an operator makes by hand: rotating the ledger key, and restarting the log under a new origin.
 import { randomBytes } from 'node:crypto';
-import { ownEvent } from '@annals/own-events';
+import { buildOwnEvent } from '@annals/own-events';
 import { Outage, StartError } from '@annals/runtime';
 import {
   areAllRowsStored,
@@ -57,7 +57,9 @@ export async function rotateLedgerKey(
       erasureKey: next.wrapKey(unwrapErasureKey(verified)),
       deadLetterKeys: next.wrapKey(Buffer.concat(listDeadLetterKeys(verified))),
     };
-    const events = [ownEvent(eventNames, { name: 'audit.ledger_key.rotated', data: { publicKey: nextVerifierKey } })];
+    const events = [
+      buildOwnEvent(eventNames, { name: 'audit.ledger_key.rotated', data: { publicKey: nextVerifierKey } }),
+    ];
 
     const outcome = await ledger.withLockIfUnchanged(verified, async (locked) => {
       const tree = await readSignedTree(locked, state);
@@ -140,7 +142,7 @@ export async function restartLedger(
   };
   const adoptedCount = adoptions.reduce((sum, { leaves }) => sum + leaves, 0);
   const data = { origin, earlierOrigin: state.origin, publicKey, reason, adoptedCount };
-  const events = [ownEvent(eventNames, { name: 'audit.ledger.restarted', data })];
+  const events = [buildOwnEvent(eventNames, { name: 'audit.ledger.restarted', data })];
 
   const refusal = await LockedLedger.withLock(postgres, async (locked) => {
     if (locked.head.tip !== tip) return 'The ledger has changed meanwhile. Run this again';

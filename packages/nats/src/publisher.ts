@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { CHECKPOINT_SUBJECT, type OwnEvent, type Publisher, publishedSubjects } from '@annals/own-events';
+import { CHECKPOINT_SUBJECT, listPublishedSubjects, type OwnEvent, type Publisher } from '@annals/own-events';
 import { Outage, type Settings } from '@annals/runtime';
 import { JetStreamApiError, type JetStreamManager } from '@nats-io/jetstream';
 import { headers, type NatsConnection, nanos } from '@nats-io/transport-node';
@@ -61,7 +61,7 @@ export class NatsPublisher implements Publisher, AsyncDisposable {
   /** Creates or extends Annals' own stream, so that it stores each of Annals' subjects that no stream stores yet. */
   async #createStream(manager: JetStreamManager, subject: string): Promise<void> {
     const subjects: string[] = [];
-    for (const wanted of new Set([...publishedSubjects(this.#settings), CHECKPOINT_SUBJECT, subject])) {
+    for (const wanted of new Set([...listPublishedSubjects(this.#settings), CHECKPOINT_SUBJECT, subject])) {
       if (!(await findStreamName(manager, wanted))) subjects.push(wanted);
     }
     const existing = await manager.streams.info(OWN_STREAM).catch(nullIfNotFound);

@@ -1,5 +1,5 @@
 import type { Channel, RejectionReason } from '@annals/record';
-import { type EventNames, type OwnEvent, ownEvent } from './own-event.ts';
+import { buildOwnEvent, type EventNames, type OwnEvent } from './own-event.ts';
 
 /** The things that a source may have to wait for. The outages of each are tracked separately. */
 export const DEPENDENCIES = ['storage', 'bus', 'payloads'] as const;
@@ -42,18 +42,18 @@ function describeRemedy(alert: Alert): string {
   }
 }
 
-export function alertEvent(names: EventNames, alert: Alert, id?: string): OwnEvent {
-  return ownEvent(names, { name: 'audit.dlq.alert', id, data: { ...alert, remedy: describeRemedy(alert) } });
+export function buildAlertEvent(names: EventNames, alert: Alert, id?: string): OwnEvent {
+  return buildOwnEvent(names, { name: 'audit.dlq.alert', id, data: { ...alert, remedy: describeRemedy(alert) } });
 }
 
 /**
  * Builds one alert that summarises the alerts that the rate limit suppressed. It repeats the data of the latest of
  * them, and adds their number as `suppressed`.
  */
-export function suppressedEvent(names: EventNames, lastSuppressed: OwnEvent, suppressed: number): OwnEvent {
+export function buildSuppressedAlertsEvent(names: EventNames, lastSuppressed: OwnEvent, suppressed: number): OwnEvent {
   const { data } = JSON.parse(lastSuppressed.body) as { data: Alert };
   const overrides = data.disposition === 'quarantined' && {
     remedy: 'There are too many dead letters to alert on each: see `annals dlq list`',
   };
-  return ownEvent(names, { name: 'audit.dlq.alert', data: { ...data, ...overrides, suppressed } });
+  return buildOwnEvent(names, { name: 'audit.dlq.alert', data: { ...data, ...overrides, suppressed } });
 }

@@ -19,7 +19,7 @@ export interface OwnEvent {
   body: string;
 }
 
-export interface Happening {
+export interface OwnEventInput {
   /** The event's type without its `.v1` suffix, such as `audit.dlq.alert`. */
   name: string;
   /** Replaces the default type, which is `name` followed by `.v1`. Set it for a type that has no version. */
@@ -32,11 +32,11 @@ export interface Happening {
   data: object;
 }
 
-export function publishedSubjects({ ANNALS_EVENT_PREFIX: prefix }: EventNames): string[] {
+export function listPublishedSubjects({ ANNALS_EVENT_PREFIX: prefix }: EventNames): string[] {
   return PUBLISHED_EVENT_NAMES.map((name) => `${prefix}.${name}`);
 }
 
-export function ownEvent(names: EventNames, input: Happening): OwnEvent {
+export function buildOwnEvent(names: EventNames, input: OwnEventInput): OwnEvent {
   const { name, id = randomUUID(), time = new Date().toISOString(), tenantId, actorId, data } = input;
   const event = {
     specversion: '1.0',
@@ -50,7 +50,7 @@ export function ownEvent(names: EventNames, input: Happening): OwnEvent {
     data,
   };
   const subject = `${names.ANNALS_EVENT_PREFIX}.${name}`;
-  return { id, subject: publishedSubjects(names).includes(subject) ? subject : null, body: JSON.stringify(event) };
+  return { id, subject: listPublishedSubjects(names).includes(subject) ? subject : null, body: JSON.stringify(event) };
 }
 
 /** Publishes own events and checkpoints to NATS. Its methods fail with an `Outage`. */

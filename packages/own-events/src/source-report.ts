@@ -3,7 +3,7 @@ import type { Alert, Dependency } from './alert.ts';
 import type { OwnEvent } from './own-event.ts';
 
 /** A `retrying` or `lost` alert that an ingestor has raised, on its way to storage. */
-export interface Notice {
+export interface PendingAlert {
   alert: Alert;
   event: OwnEvent;
   /**
@@ -36,7 +36,7 @@ export interface SourceReport {
   lag: number | null;
   oldestUnsettledAt: number | null;
   lastEventAt: number | null;
-  notices: Notice[];
+  notices: PendingAlert[];
   /** True in the last report of a process that is shutting down. */
   leaving: boolean;
 }

@@ -68,7 +68,7 @@ function reportDenialOrThrow(error: unknown): Finding[] {
   throw new Outage(explanation);
 }
 
-export async function examineKafka(settings: Settings): Promise<Finding[]> {
+export async function diagnoseKafka(settings: Settings): Promise<Finding[]> {
   const { ANNALS_KAFKA_GROUP: groupId } = settings;
   const consumer = new Consumer({ ...buildClientOptions(settings), groupId });
   const admin = new Admin(buildClientOptions(settings));

@@ -16,7 +16,7 @@ import { rereadKafka } from './reread.ts';
 export * from './diagnose.ts';
 
 /** Creates the source that the delivery loop reads. Its ack handle is the offset to commit. */
-export function kafkaSource(settings: Settings): Source<CommitOffset> {
+export function createKafkaSource(settings: Settings): Source<CommitOffset> {
   return {
     channel: 'kafka',
     format: 'entity-audited',

@@ -8,7 +8,7 @@ import {
   getApiPrefix,
   nullIfNotFound,
 } from '@annals/nats';
-import { publishedSubjects } from '@annals/own-events';
+import { listPublishedSubjects } from '@annals/own-events';
 import {
   describeDuration,
   type Finding,
@@ -90,7 +90,7 @@ async function checkConsumerLimit(
 }
 
 async function checkOwnSubjects(manager: JetStreamManager, settings: Settings): Promise<Finding[]> {
-  const findings = publishedSubjects(settings).map(async (subject) => {
+  const findings = listPublishedSubjects(settings).map(async (subject) => {
     const stream = await findStreamName(manager, subject);
     if (stream) return ok(`Stream ${stream} takes ${subject}`);
     if (settings.ANNALS_NATS_CREATE_STREAM) return ok(`Annals will make a stream for ${subject}`);
@@ -120,7 +120,7 @@ async function runChecks(nats: NatsConnection, settings: Settings): Promise<Find
   ];
 }
 
-export async function examineNats(settings: Settings): Promise<Finding[]> {
+export async function diagnoseNats(settings: Settings): Promise<Finding[]> {
   try {
     const nats = await connectNats(settings);
     return await runChecks(nats, settings).finally(() => nats.close());

@@ -19,7 +19,7 @@ import { rereadNats } from './reread.ts';
 export * from './diagnose.ts';
 
 /** Creates the source that the delivery loop reads. Its ack handle is a message's reply subject. */
-export function natsSource(settings: Settings): Source<string> {
+export function createNatsSource(settings: Settings): Source<string> {
   return {
     channel: 'nats',
     format: 'cloudevents',

@@ -1,13 +1,13 @@
 import { readSettings } from '@annals/runtime';
 import { addStreams, eventually, lacks, natsBus, startNats } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
-import { natsSource } from './index.ts';
+import { createNatsSource } from './index.ts';
 
 const LARGE = Buffer.alloc(900_000, 'x');
 
 /** Resolves with the subjects of the first `count` messages. It rejects if NATS drops the connection. */
 async function receive(env, count) {
-  const connection = await natsSource(readSettings({ ...env, ANNALS_NATS_ACK_WAIT_SECONDS: '600' })).connect();
+  const connection = await createNatsSource(readSettings({ ...env, ANNALS_NATS_ACK_WAIT_SECONDS: '600' })).connect();
   const subjects = [];
   const enough = new AbortController();
   const accept = ({ address }) => subjects.push(address) === count && enough.abort();

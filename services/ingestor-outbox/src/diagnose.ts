@@ -3,7 +3,7 @@ import { type Finding, fault, Outage, ok, risk, type Settings } from '@annals/ru
 import { Outbox, outboxTableOf } from '@annals/store/outbox';
 import { describeOversizedEntry, describeRowSecurity, explainOutboxError, findKnownProblem } from './errors.ts';
 
-export async function examineOutbox(settings: Settings): Promise<Finding[]> {
+export async function diagnoseOutbox(settings: Settings): Promise<Finding[]> {
   try {
     await using outbox = new Outbox(settings);
     await outbox.check();

@@ -16,7 +16,7 @@ import type { OutboxAckHandle } from './received-message.ts';
 export * from './diagnose.ts';
 
 /** Creates the source that the delivery loop reads. */
-export function outboxSource(settings: Settings): Source<OutboxAckHandle> {
+export function createOutboxSource(settings: Settings): Source<OutboxAckHandle> {
   return {
     channel: 'outbox',
     format: 'native',

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { readSettings } from '@annals/runtime';
 import { AWS_ENV, awsStandIn } from '@annals/testkit';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { examineSqs, sqsSource } from './index.ts';
+import { createSqsSource, diagnoseSqs } from './index.ts';
 
 const HOUR_MS = 3_600_000;
 const QueueUrl = 'http://127.0.0.1/000000000000/audi-audit_log_command';
@@ -48,13 +48,13 @@ describe('with the limits and permissions of real SQS', () => {
     ],
   ])('doctor reports %s', async ([, actions, finding]) => {
     using sqs = await startFakeSqs(actions);
-    const findings = (await examineSqs(sqs.settings)).map(({ level, what }) => `${level} ${what}`);
+    const findings = (await diagnoseSqs(sqs.settings)).map(({ level, what }) => `${level} ${what}`);
     expect(findings.at(-1)).toMatch(finding);
   });
 
   test('doctor accepts the AWS-managed key and a size limit of 1 MiB', async () => {
     using sqs = await startFakeSqs(withAttributes({ KmsMasterKeyId: 'alias/aws/sqs', MaximumMessageSize: '1048576' }));
-    expect(await examineSqs(sqs.settings)).toMatchObject([{ level: 'ok' }]);
+    expect(await diagnoseSqs(sqs.settings)).toMatchObject([{ level: 'ok' }]);
   });
 
   test.for([
@@ -64,7 +64,7 @@ describe('with the limits and permissions of real SQS', () => {
     ['sqs:GetQueueUrl', { ...hidden, CreateQueue: refusal('QueueNameExists') }],
   ])('the ingestor names the missing permission %s (%#)', async ([permission, actions]) => {
     using sqs = await startFakeSqs(actions);
-    const source = await sqsSource(sqs);
+    const source = await createSqsSource(sqs);
     expect(await source.connect().then(receiveOnce).catch(source.explainError)).toContain(permission);
   });
 
@@ -89,7 +89,7 @@ describe('with the limits and permissions of real SQS', () => {
       ChangeMessageVisibilityBatch: withinLimit('hide'),
       DeleteMessageBatch: withinLimit('delete'),
     });
-    const connection = await (await sqsSource(sqs)).connect();
+    const connection = await (await createSqsSource(sqs)).connect();
     const ackHandles = await receiveOnce(connection);
     vi.advanceTimersByTime(11 * HOUR_MS);
     await connection.keepAlive(ackHandles);

@@ -53,7 +53,7 @@ async function diagnoseMissingQueue(sqs: SQSClient, name: string): Promise<Findi
   );
 }
 
-export async function examineSqs(settings: Settings): Promise<Finding[]> {
+export async function diagnoseSqs(settings: Settings): Promise<Finding[]> {
   const sqs = await createSqsClient(settings);
   const name = buildQueueName(settings.AWS_RESOURCE_PREFIX);
   let action = 'GetQueueUrl';

@@ -16,7 +16,7 @@ import type { SqsAckHandle } from './received-message.ts';
 export * from './diagnose.ts';
 
 /** Creates the source that the delivery loop reads. */
-export async function sqsSource({ settings, log }: Context): Promise<Source<SqsAckHandle>> {
+export async function createSqsSource({ settings, log }: Context): Promise<Source<SqsAckHandle>> {
   const sqs = await createSqsClient(settings);
   const name = buildQueueName(settings.AWS_RESOURCE_PREFIX);
   return {

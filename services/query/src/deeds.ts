@@ -1,12 +1,12 @@
 import type { Call } from '@annals/http';
-import { type EventNames, type Happening, type OwnEvent, ownEvent } from '@annals/own-events';
+import { buildOwnEvent, type EventNames, type OwnEvent, type OwnEventInput } from '@annals/own-events';
 import { cut, LIMITS } from '@annals/record';
 
 /** Builds the audit event for a caller's action, and adds the caller's identity, IP address and user agent. */
 export function buildAuditEvent(
   { caller, request }: Call,
   names: EventNames,
-  action: Omit<Happening, 'actorId'>,
+  action: Omit<OwnEventInput, 'actorId'>,
 ): OwnEvent {
   const agent = request.headers['user-agent'];
   const origin = {
@@ -14,5 +14,5 @@ export function buildAuditEvent(
     ip: request.ip,
     userAgent: agent && cut(agent, LIMITS.requestCharacters),
   };
-  return ownEvent(names, { ...action, actorId: caller.id, data: { ...action.data, ...origin } });
+  return buildOwnEvent(names, { ...action, actorId: caller.id, data: { ...action.data, ...origin } });
 }

@@ -2,7 +2,7 @@ import { createRules, normalise } from '@annals/formats';
 import { bytesOf, minutesAgo, times } from '@annals/testkit';
 import { describe, expect, test, vi } from 'vitest';
 import { Admission } from './admission.ts';
-import { entryOf } from './entry.ts';
+import { createRowSet } from './row-set.ts';
 
 const rules = createRules({ keys: { add: [], exempt: [] }, dataSubjectPaths: [], maxPayloadBytes: 65_536 });
 const enrichNothing = () => ({ geo: null, device: null });
@@ -36,7 +36,7 @@ describe('encoding a message', () => {
       context: `{"n":${index}}`,
     }));
     const [eager] = encode([record]);
-    const lazy = entryOf(record, eager.occurredAt, eager.receipt, false);
+    const lazy = createRowSet(record, eager.occurredAt, eager.arrival, false);
     const listRows = (rowSet) =>
       times(3, (index) => [
         rowSet.content.hashesAt(index).id,

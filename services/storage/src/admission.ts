@@ -18,8 +18,8 @@ import {
 import { ITEMS_PER_TICK, Outage } from '@annals/runtime';
 import type { EncodedRecords, MessageRecords } from '@annals/storage-api';
 import type { Enrich } from './enrichment/enrich.ts';
-import { type Entry, entryOf } from './entry.ts';
 import { resolveEventTimes } from './event-times.ts';
+import { createRowSet, type RowSet } from './row-set.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 /** ClickHouse can't store an earlier time. */
@@ -31,7 +31,7 @@ const rejectTime = (rule: string): Rejection => ({ reason: 'time_out_of_range', 
  * Throws an `Outage` if any of the rows belongs to the month that retention is sweeping. The caller retries, and the
  * rows are stored once the sweep has ended.
  */
-export function refuseSweptMonth({ head: { sweepMonth } }: VerifiedState, rowSets: readonly Entry[]): void {
+export function refuseSweptMonth({ head: { sweepMonth } }: VerifiedState, rowSets: readonly RowSet[]): void {
   if (sweepMonth !== null && rowSets.some(({ occurredAt }) => monthOf(occurredAt) === sweepMonth))
     throw new Outage(`Rows of ${nameOfMonth(sweepMonth)} wait while retention runs on that month`);
 }
@@ -46,9 +46,9 @@ interface DeferredRecord extends Omit<MessageRecords, 'records'> {
 }
 
 /** The `EncodedRecords` of `LocalStorage`: an item for each record of one message. */
-export type PreparedRecords = (Entry | DeferredRecord)[] & EncodedRecords;
+export type PreparedRecords = (RowSet | DeferredRecord)[] & EncodedRecords;
 
-const isDeferred = (item: Entry | DeferredRecord): item is DeferredRecord => 'record' in item;
+const isDeferred = (item: RowSet | DeferredRecord): item is DeferredRecord => 'record' in item;
 
 type AdmissionDependencies = Pick<LedgerParts, 'ledger' | 'retention' | 'eventNames' | 'clickhouse' | 'postgres'>;
 
@@ -97,7 +97,7 @@ export class Admission {
    * Returns the row sets of each message. A row set has a rejection if its time is certainly wrong, or if its rows
    * would expire as soon as they were stored.
    */
-  async admit(batch: readonly PreparedRecords[]): Promise<Entry[][]> {
+  async admit(batch: readonly PreparedRecords[]): Promise<RowSet[][]> {
     const { ledger, retention } = this.#dependencies;
     await retention.recordConfigured();
     const cached = await ledger.cached();
@@ -117,7 +117,7 @@ export class Admission {
     return current;
   }
 
-  async #admitUnder(verified: VerifiedState, batch: readonly PreparedRecords[]): Promise<Entry[][]> {
+  async #admitUnder(verified: VerifiedState, batch: readonly PreparedRecords[]): Promise<RowSet[][]> {
     const now = new Date();
     const thisMonth = monthOf(now.getTime());
     const { policies, holds } = this.#dependencies.retention.getRules(verified.state);
@@ -134,23 +134,23 @@ export class Admission {
 
     function findRejection(
       { record }: DeferredRecord,
-      { occurredAt, receipt, retentionMonths: months }: Entry,
+      { occurredAt, arrival, retentionMonths: months }: RowSet,
     ): Rejection | null {
       if (occurredAt > now.getTime() + DAY_MS) return rejectTime('is more than 24 hours ahead');
       if (!isExpired(occurredAt, months, thisMonth) || isAllErased(record)) return null;
       const isHeld =
         holds.length > 0 &&
         fanOutRows(record, occurredAt).some((row) =>
-          holds.some((hold) => matchesFilters(hold, { ...row, ...receipt })),
+          holds.some((hold) => matchesFilters(hold, { ...row, ...arrival })),
         );
       if (!isHeld) return rejectTime(`is already past its retention of ${months} months`);
       return occurredAt < EARLIEST_TIME ? rejectTime('is before 1900') : null;
     }
 
-    const admitted: Entry[][] = [];
+    const admitted: RowSet[][] = [];
     let deferredCount = 0;
     for (const prepared of batch) {
-      const rowSets: Entry[] = [];
+      const rowSets: RowSet[] = [];
       for (const item of prepared) {
         if (isDeferred(item) && ++deferredCount % ITEMS_PER_TICK === 0) await yieldToEventLoop();
         const rowSet = isDeferred(item) ? this.#createRowSet(item, getEventTime(item.record), false) : item;
@@ -176,9 +176,9 @@ export class Admission {
     { record, channel, address, retentionKey }: DeferredRecord,
     occurredAt: number,
     preferEager: boolean,
-  ): Entry {
+  ): RowSet {
     const { geo, device } = this.#enrich(record.facts);
-    return entryOf(
+    return createRowSet(
       record,
       occurredAt,
       { format: record.format, channel, address, geo, device },

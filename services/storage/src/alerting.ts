@@ -1,18 +1,18 @@
 import { readEventId } from '@annals/formats';
-import { alertEvent, type EventNames, publishedSubjects } from '@annals/own-events';
+import { buildAlertEvent, type EventNames, listPublishedSubjects } from '@annals/own-events';
 import { deadLetterId } from '@annals/record';
 import type { Alerting } from '@annals/store';
 
 /** Decides whether a new dead letter raises an alert, and builds that alert. */
 export function createAlerting(names: EventNames): Alerting {
-  const ownSubjects = publishedSubjects(names);
+  const ownSubjects = listPublishedSubjects(names);
   return {
     names,
     // If storage refuses one of Annals' own events, it may refuse the alert about that too, and so on without end.
     warrants: ({ channel, address, rejection }) =>
       channel !== 'annals' && !(ownSubjects.includes(address) && rejection.reason === 'store_rejected'),
-    eventOf: (deadLetter) =>
-      alertEvent(names, {
+    buildAlert: (deadLetter) =>
+      buildAlertEvent(names, {
         originalSubject: deadLetter.address,
         originalEventId: readEventId(deadLetter.format, deadLetter.original),
         deliveryAttempts: deadLetter.attempts,

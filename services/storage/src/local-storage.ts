@@ -16,12 +16,12 @@ import {
 import { Admission, type PreparedRecords } from './admission.ts';
 import { createAlerting } from './alerting.ts';
 import type { Enrich } from './enrichment/enrich.ts';
-import type { Entry } from './entry.ts';
 import { GroupCommit } from './group-commit.ts';
 import { ReferenceRows } from './reference-rows.ts';
+import type { RowSet } from './row-set.ts';
 import { SlowMessages } from './slow-messages.ts';
 import { StoreHealth } from './store-health.ts';
-import { type Healths, Writer } from './writer.ts';
+import { type StoreHealths, Writer } from './writer.ts';
 
 /** How long ClickHouse may stay silent during an insert of rows. */
 const INSERT_TIMEOUT_MS = 30_000;
@@ -32,9 +32,9 @@ export class LocalStorage implements Storage<PreparedRecords> {
   readonly #postgres: Postgres;
   readonly #alerting: Alerting;
   readonly #admission: Admission;
-  readonly #commits: GroupCommit<Entry>;
+  readonly #commits: GroupCommit<RowSet>;
   readonly #slowMessages: SlowMessages;
-  readonly #healths: Healths;
+  readonly #healths: StoreHealths;
 
   constructor(
     dependencies: Pick<LedgerParts, 'ledger' | 'retention' | 'eventNames' | 'clickhouse' | 'postgres'>,

@@ -7,8 +7,8 @@ import { createHash } from 'node:crypto';
 import type { Rejection } from '@annals/record';
 import { mapInTurns, Outage, pause } from '@annals/runtime';
 import { RowsTimedOut } from '@annals/store';
-import type { Entry } from './entry.ts';
 import { canBeReference, type ReferenceRows } from './reference-rows.ts';
+import type { RowSet } from './row-set.ts';
 import type { Writer } from './writer.ts';
 
 /** During a search, each sub-batch gets only this share of the time-out, because a batch may be halved 14 times. */
@@ -38,10 +38,10 @@ interface Search {
  * Different row sets may share this key. That only makes them suspects together, because a row set is never rejected
  * without a time-out of its own.
  */
-const getSuspectKey = ({ content }: Entry): string => content.hashesAt(0).factsHash;
+const getSuspectKey = ({ content }: RowSet): string => content.hashesAt(0).factsHash;
 
 /** Identifies a batch by all of its rows, so that a repeated request can be recognised. */
-async function computeDigest(rowSets: readonly Entry[]): Promise<string> {
+async function computeDigest(rowSets: readonly RowSet[]): Promise<string> {
   function* rows(): Generator<string> {
     for (const { content, rows } of rowSets) {
       for (let row = 0; row < rows; row++) {
@@ -70,7 +70,7 @@ export class SlowMessages {
   }
 
   /** Writes a group in the ordinary way. If that times out, all of its row sets become suspects. */
-  async write(rowSets: readonly Entry[]): Promise<void> {
+  async write(rowSets: readonly RowSet[]): Promise<void> {
     try {
       await this.#writer.write(rowSets, this.#timeoutMs);
       this.#reference.remember(rowSets);
@@ -80,7 +80,7 @@ export class SlowMessages {
     }
   }
 
-  hasSuspect(rowSets: readonly Entry[]): boolean {
+  hasSuspect(rowSets: readonly RowSet[]): boolean {
     return this.#suspects.size > 0 && rowSets.some((rowSet) => this.#suspects.has(getSuspectKey(rowSet)));
   }
 
@@ -88,7 +88,7 @@ export class SlowMessages {
    * Stores the row sets in order, and sets a rejection on each that is too slow. A search takes longer than an ingestor
    * in another process waits for an answer, so a repeated request joins the search that is already running.
    */
-  async search(rowSets: readonly Entry[]): Promise<void> {
+  async search(rowSets: readonly RowSet[]): Promise<void> {
     const digest = await computeDigest(rowSets);
     let search = this.#searches.get(digest);
     if (!search) {
@@ -100,7 +100,7 @@ export class SlowMessages {
     for (const [index, rowSet] of rowSets.entries()) rowSet.rejection = rejections[index] ?? null;
   }
 
-  async #searchAll(rowSets: readonly Entry[]): Promise<(Rejection | null)[]> {
+  async #searchAll(rowSets: readonly RowSet[]): Promise<(Rejection | null)[]> {
     const search = { subBatchTimeoutMs: this.#timeoutMs * SUB_BATCH_TIMEOUT_SHARE };
     if (this.#reference.isEmpty) await this.#storeOneForReference(rowSets, search);
     await this.#split(rowSets, search);
@@ -111,7 +111,7 @@ export class SlowMessages {
    * After a restart there may be no reference rows yet, so this stores one row set first. It picks one whose id is
    * unique in the batch, because the versions of a row must be stored in order.
    */
-  async #storeOneForReference(rowSets: readonly Entry[], { subBatchTimeoutMs }: Search): Promise<void> {
+  async #storeOneForReference(rowSets: readonly RowSet[], { subBatchTimeoutMs }: Search): Promise<void> {
     const byId = Map.groupBy(rowSets, ({ content }) => content.hashesAt(0).id);
     const candidates = [...byId.values()]
       .flatMap((versions) => (versions.length === 1 ? versions : []))
@@ -120,10 +120,10 @@ export class SlowMessages {
     if (rowSet && rowSets.length > 1) await this.#tryWrite([rowSet], subBatchTimeoutMs);
   }
 
-  async #split(rowSets: readonly Entry[], search: Search): Promise<void> {
+  async #split(rowSets: readonly RowSet[], search: Search): Promise<void> {
     const [first] = rowSets;
     if (first && rowSets.length === 1) return this.#storeOrReject(first, search);
-    const isKnownSlow = (rowSet: Entry): boolean => this.#suspects.get(getSuspectKey(rowSet)) === 'too slow';
+    const isKnownSlow = (rowSet: RowSet): boolean => this.#suspects.get(getSuspectKey(rowSet)) === 'too slow';
     if (!rowSets.some(isKnownSlow) && (await this.#tryWrite(rowSets, search.subBatchTimeoutMs))) return;
     const half = rowSets.length >> 1;
     await this.#split(rowSets.slice(0, half), search);
@@ -133,7 +133,7 @@ export class SlowMessages {
     if (!rowSets.some(isKnownSlow)) search.subBatchTimeoutMs = Math.min(2 * search.subBatchTimeoutMs, this.#timeoutMs);
   }
 
-  async #storeOrReject(rowSet: Entry, { subBatchTimeoutMs }: Search): Promise<void> {
+  async #storeOrReject(rowSet: RowSet, { subBatchTimeoutMs }: Search): Promise<void> {
     // A row set that is known to be too slow comes again if our answer was lost, or if its dead letter is replayed. One
     // short trial is then enough to show whether the cause has gone.
     const isKnown = this.#suspects.get(getSuspectKey(rowSet)) === 'too slow';
@@ -156,7 +156,7 @@ export class SlowMessages {
    * Tries to insert one suspect, and inserts the reference rows halfway through its time-out. If they were inserted
    * before or after the trial, they could succeed on a server that had stalled only during it.
    */
-  async #runTrial(rowSet: Entry, milliseconds: number): Promise<TrialResult> {
+  async #runTrial(rowSet: RowSet, milliseconds: number): Promise<TrialResult> {
     const ended = new AbortController();
     let isServerFast = false;
     const comparing = pause(milliseconds / 2, ended.signal)
@@ -176,7 +176,7 @@ export class SlowMessages {
   }
 
   /** Resolves with `false` if the write timed out. */
-  async #tryWrite(rowSets: readonly Entry[], milliseconds: number): Promise<boolean> {
+  async #tryWrite(rowSets: readonly RowSet[], milliseconds: number): Promise<boolean> {
     try {
       await this.#writer.write(rowSets, milliseconds);
     } catch (error) {
@@ -188,7 +188,7 @@ export class SlowMessages {
     return true;
   }
 
-  #markSuspects(rowSets: readonly Entry[], state: 'timed out' | 'too slow'): void {
+  #markSuspects(rowSets: readonly RowSet[], state: 'timed out' | 'too slow'): void {
     if (this.#suspects.size > MAX_SUSPECTS) this.#suspects.clear();
     for (const rowSet of rowSets) this.#suspects.set(getSuspectKey(rowSet), state);
     this.#expiryTimer.refresh();

@@ -13,7 +13,7 @@ import {
 } from '@annals/store';
 import { Counter, exponentialBuckets, Histogram, type Registry } from 'prom-client';
 import { refuseSweptMonth } from './admission.ts';
-import type { Entry } from './entry.ts';
+import type { RowSet } from './row-set.ts';
 import type { StoreHealth } from './store-health.ts';
 
 /** This many salts are generated at once. The writer yields to the event loop between two draws. */
@@ -21,7 +21,7 @@ const SALTS_PER_DRAW = 2048;
 /** The writer also yields after hashing this many bytes, because a few wide rows take as long as many narrow ones. */
 const BYTES_PER_TICK = 4 * MIB;
 
-export type Healths = Record<'clickhouse' | 'postgres', StoreHealth>;
+export type StoreHealths = Record<'clickhouse' | 'postgres', StoreHealth>;
 
 type WriterDependencies = Pick<LedgerParts, 'ledger' | 'clickhouse' | 'postgres'>;
 
@@ -30,31 +30,31 @@ type InsertRows = (rows: Iterable<NewRow>) => Promise<void>;
 interface DraftBatch {
   id: string;
   leaves: PositionedLeaf[];
-  /** Has one element for each row of the entries: its leaf, or `null` if the row has been erased. */
+  /** Has one element for each row of the row sets: its leaf, or `null` if the row has been erased. */
   leafByRow: (PositionedLeaf | null)[];
 }
 
-function* generateRows(entries: readonly Entry[], { leafByRow }: DraftBatch): Generator<NewRow> {
+function* generateRows(rowSets: readonly RowSet[], { leafByRow }: DraftBatch): Generator<NewRow> {
   let next = 0;
-  for (const { content, rows, receipt } of entries) {
+  for (const { content, rows, arrival } of rowSets) {
     for (let index = 0; index < rows; index++) {
       const leaf = leafByRow[next++];
-      if (leaf) yield { leaf, facts: content.bytesAt(index), receipt };
+      if (leaf) yield { leaf, facts: content.bytesAt(index), arrival };
     }
   }
 }
 
-/** Stores entries as a batch of the ledger. */
+/** Stores row sets as a batch of the ledger. */
 export class Writer {
   readonly #dependencies: WriterDependencies;
   readonly #erased: ErasedRows;
-  readonly #healths: Healths;
+  readonly #healths: StoreHealths;
   readonly #seconds: Histogram;
   readonly #rows: Histogram;
   readonly #barred: Counter;
   #lastReceivedAt = 0;
 
-  constructor(dependencies: WriterDependencies, erased: ErasedRows, healths: Healths, registry: Registry) {
+  constructor(dependencies: WriterDependencies, erased: ErasedRows, healths: StoreHealths, registry: Registry) {
     this.#dependencies = dependencies;
     this.#erased = erased;
     this.#healths = healths;
@@ -75,38 +75,38 @@ export class Writer {
   }
 
   /**
-   * Writes the entries. If ClickHouse refuses the rows themselves, the entries are halved until each faulty one is
-   * alone, and that entry gets a rejection. Throws `RowsTimedOut` if ClickHouse is silent for `silenceMs` during the
+   * Writes the row sets. If ClickHouse refuses the rows themselves, the row sets are halved until each faulty one is
+   * alone, and that row set gets a rejection. Throws `RowsTimedOut` if ClickHouse is silent for `silenceMs` during the
    * insert of the rows.
    */
-  async write(entries: readonly Entry[], silenceMs: number): Promise<void> {
+  async write(rowSets: readonly RowSet[], silenceMs: number): Promise<void> {
     const { ledger, clickhouse } = this.#dependencies;
     const insert: InsertRows = (rows) => insertRowsWithin(clickhouse, rows, silenceMs);
     try {
       let verified = await ledger.cached();
-      while (!(await this.#attempt(verified, entries, insert))) {
+      while (!(await this.#attempt(verified, rowSets, insert))) {
         verified = await ledger.current();
-        refuseSweptMonth(verified, entries);
+        refuseSweptMonth(verified, rowSets);
       }
     } catch (error) {
       if (!(error instanceof RowsRefused)) throw error;
-      const half = entries.length >> 1;
+      const half = rowSets.length >> 1;
       if (half > 0) {
-        await this.write(entries.slice(0, half), silenceMs);
-        await this.write(entries.slice(half), silenceMs);
+        await this.write(rowSets.slice(0, half), silenceMs);
+        await this.write(rowSets.slice(half), silenceMs);
       } else {
-        for (const entry of entries) entry.rejection = { reason: 'store_rejected', message: error.message };
+        for (const rowSet of rowSets) rowSet.rejection = { reason: 'store_rejected', message: error.message };
       }
     }
   }
 
   /**
-   * Writes the entries in one attempt. Returns how many milliseconds the insert of the rows took, or `null` if no row
+   * Writes the row sets in one attempt. Returns how many milliseconds the insert of the rows took, or `null` if no row
    * was sent.
    */
-  async timeInsert(verified: VerifiedState, entries: readonly Entry[], silenceMs: number): Promise<number | null> {
+  async timeInsert(verified: VerifiedState, rowSets: readonly RowSet[], silenceMs: number): Promise<number | null> {
     let takenMs: number | null = null;
-    await this.#attempt(verified, entries, async (rows) => {
+    await this.#attempt(verified, rowSets, async (rows) => {
       const began = performance.now();
       await insertRowsWithin(this.#dependencies.clickhouse, rows, silenceMs);
       takenMs = performance.now() - began;
@@ -118,9 +118,9 @@ export class Writer {
    * Returns false, with nothing written, if the state is out of date or retention is running on one of the rows'
    * months.
    */
-  async #attempt(verified: VerifiedState, entries: readonly Entry[], insertRows: InsertRows): Promise<boolean> {
+  async #attempt(verified: VerifiedState, rowSets: readonly RowSet[], insertRows: InsertRows): Promise<boolean> {
     const { clickhouse, postgres } = this.#dependencies;
-    const draft = await this.#draft(verified, entries);
+    const draft = await this.#draft(verified, rowSets);
     if (draft.leaves.length > 0) {
       let insertError: unknown;
       const observed = (insert: Promise<void>): Promise<void> =>
@@ -133,7 +133,7 @@ export class Writer {
       const timed = this.#seconds.startTimer();
       const writing = writeBatch(postgres, verified, draft.id, draft.leaves, [
         () => observed(insertLeaves(clickhouse, draft.leaves)),
-        () => observed(insertRows(generateRows(entries, draft))),
+        () => observed(insertRows(generateRows(rowSets, draft))),
       ]);
       if (!(await this.#healths.postgres.observe(writing, (error) => error !== insertError).finally(timed)))
         return false;
@@ -143,14 +143,14 @@ export class Writer {
     return true;
   }
 
-  async #draft(verified: VerifiedState, entries: readonly Entry[]): Promise<DraftBatch> {
+  async #draft(verified: VerifiedState, rowSets: readonly RowSet[]): Promise<DraftBatch> {
     const isErased = await this.#erased.load(verified);
     const draft: DraftBatch = { id: newId(), leaves: [], leafByRow: [] };
     const now = Date.now() * 1000;
     let salts = '';
     let bytesThisTick = 0;
-    for (const { content, rows, bytes, occurredAt, retentionMonths, receiptHash } of entries) {
-      // No two entries get the same arrival time, because the order of arrival decides which version of a row readers
+    for (const { content, rows, bytes, occurredAt, retentionMonths, receiptHash } of rowSets) {
+      // No two row sets get the same arrival time, because the order of arrival decides which version of a row readers
       // get.
       this.#lastReceivedAt = Math.max(this.#lastReceivedAt + 1, now);
       const receivedAt = this.#lastReceivedAt;

@@ -11,7 +11,7 @@ import {
   type SweeperDependencies,
   UnrunnableJob,
 } from '@annals/ledger';
-import { type OwnEvent, ownEvent } from '@annals/own-events';
+import { buildOwnEvent, type OwnEvent } from '@annals/own-events';
 import { hashedId, toUuid } from '@annals/record';
 import { type Context, describeError, holdLease, metric, Refusal, repeat, unlessAborted } from '@annals/runtime';
 import {
@@ -57,7 +57,7 @@ async function runJob(
     const { signature: _, ...data } = outcome as { signature: string; tenantId: string | null };
     return {
       outcome,
-      events: [ownEvent(eventNames, { name: 'audit.erasure.completed', tenantId: data.tenantId, data })],
+      events: [buildOwnEvent(eventNames, { name: 'audit.erasure.completed', tenantId: data.tenantId, data })],
     };
   }
 

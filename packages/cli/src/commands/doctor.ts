@@ -50,13 +50,13 @@ async function prepareChecks(context: Context, cleanUp: AsyncDisposableStack): P
     Postgres: stores !== null && (() => examinePostgres(stores.postgres)),
     Ledger: stores !== null && (() => diagnoseLedger(stores, () => openLedger(stores, context, { makesKey: false }))),
     Storage: !!storageUrl && (() => diagnoseStorage(storageUrl, settings.ANNALS_STORAGE_TOKEN)),
-    NATS: !!settings.ANNALS_NATS_URL && (async () => (await import('@annals/ingestor-nats')).examineNats(settings)),
+    NATS: !!settings.ANNALS_NATS_URL && (async () => (await import('@annals/ingestor-nats')).diagnoseNats(settings)),
     Kafka:
-      !!settings.ANNALS_KAFKA_BROKERS && (async () => (await import('@annals/ingestor-kafka')).examineKafka(settings)),
-    SQS: settings.ANNALS_SQS_ENABLED && (async () => (await import('@annals/ingestor-sqs')).examineSqs(settings)),
+      !!settings.ANNALS_KAFKA_BROKERS && (async () => (await import('@annals/ingestor-kafka')).diagnoseKafka(settings)),
+    SQS: settings.ANNALS_SQS_ENABLED && (async () => (await import('@annals/ingestor-sqs')).diagnoseSqs(settings)),
     Outbox:
-      !!settings.ANNALS_OUTBOX_URL && (async () => (await import('@annals/ingestor-outbox')).examineOutbox(settings)),
-    GeoIP: !!geoIpPath && (async () => (await import('@annals/storage')).examineGeoIp(geoIpPath)),
+      !!settings.ANNALS_OUTBOX_URL && (async () => (await import('@annals/ingestor-outbox')).diagnoseOutbox(settings)),
+    GeoIP: !!geoIpPath && (async () => (await import('@annals/storage')).diagnoseGeoIp(geoIpPath)),
     'Payload stores': async () => (await Decoder.open(settings)).payloads.diagnose(),
     'Export bucket':
       !!exportUrl && (async () => (await import('@annals/files/diagnose')).diagnoseExportBucket(exportUrl, settings)),

@@ -1,4 +1,4 @@
-import { type Alert, alertEvent, type Dependency, type EventNames, type Notice } from '@annals/own-events';
+import { type Alert, buildAlertEvent, type Dependency, type EventNames, type PendingAlert } from '@annals/own-events';
 import { type Channel, hashedId, toUuid } from '@annals/record';
 import type { MessageLoss } from '../loop/source.ts';
 
@@ -15,7 +15,7 @@ export type OldestMessage = Pick<Alert, 'originalSubject' | 'originalEventId'>;
  */
 export class OutageTracker {
   /** The alerts that storage hasn't taken yet. The reporter sends and removes them. */
-  notices: Notice[] = [];
+  notices: PendingAlert[] = [];
   /**
    * A token from storage that changes whenever an outage of this source ends. An alert's id is derived from it, so all
    * processes raise the same alert for one outage.
@@ -74,7 +74,7 @@ export class OutageTracker {
   }
 
   #raiseAlert(key: string, alert: Alert): void {
-    const event = alertEvent(this.#eventNames, alert, toUuid(hashedId(key)));
+    const event = buildAlertEvent(this.#eventNames, alert, toUuid(hashedId(key)));
     if (this.notices.length < MAX_PENDING_NOTICES) this.notices.push({ alert, event, publishedBy: null });
   }
 }

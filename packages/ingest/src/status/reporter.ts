@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { DEPENDENCIES, type Notice, type Publisher, type SourceReport } from '@annals/own-events';
+import { DEPENDENCIES, type PendingAlert, type Publisher, type SourceReport } from '@annals/own-events';
 import type { Channel } from '@annals/record';
 import { type Context, describeError, type Log, Outage, repeat, unlessAborted, within } from '@annals/runtime';
 import type { Storage } from '@annals/storage-api';
@@ -28,7 +28,7 @@ export class SourceReporter {
   readonly #targets: ReportTargets;
   readonly #getStatus: () => SourceStatus;
   readonly #log: Log;
-  readonly #publishAttempted = new WeakSet<Notice>();
+  readonly #publishAttempted = new WeakSet<PendingAlert>();
   #lastPublishError = '';
 
   constructor(

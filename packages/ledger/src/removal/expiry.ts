@@ -1,5 +1,5 @@
 // Removes one month's rows that are past their retention.
-import { ownEvent } from '@annals/own-events';
+import { buildOwnEvent } from '@annals/own-events';
 import { nameOfMonth, startOfMonth, toUuid } from '@annals/record';
 import { expiredBy, findDueClasses, heldBy, planChunks } from '@annals/store';
 import type { LedgerParts } from '../parts.ts';
@@ -69,7 +69,7 @@ async function tryToExpire(
   const isCommitted = await sweeper.commit(sweep, verified, {
     id: sweep,
     change: { kind: 'removal', ...removal, sweep: plan },
-    events: [ownEvent(eventNames, { name: 'audit.retention.expired', data })],
+    events: [buildOwnEvent(eventNames, { name: 'audit.retention.expired', data })],
   });
   return isCommitted ? counts : null;
 }

@@ -15,7 +15,7 @@ export interface NewRow {
   leaf: Leaf;
   /** The row's facts, as `encodeFacts` returned them. */
   facts: Piece;
-  receipt: Arrival;
+  arrival: Arrival;
 }
 
 type TextFact = Exclude<keyof Facts, 'occurredAt' | 'statusCode' | 'entityCount'>;
@@ -71,22 +71,18 @@ export function encodeFacts(facts: Facts): Piece {
   return factsWriter.take();
 }
 
-export const insertRows = createRowInserter<NewRow>(
-  'audit_events',
-  COLUMN_HEADERS,
-  (out, { facts, receipt: arrival, leaf }) => {
-    out.bytes(facts);
-    out.string(arrival.format);
-    out.string(arrival.channel);
-    out.string(arrival.address);
-    for (const field of GEO_FIELDS) out.string(arrival.geo?.[field]);
-    for (const field of DEVICE_FIELDS) out.string(arrival.device?.[field]);
-    out.hex(leaf.id, 16);
-    out.hex(leaf.factsHash, 16);
-    out.int64(leaf.receivedAt);
-    out.uint16(leaf.retentionMonths);
-  },
-);
+export const insertRows = createRowInserter<NewRow>('audit_events', COLUMN_HEADERS, (out, { facts, arrival, leaf }) => {
+  out.bytes(facts);
+  out.string(arrival.format);
+  out.string(arrival.channel);
+  out.string(arrival.address);
+  for (const field of GEO_FIELDS) out.string(arrival.geo?.[field]);
+  for (const field of DEVICE_FIELDS) out.string(arrival.device?.[field]);
+  out.hex(leaf.id, 16);
+  out.hex(leaf.factsHash, 16);
+  out.int64(leaf.receivedAt);
+  out.uint16(leaf.retentionMonths);
+});
 
 /** Like `insertRows`, but throws `RowsTimedOut` if ClickHouse neither reads data nor answers for `idleTimeoutMs`. */
 export async function insertRowsWithin(

@@ -1,5 +1,5 @@
 // Keeps a flood of bad messages from becoming a flood of alerts, across all processes.
-import { type EventNames, type OwnEvent, suppressedEvent } from '@annals/own-events';
+import { buildSuppressedAlertsEvent, type EventNames, type OwnEvent } from '@annals/own-events';
 import type { Postgres, Transaction } from './connection.ts';
 import { addOwnEvents } from './own-events.ts';
 
@@ -29,7 +29,7 @@ async function lockBudget(sql: Transaction, names: EventNames, disposition: Budg
   if (!budget?.is_over) return Math.max(ALERTS_PER_MINUTE - (budget?.raised ?? 0), 0);
   if (budget.last_suppressed) {
     await addOwnEvents(sql, [
-      suppressedEvent(names, JSON.parse(budget.last_suppressed), budget.raised - ALERTS_PER_MINUTE),
+      buildSuppressedAlertsEvent(names, JSON.parse(budget.last_suppressed), budget.raised - ALERTS_PER_MINUTE),
     ]);
   }
   await sql`

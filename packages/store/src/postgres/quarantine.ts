@@ -24,7 +24,7 @@ export interface Alerting {
   names: EventNames;
   /** Returns whether this dead letter should raise an alert. */
   warrants(deadLetter: DeadLetter): boolean;
-  eventOf(deadLetter: DeadLetter): OwnEvent;
+  buildAlert(deadLetter: DeadLetter): OwnEvent;
 }
 
 /**
@@ -54,7 +54,7 @@ export async function insertDeadLetters(
       -- Only a row that was updated has an xmax.
       RETURNING id, xmax = 0 AS is_new`;
     const inserted = written.flatMap(({ id, is_new }) => (is_new && distinct.get(id)) || []);
-    await raiseAlerts(sql, alerting.names, 'quarantined', inserted.filter(alerting.warrants), alerting.eventOf);
+    await raiseAlerts(sql, alerting.names, 'quarantined', inserted.filter(alerting.warrants), alerting.buildAlert);
   });
 }
 

@@ -1,9 +1,9 @@
 // Stores the reports that each process sends about its sources, and tracks the sources' outages.
 import {
   type Alert,
-  alertEvent,
+  buildAlertEvent,
   type EventNames,
-  type Notice,
+  type PendingAlert,
   type ReportAnswer,
   type SourceReport,
 } from '@annals/own-events';
@@ -39,13 +39,13 @@ async function openOutage(sql: Transaction, source: string, alert: Alert & { wai
   return opened.length > 0;
 }
 
-async function recordNotice(sql: Transaction, names: EventNames, source: string, notice: Notice): Promise<void> {
+async function recordNotice(sql: Transaction, names: EventNames, source: string, notice: PendingAlert): Promise<void> {
   const { alert, event, publishedBy } = notice;
   const isNew = alert.disposition === 'retrying' && (await openOutage(sql, source, alert));
   if (isNew && (await sql`SELECT FROM annals.own_events WHERE id = ${event.id}`).length > 0) {
     // The process hadn't learned that the previous outage was over, so it reused that outage's event id. The alert is
     // built again to give it an id of its own.
-    await addOwnEvents(sql, [alertEvent(names, alert)]);
+    await addOwnEvents(sql, [buildAlertEvent(names, alert)]);
   } else if (publishedBy === 'self' || (isNew && !publishedBy)) {
     await addOwnEvents(sql, [event], { published: publishedBy === 'self' });
   } else if (alert.disposition === 'lost' && !publishedBy) {
@@ -62,7 +62,7 @@ async function endOutages(sql: Transaction, names: EventNames, source: string): 
     RETURNING alert`;
   await addOwnEvents(
     sql,
-    ended.map(({ alert }) => alertEvent(names, { ...JSON.parse(alert), disposition: 'recovered' })),
+    ended.map(({ alert }) => buildAlertEvent(names, { ...JSON.parse(alert), disposition: 'recovered' })),
   );
   return ended.length > 0;
 }

@@ -1,6 +1,6 @@
 // The events that Annals records and publishes when an export is requested and when it completes.
 import { filterParameters } from '@annals/filter';
-import { type EventNames, type OwnEvent, ownEvent } from '@annals/own-events';
+import { buildOwnEvent, type EventNames, type OwnEvent } from '@annals/own-events';
 import { parseFields } from '@annals/runtime';
 import type { ExportRequest, ExportResult } from '@annals/store';
 import { soleTenant } from '../filters.ts';
@@ -20,7 +20,7 @@ export function buildRequestedEvent(names: EventNames, request: ExportRequest): 
   );
   const tenantId = findExportTenant(request);
   const data = { exportId, requestedBy, tenantId, filters, format, requestedAt };
-  return ownEvent(names, {
+  return buildOwnEvent(names, {
     name: 'audit.export.requested',
     time: requestedAt.toISOString(),
     tenantId,
@@ -41,5 +41,5 @@ export function buildCompletedEvent(
     recordCount,
     completedAt,
   };
-  return ownEvent(names, { name: 'audit.export.completed', time: completedAt.toISOString(), data });
+  return buildOwnEvent(names, { name: 'audit.export.completed', time: completedAt.toISOString(), data });
 }

@@ -1,5 +1,5 @@
 import type { Pipeline } from '@annals/ingest';
-import { publishedSubjects } from '@annals/own-events';
+import { listPublishedSubjects } from '@annals/own-events';
 import { type Context, describeError, Outage, repeat, unlessAborted, within } from '@annals/runtime';
 import { type Postgres, pruneOwnEvents, reportSuppressedAlerts } from '@annals/store';
 import { relayToNats } from './to-nats.ts';
@@ -37,7 +37,7 @@ export async function relayOwnEvents(
   }
 
   // We create the stream at start-up, so that subscribers can attach to it before the first event is published.
-  let unpreparedSubjects = settings.ANNALS_NATS_CREATE_STREAM ? publishedSubjects(settings) : [];
+  let unpreparedSubjects = settings.ANNALS_NATS_CREATE_STREAM ? listPublishedSubjects(settings) : [];
   const loops = Promise.all([
     repeatStep(RELAY_EVERY_MS, "Annals' own events wait for storage", () => relayToStorage(postgres, pipeline, stop)),
     publisher &&

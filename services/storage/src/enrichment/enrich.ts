@@ -15,7 +15,7 @@ export async function openEnrichment(context: Context, stop: AbortSignal): Promi
 }
 
 /** The check that `annals doctor` runs on the GeoIP database. */
-export function examineGeoIp(path: string): Promise<Finding[]> {
+export function diagnoseGeoIp(path: string): Promise<Finding[]> {
   return GeoIpDatabase.open(path).then(
     () => [ok('GEOIP_DB_PATH names a City database')],
     (error: unknown) => [fault(describeError(error), 'Point it at GeoLite2-City.mmdb or its like, or unset it')],

@@ -29,10 +29,11 @@ interface RowContent {
 }
 
 /** The rows of one record, on their way into ClickHouse. */
-export interface Entry extends Sized {
+export interface RowSet extends Sized {
   retentionKey: RetentionKey;
   occurredAt: number;
-  receipt: Arrival;
+  arrival: Arrival;
+  /** The hash of `arrival`, under the name that it has in a leaf. */
   receiptHash: Hash;
   content: RowContent;
   /** `Admission` sets this when the batch is stored. */
@@ -85,18 +86,18 @@ function createLazyRows(record: AuditRecord, occurredAt: number): RowContent {
   };
 }
 
-export function entryOf(
+export function createRowSet(
   record: AuditRecord,
   occurredAt: number,
   arrival: Arrival,
   preferEager: boolean,
   retentionKey: RetentionKey,
-): Entry {
+): RowSet {
   const bytes = fanOutBytes(record);
   return {
     retentionKey,
     occurredAt,
-    receipt: arrival,
+    arrival,
     receiptHash: hashArrivalCached(arrival),
     content:
       preferEager && bytes <= MAX_EAGER_BYTES ? new EagerRows(record, occurredAt) : createLazyRows(record, occurredAt),
