@@ -1,5 +1,7 @@
-// `npm run docs` runs this file to generate the settings page from the settings schema.
+// `npm run docs` runs this file.
 import { writeFileSync } from 'node:fs';
-import { settingsReference } from '../packages/runtime/src/index.ts';
+import { join } from 'node:path';
+import { GENERATED_FILES } from './generated-files.ts';
 
-writeFileSync(new URL('../docs/reference/settings.md', import.meta.url), settingsReference());
+for (const [path, content] of Object.entries(GENERATED_FILES))
+  writeFileSync(join(import.meta.dirname, '..', path), content);

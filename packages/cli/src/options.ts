@@ -1,6 +1,6 @@
 // The flags that several commands share.
 
-import { FILTER_FIELDS, type FilterField, LIST_FILTERS } from '@annals/filter';
+import { FILTER_FIELDS, LIST_FILTERS } from '@annals/filter';
 import { BOUND_RULE, parseBound, wordsOf } from '@annals/record';
 import { StartError } from '@annals/runtime';
 import { type Command, InvalidArgumentError, Option } from 'commander';
@@ -51,8 +51,9 @@ export function addFilterOptions(command: Command): Command {
     .option('--from <time>', 'at or after this date or time')
     .option('--to <time>', 'before this time, or on this date at the latest');
   for (const name of LIST_FILTERS.filter((filter) => filter !== 'q')) {
-    const { flagHelp, description = '' }: FilterField = FILTER_FIELDS[name];
-    command.option(`--${wordsOf(name).join('-')} <value>`, flagHelp ?? description, collectValues);
+    const { summary } = FILTER_FIELDS[name];
+    const help = summary.charAt(0).toLowerCase() + summary.slice(1);
+    command.option(`--${wordsOf(name).join('-')} <value>`, help, collectValues);
   }
   return command.optionsGroup('Options:');
 }

@@ -29,10 +29,10 @@ type ComparedBy<Value> =
   | { comparison: CountableComparison<Value>; isCountable: true };
 
 interface Documented {
-  /** The parameter's description in the OpenAPI document. */
+  /** A few words, which the command line's help and the console's suggestions show. */
+  summary: string;
+  /** The parameter's description in the OpenAPI document, if that needs to say more than the summary. */
   description?: string;
-  /** The help of the command line's flag, if that differs from `description`. */
-  flagHelp?: string;
 }
 
 /** A field that users can filter by. Without `accepts`, its parameter takes any text that isn't empty. */

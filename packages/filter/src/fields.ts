@@ -20,78 +20,132 @@ import type { FilterField, InternalField } from './field.ts';
  * Holds store these names in signed ledger entries, so never rename or remove a field, or narrow what it matches.
  */
 export const FILTER_FIELDS = {
-  tenantId: { comparison: equalsText('tenantId'), isCountable: true },
-  projectId: { comparison: equalsText('projectId'), isCountable: true },
-  vendorId: { comparison: equalsText('vendorId'), isCountable: true },
-  eventId: { comparison: equalsText('eventId'), isCountable: true },
+  tenantId: {
+    summary: 'The tenant whose log it is',
+    comparison: equalsText('tenantId'),
+    isCountable: true,
+  },
+  projectId: {
+    summary: 'The project',
+    comparison: equalsText('projectId'),
+    isCountable: true,
+  },
+  vendorId: {
+    summary: 'The vendor',
+    comparison: equalsText('vendorId'),
+    isCountable: true,
+  },
+  eventId: {
+    summary: "The publisher's id for the event",
+    comparison: equalsText('eventId'),
+    isCountable: true,
+  },
   eventType: {
+    summary: "A type, in Annals' or the publisher's words, or a prefix such as keys.*",
     comparison: hasStoredOrPublisherType,
     isCountable: true,
     description:
       "A type, or a prefix such as keys.*. It also matches the publisher's own name for a renamed CloudEvent",
-    flagHelp: 'a type, or a prefix such as "keys.*"',
   },
   action: {
+    summary: 'Create, read, update, delete or other',
     comparison: equalsText('action'),
     isCountable: true,
     accepts: { type: 'choice', choices: ACTIONS },
-    flagHelp: 'create, read, update, delete or other',
   },
   actorType: {
+    summary: 'The kind of actor, such as user, admin or system',
     comparison: equalsText('actorType'),
     isCountable: true,
     accepts: { type: 'choice', choices: ACTOR_TYPES },
   },
-  actorId: { comparison: equalsPersonId('actorId'), isCountable: true },
-  actorEmail: { comparison: equalsPersonId('actorEmail'), isCountable: true },
-  source: { comparison: equalsText('source'), isCountable: true },
-  producer: { comparison: equalsText('producer'), isCountable: true },
-  requestId: { comparison: equalsText('requestId'), isCountable: true },
-  operationId: { comparison: equalsText('operationId'), isCountable: true },
+  actorId: {
+    summary: 'Who did it',
+    comparison: equalsPersonId('actorId'),
+    isCountable: true,
+  },
+  actorEmail: {
+    summary: "The actor's email address",
+    comparison: equalsPersonId('actorEmail'),
+    isCountable: true,
+  },
+  source: {
+    summary: 'Where the actor was, such as api',
+    comparison: equalsText('source'),
+    isCountable: true,
+  },
+  producer: {
+    summary: 'The service that published the event',
+    comparison: equalsText('producer'),
+    isCountable: true,
+  },
+  requestId: {
+    summary: 'The id of one request',
+    comparison: equalsText('requestId'),
+    isCountable: true,
+  },
+  operationId: {
+    summary: 'The id of one operation',
+    comparison: equalsText('operationId'),
+    isCountable: true,
+  },
   resource: {
+    summary: 'The kind of thing, such as patient_record',
     comparison: equalsText('resource'),
     isCountable: true,
-    flagHelp: 'the kind of entity, such as patient_record',
   },
-  resourceId: { comparison: equalsPersonId('resourceId'), isCountable: true },
+  resourceId: {
+    summary: 'The id of the thing',
+    comparison: equalsPersonId('resourceId'),
+    isCountable: true,
+  },
   dataSubjectId: {
+    summary: 'The person whose data it is',
     comparison: equalsPersonId('dataSubjectId'),
     isCountable: true,
-    flagHelp: 'the person whom it is about',
   },
   // A method is stored as it was sent, so `patch` must find both `patch` and `PATCH`.
-  method: { comparison: equalsText('method'), isCountable: true, accepts: { type: 'asGivenOrUpperCase' } },
-  ip: { comparison: equalsText('ip'), isCountable: true, accepts: { type: 'ipAddress' } },
+  method: {
+    summary: 'The HTTP method',
+    comparison: equalsText('method'),
+    isCountable: true,
+    accepts: { type: 'asGivenOrUpperCase' },
+  },
+  ip: {
+    summary: "The actor's IP address",
+    comparison: equalsText('ip'),
+    isCountable: true,
+    accepts: { type: 'ipAddress' },
+  },
   person: {
+    summary: 'Anything by or about a person, by id or email',
     comparison: namesPerson(PERSON_FACTS),
     description: 'An actorId, actorEmail, dataSubjectId or resourceId. An email address matches in any letter case',
-    flagHelp: 'an actor id, actor email, data subject or resource id',
   },
   statusCode: {
+    summary: 'The HTTP status code',
     comparison: equalsNumber('statusCode'),
     isCountable: true,
     accepts: { type: 'integer', min: 100, max: 599 },
   },
   channel: {
+    summary: 'How it first arrived, such as kafka',
     comparison: equalsText('channel'),
     isCountable: true,
     accepts: { type: 'choice', choices: CHANNELS },
-    description: 'How it first arrived',
-    flagHelp: 'how it arrived, such as kafka',
   },
   country: {
+    summary: "The actor's country as an ISO code, such as SE",
     comparison: equalsText('geo.country'),
     isCountable: true,
     accepts: { type: 'upperCase' },
-    description: 'An ISO code, such as SE',
-    flagHelp: 'an ISO code, such as SE',
   },
   changedField: {
+    summary: 'A field that the event changed',
     comparison: hasChangedField,
-    description: 'One of changes.changedFields',
-    flagHelp: 'a field that it changed',
   },
   q: {
+    summary: 'Words to search for',
     comparison: hasAllWords,
     accepts: { type: 'search', maxCharacters: 256, maxSearches: 10 },
     description:

@@ -40,9 +40,9 @@ function buildListSchema(accepts: AcceptedText | AcceptedInteger): z.ZodType<(st
   }
 }
 
-function buildParameterSchema({ accepts = { type: 'text' }, description }: FilterField): z.ZodType {
+function buildParameterSchema({ accepts = { type: 'text' }, summary, description }: FilterField): z.ZodType {
   const schema = buildListSchema(accepts).optional();
-  return description === undefined ? schema : schema.describe(description);
+  return schema.describe(description ?? summary);
 }
 
 type FieldSchemas = { [Name in FilterFieldName]: z.ZodOptional<z.ZodType<FieldValue<Name>[]>> };

@@ -5,7 +5,12 @@ import type { z } from 'zod';
 import type { Filters } from './filters.ts';
 
 const buildTimeSchema = (end: 'from' | 'to'): z.ZodType<number, string> =>
-  readWith((text) => parseBound(text, end), BOUND_RULE).meta({ anyOf: [{ format: 'date' }, { format: 'date-time' }] });
+  readWith((text) => parseBound(text, end), BOUND_RULE).meta({
+    anyOf: [
+      { type: 'string', format: 'date' },
+      { type: 'string', format: 'date-time' },
+    ],
+  });
 
 export const fromParameter = buildTimeSchema('from').optional().describe('From this time on. A bare date is in UTC');
 export const toParameter = buildTimeSchema('to').optional().describe('Before this time. A bare date includes its day');

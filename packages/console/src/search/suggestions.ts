@@ -1,7 +1,7 @@
 import { useGet } from '../api/queries.ts';
 import type { Filters } from '../api/types.ts';
 import { formatNumber } from '../ui/format.ts';
-import { FIELD_DESCRIPTIONS, FIELD_NAMES, isGroupable, resolveField } from './fields.ts';
+import { FIELD_NAMES, FIELDS, isGroupable, resolveField } from './fields.ts';
 import { formatTerm, splitTerms } from './syntax.ts';
 
 const MAX_SUGGESTIONS = 8;
@@ -41,7 +41,7 @@ export function useSuggestions(text: string, filters: Filters, isEnabled: boolea
       ? FIELD_NAMES.filter((field) => field.toLowerCase().includes(typed) || resolveField(typed) === field).map(
           (field) => ({
             label: `${field}:`,
-            note: FIELD_DESCRIPTIONS[field],
+            note: FIELDS[field].summary,
             text: `${before}${field}:`,
             isComplete: false,
           }),

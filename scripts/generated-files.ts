@@ -1,0 +1,17 @@
+// The files that `npm run docs` generates, and that `npm run build` checks are up to date.
+import { FILTER_FIELDS, type FilterField } from '../packages/filter/src/index.ts';
+import { settingsReference } from '../packages/runtime/src/index.ts';
+
+/** The console can't import the registry itself, because the registry's code needs Node. */
+function renderConsoleFields(): string {
+  const fields = Object.entries<FilterField>(FILTER_FIELDS)
+    .filter(([name]) => name !== 'q')
+    .map(([name, { summary, isCountable = false }]) => [name, { summary, isCountable }]);
+  return `${JSON.stringify(Object.fromEntries(fields), null, 2)}\n`;
+}
+
+/** Each key is a path from the repository's root, and each value is the file's content. */
+export const GENERATED_FILES: Record<string, string> = {
+  'docs/reference/settings.md': settingsReference(),
+  'packages/console/src/search/fields.json': renderConsoleFields(),
+};
