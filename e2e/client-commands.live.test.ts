@@ -93,7 +93,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the client commands', () => {
     const table = await run('search --tenant-id search --order asc --table');
     expect(splitLines(table.stdout)).toHaveLength(51);
     expect(splitLines(table.stdout)[1]).toMatch(/ search +system +order.updated +order +- +\\u001b\[2Jx{35}…$/);
-    expect(table.stderr).toContain('There are more');
+    expect(table.stderr).toContain('More rows match');
   });
 
   test('export saves the file and its manifest, and deletes a download whose hash differs from the manifest', async () => {

@@ -1,7 +1,6 @@
 import {
   Annals,
   alertStream,
-  bytesOf,
   cloudEvent,
   eventually,
   freshStores,
@@ -10,6 +9,7 @@ import {
   minutesAgo,
   natsBus,
   times,
+  toBytes,
 } from '@annals/testkit';
 import { untilSettled } from '@annals/testkit/conformance';
 import { headers } from '@nats-io/transport-node';
@@ -107,7 +107,7 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('a dead letter
     );
     await using query = await Annals.ready({ ...stores.env, ANNALS_REDACT_KEYS: 'iban' }, 'query');
     await bus.publish(['junk']);
-    const [{ id }] = await query.untilLetters(1);
+    const [{ id }] = await query.untilDeadLetters(1);
 
     expect((await query.post(`${PATH}/${id}/replay`, [])).body).toMatchObject({
       status: 422,
@@ -124,7 +124,7 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('a dead letter
     for (const [name, value] of Object.entries({ specversion: '1.0', source: 'a', type: 'a.b' }))
       lackingId.set(`ce-${name}`, value);
     for (const _ of [1, 2]) await bus.jetstream.publish(bus.address, '{"n":1}', { headers: lackingId });
-    const [one, other] = await annals.untilLetters(2);
+    const [one, other] = await annals.untilDeadLetters(2);
     const { timestamp } = await bus.manager.streams.getMessage(bus.stream, { seq: Number(one.position.split(':')[1]) });
 
     expect(JSON.parse((await annals.command(['dlq', 'raw', one.id, '--headers'])).stdout).data).toMatchObject({
@@ -144,7 +144,7 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('a dead letter
     await stores.clickhouse("ALTER TABLE audit_events ADD CONSTRAINT picky CHECK event_id NOT IN ('evt_13', 'evt_77')");
     await bus.publish([...times(100, bus.message), 'junk', cloudEvent({ time: minutesAgo(-3000) })]);
     await annals.untilEvents(98, USERS);
-    const deadLetters = await annals.untilLetters(4);
+    const deadLetters = await annals.untilDeadLetters(4);
     expect(deadLetters.map(({ reason }) => reason).sort()).toEqual([
       'not_json',
       'store_rejected',
@@ -167,8 +167,8 @@ describe.skipIf(lacks('nats', 'kafka', 'clickhouse', 'postgres'))('a dead letter
   test('is discarded only with a reason, and stays one dead letter with one alert however often it is delivered', async () => {
     await using setup = await startAnnalsWithNats();
     const { alerts, bus, annals } = setup;
-    await bus.jetstream.publish(`${bus.stream}.\u001b[2J`, bytesOf('\0junk'));
-    const [{ id }] = await annals.untilLetters(1);
+    await bus.jetstream.publish(`${bus.stream}.\u001b[2J`, toBytes('\0junk'));
+    const [{ id }] = await annals.untilDeadLetters(1);
     expect((await annals.command(['dlq'])).stdout).toContain(`${bus.stream}.\\u001b[2J`);
     for (const body of [undefined, {}, { reason: ' ' }, { reason: 7 }, '[']) {
       expect((await annals.post(`${PATH}/${id}/discard`, body)).status).toBe(400);

@@ -1,15 +1,15 @@
 import { mkdtempDisposableSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { readSettings, unknownSettings } from '@annals/runtime';
+import { findUnknownSettings, readSettings } from '@annals/runtime';
 import { Annals, eventually, freePort, lacks, natsBus, program, ROOT, run } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { chooseRoles, ROLES } from '../packages/cli/src/roles.ts';
-import { example, textOf } from './manual/pages.fixture.ts';
+import { example, readText } from './manual/pages.fixture.ts';
 
 const CHART = join(ROOT, 'infra/helm');
-const manual = textOf('docs/guides/kubernetes.md');
+const manual = readText('docs/guides/kubernetes.md');
 const EXAMPLE = parse(example('docs/guides/kubernetes.md#values'));
 const EVERY_ROLE = {
   ...EXAMPLE,
@@ -128,7 +128,7 @@ describe('the Helm chart', () => {
       const settings = readSettings(env);
       const { metadata, spec: pod } = deployment.spec.template;
       const probe = (path) => ({ httpGet: { path, port: 'http' } });
-      expect(unknownSettings(env)).toEqual([]);
+      expect(findUnknownSettings(env)).toEqual([]);
       expect(chooseRoles([role], settings)).toEqual(new Set([role]));
       expect(getContainer(deployment)).toMatchObject({
         args: ['serve', role],

@@ -1,7 +1,6 @@
 import {
   Annals,
   audi,
-  bytesOf,
   cloudEvent,
   entityAudited,
   freshStores,
@@ -13,6 +12,7 @@ import {
   sqsBus,
   TEAM,
   times,
+  toBytes,
   uuidV7,
 } from '@annals/testkit';
 import { untilSettled } from '@annals/testkit/conformance';
@@ -31,7 +31,7 @@ async function expectEachEventOnce({ nats, kafka, sqs }, reader) {
       type: 'clinical.patient_record.read.v1',
       data: { patientId: 'pat_5', purpose: 'treatment' },
     });
-    await nats.jetstream.publish(`${nats.stream}.clinical.patient_record.read`, bytesOf(read));
+    await nats.jetstream.publish(`${nats.stream}.clinical.patient_record.read`, toBytes(read));
     await kafka.publish([
       entityAudited({ newValues: { room: 'C7', doorPin: 4471 } }),
       {

@@ -56,7 +56,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))("Annals' own eve
     await using annals = await Annals.ready({ ...stores.env, ...bus.env, ANNALS_EVENT_PREFIX: bus.stream });
     await stores.clickhouse("ALTER TABLE audit_events ADD CONSTRAINT none CHECK event_id = ''");
     await bus.publish([bus.message(0)]);
-    await annals.untilLetters(3);
+    await annals.untilDeadLetters(3);
     await untilSettled(bus);
 
     expect(await stores.sql`SELECT 1 FROM annals.own_events WHERE subject IS NOT NULL`).toHaveLength(1);

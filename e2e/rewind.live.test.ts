@@ -1,4 +1,4 @@
-import { Annals, annalsCommand, bytesOf, freshStores, kafkaBus, lacks, natsBus, times, unique } from '@annals/testkit';
+import { Annals, annalsCommand, freshStores, kafkaBus, lacks, natsBus, times, toBytes, unique } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
 
 test.each([
@@ -34,7 +34,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka'))('a rewind', ()
       const transaction = await producer.transaction();
       await transaction.send({
         topic: kafka.address,
-        messages: [{ partition: 0, value: bytesOf(kafka.message(number)) }],
+        messages: [{ partition: 0, value: toBytes(kafka.message(number)) }],
       });
       await transaction[end]();
     }

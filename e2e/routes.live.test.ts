@@ -84,7 +84,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats'))('every route', () => {
     const own = await annals.key({ scopes: ['audit:export'], tenantId: TENANT });
     const { body: job } = await annals.request('/v1/exports', { method: 'POST', body: '{}', headers: own.headers });
     await annals.download(job.id);
-    const [[row], [deadLetter]] = await Promise.all([annals.events('resource=order'), annals.untilLetters(1)]);
+    const [[row], [deadLetter]] = await Promise.all([annals.events('resource=order'), annals.untilDeadLetters(1)]);
     ids = {
       events: row.id,
       audit: row.id,

@@ -52,9 +52,9 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats')).concurrent('secrets', (
       }),
     );
     await nats.publish([...asBytes, ...planted]);
-    await annals.untilLetters(planted.length);
+    await annals.untilDeadLetters(planted.length);
     await nats.jetstream.publish(nats.address, Buffer.from('{'), { headers: buildHeaders({ authorization: SECRET }) });
-    const deadLetters = await annals.untilLetters(planted.length + 1);
+    const deadLetters = await annals.untilDeadLetters(planted.length + 1);
     await annals.untilEvents(planted.length, 'channel=nats&producer=clinic/identity');
     await log.untilAtRest();
 
@@ -97,7 +97,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats')).concurrent('secrets', (
       }
       const annals = await log.serve({ ANNALS_LEDGER_KEY: key });
       await nats.publish([bodies[at]]);
-      deadLetters = await annals.untilLetters(at + 1, 'order=asc');
+      deadLetters = await annals.untilDeadLetters(at + 1, 'order=asc');
       expect((await fetchRaw(annals, deadLetters)).map(({ text }) => text)).toEqual(bodies.slice(0, at + 1));
       await log.untilAtRest();
       await annals.stop();

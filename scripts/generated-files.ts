@@ -1,6 +1,6 @@
 // The files that `npm run docs` generates, and that `npm run build` checks are up to date.
 import { FILTER_FIELDS, type FilterField } from '../packages/filter/src/index.ts';
-import { settingsReference } from '../packages/runtime/src/index.ts';
+import { renderSettingsReference } from '../packages/runtime/src/index.ts';
 
 /** The console can't import the registry itself, because the registry's code needs Node. */
 function renderConsoleFields(): string {
@@ -12,6 +12,6 @@ function renderConsoleFields(): string {
 
 /** Each key is a path from the repository's root, and each value is the file's content. */
 export const GENERATED_FILES: Record<string, string> = {
-  'docs/reference/settings.md': settingsReference(),
+  'docs/reference/settings.md': renderSettingsReference(),
   'packages/console/src/search/fields.json': renderConsoleFields(),
 };

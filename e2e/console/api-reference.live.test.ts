@@ -1,4 +1,4 @@
-// The API reference at /docs. A tab's faults include every request that goes anywhere but to Annals, and every error in
+// The API reference at /docs. A tab's errors include every request that goes anywhere but to Annals, and every error in
 // the browser's log, such as a request that the Content-Security-Policy blocked.
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
@@ -30,7 +30,7 @@ describe.skipIf(isBrowserUnavailable)('the API reference', () => {
     const { page } = await site.open('/', { token: null });
     const tab = new Tab(await page.context().newPage(), root);
     await tab.page.goto(root + path);
-    await tab.sees('Download OpenAPI Document');
+    await tab.expectText('Download OpenAPI Document');
     return tab;
   }
 
@@ -43,7 +43,7 @@ describe.skipIf(isBrowserUnavailable)('the API reference', () => {
     await tab.page.getByRole('button', { name: /Test Request.*\/v1\/events\)/ }).click();
     await tab.dialog.getByRole('button', { name: /^Send get request/i }).click();
     const response = tab.dialog.getByRole('region', { name: 'Response' });
-    await tab.sees('200 OK', response);
+    await tab.expectText('200 OK', response);
     return response;
   }
 
@@ -52,22 +52,22 @@ describe.skipIf(isBrowserUnavailable)('the API reference', () => {
     const { paths } = (await site.annals.request('/openapi.json')).body;
     const sidebar = tab.page.getByRole('complementary', { name: 'Sidebar for Annals' });
     expect((await sidebar.innerText()).split('\n')).toEqual(expect.arrayContaining(Object.keys(paths)));
-    expect(tab.faults).toEqual([]);
+    expect(tab.errors).toEqual([]);
   });
 
   test('sends a request with a token and shows the response, without storing the token', async () => {
     await site.store('native', native({ eventId: 'seen-in-the-reference' }));
     const tab = await openReference(site.annals.url, '/docs');
     const response = await listEvents(tab);
-    await tab.sees('seen-in-the-reference', response);
+    await tab.expectText('seen-in-the-reference', response);
     expect(await tab.page.evaluate(() => JSON.stringify([localStorage, sessionStorage]))).not.toContain(TOKEN);
-    expect(tab.faults).toEqual([]);
+    expect(tab.errors).toEqual([]);
   });
 
   test.each(['/docs', '/docs/'])("works at %s under a proxy's path prefix", async (path) => {
     using proxy = await startProxy(site.annals.url, '/tools/audit');
     const tab = await openReference(proxy.url, path);
     await listEvents(tab);
-    expect(tab.faults).toEqual([]);
+    expect(tab.errors).toEqual([]);
   });
 });

@@ -61,7 +61,7 @@ describe.skipIf(isBrowserUnavailable)('compliance work in the console', async ()
     await tab.expectTexts(tab.lines, found);
 
     await tab.lines.last().click();
-    for (const text of [CHECKED, 'Lund, Sweden', /Firefox 143.* on Linux/]) await tab.sees(text, tab.dialog);
+    for (const text of [CHECKED, 'Lund, Sweden', /Firefox 143.* on Linux/]) await tab.expectText(text, tab.dialog);
     await page.getByText('The proof and its key').click();
     await (await tab.download(tab.button('Download the proof'))).download.saveAs(site.file('proof.json'));
 
@@ -75,7 +75,7 @@ describe.skipIf(isBrowserUnavailable)('compliance work in the console', async ()
     await page.keyboard.press('Escape');
     await tab.button('Export').click();
     await tab.button('Start export').click();
-    await tab.sees('Your export of 2 rows is ready');
+    await tab.expectText('Your export of 2 rows is ready');
     const [file, manifest] = [await tab.download(tab.button('Download')), await tab.download(tab.button('Manifest'))];
     expect(file.text.match(/(?<=")(nurse_7|doctor_2|too_\w+|other_patient)(?=")/g)).toEqual(['nurse_7', 'doctor_2']);
     // A blob: address would mean that the page had held the file.
@@ -140,7 +140,7 @@ describe.skipIf(isBrowserUnavailable)('compliance work in the console', async ()
       'ada disclosed medication error',
     ]);
     await tab.lines.nth(1).click();
-    for (const text of [CHECKED, /^Failure$/]) await tab.sees(text, tab.dialog);
+    for (const text of [CHECKED, /^Failure$/]) await tab.expectText(text, tab.dialog);
   });
 
   test('changes and revisions show their values before and after, with every digit', async () => {
@@ -152,13 +152,13 @@ describe.skipIf(isBrowserUnavailable)('compliance work in the console', async ()
     const tab = await site.open('/?eventId=big');
     await tab.expectTexts(tab.lines, ['System updated order o1 total: 1 → 12345678901234567890124 Revised']);
     await tab.lines.click();
-    await tab.sees(CHECKED);
+    await tab.expectText(CHECKED);
     await tab.expectTexts(tab.dialog.locator('tbody tr'), [
       'total 1 12345678901234567890124',
       'changes.to.total 12345678901234567890123 12345678901234567890124',
       'payload.total 12345678901234567890123 12345678901234567890124',
     ]);
-    await tab.sees('"total": 12345678901234567890124', tab.page.getByLabel('The event as JSON'));
+    await tab.expectText('"total": 12345678901234567890124', tab.page.getByLabel('The event as JSON'));
   });
 
   test('the proof fails for a row that was changed in transit or in the store, and with the wrong key', async () => {
@@ -170,22 +170,22 @@ describe.skipIf(isBrowserUnavailable)('compliance work in the console', async ()
       route.fulfill({ body: (await site.annals.request(`/v1/events/${id}`)).text.replace('"ada"', '"bob"') }),
     );
     await tab.go(`/holds?event=${id}`);
-    await tab.sees('The proof fails. What is shown here is not what the ledger holds');
+    await tab.expectText('The proof fails. What is shown here is not what the ledger holds');
 
     await page.unrouteAll();
     await page.reload();
     await page.getByText('The proof and its key').click();
     const { publicKey } = (await site.annals.request('/v1/ledger')).body;
     await page.getByLabel('Your own copy').fill(publicKey.replace(/.{8}$/, 'AAAAAAAA'));
-    await tab.sees("The proof fails. The checkpoint isn't signed by the key");
+    await tab.expectText("The proof fails. The checkpoint isn't signed by the key");
     await page.getByLabel('Your own copy').fill(publicKey);
-    await tab.sees(CHECKED);
+    await tab.expectText(CHECKED);
 
     await site.stores.clickhouse(
       "ALTER TABLE audit_events UPDATE actor_id = 'bob' WHERE event_id = 'forged' SETTINGS mutations_sync = 1",
     );
     await page.reload();
-    await tab.sees("The proof fails. This row doesn't match the ledger");
+    await tab.expectText("The proof fails. This row doesn't match the ledger");
     tab.expectErrors(/status of 409/);
   });
 
@@ -208,11 +208,11 @@ describe.skipIf(isBrowserUnavailable)('compliance work in the console', async ()
     await page.getByLabel('Events').fill('person:pat_8 actor:kpet');
     await page.getByLabel('Reason').fill('Case 114');
     await tab.button('Place hold').click();
-    await tab.sees('No row matches this yet');
+    await tab.expectText('No row matches this yet');
     // A hold that named pat_8 would keep all of their rows from an erasure.
     await page.getByLabel('Events').fill('person:kept');
     await tab.button('Place hold').click();
-    await tab.sees('finds 1 row');
+    await tab.expectText('finds 1 row');
     await dryRun(2, 1);
 
     await tab.button('Erase…').click();
@@ -229,7 +229,7 @@ describe.skipIf(isBrowserUnavailable)('compliance work in the console', async ()
     await page.getByRole('link', { name: 'Holds' }).click();
     await tab.button('Release').click();
     await tab.button('Release', tab.dialog).click();
-    await tab.sees(/^Released$/);
+    await tab.expectText(/^Released$/);
     await page.locator('main:focus').waitFor();
   });
 
@@ -253,17 +253,17 @@ describe.skipIf(isBrowserUnavailable)('compliance work in the console', async ()
     expect(await tab.button('Export').count()).toBe(0);
     for (const view of ['exports', 'sources', 'dead-letters', 'keys', 'holds', 'retention', 'erasure', 'ledger']) {
       await tab.go('/history');
-      await tab.sees('Enter an id');
+      await tab.expectText('Enter an id');
       await tab.go(`/${view}`);
-      await tab.sees("Your token doesn't open this page");
+      await tab.expectText("Your token doesn't open this page");
     }
-    expect(tab.faults).toEqual([]);
+    expect(tab.errors).toEqual([]);
 
     await tab.go('/history?dataSubjectId=pat_5');
-    await tab.sees('No events in this period');
+    await tab.expectText('No events in this period');
     await tab.go(`/?tenantId=north&event=${await findRowId('actorId=nurse_7')}`);
-    await tab.sees('This token is bound to another tenant');
-    await tab.sees('No row has this id');
+    await tab.expectText('This token is bound to another tenant');
+    await tab.expectText('No row has this id');
     expect(await page.content()).not.toMatch(/nurse_7|doctor_2/);
 
     await admin.button('Revoke').click();
@@ -272,7 +272,7 @@ describe.skipIf(isBrowserUnavailable)('compliance work in the console', async ()
       expect((await site.annals.request('/v1/me', { headers: { authorization: `Bearer ${token}` } })).status).toBe(401),
     );
     await tab.button('Try again', tab.dialog).click();
-    await tab.sees('The token is not valid');
+    await tab.expectText('The token is not valid');
     expect(await page.evaluate(() => JSON.stringify([sessionStorage, localStorage]))).not.toContain(token);
     tab.expectErrors(/status of 40[134]/);
   });
@@ -301,11 +301,11 @@ describe.skipIf(isBrowserUnavailable)('compliance work in the console', async ()
         await page.locator('body :is(script, img:not([src*=logo]), a:not([href^="#"], [href=docs]))').count(),
       ).toBe(0);
     }
-    await tab.sees(script, tab.lines);
+    await tab.expectText(script, tab.lines);
     expect((await page.locator('.line').boundingBox()).height).toBeLessThan(40);
     await expectPlainText();
     await tab.lines.click();
-    for (const text of [CHECKED, script, link]) await tab.sees(text, tab.dialog);
+    for (const text of [CHECKED, script, link]) await tab.expectText(text, tab.dialog);
     await tab
       .button(/^Show all/)
       .last()
@@ -318,7 +318,7 @@ describe.skipIf(isBrowserUnavailable)('compliance work in the console', async ()
     await expectPlainText();
     for (const history of ["Person's access report", "Entity's history"]) {
       await page.getByRole('link', { name: history }).click();
-      await tab.sees(script, page.locator('.report, .timeline'));
+      await tab.expectText(script, page.locator('.report, .timeline'));
       await expectPlainText();
       await page.goBack();
     }

@@ -13,7 +13,7 @@ describe.skipIf(isBrowserUnavailable)("the console's forms", () => {
     await tab.page.getByLabel('Name').fill(name);
   }
   async function signIn(tab, token) {
-    await tab.sees('Sign in to Annals', tab.page.getByRole('main'));
+    await tab.expectText('Sign in to Annals', tab.page.getByRole('main'));
     await tab.page.getByLabel('Token').fill(token);
     await tab.button('Sign in').click();
     await tab.button('Sign out').waitFor();
@@ -23,13 +23,13 @@ describe.skipIf(isBrowserUnavailable)("the console's forms", () => {
     const tab = await site.open('/keys');
     await fillKey(tab, 'Clicked');
     await tab.button('Create key').dblclick();
-    await tab.sees('Copy the token of Clicked');
+    await tab.expectText('Copy the token of Clicked');
     await fillKey(tab, 'Submitted');
     await tab.dialog.locator('form').evaluate((form) => {
       form.requestSubmit();
       form.requestSubmit();
     });
-    await tab.sees('Copy the token of Submitted');
+    await tab.expectText('Copy the token of Submitted');
     expect([await findKeys('Clicked'), await findKeys('Submitted')].map(({ length }) => length)).toEqual([1, 1]);
     expect(await tokens(tab).count()).toBe(2);
     await tab.expectAccessible();
@@ -40,12 +40,12 @@ describe.skipIf(isBrowserUnavailable)("the console's forms", () => {
     const request = await tab.intercept('POST', /\/v1\/keys/);
     await fillKey(tab, 'Late');
     await tab.button('Create key').click();
-    await tab.sees("The request has been sent, and can't be cancelled");
+    await tab.expectText("The request has been sent, and can't be cancelled");
     expect(await tab.button('Cancel').count()).toBe(0);
     await tab.button('Close').last().click();
     await tab.page.getByRole('link', { name: 'Holds' }).click();
     await request.release();
-    await tab.sees('“New key” went through after its form was closed');
+    await tab.expectText('“New key” went through after its form was closed');
     const token = await tokens(tab).innerText();
 
     await tab.button('Sign out').click();
@@ -72,14 +72,14 @@ describe.skipIf(isBrowserUnavailable)("the console's forms", () => {
     await tab.page.keyboard.press('Escape');
     await tab.expectTexts(tab.page.getByRole('dialog'), []);
     await refused.release();
-    await tab.sees(/“New key” failed\. .*scopes/, tab.page.getByRole('alert'));
+    await tab.expectText(/“New key” failed\. .*scopes/, tab.page.getByRole('alert'));
 
     const lost = await tab.intercept('POST', /\/v1\/keys/);
     await fillKey(tab, 'Unanswered');
     await tab.button('Create key').click();
     await lost.release((route) => route.fetch().then(() => route.abort()));
-    await tab.sees('The change may still have gone through', tab.dialog);
-    await tab.sees('Unanswered', tab.page.locator('table'));
+    await tab.expectText('The change may still have gone through', tab.dialog);
+    await tab.expectText('Unanswered', tab.page.locator('table'));
     tab.expectErrors(/status of 400|ERR_FAILED/);
   });
 
@@ -98,11 +98,11 @@ describe.skipIf(isBrowserUnavailable)("the console's forms", () => {
 
     await fillHold('actor:nobody', 'Confirmed');
     await tab.button('Place hold').click();
-    await tab.sees('No row matches this yet');
+    await tab.expectText('No row matches this yet');
     await tab.button('Place hold').dispatchEvent('click', { detail: 2 });
     expect(await tab.button('Place hold').getAttribute('aria-disabled')).toBe('false');
     await tab.button('Place hold').click();
-    await tab.sees('The hold is in force');
+    await tab.expectText('The hold is in force');
     expect((await site.annals.request('/v1/holds')).body.data).toMatchObject([{ reason: 'Confirmed' }]);
   });
 
@@ -124,7 +124,7 @@ describe.skipIf(isBrowserUnavailable)("the console's forms", () => {
     await first.page.getByLabel('Stay signed in').check();
     await signIn(first, TOKEN);
     await second.go('token=wrong');
-    await second.sees('The token is not valid');
+    await second.expectText('The token is not valid');
     second.expectErrors(/status of 401/);
     await first.page.reload();
     await first.button('Sign out').waitFor();

@@ -13,7 +13,7 @@ describe.skipIf(isBrowserUnavailable)('operations in the console', () => {
     );
     const tab = await site.open('/dead-letters');
     const { page } = tab;
-    await tab.sees('No open dead letters');
+    await tab.expectText('No open dead letters');
     await site.bus.publish([broken.replace('"BIG"', '12345678901234567890123')]);
     await tab.button(/^Invalid message 1/).click();
     await tab.expectTexts(page.locator('.invalid-field'), ['time']);
@@ -27,19 +27,19 @@ describe.skipIf(isBrowserUnavailable)('operations in the console', () => {
     await page.keyboard.insertText('"today"');
     await page.keyboard.press('Escape');
     await tab.button('Replay').click();
-    await tab.sees('time must be an RFC 3339 time', tab.dialog.getByRole('alert'));
+    await tab.expectText('time must be an RFC 3339 time', tab.dialog.getByRole('alert'));
     tab.expectErrors(/status of 422/);
     const editor = page.getByRole('textbox', { name: 'Message' });
     await editor.fill((await editor.inputValue()).replace('today', minutesAgo(5)));
     await tab.button('Replay').click();
-    await tab.sees('This dead letter was replayed');
+    await tab.expectText('This dead letter was replayed');
 
     await page.keyboard.press('Escape');
     await page.getByRole('link', { name: 'Search' }).click();
     await tab.search('eventId:evt_7');
     await tab.expectTexts(tab.lines, ['admin_3 suspended user user_12']);
     await tab.lines.click();
-    await tab.sees('"serial": 12345678901234567890123');
+    await tab.expectText('"serial": 12345678901234567890123');
   });
 
   test('a CloudEvent in binary mode is corrected in its attributes', async () => {
@@ -47,13 +47,13 @@ describe.skipIf(isBrowserUnavailable)('operations in the console', () => {
     for (const [name, value] of Object.entries({ specversion: '1.0', id: 'binary', type: 'order.created' }))
       sent.set(`ce-${name}`, value);
     site.bus.nats.publish(site.bus.address, '{"id":"o-1"}', { headers: sent });
-    const [{ id }] = await site.annals.untilLetters(1, 'status=open');
+    const [{ id }] = await site.annals.untilDeadLetters(1, 'status=open');
     const tab = await site.open(`/dead-letters?letter=${id}`);
     await tab.button('Show and correct').click();
     await tab.page.getByLabel('ce-source').fill('café till');
     const replay = tab.page.waitForRequest(/replay/);
     await tab.button('Replay').click();
-    await tab.sees('This dead letter was replayed');
+    await tab.expectText('This dead letter was replayed');
     // The body was formatted for display but not edited, so it is not sent.
     expect((await replay).postData()).toBeNull();
     expect(await site.annals.events('eventId=binary')).toMatchObject([{ producer: 'café till', resourceId: 'o-1' }]);
@@ -64,13 +64,13 @@ describe.skipIf(isBrowserUnavailable)('operations in the console', () => {
       cloudEvent({ id: `old_${number}`, actorid: 'ancient', time: minutesAgo(9 * 366 * 24 * 60) }),
     );
     await site.bus.publish([...old, 'junk', '{"more":']);
-    await site.annals.untilLetters(4, 'status=open');
+    await site.annals.untilDeadLetters(4, 'status=open');
     await site.annals.post('/v1/holds', { filters: { actorId: 'ancient' }, reason: 'An old case' });
     const tab = await site.open('/dead-letters');
     await tab.button(/^Time out of range 2/).click();
     await tab.button('Replay all').click();
     await tab.button('Replay', tab.dialog).click();
-    await tab.sees('Stored 2.');
+    await tab.expectText('Stored 2.');
     expect(await site.annals.events('actorId=ancient')).toHaveLength(2);
 
     await tab.page.getByRole('link', { name: 'See every reason' }).click();
@@ -78,8 +78,8 @@ describe.skipIf(isBrowserUnavailable)('operations in the console', () => {
     await tab.button('Discard selected').click();
     await tab.dialog.getByLabel('Reason').fill('A test message');
     await tab.button('Discard permanently').click();
-    await tab.sees('Discarded 1 dead letter.');
-    await site.annals.untilLetters(1, 'status=open');
+    await tab.expectText('Discarded 1 dead letter.');
+    await site.annals.untilDeadLetters(1, 'status=open');
     await site.annals.untilEvents(1, 'eventType=audit.dead_letter.discarded.v1&q=test+message');
   });
 
@@ -87,7 +87,7 @@ describe.skipIf(isBrowserUnavailable)('operations in the console', () => {
     const { annals, bus } = site;
     await annals.post('/v1/dead-letters/discard', { filters: {}, reason: 'A clean slate' });
     await bus.publish(['one', 'two']);
-    const [newest] = await annals.untilLetters(2, 'status=open');
+    const [newest] = await annals.untilDeadLetters(2, 'status=open');
     const tab = await site.open('/dead-letters');
     const boxes = tab.page.locator('.dead-letter input');
     async function discard(button, meanwhile, shownThen, message) {
@@ -95,9 +95,9 @@ describe.skipIf(isBrowserUnavailable)('operations in the console', () => {
       await tab.dialog.getByLabel('Reason').fill('Junk');
       await meanwhile();
       await eventually(async () => expect(await boxes.count()).toBe(shownThen));
-      await tab.sees(`${shownThen}`, tab.page.locator('.reasons strong'));
+      await tab.expectText(`${shownThen}`, tab.page.locator('.reasons strong'));
       await tab.page.keyboard.press('Enter');
-      await tab.sees(message);
+      await tab.expectText(message);
     }
     await boxes.first().check();
     await discard(
@@ -107,7 +107,7 @@ describe.skipIf(isBrowserUnavailable)('operations in the console', () => {
       'Discarded 0 dead letters.',
     );
     await discard('Discard all', () => bus.publish(['three']), 2, 'Discarded 1 dead letter.');
-    await annals.untilLetters(1, 'status=open');
+    await annals.untilDeadLetters(1, 'status=open');
   });
 
   test('an outage shows on its source and in a search, which works again once it is over', async () => {
@@ -118,7 +118,7 @@ describe.skipIf(isBrowserUnavailable)('operations in the console', () => {
     await site.bus.publish([cloudEvent({ id: 'late' })]);
     await tab.expectTexts(nats, [expect.stringMatching(/Waiting for storage: ClickHouse can't be reached.*\/s 1 /)]);
     await tab.go('/?eventId=late');
-    await tab.sees("ClickHouse can't be reached", tab.page.getByRole('alert'));
+    await tab.expectText("ClickHouse can't be reached", tab.page.getByRole('alert'));
     await tab.expectAccessible();
     site.link.mend();
     await eventually(async () => expect(await site.annals.events('eventId=late')).toHaveLength(1));

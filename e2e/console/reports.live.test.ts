@@ -90,14 +90,14 @@ describe.skipIf(isBrowserUnavailable)("the console's reports", () => {
       route.fulfill({ json: { data: data.map((source) => ({ ...source, lag: null })) } }),
     );
     await tab.go('/sources');
-    await tab.sees(/Waiting on a bus\s*Unknown/, tab.page.locator('.stats'));
-    await tab.sees('Unknown', tab.page.getByRole('row', { name: /^NATS/ }));
+    await tab.expectText(/Waiting on a bus\s*Unknown/, tab.page.locator('.stats'));
+    await tab.expectText('Unknown', tab.page.getByRole('row', { name: /^NATS/ }));
   });
 
   test("the Ledger page is green only for a clean round, and shows the verifier's findings with their time", async () => {
     const tab = await site.open('/ledger');
     const green = tab.page.locator('.notice.good');
-    await tab.sees('The log has not been verified yet');
+    await tab.expectText('The log has not been verified yet');
     expect(await green.count()).toBe(0);
 
     await site.stores.sql`INSERT INTO annals.background_verification VALUES (true, 0, true, now())`;

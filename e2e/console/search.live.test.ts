@@ -13,7 +13,7 @@ describe.skipIf(isBrowserUnavailable)("the console's search", () => {
     const command = await tab.page.getByLabel('Command').innerText();
     await tab.expectAccessible();
     await run('bash', ['-c', command], { env: { PATH: process.env.PATH, ANNALS_TOKEN: TOKEN } });
-    await tab.sees('ada created order 1001');
+    await tab.expectText('ada created order 1001');
     expect(await tab.page.getByLabel('Command').count()).toBe(0);
 
     const sizes = await tab.page.evaluate(() =>
@@ -45,19 +45,19 @@ describe.skipIf(isBrowserUnavailable)("the console's search", () => {
     const press = async (...keys) => {
       for (const key of keys) await page.keyboard.press(key);
     };
-    await tab.sees('linus');
+    await tab.expectText('linus');
     await press('/', 'a', 'c', 't', 'o', 'r');
-    await tab.sees('Who did it');
+    await tab.expectText('Who did it');
     await press('ArrowDown', 'Enter', 'g', 'r');
     await tab.expectTexts(page.getByRole('option'), ['Grace H 3']);
     await tab.expectAccessible();
     await press('ArrowDown', 'Enter');
-    await tab.sees('3 rows');
+    await tab.expectText('3 rows');
     expect(await page.getByRole('combobox').inputValue()).toBe('actorId:"Grace H" ');
 
     await tab.button('order.updated 2').press('Enter');
     await tab.expectTexts(tab.lines, ['Grace H updated order o1', 'Grace H updated order o0']);
-    await tab.sees('2 rows');
+    await tab.expectText('2 rows');
     await page.getByRole('slider').focus();
     await press('Home', ...times(15, () => 'Shift+ArrowRight'), 'Enter');
     await tab.expectTexts(tab.lines, ['Grace H updated order o0']);
@@ -72,11 +72,11 @@ describe.skipIf(isBrowserUnavailable)("the console's search", () => {
     await tab.expectTexts(page.locator('.line:focus .sentence'), ['Grace H updated order o0']);
 
     await tab.go('/?actor=linus');
-    await tab.sees('and ignored them: actor=linus');
+    await tab.expectText('and ignored them: actor=linus');
     await tab.search('actr:linus');
-    await tab.sees('“actr” is not a field');
+    await tab.expectText('“actr” is not a field');
     await tab.search('action:remove');
-    await tab.sees('action must be one of');
+    await tab.expectText('action must be one of');
     tab.expectErrors(/status of 400/);
   });
 
@@ -113,13 +113,13 @@ describe.skipIf(isBrowserUnavailable)("the console's search", () => {
       'List them all',
     ]);
     await tab.page.getByRole('link', { name: 'List them all' }).click();
-    await tab.sees('500 rows');
-    await tab.sees(/^ada deleted key text_\d+\s*1 of 500$/, tab.page.locator('.line'));
+    await tab.expectText('500 rows');
+    await tab.expectText(/^ada deleted key text_\d+\s*1 of 500$/, tab.page.locator('.line'));
   });
 
   test('shows new events while it is live, and puts a late event in time order', async () => {
     const tab = await site.open('/?tenantId=live');
-    await tab.sees('No events match');
+    await tab.expectText('No events match');
     await tab.button('Live').click();
     await site.store('native', native({ tenantId: 'live', resourceId: 'first' }));
     await tab.expectTexts(tab.lines, ['System updated order first']);
@@ -158,7 +158,7 @@ describe.skipIf(isBrowserUnavailable)("the console's search", () => {
       ),
     );
     const tab = await site.open('/?tenantId=long');
-    await tab.sees('order o0');
+    await tab.expectText('order o0');
     const elements = () => tab.page.evaluate(() => document.querySelectorAll('*').length);
     const peak = await tab.page.evaluate(async () => {
       let found = 0;

@@ -38,24 +38,24 @@ export const NARROW_VIEWPORT = { width: 360, height: 740 };
 export class Tab {
   readonly page: Page;
   /** The errors and warnings that the browser logged, and each request that it sent to another origin. */
-  readonly faults: string[] = [];
+  readonly errors: string[] = [];
   readonly #url: string;
 
   constructor(page: Page, url: string) {
     this.page = page;
     this.#url = url;
     page.setDefaultTimeout(60_000);
-    page.on('console', (line) => ['error', 'warning'].includes(line.type()) && this.faults.push(line.text()));
-    page.on('pageerror', (error) => this.faults.push(String(error.stack)));
+    page.on('console', (line) => ['error', 'warning'].includes(line.type()) && this.errors.push(line.text()));
+    page.on('pageerror', (error) => this.errors.push(String(error.stack)));
     page.on(
       'request',
       (request) =>
         request
           .url()
           .replace(/^blob:/, '')
-          .startsWith(`${url}/`) || this.faults.push(request.url()),
+          .startsWith(`${url}/`) || this.errors.push(request.url()),
     );
-    page.on('dialog', (dialog) => this.faults.push(`A script opened a dialog: ${dialog.message()}`));
+    page.on('dialog', (dialog) => this.errors.push(`A script opened a dialog: ${dialog.message()}`));
   }
 
   async go(view: string): Promise<void> {
@@ -79,7 +79,7 @@ export class Tab {
     return within.getByRole('button', { name, exact: true });
   }
 
-  async sees(text: string | RegExp, within: Page | Locator = this.page): Promise<void> {
+  async expectText(text: string | RegExp, within: Page | Locator = this.page): Promise<void> {
     await within.getByText(text).first().waitFor();
   }
 
@@ -121,9 +121,9 @@ export class Tab {
    * fails if there are none.
    */
   expectErrors(pattern: RegExp): void {
-    const others = this.faults.filter((error) => !pattern.test(error));
-    expect(others.length, `Nothing was logged like ${pattern}`).toBeLessThan(this.faults.length);
-    this.faults.splice(0, Number.POSITIVE_INFINITY, ...others);
+    const others = this.errors.filter((error) => !pattern.test(error));
+    expect(others.length, `Nothing was logged like ${pattern}`).toBeLessThan(this.errors.length);
+    this.errors.splice(0, Number.POSITIVE_INFINITY, ...others);
   }
 
   /**
@@ -133,7 +133,7 @@ export class Tab {
     const { page } = this;
     await page.waitForFunction(() => !document.querySelector(':not(ol) + .loading, .loading:first-child'));
     if (await page.evaluate("typeof axe === 'undefined'")) await page.evaluate(axe.source);
-    const faults = await page.evaluate(async () => {
+    const errors = await page.evaluate(async () => {
       const { violations } = await globalThis.axe.run({ resultTypes: ['violations'], preload: false });
       const boxes = [document.documentElement, ...document.querySelectorAll('[role=dialog]')];
       return [
@@ -143,7 +143,7 @@ export class Tab {
           .map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)} ${nodes[0].failureSummary}`),
       ];
     });
-    expect(faults, page.url()).toEqual([]);
+    expect(errors, page.url()).toEqual([]);
   }
 }
 
@@ -198,9 +198,9 @@ export function setUpSite(env: Record<string, string> = {}) {
   beforeAll(async () => void Object.assign(site, await start()));
   afterEach(async () => {
     const opened = tabs.splice(0);
-    const faults = opened.flatMap((tab) => tab.faults);
+    const errors = opened.flatMap((tab) => tab.errors);
     await Promise.all([...new Set(opened.map(({ page }) => page.context()))].map((context) => context.close()));
-    expect(faults).toEqual([]);
+    expect(errors).toEqual([]);
   });
   afterAll(() => cleanUp.disposeAsync());
   return site;

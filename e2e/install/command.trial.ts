@@ -57,10 +57,10 @@ async function expectEndToEndFlow(stores: Record<string, string>): Promise<void>
   const tab = new Tab(await browser.newPage(), annals.url);
   await tab.page.addInitScript((token) => sessionStorage.setItem('annals.token', token), TOKEN);
   await tab.go('/');
-  await tab.sees('ada created order 1001');
+  await tab.expectText('ada created order 1001');
   await tab.page.goto(`${annals.url}/docs`);
-  await tab.sees('Download OpenAPI Document');
-  expect(tab.faults).toEqual([]);
+  await tab.expectText('Download OpenAPI Document');
+  expect(tab.errors).toEqual([]);
 
   expect((await annals.exported({ eventId: 'imported' }, 'csv')).lines).toHaveLength(2);
   expect(await annalsCommand(['verify'], env)).toMatchObject({ code: 0, stderr: '' });

@@ -52,7 +52,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a 
     await nats.publish([cloudEvent({ id: 'undated', time: undefined }), 'junk']);
     await publish(300);
     const before = await annals.events('channel=nats&channel=kafka');
-    const [deadLetter] = await annals.untilLetters(1);
+    const [deadLetter] = await annals.untilDeadLetters(1);
     await writeFile(checkpoint, await log.untilAtRest());
     await annals.stop();
     await log.sql`DROP SCHEMA annals CASCADE`;
@@ -101,7 +101,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a 
     await store(annals, [...times(30, (at) => event(`e${at}`)), event('gone', { actorId: 'ada' })]);
     await store(annals, event('e1', { subject: 'revised' }));
     await nats.publish([Buffer.from([0, 255, 10])]);
-    const [deadLetter] = await annals.untilLetters(1);
+    const [deadLetter] = await annals.untilDeadLetters(1);
     const key = await annals.key({ name: 'Line\u2028break', scopes: ['audit:view'] });
     await annals.post('/v1/holds', { filters: { eventId: 'e2' }, reason: 'Case 1' });
     await untilCompleted(annals, await annals.post('/v1/erasures', { person: 'ada', reason: 'Asked' }));
@@ -151,7 +151,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'kafka')).concurrent('a 
     await untilCompleted(annals, await annals.post('/v1/erasures', { person: 'ada', reason: 'Asked' }));
     link.mend();
     expect(await racing).toMatchObject(refusal(1, /Rows were removed/));
-    expect(await empty.command(['restore', raced])).toMatchObject(refusal(2, /a backup that came to its end/));
+    expect(await empty.command(['restore', raced])).toMatchObject(refusal(2, /a complete backup/));
 
     const { job } = await annals.exported({ eventId: 'kept' });
     const raw = Buffer.from('é\n'.repeat(250_000));

@@ -71,7 +71,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
     ]);
     const packed = zstdCompressSync(JSON.stringify(audi({ entityType: 7, details: { about: MARKER } })));
     await sqs.publish([{ __mqtCodec: 'zstd', __mqtData: packed.toString('base64') }]);
-    await annals.untilLetters(4);
+    await annals.untilDeadLetters(4);
     await untilSettled(nats);
     const [{ job: all }, { job: csv }, { job: bobs }] = await Promise.all([
       annals.exported({}),
@@ -121,7 +121,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
     await later.untilEvents(1, 'eventType=audit.erasure.completed.v1');
 
     expect(await eventIds(later, 'channel=http&channel=nats')).toEqual(['other']);
-    const [unrelatedDeadLetter] = await later.untilLetters(1, 'status=open');
+    const [unrelatedDeadLetter] = await later.untilDeadLetters(1, 'status=open');
     await later.post(`/v1/dead-letters/${unrelatedDeadLetter.id}/discard`, { reason: 'Junk' });
     const tables = await Promise.all(
       (await log.postgresTables()).map((table) => log.sql.unsafe(`SELECT one::text FROM annals.${table} AS one`)),
@@ -180,7 +180,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
       cloudEvent({ time: monthsAgo(90), actorid: '18' }),
       cloudEvent({ time: monthsAgo(90), data: { room: '18' } }),
     ]);
-    await annals.untilLetters(6);
+    await annals.untilDeadLetters(6);
     const { body: hold } = await annals.post('/v1/holds', { filters: { resourceId: 'r1' }, reason: 'A case' });
     await annals.request('/v1/events?tenantId=north&actorId=18');
     await log.untilAtRest();
@@ -221,7 +221,7 @@ describe.skipIf(lacks('clickhouse', 'postgres', 'nats', 'sqs')).concurrent('an e
     const facts = { actorId: 'admin', actorType: 'admin', ip: '10.1.2.3' };
     await store(annals, [event('theirs', { ...facts, subject: 'To Ada@example.org' })]);
     await nats.publish([{ broken: 'ada@example.org' }]);
-    await annals.untilLetters(1);
+    await annals.untilDeadLetters(1);
     const { job } = await annals.exported({ ...facts, actorId: ['bob', 'admin'], q: 'to ADA@example.org' });
     await log.untilAtRest();
 

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { createLedgerParts, planVerification } from '@annals/ledger';
 import { readSettings } from '@annals/runtime';
-import { ClickHouse, clickhouseTarget, Postgres } from '@annals/store';
+import { ClickHouse, getClickHouseTarget, Postgres } from '@annals/store';
 import {
   ANNALS_LEDGER_KEY,
   Annals,
@@ -75,7 +75,7 @@ export async function freshLog(settings = {}, server = undefined) {
     /** Returns what `annals verify` would find, without the cost of starting a process. */
     async findings(secrets = [ANNALS_LEDGER_KEY]) {
       const connections = {
-        clickhouse: new ClickHouse(clickhouseTarget(readSettings(env))),
+        clickhouse: new ClickHouse(getClickHouseTarget(readSettings(env))),
         postgres: new Postgres({ url: env.ANNALS_POSTGRES_URL }),
       };
       try {

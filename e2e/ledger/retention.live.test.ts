@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { monthOf } from '@annals/record';
+import { toMonthNumber } from '@annals/record';
 import { ClickHouse, countPersonRows, findDueMonths, LedgerView } from '@annals/store';
 import { audi, cloudEvent, eventually, FaultyLink, lacks, times } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
@@ -221,7 +221,7 @@ describe.skipIf(lacks('clickhouse', 'postgres')).concurrent('retention', () => {
     await using cleanUp = new AsyncDisposableStack();
     const clickhouse = cleanUp.adopt(new ClickHouse({ url }), (one) => one.close());
     const view = new LedgerView(clickhouse, { seconds: null, megabytes: 1024, signal: new AbortController().signal });
-    expect(await findDueMonths(view, inForce, monthOf(Date.parse(monthsAgo(0))))).toMatchObject([
+    expect(await findDueMonths(view, inForce, toMonthNumber(Date.parse(monthsAgo(0))))).toMatchObject([
       { rows: 1, held: 1 },
       { rows: 0, held: 1 },
     ]);

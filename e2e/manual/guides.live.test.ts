@@ -249,9 +249,9 @@ describe.skipIf(!JQ || lacks('clickhouse', 'postgres'))('the manual', () => {
   test('corrects one dead letter, and discards another', async () => {
     const typo = JSON.stringify(native({ eventId: 'corrected' })).replace('eventType', 'evenType');
     await outbox.sql`INSERT INTO audit_outbox (entry) VALUES (${typo}), ('junk')`;
-    await annals.untilLetters(2);
+    await annals.untilDeadLetters(2);
     const [[bad], [junk]] = await Promise.all(
-      ['invalid_message', 'not_json'].map((reason) => annals.untilLetters(1, `reason=${reason}`)),
+      ['invalid_message', 'not_json'].map((reason) => annals.untilDeadLetters(1, `reason=${reason}`)),
     );
 
     const shown = await terminal.run(example('docs/guides/runbook.md#quarantined', { ' ID': ` ${bad.id}` }));

@@ -12,14 +12,14 @@ export const PAGES = globSync(
 
 const FENCED_OR_HEADING = /^( *)(`{3,}|~{3,}).*\n([\s\S]*?)^ *\2$|^#+ (.+)$/gm;
 
-export const textOf = (path) => readFileSync(join(ROOT, path), 'utf8');
+export const readText = (path) => readFileSync(join(ROOT, path), 'utf8');
 
 /** Splits a page into its anchors (as GitHub makes them), its fenced blocks by name, and the rest of its text. */
 export function read(page) {
   const anchors = [];
   const blocks = new Map();
   let inSection = 0;
-  const prose = textOf(page).replace(FENCED_OR_HEADING, (whole, indent, _fence, code, heading) => {
+  const prose = readText(page).replace(FENCED_OR_HEADING, (whole, indent, _fence, code, heading) => {
     if (heading === undefined) {
       const name = `${page}#${anchors.at(-1)}${++inSection > 1 ? `:${inSection}` : ''}`;
       blocks.set(name, code.replace(RegExp(`^${indent}`, 'gm'), ''));

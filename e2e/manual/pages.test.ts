@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { openCheckpoint } from '@annals/tlog';
 import { expect, test } from 'vitest';
 import { NOT_RUN } from './not-run.fixture.ts';
-import { example, PAGES, ROOT, read, textOf } from './pages.fixture.ts';
+import { example, PAGES, ROOT, read, readText } from './pages.fixture.ts';
 
 const LINK = /\]\(<?([^)\s>]+)|^\[[^\]]+\]: +(\S+)/gm;
 
@@ -13,7 +13,7 @@ test('each fenced block is run by a test, or else listed with a reason', () => {
     cwd: ROOT,
     exclude: ['**/node_modules'],
   });
-  const run = new Set(tests.flatMap((file) => textOf(file).match(/(?<=\bexample\(\s*')[^']+/g) ?? []));
+  const run = new Set(tests.flatMap((file) => readText(file).match(/(?<=\bexample\(\s*')[^']+/g) ?? []));
 
   expect(
     blocks.filter((name) => !run.has(name) && !NOT_RUN[name]),
@@ -40,7 +40,7 @@ test('each relative link leads to a file, and to a heading there if it names one
 });
 
 test('the estimates in the sizing guide follow from the figures on the performance page', () => {
-  const performance = textOf('docs/reference/performance.md');
+  const performance = readText('docs/reference/performance.md');
   const figure = (pattern) => Number(performance.match(pattern)[1].replaceAll(',', ''));
   const [rowsPerMonth, meanRate, peakRate, backlog] = [1e9, 386, 3860, 1e8];
   const cores = (microseconds) => ((peakRate * microseconds) / 1e6).toFixed(1);
@@ -57,12 +57,12 @@ test('the estimates in the sizing guide follow from the figures on the performan
     `as NDJSON | ${Math.round(rowsPerMonth / figure(/^\| NDJSON \| ([\d,]+)/m) / 3600)} hours |`,
   ];
 
-  const sizing = textOf('docs/guides/sizing.md');
+  const sizing = readText('docs/guides/sizing.md');
   expect(estimates.filter((estimate) => !sizing.includes(estimate))).toEqual([]);
 });
 
 test('the index links to every page of the manual', () => {
-  const index = textOf('docs/README.md');
+  const index = readText('docs/README.md');
   const pages = PAGES.filter((page) => page.startsWith('docs/') && page !== 'docs/README.md');
 
   expect(pages.filter((page) => !index.includes(`](${page.slice('docs/'.length)})`))).toEqual([]);

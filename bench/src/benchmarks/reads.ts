@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import type { Filters } from '@annals/filter';
-import { ClickHouse, listRows, type Parameters, View } from '@annals/store';
+import { ClickHouse, listRows, type QueryParameters, View } from '@annals/store';
 import { BUSIEST_TENANT, PLANTED, SAMPLE_ACTOR, SMALL_TENANT } from '../data/year.ts';
 import { type BenchmarkReport, figure, formatNumber, median, type ReportLine, ratio } from '../report.ts';
 import { alternate, measureSeconds } from '../rounds.ts';
@@ -45,7 +45,7 @@ function createListRead(
       return scansWholeTable ? [] : super.listMonths();
     }
 
-    override stream<Row>(query: string, bound: Parameters): AsyncGenerator<Row[]> {
+    override stream<Row>(query: string, bound: QueryParameters): AsyncGenerator<Row[]> {
       return super.stream(rewrite(query), bound);
     }
   }

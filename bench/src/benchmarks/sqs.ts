@@ -1,4 +1,4 @@
-import { audi, bytesOf, type SqsBus, sqsBus, startSqs, times } from '@annals/testkit';
+import { audi, type SqsBus, sqsBus, startSqs, times, toBytes } from '@annals/testkit';
 import { BACKLOG_EVENTS, createNatsBacklog, type DrainResult, measureDrain, publishYear } from '../backlog.ts';
 import { measureReceiveAndDelete } from '../baselines/sqs-loop.ts';
 import { encodeAudi } from '../data/messages.ts';
@@ -45,7 +45,7 @@ async function measureLargestMessage(): Promise<DrainResult> {
   await using bus = await sqsBus({ VisibilityTimeout: '30' }, emulator.address);
   const changes = [{ field: 'text', old: 'Old', new: 'New' }];
   const entities = times(MAX_ENTITIES, (at) => ({ id: `${at}`, context: { keyName: `page.${at}` }, changes }));
-  const withNote = (note: string): Buffer => bytesOf(audi({ entities, details: { note } }));
+  const withNote = (note: string): Buffer => toBytes(audi({ entities, details: { note } }));
   await bus.publish([withNote('x'.repeat(2 ** 20 - withNote('').length))]);
   return await measureDrain(bus, MAX_ENTITIES);
 }

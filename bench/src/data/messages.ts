@@ -1,5 +1,5 @@
 // Encodes a generated event in each of the four message formats.
-import { audi, bytesOf, type NatsBus, times } from '@annals/testkit';
+import { audi, type NatsBus, times, toBytes } from '@annals/testkit';
 import { BenchmarkRandom } from './random.ts';
 import type { GeneratedEvent } from './year.ts';
 
@@ -9,7 +9,7 @@ export const buildSubject = ({ stream }: NatsBus, { domain, resource, verb }: Ge
 export function encodeCloudEvent(event: GeneratedEvent): Buffer {
   const { id, time, tenant, actor, domain, resource, verb, resourceId, ip, userAgent, requestId, patientId } = event;
   const [previousStatus, newStatus] = event.change ?? [];
-  return bytesOf({
+  return toBytes({
     specversion: '1.0',
     id,
     source: `clinic/${domain}`,
@@ -25,7 +25,7 @@ export function encodeCloudEvent(event: GeneratedEvent): Buffer {
 export function encodeNative(event: GeneratedEvent): Buffer {
   const { id, time, tenant, actor, domain, resource, verb, resourceId, ip, userAgent, requestId, patientId } = event;
   const [previousStatus, newStatus] = event.change ?? [];
-  return bytesOf({
+  return toBytes({
     eventId: id,
     eventType: `${resource}.${verb}`,
     occurredAt: time,
@@ -45,7 +45,7 @@ export function encodeEntityAudited(event: GeneratedEvent): Buffer {
   const { id, time, actor, domain, resource, resourceId, ip, userAgent, requestId, patientId, details } = event;
   const operation = { created: 'INSERT', deleted: 'DELETE' }[event.verb] ?? 'UPDATE';
   const [before, after] = event.change ?? ['draft', 'final'];
-  return bytesOf({
+  return toBytes({
     id,
     metadata: { producedBy: domain, correlationId: requestId, userAgent },
     data: {
@@ -66,7 +66,7 @@ export function encodeAudi(event: GeneratedEvent, entities: number): Buffer {
   const random = new BenchmarkRandom(Number.parseInt(id.slice(0, 7), 16));
   const [old, now] = event.change ?? [];
   const web = { remoteAddress: ip, userAgent, url: `https://app.example/${resource}s` };
-  return bytesOf(
+  return toBytes(
     audi({
       auditEventId: random.uuid(7),
       occurredAt: time,

@@ -2,12 +2,12 @@
 // fingerprint changed, a redelivery would become a revision. If a leaf or a key changed, rows that are already sealed
 // would fail verification. An id may change only if it was wrong.
 
-import { deadLetterId, FORMATS, fingerprintOf, toUuid } from '@annals/record';
+import { computeDeadLetterId, FORMATS, toFingerprint, toUuid } from '@annals/record';
 import { computeRoot, hashArrival, hashLeaf, hashRowLeaf, LedgerKey, signCheckpoint, verifierKey } from '@annals/tlog';
 import { describe, expect, test } from 'vitest';
 import { BUILT_IN_RULES, createRules, normalise } from '../../../packages/formats/src/index.ts';
 import { createRowSet } from '../../../services/storage/src/row-set.ts';
-import { textOf } from '../../manual/pages.fixture.ts';
+import { readText } from '../../manual/pages.fixture.ts';
 import { CHANGED_IDS } from './changed-ids.fixture.ts';
 import { HASHES } from './hashes.fixture.ts';
 import { MESSAGES } from './messages.fixture.ts';
@@ -34,7 +34,7 @@ function computeHashes(format, message, { packs = true, rules = BUILT_IN_RULES }
     return Array.from({ length: rows }, (_, index) => {
       const { id, factsHash } = content.hashesAt(index);
       const leaf = hashRowLeaf({ ...DELIVERY, id, occurredAt, factsHash, receiptHash });
-      return { id: toUuid(id), fingerprint: fingerprintOf(factsHash), leaf };
+      return { id: toUuid(id), fingerprint: toFingerprint(factsHash), leaf };
     });
   });
 }
@@ -44,7 +44,7 @@ describe.each(FORMATS)('the ids, fingerprints and leaves of %s', (format) => {
     const cause = CHANGED_IDS[format]?.[name];
     if (cause) {
       expect(computeHashes(format, MESSAGES[format][name])[0].id).not.toBe(rows[0].id);
-      expect(textOf('CHANGELOG.md')).toContain(cause);
+      expect(readText('CHANGELOG.md')).toContain(cause);
       return;
     }
     for (const packs of [true, false]) expect(computeHashes(format, MESSAGES[format][name], { packs })).toEqual(rows);
@@ -100,7 +100,7 @@ test('dead letters have the same ids', () => {
     { channel: 'nats', address: 'ward.é', position: 'WARD:7', original },
     { channel: 'outbox', address: 'audit_outbox', position: '12', original: { body: Uint8Array.of(255, 0) } },
   ];
-  expect(deadLetters.map(deadLetterId)).toEqual([
+  expect(deadLetters.map(computeDeadLetterId)).toEqual([
     '556918e7-a488-8d5b-8d18-6932c693d2cf',
     'f858dab7-43e9-8d1f-baa4-0f68f3ec688d',
   ]);

@@ -68,7 +68,7 @@ for (const message of SENT) await send(message);
 const attributes = headers();
 for (const [name, value] of Object.entries(INVALID_MESSAGE.headers)) attributes.set(name, value);
 await bus.jetstream.publish(bus.address, Buffer.from(INVALID_MESSAGE.body), { headers: attributes });
-const [letter] = await annals.untilLetters(1);
+const [letter] = await annals.untilDeadLetters(1);
 const { body: key } = await post('/v1/keys', { name: 'Auditor', scopes: ['audit:view'], tenantId: 'fjord' });
 const { body: hold } = await post('/v1/holds', { filters: { dataSubjectId: 'claimant' }, reason: 'A claim' });
 const [erased] = await annals.events('eventId=erased');

@@ -5,7 +5,7 @@ import { describe, test } from 'vitest';
 import { program } from '../../../packages/cli/src/program.ts';
 import { OTHER_VARIABLES, SECTIONS } from '../../../packages/runtime/src/settings/definitions.ts';
 import document from '../../../services/query/openapi.json' with { type: 'json' };
-import { PAGES, textOf } from '../../manual/pages.fixture.ts';
+import { PAGES, readText } from '../../manual/pages.fixture.ts';
 import { apiSurface } from './api.fixture.ts';
 import { ACCEPTED_BREAKS } from './breaks.fixture.ts';
 import { clientSurface } from './client.fixture.ts';
@@ -18,7 +18,7 @@ const isRelease = process.env.RELEASE === '1';
 
 function checkSurface(name, surface) {
   const file = join(import.meta.dirname, 'snapshots', `${name}.txt`);
-  checkAgainstSnapshot(file, surface, { accepted: ACCEPTED_BREAKS, changelog: textOf('CHANGELOG.md'), isRelease });
+  checkAgainstSnapshot(file, surface, { accepted: ACCEPTED_BREAKS, changelog: readText('CHANGELOG.md'), isRelease });
 }
 
 /**
@@ -26,7 +26,7 @@ function checkSurface(name, surface) {
  * metrics, only what the manual names is promised.
  */
 const checkDocumentedSurface = (name, surface) =>
-  checkSurface(name, isRelease ? documentedPart(surface, PAGES.map(textOf).join('\n')) : surface);
+  checkSurface(name, isRelease ? documentedPart(surface, PAGES.map(readText).join('\n')) : surface);
 
 describe('what the last release promised still holds, or has an upgrade step, in', () => {
   // routes.live.test.ts checks that the OpenAPI document matches the routes.

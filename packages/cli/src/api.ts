@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { LIMITS, parseIfJson } from '@annals/record';
 import { backoff, describeError, Outage, pause, StartError } from '@annals/runtime';
 import type { Progress } from './progress.ts';
-import { printable } from './terminal.ts';
+import { escapeControls } from './terminal.ts';
 
 const DEFAULT_URL = 'http://127.0.0.1:8080';
 const MAX_PAGE_ITEMS = 1000;
@@ -110,7 +110,7 @@ export async function withRetries<T>(work: () => Promise<T>, bar?: Progress): Pr
       return await work();
     } catch (error) {
       if (!(error instanceof Outage) || !hasServerAnswered || performance.now() > deadline) throw error;
-      const line = `Waiting, for ${MAX_RETRY_MS / 60_000} minutes at most: ${printable(error.message)}`;
+      const line = `Waiting, for ${MAX_RETRY_MS / 60_000} minutes at most: ${escapeControls(error.message)}`;
       if (failures === 1) bar ? bar.printLine(line) : console.error(line);
       await pause(
         Math.max(backoff(failures), error instanceof RetryableResponseError ? error.retryAfterSeconds * 1000 : 0),
@@ -120,7 +120,7 @@ export async function withRetries<T>(work: () => Promise<T>, bar?: Progress): Pr
 }
 
 /** Yields the pages of a list, up to `maxItems` items in all. A page is fetched only when the caller asks for it. */
-export async function* pagesOf<Item>(
+export async function* fetchPages<Item>(
   path: string,
   query: Query,
   maxItems = Number.POSITIVE_INFINITY,

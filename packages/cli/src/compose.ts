@@ -49,7 +49,7 @@ function addStoreChecks(
   { health }: Context,
 ): void {
   health.add('clickhouse', async () => void (await clickhouse.checkReadable()), { unlessPresent: true });
-  health.add('postgres', async () => void (await postgres.answers().then(() => ledger.current())), {
+  health.add('postgres', async () => void (await postgres.probe().then(() => ledger.current())), {
     unlessPresent: true,
   });
 }

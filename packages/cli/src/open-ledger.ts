@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { createLedgerParts, type LedgerParts } from '@annals/ledger';
-import { remember } from '@annals/record';
+import { memoize } from '@annals/record';
 import {
   type Context,
   createContext,
@@ -14,12 +14,12 @@ import {
 } from '@annals/runtime';
 import { checkSameLog, guardStores, type Stores } from '@annals/store';
 import { LedgerKey } from '@annals/tlog';
-import { secretFile, syncFolderOf } from './data-folder.ts';
+import { ensureSecretFile, syncParentFolder } from './data-folder.ts';
 import { openStores } from './open-stores.ts';
 
 const KEY_FILE = 'ledger-key';
 
-const deriveKey = remember((secret) => new LedgerKey(secret));
+const deriveKey = memoize((secret) => new LedgerKey(secret));
 const newSecret = (): string => randomBytes(32).toString('hex');
 
 /** The file has one secret on each line, newest first. */
@@ -40,7 +40,7 @@ export async function openLedger(
   const configuredSecrets = settings.ANNALS_LEDGER_KEY;
   const file = resolve(settings.ANNALS_DATA_DIR, KEY_FILE);
   if (!configuredSecrets && makesKey) {
-    await secretFile(settings, KEY_FILE, newSecret());
+    await ensureSecretFile(settings, KEY_FILE, newSecret());
     log.info({ file }, "The ledger's key is in a file. Back it up: without it, the log takes no more rows");
   }
   const keyring = async (): Promise<LedgerKey[]> => (configuredSecrets ?? (await readSecrets(file))).map(deriveKey);
@@ -49,11 +49,12 @@ export async function openLedger(
 }
 
 /** Creates a context from the server's settings with logging off, for a command that prints its own output. */
-export const quietContext = (): Context => createContext({ ...readSettings(process.env), ANNALS_LOG_LEVEL: 'silent' });
+export const createQuietContext = (): Context =>
+  createContext({ ...readSettings(process.env), ANNALS_LOG_LEVEL: 'silent' });
 
 /** Opens the ledger for a command that takes the server's settings. It doesn't check what the stores hold. */
-export async function borrowLedger(cleanUp: AsyncDisposableStack, makesKey = false): Promise<LedgerParts> {
-  const context = quietContext();
+export async function openLedgerForCommand(cleanUp: AsyncDisposableStack, makesKey = false): Promise<LedgerParts> {
+  const context = createQuietContext();
   const { ANNALS_LEDGER_KEY: configuredSecrets, ANNALS_DATA_DIR: folder } = context.settings;
   // The key is checked first, because opening an embedded store would create that store in a folder that was named by
   // mistake.
@@ -65,8 +66,8 @@ export async function borrowLedger(cleanUp: AsyncDisposableStack, makesKey = fal
  * Opens the ledger, and throws unless the stores already hold a log. A command would otherwise migrate stores that were
  * named by mistake, and work on an empty log.
  */
-export async function borrowLog(cleanUp: AsyncDisposableStack): Promise<LedgerParts> {
-  const parts = await borrowLedger(cleanUp);
+export async function openExistingLog(cleanUp: AsyncDisposableStack): Promise<LedgerParts> {
+  const parts = await openLedgerForCommand(cleanUp);
   const { postgres, clickhouse } = parts;
   for (const [name, store] of [['Postgres', postgres] as const, ['ClickHouse', clickhouse] as const])
     if (!(await store.isMigrated()))
@@ -78,8 +79,8 @@ export async function borrowLog(cleanUp: AsyncDisposableStack): Promise<LedgerPa
 }
 
 /** Opens the ledger for a command that may begin the log, if the stores are new. */
-export async function borrowOrBeginLog(cleanUp: AsyncDisposableStack): Promise<LedgerParts> {
-  const parts = await borrowLedger(cleanUp);
+export async function openOrCreateLog(cleanUp: AsyncDisposableStack): Promise<LedgerParts> {
+  const parts = await openLedgerForCommand(cleanUp);
   guardStores(parts);
   return parts;
 }
@@ -90,5 +91,5 @@ export async function addKeyToFile({ ANNALS_DATA_DIR }: Settings): Promise<void>
   const secrets = [newSecret(), ...(await readSecrets(file))];
   await writeFile(`${file}.new`, `${secrets.join('\n')}\n`, { mode: 0o600, flush: true });
   await rename(`${file}.new`, file);
-  await syncFolderOf(file);
+  await syncParentFolder(file);
 }

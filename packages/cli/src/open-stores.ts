@@ -1,6 +1,6 @@
 import type { Endpoints } from '@annals/embedded';
 import { type Context, getTlsOptions } from '@annals/runtime';
-import { ClickHouse, clickhouseTarget, guardStores, Postgres, type Stores } from '@annals/store';
+import { ClickHouse, getClickHouseTarget, guardStores, Postgres, type Stores } from '@annals/store';
 import { ensureDataFolder } from './data-folder.ts';
 
 /**
@@ -21,7 +21,7 @@ export async function openStores(
     const started = await start(await ensureDataFolder(settings), wanted, (message) => log.warn(message));
     embedded = cleanUp.adopt(started, () => started.close());
   }
-  const clickhouse = new ClickHouse(clickhouseTarget(settings) ?? requireEndpoint(embedded.clickhouse));
+  const clickhouse = new ClickHouse(getClickHouseTarget(settings) ?? requireEndpoint(embedded.clickhouse));
   const postgres = new Postgres(
     postgresUrl ? { url: postgresUrl, tls: getTlsOptions('POSTGRES', settings) } : requireEndpoint(embedded.postgres),
   );

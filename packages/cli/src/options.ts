@@ -1,7 +1,7 @@
 // The flags that several commands share.
 
 import { FILTER_FIELDS, LIST_FILTERS } from '@annals/filter';
-import { BOUND_RULE, parseBound, wordsOf } from '@annals/record';
+import { PERIOD_BOUND_RULE, parsePeriodBound, splitWords } from '@annals/record';
 import { StartError } from '@annals/runtime';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Query } from './api.ts';
@@ -36,9 +36,9 @@ export function parseSince(span: string): string {
   return time;
 }
 
-export function boundOf(text: string | undefined, end: 'from' | 'to'): number | undefined {
-  const time = text === undefined ? undefined : parseBound(text.trim(), end);
-  if (time === null) throw new StartError(`--${end} ${BOUND_RULE}`);
+export function parseTimeFlag(text: string | undefined, end: 'from' | 'to'): number | undefined {
+  const time = text === undefined ? undefined : parsePeriodBound(text.trim(), end);
+  if (time === null) throw new StartError(`--${end} ${PERIOD_BOUND_RULE}`);
   return time;
 }
 
@@ -53,7 +53,7 @@ export function addFilterOptions(command: Command): Command {
   for (const name of LIST_FILTERS.filter((filter) => filter !== 'q')) {
     const { summary } = FILTER_FIELDS[name];
     const help = summary.charAt(0).toLowerCase() + summary.slice(1);
-    command.option(`--${wordsOf(name).join('-')} <value>`, help, collectValues);
+    command.option(`--${splitWords(name).join('-')} <value>`, help, collectValues);
   }
   return command.optionsGroup('Options:');
 }

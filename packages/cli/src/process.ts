@@ -1,6 +1,14 @@
-import { type Context, describeError, getErrorCode, getStackFrames, Outage, StartError, within } from '@annals/runtime';
+import {
+  type Context,
+  describeError,
+  getErrorCode,
+  getStackFrames,
+  Outage,
+  StartError,
+  withTimeout,
+} from '@annals/runtime';
 import type { RunningRoles } from './compose.ts';
-import { printable } from './terminal.ts';
+import { escapeControls } from './terminal.ts';
 
 /** Resolves on the first SIGINT or SIGTERM. */
 export function stopRequested(): Promise<void> {
@@ -20,14 +28,14 @@ export async function runUntil(stop: Promise<void>, running: RunningRoles, { set
     const seconds = settings.ANNALS_SHUTDOWN_SECONDS;
     const createTimeoutError = (): Outage =>
       new Outage(`Stopping took more than ${seconds} s. Messages that weren't acked stay on their bus`);
-    await within(seconds * 1000, Promise.resolve(running[Symbol.asyncDispose]()), createTimeoutError);
+    await withTimeout(seconds * 1000, Promise.resolve(running[Symbol.asyncDispose]()), createTimeoutError);
   }
 }
 
 function fail(error: unknown): never {
   const isExpected = error instanceof StartError || error instanceof Outage;
   const lines = isExpected ? [error.message] : [`failed with ${describeError(error)}`, ...getStackFrames(error)];
-  process.stderr.write(`annals: ${lines.map(printable).join('\n  ')}\n`);
+  process.stderr.write(`annals: ${lines.map(escapeControls).join('\n  ')}\n`);
   process.exit(error instanceof StartError ? 2 : 1);
 }
 

@@ -1,5 +1,5 @@
 import { Presets, SingleBar } from 'cli-progress';
-import { printable } from './terminal.ts';
+import { escapeControls } from './terminal.ts';
 
 /** A progress bar on stderr. It is drawn only if stderr is a terminal. */
 export class Progress implements Disposable {
@@ -21,7 +21,7 @@ export class Progress implements Disposable {
   /** Prints a line above the bar. */
   printLine(line: string): void {
     this.clear();
-    process.stderr.write(`${printable(line)}\n`);
+    process.stderr.write(`${escapeControls(line)}\n`);
   }
 
   /** Erases the bar until it is next drawn, so that other output starts on a clean line. */

@@ -1,7 +1,7 @@
 import { promisify } from 'node:util';
 
 /** Escapes control and bidirectional characters, so that a publisher's text can't move the cursor or reverse a line. */
-export function printable(value: unknown): string {
+export function escapeControls(value: unknown): string {
   return String(value).replace(
     /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
@@ -13,10 +13,11 @@ export function write(bytes: string | Uint8Array): Promise<void> {
   return promisify<void>((done) => process.stdout.write(bytes, done))();
 }
 
-export const ndjson = (items: readonly unknown[]): string => items.map((item) => `${JSON.stringify(item)}\n`).join('');
+export const formatNdjson = (items: readonly unknown[]): string =>
+  items.map((item) => `${JSON.stringify(item)}\n`).join('');
 
-export function columns(rows: readonly (readonly unknown[])[]): string {
-  const cells = rows.map((row) => row.map(printable));
+export function formatTable(rows: readonly (readonly unknown[])[]): string {
+  const cells = rows.map((row) => row.map(escapeControls));
   const widths = (cells[0] ?? []).map((_, index) =>
     cells.reduce((widest, row) => Math.max(widest, row[index]?.length ?? 0), 0),
   );
@@ -32,5 +33,5 @@ export function columns(rows: readonly (readonly unknown[])[]): string {
 }
 
 /** For example, `1 row` or `1,200 rows`. */
-export const counted = (count: number, noun: string): string =>
+export const formatCount = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,4 +1,4 @@
-import { canonical } from '@annals/record';
+import { toCanonicalJson } from '@annals/record';
 import { expect, test } from 'vitest';
 import { toJson } from './to-json.ts';
 
@@ -18,7 +18,7 @@ test.each([
   [[shared, shared], '[{"id":1},{"id":1}]'],
   [JSON.parse('{"__proto__": 1}'), '{"__proto__":1}'],
 ])('value %# is written as JSON', (value, text) => {
-  expect(canonical(toJson(value))).toBe(text);
+  expect(toCanonicalJson(toJson(value))).toBe(text);
 });
 
 test('a fully connected graph is refused without being walked to its end', () => {

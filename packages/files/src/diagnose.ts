@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { describeError, type Finding, fault, Outage, ok, type Settings } from '@annals/runtime';
-import type { Files } from './file-store.ts';
+import type { FileStore } from './file-store.ts';
 import { openS3FileStore } from './s3-file-store.ts';
 
 const TEST_CONTENT = Buffer.from('annals doctor wrote this to test the bucket. It is safe to delete.\n');
@@ -17,7 +17,7 @@ function checkStep(step: Promise<void>, problem: string, permission: string): Pr
   );
 }
 
-async function readBack(files: Files, name: string): Promise<void> {
+async function readBack(files: FileStore, name: string): Promise<void> {
   const content = await files.read(name);
   if (!content || !TEST_CONTENT.equals(await buffer(content)))
     throw new Outage('it gave back something else, or nothing');

@@ -1,4 +1,4 @@
-import type { Files } from './file-store.ts';
+import type { FileStore } from './file-store.ts';
 
 export const EXPORT_EXTENSIONS = { ndjson: 'ndjson', ocsf: 'ocsf.ndjson', csv: 'csv' } as const;
 
@@ -13,6 +13,6 @@ export function exportFileName({ id, format }: ExportIdentity, attempt: number):
 }
 
 /** Deletes the files of an export's attempts, from the first to `lastAttempt`. */
-export async function removeAttempts(files: Files, job: ExportIdentity, lastAttempt: number): Promise<void> {
+export async function removeAttempts(files: FileStore, job: ExportIdentity, lastAttempt: number): Promise<void> {
   for (let attempt = 1; attempt <= lastAttempt; attempt++) await files.remove(exportFileName(job, attempt));
 }

@@ -4,14 +4,14 @@ import { MIB } from '@annals/record';
 import type { Settings } from '@annals/runtime';
 import { DeleteObjectCommand, GetObjectCommand, NoSuchKey } from '@aws-sdk/client-s3';
 import { Upload } from '@aws-sdk/lib-storage';
-import type { Files } from './file-store.ts';
+import type { FileStore } from './file-store.ts';
 
 const MIN_PART_BYTES = 5 * MIB;
 /** S3 allows 10,000 parts in an upload. Aiming at fewer leaves room for a file that is larger than expected. */
 const TARGET_PART_COUNT = 2000;
 const MAX_ATTEMPTS = 3;
 
-export async function openS3FileStore(address: string, settings: Settings): Promise<Files> {
+export async function openS3FileStore(address: string, settings: Settings): Promise<FileStore> {
   const { s3, Bucket, folder } = await openBucket(address, 'ANNALS_EXPORT_URL', settings, MAX_ATTEMPTS);
   return {
     async write(name, Body, expectedBytes) {

@@ -1,7 +1,7 @@
 // Validates a request's filter parameters and turns them into `Filters`. The schemas are built from the registry, and
 // the OpenAPI document is generated from the schemas.
 import { parseIp } from '@annals/record';
-import { choice, InvalidInput, parseFields, readWith, repeated, single, wholeNumber } from '@annals/runtime';
+import { choice, InvalidInput, parsedText, parseFields, repeated, singleText, wholeNumber } from '@annals/runtime';
 import { z } from 'zod';
 import type { AcceptedInteger, AcceptedText, FilterField } from './field.ts';
 import { FILTER_FIELDS, type FieldValue, type FilterFieldName } from './fields.ts';
@@ -9,27 +9,29 @@ import { type Filters, LIST_FILTERS } from './filters.ts';
 import { buildPeriod, fromParameter, toParameter } from './period.ts';
 
 /** An optional parameter that takes one text or several. */
-export const textListParameter: z.ZodOptional<z.ZodType<string[]>> = repeated(single).optional();
+export const textListParameter: z.ZodOptional<z.ZodType<string[]>> = repeated(singleText).optional();
 
 function buildListSchema(accepts: AcceptedText | AcceptedInteger): z.ZodType<(string | number)[]> {
   switch (accepts.type) {
     case 'text':
-      return repeated(single);
+      return repeated(singleText);
     case 'choice':
       return repeated(choice(accepts.choices));
     case 'upperCase':
-      return repeated(single.toUpperCase());
+      return repeated(singleText.toUpperCase());
     case 'asGivenOrUpperCase':
-      return repeated(single).transform((given) => [...new Set(given.flatMap((text) => [text, text.toUpperCase()]))]);
+      return repeated(singleText).transform((given) => [
+        ...new Set(given.flatMap((text) => [text, text.toUpperCase()])),
+      ]);
     case 'ipAddress':
       return repeated(
-        readWith(parseIp, 'must be an IP address').meta({ anyOf: [{ format: 'ipv4' }, { format: 'ipv6' }] }),
+        parsedText(parseIp, 'must be an IP address').meta({ anyOf: [{ format: 'ipv4' }, { format: 'ipv6' }] }),
       );
     case 'integer':
       return repeated(wholeNumber(accepts.min, accepts.max));
     case 'search': {
       const { maxCharacters, maxSearches } = accepts;
-      const search = single
+      const search = singleText
         .max(maxCharacters, `must be at most ${maxCharacters} characters`)
         .refine((text) => /[\p{L}\p{N}]/u.test(text), 'must hold a word');
       return repeated(search).refine(

@@ -1,11 +1,11 @@
 // The `from` and `to` parameters of a request.
-import { BOUND_RULE, parseBound } from '@annals/record';
-import { InvalidInput, readWith } from '@annals/runtime';
+import { PERIOD_BOUND_RULE, parsePeriodBound } from '@annals/record';
+import { InvalidInput, parsedText } from '@annals/runtime';
 import type { z } from 'zod';
 import type { Filters } from './filters.ts';
 
 const buildTimeSchema = (end: 'from' | 'to'): z.ZodType<number, string> =>
-  readWith((text) => parseBound(text, end), BOUND_RULE).meta({
+  parsedText((text) => parsePeriodBound(text, end), PERIOD_BOUND_RULE).meta({
     anyOf: [
       { type: 'string', format: 'date' },
       { type: 'string', format: 'date-time' },

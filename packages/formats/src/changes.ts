@@ -1,18 +1,18 @@
 // Builds a row's `changes` fact, `{from, to, changedFields, reason, delta}`, from the ways in which formats state
 // changes.
 import {
-  canonical,
   getCurrentBudget,
+  getMember,
   isMasked,
   isObject,
   type Json,
   type JsonObject,
   type JsonText,
-  member,
+  memoize,
   type Redactor,
-  remember,
   type SecretTest,
   setMember,
+  toCanonicalJson,
 } from '@annals/record';
 
 /**
@@ -30,8 +30,8 @@ const MASK_OR_MARKER = /\[REDACTED\]|["=:]\*{3,256}["@&;]|"_(?:binary|omitted|tr
 function compare(before: Json | undefined, after: Json | undefined): Comparison {
   if (before === undefined || after === undefined) return 'different';
   if (typeof before !== 'object' && before !== after) return 'different';
-  const text = canonical(before);
-  if (text !== canonical(after)) return 'different';
+  const text = toCanonicalJson(before);
+  if (text !== toCanonicalJson(after)) return 'different';
   return isMasked(before) || MASK_OR_MARKER.test(text) ? 'hidden' : 'same';
 }
 
@@ -70,12 +70,12 @@ export function chargeFieldsToBudget(changes: StatedChanges): StatedChanges {
 /** Pairs the old and new value of every field in either object, whether or not the values differ. */
 export function pairFields(from: JsonObject | null | undefined, to: JsonObject | null | undefined): FieldChange[] {
   const fields = new Set([...Object.keys(from ?? {}), ...Object.keys(to ?? {})]);
-  return Array.from(fields, (field) => ({ field, old: member(from, field), new: member(to, field) }));
+  return Array.from(fields, (field) => ({ field, old: getMember(from, field), new: getMember(to, field) }));
 }
 
 const PREVIOUS_KEY = /^previous(\p{Lu}.*)$/su;
 /** `Status` gives `status`, `URL` gives `url`, and `IPAddress` gives `ipAddress`. */
-const lowerFirstWord = remember((name) =>
+const lowerFirstWord = memoize((name) =>
   name.replace(/^\p{Lu}+(?!\p{Ll})|^./u, (firstWord) => firstWord.toLowerCase()),
 );
 
@@ -91,20 +91,20 @@ export function findChangesInPayload(raw: Json, redacted: Json): StatedChanges |
     if (!name) continue;
     const field = lowerFirstWord(name);
     const newKey = [`new${name}`, field, name].find((candidate) => Object.hasOwn(redacted, candidate));
-    const readNewValue = (payload: JsonObject): Json | undefined => (newKey ? member(payload, newKey) : undefined);
+    const readNewValue = (payload: JsonObject): Json | undefined => (newKey ? getMember(payload, newKey) : undefined);
     steps.push({
       field,
       old: redacted[key],
       new: readNewValue(redacted),
-      comparison: compare(member(raw, key), readNewValue(raw)),
+      comparison: compare(getMember(raw, key), readNewValue(raw)),
     });
   }
-  const listed = member(redacted, 'changedFields');
+  const listed = getMember(redacted, 'changedFields');
   const changedFields = Array.isArray(listed) ? listed.filter((field) => typeof field === 'string') : null;
   for (const field of changedFields ?? []) getCurrentBudget()?.countKey(field);
-  const delta = member(redacted, 'quantityDelta') ?? null;
+  const delta = getMember(redacted, 'quantityDelta') ?? null;
   if (steps.length === 0 && !changedFields?.length && delta === null) return null;
-  return { steps, changedFields, delta, reason: member(redacted, 'reason') };
+  return { steps, changedFields, delta, reason: getMember(redacted, 'reason') };
 }
 
 /**
@@ -170,5 +170,5 @@ export function buildNetChanges(
       if (value !== '') parts[name] = redactor.redactValue(value);
     }
   }
-  return Object.keys(parts).length > 0 ? canonical(parts) : null;
+  return Object.keys(parts).length > 0 ? toCanonicalJson(parts) : null;
 }

@@ -1,5 +1,15 @@
 // Derives facts that a message doesn't state from its event type and its redacted JSON.
-import { type Action, asText, cut, type Json, LIMITS, member, REDACTED, remember, typeWords } from '@annals/record';
+import {
+  type Action,
+  asText,
+  getMember,
+  type Json,
+  LIMITS,
+  memoize,
+  REDACTED,
+  splitTypeWords,
+  truncateText,
+} from '@annals/record';
 
 const VERBS: [Action, string][] = [
   ['create', 'create created add added insert inserted post'],
@@ -21,8 +31,8 @@ const NOT_A_READ =
 const SUBJECT_WORDS = ['name', 'number', 'code', 'slug', 'email'];
 
 /** Derives the action from the last word of the event type, such as `create` from `order.created`. */
-export const deriveAction: (eventType: string) => Action = remember((eventType) => {
-  const words = typeWords(eventType);
+export const deriveAction: (eventType: string) => Action = memoize((eventType) => {
+  const words = splitTypeWords(eventType);
   const phrase = words.slice(-2).join(' ');
   if (phrase === 'looked up') return 'read';
   return (!NOT_A_READ.test(phrase) && ACTIONS_BY_VERB.get(words.at(-1) ?? '')) || 'other';
@@ -41,7 +51,7 @@ interface ResourceKeys {
 }
 
 /** Lists the keys under which a payload may give the id or the name of a kind of resource. */
-export const listResourceKeys: (resource: string) => ResourceKeys = remember((resource) => {
+export const listResourceKeys: (resource: string) => ResourceKeys = memoize((resource) => {
   const [first = '', ...rest] = resource
     .split(/[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})/u)
     .filter(Boolean)
@@ -66,7 +76,7 @@ export function asUnredactedText(value: Json | undefined): string | null {
 /** Returns the text of the first of these keys that holds an unredacted string or a number. */
 export function findFirstText(object: Json | undefined, keys: readonly string[]): string | null {
   for (const key of keys) {
-    const text = asUnredactedText(member(object, key));
+    const text = asUnredactedText(getMember(object, key));
     if (text !== null) return text;
   }
   return null;
@@ -78,5 +88,5 @@ export function findFirstText(object: Json | undefined, keys: readonly string[])
  */
 export function findSubject(object: Json | undefined, resource: string | null): string | null {
   const subject = findFirstText(object, listResourceKeys(resource ?? '').subject);
-  return subject && cut(subject, LIMITS.nameCharacters);
+  return subject && truncateText(subject, LIMITS.nameCharacters);
 }

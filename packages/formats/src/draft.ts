@@ -5,13 +5,11 @@ import {
   type ActorType,
   type AuditRecord,
   buildTruncationMarker,
-  canonical,
-  cut,
   type Entity,
+  estimateFanOutBytes,
   type Facts,
   type Format,
-  fanOutBytes,
-  fits,
+  fitsLength,
   type Json,
   type JsonObject,
   LIMITS,
@@ -19,11 +17,13 @@ import {
   parseIp,
   Rejected,
   type SecretTest,
+  toCanonicalJson,
+  truncateText,
 } from '@annals/record';
 import { buildNetChanges, type StatedChanges } from './changes.ts';
 import { deriveAction, findSubject } from './derive.ts';
 import { createEntitiesLabelTest, createRowLabelTest } from './labels.ts';
-import type { Rules } from './rules.ts';
+import type { DecodingRules } from './rules.ts';
 
 /** The facts that may be at most `LIMITS.nameCharacters` long. */
 const LENGTH_LIMITED_FACTS = [
@@ -76,7 +76,7 @@ export interface RecordDraft
 }
 
 function checkLength(field: string, text: string | null | undefined): void {
-  if (text && !fits(text, LIMITS.nameCharacters)) {
+  if (text && !fitsLength(text, LIMITS.nameCharacters)) {
     throw new Rejected('too_large', `${field} is longer than ${LIMITS.nameCharacters.toLocaleString('en')} characters`);
   }
 }
@@ -96,7 +96,7 @@ export function addToMetadata(metadata: JsonObject | null | undefined, additions
 }
 
 /** Redacts the draft's entities. Entities with the same id are merged into one, at the position of the first. */
-function mergeEntities(draft: RecordDraft, { redactor }: Rules, eventLabelTest: SecretTest): Entity[] {
+function mergeEntities(draft: RecordDraft, { redactor }: DecodingRules, eventLabelTest: SecretTest): Entity[] {
   if (!draft.entities?.length) return [];
   return Array.from(
     Map.groupBy(draft.entities, (entity) => entity.id),
@@ -113,7 +113,7 @@ function mergeEntities(draft: RecordDraft, { redactor }: Rules, eventLabelTest: 
         id: redactedId === id ? id : `${redactedId} ${index + 1}`,
         subject: draft.subject ? null : findSubject(context, draft.resource ?? null),
         changes: buildNetChanges(changes, redactor, labelTest),
-        context: context ? canonical(context) : null,
+        context: context ? toCanonicalJson(context) : null,
       };
     },
   );
@@ -125,7 +125,7 @@ function mergeEntities(draft: RecordDraft, { redactor }: Rules, eventLabelTest: 
  */
 function redactEntityParts(
   draft: RecordDraft,
-  rules: Rules,
+  rules: DecodingRules,
 ): { context: JsonObject | null; changes: Facts['changes']; entities: Entity[] } {
   const { context, changes, entities, resource = null } = draft;
   if (!context && !changes && !entities?.length) return { context: null, changes: null, entities: [] };
@@ -145,7 +145,7 @@ function redactEntityParts(
 }
 
 /** Turns a draft into a redacted record. Throws `Rejected` if the draft exceeds a limit. */
-export function buildRecord(draft: RecordDraft, rules: Rules): AuditRecord {
+export function buildRecord(draft: RecordDraft, rules: DecodingRules): AuditRecord {
   for (const field of LENGTH_LIMITED_FACTS) checkLength(field, draft[field]);
   const { redactor } = rules;
   const { resource = null, redactedPayload = null } = draft;
@@ -157,7 +157,7 @@ export function buildRecord(draft: RecordDraft, rules: Rules): AuditRecord {
   const metadata = addToMetadata(draft.metadata, rawIp === '' ? [] : [['rawIp', rawIp]]);
   const { context, changes, entities } = redactEntityParts(draft, rules);
 
-  const payload = redactedPayload === null ? null : canonical(redactedPayload);
+  const payload = redactedPayload === null ? null : toCanonicalJson(redactedPayload);
   const isPayloadLarge = payload !== null && Buffer.byteLength(payload) > rules.maxPayloadBytes;
   const isPayloadTruncated = isPayloadLarge && draft.format === 'native';
 
@@ -181,10 +181,10 @@ export function buildRecord(draft: RecordDraft, rules: Rules): AuditRecord {
       operationId: redactOrNull(draft.operationId),
       method: draft.method ?? null,
       route: redactOrNull(draft.route),
-      path: draft.path ? cut(redactor.redactText(draft.path), LIMITS.requestCharacters) : null,
+      path: draft.path ? truncateText(redactor.redactText(draft.path), LIMITS.requestCharacters) : null,
       statusCode: draft.statusCode ?? null,
       ip,
-      userAgent: draft.userAgent ? cut(redactor.redactText(draft.userAgent), LIMITS.requestCharacters) : null,
+      userAgent: draft.userAgent ? truncateText(redactor.redactText(draft.userAgent), LIMITS.requestCharacters) : null,
       resource,
       resourceId: redactOrNull(draft.resourceId),
       subject: redactOrNull(draft.subject) ?? findSubject(context, resource) ?? findSubject(redactedPayload, resource),
@@ -193,14 +193,14 @@ export function buildRecord(draft: RecordDraft, rules: Rules): AuditRecord {
       purpose: redactOrNull(draft.purpose),
       recipient: redactOrNull(draft.recipient),
       changes,
-      context: context ? canonical(context) : null,
+      context: context ? toCanonicalJson(context) : null,
       payload: isPayloadTruncated ? buildTruncationMarker(payload) : payload,
-      metadata: metadata && canonical(redactor.redactObject(metadata)),
+      metadata: metadata && toCanonicalJson(redactor.redactObject(metadata)),
     },
     entities,
     payloadOnce: isPayloadLarge && !isPayloadTruncated && entities.length > 1,
   };
-  if (entities.length > 1 && fanOutBytes(record) > LIMITS.fanOutBytes) {
+  if (entities.length > 1 && estimateFanOutBytes(record) > LIMITS.fanOutBytes) {
     throw new Rejected('too_large', `entities would make more than ${LIMITS.fanOutBytes / MIB} MiB of rows`);
   }
   return record;

@@ -3,18 +3,18 @@
 import {
   type AuditRecord,
   asText,
-  factsText,
-  hashedId,
+  getMember,
+  hashToId,
   isObject,
   type Json,
-  member,
   Redactor,
+  serialiseFacts,
   toUuid,
 } from '@annals/record';
 import { z } from 'zod';
 import { pairFields } from './changes.ts';
 import { buildRecord, type RecordDraft } from './draft.ts';
-import { BUILT_IN_RULES, type Rules } from './rules.ts';
+import { BUILT_IN_RULES, type DecodingRules } from './rules.ts';
 import { anyObject, id, name, optionalId, optionalText, parseOrReject, time } from './schema.ts';
 
 export const ENTITY_VERBS = { INSERT: 'created', UPDATE: 'updated', DELETE: 'deleted' } as const;
@@ -44,19 +44,23 @@ const GLOBALLY_UNIQUE_IDS = [
  * id to test guesses at a secret. These rules ignore the user's settings, so that a change of settings doesn't turn a
  * redelivery into a new event.
  */
-const RULES_FOR_IDS: Rules = { ...BUILT_IN_RULES, redactor: new Redactor(undefined, { redactsLookalikes: true }) };
+const RULES_FOR_IDS: DecodingRules = {
+  ...BUILT_IN_RULES,
+  redactor: new Redactor(undefined, { redactsLookalikes: true }),
+};
 
-export function readEntityAudited(json: Json, rules: Rules): AuditRecord {
+export function readEntityAudited(json: Json, rules: DecodingRules): AuditRecord {
   const message = parseOrReject(anyObject, json);
   const envelopeKeys = Object.hasOwn(message, 'entityName')
     ? []
     : ['data', 'payload'].filter((key) => isObject(message[key]));
-  const envelopeKey = envelopeKeys.find((key) => member(message[key], 'entityName') !== undefined) ?? envelopeKeys[0];
+  const envelopeKey =
+    envelopeKeys.find((key) => getMember(message[key], 'entityName') !== undefined) ?? envelopeKeys[0];
   const data = envelopeKey
     ? parseOrReject(rowChangeSchema, message[envelopeKey], [envelopeKey])
     : parseOrReject(rowChangeSchema, message);
   const { id: envelopeId, metadata } = parseOrReject(envelopeSchema, envelopeKey ? message : {});
-  const producer = asText(member(metadata, 'producedBy'));
+  const producer = asText(getMember(metadata, 'producedBy'));
 
   const buildDraft = (eventId: string, identity: RecordDraft['identity'] = [eventId]): RecordDraft => ({
     format: 'entity-audited',
@@ -74,7 +78,7 @@ export function readEntityAudited(json: Json, rules: Rules): AuditRecord {
   });
   if (envelopeId === null) {
     const { facts } = buildRecord(buildDraft(''), RULES_FOR_IDS);
-    return buildRecord(buildDraft(toUuid(hashedId(factsText(facts)))), rules);
+    return buildRecord(buildDraft(toUuid(hashToId(serialiseFacts(facts)))), rules);
   }
   if (GLOBALLY_UNIQUE_IDS.some((pattern) => pattern.test(envelopeId)))
     return buildRecord(buildDraft(envelopeId), rules);

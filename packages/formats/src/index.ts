@@ -1,5 +1,5 @@
-export { type Pointer, unpack, unwrap } from './audi/unwrap.ts';
-export { cloudEventHeaders, isBinaryMode } from './cloudevents/binary-mode.ts';
+export { decompressZstd, type PayloadPointer, unwrapCommand } from './audi/unwrap.ts';
+export { isBinaryMode, pickCloudEventHeaders } from './cloudevents/binary-mode.ts';
 export { ENTITY_VERBS } from './entity-audited.ts';
 export * from './event-id.ts';
 export { createRowLabelTest } from './labels.ts';

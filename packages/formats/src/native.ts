@@ -5,7 +5,7 @@ import { chargeFieldsToBudget, findChangesInPayload, pairFields, type StatedChan
 import { findFirstText, listResourceKeys } from './derive.ts';
 import { addToMetadata, buildRecord, type EntityDraft } from './draft.ts';
 import { createEntitiesLabelTest } from './labels.ts';
-import type { Rules } from './rules.ts';
+import type { DecodingRules } from './rules.ts';
 import {
   anyJson,
   anyList,
@@ -96,7 +96,7 @@ function deriveResource(eventType: string): string | null {
 }
 
 /** Decodes JSON that came from `parseJson`, which has already counted it towards the message's limits. */
-export function readParsedNative(json: Json, rules: Rules): AuditRecord {
+export function readParsedNative(json: Json, rules: DecodingRules): AuditRecord {
   const message = parseOrReject(anyObject, json);
   const {
     changes,
@@ -135,7 +135,7 @@ export function readParsedNative(json: Json, rules: Rules): AuditRecord {
  * Decodes a message that a program has built in memory, as the publisher kit does. The JSON is counted towards the same
  * limits that will apply once it is serialised and sent.
  */
-export function readNative(json: Json, rules: Rules): AuditRecord {
+export function readNative(json: Json, rules: DecodingRules): AuditRecord {
   return withBudget((budget) => {
     budget.countTree(json);
     return readParsedNative(json, rules);

@@ -3,21 +3,21 @@ import {
   type AuditRecord,
   type Format,
   LIMITS,
-  type Message,
   MIB,
   parseJson,
+  type RawMessage,
   Rejected,
   type Rejection,
   splitArray,
   withBudget,
 } from '@annals/record';
 import { readAudiCommand } from './audi/command.ts';
-import { PayloadOffloaded, type Pointer, unwrap } from './audi/unwrap.ts';
+import { PayloadOffloaded, type PayloadPointer, unwrapCommand } from './audi/unwrap.ts';
 import { fromBinaryMode, isBinaryMode } from './cloudevents/binary-mode.ts';
 import { readCloudEvent } from './cloudevents/event.ts';
 import { readEntityAudited } from './entity-audited.ts';
 import { readParsedNative } from './native.ts';
-import type { Rules } from './rules.ts';
+import type { DecodingRules } from './rules.ts';
 
 /** Only a batch of CloudEvents can have several records, or both records and a rejection. */
 export interface Normalised {
@@ -27,7 +27,7 @@ export interface Normalised {
    * Set if the message is only a pointer to the real message. The rejection applies unless the caller fetches the real
    * message and normalises that.
    */
-  pointer?: Pointer;
+  pointer?: PayloadPointer;
 }
 
 /** Decoding of a batch stops after this many bad events, because a bad event costs more to decode than a good one. */
@@ -46,7 +46,7 @@ function toRejection(error: unknown): Rejection {
 }
 
 /** Decodes a batch of CloudEvents, and keeps its good events. The rejection describes the first bad event. */
-function readBatch(events: Iterable<Uint8Array>, message: Message, rules: Rules): Normalised {
+function readBatch(events: Iterable<Uint8Array>, message: RawMessage, rules: DecodingRules): Normalised {
   const records: AuditRecord[] = [];
   let firstRejection: Rejection | null = null;
   let badEvents = 0;
@@ -64,7 +64,7 @@ function readBatch(events: Iterable<Uint8Array>, message: Message, rules: Rules)
   return { records, rejection: firstRejection };
 }
 
-function readMessage(format: Format, message: Message, rules: Rules): AuditRecord {
+function readMessage(format: Format, message: RawMessage, rules: DecodingRules): AuditRecord {
   if (format === 'cloudevents' && isBinaryMode(message)) return readCloudEvent(fromBinaryMode(message), message, rules);
   const json = parseJson(message.body, 'The message');
   switch (format) {
@@ -73,7 +73,7 @@ function readMessage(format: Format, message: Message, rules: Rules): AuditRecor
     case 'entity-audited':
       return readEntityAudited(json, rules);
     case 'audi':
-      return readAudiCommand(unwrap(json), rules);
+      return readAudiCommand(unwrapCommand(json), rules);
     case 'native':
       return readParsedNative(json, rules);
   }
@@ -82,7 +82,7 @@ function readMessage(format: Format, message: Message, rules: Rules): AuditRecor
 /**
  * Turns a message into redacted records, or returns the reason why it can't. This function is pure, and never throws.
  */
-export function normalise(format: Format, message: Message, rules: Rules): Normalised {
+export function normalise(format: Format, message: RawMessage, rules: DecodingRules): Normalised {
   try {
     if (message.body.length > LIMITS.messageBytes) {
       throw new Rejected('too_large', `The message is larger than ${LIMITS.messageBytes / MIB} MiB`);

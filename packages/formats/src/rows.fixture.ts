@@ -1,10 +1,10 @@
-import { FACT_KINDS, type Facts, type Format, fanOutRows, hashOfFacts, type Message, toUuid } from '@annals/record';
+import { FACT_KINDS, type Facts, type Format, fanOutRows, hashFacts, type RawMessage, toUuid } from '@annals/record';
 import { normalise } from './normalise.ts';
-import { BUILT_IN_RULES, type Rules } from './rules.ts';
+import { BUILT_IN_RULES, type DecodingRules } from './rules.ts';
 
-type Envelope = Omit<Message, 'body'>;
+type Envelope = Omit<RawMessage, 'body'>;
 
-const buildMessage = (body: unknown, envelope: Envelope): Message => ({
+const buildMessage = (body: unknown, envelope: Envelope): RawMessage => ({
   body: body instanceof Uint8Array ? body : Buffer.from(typeof body === 'string' ? body : JSON.stringify(body)),
   ...envelope,
 });
@@ -14,7 +14,7 @@ export function decodeRows(
   format: Format,
   body: unknown,
   envelope: Envelope = {},
-  rules: Rules = BUILT_IN_RULES,
+  rules: DecodingRules = BUILT_IN_RULES,
 ): Record<string, unknown>[] {
   const { records, rejection } = normalise(format, buildMessage(body, envelope), rules);
   if (rejection) throw new Error(`${rejection.reason}: ${rejection.message}`);
@@ -25,7 +25,7 @@ export function decodeRows(
         name,
         FACT_KINDS[name as keyof Facts] === 'json' ? JSON.parse(String(value)) : value,
       ]);
-      return { id: toUuid(id), fingerprint: hashOfFacts(facts), ...Object.fromEntries(parsed) };
+      return { id: toUuid(id), fingerprint: hashFacts(facts), ...Object.fromEntries(parsed) };
     });
 }
 

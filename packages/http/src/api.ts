@@ -1,7 +1,7 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 import { type Authenticate, type Caller, getFairShareKey } from './caller.ts';
-import { leavingSignal } from './disconnect-signal.ts';
+import { createDisconnectSignal } from './disconnect-signal.ts';
 import { UNBUDGETED_BYTES } from './memory-budget.ts';
 import { NO_PARAMETERS, parseBody, parseQuery } from './parameters.ts';
 import { Problem } from './problem.ts';
@@ -59,7 +59,7 @@ export class Api {
           handler: async (request, reply) => {
             const caller = callers.get(request) ?? ANONYMOUS;
             const party = getFairShareKey(caller);
-            const signal = leavingSignal(reply);
+            const signal = createDisconnectSignal(reply);
             const memory = new ResponseMemory(reply, party, signal);
             // Routes without a token aren't budgeted: everyone gets the same response, such as one of the console's files.
             if (route.needs !== 'nothing') memoryByRequest.set(request, memory);
@@ -68,13 +68,13 @@ export class Api {
             const bytes = received?.bytes ?? Buffer.alloc(0);
             return await route.handle({
               caller,
-              subject: Object.values(request.params)[0] ?? '',
+              pathParameter: Object.values(request.params)[0] ?? '',
               // Routes without a token ignore the query, because probes and browsers add parameters of their own.
               query: route.needs === 'nothing' ? {} : parseQuery(request, route.query ?? NO_PARAMETERS),
               body: route.body ? parseBody(bytes, route.body) : {},
               bytes,
               signal,
-              answer: memory,
+              responseMemory: memory,
               request,
               reply,
             });

@@ -2,7 +2,7 @@ import type { FastifyReply } from 'fastify';
 import { Problem } from './problem.ts';
 
 /** Returns a signal that aborts if the client disconnects before the whole response has been sent. */
-export function leavingSignal({ raw, request }: FastifyReply): AbortSignal {
+export function createDisconnectSignal({ raw, request }: FastifyReply): AbortSignal {
   const disconnected = new AbortController();
   const abort = (): void => disconnected.abort(new Problem(499, 'The client disconnected'));
   const { socket } = request.raw;

@@ -9,4 +9,4 @@ export { MemoryNeeded } from './response-memory.ts';
 export * from './route.ts';
 export * from './server.ts';
 export * from './tokens.ts';
-export type { Parts } from './unsent-bytes.ts';
+export type { BodyParts } from './unsent-bytes.ts';

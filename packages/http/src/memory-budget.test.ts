@@ -23,7 +23,7 @@ async function setUp(cleanUp, { waitMs = 50_000, folder = '' } = {}) {
   const server = cleanUp.use(createServer(context, { requests: limits, responses: limits }));
   cleanUp.defer(() => server.server.closeAllConnections());
   const api = new Api();
-  const route = { needs: 'token', summary: '', answers: {} };
+  const route = { needs: 'token', summary: '', responses: {} };
   api.add({
     ...route,
     method: 'POST',
@@ -38,14 +38,14 @@ async function setUp(cleanUp, { waitMs = 50_000, folder = '' } = {}) {
     ...route,
     method: 'GET',
     path: '/',
-    handle: ({ answer }) => answer.reserve(LARGE_BODY.length).then(() => LARGE_BODY),
+    handle: ({ responseMemory }) => responseMemory.reserve(LARGE_BODY.length).then(() => LARGE_BODY),
   });
   api.add({
     ...route,
     method: 'GET',
     path: '/failing',
-    handle: async ({ answer }) =>
-      answer.bodyInPieces([LARGE_BODY], () => Promise.reject(new Error('The store failed'))),
+    handle: async ({ responseMemory }) =>
+      responseMemory.bodyInPieces([LARGE_BODY], () => Promise.reject(new Error('The store failed'))),
   });
   api.serveOn(server, async (tenantId) => ({ kind: 'key', id: '', name: null, scopes: [], tenantId }));
   const url = await listen(server, context);

@@ -12,14 +12,14 @@ export function addOpenRoutes(api: Api, { health, metrics }: Context): void {
     ...openRoute,
     path: '/livez',
     summary: 'Whether this process runs',
-    answers: { 200: { description: 'The process is running', schema: z.object({ status: z.literal('alive') }) } },
+    responses: { 200: { description: 'The process is running', schema: z.object({ status: z.literal('alive') }) } },
     handle: async () => ({ status: 'alive' }),
   });
   api.add({
     ...openRoute,
     path: '/readyz',
     summary: "Whether this process's stores and buses are attached",
-    answers: {
+    responses: {
       200: {
         description: 'Every store and bus is attached',
         schema: z.object({
@@ -41,7 +41,7 @@ export function addOpenRoutes(api: Api, { health, metrics }: Context): void {
     ...openRoute,
     path: '/metrics',
     summary: 'Metrics for Prometheus',
-    answers: { 200: { description: "The metrics, in Prometheus's text format", types: ['text/plain'] } },
+    responses: { 200: { description: "The metrics, in Prometheus's text format", types: ['text/plain'] } },
     handle: async ({ reply }) => reply.type(metrics.contentType).send(await metrics.metrics()),
   });
   addDocsRoutes(api);

@@ -1,6 +1,6 @@
 // Parses a request's query and JSON body. An unknown or invalid field results in a 400 that names the field.
 
-import { parseFields, strict } from '@annals/runtime';
+import { parseFields, strictObject } from '@annals/runtime';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Problem } from './problem.ts';
@@ -11,7 +11,7 @@ const strictSchemas = new WeakMap<z.ZodObject, z.ZodObject>();
 
 /** Returns a copy of the schema that refuses unknown fields. Copies are cached, since building one is slow. */
 function toStrict<Schema extends z.ZodObject>(schema: Schema): Schema {
-  if (!strictSchemas.has(schema)) strictSchemas.set(schema, strict(schema.shape));
+  if (!strictSchemas.has(schema)) strictSchemas.set(schema, strictObject(schema.shape));
   return strictSchemas.get(schema) as Schema;
 }
 
@@ -20,7 +20,7 @@ export function parseQuery<Schema extends z.ZodObject>(request: FastifyRequest, 
 }
 
 /** An empty body counts as an empty object. */
-export function jsonIn(bytes: Uint8Array): unknown {
+export function parseJsonBody(bytes: Uint8Array): unknown {
   try {
     return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes).trim() || '{}');
   } catch {
@@ -29,5 +29,5 @@ export function jsonIn(bytes: Uint8Array): unknown {
 }
 
 export function parseBody<Schema extends z.ZodObject>(bytes: Uint8Array, schema: Schema): z.output<Schema> {
-  return parseFields(jsonIn(bytes), toStrict(schema));
+  return parseFields(parseJsonBody(bytes), toStrict(schema));
 }

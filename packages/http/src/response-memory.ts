@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import type { BudgetLease, FairBudget } from '@annals/runtime';
 import type { FastifyReply } from 'fastify';
 import { type MemoryBudget, SMALL_BYTES, UNBUDGETED_BYTES } from './memory-budget.ts';
-import { countBytes, joinParts, type Parts, UnsentBytes } from './unsent-bytes.ts';
+import { type BodyParts, countBytes, joinParts, UnsentBytes } from './unsent-bytes.ts';
 
 /** The name of the Fastify decorator that holds a server's `ResponseBudgets`. */
 export const RESPONSE_BUDGETS = 'responseBudgets';
@@ -83,7 +83,7 @@ export class ResponseMemory {
   }
 
   /** Returns the payload for `reply.send`. A large payload is a stream that counts against the budget until it is sent. */
-  body(parts: Parts): Buffer | Readable {
+  body(parts: BodyParts): Buffer | Readable {
     const bytes = countBytes(parts);
     if (bytes <= UNBUDGETED_BYTES) return joinParts(parts);
     this.#reply.header('content-length', bytes);
@@ -95,7 +95,7 @@ export class ResponseMemory {
    * client has read a piece, and returns `null` when no piece is left. If `next` fails, the connection is closed, so that
    * the client can't mistake a truncated response for a complete one.
    */
-  bodyInPieces(first: Parts, next: () => Promise<Parts | null>): Readable {
+  bodyInPieces(first: BodyParts, next: () => Promise<BodyParts | null>): Readable {
     this.#bufferPiece(first);
     return Readable.from(this.#chunks(next), { objectMode: false });
   }
@@ -107,7 +107,7 @@ export class ResponseMemory {
     this.#signal.throwIfAborted();
   }
 
-  #bufferPiece(parts: Parts): void {
+  #bufferPiece(parts: BodyParts): void {
     if (this.#signal.aborted) return;
     const { memory, disk, folder } = this.#budgets;
     const lease = memory.overdraw(this.#party, countBytes(parts));
@@ -119,7 +119,7 @@ export class ResponseMemory {
     });
   }
 
-  async #bufferNextPiece(next: () => Promise<Parts | null>): Promise<void> {
+  async #bufferNextPiece(next: () => Promise<BodyParts | null>): Promise<void> {
     await this.#dropUnsent();
     const parts = await next();
     if (parts) this.#bufferPiece(parts);
@@ -131,7 +131,7 @@ export class ResponseMemory {
     await unsent?.[Symbol.asyncDispose]();
   }
 
-  async *#chunks(next: () => Promise<Parts | null>): AsyncGenerator<Buffer> {
+  async *#chunks(next: () => Promise<BodyParts | null>): AsyncGenerator<Buffer> {
     while (this.#unsent) {
       const chunk = await this.#unsent.read();
       if (chunk.length > 0) {

@@ -8,7 +8,7 @@ import type { ResponseMemory } from './response-memory.ts';
 export interface Call<Query = unknown, Body = unknown> {
   caller: Caller;
   /** The value of the path's parameter, such as `:id` or `:format`. It is empty if the path has no parameter. */
-  subject: string;
+  pathParameter: string;
   query: Query;
   body: Body;
   /** The raw request body. */
@@ -16,7 +16,7 @@ export interface Call<Query = unknown, Body = unknown> {
   /** Aborts if the client disconnects. */
   signal: AbortSignal;
   /** A handler whose response may be large reserves memory here before it builds the response. */
-  answer: ResponseMemory;
+  responseMemory: ResponseMemory;
   request: FastifyRequest;
   reply: FastifyReply;
 }
@@ -42,12 +42,12 @@ export interface Route<Query extends z.ZodObject = z.ZodObject, Body extends z.Z
   /** If true, the route refuses a token that is bound to a tenant. */
   unbound?: boolean;
   /** Documents the path's parameter, which is a UUID by default. The handler must validate the value itself. */
-  subject?: z.ZodType;
+  pathParameter?: z.ZodType;
   query?: Query;
   /** The schema of a JSON body. A missing body counts as an empty object. */
   body?: Body;
   /** Set this instead of `body` if the handler parses the raw bytes itself. */
   bytes?: { types: readonly string[]; limit: number; description: string };
-  answers: Record<number, RouteResponse>;
+  responses: Record<number, RouteResponse>;
   handle(call: Call<z.output<Query>, z.output<Body>>): Promise<unknown>;
 }

@@ -8,7 +8,7 @@ import { PROBLEM_TYPE, Problem, refusalToProblem, sendProblem } from './problem.
 import { REQUEST_BUDGET } from './request-body.ts';
 import { RESPONSE_BUDGETS, type ResponseBudgets } from './response-memory.ts';
 
-export type Server = FastifyInstance;
+export type HttpServer = FastifyInstance;
 
 /** Leaves room in the URL for a cursor and several filters on ids of the maximum length. */
 const MAX_HEADER_BYTES = 64 * 1024;
@@ -48,7 +48,7 @@ function handleClientError(error: Error, socket: Duplex): void {
 export function createServer(
   { log, settings }: Context,
   memory = { requests: REQUEST_MEMORY, responses: RESPONSE_MEMORY },
-): Server {
+): HttpServer {
   function handleError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
     const problem = toProblem(error);
     if (!problem) {
@@ -98,7 +98,7 @@ export function createServer(
 }
 
 /** Starts listening, and returns the URL. */
-export async function listen(server: Server, { settings }: Context): Promise<string> {
+export async function listen(server: HttpServer, { settings }: Context): Promise<string> {
   const { ANNALS_HOST: host, ANNALS_PORT: port } = settings;
   await server.ready();
   try {

@@ -5,11 +5,11 @@ import { ThroughputMonitor } from './throughput-monitor.ts';
 const CHUNK_BYTES = 64 * 1024;
 
 /** The consecutive parts of a response body. Handlers pass parts, since joining them first would copy the body once more. */
-export type Parts = readonly (string | Uint8Array)[];
+export type BodyParts = readonly (string | Uint8Array)[];
 
-export const countBytes = (parts: Parts): number => parts.reduce((sum, part) => sum + Buffer.byteLength(part), 0);
+export const countBytes = (parts: BodyParts): number => parts.reduce((sum, part) => sum + Buffer.byteLength(part), 0);
 
-export function joinParts(parts: Parts): Buffer<ArrayBuffer> {
+export function joinParts(parts: BodyParts): Buffer<ArrayBuffer> {
   const joined = Buffer.allocUnsafeSlow(countBytes(parts));
   let offset = 0;
   for (const part of parts) {
@@ -44,7 +44,7 @@ export class UnsentBytes implements AsyncDisposable {
   #cannotSpill = false;
 
   /** The new object owns `memoryLease`, and releases it. */
-  constructor(parts: Parts, memoryLease: BudgetLease, policy: SlowClientPolicy) {
+  constructor(parts: BodyParts, memoryLease: BudgetLease, policy: SlowClientPolicy) {
     this.#inMemory = joinParts(parts);
     this.#memoryLease = memoryLease;
     this.#policy = policy;

@@ -1,11 +1,18 @@
-import { createRules, type Normalised, normalise, type Pointer, type RuleSettings, type Rules } from '@annals/formats';
-import { type Format, type Message, Rejected } from '@annals/record';
+import {
+  createRules,
+  type DecodingRules,
+  type DecodingSettings,
+  type Normalised,
+  normalise,
+  type PayloadPointer,
+} from '@annals/formats';
+import { type Format, type RawMessage, Rejected } from '@annals/record';
 import type { Settings } from '@annals/runtime';
 import { PayloadStores } from './payloads/payload-stores.ts';
 
 interface DecodedPayload extends Normalised {
   /** The fetched payload, or the pointer if the fetch was rejected. A dead letter keeps this, so it outlives the object. */
-  message: Message;
+  message: RawMessage;
 }
 
 /** Decodes messages into redacted records, with this process's settings. Buses, HTTP ingest and replays all use it. */
@@ -13,8 +20,8 @@ export class Decoder {
   readonly payloads: PayloadStores;
   /** The settings that decoding depends on. A dead letter keeps them, so that a replay decodes it in the same way. */
   readonly rulesJson: string;
-  readonly #settings: Required<RuleSettings>;
-  readonly #rules: Rules;
+  readonly #settings: Required<DecodingSettings>;
+  readonly #rules: DecodingRules;
 
   static async open(settings: Settings): Promise<Decoder> {
     return new Decoder(await PayloadStores.open(settings), {
@@ -24,7 +31,7 @@ export class Decoder {
     });
   }
 
-  private constructor(payloads: PayloadStores, settings: Required<RuleSettings>) {
+  private constructor(payloads: PayloadStores, settings: Required<DecodingSettings>) {
     this.payloads = payloads;
     this.rulesJson = JSON.stringify(settings);
     this.#settings = settings;
@@ -33,18 +40,18 @@ export class Decoder {
 
   /** Returns a decoder with the rules that a dead letter has kept. It also redacts the keys that this process redacts. */
   withSavedRules(rulesJson: string): Decoder {
-    const saved: Required<RuleSettings> = { ...this.#settings, ...JSON.parse(rulesJson) };
+    const saved: Required<DecodingSettings> = { ...this.#settings, ...JSON.parse(rulesJson) };
     const add = [...saved.keys.add, ...this.#settings.keys.add];
     return new Decoder(this.payloads, { ...saved, keys: { ...saved.keys, add } });
   }
 
   /** If the result has a `pointer`, the payload is offloaded, and the caller must go on with `fetchAndDecode`. */
-  read(format: Format, message: Message): Normalised {
+  read(format: Format, message: RawMessage): Normalised {
     return normalise(format, message, this.#rules);
   }
 
   /** Fetches an offloaded payload and decodes it. Throws an `Outage` if the payload store can't be reached. */
-  async fetchAndDecode(format: Format, message: Message, pointer: Pointer): Promise<DecodedPayload> {
+  async fetchAndDecode(format: Format, message: RawMessage, pointer: PayloadPointer): Promise<DecodedPayload> {
     try {
       const fetched = { ...message, body: await this.payloads.fetch(pointer) };
       const normalised = this.read(format, fetched);

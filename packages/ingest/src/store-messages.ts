@@ -1,6 +1,6 @@
 import { setImmediate as nextTick } from 'node:timers/promises';
-import type { Normalised, Pointer } from '@annals/formats';
-import type { Channel, Format, Message, Rejection } from '@annals/record';
+import type { Normalised, PayloadPointer } from '@annals/formats';
+import type { Channel, Format, RawMessage, Rejection } from '@annals/record';
 import { describeError, ITEMS_PER_TICK } from '@annals/runtime';
 import type { EncodedRecords, Storage } from '@annals/storage-api';
 import { BATCH_LIMITS, countBatchBytes } from './batch-limits.ts';
@@ -15,7 +15,7 @@ const FORBIDDEN_PRODUCER: Rejection = {
 /** A message that doesn't come through the delivery loop: one that was posted, a replayed dead letter or an own event. */
 export interface Submission {
   format: Format;
-  message: Message;
+  message: RawMessage;
   channel: Channel;
   address: string | null;
   /** The tenant to give to records that name none. */
@@ -28,7 +28,7 @@ export interface Submission {
   rejectOnPayloadOutage?: boolean;
 }
 
-async function decodeOffloaded(submission: Submission, decoder: Decoder, pointer: Pointer): Promise<Normalised> {
+async function decodeOffloaded(submission: Submission, decoder: Decoder, pointer: PayloadPointer): Promise<Normalised> {
   try {
     return await decoder.fetchAndDecode(submission.format, submission.message, pointer);
   } catch (error) {

@@ -1,7 +1,7 @@
 // A batch is one attempt to store rows: register it as pending, insert its leaves, insert its rows, and mark it done.
 // The registration comes first, so whatever reaches ClickHouse can be authenticated, wherever the process dies.
 
-import { monthOf } from '@annals/record';
+import { toMonthNumber } from '@annals/record';
 import { Outage, pause } from '@annals/runtime';
 import { type AuthenticatedEntry, endBatch, type Postgres, registerBatch, renewBatch } from '@annals/store';
 import { type Batch, computeRoot, hashRowLeaf, type Leaf, type LedgerKey } from '@annals/tlog';
@@ -44,7 +44,7 @@ export async function writeBatch(
 ): Promise<boolean> {
   const batch = buildBatch(id, leaves, 'pending');
   const days = new Set(leaves.map(({ occurredAt }) => Math.floor(occurredAt / DAY_MS)));
-  const months = new Set(days.values().map((day) => monthOf(day * DAY_MS)));
+  const months = new Set(days.values().map((day) => toMonthNumber(day * DAY_MS)));
   let renewedAt = performance.now();
   if (!(await registerBatch(postgres, authenticateBatch(batch, key), state.tip, [...months]))) return false;
 

@@ -1,13 +1,13 @@
 // Dead letters are not redacted, so Postgres and its backups hold them encrypted with a key derived from the ledger's.
 
-import type { Message } from '@annals/record';
+import type { RawMessage } from '@annals/record';
 import {
-  type LetterContent,
-  type LetterPage,
-  type LetterSummary,
-  readOpenLetters,
-  readPlainLetters,
-  replacePlainLetter,
+  type DeadLetterContent,
+  type DeadLetterQuery,
+  type DeadLetterSummary,
+  readOpenDeadLetters,
+  readUnencryptedDeadLetters,
+  replaceUnencryptedDeadLetter,
 } from '@annals/store';
 import { decryptBytes, encryptBytes } from '@annals/tlog';
 import type { VerifiedState } from './ledger.ts';
@@ -17,12 +17,12 @@ const KEY_BYTES = 32;
 
 export type DeadLetterDependencies = Pick<LedgerParts, 'ledger' | 'postgres'>;
 
-export interface OpenDeadLetter extends LetterSummary {
+export interface OpenDeadLetter extends DeadLetterSummary {
   /**
    * It is `null` if no key decrypts the message: the ledger's key was lost, or the dead letter was changed outside
    * Annals.
    */
-  original: Message | null;
+  original: RawMessage | null;
   /** The settings that the message was decoded with, as JSON. */
   rules: string;
 }
@@ -38,16 +38,16 @@ export function listDeadLetterKeys({ state, key }: VerifiedState): Buffer[] {
   return keys;
 }
 
-export function encryptMessage({ key }: VerifiedState, { body, ...envelope }: Message): LetterContent {
+export function encryptMessage({ key }: VerifiedState, { body, ...envelope }: RawMessage): DeadLetterContent {
   return {
     raw: encryptBytes(key.deadLetters, body),
     envelope: encryptBytes(key.deadLetters, Buffer.from(JSON.stringify(envelope))).toString('base64'),
   };
 }
 
-const parseMessage = ({ raw, envelope }: LetterContent): Message => ({ ...JSON.parse(envelope), body: raw });
+const parseMessage = ({ raw, envelope }: DeadLetterContent): RawMessage => ({ ...JSON.parse(envelope), body: raw });
 
-export function decryptMessage(keys: readonly Buffer[], content: LetterContent): Message | null {
+export function decryptMessage(keys: readonly Buffer[], content: DeadLetterContent): RawMessage | null {
   for (const key of keys) {
     const envelope = decryptBytes(key, Buffer.from(content.envelope, 'base64'));
     const raw = envelope && decryptBytes(key, content.raw);
@@ -61,9 +61,9 @@ export function decryptMessage(keys: readonly Buffer[], content: LetterContent):
  */
 export async function decryptOpenDeadLetters(
   { ledger, postgres }: DeadLetterDependencies,
-  page: Omit<LetterPage, 'order'>,
+  page: Omit<DeadLetterQuery, 'order'>,
 ): Promise<OpenDeadLetter[]> {
-  const deadLetters = await readOpenLetters(postgres, page);
+  const deadLetters = await readOpenDeadLetters(postgres, page);
   if (deadLetters.length === 0) return [];
   // The keys are read after the dead letters, so that they include the key of a rotation that has just happened.
   const keys = listDeadLetterKeys(await ledger.current());
@@ -79,12 +79,12 @@ export async function encryptPlainDeadLetters(
   signal?: AbortSignal,
 ): Promise<void> {
   while (!signal?.aborted) {
-    const deadLetters = await readPlainLetters(postgres);
+    const deadLetters = await readUnencryptedDeadLetters(postgres);
     if (deadLetters.length === 0) return;
     const verified = await ledger.current();
     await postgres.transaction(async (sql) => {
       for (const deadLetter of deadLetters)
-        await replacePlainLetter(sql, deadLetter.id, encryptMessage(verified, parseMessage(deadLetter)));
+        await replaceUnencryptedDeadLetter(sql, deadLetter.id, encryptMessage(verified, parseMessage(deadLetter)));
     });
   }
 }

@@ -62,7 +62,7 @@ export async function diagnoseLedger(stores: Stores, open: () => Promise<Rollbac
   try {
     if (hasClickHouse) await checkSameLog(stores);
   } catch (error) {
-    if (error instanceof MismatchedStores) return [fault(error.what, error.fix)];
+    if (error instanceof MismatchedStores) return [fault(error.problem, error.fix)];
     throw error;
   }
   const verifierFindings = diagnoseVerification(await readBackgroundVerification(postgres));

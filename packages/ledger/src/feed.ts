@@ -1,7 +1,7 @@
 // The feed gives rows in the order in which they were sealed, so an event that arrives late is never behind a cursor.
 
 import type { Filters } from '@annals/filter';
-import { fingerprintOf, MIB } from '@annals/record';
+import { MIB, toFingerprint } from '@annals/record';
 import { Outage } from '@annals/runtime';
 import {
   atPositions,
@@ -46,7 +46,7 @@ export interface FeedRequest {
 }
 
 const versionKey = ({ id, occurredAt }: RowLocator, fingerprint: string): string => id + fingerprint + occurredAt;
-const leafKey = (leaf: PositionedLeaf): string => versionKey(leaf, fingerprintOf(leaf.factsHash));
+const leafKey = (leaf: PositionedLeaf): string => versionKey(leaf, toFingerprint(leaf.factsHash));
 const indexVersions = (versions: readonly StoredVersion[]): Map<string, StoredVersion> =>
   new Map(versions.map((version) => [versionKey(version, version.fingerprint), version]));
 

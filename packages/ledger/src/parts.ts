@@ -1,6 +1,6 @@
 // Builds the ledger's parts for one process. Other files declare the parts that they need with `Pick<LedgerParts, …>`.
 import type { EventNames } from '@annals/own-events';
-import { CLOUDEVENTS_MONTHS, DEFAULT_MONTHS } from '@annals/record';
+import { CLOUDEVENTS_RETENTION_MONTHS, DEFAULT_RETENTION_MONTHS } from '@annals/record';
 import type { Settings } from '@annals/runtime';
 import { LedgerView, type Stores } from '@annals/store';
 import { type Keyring, Ledger } from './ledger.ts';
@@ -22,8 +22,8 @@ export function createLedgerParts({ clickhouse, postgres }: Stores, keyring: Key
   const { ANNALS_EVENT_PREFIX, ANNALS_EVENT_SOURCE, ANNALS_QUERY_MEGABYTES: megabytes } = settings;
   const ledger = new Ledger(postgres, keyring);
   const configuredPolicy = {
-    months: settings.ANNALS_RETENTION_MONTHS ?? DEFAULT_MONTHS,
-    cloudEventsMonths: settings.ANNALS_RETENTION_MONTHS ?? CLOUDEVENTS_MONTHS,
+    months: settings.ANNALS_RETENTION_MONTHS ?? DEFAULT_RETENTION_MONTHS,
+    cloudEventsMonths: settings.ANNALS_RETENTION_MONTHS ?? CLOUDEVENTS_RETENTION_MONTHS,
     rules: settings.ANNALS_RETENTION_RULES ?? [],
   };
   return {

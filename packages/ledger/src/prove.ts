@@ -1,4 +1,4 @@
-import { factsText, fingerprintOf, toUuid } from '@annals/record';
+import { serialiseFacts, toFingerprint, toUuid } from '@annals/record';
 import { Conflict, NotFound, Outage } from '@annals/runtime';
 import {
   atPositions,
@@ -58,13 +58,13 @@ export async function proveRow(
     if (!copy) throw new NotFound('This row has just been removed');
     const { facts, arrival, receivedAt, retentionMonths } = copy;
     const leaves = await readLeaves(view, matchDeliveries([copy]));
-    const leaf = leaves.find(({ factsHash }) => fingerprintOf(factsHash) === copy.fingerprint);
+    const leaf = leaves.find(({ factsHash }) => toFingerprint(factsHash) === copy.fingerprint);
     const [entry] = leaf ? await readEntriesById(postgres, [leaf.batch]) : [];
     if (!leaf || !entry || entry.state === 'refused') throw mismatch();
     if (entry.number === null || entry.number >= size) throw new NotSealed("This row isn't sealed yet");
     const hashes = await readBatchHashes(view, leaf.batch);
     return {
-      facts: factsText(facts),
+      facts: serialiseFacts(facts),
       occurredAt: facts.occurredAt,
       retentionMonths,
       receivedAt,

@@ -1,33 +1,33 @@
 // Combines the retention policies that the ledger records with the policy in this process's settings. A setting can
 // make retention longer by itself. Making it shorter takes an admin's confirmation.
-import { keepsAllOf, type Policy } from '@annals/record';
+import { isAtLeastAsProtective, type RetentionPolicy } from '@annals/record';
 import type { RemovalRules } from '@annals/store';
 import type { Ledger } from './ledger.ts';
 import type { LedgerState } from './state.ts';
 
 export interface CombinedPolicies {
   /** This is the recorded array itself if the configured policy adds nothing to it. */
-  inForce: readonly Policy[];
+  inForce: readonly RetentionPolicy[];
   /** Whether the configured policy protects some row less well than a recorded policy does. */
   isConfiguredShorter: boolean;
 }
 
-export function combinePolicies(recorded: readonly Policy[], configured: Policy): CombinedPolicies {
-  const longer = recorded.filter((policy) => !keepsAllOf(configured, policy));
-  const isCovered = recorded.some((policy) => keepsAllOf(policy, configured));
+export function combinePolicies(recorded: readonly RetentionPolicy[], configured: RetentionPolicy): CombinedPolicies {
+  const longer = recorded.filter((policy) => !isAtLeastAsProtective(configured, policy));
+  const isCovered = recorded.some((policy) => isAtLeastAsProtective(policy, configured));
   return { inForce: isCovered ? recorded : [...longer, configured], isConfiguredShorter: longer.length > 0 };
 }
 
 export class RetentionPolicies {
   /** The policy that this process's settings ask for. */
-  readonly configured: Policy;
+  readonly configured: RetentionPolicy;
   readonly #ledger: Pick<Ledger, 'appendControlEntry'>;
   readonly #ownSource: string;
   #isRecorded = false;
-  #cached: (CombinedPolicies & { recorded: readonly Policy[] }) | null = null;
+  #cached: (CombinedPolicies & { recorded: readonly RetentionPolicy[] }) | null = null;
 
   /** `ownSource` is the CloudEvents `source` of Annals' own events, which have a retention of their own. */
-  constructor(ledger: Pick<Ledger, 'appendControlEntry'>, configured: Policy, ownSource: string) {
+  constructor(ledger: Pick<Ledger, 'appendControlEntry'>, configured: RetentionPolicy, ownSource: string) {
     this.#ledger = ledger;
     this.configured = configured;
     this.#ownSource = ownSource;
@@ -44,7 +44,7 @@ export class RetentionPolicies {
   }
 
   /** A row is kept for the longest time that any of the returned policies gives it. */
-  getInForce(state: LedgerState): readonly Policy[] {
+  getInForce(state: LedgerState): readonly RetentionPolicy[] {
     return this.#combine(state).inForce;
   }
 

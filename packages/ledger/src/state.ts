@@ -1,4 +1,4 @@
-import type { Policy } from '@annals/record';
+import type { RetentionPolicy } from '@annals/record';
 import type { StoredEntry } from '@annals/store';
 import {
   type ControlEntry,
@@ -43,7 +43,7 @@ export class LedgerState {
   readonly publicKey: string = '';
   readonly wrappedErasureKey: string = '';
   readonly wrappedDeadLetterKeys: string | undefined;
-  readonly policies: readonly Policy[] = [];
+  readonly policies: readonly RetentionPolicy[] = [];
   readonly holds = new Map<string, HoldState>();
   readonly erasures: (ControlEntryOfKind<'erasure'> & { sequence: number })[] = [];
   readonly removals = new Map<string, ControlEntryOfKind<'removal'>>();

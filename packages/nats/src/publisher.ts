@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { CHECKPOINT_SUBJECT, listPublishedSubjects, type OwnEvent, type Publisher } from '@annals/own-events';
+import { CHECKPOINT_SUBJECT, listPublishedSubjects, type OwnEvent, type OwnEventPublisher } from '@annals/own-events';
 import { Outage, type Settings } from '@annals/runtime';
 import { JetStreamApiError, type JetStreamManager } from '@nats-io/jetstream';
 import { headers, type NatsConnection, nanos } from '@nats-io/transport-node';
@@ -17,7 +17,7 @@ const SEVEN_YEARS_MS = 2557 * 24 * 60 * 60 * 1000;
 const DUPLICATE_WINDOW_MS = 60 * 60 * 1000;
 
 /** Publishes Annals' own events through JetStream. It connects on first use, and again after the connection closes. */
-export class NatsPublisher implements Publisher, AsyncDisposable {
+export class NatsPublisher implements OwnEventPublisher, AsyncDisposable {
   readonly #settings: Settings;
   #connecting: Promise<NatsConnection> | null = null;
 

@@ -54,7 +54,7 @@ export function buildOwnEvent(names: EventNames, input: OwnEventInput): OwnEvent
 }
 
 /** Publishes own events and checkpoints to NATS. Its methods fail with an `Outage`. */
-export interface Publisher {
+export interface OwnEventPublisher {
   /**
    * Makes sure that a stream stores the subject, and rejects if none does. Call it before `publish`: without a stream,
    * publishing fails and is retried, and plain subscribers would get a copy on every attempt.

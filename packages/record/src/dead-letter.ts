@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
-import { hashedId, toUuid } from './identity.ts';
-import type { Message } from './message.ts';
+import { hashToId, toUuid } from './identity.ts';
+import type { RawMessage } from './message.ts';
 import type { Channel, Format } from './record.ts';
 import type { Rejection } from './rejection.ts';
 
@@ -15,7 +15,7 @@ export interface DeadLetter {
   rejection: Rejection;
   /** How many times the bus has delivered the message. */
   attempts: number;
-  original: Message;
+  original: RawMessage;
   /**
    * The ingestor's decoding settings, such as extra keys to redact, as JSON. A replay runs in another process, and uses
    * these settings in place of its own.
@@ -27,10 +27,10 @@ export interface DeadLetter {
  * Computes an id that is the same for every delivery of a message. The position alone would not be enough, because a
  * re-created stream or topic reuses its positions. So the body, the headers and the broker's time are hashed too.
  */
-export function deadLetterId({ channel, address, position, original }: DeadLetter): string {
+export function computeDeadLetterId({ channel, address, position, original }: DeadLetter): string {
   const { body, headers = {}, brokerTime } = original;
   const sortedHeaders = Object.entries(headers).sort();
   return toUuid(
-    hashedId(JSON.stringify([channel, address, position, hash('sha256', body), sortedHeaders, brokerTime])),
+    hashToId(JSON.stringify([channel, address, position, hash('sha256', body), sortedHeaders, brokerTime])),
   );
 }

@@ -1,8 +1,8 @@
 // Reads information out of an event type's name, such as `iam.user.created.v1`.
 
-import { remember } from './memoize.ts';
+import { memoize } from './memoize.ts';
 import type { Facts, Format } from './record.ts';
-import { wordsOf } from './text.ts';
+import { splitWords } from './text.ts';
 
 /**
  * Matches a version, either as a dotted segment anywhere in a type (`.v1`, `.v2beta1`, `.v1.0`) or as a suffix such as
@@ -13,7 +13,7 @@ const VERSION = /\.[vV]\d+(?:(?:alpha|beta)\d*)?(?:\.\d+){0,2}(?=\.|$)|(?:[_:/@-
 export const stripVersion = (type: string): string => type.replace(VERSION, '');
 
 /** Splits an event type into lower-case words, leaving out its version. The last word is usually the verb. */
-export const typeWords: (type: string) => readonly string[] = remember((type) => wordsOf(stripVersion(type)));
+export const splitTypeWords: (type: string) => readonly string[] = memoize((type) => splitWords(stripVersion(type)));
 
 /**
  * The CloudEvents decoder renames the types in its catalogue, for example `iam.user.created` to `USER_CREATED`. Every
@@ -25,7 +25,7 @@ export const CATALOGUE_NAME = /^[A-Z_]+$/;
  * Returns the type that the publisher gave a CloudEvent, if the catalogue may have renamed it. Returns `null` for all
  * other events.
  */
-export function publisherType(format: Format, facts: Pick<Facts, 'eventType' | 'metadata'>): string | null {
+export function findPublisherType(format: Format, facts: Pick<Facts, 'eventType' | 'metadata'>): string | null {
   if (format !== 'cloudevents' || !CATALOGUE_NAME.test(facts.eventType)) return null;
   const { type } = JSON.parse(facts.metadata ?? '{}');
   return typeof type === 'string' ? type : null;

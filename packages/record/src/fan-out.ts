@@ -1,6 +1,6 @@
 // Turns a record into rows. A bulk event gets one row for each of its entities, and any other event gets a single row.
 import { computeFirstRowId, computeRowId, toUuid } from './identity.ts';
-import { canonical, type JsonText, quoteString } from './json/canonical.ts';
+import { type JsonText, quoteString, toCanonicalJson } from './json/canonical.ts';
 import { parseJson } from './json/parse.ts';
 import type { JsonObject } from './json/value.ts';
 import type { AuditRecord, Facts } from './record.ts';
@@ -18,7 +18,7 @@ const countTextBytes = (value: string | number | null): number =>
  * `fullPayloadRowId` is that row's id.
  */
 export function buildTruncationMarker(payload: JsonText, fullPayloadRowId?: string): JsonText {
-  return canonical({
+  return toCanonicalJson({
     _truncated: true,
     bytes: countTextBytes(payload),
     ...(fullPayloadRowId && { rowId: toUuid(fullPayloadRowId) }),
@@ -36,7 +36,7 @@ const compareKeys = (a: SerialisedMember, b: SerialisedMember): number => (a.key
 function splitMembers(context: JsonText): SerialisedMember[] {
   const object = parseJson(Buffer.from(context), 'context') as JsonObject;
   return Object.entries(object)
-    .map(([key, value]) => ({ key, text: `${quoteString(key)}:${canonical(value)}` }))
+    .map(([key, value]) => ({ key, text: `${quoteString(key)}:${toCanonicalJson(value)}` }))
     .sort(compareKeys);
 }
 
@@ -101,7 +101,7 @@ export function* fanOutRows(record: AuditRecord, occurredAt: number): Generator<
 }
 
 /** Estimates the total size of a record's rows in bytes, without building them. */
-export function fanOutBytes({ facts, entities, payloadOnce }: AuditRecord): number {
+export function estimateFanOutBytes({ facts, entities, payloadOnce }: AuditRecord): number {
   let shared = ROW_OVERHEAD_BYTES;
   if (entities.length === 0) {
     // A single row is far below `LIMITS.fanOutBytes`, so counting characters in place of bytes is accurate enough.

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { computeRowId, fingerprintOf, hashOfFacts, toUuid } from './identity.ts';
+import { computeRowId, hashFacts, toFingerprint, toUuid } from './identity.ts';
 import { FACT_NAMES } from './record.ts';
 
 const facts = {
@@ -21,7 +21,7 @@ test('a row id is a version 8 UUID made from the hash of format, tenant, identit
 
 test('a fingerprint is the hash of the facts that are not null, sorted by name', () => {
   const text = '{"eventId":"e1","occurredAt":1000,"payload":{"a":1},"tenantId":"north"}';
-  expect(fingerprintOf(hashOfFacts(facts))).toBe(hash('sha256', text).slice(0, 32));
+  expect(toFingerprint(hashFacts(facts))).toBe(hash('sha256', text).slice(0, 32));
 });
 
 test('moving text from one part of an identity to the next changes the row id', () => {

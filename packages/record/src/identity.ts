@@ -12,7 +12,7 @@ const SORTED_FACTS = FACT_NAMES.toSorted().map((name) => ({
 }));
 
 /** Hashes a text to an id of 32 hex digits: the first 16 bytes of its SHA-256, marked as a version 8 UUID. */
-export function hashedId(text: string): string {
+export function hashToId(text: string): string {
   const hex = hash('sha256', text);
   const variant = '89ab'[Number.parseInt(hex.charAt(16), 16) % 4];
   return `${hex.slice(0, 12)}8${hex.slice(13, 16)}${variant}${hex.slice(17, 32)}`;
@@ -20,7 +20,7 @@ export function hashedId(text: string): string {
 
 /** Computes the id of the record's row for one entity. `entityId` is `null` for a record that has no entities. */
 export function computeRowId(record: AuditRecord, entityId: string | null): string {
-  return hashedId(JSON.stringify([record.format, record.facts.tenantId, record.identity, entityId]));
+  return hashToId(JSON.stringify([record.format, record.facts.tenantId, record.identity, entityId]));
 }
 
 /** Computes the id of a record's first row. */
@@ -32,7 +32,7 @@ export function computeFirstRowId(record: AuditRecord): string {
  * Serialises facts as one canonical JSON object. Facts that are `null` are left out, so that adding a new kind of fact
  * to Annals doesn't change the fingerprints of existing rows.
  */
-export function factsText(facts: AuditRecord['facts']): string {
+export function serialiseFacts(facts: AuditRecord['facts']): string {
   let members = '';
   for (const { name, prefix, isJson } of SORTED_FACTS) {
     const value = facts[name];
@@ -47,10 +47,10 @@ export function factsText(facts: AuditRecord['facts']): string {
  * Hashes a row's facts to 64 hex digits. Each revision of a row has a different hash, and every delivery of one
  * revision has the same hash.
  */
-export const hashOfFacts = (facts: AuditRecord['facts']): string => hash('sha256', factsText(facts));
+export const hashFacts = (facts: AuditRecord['facts']): string => hash('sha256', serialiseFacts(facts));
 
 /** A fingerprint is the first half of the facts' hash. It is part of the table's sorting key. */
-export const fingerprintOf = (factsHash: string): string => factsHash.slice(0, 32);
+export const toFingerprint = (factsHash: string): string => factsHash.slice(0, 32);
 
 /** Formats 32 hex digits as a UUID, with dashes. */
 export function toUuid(hex: string): string {

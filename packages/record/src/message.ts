@@ -1,5 +1,5 @@
 /** A message as a bus delivered it. */
-export interface Message {
+export interface RawMessage {
   body: Uint8Array;
   /** The message's headers, with their names in lower case. */
   headers?: Readonly<Record<string, string>> | undefined;

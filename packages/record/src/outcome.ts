@@ -1,9 +1,9 @@
 // Decides whether the action that a row records succeeded or failed. The outcome is not a stored fact: Annals derives
 // it each time that the row is read.
-import { typeWords } from './event-type.ts';
+import { splitTypeWords } from './event-type.ts';
 import { isObject, type Json } from './json/value.ts';
 import type { Facts } from './record.ts';
-import { wordsOf } from './text.ts';
+import { splitWords } from './text.ts';
 
 export const OUTCOMES = ['success', 'failure'] as const;
 
@@ -36,7 +36,7 @@ function readOutcomeFromValue(value: Json | undefined): Outcome | null {
   if (value === true || value === 'true' || value === 1) return 'success';
   if (value === false || value === 'false' || value === 0) return 'failure';
   // The length limit excludes sentences that merely end in a word such as "failed".
-  return typeof value === 'string' && value.length <= 32 ? readOutcomeFromLastWord(wordsOf(value)) : null;
+  return typeof value === 'string' && value.length <= 32 ? readOutcomeFromLastWord(splitWords(value)) : null;
 }
 
 /** Looks up a key regardless of letter case, because .NET writes `Success`. `name` must be in lower case. */
@@ -76,7 +76,7 @@ function readOutcomeFromType(words: readonly string[]): Outcome | null {
 export function deriveOutcome(facts: Pick<Facts, 'statusCode' | 'payload' | 'eventType'>): Outcome | null {
   const { statusCode, payload, eventType } = facts;
   if (statusCode !== null) return statusCode < 400 ? 'success' : 'failure';
-  const words = typeWords(eventType);
+  const words = splitTypeWords(eventType);
   const mayStateOutcome = payload !== null && HAS_OUTCOME_KEY.test(payload);
   return (mayStateOutcome ? readOutcomeFromPayload(JSON.parse(payload), words) : null) ?? readOutcomeFromType(words);
 }

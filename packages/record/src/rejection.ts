@@ -1,4 +1,4 @@
-export const REASONS = [
+export const REJECTION_REASONS = [
   'not_json',
   'invalid_message',
   'too_large',
@@ -8,7 +8,7 @@ export const REASONS = [
   'internal_error',
 ] as const;
 
-export type RejectionReason = (typeof REASONS)[number];
+export type RejectionReason = (typeof REJECTION_REASONS)[number];
 
 /** Why a message can't be stored. `message` names the field and the rule that it broke, and never quotes a value. */
 export interface Rejection {

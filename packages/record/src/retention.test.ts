@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { isExpired, keepsAllOf, monthOf, retentionMonths } from './retention.ts';
+import { computeRetentionMonths, isAtLeastAsProtective, isExpired, toMonthNumber } from './retention.ts';
 
-const isExpiredAt = (occurredAt, months, now) => isExpired(Date.parse(occurredAt), months, monthOf(Date.parse(now)));
+const isExpiredAt = (occurredAt, months, now) =>
+  isExpired(Date.parse(occurredAt), months, toMonthNumber(Date.parse(now)));
 const policy = (months, ...rules) => ({ months, cloudEventsMonths: months, rules });
 const defaultPolicy = (...rules) => ({ months: 24, cloudEventsMonths: 84, rules });
 const format1Policy = (months, ...rules) => ({ months, rules });
@@ -34,8 +35,8 @@ test.for([
     120,
   ],
 ])('a CloudEvent gets the right retention %s', ([, currentPolicy, months]) => {
-  expect(retentionMonths([currentPolicy], CLOUDEVENT)).toBe(months);
-  expect(retentionMonths([currentPolicy], { ...CLOUDEVENT, isOwn: true })).toBe(Math.max(months, 84));
+  expect(computeRetentionMonths([currentPolicy], CLOUDEVENT)).toBe(months);
+  expect(computeRetentionMonths([currentPolicy], { ...CLOUDEVENT, isOwn: true })).toBe(Math.max(months, 84));
 });
 
 test('the first matching rule that sets months applies, and the longest of several policies wins', () => {
@@ -45,7 +46,7 @@ test('the first matching rule that sets months applies, and the longest of sever
     { tenantId: 'north', months: 120 },
   ];
   const resolveMonths = (row, ...otherPolicies) =>
-    retentionMonths([policy(24, ...rules), ...otherPolicies], { ...ROW, ...row });
+    computeRetentionMonths([policy(24, ...rules), ...otherPolicies], { ...ROW, ...row });
   expect([
     resolveMonths({}),
     resolveMonths({ eventType: 'keys' }),
@@ -80,5 +81,5 @@ test.for([
     policy(24, { eventType: 'USER_*', months: 60 }, { eventType: 'iam.*', months: 30 }),
   ],
 ])('it is %s that the policy %j is at least as protective as %j', ([expected, candidate, other]) => {
-  expect(keepsAllOf(candidate, other)).toBe(expected);
+  expect(isAtLeastAsProtective(candidate, other)).toBe(expected);
 });

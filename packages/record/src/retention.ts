@@ -1,14 +1,14 @@
 // Decides how long rows are kept, and which rows can't be erased. `packages/store` implements the same rules in SQL, so
 // a change here needs the same change there.
-import { CATALOGUE_NAME, matchesType, publisherType } from './event-type.ts';
+import { CATALOGUE_NAME, findPublisherType, matchesType } from './event-type.ts';
 import type { Facts, Format } from './record.ts';
 
-export const DEFAULT_MONTHS = 24;
+export const DEFAULT_RETENTION_MONTHS = 24;
 /**
  * The default retention of CloudEvents, because the clinical platform that publishes them must keep them for seven
  * years. It is also the minimum retention of Annals' own events.
  */
-export const CLOUDEVENTS_MONTHS = 84;
+export const CLOUDEVENTS_RETENTION_MONTHS = 84;
 
 export interface RetentionRule {
   tenantId?: string | undefined;
@@ -22,7 +22,7 @@ export interface RetentionRule {
  * A row's retention comes from the first matching rule that sets `months`. Whether the row can be erased comes from the
  * first matching rule that sets `erasable`, which may be another rule.
  */
-export interface Policy {
+export interface RetentionPolicy {
   /** The retention of a row for which no matching rule sets `months`. */
   months: number;
   /** Replaces `months` for CloudEvents. Only old policies lack this field: see `isFormat1Policy`. */
@@ -35,7 +35,7 @@ export interface Policy {
  * had then: every CloudEvent is kept for at least 84 months, and rules don't match the publisher's type. Under today's
  * meaning, the same policy could delete rows sooner without anyone having confirmed that.
  */
-export const isFormat1Policy = (policy: Policy): boolean => policy.cloudEventsMonths === undefined;
+export const isFormat1Policy = (policy: RetentionPolicy): boolean => policy.cloudEventsMonths === undefined;
 
 /** The parts of a row that decide its retention. */
 export interface RetentionKey extends Pick<Facts, 'tenantId' | 'eventType' | 'metadata'> {
@@ -47,7 +47,7 @@ export interface RetentionKey extends Pick<Facts, 'tenantId' | 'eventType' | 'me
 type RuleField = 'months' | 'erasable';
 
 /** Returns the index of the first rule that matches the tenant and type and sets `field`, or infinity if none does. */
-function findRule({ rules }: Policy, field: RuleField, tenantId: string | null, type: string | null): number {
+function findRule({ rules }: RetentionPolicy, field: RuleField, tenantId: string | null, type: string | null): number {
   const index = rules.findIndex(
     (rule) =>
       rule[field] !== undefined &&
@@ -61,23 +61,23 @@ function findRule({ rules }: Policy, field: RuleField, tenantId: string | null, 
  * A renamed CloudEvent has two types: its catalogue name and the publisher's type. Given the index of the first rule
  * that matches each type, returns the rule that applies to the row.
  */
-const chooseRule = (policy: Policy, byEventType: number, byPublisherType: number): RetentionRule | undefined =>
+const chooseRule = (policy: RetentionPolicy, byEventType: number, byPublisherType: number): RetentionRule | undefined =>
   policy.rules[isFormat1Policy(policy) ? byEventType : Math.min(byEventType, byPublisherType)];
 
-function resolveMonths(policy: Policy, rule: RetentionRule | undefined, isCloudEvent: boolean): number {
+function resolveMonths(policy: RetentionPolicy, rule: RetentionRule | undefined, isCloudEvent: boolean): number {
   const months = rule?.months ?? (isCloudEvent ? policy.cloudEventsMonths : undefined) ?? policy.months;
-  return isCloudEvent && isFormat1Policy(policy) ? Math.max(months, CLOUDEVENTS_MONTHS) : months;
+  return isCloudEvent && isFormat1Policy(policy) ? Math.max(months, CLOUDEVENTS_RETENTION_MONTHS) : months;
 }
 
-function findMonthsRule(policy: Policy, row: RetentionKey): RetentionRule | undefined {
+function findMonthsRule(policy: RetentionPolicy, row: RetentionKey): RetentionRule | undefined {
   if (policy.rules.length === 0) return undefined;
   const find = (type: string | null): number => findRule(policy, 'months', row.tenantId, type);
-  return chooseRule(policy, find(row.eventType), find(publisherType(row.format, row)));
+  return chooseRule(policy, find(row.eventType), find(findPublisherType(row.format, row)));
 }
 
 /** Returns the most months for which any of the policies keeps the row. */
-export function retentionMonths(policies: readonly Policy[], row: RetentionKey): number {
-  let months = row.isOwn ? CLOUDEVENTS_MONTHS : 0;
+export function computeRetentionMonths(policies: readonly RetentionPolicy[], row: RetentionKey): number {
+  let months = row.isOwn ? CLOUDEVENTS_RETENTION_MONTHS : 0;
   for (const policy of policies) {
     months = Math.max(months, resolveMonths(policy, findMonthsRule(policy, row), row.format === 'cloudevents'));
   }
@@ -88,13 +88,17 @@ export function retentionMonths(policies: readonly Policy[], row: RetentionKey):
  * Whether `policy` protects every possible row at least as well as `other`: no row expires sooner under `policy`, and
  * no row is erasable under `policy` unless it is also erasable under `other`.
  */
-export function keepsAllOf(policy: Policy, other: Policy): boolean {
+export function isAtLeastAsProtective(policy: RetentionPolicy, other: RetentionPolicy): boolean {
   const tenants = new Set([null, ...[...policy.rules, ...other.rules].map(({ tenantId = null }) => tenantId)]);
   return tenants.values().every((tenantId) => isAtLeastAsProtectiveForTenant(tenantId, policy, other));
 }
 
 /** Makes the comparison of `isAtLeastAsProtective` for one tenant. `null` stands for all tenants that no rule names. */
-function isAtLeastAsProtectiveForTenant(tenantId: string | null, policy: Policy, other: Policy): boolean {
+function isAtLeastAsProtectiveForTenant(
+  tenantId: string | null,
+  policy: RetentionPolicy,
+  other: RetentionPolicy,
+): boolean {
   const rules = [...policy.rules, ...other.rules].filter((rule) => (rule.tenantId ?? tenantId) === tenantId);
   // There are infinitely many event types, so we test one sample from each set of types that the rules can tell apart.
   // A NUL character stands for any ending that no rule names.
@@ -130,7 +134,7 @@ function isAtLeastAsProtectiveForTenant(tenantId: string | null, policy: Policy,
 }
 
 /** Converts a time in milliseconds to a month number, which counts UTC months since January of the year 0. */
-export function monthOf(time: number): number {
+export function toMonthNumber(time: number): number {
   const date = new Date(time);
   return date.getUTCFullYear() * 12 + date.getUTCMonth();
 }
@@ -139,8 +143,8 @@ export function monthOf(time: number): number {
 export const startOfMonth = (month: number): number => Date.UTC(Math.floor(month / 12), month % 12);
 
 /** Formats a month number, for example as `2026-09`. */
-export const nameOfMonth = (month: number): string => new Date(startOfMonth(month)).toISOString().slice(0, 7);
+export const formatMonth = (month: number): string => new Date(startOfMonth(month)).toISOString().slice(0, 7);
 
 /** A row is kept until the end of the month in which its retention runs out. `currentMonth` is a month number. */
 export const isExpired = (occurredAt: number, months: number, currentMonth: number): boolean =>
-  monthOf(occurredAt) + months < currentMonth;
+  toMonthNumber(occurredAt) + months < currentMonth;

@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 /**
  * Returns the first `limit` characters of the text. A character is a code point, so a surrogate pair is never split.
  */
-export function cut(text: string, limit: number): string {
+export function truncateText(text: string, limit: number): string {
   if (text.length <= limit) return text;
   return Array.from(text.slice(0, limit * 2))
     .slice(0, limit)
@@ -11,14 +11,14 @@ export function cut(text: string, limit: number): string {
 }
 
 /** Whether the text has at most `limit` code points. */
-export function fits(text: string, limit: number): boolean {
-  return cut(text, limit).length === text.length;
+export function fitsLength(text: string, limit: number): boolean {
+  return truncateText(text, limit).length === text.length;
 }
 
 const WORD = /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+/gu;
 
 /** Splits a name into lower-case words at case changes, digits and punctuation. `apiKey2` gives `api` and `key`. */
-export function wordsOf(name: string): string[] {
+export function splitWords(name: string): string[] {
   return (name.match(WORD) ?? []).map((word) => word.toLowerCase());
 }
 

@@ -62,13 +62,14 @@ export function parseTime(text: string): number | null {
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** What `parsePeriodBound` accepts, worded to follow the name of a field or flag in an error message. */
-export const BOUND_RULE = 'must be a date such as 2026-09-10, or a time with a zone such as 2026-09-10T09:30:00Z';
+export const PERIOD_BOUND_RULE =
+  'must be a date such as 2026-09-10, or a time with a zone such as 2026-09-10T09:30:00Z';
 
 /**
  * Parses the start or the end of a period, which is either a time or a date in UTC. A date given as `to` includes that
  * whole day.
  */
-export function parseBound(text: string, end: 'from' | 'to'): number | null {
+export function parsePeriodBound(text: string, end: 'from' | 'to'): number | null {
   const day = parseTime(`${text}T00:00:00Z`);
   // A "+" typed into a URL arrives as a space.
   return day === null

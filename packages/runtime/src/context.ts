@@ -26,7 +26,7 @@ export function createContext(settings: Settings): Context {
 }
 
 /** Returns the metric of this name, and registers it on first use, so that several roles in one process can share it. */
-export function metric<Metric>(
+export function getOrCreateMetric<Metric>(
   registry: Registry,
   MetricClass: new (config: MetricConfig) => Metric,
   config: MetricConfig,

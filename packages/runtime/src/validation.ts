@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { InvalidInput } from './refusals.ts';
 
 /** Accepts non-empty text, and refuses a query parameter that is repeated. */
-export const single: z.ZodString = z
+export const singleText: z.ZodString = z
   .string({
     error: ({ input }) =>
       input === undefined ? 'is required' : Array.isArray(input) ? 'must be given only once' : 'must be text',
@@ -25,7 +25,7 @@ export const repeated = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
   z.preprocess((value) => [value].flat(), z.array(item).min(1, 'must not be empty'));
 
 /** Builds an object schema that refuses an unknown field, with an error that lists the known fields. */
-export function strict<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+export function strictObject<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const known = Object.keys(shape).join(', ');
   return z.strictObject(shape, {
     error: ({ code }) =>
@@ -47,8 +47,8 @@ export function parseFields<Schema extends z.ZodObject>(given: unknown, schema: 
 }
 
 /** Builds a schema from a parser that returns `null` for bad text. `rule` is the error message in that case. */
-export const readWith = <T>(read: (text: string) => T | null, rule: string): z.ZodType<T, string> =>
-  single.transform((text, context) => {
+export const parsedText = <T>(read: (text: string) => T | null, rule: string): z.ZodType<T, string> =>
+  singleText.transform((text, context) => {
     const value = read(text);
     if (value === null) context.addIssue(rule);
     return value ?? z.NEVER;

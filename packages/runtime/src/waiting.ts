@@ -25,7 +25,7 @@ export async function repeat(milliseconds: number, signal: AbortSignal, task: ()
 }
 
 /** Works like `Array.from(items, map)`, but yields to the event loop after every `ITEMS_PER_TICK` items. */
-export async function mapInTurns<Item, Result>(
+export async function mapInTicks<Item, Result>(
   items: Iterable<Item>,
   map: (item: Item, index: number) => Result,
 ): Promise<Result[]> {
@@ -35,7 +35,7 @@ export async function mapInTurns<Item, Result>(
 }
 
 /** Returns the work's result, or throws the error from `createError` if the work takes too long. The work is not cancelled. */
-export async function within<T>(milliseconds: number, work: Promise<T>, createError: () => Error): Promise<T> {
+export async function withTimeout<T>(milliseconds: number, work: Promise<T>, createError: () => Error): Promise<T> {
   const deadline = Promise.withResolvers<never>();
   const timer = setTimeout(() => deadline.reject(createError()), milliseconds);
   try {

@@ -8,7 +8,7 @@ test('a batch for which storage has no free memory is an outage, while probes st
   const context = createContext(readSettings({ ANNALS_PORT: '0' }));
   const roomForOne = { total: 1, perParty: 1 };
   const limits = { small: roomForOne, large: roomForOne, waitMs: 50 };
-  await using server = createServer(context, { requests: limits, answers: limits });
+  await using server = createServer(context, { requests: limits, responses: limits });
   const [entered, stored] = [Promise.withResolvers(), Promise.withResolvers()];
   async function store() {
     entered.resolve();

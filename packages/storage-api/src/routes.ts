@@ -1,6 +1,13 @@
-import { leaveBodiesUnread, leavingSignal, Problem, readBody, requireToken, type Server } from '@annals/http';
+import {
+  createDisconnectSignal,
+  type HttpServer,
+  leaveBodiesUnread,
+  Problem,
+  readBody,
+  requireToken,
+} from '@annals/http';
 import { MIB } from '@annals/record';
-import { mapInTurns } from '@annals/runtime';
+import { mapInTicks } from '@annals/runtime';
 import { z } from 'zod';
 import type { Storage } from './storage.ts';
 import { quarantineRequest, reportRequest, STORAGE_ROUTES, storeRequest } from './wire.ts';
@@ -19,7 +26,7 @@ function parseBody(bytes: Buffer): unknown {
 }
 
 /** Adds the internal routes through which a `RemoteStorage` in another process calls this storage. */
-export function serveStorage(server: Server, storage: Storage, token: string): void {
+export function serveStorage(server: HttpServer, storage: Storage, token: string): void {
   function addRoute<T>(path: string, schema: z.ZodType<T>, call: (request: T) => Promise<unknown>): void {
     server.register(async (scope) => {
       leaveBodiesUnread(scope);
@@ -28,7 +35,7 @@ export function serveStorage(server: Server, storage: Storage, token: string): v
           party: 'other roles',
           limit: MAX_BODY_BYTES,
           weight: BODY_MEMORY_FACTOR,
-          signal: leavingSignal(reply),
+          signal: createDisconnectSignal(reply),
         });
         const parsed = schema.safeParse(parseBody(body.bytes));
         if (parsed.success) return (await call(parsed.data)) ?? true;
@@ -42,7 +49,7 @@ export function serveStorage(server: Server, storage: Storage, token: string): v
   }
 
   addRoute(STORAGE_ROUTES.store, storeRequest, async (batch) =>
-    storage.store(await mapInTurns(batch, (message) => storage.encode(message))),
+    storage.store(await mapInTicks(batch, (message) => storage.encode(message))),
   );
   addRoute(STORAGE_ROUTES.quarantine, quarantineRequest, (deadLetters) => storage.quarantine(deadLetters));
   addRoute(STORAGE_ROUTES.report, reportRequest, (report) => storage.report(report));

@@ -2,7 +2,15 @@
 // another version therefore causes an outage, and its records never reach a group commit that other callers share.
 
 import { type Alert, DEPENDENCIES, type SourceReport } from '@annals/own-events';
-import { type AuditRecord, CHANNELS, type DeadLetter, FACT_KINDS, FACT_NAMES, FORMATS, REASONS } from '@annals/record';
+import {
+  type AuditRecord,
+  CHANNELS,
+  type DeadLetter,
+  FACT_KINDS,
+  FACT_NAMES,
+  FORMATS,
+  REJECTION_REASONS,
+} from '@annals/record';
 import { z } from 'zod';
 
 export const STORAGE_ROUTES = {
@@ -23,7 +31,7 @@ const SCHEMA_BY_FACT_KIND = {
 const facts = z.strictObject(
   Object.fromEntries(FACT_NAMES.map((name) => [name, SCHEMA_BY_FACT_KIND[FACT_KINDS[name]]])),
 );
-const rejection = z.object({ reason: z.enum(REASONS), message: z.string() });
+const rejection = z.object({ reason: z.enum(REJECTION_REASONS), message: z.string() });
 
 const record = z.strictObject({
   format: z.enum(FORMATS),

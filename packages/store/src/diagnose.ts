@@ -6,7 +6,7 @@ import { checkWritable } from './clickhouse/insert-rows.ts';
 import type { TableLayout } from './clickhouse/layout.ts';
 import type { ClickHouseServer } from './clickhouse/server.ts';
 import type { Postgres } from './postgres/connection.ts';
-import { countOpenLetters } from './postgres/dead-letters.ts';
+import { countOpenDeadLetters } from './postgres/dead-letters.ts';
 import { countWaitingOwnEvents } from './postgres/own-events.ts';
 import { listRunningProcesses, NO_WORKER_MESSAGE } from './postgres/processes.ts';
 import { checkQuarantine } from './postgres/quarantine.ts';
@@ -26,7 +26,7 @@ const runCheck = (check: Promise<unknown>, success: string, fix: string): Promis
   );
 
 async function diagnoseNode(
-  { name: databaseName, database, cluster }: TableLayout,
+  { databaseName, database, cluster }: TableLayout,
   node: ClickHouseServer,
 ): Promise<Finding[]> {
   const consequencesByGrant = {
@@ -57,7 +57,7 @@ async function diagnoseNode(
   return findings;
 }
 
-export async function examineClickHouse(clickhouse: ClickHouse): Promise<Finding[]> {
+export async function diagnoseClickHouse(clickhouse: ClickHouse): Promise<Finding[]> {
   if (!(await clickhouse.isMigrated())) return [reportUnmigrated('ClickHouse')];
   const table = `${clickhouse.database}.audit_events`;
   return [
@@ -93,7 +93,7 @@ async function diagnoseWorkers(postgres: Postgres): Promise<Finding> {
   return fault(NO_WORKER_MESSAGE, 'Start `annals serve worker`, or `annals serve` with no roles');
 }
 
-export async function examinePostgres(postgres: Postgres): Promise<Finding[]> {
+export async function diagnosePostgres(postgres: Postgres): Promise<Finding[]> {
   if (!(await postgres.isMigrated())) return [reportUnmigrated('Postgres')];
   const fix = 'Point at the primary, and grant SELECT, INSERT, UPDATE and DELETE on all tables in the schema annals';
   const findings = [await runCheck(checkQuarantine(postgres), 'Postgres takes dead letters', fix)];
@@ -107,7 +107,7 @@ export async function examinePostgres(postgres: Postgres): Promise<Finding[]> {
     return [...findings, fault(`Annals lacks a permission on ${deniedTables.map(({ name }) => name).join(', ')}`, fix)];
   }
   findings.push(...(await diagnoseDurability(postgres)));
-  for (const { reason, count } of await countOpenLetters(postgres)) {
+  for (const { reason, count } of await countOpenDeadLetters(postgres)) {
     findings.push(risk(`Open dead letters for ${reason}: ${count}`, `See \`annals dlq list --reason ${reason}\``));
   }
   const { storage } = await countWaitingOwnEvents(postgres);

@@ -9,12 +9,12 @@ import type { Stores } from './stores.ts';
 
 /** The stores hold different logs, or one holds a log and the other none. */
 export class MismatchedStores extends StartError {
-  readonly what: string;
+  readonly problem: string;
   readonly fix: string;
 
   constructor(what: string, fix: string) {
     super(`${what}. ${fix}`);
-    this.what = what;
+    this.problem = what;
     this.fix = fix;
   }
 }
@@ -131,7 +131,7 @@ export function guardStores(stores: Stores): void {
 }
 
 /** Pairs the two stores under a new id, whatever they hold. Afterwards, neither works with its previous partner. */
-export async function pairStoresAnew({ clickhouse, postgres }: Stores): Promise<void> {
+export async function forcePairStores({ clickhouse, postgres }: Stores): Promise<void> {
   const id = randomUUID();
   const { generation } = await readClickHouseLogIds(clickhouse);
   // In this order, a crash at any point leaves either the old pair or the new one working.

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { annalsCommand, type Env, type Finished, readPeakMegabytes, spawnAnnals } from './command.ts';
 import { eventually } from './eventually.ts';
-import { bytesOf, unique } from './messages.ts';
+import { toBytes, unique } from './messages.ts';
 import { removeFolder } from './servers/program.ts';
 
 export const TOKEN = 'test-admin-token';
@@ -90,7 +90,7 @@ export class Annals implements AsyncDisposable {
 
   post(path: string, body?: unknown, contentType = 'application/json'): Promise<HttpResponse> {
     if (body === undefined) return this.request(path, { method: 'POST' });
-    return this.request(path, { method: 'POST', body: bytesOf(body), headers: { 'content-type': contentType } });
+    return this.request(path, { method: 'POST', body: toBytes(body), headers: { 'content-type': contentType } });
   }
 
   /** Creates an API key, and returns its id and the header that sends it. */
@@ -170,7 +170,7 @@ export class Annals implements AsyncDisposable {
   }
 
   /** Waits until exactly this many dead letters match. */
-  untilLetters(count: number, query = ''): Promise<Fields[]> {
+  untilDeadLetters(count: number, query = ''): Promise<Fields[]> {
     return this.#untilListed('/v1/dead-letters', count, query);
   }
 

@@ -75,5 +75,5 @@ export const times = <T>(count: number, make: (index: number) => T): T[] =>
   Array.from({ length: count }, (_, index) => make(index));
 
 /** Encodes a message body. Text and bytes stay as they are, and any other value becomes JSON. */
-export const bytesOf = (body: unknown): Buffer =>
+export const toBytes = (body: unknown): Buffer =>
   Buffer.from(body instanceof Uint8Array ? body : Buffer.from(typeof body === 'string' ? body : JSON.stringify(body)));

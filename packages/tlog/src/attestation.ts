@@ -1,6 +1,6 @@
 // An attestation is a JSON document that carries its own signature: an export's manifest or an erasure's receipt.
 import { hash } from 'node:crypto';
-import { canonical } from '@annals/record';
+import { toCanonicalJson } from '@annals/record';
 import type { LedgerKey } from './key.ts';
 import { openNote, signNote } from './note.ts';
 import { Unproven } from './unproven.ts';
@@ -11,7 +11,7 @@ export type AttestationKind = (typeof ATTESTATION_KINDS)[number];
 
 /** The text that is signed. Its first line contains spaces and an origin never does, so it can't pass as a checkpoint. */
 const buildStatement = (kind: AttestationKind, document: object): string =>
-  `annals ${kind} v1\n${hash('sha256', canonical(JSON.parse(JSON.stringify(document))))}\n`;
+  `annals ${kind} v1\n${hash('sha256', toCanonicalJson(JSON.parse(JSON.stringify(document))))}\n`;
 
 export function attest<Document extends object>(
   kind: AttestationKind,

@@ -1,7 +1,7 @@
 // The entries of the ledger's Merkle tree: batches of rows, and control entries. An entry is stored and hashed as the
 // JSON text that it was written as, so the field names and string values in this file can never change.
 import type { Filters } from '@annals/filter/types';
-import type { Policy } from '@annals/record';
+import type { RetentionPolicy } from '@annals/record';
 import type { Hash } from './merkle.ts';
 
 /** Milliseconds since 1970. `to` is exclusive. */
@@ -82,7 +82,7 @@ export type ControlChange =
   | ({ kind: 'hold' } & Hold)
   | { kind: 'release'; hold: string; reason: string | null; by: string }
   /** Replaces the retention policies. A row is kept for the longest time that any of them gives it. */
-  | { kind: 'retention'; policies: Policy[]; by: string | null }
+  | { kind: 'retention'; policies: RetentionPolicy[]; by: string | null }
   /** Bars rows from being stored again. `list` is the hash of their keyed ids, which are stored beside the entry. */
   | { kind: 'erasure'; job: string; sweep: string; rows: number; list: Hash }
   | ({ kind: 'removal' } & Removal)

@@ -1,7 +1,7 @@
 // A leaf is what the ledger keeps about one delivery of one row. Sealed trees depend on every byte that is hashed
 // here, so these encodings can never change.
 import { hash } from 'node:crypto';
-import { type Channel, type Device, type Format, type Geo, remember } from '@annals/record';
+import { type Channel, type Device, type Format, type Geo, memoize } from '@annals/record';
 import { type Hash, hashLeaf } from './merkle.ts';
 
 export interface Leaf {
@@ -39,6 +39,6 @@ export function serializeArrival({ format, channel, address, geo, device }: Arri
   return JSON.stringify([format, channel, address, ...place, ...agent].map((part) => part?.toWellFormed() || null));
 }
 
-const hashTextCached = remember((text) => hash('sha256', text));
+const hashTextCached = memoize((text) => hash('sha256', text));
 
 export const hashArrival = (arrival: Arrival): Hash => hashTextCached(serializeArrival(arrival));

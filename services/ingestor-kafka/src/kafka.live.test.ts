@@ -1,4 +1,4 @@
-import { Annals, bytesOf, eventually, freshStores, kafkaBus, lacks, times, unique } from '@annals/testkit';
+import { Annals, eventually, freshStores, kafkaBus, lacks, times, toBytes, unique } from '@annals/testkit';
 import { expectEachOnce, untilSettled } from '@annals/testkit/conformance';
 import { Producer } from '@platformatic/kafka';
 import { describe, expect, test } from 'vitest';
@@ -18,7 +18,7 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres'))('the Kafka ingestor', 
         bootstrapBrokers: [bus.env.ANNALS_KAFKA_BROKERS],
         compression,
       });
-      await producer.send({ messages: [{ topic: bus.address, value: bytesOf(bus.message(compression)) }] });
+      await producer.send({ messages: [{ topic: bus.address, value: toBytes(bus.message(compression)) }] });
       await producer.close();
       topics.push(bus.address);
     }
@@ -35,7 +35,7 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres'))('the Kafka ingestor', 
     await producer.connect();
     const batch = (...numbers) => ({
       topic: bus.address,
-      messages: numbers.map((number) => ({ value: bytesOf(bus.message(number)), partition: 0 })),
+      messages: numbers.map((number) => ({ value: toBytes(bus.message(number)), partition: 0 })),
     });
     async function begin(...numbers) {
       const transaction = await producer.transaction();
@@ -64,7 +64,7 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres'))('the Kafka ingestor', 
     await using bus = await kafkaBus();
     const producer = bus.kafka.producer({ transactionalId: unique('t'), idempotent: true, maxInFlightRequests: 1 });
     await producer.connect();
-    const message = (number) => ({ value: bytesOf(bus.message(number)), partition: 0 });
+    const message = (number) => ({ value: toBytes(bus.message(number)), partition: 0 });
     const transaction = await producer.transaction();
     for (let round = 0; round < 6; round++) {
       await transaction.send({ topic: bus.address, messages: times(600, (at) => message(`aborted-${round}-${at}`)) });
@@ -105,7 +105,7 @@ describe.skipIf(lacks('kafka', 'clickhouse', 'postgres'))('the Kafka ingestor', 
     async function send(partition) {
       const producer = bus.kafka.producer();
       await producer.connect();
-      const messages = [{ value: bytesOf(bus.message(partition)), partition }];
+      const messages = [{ value: toBytes(bus.message(partition)), partition }];
       await producer.send({ topic, messages }).finally(() => producer.disconnect());
     }
     await bus.admin.createTopics({ topics: [{ topic, numPartitions: 1 }], waitForLeaders: false });

@@ -1,20 +1,20 @@
 import {
   Annals,
   alertStream,
-  bytesOf,
   eventually,
   FaultyLink,
   freshStores,
   kafkaBus,
   lacks,
   times,
+  toBytes,
   unique,
 } from '@annals/testkit';
 import { expectEachOnce, untilSettled } from '@annals/testkit/conformance';
 import { describe, expect, test } from 'vitest';
 
 const sendTo = (producer, bus, partition, bodies) =>
-  producer.send({ topic: bus.address, messages: bodies.map((body) => ({ value: bytesOf(body), partition })) });
+  producer.send({ topic: bus.address, messages: bodies.map((body) => ({ value: toBytes(body), partition })) });
 
 async function dropBefore(bus, partition, offset) {
   await bus.admin.deleteTopicRecords({ topic: bus.address, partitions: [{ partition, offset: `${offset}` }] });

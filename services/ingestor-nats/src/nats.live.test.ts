@@ -1,4 +1,4 @@
-import { Annals, bytesOf, cloudEvent, eventually, freshStores, lacks, natsBus, unique } from '@annals/testkit';
+import { Annals, cloudEvent, eventually, freshStores, lacks, natsBus, toBytes, unique } from '@annals/testkit';
 import { untilSettled } from '@annals/testkit/conformance';
 import { headers } from '@nats-io/transport-node';
 import { describe, expect, test } from 'vitest';
@@ -8,7 +8,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('the NATS ingestor', ()
     await using stores = await freshStores();
     await using bus = await natsBus();
     const root = unique('r');
-    const send = (subject, id) => bus.jetstream.publish(subject, bytesOf(cloudEvent({ id })));
+    const send = (subject, id) => bus.jetstream.publish(subject, toBytes(cloudEvent({ id })));
     await bus.manager.streams.add({ name: `${root}-mixed`, subjects: [`${root}.tenant.>`, `${root}-not.>`] });
     await bus.manager.streams.add({ name: `${root}-overlap`, subjects: [`${root}-x.*.seen`] });
     await send(`${root}.tenant.config.changed`, 'deep');
@@ -33,7 +33,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres'))('the NATS ingestor', ()
     await using bus = await natsBus();
     const subject = `ghasi.clinical.${unique('ward')}.lab_result.read`;
     await bus.manager.streams.add({ name: unique('s'), subjects: [subject] });
-    await bus.jetstream.publish(subject, bytesOf(cloudEvent()));
+    await bus.jetstream.publish(subject, toBytes(cloudEvent()));
     await using annals = await Annals.ready({ ...stores.env, ...bus.env, ANNALS_NATS_SUBJECTS: subject });
     expect(await annals.untilEvents(1)).toMatchObject([{ eventType: 'LAB_RESULT_READ' }]);
   });

@@ -2,7 +2,6 @@ import {
   Annals,
   alertStream,
   annalsCommand,
-  bytesOf,
   eventually,
   FaultyLink,
   freshStores,
@@ -10,6 +9,7 @@ import {
   natsBus,
   startNats,
   times,
+  toBytes,
 } from '@annals/testkit';
 import { expectEachOnce, untilSettled } from '@annals/testkit/conformance';
 import { describe, expect, test } from 'vitest';
@@ -137,14 +137,14 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS in
     // This client refuses to send such header names, but other clients send them.
     const raw = (...lines) => ({ encode: () => Buffer.from(['NATS/1.0', ...lines, '', ''].join('\r\n')) });
     bus.nats.publish(bus.address, 'junk', { headers: raw('__proto__: first') });
-    bus.nats.publish(bus.address, bytesOf(bus.message(0)), { headers: raw('Trace Id: abc', 'no colon') });
+    bus.nats.publish(bus.address, toBytes(bus.message(0)), { headers: raw('Trace Id: abc', 'no colon') });
     await core.untilEvents(1, 'channel=nats');
-    await core.untilLetters(1);
+    await core.untilDeadLetters(1);
 
     await bus.manager.streams.delete(bus.stream);
     await bus.manager.streams.add({ name: bus.stream, subjects: [`${bus.stream}.>`] });
     bus.nats.publish(bus.address, 'junk', { headers: raw('__proto__: second') });
-    const [{ id }] = await core.untilLetters(2);
+    const [{ id }] = await core.untilDeadLetters(2);
     expect((await core.request(`/v1/dead-letters/${id}/raw?part=headers`)).text).toBe(
       '{"data":{"__proto__":"second"}}',
     );
@@ -154,7 +154,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS in
     await using stores = await freshStores();
     await using bus = await natsBus();
     await bus.publish(times(5, bus.message));
-    await bus.jetstream.publish(`${bus.stream}.narrow`, bytesOf(bus.message(5)));
+    await bus.jetstream.publish(`${bus.stream}.narrow`, toBytes(bus.message(5)));
     await using narrow = await Annals.start({ ...stores.env, ...bus.env, ANNALS_NATS_SUBJECTS: `${bus.stream}.*` });
     await narrow.untilEvents(1);
     await narrow.stop();
@@ -237,7 +237,7 @@ describe.skipIf(lacks('nats', 'clickhouse', 'postgres')).concurrent('the NATS in
     });
     for (let round = 0; round < 30; round++) {
       await bus.publish(times(100, (number) => bus.message(round * 100 + number)));
-      await bus.jetstream.publish(`${bus.stream}.other`, bytesOf(bus.message(0)));
+      await bus.jetstream.publish(`${bus.stream}.other`, toBytes(bus.message(0)));
       await untilSettled(bus);
     }
     await bus.manager.streams.purge(bus.stream);

@@ -1,6 +1,6 @@
 import type { ReceivedMessage } from '@annals/ingest';
 import { CHECKPOINT_SUBJECT } from '@annals/own-events';
-import { type Message, remember } from '@annals/record';
+import { memoize, type RawMessage } from '@annals/record';
 import type { Msg } from '@nats-io/transport-node';
 
 /**
@@ -10,7 +10,7 @@ import type { Msg } from '@nats-io/transport-node';
 const TIMESTAMP_MS = /\.(\d{13})\d{6}\.\d+(?:\.[^.]*)?$/;
 
 /** Lets messages that have the same subject share one string in memory. */
-const internSubject = remember((subject) => subject);
+const internSubject = memoize((subject) => subject);
 
 /** The private fields in which the NATS client keeps a message as it came off the wire. */
 interface ClientInternals {
@@ -46,7 +46,7 @@ function parseHeaders(message: Msg): Record<string, string> | undefined {
  * `$JS.ACK.[domain.account.]stream.consumer.deliveries.sequence.consumerSequence.nanoseconds.pending`.
  */
 export class NatsReceivedMessage implements ReceivedMessage<string> {
-  readonly message: Message | null;
+  readonly message: RawMessage | null;
   readonly address: string;
   readonly ackHandle: string;
 

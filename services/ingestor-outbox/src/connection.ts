@@ -1,7 +1,7 @@
 import { BATCH_LIMITS, type MessageSink, type SourceConnection } from '@annals/ingest';
 import { MIB } from '@annals/record';
 import { pause, type Settings, Wakeup } from '@annals/runtime';
-import type { Claim, Locked, Outbox } from '@annals/store/outbox';
+import type { LockedEntry, Outbox, OutboxClaim } from '@annals/store/outbox';
 import { describeOversizedEntry } from './errors.ts';
 import { type OutboxAckHandle, toReceivedMessage } from './received-message.ts';
 
@@ -10,7 +10,7 @@ export const MAX_CLAIMS = 3;
 /** A fetch ends with the entry that takes it to this size. */
 const FETCH_BYTES = 8 * MIB;
 
-function* splitIntoFetches(locked: readonly Locked[]): Generator<readonly Locked[]> {
+function* splitIntoFetches(locked: readonly LockedEntry[]): Generator<readonly LockedEntry[]> {
   let start = 0;
   let total = 0;
   for (const [index, { bytes }] of locked.entries()) {
@@ -35,7 +35,7 @@ export class OutboxSourceConnection implements SourceConnection<OutboxAckHandle>
   /**
    * A reference count for each claim: one for each entry that isn't acked yet, and one while the claim is being read.
    */
-  readonly #references = new Map<Claim, number>();
+  readonly #references = new Map<OutboxClaim, number>();
   readonly #claimEnded = new Wakeup();
   #oversizedEntryId: string | null = null;
 
@@ -84,8 +84,8 @@ export class OutboxSourceConnection implements SourceConnection<OutboxAckHandle>
    * Never reports a loss. An entry leaves the table only by a DELETE, and there is no way to tell whose DELETE it was.
    */
   async measureLag(): Promise<number> {
-    const { entries, immovable } = await this.#outbox.census();
-    this.#oversizedEntryId = immovable;
+    const { entries, oversizedId } = await this.#outbox.measureBacklog();
+    this.#oversizedEntryId = oversizedId;
     return entries;
   }
 
@@ -100,7 +100,7 @@ export class OutboxSourceConnection implements SourceConnection<OutboxAckHandle>
   }
 
   /** Fetches a claim's entries and passes them to the sink. Resolves with the number that it passed. */
-  async #forwardEntries(claim: Claim, sink: MessageSink<OutboxAckHandle>): Promise<number> {
+  async #forwardEntries(claim: OutboxClaim, sink: MessageSink<OutboxAckHandle>): Promise<number> {
     let forwarded = 0;
     await this.#addReferences(claim, 1);
     try {
@@ -118,7 +118,7 @@ export class OutboxSourceConnection implements SourceConnection<OutboxAckHandle>
   }
 
   /** Changes a claim's reference count. At zero it ends the claim, which commits the claim's deletes. */
-  async #addReferences(claim: Claim, change: number): Promise<void> {
+  async #addReferences(claim: OutboxClaim, change: number): Promise<void> {
     const references = (this.#references.get(claim) ?? 0) + change;
     this.#references.set(claim, references);
     if (references > 0) return;

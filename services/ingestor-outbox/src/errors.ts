@@ -1,6 +1,6 @@
 import { CREATE_OUTBOX_SQL, MIB, OUTBOX_TABLE } from '@annals/record';
 import { getErrorCode, type Settings } from '@annals/runtime';
-import { MOVABLE_BYTES, outagesOf, outboxTableOf } from '@annals/store/outbox';
+import { createOutageConverter, getOutboxTableName, MAX_OUTBOX_ENTRY_BYTES } from '@annals/store/outbox';
 
 /** Something that is wrong with the outbox, and how the operator can fix it. */
 export interface OutboxProblem {
@@ -9,7 +9,7 @@ export interface OutboxProblem {
 }
 
 const SERVER = "The outbox's Postgres";
-const toOutage = outagesOf(SERVER, 'ANNALS_OUTBOX_URL');
+const toOutage = createOutageConverter(SERVER, 'ANNALS_OUTBOX_URL');
 
 const SEARCH_PATH_REFUSED: OutboxProblem = {
   what: `${SERVER} refuses the search_path in ANNALS_OUTBOX_URL, as PgBouncer does`,
@@ -18,7 +18,7 @@ const SEARCH_PATH_REFUSED: OutboxProblem = {
 
 function listProblemsBySqlState(settings: Settings): Record<string, OutboxProblem> {
   const { ANNALS_OUTBOX_SCHEMA: schema } = settings;
-  const table = outboxTableOf(settings);
+  const table = getOutboxTableName(settings);
   const create = CREATE_OUTBOX_SQL.replace(OUTBOX_TABLE, table);
   const wrongColumns = {
     what: `A column of ${table} is missing or has another type`,
@@ -38,7 +38,7 @@ function listProblemsBySqlState(settings: Settings): Record<string, OutboxProble
 }
 
 export function describeRowSecurity(settings: Settings): OutboxProblem {
-  const table = outboxTableOf(settings);
+  const table = getOutboxTableName(settings);
   return {
     what: `Row-level security applies to ${table}, so entries may be hidden from Annals`,
     fix: `ALTER TABLE ${table} DISABLE ROW LEVEL SECURITY, or give Annals' user BYPASSRLS`,
@@ -46,7 +46,7 @@ export function describeRowSecurity(settings: Settings): OutboxProblem {
 }
 
 export const describeOversizedEntry = (id: string): OutboxProblem => ({
-  what: `Entry ${id} of ${OUTBOX_TABLE} is over ${MOVABLE_BYTES / MIB} MiB, too large even for a dead letter, and stays there`,
+  what: `Entry ${id} of ${OUTBOX_TABLE} is over ${MAX_OUTBOX_ENTRY_BYTES / MIB} MiB, too large even for a dead letter, and stays there`,
   fix: 'Shorten it, or save it elsewhere and delete it',
 });
 

@@ -28,7 +28,7 @@ export function createOutboxSource(settings: Settings): Source<OutboxAckHandle> 
       await using cleanUp = new AsyncDisposableStack();
       const outbox = cleanUp.use(new Outbox(settings, MAX_CLAIMS));
       await outbox.check();
-      const warnings = (await outbox.isFiltered()) ? [describeRowSecurity(settings).what] : [];
+      const warnings = (await outbox.hasRowSecurity()) ? [describeRowSecurity(settings).what] : [];
       cleanUp.move();
       return new OutboxSourceConnection(outbox, settings, warnings);
     },

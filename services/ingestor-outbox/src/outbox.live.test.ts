@@ -117,7 +117,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
     await eventually(async () => expect(await bus.unsettled()).toBe(1));
 
     expect(await annals.events('channel=outbox')).toHaveLength(1);
-    const deadLetters = (await annals.untilLetters(2)).map(async ({ id, position, reason }) => {
+    const deadLetters = (await annals.untilDeadLetters(2)).map(async ({ id, position, reason }) => {
       const { text } = await annals.request(`/v1/dead-letters/${id}/raw`);
       return { position, reason, length: text.length };
     });
@@ -138,7 +138,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the outbox', () => {
     await using annals = await Annals.start({ ...stores.env, ...bus.env });
 
     await expectEachOnce(annals, bus, 1);
-    const [{ id, reason }] = await annals.untilLetters(1);
+    const [{ id, reason }] = await annals.untilDeadLetters(1);
     const raw = await fetch(`${annals.url}/v1/dead-letters/${id}/raw`, { headers: { 'x-api-token': TOKEN } });
     expect([reason, Buffer.from(await raw.arrayBuffer()).toString('hex')]).toEqual(['not_json', '22e922']);
   });

@@ -1,9 +1,9 @@
 import type { ReceivedMessage } from '@annals/ingest';
 import { OUTBOX_TABLE } from '@annals/record';
-import type { Claim, OutboxEntry } from '@annals/store/outbox';
+import type { OutboxClaim, OutboxEntry } from '@annals/store/outbox';
 
 export interface OutboxAckHandle {
-  claim: Claim;
+  claim: OutboxClaim;
   id: string;
   /** If the claim expires before the ack, the entry is deleted only if it still has this body. */
   body: Buffer;
@@ -12,7 +12,7 @@ export interface OutboxAckHandle {
 /** Gives an outbox entry the shape that the delivery loop takes. */
 export function toReceivedMessage(
   { id, createdAt, body }: OutboxEntry,
-  claim: Claim,
+  claim: OutboxClaim,
 ): ReceivedMessage<OutboxAckHandle> {
   const brokerTime = Number.isFinite(createdAt) ? Math.floor(createdAt * 1000) : undefined;
   return {

@@ -67,7 +67,7 @@ describe.skipIf(lacks('sqs', 'clickhouse', 'postgres'))('the SQS ingestor', () =
 
     await expectEachOnce(annals, bus, 4);
     expect(await annals.metric('annals_messages_received_total')).toBe(10);
-    await annals.untilLetters(1);
+    await annals.untilDeadLetters(1);
   });
 
   test.for([

@@ -7,12 +7,12 @@ import {
   Annals,
   alertStream,
   awsOptions,
-  bytesOf,
   eventually,
   freshStores,
   lacks,
   sqsBus,
   times,
+  toBytes,
   unique,
 } from '@annals/testkit';
 import { expectEachOnce, untilSettled } from '@annals/testkit/conformance';
@@ -32,7 +32,7 @@ async function startFileService(files) {
     requests.push(request);
     const file = files[decodeURIComponent(request.url.replace('/files/', ''))];
     if (typeof file === 'function') file(response);
-    else response.writeHead(file ? 200 : 404).end(file && bytesOf(file));
+    else response.writeHead(file ? 200 : 404).end(file && toBytes(file));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const template = `http://127.0.0.1:${server.address().port}/files/{id}`;
@@ -44,7 +44,7 @@ async function createBucket(objects) {
   const Bucket = unique('bucket');
   await s3.send(new CreateBucketCommand({ Bucket }));
   for (const [Key, body] of Object.entries(objects))
-    await s3.send(new PutObjectCommand({ Bucket, Key, Body: bytesOf(body) }));
+    await s3.send(new PutObjectCommand({ Bucket, Key, Body: toBytes(body) }));
   return Bucket;
 }
 
@@ -52,7 +52,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))('an SQS message'
   test('may be compressed, or offloaded to S3 or to an HTTP store', async () => {
     await using stores = await freshStores();
     await using bus = await sqsBus();
-    const compress = (number) => zstdCompressSync(bytesOf(bus.message(number)));
+    const compress = (number) => zstdCompressSync(toBytes(bus.message(number)));
     const bucket = await createBucket({
       'in/a/b ü?': bus.message(0),
       'in/packed': compress(1),
@@ -101,7 +101,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))('an SQS message'
       ANNALS_PAYLOAD_STORES: `s3=s3://${bucket}/in/,fss=${fss.template}`,
     });
 
-    expect(listReasons(await annals.untilLetters(9))).toEqual([
+    expect(listReasons(await annals.untilDeadLetters(9))).toEqual([
       'invalid_message: The offloaded payload is only another pointer',
       ...times(2, () => "payload_unavailable: The offloaded payload doesn't exist"),
       ...times(4, () => 'payload_unavailable: The offloaded payload has an id that would lead outside its store'),
@@ -188,7 +188,7 @@ describe.skipIf(lacks('nats', 'sqs', 'clickhouse', 'postgres'))('an SQS message'
       const heavy = times(32, (number) => {
         const message = bus.message(number);
         message.payload.details = { note: 'x'.repeat(7 * MIB) };
-        return packed(zstdCompressSync(bytesOf(message)));
+        return packed(zstdCompressSync(toBytes(message)));
       });
       await bus.publish([
         packed(bomb),

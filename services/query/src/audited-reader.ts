@@ -1,12 +1,12 @@
 import { hash } from 'node:crypto';
 import { type Filters, READ_EVENT_TYPE } from '@annals/filter';
 import { type Call, getFairShareKey, MemoryNeeded } from '@annals/http';
-import { canonical, fits, type JsonObject, LIMITS } from '@annals/record';
+import { fitsLength, type JsonObject, LIMITS, toCanonicalJson } from '@annals/record';
 import { FairBudget, type Settings } from '@annals/runtime';
 import { checkTenant, LedgerView, recordRead, type Stores, View } from '@annals/store';
 import { LRUCache } from 'lru-cache';
-import { buildAuditEvent } from './deeds.ts';
-import { soleTenant } from './filters.ts';
+import { buildAuditEvent } from './audit-event.ts';
+import { findSoleTenant } from './filters.ts';
 import { PendingReads } from './scheduling/pending-reads.ts';
 import { type ReadKind, ReadScheduler, type SlotRequest } from './scheduling/read-scheduler.ts';
 
@@ -25,7 +25,7 @@ export interface ReadOptions<T> {
   /** Set this for a later read of a request that was already admitted. The read is never refused, and goes first in its queue. */
   isContinued?: boolean;
   /** Set this if only the result shows which tenant was read. The read is then recorded after it has run. */
-  tenantOf?: (result: T) => string | null;
+  findTenant?: (result: T) => string | null;
 }
 
 /**
@@ -52,15 +52,15 @@ export class AuditedReader {
   }
 
   async read<T>(call: Call, filters: Filters, work: Work<T>, options: ReadOptions<T> = {}): Promise<T> {
-    const { kind = 'page', isContinued = false, tenantOf } = options;
+    const { kind = 'page', isContinued = false, findTenant } = options;
     const { caller, signal } = call;
     checkTenant(filters, caller.tenantId);
-    const tenantId = soleTenant(caller.tenantId, filters);
+    const tenantId = findSoleTenant(caller.tenantId, filters);
     const party = getFairShareKey(caller, tenantId);
     using _pending = isContinued ? null : await this.#pending.admit(party, kind, signal);
-    if (!tenantOf) await this.record(call, tenantId);
+    if (!findTenant) await this.record(call, tenantId);
     const result = await this.#runInSlot(call, { party, kind, isContinued }, work);
-    if (tenantOf) await this.record(call, caller.tenantId ?? tenantOf(result));
+    if (findTenant) await this.record(call, caller.tenantId ?? findTenant(result));
     return result;
   }
 
@@ -70,21 +70,21 @@ export class AuditedReader {
       seconds: null,
       megabytes: this.#settings.ANNALS_QUERY_MEGABYTES,
       signal,
-      catchesUp: true,
+      syncsReplicas: true,
     });
   }
 
   /** Records the read, unless the same read was recorded in the last hour. A route must send no data until this resolves. */
   async record(call: Call, tenantId: string | null): Promise<void> {
-    const { caller, request, subject } = call;
+    const { caller, request, pathParameter: id } = call;
     const parameters = Object.fromEntries(
       Object.entries(request.query as JsonObject).filter(([name]) => !PAGING_PARAMETERS.includes(name)),
     );
-    const read = { route: request.routeOptions.url ?? '', parameters, ...(subject && { id: subject }) };
-    const digest = hash('sha256', canonical([caller.kind, caller.id, caller.tenantId, read]));
+    const read = { route: request.routeOptions.url ?? '', parameters, ...(id && { id }) };
+    const digest = hash('sha256', toCanonicalJson([caller.kind, caller.id, caller.tenantId, read]));
     if (this.#recorded.has(digest)) return;
     // A filter may name a tenant id that is too long for a row. We leave it out, or the audit event couldn't be stored.
-    const eventTenantId = tenantId && fits(tenantId, LIMITS.nameCharacters) ? tenantId : null;
+    const eventTenantId = tenantId && fitsLength(tenantId, LIMITS.nameCharacters) ? tenantId : null;
     const event = buildAuditEvent(call, this.#settings, {
       name: 'audit.log.read',
       type: READ_EVENT_TYPE,
@@ -99,7 +99,7 @@ export class AuditedReader {
 
   /** A read releases its slot while it waits for memory. Otherwise slow clients could hold up reads that need no memory. */
   async #runInSlot<T>(call: Call, request: SlotRequest, work: Work<T>): Promise<T> {
-    const { caller, signal, answer } = call;
+    const { caller, signal, responseMemory: answer } = call;
     const { clickhouse } = this.#stores;
     const limits = {
       seconds: this.#settings.ANNALS_QUERY_SECONDS,

@@ -54,7 +54,7 @@ export async function addConsoleRoutes(api: Api): Promise<void> {
     ...publicRoute,
     path: '/',
     summary: 'Open the console',
-    answers: {
+    responses: {
       200: { description: "The console's HTML page.", types: ['text/html'] },
       404: { description: "The console hasn't been built." },
     },
@@ -70,13 +70,13 @@ export async function addConsoleRoutes(api: Api): Promise<void> {
     ...publicRoute,
     path: '/assets/:name',
     summary: "Get one of the console's scripts, styles or fonts",
-    subject: z.string(),
-    answers: {
+    pathParameter: z.string(),
+    responses: {
       200: { description: 'The requested file.', types: ['*/*'] },
       404: { description: 'This version of the console has no such file.' },
     },
     async handle(call) {
-      const asset = assets.get(`assets/${call.subject}`);
+      const asset = assets.get(`assets/${call.pathParameter}`);
       if (!asset) throw new Problem(404, 'The console has no such file');
       // An asset's name contains a hash of its content, so browsers may cache it for ever.
       call.reply.header('cache-control', 'public, max-age=31536000, immutable');

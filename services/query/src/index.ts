@@ -1,4 +1,4 @@
-import { openFiles } from '@annals/files';
+import { openFileStore } from '@annals/files';
 import type { Api } from '@annals/http';
 import type { Pipeline } from '@annals/ingest';
 import type { LedgerParts } from '@annals/ledger';
@@ -39,7 +39,7 @@ export async function serveQuery(
   const { settings } = context;
 
   const reader = new AuditedReader({ postgres, clickhouse }, settings);
-  const files = await openFiles(settings);
+  const files = await openFileStore(settings);
   const exportDependencies = { postgres, ledger, keyring, reader, files, context };
   const stopping = new AbortController();
   addEventRoutes(api, reader);

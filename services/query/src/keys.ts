@@ -7,8 +7,8 @@ import { fromUuid } from '@annals/record';
 import { choice, SCOPES } from '@annals/runtime';
 import { type ApiKey, addKey, listKeys, type Postgres, revokeKey } from '@annals/store';
 import { z } from 'zod';
-import { buildAuditEvent } from './deeds.ts';
-import { ADMIN, shortText, time } from './parameters.ts';
+import { buildAuditEvent } from './audit-event.ts';
+import { ADMIN_ROUTE, shortText, time } from './parameters.ts';
 
 const MAX_EXPIRY_TIME = Date.UTC(9999, 0);
 
@@ -48,12 +48,12 @@ export function addKeyRoutes(api: Api, postgres: Postgres, names: EventNames): v
     });
 
   api.add({
-    ...ADMIN,
+    ...ADMIN_ROUTE,
     method: 'POST',
     path: '/v1/keys',
     summary: 'Create an API key',
     body: newKeySchema,
-    answers: {
+    responses: {
       201: {
         description: 'The key was created. Save its token, which is never shown again.',
         schema: keySchema.extend({ token: z.string() }),
@@ -77,11 +77,11 @@ export function addKeyRoutes(api: Api, postgres: Postgres, names: EventNames): v
   });
 
   api.add({
-    ...ADMIN,
+    ...ADMIN_ROUTE,
     method: 'GET',
     path: '/v1/keys',
     summary: 'List the API keys',
-    answers: {
+    responses: {
       200: {
         description: 'All keys that are not revoked, newest first.',
         schema: z.object({ data: z.array(keySchema) }),
@@ -91,15 +91,15 @@ export function addKeyRoutes(api: Api, postgres: Postgres, names: EventNames): v
   });
 
   api.add({
-    ...ADMIN,
+    ...ADMIN_ROUTE,
     method: 'DELETE',
     path: '/v1/keys/:id',
     summary: 'Revoke an API key',
-    answers: { 204: { description: 'The key is revoked. Every process refuses it within two seconds.' } },
+    responses: { 204: { description: 'The key is revoked. Every process refuses it within two seconds.' } },
     async handle(call) {
       const wasRevoked =
-        fromUuid(call.subject) &&
-        (await revokeKey(postgres, call.subject, (key) => buildKeyEvent(call, 'revoked', key)));
+        fromUuid(call.pathParameter) &&
+        (await revokeKey(postgres, call.pathParameter, (key) => buildKeyEvent(call, 'revoked', key)));
       if (!wasRevoked) throw new Problem(404, 'No key has this id');
       return call.reply.code(204).send();
     },

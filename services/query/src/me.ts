@@ -8,7 +8,7 @@ export function addMeRoute(api: Api): void {
     path: '/v1/me',
     needs: 'token',
     summary: 'Get the identity and permissions of your token',
-    answers: {
+    responses: {
       200: {
         description: "The token's identity, scopes and tenant. The scopes include all those that audit:admin implies.",
         schema: z.object({

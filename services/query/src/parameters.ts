@@ -1,13 +1,13 @@
 // The route options, parameters and paging that several routes share.
-import { fits, LIMITS } from '@annals/record';
-import { choice, readWith, single, wholeNumber } from '@annals/runtime';
+import { fitsLength, LIMITS } from '@annals/record';
+import { choice, parsedText, singleText, wholeNumber } from '@annals/runtime';
 import { z } from 'zod';
 
 /** The options of a route that only an admin whose token is not bound to a tenant may call. */
-export const ADMIN = { needs: 'audit:admin', unbound: true } as const;
+export const ADMIN_ROUTE = { needs: 'audit:admin', unbound: true } as const;
 /** The options of a route that reads the log. */
-export const READ = { method: 'GET', needs: 'audit:view' } as const;
-export const PAST_LIMITS = { 422: { description: 'The read exceeded its time limit or its memory limit.' } };
+export const READ_ROUTE = { method: 'GET', needs: 'audit:view' } as const;
+export const READ_LIMIT_RESPONSE = { 422: { description: 'The read exceeded its time limit or its memory limit.' } };
 export const DEFAULT_LIMIT = 50;
 
 export const order = choice(['asc', 'desc'])
@@ -18,8 +18,8 @@ export const limit = wholeNumber(1, 1000)
   .describe(`The most items that a page may have. The default is ${DEFAULT_LIMIT}.`);
 
 /** A short string that Postgres can store as text. */
-export const shortText: z.ZodString = single
-  .refine((text) => fits(text, LIMITS.nameCharacters), `must be at most ${LIMITS.nameCharacters} characters`)
+export const shortText: z.ZodString = singleText
+  .refine((text) => fitsLength(text, LIMITS.nameCharacters), `must be at most ${LIMITS.nameCharacters} characters`)
   .refine(
     (text) => text.isWellFormed() && !text.includes('\0'),
     'must not contain a NUL character or a lone surrogate',
@@ -27,11 +27,11 @@ export const shortText: z.ZodString = single
 
 export const time = z.iso.datetime();
 
-export const writeCursor = (content: unknown): string => Buffer.from(JSON.stringify(content)).toString('base64url');
+export const encodeCursor = (content: unknown): string => Buffer.from(JSON.stringify(content)).toString('base64url');
 
 /** Builds the schema of a `cursor` parameter, whose decoded JSON must match `content`. */
-export const cursorOf = <T>(content: z.ZodType<T>): z.ZodType<T | undefined> =>
-  readWith((text) => {
+export const cursorParameter = <T>(content: z.ZodType<T>): z.ZodType<T | undefined> =>
+  parsedText((text) => {
     try {
       return content.parse(JSON.parse(Buffer.from(text, 'base64url').toString()));
     } catch {
@@ -41,11 +41,11 @@ export const cursorOf = <T>(content: z.ZodType<T>): z.ZodType<T | undefined> =>
     .optional()
     .describe('To get the next page, pass the cursor that the previous page returned.');
 
-export const pageOf = (item: z.ZodType): z.ZodObject =>
+export const pageSchema = (item: z.ZodType): z.ZodObject =>
   z.object({ data: z.array(item), nextCursor: z.string().nullable(), hasMore: z.boolean() });
 
 /** Builds a page of a list. Fetch `limit + 1` items for `found`, because the extra item shows that there is a next page. */
-export function cutPage<Item>(
+export function buildPage<Item>(
   found: readonly Item[],
   limit: number,
   getCursorContent: (last: Item) => unknown,
@@ -53,7 +53,7 @@ export function cutPage<Item>(
   const last = found.length > limit ? found[limit - 1] : undefined;
   return {
     data: found.slice(0, limit),
-    nextCursor: last ? writeCursor(getCursorContent(last)) : null,
+    nextCursor: last ? encodeCursor(getCursorContent(last)) : null,
     hasMore: last !== undefined,
   };
 }

@@ -47,7 +47,7 @@ export function addSourcesRoute(api: Api, postgres: Postgres): void {
     needs: 'audit:view',
     unbound: true,
     summary: 'List the sources and their state across all processes',
-    answers: {
+    responses: {
       200: {
         description: 'The list has one item for each source that a process has read.',
         schema: z.object({ data: z.array(sourceSchema) }),

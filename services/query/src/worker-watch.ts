@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type Context, metric, repeat, unlessAborted } from '@annals/runtime';
+import { type Context, getOrCreateMetric, repeat, unlessAborted } from '@annals/runtime';
 import {
   type Heartbeat,
   listRunningProcesses,
@@ -17,7 +17,7 @@ const COUNT_EVERY_MS = 5000;
  * for erasures are accepted and never carried out.
  */
 export async function watchWorkers(postgres: Postgres, { metrics, health }: Context, stop: AbortSignal): Promise<void> {
-  const running = metric(metrics, Gauge, {
+  const running = getOrCreateMetric(metrics, Gauge, {
     name: 'annals_workers_running',
     help: 'Worker processes that have reported lately, across the fleet',
   });

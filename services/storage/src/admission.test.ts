@@ -1,5 +1,5 @@
 import { createRules, normalise } from '@annals/formats';
-import { bytesOf, minutesAgo, times } from '@annals/testkit';
+import { minutesAgo, times, toBytes } from '@annals/testkit';
 import { describe, expect, test, vi } from 'vitest';
 import { Admission } from './admission.ts';
 import { createRowSet } from './row-set.ts';
@@ -9,7 +9,7 @@ const enrichNothing = () => ({ geo: null, device: null });
 
 function buildRecord(fields) {
   const event = { eventId: 'e', eventType: 'order.updated', occurredAt: minutesAgo(1), ...fields };
-  const { records, rejection } = normalise('native', { body: bytesOf(event) }, rules);
+  const { records, rejection } = normalise('native', { body: toBytes(event) }, rules);
   expect(rejection).toBeNull();
   return records[0];
 }

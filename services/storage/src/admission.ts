@@ -5,15 +5,15 @@ import type { ErasedRows, LedgerParts, VerifiedState } from '@annals/ledger';
 import {
   type AuditRecord,
   type Channel,
+  computeRetentionMonths,
   computeRowIds,
   countRecordRows,
   fanOutRows,
+  formatMonth,
   isExpired,
-  monthOf,
-  nameOfMonth,
   type Rejection,
   type RetentionKey,
-  retentionMonths,
+  toMonthNumber,
 } from '@annals/record';
 import { ITEMS_PER_TICK, Outage } from '@annals/runtime';
 import type { EncodedRecords, MessageRecords } from '@annals/storage-api';
@@ -32,8 +32,8 @@ const rejectTime = (rule: string): Rejection => ({ reason: 'time_out_of_range', 
  * rows are stored once the sweep has ended.
  */
 export function refuseSweptMonth({ head: { sweepMonth } }: VerifiedState, rowSets: readonly RowSet[]): void {
-  if (sweepMonth !== null && rowSets.some(({ occurredAt }) => monthOf(occurredAt) === sweepMonth))
-    throw new Outage(`Rows of ${nameOfMonth(sweepMonth)} wait while retention runs on that month`);
+  if (sweepMonth !== null && rowSets.some(({ occurredAt }) => toMonthNumber(occurredAt) === sweepMonth))
+    throw new Outage(`Rows of ${formatMonth(sweepMonth)} wait while retention runs on that month`);
 }
 
 /**
@@ -67,7 +67,7 @@ export class Admission {
   encode({ channel, address, records }: MessageRecords): PreparedRecords {
     const now = Date.now();
     // A record that is in the last month of its retention may expire while it waits, so it is deferred too.
-    const nextMonth = monthOf(now) + 1;
+    const nextMonth = toMonthNumber(now) + 1;
     let rows = 0;
     return records.map((record) => {
       const { occurredAt } = record.facts;
@@ -79,7 +79,7 @@ export class Admission {
       if (
         isExpired(
           occurredAt,
-          retentionMonths([this.#dependencies.retention.configured], deferred.retentionKey),
+          computeRetentionMonths([this.#dependencies.retention.configured], deferred.retentionKey),
           nextMonth,
         )
       )
@@ -119,7 +119,7 @@ export class Admission {
 
   async #admitUnder(verified: VerifiedState, batch: readonly PreparedRecords[]): Promise<RowSet[][]> {
     const now = new Date();
-    const thisMonth = monthOf(now.getTime());
+    const thisMonth = toMonthNumber(now.getTime());
     const { policies, holds } = this.#dependencies.retention.getRules(verified.state);
     const isErased = await this.#erased.load(verified);
     // The writer drops a record whose rows are all erased. Such a record must not leave a dead letter or a stored
@@ -154,7 +154,7 @@ export class Admission {
       for (const item of prepared) {
         if (isDeferred(item) && ++deferredCount % ITEMS_PER_TICK === 0) await yieldToEventLoop();
         const rowSet = isDeferred(item) ? this.#createRowSet(item, getEventTime(item.record), false) : item;
-        rowSet.retentionMonths = retentionMonths(policies, rowSet.retentionKey);
+        rowSet.retentionMonths = computeRetentionMonths(policies, rowSet.retentionKey);
         rowSet.rejection = isDeferred(item) ? findRejection(item, rowSet) : null;
         rowSets.push(rowSet);
       }

@@ -1,15 +1,15 @@
 import { readEventId } from '@annals/formats';
 import { buildAlertEvent, type EventNames, listPublishedSubjects } from '@annals/own-events';
-import { deadLetterId } from '@annals/record';
-import type { Alerting } from '@annals/store';
+import { computeDeadLetterId } from '@annals/record';
+import type { DeadLetterAlerting } from '@annals/store';
 
 /** Decides whether a new dead letter raises an alert, and builds that alert. */
-export function createAlerting(names: EventNames): Alerting {
+export function createAlerting(names: EventNames): DeadLetterAlerting {
   const ownSubjects = listPublishedSubjects(names);
   return {
     names,
     // If storage refuses one of Annals' own events, it may refuse the alert about that too, and so on without end.
-    warrants: ({ channel, address, rejection }) =>
+    shouldAlert: ({ channel, address, rejection }) =>
       channel !== 'annals' && !(ownSubjects.includes(address) && rejection.reason === 'store_rejected'),
     buildAlert: (deadLetter) =>
       buildAlertEvent(names, {
@@ -20,7 +20,7 @@ export function createAlerting(names: EventNames): Alerting {
         failedAt: new Date().toISOString(),
         disposition: 'quarantined',
         channel: deadLetter.channel,
-        deadLetterId: deadLetterId(deadLetter),
+        deadLetterId: computeDeadLetterId(deadLetter),
         reason: deadLetter.rejection.reason,
       }),
   };

@@ -1,4 +1,4 @@
-import { remember } from '@annals/record';
+import { memoize } from '@annals/record';
 import { type Arrival, type Hash, hashArrival } from '@annals/tlog';
 
 const NO_DEVICE = {};
@@ -7,7 +7,7 @@ const NO_DEVICE = {};
  * Remembers the last arrival for each address and device. The device object can be the key because enrichment returns
  * the same object for the same user agent.
  */
-const getLastArrivals = remember(() => new WeakMap<object, { arrival: Arrival; hash: Hash }>());
+const getLastArrivals = memoize(() => new WeakMap<object, { arrival: Arrival; hash: Hash }>());
 
 /**
  * Gives the same result as `hashArrival`, but doesn't serialise and hash an arrival again if it has just seen an equal

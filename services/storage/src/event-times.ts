@@ -1,5 +1,5 @@
 import { type AuditRecord, computeFirstRowId } from '@annals/record';
-import { claimArrivalTimes, type Stores, storedTimes } from '@annals/store';
+import { claimArrivalTimes, readStoredTimes, type Stores } from '@annals/store';
 
 /**
  * Returns a function that gives each record its `occurredAt`. A record that has no time takes the time of the stored
@@ -11,7 +11,7 @@ export async function resolveEventTimes(
   now: Date,
 ): Promise<(record: AuditRecord) => number> {
   const ids = [...new Set(records.filter(({ facts }) => facts.occurredAt === null).map(computeFirstRowId))];
-  const stored = await storedTimes(clickhouse, ids);
+  const stored = await readStoredTimes(clickhouse, ids);
   const unseen = ids.filter((id) => !stored.has(id));
   const times = new Map([...stored, ...(unseen.length > 0 ? await claimArrivalTimes(postgres, unseen, now) : [])]);
   return (record) => record.facts.occurredAt ?? times.get(computeFirstRowId(record)) ?? now.getTime();

@@ -4,10 +4,10 @@ import type { DeadLetter, Rejection } from '@annals/record';
 import type { Context } from '@annals/runtime';
 import type { MessageRecords, Storage } from '@annals/storage-api';
 import {
-  type Alerting,
   checkLedgerWritable,
   checkQuarantine,
   checkWritable,
+  type DeadLetterAlerting,
   insertDeadLetters,
   type Postgres,
   RowsTimedOut,
@@ -30,7 +30,7 @@ const INSERT_TIMEOUT_MS = 30_000;
 export class LocalStorage implements Storage<PreparedRecords> {
   readonly #ledger: Ledger;
   readonly #postgres: Postgres;
-  readonly #alerting: Alerting;
+  readonly #alerting: DeadLetterAlerting;
   readonly #admission: Admission;
   readonly #commits: GroupCommit<RowSet>;
   readonly #slowMessages: SlowMessages;

@@ -1,8 +1,8 @@
 // Tells a slow message from a slow ClickHouse, by timing an insert of ordinary rows that is as large as the message.
 // Those reference rows are already stored. They take the normal write path, and then merge away like any redelivery.
 import type { ErasedRows, LedgerParts, VerifiedState } from '@annals/ledger';
-import { isExpired, monthOf, retentionMonths } from '@annals/record';
-import { shardsOf } from '@annals/store';
+import { computeRetentionMonths, isExpired, toMonthNumber } from '@annals/record';
+import { findShards } from '@annals/store';
 import type { RowSet } from './row-set.ts';
 import type { Writer } from './writer.ts';
 
@@ -73,11 +73,11 @@ export class ReferenceRows {
   async #pruneRemoved(verified: VerifiedState): Promise<RowSet[]> {
     const isErased = await this.#erased.load(verified);
     const { policies } = this.#dependencies.retention.getRules(verified.state);
-    const thisMonth = monthOf(Date.now());
+    const thisMonth = toMonthNumber(Date.now());
     this.#kept = this.#kept.filter(
       (rowSet) =>
         !isErased?.(getRowId(rowSet)) &&
-        !isExpired(rowSet.occurredAt, retentionMonths(policies, rowSet.retentionKey), thisMonth),
+        !isExpired(rowSet.occurredAt, computeRetentionMonths(policies, rowSet.retentionKey), thisMonth),
     );
     return this.#kept;
   }
@@ -89,8 +89,8 @@ export class ReferenceRows {
   async #selectOnSameShards(suspect: RowSet, rowSets: readonly RowSet[]): Promise<RowSet[]> {
     const { clickhouse } = this.#dependencies;
     const ids = Array.from({ length: Math.min(suspect.rows, SAMPLED_IDS) }, (_, row) => getRowId(suspect, row));
-    const needed = new Set(await shardsOf(clickhouse, ids));
-    const shards = await shardsOf(
+    const needed = new Set(await findShards(clickhouse, ids));
+    const shards = await findShards(
       clickhouse,
       rowSets.map((rowSet) => getRowId(rowSet)),
     );

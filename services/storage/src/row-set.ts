@@ -3,14 +3,14 @@ import {
   computeRowId,
   countRecordRows,
   createFactsBuilder,
+  estimateFanOutBytes,
   type Facts,
-  fanOutBytes,
-  hashOfFacts,
+  hashFacts,
   MIB,
   type Rejection,
   type RetentionKey,
 } from '@annals/record';
-import { encodeFacts, type Piece } from '@annals/store';
+import { type ByteRange, encodeFacts } from '@annals/store';
 import type { Arrival, Hash } from '@annals/tlog';
 import { hashArrivalCached } from './arrival-hash-cache.ts';
 import type { Sized } from './group-commit.ts';
@@ -25,7 +25,7 @@ interface RowHashes {
 
 interface RowContent {
   hashesAt(index: number): RowHashes;
-  bytesAt(index: number): Piece;
+  bytesAt(index: number): ByteRange;
 }
 
 /** The rows of one record, on their way into ClickHouse. */
@@ -44,7 +44,7 @@ export interface RowSet extends Sized {
 
 const computeRowHashes = (record: AuditRecord, index: number, facts: Facts): RowHashes => ({
   id: computeRowId(record, record.entities[index]?.id ?? null),
-  factsHash: hashOfFacts(facts),
+  factsHash: hashFacts(facts),
 });
 
 /**
@@ -53,7 +53,7 @@ const computeRowHashes = (record: AuditRecord, index: number, facts: Facts): Row
  * left the processor's cache by the time that they were written.
  */
 class EagerRows implements RowContent {
-  readonly #rows: (RowHashes & { bytes: Piece })[];
+  readonly #rows: (RowHashes & { bytes: ByteRange })[];
 
   constructor(record: AuditRecord, occurredAt: number) {
     const factsAt = createFactsBuilder(record, occurredAt);
@@ -69,8 +69,8 @@ class EagerRows implements RowContent {
     return this.#rows[index] as RowHashes;
   }
 
-  bytesAt(index: number): Piece {
-    return this.#rows[index]?.bytes as Piece;
+  bytesAt(index: number): ByteRange {
+    return this.#rows[index]?.bytes as ByteRange;
   }
 }
 
@@ -93,7 +93,7 @@ export function createRowSet(
   preferEager: boolean,
   retentionKey: RetentionKey,
 ): RowSet {
-  const bytes = fanOutBytes(record);
+  const bytes = estimateFanOutBytes(record);
   return {
     retentionKey,
     occurredAt,

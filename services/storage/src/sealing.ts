@@ -1,5 +1,13 @@
 import { type LedgerParts, Sealer, type SealerDependencies } from '@annals/ledger';
-import { type Context, describeError, metric, Outage, repeat, unlessAborted, within } from '@annals/runtime';
+import {
+  type Context,
+  describeError,
+  getOrCreateMetric,
+  Outage,
+  repeat,
+  unlessAborted,
+  withTimeout,
+} from '@annals/runtime';
 import { Gauge } from 'prom-client';
 
 const SEAL_INTERVAL_MS = 1000;
@@ -12,11 +20,11 @@ export async function keepSealing(
   stop: AbortSignal,
 ): Promise<void> {
   const sealer = new Sealer(dependencies);
-  const sealing = metric(metrics, Gauge, {
+  const sealing = getOrCreateMetric(metrics, Gauge, {
     name: 'annals_ledger_sealing',
     help: 'Whether the last attempt to seal the ledger worked',
   });
-  const waiting = metric(metrics, Gauge, {
+  const waiting = getOrCreateMetric(metrics, Gauge, {
     name: 'annals_ledger_unsealed_seconds',
     help: 'How long the oldest entry has been ready to be sealed',
   });
@@ -34,5 +42,5 @@ export async function keepSealing(
     sealing.set(Number(cause === null));
   });
   await unlessAborted(stop, working).catch(() => {});
-  await within(LAST_SEAL_TIMEOUT_MS, working.then(seal), () => new Outage('late')).catch(() => {});
+  await withTimeout(LAST_SEAL_TIMEOUT_MS, working.then(seal), () => new Outage('late')).catch(() => {});
 }

@@ -1,12 +1,11 @@
 import { BUILT_IN_RULES, normalise } from '@annals/formats';
 import { createLedgerParts } from '@annals/ledger';
-import { createContext, Outage, readSettings, within } from '@annals/runtime';
-import { ClickHouse, clickhouseTarget, guardStores, Postgres, shardsOf } from '@annals/store';
+import { createContext, Outage, readSettings, withTimeout } from '@annals/runtime';
+import { ClickHouse, findShards, getClickHouseTarget, guardStores, Postgres } from '@annals/store';
 import {
   ANNALS_LEDGER_KEY,
   Annals,
   annalsCommand,
-  bytesOf,
   eventually,
   FaultyLink,
   freshStores,
@@ -14,6 +13,7 @@ import {
   native,
   startShards,
   times,
+  toBytes,
 } from '@annals/testkit';
 import { LedgerKey } from '@annals/tlog';
 import { describe, expect, test } from 'vitest';
@@ -33,14 +33,14 @@ async function openStorage(cluster) {
   const stores = cleanUp.use(await freshStores(cluster));
   const link = cleanUp.use(await FaultyLink.to(stores.env.ANNALS_CLICKHOUSE_URL));
   const settings = readSettings({ ...stores.env, ANNALS_CLICKHOUSE_URL: link.address, ANNALS_LOG_LEVEL: 'silent' });
-  const clickhouse = cleanUp.adopt(new ClickHouse(clickhouseTarget(settings)), (open) => open.close());
+  const clickhouse = cleanUp.adopt(new ClickHouse(getClickHouseTarget(settings)), (open) => open.close());
   const postgres = cleanUp.adopt(new Postgres({ url: settings.ANNALS_POSTGRES_URL }), (open) => open.close());
   guardStores({ clickhouse, postgres });
-  await clickhouse.entry();
+  await clickhouse.getServer();
   const parts = createLedgerParts({ clickhouse, postgres }, async () => [new LedgerKey(ANNALS_LEDGER_KEY)], settings);
   const storage = new LocalStorage(parts, () => ({ geo: null, device: null }), createContext(settings), TIMEOUT_MS);
   const encode = (message) => {
-    const { records } = normalise('native', { body: bytesOf(message) }, BUILT_IN_RULES);
+    const { records } = normalise('native', { body: toBytes(message) }, BUILT_IN_RULES);
     return storage.encode({ channel: 'outbox', address: 'audit_outbox', records });
   };
   const store = (messages) => storage.store(messages.map(encode));
@@ -74,7 +74,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('an insert that times out', () 
     await using log = await openStorage();
     await log.slowDown("event_id = 'slow'");
     const batch = events('a', 'b', 'slow', 'c', 'd');
-    const impatiently = () => within(TIMEOUT_MS, log.store(batch), () => new Outage('no answer'));
+    const impatiently = () => withTimeout(TIMEOUT_MS, log.store(batch), () => new Outage('no answer'));
 
     expect(await eventually(impatiently)).toEqual([null, null, TOO_SLOW, null, null]);
     expect(await log.storedIds()).toEqual(expect.arrayContaining(['a', 'b', 'c', 'd']));
@@ -140,7 +140,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('an insert that times out', () 
     await log.storeWithRetries(all);
     const [first] = await log.stores.onEachShard((rows) => `SELECT event_id, hex(id) AS id FROM ${rows}`);
     expect(
-      await shardsOf(
+      await findShards(
         log.clickhouse,
         first.map(({ id }) => id),
       ),

@@ -5,7 +5,7 @@
 // times out while ClickHouse quickly accepts reference rows of the same size (`reference-rows.ts`).
 import { createHash } from 'node:crypto';
 import type { Rejection } from '@annals/record';
-import { mapInTurns, Outage, pause } from '@annals/runtime';
+import { mapInTicks, Outage, pause } from '@annals/runtime';
 import { RowsTimedOut } from '@annals/store';
 import { canBeReference, type ReferenceRows } from './reference-rows.ts';
 import type { RowSet } from './row-set.ts';
@@ -51,7 +51,7 @@ async function computeDigest(rowSets: readonly RowSet[]): Promise<string> {
     }
   }
   const hash = createHash('sha256');
-  await mapInTurns(rows(), (text) => void hash.update(text));
+  await mapInTicks(rows(), (text) => void hash.update(text));
   return hash.digest('hex');
 }
 

@@ -2,10 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { type ErasedRows, type LedgerParts, newId, type VerifiedState, writeBatch } from '@annals/ledger';
 import { MIB } from '@annals/record';
-import { metric } from '@annals/runtime';
+import { getOrCreateMetric } from '@annals/runtime';
 import {
   insertLeaves,
-  insertRowsWithin,
+  insertRowsWithTimeout,
   type NewRow,
   type PositionedLeaf,
   RowsRefused,
@@ -58,17 +58,17 @@ export class Writer {
     this.#dependencies = dependencies;
     this.#erased = erased;
     this.#healths = healths;
-    this.#seconds = metric(registry, Histogram, {
+    this.#seconds = getOrCreateMetric(registry, Histogram, {
       name: 'annals_insert_seconds',
       help: 'How long a batch took to register and insert, whether or not it worked',
       buckets: exponentialBuckets(0.01, 2, 12),
     });
-    this.#rows = metric(registry, Histogram, {
+    this.#rows = getOrCreateMetric(registry, Histogram, {
       name: 'annals_insert_rows',
       help: 'Rows in an insert that worked',
       buckets: exponentialBuckets(1, 4, 10),
     });
-    this.#barred = metric(registry, Counter, {
+    this.#barred = getOrCreateMetric(registry, Counter, {
       name: 'annals_rows_barred_total',
       help: 'Rows that arrived again after they had been erased, and were not stored',
     });
@@ -81,7 +81,7 @@ export class Writer {
    */
   async write(rowSets: readonly RowSet[], silenceMs: number): Promise<void> {
     const { ledger, clickhouse } = this.#dependencies;
-    const insert: InsertRows = (rows) => insertRowsWithin(clickhouse, rows, silenceMs);
+    const insert: InsertRows = (rows) => insertRowsWithTimeout(clickhouse, rows, silenceMs);
     try {
       let verified = await ledger.cached();
       while (!(await this.#attempt(verified, rowSets, insert))) {
@@ -108,7 +108,7 @@ export class Writer {
     let takenMs: number | null = null;
     await this.#attempt(verified, rowSets, async (rows) => {
       const began = performance.now();
-      await insertRowsWithin(this.#dependencies.clickhouse, rows, silenceMs);
+      await insertRowsWithTimeout(this.#dependencies.clickhouse, rows, silenceMs);
       takenMs = performance.now() - began;
     });
     return takenMs;

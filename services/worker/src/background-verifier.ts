@@ -1,6 +1,6 @@
 // Verifies the log in the background, round after round, and records the result where every query process can serve it.
 import { planVerification, type VerificationDependencies } from '@annals/ledger';
-import { type Context, describeError, metric, pause } from '@annals/runtime';
+import { type Context, describeError, getOrCreateMetric, pause } from '@annals/runtime';
 import { readRoundStartTime, recordCompletedRound, recordFailedRound, recordFindingsSoFar } from '@annals/store';
 import { Counter, Gauge } from 'prom-client';
 
@@ -17,15 +17,15 @@ export async function verifyInBackground(
 ): Promise<void> {
   const betweenMs = Math.min(settings.ANNALS_VERIFY_SECONDS * 1000, MAX_PAUSE_MS);
   if (betweenMs === 0) return;
-  const findings = metric(metrics, Gauge, {
+  const findings = getOrCreateMetric(metrics, Gauge, {
     name: 'annals_verify_findings',
     help: 'What the last round of verifying found, or the one under way if it has found more',
   });
-  const rows = metric(metrics, Counter, {
+  const rows = getOrCreateMetric(metrics, Counter, {
     name: 'annals_verify_rows_total',
     help: 'Rows that were found to be intact',
   });
-  const stepCount = metric(metrics, Counter, {
+  const stepCount = getOrCreateMetric(metrics, Counter, {
     name: 'annals_verify_steps_total',
     help: 'Steps of verifying that ended, by whether they could read the stores',
     labelNames: ['outcome'],

@@ -19,7 +19,7 @@ export async function sendHeartbeats(
   }
   // The worker is ready only once other processes can see it.
   health.add('worker', async () => {
-    if (!hasReported) await postgres.answers().then(report);
+    if (!hasReported) await postgres.probe().then(report);
     return [];
   });
   await repeat(HEARTBEAT_EVERY_MS, stop, () => unlessAborted(stop, report()).catch(() => {}));

@@ -1,5 +1,5 @@
 // The worker role: the background work that deletes rows or reads the whole log.
-import { openFiles } from '@annals/files';
+import { openFileStore } from '@annals/files';
 import type { DeadLetterDecoder, LedgerParts } from '@annals/ledger';
 import type { Context } from '@annals/runtime';
 import { verifyInBackground } from './background-verifier.ts';
@@ -12,7 +12,7 @@ export async function createWorker(
   decoder: DeadLetterDecoder,
   context: Context,
 ): Promise<(stop: AbortSignal) => Promise<void>> {
-  const files = await openFiles(context.settings);
+  const files = await openFileStore(context.settings);
   const removalDependencies = {
     ...parts,
     files,

@@ -12,8 +12,16 @@ import {
   UnrunnableJob,
 } from '@annals/ledger';
 import { buildOwnEvent, type OwnEvent } from '@annals/own-events';
-import { hashedId, toUuid } from '@annals/record';
-import { type Context, describeError, holdLease, metric, Refusal, repeat, unlessAborted } from '@annals/runtime';
+import { hashToId, toUuid } from '@annals/record';
+import {
+  type Context,
+  describeError,
+  getOrCreateMetric,
+  holdLease,
+  Refusal,
+  repeat,
+  unlessAborted,
+} from '@annals/runtime';
 import {
   addJob,
   claimJob,
@@ -86,11 +94,11 @@ export async function runRemovals(
   stop: AbortSignal,
 ): Promise<void> {
   const { ledger, retention, postgres } = dependencies;
-  const unfinished = metric(context.metrics, Gauge, {
+  const unfinished = getOrCreateMetric(context.metrics, Gauge, {
     name: 'annals_removal_unfinished_seconds',
     help: 'How long ago the oldest run of retention or erasure that has not ended was asked for',
   });
-  const unconfirmed = metric(context.metrics, Gauge, {
+  const unconfirmed = getOrCreateMetric(context.metrics, Gauge, {
     name: 'annals_retention_unconfirmed',
     help: "Whether this process's retention settings are shorter than those in force",
   });
@@ -101,7 +109,7 @@ export async function runRemovals(
   /** Every worker derives the same job id from an occasion, so the fleet runs it once. */
   async function schedule(occasion: string): Promise<void> {
     if (scheduled.has(occasion)) return;
-    const id = toUuid(hashedId(occasion));
+    const id = toUuid(hashToId(occasion));
     await addJob(postgres, { id, kind: 'retention', requestedBy: null, requestedAt: new Date(), request: null });
     scheduled.add(occasion);
   }

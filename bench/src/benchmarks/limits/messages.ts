@@ -3,12 +3,12 @@
 import assert from 'node:assert/strict';
 import {
   type Annals,
-  bytesOf,
   cloudEvent,
   eventually,
   type HttpResponse,
   native,
   times,
+  toBytes,
   unique,
 } from '@annals/testkit';
 import { figure, formatNumber, type ReportLine } from '../../report.ts';
@@ -80,7 +80,7 @@ async function postSmall(annals: Annals): Promise<number> {
 
 /** The message is sent twice: first alone to measure its CPU time, and then beside the neighbour's posts. */
 async function measureCost(annals: Annals, { data, isRefused }: MessageKind, count: number): Promise<Cost> {
-  const body = bytesOf(cloudEvent({ id: unique('large-'), data: data(count) }));
+  const body = toBytes(cloudEvent({ id: unique('large-'), data: data(count) }));
   async function send(): Promise<void> {
     const { status, text } = await post(annals, 'cloudevents', body);
     assert(status === 200 || (isRefused && text.includes('too_large')), text);

@@ -1,6 +1,6 @@
 // Large messages wait on many NATS streams, and Annals pulls from all of the streams at once.
 import assert from 'node:assert/strict';
-import { addStreams, bytesOf, cloudEvent, eventually, natsBus, startNats } from '@annals/testkit';
+import { addStreams, cloudEvent, eventually, natsBus, startNats, toBytes } from '@annals/testkit';
 import { figure, type ReportLine } from '../../report.ts';
 import { startServer } from '../../server.ts';
 import { readCpuSeconds } from './cpu.ts';
@@ -17,7 +17,7 @@ export async function measureNatsPulls(cleanUp: AsyncDisposableStack): Promise<R
   const { subjects, env } = await addStreams(bus, STREAMS);
   const data = { note: 'x'.repeat(PAYLOAD_BYTES) };
   for (let number = 0; number < MESSAGES; number++)
-    await bus.jetstream.publish(subjects[number % STREAMS] ?? '', bytesOf(cloudEvent({ id: `evt_${number}`, data })));
+    await bus.jetstream.publish(subjects[number % STREAMS] ?? '', toBytes(cloudEvent({ id: `evt_${number}`, data })));
 
   await using server = await startServer({ ...bus.env, ...env });
   const { annals } = server;

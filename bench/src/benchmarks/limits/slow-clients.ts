@@ -40,7 +40,7 @@ async function quarantineWideMessage(annals: Annals): Promise<string> {
     body: JSON.stringify([deadLetter]),
   });
   assert.equal(status, 200, text);
-  return String((await annals.untilLetters(1))[0]?.id);
+  return String((await annals.untilDeadLetters(1))[0]?.id);
 }
 
 /** Stores the rows, and returns the name and path of each kind of answer. */

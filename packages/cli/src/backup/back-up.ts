@@ -3,16 +3,16 @@
 import { encryptPlainDeadLetters, type VerifiedState } from '@annals/ledger';
 import { Outage } from '@annals/runtime';
 import {
-  CLICKHOUSE_VERSION,
-  countEntries,
+  CLICKHOUSE_SCHEMA_VERSION,
+  countLedgerEntries,
   dumpClickHouse,
   dumpPostgres,
-  POSTGRES_VERSION,
+  POSTGRES_SCHEMA_VERSION,
   pairStores,
 } from '@annals/store';
-import { borrowLog } from '../open-ledger.ts';
+import { openExistingLog } from '../open-ledger.ts';
 import { Progress } from '../progress.ts';
-import { printable, write } from '../terminal.ts';
+import { escapeControls, write } from '../terminal.ts';
 import { BACKUP_FORMAT, BackupFolder, type BackupManifest, type StoreName } from './folder.ts';
 
 /** Counts removals and key rotations. One of those between the two copies would make the backup permanently inconsistent. */
@@ -21,7 +21,7 @@ const countConflictingChanges = ({ state: { removals, erasures, keys } }: Verifi
 
 export async function backUp(path: string): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
-  const { ledger, postgres, clickhouse } = await borrowLog(cleanUp);
+  const { ledger, postgres, clickhouse } = await openExistingLog(cleanUp);
   const before = await ledger.current();
   if (before.head.sweep !== null)
     throw new Outage('Retention or an erasure is removing rows. Run this again once `annals serve` has finished that');
@@ -34,9 +34,9 @@ export async function backUp(path: string): Promise<void> {
     origin: before.state.origin,
     publicKey: before.state.publicKey,
     logId: await pairStores({ postgres, clickhouse }),
-    entries: await countEntries(postgres),
-    postgres: { version: POSTGRES_VERSION, tables: {} },
-    clickhouse: { version: CLICKHOUSE_VERSION, tables: {} },
+    entries: await countLedgerEntries(postgres),
+    postgres: { version: POSTGRES_SCHEMA_VERSION, tables: {} },
+    clickhouse: { version: CLICKHOUSE_SCHEMA_VERSION, tables: {} },
   };
 
   using bar = new Progress('Backing up', false);
@@ -53,6 +53,6 @@ export async function backUp(path: string): Promise<void> {
   await folder.writeManifest(manifest);
   bar.end();
   await write(
-    `${printable(path)} has the log as it was at ${manifest.beganAt}. A restore needs the ledger's key too\n`,
+    `${escapeControls(path)} has the log as it was at ${manifest.beganAt}. A restore needs the ledger's key too\n`,
   );
 }

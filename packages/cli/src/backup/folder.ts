@@ -9,7 +9,7 @@ import { createZstdCompress, createZstdDecompress } from 'node:zlib';
 import { parseIfJson } from '@annals/record';
 import { describeError, getErrorCode, Outage, StartError } from '@annals/runtime';
 import { z } from 'zod';
-import { syncFolderOf } from '../data-folder.ts';
+import { syncParentFolder } from '../data-folder.ts';
 
 const MANIFEST_FILE = 'backup.json';
 export const BACKUP_FORMAT = 1;
@@ -67,14 +67,14 @@ export class BackupFolder {
     await writeFile(file, `${JSON.stringify(manifest, null, 2)}\n`, { mode: 0o600, flush: true }).catch(
       this.#throwWriteError,
     );
-    await syncFolderOf(file);
+    await syncParentFolder(file);
   }
 
   async readManifest(): Promise<BackupManifest> {
     const file = join(this.path, MANIFEST_FILE);
     const bytes = await readFile(file).catch((error: unknown) => {
       throw new StartError(
-        `${file} can't be read (${describeError(error)}). Check that the folder holds a backup that came to its end`,
+        `${file} can't be read (${describeError(error)}). Check that the folder holds a complete backup`,
       );
     });
     const parsed = parseIfJson(bytes, MANIFEST_FILE);

@@ -1,7 +1,7 @@
 // `restore --move` can replace one store alone. The other store already holds the log, and is kept as it is.
 import { RESTORED_ROOT } from '@annals/ledger';
 import { StartError } from '@annals/runtime';
-import { countEntries, readClickHouseLogIds, readPostgresLogId, readTreeHeads, type Stores } from '@annals/store';
+import { countLedgerEntries, readClickHouseLogIds, readPostgresLogId, readTreeHeads, type Stores } from '@annals/store';
 import type { BackupManifest, StoreName } from './folder.ts';
 
 const createOutdatedError = (): StartError =>
@@ -21,7 +21,7 @@ export async function findKeptStore(
       'Both stores already hold this log. Name a new, empty store in ANNALS_CLICKHOUSE_URL or ANNALS_POSTGRES_URL',
     );
   if (isInPostgres) {
-    if ((await countEntries(postgres)) !== entries) throw createOutdatedError();
+    if ((await countLedgerEntries(postgres)) !== entries) throw createOutdatedError();
     return 'postgres';
   }
   if (!isInClickHouse) return null;

@@ -1,19 +1,19 @@
 import { encryptPlainDeadLetters, markRestored } from '@annals/ledger';
 import { describeError, Outage, StartError } from '@annals/runtime';
 import {
-  CLICKHOUSE_VERSION,
-  claimPostgres,
+  CLICKHOUSE_SCHEMA_VERSION,
+  forcePairStores,
   isClickHouseEmpty,
   loadClickHouse,
   loadPostgres,
-  maySetCounters,
-  POSTGRES_VERSION,
-  pairStoresAnew,
+  maySetSequences,
+  POSTGRES_SCHEMA_VERSION,
+  reservePostgresForRestore,
   type Stores,
 } from '@annals/store';
-import { borrowLedger } from '../open-ledger.ts';
+import { openLedgerForCommand } from '../open-ledger.ts';
 import { Progress } from '../progress.ts';
-import { printable, write } from '../terminal.ts';
+import { escapeControls, write } from '../terminal.ts';
 import { BackupFolder, type BackupManifest, type StoreName } from './folder.ts';
 import { findKeptStore } from './kept-store.ts';
 
@@ -61,22 +61,22 @@ async function loadBackup(
   await folder.check(manifest);
 
   await using cleanUp = new AsyncDisposableStack();
-  const { keyring, postgres, clickhouse } = await borrowLedger(cleanUp);
-  if (manifest.postgres.version > POSTGRES_VERSION || manifest.clickhouse.version > CLICKHOUSE_VERSION)
+  const { keyring, postgres, clickhouse } = await openLedgerForCommand(cleanUp);
+  if (manifest.postgres.version > POSTGRES_SCHEMA_VERSION || manifest.clickhouse.version > CLICKHOUSE_SCHEMA_VERSION)
     throw new StartError(`${path} is a backup of a newer schema than this Annals knows. Upgrade Annals`);
   const keyIndex = (await keyring()).findIndex(({ publicKey }) => publicKey === manifest.publicKey);
   if (keyIndex < 0)
     throw new StartError("Neither ANNALS_LEDGER_KEY nor ledger-key in the data folder holds this backup's key");
-  postgres.upTo = manifest.postgres.version;
-  clickhouse.schema.upTo = manifest.clickhouse.version;
+  postgres.targetVersion = manifest.postgres.version;
+  clickhouse.schema.targetVersion = manifest.clickhouse.version;
   const kept = move ? await findKeptStore({ postgres, clickhouse }, manifest) : null;
   if (kept !== 'clickhouse' && !(await isClickHouseEmpty(clickhouse, Object.keys(manifest.clickhouse.tables))))
     throw createNotEmptyError('ClickHouse');
-  if (kept !== 'postgres' && !(await maySetCounters(postgres)))
+  if (kept !== 'postgres' && !(await maySetSequences(postgres)))
     throw new StartError(
       "A restore needs UPDATE on all sequences in Postgres' schema annals. Grant that, or run it as their owner",
     );
-  if (kept !== 'postgres' && !(await claimPostgres(postgres))) throw createNotEmptyError('Postgres');
+  if (kept !== 'postgres' && !(await reservePostgresForRestore(postgres))) throw createNotEmptyError('Postgres');
 
   await fillStores({ postgres, clickhouse }, folder, manifest, { isMove: move, kept }, bar).catch((error: unknown) => {
     const databases = kept ? 'the new database' : 'both databases';
@@ -89,10 +89,10 @@ async function loadBackup(
 /** Brings the stores up to date and pairs them, so that `verify` and the other commands work on them at once. */
 async function migrateAndPair(): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
-  const { ledger, postgres, clickhouse } = await borrowLedger(cleanUp);
+  const { ledger, postgres, clickhouse } = await openLedgerForCommand(cleanUp);
   await clickhouse.migrate();
   await postgres.migrate();
-  await pairStoresAnew({ postgres, clickhouse });
+  await forcePairStores({ postgres, clickhouse });
   await encryptPlainDeadLetters({ ledger, postgres });
 }
 
@@ -104,6 +104,6 @@ export async function restore(path: string, { move = false }: { move?: boolean }
 
   const nextSteps = move ? NEXT_STEPS_AFTER_MOVE : [...NEXT_STEPS_AFTER_LOSS, ...(hasEarlierKey ? [ROTATE_AGAIN] : [])];
   await write(
-    [`Restored ${printable(manifest.origin)} as it was at ${manifest.beganAt}.`, ...nextSteps, ''].join('\n'),
+    [`Restored ${escapeControls(manifest.origin)} as it was at ${manifest.beganAt}.`, ...nextSteps, ''].join('\n'),
   );
 }

@@ -2,9 +2,9 @@ import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { describeError, StartError } from '@annals/runtime';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { buildItemPath, get, pagesOf, post, type Query, request } from '../api.ts';
+import { buildItemPath, fetchPages, get, post, type Query, request } from '../api.ts';
 import { collectValues, parsePositiveInteger } from '../options.ts';
-import { columns, counted, ndjson, printable, write } from '../terminal.ts';
+import { escapeControls, formatCount, formatNdjson, formatTable, write } from '../terminal.ts';
 
 const PATH = '/v1/dead-letters';
 const LISTED_FIELDS = ['id', 'failedAt', 'status', 'channel', 'address', 'reason', 'message'];
@@ -38,27 +38,29 @@ async function list({
   ...filters
 }: Omit<SelectionFlags, 'all'> & { status: string; limit: number; json?: boolean }): Promise<void> {
   const query = { ...filters, status: status === 'any' ? undefined : status };
-  const pages = await Array.fromAsync(pagesOf<DeadLetter>(PATH, query, limit));
+  const pages = await Array.fromAsync(fetchPages<DeadLetter>(PATH, query, limit));
   const shown = pages.flatMap(({ data }) => data);
-  if (json) await write(ndjson(shown));
+  if (json) await write(formatNdjson(shown));
   else if (shown.length === 0) await write('No dead letters match.\n');
   else
     await write(
-      columns([LISTED_FIELDS, ...shown.map((deadLetter) => LISTED_FIELDS.map((field) => deadLetter[field]))]),
+      formatTable([LISTED_FIELDS, ...shown.map((deadLetter) => LISTED_FIELDS.map((field) => deadLetter[field]))]),
     );
   if (pages.at(-1)?.hasMore) console.error('There are more dead letters. Raise --limit, or add a filter.');
 }
 
 async function show(id: string, { json }: { json?: boolean }): Promise<void> {
   const { data } = await get<{ data: DeadLetter }>(buildDeadLetterPath(id));
-  await write(json ? `${JSON.stringify(data)}\n` : columns(Object.entries(data).filter(([, value]) => value !== null)));
+  await write(
+    json ? `${JSON.stringify(data)}\n` : formatTable(Object.entries(data).filter(([, value]) => value !== null)),
+  );
 }
 
 async function printRaw(id: string, { headers }: { headers?: boolean }): Promise<void> {
   const bytes = Buffer.from(
     await (await request(buildDeadLetterPath(id, '/raw'), { part: headers ? 'headers' : 'body' })).arrayBuffer(),
   );
-  await write(process.stdout.isTTY ? `${bytes.toString().split(/\r?\n/).map(printable).join('\n')}\n` : bytes);
+  await write(process.stdout.isTTY ? `${bytes.toString().split(/\r?\n/).map(escapeControls).join('\n')}\n` : bytes);
 }
 
 async function readCorrection(file: string): Promise<Buffer> {
@@ -93,8 +95,9 @@ async function replay(
   }
   if (file || set) throw new StartError('--file and --set correct a single dead letter, so give its id');
   const { replayed, failed } = await post<{ replayed: number; failed: number }>(`${PATH}/replay`, { filters });
-  await write(`Replayed ${counted(replayed, 'dead letter')}.\n`);
-  if (failed > 0) throw new StartError(`${counted(failed, 'dead letter')} failed again. See why with: annals dlq list`);
+  await write(`Replayed ${formatCount(replayed, 'dead letter')}.\n`);
+  if (failed > 0)
+    throw new StartError(`${formatCount(failed, 'dead letter')} failed again. See why with: annals dlq list`);
 }
 
 async function discard(
@@ -106,7 +109,7 @@ async function discard(
     id === undefined ? `${PATH}/discard` : buildDeadLetterPath(id, '/discard'),
     id === undefined ? { reason, filters } : { reason },
   );
-  await write(`Discarded ${counted(discarded, 'dead letter')}.\n`);
+  await write(`Discarded ${formatCount(discarded, 'dead letter')}.\n`);
 }
 
 export function addDlq(program: Command): void {

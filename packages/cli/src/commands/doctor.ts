@@ -7,17 +7,17 @@ import {
   describeError,
   type Finding,
   fault,
+  findUnknownSettings,
   Outage,
   ok,
   risk,
-  unknownSettings,
-  within,
+  withTimeout,
 } from '@annals/runtime';
 import { RemoteStorage } from '@annals/storage-api';
-import { examineClickHouse, examinePostgres } from '@annals/store';
-import { openLedger, quietContext } from '../open-ledger.ts';
+import { diagnoseClickHouse, diagnosePostgres } from '@annals/store';
+import { createQuietContext, openLedger } from '../open-ledger.ts';
 import { openStores } from '../open-stores.ts';
-import { counted, ndjson, printable, write } from '../terminal.ts';
+import { escapeControls, formatCount, formatNdjson, write } from '../terminal.ts';
 
 const CHECK_TIMEOUT_MS = 30_000;
 
@@ -42,12 +42,12 @@ async function prepareChecks(context: Context, cleanUp: AsyncDisposableStack): P
   const stores = hasStores && !lacksEmbeddedStore ? await openStores(context, 'borrowStores', cleanUp) : null;
   return {
     Settings: async () =>
-      unknownSettings(process.env).map((name) => risk(`${name} is not a setting`, 'Check its spelling')),
+      findUnknownSettings(process.env).map((name) => risk(`${name} is not a setting`, 'Check its spelling')),
     Stores:
       !!lacksEmbeddedStore &&
       (async () => [risk(`${folder} holds no embedded store yet`, 'Check ANNALS_DATA_DIR, or start `annals serve`')]),
-    ClickHouse: stores !== null && (() => examineClickHouse(stores.clickhouse)),
-    Postgres: stores !== null && (() => examinePostgres(stores.postgres)),
+    ClickHouse: stores !== null && (() => diagnoseClickHouse(stores.clickhouse)),
+    Postgres: stores !== null && (() => diagnosePostgres(stores.postgres)),
     Ledger: stores !== null && (() => diagnoseLedger(stores, () => openLedger(stores, context, { makesKey: false }))),
     Storage: !!storageUrl && (() => diagnoseStorage(storageUrl, settings.ANNALS_STORAGE_TOKEN)),
     NATS: !!settings.ANNALS_NATS_URL && (async () => (await import('@annals/ingestor-nats')).diagnoseNats(settings)),
@@ -64,24 +64,26 @@ async function prepareChecks(context: Context, cleanUp: AsyncDisposableStack): P
 }
 
 function runCheck(check: Check): Promise<Finding[]> {
-  return within(CHECK_TIMEOUT_MS, check(), () => new Outage(`It gave no answer in ${CHECK_TIMEOUT_MS / 1000} s`)).catch(
-    (error: unknown) => [
-      fault(
-        describeError(error),
-        'Check that it is running, and that the settings have its address, credentials and TLS files right',
-      ),
-    ],
-  );
+  return withTimeout(
+    CHECK_TIMEOUT_MS,
+    check(),
+    () => new Outage(`It gave no answer in ${CHECK_TIMEOUT_MS / 1000} s`),
+  ).catch((error: unknown) => [
+    fault(
+      describeError(error),
+      'Check that it is running, and that the settings have its address, credentials and TLS files right',
+    ),
+  ]);
 }
 
 function formatFinding(finding: Finding): string {
-  const line = `  ${finding.level.padEnd(5)}  ${printable(finding.what)}\n`;
-  return finding.level === 'ok' ? line : `${line}         Fix: ${printable(finding.fix)}\n`;
+  const line = `  ${finding.level.padEnd(5)}  ${escapeControls(finding.what)}\n`;
+  return finding.level === 'ok' ? line : `${line}         Fix: ${escapeControls(finding.fix)}\n`;
 }
 
 export async function doctor({ json }: { json?: boolean }): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
-  const context = quietContext();
+  const context = createQuietContext();
   const checks = Object.entries(await prepareChecks(context, cleanUp));
   const parts = await Promise.all(
     checks.map(async ([part, check]) => ({ part, findings: check ? await runCheck(check) : [] })),
@@ -92,7 +94,7 @@ export async function doctor({ json }: { json?: boolean }): Promise<void> {
   const report = parts.map(({ part, findings }) =>
     findings.length > 0 ? `${part}\n${findings.map(formatFinding).join('')}` : '',
   );
-  const summary = `\n${counted(faults, 'fault')}, ${counted(risks, 'risk')}\n`;
-  await write(json ? ndjson(all) : report.join('') + summary);
+  const summary = `\n${formatCount(faults, 'fault')}, ${formatCount(risks, 'risk')}\n`;
+  await write(json ? formatNdjson(all) : report.join('') + summary);
   if (faults > 0) process.exitCode = 1;
 }

@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { buildItemPath, post } from '../api.ts';
 import { type JobStatus, waitForJob } from '../jobs.ts';
 import { Progress } from '../progress.ts';
-import { columns, counted, ndjson, write } from '../terminal.ts';
+import { formatCount, formatNdjson, formatTable, write } from '../terminal.ts';
 
 const PATH = '/v1/erasures';
 
@@ -25,7 +25,7 @@ interface EraseFlags {
 const formatIds = (ids: readonly string[]): string => ids.join(', ') || 'none';
 
 const formatDryRun = ({ rows, mentions, deadLetters, exports }: DryRun): string =>
-  columns([
+  formatTable([
     ['Erasable rows', rows.erasable],
     ['Held rows', rows.held],
     ['Retained rows', rows.retained],
@@ -38,7 +38,7 @@ const formatDryRun = ({ rows, mentions, deadLetters, exports }: DryRun): string 
 async function erase(person: string[], { dryRun, yes, json, ...request }: EraseFlags): Promise<void> {
   if (!yes) {
     const plan = await post<DryRun>(PATH, { person, ...request, dryRun: true });
-    await write(json ? ndjson([plan]) : formatDryRun(plan));
+    await write(json ? formatNdjson([plan]) : formatDryRun(plan));
     if (dryRun) return;
     throw new StartError('Nothing was erased. An erasure cannot be undone, so add --yes to confirm it');
   }
@@ -51,10 +51,10 @@ async function erase(person: string[], { dryRun, yes, json, ...request }: EraseF
     bar,
   );
   bar.end();
-  await write(json ? ndjson([receipt]) : `${JSON.stringify(receipt, null, 2)}\n`);
+  await write(json ? formatNdjson([receipt]) : `${JSON.stringify(receipt, null, 2)}\n`);
   if (receipt.rows.unverified === 0) return;
   console.error(
-    `annals: Kept ${counted(receipt.rows.unverified, 'row')} that didn't match the ledger. Run \`annals verify\``,
+    `annals: Kept ${formatCount(receipt.rows.unverified, 'row')} that didn't match the ledger. Run \`annals verify\``,
   );
   process.exitCode = 1;
 }

@@ -9,7 +9,7 @@ import { buildItemPath, get, post, request, withRetries } from '../api.ts';
 import { type JobStatus, waitForJob } from '../jobs.ts';
 import { addFilterOptions, buildFilterQuery, type FilterFlags } from '../options.ts';
 import { Progress } from '../progress.ts';
-import { counted, write } from '../terminal.ts';
+import { formatCount, write } from '../terminal.ts';
 
 const PATH = '/v1/exports';
 
@@ -90,7 +90,7 @@ async function exportRows(words: string[], options: { format?: string; output: s
   await save(path, manifest, file, bar);
   bar.end();
   await write(
-    `${counted(manifest.recordCount, 'row')} in ${file}\nIts SHA-256 matches the manifest: ${manifest.sha256}\n`,
+    `${formatCount(manifest.recordCount, 'row')} in ${file}\nIts SHA-256 matches the manifest: ${manifest.sha256}\n`,
   );
 }
 

@@ -2,7 +2,7 @@ import { StartError } from '@annals/runtime';
 import type { Command } from 'commander';
 import { buildItemPath, get, post } from '../api.ts';
 import { addFilterOptions, buildFilterQuery, type FilterFlags } from '../options.ts';
-import { columns, counted, ndjson, write } from '../terminal.ts';
+import { formatCount, formatNdjson, formatTable, write } from '../terminal.ts';
 
 const PATH = '/v1/holds';
 
@@ -26,9 +26,9 @@ async function list({ all, json }: { all?: boolean; json?: boolean }): Promise<v
     hold.reason,
     JSON.stringify(hold.filters),
   ]);
-  if (json) await write(ndjson(data));
+  if (json) await write(formatNdjson(data));
   else if (data.length === 0) await write(`There are no ${all ? '' : 'active '}holds.\n`);
-  else await write(columns([['id', 'status', 'placedAt', 'placedBy', 'reason', 'filters'], ...cells]));
+  else await write(formatTable([['id', 'status', 'placedAt', 'placedBy', 'reason', 'filters'], ...cells]));
 }
 
 async function place(
@@ -39,9 +39,9 @@ async function place(
   const filters = buildFilterQuery(words, flags as FilterFlags);
   if (everything === Object.keys(filters).length > 0) throw new StartError('Give either a filter or --everything');
   const hold = await post<Hold>(PATH, { filters, reason });
-  if (json) return write(ndjson([hold]));
+  if (json) return write(formatNdjson([hold]));
   for (const { cause, month, rows } of hold.alreadyRemoved) {
-    const removedRows = rows === null ? 'Rows' : counted(rows, 'row');
+    const removedRows = rows === null ? 'Rows' : formatCount(rows, 'row');
     console.error(
       `${removedRows} ${cause === 'expiry' ? `of ${month} had already expired` : `had already been erased in ${month}`}.`,
     );

@@ -14,7 +14,7 @@ import { describeError, Outage, StartError } from '@annals/runtime';
 import { Argument, type Command } from 'commander';
 import { RequestRefused, readJson, request, withRetries } from '../api.ts';
 import { Progress } from '../progress.ts';
-import { counted, write } from '../terminal.ts';
+import { formatCount, write } from '../terminal.ts';
 
 const BATCH_BYTES = 4 * MIB;
 const BATCH_MESSAGES = 10_000;
@@ -105,17 +105,17 @@ async function importFile(format: Format, file: string): Promise<void> {
       }
       stored += messages.length - rejections.length;
       rejected += rejections.length;
-      bar.show(size && bytesRead / size, `${counted(stored, 'message')} stored`);
+      bar.show(size && bytesRead / size, `${formatCount(stored, 'message')} stored`);
     }
   } catch (error) {
     if (stored > 0 && (error instanceof Outage || error instanceof StartError)) {
-      error.message += `. The import stopped after storing ${counted(stored, 'message')}, and is safe to run again`;
+      error.message += `. The import stopped after storing ${formatCount(stored, 'message')}, and is safe to run again`;
     }
     throw error;
   }
   bar.end();
   await write(
-    `Stored ${counted(stored, 'message')}${rejected > 0 ? `, and rejected ${rejected.toLocaleString('en')}` : ''}.\n`,
+    `Stored ${formatCount(stored, 'message')}${rejected > 0 ? `, and rejected ${rejected.toLocaleString('en')}` : ''}.\n`,
   );
   if (rejected > 0) process.exitCode = EXIT_SOME_REJECTED;
 }

@@ -2,7 +2,7 @@ import { SCOPES } from '@annals/runtime';
 import type { Command } from 'commander';
 import { buildItemPath, get, post, request } from '../api.ts';
 import { offsetFromNow } from '../options.ts';
-import { columns, ndjson, write } from '../terminal.ts';
+import { formatNdjson, formatTable, write } from '../terminal.ts';
 
 const PATH = '/v1/keys';
 const LISTED_FIELDS = ['id', 'name', 'scopes', 'tenantId', 'expiresAt', 'createdAt'];
@@ -13,9 +13,9 @@ const collectScopes = (text: string, earlier: string[] = []): string[] => [...ea
 
 async function list({ json }: { json?: boolean }): Promise<void> {
   const { data } = await get<{ data: ApiKey[] }>(PATH);
-  if (json) await write(ndjson(data));
+  if (json) await write(formatNdjson(data));
   else if (data.length === 0) await write('There are no keys.\n');
-  else await write(columns([LISTED_FIELDS, ...data.map((key) => LISTED_FIELDS.map((field) => key[field] ?? '-'))]));
+  else await write(formatTable([LISTED_FIELDS, ...data.map((key) => LISTED_FIELDS.map((field) => key[field] ?? '-'))]));
 }
 
 async function create(

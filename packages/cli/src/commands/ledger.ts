@@ -1,28 +1,28 @@
 import { planRestart, restartLedger, rotateLedgerKey, WRONG_KEY } from '@annals/ledger';
-import { fits, LIMITS } from '@annals/record';
+import { fitsLength, LIMITS } from '@annals/record';
 import { StartError } from '@annals/runtime';
-import { checkSameLog, MismatchedStores, pairStoresAnew, type Stores } from '@annals/store';
-import { addKeyToFile, borrowLedger, borrowOrBeginLog, quietContext } from '../open-ledger.ts';
-import { counted, write } from '../terminal.ts';
+import { checkSameLog, forcePairStores, MismatchedStores, type Stores } from '@annals/store';
+import { addKeyToFile, createQuietContext, openLedgerForCommand, openOrCreateLog } from '../open-ledger.ts';
+import { formatCount, write } from '../terminal.ts';
 
 export async function printKeys(): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
-  const { ledger } = await borrowOrBeginLog(cleanUp);
+  const { ledger } = await openOrCreateLog(cleanUp);
   const { state } = await ledger.current();
   await write(state.keys.map(({ verifierKey }) => `${verifierKey}\n`).join(''));
 }
 
 export async function rotateKey(): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
-  const parts = await borrowOrBeginLog(cleanUp);
+  const parts = await openOrCreateLog(cleanUp);
   // This fails before the key file is changed, if the file doesn't hold the log's key.
   await parts.ledger.current();
-  const { settings } = quietContext();
+  const { settings } = createQuietContext();
   if (!settings.ANNALS_LEDGER_KEY) await addKeyToFile(settings);
   const [next] = await parts.keyring();
   if (!next) throw new StartError(WRONG_KEY);
   const publicKey = await rotateLedgerKey(parts, next);
-  console.error('The ledger is signed with a new key. Back its secret up, and give auditors this:');
+  console.error('The ledger is signed with a new key. Back up its secret, and give auditors this public key:');
   await write(`${publicKey}\n`);
 }
 
@@ -41,10 +41,10 @@ export async function restartLog({
   confirm?: number;
   lostKey?: boolean;
 }): Promise<void> {
-  if (!reason.trim() || !fits(reason, LIMITS.nameCharacters))
+  if (!reason.trim() || !fitsLength(reason, LIMITS.nameCharacters))
     throw new StartError(`--reason must be 1 to ${LIMITS.nameCharacters} characters`);
   await using cleanUp = new AsyncDisposableStack();
-  const parts = await borrowLedger(cleanUp, lostKey);
+  const parts = await openLedgerForCommand(cleanUp, lostKey);
   const plan = await planRestart(parts, lostKey, new AbortController().signal);
   const rows = plan.adoptions.reduce((sum, { leaves }) => sum + leaves, 0);
   const isNewPair = await isMismatched(parts);
@@ -53,9 +53,9 @@ export async function restartLog({
       ...(isNewPair
         ? ["These stores don't hold the same log. This would pair them, and give up what the missing store held."]
         : []),
-      `This would end ${plan.state.origin}, and go on under a new origin.`,
-      `It would adopt ${counted(rows, 'row')} that ClickHouse has and the ledger doesn't, although nothing shows that Annals stored those.`,
-      'Retention would go on at once, so first place again any hold that the stores have lost. Repeat lost erasures afterwards.',
+      `This would end ${plan.state.origin}, and continue the log under a new origin.`,
+      `It would adopt ${formatCount(rows, 'row')} that ClickHouse has and the ledger doesn't, although nothing shows that Annals stored those rows.`,
+      'Retention would resume at once. If the stores have lost a hold, place it again first. If they have lost an erasure, repeat it afterwards.',
       ...(plan.key
         ? []
         : [
@@ -67,7 +67,7 @@ export async function restartLog({
   }
   const publicKey = await restartLedger(parts, plan, reason);
   // This is also how a log goes on beside a new store, when the old one is lost and there is no backup.
-  if (isNewPair) await pairStoresAnew(parts);
-  console.error('The log goes on under a new origin. Give auditors its key:');
+  if (isNewPair) await forcePairStores(parts);
+  console.error('The log continues under a new origin. Give auditors its public key:');
   await write(`${publicKey}\n`);
 }

@@ -3,7 +3,7 @@ import { buildItemPath, get, post } from '../api.ts';
 import { type JobStatus, waitForJob } from '../jobs.ts';
 import { parseWholeNumber } from '../options.ts';
 import { Progress } from '../progress.ts';
-import { columns, counted, ndjson, write } from '../terminal.ts';
+import { formatCount, formatNdjson, formatTable, write } from '../terminal.ts';
 
 const PATH = '/v1/retention';
 const RUNS_PATH = '/v1/retention/runs';
@@ -21,9 +21,9 @@ interface DryRun {
 }
 
 const formatRemoval = (subject: string, { rows, held, months }: DueRows): string =>
-  `${subject} would remove ${counted(rows, 'row')}, and keep ${held.toLocaleString('en')} that are held.\n${
+  `${subject} would remove ${formatCount(rows, 'row')}, and keep ${held.toLocaleString('en')} that are held.\n${
     months.length > 0
-      ? columns([['  month', 'rows', 'held'], ...months.map((due) => [`  ${due.month}`, due.rows, due.held])])
+      ? formatTable([['  month', 'rows', 'held'], ...months.map((due) => [`  ${due.month}`, due.rows, due.held])])
       : ''
   }`;
 
@@ -43,7 +43,7 @@ async function runRetention({
 }): Promise<void> {
   if (dryRun) {
     const plan = await get<DryRun>(PATH);
-    return write(json ? ndjson([plan]) : formatRemoval('A run', plan.due) + formatUnconfirmed(plan));
+    return write(json ? formatNdjson([plan]) : formatRemoval('A run', plan.due) + formatUnconfirmed(plan));
   }
   const { id } = await post<JobStatus>(RUNS_PATH, { confirm });
   using bar = new Progress('Queued', false);
@@ -54,10 +54,10 @@ async function runRetention({
   );
   bar.end();
   const { rows, held, unverified } = run.result;
-  const summary = `Removed ${counted(rows, 'row')}, and kept ${held.toLocaleString('en')} that are held.\n`;
-  await write(json ? ndjson([run]) : summary + formatUnconfirmed(await get<DryRun>(PATH)));
+  const summary = `Removed ${formatCount(rows, 'row')}, and kept ${held.toLocaleString('en')} that are held.\n`;
+  await write(json ? formatNdjson([run]) : summary + formatUnconfirmed(await get<DryRun>(PATH)));
   if (unverified === 0) return;
-  console.error(`annals: Kept ${counted(unverified, 'row')} that didn't match the ledger. Run \`annals verify\``);
+  console.error(`annals: Kept ${formatCount(unverified, 'row')} that didn't match the ledger. Run \`annals verify\``);
   process.exitCode = 1;
 }
 

@@ -1,8 +1,8 @@
-import { cut, fits } from '@annals/record';
+import { fitsLength, truncateText } from '@annals/record';
 import { type Command, Option } from 'commander';
-import { pagesOf } from '../api.ts';
+import { fetchPages } from '../api.ts';
 import { addFilterOptions, buildFilterQuery, type FilterFlags, parsePositiveInteger } from '../options.ts';
-import { columns, ndjson, write } from '../terminal.ts';
+import { formatNdjson, formatTable, write } from '../terminal.ts';
 
 const DEFAULT_TABLE_ROWS = 50;
 const MAX_CELL_CHARACTERS = 40;
@@ -23,7 +23,7 @@ const TABLE_COLUMNS: Record<string, (row: Row) => string | null | undefined> = {
 function formatCells(row: Row): string[] {
   return Object.values(TABLE_COLUMNS).map((readCell) => {
     const text = readCell(row) ?? '-';
-    return fits(text, MAX_CELL_CHARACTERS) ? text : `${cut(text, MAX_CELL_CHARACTERS - 1)}…`;
+    return fitsLength(text, MAX_CELL_CHARACTERS) ? text : `${truncateText(text, MAX_CELL_CHARACTERS - 1)}…`;
   });
 }
 
@@ -32,18 +32,18 @@ async function search(words: string[], options: Flags): Promise<void> {
   const query = { ...buildFilterQuery(words, flags as FilterFlags), order };
   const lines: string[][] = [];
   let isCutShort = false;
-  for await (const { data, hasMore } of pagesOf<Row>(
+  for await (const { data, hasMore } of fetchPages<Row>(
     '/v1/events',
     query,
     limit ?? (table ? DEFAULT_TABLE_ROWS : undefined),
   )) {
     if (table) lines.push(...data.map(formatCells));
-    else await write(ndjson(data));
+    else await write(formatNdjson(data));
     isCutShort = hasMore;
   }
   if (!table) return;
-  await write(lines.length === 0 ? 'No rows match.\n' : columns([Object.keys(TABLE_COLUMNS), ...lines]));
-  if (isCutShort) console.error('There are more. Raise --limit, or filter.');
+  await write(lines.length === 0 ? 'No rows match.\n' : formatTable([Object.keys(TABLE_COLUMNS), ...lines]));
+  if (isCutShort) console.error('More rows match. Raise --limit, or add a filter.');
 }
 
 export function addSearch(program: Command): void {

@@ -1,4 +1,4 @@
-import { createContext, readSettings, unknownSettings } from '@annals/runtime';
+import { createContext, findUnknownSettings, readSettings } from '@annals/runtime';
 import { compose } from '../compose.ts';
 import { runUntil, stopRequested } from '../process.ts';
 import { chooseRoles, type Role } from '../roles.ts';
@@ -8,7 +8,7 @@ export async function serve(named: readonly Role[]): Promise<void> {
   const context = createContext(readSettings(process.env));
   const roles = chooseRoles(named, context.settings);
   const running = await compose(roles, context);
-  for (const name of unknownSettings(process.env)) context.log.warn(`${name} is not a setting, and is ignored`);
+  for (const name of findUnknownSettings(process.env)) context.log.warn(`${name} is not a setting, and is ignored`);
   context.log.info({ url: running.url, roles: [...roles] }, 'Annals is listening');
   await runUntil(stop, running, context);
 }

@@ -5,7 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { describeError, StartError } from '@annals/runtime';
 import { isVerifierKey, openAttestation, openProof, rowProof, Unproven } from '@annals/tlog';
-import { counted, ndjson, printable, write } from '../terminal.ts';
+import { escapeControls, formatCount, formatNdjson, write } from '../terminal.ts';
 import { readTextFile, type VerifyOptions } from './saved.ts';
 
 const MANIFEST_SUFFIX = '.manifest.json';
@@ -24,7 +24,7 @@ async function loadDocument(file: string): Promise<Record<string, unknown>> {
   const text = await readTextFile(file);
   const refusal = (why: string): StartError =>
     new StartError(
-      `${file} is no proof, manifest or receipt: ${why}. If it is an export, name its manifest with --manifest`,
+      `${file} is not a proof, a manifest or a receipt: ${why}. If it is an export, name its manifest with --manifest`,
     );
   let document: { receipt?: unknown } | null;
   try {
@@ -42,7 +42,7 @@ function checkProof(document: object, keys: readonly string[]): string {
   const { data: proof, error } = rowProof.safeParse(document);
   if (!proof) throw new Unproven(`It is not a whole proof: see ${error.issues[0]?.path.join('.') || 'its fields'}`);
   const { origin, size } = openProof(proof, keys);
-  const revisions = proof.versions.length > 1 ? `, with ${counted(proof.versions.length - 1, 'revision')},` : '';
+  const revisions = proof.versions.length > 1 ? `, with ${formatCount(proof.versions.length - 1, 'revision')},` : '';
   return `Row ${proof.id}${revisions} is in ${origin} at size ${size}. Its facts are ${proof.versions[0]?.facts}`;
 }
 
@@ -57,7 +57,7 @@ async function checkExport(file: string, manifest: Signed): Promise<string> {
     throw new Unproven(
       `${file} is not the file that was exported. Saving it from a spreadsheet or an editor changes it too`,
     );
-  return `It is export ${manifest.exportId} as Annals wrote it at ${manifest.completedAt}, with ${counted(Number(manifest.recordCount), 'row')}`;
+  return `It is export ${manifest.exportId} as Annals wrote it at ${manifest.completedAt}, with ${formatCount(Number(manifest.recordCount), 'row')}`;
 }
 
 /** Checks one file, and returns a sentence that says what the check has proved. */
@@ -83,7 +83,9 @@ export async function verifyFiles(
   const [other] = Object.keys(others);
   if (other) throw new StartError(`--${other} is for checking the log, so it takes no file`);
   if (key.length === 0)
-    throw new StartError("--key must give the log's public key, which `annals ledger key` and /v1/ledger tell");
+    throw new StartError(
+      "--key must give the log's public key, which you can get from `annals ledger key` or /v1/ledger",
+    );
   if (manifest && files.length > 1) throw new StartError('--manifest goes with one export');
   const keys = (await Promise.all(key.map(loadVerifierKeys))).flat();
   for (const file of files) {
@@ -93,7 +95,9 @@ export async function verifyFiles(
         error instanceof Unproven ? { file, holds: false, sentence: error.message } : Promise.reject(error),
     );
     await write(
-      json ? ndjson([result]) : `${result.holds ? 'ok    ' : 'FAILED'}  ${printable(`${file}: ${result.sentence}`)}\n`,
+      json
+        ? formatNdjson([result])
+        : `${result.holds ? 'ok    ' : 'FAILED'}  ${escapeControls(`${file}: ${result.sentence}`)}\n`,
     );
     if (!result.holds) process.exitCode = 1;
   }

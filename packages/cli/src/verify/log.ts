@@ -1,10 +1,10 @@
 import { planVerification } from '@annals/ledger';
 import { StartError } from '@annals/runtime';
 import { readCheckpoint } from '@annals/tlog';
-import { borrowLog } from '../open-ledger.ts';
-import { boundOf } from '../options.ts';
+import { openExistingLog } from '../open-ledger.ts';
+import { parseTimeFlag } from '../options.ts';
 import { Progress } from '../progress.ts';
-import { counted, ndjson, printable, write } from '../terminal.ts';
+import { escapeControls, formatCount, formatNdjson, write } from '../terminal.ts';
 import { normalizeNote, readTextFile, type VerifyOptions } from './saved.ts';
 
 async function loadCheckpoint(file: string): Promise<string> {
@@ -19,12 +19,12 @@ async function loadCheckpoint(file: string): Promise<string> {
 
 export async function verifyLog({ key, manifest, checkpoint = [], json, ...period }: VerifyOptions): Promise<void> {
   if (key || manifest) throw new StartError('--key and --manifest are for checking a file. Name one');
-  const [from, to] = [boundOf(period.from, 'from'), boundOf(period.to, 'to')];
+  const [from, to] = [parseTimeFlag(period.from, 'from'), parseTimeFlag(period.to, 'to')];
   if (from !== undefined && to !== undefined && from >= to) throw new StartError('--from must be before --to');
   const saved = await Promise.all(checkpoint.map(loadCheckpoint));
 
   await using cleanUp = new AsyncDisposableStack();
-  const parts = await borrowLog(cleanUp);
+  const parts = await openExistingLog(cleanUp);
   using bar = new Progress('Reading the ledger');
   const { steps, tree, unsealed, isWitnessed, earlierOrigins, expired, erased } = await planVerification(
     parts,
@@ -40,11 +40,11 @@ export async function verifyLog({ key, manifest, checkpoint = [], json, ...perio
         bar.clear();
         await write(
           json
-            ? ndjson(found)
-            : found.map(({ kind, sentence }) => `${kind.padEnd(10)} ${printable(sentence)}\n`).join(''),
+            ? formatNdjson(found)
+            : found.map(({ kind, sentence }) => `${kind.padEnd(10)} ${escapeControls(sentence)}\n`).join(''),
         );
       }
-      bar.show(Math.min(done, 1), `${counted(intact, 'row')}, ${counted(findings, 'finding')}`);
+      bar.show(Math.min(done, 1), `${formatCount(intact, 'row')}, ${formatCount(findings, 'finding')}`);
     }
   }
   bar.end();
@@ -63,14 +63,14 @@ export async function verifyLog({ key, manifest, checkpoint = [], json, ...perio
   };
   const lines = [
     ...(findings > 0 ? [''] : []),
-    `${counted(intact, 'row')} intact, ${expired.toLocaleString('en')} expired, ${erased.toLocaleString('en')} erased`,
-    tree ? `The signed tree of ${printable(tree.origin)} has size ${tree.size}` : 'There is no signed tree',
+    `${formatCount(intact, 'row')} intact, ${expired.toLocaleString('en')} expired, ${erased.toLocaleString('en')} erased`,
+    tree ? `The signed tree of ${escapeControls(tree.origin)} has size ${tree.size}` : 'There is no signed tree',
     ...(unsealed > 0 ? [`Entries that aren't signed yet, and could be lost unnoticed: ${unsealed}`] : []),
     ...(isWitnessed ? [] : ["A rollback wouldn't show, since this data folder has no witness. Add --checkpoint"]),
-    ...earlierOrigins.map((origin) => `It was restarted from ${printable(origin)}`),
-    ...(findings === 0 ? checkpoint.map((file) => `It extends ${printable(file)}`) : []),
-    findings === 0 ? 'No finding' : counted(findings, 'finding'),
+    ...earlierOrigins.map((origin) => `It was restarted from ${escapeControls(origin)}`),
+    ...(findings === 0 ? checkpoint.map((file) => `It extends ${escapeControls(file)}`) : []),
+    findings === 0 ? 'No finding' : formatCount(findings, 'finding'),
   ];
-  await write(json ? ndjson([summary]) : `${lines.join('\n')}\n`);
+  await write(json ? formatNdjson([summary]) : `${lines.join('\n')}\n`);
   if (findings > 0) process.exitCode = 1;
 }

@@ -1,4 +1,4 @@
-import { ACTOR_TYPES, type ActorType, asText, isObject, type Json, member } from '@annals/record';
+import { ACTOR_TYPES, type ActorType, asText, getMember, isObject, type Json } from '@annals/record';
 import type { AuditEntry, Changes } from '../outbox/entry.ts';
 import type { AuditContext } from '../scope.ts';
 import { toJson } from '../to-json.ts';
@@ -55,7 +55,7 @@ function parseDiff(changes: Json | undefined): { from: object | null; to: object
   }
   if (values.length === 0 || !values.every(isFromToPair)) return null;
   const side = (name: string): object =>
-    Object.fromEntries(Object.entries(changes).map(([field, pair]) => [field, member(pair, name)]));
+    Object.fromEntries(Object.entries(changes).map(([field, pair]) => [field, getMember(pair, name)]));
   return { from: side('from'), to: side('to') };
 }
 
@@ -68,8 +68,8 @@ export function buildEventEntry(eventType: string, value: unknown, { actor }: Au
   if (!isObject(payload)) return { eventType, payload };
   const { changes, ...rest } = payload;
   const diff = parseDiff(changes);
-  const text = (key: string): string | undefined => asText(member(payload, key)) ?? undefined;
-  const changedFields = [member(payload, 'changedFields')].flat().filter((field) => typeof field === 'string');
+  const text = (key: string): string | undefined => asText(getMember(payload, key)) ?? undefined;
+  const changedFields = [getMember(payload, 'changedFields')].flat().filter((field) => typeof field === 'string');
   const stated: Changes | null = diff && { ...diff, changedFields, reason: rest.reason, delta: rest.quantityDelta };
   return {
     eventType,

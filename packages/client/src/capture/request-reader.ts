@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { asText, cut, isObject, LIMITS, percentDecode, REDACTED, type Redactor } from '@annals/record';
+import { asText, isObject, LIMITS, percentDecode, REDACTED, type Redactor, truncateText } from '@annals/record';
 import proxyAddress from 'proxy-addr';
 import { v7 } from 'uuid';
 import type { BackgroundWriter } from '../background-writer.ts';
@@ -120,7 +120,7 @@ export class RequestReader<Request extends HostRequest> {
         const route = findRoute();
         const channel = this.#findChannel(route) ?? this.#findChannel(pathname) ?? API_CHANNEL;
         const actor = frozen?.actor ?? currentActor();
-        requestId ??= cut(
+        requestId ??= truncateText(
           `${this.#callSafely('the request id', () => findRequestId?.(request)) || v7()}`,
           LIMITS.nameCharacters,
         );

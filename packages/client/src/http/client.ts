@@ -1,4 +1,4 @@
-import { asText, canonical, type Format, LIMITS, member, parseIfJson } from '@annals/record';
+import { asText, type Format, getMember, LIMITS, parseIfJson, toCanonicalJson } from '@annals/record';
 import { toJson } from '../to-json.ts';
 import type { IngestResult, ListQuery, Page, Row, Stats, StatsQuery } from './types.ts';
 
@@ -70,7 +70,9 @@ export class AnnalsClient {
     // NDJSON needs each message on one line. In valid JSON a line break is only white space, so it can be replaced.
     const lines = [messages]
       .flat()
-      .map((message) => (typeof message === 'string' ? message.replace(/[\r\n]/g, ' ') : canonical(toJson(message))));
+      .map((message) =>
+        typeof message === 'string' ? message.replace(/[\r\n]/g, ' ') : toCanonicalJson(toJson(message)),
+      );
     if (lines.length === 0) return { accepted: 0, rejected: [] };
     return this.#request(`v1/ingest/${encodeURIComponent(format)}`, lines.join('\n'));
   }
@@ -127,7 +129,7 @@ export class AnnalsClient {
     // Ingest answers 422 if it rejected every message. That answer is an ordinary result, and not a problem document.
     if (answer && type.startsWith('application/json') && (response.ok || response.status === 422))
       return answer as Answer;
-    const detail = type.startsWith('application/problem+json') ? asText(member(answer, 'detail')) : null;
+    const detail = type.startsWith('application/problem+json') ? asText(getMember(answer, 'detail')) : null;
     if (detail) throw new AnnalsError(detail, response);
     throw new Error(
       `${this.#base.origin} answered ${response.status}, but not in Annals' format. Check the url option, and any proxy in between`,

@@ -1,4 +1,4 @@
-import { canonical, isObject, type Json, Rejected } from '@annals/record';
+import { isObject, type Json, Rejected, toCanonicalJson } from '@annals/record';
 import type { JetStreamClient, PubAck } from '@nats-io/jetstream';
 import { v7 } from 'uuid';
 import { checkMessage } from '../check-message.ts';
@@ -89,7 +89,7 @@ export class CloudEventPublisher {
   async publish(subject: string, fields: CloudEventFields): Promise<{ event: CloudEvent; ack: PubAck }> {
     if (!SUBJECT.test(subject)) throw new TypeError('The subject must be dotted words, with no space or wildcard');
     const event = this.#complete(fields);
-    const body = checkMessage('cloudevents', canonical(event as Json));
+    const body = checkMessage('cloudevents', toCanonicalJson(event as Json));
     // JetStream drops a message that has the id of another message in the stream. An event's id is unique only within
     // its source, so the message's id has both.
     const msgID = [event.source, event.id].map((part) => encodeURIComponent(`${part}`.toWellFormed())).join('/');

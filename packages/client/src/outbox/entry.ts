@@ -1,4 +1,4 @@
-import { type Action, type ActorType, asText, type JsonObject, member } from '@annals/record';
+import { type Action, type ActorType, asText, getMember, type JsonObject } from '@annals/record';
 import { v7 } from 'uuid';
 import type { AuditContext, Id } from '../scope.ts';
 import { toJson } from '../to-json.ts';
@@ -51,7 +51,7 @@ const toJsonObject = (object: object): JsonObject => toJson(object) as JsonObjec
 function pickActorFields(stated: JsonObject, { actor }: AuditContext): object {
   if (stated.actorId != null || stated.actorType != null) return {};
   if (actor) return { actorId: actor.id, actorType: actor.type, actorEmail: actor.email };
-  return actor === null && asText(member(stated.payload, 'actorId')) === null ? { actorType: 'anonymous' } : {};
+  return actor === null && asText(getMember(stated.payload, 'actorId')) === null ? { actorType: 'anonymous' } : {};
 }
 
 /** Converts the entry to JSON, and fills in the fields that it leaves out. */

@@ -1,5 +1,5 @@
-import { type Rules, readNative } from '@annals/formats';
-import { canonical, FACT_KINDS, FACT_NAMES, type JsonObject, type JsonText, REDACTED } from '@annals/record';
+import { type DecodingRules, readNative } from '@annals/formats';
+import { FACT_KINDS, FACT_NAMES, type JsonObject, type JsonText, REDACTED, toCanonicalJson } from '@annals/record';
 import { checkSize } from '../to-json.ts';
 
 const PLAIN_FACTS = FACT_NAMES.filter((name) => FACT_KINDS[name] !== 'json' && name !== 'entityCount');
@@ -31,15 +31,15 @@ const withChangedFields = (changes: JsonText | null): JsonText | null =>
  * derived `subject` could then reveal one of their values. The exception is derived changes that hold a secret, because
  * Annals couldn't compare their values after redaction.
  */
-export function serialiseRedacted(entry: JsonObject, rules: Rules): string {
+export function serialiseRedacted(entry: JsonObject, rules: DecodingRules): string {
   const { facts, entities } = readNative(entry, rules);
   const stated = PLAIN_FACTS.filter((name) => entry[name] != null && entry[name] !== '');
   const plain = stated.map((name) => {
     const isAsGiven = WRITTEN_AS_GIVEN.includes(name) || typeof entry[name] !== 'string';
-    return [name, canonical((isAsGiven ? entry[name] : facts[name]) ?? null)];
+    return [name, toCanonicalJson((isAsGiven ? entry[name] : facts[name]) ?? null)];
   });
   const listed = entities.map(({ id, changes, context }) =>
-    joinMembers({ id: canonical(id), changes: withChangedFields(changes), context }),
+    joinMembers({ id: toCanonicalJson(id), changes: withChangedFields(changes), context }),
   );
   const hasChanges = entry.changes != null || facts.changes?.includes(REDACTED);
   const text = joinMembers({

@@ -1,4 +1,4 @@
-import { createRules, type Rules } from '@annals/formats';
+import { createRules, type DecodingRules } from '@annals/formats';
 import { auditContext } from '../context.ts';
 import type { AuditContext } from '../scope.ts';
 import { type Database, insertEntries, quoteOutboxTable } from './database.ts';
@@ -25,7 +25,7 @@ export interface OutboxOptions {
   maxPayloadBytes?: number | undefined;
 }
 
-export function createOutboxRules({ redactKeys = [], exemptKeys = [], maxPayloadBytes }: OutboxOptions): Rules {
+export function createOutboxRules({ redactKeys = [], exemptKeys = [], maxPayloadBytes }: OutboxOptions): DecodingRules {
   const keys = { add: redactKeys, exempt: exemptKeys };
   return createRules({ keys, maxPayloadBytes: maxPayloadBytes ?? Number.POSITIVE_INFINITY });
 }
@@ -36,7 +36,7 @@ export function createOutboxRules({ redactKeys = [], exemptKeys = [], maxPayload
  */
 export class AuditOutboxRepository {
   readonly #producer: string | undefined;
-  readonly #rules: Rules;
+  readonly #rules: DecodingRules;
   readonly #table: string;
 
   constructor(options: OutboxOptions = {}) {

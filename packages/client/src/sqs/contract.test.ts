@@ -1,5 +1,5 @@
 import { BUILT_IN_RULES, normalise } from '@annals/formats';
-import { audi, bytesOf, PROJECT, TEAM, USER, uuidV7 } from '@annals/testkit/messages';
+import { audi, PROJECT, TEAM, toBytes, USER, uuidV7 } from '@annals/testkit/messages';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
@@ -42,7 +42,7 @@ test('the schemas accept exactly the messages that the decoder accepts', async (
 
   const check = fc.property(payloads, fc.constantFrom('1', '2', '3'), (payload, schemaVersion) => {
     const message = audi(payload, { schemaVersion });
-    const isAccepted = normalise('audi', { body: bytesOf(message) }, BUILT_IN_RULES).rejection === null;
+    const isAccepted = normalise('audi', { body: toBytes(message) }, BUILT_IN_RULES).rejection === null;
     verdicts.add(`${schemaVersion} ${isAccepted}`);
     expect(AuditEventsAnyVersion['audit_log.event'].consumerSchema.safeParse(message).success).toBe(isAccepted);
     expect(consumerSchema.safeParse(message).success).toBe(isAccepted && schemaVersion === '2');

@@ -1,4 +1,4 @@
-import { canonical } from '@annals/record';
+import { toCanonicalJson } from '@annals/record';
 import type { QueryRunner } from 'typeorm';
 import { v7 } from 'uuid';
 import { type BackgroundWriteOptions, BackgroundWriter } from '../background-writer.ts';
@@ -74,7 +74,7 @@ export function createKafkaTransport(options: KafkaTransportOptions): ChangeTran
       const { actor, ip = null, requestId } = auditContext();
       const data = { ...change, userId: actor?.id?.toString() ?? null, ip, timestamp: new Date() };
       const metadata = { producedBy: producer, correlationId: requestId };
-      const value = canonical(toJson({ id: v7(), type: MESSAGE_TYPE, data, metadata }));
+      const value = toCanonicalJson(toJson({ id: v7(), type: MESSAGE_TYPE, data, metadata }));
       checkMessage('entity-audited', value);
       return { key: change.entityId, value };
     },

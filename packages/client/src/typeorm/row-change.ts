@@ -1,14 +1,14 @@
 import { createRowLabelTest } from '@annals/formats';
 import {
   asText,
-  canonical,
-  cut,
   findKeyRole,
   type Json,
   type JsonObject,
   LIMITS,
   type Redactor,
   Rejected,
+  toCanonicalJson,
+  truncateText,
   withBudget,
 } from '@annals/record';
 import type { EntityMetadata, ObjectLiteral } from 'typeorm';
@@ -99,7 +99,7 @@ function buildEntityId(
     key[name] = sensitive.has(name) || redactor.isSecret(name, part) ? MASK : redactor.redactValue(part);
   }
   const [first, ...others] = Object.values(key);
-  return cut((others.length === 0 && asText(first)) || canonical(key), LIMITS.nameCharacters);
+  return truncateText((others.length === 0 && asText(first)) || toCanonicalJson(key), LIMITS.nameCharacters);
 }
 
 /** Postgres returns a numeric that was saved as `40` as `'40.00'`, and TypeORM takes that for a change. */

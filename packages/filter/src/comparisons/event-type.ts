@@ -1,5 +1,5 @@
 // An event type is matched by its whole name, or by a prefix such as `keys.*`.
-import { CATALOGUE_NAME, matchesType, publisherType } from '@annals/record';
+import { CATALOGUE_NAME, findPublisherType, matchesType } from '@annals/record';
 import type { Comparison, CountableComparison, SqlBinder } from './comparison.ts';
 
 /** ClickHouse can't parse JSON that holds a huge number, so each number is first cut to one digit. */
@@ -28,6 +28,6 @@ export const hasStoredOrPublisherType: CountableComparison<string> = {
     return `${storedTest} OR (${MAY_BE_RENAMED} AND (${compileTypeTest(PUBLISHER_TYPE, patterns, params)}))`;
   },
   matches: ({ facts, format }, pattern) =>
-    matchesType(pattern, facts.eventType) || matchesType(pattern, publisherType(format, facts)),
+    matchesType(pattern, facts.eventType) || matchesType(pattern, findPublisherType(format, facts)),
   groupBySql: 'event_type',
 };

@@ -1,9 +1,9 @@
 // The decoder for the `audi` format: an `audit_log.event` command, which lists the entities that one action affected.
-import { type AuditRecord, asText, type Json, member, parseTime } from '@annals/record';
+import { type AuditRecord, asText, getMember, type Json, parseTime } from '@annals/record';
 import { chargeFieldsToBudget, type FieldChange } from '../changes.ts';
 import { buildRecord, type EntityDraft } from '../draft.ts';
 import { createEntitiesLabelTest } from '../labels.ts';
-import type { Rules } from '../rules.ts';
+import type { DecodingRules } from '../rules.ts';
 import { checkEntityCount, parseEachOrReject, parseOrReject } from '../schema.ts';
 import { bulkFieldsSchema, commandSchema, deriveVersion1Entities, entitySchema, fieldChangeSchema } from './schema.ts';
 
@@ -34,12 +34,12 @@ function readEntities(payload: Json | undefined): AffectedEntities {
   };
 }
 
-export function readAudiCommand(json: Json, rules: Rules): AuditRecord {
+export function readAudiCommand(json: Json, rules: DecodingRules): AuditRecord {
   const { payload, metadata } = parseOrReject(commandSchema, json);
   const { event, initiator, project } = payload;
   const web = initiator.metadata?.web;
   const affected = readEntities(
-    metadata.schemaVersion === '1' ? deriveVersion1Entities(payload) : member(json, 'payload'),
+    metadata.schemaVersion === '1' ? deriveVersion1Entities(payload) : getMember(json, 'payload'),
   );
 
   return buildRecord(

@@ -1,6 +1,6 @@
 // The only definition of the `audit_log.event` contract. The decoder and the publisher in `@annals/client` both use it.
 // These schemas transform no value, so the publisher can send what they return.
-import { fits } from '@annals/record';
+import { fitsLength } from '@annals/record';
 import { z } from 'zod';
 import { anyList, anyObject, isNumber, must, name, timeText } from '../schema.ts';
 
@@ -31,7 +31,7 @@ export const fieldChangeSchema = z.object({ field: name, old: scalar, new: scala
  * The items of `changes` are not validated here. The decoder validates them one by one, to stop at the first bad one.
  */
 export const entitySchema = z.object({
-  id: z.string().refine((id) => id !== '' && fits(id, 36), 'must be 1 to 36 characters long'),
+  id: z.string().refine((id) => id !== '' && fitsLength(id, 36), 'must be 1 to 36 characters long'),
   changes: anyList.nullish(),
   context: anyObject.nullish(),
 });

@@ -1,7 +1,7 @@
 // Binary mode, as the CloudEvents bindings for HTTP and NATS specify it: the headers hold the event's attributes, and
 // the body is the event's data.
 import { isUtf8 } from 'node:buffer';
-import { asText, type JsonObject, type Message, percentDecode, Rejected } from '@annals/record';
+import { asText, type JsonObject, percentDecode, type RawMessage, Rejected } from '@annals/record';
 import { decodeData } from './data.ts';
 
 const STRUCTURED_TYPE = /^\s*application\/cloudevents/i;
@@ -11,7 +11,7 @@ const QUOTED = /^"((?:[^"\\]|\\.)*)"$/s;
  * A structured content type overrides the `ce-` headers, because a structured event may repeat its attributes as
  * headers.
  */
-export const isBinaryMode = ({ headers }: Pick<Message, 'headers'>): boolean =>
+export const isBinaryMode = ({ headers }: Pick<RawMessage, 'headers'>): boolean =>
   headers?.['ce-specversion'] !== undefined && !STRUCTURED_TYPE.test(headers['content-type'] ?? '');
 
 /** Unquotes a header's value, and then undoes one round of percent-encoding. */
@@ -28,7 +28,7 @@ export function decodeHeader(name: string, value: string): string {
 }
 
 /** Converts a binary-mode message to the JSON object that structured mode would have sent. */
-export function fromBinaryMode({ headers = {}, body }: Message): JsonObject {
+export function fromBinaryMode({ headers = {}, body }: RawMessage): JsonObject {
   const event: JsonObject = Object.fromEntries(
     Object.entries(headers)
       .filter(([name]) => name.startsWith('ce-') && name !== 'ce-data_base64')
@@ -43,7 +43,7 @@ export function fromBinaryMode({ headers = {}, body }: Message): JsonObject {
  * Picks the headers of an HTTP request that belong to a CloudEvent, and repairs their encoding. Node reads each byte of
  * a header as a Latin-1 character. That is right for clients such as `fetch`, but curl and Go send UTF-8.
  */
-export function cloudEventHeaders(request: Record<string, string | string[] | undefined>): Record<string, string> {
+export function pickCloudEventHeaders(request: Record<string, string | string[] | undefined>): Record<string, string> {
   const fields = Object.entries(request).filter(([name]) => name.startsWith('ce-') || name === 'content-type');
   return Object.fromEntries(
     fields.map(([name, value]) => {

@@ -1,6 +1,6 @@
 // The clinical platform has a catalogue of names for its events, such as `USER_CREATED`. This file maps a NATS subject
 // or a CloudEvent type, such as `iam.user.created.v1`, to its catalogue name.
-import { remember, stripVersion } from '@annals/record';
+import { memoize, stripVersion } from '@annals/record';
 
 /** Each resource, with the verbs that apply to it. A catalogue name is `RESOURCE_VERB`. */
 const CATALOGUE: Record<string, string[]> = {
@@ -64,7 +64,7 @@ const FAMILY_RESOURCES = new Map([
 ]);
 const MAX_SUFFIX_SEGMENTS = Math.max(...KINDS_BY_SUFFIX.keys().map((suffix) => suffix.split('_').length));
 
-const findInCatalogue = remember((name): EventKind | null => {
+const findInCatalogue = memoize((name): EventKind | null => {
   const [family = '', ...rest] = stripVersion(name).replace(PREFIX, '').toUpperCase().replaceAll('-', '_').split('.');
   if (!FAMILIES.has(family)) return null;
   const segments = [FAMILY_RESOURCES.get(family) ?? family, ...rest];
@@ -75,7 +75,7 @@ const findInCatalogue = remember((name): EventKind | null => {
   return null;
 });
 
-const classifyType = remember(
+const classifyType = memoize(
   (type): EventKind =>
     findInCatalogue(type) ?? {
       eventType: type,

@@ -1,13 +1,13 @@
 // Finds the data subject of a CloudEvent: the person whom the event's data is about.
-import { isObject, type Json, member, remember, wordsOf } from '@annals/record';
+import { getMember, isObject, type Json, memoize, splitWords } from '@annals/record';
 import { asUnredactedText, findFirstText } from '../derive.ts';
-import type { Rules } from '../rules.ts';
+import type { DecodingRules } from '../rules.ts';
 
 const MAX_DEPTH = 5;
 /** A FHIR reference such as `Patient/p5`. It may be the end of a URL, and may have a version. */
 const FHIR_REFERENCE = /(?:^|\/)Patient\/([\w.-]{1,64})(?:\/_history\/[\w.-]+)?$/;
 
-const normaliseKey = remember((key) => wordsOf(key).join(''));
+const normaliseKey = memoize((key) => splitWords(key).join(''));
 
 const ID_KEYS = ['id', 'Id', 'ID', '_id', 'uuid'];
 
@@ -53,9 +53,9 @@ function findPatient(data: Json): string | null {
   return null;
 }
 
-export function findDataSubject(data: Json, paths: Rules['dataSubjectPaths']): string | null {
+export function findDataSubject(data: Json, paths: DecodingRules['dataSubjectPaths']): string | null {
   for (const path of paths) {
-    const found = asUnredactedText(path.reduce<Json | undefined>(member, data));
+    const found = asUnredactedText(path.reduce<Json | undefined>(getMember, data));
     if (found !== null) return found;
   }
   return findPatient(data);

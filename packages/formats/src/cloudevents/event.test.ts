@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { normalise } from '../normalise.ts';
 import { decodeRows, findRejection } from '../rows.fixture.ts';
 import { BUILT_IN_RULES, createRules } from '../rules.ts';
-import { cloudEventHeaders } from './binary-mode.ts';
+import { pickCloudEventHeaders } from './binary-mode.ts';
 
 const decodeRow = (fields, envelope = {}, rules = BUILT_IN_RULES) =>
   decodeRows('cloudevents', cloudEvent(fields), envelope, rules)[0];
@@ -211,7 +211,7 @@ describe('binary mode', () => {
 
   test('an HTTP header is read as UTF-8 if it is valid UTF-8, and otherwise as Latin-1', () => {
     const sent = { 'ce-a': Buffer.from('Zoë 李').toString('latin1'), 'ce-b': 'Zoë', accept: '*/*' };
-    expect(cloudEventHeaders(sent)).toEqual({ 'ce-a': 'Zoë 李', 'ce-b': 'Zoë' });
+    expect(pickCloudEventHeaders(sent)).toEqual({ 'ce-a': 'Zoë 李', 'ce-b': 'Zoë' });
   });
 
   test.each([

@@ -3,10 +3,10 @@ import {
   type ActorType,
   type AuditRecord,
   asText,
+  getMember,
   type Json,
   type JsonObject,
-  type Message,
-  member,
+  type RawMessage,
   Rejected,
   setMember,
 } from '@annals/record';
@@ -14,7 +14,7 @@ import { z } from 'zod';
 import { findChangesInPayload } from '../changes.ts';
 import { asUnredactedText, findFirstText, listResourceKeys } from '../derive.ts';
 import { buildRecord } from '../draft.ts';
-import type { Rules } from '../rules.ts';
+import type { DecodingRules } from '../rules.ts';
 import { anyJson, anyObject, id, must, name, optionalId, optionalText, parseOrReject, time } from '../schema.ts';
 import { classifyEvent } from './catalogue.ts';
 import { decodeData, interpretData } from './data.ts';
@@ -81,7 +81,7 @@ function findStatusCode(data: Json): number | null {
   return text !== null && /^[1-5]\d\d$/.test(text) ? Number(text) : null;
 }
 
-export function readCloudEvent(json: Json, message: Message, rules: Rules): AuditRecord {
+export function readCloudEvent(json: Json, message: RawMessage, rules: DecodingRules): AuditRecord {
   const rawEvent = parseOrReject(anyObject, json);
   const event = parseOrReject(attributesSchema, rawEvent);
   const { redactor } = rules;
@@ -102,18 +102,19 @@ export function readCloudEvent(json: Json, message: Message, rules: Rules): Audi
       occurredAt: event.time ?? message.brokerTime ?? null,
       // The tenant decides the row's id and who may read the row. We read it from the unredacted data, so that no
       // redaction setting can hide it.
-      tenantId: event.tenantid ?? asText(member(rawData, 'tenantId')),
-      actorId: event.actorid ?? asText(member(rawEvent, 'authid')) ?? findFirstText(data, ['actorId', 'requestedBy']),
-      actorType: event.actorid === null ? ACTOR_TYPES_BY_AUTH_TYPE.get(member(rawEvent, 'authtype')) : null,
+      tenantId: event.tenantid ?? asText(getMember(rawData, 'tenantId')),
+      actorId:
+        event.actorid ?? asText(getMember(rawEvent, 'authid')) ?? findFirstText(data, ['actorId', 'requestedBy']),
+      actorType: event.actorid === null ? ACTOR_TYPES_BY_AUTH_TYPE.get(getMember(rawEvent, 'authtype')) : null,
       resource,
       resourceId,
       dataSubjectId:
         findDataSubject(data, rules.dataSubjectPaths) ?? (resource === 'patient_record' ? resourceId : null),
-      purpose: asUnredactedText(member(data, 'purpose')),
-      recipient: asUnredactedText(member(data, 'recipient')),
+      purpose: asUnredactedText(getMember(data, 'purpose')),
+      recipient: asUnredactedText(getMember(data, 'recipient')),
       statusCode: findStatusCode(data),
-      ip: member(data, 'ip'),
-      userAgent: asUnredactedText(member(data, 'userAgent')),
+      ip: getMember(data, 'ip'),
+      userAgent: asUnredactedText(getMember(data, 'userAgent')),
       changes: findChangesInPayload(rawData, data),
       redactedPayload: rawPayload === rawData ? data : redactor.redactValue(rawPayload, labelTest),
       metadata: extractMetadata(rawEvent),

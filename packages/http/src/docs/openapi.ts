@@ -28,7 +28,7 @@ function correctOperation(operation: Operation, route: Route): void {
   // The generator marks every body as required, but Annals reads a missing body as an empty one.
   if (operation.requestBody) operation.requestBody.required = route.body?.safeParse({}).success === false;
   // The generator demands a schema for every media type, but a file or a page has none.
-  for (const [status, { types = [], schema }] of Object.entries(route.answers)) {
+  for (const [status, { types = [], schema }] of Object.entries(route.responses)) {
     if (!schema) for (const type of types) delete operation.responses[status]?.content?.[type]?.schema;
   }
   // The generator leaves an empty list out, but released documents have the list on every operation.

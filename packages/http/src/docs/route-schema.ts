@@ -42,15 +42,15 @@ function buildResponse(status: number, { description, schema, types }: RouteResp
 }
 
 export function buildRouteSchema(route: Route): FastifySchema {
-  const { path, summary, description, needs, subject = z.uuid(), query, body, bytes } = route;
+  const { path, summary, description, needs, pathParameter: parameterSchema = z.uuid(), query, body, bytes } = route;
   const pathParameter = /:(\w+)/.exec(path)?.[1];
-  const responses = Object.entries({ ...listStandardErrors(route), ...route.answers });
+  const responses = Object.entries({ ...listStandardErrors(route), ...route.responses });
   return {
     operationId: buildOperationId(route),
     summary,
     description: [description, describeAccess(route)].filter(Boolean).join(' '),
     security: needs === 'nothing' ? [] : [{ bearer: [] }, { apiToken: [] }],
-    ...(pathParameter && { params: z.object({ [pathParameter]: subject }) }),
+    ...(pathParameter && { params: z.object({ [pathParameter]: parameterSchema }) }),
     // Released documents mark no query parameter as required, and marking one would change generated clients.
     ...(query && { querystring: z.object(query.shape).partial() }),
     // `parseBody` refuses unknown fields, whether or not the route's own schema does.

@@ -9,7 +9,7 @@ import { addDocsRoutes } from './routes.ts';
 function setUp(...routes) {
   const server = createServer(createContext(readSettings({})));
   const api = new Api();
-  for (const route of routes) api.add({ method: 'POST', summary: 'A route', needs: 'token', answers: {}, ...route });
+  for (const route of routes) api.add({ method: 'POST', summary: 'A route', needs: 'token', responses: {}, ...route });
   addDocsRoutes(api);
   api.serveOn(server, () => Promise.reject(new Error('The documentation needs no token')));
   return server;

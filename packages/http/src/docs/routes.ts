@@ -14,7 +14,7 @@ export function addDocsRoutes(api: Api): void {
     ...openRoute,
     path: '/openapi.json',
     summary: "The OpenAPI document of this process's routes",
-    answers: { 200: { description: 'An OpenAPI 3.1 document', types: ['application/json'] } },
+    responses: { 200: { description: 'An OpenAPI 3.1 document', types: ['application/json'] } },
     handle() {
       document ??= import('./openapi.ts').then((module) =>
         module.generateOpenApiDocument(api.routes, manifest.version),
@@ -27,7 +27,7 @@ export function addDocsRoutes(api: Api): void {
     ...openRoute,
     path: '/docs',
     summary: "An interactive reference of this process's routes",
-    answers: { 200: { description: 'The page', types: ['text/html'] } },
+    responses: { 200: { description: 'The page', types: ['text/html'] } },
     async handle({ request, reply }) {
       const hasTrailingSlash = request.url.split('?', 1)[0]?.endsWith('/');
       const { html, contentSecurityPolicy } = renderReferencePage(hasTrailingSlash ? '../' : './');
@@ -42,7 +42,7 @@ export function addDocsRoutes(api: Api): void {
     ...openRoute,
     path: '/docs/script.js',
     summary: 'The script of the interactive reference',
-    answers: {
+    responses: {
       200: { description: 'The script', types: ['text/javascript'] },
       304: { description: "The browser's cached copy is current" },
     },

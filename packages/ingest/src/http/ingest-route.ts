@@ -1,6 +1,6 @@
 import { type Api, type Caller, Problem } from '@annals/http';
-import { FORMATS, type Format, type Message, MIB, REASONS, trim } from '@annals/record';
-import { type Context, mapInTurns } from '@annals/runtime';
+import { FORMATS, type Format, MIB, type RawMessage, REJECTION_REASONS, trim } from '@annals/record';
+import { type Context, mapInTicks } from '@annals/runtime';
 import { z } from 'zod';
 import type { Decoder } from '../decoder.ts';
 import type { Pipeline } from '../loop/dependencies.ts';
@@ -17,7 +17,11 @@ const CONSTANT_STATUS = { fault: null, warnings: [], lag: null, oldestUnsettledA
 const ingestResult = z.object({
   accepted: z.int(),
   rejected: z.array(
-    z.object({ index: z.int().describe('Counts messages from 0'), reason: z.enum(REASONS), message: z.string() }),
+    z.object({
+      index: z.int().describe('Counts messages from 0'),
+      reason: z.enum(REJECTION_REASONS),
+      message: z.string(),
+    }),
   ),
 });
 
@@ -27,11 +31,11 @@ const ingestResult = z.object({
  */
 async function checkTenant(
   format: Format,
-  messages: Iterable<Message>,
+  messages: Iterable<RawMessage>,
   decoder: Decoder,
   tenantId: string,
 ): Promise<void> {
-  await mapInTurns(messages, (message, index) => {
+  await mapInTicks(messages, (message, index) => {
     const decoded = decoder.read(format, message);
     if (decoded.pointer)
       throw new Problem(403, `Message ${index} points into a payload store, which all tenants share`, { index });
@@ -51,7 +55,7 @@ export function addIngestRoute(api: Api, pipeline: Pipeline, context: Context): 
 
   async function ingest(
     format: Format,
-    messages: Generator<Message>,
+    messages: Generator<RawMessage>,
     { tenantId, scopes }: Caller,
   ): Promise<z.output<typeof ingestResult>> {
     // Only an admin who is bound to no tenant may write as Annals itself. Otherwise a sender could revise the events
@@ -82,26 +86,26 @@ export function addIngestRoute(api: Api, pipeline: Pipeline, context: Context): 
     needs: 'audit:write',
     summary: 'Store messages',
     description: 'It answers once their rows are on disk. Sending the same again is safe.',
-    subject: z.enum(FORMATS),
+    pathParameter: z.enum(FORMATS),
     bytes: {
       types: ['application/json', 'application/x-ndjson'],
       limit: MAX_BODY_BYTES,
       description: 'One message, a JSON array, or NDJSON, up to 32 MiB',
     },
-    answers: {
+    responses: {
       200: { description: 'All were stored', schema: ingestResult },
       207: { description: 'Some were rejected', schema: ingestResult },
       415: { description: 'The body is compressed' },
       422: { description: 'All were rejected', schema: ingestResult },
     },
-    async handle({ caller, subject, bytes, request: { headers }, reply }) {
-      const format = FORMATS.find((known) => known === subject);
+    async handle({ caller, pathParameter: formatName, bytes, request: { headers }, reply }) {
+      const format = FORMATS.find((known) => known === formatName);
       if (!format) throw new Problem(404, `There is no such format. The formats are ${FORMATS.join(', ')}`);
       if ((headers['content-encoding'] ?? 'identity') !== 'identity') {
         throw new Problem(415, 'Send the body uncompressed, with no Content-Encoding');
       }
       // The body is split again for each pass, so that its messages are never all held in a list.
-      const messages = (): Generator<Message> => splitRequest(format, headers, bytes);
+      const messages = (): Generator<RawMessage> => splitRequest(format, headers, bytes);
       if (!messages().drop(MAX_MESSAGES).next().done) {
         throw new Problem(413, `The body holds more than ${MAX_MESSAGES.toLocaleString('en')} messages`);
       }

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { cloudEventHeaders, isBinaryMode } from '@annals/formats';
-import { type Format, type Message, splitArray, splitLines, trim } from '@annals/record';
+import { isBinaryMode, pickCloudEventHeaders } from '@annals/formats';
+import { type Format, type RawMessage, splitArray, splitLines, trim } from '@annals/record';
 
 const NDJSON_TYPE = /^\s*application\/(x-)?(ndjson|jsonl|jsonlines)\s*(;|$)/i;
 
@@ -9,8 +9,8 @@ export function* splitRequest(
   format: Format,
   requestHeaders: IncomingHttpHeaders,
   body: Uint8Array,
-): Generator<Message> {
-  const headers = cloudEventHeaders(requestHeaders);
+): Generator<RawMessage> {
+  const headers = pickCloudEventHeaders(requestHeaders);
   if (format === 'cloudevents' && isBinaryMode({ headers })) {
     yield { body, headers };
   } else if (NDJSON_TYPE.test(headers['content-type'] ?? '')) {

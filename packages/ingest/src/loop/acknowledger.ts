@@ -1,4 +1,4 @@
-import { Outage, repeat, within } from '@annals/runtime';
+import { Outage, repeat, withTimeout } from '@annals/runtime';
 import type { SessionDependencies } from './dependencies.ts';
 import type { InFlightBuffer, InFlightMessage } from './in-flight-buffer.ts';
 import type { SourceConnection } from './source.ts';
@@ -9,8 +9,8 @@ const SHUTDOWN_STEP_TIMEOUT_MS = 3000;
 /** One or two failures in a row may only be a lost packet, or an ack handle that has expired. */
 const FAILURES_BEFORE_OUTAGE = 3;
 
-const withTimeout = (timeoutMs: number, call: Promise<void>): Promise<void> =>
-  within(timeoutMs, call, () => new Outage('no answer'));
+const waitForBus = (timeoutMs: number, call: Promise<void>): Promise<void> =>
+  withTimeout(timeoutMs, call, () => new Outage('no answer'));
 
 /**
  * Tells the bus about the in-flight messages, with acks, keep-alives and the final nack. A failed call is logged and not
@@ -57,7 +57,7 @@ export class Acknowledger<AckHandle> {
   /** Waits for the last ack, nacks every message that is still in the buffer, and closes the connection. */
   async nackRestAndClose(): Promise<void> {
     const runStep = (action: string, call: Promise<void>): Promise<void> =>
-      this.#logIfFails(action, withTimeout(SHUTDOWN_STEP_TIMEOUT_MS, call));
+      this.#logIfFails(action, waitForBus(SHUTDOWN_STEP_TIMEOUT_MS, call));
     const unacked = this.#buffer.listAckHandles();
     await Promise.all([
       runStep('ack stored messages', this.#pendingAck),
@@ -80,7 +80,7 @@ export class Acknowledger<AckHandle> {
     const acking = this.#connection.ack(batch.map(({ received }) => received.ackHandle));
     await this.#logIfFails(
       'ack stored messages',
-      withTimeout(ACK_TIMEOUT_MS, acking).then(() => this.clearFailures()),
+      waitForBus(ACK_TIMEOUT_MS, acking).then(() => this.clearFailures()),
     );
   }
 

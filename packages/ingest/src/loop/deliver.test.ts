@@ -1,6 +1,6 @@
 import { MIB } from '@annals/record';
 import { Outage } from '@annals/runtime';
-import { audi, bytesOf, times } from '@annals/testkit';
+import { audi, times, toBytes } from '@annals/testkit';
 import { describe, expect, test } from 'vitest';
 import { BATCH_LIMITS } from '../batch-limits.ts';
 import { advanceClock, block, createDelivery, event, hang, until } from './delivery.fixture.ts';
@@ -189,7 +189,7 @@ describe('retries', () => {
     start();
     await until(() => bus.acked.length === 4);
 
-    expect(storage.deadLetters).toMatchObject([{ position: '2', rejection, original: { body: bytesOf(event('b')) } }]);
+    expect(storage.deadLetters).toMatchObject([{ position: '2', rejection, original: { body: toBytes(event('b')) } }]);
     expect(bus.source.onStored.mock.calls).toEqual([['a'], ['c']]);
   });
 
@@ -270,7 +270,7 @@ describe('an offloaded message', () => {
     expect(storage.alerts).toMatchObject([{ waitingFor: 'payloads' }]);
     expect(storage.lastReport).toMatchObject({ fault: null, warnings: ['Offloaded messages are waiting: S3 is down'] });
 
-    fetchPayload.mockResolvedValue(bytesOf(audi()));
+    fetchPayload.mockResolvedValue(toBytes(audi()));
     await until(() => storage.lastReport.unwell.length === 0);
     expect(bus.acked).toEqual([1, 0]);
     expect(storage.deadLetters).toEqual([]);
@@ -285,7 +285,7 @@ describe('an offloaded message', () => {
     await until(() => fetchPayload.mock.calls.length === 1);
     bus.redeliver(0, 'newer');
     await until(() => bus.delivered === 2);
-    payload.resolve(bytesOf(audi()));
+    payload.resolve(toBytes(audi()));
     await until(() => bus.acks.length === 1);
 
     expect(bus.acks).toEqual([['newer']]);

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { syncBuiltinESMExports } from 'node:module';
 import timers from 'node:timers/promises';
 import { createContext, readSettings, unlessAborted, Wakeup } from '@annals/runtime';
-import { bytesOf, native } from '@annals/testkit';
+import { native, toBytes } from '@annals/testkit';
 import { onTestFinished, vi } from 'vitest';
 import { Decoder } from '../decoder.ts';
 import { deliver } from './deliver.ts';
@@ -40,7 +40,7 @@ function createBus(format) {
     },
     /** Adds messages to the bus. `null` is a delivery that carries no event. */
     publish(bodies) {
-      for (const body of bodies) bus.redeliver(messages.push(body && { body: bytesOf(body) }) - 1);
+      for (const body of bodies) bus.redeliver(messages.push(body && { body: toBytes(body) }) - 1);
     },
     redeliver(number, ackHandle = number) {
       undelivered.push({ message: messages[number], address: 'orders', position: `${number}`, attempts: 1, ackHandle });

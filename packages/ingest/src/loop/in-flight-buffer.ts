@@ -1,5 +1,5 @@
 import type { Normalised } from '@annals/formats';
-import type { Message, Rejection } from '@annals/record';
+import type { RawMessage, Rejection } from '@annals/record';
 import type { EncodedRecords } from '@annals/storage-api';
 import { BATCH_LIMITS, countBatchBytes } from '../batch-limits.ts';
 import type { DeliveryStages } from './dependencies.ts';
@@ -9,7 +9,7 @@ import type { ReceivedMessage } from './source.ts';
 export interface InFlightMessage<AckHandle> {
   received: ReceivedMessage<AckHandle>;
   /** What a dead letter would keep: the received message, or the offloaded payload that it pointed to. */
-  message: Message | null;
+  message: RawMessage | null;
   /** `null` if the message has no records. */
   encoded: EncodedRecords | null;
   /** The event id of the message's first record. */

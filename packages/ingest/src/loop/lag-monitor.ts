@@ -1,4 +1,4 @@
-import { Outage, pause, unlessAborted, within } from '@annals/runtime';
+import { Outage, pause, unlessAborted, withTimeout } from '@annals/runtime';
 import type { SessionDependencies } from './dependencies.ts';
 import type { MessageLoss, SourceConnection } from './source.ts';
 
@@ -32,7 +32,7 @@ export class LagMonitor<AckHandle> {
         const measuring = this.#connection.measureLag((loss) => this.#reportLoss(loss));
         const lag = await unlessAborted(
           stop,
-          within(MAX_SILENCE_MS, measuring, () => new Outage('no answer')),
+          withTimeout(MAX_SILENCE_MS, measuring, () => new Outage('no answer')),
         );
         answeredAt = performance.now();
         this.#recordLag(lag);

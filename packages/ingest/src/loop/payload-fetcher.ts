@@ -1,5 +1,5 @@
-import type { Pointer } from '@annals/formats';
-import type { Message } from '@annals/record';
+import type { PayloadPointer } from '@annals/formats';
+import type { RawMessage } from '@annals/record';
 import { backoff, describeError, pause } from '@annals/runtime';
 import type { SessionDependencies } from './dependencies.ts';
 import type { InFlightBuffer, InFlightMessage } from './in-flight-buffer.ts';
@@ -52,7 +52,7 @@ export class PayloadFetcher<AckHandle> {
   }
 
   /** Fetches and decodes a payload, and queues its message for storage. It retries an outage until the session ends. */
-  async fetch(inFlight: InFlightMessage<AckHandle>, message: Message, pointer: Pointer): Promise<void> {
+  async fetch(inFlight: InFlightMessage<AckHandle>, message: RawMessage, pointer: PayloadPointer): Promise<void> {
     const { source, decoder, wakeup, reporter } = this.#dependencies;
     const attempt = async (): Promise<void> => {
       await wakeup.until(() => !this.#buffer.isFull || this.#stop.aborted);

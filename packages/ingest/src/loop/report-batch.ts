@@ -1,4 +1,4 @@
-import { deadLetterId } from '@annals/record';
+import { computeDeadLetterId } from '@annals/record';
 import type { SessionDependencies } from './dependencies.ts';
 import type { BatchOutcome } from './store-batch.ts';
 
@@ -18,7 +18,7 @@ export function reportBatch<AckHandle>(
 
   for (const deadLetter of quarantined.slice(0, MAX_LOGGED_DEAD_LETTERS_PER_BATCH)) {
     const { address, position, rejection } = deadLetter;
-    const fields = { deadLetterId: deadLetterId(deadLetter), address, position, reason: rejection.reason };
+    const fields = { deadLetterId: computeDeadLetterId(deadLetter), address, position, reason: rejection.reason };
     log.warn({ ...fields, cause: rejection.message }, 'Quarantined a message');
   }
   const unlogged = quarantined.length - MAX_LOGGED_DEAD_LETTERS_PER_BATCH;

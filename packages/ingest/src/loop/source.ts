@@ -1,5 +1,5 @@
 // The contract between the delivery loop and a bus. To add a bus, implement `Source` and `SourceConnection`.
-import type { Channel, Format, Message } from '@annals/record';
+import type { Channel, Format, RawMessage } from '@annals/record';
 
 /**
  * A bus, as the delivery loop sees it. A source only moves messages. The loop decodes, batches, retries, quarantines,
@@ -89,7 +89,7 @@ export interface ReceivedMessage<AckHandle> {
    * The bytes and headers, exactly as they came. It is `null` for a delivery that carries no event, such as a Kafka
    * tombstone. The loop counts such a delivery as skipped, and acks it in order with the others.
    */
-  message: Message | null;
+  message: RawMessage | null;
   /** The subject, topic, queue or table that the message came from. */
   address: string;
   /**

@@ -1,5 +1,5 @@
-import { type Pointer, unpack } from '@annals/formats';
-import { fits, LIMITS, MIB, Rejected } from '@annals/record';
+import { decompressZstd, type PayloadPointer } from '@annals/formats';
+import { fitsLength, LIMITS, MIB, Rejected } from '@annals/record';
 import { describeError, type Finding, fault, Outage, ok, type Settings } from '@annals/runtime';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { createHttpPayloadStore } from './http-store.ts';
@@ -54,22 +54,22 @@ export class PayloadStores {
   }
 
   /** Runs `work` once the pointer's store has a free slot, which limits the concurrent fetches from each store. */
-  withFetchSlot<T>(pointer: Pointer, attempt: 'first' | 'retry', work: () => Promise<T>): Promise<T> {
+  withFetchSlot<T>(pointer: PayloadPointer, attempt: 'first' | 'retry', work: () => Promise<T>): Promise<T> {
     return this.#stores.get(this.#resolveStoreName(pointer))?.slots[attempt](work) ?? work();
   }
 
   /** Fetches the payload that a pointer names. Throws `Rejected` if no retry could succeed, and otherwise an `Outage`. */
-  async fetch(pointer: Pointer): Promise<Uint8Array> {
+  async fetch(pointer: PayloadPointer): Promise<Uint8Array> {
     const { id, compressed } = pointer;
     const name = this.#resolveStoreName(pointer);
     const store = this.#stores.get(name)?.store;
     if (!store) throw payloadUnavailable('is in a store that ANNALS_PAYLOAD_STORES does not name');
-    if (!fits(id, LIMITS.nameCharacters))
+    if (!fitsLength(id, LIMITS.nameCharacters))
       throw payloadUnavailable(`has an id of more than ${LIMITS.nameCharacters} characters`);
     if (DOT_SEGMENT.test(id)) throw payloadUnavailable('has an id that would lead outside its store');
     try {
       const bytes = await readUpToMessageLimit(await store.open(id, AbortSignal.timeout(FETCH_TIMEOUT_MS)));
-      return compressed ? unpack(bytes, 'The offloaded payload') : bytes;
+      return compressed ? decompressZstd(bytes, 'The offloaded payload') : bytes;
     } catch (error) {
       throw error instanceof Rejected
         ? error
@@ -90,7 +90,7 @@ export class PayloadStores {
     return Promise.all(findings);
   }
 
-  #resolveStoreName({ store }: Pointer): string {
+  #resolveStoreName({ store }: PayloadPointer): string {
     return store ?? this.#defaultStoreName ?? '';
   }
 }

@@ -1,5 +1,5 @@
 import type { Channel } from '@annals/record';
-import { metric } from '@annals/runtime';
+import { getOrCreateMetric } from '@annals/runtime';
 import { Counter, exponentialBuckets, Gauge, Histogram, type Registry } from 'prom-client';
 
 const OUTCOMES = {
@@ -13,7 +13,7 @@ const RATE_WINDOW_MS = 10_000;
 
 type MessageOutcome = keyof typeof OUTCOMES;
 
-/** Every source has the same counters, and they add up: received = stored + quarantined + skipped + handed back + in flight. */
+/** Every source has the same counters, and they add up: received = stored + quarantined + skipped + nacked + in flight. */
 export class SourceCounters {
   /** When a message was last stored. */
   lastEventAt: number | null = null;
@@ -29,7 +29,7 @@ export class SourceCounters {
   constructor(registry: Registry, channel: Channel) {
     const createCounter = (name: string, help: string): Counter.Internal => {
       const config = { name: `annals_messages_${name}_total`, help, labelNames: ['source'] };
-      const counter = metric(registry, Counter, config).labels(channel);
+      const counter = getOrCreateMetric(registry, Counter, config).labels(channel);
       // A series that starts at zero is exported before its first message.
       counter.inc(0);
       return counter;
@@ -42,14 +42,14 @@ export class SourceCounters {
       labelNames: ['source'],
       buckets: exponentialBuckets(1, 4, 8),
     };
-    this.#batches = metric(registry, Histogram, batches).labels(channel);
+    this.#batches = getOrCreateMetric(registry, Histogram, batches).labels(channel);
     this.#outcomes = new Map(Object.entries(OUTCOMES).map(([name, help]) => [name, createCounter(name, help)]));
     const inFlight = {
       name: 'annals_messages_in_flight',
       help: 'Messages with no outcome yet',
       labelNames: ['source'],
     };
-    this.#inFlight = metric(registry, Gauge, inFlight).labels(channel);
+    this.#inFlight = getOrCreateMetric(registry, Gauge, inFlight).labels(channel);
     this.#inFlight.set(0);
   }
 

@@ -1,5 +1,5 @@
 import { type Alert, buildAlertEvent, type Dependency, type EventNames, type PendingAlert } from '@annals/own-events';
-import { type Channel, hashedId, toUuid } from '@annals/record';
+import { type Channel, hashToId, toUuid } from '@annals/record';
 import type { MessageLoss } from '../loop/source.ts';
 
 const ATTEMPTS_BEFORE_ALERT = 5;
@@ -74,7 +74,7 @@ export class OutageTracker {
   }
 
   #raiseAlert(key: string, alert: Alert): void {
-    const event = buildAlertEvent(this.#eventNames, alert, toUuid(hashedId(key)));
+    const event = buildAlertEvent(this.#eventNames, alert, toUuid(hashToId(key)));
     if (this.notices.length < MAX_PENDING_NOTICES) this.notices.push({ alert, event, publishedBy: null });
   }
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { DEPENDENCIES, type PendingAlert, type Publisher, type SourceReport } from '@annals/own-events';
+import { DEPENDENCIES, type OwnEventPublisher, type PendingAlert, type SourceReport } from '@annals/own-events';
 import type { Channel } from '@annals/record';
-import { type Context, describeError, type Log, Outage, repeat, unlessAborted, within } from '@annals/runtime';
+import { type Context, describeError, type Log, Outage, repeat, unlessAborted, withTimeout } from '@annals/runtime';
 import type { Storage } from '@annals/storage-api';
 import { SourceCounters } from './counters.ts';
 import { SourceGauges } from './gauges.ts';
@@ -17,7 +17,7 @@ export type SourceStatus = Pick<SourceReport, 'fault' | 'warnings' | 'lag' | 'ol
 export interface ReportTargets {
   storage: Storage;
   /** Publishes alerts to NATS while storage can't take them. It is `null` in a process that has no NATS configured. */
-  publisher: Publisher | null;
+  publisher: OwnEventPublisher | null;
 }
 
 /** Exposes one source's status in this process's metrics, and keeps reporting the status and any alerts to storage. */
@@ -70,7 +70,7 @@ export class SourceReporter {
       notices,
       leaving,
     };
-    const { epoch } = await within(timeoutMs, this.#targets.storage.report(report), () => new Outage('no answer'));
+    const { epoch } = await withTimeout(timeoutMs, this.#targets.storage.report(report), () => new Outage('no answer'));
     outages.epoch = epoch;
     outages.notices = outages.notices.filter((notice) => !notices.includes(notice));
   }

@@ -10,15 +10,23 @@ import {
   omitEnrichedFilters,
   PERSON_FACTS,
 } from '@annals/filter';
-import { type Normalised, unwrap } from '@annals/formats';
-import { canonical, type Format, fanOutRows, type Message, parseJson, percentDecode, wordsOf } from '@annals/record';
+import { type Normalised, unwrapCommand } from '@annals/formats';
 import {
+  type Format,
+  fanOutRows,
+  parseJson,
+  percentDecode,
+  type RawMessage,
+  splitWords,
+  toCanonicalJson,
+} from '@annals/record';
+import {
+  DEAD_LETTER_STATUSES,
   eraseDeadLetters,
-  inSteps,
-  LETTER_STATUSES,
   listDeadLetters,
   type Person,
   type Postgres,
+  paginateDeadLetters,
   type RemovalRules,
 } from '@annals/store';
 import { type DeadLetterDependencies, decryptOpenDeadLetters, type OpenDeadLetter } from '../dead-letters.ts';
@@ -29,7 +37,7 @@ const LITERAL_FILTERS = ['tenantId', 'projectId', 'vendorId', 'person', ...PERSO
 /** What an erasure needs of the ingest package's `Decoder`. */
 export interface DeadLetterDecoder {
   /** Returns a decoder with the rules that a dead letter has kept. */
-  withSavedRules(rulesJson: string): { read(format: Format, message: Message): Normalised };
+  withSavedRules(rulesJson: string): { read(format: Format, message: RawMessage): Normalised };
 }
 
 export interface DeadLetterSearchDependencies extends DeadLetterDependencies {
@@ -44,11 +52,11 @@ export interface DeadLetterMatches {
 }
 
 /** Returns the message's body, subject and headers as text, with escaped, compressed and base64 parts decoded too. */
-function extractText({ body, headers = {}, subject = '' }: Message): string {
+function extractText({ body, headers = {}, subject = '' }: RawMessage): string {
   const bodyText = Buffer.from(body).toString();
   const texts = [bodyText, subject, JSON.stringify(Object.values(headers).map(percentDecode))];
   try {
-    texts.push(canonical(unwrap(parseJson(body, 'The message'))));
+    texts.push(toCanonicalJson(unwrapCommand(parseJson(body, 'The message'))));
   } catch {
     // The body isn't valid JSON, so only its raw text is searched.
   }
@@ -101,7 +109,7 @@ export function classifyDeadLetter(
   // Otherwise we judge its text, and keep the dead letter if a protection might cover it.
   if (person.tenantId !== null && !mentionsId(text, person.tenantId)) return null;
   // Decoding may derive an event type, but the type's first word always appears in the message.
-  const mayBeOfType = (type: string): boolean => text.toLowerCase().includes(wordsOf(type)[0] ?? '');
+  const mayBeOfType = (type: string): boolean => text.toLowerCase().includes(splitWords(type)[0] ?? '');
   const mayCover = (filters: Filters): boolean =>
     (filters.eventType?.some(mayBeOfType) ?? true) &&
     LITERAL_FILTERS.every((name) => filters[name]?.some((value) => mentionsId(text, value)) ?? true);
@@ -116,7 +124,9 @@ export async function findDeadLettersWithPerson(
   const { postgres, decoder } = dependencies;
   const protections = listProtectingFilters(rules);
   const found: DeadLetterMatches = { erasable: [], kept: 0 };
-  for await (const deadLetters of inSteps(postgres, {}, (page) => decryptOpenDeadLetters(dependencies, page))) {
+  for await (const deadLetters of paginateDeadLetters(postgres, {}, (page) =>
+    decryptOpenDeadLetters(dependencies, page),
+  )) {
     for (const deadLetter of deadLetters) {
       const outcome = classifyDeadLetter(deadLetter, decoder, person, protections);
       if (outcome === 'erasable') found.erasable.push(deadLetter.id);
@@ -128,8 +138,8 @@ export async function findDeadLettersWithPerson(
 
 /** A closed dead letter no longer has its bytes, but its address or its error message may still name the person. */
 export async function blankClosedDeadLetters(postgres: Postgres, person: Person): Promise<void> {
-  const closed = { status: LETTER_STATUSES.filter((status) => status !== 'open') };
-  const pages = inSteps(postgres, closed, (page) => listDeadLetters(postgres, { ...page, order: 'asc' }));
+  const closed = { status: DEAD_LETTER_STATUSES.filter((status) => status !== 'open') };
+  const pages = paginateDeadLetters(postgres, closed, (page) => listDeadLetters(postgres, { ...page, order: 'asc' }));
   for await (const deadLetters of pages) {
     const ids = deadLetters
       .filter(({ address, message }) => person.ids.some((id) => mentionsId(`${address} ${message}`, id)))

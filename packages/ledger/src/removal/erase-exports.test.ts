@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { exportFileName, openFiles } from '@annals/files';
+import { exportFileName, openFileStore } from '@annals/files';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { erasePersonFromFilters, mayContainExpiredRow } from './erase-exports.ts';
 
@@ -27,7 +27,7 @@ describe('an export from before an expiry', () => {
   });
   afterEach(() => rm(folder, { recursive: true }));
 
-  const open = (name) => openFiles({ ANNALS_DATA_DIR: join(folder, name) });
+  const open = (name) => openFileStore({ ANNALS_DATA_DIR: join(folder, name) });
   const writeExport = async (text) => (await open('query')).write(exportFileName(JOB, 1), Readable.from([text]), 0);
   const check = async (name, changes = {}) =>
     mayContainExpiredRow(await open(name), { ...JOB, ...changes }, PERSON, [EXPIRY]);

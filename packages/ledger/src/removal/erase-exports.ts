@@ -1,6 +1,6 @@
 // Finds the exports that contain a person, and withdraws them.
 import type { Readable } from 'node:stream';
-import { exportFileName, type Files, removeAttempts } from '@annals/files';
+import { exportFileName, type FileStore, removeAttempts } from '@annals/files';
 import { filterParameters, hasIdAsWord, isEmailAddress, parseExportFilters } from '@annals/filter';
 import {
   type ExportJob,
@@ -20,7 +20,7 @@ const ERASED = '[ERASED]';
 const UNSPECIFIED_ADDRESS = '::';
 
 export interface ExportSearchDependencies extends Pick<LedgerParts, 'ledger' | 'postgres' | 'openView'> {
-  files: Files;
+  files: FileStore;
 }
 
 /** Whether the file has one of the ids as a whole JSON string. */
@@ -42,7 +42,7 @@ async function containsAnyId(file: Readable, ids: readonly string[]): Promise<bo
  * row, so only the export's file can tell. `expiries` are retention's removals, and `at` is when each was committed.
  */
 export async function mayContainExpiredRow(
-  files: Files,
+  files: FileStore,
   job: ExportJob,
   person: Person,
   expiries: readonly (Period & { at: number })[],

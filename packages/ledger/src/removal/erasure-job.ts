@@ -1,9 +1,9 @@
 // Runs a whole erasure: the person's rows, exports, dead letters and queued own events, and then the signed receipt.
 import { Outage } from '@annals/runtime';
 import {
-  countErasedLetters,
+  countErasedDeadLetters,
   countPersonRows,
-  forgetOwnEvents,
+  eraseOwnEvents,
   type Person,
   type RemovalJob,
   rulesForErasing,
@@ -113,7 +113,7 @@ export async function runErasure(
     );
   }
   await blankClosedDeadLetters(postgres, person);
-  await forgetOwnEvents(postgres, person.ids, publishesToNats);
+  await eraseOwnEvents(postgres, person.ids, publishesToNats);
   await waitForOldPartsToGo(openView(signal));
 
   await ledger.appendControlEntry((current) =>
@@ -121,7 +121,7 @@ export async function runErasure(
   );
   const { held, retained } = await countPersonRows(openView(signal), person, rules);
   const atEnd = await ledger.current();
-  const erasedDeadLetters = await countErasedLetters(postgres, progress.deadLetters);
+  const erasedDeadLetters = await countErasedDeadLetters(postgres, progress.deadLetters);
   const receipt = {
     erasureId: job.id,
     tenantId: person.tenantId,

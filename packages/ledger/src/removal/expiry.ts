@@ -1,6 +1,6 @@
 // Removes one month's rows that are past their retention.
 import { buildOwnEvent } from '@annals/own-events';
-import { nameOfMonth, startOfMonth, toUuid } from '@annals/record';
+import { formatMonth, startOfMonth, toUuid } from '@annals/record';
 import { expiredBy, findDueClasses, heldBy, planChunks } from '@annals/store';
 import type { LedgerParts } from '../parts.ts';
 import { TombstoneDigest } from '../verify/removals.ts';
@@ -65,7 +65,7 @@ async function tryToExpire(
     digest: digest.end(),
     ...period,
   };
-  const data = { removalId: toUuid(sweep), month: nameOfMonth(month), rowCount: counts.rows };
+  const data = { removalId: toUuid(sweep), month: formatMonth(month), rowCount: counts.rows };
   const isCommitted = await sweeper.commit(sweep, verified, {
     id: sweep,
     change: { kind: 'removal', ...removal, sweep: plan },

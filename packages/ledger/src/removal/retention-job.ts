@@ -1,4 +1,4 @@
-import { monthOf } from '@annals/record';
+import { toMonthNumber } from '@annals/record';
 import { type DueMonth, findDueMonths } from '@annals/store';
 import { type EraseRowsDependencies, removeReinsertedRows } from './erasure.ts';
 import { type ExpiryDependencies, expireMonth } from './expiry.ts';
@@ -12,7 +12,7 @@ export async function runRetention(
 ): Promise<RemovalCounts & { held: number }> {
   const { ledger, retention, openView } = dependencies;
   await removeReinsertedRows(dependencies, sweeper);
-  const thisMonth = monthOf(Date.now());
+  const thisMonth = toMonthNumber(Date.now());
   const readDueMonths = async (): Promise<DueMonth[]> =>
     findDueMonths(openView(sweeper.signal), retention.getRules((await ledger.current()).state), thisMonth);
   let months = await readDueMonths();

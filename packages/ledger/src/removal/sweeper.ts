@@ -4,10 +4,10 @@
 
 import { Outage } from '@annals/runtime';
 import {
+  deleteArrivalTimes,
   deleteSwept,
   dropMarks,
   dropTombstones,
-  forgetArrivalTimes,
   insertMarks,
   insertTombstones,
   LockedLedger,
@@ -141,7 +141,7 @@ export class Sweeper {
       if (removal) {
         await ledger.waitUntilSealed(this.signal);
         await deleteSwept(view, sweep, removal.sweep);
-        if (removal.cause === 'erasure') await forgetArrivalTimes(postgres, await readMarkedIds(view, sweep));
+        if (removal.cause === 'erasure') await deleteArrivalTimes(postgres, await readMarkedIds(view, sweep));
       }
       await ledger.withLockIfUnchanged(verified, async (locked) => {
         if (locked.head.sweep === sweep) await locked.updateHead({ sweep: null, sweepMonth: null });

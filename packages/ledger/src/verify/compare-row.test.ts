@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { fingerprintOf } from '@annals/record';
+import { toFingerprint } from '@annals/record';
 import { expect, test } from 'vitest';
 import { buildLeaf } from '../ledger.fixture.ts';
 import { compareRow } from './compare-row.ts';
@@ -11,7 +11,7 @@ const REVISION = { ...FIRST, receivedAt: FIRST.receivedAt + 2, factsHash: OTHER_
 
 const copy = (leaf, changes = {}) => ({
   ...leaf,
-  fingerprint: fingerprintOf(leaf.factsHash),
+  fingerprint: toFingerprint(leaf.factsHash),
   hasValidDerivedColumns: true,
   ...changes,
 });

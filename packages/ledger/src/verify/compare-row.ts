@@ -1,6 +1,6 @@
 // Compares the stored copies of one row with the row's leaves.
 
-import { FACT_KINDS, FACT_NAMES, fingerprintOf, hashOfFacts, toUuid } from '@annals/record';
+import { FACT_KINDS, FACT_NAMES, hashFacts, toFingerprint, toUuid } from '@annals/record';
 import type { StoredCopy } from '@annals/store';
 import { type Hash, hashArrival } from '@annals/tlog';
 import type { Discrepancy } from './discrepancy.ts';
@@ -26,7 +26,7 @@ export type InspectedRow = RowEvidence & { found: Discrepancy[] };
 
 export function hashCopy(copy: StoredCopy): HashedCopy {
   const { facts, arrival, fingerprint, receivedAt, retentionMonths, hasValidDerivedColumns, matches } = copy;
-  let factsHash: Hash | null = hashOfFacts(facts);
+  let factsHash: Hash | null = hashFacts(facts);
   try {
     // A JSON fact is hashed as the text that is stored. Unless that text must be one whole JSON value, someone could
     // move the next fact into the same column without changing the hash.
@@ -47,7 +47,7 @@ function describeDifference(copy: HashedCopy, leaf: LeafWithStatus): string | nu
   if (!isSameDelivery(copy, leaf) || copy.receiptHash !== leaf.receiptHash) return 'its receipt has been changed';
   if (copy.retentionMonths !== leaf.retentionMonths)
     return `its retention has been changed from ${leaf.retentionMonths} to ${copy.retentionMonths} months`;
-  const areColumnsValid = copy.hasValidDerivedColumns && copy.fingerprint === fingerprintOf(leaf.factsHash);
+  const areColumnsValid = copy.hasValidDerivedColumns && copy.fingerprint === toFingerprint(leaf.factsHash);
   return areColumnsValid ? null : 'a column that merges or searches go by has been changed';
 }
 
@@ -82,7 +82,7 @@ export function compareRow({ id, occurredAt, leaves, copies }: RowEvidence): Dis
       registered.find((leaf) => isSameVersion(copy, leaf) && isSameDelivery(copy, leaf)) ??
       registered.find((leaf) => isSameVersion(copy, leaf)) ??
       leavesWithoutCopy.find(
-        (leaf) => isSameDelivery(copy, leaf) || copy.fingerprint === fingerprintOf(leaf.factsHash),
+        (leaf) => isSameDelivery(copy, leaf) || copy.fingerprint === toFingerprint(leaf.factsHash),
       );
     if (nearest) {
       alteredVersions.add(nearest.factsHash);

@@ -1,4 +1,4 @@
-import { remember } from '../memoize.ts';
+import { memoize } from '../memoize.ts';
 import { ExactNumber, type Json } from './value.ts';
 
 /** JSON text in canonical form, as `toCanonicalJson` writes it. */
@@ -13,7 +13,7 @@ const NEEDS_ESCAPE = /["\\\0-\x1f\ud800-\udfff]/;
  */
 export const quoteString = (text: string): JsonText => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
 
-const formatKeyPrefix = remember((key) => `${JSON.stringify(key)}:`);
+const formatKeyPrefix = memoize((key) => `${JSON.stringify(key)}:`);
 
 /**
  * Sorts keys in place. A short list gets an insertion sort, because `Array.prototype.sort` allocates half a kilobyte of
@@ -34,15 +34,15 @@ function sortKeys(keys: string[]): string[] {
  * Serialises a value so that equal values always give the same text: there is no white space, and keys are sorted by
  * UTF-16 code unit. Stored fingerprints depend on this form, so it must not change.
  */
-export function canonical(value: Json): JsonText {
+export function toCanonicalJson(value: Json): JsonText {
   if (typeof value === 'string') return quoteString(value);
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   if (value instanceof ExactNumber) return value.text;
-  if (Array.isArray(value)) return `[${value.map(canonical).join(',')}]`;
+  if (Array.isArray(value)) return `[${value.map(toCanonicalJson).join(',')}]`;
   const members = sortKeys(Object.keys(value));
   for (let index = 0; index < members.length; index++) {
     const key = members[index] ?? '';
-    members[index] = formatKeyPrefix(key) + canonical(value[key] ?? null);
+    members[index] = formatKeyPrefix(key) + toCanonicalJson(value[key] ?? null);
   }
   return `{${members.join(',')}}`;
 }

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { canonical } from './canonical.ts';
+import { toCanonicalJson } from './canonical.ts';
 import { parseJson } from './parse.ts';
 
-const roundTrip = (text) => canonical(parseJson(Buffer.from(text), 'It'));
+const roundTrip = (text) => toCanonicalJson(parseJson(Buffer.from(text), 'It'));
 const nestArrays = (depth) => `${'['.repeat(depth)}${']'.repeat(depth)}`;
 
 test.each([
@@ -42,5 +42,5 @@ test('a rejection says where the text breaks, and quotes none of it', () => {
 
 test('a string is serialised as JSON.stringify does it, for every UTF-16 code unit', () => {
   const texts = Array.from({ length: 0x10000 }, (_, unit) => `a${String.fromCharCode(unit)}`);
-  expect([...texts, '', '😀'].filter((text) => canonical(text) !== JSON.stringify(text))).toEqual([]);
+  expect([...texts, '', '😀'].filter((text) => toCanonicalJson(text) !== JSON.stringify(text))).toEqual([]);
 });

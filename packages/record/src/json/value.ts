@@ -25,7 +25,7 @@ export function isObject(value: unknown): value is JsonObject {
  * Returns an object's own member, or `undefined` if there is no such member or the value is not an object. Inherited
  * properties are ignored, because `constructor` is a legal JSON key like any other.
  */
-export function member(object: Json | undefined, key: string): Json | undefined {
+export function getMember(object: Json | undefined, key: string): Json | undefined {
   if (!isObject(object)) return undefined;
   // Most keys that the decoders ask for are absent, so testing the value first usually saves the second look-up.
   const value = object[key];

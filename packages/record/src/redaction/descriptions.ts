@@ -1,7 +1,7 @@
 // An object under a secret's name may merely describe the secret, as a password policy or a reference to a vault does.
 // Such an object is not redacted.
 import { isObject, type Json } from '../json/value.ts';
-import { wordsOf } from '../text.ts';
+import { splitWords } from '../text.ts';
 import { isAmount, isMasked } from './values.ts';
 import { QUANTITY_WORDS } from './vocabulary.ts';
 
@@ -19,7 +19,7 @@ function countDescriptions(value: Json): number | null {
   let count = 0;
   for (const [key, part] of Object.entries(value)) {
     if (isObject(value) && !PLAIN_KEY.test(key)) return null;
-    const words = wordsOf(key);
+    const words = splitWords(key);
     const isQuantity = words.some((word) => QUANTITY_WORDS.has(word)) && isAmount(part);
     const countInPart = isQuantity || DESCRIBING_KEY.test(words.join(' ')) ? 1 : countDescriptions(part);
     if (countInPart === null) return null;

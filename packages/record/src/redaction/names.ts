@@ -3,8 +3,8 @@
 import { isIP } from 'node:net';
 import { isObject, type Json } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
-import { remember } from '../memoize.ts';
-import { wordsOf } from '../text.ts';
+import { memoize } from '../memoize.ts';
+import { splitWords } from '../text.ts';
 import { describesSecret } from './descriptions.ts';
 import {
   containsCode,
@@ -91,7 +91,7 @@ function unlessSignInMethod(value: Json): boolean {
 
 /** Like `splitWords`, but keeps runs of digits as parts, so that a setting can tell `address1` from `address2`. */
 const splitKeyParts = (key: string): string[] =>
-  key.split(/(\d+)/).flatMap((part, index) => (index % 2 === 1 ? [part] : wordsOf(part)));
+  key.split(/(\d+)/).flatMap((part, index) => (index % 2 === 1 ? [part] : splitWords(part)));
 
 /** Removes letter case and separators, so that `national_id` and `nationalId` compare equal. */
 const normaliseKey = (key: string): string => splitKeyParts(key).join('');
@@ -193,7 +193,7 @@ export class NameClassifier {
       ...BUILT_IN_EXEMPT_KEYS.filter((key) => !this.#addedKeys.includes(normaliseKey(key))),
       ...exempt,
     ]);
-    this.chooseKeyTest = remember((key) => {
+    this.chooseKeyTest = memoize((key) => {
       // The parser refuses a key this long, but a column's name is a string and can be longer. Splitting such a name
       // into words could take a gigabyte, so we assume that it names a secret.
       if (key.length > LIMITS.keyBytes) return alwaysSecret;
@@ -202,10 +202,10 @@ export class NameClassifier {
     });
     // An entity's id is a label too. Replacing its numbers with 0 makes nearly every id a cache hit. The numbers are
     // kept if the user has added keys, because an added key may contain digits.
-    const classifyLabelCached = remember((label) => this.#classifyLabel(label, false));
+    const classifyLabelCached = memoize((label) => this.#classifyLabel(label, false));
     this.chooseLabelTest = (label) =>
       classifyLabelCached(this.#addedKeys.length > 0 ? label : label.replace(/\d+/g, '0'));
-    this.chooseNounTest = remember((label) => this.#classifyLabel(label, true));
+    this.chooseNounTest = memoize((label) => this.#classifyLabel(label, true));
   }
 
   /** Whether the user has exempted this key. Its value is then kept even if it has the shape of a secret. */
@@ -218,7 +218,7 @@ export class NameClassifier {
    * in `maxTokens`. Exempt keys and keys with an identifying ending, such as `tokenId`, don't count.
    */
   soundsSecret(key: string): boolean {
-    const words = wordsOf(key);
+    const words = splitWords(key);
     return (
       !this.#exemptKeys.has(normaliseKey(key)) && !IDENTIFYING_ENDINGS.has(words.at(-1) ?? '') && hasCoreWord(words)
     );
@@ -229,13 +229,13 @@ export class NameClassifier {
     const parts = splitKeyParts(name);
     const end = findLastMatchEnd(this.#addedKeys, parts);
     // A name that ends in `Id` is normally harmless, but a user who adds `nationalId` wants exactly that key redacted.
-    return end >= 0 && (end === parts.length - 1 || !IDENTIFYING_ENDINGS.has(wordsOf(name).at(-1) ?? ''));
+    return end >= 0 && (end === parts.length - 1 || !IDENTIFYING_ENDINGS.has(splitWords(name).at(-1) ?? ''));
   }
 
   #classifyKey(key: string): SecretTest | null {
     if (this.#exemptKeys.has(normaliseKey(key))) return null;
     if (this.#isAdded(key)) return alwaysSecret;
-    return chooseVocabularyTest(wordsOf(key)) ?? (KEY_VARIABLE.test(key) ? looksGenerated : null);
+    return chooseVocabularyTest(splitWords(key)) ?? (KEY_VARIABLE.test(key) ? looksGenerated : null);
   }
 
   /**
@@ -250,7 +250,7 @@ export class NameClassifier {
     const name = extractName(label);
     const test = this.#classifyKey(name);
     if (!test || this.#isAdded(name)) return test;
-    const words = wordsOf(name);
+    const words = splitWords(name);
     const isNoun = endsInSecret(words) || test === looksGenerated;
     const isPhrase = /\s/.test(name);
     if (!isNoun && (mustBeNoun || EVENT_OR_FILE_ENDINGS.has(words.at(-1) ?? ''))) return null;

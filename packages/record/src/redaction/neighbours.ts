@@ -1,8 +1,8 @@
 // Finds secrets that are named by a neighbouring key or array item, as in {"name": "DB_PASSWORD", "value": "…"} or
 // ["authorization", "…"].
-import { isObject, type Json, type JsonObject, member } from '../json/value.ts';
-import { remember } from '../memoize.ts';
-import { wordsOf } from '../text.ts';
+import { getMember, isObject, type Json, type JsonObject } from '../json/value.ts';
+import { memoize } from '../memoize.ts';
+import { splitWords } from '../text.ts';
 import { alwaysSecret, type NameClassifier } from './names.ts';
 import { isMasked, type SecretTest } from './values.ts';
 
@@ -34,11 +34,11 @@ const ROLE_PATTERNS: [KeyRole, RegExp][] = [
   ['holder', /^(?:changes?|diff|delta|update|details|(?:string )?data|attributes|spec)$/],
 ];
 
-export const findKeyRole: (key: string) => KeyRole | null = remember((key) => {
+export const findKeyRole: (key: string) => KeyRole | null = memoize((key) => {
   // .NET, Kotlin and Scala give these names to the items of a tuple.
   if (/^(?:item1|first|_1)$/i.test(key)) return 'kind';
   if (/^(?:item[23]|second|third|_[23])$/i.test(key)) return 'value';
-  const name = wordsOf(key.slice(-64)).join(' ');
+  const name = splitWords(key.slice(-64)).join(' ');
   return ROLE_PATTERNS.find(([, pattern]) => pattern.test(name))?.[0] ?? null;
 });
 
@@ -89,13 +89,13 @@ export const CONTEXTUAL_SECRET_KEYS = new Map<
   ['data', isKubernetesSecret],
   ['stringData', isKubernetesSecret],
   // OAuth's authorization code.
-  ['code', (object) => member(object, 'grant_type') === 'authorization_code'],
+  ['code', (object) => getMember(object, 'grant_type') === 'authorization_code'],
   // In a Pydantic validation error, `input` is the refused value and `loc` is the path of its field.
-  ['input', (object, value, names) => chooseNeighbourTest(names, 'label', member(object, 'loc'))?.(value) ?? false],
+  ['input', (object, value, names) => chooseNeighbourTest(names, 'label', getMember(object, 'loc'))?.(value) ?? false],
 ]);
 
 function isKubernetesSecret(object: JsonObject): boolean {
-  return member(object, 'kind') === 'Secret';
+  return getMember(object, 'kind') === 'Secret';
 }
 
 /**

@@ -3,9 +3,9 @@
 // A value is a secret if its key says so (`names.ts`), if a neighbouring key or item says so (`neighbours.ts`), or if
 // its column says so (`tables.ts`). Every other string is searched for secrets inside it (`text.ts`).
 import { parseIfJson } from '../json/parse.ts';
-import { isObject, type Json, type JsonObject, member, setMember } from '../json/value.ts';
+import { getMember, isObject, type Json, type JsonObject, setMember } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
-import { remember } from '../memoize.ts';
+import { memoize } from '../memoize.ts';
 import { decodeIfText } from '../text.ts';
 import { CommandLineScanner } from './flags.ts';
 import { type KeyRules, NameClassifier } from './names.ts';
@@ -75,8 +75,8 @@ export class Redactor {
     const names = new NameClassifier(rules);
     this.#names = names;
     this.#redactsLookalikes = redactsLookalikes;
-    this.#redactFreeText = remember((text) => redactFreeText(text, names));
-    this.#getKeyInfo = remember((key) => ({
+    this.#redactFreeText = memoize((text) => redactFreeText(text, names));
+    this.#getKeyInfo = memoize((key) => ({
       test: redactsLookalikes && names.soundsSecret(key) ? () => true : names.chooseKeyTest(key),
       role: findKeyRole(key),
       isExempt: names.isExemptBySetting(key),
@@ -219,7 +219,7 @@ export class Redactor {
   }
 
   #hasLookalikeLabel(states: readonly JsonObject[]): boolean {
-    const labels = states.flatMap((state) => [member(state, 'key'), member(state, 'field')]);
+    const labels = states.flatMap((state) => [getMember(state, 'key'), getMember(state, 'field')]);
     return labels.some((label) => typeof label === 'string' && this.#names.soundsSecret(label));
   }
 

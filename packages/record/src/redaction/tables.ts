@@ -1,5 +1,5 @@
 // Finds secrets in tabular data, where the column names are listed apart from the rows: in JSON, or in an SQL `INSERT`.
-import { isObject, type Json, type JsonObject, member } from '../json/value.ts';
+import { getMember, isObject, type Json, type JsonObject } from '../json/value.ts';
 import type { NameClassifier } from './names.ts';
 import { findQuotedSpan, matchAt, type TextSpan } from './spans.ts';
 import { isMasked, REDACTED, type SecretTest } from './values.ts';
@@ -14,7 +14,7 @@ export function chooseColumnTests(object: JsonObject, names: NameClassifier): (S
   const key = Object.keys(object).find((candidate) => Array.isArray(object[candidate]) && COLUMNS_KEY.test(candidate));
   const columns = key === undefined ? [] : (object[key] as Json[]);
   return columns.map((column) => {
-    const name = isObject(column) ? member(column, 'name') : column;
+    const name = isObject(column) ? getMember(column, 'name') : column;
     return typeof name === 'string' ? names.chooseKeyTest(name) : null;
   });
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { strict } from '../validation.ts';
+import { strictObject } from '../validation.ts';
 import { flag, integer, listOf, matching, optional, withDefault } from './types.ts';
 
 const MAX_MONTHS = 600;
@@ -8,7 +8,7 @@ const MONTHS_RULE = `must be a whole number from 1 to ${MAX_MONTHS}`;
 
 const name = z.string('must be text').min(1, 'must not be empty');
 
-export const retentionRule = strict({
+export const retentionRule = strictObject({
   tenantId: name.optional(),
   eventType: name.regex(/^[^*]*\*?$/, 'may have a * only at its end').optional(),
   months: z.int(MONTHS_RULE).min(1, MONTHS_RULE).max(MAX_MONTHS, MONTHS_RULE).optional(),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readSettings, unknownSettings } from './read.ts';
+import { findUnknownSettings, readSettings } from './read.ts';
 
 test('with nothing set, Annals listens only on loopback and reads no bus', () => {
   expect(readSettings({ ANNALS_PORT: '' })).toMatchObject({
@@ -55,5 +55,5 @@ test.each([
 });
 
 test('a misspelt setting is reported as unknown', () => {
-  expect(unknownSettings({ ANNALS_PROT: '1', ANNALS_PORT: '1', HOME: '/' })).toEqual(['ANNALS_PROT']);
+  expect(findUnknownSettings({ ANNALS_PROT: '1', ANNALS_PORT: '1', HOME: '/' })).toEqual(['ANNALS_PROT']);
 });

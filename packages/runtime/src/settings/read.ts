@@ -20,7 +20,7 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
 }
 
 /** Lists the `ANNALS_*` variables that Annals doesn't know, which are most likely misspelt. */
-export function unknownSettings(env: NodeJS.ProcessEnv): string[] {
+export function findUnknownSettings(env: NodeJS.ProcessEnv): string[] {
   return Object.keys(env).filter(
     (name) => name.startsWith('ANNALS_') && !DEFINITIONS.has(name) && !(name in OTHER_VARIABLES),
   );

@@ -14,7 +14,7 @@ processes: \`annals serve\` with no roles runs \`storage\`, \`query\`, \`worker\
 `;
 
 /** Renders `docs/reference/settings.md`. */
-export function settingsReference(): string {
+export function renderSettingsReference(): string {
   const sections = Object.entries({ ...SECTIONS, 'Clients and scripts': OTHER_VARIABLES }).map(([title, settings]) => {
     const rows = Object.entries<Partial<Setting<unknown>>>(settings).map(
       ([name, { defaultValue, whenUnset, description }]) =>

@@ -6,13 +6,13 @@ import { TableLayout } from '../clickhouse/layout.ts';
 import { buildMigrations, SHARDED_TABLES } from '../clickhouse/migrations.ts';
 
 /** The newest schema version. Every layout has the same number of migrations. */
-export const CLICKHOUSE_VERSION: number = buildMigrations(new TableLayout('annals')).length;
+export const CLICKHOUSE_SCHEMA_VERSION: number = buildMigrations(new TableLayout('annals')).length;
 
 /** Blocks are kept small, because a single row may be several megabytes. */
 const ROWS_PER_BLOCK = '8192';
 
 async function* streamTable(clickhouse: ClickHouse, table: string): AsyncGenerator<Uint8Array> {
-  const server = await clickhouse.entry();
+  const server = await clickhouse.getServer();
   await clickhouse.syncReplicas(new AbortController().signal);
   try {
     const { result, release } = await server.startRead((client, session) =>
@@ -53,11 +53,11 @@ export async function loadClickHouse(
   bytes: AsyncIterable<Uint8Array>,
 ): Promise<void> {
   // Format 1's word index takes quadratic time to build for some rows, and migration 3 drops it anyway.
-  if (table === 'audit_events' && (clickhouse.schema.upTo ?? CLICKHOUSE_VERSION) < 3) {
-    const statement = `ALTER TABLE ${clickhouse.layout.local(table)} DROP INDEX IF EXISTS by_words`;
+  if (table === 'audit_events' && (clickhouse.schema.targetVersion ?? CLICKHOUSE_SCHEMA_VERSION) < 3) {
+    const statement = `ALTER TABLE ${clickhouse.layout.localTable(table)} DROP INDEX IF EXISTS by_words`;
     await clickhouse.onEachNode((node) => node.run(statement));
   }
-  await (await clickhouse.entry()).insert(`INSERT INTO ${clickhouse.database}.${table} FORMAT Native`, bytes, {
+  await (await clickhouse.getServer()).insert(`INSERT INTO ${clickhouse.database}.${table} FORMAT Native`, bytes, {
     isLong: true,
   });
 }

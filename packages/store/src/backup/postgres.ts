@@ -7,7 +7,7 @@ const ROWS_PER_FETCH = 1000;
 const DEAD_LETTERS_PER_FETCH = 8;
 const CHARACTERS_PER_INSERT = 2 ** 21;
 
-export const POSTGRES_VERSION: number = MIGRATIONS.length;
+export const POSTGRES_SCHEMA_VERSION: number = MIGRATIONS.length;
 
 /** Lists the tables that a backup holds. A table with a foreign key comes after the table that it refers to. */
 async function listTables(sql: Transaction): Promise<string[]> {
@@ -45,7 +45,7 @@ async function hasRows(sql: Transaction): Promise<boolean> {
 }
 
 /** Returns whether this user may set the sequences of identity columns, which `loadPostgres` has to do. */
-export async function maySetCounters(postgres: Postgres): Promise<boolean> {
+export async function maySetSequences(postgres: Postgres): Promise<boolean> {
   const denied = await postgres.transaction(
     (sql) => sql`SELECT FROM pg_sequence JOIN pg_class ON oid = seqrelid
       WHERE relnamespace = 'annals'::regnamespace AND NOT has_sequence_privilege(seqrelid, 'UPDATE')`,
@@ -59,8 +59,8 @@ export async function maySetCounters(postgres: Postgres): Promise<boolean> {
  * It deletes the one row of the `ledger` table, which only a completed `loadPostgres` puts back. No log can start
  * without that row, so half-restored stores can't be mistaken for a working log.
  */
-export function claimPostgres(postgres: Postgres): Promise<boolean> {
-  return postgres.locking(async (sql) => {
+export function reservePostgresForRestore(postgres: Postgres): Promise<boolean> {
+  return postgres.lockingTransaction(async (sql) => {
     const ledgerRows = await sql`SELECT FROM annals.ledger FOR UPDATE`;
     if (ledgerRows.length === 0 || (await hasRows(sql))) return false;
     await sql`DELETE FROM annals.ledger`;
@@ -100,7 +100,7 @@ export function loadPostgres(
 }
 
 /** Counts the ledger's entries, sealed or not. */
-export async function countEntries(postgres: Postgres): Promise<number> {
+export async function countLedgerEntries(postgres: Postgres): Promise<number> {
   const [row] = await postgres.longTransaction((sql) => sql`SELECT count(*) FROM annals.ledger_entries`);
   return Number(row?.count);
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { addAbortSignal } from 'node:stream';
-import { getDatabaseName, getTlsOptions, Outage, type Settings, unlessAborted, within } from '@annals/runtime';
+import { getDatabaseName, getTlsOptions, Outage, type Settings, unlessAborted, withTimeout } from '@annals/runtime';
 import type { ClickHouseSettings } from '@clickhouse/client';
 import { memoizeSuccess } from '../memoize-success.ts';
 import { toReadError } from './errors.ts';
@@ -25,7 +25,7 @@ export interface ClickHouseTarget extends ServerAccess {
 }
 
 /** Returns the ClickHouse that the settings name, or `undefined` if they name none. */
-export function clickhouseTarget(settings: Settings): ClickHouseTarget | undefined {
+export function getClickHouseTarget(settings: Settings): ClickHouseTarget | undefined {
   const { ANNALS_CLICKHOUSE_URL: url, ANNALS_CLICKHOUSE_CLUSTER: name, ANNALS_CLICKHOUSE_NODES: nodes } = settings;
   const cluster = name && nodes ? { name, nodes, isReplicated: settings.ANNALS_CLICKHOUSE_REPLICATED } : undefined;
   return url ? { url, tls: getTlsOptions('CLICKHOUSE', settings), cluster } : undefined;
@@ -41,7 +41,7 @@ export interface ReadLimits {
   /** Keeps the query out of `system.query_log`. Set this when the query names a person who is being erased. */
   unlogged?: boolean;
   /** Makes every replica catch up first. Set this when a missing row would be reported as lost. */
-  catchesUp?: boolean;
+  syncsReplicas?: boolean;
   /** Lets a subquery see every shard. By default it sees only its own shard, which holds all versions of its rows. */
   crossesShards?: boolean;
 }
@@ -102,7 +102,7 @@ export class ClickHouse {
   }
 
   /** Returns the server that `ANNALS_CLICKHOUSE_URL` names. On a cluster, it forwards queries to all shards. */
-  async entry(): Promise<ClickHouseServer> {
+  async getServer(): Promise<ClickHouseServer> {
     await this.migrate();
     await this.guard();
     return this.#server;
@@ -116,17 +116,17 @@ export class ClickHouse {
 
   /** Runs `work` on every node, for statements that a `Distributed` table doesn't forward. All nodes must be up. */
   async onEachNode<T>(work: (node: ClickHouseServer) => Promise<T>): Promise<T[]> {
-    await this.entry();
+    await this.getServer();
     return Promise.all(this.#nodes.map(work));
   }
 
   async select<Row>(query: string, parameters: Record<string, unknown> = {}): Promise<Row[]> {
-    return (await this.entry()).select<Row>(query, parameters);
+    return (await this.getServer()).select<Row>(query, parameters);
   }
 
   /** Resolves when the data is on disk. Fails with `RowsRefused` if the data itself is at fault. */
   async insert(statement: string, data: ByteChunks): Promise<void> {
-    await (await this.entry()).insert(statement, data);
+    await (await this.getServer()).insert(statement, data);
   }
 
   /** Streams a query's result in batches of rows. If the response is cut short, it throws instead of ending early. */
@@ -138,8 +138,8 @@ export class ClickHouse {
     const signal = AbortSignal.any([limits.signal, timedOut.signal]);
     const queryId = randomUUID();
     try {
-      const server = await unlessAborted(signal, this.entry());
-      if (limits.catchesUp) await this.syncReplicas(signal);
+      const server = await unlessAborted(signal, this.getServer());
+      if (limits.syncsReplicas) await this.syncReplicas(signal);
       const started = server.startRead(async (client, session) => {
         signal.throwIfAborted();
         const response = await client.query({
@@ -169,8 +169,10 @@ export class ClickHouse {
   /** Resolves once every replica holds everything that was written before the call. */
   async syncReplicas(signal: AbortSignal): Promise<void> {
     if (!this.layout.cluster?.isReplicated) return;
-    const statements = SHARDED_TABLES.map((table) => `SYSTEM SYNC REPLICA ${this.layout.local(table)} LIGHTWEIGHT`);
-    await this.onEachNode((node) => Promise.all(statements.map((statement) => node.runToEnd(statement, {}, signal))));
+    const statements = SHARDED_TABLES.map(
+      (table) => `SYSTEM SYNC REPLICA ${this.layout.localTable(table)} LIGHTWEIGHT`,
+    );
+    await this.onEachNode((node) => Promise.all(statements.map((statement) => node.runLong(statement, {}, signal))));
   }
 
   /** Throws if `audit_events` can't be read on every shard. */
@@ -180,7 +182,7 @@ export class ClickHouse {
 
   /** Waits for a health check, and throws if the check fails or is too slow. */
   async probe(probe: Promise<unknown>): Promise<void> {
-    await within(
+    await withTimeout(
       PROBE_TIMEOUT_MS,
       probe,
       () => new Outage(`ClickHouse gave no answer in ${PROBE_TIMEOUT_MS / 1000} s`),

@@ -7,14 +7,14 @@ import { insertLeaves } from '../ledger/leaves.ts';
 import { DEVICE_COLUMNS, GEO_COLUMNS } from './columns.ts';
 import type { ClickHouse } from './connection.ts';
 import { RowsTimedOut } from './errors.ts';
-import { type Piece, RowBinaryWriter } from './row-binary.ts';
-import { type ColumnHeader, createRowInserter, MICROSECONDS, MILLISECONDS } from './table.ts';
+import { type ColumnHeader, createRowInserter, DATETIME_MICROSECONDS, DATETIME_MILLISECONDS } from './inserter.ts';
+import { type ByteRange, RowBinaryWriter } from './row-binary.ts';
 
 /** One delivery of one version of a row. */
 export interface NewRow {
   leaf: Leaf;
   /** The row's facts, as `encodeFacts` returned them. */
-  facts: Piece;
+  facts: ByteRange;
   arrival: Arrival;
 }
 
@@ -47,21 +47,21 @@ const COLUMN_HEADERS: ColumnHeader[] = [
     name: toColumnName(fact),
     type: LOW_CARDINALITY_FACTS.includes(fact) ? LOW_CARDINALITY : 'String',
   })),
-  { name: 'occurred_at', type: MILLISECONDS },
+  { name: 'occurred_at', type: DATETIME_MILLISECONDS },
   { name: 'status_code', type: 'UInt16' },
   { name: 'entity_count', type: 'UInt32' },
 
   ...ARRIVAL_COLUMNS.map((name) => ({ name, type: LOW_CARDINALITY })),
   { name: 'id', type: 'FixedString(16)' },
   { name: 'fingerprint', type: 'FixedString(16)' },
-  { name: 'received_at', type: MICROSECONDS },
+  { name: 'received_at', type: DATETIME_MICROSECONDS },
   { name: 'retention_months', type: 'UInt16' },
 ];
 
 const factsWriter = new RowBinaryWriter();
 
 /** Encodes the fact columns of a row as RowBinary ahead of its insert, so that the row can wait as bytes. */
-export function encodeFacts(facts: Facts): Piece {
+export function encodeFacts(facts: Facts): ByteRange {
   // Discards any bytes that an earlier call left behind when it threw, so that they don't become part of this row.
   factsWriter.take();
   for (const fact of TEXT_FACTS) factsWriter.string(facts[fact]);
@@ -85,12 +85,12 @@ export const insertRows = createRowInserter<NewRow>('audit_events', COLUMN_HEADE
 });
 
 /** Like `insertRows`, but throws `RowsTimedOut` if ClickHouse neither reads data nor answers for `idleTimeoutMs`. */
-export async function insertRowsWithin(
+export async function insertRowsWithTimeout(
   clickhouse: ClickHouse,
   newRows: Iterable<NewRow>,
   idleTimeoutMs: number,
 ): Promise<void> {
-  const server = await clickhouse.entry();
+  const server = await clickhouse.getServer();
   const queryId = randomUUID();
   const timedOut = new AbortController();
   const { signal } = timedOut;
@@ -118,7 +118,7 @@ export async function insertRowsWithin(
 }
 
 /** Returns the shard, counted from 0, that stores each of these row ids. */
-export async function shardsOf(clickhouse: ClickHouse, ids: readonly string[]): Promise<number[]> {
+export async function findShards(clickhouse: ClickHouse, ids: readonly string[]): Promise<number[]> {
   const { cluster } = clickhouse.layout;
   if (!cluster) return ids.map(() => 0);
   const [row] = await clickhouse.select<{ shards: number[] }>(

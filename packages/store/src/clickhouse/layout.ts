@@ -37,7 +37,7 @@ const REPLICATED_SETTINGS: ClickHouseSettings = {
 };
 
 export class TableLayout {
-  readonly name: string;
+  readonly databaseName: string;
   /** The database's name, quoted for use in SQL. */
   readonly database: string;
   readonly cluster: Cluster | undefined;
@@ -45,14 +45,14 @@ export class TableLayout {
   readonly settings: ClickHouseSettings;
 
   constructor(name: string, cluster?: Cluster) {
-    this.name = name;
+    this.databaseName = name;
     this.database = `\`${name}\``;
     this.cluster = cluster;
     this.settings = { ...(cluster && SHARDED_SETTINGS), ...(cluster?.isReplicated && REPLICATED_SETTINGS) };
   }
 
   /** Returns the full name of the table that holds one node's share of a sharded table. */
-  local(table: string): string {
+  localTable(table: string): string {
     return `${this.database}.${table}${this.cluster ? '_local' : ''}`;
   }
 
@@ -65,15 +65,15 @@ export class TableLayout {
   create({ name, shardedBy, columns, replacedBy, clauses }: TableDefinition): string[] {
     const cluster = shardedBy ? this.cluster : undefined;
     const fullName = `${this.database}.${name}`;
-    const storageTable = cluster ? this.local(name) : fullName;
+    const storageTable = cluster ? this.localTable(name) : fullName;
     const replicationArguments = cluster?.isReplicated
-      ? [`'/annals/${cluster.name}/${this.name}/{shard}/${name}'`, "'{replica}'"]
+      ? [`'/annals/${cluster.name}/${this.databaseName}/{shard}/${name}'`, "'{replica}'"]
       : [];
     const family = `${replicationArguments.length > 0 ? 'Replicated' : ''}${replacedBy ? 'Replacing' : ''}MergeTree`;
     const engine = `${family}(${[...replicationArguments, ...(replacedBy ? [replacedBy] : [])]})`;
     const statement = `CREATE TABLE IF NOT EXISTS ${storageTable} (${columns}) ENGINE = ${engine} ${clauses}`;
     if (!cluster) return [statement];
-    const distributed = `Distributed('${cluster.name}', '${this.name}', '${name}_local', cityHash64(${shardedBy}))`;
+    const distributed = `Distributed('${cluster.name}', '${this.databaseName}', '${name}_local', cityHash64(${shardedBy}))`;
     return [statement, `CREATE TABLE IF NOT EXISTS ${fullName} AS ${storageTable} ENGINE = ${distributed}`];
   }
 }

@@ -203,7 +203,8 @@ export function buildMigrations(
         `ADD INDEX IF NOT EXISTS by_person ${PERSON_IDS} TYPE bloom_filter GRANULARITY 1`,
         'MATERIALIZE INDEX by_search_words, MATERIALIZE INDEX by_person',
       ].map(
-        (change) => `ALTER TABLE ${layout.local('audit_events')} ${change} SETTINGS alter_sync = 0, mutations_sync = 0`,
+        (change) =>
+          `ALTER TABLE ${layout.localTable('audit_events')} ${change} SETTINGS alter_sync = 0, mutations_sync = 0`,
       ),
     },
     {

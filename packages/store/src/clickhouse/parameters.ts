@@ -3,7 +3,7 @@ const MIN_TIME = Date.UTC(1900, 0);
 const MAX_TIME = Date.UTC(2262, 0);
 
 /** Collects the parameters of one query. Each method binds a value and returns the SQL that refers to it. */
-export class Parameters {
+export class QueryParameters {
   readonly values: Record<string, unknown> = {};
   #count = 0;
 
@@ -52,7 +52,7 @@ function toLiteral(value: unknown): string {
  * Writes each value into the SQL instead of binding it. Retention rules and legal holds need this, because ClickHouse
  * accepts at most 1,000 parameters. Every byte of a string is escaped.
  */
-export class Literals extends Parameters {
+export class InlineParameters extends QueryParameters {
   override bind(_: string, value: unknown): string {
     return toLiteral(value);
   }

@@ -12,7 +12,10 @@ interface ServerDescription {
 }
 
 /** Throws a `StartError` if the server is too old, or copies the tables to replicas that Annals doesn't know of. */
-export async function checkRequirements({ name, cluster }: TableLayout, server: ClickHouseServer): Promise<void> {
+export async function checkRequirements(
+  { databaseName: name, cluster }: TableLayout,
+  server: ClickHouseServer,
+): Promise<void> {
   const [found] = await server.select<ServerDescription>(
     `SELECT version() AS version,
        (SELECT any(engine) FROM system.databases WHERE name = {name:String}) AS databaseEngine,

@@ -5,7 +5,7 @@ const MAX_SHORT_TEXT_LENGTH = 42;
 const SPARE_BYTES = 16 * 1024;
 
 /** A range of bytes in a shared buffer. It is cheaper for the garbage collector than a separate `Buffer`. */
-export interface Piece {
+export interface ByteRange {
   buffer: Buffer;
   start: number;
   end: number;
@@ -29,13 +29,13 @@ export class RowBinaryWriter {
   }
 
   /** Returns the bytes that were written since the last call. */
-  take(): Piece {
+  take(): ByteRange {
     const range = { buffer: this.#buffer, start: this.#start, end: this.#length };
     this.#start = this.#length;
     return range;
   }
 
-  bytes({ buffer, start, end }: Piece): void {
+  bytes({ buffer, start, end }: ByteRange): void {
     this.#reserve(end - start);
     this.#length += buffer.copy(this.#buffer, this.#length, start, end);
   }

@@ -67,7 +67,7 @@ async function findPosition({ name, isReplicated }: Cluster, server: ClickHouseS
 }
 
 async function inspectNode(layout: TableLayout, server: ClickHouseServer): Promise<NodeState> {
-  const { name, database, cluster } = layout;
+  const { databaseName: name, database, cluster } = layout;
   await checkRequirements(layout, server);
   const position = cluster
     ? await findPosition(cluster, server)
@@ -104,7 +104,7 @@ function findEmptiedNode(nodes: readonly NodeState[]): NodeState | undefined {
 
 export class SchemaMigrator {
   /** Makes `migrate` stop at this version. A restore sets it to the backup's version. */
-  upTo: number | undefined;
+  targetVersion: number | undefined;
   readonly #layout: TableLayout;
   readonly #servers: readonly ClickHouseServer[];
 
@@ -119,7 +119,7 @@ export class SchemaMigrator {
 
   /** Applies the pending migrations, and returns their names. No node starts one until all have the previous one. */
   async migrate(): Promise<string[]> {
-    const { database, name } = this.#layout;
+    const { database, databaseName: name } = this.#layout;
     const nodes = await this.#inspectNodes();
     // Checking before creating lets a user without the CREATE privilege use a store that is up to date.
     for (const { server, description } of nodes.filter(({ version }) => version === null)) {
@@ -142,7 +142,7 @@ export class SchemaMigrator {
 
   #listPending({ version, oldPartsSeconds }: NodeState): NumberedMigration[] {
     const migrations = buildMigrations(this.#layout, oldPartsSeconds);
-    return listPendingMigrations('ClickHouse', migrations, version ?? 0, this.upTo);
+    return listPendingMigrations('ClickHouse', migrations, version ?? 0, this.targetVersion);
   }
 
   /**

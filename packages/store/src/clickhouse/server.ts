@@ -44,7 +44,7 @@ export class ClickHouseServer {
   /** If `node` is given, the client connects to that address, with the credentials of `url`. */
   constructor(
     { url: targetUrl, headers = {}, tls }: ServerAccess,
-    { name, cluster, settings }: TableLayout,
+    { databaseName: name, cluster, settings }: TableLayout,
     node?: string,
   ) {
     const url = new URL(targetUrl);
@@ -83,7 +83,7 @@ export class ClickHouseServer {
   }
 
   /** Runs a slow statement. A mutation resolves only once every part has been rewritten. */
-  async runToEnd(query: string, parameters: Record<string, unknown>, signal: AbortSignal): Promise<void> {
+  async runLong(query: string, parameters: Record<string, unknown>, signal: AbortSignal): Promise<void> {
     const running = this.#send((session) =>
       this.#longTimeoutClient.command({
         ...session,
@@ -97,7 +97,7 @@ export class ClickHouseServer {
   }
 
   /** Runs a slow query whose result is small enough to hold in memory. */
-  selectToEnd<Row>(query: string, parameters: Record<string, unknown>, signal: AbortSignal): Promise<Row[]> {
+  selectLong<Row>(query: string, parameters: Record<string, unknown>, signal: AbortSignal): Promise<Row[]> {
     const reading = this.#send(async (session) => {
       const request = { ...session, query, query_params: parameters, abort_signal: signal };
       return (await this.#longTimeoutClient.query({ ...request, format: 'JSONEachRow' })).json<Row>();

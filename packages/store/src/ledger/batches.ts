@@ -14,7 +14,7 @@ export async function registerBatch(
   tip: string | null,
   months: readonly number[],
 ): Promise<boolean> {
-  const added = await postgres.locking(
+  const added = await postgres.lockingTransaction(
     (sql) => sql`
       WITH head AS (SELECT tip, sweep_month FROM annals.ledger FOR SHARE)
       INSERT INTO annals.ledger_entries (id, state, due_at, text, mac)
@@ -27,7 +27,7 @@ export async function registerBatch(
 
 /** Returns false if the batch has been abandoned. */
 export async function renewBatch(postgres: Postgres, id: string): Promise<boolean> {
-  const updated = await postgres.locking(
+  const updated = await postgres.lockingTransaction(
     (sql) => sql`
       UPDATE annals.ledger_entries SET due_at = now() + ${LEASE}::text::interval
       WHERE id = ${id} AND state = 'pending' RETURNING 1`,
@@ -41,7 +41,7 @@ export async function endBatch(
   { id, text, mac }: AuthenticatedEntry,
   state: 'done' | 'abandoned',
 ): Promise<boolean> {
-  const updated = await postgres.locking(
+  const updated = await postgres.lockingTransaction(
     (sql) => sql`
       UPDATE annals.ledger_entries SET state = ${state}, due_at = now(), text = ${text}, mac = decode(${mac}, 'hex')
       WHERE id = ${id} AND state = 'pending' RETURNING 1`,
@@ -51,5 +51,5 @@ export async function endBatch(
 
 /** Updates no rows, which still fails if the table is missing or the server is read-only. */
 export function checkLedgerWritable(postgres: Postgres): Promise<void> {
-  return postgres.answers((sql) => sql`UPDATE annals.ledger_entries SET due_at = due_at WHERE false`);
+  return postgres.probe((sql) => sql`UPDATE annals.ledger_entries SET due_at = due_at WHERE false`);
 }

@@ -3,9 +3,9 @@
 import type { Facts, Format } from '@annals/record';
 import type { Arrival, Period } from '@annals/tlog';
 import { FREE_TEXT_BYTES } from '../clickhouse/migrations.ts';
-import { Parameters } from '../clickhouse/parameters.ts';
-import { periodClauses } from '../reads/filters.ts';
-import { SELECTED, type Stored, versionOf } from '../reads/rows.ts';
+import { QueryParameters } from '../clickhouse/parameters.ts';
+import { compilePeriodClauses } from '../reads/period.ts';
+import { parseVersion, VERSION_COLUMNS, type VersionColumns } from '../reads/rows.ts';
 import type { RowCondition } from './leaves.ts';
 import type { LedgerView } from './ledger-view.ts';
 
@@ -35,15 +35,15 @@ export async function* streamCopies(
   condition: RowCondition,
   tests: readonly RowCondition[] = [],
 ): AsyncGenerator<StoredCopy[]> {
-  const bound = new Parameters();
-  const query = `SELECT ${SELECTED}, [${tests.map((test) => `toBool(${test(view, bound)})`)}], format, retention_months,
+  const bound = new QueryParameters();
+  const query = `SELECT ${VERSION_COLUMNS}, [${tests.map((test) => `toBool(${test(view, bound)})`)}], format, retention_months,
       toUnixTimestamp64Micro(received_at),
       earliness = -toUnixTimestamp64Micro(received_at) AND free_text_bytes = ${FREE_TEXT_BYTES}
         AND ${view.clickhouse.layout.isOnItsShard('id')}
     FROM ${view.rows} WHERE ${condition(view, bound)}`;
-  for await (const found of view.stream<Stored>(query, bound)) {
+  for await (const found of view.stream<VersionColumns>(query, bound)) {
     yield found.map((stored) => {
-      const { id, fingerprint, facts, channel, address, geo, device } = versionOf(stored);
+      const { id, fingerprint, facts, channel, address, geo, device } = parseVersion(stored);
       const rest = stored.slice(-5) as unknown as [boolean[], Format, number, number, number | boolean];
       const [matches, format, retentionMonths, receivedAt, isValid] = rest;
       const arrival = { format, channel, address, geo, device };
@@ -56,7 +56,7 @@ export async function* streamCopies(
 export const inPeriod =
   (period: Partial<Period>): RowCondition =>
   (_, bound) =>
-    ['true', ...periodClauses(period, bound)].join(' AND ');
+    ['true', ...compilePeriodClauses(period, bound)].join(' AND ');
 
 const both =
   (one: RowCondition, other: RowCondition): RowCondition =>
@@ -74,7 +74,7 @@ export interface RowLocator {
  */
 export const matchRows =
   (rows: readonly RowLocator[]) =>
-  (_: unknown, bound: Parameters): string => {
+  (_: unknown, bound: QueryParameters): string => {
     const times = bound.bind('Array(Int64)', [...new Set(rows.map(({ occurredAt }) => occurredAt))]);
     return `id IN ${bound.ids(rows.map(({ id }) => id))}
       AND occurred_at IN (SELECT fromUnixTimestamp64Milli(arrayJoin(${times}), 'UTC'))`;
@@ -102,7 +102,7 @@ export interface RowChunk {
  * that arrive later.
  */
 export async function planChunks(view: LedgerView, period: Partial<Period>): Promise<RowChunk[]> {
-  const bound = new Parameters();
+  const bound = new QueryParameters();
   const countByMinute = (table: string): string =>
     `SELECT toInt64(floor(toUnixTimestamp64Milli(occurred_at) / ${MINUTE_MS})) AS minute, count() AS size
      FROM ${table} WHERE ${inPeriod(period)(view, bound)} GROUP BY minute`;
@@ -129,7 +129,7 @@ export async function planChunks(view: LedgerView, period: Partial<Period>): Pro
 
 /** Returns the ids of the rows and leaves that were received in the period. */
 export async function readIdsReceivedIn(view: LedgerView, { from, to }: Period): Promise<string[]> {
-  const bound = new Parameters();
+  const bound = new QueryParameters();
   const selectIds = (table: string): string =>
     `SELECT lower(hex(id)) FROM ${table} WHERE received_at >= ${bound.time(from)} AND received_at < ${bound.time(to)}`;
   return (

@@ -1,7 +1,7 @@
 // Counts what a retention run or an erasure would remove.
 import { bindLowerCased, buildReadTree, compileTree, type Filters, fieldMatches, isEmailAddress } from '@annals/filter';
 import { startOfMonth } from '@annals/record';
-import { Parameters } from '../clickhouse/parameters.ts';
+import { QueryParameters } from '../clickhouse/parameters.ts';
 import { inPeriod } from './copies.ts';
 import type { RowCondition } from './leaves.ts';
 import type { LedgerView } from './ledger-view.ts';
@@ -37,7 +37,7 @@ export async function findDueMonths(view: LedgerView, rules: RemovalRules, thisM
   const shortest = Math.max(
     ...rules.policies.map(({ months, rules }) => Math.min(months, ...rules.flatMap((rule) => rule.months ?? []))),
   );
-  const bound = new Parameters();
+  const bound = new QueryParameters();
   const old = inPeriod({ to: startOfMonth(thisMonth - shortest) })(view, bound);
   const months = await view.select<[number]>(
     `SELECT DISTINCT ${MONTH} AS month FROM ${view.rows} WHERE ${old} AND ${expired(view, bound)} ORDER BY month`,
@@ -45,7 +45,7 @@ export async function findDueMonths(view: LedgerView, rules: RemovalRules, thisM
   );
   const due: DueMonth[] = [];
   for (const [month] of months) {
-    const bound = new Parameters();
+    const bound = new QueryParameters();
     const [[rows, held] = [0, 0]] = await view.select<[number, number]>(
       `SELECT countIf(NOT held), countIf(held) FROM (
          SELECT max(${heldBy(rules, inMonth(month))(view, bound)}) AS held
@@ -68,7 +68,7 @@ export async function findDueClasses(
   month: number,
   thisMonth: number,
 ): Promise<{ classes: number[]; areMostDue: boolean }> {
-  const bound = new Parameters();
+  const bound = new QueryParameters();
   const held = heldBy(rules, inMonth(month))(view, bound);
   const found = await view.select<[retentionMonths: number, due: number, all: number]>(
     `SELECT retention_months, countIf((${expiredBy(rules, thisMonth)(view, bound)}) AND NOT (${held})) AS due, count()
@@ -91,7 +91,7 @@ export interface PersonCounts {
  * Builds a query that gives each row id that names the person, with its number of rows and whether it is held or
  * retained.
  */
-function selectPersonIds(person: Person, rules: RemovalRules, view: LedgerView, bound: Parameters): string {
+function selectPersonIds(person: Person, rules: RemovalRules, view: LedgerView, bound: QueryParameters): string {
   const named = namingPerson(person, rules);
   return `SELECT id, uniqExact(occurred_at) AS size, max(${heldBy(rules, named)(view, bound)}) AS held,
       max(${retainedBy(rules)(view, bound)}) AS retained
@@ -99,7 +99,7 @@ function selectPersonIds(person: Person, rules: RemovalRules, view: LedgerView, 
 }
 
 export async function countPersonRows(view: LedgerView, person: Person, rules: RemovalRules): Promise<PersonCounts> {
-  const bound = new Parameters();
+  const bound = new QueryParameters();
   const [[erasable, held, retained] = [0, 0, 0]] = await view.select<[number, number, number]>(
     `SELECT sumIf(size, NOT held AND NOT retained), sumIf(size, held AND NOT retained), sumIf(size, retained)
      FROM (${selectPersonIds(person, rules, view, bound)})`,
@@ -113,7 +113,7 @@ export async function countPersonRows(view: LedgerView, person: Person, rules: R
  * their JSON.
  */
 export async function countPersonMentions(view: LedgerView, person: Person, rules: RemovalRules): Promise<number> {
-  const bound = new Parameters();
+  const bound = new QueryParameters();
   const mentions = [
     `(${compileTree(fieldMatches('resourceId', person.ids), bound)})`,
     `subject IN ${bound.texts(person.ids)}`,
@@ -145,7 +145,7 @@ export async function selectErasable(
 ): Promise<boolean[]> {
   const results: boolean[] = [];
   for (let start = 0; start < selections.length; start += SELECTIONS_PER_QUERY) {
-    const bound = new Parameters();
+    const bound = new QueryParameters();
     const columns = selections.slice(start, start + SELECTIONS_PER_QUERY).map(({ filters, until }) => {
       const wasStored = until === null ? 'true' : `received_at <= ${bound.time(until)}`;
       return `countIf((${compileTree(buildReadTree(filters), bound)}) AND ${wasStored})`;

@@ -1,7 +1,7 @@
 // The feed learns its rows' ids from their leaves. These queries tell which of those rows are stored and visible, and
 // fetch them.
 import type { Filters } from '@annals/filter';
-import { Parameters } from '../clickhouse/parameters.ts';
+import { QueryParameters } from '../clickhouse/parameters.ts';
 import { streamRows, type Versions } from '../reads/rows.ts';
 import type { View } from '../reads/view.ts';
 import { matchRows, type RowLocator } from './copies.ts';
@@ -20,7 +20,7 @@ export async function readStoredVersions(
   filters?: Filters,
 ): Promise<StoredVersion[]> {
   if (rows.length === 0) return [];
-  const bound = new Parameters();
+  const bound = new QueryParameters();
   const keys = [matchRows(rows)(view, bound)];
   const found = await view.select<[string, number, string, number, number]>(
     `SELECT lower(hex(id)), toUnixTimestamp64Milli(occurred_at), lower(hex(fingerprint)),
@@ -39,7 +39,7 @@ export async function readStoredVersions(
 
 export async function fetchFeedRows(view: View, rows: readonly RowLocator[]): Promise<Versions[]> {
   if (rows.length === 0) return [];
-  const bound = new Parameters();
+  const bound = new QueryParameters();
   return (
     await Array.fromAsync(streamRows(view, bound, view.fromWhere(bound, [matchRows(rows)(view, bound)]), 'asc'))
   ).flat(1);

@@ -1,7 +1,7 @@
 // The queue of retention runs and erasures. Only one of these jobs runs at a time in the whole fleet.
 import type { OwnEvent } from '@annals/own-events';
 import type { Fragment, Postgres, Transaction } from '../postgres/connection.ts';
-import { type Job, JobQueue } from '../postgres/job-queue.ts';
+import { JobQueue, type LeasedJob } from '../postgres/job-queue.ts';
 import { addOwnEvents } from '../postgres/own-events.ts';
 
 const queue = new JobQueue<RemovalJob>('removal_jobs');
@@ -18,7 +18,7 @@ export interface JobRequest {
   request: string | null;
 }
 
-export interface RemovalJob extends JobRequest, Job {
+export interface RemovalJob extends JobRequest, LeasedJob {
   /** What the job has done so far, and at the end its result, as JSON. */
   outcome: string | null;
   completedAt: Date | null;
@@ -71,7 +71,7 @@ export async function readJobBacklogSeconds(postgres: Postgres): Promise<number 
 
 /** Claims the oldest job that is due, unless any job is running. */
 export function claimJob(postgres: Postgres): Promise<RemovalJob | undefined> {
-  return postgres.locking(async (sql) => {
+  return postgres.lockingTransaction(async (sql) => {
     await sql`SELECT pg_advisory_xact_lock(${CLAIM_LOCK}::bigint)`;
     // Waits for a late renewal of a lease. The claim would otherwise skip that job and start a second one beside it.
     await sql`SELECT FROM annals.removal_jobs WHERE status = 'running' FOR UPDATE`;

@@ -1,6 +1,6 @@
 import type { Hash, Leaf } from '@annals/tlog';
-import { Parameters } from '../clickhouse/parameters.ts';
-import { hexColumn, inserter, MICROSECONDS, MILLISECONDS } from '../clickhouse/table.ts';
+import { createInserter, DATETIME_MICROSECONDS, DATETIME_MILLISECONDS, hexColumn } from '../clickhouse/inserter.ts';
+import { QueryParameters } from '../clickhouse/parameters.ts';
 import type { LedgerView } from './ledger-view.ts';
 
 /** Where a leaf is in the log. */
@@ -29,22 +29,22 @@ export interface PositionRange {
  * Builds a SQL condition. The tables of rows and of leaves share columns such as `id`, so one condition can often
  * select from both.
  */
-export type RowCondition = (view: LedgerView, bound: Parameters) => string;
+export type RowCondition = (view: LedgerView, bound: QueryParameters) => string;
 
-export const insertLeaves = inserter<PositionedLeaf>('leaves', [
+export const insertLeaves = createInserter<PositionedLeaf>('leaves', [
   hexColumn('batch', 16, ({ batch }) => batch),
   { name: 'position', type: 'UInt32', write: (out, { position }) => out.uint32(position) },
   hexColumn('salt', 16, ({ salt }) => salt),
   hexColumn('id', 16, ({ id }) => id),
-  { name: 'occurred_at', type: MILLISECONDS, write: (out, { occurredAt }) => out.int64(occurredAt) },
+  { name: 'occurred_at', type: DATETIME_MILLISECONDS, write: (out, { occurredAt }) => out.int64(occurredAt) },
   hexColumn('facts_hash', 32, ({ factsHash }) => factsHash),
   { name: 'retention_months', type: 'UInt16', write: (out, { retentionMonths }) => out.uint16(retentionMonths) },
-  { name: 'received_at', type: MICROSECONDS, write: (out, { receivedAt }) => out.int64(receivedAt) },
+  { name: 'received_at', type: DATETIME_MICROSECONDS, write: (out, { receivedAt }) => out.int64(receivedAt) },
   hexColumn('receipt_hash', 32, ({ receiptHash }) => receiptHash),
 ]);
 
 /** `stubs` is the stored name of the table of tombstones. */
-export const insertTombstones = inserter<Tombstone & { step: number }>('stubs', [
+export const insertTombstones = createInserter<Tombstone & { step: number }>('stubs', [
   hexColumn('batch', 16, ({ batch }) => batch),
   { name: 'position', type: 'UInt32', write: (out, { position }) => out.uint32(position) },
   hexColumn('hash', 32, ({ hash }) => hash),
@@ -71,7 +71,7 @@ export const matchDeliveries =
 
 export async function readLeaves(view: LedgerView, condition: RowCondition): Promise<PositionedLeaf[]> {
   type Found = [string, number, string, string, number, string, number, number, string];
-  const bound = new Parameters();
+  const bound = new QueryParameters();
   const query = `SELECT lower(hex(batch)), position, lower(hex(salt)), lower(hex(id)), toUnixTimestamp64Milli(occurred_at),
       lower(hex(facts_hash)), retention_months, toUnixTimestamp64Micro(received_at), lower(hex(receipt_hash))
     FROM ${view.leaves} WHERE ${condition(view, bound)}`;
@@ -84,7 +84,7 @@ export async function readLeaves(view: LedgerView, condition: RowCondition): Pro
 }
 
 export async function readTombstones(view: LedgerView, condition: RowCondition): Promise<Tombstone[]> {
-  const bound = new Parameters();
+  const bound = new QueryParameters();
   const found = await view.select<[string, number, string, string]>(
     `SELECT lower(hex(batch)), position, lower(hex(hash)), lower(hex(removal)) FROM ${view.tombstones} WHERE ${condition(view, bound)}`,
     bound,
@@ -100,7 +100,7 @@ export const atPositionsOfLeaves =
 
 /** Yields a removal's tombstones in the order that its digest uses. A tombstone may come more than once. */
 export async function* streamRemovalTombstones(view: LedgerView, removal: string): AsyncGenerator<Tombstone[]> {
-  const bound = new Parameters();
+  const bound = new QueryParameters();
   const query = `SELECT lower(hex(batch)), position, lower(hex(hash)) FROM ${view.tombstones} WHERE removal = ${bound.id(removal)}
     ORDER BY step, batch, position`;
   for await (const found of view.stream<[string, number, string]>(query, bound))
@@ -110,12 +110,12 @@ export async function* streamRemovalTombstones(view: LedgerView, removal: string
 /** Yields the ids of all batches that have leaves, a page at a time. */
 export async function* streamBatchIds(view: LedgerView): AsyncGenerator<string[]> {
   const query = `SELECT lower(hex(batch)) FROM ${view.leaves} GROUP BY batch`;
-  for await (const found of view.stream<[string]>(query, new Parameters())) yield found.map(([batch]) => batch);
+  for await (const found of view.stream<[string]>(query, new QueryParameters())) yield found.map(([batch]) => batch);
 }
 
 /** Whether each leaf that meets the condition has a stored copy of its version that arrived no later than the leaf. */
 export async function areAllRowsStored(view: LedgerView, condition: RowCondition): Promise<boolean> {
-  const bound = new Parameters();
+  const bound = new QueryParameters();
   const leaves = `FROM ${view.leaves} WHERE ${condition(view, bound)}`;
   const [[absent] = [0]] = await view.select<[number]>(
     `SELECT count() FROM (

@@ -27,7 +27,7 @@ export class LockedLedger {
   readonly #sql: Transaction;
 
   static withLock<T>(postgres: Postgres, work: (ledger: LockedLedger) => Promise<T>): Promise<T> {
-    return postgres.locking(async (sql) => {
+    return postgres.lockingTransaction(async (sql) => {
       const [head] = await sql<LedgerHead[]>`SELECT ${headColumns(sql)} FROM annals.ledger FOR UPDATE`;
       return work(new LockedLedger(sql, head));
     });

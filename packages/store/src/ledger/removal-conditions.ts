@@ -15,8 +15,8 @@ import {
   listColumns,
   type Person,
 } from '@annals/filter';
-import { CLOUDEVENTS_MONTHS, isFormat1Policy, type Policy } from '@annals/record';
-import { Literals, type Parameters } from '../clickhouse/parameters.ts';
+import { CLOUDEVENTS_RETENTION_MONTHS, isFormat1Policy, type RetentionPolicy } from '@annals/record';
+import { InlineParameters, type QueryParameters } from '../clickhouse/parameters.ts';
 import type { RowCondition } from './leaves.ts';
 
 /** A row's month number, which counts months since January of the year 0. */
@@ -24,7 +24,7 @@ export const MONTH = '(toYear(occurred_at) * 12 + toMonth(occurred_at) - 1)';
 
 /** Everything that decides whether a row may be removed. */
 export interface RemovalRules {
-  policies: readonly Policy[];
+  policies: readonly RetentionPolicy[];
   holds: readonly Filters[];
   /** The CloudEvents `source` of Annals' own events. */
   ownSource: string;
@@ -32,13 +32,13 @@ export interface RemovalRules {
 
 export type { Person };
 
-const inline = new Literals();
+const inline = new InlineParameters();
 
 /** Extracts, from a truncation marker, the id of the row that carries the event's payload. */
 const PAYLOAD_ROW_ID = String.raw`^\{"_truncated":true,"bytes":\d+,"rowId":"(\w{8}(?:-\w{4}){3}-\w{12})"\}$`;
 
 /** Builds SQL for the value of `field` in the first matching rule that sets it, or else for `fallback`. */
-function compileFirstRule(policy: Policy, field: 'months' | 'erasable', fallback: string): string {
+function compileFirstRule(policy: RetentionPolicy, field: 'months' | 'erasable', fallback: string): string {
   const typeField = isFormat1Policy(policy) ? 'storedEventType' : 'eventType';
   const branches = policy.rules.flatMap(({ tenantId, eventType, [field]: value }) => {
     if (value === undefined) return [];
@@ -53,10 +53,10 @@ function compileFirstRule(policy: Policy, field: 'months' | 'erasable', fallback
  * Matches Annals' own events. The channel isn't enough, because the copy that an ingestor reads from NATS may be the
  * first to arrive.
  */
-const isOwn = ({ ownSource }: RemovalRules, bound: Parameters): string =>
+const isOwn = ({ ownSource }: RemovalRules, bound: QueryParameters): string =>
   `(channel = 'annals' OR (format = 'cloudevents' AND producer = ${bound.text(ownSource)}))`;
 
-function compileMonths(policy: Policy): string {
+function compileMonths(policy: RetentionPolicy): string {
   const forCloudEvents = (months: number, otherwise: number): string =>
     `if(format = 'cloudevents', ${Number(months)}, ${Number(otherwise)})`;
   const months = compileFirstRule(
@@ -64,13 +64,13 @@ function compileMonths(policy: Policy): string {
     'months',
     forCloudEvents(policy.cloudEventsMonths ?? policy.months, policy.months),
   );
-  return isFormat1Policy(policy) ? `greatest(${months}, ${forCloudEvents(CLOUDEVENTS_MONTHS, 0)})` : months;
+  return isFormat1Policy(policy) ? `greatest(${months}, ${forCloudEvents(CLOUDEVENTS_RETENTION_MONTHS, 0)})` : months;
 }
 
 export const expiredBy =
   (rules: RemovalRules, thisMonth: number): RowCondition =>
   () => {
-    const minimum = `if(${isOwn(rules, inline)}, ${CLOUDEVENTS_MONTHS}, 0)`;
+    const minimum = `if(${isOwn(rules, inline)}, ${CLOUDEVENTS_RETENTION_MONTHS}, 0)`;
     return `${MONTH} + greatest(${minimum}, ${rules.policies.map(compileMonths)}) < ${thisMonth}`;
   };
 
@@ -110,11 +110,11 @@ export const retainedBy =
       .map((policy) => `NOT (${compileFirstRule(policy, 'erasable', `NOT ${isOwn(rules, bound)}`)})`)
       .join(' OR ');
 
-export const inPersonTenant = ({ tenantId }: Person, bound: Parameters): string =>
+export const inPersonTenant = ({ tenantId }: Person, bound: QueryParameters): string =>
   compileTree(buildTenantTree(tenantId), bound);
 
 /** Builds SQL for whether a JSON column has one of the person's ids as a whole string. */
-export function quotesAnyId(column: string, { ids }: Person, bound: Parameters): string {
+export function quotesAnyId(column: string, { ids }: Person, bound: QueryParameters): string {
   const quoted = (some: readonly string[]): string[] => some.map((id) => JSON.stringify(id));
   const exactly = `multiSearchAny(${column}, ${bound.texts(quoted(ids))})`;
   const addresses = ids.filter(isEmailAddress);

@@ -3,8 +3,8 @@
 import { Outage, pause } from '@annals/runtime';
 import type { SweepPlan } from '@annals/tlog';
 import type { ClickHouse } from '../clickhouse/connection.ts';
-import { Parameters } from '../clickhouse/parameters.ts';
-import { hexColumn, inserter, MILLISECONDS } from '../clickhouse/table.ts';
+import { createInserter, DATETIME_MILLISECONDS, hexColumn } from '../clickhouse/inserter.ts';
+import { QueryParameters } from '../clickhouse/parameters.ts';
 import { inMonth } from './counts.ts';
 import type { RowCondition } from './leaves.ts';
 import type { LedgerView } from './ledger-view.ts';
@@ -18,10 +18,10 @@ export interface Mark {
   occurredAt: number;
 }
 
-const insertOnNode = inserter<Mark>('marks', [
+const insertOnNode = createInserter<Mark>('marks', [
   { name: 'sweep', type: 'String', write: (out, { sweep }) => out.string(sweep) },
   hexColumn('id', 16, ({ id }) => id),
-  { name: 'occurred_at', type: MILLISECONDS, write: (out, { occurredAt }) => out.int64(occurredAt) },
+  { name: 'occurred_at', type: DATETIME_MILLISECONDS, write: (out, { occurredAt }) => out.int64(occurredAt) },
 ]);
 
 export async function insertMarks(clickhouse: ClickHouse, marks: readonly Mark[]): Promise<void> {
@@ -29,7 +29,7 @@ export async function insertMarks(clickhouse: ClickHouse, marks: readonly Mark[]
   await clickhouse.onEachNode((node) => insertOnNode({ database, insert: (...args) => node.insert(...args) }, marks));
 }
 
-const fromMarks = (sweep: string, view: LedgerView, bound: Parameters): string =>
+const fromMarks = (sweep: string, view: LedgerView, bound: QueryParameters): string =>
   `FROM ${view.marks} WHERE sweep = ${bound.text(sweep)}`;
 
 export const markedBy =
@@ -38,12 +38,12 @@ export const markedBy =
     `id IN (SELECT id ${fromMarks(sweep, view, bound)})`;
 
 export async function readMarkedIds(view: LedgerView, sweep: string): Promise<string[]> {
-  const bound = new Parameters();
+  const bound = new QueryParameters();
   return (await view.select<[string]>(`SELECT lower(hex(id)) ${fromMarks(sweep, view, bound)}`, bound)).flat();
 }
 
 /** Builds the condition that matches the rows, and the leaves, that the sweep deletes. */
-function isSwept(view: LedgerView, sweep: string, { marked, within }: SweepPlan, bound: Parameters): string {
+function isSwept(view: LedgerView, sweep: string, { marked, within }: SweepPlan, bound: QueryParameters): string {
   if (!within) return markedBy(sweep)(view, bound);
   return [
     inMonth(within.month)(view, bound),
@@ -61,8 +61,8 @@ function isSwept(view: LedgerView, sweep: string, { marked, within }: SweepPlan,
  */
 export async function deleteSwept(view: LedgerView, sweep: string, plan: SweepPlan): Promise<void> {
   for (const name of ['audit_events', 'leaves']) {
-    const table = view.clickhouse.layout.local(name);
-    const bound = new Parameters();
+    const table = view.clickhouse.layout.localTable(name);
+    const bound = new QueryParameters();
     const swept = isSwept(view, sweep, plan, bound);
     // If a mark were missing, a sweep could delete a row that it is meant to keep.
     const hasMarks = `(SELECT count() ${fromMarks(sweep, view, bound)}) = ${Number(plan.marks)}`;
@@ -86,15 +86,15 @@ export async function listSweepsWithMarks(view: LedgerView): Promise<string[]> {
 }
 
 export async function dropMarks(view: LedgerView, sweep: string): Promise<void> {
-  const bound = new Parameters();
+  const bound = new QueryParameters();
   await view.alter(`ALTER TABLE ${view.marks} DROP PARTITION ${bound.text(sweep)}`, bound);
 }
 
 /** Deletes the tombstones of a sweep that was abandoned before its control entry was written. */
 export async function dropTombstones(view: LedgerView, sweep: string): Promise<void> {
-  const bound = new Parameters();
+  const bound = new QueryParameters();
   await view.alter(
-    `ALTER TABLE ${view.clickhouse.layout.local('stubs')} DELETE WHERE removal = ${bound.id(sweep)}`,
+    `ALTER TABLE ${view.clickhouse.layout.localTable('stubs')} DELETE WHERE removal = ${bound.id(sweep)}`,
     bound,
   );
 }
@@ -106,7 +106,7 @@ export async function waitForOldPartsToGo({ clickhouse, signal }: LedgerView): P
   await clickhouse.onEachNode(async (node) => {
     async function listOldParts(): Promise<Set<string>> {
       signal.throwIfAborted();
-      const found = await node.select<{ part: string }>(query, { name: clickhouse.layout.name });
+      const found = await node.select<{ part: string }>(query, { name: clickhouse.layout.databaseName });
       return new Set(found.map(({ part }) => part));
     }
     for (let left = await listOldParts(); left.size > 0; left = left.intersection(await listOldParts()))

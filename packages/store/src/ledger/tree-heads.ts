@@ -3,9 +3,9 @@
 // other's head and doesn't sign.
 import type { Checkpoint } from '@annals/tlog';
 import type { ClickHouse } from '../clickhouse/connection.ts';
-import { inserter } from '../clickhouse/table.ts';
+import { createInserter } from '../clickhouse/inserter.ts';
 
-export const insertTreeHeads = inserter<Checkpoint & { sealer: string }>('tree_heads', [
+export const insertTreeHeads = createInserter<Checkpoint & { sealer: string }>('tree_heads', [
   { name: 'origin', type: 'String', write: (out, { origin }) => out.string(origin) },
   { name: 'sealer', type: 'String', write: (out, { sealer }) => out.string(sealer) },
   { name: 'size', type: 'UInt64', write: (out, { size }) => out.int64(size) },

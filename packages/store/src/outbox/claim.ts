@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type postgres from 'postgres';
 
-export interface Locked {
+export interface LockedEntry {
   id: string;
   bytes: number;
 }
@@ -34,9 +34,9 @@ const toIdArray = (entries: readonly { id: string }[]): string => toArrayLiteral
  * The entries that one open transaction has locked. The claim ends by itself when its time is up, because a transaction
  * that stayed open through an outage would block vacuum in the publisher's whole database.
  */
-export class Claim {
+export class OutboxClaim {
   /** The locked entries, oldest first. */
-  locked: readonly Locked[] = [];
+  locked: readonly LockedEntry[] = [];
   readonly #pool: postgres.Sql;
   readonly #table: string;
   readonly #sql: postgres.ReservedSql;
@@ -45,12 +45,16 @@ export class Claim {
   #ending: Promise<void> | null = null;
 
   /** `table` is written into the SQL without escaping, so it must be a trusted name. */
-  static async open(pool: postgres.Sql, table: string, { entries, entryBytes, seconds }: ClaimLimits): Promise<Claim> {
-    const claim = new Claim(pool, table, await pool.reserve(), seconds);
+  static async open(
+    pool: postgres.Sql,
+    table: string,
+    { entries, entryBytes, seconds }: ClaimLimits,
+  ): Promise<OutboxClaim> {
+    const claim = new OutboxClaim(pool, table, await pool.reserve(), seconds);
     // These time-outs make Postgres release the entries if this process freezes or loses its connection.
     await claim.#run(`BEGIN ISOLATION LEVEL READ COMMITTED;
       SET LOCAL idle_in_transaction_session_timeout = ${seconds * 2000}; SET LOCAL tcp_user_timeout = ${seconds * 2000}`);
-    claim.locked = await claim.#run<Locked>(`
+    claim.locked = await claim.#run<LockedEntry>(`
       SELECT id::bigint, coalesce(octet_length(entry::text), 0) AS bytes FROM ${table}
       WHERE coalesce(octet_length(entry::text), 0) <= ${entryBytes}
       ORDER BY audit_outbox.id LIMIT ${entries} FOR UPDATE SKIP LOCKED`);
@@ -69,7 +73,7 @@ export class Claim {
   }
 
   /** Reads the bodies of locked entries. Returns an empty list if the claim has ended. */
-  async read(entries: readonly Locked[]): Promise<OutboxEntry[]> {
+  async read(entries: readonly LockedEntry[]): Promise<OutboxEntry[]> {
     if (!this.isOpen) return [];
     return this.#run<OutboxEntry>(`
       SELECT id::bigint, date_part('epoch', created_at) AS "createdAt", ${BODY} AS body

@@ -1,3 +1,3 @@
-export { outagesOf } from '../postgres/driver.ts';
+export { createOutageConverter } from '../postgres/driver.ts';
 export * from './claim.ts';
 export * from './outbox.ts';

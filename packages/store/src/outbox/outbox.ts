@@ -2,10 +2,10 @@ import { MIB, OUTBOX_TABLE } from '@annals/record';
 import { getTlsOptions, type Settings } from '@annals/runtime';
 import postgres from 'postgres';
 import { DRIVER_OPTIONS } from '../postgres/driver.ts';
-import { Claim } from './claim.ts';
+import { OutboxClaim } from './claim.ts';
 
 /** A larger entry is left in the outbox. A `text` column can hold a gigabyte, which is too much for a dead letter. */
-export const MOVABLE_BYTES: number = 32 * MIB;
+export const MAX_OUTBOX_ENTRY_BYTES: number = 32 * MIB;
 const QUERY_TIMEOUT_SECONDS = 30;
 /**
  * Counting more entries would load the publisher's database, so a longer backlog is estimated from its range of ids.
@@ -15,11 +15,11 @@ const MAX_COUNTED_ENTRIES = 100_000;
 export interface OutboxBacklog {
   entries: number;
   /** The id of the first entry that is larger than `MAX_OUTBOX_ENTRY_BYTES`. */
-  immovable: string | null;
+  oversizedId: string | null;
 }
 
 /** Returns the table's name for use in SQL. Quoting is safe, because the setting's validation rejects quotes. */
-export function outboxTableOf({ ANNALS_OUTBOX_SCHEMA: schema }: Settings): string {
+export function getOutboxTableName({ ANNALS_OUTBOX_SCHEMA: schema }: Settings): string {
   return schema ? `"${schema}".${OUTBOX_TABLE}` : OUTBOX_TABLE;
 }
 
@@ -33,7 +33,7 @@ export class Outbox implements AsyncDisposable {
     const tls = getTlsOptions('OUTBOX', settings);
     const limits = { max: maxClaims + 1, query_timeout: QUERY_TIMEOUT_SECONDS };
     this.#pool = postgres(settings.ANNALS_OUTBOX_URL ?? '', { ...DRIVER_OPTIONS, ...limits, ...(tls && { ssl: tls }) });
-    this.#table = outboxTableOf(settings);
+    this.#table = getOutboxTableName(settings);
   }
 
   /** Runs the same kinds of statement as draining does, on zero rows, so it fails wherever draining would. */
@@ -44,24 +44,28 @@ export class Outbox implements AsyncDisposable {
   }
 
   /** Returns whether row-level security applies, which would hide entries without an error. */
-  async isFiltered(): Promise<boolean> {
+  async hasRowSecurity(): Promise<boolean> {
     const [row] = await this.#pool`SELECT row_security_active(${this.#table}::text) AS active`;
     return row?.active === true;
   }
 
-  async census(): Promise<OutboxBacklog> {
+  async measureBacklog(): Promise<OutboxBacklog> {
     const table = this.#pool.unsafe(this.#table);
-    const [{ entries, immovable }] = await this.#pool<[{ entries: string; immovable: string | null }]>`
-      SELECT min(id) FILTER (WHERE octet_length(entry::text) > ${MOVABLE_BYTES})::text AS immovable,
+    const [{ entries, oversizedId }] = await this.#pool<[{ entries: string; oversizedId: string | null }]>`
+      SELECT min(id) FILTER (WHERE octet_length(entry::text) > ${MAX_OUTBOX_ENTRY_BYTES})::text AS "oversizedId",
         CASE WHEN count(*) < ${MAX_COUNTED_ENTRIES} THEN count(*)
           ELSE (SELECT max(id) - min(id) + 1 FROM ${table}) END AS entries
       FROM (SELECT id, entry FROM ${table} ORDER BY id LIMIT ${MAX_COUNTED_ENTRIES}) AS counted`;
-    return { entries: Number(entries), immovable };
+    return { entries: Number(entries), oversizedId };
   }
 
   /** Locks the oldest entries that no other claim holds. Ids commit out of order, so it keeps no cursor. */
-  claim(maxEntries: number, seconds: number): Promise<Claim> {
-    return Claim.open(this.#pool, this.#table, { entries: maxEntries, entryBytes: MOVABLE_BYTES, seconds });
+  claim(maxEntries: number, seconds: number): Promise<OutboxClaim> {
+    return OutboxClaim.open(this.#pool, this.#table, {
+      entries: maxEntries,
+      entryBytes: MAX_OUTBOX_ENTRY_BYTES,
+      seconds,
+    });
   }
 
   [Symbol.asyncDispose](): Promise<void> {

@@ -19,7 +19,7 @@ export function claimArrivalTimes(postgres: Postgres, ids: readonly string[], no
   });
 }
 
-export async function forgetArrivalTimes(postgres: Postgres, ids: readonly string[]): Promise<void> {
+export async function deleteArrivalTimes(postgres: Postgres, ids: readonly string[]): Promise<void> {
   await postgres.transaction(
     (sql) => sql`DELETE FROM annals.arrival_times WHERE row_id = ANY (string_to_array(${ids.join()}, ',')::uuid[])`,
   );

@@ -1,8 +1,8 @@
-import { getErrorCode, Outage, StartError, type TlsOptions, within } from '@annals/runtime';
+import { getErrorCode, Outage, StartError, type TlsOptions, withTimeout } from '@annals/runtime';
 import postgres from 'postgres';
 import { memoizeSuccess } from '../memoize-success.ts';
 import { listPendingMigrations, type NumberedMigration } from '../migration.ts';
-import { DRIVER_OPTIONS, outagesOf } from './driver.ts';
+import { createOutageConverter, DRIVER_OPTIONS } from './driver.ts';
 import { MIGRATIONS } from './migrations.ts';
 
 const TRANSACTION_TIMEOUT_MS = 30_000;
@@ -17,7 +17,9 @@ export type Transaction = postgres.TransactionSql;
 /** A piece of SQL to embed in a statement. */
 export type Fragment = postgres.PendingQuery<postgres.Row[]>;
 
-const toOutage = outagesOf('Postgres', 'ANNALS_POSTGRES_URL', { '42P01': 'lacks a table of the schema annals' });
+const toOutage = createOutageConverter('Postgres', 'ANNALS_POSTGRES_URL', {
+  '42P01': 'lacks a table of the schema annals',
+});
 
 function connect(target: PostgresTarget): postgres.Sql {
   if ('url' in target)
@@ -44,7 +46,7 @@ async function readPendingMigrations(sql: Transaction, upTo: number | undefined)
  */
 export class Postgres {
   /** Makes `migrate` stop at this version. A restore sets it to the backup's version. */
-  upTo: number | undefined;
+  targetVersion: number | undefined;
   /** `transaction` waits for this check, and fails if the check fails. `guardStores` sets it. */
   guard: () => Promise<void> = async () => {};
   readonly #target: PostgresTarget;
@@ -72,7 +74,7 @@ export class Postgres {
         await sql`CREATE TABLE IF NOT EXISTS annals.migrations (
           version integer PRIMARY KEY, name text NOT NULL, applied_at timestamptz NOT NULL DEFAULT now())`;
       }
-      const pending = await readPendingMigrations(sql, this.upTo);
+      const pending = await readPendingMigrations(sql, this.targetVersion);
       for (const { version, name, statements } of pending) {
         for (const statement of statements) await sql.unsafe(statement);
         await sql`INSERT INTO annals.migrations (version, name) VALUES (${version}, ${name})`;
@@ -86,7 +88,7 @@ export class Postgres {
     return this.#begin(async (sql) => {
       await checkVersion(sql);
       const [existing] = await sql`SELECT to_regclass('annals.migrations') AS table`;
-      return Boolean(existing?.table) && (await readPendingMigrations(sql, this.upTo)).length === 0;
+      return Boolean(existing?.table) && (await readPendingMigrations(sql, this.targetVersion)).length === 0;
     });
   }
 
@@ -111,7 +113,7 @@ export class Postgres {
    * Runs a transaction that takes a lock which other processes need. If this process freezes or loses its connection,
    * the server ends the session after ten seconds, which frees the lock.
    */
-  locking<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
+  lockingTransaction<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
     return this.transaction(async (sql) => {
       // All clients share PGlite's one session, so it must never be ended.
       if (!this.isEmbedded) await sql`SET LOCAL idle_in_transaction_session_timeout = '10s'`;
@@ -129,8 +131,8 @@ export class Postgres {
   }
 
   /** Runs a health check, and throws if the check fails or is too slow. */
-  async answers(probe: (sql: Transaction) => Promise<unknown> = (sql) => sql`SELECT 1`): Promise<void> {
-    await within(
+  async probe(probe: (sql: Transaction) => Promise<unknown> = (sql) => sql`SELECT 1`): Promise<void> {
+    await withTimeout(
       PROBE_TIMEOUT_MS,
       this.transaction(probe),
       () => new Outage(`Postgres gave no answer in ${PROBE_TIMEOUT_MS / 1000} s`),
@@ -144,7 +146,7 @@ export class Postgres {
   async #begin<T>(work: (sql: Transaction) => Promise<T>, timeoutMs = TRANSACTION_TIMEOUT_MS): Promise<T> {
     const pool = this.#sql;
     try {
-      const { result } = await within(
+      const { result } = await withTimeout(
         timeoutMs,
         // The isolation level is explicit, because a transaction that waited for a lock must see what the lock's holder
         // wrote.

@@ -5,12 +5,12 @@ import type { Fragment, Postgres, Transaction } from './connection.ts';
 import { addOwnEvents } from './own-events.ts';
 import { toStorableJson } from './text.ts';
 
-export const LETTER_STATUSES = ['open', 'replayed', 'discarded', 'erased'] as const;
+export const DEAD_LETTER_STATUSES = ['open', 'replayed', 'discarded', 'erased'] as const;
 
-export type DeadLetterStatus = (typeof LETTER_STATUSES)[number];
+export type DeadLetterStatus = (typeof DEAD_LETTER_STATUSES)[number];
 
 /** A dead letter without its content. */
-export interface LetterSummary {
+export interface DeadLetterSummary {
   id: string;
   channel: Channel;
   address: string;
@@ -28,21 +28,23 @@ export interface LetterSummary {
  * The columns that hold a dead letter's message. `raw` is the body, and `envelope` holds the headers, the subject and
  * the broker's time.
  */
-export interface LetterContent {
+export interface DeadLetterContent {
   raw: Buffer;
   envelope: string;
 }
 
-export interface StoredDeadLetter extends LetterSummary, LetterContent {
+export interface StoredDeadLetter extends DeadLetterSummary, DeadLetterContent {
   isEncrypted: boolean;
   rules: string;
 }
 
-export type LetterFilters = Partial<Record<'id' | 'status' | 'channel' | 'address' | 'reason', string[] | undefined>> &
+export type DeadLetterFilters = Partial<
+  Record<'id' | 'status' | 'channel' | 'address' | 'reason', string[] | undefined>
+> &
   Partial<Record<'from' | 'to', number | undefined>>;
 
-export interface LetterPage {
-  filters: LetterFilters;
+export interface DeadLetterQuery {
+  filters: DeadLetterFilters;
   order: 'asc' | 'desc';
   limit: number;
   after?: { failedAt: number; id: string } | undefined;
@@ -55,7 +57,7 @@ const toTimestamp = (sql: Transaction, ms: number): Fragment => sql`to_timestamp
 const toTextArray = (sql: Transaction, values: readonly string[]): Fragment =>
   sql`ARRAY(SELECT json_array_elements_text(${toStorableJson(values)}::text::json))`;
 
-function selectPage(sql: Transaction, { filters, order, limit, after }: LetterPage): Fragment {
+function selectPage(sql: Transaction, { filters, order, limit, after }: DeadLetterQuery): Fragment {
   const { from, to, id, ...texts } = filters;
   const direction = order === 'asc' ? sql`ASC` : sql`DESC`;
   const conditions = [
@@ -76,19 +78,19 @@ function selectPage(sql: Transaction, { filters, order, limit, after }: LetterPa
     ORDER BY failed_at ${direction}, id ${direction} LIMIT ${limit}`;
 }
 
-export function listDeadLetters(postgres: Postgres, page: LetterPage): Promise<LetterSummary[]> {
-  return postgres.transaction((sql) => sql<LetterSummary[]>`${selectPage(sql, page)}`);
+export function listDeadLetters(postgres: Postgres, page: DeadLetterQuery): Promise<DeadLetterSummary[]> {
+  return postgres.transaction((sql) => sql<DeadLetterSummary[]>`${selectPage(sql, page)}`);
 }
 
 /**
  * Reads the oldest open dead letters that match, with their content as stored. Pages are also limited by size, so a
  * short page doesn't mean that there are no more.
  */
-export async function readOpenLetters(
+export async function readOpenDeadLetters(
   postgres: Postgres,
-  page: Omit<LetterPage, 'order'>,
+  page: Omit<DeadLetterQuery, 'order'>,
 ): Promise<StoredDeadLetter[]> {
-  const open: LetterPage = { ...page, order: 'asc', filters: { ...page.filters, status: ['open'] } };
+  const open: DeadLetterQuery = { ...page, order: 'asc', filters: { ...page.filters, status: ['open'] } };
   const deadLetters = await postgres.transaction(
     (sql) => sql<(StoredDeadLetter & { bytes_before: string })[]>`
       SELECT * FROM (
@@ -101,9 +103,9 @@ export async function readOpenLetters(
 }
 
 /** Reads a batch of the dead letters whose content isn't encrypted yet. */
-export function readPlainLetters(postgres: Postgres): Promise<(LetterContent & { id: string })[]> {
+export function readUnencryptedDeadLetters(postgres: Postgres): Promise<(DeadLetterContent & { id: string })[]> {
   return postgres.transaction(
-    (sql) => sql<(LetterContent & { id: string })[]>`
+    (sql) => sql<(DeadLetterContent & { id: string })[]>`
       SELECT id, raw, envelope FROM (
         SELECT id, raw, envelope, sum(length(raw)) OVER (ORDER BY id) - length(raw) AS bytes_before
         FROM annals.dead_letters WHERE raw IS NOT NULL AND NOT is_encrypted ORDER BY id LIMIT 200) AS sized
@@ -115,7 +117,11 @@ export function readPlainLetters(postgres: Postgres): Promise<(LetterContent & {
  * Replaces a dead letter's content with its encrypted form. It changes nothing if the dead letter has been closed, or
  * encrypted by another process, since it was read.
  */
-export async function replacePlainLetter(sql: Transaction, id: string, encrypted: LetterContent): Promise<void> {
+export async function replaceUnencryptedDeadLetter(
+  sql: Transaction,
+  id: string,
+  encrypted: DeadLetterContent,
+): Promise<void> {
   await sql`
     UPDATE annals.dead_letters
     SET raw = decode(${encrypted.raw.toString('base64')}, 'base64'), envelope = ${encrypted.envelope}, is_encrypted = true
@@ -147,7 +153,7 @@ export function closeDeadLetters(
  * Adds one attempt to each dead letter. A new `rejection` replaces the stored reason and message, because fixing one
  * problem may have exposed another.
  */
-export function noteFailedReplays(
+export function recordFailedReplays(
   postgres: Postgres,
   failures: readonly { id: string; rejection: Rejection | null }[],
   event: OwnEvent,
@@ -174,7 +180,7 @@ export async function eraseDeadLetters(sql: Transaction, ids: readonly string[])
     WHERE id = ANY (${toTextArray(sql, ids)}::uuid[])`;
 }
 
-export async function countErasedLetters(postgres: Postgres, ids: readonly string[]): Promise<number> {
+export async function countErasedDeadLetters(postgres: Postgres, ids: readonly string[]): Promise<number> {
   const [found] = await postgres.transaction(
     (sql) => sql`
       SELECT count(*)::integer FROM annals.dead_letters WHERE status = 'erased' AND id = ANY (${toTextArray(sql, ids)}::uuid[])`,
@@ -190,7 +196,7 @@ export interface ReasonCount {
 }
 
 /** Counts the open dead letters by reason, with the most common reason first. */
-export function countOpenLetters(postgres: Postgres): Promise<ReasonCount[]> {
+export function countOpenDeadLetters(postgres: Postgres): Promise<ReasonCount[]> {
   return postgres.transaction(
     (sql) => sql<ReasonCount[]>`
       SELECT reason, count(*)::integer, min(failed_at) AS "firstFailedAt", max(failed_at) AS "lastFailedAt"

@@ -18,7 +18,7 @@ export const DRIVER_OPTIONS = {
  * Creates a function that converts one server's errors to outages. Postgres' messages can quote values, so only the
  * error's code is kept.
  */
-export function outagesOf(
+export function createOutageConverter(
   server: string,
   setting: string,
   extraCauses: Record<string, string> = {},

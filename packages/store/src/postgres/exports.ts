@@ -1,7 +1,7 @@
 // The queue of exports, which also keeps each export's result.
 import type { OwnEvent } from '@annals/own-events';
 import type { Fragment, Postgres, Transaction } from './connection.ts';
-import { type Job, JobQueue } from './job-queue.ts';
+import { JobQueue, type LeasedJob } from './job-queue.ts';
 import { addOwnEvents } from './own-events.ts';
 import { toStorableJson } from './text.ts';
 
@@ -34,7 +34,7 @@ export interface ExportResult {
   expiresAt: Date;
 }
 
-export type ExportJob = Job &
+export type ExportJob = LeasedJob &
   ExportRequest & { [Field in keyof ExportResult]: ExportResult[Field] | null } & {
     startedAt: Date | null;
     /** The progress of the running attempt, from 0 to 1. */
@@ -157,7 +157,7 @@ export async function releaseExport(
 }
 
 /** Lists the expired exports whose files haven't been deleted yet. */
-export function expiredExports(postgres: Postgres): Promise<ExportJob[]> {
+export function listExpiredExports(postgres: Postgres): Promise<ExportJob[]> {
   return postgres.transaction(
     (sql) =>
       sql<
@@ -166,7 +166,7 @@ export function expiredExports(postgres: Postgres): Promise<ExportJob[]> {
   );
 }
 
-export async function markExportSwept(postgres: Postgres, id: string): Promise<void> {
+export async function markExportFileDeleted(postgres: Postgres, id: string): Promise<void> {
   await postgres.transaction((sql) => sql`UPDATE annals.exports SET swept = true WHERE id = ${id}`);
 }
 

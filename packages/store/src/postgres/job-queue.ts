@@ -10,7 +10,7 @@ import { addOwnEvents } from './own-events.ts';
 export const JOB_STATUSES = ['queued', 'running', 'completed', 'failed'] as const;
 const LEASE_SECONDS = 10;
 
-export interface Job {
+export interface LeasedJob {
   id: string;
   status: (typeof JOB_STATUSES)[number];
   attempt: number;
@@ -25,7 +25,7 @@ type Changes = (sql: Transaction) => Fragment;
  * A table of jobs. A method that returns a boolean returns false, and changes nothing, if the attempt no longer owns
  * the job.
  */
-export class JobQueue<Item extends Job> {
+export class JobQueue<Item extends LeasedJob> {
   readonly #table: LeasedTable;
 
   constructor(table: string) {

@@ -105,7 +105,7 @@ export function recordOwnEvent(postgres: Postgres, event: OwnEvent): Promise<voi
  * Deletes the events that contain one of a person's ids, for an erasure. Events that still have to be stored or
  * published are kept.
  */
-export async function forgetOwnEvents(postgres: Postgres, ids: readonly string[], hasNats: boolean): Promise<void> {
+export async function eraseOwnEvents(postgres: Postgres, ids: readonly string[], hasNats: boolean): Promise<void> {
   const toQuotedList = (values: readonly string[]): string => toStorableJson(values.map((id) => JSON.stringify(id)));
   await postgres.transaction(
     (sql) => sql`

@@ -1,11 +1,11 @@
 import type { EventNames, OwnEvent } from '@annals/own-events';
-import { type DeadLetter, deadLetterId, type Message } from '@annals/record';
+import { computeDeadLetterId, type DeadLetter, type RawMessage } from '@annals/record';
 import { raiseAlerts } from './alert-budget.ts';
 import type { Postgres } from './connection.ts';
-import type { LetterContent } from './dead-letters.ts';
+import type { DeadLetterContent } from './dead-letters.ts';
 import { toStorableText } from './text.ts';
 
-function toColumns(deadLetter: DeadLetter, { raw, envelope }: LetterContent): Record<string, string | number> {
+function toColumns(deadLetter: DeadLetter, { raw, envelope }: DeadLetterContent): Record<string, string | number> {
   return {
     channel: deadLetter.channel,
     address: toStorableText(deadLetter.address),
@@ -20,10 +20,10 @@ function toColumns(deadLetter: DeadLetter, { raw, envelope }: LetterContent): Re
   };
 }
 
-export interface Alerting {
+export interface DeadLetterAlerting {
   names: EventNames;
   /** Returns whether this dead letter should raise an alert. */
-  warrants(deadLetter: DeadLetter): boolean;
+  shouldAlert(deadLetter: DeadLetter): boolean;
   buildAlert(deadLetter: DeadLetter): OwnEvent;
 }
 
@@ -34,10 +34,10 @@ export interface Alerting {
 export async function insertDeadLetters(
   postgres: Postgres,
   deadLetters: readonly DeadLetter[],
-  alerting: Alerting,
-  encrypt: (message: Message) => LetterContent,
+  alerting: DeadLetterAlerting,
+  encrypt: (message: RawMessage) => DeadLetterContent,
 ): Promise<void> {
-  const distinct = new Map(deadLetters.map((deadLetter) => [deadLetterId(deadLetter), deadLetter]));
+  const distinct = new Map(deadLetters.map((deadLetter) => [computeDeadLetterId(deadLetter), deadLetter]));
   const rows = JSON.stringify(
     Array.from(distinct, ([id, deadLetter]) => ({ id, ...toColumns(deadLetter, encrypt(deadLetter.original)) })),
   );
@@ -54,11 +54,11 @@ export async function insertDeadLetters(
       -- Only a row that was updated has an xmax.
       RETURNING id, xmax = 0 AS is_new`;
     const inserted = written.flatMap(({ id, is_new }) => (is_new && distinct.get(id)) || []);
-    await raiseAlerts(sql, alerting.names, 'quarantined', inserted.filter(alerting.warrants), alerting.buildAlert);
+    await raiseAlerts(sql, alerting.names, 'quarantined', inserted.filter(alerting.shouldAlert), alerting.buildAlert);
   });
 }
 
 /** Updates zero rows, which fails if the table is missing or the server is read-only. */
 export function checkQuarantine(postgres: Postgres): Promise<void> {
-  return postgres.answers((sql) => sql`UPDATE annals.dead_letters SET attempts = attempts WHERE false`);
+  return postgres.probe((sql) => sql`UPDATE annals.dead_letters SET attempts = attempts WHERE false`);
 }

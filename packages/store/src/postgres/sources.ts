@@ -7,7 +7,7 @@ import {
   type ReportAnswer,
   type SourceReport,
 } from '@annals/own-events';
-import { type Channel, hashedId } from '@annals/record';
+import { type Channel, hashToId } from '@annals/record';
 import { raiseAlerts } from './alert-budget.ts';
 import type { Postgres, Transaction } from './connection.ts';
 import { addOwnEvents } from './own-events.ts';
@@ -73,7 +73,7 @@ export function recordReport(postgres: Postgres, names: EventNames, report: Sour
     // The upsert also locks the source's row, so reports about one source are handled one at a time.
     const [{ id, epoch }] = await sql<[{ id: string; epoch: string }]>`
       INSERT INTO annals.sources AS known (id, channel, address, last_event_at)
-      VALUES (${hashedId(`${channel} ${address}`)}, ${channel}, ${toStorableText(address)}, to_timestamp(${lastEventAt}::float8 / 1000))
+      VALUES (${hashToId(`${channel} ${address}`)}, ${channel}, ${toStorableText(address)}, to_timestamp(${lastEventAt}::float8 / 1000))
       ON CONFLICT (id) DO UPDATE
       SET last_event_at = greatest(known.last_event_at, excluded.last_event_at), last_seen_at = now()
       RETURNING id, epoch`;

@@ -1,6 +1,6 @@
 // Reads any number of rows in chunks, so that ClickHouse never has to sort more than fits in its memory.
 import type { Filters } from '@annals/filter';
-import { Parameters } from '../clickhouse/parameters.ts';
+import { QueryParameters } from '../clickhouse/parameters.ts';
 import { compareWithKey, ROW_KEY_COLUMNS, type RowKey } from './row-key.ts';
 import { streamRows, type Versions } from './rows.ts';
 import type { View } from './view.ts';
@@ -25,7 +25,7 @@ export interface SizedPeriod {
  * enough to sort, unless it is a single hour.
  */
 export async function splitIntoPeriods(view: View, filters: Filters): Promise<SizedPeriod[]> {
-  const params = new Parameters();
+  const params = new QueryParameters();
   const hours = await view.select<[hour: number, rows: number, bytes: number]>(
     `SELECT toInt64(floor(toUnixTimestamp64Milli(occurred_at) / ${HOUR_MS})) AS hour, count(), sum(${ROW_BYTES})
      ${view.fromAllVersions(params, filters)} GROUP BY hour ORDER BY hour`,
@@ -47,7 +47,7 @@ export async function splitIntoPeriods(view: View, filters: Filters): Promise<Si
  * number of rows may have the same time.
  */
 async function findChunkBoundaries(view: View, filters: Filters): Promise<RowKey[]> {
-  const params = new Parameters();
+  const params = new QueryParameters();
   const order = 'ORDER BY occurred_at, event_id, id';
   const firstKeys = await view.select<[number, string, string]>(
     `SELECT ${ROW_KEY_COLUMNS} FROM (
@@ -69,7 +69,7 @@ export async function* streamAllRows(
     const periodFilters = { ...filters, from, to };
     const boundaries = bytes > view.maxSortBytes ? await findChunkBoundaries(view, periodFilters) : [];
     for (let index = 0; index <= boundaries.length; index++) {
-      const params = new Parameters();
+      const params = new QueryParameters();
       const [start, end] = [boundaries[index - 1], boundaries[index]];
       const inChunk = [...compareWithKey(params, '>=', start), ...compareWithKey(params, '<', end)];
       yield* streamRows(view, params, view.fromAllVersions(params, periodFilters, inChunk), 'asc');

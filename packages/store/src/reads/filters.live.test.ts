@@ -19,7 +19,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DEVICE_COLUMNS, GEO_COLUMNS } from '../clickhouse/columns.ts';
 import { ClickHouse } from '../clickhouse/connection.ts';
 import { encodeFacts, insertRows } from '../clickhouse/insert-rows.ts';
-import { Literals, Parameters } from '../clickhouse/parameters.ts';
+import { InlineParameters, QueryParameters } from '../clickhouse/parameters.ts';
 import { View } from './view.ts';
 
 const seed = Number(process.env.TEST_SEED ?? 7);
@@ -121,7 +121,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('SQL and the matcher select the
     const splits = [];
     for (const value of listValues(field, rows)) {
       const tree = fieldMatches(field, [value]);
-      splits.push(await checkTree(tree, new Parameters(), (params) => [compileTree(tree, params)]));
+      splits.push(await checkTree(tree, new QueryParameters(), (params) => [compileTree(tree, params)]));
     }
     expect(splits).toContain(true);
   });
@@ -133,7 +133,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('SQL and the matcher select the
         const { rowClauses, versionClauses } = compileClauses(tree, params);
         return [...rowClauses, ...versionClauses];
       };
-      splits.push(await checkTree(tree, new Parameters(), compile));
+      splits.push(await checkTree(tree, new QueryParameters(), compile));
     }
     expect(splits.filter(Boolean).length).toBeGreaterThan(25);
   });
@@ -143,7 +143,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('SQL and the matcher select the
     const tree = buildTreeArbitrary(rows);
     const holds = fc.array(fc.oneof(tree, fc.tuple(tree, search).map(and)), { maxLength: 3 });
     for (const trees of await fc.sample(holds, { seed, numRuns: 25 })) {
-      await checkTree(or(trees), new Literals(), (params) => [compileAnyTree(trees, params)]);
+      await checkTree(or(trees), new InlineParameters(), (params) => [compileAnyTree(trees, params)]);
     }
   });
 });

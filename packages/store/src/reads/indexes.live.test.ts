@@ -1,7 +1,7 @@
 import { buildFilterTree, compileTree } from '@annals/filter';
 import { Annals, freshStores, lacks, native, times } from '@annals/testkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { Literals } from '../clickhouse/parameters.ts';
+import { InlineParameters } from '../clickhouse/parameters.ts';
 
 // An index serves only a query that repeats its expression. A filter that misses its index still gives the
 // right rows, but reads the whole table.
@@ -17,7 +17,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('the indexes', () => {
   afterAll(() => cleanUp.disposeAsync());
 
   async function estimateRowsRead(filters) {
-    const where = compileTree(buildFilterTree(filters), new Literals());
+    const where = compileTree(buildFilterTree(filters), new InlineParameters());
     const parts = await stores.clickhouse(`EXPLAIN ESTIMATE SELECT payload FROM audit_events WHERE ${where}
       SETTINGS use_skip_indexes_on_data_read = 0`);
     return parts.reduce((sum, part) => sum + part.rows, 0);

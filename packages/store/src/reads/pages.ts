@@ -3,8 +3,8 @@
 // version need not be the one that matched.
 import { buildFilterTree, compileTree, type Filters } from '@annals/filter';
 import { MIB } from '@annals/record';
-import { Parameters } from '../clickhouse/parameters.ts';
-import { periodClauses } from './filters.ts';
+import { QueryParameters } from '../clickhouse/parameters.ts';
+import { compilePeriodClauses } from './period.ts';
 import { compareWithKey, ROW_KEY_COLUMNS, type RowKey } from './row-key.ts';
 import { streamRows, type Version } from './rows.ts';
 import type { View } from './view.ts';
@@ -54,11 +54,11 @@ const getRemainingTime = ({ after, order }: PageRequest): TimeWindow =>
  * SQL that keeps only the matching row with the lowest id of each bulk event. The choice doesn't depend on the cursor's
  * id or on the shard, so a later page can't choose another row of the same event.
  */
-function compileCollapseClause(view: View, params: Parameters, request: PageRequest, window: TimeWindow): string {
+function compileCollapseClause(view: View, params: QueryParameters, request: PageRequest, window: TimeWindow): string {
   const bulk = [
     'entity_count > 1',
-    ...periodClauses(window, params),
-    ...periodClauses(getRemainingTime(request), params),
+    ...compilePeriodClauses(window, params),
+    ...compilePeriodClauses(getRemainingTime(request), params),
   ];
   return `entity_count = 1 OR (occurred_at, id) GLOBAL IN (
     SELECT occurred_at, min(id) ${view.fromMatchingVersions(params, request.filters, bulk)} GROUP BY occurred_at, tenant_id, producer, event_id)`;
@@ -66,8 +66,11 @@ function compileCollapseClause(view: View, params: Parameters, request: PageRequ
 
 async function selectKeys(view: View, request: PageRequest, window: TimeWindow): Promise<SizedKey[]> {
   const { filters, order, limit, after, collapse } = request;
-  const params = new Parameters();
-  const clauses = [...compareWithKey(params, order === 'asc' ? '>' : '<', after), ...periodClauses(window, params)];
+  const params = new QueryParameters();
+  const clauses = [
+    ...compareWithKey(params, order === 'asc' ? '>' : '<', after),
+    ...compilePeriodClauses(window, params),
+  ];
   if (collapse) clauses.push(compileCollapseClause(view, params, request, window));
   const query = `SELECT ${ROW_KEY_COLUMNS}, free_text_bytes ${view.fromMatchingVersions(params, filters, clauses)}
     ORDER BY occurred_at ${order}, event_id ${order}, id ${order} LIMIT ${params.bind('UInt32', limit)}`;
@@ -111,7 +114,7 @@ export async function listRows(view: View, request: PageRequest, render: RowRend
   if (keys.length === 0) return { rows: [], last: null };
   view.claimMemory(keys.reduce((sum, key) => sum + key.bytes, 0));
 
-  const params = new Parameters();
+  const params = new QueryParameters();
   const times = keys.map((key) => key.occurredAt);
   const { tenantId } = request.filters;
   const source = view.fromWhere(params, [
@@ -142,14 +145,14 @@ export async function findKeyAtOffset(
   { filters, order }: PageRequest,
   offset: number,
 ): Promise<RowKey | undefined> {
-  const params = new Parameters();
+  const params = new QueryParameters();
   const query = `SELECT ${ROW_KEY_COLUMNS}, 0 ${view.fromMatchingVersions(params, filters)} GROUP BY occurred_at, event_id, id
     ORDER BY occurred_at ${order}, event_id ${order}, id ${order} LIMIT 1 OFFSET ${params.bind('UInt64', offset)}`;
   return (await view.select<SelectedKey>(query, params)).map(toSizedKey)[0];
 }
 
 export async function countRows(view: View, filters: Filters): Promise<number> {
-  const params = new Parameters();
+  const params = new QueryParameters();
   // Unlike `uniqExact`, grouping can spill to disk.
   const [counted] = await view.select<[number]>(
     `SELECT count() FROM (SELECT 1 ${view.fromMatchingVersions(params, filters)} GROUP BY id, occurred_at)`,

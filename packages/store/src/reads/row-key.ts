@@ -1,4 +1,4 @@
-import type { Parameters } from '../clickhouse/parameters.ts';
+import type { QueryParameters } from '../clickhouse/parameters.ts';
 
 /** A row's position in the order of a list. */
 export interface RowKey {
@@ -12,7 +12,7 @@ export interface RowKey {
 export const ROW_KEY_COLUMNS = 'toUnixTimestamp64Milli(occurred_at), event_id, lower(hex(id))';
 
 /** The SQL conditions for the rows on one side of a key. Without a key, there are no conditions. */
-export function compareWithKey(params: Parameters, operator: '<' | '>' | '>=', key: RowKey | undefined): string[] {
+export function compareWithKey(params: QueryParameters, operator: '<' | '>' | '>=', key: RowKey | undefined): string[] {
   if (!key) return [];
   const time = params.time(key.occurredAt);
   return [

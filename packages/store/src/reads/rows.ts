@@ -1,7 +1,7 @@
 // Assembles rows from the table, which holds each version once or, until a merge, several times.
 import { type Channel, type Device, FACT_NAMES, type Facts, type Geo } from '@annals/record';
 import { DEVICE_COLUMNS, FACT_COLUMNS, GEO_COLUMNS } from '../clickhouse/columns.ts';
-import { Parameters } from '../clickhouse/parameters.ts';
+import { QueryParameters } from '../clickhouse/parameters.ts';
 import type { View } from './view.ts';
 
 /** One version of a row, with the arrival data of its first delivery. */
@@ -22,7 +22,7 @@ export interface Version {
 export type Versions = [Version, ...Version[]];
 
 /** The values that a query for a version's columns returns, in order. */
-export type Stored = [
+export type VersionColumns = [
   id: string,
   fingerprint: string,
   receivedAt: number,
@@ -31,7 +31,7 @@ export type Stored = [
   ...rest: (string | number)[],
 ];
 
-export const SELECTED: string = [
+export const VERSION_COLUMNS: string = [
   ...['lower(hex(id))', 'lower(hex(fingerprint))', 'toUnixTimestamp64Milli(received_at)', 'channel', 'address'],
   ...FACT_COLUMNS.map(({ fact, column }) => (fact === 'occurredAt' ? `toUnixTimestamp64Milli(${column})` : column)),
   ...Object.values(GEO_COLUMNS),
@@ -45,7 +45,7 @@ const [GEO_FIELDS, DEVICE_FIELDS] = [Object.keys(GEO_COLUMNS), Object.keys(DEVIC
 const GEO_INDEX = FACTS_INDEX + FACT_NAMES.length;
 
 /** Reads consecutive columns into an object with these names. Returns `null` if all the values are unknown. */
-function readFields<Fields>(stored: Stored, start: number, names: readonly string[]): Fields | null {
+function readFields<Fields>(stored: VersionColumns, start: number, names: readonly string[]): Fields | null {
   const fields: Record<string, unknown> = {};
   let isKnown = false;
   for (let index = 0; index < names.length; index++) {
@@ -56,7 +56,7 @@ function readFields<Fields>(stored: Stored, start: number, names: readonly strin
   return isKnown ? (fields as Fields) : null;
 }
 
-export function versionOf(stored: Stored): Version {
+export function parseVersion(stored: VersionColumns): Version {
   const [id, fingerprint, receivedAt, channel, address] = stored;
   const facts = readFields<Facts>(stored, FACTS_INDEX, FACT_NAMES) as Facts;
   facts.occurredAt = Number(stored[TIME_INDEX]);
@@ -66,7 +66,7 @@ export function versionOf(stored: Stored): Version {
 }
 
 /** Estimates the size of a version as JSON. */
-function estimateBytes(stored: Stored): number {
+function estimateBytes(stored: VersionColumns): number {
   return stored.reduce<number>((sum, value) => sum + (typeof value === 'string' ? value.length : 0), FIELD_NAME_BYTES);
 }
 
@@ -76,24 +76,24 @@ function estimateBytes(stored: Stored): number {
  */
 export async function* streamRows(
   view: View,
-  params: Parameters,
+  params: QueryParameters,
   source: string,
   order: 'asc' | 'desc',
 ): AsyncGenerator<Versions[]> {
-  const query = `SELECT ${SELECTED} ${source} ORDER BY occurred_at ${order}, event_id ${order}, id ${order}, received_at, fingerprint`;
+  const query = `SELECT ${VERSION_COLUMNS} ${source} ORDER BY occurred_at ${order}, event_id ${order}, id ${order}, received_at, fingerprint`;
   let row: Versions | null = null;
   const fingerprints = new Set<string>();
   let bytes = 0;
-  for await (const chunk of view.stream<Stored>(query, params)) {
+  for await (const chunk of view.stream<VersionColumns>(query, params)) {
     for (const stored of chunk) bytes += estimateBytes(stored);
     view.claimMemory(bytes);
     const completeRows: Versions[] = [];
     for (const stored of chunk) {
       if (row?.[0].id === stored[0] && row[0].facts.occurredAt === stored[TIME_INDEX]) {
-        if (!fingerprints.has(stored[1])) row.unshift(versionOf(stored));
+        if (!fingerprints.has(stored[1])) row.unshift(parseVersion(stored));
       } else {
         if (row) completeRows.push(row);
-        row = [versionOf(stored)];
+        row = [parseVersion(stored)];
         fingerprints.clear();
       }
       fingerprints.add(stored[1]);
@@ -105,7 +105,7 @@ export async function* streamRows(
 
 /** Reads every version that has this id, the current one first. A resend with another time counts as a version here. */
 export async function readRowVersions(view: View, id: string): Promise<Version[]> {
-  const params = new Parameters();
+  const params = new QueryParameters();
   return (
     await Array.fromAsync(streamRows(view, params, view.fromWhere(params, [`id = ${params.id(id)}`]), 'desc'))
   ).flat(2);

@@ -1,7 +1,7 @@
 // Counts exactly the rows that a list with the same filters gives. Each row is grouped by its current version.
 import { type CountedFieldName, compileGroupKey, type Filters, parseGroupKey } from '@annals/filter';
 import { LimitExceeded } from '@annals/runtime';
-import { Parameters } from '../clickhouse/parameters.ts';
+import { QueryParameters } from '../clickhouse/parameters.ts';
 import type { View } from './view.ts';
 
 export const INTERVALS = ['minute', 'hour', 'day', 'week', 'month', 'year'] as const;
@@ -39,7 +39,7 @@ const selectGroupKey = (field: CountedFieldName | undefined): string => (field ?
 
 export async function computeStats(view: View, request: StatsRequest): Promise<RowStats> {
   const { filters, interval, timeZone, by, limit, distinct } = request;
-  const params = new Parameters();
+  const params = new QueryParameters();
   const zone = params.text(timeZone);
   const start = `toUnixTimestamp(toDateTime(dateTrunc(${params.text(interval)}, occurred_at, ${zone}), ${zone}))`;
   const selectRows = (field: CountedFieldName | undefined): string => `(

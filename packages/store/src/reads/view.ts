@@ -2,7 +2,7 @@ import { buildReadTree, buildTenantTree, compileClauses, compileTree, type Filte
 import { MIB } from '@annals/record';
 import { Forbidden } from '@annals/runtime';
 import type { ClickHouse, ReadLimits } from '../clickhouse/connection.ts';
-import { Parameters } from '../clickhouse/parameters.ts';
+import { QueryParameters } from '../clickhouse/parameters.ts';
 import type { MonthSummary } from './windows.ts';
 
 /** Refuses filters that name a tenant other than the one that a reader is limited to. */
@@ -44,24 +44,24 @@ export class View {
   }
 
   /** `FROM … WHERE …` for the stored copies that meet these conditions, including the records of reads. */
-  fromWhere(params: Parameters, clauses: readonly string[]): string {
+  fromWhere(params: QueryParameters, clauses: readonly string[]): string {
     return this.#from(params, clauses, false);
   }
 
   /** `FROM … WHERE …` for the versions that match the filters. A version may occur several times. */
-  fromMatchingVersions(params: Parameters, filters: Filters, extraClauses: readonly string[] = []): string {
+  fromMatchingVersions(params: QueryParameters, filters: Filters, extraClauses: readonly string[] = []): string {
     checkTenant(filters, this.#tenantId);
     const { rowClauses, versionClauses, needsFirstArrival } = compileClauses(buildReadTree(filters), params);
     return this.#from(params, [...rowClauses, ...versionClauses, ...extraClauses], needsFirstArrival);
   }
 
   /** `FROM … WHERE …` for every version of the rows that have a matching version. A version may occur several times. */
-  fromAllVersions(params: Parameters, filters: Filters, extraClauses: readonly string[] = []): string {
+  fromAllVersions(params: QueryParameters, filters: Filters, extraClauses: readonly string[] = []): string {
     return this.#from(params, [...this.#compileMatchingRows(params, filters), ...extraClauses], false);
   }
 
   /** `FROM … WHERE …` for the current version of each row that has a matching version. Each row occurs once. */
-  fromCurrentVersions(params: Parameters, filters: Filters): string {
+  fromCurrentVersions(params: QueryParameters, filters: Filters): string {
     const { rowClauses } = compileClauses(buildReadTree(filters), params);
     // Few rows have revisions, and finding those is several times faster than choosing a version for every row.
     const repeated = `SELECT id ${this.fromWhere(params, this.#compileMatchingRows(params, filters, 'id'))} GROUP BY id HAVING count() > 1`;
@@ -83,20 +83,20 @@ export class View {
     return this.select<MonthSummary>(
       `SELECT toUnixTimestamp64Milli(min(occurred_at)), toUnixTimestamp64Milli(max(occurred_at)), count()
        FROM ${this.#clickhouse.database}.audit_events GROUP BY toYYYYMM(occurred_at)`,
-      new Parameters(),
+      new QueryParameters(),
     );
   }
 
   /** Yields a query's result in batches as it arrives. Each row is the list of its columns. */
-  stream<Row>(query: string, params: Parameters): AsyncGenerator<Row[]> {
+  stream<Row>(query: string, params: QueryParameters): AsyncGenerator<Row[]> {
     return this.#clickhouse.read<Row>(query, params.values, this.#limits);
   }
 
-  async select<Row>(query: string, params: Parameters): Promise<Row[]> {
+  async select<Row>(query: string, params: QueryParameters): Promise<Row[]> {
     return (await Array.fromAsync(this.stream<Row>(query, params))).flat(1) as Row[];
   }
 
-  #compileMatchingRows(params: Parameters, filters: Filters, key = 'tenant_id, occurred_at, id'): string[] {
+  #compileMatchingRows(params: QueryParameters, filters: Filters, key = 'tenant_id, occurred_at, id'): string[] {
     checkTenant(filters, this.#tenantId);
     const { rowClauses, versionClauses } = compileClauses(buildReadTree(filters), params);
     return versionClauses.length > 0
@@ -104,7 +104,7 @@ export class View {
       : rowClauses;
   }
 
-  #from(params: Parameters, clauses: readonly string[], isFinal: boolean): string {
+  #from(params: QueryParameters, clauses: readonly string[], isFinal: boolean): string {
     const tenantLimit = compileTree(buildTenantTree(this.#tenantId), params);
     const all = [tenantLimit, ...clauses].map((clause) => `(${clause})`).join(' AND ');
     return `FROM ${this.#clickhouse.database}.audit_events ${isFinal ? 'FINAL' : ''} WHERE ${all}`;

@@ -1,6 +1,6 @@
 import kafkajs, { type Admin, type Kafka, type Producer } from 'kafkajs';
 import { eventually } from '../eventually.ts';
-import { bytesOf, entityAudited, unique } from '../messages.ts';
+import { entityAudited, toBytes, unique } from '../messages.ts';
 import { getServerAddress } from '../servers/addresses.ts';
 import { type Bus, chunks } from './bus.ts';
 
@@ -40,7 +40,7 @@ export async function kafkaBus(
     eventId: (number) => `evt_${number}`,
     async publish(bodies) {
       for (const chunk of chunks(bodies, 500)) {
-        const messages = chunk.map((body) => ({ value: bytesOf(body), partition: sent++ % PARTITIONS }));
+        const messages = chunk.map((body) => ({ value: toBytes(body), partition: sent++ % PARTITIONS }));
         await producer.send({ topic, messages });
       }
     },

@@ -1,6 +1,6 @@
 import { type JetStreamClient, type JetStreamManager, jetstreamManager } from '@nats-io/jetstream';
 import { connect, type NatsConnection, type NodeConnectionOptions } from '@nats-io/transport-node';
-import { bytesOf, cloudEvent, times, unique } from '../messages.ts';
+import { cloudEvent, times, toBytes, unique } from '../messages.ts';
 import { getServerAddress } from '../servers/addresses.ts';
 import { type Bus, chunks } from './bus.ts';
 
@@ -34,7 +34,7 @@ export async function natsBus(
     eventId: (number) => `evt_${number}`,
     async publish(bodies) {
       for (const chunk of chunks(bodies, 500)) {
-        await Promise.all(chunk.map((body) => jetstream.publish(address, bytesOf(body))));
+        await Promise.all(chunk.map((body) => jetstream.publish(address, toBytes(body))));
       }
     },
     async unsettled() {

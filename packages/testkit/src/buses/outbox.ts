@@ -1,6 +1,6 @@
 import { CREATE_OUTBOX_SQL, OUTBOX_TABLE } from '@annals/record';
 import type postgres from 'postgres';
-import { bytesOf, native } from '../messages.ts';
+import { native, toBytes } from '../messages.ts';
 import { getServerAddress } from '../servers/addresses.ts';
 import { freshDatabase } from '../stores.ts';
 import type { Bus } from './bus.ts';
@@ -27,7 +27,7 @@ export async function outboxBus(server: string = getServerAddress('postgres'), o
     message: (number) => native({ eventId: eventId(number) }),
     eventId,
     async publish(bodies) {
-      const texts = JSON.stringify(bodies.map((body) => bytesOf(body).toString()));
+      const texts = JSON.stringify(bodies.map((body) => toBytes(body).toString()));
       await sql`INSERT INTO audit_outbox (entry) SELECT json_array_elements_text(${texts}::text::json)`;
     },
     unsettled: async () => Number((await sql`SELECT count(*) FROM audit_outbox`)[0]?.count),

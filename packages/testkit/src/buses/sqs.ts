@@ -6,7 +6,7 @@ import {
   SendMessageBatchCommand,
   SQSClient,
 } from '@aws-sdk/client-sqs';
-import { audi, bytesOf, unique, uuidV7 } from '../messages.ts';
+import { audi, toBytes, unique, uuidV7 } from '../messages.ts';
 import { getServerAddress } from '../servers/addresses.ts';
 import { AWS_ENV } from '../servers/sqs.ts';
 import { type Bus, chunks } from './bus.ts';
@@ -50,7 +50,7 @@ export async function sqsBus(
     message: (number) => audi({ auditEventId: uuidV7(number) }),
     eventId: uuidV7,
     async publish(bodies) {
-      const texts = bodies.map((body) => bytesOf(body).toString());
+      const texts = bodies.map((body) => toBytes(body).toString());
       for (const chunk of chunks(texts, texts.every((text) => text.length < LARGE_MESSAGE_BYTES) ? 10 : 1)) {
         const Entries = chunk.map((MessageBody, index) => ({ Id: `${index}`, MessageBody }));
         const { Failed = [] } = await sqs.send(new SendMessageBatchCommand({ QueueUrl, Entries }));

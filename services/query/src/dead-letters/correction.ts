@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { cloudEventHeaders } from '@annals/formats';
-import { type Message, trim } from '@annals/record';
+import { pickCloudEventHeaders } from '@annals/formats';
+import { type RawMessage, trim } from '@annals/record';
 
 const isAttributeHeader = ([name]: [string, unknown]): boolean => name.startsWith('ce-');
 
@@ -19,13 +19,13 @@ function isStructuredCloudEvent(body: Uint8Array): boolean {
  * A body of `{}` counts as no body. Clients send it to mean that, and it could never be a valid message.
  */
 export function applyCorrection(
-  original: Message,
+  original: RawMessage,
   requestBody: Uint8Array,
   requestHeaders: IncomingHttpHeaders,
-): Message | null {
+): RawMessage | null {
   const text = trim(requestBody);
   const body = text.length === 0 || Buffer.from('{}').equals(text) ? null : requestBody;
-  const attributes = Object.entries(cloudEventHeaders(requestHeaders)).filter(isAttributeHeader);
+  const attributes = Object.entries(pickCloudEventHeaders(requestHeaders)).filter(isAttributeHeader);
   if (!body && attributes.length === 0) return null;
   // If the correction is a structured CloudEvent, we drop the original headers. Binary-mode headers would make the
   // decoder treat the whole correction as the event's `data`.

@@ -1,5 +1,5 @@
 import { fromParameter, textListParameter, toParameter } from '@annals/filter';
-import { CHANNELS, REASONS } from '@annals/record';
+import { CHANNELS, REJECTION_REASONS } from '@annals/record';
 import { choice, repeated } from '@annals/runtime';
 import { z } from 'zod';
 
@@ -8,7 +8,7 @@ export const deadLetterFilterParameters = z.object({
   id: repeated(z.guid("must be a dead letter's id")).optional(),
   channel: repeated(choice(CHANNELS)).optional(),
   address: textListParameter.describe('The subject, topic, queue or table that the message came from.'),
-  reason: repeated(choice(REASONS)).optional(),
+  reason: repeated(choice(REJECTION_REASONS)).optional(),
   from: fromParameter,
   to: toParameter,
 });

@@ -1,18 +1,28 @@
 import { type Api, type Call, Problem } from '@annals/http';
 import type { Pipeline } from '@annals/ingest';
 import { decryptOpenDeadLetters, type LedgerParts } from '@annals/ledger';
-import { CHANNELS, FORMATS, fromUuid, LIMITS, REASONS } from '@annals/record';
-import { choice, repeated, strict } from '@annals/runtime';
+import { CHANNELS, FORMATS, fromUuid, LIMITS, REJECTION_REASONS } from '@annals/record';
+import { choice, repeated, strictObject } from '@annals/runtime';
 import {
-  countOpenLetters,
-  LETTER_STATUSES,
-  type LetterFilters,
-  type LetterSummary,
+  countOpenDeadLetters,
+  DEAD_LETTER_STATUSES,
+  type DeadLetterFilters,
+  type DeadLetterSummary,
   listDeadLetters,
 } from '@annals/store';
 import { z } from 'zod';
-import { buildAuditEvent } from '../deeds.ts';
-import { ADMIN, cursorOf, cutPage, DEFAULT_LIMIT, limit, order, pageOf, shortText, time } from '../parameters.ts';
+import { buildAuditEvent } from '../audit-event.ts';
+import {
+  ADMIN_ROUTE,
+  buildPage,
+  cursorParameter,
+  DEFAULT_LIMIT,
+  limit,
+  order,
+  pageSchema,
+  shortText,
+  time,
+} from '../parameters.ts';
 import { applyCorrection } from './correction.ts';
 import { deadLetterFilterParameters } from './filters.ts';
 import { DeadLetterService, isReadable, type ReadableDeadLetter } from './service.ts';
@@ -27,16 +37,16 @@ const deadLetterSchema = z
     address: z.string(),
     position: z.string(),
     format: z.enum(FORMATS),
-    reason: z.enum(REASONS),
+    reason: z.enum(REJECTION_REASONS),
     message: z.string(),
     attempts: z.int(),
     failedAt: time,
-    status: z.enum(LETTER_STATUSES),
+    status: z.enum(DEAD_LETTER_STATUSES),
     closedAt: time.nullable(),
   })
   .meta({ id: 'DeadLetter' });
 const reasonCountSchema = z.object({
-  reason: z.enum(REASONS),
+  reason: z.enum(REJECTION_REASONS),
   count: z.int(),
   firstFailedAt: time,
   lastFailedAt: time,
@@ -53,14 +63,14 @@ const CLOSED_RESPONSE = {
 const MAX_CURSOR_TIME = 253_402_300_799_999;
 
 /** A cursor holds the sort order, and the `failedAt` and `id` of the last dead letter on the previous page. */
-const cursor = cursorOf(z.tuple([z.enum(['asc', 'desc']), z.int().min(0).max(MAX_CURSOR_TIME), z.guid()]));
+const cursor = cursorParameter(z.tuple([z.enum(['asc', 'desc']), z.int().min(0).max(MAX_CURSOR_TIME), z.guid()]));
 const discardReason = shortText
   .regex(/\S/, 'must say why')
   .describe('The reason for the discard, which is recorded in the log.');
 const openFilters = deadLetterFilterParameters.extend({ status: repeated(choice(['open'])).optional() });
 
 /** Refuses a filter that is given in two places, because ignoring either value could replay more than the caller meant. */
-function mergeFilters(...parts: LetterFilters[]): LetterFilters {
+function mergeFilters(...parts: DeadLetterFilters[]): DeadLetterFilters {
   const names = parts.flatMap((part) => Object.keys(part));
   const twice = names.find((name, index) => names.indexOf(name) !== index);
   if (twice)
@@ -78,7 +88,7 @@ export function addDeadLetterRoutes(
       buildAuditEvent(call, eventNames, { name: `audit.dead_letter.${action}`, data }),
     );
 
-  async function loadSummary(id: string): Promise<LetterSummary> {
+  async function loadSummary(id: string): Promise<DeadLetterSummary> {
     const [found] = fromUuid(id)
       ? await listDeadLetters(postgres, { filters: { id: [id] }, order: 'asc', limit: 1 })
       : [];
@@ -104,51 +114,54 @@ export function addDeadLetterRoutes(
   }
 
   api.add({
-    ...ADMIN,
+    ...ADMIN_ROUTE,
     method: 'GET',
     path: '/v1/dead-letters',
     summary: 'List dead letters',
     query: deadLetterFilterParameters.extend({
-      status: repeated(choice(LETTER_STATUSES)).optional(),
+      status: repeated(choice(DEAD_LETTER_STATUSES)).optional(),
       order,
       limit,
       cursor,
     }),
-    answers: { 200: { description: 'One page of dead letters.', schema: pageOf(deadLetterSchema) } },
-    async handle({ query: { order: requestedOrder, limit = DEFAULT_LIMIT, cursor, ...filters }, answer }) {
+    responses: { 200: { description: 'One page of dead letters.', schema: pageSchema(deadLetterSchema) } },
+    async handle({
+      query: { order: requestedOrder, limit = DEFAULT_LIMIT, cursor, ...filters },
+      responseMemory: answer,
+    }) {
       await answer.reserve(limit * SUMMARY_BYTES);
       const order = cursor?.[0] ?? requestedOrder ?? 'desc';
       const after = cursor && { failedAt: cursor[1], id: cursor[2] };
       const found = await listDeadLetters(postgres, { filters, order, limit: limit + 1, after });
-      return cutPage(found, limit, ({ failedAt, id }) => [order, failedAt.getTime(), id]);
+      return buildPage(found, limit, ({ failedAt, id }) => [order, failedAt.getTime(), id]);
     },
   });
 
   api.add({
-    ...ADMIN,
+    ...ADMIN_ROUTE,
     method: 'GET',
     path: '/v1/dead-letters/reasons',
     summary: 'Count the open dead letters by reason',
-    answers: {
+    responses: {
       200: {
         description: 'The list has one count for each reason, with the most common reason first.',
         schema: z.object({ data: z.array(reasonCountSchema) }),
       },
     },
-    handle: async () => ({ data: await countOpenLetters(postgres) }),
+    handle: async () => ({ data: await countOpenDeadLetters(postgres) }),
   });
 
   api.add({
-    ...ADMIN,
+    ...ADMIN_ROUTE,
     method: 'GET',
     path: '/v1/dead-letters/:id',
     summary: 'Get a dead letter, with the reason why it was quarantined',
-    answers: DEAD_LETTER_RESPONSE,
-    handle: async ({ subject }) => ({ data: await loadSummary(subject) }),
+    responses: DEAD_LETTER_RESPONSE,
+    handle: async ({ pathParameter: id }) => ({ data: await loadSummary(id) }),
   });
 
   api.add({
-    ...ADMIN,
+    ...ADMIN_ROUTE,
     method: 'GET',
     path: '/v1/dead-letters/:id/raw',
     summary: "Read a dead letter's bytes, unredacted",
@@ -156,7 +169,7 @@ export function addDeadLetterRoutes(
     query: z.object({
       part: choice(['body', 'headers']).optional().describe('The part of the message to return. The default is body.'),
     }),
-    answers: {
+    responses: {
       200: {
         description: "The message's body as it arrived, or its headers as JSON.",
         types: ['application/octet-stream', 'application/json'],
@@ -164,8 +177,8 @@ export function addDeadLetterRoutes(
       410: CLOSED_RESPONSE,
     },
     async handle(call) {
-      await call.answer.reserve(LIMITS.messageBytes);
-      const deadLetter = await loadOpenDeadLetter(call.subject, 410);
+      await call.responseMemory.reserve(LIMITS.messageBytes);
+      const deadLetter = await loadOpenDeadLetter(call.pathParameter, 410);
       const { body, headers = {} } = await createService(call).reveal(deadLetter);
       if (call.query.part === 'headers') return { data: headers };
       return call.reply
@@ -176,7 +189,7 @@ export function addDeadLetterRoutes(
   });
 
   api.add({
-    ...ADMIN,
+    ...ADMIN_ROUTE,
     method: 'POST',
     path: '/v1/dead-letters/:id/replay',
     summary: 'Replay a dead letter, unchanged or corrected',
@@ -185,13 +198,13 @@ export function addDeadLetterRoutes(
       limit: LIMITS.messageBytes,
       description: 'The corrected message. Send no body to replay the original.',
     },
-    answers: {
+    responses: {
       ...DEAD_LETTER_RESPONSE,
       409: CLOSED_RESPONSE,
       422: { description: 'The message was rejected again, so the dead letter stays open.' },
     },
     async handle(call) {
-      const deadLetter = await loadOpenDeadLetter(call.subject, 409);
+      const deadLetter = await loadOpenDeadLetter(call.pathParameter, 409);
       const rejection = await createService(call).replay(
         deadLetter,
         applyCorrection(deadLetter.original, call.bytes, call.request.headers),
@@ -202,29 +215,29 @@ export function addDeadLetterRoutes(
   });
 
   api.add({
-    ...ADMIN,
+    ...ADMIN_ROUTE,
     method: 'POST',
     path: '/v1/dead-letters/:id/discard',
     summary: 'Discard a dead letter permanently',
     body: z.object({ reason: discardReason }),
-    answers: { ...DEAD_LETTER_RESPONSE, 409: CLOSED_RESPONSE },
+    responses: { ...DEAD_LETTER_RESPONSE, 409: CLOSED_RESPONSE },
     async handle(call) {
-      const { id } = await loadSummary(call.subject);
+      const { id } = await loadSummary(call.pathParameter);
       if ((await createService(call).discard({ id: [id] }, call.body.reason)) === 0) await refuseClosed(id, 409);
       return { data: await loadSummary(id) };
     },
   });
 
   api.add({
-    ...ADMIN,
+    ...ADMIN_ROUTE,
     method: 'POST',
     path: '/v1/dead-letters/replay',
     summary: 'Replay every open dead letter that matches',
     description:
       "You can give each filter in the URL, at the top level of the body, or in the body's `filters`, but in only one of them.",
     query: openFilters,
-    body: openFilters.extend({ filters: strict(openFilters.shape).optional() }),
-    answers: {
+    body: openFilters.extend({ filters: strictObject(openFilters.shape).optional() }),
+    responses: {
       200: {
         description: 'Annals has tried to replay each matching dead letter.',
         schema: z.object({ replayed: z.int(), failed: z.int() }),
@@ -237,12 +250,12 @@ export function addDeadLetterRoutes(
   });
 
   api.add({
-    ...ADMIN,
+    ...ADMIN_ROUTE,
     method: 'POST',
     path: '/v1/dead-letters/discard',
     summary: 'Discard every open dead letter that matches',
-    body: z.object({ reason: discardReason, filters: strict(openFilters.shape) }),
-    answers: {
+    body: z.object({ reason: discardReason, filters: strictObject(openFilters.shape) }),
+    responses: {
       200: { description: 'The matching dead letters are discarded.', schema: z.object({ discarded: z.int() }) },
     },
     handle: async (call) => ({ discarded: await createService(call).discard(call.body.filters, call.body.reason) }),

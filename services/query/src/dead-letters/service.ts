@@ -2,16 +2,16 @@ import { hash } from 'node:crypto';
 import { type Pipeline, storeMessages } from '@annals/ingest';
 import { type DeadLetterDependencies, decryptOpenDeadLetters, type Ledger, type OpenDeadLetter } from '@annals/ledger';
 import type { OwnEvent } from '@annals/own-events';
-import { type Message, type Rejection, remember } from '@annals/record';
+import { memoize, type RawMessage, type Rejection } from '@annals/record';
 import {
   closeDeadLetters,
-  inSteps,
-  type LetterFilters,
-  type LetterPageRequest,
-  type LetterSummary,
+  type DeadLetterFilters,
+  type DeadLetterPageRequest,
+  type DeadLetterSummary,
   listDeadLetters,
-  noteFailedReplays,
   type Postgres,
+  paginateDeadLetters,
+  recordFailedReplays,
   recordOwnEvent,
 } from '@annals/store';
 
@@ -21,7 +21,7 @@ type DeadLetterAction = 'read' | 'replayed' | 'replay_failed' | 'discarded';
 type AuditEventBuilder = (action: DeadLetterAction, data: object) => OwnEvent;
 
 /** An open dead letter whose message could be decrypted. */
-export type ReadableDeadLetter = OpenDeadLetter & { original: Message };
+export type ReadableDeadLetter = OpenDeadLetter & { original: RawMessage };
 
 export const isReadable = (deadLetter: OpenDeadLetter): deadLetter is ReadableDeadLetter =>
   deadLetter.original !== null;
@@ -41,20 +41,20 @@ export class DeadLetterService {
   }
 
   /** Returns the unredacted message, but only after the read has been recorded. */
-  async reveal(deadLetter: ReadableDeadLetter): Promise<Message> {
+  async reveal(deadLetter: ReadableDeadLetter): Promise<RawMessage> {
     await recordOwnEvent(this.#postgres, this.#buildDeadLetterEvent(deadLetter, 'read', {}));
     return deadLetter.original;
   }
 
   /** Returns `null` if the message was stored, or else the reason why it was rejected again. */
-  async replay(deadLetter: ReadableDeadLetter, correction: Message | null): Promise<Rejection | null> {
+  async replay(deadLetter: ReadableDeadLetter, correction: RawMessage | null): Promise<Rejection | null> {
     const [rejection = null] = await this.#replay([deadLetter], correction);
     return rejection;
   }
 
-  async replayAll(filters: LetterFilters): Promise<{ replayed: number; failed: number }> {
+  async replayAll(filters: DeadLetterFilters): Promise<{ replayed: number; failed: number }> {
     const outcome = { replayed: 0, failed: 0 };
-    for await (const deadLetters of inSteps(this.#postgres, filters, (page) =>
+    for await (const deadLetters of paginateDeadLetters(this.#postgres, filters, (page) =>
       decryptOpenDeadLetters({ ledger: this.#ledger, postgres: this.#postgres }, page),
     )) {
       const readable = deadLetters.filter(isReadable);
@@ -65,11 +65,11 @@ export class DeadLetterService {
   }
 
   /** Discards the open dead letters that match, and returns how many there were. */
-  async discard(filters: LetterFilters, reason: string): Promise<number> {
-    const readPage = (page: LetterPageRequest): Promise<LetterSummary[]> =>
+  async discard(filters: DeadLetterFilters, reason: string): Promise<number> {
+    const readPage = (page: DeadLetterPageRequest): Promise<DeadLetterSummary[]> =>
       listDeadLetters(this.#postgres, { ...page, order: 'asc' });
     let discarded = 0;
-    for await (const deadLetters of inSteps(this.#postgres, filters, readPage)) {
+    for await (const deadLetters of paginateDeadLetters(this.#postgres, filters, readPage)) {
       discarded += await closeDeadLetters(
         this.#postgres,
         deadLetters.map(({ id }) => id),
@@ -87,9 +87,12 @@ export class DeadLetterService {
    * Stores the rows before it closes the dead letters. A crash in between leaves them open, and replaying them again
    * makes no duplicate rows.
    */
-  async #replay(deadLetters: readonly ReadableDeadLetter[], correction: Message | null): Promise<(Rejection | null)[]> {
+  async #replay(
+    deadLetters: readonly ReadableDeadLetter[],
+    correction: RawMessage | null,
+  ): Promise<(Rejection | null)[]> {
     const { decoder, storage } = this.#pipeline;
-    const getDecoder = remember((rules) => decoder.withSavedRules(rules));
+    const getDecoder = memoize((rules) => decoder.withSavedRules(rules));
     const submissions = deadLetters.map((deadLetter) => ({
       ...deadLetter,
       message: correction ?? deadLetter.original,
@@ -118,7 +121,7 @@ export class DeadLetterService {
     if (failures.length > 0) {
       const ids = failures.map(({ id }) => id);
       const idFields = ids.length === 1 ? { deadLetterId: ids[0] } : { deadLetterIds: ids };
-      await noteFailedReplays(
+      await recordFailedReplays(
         this.#postgres,
         failures,
         this.#buildEvent('replay_failed', { ...idFields, ...correctionFields }),
@@ -128,7 +131,7 @@ export class DeadLetterService {
   }
 
   #buildDeadLetterEvent(
-    { id, channel, address, position, reason }: LetterSummary,
+    { id, channel, address, position, reason }: DeadLetterSummary,
     action: DeadLetterAction,
     details: object,
   ): OwnEvent {

@@ -1,5 +1,5 @@
 // A client steps `offset` by `limit`, so a page by offset can't be cut short. A large one is read and sent in pieces.
-import type { Call, Parts } from '@annals/http';
+import type { BodyParts, Call } from '@annals/http';
 import { countRows, findKeyAtOffset, listRows, type PageRequest, type RowKey, type View } from '@annals/store';
 import type { FastifyReply } from 'fastify';
 import type { AuditedReader } from '../audited-reader.ts';
@@ -27,7 +27,7 @@ export async function sendOffsetPage(
   if (offset > 0 && !after) return sendPage(call, [], metadata(false));
 
   let rest: PageRequest | null = { ...page, after };
-  async function readNextPiece(): Promise<Parts | null> {
+  async function readNextPiece(): Promise<BodyParts | null> {
     const request = rest;
     if (!request) return null;
     const { rows, last } = await reader.read(call, filters, (view) => listRows(view, request, renderRow), {
@@ -40,7 +40,7 @@ export async function sendOffsetPage(
   // This function's variables stay in memory for as long as the client reads, so the first piece is kept out of them.
   return readNextPiece().then((first) =>
     rest
-      ? call.reply.type(JSON_TYPE).send(call.answer.bodyInPieces(first ?? [], readNextPiece))
+      ? call.reply.type(JSON_TYPE).send(call.responseMemory.bodyInPieces(first ?? [], readNextPiece))
       : sendJson(call, first ?? []),
   );
 }

@@ -4,10 +4,10 @@ import { choice, wholeNumber } from '@annals/runtime';
 import { listRows } from '@annals/store';
 import { z } from 'zod';
 import type { AuditedReader } from '../audited-reader.ts';
-import { DEFAULT_LIMIT, limit, order, PAST_LIMITS, pageOf, READ } from '../parameters.ts';
-import { withRowAskedFor } from './asked-for.ts';
+import { DEFAULT_LIMIT, limit, order, pageSchema, READ_LIMIT_RESPONSE, READ_ROUTE } from '../parameters.ts';
 import { renderNextCursor, rowCursor } from './cursor.ts';
 import { sendOffsetPage } from './offset-page.ts';
+import { readRequestedRow } from './requested-row.ts';
 import { renderRow } from './row-json.ts';
 import { rowSchema } from './row-schema.ts';
 import { interleaveCommas, sendJson, sendPage } from './send-json.ts';
@@ -20,10 +20,10 @@ const offsetPageSchema = z.object({
 export function addEventRoutes(api: Api, reader: AuditedReader): void {
   /** Renders each version of the requested row as JSON, the current version first. */
   const renderVersions = (call: Call): Promise<string[]> =>
-    withRowAskedFor(reader, call, (versions) => versions.map((version) => renderRow(version, versions.length - 1)));
+    readRequestedRow(reader, call, (versions) => versions.map((version) => renderRow(version, versions.length - 1)));
 
   api.add({
-    ...READ,
+    ...READ_ROUTE,
     path: '/v1/events',
     summary: 'List rows',
     description: 'A row must pass every filter. A filter that is repeated means any of its values.',
@@ -33,9 +33,9 @@ export function addEventRoutes(api: Api, reader: AuditedReader): void {
       cursor: rowCursor,
       collapse: choice(['true', 'false']).optional().describe('If true, one row stands for all of a bulk event'),
     }),
-    answers: {
-      200: { description: 'A page, which is cut short at 16 MiB', schema: pageOf(rowSchema) },
-      ...PAST_LIMITS,
+    responses: {
+      200: { description: 'A page, which is cut short at 16 MiB', schema: pageSchema(rowSchema) },
+      ...READ_LIMIT_RESPONSE,
     },
     async handle(call) {
       const { order: requestedOrder, limit = DEFAULT_LIMIT, cursor, collapse, ...fields } = call.query;
@@ -55,12 +55,12 @@ export function addEventRoutes(api: Api, reader: AuditedReader): void {
   });
 
   api.add({
-    ...READ,
+    ...READ_ROUTE,
     path: '/v1/events/:id',
     summary: 'Get a row, with its earlier versions',
-    answers: {
+    responses: {
       200: { description: 'The row', schema: z.object({ data: rowSchema, revisions: z.array(rowSchema) }) },
-      ...PAST_LIMITS,
+      ...READ_LIMIT_RESPONSE,
     },
     async handle(call) {
       const [data = '', ...revisions] = await renderVersions(call);
@@ -69,7 +69,7 @@ export function addEventRoutes(api: Api, reader: AuditedReader): void {
   });
 
   api.add({
-    ...READ,
+    ...READ_ROUTE,
     path: '/admin/audit',
     summary: 'List rows by offset, with a total',
     description: 'Rows that arrive meanwhile shift the pages. /v1/events is faster, and never does that.',
@@ -78,7 +78,10 @@ export function addEventRoutes(api: Api, reader: AuditedReader): void {
       limit,
       offset: wholeNumber(0, Number.MAX_SAFE_INTEGER).optional().describe('Rows to skip'),
     }),
-    answers: { 200: { description: 'The whole page, whatever its size', schema: offsetPageSchema }, ...PAST_LIMITS },
+    responses: {
+      200: { description: 'The whole page, whatever its size', schema: offsetPageSchema },
+      ...READ_LIMIT_RESPONSE,
+    },
     async handle(call) {
       const { order = 'desc', limit = DEFAULT_LIMIT, offset = 0, ...fields } = call.query;
       return sendOffsetPage(reader, call, { filters: buildFilters(fields), order, limit }, offset);
@@ -86,10 +89,10 @@ export function addEventRoutes(api: Api, reader: AuditedReader): void {
   });
 
   api.add({
-    ...READ,
+    ...READ_ROUTE,
     path: '/admin/audit/:id',
     summary: 'Get a row',
-    answers: { 200: { description: 'The row', schema: z.object({ data: rowSchema }) }, ...PAST_LIMITS },
+    responses: { 200: { description: 'The row', schema: z.object({ data: rowSchema }) }, ...READ_LIMIT_RESPONSE },
     handle: async (call) => sendJson(call, ['{"data":', (await renderVersions(call))[0] ?? '', '}']),
   });
 }

@@ -1,12 +1,12 @@
 // Sends JSON answers whose rows are already rendered, within the memory budget for answers.
-import type { Call, Parts } from '@annals/http';
+import type { BodyParts, Call } from '@annals/http';
 import type { FastifyReply } from 'fastify';
 
 export const JSON_TYPE = 'application/json; charset=utf-8';
 
 export const interleaveCommas = (items: readonly string[]): string[] => items.flatMap((item) => [',', item]).slice(1);
 
-export function sendJson({ reply, answer }: Call, parts: Parts): FastifyReply {
+export function sendJson({ reply, responseMemory: answer }: Call, parts: BodyParts): FastifyReply {
   return reply.type(JSON_TYPE).send(answer.body(parts));
 }
 

@@ -1,10 +1,10 @@
 import { buildFilters, COUNTED_FIELDS, filterParameters } from '@annals/filter';
 import type { Api } from '@annals/http';
-import { choice, readWith, wholeNumber } from '@annals/runtime';
+import { choice, parsedText, wholeNumber } from '@annals/runtime';
 import { computeStats, INTERVALS } from '@annals/store';
 import { z } from 'zod';
 import type { AuditedReader } from '../audited-reader.ts';
-import { PAST_LIMITS, READ, time } from '../parameters.ts';
+import { READ_LIMIT_RESPONSE, READ_ROUTE, time } from '../parameters.ts';
 import { findStartOfDay, resolveTimeZone } from './time-zone.ts';
 
 const DEFAULT_TOP = 10;
@@ -20,19 +20,19 @@ const statsSchema = z.object({
 
 export function addStatsRoute(api: Api, reader: AuditedReader): void {
   api.add({
-    ...READ,
+    ...READ_ROUTE,
     path: '/v1/stats',
     summary: 'Count rows over time, and by the values of a field',
     query: filterParameters.extend({
       interval: choice(INTERVALS).optional().describe('A day unless given. Weeks begin on Monday'),
-      timeZone: readWith(resolveTimeZone, 'must be a name such as Europe/Berlin')
+      timeZone: parsedText(resolveTimeZone, 'must be a name such as Europe/Berlin')
         .optional()
         .describe('Where intervals and bare dates begin: UTC unless given'),
       by: choice(COUNTED_FIELDS).optional().describe('The field whose most frequent values are wanted'),
       limit: wholeNumber(1, 1000).optional().describe(`How many of those: ${DEFAULT_TOP} unless given`),
       distinct: choice(COUNTED_FIELDS).optional().describe('The field whose different values are counted'),
     }),
-    answers: { 200: { description: 'Exact counts', schema: statsSchema }, ...PAST_LIMITS },
+    responses: { 200: { description: 'Exact counts', schema: statsSchema }, ...READ_LIMIT_RESPONSE },
     async handle(call) {
       const { interval = 'day', timeZone = 'UTC', by, limit = DEFAULT_TOP, distinct, ...fields } = call.query;
       // A bare date was parsed as midnight in UTC, so it is moved to the start of that day in the caller's time zone.

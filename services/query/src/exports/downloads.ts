@@ -53,7 +53,7 @@ export function addDownloadRoutes(api: Api, { postgres, ledger, keyring, reader,
     method: 'GET',
     path: '/v1/exports/:id/download',
     summary: "Download an export's file",
-    answers: { ...FILE_RESPONSE, ...NOT_COMPLETED_RESPONSE, ...GONE_RESPONSE },
+    responses: { ...FILE_RESPONSE, ...NOT_COMPLETED_RESPONSE, ...GONE_RESPONSE },
     async handle(call) {
       const job = requireDownloadable(await loadRequestedExport(postgres, call));
       await reader.record(call, findExportTenant(job));
@@ -67,7 +67,7 @@ export function addDownloadRoutes(api: Api, { postgres, ledger, keyring, reader,
     path: '/v1/exports/:id/link',
     summary: "Get a link to an export's file, for a browser",
     description: `For ${LINK_SECONDS} seconds, anyone who has the link can start the download. Annals records this call as a read by your token.`,
-    answers: {
+    responses: {
       200: {
         description: "The link's path, and the time when the link expires.",
         schema: z.object({ path: z.string(), expiresAt: time }),
@@ -88,10 +88,10 @@ export function addDownloadRoutes(api: Api, { postgres, ledger, keyring, reader,
     method: 'GET',
     path: '/v1/downloads/:ticket',
     summary: "Download an export's file with a link",
-    subject: z.string(),
-    answers: { ...FILE_RESPONSE, 404: { description: 'The link has expired or is not valid.' }, ...GONE_RESPONSE },
-    async handle({ subject, reply }) {
-      const id = readTicket(await keyring(), subject, Date.now());
+    pathParameter: z.string(),
+    responses: { ...FILE_RESPONSE, 404: { description: 'The link has expired or is not valid.' }, ...GONE_RESPONSE },
+    async handle({ pathParameter: ticket, reply }) {
+      const id = readTicket(await keyring(), ticket, Date.now());
       if (!id) throw new Problem(404, 'This link has expired or is not valid. Ask for a new link');
       return sendFile(requireDownloadable(await loadExport(postgres, id, null)), reply);
     },

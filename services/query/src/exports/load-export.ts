@@ -16,8 +16,8 @@ export async function loadExport(postgres: Postgres, id: string, tenantId: strin
   return job;
 }
 
-export const loadRequestedExport = (postgres: Postgres, { subject, caller }: Call): Promise<ExportJob> =>
-  loadExport(postgres, subject, caller.tenantId);
+export const loadRequestedExport = (postgres: Postgres, { pathParameter: id, caller }: Call): Promise<ExportJob> =>
+  loadExport(postgres, id, caller.tenantId);
 
 export function requireCompleted(job: ExportJob): ExportJob {
   if (job.status !== 'completed')

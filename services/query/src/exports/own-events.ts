@@ -3,14 +3,14 @@ import { filterParameters } from '@annals/filter';
 import { buildOwnEvent, type EventNames, type OwnEvent } from '@annals/own-events';
 import { parseFields } from '@annals/runtime';
 import type { ExportRequest, ExportResult } from '@annals/store';
-import { soleTenant } from '../filters.ts';
+import { findSoleTenant } from '../filters.ts';
 
 /** These filters have other names in the published event than in the API. */
 const EVENT_FILTER_NAMES: Record<string, string> = { from: 'dateFrom', to: 'dateTo' };
 
 /** Returns the requester's tenant, or else the only tenant that the filters name, or else `null`. */
 export function findExportTenant({ tenantId, filters }: ExportRequest): string | null {
-  return soleTenant(tenantId, { tenantId: parseFields(JSON.parse(filters), filterParameters).tenantId });
+  return findSoleTenant(tenantId, { tenantId: parseFields(JSON.parse(filters), filterParameters).tenantId });
 }
 
 export function buildRequestedEvent(names: EventNames, request: ExportRequest): OwnEvent {

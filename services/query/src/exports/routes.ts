@@ -3,8 +3,8 @@ import { type Api, Problem } from '@annals/http';
 import { choice } from '@annals/runtime';
 import { addExport, EXPORT_FORMATS, type ExportJob, JOB_STATUSES, listExports } from '@annals/store';
 import { z } from 'zod';
-import { filtersInBody, storedFilters } from '../filters.ts';
-import { cursorOf, cutPage, DEFAULT_LIMIT, limit, pageOf, time } from '../parameters.ts';
+import { bodyFiltersSchema, readBodyFilters } from '../filters.ts';
+import { buildPage, cursorParameter, DEFAULT_LIMIT, limit, pageSchema, time } from '../parameters.ts';
 import { EXPORT_ROUTE, loadRequestedExport, NOT_COMPLETED_RESPONSE, requireCompleted } from './load-export.ts';
 import { buildManifest, describeRequest, manifestSchema, requestFields } from './manifest.ts';
 import { buildRequestedEvent } from './own-events.ts';
@@ -55,13 +55,13 @@ export function addExportRoutes(api: Api, { postgres, context }: ExportDependenc
     summary: 'Start an export',
     description: 'An export may have any number of rows and cover any period.',
     body: z.object({
-      filters: filtersInBody.optional(),
+      filters: bodyFiltersSchema.optional(),
       format: choice(EXPORT_FORMATS).optional().describe('The format of the file. The default is ndjson.'),
     }),
-    answers: { 202: { description: 'The export is queued.', schema: exportSchema } },
+    responses: { 202: { description: 'The export is queued.', schema: exportSchema } },
     async handle(call) {
       const { caller, body, reply } = call;
-      const { given } = storedFilters(call, body.filters);
+      const { given } = readBodyFilters(call, body.filters);
       const request = {
         id: randomUUID(),
         tenantId: caller.tenantId,
@@ -81,10 +81,10 @@ export function addExportRoutes(api: Api, { postgres, context }: ExportDependenc
     path: '/v1/exports',
     summary: 'List exports, newest first',
     description: "A token that is bound to a tenant sees only the exports that were started with that tenant's tokens.",
-    query: z.object({ limit, cursor: cursorOf(z.guid()) }),
-    answers: { 200: { description: 'One page of exports.', schema: pageOf(exportSchema) } },
+    query: z.object({ limit, cursor: cursorParameter(z.guid()) }),
+    responses: { 200: { description: 'One page of exports.', schema: pageSchema(exportSchema) } },
     async handle({ caller: { tenantId }, query: { limit = DEFAULT_LIMIT, cursor } }) {
-      const page = cutPage(
+      const page = buildPage(
         await listExports(postgres, { tenantId, after: cursor, limit: limit + 1 }),
         limit,
         ({ id }) => id,
@@ -98,7 +98,7 @@ export function addExportRoutes(api: Api, { postgres, context }: ExportDependenc
     method: 'GET',
     path: '/v1/exports/:id',
     summary: 'Get the status and progress of an export',
-    answers: { 200: { description: 'The export in its current state.', schema: exportSchema } },
+    responses: { 200: { description: 'The export in its current state.', schema: exportSchema } },
     handle: async (call) => describeExport(await loadRequestedExport(postgres, call)),
   });
 
@@ -107,7 +107,7 @@ export function addExportRoutes(api: Api, { postgres, context }: ExportDependenc
     method: 'GET',
     path: '/v1/exports/:id/manifest',
     summary: "Get the signed manifest of an export's file",
-    answers: {
+    responses: {
       200: {
         description: 'The signed manifest. It stays available after the file has been deleted.',
         schema: manifestSchema,

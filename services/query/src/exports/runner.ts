@@ -1,12 +1,12 @@
-import { exportFileName, type Files, removeAttempts } from '@annals/files';
+import { exportFileName, type FileStore, removeAttempts } from '@annals/files';
 import type { Keyring, Ledger, VerifiedState } from '@annals/ledger';
 import { type Context, describeError, holdLease, Outage, pause, Refusal, repeat, unlessAborted } from '@annals/runtime';
 import {
   claimExport,
   completeExport,
   type ExportJob,
-  expiredExports,
-  markExportSwept,
+  listExpiredExports,
+  markExportFileDeleted,
   type Postgres,
   releaseExport,
   renewExport,
@@ -32,7 +32,7 @@ export interface ExportDependencies {
   ledger: Ledger;
   keyring: Keyring;
   reader: AuditedReader;
-  files: Files;
+  files: FileStore;
   context: Context;
 }
 
@@ -94,9 +94,9 @@ async function runJob(
 }
 
 async function deleteExpiredFiles({ postgres, files }: ExportDependencies): Promise<void> {
-  for (const job of await expiredExports(postgres)) {
+  for (const job of await listExpiredExports(postgres)) {
     await removeAttempts(files, job, job.attempt);
-    await markExportSwept(postgres, job.id);
+    await markExportFileDeleted(postgres, job.id);
   }
 }
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
-import { exportFileName, type Files } from '@annals/files';
+import { exportFileName, type FileStore } from '@annals/files';
 import { parseExportFilters } from '@annals/filter';
 import { type ExportJob, type ExportResult, splitIntoPeriods, streamAllRows, type View } from '@annals/store';
 import { EXPORT_ENCODERS } from './formats.ts';
@@ -14,7 +14,7 @@ export type WrittenFile = Pick<ExportResult, 'recordCount' | 'bytes' | 'sha256'>
 export async function writeExport(
   job: ExportJob,
   view: View,
-  files: Files,
+  files: FileStore,
   onProgress: (share: number) => void,
 ): Promise<WrittenFile> {
   const filters = parseExportFilters(job);

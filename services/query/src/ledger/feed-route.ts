@@ -10,7 +10,7 @@ import { rowSchema } from '../events/row-schema.ts';
 import { sendPage } from '../events/send-json.ts';
 import { buildOcsfEvent } from '../ocsf/event.ts';
 import { ocsfEventSchema } from '../ocsf/route.ts';
-import { cursorOf, DEFAULT_LIMIT, limit, PAST_LIMITS, READ, writeCursor } from '../parameters.ts';
+import { cursorParameter, DEFAULT_LIMIT, encodeCursor, limit, READ_LIMIT_RESPONSE, READ_ROUTE } from '../parameters.ts';
 
 const MAX_WAIT_SECONDS = 60;
 const POLL_INTERVAL_MS = 250;
@@ -22,17 +22,17 @@ const RENDERERS: Record<'row' | 'ocsf', RowRenderer> = {
   ocsf: (version, revisionCount) => JSON.stringify(buildOcsfEvent(version, revisionCount)),
 };
 
-const cursor = cursorOf(
+const cursor = cursorParameter(
   z
     .tuple([z.string(), z.int().min(0), z.uint32()])
     .transform(([origin, entry, position]) => ({ origin, entry, position })),
 );
-const encodeCursor = ({ origin, entry, position }: FeedPosition): string => writeCursor([origin, entry, position]);
+const encodeFeedCursor = ({ origin, entry, position }: FeedPosition): string => encodeCursor([origin, entry, position]);
 
 /** When `stop` aborts, requests that are waiting for a row answer at once. */
 export function addFeedRoute(api: Api, dependencies: FeedDependencies, reader: AuditedReader, stop: AbortSignal): void {
   api.add({
-    ...READ,
+    ...READ_ROUTE,
     path: '/v1/feed',
     summary: 'Follow rows in the order that they arrived',
     description: 'Each version of a row comes at least once, however late its event was.',
@@ -45,7 +45,7 @@ export function addFeedRoute(api: Api, dependencies: FeedDependencies, reader: A
       wait: wholeNumber(0, MAX_WAIT_SECONDS).optional().describe('Seconds to wait for a row, if there is none yet'),
       format: choice(['row', 'ocsf']).optional().describe('row unless given'),
     }),
-    answers: {
+    responses: {
       200: {
         description: 'A page. It may be empty although there is more',
         schema: z.object({
@@ -54,7 +54,7 @@ export function addFeedRoute(api: Api, dependencies: FeedDependencies, reader: A
           hasMore: z.boolean(),
         }),
       },
-      ...PAST_LIMITS,
+      ...READ_LIMIT_RESPONSE,
     },
     async handle(call) {
       const { cursor, start = 'beginning', limit = DEFAULT_LIMIT, wait = 0, format = 'row', ...fields } = call.query;
@@ -72,11 +72,11 @@ export function addFeedRoute(api: Api, dependencies: FeedDependencies, reader: A
         });
         if (pastGap && rows.length === 0) {
           const detail = 'The next row is missing, and no removal explains it. Run `annals verify`';
-          throw new Problem(503, detail, { cursorPastGap: encodeCursor(pastGap), retryAfter: 60 });
+          throw new Problem(503, detail, { cursorPastGap: encodeFeedCursor(pastGap), retryAfter: 60 });
         }
         if (rows.length > 0 || !isWithin(Math.max(wait * 1000, hasMore ? MAX_SKIPPING_MS : 0)))
-          return sendPage(call, rows, `"nextCursor":"${encodeCursor(next)}","hasMore":${hasMore}`);
-        call.answer.release();
+          return sendPage(call, rows, `"nextCursor":"${encodeFeedCursor(next)}","hasMore":${hasMore}`);
+        call.responseMemory.release();
         if (!hasMore) await pause(POLL_INTERVAL_MS, signal);
         readFrom = next;
       }

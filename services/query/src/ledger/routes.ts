@@ -5,8 +5,8 @@ import { listRunningProcesses, readBackgroundVerification, readPath, readSealBac
 import { consistencySpans, rowProof } from '@annals/tlog';
 import { z } from 'zod';
 import type { AuditedReader } from '../audited-reader.ts';
-import { withRowAskedFor } from '../events/asked-for.ts';
-import { PAST_LIMITS, READ, time } from '../parameters.ts';
+import { readRequestedRow } from '../events/requested-row.ts';
+import { READ_LIMIT_RESPONSE, READ_ROUTE, time } from '../parameters.ts';
 import { summarizeVerification, verificationSummary } from './verification-summary.ts';
 
 const SEAL_TIMEOUT_MS = 5000;
@@ -41,10 +41,10 @@ export function addLedgerRoutes(
   reader: AuditedReader,
 ): void {
   api.add({
-    ...READ,
+    ...READ_ROUTE,
     path: '/v1/ledger',
     summary: "See the ledger's state, its public keys, and what the background verifier last found",
-    answers: { 200: { description: 'The state', schema: ledgerSummary } },
+    responses: { 200: { description: 'The state', schema: ledgerSummary } },
     async handle({ caller }) {
       const verified = await ledger.current();
       const { state, head } = verified;
@@ -67,10 +67,10 @@ export function addLedgerRoutes(
   });
 
   api.add({
-    ...READ,
+    ...READ_ROUTE,
     path: '/v1/ledger/checkpoint',
     summary: 'Get the latest signed checkpoint',
-    answers: { 200: { description: 'A C2SP checkpoint', types: ['text/plain'] } },
+    responses: { 200: { description: 'A C2SP checkpoint', types: ['text/plain'] } },
     handle: ({ signal, reply }) =>
       retryUntilSealed(signal, async () => {
         const verified = await ledger.current();
@@ -80,14 +80,14 @@ export function addLedgerRoutes(
   });
 
   api.add({
-    ...READ,
+    ...READ_ROUTE,
     path: '/v1/ledger/consistency',
     summary: 'Get the proof that a later checkpoint extends an earlier one',
     query: z.object({
       from: size.describe("The earlier checkpoint's size"),
       to: size.optional().describe("The later one's: the latest unless given"),
     }),
-    answers: {
+    responses: {
       200: {
         description: 'An RFC 6962 consistency proof',
         schema: z.object({ from: z.int(), to: z.int(), path: z.array(z.string()).describe('Hashes in hex') }),
@@ -107,18 +107,18 @@ export function addLedgerRoutes(
   });
 
   api.add({
-    ...READ,
+    ...READ_ROUTE,
     path: '/v1/events/:id/proof',
     summary: 'Get the proof that a row is in the log, unchanged',
     description: "It holds the row's facts, and checks offline with `annals verify` and the public key.",
-    answers: {
+    responses: {
       200: { description: 'The proof', schema: rowProof },
       409: { description: "The row doesn't match the ledger" },
-      ...PAST_LIMITS,
+      ...READ_LIMIT_RESPONSE,
     },
     handle: (call) =>
       retryUntilSealed(call.signal, () =>
-        withRowAskedFor(reader, call, (versions, ledgerView) => proveRow({ ledger, postgres }, ledgerView, versions)),
+        readRequestedRow(reader, call, (versions, ledgerView) => proveRow({ ledger, postgres }, ledgerView, versions)),
       ),
   });
 }

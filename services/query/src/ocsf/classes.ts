@@ -1,5 +1,5 @@
 // Chooses a row's OCSF 1.8.0 class and activity. A class is chosen only if the row has what that class requires.
-import { deriveOutcome, type Facts, type Json, member, remember, typeWords } from '@annals/record';
+import { deriveOutcome, type Facts, getMember, type Json, memoize, splitTypeWords } from '@annals/record';
 
 const IDENTITY = { uid: 3, name: 'Identity & Access Management' };
 
@@ -62,8 +62,8 @@ const MEMBER_VERBS = indexByVerb(
 const GROUP_VERBS = indexByVerb([6, 'Create', 'created'], [5, 'Delete', 'deleted']);
 
 /** Splits an event type into its last word, the verb, and the words before that, the noun. */
-const splitType = remember((eventType: string) => {
-  const words = typeWords(eventType);
+const splitType = memoize((eventType: string) => {
+  const words = splitTypeWords(eventType);
   return { verb: words.at(-1) ?? '', noun: words.slice(0, -1).join('_') };
 });
 
@@ -73,7 +73,7 @@ export function classify(facts: Facts, payload: Json): Classification {
   const { verb, noun } = splitType(eventType);
   const findInPayload = (...names: string[]): string | undefined =>
     names
-      .map((name) => member(payload, name))
+      .map((name) => getMember(payload, name))
       .find((value): value is string => typeof value === 'string' && value !== '');
   const target = resourceId && { uid: resourceId, name: subject ?? undefined };
   const userId = findInPayload('userId');

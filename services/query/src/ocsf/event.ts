@@ -2,10 +2,10 @@
 import {
   type ActorType,
   type Facts,
+  getMember,
   type Json,
   type JsonText,
   LIMITS,
-  member,
   parseJson,
   toUuid,
 } from '@annals/record';
@@ -50,7 +50,7 @@ function buildClassAttributes({ kind, attributes }: Classification, facts: Facts
   }
   if (kind !== 'entity') return attributes;
   const entity = { uid: resourceId, name: subject ?? (resourceId ? null : (resource ?? eventType)), type: resource };
-  const [before, after] = [member(changes, 'from'), member(changes, 'to')];
+  const [before, after] = [getMember(changes, 'from'), getMember(changes, 'to')];
   return {
     entity: omitUnknown({ ...entity, data: before }),
     entity_result: after && omitUnknown({ ...entity, data: after }),

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { AuditedReader } from '../audited-reader.ts';
 import { renderNextCursor, rowCursor } from '../events/cursor.ts';
 import { sendPage } from '../events/send-json.ts';
-import { DEFAULT_LIMIT, limit, PAST_LIMITS, READ } from '../parameters.ts';
+import { DEFAULT_LIMIT, limit, READ_LIMIT_RESPONSE, READ_ROUTE } from '../parameters.ts';
 import { buildOcsfEvent } from './event.ts';
 
 export const ocsfEventSchema = z.looseObject({
@@ -17,7 +17,7 @@ export const ocsfEventSchema = z.looseObject({
 
 export function addOcsfRoute(api: Api, reader: AuditedReader): void {
   api.add({
-    ...READ,
+    ...READ_ROUTE,
     path: '/v1/audit-logs',
     summary: 'List rows as OCSF 1.8.0 events, newest first',
     query: z.object({
@@ -33,12 +33,12 @@ export function addOcsfRoute(api: Api, reader: AuditedReader): void {
       limit,
       cursor: rowCursor,
     }),
-    answers: {
+    responses: {
       200: {
         description: 'A page',
         schema: z.object({ data: z.array(ocsfEventSchema), next_cursor: z.string().nullable(), has_more: z.boolean() }),
       },
-      ...PAST_LIMITS,
+      ...READ_LIMIT_RESPONSE,
     },
     async handle(call) {
       const { query } = call;

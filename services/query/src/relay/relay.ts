@@ -1,6 +1,6 @@
 import type { Pipeline } from '@annals/ingest';
 import { listPublishedSubjects } from '@annals/own-events';
-import { type Context, describeError, Outage, repeat, unlessAborted, within } from '@annals/runtime';
+import { type Context, describeError, Outage, repeat, unlessAborted, withTimeout } from '@annals/runtime';
 import { type Postgres, pruneOwnEvents, reportSuppressedAlerts } from '@annals/store';
 import { relayToNats } from './to-nats.ts';
 import { relayToStorage } from './to-storage.ts';
@@ -50,5 +50,5 @@ export async function relayOwnEvents(
     repeat(PRUNE_EVERY_MS, stop, () => pruneOwnEvents(postgres, publisher !== null).catch(() => {})),
   ]);
   await unlessAborted(stop, loops).catch(() => {});
-  await within(SHUTDOWN_TIMEOUT_MS, loops, () => new Outage('The relay did not stop in time')).catch(() => {});
+  await withTimeout(SHUTDOWN_TIMEOUT_MS, loops, () => new Outage('The relay did not stop in time')).catch(() => {});
 }

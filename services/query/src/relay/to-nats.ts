@@ -1,11 +1,11 @@
-import type { Publisher } from '@annals/own-events';
+import type { OwnEventPublisher } from '@annals/own-events';
 import { claimOwnEvents, countWaitingOwnEvents, type Postgres, releaseOwnEvents } from '@annals/store';
 
 const EVENTS_PER_CLAIM = 100;
 
 async function relaySubject(
   postgres: Postgres,
-  publisher: Publisher,
+  publisher: OwnEventPublisher,
   subject: string,
   stop: AbortSignal,
 ): Promise<void> {
@@ -30,7 +30,7 @@ async function relaySubject(
  * Publishes the events that are due, in order. Subjects are relayed in parallel, so a subject that no stream stores delays
  * the others only briefly.
  */
-export async function relayToNats(postgres: Postgres, publisher: Publisher, stop: AbortSignal): Promise<void> {
+export async function relayToNats(postgres: Postgres, publisher: OwnEventPublisher, stop: AbortSignal): Promise<void> {
   const subjects = [...(await countWaitingOwnEvents(postgres)).nats.keys()].sort();
   const outcomes = await Promise.allSettled(
     subjects.map((subject) => relaySubject(postgres, publisher, subject, stop)),

@@ -12,8 +12,8 @@ import {
 import { repeated } from '@annals/runtime';
 import { addJob, countPersonMentions, countPersonRows, recordOwnEvent, rulesForErasing } from '@annals/store';
 import { z } from 'zod';
-import { buildAuditEvent } from '../deeds.ts';
-import { ADMIN, shortText, time } from '../parameters.ts';
+import { buildAuditEvent } from '../audit-event.ts';
+import { ADMIN_ROUTE, shortText, time } from '../parameters.ts';
 import { addJobRoutes, type JobKind, jobSchema, readJobSummary } from './job-routes.ts';
 
 const MAX_IDS = 20;
@@ -63,7 +63,7 @@ export function addErasureRoutes(api: Api, dependencies: ErasureRouteDependencie
   const { ledger, retention, postgres, openView, eventNames } = dependencies;
 
   api.add({
-    ...ADMIN,
+    ...ADMIN_ROUTE,
     method: 'POST',
     path: ERASURES.path,
     summary: 'Erase a person, or see what that would take',
@@ -76,7 +76,7 @@ export function addErasureRoutes(api: Api, dependencies: ErasureRouteDependencie
       reason: shortText.nullish().describe('Such as a case number. It is kept, so it must not name them'),
       dryRun: z.boolean('must be true or false').optional(),
     }),
-    answers: {
+    responses: {
       200: { description: 'The dry run', schema: dryRun },
       202: { description: 'It is queued', schema: jobSchema(ERASURES) },
     },

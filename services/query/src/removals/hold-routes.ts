@@ -1,11 +1,11 @@
 import { type Api, type Call, Problem } from '@annals/http';
 import { type HoldState, type LedgerParts, type LedgerState, newId, overlaps } from '@annals/ledger';
-import { fromUuid, monthOf, nameOfMonth, toUuid } from '@annals/record';
+import { formatMonth, fromUuid, toMonthNumber, toUuid } from '@annals/record';
 import { choice, repeated } from '@annals/runtime';
 import type { Period } from '@annals/tlog';
 import { z } from 'zod';
-import { buildAuditEvent } from '../deeds.ts';
-import { filtersInBody, soleTenant, storedFilters } from '../filters.ts';
+import { buildAuditEvent } from '../audit-event.ts';
+import { bodyFiltersSchema, findSoleTenant, readBodyFilters } from '../filters.ts';
 import { shortText, time } from '../parameters.ts';
 
 const HOLD_ACCESS = { needs: 'audit:admin' } as const;
@@ -40,7 +40,7 @@ const hold = z
 function sumEarlierRemovals({ placed }: HoldState, { links, removals }: LedgerState, seesCounts: boolean): object[] {
   const sums = new Map<string, { cause: string; month: string; rows: number }>();
   function count(cause: string, time: number, rows: number, period: Period | undefined): void {
-    const month = nameOfMonth(monthOf(time));
+    const month = formatMonth(toMonthNumber(time));
     if (!period || overlaps(period, placed.filters))
       sums.set(cause + month, { cause, month, rows: rows + (sums.get(cause + month)?.rows ?? 0) });
   }
@@ -59,7 +59,7 @@ function summarizeHold(state: HoldState, ledgerState: LedgerState, { caller }: C
     id: toUuid(placed.id),
     status: released ? 'released' : 'active',
     filters: placed.given,
-    tenantId: soleTenant(placed.tenantId, placed.filters),
+    tenantId: findSoleTenant(placed.tenantId, placed.filters),
     reason: placed.reason,
     placedBy: placed.by,
     placedAt: new Date(placed.at),
@@ -93,15 +93,15 @@ export function addHoldRoutes(api: Api, { ledger, eventNames }: Pick<LedgerParts
     path: '/v1/holds',
     summary: 'Place a legal hold',
     description: 'No row that passes its filters expires or is erased until it is released, whenever that row arrives.',
-    body: z.object({ filters: filtersInBody, reason: shortText.describe('The case, or why') }),
-    answers: {
+    body: z.object({ filters: bodyFiltersSchema, reason: shortText.describe('The case, or why') }),
+    responses: {
       201: { description: 'It is in force', schema: hold },
       409: { description: `There are ${MAX_ACTIVE_HOLDS} active holds already` },
     },
     async handle(call) {
       const { caller, body } = call;
       const { tenantId } = caller;
-      const stored = storedFilters(call, body.filters);
+      const stored = readBodyFilters(call, body.filters);
       const filters = tenantId === null ? stored.filters : { ...stored.filters, tenantId: [tenantId] };
       const [id, given] = [newId(), JSON.parse(stored.given)];
       const event = buildAuditEvent(call, eventNames, {
@@ -135,7 +135,7 @@ export function addHoldRoutes(api: Api, { ledger, eventNames }: Pick<LedgerParts
     summary: 'List the holds, newest first',
     description: "A token that is bound to a tenant sees those that its tenant's tokens placed.",
     query: z.object({ status: repeated(choice(STATUSES)).optional() }),
-    answers: { 200: { description: 'All of them', schema: z.object({ data: z.array(hold) }) } },
+    responses: { 200: { description: 'All of them', schema: z.object({ data: z.array(hold) }) } },
     async handle(call) {
       const { state: ledgerState } = await ledger.current();
       const wanted = [...ledgerState.holds.values()].filter(
@@ -151,8 +151,8 @@ export function addHoldRoutes(api: Api, { ledger, eventNames }: Pick<LedgerParts
     method: 'GET',
     path: '/v1/holds/:id',
     summary: 'Get a hold',
-    answers: { 200: { description: 'The hold', schema: hold } },
-    handle: (call) => readHoldSummary(fromUuid(call.subject), call),
+    responses: { 200: { description: 'The hold', schema: hold } },
+    handle: (call) => readHoldSummary(fromUuid(call.pathParameter), call),
   });
 
   api.add({
@@ -162,9 +162,9 @@ export function addHoldRoutes(api: Api, { ledger, eventNames }: Pick<LedgerParts
     summary: 'Release a hold',
     description: 'It stays on record. What it alone kept goes in the next run of retention.',
     body: z.object({ reason: shortText.optional() }),
-    answers: { 200: { description: 'It is released, now or earlier', schema: hold } },
+    responses: { 200: { description: 'It is released, now or earlier', schema: hold } },
     async handle(call) {
-      const id = fromUuid(call.subject);
+      const id = fromUuid(call.pathParameter);
       const { reason = null } = call.body;
       await ledger.appendControlEntry(({ state: ledgerState }) => {
         const { placed, released } = findVisibleHold(ledgerState, id, call);

@@ -4,7 +4,7 @@ import { type Api, Problem } from '@annals/http';
 import { fromUuid } from '@annals/record';
 import { JOB_STATUSES, listJobs, type Postgres, type RemovalJob } from '@annals/store';
 import { z } from 'zod';
-import { ADMIN, cursorOf, cutPage, DEFAULT_LIMIT, limit, pageOf, time } from '../parameters.ts';
+import { ADMIN_ROUTE, buildPage, cursorParameter, DEFAULT_LIMIT, limit, pageSchema, time } from '../parameters.ts';
 
 export interface JobKind {
   kind: RemovalJob['kind'];
@@ -41,24 +41,28 @@ export async function readJobSummary(postgres: Postgres, jobKind: JobKind, id: s
 export function addJobRoutes(api: Api, postgres: Postgres, jobKind: JobKind): void {
   const { kind, path, noun } = jobKind;
   api.add({
-    ...ADMIN,
+    ...ADMIN_ROUTE,
     method: 'GET',
     path,
     summary: `List each ${noun}, newest first`,
-    query: z.object({ limit, cursor: cursorOf(z.guid()) }),
-    answers: { 200: { description: 'A page', schema: pageOf(jobSchema(jobKind)) } },
+    query: z.object({ limit, cursor: cursorParameter(z.guid()) }),
+    responses: { 200: { description: 'A page', schema: pageSchema(jobSchema(jobKind)) } },
     async handle({ query: { limit = DEFAULT_LIMIT, cursor } }) {
-      const page = cutPage(await listJobs(postgres, { kind, after: cursor, limit: limit + 1 }), limit, ({ id }) => id);
+      const page = buildPage(
+        await listJobs(postgres, { kind, after: cursor, limit: limit + 1 }),
+        limit,
+        ({ id }) => id,
+      );
       return { ...page, data: page.data.map((job) => summarizeJob(job, jobKind)) };
     },
   });
 
   api.add({
-    ...ADMIN,
+    ...ADMIN_ROUTE,
     method: 'GET',
     path: `${path}/:id`,
     summary: `See how far one ${noun} is`,
-    answers: { 200: { description: `The ${noun}`, schema: jobSchema(jobKind) } },
-    handle: ({ subject }) => readJobSummary(postgres, jobKind, subject),
+    responses: { 200: { description: `The ${noun}`, schema: jobSchema(jobKind) } },
+    handle: ({ pathParameter: id }) => readJobSummary(postgres, jobKind, id),
   });
 }

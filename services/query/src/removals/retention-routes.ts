@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { type Api, Problem } from '@annals/http';
 import type { LedgerParts, LedgerState } from '@annals/ledger';
-import { monthOf, nameOfMonth, type Policy } from '@annals/record';
+import { formatMonth, type RetentionPolicy, toMonthNumber } from '@annals/record';
 import { retentionRule, wholeNumber } from '@annals/runtime';
 import { addJob, findDueMonths } from '@annals/store';
 import { z } from 'zod';
-import { buildAuditEvent } from '../deeds.ts';
-import { ADMIN } from '../parameters.ts';
+import { buildAuditEvent } from '../audit-event.ts';
+import { ADMIN_ROUTE } from '../parameters.ts';
 import { addJobRoutes, type JobKind, jobSchema, readJobSummary } from './job-routes.ts';
 
 const policy = z.object({
@@ -40,14 +40,18 @@ type RetentionRouteDependencies = Pick<LedgerParts, 'ledger' | 'retention' | 'po
 async function countDueRows(
   { retention, openView }: RetentionRouteDependencies,
   state: LedgerState,
-  policies: readonly Policy[],
+  policies: readonly RetentionPolicy[],
   signal: AbortSignal,
 ): Promise<z.infer<typeof due>> {
-  const months = await findDueMonths(openView(signal), { ...retention.getRules(state), policies }, monthOf(Date.now()));
+  const months = await findDueMonths(
+    openView(signal),
+    { ...retention.getRules(state), policies },
+    toMonthNumber(Date.now()),
+  );
   return {
     rows: months.reduce((sum, { rows }) => sum + rows, 0),
     held: months.reduce((sum, { held }) => sum + held, 0),
-    months: months.map((dueMonth) => ({ ...dueMonth, month: nameOfMonth(dueMonth.month) })),
+    months: months.map((dueMonth) => ({ ...dueMonth, month: formatMonth(dueMonth.month) })),
   };
 }
 
@@ -55,11 +59,11 @@ export function addRetentionRoutes(api: Api, dependencies: RetentionRouteDepende
   const { ledger, retention, postgres, eventNames } = dependencies;
 
   api.add({
-    ...ADMIN,
+    ...ADMIN_ROUTE,
     method: 'GET',
     path: '/v1/retention',
     summary: 'See the retention rules, and what a run would remove',
-    answers: {
+    responses: {
       200: {
         description: 'A dry run',
         schema: z.object({
@@ -86,7 +90,7 @@ export function addRetentionRoutes(api: Api, dependencies: RetentionRouteDepende
   });
 
   api.add({
-    ...ADMIN,
+    ...ADMIN_ROUTE,
     method: 'POST',
     path: RUNS.path,
     summary: 'Run retention now',
@@ -98,7 +102,7 @@ export function addRetentionRoutes(api: Api, dependencies: RetentionRouteDepende
           "Puts this process's shorter settings in force first. It must be the number of rows that they remove",
         ),
     }),
-    answers: {
+    responses: {
       202: { description: 'It is queued', schema: jobSchema(RUNS) },
       409: { description: 'That is not the number of rows' },
     },

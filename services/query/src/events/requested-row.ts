@@ -7,12 +7,12 @@ import type { AuditedReader } from '../audited-reader.ts';
  * Reads the versions of the row that the request's path names, and passes them to `work` with the current version
  * first. Answers 404 if the caller can see no such row.
  */
-export async function withRowAskedFor<T>(
+export async function readRequestedRow<T>(
   reader: AuditedReader,
   call: Call,
   work: (versions: Version[], ledgerView: LedgerView) => T | Promise<T>,
 ): Promise<T> {
-  const id = fromUuid(call.subject);
+  const id = fromUuid(call.pathParameter);
   if (!id) throw new Problem(404, "A row's id is a UUID. To find a publisher's id, list with ?eventId=");
   const found = await reader.read(
     call,
@@ -21,7 +21,7 @@ export async function withRowAskedFor<T>(
       const versions = await readRowVersions(view, id);
       return versions[0] && { tenantId: versions[0].facts.tenantId, value: await work(versions, ledgerView) };
     },
-    { tenantOf: (result) => result?.tenantId ?? null },
+    { findTenant: (result) => result?.tenantId ?? null },
   );
   if (!found) throw new Problem(404, "No row has this id. To find a publisher's id, list with ?eventId=");
   return found.value;

@@ -1,4 +1,4 @@
-import { type Piece, RowBinaryWriter } from './row-binary.ts';
+import { type ByteRange, RowBinaryWriter } from './row-binary.ts';
 
 export interface ColumnHeader {
   name: string;
@@ -19,8 +19,8 @@ export interface InsertTarget {
 
 export type Inserter<Item> = (target: InsertTarget, items: Iterable<Item>) => Promise<void>;
 
-export const MILLISECONDS = "DateTime64(3, 'UTC')";
-export const MICROSECONDS = "DateTime64(6, 'UTC')";
+export const DATETIME_MILLISECONDS = "DateTime64(3, 'UTC')";
+export const DATETIME_MICROSECONDS = "DateTime64(6, 'UTC')";
 
 export const hexColumn = <Item>(
   name: string,
@@ -32,7 +32,7 @@ export const hexColumn = <Item>(
   write: (out, item) => out.hex(getDigits(item), bytes),
 });
 
-const toBuffer = ({ buffer, start, end }: Piece): Buffer => buffer.subarray(start, end);
+const toBuffer = ({ buffer, start, end }: ByteRange): Buffer => buffer.subarray(start, end);
 
 /**
  * Encodes items in chunks. The data starts with the columns' names and types, so that an altered table refuses the rows
@@ -72,7 +72,7 @@ export function createRowInserter<Item>(
 }
 
 /** Like `createRowInserter`, for columns that each have their own `write` function. */
-export function inserter<Item>(table: string, columns: readonly InsertColumn<Item>[]): Inserter<Item> {
+export function createInserter<Item>(table: string, columns: readonly InsertColumn<Item>[]): Inserter<Item> {
   return createRowInserter<Item>(table, columns, (out, item) => {
     for (const column of columns) column.write(out, item);
   });

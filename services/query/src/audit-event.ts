@@ -1,6 +1,6 @@
 import type { Call } from '@annals/http';
 import { buildOwnEvent, type EventNames, type OwnEvent, type OwnEventInput } from '@annals/own-events';
-import { cut, LIMITS } from '@annals/record';
+import { LIMITS, truncateText } from '@annals/record';
 
 /** Builds the audit event for a caller's action, and adds the caller's identity, IP address and user agent. */
 export function buildAuditEvent(
@@ -12,7 +12,7 @@ export function buildAuditEvent(
   const origin = {
     actorName: caller.name ?? undefined,
     ip: request.ip,
-    userAgent: agent && cut(agent, LIMITS.requestCharacters),
+    userAgent: agent && truncateText(agent, LIMITS.requestCharacters),
   };
   return buildOwnEvent(names, { ...action, actorId: caller.id, data: { ...action.data, ...origin } });
 }
