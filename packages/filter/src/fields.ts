@@ -1,10 +1,5 @@
-// The field registry. A field's API parameter, command-line flag, SQL, in-memory match and counts all follow from its
-// entry here. To make a column filterable, add an entry such as:
-//
-//   purpose: { comparison: equalsText('purpose'), isCountable: true, description: 'Why the data was used' },
-//
-// Then run `npm test -- e2e/routes -u` to generate the OpenAPI document again, give the field its hint in
-// `packages/console/src/search/fields.ts`, and list it in `docs/reference/api.md`.
+// The field registry. A field's API parameter, command-line flag, console suggestion, SQL, in-memory match and counts
+// all follow from its entry here. To add one, see "Adding a filterable field" in CONTRIBUTING.md.
 import { ACTIONS, ACTOR_TYPES, CHANNELS } from '@annals/record';
 import { hasChangedField } from './comparisons/changed-field.ts';
 import type { Comparison } from './comparisons/comparison.ts';

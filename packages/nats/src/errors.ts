@@ -1,4 +1,4 @@
-import { describeError, Outage } from '@annals/runtime';
+import { describeFailedCall, Outage } from '@annals/runtime';
 import { AuthorizationError, PermissionViolationError, UserAuthenticationExpiredError } from '@nats-io/transport-node';
 
 /** Finds the permission violation, if there is one, in an error or among its causes. */
@@ -19,5 +19,5 @@ export function explainNatsError(error: unknown): string {
   if (error instanceof Error && error.name === 'JetStreamNotEnabled')
     return 'NATS has no JetStream for this account, or ANNALS_NATS_DOMAIN does not name its domain';
   if (error instanceof Error && error.message === "server does not support 'tls'") return 'NATS offers no TLS';
-  return `NATS can't be reached (${describeError(error)})`;
+  return describeFailedCall('NATS', error);
 }

@@ -44,8 +44,8 @@ export function serialiseFacts(facts: AuditRecord['facts']): string {
 }
 
 /**
- * Hashes a row's facts to 64 hex digits. Each revision of a row has a different hash, and every delivery of one
- * revision has the same hash.
+ * Hashes a row's facts to 64 hex digits. Each version of a row has a different hash, and every delivery of one
+ * version has the same hash.
  */
 export const hashFacts = (facts: AuditRecord['facts']): string => hash('sha256', serialiseFacts(facts));
 

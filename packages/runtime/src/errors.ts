@@ -23,3 +23,18 @@ export function getStackFrames(error: unknown): string[] {
   const frames = (error.stack ?? '').split('\n').slice(error.message.split('\n').length);
   return frames.map((frame) => frame.trim());
 }
+
+/**
+ * Says why a call got no answer from a server. A bug in the calling code must not read as a network failure, or the
+ * operator would look in the wrong place. `fetch` also throws a `TypeError`, but gives it a cause.
+ */
+export function describeFailedCall(server: string, error: unknown): string {
+  const isBug =
+    (error instanceof TypeError || error instanceof RangeError || error instanceof ReferenceError) &&
+    error.cause === undefined &&
+    getErrorCode(error) === undefined;
+  if (!isBug) return `${server} can't be reached (${describeError(error)})`;
+  const [frame = ''] = getStackFrames(error);
+  const caller = /^at (?:async |new )?([\w$.#]+) \(/.exec(frame)?.[1];
+  return `A call to ${server} failed with a ${error.name}${caller ? ` in ${caller}` : ''}, which may be a bug in Annals`;
+}

@@ -1,6 +1,6 @@
 import type { ReportAnswer, SourceReport } from '@annals/own-events';
 import type { DeadLetter, Rejection } from '@annals/record';
-import { describeError, Outage } from '@annals/runtime';
+import { describeFailedCall, Outage } from '@annals/runtime';
 import type { z } from 'zod';
 import type { EncodedRecords, MessageRecords, Storage } from './storage.ts';
 import { deadLetterToWire, doneAnswer, reportAnswer, STORAGE_ROUTES, storeAnswer } from './wire.ts';
@@ -70,7 +70,7 @@ export class RemoteStorage implements Storage<EncodedJson> {
       if (!response.ok) throw await readErrorResponse(response);
       return answerSchema.parse(await response.json());
     } catch (error) {
-      throw error instanceof Outage ? error : new Outage(`Storage can't be reached (${describeError(error)})`);
+      throw error instanceof Outage ? error : new Outage(describeFailedCall('Storage', error));
     }
   }
 }

@@ -5,7 +5,7 @@
 //      durable consumers on them.
 //   2. `connection.ts`, whose `receive` runs one `pull` for each consumer.
 //   3. `pull.ts`, which wraps each message (`received-message.ts`) and passes it to the loop with `sink.accept`.
-//   4. packages/ingest/src/loop/deliver.ts, where the loop decodes the message and passes its records to storage.
+//   4. packages/ingest/src/loop/deliver.ts, whose header lists the loop's steps from there to storage.
 //   5. services/storage/src/index.ts, where the records become rows. The loop then calls `ack` in `connection.ts`.
 //
 // `lag-tracker.ts` and `losses.ts` measure the backlog, and notice messages that a stream dropped unread. `reread.ts`

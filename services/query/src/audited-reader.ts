@@ -99,21 +99,21 @@ export class AuditedReader {
 
   /** A read releases its slot while it waits for memory. Otherwise slow clients could hold up reads that need no memory. */
   async #runInSlot<T>(call: Call, request: SlotRequest, work: Work<T>): Promise<T> {
-    const { caller, signal, responseMemory: answer } = call;
+    const { caller, signal, responseMemory } = call;
     const { clickhouse } = this.#stores;
     const limits = {
       seconds: this.#settings.ANNALS_QUERY_SECONDS,
       megabytes: this.#settings.ANNALS_QUERY_MEGABYTES,
       signal,
     };
-    const view = new View(clickhouse, caller.tenantId, limits, (bytes) => answer.reserveOrThrow(bytes));
+    const view = new View(clickhouse, caller.tenantId, limits, (bytes) => responseMemory.reserveOrThrow(bytes));
     for (let { isContinued } = request; ; isContinued = true) {
       try {
         using _slot = await this.#scheduler.acquire({ ...request, isContinued }, signal);
         return await work(view, new LedgerView(clickhouse, limits));
       } catch (error) {
         if (!(error instanceof MemoryNeeded)) throw error;
-        await answer.reserve(error.bytes);
+        await responseMemory.reserve(error.bytes);
       }
     }
   }

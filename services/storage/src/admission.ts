@@ -31,7 +31,7 @@ const rejectTime = (rule: string): Rejection => ({ reason: 'time_out_of_range', 
  * Throws an `Outage` if any of the rows belongs to the month that retention is sweeping. The caller retries, and the
  * rows are stored once the sweep has ended.
  */
-export function refuseSweptMonth({ head: { sweepMonth } }: VerifiedState, rowSets: readonly RowSet[]): void {
+export function refuseMonthBeingSwept({ head: { sweepMonth } }: VerifiedState, rowSets: readonly RowSet[]): void {
   if (sweepMonth !== null && rowSets.some(({ occurredAt }) => toMonthNumber(occurredAt) === sweepMonth))
     throw new Outage(`Rows of ${formatMonth(sweepMonth)} wait while retention runs on that month`);
 }
@@ -110,7 +110,7 @@ export class Admission {
     if (isFinal) return rowSets;
     const verified = await ledger.current();
     const current = verified.state === cached.state ? rowSets : await this.#admitUnder(verified, batch);
-    refuseSweptMonth(
+    refuseMonthBeingSwept(
       verified,
       current.flat().filter(({ rejection }) => !rejection),
     );

@@ -12,7 +12,7 @@ import {
   RowsTimedOut,
 } from '@annals/store';
 import { Counter, exponentialBuckets, Histogram, type Registry } from 'prom-client';
-import { refuseSweptMonth } from './admission.ts';
+import { refuseMonthBeingSwept } from './admission.ts';
 import type { RowSet } from './row-set.ts';
 import type { StoreHealth } from './store-health.ts';
 
@@ -86,7 +86,7 @@ export class Writer {
       let verified = await ledger.cached();
       while (!(await this.#attempt(verified, rowSets, insert))) {
         verified = await ledger.current();
-        refuseSweptMonth(verified, rowSets);
+        refuseMonthBeingSwept(verified, rowSets);
       }
     } catch (error) {
       if (!(error instanceof RowsRefused)) throw error;

@@ -1,4 +1,4 @@
-import { describeError, LimitExceeded, Outage, StartError } from '@annals/runtime';
+import { describeFailedCall, LimitExceeded, Outage, StartError } from '@annals/runtime';
 import { ClickHouseError } from '@clickhouse/client';
 
 /** ClickHouse refused something in the rows themselves, so the same rows would be refused again. */
@@ -47,7 +47,7 @@ const CAUSES: Record<string, string> = {
 /** Converts an error to an `Outage`. ClickHouse's messages can quote rows, so only the error's name is kept. */
 export function toOutage(error: unknown, server = 'ClickHouse'): Error {
   if (error instanceof Outage || error instanceof StartError) return error;
-  if (!(error instanceof ClickHouseError)) return new Outage(`${server} can't be reached (${describeError(error)})`);
+  if (!(error instanceof ClickHouseError)) return new Outage(describeFailedCall(server, error));
   const name = error.type ?? `code ${error.code}`;
   const missingTable = name === 'UNKNOWN_TABLE' && TABLE_NAME.exec(error.message)?.[0];
   return new Outage(

@@ -1,5 +1,5 @@
 // Driver options and error handling, shared by Annals' own Postgres and a publisher's outbox.
-import { describeError, Outage, StartError } from '@annals/runtime';
+import { describeError, describeFailedCall, Outage, StartError } from '@annals/runtime';
 import postgres from 'postgres';
 
 export const DRIVER_OPTIONS = {
@@ -37,8 +37,7 @@ export function createOutageConverter(
   };
   return (error) => {
     if (error instanceof Outage || error instanceof StartError) return error;
-    const isServerError = error instanceof postgres.PostgresError;
-    const cause = isServerError ? (causes[error.code] ?? 'failed') : "can't be reached";
-    return new Outage(`${server} ${cause} (${describeError(error)})`);
+    if (!(error instanceof postgres.PostgresError)) return new Outage(describeFailedCall(server, error));
+    return new Outage(`${server} ${causes[error.code] ?? 'failed'} (${describeError(error)})`);
   };
 }

@@ -98,7 +98,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('SQL and the matcher select the
     rows = generated.map((row, index) => ({ ...row, id: String(index).padStart(32, '0') }));
     const newRows = rows.map(({ id, facts, ...arrival }) => ({
       facts: encodeFacts(facts),
-      receipt: arrival,
+      arrival,
       leaf: { id, factsHash: id, receivedAt: TIMES[0] * 1000, retentionMonths: 12 },
     }));
     await insertRows(clickhouse, newRows);

@@ -125,11 +125,8 @@ export function addDeadLetterRoutes(
       cursor,
     }),
     responses: { 200: { description: 'One page of dead letters.', schema: pageSchema(deadLetterSchema) } },
-    async handle({
-      query: { order: requestedOrder, limit = DEFAULT_LIMIT, cursor, ...filters },
-      responseMemory: answer,
-    }) {
-      await answer.reserve(limit * SUMMARY_BYTES);
+    async handle({ query: { order: requestedOrder, limit = DEFAULT_LIMIT, cursor, ...filters }, responseMemory }) {
+      await responseMemory.reserve(limit * SUMMARY_BYTES);
       const order = cursor?.[0] ?? requestedOrder ?? 'desc';
       const after = cursor && { failedAt: cursor[1], id: cursor[2] };
       const found = await listDeadLetters(postgres, { filters, order, limit: limit + 1, after });

@@ -6,8 +6,8 @@ export const JSON_TYPE = 'application/json; charset=utf-8';
 
 export const interleaveCommas = (items: readonly string[]): string[] => items.flatMap((item) => [',', item]).slice(1);
 
-export function sendJson({ reply, responseMemory: answer }: Call, parts: BodyParts): FastifyReply {
-  return reply.type(JSON_TYPE).send(answer.body(parts));
+export function sendJson({ reply, responseMemory }: Call, parts: BodyParts): FastifyReply {
+  return reply.type(JSON_TYPE).send(responseMemory.body(parts));
 }
 
 /** `members` is the JSON of the page's other members, with no braces. */
