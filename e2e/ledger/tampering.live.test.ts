@@ -192,7 +192,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     await log.clickhouse(
       `INSERT INTO audit_events SELECT * FROM deliveries ${first} ORDER BY received_at DESC LIMIT 1`,
     );
-    expect(await readFindingMessages()).toEqual(['its first receipt has been replaced by a later one']);
+    expect(await readFindingMessages()).toEqual(['its first arrival has been replaced by a later one']);
   });
 
   test('reports a row that was moved to another retention class', async () => {
@@ -311,7 +311,7 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('verify', () => {
     ],
     [
       'a changed device',
-      /receipt has been changed/,
+      /arrival data has been changed/,
       () => log.mutate(`audit_events UPDATE device_os = 'iOS' ${where('e0')}`),
     ],
     ['a changed fingerprint', /merges or searches/, () => replace(where('e0'), `${toSqlId(FORGED)} AS fingerprint`)],

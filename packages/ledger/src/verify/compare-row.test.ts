@@ -32,7 +32,7 @@ test.for([
   ['missing', 'it is missing', [FIRST], []],
   ['missing', 'one of its versions is missing', [FIRST, REVISION], [copy(FIRST)]],
   ['altered', 'its facts have been changed', [FIRST], [copy(FIRST, { factsHash: OTHER_HASH })]],
-  ['altered', 'its receipt has been changed', [FIRST], [copy(FIRST, { receiptHash: OTHER_HASH })]],
+  ['altered', 'its arrival data has been changed', [FIRST], [copy(FIRST, { receiptHash: OTHER_HASH })]],
   ['altered', 'from 24 to 1 months', [FIRST], [copy(FIRST, { retentionMonths: 1 })]],
   ['altered', 'a column that merges', [FIRST], [copy(FIRST, { hasValidDerivedColumns: false })]],
   ['altered', 'replaced by a later one', [FIRST, REDELIVERY], [copy(REDELIVERY)]],

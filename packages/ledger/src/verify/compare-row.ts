@@ -44,7 +44,7 @@ const isSameDelivery = (copy: HashedCopy, leaf: LeafWithStatus): boolean => copy
 /** Returns `null` if the copy matches the leaf. The messages say "receipt" for a row's arrival, as proofs do. */
 function describeDifference(copy: HashedCopy, leaf: LeafWithStatus): string | null {
   if (!isSameVersion(copy, leaf)) return 'its facts have been changed';
-  if (!isSameDelivery(copy, leaf) || copy.receiptHash !== leaf.receiptHash) return 'its receipt has been changed';
+  if (!isSameDelivery(copy, leaf) || copy.receiptHash !== leaf.receiptHash) return 'its arrival data has been changed';
   if (copy.retentionMonths !== leaf.retentionMonths)
     return `its retention has been changed from ${leaf.retentionMonths} to ${copy.retentionMonths} months`;
   const areColumnsValid = copy.hasValidDerivedColumns && copy.fingerprint === toFingerprint(leaf.factsHash);
@@ -101,7 +101,7 @@ export function compareRow({ id, occurredAt, leaves, copies }: RowEvidence): Dis
     if (status !== 'required' || alteredVersions.has(factsHash)) continue;
     const first = earliestArrival.get(factsHash);
     if (first === undefined) report('missing', copies.length > 0 ? 'one of its versions is missing' : 'it is missing');
-    else if (first > receivedAt) report('altered', 'its first receipt has been replaced by a later one');
+    else if (first > receivedAt) report('altered', 'its first arrival has been replaced by a later one');
   }
   return found;
 }
