@@ -163,7 +163,7 @@ describe.skipIf(lacks('nats', 'kafka', 'sqs', 'clickhouse', 'postgres'))('annals
       matching(
         /can't remove rows/,
         /off the disk/,
-        /may run on/,
+        /may keep running/,
         /permission on own_events/,
         /permission to publish to \$JS.API.CONSUMER.CREATE/,
         /permission to publish to \$JS.ACK/,

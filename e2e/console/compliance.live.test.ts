@@ -89,6 +89,23 @@ describe.skipIf(isBrowserUnavailable)('compliance work in the console', async ()
     });
   });
 
+  test('a change to the view keeps a search that was made just before it', async () => {
+    const { page } = await site.open();
+    const box = page.getByRole('combobox', { name: 'Search' });
+    await box.fill('person:pat_5');
+    // The page gets no time to draw between the two actions, as on a slow computer.
+    await box.evaluate(
+      async (input, utc) => {
+        input.form.requestSubmit();
+        await Promise.resolve();
+        utc.click();
+      },
+      await page.getByRole('radio', { name: 'UTC' }).elementHandle(),
+    );
+    await page.waitForURL(/utc/i);
+    expect(page.url()).toContain('person=pat_5');
+  });
+
   test('an event links to its histories, and an access report prints without the rest of the page', async () => {
     const tab = await site.open(`/?event=${await findRowId('actorId=doctor_2')}`);
     const { page } = tab;

@@ -56,8 +56,11 @@ test.skipIf(!JQ)('the tutorial prints what its page shows', async () => {
     `${example('docs/getting-started/tutorial.md#5-verify-it:4').trim()} || echo "Exit code $?"`,
     `${example('docs/getting-started/tutorial.md#5-verify-it:5')}Exit code 1\n`,
   );
-  await expectOutput(
-    example('docs/getting-started/tutorial.md#5-verify-it:6'),
-    example('docs/getting-started/tutorial.md#5-verify-it:7'),
+  // Annals stores and signs its own events about a second after they happen, which is sooner than a reader can type.
+  await eventually(() =>
+    expectOutput(
+      example('docs/getting-started/tutorial.md#5-verify-it:6'),
+      example('docs/getting-started/tutorial.md#5-verify-it:7'),
+    ),
   );
 });

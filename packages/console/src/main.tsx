@@ -16,9 +16,11 @@ followSignOutsInOtherTabs();
 ignoreRepeatedPresses();
 
 // The page and its filters are in the URL's fragment, which keeps people's searches out of a proxy's log of page loads.
+// With transitions, React may delay drawing a new URL. A second change would then start from the old URL, and undo the
+// first change.
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>
-    <HashRouter>
+    <HashRouter useTransitions={false}>
       <AuthGate />
     </HashRouter>
   </StrictMode>,
