@@ -39,6 +39,30 @@ describe.skipIf(lacks('clickhouse', 'postgres'))('a worker in a process of its o
     expect(await verification()).toBe('off');
   });
 
+  test('obeys retention settings that only a query process has, if they protect more', async () => {
+    await using log = await freshLog();
+    const ANNALS_STORAGE_TOKEN = 'a'.repeat(48);
+    const storage = await log.serve({ ANNALS_STORAGE_TOKEN }, 'storage', 'worker');
+    const query = await log.serve(
+      {
+        ANNALS_STORAGE_TOKEN,
+        ANNALS_STORAGE_URL: storage.url,
+        ANNALS_RETENTION_RULES: JSON.stringify([{ eventType: 'invoice.*', erasable: false }]),
+      },
+      'query',
+    );
+    await store(query, [
+      event('invoice', { eventType: 'invoice.sent', dataSubjectId: 'p7' }),
+      event('visit', { dataSubjectId: 'p7' }),
+    ]);
+    // The query process records its settings by itself, before anyone asks it about retention.
+    await eventually(async () => expect(await storage.metric('annals_retention_unconfirmed')).toBe(1));
+
+    const { receipt } = await untilCompleted(query, await query.post('/v1/erasures', { person: 'p7' }));
+    expect(receipt.rows).toMatchObject({ erased: 1, retained: 1 });
+    expect(await eventIds(query)).toEqual(['invoice']);
+  });
+
   test('refuses to start a separate log in embedded stores', async () => {
     await using log = await freshLog();
     const { stderr } = await log.command(['serve', 'worker'], { ANNALS_POSTGRES_URL: '' });

@@ -27,6 +27,7 @@ import { addSourcesRoute } from './sources.ts';
 import { watchWorkers } from './worker-watch.ts';
 
 const PRUNE_EVERY_MS = 10 * 60_000;
+const RECORD_RETENTION_RETRY_MS = 1000;
 
 /** Adds the query service's routes. Returns a function that runs the service's background tasks until `stop` aborts. */
 export async function serveQuery(
@@ -35,7 +36,7 @@ export async function serveQuery(
   pipeline: Pipeline,
   context: Context,
 ): Promise<(stop: AbortSignal) => Promise<void>> {
-  const { ledger, keyring, postgres, clickhouse } = parts;
+  const { ledger, retention, keyring, postgres, clickhouse } = parts;
   const { settings } = context;
 
   const reader = new AuditedReader({ postgres, clickhouse }, settings);
@@ -61,6 +62,9 @@ export async function serveQuery(
   return async (stop) => {
     stop.addEventListener('abort', () => stopping.abort());
     if (pipeline.publisher) void announceCheckpoints(ledger, pipeline.publisher, stop);
+    // The worker obeys a longer retention in this process's settings only once the ledger records it. After one
+    // success, the call does nothing.
+    void repeat(RECORD_RETENTION_RETRY_MS, stop, () => retention.recordConfigured().catch(() => {}));
     void measureBacklogs(postgres, context, stop);
     void repeat(PRUNE_EVERY_MS, stop, () => pruneReads(postgres).catch(() => {}));
     await Promise.all([

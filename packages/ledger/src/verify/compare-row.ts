@@ -41,7 +41,7 @@ export function hashCopy(copy: StoredCopy): HashedCopy {
 const isSameVersion = (copy: HashedCopy, leaf: LeafWithStatus): boolean => copy.factsHash === leaf.factsHash;
 const isSameDelivery = (copy: HashedCopy, leaf: LeafWithStatus): boolean => copy.receivedAt === leaf.receivedAt;
 
-/** Returns `null` if the copy matches the leaf. The messages say "receipt" for a row's arrival, as proofs do. */
+/** Returns `null` if the copy matches the leaf. */
 function describeDifference(copy: HashedCopy, leaf: LeafWithStatus): string | null {
   if (!isSameVersion(copy, leaf)) return 'its facts have been changed';
   if (!isSameDelivery(copy, leaf) || copy.receiptHash !== leaf.receiptHash) return 'its arrival data has been changed';

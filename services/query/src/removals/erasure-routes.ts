@@ -82,6 +82,8 @@ export function addErasureRoutes(api: Api, dependencies: ErasureRouteDependencie
     },
     async handle(call) {
       if (!isErasureEnabled) throw new Problem(403, 'Erasure is off. Set ANNALS_ERASURE_ENABLED=true to allow it');
+      // The worker must spare every row that this process's rules protect.
+      await retention.recordConfigured();
       const { person: ids, tenantId = null, reason = null } = call.body;
       if (ids.some((id) => id.trim() !== id))
         throw new Problem(400, 'person must not begin or end with a space', { parameter: 'person' });

@@ -75,6 +75,8 @@ export function addRetentionRoutes(api: Api, dependencies: RetentionRouteDepende
       },
     },
     async handle({ signal }) {
+      // The answer must not call a policy in force that the worker can't see yet.
+      await retention.recordConfigured();
       const { state } = await ledger.current();
       const { configured } = retention;
       const inForce = retention.getInForce(state);
@@ -107,6 +109,7 @@ export function addRetentionRoutes(api: Api, dependencies: RetentionRouteDepende
       409: { description: 'That is not the number of rows' },
     },
     async handle(call) {
+      await retention.recordConfigured();
       const { confirm } = call.body;
       if (confirm !== undefined) {
         const { configured } = retention;
