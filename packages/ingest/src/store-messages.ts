@@ -1,4 +1,4 @@
-import { setImmediate as nextTick } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { Normalised, PayloadPointer } from '@annals/formats';
 import type { Channel, Format, RawMessage, Rejection } from '@annals/record';
 import { describeError, ITEMS_PER_TICK } from '@annals/runtime';
@@ -75,7 +75,7 @@ export async function storeMessages(
       batchBytes += countBatchBytes(message, records);
     }
     if (batch.length >= BATCH_LIMITS.messages || batchBytes >= BATCH_LIMITS.bytes) await flush();
-    else if (rejections.length % ITEMS_PER_TICK === 0) await nextTick();
+    else if (rejections.length % ITEMS_PER_TICK === 0) await yieldToEventLoop();
   }
   if (batch.length > 0) await flush();
   return rejections;

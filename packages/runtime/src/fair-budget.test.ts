@@ -1,4 +1,4 @@
-import { setImmediate as nextTick } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { FairBudget } from './fair-budget.ts';
 
@@ -9,7 +9,7 @@ function setUp(size) {
   return {
     budget,
     leases,
-    granted: () => nextTick().then(() => [...leases.keys()].join(' ')),
+    granted: () => yieldToEventLoop().then(() => [...leases.keys()].join(' ')),
     request: (name, amount, signal = new AbortController().signal) =>
       budget.take(name[0], amount, signal).then((lease) => leases.set(name, lease)),
     release: (name) => leases.get(name)[Symbol.dispose](),

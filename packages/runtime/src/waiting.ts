@@ -1,4 +1,4 @@
-import { setImmediate as nextTick, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep, setImmediate as yieldToEventLoop } from 'node:timers/promises';
 
 const FIRST_DELAY_MS = 100;
 const MAX_DELAY_MS = 3000;
@@ -30,7 +30,8 @@ export async function mapInTicks<Item, Result>(
   map: (item: Item, index: number) => Result,
 ): Promise<Result[]> {
   const results: Result[] = [];
-  for (const item of items) if (results.push(map(item, results.length)) % ITEMS_PER_TICK === 0) await nextTick();
+  for (const item of items)
+    if (results.push(map(item, results.length)) % ITEMS_PER_TICK === 0) await yieldToEventLoop();
   return results;
 }
 

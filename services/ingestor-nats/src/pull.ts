@@ -98,13 +98,16 @@ export async function pull(
     return { received: current.received, status };
   }
 
-  for (let isLarge = false; !refusal; ) {
-    const wasLarge: boolean = isLarge;
+  for (let isNextLarge = false; !refusal; ) {
+    const wasLarge: boolean = isNextLarge;
     const result: PullResult | null = await (wasLarge ? budget.runLargePull(() => pullOnce(true)) : pullOnce(false));
     if (!result) break;
     const { received, status }: PullResult = result;
-    isLarge = status?.description === NEXT_IS_TOO_LARGE;
-    if (received > 0 || status === null || status.code === EXPIRED_STATUS || (isLarge && !wasLarge)) continue;
+    // A message that doesn't fit in an ordinary pull gets a large pull next.
+    isNextLarge = status?.description === NEXT_IS_TOO_LARGE;
+    const endedNormally = received > 0 || status === null || status.code === EXPIRED_STATUS;
+    if (endedNormally || (isNextLarge && !wasLarge)) continue;
+    // The server refused the pull. We can obey a limit on the batch size, but no other limit. Any other refusal may pass.
     const [, limitName, limitValue] = LIMIT_EXCEEDED.exec(status.description) ?? [];
     if (limitName === 'Batch') batch = Number(limitValue);
     else if (limitName) refusal = status.description;

@@ -37,8 +37,9 @@ export function refuseMonthBeingSwept({ head: { sweepMonth } }: VerifiedState, r
 }
 
 /**
- * A record that `encode` leaves as it is until its batch is stored. Either the stores decide what becomes of the
- * record, or encoding it at once would block the event loop for too long.
+ * A record whose rows are made by `admit`, and not by `encode`. A record is deferred if it has no time or its time may be
+ * out of range, because only the stores can settle that. It is also deferred if its message has so many rows that
+ * encoding them at once would block the event loop.
  */
 interface DeferredRecord extends Omit<MessageRecords, 'records'> {
   record: AuditRecord;

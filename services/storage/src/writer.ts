@@ -122,21 +122,24 @@ export class Writer {
     const { clickhouse, postgres } = this.#dependencies;
     const draft = await this.#draft(verified, rowSets);
     if (draft.leaves.length > 0) {
+      // `writeBatch` uses both stores, and each error must count against the health of the store that caused it. Rows
+      // that are refused or time out count against neither store.
       let insertError: unknown;
-      const observed = (insert: Promise<void>): Promise<void> =>
-        this.#healths.clickhouse
-          .observe(insert, (error) => !(error instanceof RowsRefused || error instanceof RowsTimedOut))
-          .catch((error: unknown) => {
-            insertError = error;
-            throw error;
-          });
-      const timed = this.#seconds.startTimer();
+      const isClickHouseFailure = (error: unknown): boolean =>
+        !(error instanceof RowsRefused || error instanceof RowsTimedOut);
+      const isPostgresFailure = (error: unknown): boolean => error !== insertError;
+      const observeInsert = (insert: Promise<void>): Promise<void> =>
+        this.#healths.clickhouse.observe(insert, isClickHouseFailure).catch((error: unknown) => {
+          insertError = error;
+          throw error;
+        });
+      const stopTimer = this.#seconds.startTimer();
       const writing = writeBatch(postgres, verified, draft.id, draft.leaves, [
-        () => observed(insertLeaves(clickhouse, draft.leaves)),
-        () => observed(insertRows(generateRows(rowSets, draft))),
+        () => observeInsert(insertLeaves(clickhouse, draft.leaves)),
+        () => observeInsert(insertRows(generateRows(rowSets, draft))),
       ]);
-      if (!(await this.#healths.postgres.observe(writing, (error) => error !== insertError).finally(timed)))
-        return false;
+      const isWritten = await this.#healths.postgres.observe(writing, isPostgresFailure).finally(stopTimer);
+      if (!isWritten) return false;
       this.#rows.observe(draft.leaves.length);
     }
     this.#barred.inc(draft.leafByRow.length - draft.leaves.length);

@@ -78,7 +78,10 @@ async function exportRows(words: string[], options: { format?: string; output: s
   const { isFolder } = await checkOutput(output);
   const requestedFormat = format ?? (output.toLowerCase().endsWith('.csv') ? 'csv' : undefined);
   const id = existingId ?? (await post<JobStatus>(PATH, { filters, format: requestedFormat })).id;
-  if (!existingId) console.error(`If this is cut off, run it with --id ${id} in place of the filters`);
+  if (!existingId)
+    console.error(
+      `The export has started. If you are interrupted, run the command again with --id ${id} in place of the filters`,
+    );
 
   const path = buildItemPath(PATH, id);
   using bar = new Progress('Queued');

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
-import { setImmediate as nextTick } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { eventually, lacks, outboxBus, times } from '@annals/testkit';
 import emitters from 'eventemitter2';
 import Fastify from 'fastify';
@@ -51,7 +51,7 @@ describe.skipIf(lacks('postgres'))('capture', () => {
 
     test('a request that emits domain events gets their entries, and no http entry', async () => {
       await using app = await startHost(async (_, events) => {
-        await nextTick();
+        await yieldToEventLoop();
         events.emit('thing.updated', { id: 7, password: 'hunter2' });
         events.emit('stock.changed');
       });
@@ -223,7 +223,7 @@ describe.skipIf(lacks('postgres'))('capture', () => {
       await using app = await startHost(async (request) => {
         hangUp.abort();
         await once(request.socket, 'close');
-        await nextTick();
+        await yieldToEventLoop();
       });
       await expect(app.send('DELETE', '/admin/things/7', { signal: hangUp.signal })).rejects.toThrow();
       await eventually(async () => expect(await bus.entries()).toHaveLength(1));

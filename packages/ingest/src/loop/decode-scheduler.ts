@@ -1,4 +1,4 @@
-import { setImmediate as nextTick } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { Normalised } from '@annals/formats';
 import type { SessionDependencies } from './dependencies.ts';
 import type { InFlightBuffer } from './in-flight-buffer.ts';
@@ -52,7 +52,7 @@ export class DecodeScheduler<AckHandle> {
   async #decodeInSlices(): Promise<void> {
     this.#isRunning = true;
     do {
-      await nextTick();
+      await yieldToEventLoop();
       this.decodeNow(DECODING_MS_PER_TICK);
     } while (this.#buffer.canDecode);
     this.#isRunning = false;

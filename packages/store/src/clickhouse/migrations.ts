@@ -12,7 +12,7 @@ export const FREE_TEXT_BYTES =
 /**
  * A message is acked once its insert succeeds, but ClickHouse doesn't fsync unless it is told to. Merges are synced
  * too, so a replaced part can be deleted at once, and an erasure needn't wait the default eight minutes for that.
- * `audit_events` is an exception: see `SAFE_OLD_PARTS_SECONDS`.
+ * `audit_events` is synced like the other tables, but keeps replaced parts longer: see `SAFE_OLD_PARTS_SECONDS`.
  */
 const DURABLE = `fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
   old_parts_lifetime = 1, cleanup_delay_period = 1, max_cleanup_delay_period = 2, cleanup_delay_period_random_add = 0`;

@@ -1,4 +1,4 @@
-import { setImmediate as nextTick } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { ReadScheduler } from './read-scheduler.ts';
 
@@ -9,7 +9,7 @@ import { ReadScheduler } from './read-scheduler.ts';
 function setUp(slots) {
   const scheduler = new ReadScheduler(slots);
   const held = new Map();
-  const listRunning = () => nextTick().then(() => [...held.keys()].join(' '));
+  const listRunning = () => yieldToEventLoop().then(() => [...held.keys()].join(' '));
   function acquire(name, { signal = new AbortController().signal, isContinued = false } = {}) {
     const [, party, kind] = /(\w):(page|count)/.exec(name);
     return scheduler.acquire({ party, kind, isContinued }, signal).then((slot) => held.set(name, slot));
