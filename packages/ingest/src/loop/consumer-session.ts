@@ -25,8 +25,8 @@ class RetryAbandoned extends Error {}
 /**
  * Runs one connection to a bus, from its first message to its close.
  *
- * Only one batch is with storage at a time, so acks keep the order of arrival. While storage writes that batch, the
- * previous batch is acked and the next batch is decoded.
+ * Only one batch is with storage at a time, so acks keep the order of arrival, except for a message that waits for its
+ * payload to be fetched. While storage writes a batch, the previous batch is acked and the next batch is decoded.
  */
 export class ConsumerSession<AckHandle> {
   readonly #dependencies: SessionDependencies<AckHandle>;
