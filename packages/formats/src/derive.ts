@@ -68,7 +68,7 @@ export const listResourceKeys: (resource: string) => ResourceKeys = memoize((res
  * Returns a string or a number as text. Returns `null` for any other value, and for text that is empty or has been
  * redacted.
  */
-export function asUnredactedText(value: Json | undefined): string | null {
+export function asTextUnlessRedacted(value: Json | undefined): string | null {
   const text = asText(value);
   return text?.includes(REDACTED) ? null : text;
 }
@@ -76,7 +76,7 @@ export function asUnredactedText(value: Json | undefined): string | null {
 /** Returns the text of the first of these keys that holds an unredacted string or a number. */
 export function findFirstText(object: Json | undefined, keys: readonly string[]): string | null {
   for (const key of keys) {
-    const text = asUnredactedText(getMember(object, key));
+    const text = asTextUnlessRedacted(getMember(object, key));
     if (text !== null) return text;
   }
   return null;

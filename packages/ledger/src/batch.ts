@@ -33,7 +33,8 @@ export function buildBatch(id: string, leaves: readonly Leaf[], state: Batch['st
 
 /**
  * Registers the batch, runs the inserts in order, and marks the batch done. Returns false, with nothing written, if the
- * state is out of date or retention is running on the month of one of the rows.
+ * ledger has gained a control entry since the caller read its state, or if retention is running on the month of one of
+ * the rows.
  */
 export async function writeBatch(
   postgres: Postgres,

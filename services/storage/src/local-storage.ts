@@ -77,6 +77,7 @@ export class LocalStorage implements Storage<PreparedRecords> {
       // here, where it reaches the caller.
       await this.#healths.clickhouse.observe(writing, (error) => error instanceof RowsTimedOut);
     }
+    // The write sets `rejection` on any row set that ClickHouse refused or that was too slow, so we read them only now.
     return rowSets.map((messageRowSets) => messageRowSets.find(({ rejection }) => rejection)?.rejection ?? null);
   }
 

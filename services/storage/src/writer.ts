@@ -115,8 +115,8 @@ export class Writer {
   }
 
   /**
-   * Returns false, with nothing written, if the state is out of date or retention is running on one of the rows'
-   * months.
+   * Returns false, with nothing written, if the ledger's state has changed since `verified` was read, or if retention
+   * is running on one of the rows' months.
    */
   async #attempt(verified: VerifiedState, rowSets: readonly RowSet[], insertRows: InsertRows): Promise<boolean> {
     const { clickhouse, postgres } = this.#dependencies;

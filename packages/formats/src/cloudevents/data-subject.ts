@@ -1,6 +1,6 @@
 // Finds the data subject of a CloudEvent: the person whom the event's data is about.
 import { getMember, isObject, type Json, memoize, splitWords } from '@annals/record';
-import { asUnredactedText, findFirstText } from '../derive.ts';
+import { asTextUnlessRedacted, findFirstText } from '../derive.ts';
 import type { DecodingRules } from '../rules.ts';
 
 const MAX_DEPTH = 5;
@@ -14,13 +14,13 @@ const ID_KEYS = ['id', 'Id', 'ID', '_id', 'uuid'];
 function readPatientId(key: string, value: Json | undefined, parent: Json): string | null {
   switch (normaliseKey(key)) {
     case 'patientid':
-      return asUnredactedText(value);
+      return asTextUnlessRedacted(value);
     case 'patient':
       return findFirstText(value, ID_KEYS);
     case 'resourcetype':
       return value === 'Patient' ? findFirstText(parent, ID_KEYS) : null;
     case 'reference':
-      return FHIR_REFERENCE.exec(asUnredactedText(value) ?? '')?.[1] ?? null;
+      return FHIR_REFERENCE.exec(asTextUnlessRedacted(value) ?? '')?.[1] ?? null;
     default:
       return null;
   }
@@ -55,7 +55,7 @@ function findPatient(data: Json): string | null {
 
 export function findDataSubject(data: Json, paths: DecodingRules['dataSubjectPaths']): string | null {
   for (const path of paths) {
-    const found = asUnredactedText(path.reduce<Json | undefined>(getMember, data));
+    const found = asTextUnlessRedacted(path.reduce<Json | undefined>(getMember, data));
     if (found !== null) return found;
   }
   return findPatient(data);

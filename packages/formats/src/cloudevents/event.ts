@@ -12,7 +12,7 @@ import {
 } from '@annals/record';
 import { z } from 'zod';
 import { findChangesInPayload } from '../changes.ts';
-import { asUnredactedText, findFirstText, listResourceKeys } from '../derive.ts';
+import { asTextUnlessRedacted, findFirstText, listResourceKeys } from '../derive.ts';
 import { buildRecord } from '../draft.ts';
 import type { DecodingRules } from '../rules.ts';
 import { anyJson, anyObject, id, must, name, optionalId, optionalText, parseOrReject, time } from '../schema.ts';
@@ -110,11 +110,11 @@ export function readCloudEvent(json: Json, message: RawMessage, rules: DecodingR
       resourceId,
       dataSubjectId:
         findDataSubject(data, rules.dataSubjectPaths) ?? (resource === 'patient_record' ? resourceId : null),
-      purpose: asUnredactedText(getMember(data, 'purpose')),
-      recipient: asUnredactedText(getMember(data, 'recipient')),
+      purpose: asTextUnlessRedacted(getMember(data, 'purpose')),
+      recipient: asTextUnlessRedacted(getMember(data, 'recipient')),
       statusCode: findStatusCode(data),
       ip: getMember(data, 'ip'),
-      userAgent: asUnredactedText(getMember(data, 'userAgent')),
+      userAgent: asTextUnlessRedacted(getMember(data, 'userAgent')),
       changes: findChangesInPayload(rawData, data),
       redactedPayload: rawPayload === rawData ? data : redactor.redactValue(rawPayload, labelTest),
       metadata: extractMetadata(rawEvent),
