@@ -24,7 +24,7 @@ import { StoreHealth } from './store-health.ts';
 import { type StoreHealths, Writer } from './writer.ts';
 
 /** How long ClickHouse may stay silent during an insert of rows. */
-const INSERT_TIMEOUT_MS = 30_000;
+const INSERT_IDLE_TIMEOUT_MS = 30_000;
 
 /** The implementation of `Storage` that writes to the stores from this process. */
 export class LocalStorage implements Storage<PreparedRecords> {
@@ -40,7 +40,7 @@ export class LocalStorage implements Storage<PreparedRecords> {
     dependencies: Pick<LedgerParts, 'ledger' | 'retention' | 'eventNames' | 'clickhouse' | 'postgres'>,
     enrich: Enrich,
     { settings, health, metrics }: Context,
-    insertTimeoutMs: number = INSERT_TIMEOUT_MS,
+    idleTimeoutMs: number = INSERT_IDLE_TIMEOUT_MS,
   ) {
     const { ledger, clickhouse, postgres } = dependencies;
     this.#ledger = ledger;
@@ -58,7 +58,7 @@ export class LocalStorage implements Storage<PreparedRecords> {
     const erased = new ErasedRows(postgres);
     this.#admission = new Admission(dependencies, erased, enrich);
     const writer = new Writer(dependencies, erased, this.#healths, metrics);
-    this.#slowMessages = new SlowMessages(writer, new ReferenceRows(dependencies, erased, writer), insertTimeoutMs);
+    this.#slowMessages = new SlowMessages(writer, new ReferenceRows(dependencies, erased, writer), idleTimeoutMs);
     this.#commits = new GroupCommit((rowSets) => this.#slowMessages.write(rowSets));
     for (const [store, storeHealth] of Object.entries(this.#healths)) health.add(store, () => storeHealth.check());
   }

@@ -58,21 +58,21 @@ async function computeDigest(rowSets: readonly RowSet[]): Promise<string> {
 export class SlowMessages {
   readonly #writer: Writer;
   readonly #reference: ReferenceRows;
-  readonly #timeoutMs: number;
+  readonly #idleTimeoutMs: number;
   readonly #suspects = new Map<string, 'timed out' | 'too slow'>();
   readonly #expiryTimer = setTimeout(() => this.#suspects.clear(), SUSPECT_EXPIRY_MS).unref();
   readonly #searches = new Map<string, Promise<(Rejection | null)[]>>();
 
-  constructor(writer: Writer, reference: ReferenceRows, timeoutMs: number) {
+  constructor(writer: Writer, reference: ReferenceRows, idleTimeoutMs: number) {
     this.#writer = writer;
     this.#reference = reference;
-    this.#timeoutMs = timeoutMs;
+    this.#idleTimeoutMs = idleTimeoutMs;
   }
 
   /** Writes a group in the ordinary way. If that times out, all of its row sets become suspects. */
   async write(rowSets: readonly RowSet[]): Promise<void> {
     try {
-      await this.#writer.write(rowSets, this.#timeoutMs);
+      await this.#writer.write(rowSets, this.#idleTimeoutMs);
       this.#reference.remember(rowSets);
     } catch (error) {
       if (error instanceof RowsTimedOut) this.#markSuspects(rowSets, 'timed out');
@@ -101,7 +101,7 @@ export class SlowMessages {
   }
 
   async #searchAll(rowSets: readonly RowSet[]): Promise<(Rejection | null)[]> {
-    const search = { subBatchTimeoutMs: this.#timeoutMs * SUB_BATCH_TIMEOUT_SHARE };
+    const search = { subBatchTimeoutMs: this.#idleTimeoutMs * SUB_BATCH_TIMEOUT_SHARE };
     if (this.#reference.isEmpty) await this.#storeOneForReference(rowSets, search);
     await this.#split(rowSets, search);
     return rowSets.map(({ rejection }) => rejection);
@@ -130,25 +130,26 @@ export class SlowMessages {
     await this.#split(rowSets.slice(half), search);
     // No message in this sub-batch was at fault, so the server is slow. Raise the time-out, or the rest of the batch
     // would be inserted one record at a time.
-    if (!rowSets.some(isKnownSlow)) search.subBatchTimeoutMs = Math.min(2 * search.subBatchTimeoutMs, this.#timeoutMs);
+    if (!rowSets.some(isKnownSlow))
+      search.subBatchTimeoutMs = Math.min(2 * search.subBatchTimeoutMs, this.#idleTimeoutMs);
   }
 
   async #storeOrReject(rowSet: RowSet, { subBatchTimeoutMs }: Search): Promise<void> {
     // A row set that is known to be too slow comes again if our answer was lost, or if its dead letter is replayed. One
     // short trial is then enough to show whether the cause has gone.
     const isKnown = this.#suspects.get(getSuspectKey(rowSet)) === 'too slow';
-    for (const milliseconds of isKnown ? [subBatchTimeoutMs] : Array<number>(TRIALS).fill(this.#timeoutMs)) {
+    for (const milliseconds of isKnown ? [subBatchTimeoutMs] : Array<number>(TRIALS).fill(this.#idleTimeoutMs)) {
       const result = await this.#runTrial(rowSet, milliseconds);
       if (result === 'stored') return;
       if (result === 'unclear') {
         this.#markSuspects([rowSet], 'timed out');
-        throw new RowsTimedOut(this.#timeoutMs);
+        throw new RowsTimedOut(this.#idleTimeoutMs);
       }
     }
     this.#markSuspects([rowSet], 'too slow');
     rowSet.rejection = {
       reason: 'store_rejected',
-      message: `ClickHouse takes more than ${this.#timeoutMs / 1000} s over this message's rows, and not over others of their size`,
+      message: `ClickHouse takes more than ${this.#idleTimeoutMs / 1000} s over this message's rows, and not over others of their size`,
     };
   }
 

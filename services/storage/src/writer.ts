@@ -76,12 +76,12 @@ export class Writer {
 
   /**
    * Writes the row sets. If ClickHouse refuses the rows themselves, the row sets are halved until each faulty one is
-   * alone, and that row set gets a rejection. Throws `RowsTimedOut` if ClickHouse is silent for `silenceMs` during the
+   * alone, and that row set gets a rejection. Throws `RowsTimedOut` if ClickHouse is silent for `idleTimeoutMs` during the
    * insert of the rows.
    */
-  async write(rowSets: readonly RowSet[], silenceMs: number): Promise<void> {
+  async write(rowSets: readonly RowSet[], idleTimeoutMs: number): Promise<void> {
     const { ledger, clickhouse } = this.#dependencies;
-    const insert: InsertRows = (rows) => insertRowsWithTimeout(clickhouse, rows, silenceMs);
+    const insert: InsertRows = (rows) => insertRowsWithTimeout(clickhouse, rows, idleTimeoutMs);
     try {
       let verified = await ledger.cached();
       while (!(await this.#attempt(verified, rowSets, insert))) {
@@ -92,8 +92,8 @@ export class Writer {
       if (!(error instanceof RowsRefused)) throw error;
       const half = rowSets.length >> 1;
       if (half > 0) {
-        await this.write(rowSets.slice(0, half), silenceMs);
-        await this.write(rowSets.slice(half), silenceMs);
+        await this.write(rowSets.slice(0, half), idleTimeoutMs);
+        await this.write(rowSets.slice(half), idleTimeoutMs);
       } else {
         for (const rowSet of rowSets) rowSet.rejection = { reason: 'store_rejected', message: error.message };
       }
@@ -104,11 +104,11 @@ export class Writer {
    * Writes the row sets in one attempt. Returns how many milliseconds the insert of the rows took, or `null` if no row
    * was sent.
    */
-  async timeInsert(verified: VerifiedState, rowSets: readonly RowSet[], silenceMs: number): Promise<number | null> {
+  async timeInsert(verified: VerifiedState, rowSets: readonly RowSet[], idleTimeoutMs: number): Promise<number | null> {
     let takenMs: number | null = null;
     await this.#attempt(verified, rowSets, async (rows) => {
       const began = performance.now();
-      await insertRowsWithTimeout(this.#dependencies.clickhouse, rows, silenceMs);
+      await insertRowsWithTimeout(this.#dependencies.clickhouse, rows, idleTimeoutMs);
       takenMs = performance.now() - began;
     });
     return takenMs;
@@ -149,13 +149,13 @@ export class Writer {
   async #draft(verified: VerifiedState, rowSets: readonly RowSet[]): Promise<DraftBatch> {
     const isErased = await this.#erased.load(verified);
     const draft: DraftBatch = { id: newId(), leaves: [], leafByRow: [] };
-    const now = Date.now() * 1000;
+    const nowMicroseconds = Date.now() * 1000;
     let salts = '';
     let bytesThisTick = 0;
     for (const { content, rows, bytes, occurredAt, retentionMonths, receiptHash } of rowSets) {
       // No two row sets get the same arrival time, because the order of arrival decides which version of a row readers
       // get.
-      this.#lastReceivedAt = Math.max(this.#lastReceivedAt + 1, now);
+      this.#lastReceivedAt = Math.max(this.#lastReceivedAt + 1, nowMicroseconds);
       const receivedAt = this.#lastReceivedAt;
       for (let index = 0; index < rows; index++) {
         bytesThisTick += bytes / rows;
