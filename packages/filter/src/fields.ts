@@ -153,7 +153,8 @@ export const INTERNAL_FIELDS = {
   actorOrDataSubject: { comparison: namesPerson(ERASED_BY_FACTS) },
   /** The retention rules of a format 1 policy don't see the publisher's type. */
   storedEventType: { comparison: hasStoredType },
-  // Every list or export has one of these two conditions. At row level they cost no subquery and no FINAL.
+  // Every list or export has one of these two conditions. `isRowLevel` treats each as the same for all versions of a
+  // row, so that its SQL needs no subquery and no FINAL.
   ownEventType: { comparison: isOwnEventWithType, isRowLevel: true },
   requestedExportId: { comparison: isExportRequest, isRowLevel: true },
 } satisfies Record<string, InternalField>;

@@ -75,8 +75,8 @@ export class Admission {
       const deferred = { record, channel, address, retentionKey: this.#buildRetentionKey(record, channel) };
       rows += countRecordRows(record);
       if (rows > ITEMS_PER_TICK || occurredAt === null || occurredAt > now + DAY_MS) return deferred;
-      // The policies in force never keep a row for less time than this process's own policy, so checking that one is
-      // enough.
+      // A row is kept at least as long as this process's configured policy says. So if the row hasn't expired under that
+      // policy, `admit` can't reject it as expired.
       if (
         isExpired(
           occurredAt,

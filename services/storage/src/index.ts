@@ -5,11 +5,12 @@
 //   2. `admission.ts`, which enriches each record, decides its retention, and rejects it if its time is out of range.
 //      Each record becomes a `RowSet` (`row-set.ts`), with one row for each entity.
 //   3. `group-commit.ts`, which merges concurrent batches into one insert.
-//   4. `writer.ts`, which gives each row a leaf, registers the batch in the ledger, and inserts the leaves and the
-//      rows. The INSERT itself is in packages/store/src/clickhouse/insert-rows.ts.
+//   4. `slow-messages.ts`, which passes the rows on to the writer, and looks for the cause if the insert times out.
+//   5. `writer.ts`, which gives each row a leaf and calls `writeBatch` in packages/ledger/src/batch.ts. That function
+//      registers the batch, runs the inserts of the leaves and the rows, and marks the batch as done.
+//   6. packages/store/src/clickhouse, where `insert-rows.ts` encodes the columns and `inserter.ts` builds the INSERT.
 //
-// Between steps 3 and 4, `slow-messages.ts` watches for a message that makes inserts time out. `sealing.ts` and
-// `encrypting.ts` run in the background.
+// `sealing.ts` and `encrypting.ts` run in the background.
 export { keepDeadLettersEncrypted } from './encrypting.ts';
 export * from './enrichment/enrich.ts';
 export * from './local-storage.ts';
