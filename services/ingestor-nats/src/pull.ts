@@ -107,7 +107,8 @@ export async function pull(
     isNextLarge = status?.description === NEXT_IS_TOO_LARGE;
     const endedNormally = received > 0 || status === null || status.code === EXPIRED_STATUS;
     if (endedNormally || (isNextLarge && !wasLarge)) continue;
-    // The server refused the pull. We can obey a limit on the batch size, but no other limit. Any other refusal may pass.
+    // The server refused the pull. We adapt to a limit on the batch size, and report any other limit as an outage. A
+    // refusal that names no limit may be temporary, so we pause and try again.
     const [, limitName, limitValue] = LIMIT_EXCEEDED.exec(status.description) ?? [];
     if (limitName === 'Batch') batch = Number(limitValue);
     else if (limitName) refusal = status.description;
