@@ -45,7 +45,10 @@ export function parseTimeFlag(text: string | undefined, end: 'from' | 'to'): num
 /** Adds a flag for each filter in the registry. The words that follow the command are the `q` filter. */
 export function addFilterOptions(command: Command): Command {
   command
-    .argument('[words...]', 'all of these, in the type, ids, emails, subject, changes, context or payload')
+    .argument(
+      '[words...]',
+      'all of these, in the type, ids, actor email, recipient, subject, changes, context or payload',
+    )
     .optionsGroup('Filters (repeat one for any of several values):')
     .addOption(new Option('--since <span>', 'in the last 30m, 12h, 7d or 2w').argParser(parseSince).conflicts('from'))
     .option('--from <time>', 'at or after this date or time')

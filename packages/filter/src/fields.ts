@@ -144,7 +144,7 @@ export const FILTER_FIELDS = {
     comparison: hasAllWords,
     accepts: { type: 'search', maxCharacters: 256, maxSearches: 10 },
     description:
-      'All of these words, in any letter case, in the type, ids, emails, subject, changes, context or payload',
+      'All of these words, in any letter case, in the type, ids, actor email, recipient, subject, changes, context or payload',
   },
 } satisfies Record<string, FilterField>;
 
