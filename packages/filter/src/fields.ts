@@ -151,7 +151,10 @@ export const FILTER_FIELDS = {
 export const INTERNAL_FIELDS = {
   /** The person whose erasure removes the row. */
   actorOrDataSubject: { comparison: namesPerson(ERASED_BY_FACTS) },
-  /** The retention rules of a format 1 policy don't see the publisher's type. */
+  /**
+   * Matches only the stored `eventType`, and not the publisher's own name for it. Retention policies that were stored in
+   * format version 1 match in this way.
+   */
   storedEventType: { comparison: hasStoredType },
   // Every list or export has one of these two conditions. `isRowLevel` treats each as the same for all versions of a
   // row, so that its SQL needs no subquery and no FINAL.

@@ -165,7 +165,8 @@ export class Admission {
   }
 
   #buildRetentionKey({ format, facts }: AuditRecord, channel: Channel): RetentionKey {
-    // The copy of an own event that an ingestor reads from NATS may be the first to arrive.
+    // Annals sends each of its own events both to storage and to NATS. The copy from NATS may be stored first, so it must
+    // get the same retention. We recognise that copy by its producer.
     const isOwn =
       channel === 'annals' ||
       (format === 'cloudevents' && facts.producer === this.#dependencies.eventNames.ANNALS_EVENT_SOURCE);

@@ -11,7 +11,10 @@ import { canBeReference, type ReferenceRows } from './reference-rows.ts';
 import type { RowSet } from './row-set.ts';
 import type { Writer } from './writer.ts';
 
-/** During a search, each sub-batch gets only this share of the time-out, because a batch may be halved 14 times. */
+/**
+ * Finding one slow message in a batch of 10,000 takes up to 14 halvings, and each may time out. To keep that search
+ * short, each half gets only this share of the time-out.
+ */
 const SUB_BATCH_TIMEOUT_SHARE = 1 / 6;
 /**
  * To prove that ClickHouse is fast, the reference rows must take at most this share of the time that the suspect got.
