@@ -31,7 +31,11 @@ export async function createDataFolder(cleanUp: AsyncDisposableStack): Promise<s
 }
 
 export async function readDiskBytes(folder: string): Promise<number> {
-  return Number.parseInt((await run('du', ['-sk', folder])).stdout, 10) * 1024;
+  // If ClickHouse deletes a part while `du` is counting, `du` exits with 1, but it still prints the total.
+  const { stdout } = await run('du', ['-sk', folder]).catch((error: { stdout?: string }) =>
+    error.stdout ? { stdout: error.stdout } : Promise.reject(error),
+  );
+  return Number.parseInt(stdout, 10) * 1024;
 }
 
 /** Resolves once Annals listens. Without `existingFolder`, Annals gets a new data folder. */
