@@ -26,8 +26,6 @@ interface NodeState extends NodePosition {
   server: ClickHouseServer;
   /** The schema version, or `null` if the node has no `annals_migrations` table. */
   version: number | null;
-  /** The server's default for the table setting `old_parts_lifetime`. */
-  oldPartsSeconds: number;
 }
 
 /** A row of `system.clusters`. The members are named after the query's aliases. */
@@ -76,11 +74,7 @@ async function inspectNode(layout: TableLayout, server: ClickHouseServer): Promi
     "SELECT comment FROM system.tables WHERE database = {name:String} AND name = 'annals_migrations'",
     { name },
   );
-  const [defaults] = await server.select<{ seconds: number }>(
-    "SELECT toUInt32(getMergeTreeSetting('old_parts_lifetime')) AS seconds",
-  );
-  const node = { ...position, server, oldPartsSeconds: defaults?.seconds ?? Infinity };
-  if (!migrationsTable) return { ...node, version: null };
+  if (!migrationsTable) return { ...position, server, version: null };
   // A row's shard depends on the number of shards. Under another layout, its later versions would go to another shard.
   if (migrationsTable.comment !== position.description) {
     throw new StartError(
@@ -90,7 +84,15 @@ async function inspectNode(layout: TableLayout, server: ClickHouseServer): Promi
   const [applied] = await server.select<{ version: number }>(
     `SELECT max(version) AS version FROM ${database}.annals_migrations`,
   );
-  return { ...node, version: applied?.version ?? 0 };
+  return { ...position, server, version: applied?.version ?? 0 };
+}
+
+/** Reads the server's default for the table setting `old_parts_lifetime`. */
+async function readOldPartsSeconds(server: ClickHouseServer): Promise<number | undefined> {
+  const [setting] = await server.select<{ seconds: number }>(
+    "SELECT toUInt32(getMergeTreeSetting('old_parts_lifetime')) AS seconds",
+  );
+  return setting?.seconds;
 }
 
 /**
@@ -130,7 +132,11 @@ export class SchemaMigrator {
       // Some servers substitute a replicated engine for the requested one, which only shows once a table exists.
       await checkRequirements(this.#layout, server);
     }
-    const steps = nodes.flatMap((node) => this.#listPending(node).map((step) => ({ ...step, server: node.server })));
+    const steps: (NumberedMigration & { server: ClickHouseServer })[] = [];
+    for (const node of nodes.filter((node) => this.#listPending(node).length > 0)) {
+      const pending = this.#listPending(node, await readOldPartsSeconds(node.server));
+      steps.push(...pending.map((step) => ({ ...step, server: node.server })));
+    }
     steps.sort((a, b) => a.version - b.version);
     for (const { server, version, name, statements } of steps) {
       for (const statement of statements) await server.run(statement);
@@ -140,7 +146,7 @@ export class SchemaMigrator {
     return [...new Set(steps.map(({ name }) => name))];
   }
 
-  #listPending({ version, oldPartsSeconds }: NodeState): NumberedMigration[] {
+  #listPending({ version }: NodeState, oldPartsSeconds?: number): NumberedMigration[] {
     const migrations = buildMigrations(this.#layout, oldPartsSeconds);
     return listPendingMigrations('ClickHouse', migrations, version ?? 0, this.targetVersion);
   }
