@@ -42,20 +42,19 @@ export function parseTimeFlag(text: string | undefined, end: 'from' | 'to'): num
   return time;
 }
 
+/** Help texts begin in lower case, as commander's own do. */
+const toHelpText = (text: string): string => text.charAt(0).toLowerCase() + text.slice(1);
+
 /** Adds a flag for each filter in the registry. The words that follow the command are the `q` filter. */
 export function addFilterOptions(command: Command): Command {
   command
-    .argument(
-      '[words...]',
-      'all of these, in the type, ids, actor email, recipient, subject, changes, context or payload',
-    )
+    .argument('[words...]', toHelpText(FILTER_FIELDS.q.description))
     .optionsGroup('Filters (repeat one for any of several values):')
     .addOption(new Option('--since <span>', 'in the last 30m, 12h, 7d or 2w').argParser(parseSince).conflicts('from'))
     .option('--from <time>', 'at or after this date or time')
     .option('--to <time>', 'before this time, or on this date at the latest');
   for (const name of LIST_FILTERS.filter((filter) => filter !== 'q')) {
-    const { summary } = FILTER_FIELDS[name];
-    const help = summary.charAt(0).toLowerCase() + summary.slice(1);
+    const help = toHelpText(FILTER_FIELDS[name].summary);
     command.option(`--${splitWords(name).join('-')} <value>`, help, collectValues);
   }
   return command.optionsGroup('Options:');
