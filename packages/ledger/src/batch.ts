@@ -1,12 +1,12 @@
 // A batch is one attempt to store rows: register it as pending, insert its leaves, insert its rows, and mark it done.
 // The registration comes first, so whatever reaches ClickHouse can be authenticated, wherever the process dies.
 
-import { toMonthNumber } from '@annals/record';
+import { DAY_MS, toMonthNumber } from '@annals/record';
 import { Outage, pause } from '@annals/runtime';
 import { type AuthenticatedEntry, endBatch, type Postgres, registerBatch, renewBatch } from '@annals/store';
 import { type Batch, computeRoot, hashRowLeaf, type Leaf, type LedgerKey } from '@annals/tlog';
 import type { VerifiedState } from './ledger.ts';
-import { computePeriod, DAY_MS } from './period.ts';
+import { computePeriod } from './period.ts';
 
 const RENEW_INTERVAL_MS = 2000;
 /** Half of a batch's lease. If the last renewal is older than this, the lease is renewed before an insert begins. */

@@ -1,6 +1,5 @@
+import { DAY_MS } from '@annals/record';
 import type { Leaf, Period } from '@annals/tlog';
-
-export const DAY_MS = 86_400_000;
 
 /**
  * Returns the whole days in which the leaves' rows occurred. The ledger keeps a period for ever, so an exact one would

@@ -59,7 +59,7 @@ export function parseTime(text: string): number | null {
   );
 }
 
-const DAY_MS = 24 * 60 * 60 * 1000;
+export const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** What `parsePeriodBound` accepts, worded to follow the name of a field or flag in an error message. */
 export const PERIOD_BOUND_RULE =

@@ -8,6 +8,7 @@ import {
   computeRetentionMonths,
   computeRowIds,
   countRecordRows,
+  DAY_MS,
   fanOutRows,
   formatMonth,
   isExpired,
@@ -21,7 +22,6 @@ import type { Enrich } from './enrichment/enrich.ts';
 import { resolveEventTimes } from './event-times.ts';
 import { createRowSet, type RowSet } from './row-set.ts';
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 /** ClickHouse can't store an earlier time. */
 const EARLIEST_TIME = Date.UTC(1900, 0);
 

@@ -12,7 +12,7 @@ import {
   UnrunnableJob,
 } from '@annals/ledger';
 import { buildOwnEvent, type OwnEvent } from '@annals/own-events';
-import { hashToId, toUuid } from '@annals/record';
+import { DAY_MS, hashToId, toUuid } from '@annals/record';
 import {
   type Context,
   describeError,
@@ -36,7 +36,7 @@ import { Gauge } from 'prom-client';
 const POLL_INTERVAL_MS = 1000;
 const SCHEDULE_INTERVAL_MS = 5000;
 const MAX_RETRY_SECONDS = 300;
-const [MINUTE_MS, DAY_MS] = [60_000, 86_400_000];
+const MINUTE_MS = 60_000;
 /**
  * For this long after an erasure, the worker keeps looking for erased rows that a late insert has brought back. After
  * that, the daily run finds them.

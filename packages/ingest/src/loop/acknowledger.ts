@@ -61,7 +61,7 @@ export class Acknowledger<AckHandle> {
     const unacked = this.#buffer.listAckHandles();
     await Promise.all([
       runStep('ack stored messages', this.#pendingAck),
-      unacked.length > 0 && runStep('hand messages back', this.#connection.nack(unacked)),
+      unacked.length > 0 && runStep('nack unstored messages', this.#connection.nack(unacked)),
     ]);
     await runStep('close the connection', this.#connection.close());
   }

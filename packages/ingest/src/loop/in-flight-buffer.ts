@@ -20,7 +20,7 @@ export interface InFlightMessage<AckHandle> {
 }
 
 /**
- * Holds every message from the moment that it is received until it is acked or nacked. A message moves through it so:
+ * Holds every message from the moment that it is received until it is acked or nacked. A message takes this path:
  *
  *     add → undecoded queue → takeNextToDecode → queueForStorage → decoded queue → takeBatch → remove
  */

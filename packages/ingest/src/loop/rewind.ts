@@ -53,7 +53,7 @@ export async function rewind(
     onProgress(result);
   }
 
-  /** Nothing runs in the background, so this makes the capacity itself. */
+  /** A rewind stores nothing in the background, so this function stores batches until the buffer has room. */
   async function waitForCapacity(): Promise<boolean> {
     while (buffer.isFull && !failed.signal.aborted) {
       await storeNextBatch().catch((error: unknown) => failed.abort(error));

@@ -88,10 +88,10 @@ export async function findExportsWithPerson(
  */
 export function erasePersonFromFilters({ ids }: Person, filters: string): string {
   const entries = Object.entries(JSON.parse(filters)).map(([name, given]) => {
-    const namesPerson = (text: string): boolean =>
+    const hasPersonId = (text: string): boolean =>
       name === 'q' ? hasIdAsWord(text, ids) : ids.some((id) => id.toLowerCase() === text.toLowerCase());
     const replacement = name === 'ip' ? UNSPECIFIED_ADDRESS : ERASED;
-    const erase = (value: unknown): unknown => (namesPerson(String(value)) ? replacement : value);
+    const erase = (value: unknown): unknown => (hasPersonId(String(value)) ? replacement : value);
     const erased = Array.isArray(given) ? given.map(erase) : erase(given);
     return [name, name !== 'tenantId' && filterParameters.safeParse({ [name]: erased }).success ? erased : given];
   });

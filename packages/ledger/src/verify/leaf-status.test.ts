@@ -1,7 +1,7 @@
+import { DAY_MS } from '@annals/record';
 import { expect, test } from 'vitest';
 import { buildBatch } from '../batch.ts';
 import { buildLeaf, makeId, NOON } from '../ledger.fixture.ts';
-import { DAY_MS } from '../period.ts';
 import { createStatusDecider } from './leaf-status.ts';
 
 const LEAF = buildLeaf();
